@@ -1,0 +1,1 @@
+"""Functions and global constraints: for each, its meaning, decomposition and examples."""

@@ -1,0 +1,49 @@
+"""Terms that all differ, or all agree."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import combinations, pairwise
+from typing import Any
+
+from ..core.expressions import And, Expr, Sum
+from .base import Constraint, examples
+
+
+class AllDifferent(Constraint):
+    function = "all_different"
+
+    def meaning(self, values: Sequence[int]) -> bool:
+        return len(set(values)) == len(values)
+
+    def violated(self, values: Sequence[int | None]) -> bool:
+        return not self.meaning([value for value in values if value is not None])
+
+    def decompose(self) -> Expr:
+        xs = self.args
+        lo, hi = min((x.lo for x in xs), default=0), max((x.hi for x in xs), default=0)
+        if len(xs) < 8 or hi - lo > 2 * len(xs):
+            return And(a != b for a, b in combinations(xs, 2))
+        return And(Sum([x == v for x in xs], [1] * len(xs)) <= 1 for v in range(lo, hi + 1))
+
+
+class AllEqual(Constraint):
+    function = "all_equal"
+
+    def meaning(self, values: Sequence[int]) -> bool:
+        return len(set(values)) <= 1
+
+    def decompose(self) -> Expr:
+        return And(a == b for a, b in pairwise(self.args))
+
+
+@examples((([1, 2, 0],), True), (([],), True), (([1, 2, 1],), False))
+def all_different(xs: Any) -> Expr:
+    """No two terms are equal."""
+    return AllDifferent(xs)
+
+
+@examples((([2, 2, 2],), True), (([],), True), (([2, 2, 1],), False))
+def all_equal(xs: Any) -> Expr:
+    """Every term has the same value."""
+    return AllEqual(xs)

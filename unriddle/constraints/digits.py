@@ -1,0 +1,19 @@
+"""Numbers spelt in digits."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..core.arrays import as_terms
+from ..core.expressions import Expr, Sum
+from ..core.limits import check_bits
+from ..core.numbers import whole
+from .base import examples
+
+
+@examples((([1, 0, 2],), 102), (([],), 0))
+def number(digits: Any, base: int = 10) -> Expr:
+    """The number with these digits, the most significant first."""
+    terms, base = as_terms(digits, "number"), whole(base, "the base of number")
+    check_bits(len(terms) * (abs(base) - 1).bit_length())
+    return Sum(terms, [base**place for place in reversed(range(len(terms)))])

@@ -1,0 +1,99 @@
+"""Terms that arrange the numbers 0..n-1."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from ..core.arrays import as_terms
+from ..core.expressions import And, Constant, Element, Expr
+from .base import Constraint, examples, listed, same_length
+from .difference import AllDifferent
+
+
+class Circuit(Constraint):
+    function = "circuit"
+
+    @property
+    def ordinary(self) -> bool:
+        return len(self.args) > 2
+
+    def meaning(self, values: Sequence[int]) -> bool:
+        node, size = 0, len(values)
+        for steps in range(1, size + 1):
+            node = values[node]
+            if not 0 < node < size:
+                return node == 0 and steps == size
+        return size == 0
+
+    def violated(self, values: Sequence[int | None]) -> bool:
+        arcs = {node: to for node, to in enumerate(values) if to is not None}
+        entered = set(arcs.values())
+        if len(entered) < len(arcs) or not all(0 <= to < len(values) for to in entered):
+            return True
+        for start in set(arcs) - entered:
+            node = start
+            while node in arcs:
+                node = arcs.pop(node)
+        # Whatever no open path runs through is a closed loop.
+        return bool(arcs) and None in values
+
+    def decompose(self) -> Expr:
+        if not self.args:
+            return And([])
+        visits = successive(self.args, [Constant(0)], len(self.args))
+        inside = [(x >= 0) & (x < len(self.args)) for x in self.args]
+        early_returns = [visit != 0 for visit in visits[1:-1]]
+        return And([*inside, AllDifferent(self.args), *early_returns, visits[-1] == 0])
+
+
+class Inverse(Constraint):
+    def meaning(self, values: Sequence[int]) -> bool:
+        return not self.violated(values)
+
+    def violated(self, values: Sequence[int | None]) -> bool:
+        size = len(values) // 2
+        xs, ys = values[:size], values[size:]
+        return any(
+            to is not None and not (0 <= to < size and back[to] in (None, place))
+            for forth, back in ((xs, ys), (ys, xs))
+            for place, to in enumerate(forth)
+        )
+
+    def decompose(self) -> Expr:
+        size = len(self.args) // 2
+        xs, ys = self.args[:size], self.args[size:]
+        inside = [(x >= 0) & (x < size) for x in self.args]
+        matched = [(x == j) == (y == i) for i, x in enumerate(xs) for j, y in enumerate(ys)]
+        return And(inside + matched)
+
+    def spell(self, args: Sequence[str]) -> str:
+        return f"inverse({listed(args[: len(args) // 2])}, {listed(args[len(args) // 2 :])})"
+
+
+def successive(successors: Sequence[Expr], known: list[Expr], steps: int) -> list[Expr]:
+    """Extend `known`, the nodes reached after 0, 1, ... steps, up to `steps` steps."""
+    while len(known) <= steps:
+        known.append(Element(known[-1], successors))
+    return known
+
+
+@examples(
+    (([1, 2, 0],), True),
+    (([1, 0],), True),
+    (([0],), True),
+    (([],), True),
+    (([1, 0, 3, 2],), False),
+    (([0, 2, 1],), False),
+)
+def circuit(xs: Any) -> Expr:
+    """`xs[i]` follows `i`, in one cycle through all of `0..len-1`."""
+    return Circuit(xs)
+
+
+@examples((([1, 0], [1, 0]), True), (([], []), True), (([0, 1], [1, 0]), False))
+def inverse(xs: Any, ys: Any) -> Expr:
+    """`xs[i] == j` exactly when `ys[j] == i`, and both are permutations of `0..len-1`."""
+    forth, back = as_terms(xs, "inverse"), as_terms(ys, "inverse")
+    same_length("inverse", xs=forth, ys=back)
+    return Inverse(forth + back)

@@ -1,0 +1,64 @@
+"""Any Python function as a condition."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from ..core.arrays import Array, as_terms
+from ..core.errors import ModelError
+from ..core.expressions import Expr
+from .base import Constraint, examples
+
+
+class Predicate(Constraint):
+    def __init__(self, test: Callable[..., object], operands: Sequence[Any]) -> None:
+        self.test = test
+        self.shapes = [Array.of(_reusable(operand)) for operand in operands]
+        super().__init__([item for shape in self.shapes for item in shape.items])
+
+    def meaning(self, values: Sequence[int]) -> bool:
+        arguments: list[Any] = []
+        start = 0
+        for shape in self.shapes:
+            part = values[start : (start := start + shape.size)]
+            arguments.append(shape.nested(part) if shape.ndim else part[0])
+        try:
+            verdict = self.test(*arguments)
+        except ZeroDivisionError:
+            return False  # Undefined, as a zero divisor is everywhere else.
+        except Exception as error:
+            raise ModelError(
+                f"the predicate {self._name}({', '.join(map(repr, arguments))}) raised {error!r}: "
+                "it must take every value in its variables' ranges"
+            ) from error
+        if verdict is None or isinstance(verdict, Expr):
+            raise ModelError(
+                f"the predicate {self._name} returned {verdict!r}: return True or False, and pass "
+                "it every variable that it uses, as in predicate(fn, x, y)"
+            )
+        return bool(verdict)
+
+    def spell(self, args: Sequence[str]) -> str:
+        return f"predicate({', '.join([self._name, *args])})"
+
+    @property
+    def _name(self) -> str:
+        return getattr(self.test, "__name__", "function")
+
+
+def _reusable(operand: Any) -> Any:
+    return as_terms(operand, "predicate") if hasattr(operand, "__next__") else operand
+
+
+@examples(
+    ((lambda a, b: a % b == 0, 2, 1), True),
+    ((lambda xs: xs == sorted(xs), [1, 2]), True),
+    ((lambda: True,), True),
+    ((lambda a, b: a % b == 0, 1, 0), False),
+)
+def predicate(test: Callable[..., object], *xs: Any) -> Expr:
+    """`test(*values)` is true. An array or list among `xs` reaches it as a list of values."""
+    if not callable(test):
+        raise ModelError("predicate takes a function first: write predicate(fn, x, y)")
+    return Predicate(test, xs)

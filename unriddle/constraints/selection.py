@@ -1,0 +1,50 @@
+"""Picking one of several terms."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from ..core.arrays import Array, as_terms
+from ..core.errors import ModelError
+from ..core.expressions import Expr, Term
+from ..core.numbers import Bounds, whole
+from .base import examples
+
+
+class Extremum(Expr):
+    """The least or the greatest of its operands."""
+
+    def __init__(self, xs: Any, *, least: bool) -> None:
+        self.least = least
+        self.name = "minimum" if least else "maximum"
+        if not (terms := as_terms(xs, self.name)):
+            raise ModelError(f"an empty list has no {self.name}: add a default item to it")
+        super().__init__(terms)
+
+    def meaning(self, values: Sequence[int]) -> int:
+        return min(values) if self.least else max(values)
+
+    def bounds(self, ranges: Sequence[Bounds]) -> Bounds:
+        return self.meaning([lo for lo, _ in ranges]), self.meaning([hi for _, hi in ranges])
+
+    def spell(self, args: Sequence[str]) -> str:
+        return f"{self.name}([{', '.join(args)}])"
+
+
+@examples((([2, -1, 1],), -1), (([1],), 1))
+def minimum(xs: Any) -> Expr:
+    return Extremum(xs, least=True)
+
+
+@examples((([2, -1, 1],), 2), (([1],), 1))
+def maximum(xs: Any) -> Expr:
+    return Extremum(xs, least=False)
+
+
+@examples((([4, 5, 6], 1), 5), (([4, 5], -1), 5))
+def element(xs: Any, index: Term) -> Any:
+    """`xs[index]`, where the index may be a variable. Outside `0..len-1` that is undefined."""
+    if not isinstance(xs, Array | list | tuple) and not hasattr(xs, "ndim"):
+        xs = as_terms(xs, "element")
+    return Array.of(xs)[index if isinstance(index, Expr) else whole(index, "an index")]

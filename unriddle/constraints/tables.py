@@ -1,0 +1,111 @@
+"""Constraints given by listing what is allowed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+from ..core.arrays import as_terms, flattened
+from ..core.domain import Domain
+from ..core.errors import ModelError
+from ..core.expressions import And, Expr, Or, Term, as_term
+from ..core.model import as_domain
+from ..core.numbers import Bounds, whole
+from .base import Constraint, examples, listed
+
+
+class Rows:
+    """A set of tuples, which several tables may share."""
+
+    def __init__(self, rows: Iterable[tuple[int, ...]]) -> None:
+        self.allowed = frozenset(rows)
+
+    @cached_property
+    def ordered(self) -> list[tuple[int, ...]]:
+        return sorted(self.allowed)
+
+
+class Table(Constraint):
+    def __init__(self, xs: Iterable[Term], rows: Rows) -> None:
+        super().__init__(xs)
+        self.rows = rows
+
+    @property
+    def ordinary(self) -> bool:
+        return bool(self.args and self.rows.allowed)
+
+    def meaning(self, values: Sequence[int]) -> bool:
+        return tuple(values) in self.rows.allowed
+
+    def violated(self, values: Sequence[int | None]) -> bool:
+        known = [(column, value) for column, value in enumerate(values) if value is not None]
+        return not any(all(row[c] == value for c, value in known) for row in self.rows.ordered)
+
+    def decompose(self) -> Expr:
+        return Or(
+            And(x == value for x, value in zip(self.args, row, strict=True))
+            for row in self.rows.ordered
+        )
+
+    def spell(self, args: Sequence[str]) -> str:
+        return f"table({listed(args)}, {self.rows.ordered})"
+
+
+class OneOf(Constraint):
+    """The first operand is in a set of constants, or equals one of the other operands."""
+
+    def __init__(self, x: Term, constants: Domain, others: Sequence[Expr] = ()) -> None:
+        super().__init__([as_term(x), *others])
+        self.constants = constants
+
+    def meaning(self, values: Sequence[int]) -> bool:
+        return values[0] in self.constants or values[0] in values[1:]
+
+    def bounds(self, ranges: Sequence[Bounds]) -> Bounds:
+        if len(ranges) > 1:
+            return super().bounds(ranges)
+        possible = Domain.between(*ranges[0])
+        inside = (possible & self.constants).size
+        return int(inside == possible.size), int(inside > 0)
+
+    def decompose(self) -> Expr | None:
+        x, *others = self.args
+        return Or([OneOf(x, self.constants), *(x == y for y in others)]) if others else None
+
+    def spell(self, args: Sequence[str]) -> str:
+        values = listed([f"*{self.constants}", *args[1:]]) if args[1:] else self.constants
+        return f"one_of({args[0]}, {values})"
+
+
+@examples(
+    (([1, 2], [(1, 2), (0, 1), (1, 2)]), True),
+    (([], [()]), True),
+    (([1, 1], [(1, 2), (2, 1)]), False),
+    (([1], []), False),
+    (([], []), False),
+)
+def table(xs: Any, rows: Iterable[Iterable[int]]) -> Expr:
+    """The terms' values, in order, are one of the rows."""
+    terms = as_terms(xs, "table")
+    if isinstance(rows, Expr) or not isinstance(rows, Iterable):
+        raise ModelError("table takes a list of rows, such as [(1, 2), (2, 3)]")
+    allowed = []
+    for place, row in enumerate(rows):
+        cells = tuple(row) if isinstance(row, Iterable) else None
+        if cells is None or len(cells) != len(terms):
+            raise ModelError(
+                f"row {place} of this table is {row!r}: give it {len(terms)} values, in a tuple"
+            )
+        allowed.append(tuple([whole(cell, "a cell of a table") for cell in cells]))
+    return Table(terms, Rows(allowed))
+
+
+@examples(((2, [0, 2]), True), ((1, [0, 2]), False), ((1, []), False), ((1, range(3)), True))
+def one_of(x: Term, values: Any) -> Expr:
+    """`x in values`."""
+    if isinstance(values, range | Expr) or not isinstance(values, Iterable):
+        return OneOf(x, as_domain(values, "the second argument of one_of"))
+    options = flattened(values)
+    constants = Domain.of(whole(v, "one_of") for v in options if not isinstance(v, Expr))
+    return OneOf(x, constants, [option for option in options if isinstance(option, Expr)])

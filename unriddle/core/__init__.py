@@ -1,0 +1,1 @@
+"""Variables, expressions, models, solutions and the evaluator."""

@@ -1,0 +1,239 @@
+"""Arrays of expressions, indexed and combined as NumPy's are."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any, NoReturn
+
+from .errors import ModelError, NoSuchIndex
+from .expressions import Element, Expr, Sum, as_term
+from .limits import MAX_TERMS, check_size
+
+
+def _elementwise(
+    combine: Callable[[Any, Any], Any], *, flipped: bool = False
+) -> Callable[[Array, Any], Array]:
+    def method(self: Array, other: Any) -> Array:
+        left, right = self._broadcast(Array.of(other))
+        pairs = (right.items, left.items) if flipped else (left.items, right.items)
+        return Array(list(map(combine, *pairs)), left.shape)
+
+    return method
+
+
+class Array:
+    """An immutable, n-dimensional array of expressions.
+
+    NumPy works out slices, on an array of positions. Whole-number indices do without it, because
+    importing it takes longer than solving a small puzzle.
+    """
+
+    __array_ufunc__ = None
+
+    def __init__(self, items: Sequence[Expr], shape: tuple[int, ...]) -> None:
+        self.items, self.shape = items, shape
+
+    @staticmethod
+    def of(value: Any) -> Array:
+        """An array from a number, an expression, nested lists or a NumPy array."""
+        if isinstance(value, Array):
+            return value
+        if not isinstance(value, list | tuple | range) and not getattr(value, "ndim", 0):
+            return Array([as_term(value)], ())
+        rows = [Array.of(row) for row in value]
+        if len({row.shape for row in rows}) > 1:
+            raise ModelError("the rows of an array must all have the same length")
+        shape = (len(rows), *(rows[0].shape if rows else ()))
+        return Array([item for row in rows for item in row.items], shape)
+
+    @property
+    def ndim(self) -> int:
+        return len(self.shape)
+
+    @property
+    def size(self) -> int:
+        return len(self.items)
+
+    @property
+    def flat(self) -> Array:
+        return Array(self.items, (self.size,))
+
+    @property
+    def T(self) -> Array:  # noqa: N802 (NumPy's name)
+        return self._rearranged(lambda positions: positions.T)  # type: ignore[no-any-return]
+
+    def diagonal(self, offset: int = 0) -> Array:
+        return self._rearranged(lambda positions: positions.diagonal(offset))  # type: ignore[no-any-return]
+
+    def reshape(self, *shape: Any) -> Array:
+        return self._rearranged(lambda positions: positions.reshape(*shape))  # type: ignore[no-any-return]
+
+    def sum(self, axis: int | None = None) -> Any:
+        if axis is None or self.ndim == 1:
+            return Sum(self.items, [1] * self.size)
+        return sum(self._rearranged(lambda positions: _numpy().moveaxis(positions, axis, 0)))
+
+    def map(self, change: Callable[[Expr], Expr]) -> Array:
+        return Array([change(item) for item in self.items], self.shape)
+
+    def nested(self, flat: Sequence[Any]) -> list[Any]:
+        """`flat`, which has a value for each item, as nested lists of this array's shape."""
+        rows = list(flat)
+        for axis in range(self.ndim - 1, 0, -1):
+            width = self.shape[axis]
+            rows = [rows[i * width : (i + 1) * width] for i in range(math.prod(self.shape[:axis]))]
+        return rows
+
+    def tolist(self) -> list[Any]:
+        return self.nested(self.items)
+
+    def __len__(self) -> int:
+        return self.shape[0]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.items) if self.ndim == 1 else (self[i] for i in range(len(self)))
+
+    def __getitem__(self, key: Any) -> Any:
+        keys = key if type(key) is tuple else (key,)
+        shape, start = self.shape, 0
+        if len(keys) > len(shape):
+            return self._sliced(keys)
+        for index, length in zip(keys, shape, strict=False):
+            if type(index) is not int or not -length <= index < length:
+                return self._sliced(keys)
+            start = start * length + index % length
+        if len(keys) == len(shape):
+            return self.items[start]
+        size = math.prod(shape[len(keys) :])
+        return Array(self.items[start * size : (start + 1) * size], shape[len(keys) :])
+
+    def __setitem__(self, key: Any, value: Any) -> NoReturn:
+        raise ModelError("an array cannot be assigned to: write model.add(array[i] == value)")
+
+    def __bool__(self) -> NoReturn:
+        raise ModelError(
+            "an array has no truth value: write all_of(array) or any_of(array), "
+            "or pass it to model.add, which requires every element"
+        )
+
+    def __hash__(self) -> NoReturn:
+        raise ModelError("an array cannot be in a set or be a key: use its name")
+
+    def __repr__(self) -> str:
+        shown = ", ".join(map(repr, self.items[:6])) + ", ..." * (self.size > 6)
+        return f"Array([{shown}], shape={self.shape})"
+
+    def __neg__(self) -> Array:
+        return self.map(operator.neg)
+
+    def __abs__(self) -> Array:
+        return self.map(abs)
+
+    def __invert__(self) -> Array:
+        return self.map(operator.invert)
+
+    __add__ = __radd__ = _elementwise(operator.add)
+    __mul__ = __rmul__ = _elementwise(operator.mul)
+    __and__ = __rand__ = _elementwise(operator.and_)
+    __or__ = __ror__ = _elementwise(operator.or_)
+    __xor__ = __rxor__ = _elementwise(operator.xor)
+    __truediv__ = __rtruediv__ = _elementwise(operator.truediv)
+    __sub__, __rsub__ = _elementwise(operator.sub), _elementwise(operator.sub, flipped=True)
+    __mod__, __rmod__ = _elementwise(operator.mod), _elementwise(operator.mod, flipped=True)
+    __pow__, __rpow__ = _elementwise(operator.pow), _elementwise(operator.pow, flipped=True)
+    __floordiv__ = _elementwise(operator.floordiv)
+    __rfloordiv__ = _elementwise(operator.floordiv, flipped=True)
+    __eq__ = _elementwise(operator.eq)  # type: ignore[assignment]
+    __ne__ = _elementwise(operator.ne)  # type: ignore[assignment]
+    __lt__, __le__ = _elementwise(operator.lt), _elementwise(operator.le)
+    __gt__, __ge__ = _elementwise(operator.gt), _elementwise(operator.ge)
+
+    @cached_property
+    def _positions(self) -> Any:
+        return _numpy().arange(self.size).reshape(self.shape)
+
+    def _rearranged(self, pick: Callable[[Any], Any]) -> Any:
+        try:
+            picked = pick(self._positions)
+        except (IndexError, ValueError, TypeError) as error:
+            raise NoSuchIndex(f"in an array of shape {self.shape}: {error}") from None
+        items = [self.items[position] for position in picked.ravel().tolist()]
+        return Array(items, picked.shape) if picked.ndim else items[0]
+
+    def _sliced(self, keys: tuple[Any, ...]) -> Any:
+        axis = next((axis for axis, key in enumerate(keys) if isinstance(key, Expr)), None)
+        if axis is None:
+            return self._rearranged(lambda positions: positions[keys])
+        if len(keys) > self.ndim or not all(isinstance(k, Expr | slice) or _whole(k) for k in keys):
+            raise NoSuchIndex("beside a variable index, give one integer or slice for each axis")
+        index, before, after = keys[axis], keys[:axis], keys[axis + 1 :]
+        options = [self[(*before, choice, *after)] for choice in range(self.shape[axis])]
+        if options and isinstance(options[0], Array):
+            columns = zip(*(option.items for option in options), strict=True)
+            return Array([Element(index, column) for column in columns], options[0].shape)
+        return Element(index, options)
+
+    def _broadcast(self, other: Array) -> tuple[Array, Array]:
+        if other.shape == self.shape:
+            return self, other
+        if not other.shape:
+            return self, Array([other.items[0]] * self.size, self.shape)
+        numpy = _numpy()
+        try:
+            shape = numpy.broadcast_shapes(self.shape, other.shape)
+        except ValueError:
+            raise ModelError(
+                f"arrays of shapes {self.shape} and {other.shape} cannot be combined: "
+                "slice them to the same shape"
+            ) from None
+        check_size(terms=math.prod(shape))
+        left, right = (a._rearranged(lambda p: numpy.broadcast_to(p, shape)) for a in (self, other))
+        return left, right
+
+
+def flattened(values: Iterable[Any]) -> list[Any]:
+    """The leaves of any nesting of arrays, lists and generators, in order."""
+    leaves: list[Any] = []
+    stack = [iter(values)]
+    while stack:
+        for value in stack[-1]:
+            if isinstance(value, Array):
+                leaves.extend(value.items)
+            elif isinstance(value, Mapping):
+                raise ModelError("a dict is ambiguous here: pass its .values()")
+            elif isinstance(value, Expr | str | bytes) or not _iterable(value):
+                leaves.append(value)
+            elif len(stack) > 100:
+                raise ModelError("these lists are nested more than 100 deep: flatten them")
+            else:
+                stack.append(iter(value))
+                break
+            if len(leaves) > MAX_TERMS:
+                check_size(terms=len(leaves))
+        else:
+            stack.pop()
+    return leaves
+
+
+def as_terms(values: Any, place: str) -> list[Expr]:
+    """A collection of expressions and numbers, as a flat list. `place` names what wanted it."""
+    if isinstance(values, Expr | str) or not _iterable(values):
+        raise ModelError(f"{place} takes a collection: write {place}([x, y, z])")
+    return [as_term(value) for value in flattened([values])]
+
+
+def _iterable(value: object) -> bool:
+    return isinstance(value, Iterable) and getattr(value, "ndim", 1) > 0
+
+
+def _whole(key: object) -> bool:
+    return hasattr(key, "__index__") and not getattr(key, "ndim", 0)
+
+
+def _numpy() -> Any:
+    import numpy as np  # noqa: PLC0415
+
+    return np

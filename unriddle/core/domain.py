@@ -1,0 +1,84 @@
+"""Sets of integers, held as intervals so that a wide range costs nothing."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from operator import itemgetter
+
+
+class Domain:
+    """An immutable set of integers: sorted, inclusive intervals that do not touch."""
+
+    __slots__ = ("hi", "intervals", "lo", "size")
+
+    def __init__(self, intervals: Iterable[tuple[int, int]]) -> None:
+        self.intervals = spans = tuple([(lo, hi) for lo, hi in intervals if lo <= hi])
+        self.lo, self.hi = (spans[0][0], spans[-1][1]) if spans else (0, -1)
+        self.size = sum([hi - lo + 1 for lo, hi in spans])
+
+    @staticmethod
+    def between(lo: int, hi: int) -> Domain:
+        return Domain([(lo, hi)])
+
+    @staticmethod
+    def of(values: Iterable[int]) -> Domain:
+        intervals: list[tuple[int, int]] = []
+        for value in sorted(set(values)):
+            if intervals and intervals[-1][1] == value - 1:
+                intervals[-1] = intervals[-1][0], value
+            else:
+                intervals.append((value, value))
+        return Domain(intervals)
+
+    def __contains__(self, value: int) -> bool:
+        if len(self.intervals) == 1:
+            return self.lo <= value <= self.hi
+        place = bisect_right(self.intervals, value, key=itemgetter(0))
+        return place > 0 and value <= self.intervals[place - 1][1]
+
+    def __iter__(self) -> Iterator[int]:
+        return chain.from_iterable(range(lo, hi + 1) for lo, hi in self.intervals)
+
+    def __and__(self, other: Domain) -> Domain:
+        common = []
+        mine, theirs = 0, 0
+        while mine < len(self.intervals) and theirs < len(other.intervals):
+            (lo, hi), (other_lo, other_hi) = self.intervals[mine], other.intervals[theirs]
+            common.append((max(lo, other_lo), min(hi, other_hi)))
+            if hi < other_hi:
+                mine += 1
+            else:
+                theirs += 1
+        return Domain(common)
+
+    def __sub__(self, other: Domain) -> Domain:
+        starts = [self.lo, *(hi + 1 for _, hi in other.intervals)]
+        ends = [*(lo - 1 for lo, _ in other.intervals), self.hi]
+        return self & Domain(zip(starts, ends, strict=True))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Domain) and self.intervals == other.intervals
+
+    def __hash__(self) -> int:
+        return hash(self.intervals)
+
+    def __repr__(self) -> str:
+        if len(self.intervals) == 1:
+            return f"range({self.lo}, {self.hi + 1})"
+        return repr(list(self))
+
+    def nth(self, rank: int) -> int:
+        """The value that has `rank` values below it."""
+        for lo, hi in self.intervals:
+            if rank <= hi - lo:
+                return lo + rank
+            rank -= hi - lo + 1
+        raise IndexError(rank)
+
+    def shifted(self, offset: int) -> Domain:
+        return Domain((lo + offset, hi + offset) for lo, hi in self.intervals)
+
+
+BOOLEAN = Domain.between(0, 1)

@@ -1,0 +1,65 @@
+"""Everything that Unriddle raises on purpose."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable
+from typing import Any
+
+
+class UnriddleError(Exception):
+    """The base of every error that Unriddle raises on purpose."""
+
+
+class ModelError(UnriddleError):
+    """A model, or the input that it is built from, cannot be understood."""
+
+
+class NoSuchName(ModelError, KeyError):
+    """A lookup by name failed; a KeyError too, so that `Mapping.get` works."""
+
+    __str__ = Exception.__str__
+
+
+class NoSuchIndex(ModelError, IndexError):
+    """A constant index is outside its array."""
+
+
+class Declined(UnriddleError):
+    """A back end cannot take this model or this task. `reason` leaves out who declined."""
+
+    def __init__(self, message: str, reason: str | None = None) -> None:
+        super().__init__(message)
+        self.reason = reason or message
+
+
+class WrongAnswer(UnriddleError):
+    """A back end gave an answer that the evaluator rejects."""
+
+    def __init__(self, message: str, assignment: tuple[int, ...] | None = None) -> None:
+        super().__init__(message)
+        self.assignment = assignment
+
+
+class LimitReached(UnriddleError):
+    """A run was cut short, so it proves nothing beyond what it found.
+
+    `found` is how many solutions are known to exist. `solutions` holds the first thousand of
+    them, if they were being listed.
+    """
+
+    def __init__(self, reason: str = "the time limit was reached", found: int = 0) -> None:
+        super().__init__(reason)
+        self.found = found
+        self.solutions: list[Any] = []
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """The end of a message about a mistyped name: the nearest name, or else the choices."""
+    by_spelling = {name.casefold(): name for name in known}
+    if near := difflib.get_close_matches(word.casefold(), by_spelling, n=1):
+        return f"Did you mean {by_spelling[near[0]]!r}?"
+    names = list(by_spelling.values())
+    if not names:
+        return "There are none."
+    return f"Choose from: {', '.join(names[:30])}{', ...' if len(names) > 30 else '.'}"

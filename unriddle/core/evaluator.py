@@ -1,0 +1,173 @@
+"""The evaluator: what a model, as written, says about given values. No search happens here.
+
+Every solution passes through this module, so it is compiled with mypyc.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import final
+
+from .clock import Clock
+from .expressions import Comparison, Condition, Constant, Expr, IfThenElse, Sum, Variable
+from .model import Model
+from .walks import postorder
+
+
+class _Step:
+    """Works out one node from the slots of its operands. None stands for undefined."""
+
+    def __init__(self, node: Expr, slot: int, operands: list[int]) -> None:
+        self.meaning = node.meaning
+        self.is_condition = isinstance(node, Condition)
+        self.slot = slot
+        self.operands = operands
+
+    def value(self, slots: list[int | None]) -> int | None:
+        values: list[int] = []
+        for operand in self.operands:
+            value = slots[operand]
+            if value is None:
+                return 0 if self.is_condition else None
+            values.append(value)
+        if self.is_condition:
+            truth: object = self.meaning(values)
+            return 1 if truth else 0
+        return self.meaning(values)
+
+
+@final
+class _SumStep(_Step):
+    def __init__(self, node: Sum, slot: int, operands: list[int]) -> None:
+        super().__init__(node, slot, operands)
+        self.weights = list(node.weights)
+        self.constant = node.constant
+
+    def value(self, slots: list[int | None]) -> int | None:
+        total = self.constant
+        for place, operand in enumerate(self.operands):
+            value = slots[operand]
+            if value is None:
+                return None
+            total += self.weights[place] * value
+        return total
+
+
+@final
+class _ComparisonStep(_Step):
+    def __init__(self, node: Comparison, slot: int, operands: list[int]) -> None:
+        super().__init__(node, slot, operands)
+        self.if_less = int(node.meaning((0, 1)))
+        self.if_equal = int(node.meaning((0, 0)))
+        self.if_greater = int(node.meaning((1, 0)))
+
+    def value(self, slots: list[int | None]) -> int | None:
+        left, right = slots[self.operands[0]], slots[self.operands[1]]
+        if left is None or right is None:
+            return 0
+        return self.if_less if left < right else self.if_equal if left == right else self.if_greater
+
+
+@final
+class _ChoiceStep(_Step):
+    def value(self, slots: list[int | None]) -> int | None:
+        return slots[self.operands[1 if slots[self.operands[0]] else 2]]
+
+
+@final
+class Program:
+    """Expressions laid out once as a list of steps, to be evaluated on many assignments."""
+
+    def __init__(
+        self, roots: Sequence[Expr], variables: Sequence[Variable], clock: Clock | None = None
+    ) -> None:
+        place = {id(variable): slot for slot, variable in enumerate(variables)}
+        self.slots: list[int | None] = [0] * len(variables)
+        self.stages: list[list[_Step]] = []
+        steps: list[_Step] = []
+        nodes = postorder(roots)
+        for node in clock.ticking(nodes) if clock else nodes:
+            if id(node) not in place:
+                place[id(node)] = slot = len(self.slots)
+                self.slots.append(node.lo)
+                if not isinstance(node, Constant):
+                    steps.append(_step(node, slot, [place[id(arg)] for arg in node.args]))
+            # Each root gets the steps that it is the first to need, so that `holds` can stop early.
+            while len(self.stages) < len(roots) and id(roots[len(self.stages)]) in place:
+                self.stages.append(steps)
+                steps = []
+        self.results = [place[id(root)] for root in roots]
+
+    def evaluate(self, values: Sequence[int]) -> list[int | None]:
+        """The value of each root, given one for each variable."""
+        slots = self._loaded(values)
+        for stage in self.stages:
+            for step in stage:
+                slots[step.slot] = step.value(slots)
+        return [slots[result] for result in self.results]
+
+    def first_false(self, values: Sequence[int]) -> int:
+        """The place of the first root that is false, or -1 if all are true."""
+        slots = self._loaded(values)
+        for place, stage in enumerate(self.stages):
+            for step in stage:
+                slots[step.slot] = step.value(slots)
+            if not slots[self.results[place]]:
+                return place
+        return -1
+
+    def holds(self, values: Sequence[int]) -> bool:
+        return self.first_false(values) < 0
+
+    def _loaded(self, values: Sequence[int]) -> list[int | None]:
+        slots = self.slots
+        for slot, value in enumerate(values):
+            slots[slot] = value
+        return slots
+
+
+@final
+class Judge:
+    """Says whether values are a solution of a model, and if not, why not."""
+
+    def __init__(self, model: Model, clock: Clock | None = None) -> None:
+        self.model = model
+        self.rules = Program(model.conditions, model.variables, clock)
+        self.goal = None if model.objective is None else Program([model.objective], model.variables)
+        self.lows = [variable.lo for variable in model.variables]
+        self.highs = [variable.hi for variable in model.variables]
+        self.holed = [
+            (variable.index, variable.domain)
+            for variable in model.variables
+            if len(variable.domain.intervals) > 1
+        ]
+
+    def objective(self, values: Sequence[int]) -> int | None:
+        return None if self.goal is None else self.goal.evaluate(values)[0]
+
+    def fault(self, values: tuple[int, ...]) -> str | None:
+        if len(values) != len(self.lows):
+            return f"it has {len(values)} values for {len(self.lows)} variables"
+        for index, value in enumerate(values):
+            if not self.lows[index] <= value <= self.highs[index]:
+                return f"{self.model.variables[index].name} cannot be {value}"
+        for index, domain in self.holed:
+            if values[index] not in domain:
+                return f"{self.model.variables[index].name} cannot be {values[index]}"
+        broken = self.rules.first_false(values)
+        if broken >= 0:
+            rule = self.model.rules[broken]
+            return f"it breaks {rule.label or repr(rule.condition)}"
+        if self.goal is not None and self.objective(values) is None:
+            return "its objective is undefined"
+        return None
+
+
+def _step(node: Expr, slot: int, operands: list[int]) -> _Step:
+    if isinstance(node, Sum):
+        return _SumStep(node, slot, operands)
+    if isinstance(node, Comparison):
+        return _ComparisonStep(node, slot, operands)
+    if isinstance(node, IfThenElse):
+        return _ChoiceStep(node, slot, operands)
+    return _Step(node, slot, operands)

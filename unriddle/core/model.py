@@ -1,0 +1,293 @@
+"""A model: variables, constraints on them, and perhaps an objective."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import sys
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from .arrays import Array, as_terms, flattened
+from .domain import BOOLEAN, Domain
+from .errors import ModelError, NoSuchName, suggestion
+from .expressions import BoolVariable, Expr, Term, Variable, as_condition, as_term
+from .limits import MAX_TERMS, check_size
+from .numbers import whole
+from .route import Route
+from .walks import postorder
+
+if TYPE_CHECKING:
+    from .puzzle import Origin
+
+SELECTIONS = ("input_order", "first_fail", "anti_first_fail", "smallest", "largest", "dom_w_deg")
+CHOICES = ("min", "max", "median", "split", "reverse_split", "random")
+
+
+class Rule(NamedTuple):
+    """A condition that must hold, with its label and the line that added it."""
+
+    condition: Expr
+    label: str | None
+    file: str
+    line: int
+
+    def __str__(self) -> str:
+        return self.label or f"{self.file}:{self.line}"
+
+
+class Phase(NamedTuple):
+    """A stage of a search that the model asks for."""
+
+    variables: list[Variable]
+    select: str
+    choose: str
+
+
+class Model:
+    """A puzzle, stated as unknown integers and the conditions on them.
+
+    >>> from unriddle import solve
+    >>> model = Model()
+    >>> x, y = model.int_var("x", 0, 9), model.int_var("y", 0, 9)
+    >>> model.add(x + y == 7, x * y == 12, x < y)
+    >>> solve(model).solution
+    Solution({'x': 3, 'y': 4})
+    """
+
+    def __init__(self) -> None:
+        self.variables: list[Variable] = []
+        self.named: dict[str, Variable | Array | Route] = {}
+        self.rules: list[Rule] = []
+        self.objective: Expr | None = None
+        self.maximising = False
+        self.phases: list[Phase] = []
+        self.origin: Origin | None = None
+        self.notes: dict[str, Any] = {}
+        self._admitted: set[int] = set()
+        self._terms = 0
+
+    def int_var(
+        self,
+        name: str,
+        lo: int | None = None,
+        hi: int | None = None,
+        *,
+        values: Iterable[int] | None = None,
+    ) -> Variable:
+        """An integer from `lo` to `hi` inclusive, or one of `values`."""
+        return self._single(name, _domain(name, lo, hi, values), Variable)
+
+    def bool_var(self, name: str) -> Variable:
+        """A condition that is free to be true or false."""
+        return self._single(name, BOOLEAN, BoolVariable)
+
+    def int_array(
+        self,
+        name: str,
+        shape: int | Sequence[int],
+        lo: int | None = None,
+        hi: int | None = None,
+        *,
+        values: Iterable[int] | None = None,
+    ) -> Array:
+        """An array of integers, each from `lo` to `hi` inclusive, or one of `values`."""
+        sizes = _shape(name, shape)
+        domain = _domain(name, lo, hi, values) if all(sizes) else BOOLEAN
+        return self._array(name, sizes, domain, Variable)
+
+    def bool_array(self, name: str, shape: int | Sequence[int]) -> Array:
+        return self._array(name, _shape(name, shape), BOOLEAN, BoolVariable)
+
+    def add(self, *constraints: Any, label: str | None = None) -> None:
+        """Require each condition. Iterables and arrays of conditions are taken apart.
+
+        A label makes the conditions a clue, which `explain` may suggest dropping.
+        """
+        if label is not None and not isinstance(label, str):
+            raise ModelError(f"a label is text: write label={str(label)!r}")
+        conditions = [as_condition(item, "add") for item in flattened(constraints)]
+        self._admit(conditions)
+        caller = sys._getframe(1)
+        while caller.f_back and caller.f_globals.get("__package__") == "unriddle.constraints":
+            caller = caller.f_back
+        place = caller.f_code.co_filename, caller.f_lineno
+        self.rules += [Rule(condition, label, *place) for condition in conditions]
+
+    def minimize(self, objective: Term) -> None:
+        self._aim(objective, maximising=False)
+
+    def maximize(self, objective: Term) -> None:
+        self._aim(objective, maximising=True)
+
+    def search(self, variables: Any, select: str = "input_order", choose: str = "min") -> None:
+        """Advise `backtrack` to branch on these variables first. Calls add up, in order."""
+        for word, known in (select, SELECTIONS), (choose, CHOICES):
+            if word not in known:
+                raise ModelError(f"search does not know {word!r}. {suggestion(word, known)}")
+        terms = as_terms(variables, "search")
+        self.phases.append(Phase(self.variables_of(terms, "search"), select, choose))
+
+    def copy(self) -> Model:
+        """A model with the same variables, to which more can be added without changing this."""
+        twin = Model()
+        for attribute, value in vars(self).items():
+            setattr(twin, attribute, value.copy() if hasattr(value, "copy") else value)
+        return twin
+
+    def __getitem__(self, name: str) -> Any:
+        """The variable, array or route of this name."""
+        if name not in self.named:
+            raise NoSuchName(f"nothing is named {name!r}. {suggestion(str(name), self.named)}")
+        return self.named[name]
+
+    def __iadd__(self, constraint: object) -> Model:
+        raise ModelError("constraints are not added with +=: write model.add(constraint)")
+
+    def __repr__(self) -> str:
+        return f"<Model: {len(self.variables)} variables, {len(self.rules)} constraints>"
+
+    def __getstate__(self) -> tuple[list[Expr], dict[str, Any]]:
+        # Pickle recurses, unless it has met each node's operands before it meets the node.
+        roots = self.conditions + ([] if self.objective is None else [self.objective])
+        return postorder(roots), {**vars(self), "_admitted": set()}
+
+    def __setstate__(self, state: tuple[list[Expr], dict[str, Any]]) -> None:
+        vars(self).update(state[1])
+
+    @property
+    def conditions(self) -> list[Expr]:
+        return [rule.condition for rule in self.rules]
+
+    @property
+    def routes(self) -> list[Route]:
+        return [thing for thing in self.named.values() if isinstance(thing, Route)]
+
+    @property
+    def cost(self) -> Expr | None:
+        """The objective, as something to minimise."""
+        return -self.objective if self.objective is not None and self.maximising else self.objective
+
+    def with_rules(self, rules: Iterable[Rule]) -> Model:
+        """A copy that has these rules in place of its own, and no objective."""
+        twin = self.copy()
+        twin.rules, twin.objective, twin.origin = list(rules), None, None
+        twin._admitted = set()  # A dropped node's id may be given to a new one.
+        return twin
+
+    def restricted(self, *conditions: Expr) -> Model:
+        """A copy with more conditions, and no objective."""
+        twin = self.with_rules(self.rules)
+        twin.add(conditions)
+        return twin
+
+    def variables_of(self, things: Any, place: str) -> list[Variable]:
+        """The variables of any mixture of variables, arrays, routes and names, each once."""
+        found: dict[int, Variable] = {}
+        named = [self[thing] if isinstance(thing, str) else thing for thing in flattened([things])]
+        for thing in flattened(t.variables if isinstance(t, Route) else t for t in named):
+            if not isinstance(thing, Variable):
+                raise ModelError(
+                    f"{place} takes variables, arrays and routes, not {thing!r}: "
+                    "declare a variable and make it equal to that"
+                )
+            self.check_owns(thing)
+            found[thing.index] = thing
+        return list(found.values())
+
+    def check_owns(self, variable: Variable) -> None:
+        if variable.index >= len(self.variables) or self.variables[variable.index] is not variable:
+            raise ModelError(
+                f"{variable.name} belongs to another model: "
+                f"use this model's own, as in model[{variable.name.partition('[')[0]!r}]"
+            )
+
+    def declare_route(self, route: Route, domains: Sequence[Domain]) -> None:
+        """Name a route, and give it a hidden variable for each domain."""
+        self._claim(route.name, len(domains))
+        numbered = enumerate(domains, len(self.variables))
+        route.variables = [Variable(index, route.name, domain) for index, domain in numbered]
+        self.variables += route.variables
+        self.named[route.name] = route
+
+    def _single(self, name: str, domain: Domain, kind: type[Variable]) -> Variable:
+        self._claim(name, 1)
+        self.named[name] = variable = kind(len(self.variables), name, domain)
+        self.variables.append(variable)
+        return variable
+
+    def _array(
+        self, name: str, shape: tuple[int, ...], domain: Domain, kind: type[Variable]
+    ) -> Array:
+        self._claim(name, math.prod(size or 1 for size in shape))
+        places = itertools.product(*([str(i) for i in range(size)] for size in shape))
+        variables = [
+            kind(index, f"{name}[{', '.join(place)}]", domain)
+            for index, place in enumerate(places, len(self.variables))
+        ]
+        self.variables += variables
+        self.named[name] = array = Array(variables, shape)
+        return array
+
+    def _claim(self, name: str, count: int) -> None:
+        if not isinstance(name, str) or not name:
+            raise ModelError(f'a name comes first, as in int_var("x", 0, 9), and not {name!r}')
+        if name in self.named:
+            raise ModelError(f"the name {name!r} is taken: choose another, or declare an array")
+        check_size(variables=len(self.variables) + count)
+
+    def _aim(self, objective: Term, *, maximising: bool) -> None:
+        if self.objective is not None:
+            raise ModelError("this model has an objective already: combine the two in one sum")
+        term = as_term(objective)
+        self._admit([term])
+        self.objective, self.maximising = term, maximising
+
+    def _admit(self, roots: list[Expr]) -> None:
+        """Check that the new nodes under `roots` are ours and fit within the size limit."""
+        fresh: set[int] = set()
+        terms, stack = self._terms, list(roots)
+        while stack:
+            node = stack.pop()
+            if isinstance(node, Variable):
+                self.check_owns(node)
+            elif node.args and id(node) not in fresh and id(node) not in self._admitted:
+                fresh.add(id(node))
+                stack += node.args
+                terms += len(node.args)
+        check_size(terms=terms)
+        self._admitted.update(fresh)
+        self._terms = terms
+
+
+def as_domain(values: Any, role: str) -> Domain:
+    if isinstance(values, range) and values.step == 1:
+        return Domain.between(values.start, values.stop - 1)
+    if isinstance(values, Expr) or not isinstance(values, Iterable):
+        raise ModelError(f"{role} is a collection of integers, such as [1, 3, 5]")
+    if isinstance(values, range):
+        check_size(terms=abs(values.stop - values.start) // abs(values.step))
+    listed = [whole(value, role) for value in itertools.islice(values, MAX_TERMS + 1)]
+    check_size(terms=len(listed))
+    return Domain.of(listed)
+
+
+def _domain(name: str, lo: int | None, hi: int | None, values: Iterable[int] | None) -> Domain:
+    if values is not None and lo is None and hi is None:
+        domain = as_domain(values, f"values= of {name}")
+    elif values is None and lo is not None and hi is not None:
+        domain = Domain.between(whole(lo, f"lo of {name}"), whole(hi, f"hi of {name}"))
+    else:
+        raise ModelError(
+            f'give {name!r} both bounds, as in int_var("x", 0, 9), or else values=[1, 3, 5]'
+        )
+    if not domain.size:
+        raise ModelError(f"{name} has no possible value: give it lo <= hi, or some values")
+    return domain
+
+
+def _shape(name: str, shape: int | Sequence[int]) -> tuple[int, ...]:
+    sizes = tuple(whole(size, f"the shape of {name}") for size in flattened([shape]))
+    if not sizes or min(sizes) < 0:
+        raise ModelError(f"the shape of {name} is {shape}: give sizes of 0 or more")
+    return sizes

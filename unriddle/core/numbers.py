@@ -1,0 +1,78 @@
+"""Plain integers: taking them in, bounding arithmetic on them, and printing them."""
+
+from __future__ import annotations
+
+import decimal
+import functools
+from typing import Any, TypeAlias
+
+from .errors import ModelError
+
+Bounds: TypeAlias = tuple[int, int]
+
+
+def whole(value: Any, role: str = "") -> int:
+    """`value` as an int, if it is a whole number of any numeric type."""
+    if type(value) is int:
+        return value
+    prefix = f"{role}: " if role else ""
+    if hasattr(value, "decompose"):
+        raise ModelError(f"{prefix}a plain integer is needed here, and {value!r} is unknown")
+    if hasattr(value, "__len__") and not isinstance(value, str) and getattr(value, "ndim", 1) > 0:
+        raise ModelError(
+            f"{prefix}one number is needed here, not a {type(value).__name__}: "
+            "write one_of(x, values) for a choice, or loop over the items"
+        )
+    try:
+        if int(value) == value:
+            return int(value)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    advice = "number your choices 0, 1, 2" if isinstance(value, str) else "scale fractions up"
+    raise ModelError(f"{prefix}{value!r} is not a whole number, and a model needs those: {advice}")
+
+
+def product_bounds(left: Bounds, right: Bounds) -> Bounds:
+    corners = [a * b for a in left for b in right]
+    return min(corners), max(corners)
+
+
+def quotient_bounds(dividend: Bounds, divisor: Bounds) -> Bounds:
+    lo, hi = divisor
+    extremes = [d for d in (lo, hi, -1, 1) if d and lo <= d <= hi]
+    corners = [a // d for a in dividend for d in extremes] or [0]
+    return min(corners), max(corners)
+
+
+def remainder_bounds(dividend: Bounds, divisor: Bounds) -> Bounds:
+    (least, most), (lo, hi) = dividend, divisor
+    if lo == hi != 0 and least // lo == most // lo:
+        return least % lo, most % lo
+    top = max(hi - 1, 0)
+    return min(lo + 1, 0), min(top, most) if least >= 0 else top
+
+
+def power_bounds(base: Bounds, exponent: Bounds) -> Bounds:
+    least, most = max(exponent[0], 0), max(exponent[1], 0)
+    bases = {*base, *(b for b in (-1, 0, 1) if base[0] <= b <= base[1])}
+    exponents = {least, min(least + 1, most), max(most - 1, least), most}
+    corners = [b**e for b in bases for e in exponents]
+    return min(corners), max(corners)
+
+
+def in_full(number: int) -> str:
+    """Every digit of `number`. `str` refuses past 4,300 digits, and takes quadratic time."""
+    exact = decimal.Context(prec=decimal.MAX_PREC, Emax=decimal.MAX_EMAX)
+
+    @functools.cache
+    def two_to(exponent: int) -> decimal.Decimal:
+        return exact.power(2, exponent)
+
+    def convert(part: int, bits: int) -> decimal.Decimal:
+        if bits <= 4096:
+            return decimal.Decimal(part)
+        half = bits // 2
+        high, low = convert(part >> half, bits - half), convert(part & ((1 << half) - 1), half)
+        return exact.fma(high, two_to(half), low)
+
+    return str(convert(number, number.bit_length()))

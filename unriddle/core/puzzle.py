@@ -1,0 +1,100 @@
+"""A puzzle: a function that returns a model, with its reader, picture and report."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, ParamSpec, overload
+
+from .errors import ModelError
+from .model import Model
+
+P = ParamSpec("P")
+Reader = Callable[..., Any]
+Hook = Callable[..., Any]
+
+
+class Puzzle(Generic[P]):
+    """Called like the function that it wraps. Its models remember where they came from."""
+
+    def __init__(
+        self,
+        build: Callable[P, Model],
+        read: Reader | None = None,
+        draw: Hook | None = None,
+        summarise: Hook | None = None,
+    ) -> None:
+        functools.update_wrapper(self, build)
+        self.build, self.read, self.draw, self.summarise = build, read, draw, summarise
+        self.name = build.__name__.strip("_").replace("_", "-")
+        self.description = inspect.getdoc(build) or ""
+        self.signature = inspect.signature(build)
+        self.specialists: list[Any] = []
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> Model:
+        model = self.build(*args, **kwargs)
+        if not isinstance(model, Model):
+            raise ModelError(f"{self.name} returned {model!r}: end it with `return model`")
+        bound = self.signature.bind(*args, **kwargs)
+        bound.apply_defaults()
+        # A puzzle that passes on another's model, such as a named alphametic, keeps its picture.
+        model.origin = Origin(self, dict(bound.arguments), _extent(model), model.origin)
+        return model
+
+    def __repr__(self) -> str:
+        return f"<puzzle {self.name}{self.signature}>"
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The call that made a model."""
+
+    puzzle: Puzzle[...]
+    arguments: dict[str, Any]
+    extent: tuple[int, int, bool]
+    inner: Origin | None
+
+    def unaltered(self, model: Model) -> bool:
+        return self.extent == _extent(model)
+
+    def having(self, hook: str) -> Origin | None:
+        """The outermost call whose puzzle supplies this hook."""
+        return self if getattr(self.puzzle, hook) else self.inner and self.inner.having(hook)
+
+
+def call_hook(hook: Hook, offered: Mapping[str, Any], *args: Any) -> Any:
+    """Call `hook` with `args`, and with those of the offered arguments that it names."""
+    wanted = list(inspect.signature(hook).parameters)[len(args) :]
+    return hook(*args, **{name: offered[name] for name in wanted if name in offered})
+
+
+def _extent(model: Model) -> tuple[int, int, bool]:
+    # A model only ever grows, so its sizes tell whether it has changed.
+    return len(model.variables), len(model.rules), model.objective is None
+
+
+@overload
+def puzzle(build: Callable[P, Model], /) -> Puzzle[P]: ...
+@overload
+def puzzle(
+    *, read: Reader | None = None, draw: Hook | None = None, summarise: Hook | None = None
+) -> Callable[[Callable[P, Model]], Puzzle[P]]: ...
+def puzzle(
+    build: Callable[..., Model] | None = None,
+    /,
+    *,
+    read: Reader | None = None,
+    draw: Hook | None = None,
+    summarise: Hook | None = None,
+) -> Any:
+    """Mark a function that returns a model, so that the command line can run it.
+
+    `read(lines)` yields the first argument of each instance in a file. `draw(solution)` returns a
+    picture or text. `summarise(solutions)` returns a dict that reports on all of the solutions.
+    Each also receives any of the puzzle's parameters that it names, and `summarise` the `model`.
+    """
+    if build is None:
+        return lambda function: Puzzle(function, read, draw, summarise)
+    return Puzzle(build)

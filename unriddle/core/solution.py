@@ -1,0 +1,82 @@
+"""A solution: a value for each of a model's variables."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from .arrays import Array
+from .errors import ModelError
+from .evaluator import Program
+from .expressions import Expr, Variable, as_term
+from .model import Model
+from .route import Route
+from .walks import scope
+
+
+class Solution(Mapping[str, Any]):
+    """An immutable mapping from names to values.
+
+    A key may also be a variable, an array, a route, an expression or a list of those.
+    """
+
+    __slots__ = ("_model", "_values")
+
+    def __init__(self, model: Model, values: Sequence[int]) -> None:
+        self._model, self._values = model, tuple(values)
+
+    @property
+    def model(self) -> Model:
+        return self._model
+
+    @property
+    def assignment(self) -> tuple[int, ...]:
+        """A value for each of `model.variables`, those hidden in routes included."""
+        return self._values
+
+    def __getitem__(self, key: Any) -> Any:
+        if isinstance(key, str):
+            key = self._model[key]
+        if isinstance(key, Array):
+            return key.nested([self._value(item) for item in key.items])
+        if isinstance(key, Route):
+            self._value(key.variables[0])
+            return key.visits(self._values)
+        if isinstance(key, list | tuple):
+            return [self[item] for item in key]
+        return self._value(as_term(key))
+
+    def __iter__(self) -> Iterator[str]:
+        # The model may have gained variables since it was solved.
+        return (name for name, thing in self._model.named.items() if self._covers(thing))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def __eq__(self, other: object) -> bool:
+        return dict(self) == dict(other) if isinstance(other, Mapping) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(frozenset((name, repr(value)) for name, value in self.items()))
+
+    def __repr__(self) -> str:
+        return f"Solution({dict(self)!r})"
+
+    def _covers(self, thing: Variable | Array | Route) -> bool:
+        parts = thing.variables if isinstance(thing, Route) else Array.of(thing).items
+        return not parts or (isinstance(parts[0], Variable) and parts[0].index < len(self._values))
+
+    def _value(self, term: Expr) -> int:
+        if isinstance(term, Variable):
+            self._model.check_owns(term)
+            if term.index >= len(self._values):
+                raise ModelError(f"{term.name} was declared after this was found: solve again")
+            return self._values[term.index]
+        variables = scope(term)
+        value = Program([term], variables).evaluate([self._value(v) for v in variables])[0]
+        if value is None:
+            raise ModelError(
+                f"{term!r} is undefined in this solution: it has a zero divisor, "
+                "a negative exponent or an index out of range"
+            )
+        return value

@@ -1,0 +1,74 @@
+"""Walks over expressions. All are iterative, and visit a shared node once."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from .expressions import And, Constant, Expr, Sum, Variable
+
+
+def postorder(
+    roots: Iterable[Expr], children: Callable[[Expr], Sequence[Expr]] | None = None
+) -> list[Expr]:
+    """Each node under `roots`, once, after all of its operands."""
+    order: list[Expr] = []
+    seen: set[int] = set()
+    stack: list[tuple[Expr | None, Iterator[Expr]]] = [(None, iter(roots))]
+    while stack:
+        for node in stack[-1][1]:
+            if id(node) in seen:
+                continue
+            seen.add(id(node))
+            if below := (children(node) if children else node.args):
+                stack.append((node, iter(below)))
+                break
+            order.append(node)
+        else:
+            if (finished := stack.pop()[0]) is not None:
+                order.append(finished)
+    return order
+
+
+def scope(*roots: Expr) -> list[Variable]:
+    """The variables under `roots`, in order of first appearance."""
+    return [node for node in postorder(roots) if isinstance(node, Variable)]
+
+
+def conjuncts(conditions: Iterable[Expr]) -> list[Expr]:
+    """The conditions, with every `all_of` among them opened up."""
+    nodes = postorder(conditions, lambda node: node.args if isinstance(node, And) else ())
+    return [node for node in nodes if not isinstance(node, And)]
+
+
+def linear_form(*weighted: tuple[int, Expr]) -> tuple[list[tuple[int, Expr]], int]:
+    """A weighted sum as (weight, term) pairs and a constant, with no sums among the terms."""
+    weights: dict[int, int] = {}
+    for weight, root in weighted:
+        weights[id(root)] = weights.get(id(root), 0) + weight
+    terms: list[tuple[int, Expr]] = []
+    constant = 0
+    nodes = postorder([root for _, root in weighted], _summands)
+    for node in reversed(nodes):
+        weight = weights[id(node)]
+        if isinstance(node, Sum):
+            constant += weight * node.constant
+            for inner, arg in zip(node.weights, node.args, strict=True):
+                weights[id(arg)] = weights.get(id(arg), 0) + weight * inner
+        elif isinstance(node, Constant):
+            constant += weight * node.lo
+        else:
+            terms.append((weight, node))
+    return terms[::-1], constant
+
+
+def substitute(roots: Sequence[Expr], replacements: dict[int, Expr]) -> list[Expr]:
+    """`roots`, rebuilt with each node whose `id` is in `replacements` replaced."""
+    rebuilt = dict(replacements)
+    for node in postorder(roots, lambda node: () if id(node) in replacements else node.args):
+        if id(node) not in rebuilt and any(id(arg) in rebuilt for arg in node.args):
+            rebuilt[id(node)] = node.with_args(rebuilt.get(id(arg), arg) for arg in node.args)
+    return [rebuilt.get(id(root), root) for root in roots]
+
+
+def _summands(node: Expr) -> Sequence[Expr]:
+    return node.args if isinstance(node, Sum) else ()
