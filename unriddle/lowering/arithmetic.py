@@ -1,0 +1,80 @@
+"""The non-linear operations, on forms whose values are all safe operands."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ..core.numbers import product_bounds, quotient_bounds, remainder_bounds
+from .builder import Builder
+from .flat import Extreme, Lookup, Times
+from .forms import Form, combined, of_variable
+
+
+def product(builder: Builder, left: Form, right: Form, into: int | None = None) -> Form:
+    left, right = builder.folded(left), builder.folded(right)
+    if not left.weights or not right.weights:
+        return left.times(right.constant) if left.weights else right.times(left.constant)
+    x, y = builder.variable(left), builder.variable(right)
+    lo, hi = product_bounds(builder.bounds(of_variable(x)), builder.bounds(of_variable(y)))
+    result = builder.fresh(max(lo, 0) if x == y else lo, hi, into, (x, y))
+    builder.post(Times(result, x, y))
+    return of_variable(result)
+
+
+def division(builder: Builder, dividend: Form, divisor: Form) -> tuple[Form, Form]:
+    """Python's `divmod`. Solvers' own division truncates, so this is `a == q * d + r`."""
+    reach, (lo, hi) = builder.bounds(dividend), builder.bounds(divisor)
+    quotient = of_variable(builder.fresh(*quotient_bounds(reach, (lo, hi))))
+    rest = of_variable(builder.fresh(*remainder_bounds(reach, (lo, hi))))
+    builder.require(dividend.minus(rest).minus(product(builder, quotient, divisor)), "==")
+    negative = builder.holds(divisor.times(1, 1), "<=")
+    for otherwise, sign in (negative, 1), (~negative, -1):
+        for form in rest.times(-sign), rest.minus(divisor).times(sign, 1):
+            if builder.truth(otherwise) is None:
+                builder.clause([otherwise, builder.holds(form, "<=")])
+            elif not builder.truth(otherwise):
+                builder.require(form, "<=")
+    return quotient, rest
+
+
+def lookup(builder: Builder, index: Form, options: Sequence[Form], into: int | None = None) -> Form:
+    place = builder.variable(index)
+    places = builder.domains[place]
+    if places.size == 1:
+        return options[places.lo]
+    # Options that the index cannot reach are replaced by one that it can.
+    reachable = {choice: builder.variable(options[choice]) for choice in places}
+    variables = [reachable.get(choice, reachable[places.lo]) for choice in range(places.hi + 1)]
+    domains = [builder.domains[variable] for variable in reachable.values()]
+    lo, hi = min(domain.lo for domain in domains), max(domain.hi for domain in domains)
+    result = builder.fresh(lo, hi, into, [place, *variables])
+    builder.post(Lookup(result, place, variables))
+    return of_variable(result)
+
+
+def choice(builder: Builder, test: Form, then: Form, otherwise: Form, into: int | None) -> Form:
+    gap = builder.folded(then.minus(otherwise))
+    if not gap.weights:
+        return combined([(1, otherwise), (gap.constant, test)])
+    return lookup(builder, test, [otherwise, then], into)
+
+
+def extreme(builder: Builder, forms: Sequence[Form], into: int | None, *, least: bool) -> Form:
+    variables = list(dict.fromkeys(builder.variable(form) for form in forms))
+    if len(variables) == 1:
+        return of_variable(variables[0])
+    pick, domains = min if least else max, [builder.domains[variable] for variable in variables]
+    lo, hi = pick(domain.lo for domain in domains), pick(domain.hi for domain in domains)
+    result = builder.fresh(lo, hi, into, variables)
+    builder.post(Extreme(result, variables, least))
+    return of_variable(result)
+
+
+def absolute(builder: Builder, form: Form, into: int | None) -> Form:
+    lo, hi = builder.bounds(form)
+    if lo >= 0 or hi <= 0:
+        return form if lo >= 0 else form.times(-1)
+    inner = of_variable(builder.variable(form))
+    result = extreme(builder, [inner, inner.times(-1)], into, least=False)
+    builder.require(result.times(-1), "<=")
+    return result
