@@ -1,0 +1,74 @@
+"""Our own propagation and search."""
+
+from __future__ import annotations
+
+import functools
+import importlib
+import importlib.machinery
+import sys
+import types
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ...core.errors import Declined, ModelError, suggestion
+from ...core.model import SELECTIONS
+from ...lowering import lower
+from ..protocol import Backend, Job, Values, build_of
+
+if TYPE_CHECKING:
+    from .engine import Engine
+
+# Compiled, the engine computes in 64 bits. The lowering proves that this leaves it room.
+LARGEST = 2**60
+
+
+class Backtrack(Backend):
+    name = "backtrack"
+    summary = "Our propagation engine"
+    projects = True
+    counts_without_listing = True
+    defaults = {"select": "dom_w_deg", "cache": True, "free_search": False}  # noqa: RUF012
+
+    def check_options(self, options: Mapping[str, Any]) -> None:
+        super().check_options(options)
+        if (select := options.get("select", SELECTIONS[0])) not in SELECTIONS:
+            raise ModelError(
+                f"backtrack cannot select {select!r}. {suggestion(select, SELECTIONS)}"
+            )
+
+    def version(self) -> str:
+        return build_of(f"{__name__}.engine")
+
+    def solve(self, job: Job) -> Values | None:
+        return self._engine(job).first([])
+
+    def solutions(self, job: Job) -> Iterator[Values]:
+        return self._engine(job).solutions()
+
+    def improve(self, job: Job) -> Iterator[Values]:
+        return self._engine(job).solutions()
+
+    def count(self, job: Job) -> int:
+        return self._engine(job).count(self.option("cache"))
+
+    def _engine(self, job: Job) -> Engine:
+        from .engine import Engine  # noqa: PLC0415
+        from .posting import POSTERS  # noqa: PLC0415
+
+        try:
+            flat, engine = lower(job.model, POSTERS, job.clock, LARGEST), Engine
+        except Declined:
+            flat, engine = lower(job.model, POSTERS, job.clock), interpreted_engine()
+        return engine(job, flat, self.option("select"), not self.option("free_search"))
+
+
+@functools.cache
+def interpreted_engine() -> type[Engine]:
+    """The engine loaded from its Python source, where its integers are exact at any size."""
+    folder, machinery = str(Path(__file__).parent), importlib.machinery
+    package = types.ModuleType(f"{__name__}_source")
+    package.__path__ = [f"{folder}/."]  # A second spelling of the folder, for a finder of its own.
+    finder = machinery.FileFinder(folder, (machinery.SourceFileLoader, machinery.SOURCE_SUFFIXES))
+    sys.path_importer_cache[package.__path__[0]], sys.modules[package.__name__] = finder, package
+    return importlib.import_module(f"{package.__name__}.engine").Engine  # type: ignore[no-any-return]

@@ -1,0 +1,145 @@
+"""Propagators for all-different, on terms of the form `variable + offset`."""
+
+from __future__ import annotations
+
+from typing import final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from .bits import WORD, population
+from .store import Cell, Propagator, Store, Var
+
+
+@final
+class _Term:
+    def __init__(self, var: Var, offset: i64, origin: i64) -> None:
+        self.var = var
+        self.offset = offset
+        self.shift = var.base + offset - origin  # From the variable's bits to the constraint's.
+
+
+class Distinct(Propagator):
+    """Removes each fixed term's value from the rest. The open terms are kept at the front."""
+
+    def __init__(self, variables: list[Var], offsets: list[int], origin: i64) -> None:
+        super().__init__(variables)
+        self.terms = vec[_Term]([_Term(var, offsets[i], origin) for i, var in enumerate(variables)])
+        self.open = Cell(len(variables))
+        self.idempotent = True
+        for var in variables:
+            self.wake_on_fix(var)
+
+    def propagate(self, store: Store) -> bool:
+        terms = self.terms
+        count = self.open.value
+        place: i64 = 0
+        while place < count:
+            term = terms[place]
+            place += 1
+            if term.var.size == 1:
+                count -= 1
+                terms[place - 1] = terms[count]
+                terms[count] = term
+                taken = term.var.lo + term.offset
+                store.spend(count)
+                for other in range(count):
+                    var = terms[other].var
+                    if not store.remove(var, taken - terms[other].offset):
+                        return False
+                    if other < place and var.size == 1:
+                        place = other + 1
+                place -= 1
+        store.write(self.open, count)
+        return count > 1 or store.retire(self)
+
+    def residue(self, key: list[int]) -> None:
+        """The fixed values are gone from the domains already."""
+
+
+@final
+class PackedDistinct(Distinct):
+    """The same, a word at a time, where all the values fit in one."""
+
+    def propagate(self, store: Store) -> bool:
+        terms = self.terms
+        count = self.open.value
+        again = True
+        while again:
+            again = False
+            taken: i64 = 0
+            place: i64 = 0
+            while place < count:
+                if terms[place].var.size > 1:
+                    place += 1
+                    continue
+                term = terms[place]
+                value = term.var.bits << term.shift
+                if taken & value:
+                    return False
+                taken |= value
+                count -= 1
+                terms[place] = terms[count]
+                terms[count] = term
+            for place in range(count):
+                clash = taken >> terms[place].shift
+                if terms[place].var.bits & clash:
+                    var = terms[place].var
+                    if not store.keep(var, ~clash):
+                        return False
+                    again = again or var.size == 1
+        store.write(self.open, count)
+        return count > 1 or store.retire(self)
+
+
+@final
+class Pigeonholes(Propagator):
+    """Fails if the open terms outnumber their values. If they match, each value needs a term."""
+
+    def __init__(self, variables: list[Var], distinct: Distinct) -> None:
+        super().__init__(variables)
+        self.distinct = distinct
+        self.costly = True
+        for var in variables:
+            self.wake_on_change(var)
+
+    def propagate(self, store: Store) -> bool:
+        terms = self.distinct.terms
+        count = self.distinct.open.value
+        if count < 3:
+            return store.retire(self)
+        once: i64 = 0
+        twice: i64 = 0
+        for place in range(count):
+            bits = terms[place].var.bits << terms[place].shift
+            twice |= once & bits
+            once |= bits
+        values = population(once)
+        if values != count or once == twice:
+            return values >= count
+        for place in range(count):
+            term = terms[place]
+            own = term.var.bits & ((once & ~twice) >> term.shift)
+            if own and (own & (own - 1) or not store.keep(term.var, own)):
+                return False
+        return True
+
+    def residue(self, key: list[int]) -> None:
+        """It depends on the domains alone."""
+
+
+def post_distinct(store: Store, variables: list[Var], offsets: list[int]) -> bool:
+    lo = min([int(var.base) + offsets[i] for i, var in enumerate(variables)])
+    end = max([int(var.base + var.span) + offsets[i] for i, var in enumerate(variables)])
+    if end - lo > WORD:
+        store.add(Distinct(variables, offsets, lo))
+    else:
+        distinct = PackedDistinct(variables, offsets, lo)
+        store.add(distinct)
+        union = 0
+        for term in distinct.terms:
+            union |= int(term.var.bits << term.shift)
+        if population(union) <= len(variables) + 1:
+            store.add(Pigeonholes(variables, distinct))
+    terms = {(int(var.index), offsets[i]) for i, var in enumerate(variables)}
+    return len(variables) <= end - lo and len(terms) == len(variables)

@@ -1,0 +1,118 @@
+"""Sets up propagation and search for one job."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...core.errors import LimitReached
+from ...lowering.flat import Flat, Linear
+from ..protocol import Job
+from .branching import Brancher, Dice, RouteBrancher, VariableBrancher
+from .counting import Counter
+from .posting import Network
+from .search import Search, Tally
+from .store import Var
+
+
+class Engine:
+    def __init__(self, job: Job, flat: Flat, select: str, follow_phases: bool) -> None:
+        self.job = job
+        self.flat = flat
+        self.select = select
+        self.phases = job.model.phases if follow_phases else []
+        self.tally = Tally()
+        self.dice = Dice(job.seed)
+        self.network = Network(flat, self._pulse)
+        self.store = self.network.store
+        self.declared = len(job.model.variables)
+        self.shown = set(range(self.declared) if job.over is None else job.over)
+        self.significance = _significance(flat)
+        job.translated()
+
+    def first(self, assumed: list[tuple[int, int]]) -> list[int] | None:
+        """A solution in which each (variable, value) holds. The store is left as it was."""
+        if not self.network.consistent:
+            return None
+        store, found = self.store, None
+        store.push()
+        if all([store.fix(store.vars[index], value) for index, value in assumed]):
+            if store.propagate():
+                search = self._search(store.vars)
+                if not self.phases:
+                    search.restarting()
+                if search.advance():
+                    found = self._values()
+                    search.abandon()
+        store.pop()
+        self._report()
+        return found
+
+    def solutions(self) -> Iterator[list[int]]:
+        """Every solution; or with an objective, each one that improves on the last."""
+        if self.network.consistent:
+            search = self._search(self.store.vars)
+            if self.flat.cost is not None:
+                search.minimising(self.store.vars[self.flat.cost])
+                if not self.phases:
+                    search.restarting()
+            while search.advance():
+                yield self._values()
+        self._report()
+
+    def count(self, caching: bool) -> int:
+        if not self.network.consistent:
+            return 0
+        try:
+            if caching:
+                return Counter(self.store, self.shown, self._search, self.tally).count()
+            return self._search(self.store.vars).count()
+        except LimitReached as stop:
+            # A part's solutions are the whole's only if the other parts have some.
+            stop.found = 0 if caching else self.tally.solutions
+            raise
+        finally:
+            self._report()
+
+    def _search(self, variables: list[Var]) -> Search:
+        """A search over these variables: those that are shown, and then a witness for the rest."""
+        branchers: list[Brancher] = []
+        for shown in True, False:
+            group = [
+                var for var in variables if (var.index in self.shown) == shown and var.size > 1
+            ]
+            if not group:
+                continue
+            members = set(group)
+            for phase in self.phases:
+                asked = [self.store.vars[variable.index] for variable in phase.variables]
+                asked = [var for var in asked if var in members]
+                branchers.append(
+                    VariableBrancher(asked, phase.select, phase.choose, shown, self.dice, False)
+                )
+            for tour in self.network.tours:
+                if all([var.size == 1 or var in members for var in tour.successors]):
+                    branchers.append(RouteBrancher(tour, shown, self.dice))
+            group.sort(key=lambda var: -self.significance.get(var.index, 0))
+            branchers.append(VariableBrancher(group, self.select, "min", shown, self.dice, True))
+        return Search(self.store, branchers, self.dice, self.tally)
+
+    def _values(self) -> list[int]:
+        variables = self.store.vars
+        return [int(variables[index].lo) for index in range(self.declared)]
+
+    def _report(self) -> None:
+        self.job.stats["nodes"] = int(self.tally.nodes)
+
+    def _pulse(self) -> None:
+        self.job.clock.tick(f"{int(self.tally.nodes):,} nodes")
+
+
+def _significance(flat: Flat) -> dict[int, int]:
+    """Each variable's largest weight. Among equals, the one that moves a sum most goes first."""
+    weights: dict[int, int] = {}
+    for primitive in flat.primitives:
+        if isinstance(primitive, Linear):
+            for variable, weight in zip(primitive.variables, primitive.weights, strict=True):
+                if abs(weight) > weights.get(variable, 1):
+                    weights[variable] = abs(weight)
+    return weights

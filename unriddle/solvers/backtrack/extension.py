@@ -1,0 +1,207 @@
+"""Propagators for constraints that list what is allowed: tables and automata."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from typing import final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from .bits import WORD, bit
+from .store import Cell, Propagator, Store, Var
+
+
+@final
+class _Support:
+    """The rows that have one value in one column, as the non-zero words of a bit set."""
+
+    def __init__(self, value: i64) -> None:
+        self.value = value
+        self.words = vec[i64]()
+        self.bits = vec[i64]()
+        self.hint: i64 = 0
+
+    def include(self, row: i64) -> None:
+        if len(self.words) == 0 or self.words[-1] != row // WORD:
+            self.words = append(self.words, row // WORD)
+            self.bits = append(self.bits, 0)
+        self.bits[-1] |= bit(row % WORD)
+
+    def alive(self, rows: vec[Cell]) -> bool:
+        if rows[self.words[self.hint]].value & self.bits[self.hint]:
+            return True
+        for place in range(i64(len(self.words))):
+            if rows[self.words[place]].value & self.bits[place]:
+                self.hint = place
+                return True
+        return False
+
+
+@final
+class _Column:
+    """The supports of the variable's present values are kept at the front."""
+
+    def __init__(self, var: Var, rows: list[tuple[int, ...]], column: int) -> None:
+        supports: dict[int, _Support] = {}
+        for number, row in enumerate(rows):
+            if row[column] not in supports:
+                supports[row[column]] = _Support(row[column])
+            supports[row[column]].include(number)
+        self.var = var
+        self.supports = vec[_Support](supports.values())
+        self.present = Cell(len(supports))
+
+    def drop(self, store: Store, place: i64) -> None:
+        last = self.present.value - 1
+        self.supports[place], self.supports[last] = self.supports[last], self.supports[place]
+        store.write(self.present, last)
+
+
+@final
+class CompactTable(Propagator):
+    """Keeps the rows still possible as a bit set. No variable may have a value that no row has."""
+
+    def __init__(self, variables: list[Var], rows: list[tuple[int, ...]]) -> None:
+        super().__init__(variables)
+        self.columns = vec[_Column]([_Column(var, rows, i) for i, var in enumerate(variables)])
+        self.rows = vec[Cell]([Cell(-1) for _ in range(0, len(rows), WORD)])
+        self.idempotent = True
+        for var in variables:
+            self.wake_on_change(var)
+
+    def propagate(self, store: Store) -> bool:
+        for column in self.columns:
+            place = column.present.value
+            store.spend(place)
+            while column.present.value > column.var.size:
+                place -= 1
+                support = column.supports[place]
+                if not column.var.has(support.value):
+                    column.drop(store, place)
+                    for word in range(i64(len(support.words))):
+                        rows = self.rows[support.words[word]]
+                        if rows.value & support.bits[word]:
+                            store.write(rows, rows.value & ~support.bits[word])
+        unfixed: i64 = 0
+        for column in self.columns:
+            place = column.present.value
+            while place:
+                place -= 1
+                if not column.supports[place].alive(self.rows):
+                    if not store.remove(column.var, column.supports[place].value):
+                        return False
+                    column.drop(store, place)
+            unfixed += 1 if column.var.size > 1 else 0
+        return unfixed > 1 or store.retire(self)
+
+
+@final
+class _Move:
+    def __init__(self, source: i64, value: i64, target: i64) -> None:
+        self.source = source
+        self.value = value
+        self.target = target
+
+
+@final
+class _Layer:
+    """The moves that one position can make. Those on some accepted path are kept at the front."""
+
+    def __init__(self, var: Var, moves: list[_Move]) -> None:
+        self.var = var
+        self.moves = vec[_Move](moves)
+        self.live = Cell(len(moves))
+        self.size_seen = Cell(-1)
+
+
+@final
+class Automaton(Propagator):
+    """Sweeps the unrolled automaton forwards and backwards from wherever a domain has changed."""
+
+    def __init__(
+        self, variables: list[Var], moves: Sequence[dict[int, int]], accepting: Collection[int]
+    ) -> None:
+        super().__init__(variables)
+        lo, hi = min([int(v.lo) for v in variables]), max([int(v.hi) for v in variables])
+        leaving = [
+            [_Move(state, value, to) for value, to in out.items() if lo <= value <= hi]
+            for state, out in enumerate(moves)
+        ]
+        self.layers = vec[_Layer]()
+        states = {0}
+        for place, var in enumerate(variables):
+            possible = [move for state in states for move in leaving[state]]
+            if place == len(variables) - 1:
+                possible = [move for move in possible if move.target in accepting]
+            states = {int(move.target) for move in possible}
+            self.layers = append(self.layers, _Layer(var, possible))
+        self.marks = vec[i64]([0] * len(moves))
+        self.mark: i64 = 0
+        self.thinned = vec[bool]([False] * len(variables))
+        self.idempotent = self.costly = True
+        for var in variables:
+            self.wake_on_change(var)
+
+    def propagate(self, store: Store) -> bool:
+        cut = False
+        for place in range(self.arity):
+            layer = self.layers[place]
+            changed = layer.size_seen.value != layer.var.size
+            if cut or changed:
+                cut = self._thin(store, layer, self.layers[place - 1] if cut else None, True)
+            self.thinned[place] = cut or changed
+        cut = False
+        for place in range(self.arity - 1, -1, -1):
+            layer = self.layers[place]
+            if cut and self._thin(store, layer, self.layers[place + 1], False):
+                self.thinned[place] = True
+            cut = self.thinned[place]
+            if cut and not _keep_moved_values(store, layer):
+                return False
+        return True
+
+    def residue(self, key: list[int]) -> None:
+        started = False
+        for layer in self.layers:
+            if layer.var.size > 1 and not started:
+                started = True
+                key.append(layer.moves[0].source)
+            elif layer.var.size == 1 and started:
+                key.append(layer.var.lo)
+
+    def _thin(self, store: Store, layer: _Layer, neighbour: _Layer | None, forwards: bool) -> bool:
+        """Drop the moves whose value is gone, or that the neighbour does not meet. Any dropped?"""
+        self.mark += 1
+        if neighbour is not None:
+            for place in range(neighbour.live.value):
+                move = neighbour.moves[place]
+                self.marks[move.target if forwards else move.source] = self.mark
+        live = place = layer.live.value
+        store.spend(live)
+        while place:
+            place -= 1
+            move = layer.moves[place]
+            met = self.marks[move.source if forwards else move.target] == self.mark
+            if not (met or neighbour is None) or not layer.var.has(move.value):
+                live -= 1
+                layer.moves[place] = layer.moves[live]
+                layer.moves[live] = move
+        if live == layer.live.value:
+            return False
+        store.write(layer.live, live)
+        return True
+
+
+def _keep_moved_values(store: Store, layer: _Layer) -> bool:
+    var = layer.var
+    if var.small:
+        bits: i64 = 0
+        for place in range(layer.live.value):
+            bits |= bit(layer.moves[place].value - var.base)
+        consistent = store.keep(var, bits)
+    else:
+        values = {int(layer.moves[place].value) for place in range(layer.live.value)}
+        consistent = all([v in values or store.remove(var, v) for v in var.values()])
+    store.write(layer.size_seen, var.size)
+    return consistent

@@ -1,0 +1,278 @@
+"""Propagators for weighted sums."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from .store import Propagator, Store, Var
+
+AT_MOST: Final = 0
+EQUAL: Final = 1
+UNEQUAL: Final = 2
+
+# With this few values left in one of two open variables, an equation tries each of them.
+_FEW_VALUES: Final = 32
+
+
+@final
+class _Term:
+    def __init__(self, var: Var, weight: i64) -> None:
+        self.var = var
+        self.weight = weight
+
+
+@final
+class LinearPropagator(Propagator):
+    """`sum <relation> bound` holds exactly when `flag == flag_value`; always, with no flag."""
+
+    def __init__(
+        self,
+        variables: list[Var],
+        weights: list[int],
+        relation: i64,
+        bound: i64,
+        flag: Var | None = None,
+        flag_value: i64 = 1,
+    ) -> None:
+        super().__init__(variables if flag is None else [*variables, flag])
+        self.terms = vec[_Term]([_Term(var, weights[i]) for i, var in enumerate(variables)])
+        self.relation = relation
+        self.bound = bound
+        self.flag = flag
+        self.flag_value = flag_value
+        self.least: i64 = 0
+        self.most: i64 = 0
+        self.widest: i64 = 0
+        self.open: i64 = 0
+        self.idempotent = relation != EQUAL and (flag is None or relation == AT_MOST)
+        if flag is not None:
+            self.wake_on_fix(flag)
+        for term in self.terms:
+            if flag is not None and relation != AT_MOST:
+                self.wake_on_change(term.var)
+            elif flag is not None or relation == EQUAL:
+                self.wake_on_bounds(term.var)
+            elif relation == AT_MOST:
+                self.wake_on_bound(term.var, term.weight > 0)
+            else:
+                self.wake_on_fix(term.var)
+
+    def propagate(self, store: Store) -> bool:
+        self._measure()
+        flag = self.flag
+        if flag is not None and flag.size > 1:
+            return self._decide(store, flag)
+        wanted = flag is None or flag.lo == self.flag_value
+        if self.relation == AT_MOST:
+            if wanted:
+                return self._squeeze(store, self.least, self.bound)
+            return self._squeeze(store, self.bound + 1, self.most)
+        if wanted != (self.relation == EQUAL):
+            return self._avoid(store)
+        if self.open == 2 and self.least <= self.bound <= self.most:
+            return self._match_pair(store)
+        return self._squeeze(store, self.bound, self.bound)
+
+    def entailed(self) -> bool:
+        self._measure()
+        return self.flag is None and self.relation == AT_MOST and self.most <= self.bound
+
+    def residue(self, key: list[int]) -> None:
+        total: i64 = 0
+        for term in self.terms:
+            if term.var.size == 1:
+                total += term.weight * term.var.lo
+        key.append(total)
+        if self.flag is not None:
+            key.append(self.flag.lo)
+
+    def _measure(self) -> None:
+        least: i64 = 0
+        width: i64 = 0
+        widest: i64 = 0
+        unfixed: i64 = 0
+        for term in self.terms:
+            weight = term.weight
+            lo = weight * term.var.lo
+            hi = weight * term.var.hi
+            gap = hi - lo if weight > 0 else lo - hi
+            least += lo if weight > 0 else hi
+            width += gap
+            unfixed += 1 if gap else 0
+            widest = max(widest, gap)
+        self.least = least
+        self.most = least + width
+        self.widest = widest
+        self.open = unfixed
+
+    def _squeeze(self, store: Store, floor: i64, ceiling: i64) -> bool:
+        """Keep the sum between two bounds."""
+        rise = ceiling - self.least
+        fall = self.most - floor
+        if rise < 0 or fall < 0:
+            return False
+        if floor <= self.least and self.most <= ceiling:
+            return store.retire(self)
+        spare = min(rise, fall)
+        if self.widest > spare:
+            for term in self.terms:
+                var = term.var
+                size = term.weight if term.weight > 0 else -term.weight
+                if size * (var.hi - var.lo) > spare:
+                    up = rise if term.weight > 0 else fall
+                    down = fall if term.weight > 0 else rise
+                    if size != 1:
+                        up, down = up // size, down // size
+                    if not store.between(var, var.hi - down, var.lo + up):
+                        return False
+        return True
+
+    def _match_pair(self, store: Store) -> bool:
+        """With two variables open, keep only the values that have a partner."""
+        first = self._open_term(0)
+        second = self._open_term(1)
+        if min(first.var.size, second.var.size) > _FEW_VALUES:
+            return self._squeeze(store, self.bound, self.bound)
+        if not (first.var.small and second.var.small):
+            return self._squeeze(store, self.bound, self.bound)
+        rest = self._rest(first) + (second.weight * _low_end(second))
+        x, y = first.var, second.var
+        one: i64 = 1
+        x_bits: i64 = 0
+        y_bits: i64 = 0
+        value = x.lo
+        while value <= x.hi:
+            gap = rest - first.weight * value
+            partner = gap * second.weight if abs(second.weight) == 1 else gap // second.weight
+            if y.has(partner) and partner * second.weight == gap:
+                x_bits |= one << (value - x.base)
+                y_bits |= one << (partner - y.base)
+            value = x.after(value)
+        return store.keep(x, x_bits) and store.keep(y, y_bits)
+
+    def _avoid(self, store: Store) -> bool:
+        if self.bound < self.least or self.bound > self.most:
+            return store.retire(self)
+        if self.open != 1:
+            return self.open > 1
+        term = self._open_term(0)
+        rest = self._rest(term)
+        if rest % term.weight == 0 and not store.remove(term.var, rest // term.weight):
+            return False
+        return store.retire(self)
+
+    def _decide(self, store: Store, flag: Var) -> bool:
+        """Set the flag, if the domains already settle the relation."""
+        if self.relation == AT_MOST:
+            if self.least <= self.bound < self.most:
+                return True
+            holds = self.most <= self.bound
+        else:
+            possible = self.least <= self.bound <= self.most
+            if possible and self.open == 1:
+                term = self._open_term(0)
+                rest = self._rest(term)
+                possible = rest % term.weight == 0 and term.var.has(rest // term.weight)
+            if possible and self.open:
+                return True
+            holds = possible == (self.relation == EQUAL)
+        store.retire(self)
+        return store.fix(flag, self.flag_value if holds else 1 - self.flag_value)
+
+    def _open_term(self, skipped: i64) -> _Term:
+        for term in self.terms:
+            if term.var.size > 1:
+                if skipped == 0:
+                    return term
+                skipped -= 1
+        raise AssertionError
+
+    def _rest(self, term: _Term) -> i64:
+        """What this term must make up, if all the others are at their least."""
+        return self.bound - self.least + term.weight * _low_end(term)
+
+
+def _low_end(term: _Term) -> i64:
+    return term.var.lo if term.weight > 0 else term.var.hi
+
+
+@final
+class Precedes(Propagator):
+    """`x + gap <= y`."""
+
+    def __init__(self, x: Var, gap: i64, y: Var) -> None:
+        super().__init__([x, y])
+        self.x = x
+        self.gap = gap
+        self.y = y
+        self.idempotent = True
+        self.wake_on_bound(x, True)
+        self.wake_on_bound(y, False)
+
+    def propagate(self, store: Store) -> bool:
+        x, y = self.x, self.y
+        if not (store.at_most(x, y.hi - self.gap) and store.at_least(y, x.lo + self.gap)):
+            return False
+        return not self.entailed() or store.retire(self)
+
+    def entailed(self) -> bool:
+        return self.x.hi + self.gap <= self.y.lo
+
+
+@final
+class Differ(Propagator):
+    """`x + gap != y`."""
+
+    def __init__(self, x: Var, gap: i64, y: Var) -> None:
+        super().__init__([x, y])
+        self.x = x
+        self.gap = gap
+        self.y = y
+        self.idempotent = True
+        self.wake_on_fix(x)
+        self.wake_on_fix(y)
+
+    def propagate(self, store: Store) -> bool:
+        if self.x.size == 1:
+            return store.retire(self) and store.remove(self.y, self.x.lo + self.gap)
+        if self.y.size == 1:
+            return store.retire(self) and store.remove(self.x, self.y.lo - self.gap)
+        return True
+
+
+@final
+class Shifted(Propagator):
+    """`x + gap == y`, value by value."""
+
+    def __init__(self, x: Var, gap: i64, y: Var) -> None:
+        super().__init__([x, y])
+        self.x = x
+        self.gap = gap
+        self.y = y
+        self.wake_on_change(x)
+        self.wake_on_change(y)
+
+    def propagate(self, store: Store) -> bool:
+        return equate(store, self.x, self.gap, self.y)
+
+
+def equate(store: Store, x: Var, gap: i64, y: Var) -> bool:
+    """One round of pruning for `x + gap == y`."""
+    if x.small and y.small:
+        return store.keep(x, y.seen_from(x.base + gap)) and store.keep(y, x.seen_from(y.base - gap))
+    return _follow(store, x, gap, y) and _follow(store, y, -gap, x)
+
+
+def _follow(store: Store, x: Var, gap: i64, y: Var) -> bool:
+    if not store.between(y, x.lo + gap, x.hi + gap):
+        return False
+    if x.size <= x.hi - x.lo and y.size <= 1024:
+        value = y.lo
+        while value <= y.hi:
+            if not x.has(value - gap) and not store.remove(y, value):
+                return False
+            value = y.after(value)
+    return True

@@ -1,0 +1,217 @@
+"""Propagators that tie 0..1 variables to each other and to other variables' values."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Sequence
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from .store import Propagator, Store, Var
+
+_MOST_VALUES_TRIED: Final = 4096
+
+
+@final
+class ClausePropagator(Propagator):
+    """Some variable has its wanted value. It looks first at the two that were open last time."""
+
+    def __init__(self, variables: list[Var], wanted: list[int]) -> None:
+        super().__init__(variables)
+        self.wanted = vec[i64](wanted)
+        self.first: i64 = 0
+        self.second: i64 = 1
+        self.idempotent = True
+        for place, var in enumerate(variables):
+            self.wake_on_bound(var, wanted[place] == 0)
+
+    def propagate(self, store: Store) -> bool:
+        if self.scope[self.first].size > 1 and self.scope[self.second].size > 1:
+            return True
+        found: i64 = -1
+        for place in range(self.arity):
+            var = self.scope[place]
+            if var.size == 1:
+                if var.lo == self.wanted[place]:
+                    return store.retire(self)
+            elif found < 0:
+                found = place
+            else:
+                self.first, self.second = found, place
+                return True
+        return (
+            found >= 0 and store.retire(self) and store.fix(self.scope[found], self.wanted[found])
+        )
+
+    def entailed(self) -> bool:
+        for place in range(self.arity):
+            if not self.scope[place].has(1 - self.wanted[place]):
+                return True
+        return False
+
+    def residue(self, key: list[int]) -> None:
+        """Unless it is entailed, its fixed variables are all false."""
+
+
+@final
+class Implication(Propagator):
+    """A clause of two, which needs no search for an open variable."""
+
+    def __init__(self, x: Var, x_wanted: i64, y: Var, y_wanted: i64) -> None:
+        super().__init__([x, y])
+        self.x = x
+        self.x_wanted = x_wanted
+        self.y = y
+        self.y_wanted = y_wanted
+        self.idempotent = True
+        self.wake_on_bound(x, x_wanted == 0)
+        self.wake_on_bound(y, y_wanted == 0)
+
+    def propagate(self, store: Store) -> bool:
+        if self.x.size == 1 and self.x.lo != self.x_wanted:
+            return store.fix(self.y, self.y_wanted)
+        if self.y.size == 1 and self.y.lo != self.y_wanted:
+            return store.fix(self.x, self.x_wanted)
+        return True
+
+    def entailed(self) -> bool:
+        return self.x.size == 1 or self.y.size == 1
+
+
+@final
+class InRange(Propagator):
+    """`flag == flag_value` exactly when `lo <= var <= hi`."""
+
+    def __init__(self, var: Var, lo: i64, hi: i64, flag: Var, flag_value: i64) -> None:
+        super().__init__([var, flag])
+        self.var = var
+        self.lo = lo
+        self.hi = hi
+        self.flag = flag
+        self.flag_value = flag_value
+        self.idempotent = True
+        self.wake_on_fix(flag)
+        if lo <= var.lo or hi >= var.hi:
+            self.wake_on_bounds(var)
+        else:
+            self.wake_on_change(var)
+
+    def propagate(self, store: Store) -> bool:
+        var, lo, hi = self.var, self.lo, self.hi
+        if self.flag.size > 1:
+            if lo <= var.lo and var.hi <= hi:
+                return store.retire(self) and store.fix(self.flag, self.flag_value)
+            if var.hi < lo or (not var.has(lo) and var.after(lo) > hi):
+                return store.retire(self) and store.fix(self.flag, 1 - self.flag_value)
+            return True
+        if self.flag.lo == self.flag_value:
+            return store.retire(self) and store.between(var, lo, hi)
+        if lo <= var.lo:
+            return store.retire(self) and store.at_least(var, hi + 1)
+        if hi >= var.hi:
+            return store.retire(self) and store.at_most(var, lo - 1)
+        if hi - lo < _MOST_VALUES_TRIED:
+            for value in range(lo, hi + 1):
+                if not store.remove(var, value):
+                    return False
+            return store.retire(self)
+        return True
+
+
+@final
+class InSet(Propagator):
+    """`flag == flag_value` exactly when `var` is in the intervals `inside`, and not `outside`."""
+
+    def __init__(
+        self,
+        var: Var,
+        inside: Sequence[tuple[int, int]],
+        outside: Sequence[tuple[int, int]],
+        flag: Var,
+        flag_value: i64,
+    ) -> None:
+        super().__init__([var, flag])
+        self.var = var
+        self.flag = flag
+        self.flag_value = flag_value
+        self.inside = _Intervals(inside)
+        self.outside = _Intervals(outside)
+        self.wake_on_fix(flag)
+        self.wake_on_change(var)
+
+    def propagate(self, store: Store) -> bool:
+        var = self.var
+        if self.flag.size > 1:
+            if not self.inside.meets(var):
+                return store.retire(self) and store.fix(self.flag, 1 - self.flag_value)
+            if not self.outside.meets(var):
+                return store.retire(self) and store.fix(self.flag, self.flag_value)
+            return True
+        allowed = self.inside if self.flag.lo == self.flag_value else self.outside
+        if not allowed.meets(var):
+            return False
+        if not store.between(var, allowed.from_below(var.lo), allowed.from_above(var.hi)):
+            return False
+        if var.size > _MOST_VALUES_TRIED:
+            return True
+        for value in var.values():
+            if allowed.from_below(value) != value and not store.remove(var, value):
+                return False
+        return store.retire(self)
+
+
+@final
+class _Intervals:
+    def __init__(self, intervals: Sequence[tuple[int, int]]) -> None:
+        self.los = [lo for lo, _ in intervals]
+        self.his = [hi for _, hi in intervals]
+
+    def from_below(self, value: int) -> int:
+        """The least member that is at least `value`. There must be one."""
+        return max(value, self.los[bisect_left(self.his, value)])
+
+    def from_above(self, value: int) -> int:
+        return min(value, self.his[bisect_right(self.los, value) - 1])
+
+    def meets(self, var: Var) -> bool:
+        for place in range(bisect_left(self.his, int(var.lo)), len(self.los)):
+            if self.los[place] > var.hi:
+                break
+            if var.after(self.los[place] - 1) <= self.his[place]:
+                return True
+        return False
+
+
+@final
+class BlackBox(Propagator):
+    """`flag == flag_value` exactly when `test` accepts the values. It forward checks."""
+
+    def __init__(
+        self, test: Callable[[Sequence[int]], bool], inputs: list[Var], flag: Var, flag_value: i64
+    ) -> None:
+        super().__init__([*inputs, flag])
+        self.test = test
+        self.inputs = inputs
+        self.flag = flag
+        self.flag_value = flag_value
+        for var in self.scope:
+            self.wake_on_fix(var)
+
+    def propagate(self, store: Store) -> bool:
+        unfixed = [var for var in self.inputs if var.size > 1]
+        if not unfixed:
+            return store.retire(self) and store.fix(self.flag, self._flag_if(store, None, 0))
+        last = unfixed[0]
+        if len(unfixed) > 1 or self.flag.size > 1 or last.size > _MOST_VALUES_TRIED:
+            return True
+        for value in last.values():
+            if self._flag_if(store, last, value) != self.flag.lo and not store.remove(last, value):
+                return False
+        return store.retire(self)
+
+    def _flag_if(self, store: Store, changed: Var | None, value: int) -> i64:
+        store.pulse()  # A user's function can take any time.
+        truth: object = self.test([value if var is changed else int(var.lo) for var in self.inputs])
+        return self.flag_value if truth else 1 - self.flag_value

@@ -1,0 +1,49 @@
+"""OR-Tools CP-SAT."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from importlib import metadata
+from typing import Any
+
+from ...core.errors import ModelError
+from ..protocol import Backend, Job, Values
+
+# These would make CP-SAT lose or repeat solutions, stop early, or swallow Ctrl-C.
+_RESERVED = frozenset({
+    "num_workers", "num_search_workers", "enumerate_all_solutions", "catch_sigint_signal",
+    "keep_all_feasible_solutions_in_presolve", "absolute_gap_limit", "relative_gap_limit",
+})  # fmt: skip
+
+
+class CpSat(Backend):
+    name = "cpsat"
+    summary = "OR-Tools CP-SAT"
+    requires = "ortools", "the ortools package"
+    projects = True
+
+    def check_options(self, options: Mapping[str, Any]) -> None:
+        if reserved := _RESERVED & set(options):
+            raise ModelError(f"cpsat sets {min(reserved)} itself, to keep its answers right")
+        if options:
+            from .running import configured  # noqa: PLC0415
+
+            configured(options)
+
+    def version(self) -> str:
+        return f"ortools {metadata.version('ortools')}"
+
+    def solve(self, job: Job) -> Values | None:
+        return self._session(job).first()  # type: ignore[no-any-return]
+
+    def solutions(self, job: Job) -> Iterator[Values]:
+        session = self._session(job)
+        yield from session.every() if job.over is None else session.projected(job.over)
+
+    def improve(self, job: Job) -> Iterator[Values]:
+        yield from self._session(job).improving()
+
+    def _session(self, job: Job) -> Any:
+        from .running import Session  # noqa: PLC0415 (importing ortools takes half a second)
+
+        return Session(job, self.options)

@@ -1,0 +1,160 @@
+"""A lowered model as a CP-SAT model.
+
+Only linear constraints are ever given an enforcement literal, and division is never used: CP-SAT
+miscounts, hangs or aborts on the others.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from ortools.sat.python import cp_model
+
+from ...constraints.automata import Regular
+from ...constraints.difference import AllDifferent
+from ...constraints.permutations import Circuit, Inverse
+from ...constraints.scheduling import Cumulative, NoOverlap, columns
+from ...constraints.tables import Table
+from ...core.clock import Clock
+from ...core.domain import Domain
+from ...lowering.flat import Clause, Extreme, Flat, Linear, Lookup, Member, Native, Times, kind
+
+LARGEST = 2**61
+
+
+def _domain(domain: Domain) -> Any:
+    return cp_model.Domain.from_flat_intervals([end for span in domain.intervals for end in span])
+
+
+class Translation:
+    def __init__(self, flat: Flat, clock: Clock) -> None:
+        self.model: Any = cp_model.CpModel()
+        self.domains, self.clock = flat.domains, clock
+        self.variables = [
+            self.model.new_int_var_from_domain(_domain(domain), "")
+            for domain in clock.ticking(flat.domains)
+        ]
+        for primitive in clock.ticking(flat.primitives):
+            POSTERS[kind(primitive)](self, primitive)
+
+    def literal(self, literal: int) -> Any:
+        return self.variables[literal] if literal >= 0 else ~self.variables[~literal]
+
+    def terms(self, variables: list[int]) -> list[Any]:
+        domains = self.domains
+        return [self.variables[v] if domains[v].size > 1 else domains[v].lo for v in variables]
+
+    def within(self, term: Any, values: Any, literal: int | None) -> None:
+        inside = self.model.add_linear_expression_in_domain(term, values)
+        if literal is not None:
+            inside.only_enforce_if(self.literal(literal))
+            outside = self.model.add_linear_expression_in_domain(term, values.complement())
+            outside.only_enforce_if(self.literal(~literal))
+
+    def linear(self, linear: Linear) -> None:
+        variables = [self.variables[variable] for variable in linear.variables]
+        total = cp_model.LinearExpr.weighted_sum(variables, linear.weights)
+        lo = cp_model.INT_MIN if linear.relation == "<=" else linear.bound
+        values = cp_model.Domain(lo, linear.bound)
+        self.within(
+            total, values.complement() if linear.relation == "!=" else values, linear.literal
+        )
+
+    def member(self, member: Member) -> None:
+        self.within(self.variables[member.variable], _domain(member.values), member.literal)
+
+    def clause(self, clause: Clause) -> None:
+        self.model.add_bool_or([self.literal(literal) for literal in clause.literals])
+
+    def times(self, times: Times) -> None:
+        result, *factors = (self.variables[v] for v in (times.result, times.left, times.right))
+        self.model.add_multiplication_equality(result, factors)
+
+    def lookup(self, lookup: Lookup) -> None:
+        index, result = self.variables[lookup.index], self.variables[lookup.result]
+        self.model.add_element(index, self.terms(lookup.options), result)
+
+    def extreme(self, extreme: Extreme) -> None:
+        add = self.model.add_min_equality if extreme.least else self.model.add_max_equality
+        add(self.variables[extreme.result], self.terms(extreme.variables))
+
+    def all_different(self, native: Native) -> None:
+        shifted = zip(self.terms(native.variables), native.offsets, strict=True)
+        self.model.add_all_different(
+            [term + offset if offset else term for term, offset in shifted]
+        )
+
+    def table(self, native: Native) -> None:
+        domains = [self.domains[variable] for variable in native.variables]
+        rows = [
+            row
+            for row in self.clock.ticking(native.node.rows.ordered)
+            if all(map(Domain.__contains__, domains, row))
+        ]
+        self.model.add_allowed_assignments([self.variables[v] for v in native.variables], rows)
+
+    def regular(self, native: Native) -> None:
+        moves = [move for move in native.node.transitions if abs(move[1]) <= LARGEST]
+        if not moves:
+            self.model.add_bool_or([])
+            return
+        variables = [self.variables[variable] for variable in native.variables]
+        self.model.add_automaton(variables, 0, sorted(native.node.accepting), moves)
+
+    def circuit(self, native: Native) -> None:
+        nodes, arcs = Domain.between(0, len(native.variables) - 1), []
+        for node, variable in enumerate(self.clock.ticking(native.variables)):
+            # A self-loop would let CP-SAT skip the node.
+            heads = [head for head in self.domains[variable] & nodes if head != node]
+            taken = [self.model.new_bool_var("") for _ in heads]
+            self.model.add_exactly_one(taken)
+            self.model.add(
+                self.variables[variable] == cp_model.LinearExpr.weighted_sum(taken, heads)
+            )
+            arcs += [(node, head, arc) for head, arc in zip(heads, taken, strict=True)]
+        if arcs:
+            self.model.add_circuit(arcs)
+
+    def inverse(self, native: Native) -> None:
+        self.model.add_inverse(*columns([self.variables[v] for v in native.variables], 2))
+
+    def no_overlap(self, native: Native) -> None:
+        self.model.add_no_overlap(self.intervals(*columns(native.variables, 2)))
+
+    def cumulative(self, native: Native) -> None:
+        starts, durations, demands = columns(native.variables[:-1], 3)
+        capacity = self.variables[native.variables[-1]]
+        self.model.add_cumulative(
+            self.intervals(starts, durations), self.terms([*demands]), capacity
+        )
+
+    def intervals(self, starts: Any, durations: Any) -> list[Any]:
+        tasks = []
+        for start, duration in zip(starts, durations, strict=True):
+            begins, lasts = self.domains[start], self.domains[duration]
+            if lasts.size == 1:
+                task = self.model.new_fixed_size_interval_var(self.variables[start], lasts.lo, "")
+            else:
+                end = self.model.new_int_var(begins.lo + lasts.lo, begins.hi + lasts.hi, "")
+                self.model.add(end == self.variables[start] + self.variables[duration])
+                task = self.model.new_interval_var(*self.terms([start, duration]), end, "")
+            tasks.append(task)
+        return tasks
+
+
+POSTERS: dict[type, Callable[[Translation, Any], None]] = {
+    Linear: Translation.linear,
+    Member: Translation.member,
+    Clause: Translation.clause,
+    Times: Translation.times,
+    Lookup: Translation.lookup,
+    Extreme: Translation.extreme,
+    AllDifferent: Translation.all_different,
+    Table: Translation.table,
+    Regular: Translation.regular,
+    Circuit: Translation.circuit,
+    Inverse: Translation.inverse,
+    NoOverlap: Translation.no_overlap,
+    Cumulative: Translation.cumulative,
+}

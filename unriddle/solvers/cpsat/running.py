@@ -1,0 +1,139 @@
+"""Runs CP-SAT in a thread, so that solutions stream and Ctrl-C and time limits work."""
+
+from __future__ import annotations
+
+import atexit
+import queue
+import threading
+from collections.abc import Generator, Iterator, Mapping
+from contextlib import closing
+from typing import Any
+
+from ortools.sat.python import cp_model
+
+from ...core.errors import Declined, LimitReached, ModelError
+from ...lowering import lower
+from ..protocol import Job, Values
+from .posting import LARGEST, POSTERS, Translation
+
+_POLL_SECONDS = 0.05
+_BUFFERED_SOLUTIONS = 256
+
+
+def configured(options: Mapping[str, Any]) -> Any:
+    solver = cp_model.CpSolver()
+    for option, value in options.items():
+        try:
+            setattr(solver.parameters, option, value)
+        except (AttributeError, TypeError):
+            raise ModelError(
+                f"cpsat cannot set {option} to {value!r}: "
+                "its options are the numeric and Boolean fields of SatParameters"
+            ) from None
+    solver.parameters.catch_sigint_signal = False
+    solver.parameters.absolute_gap_limit = 0  # The gap is a float, and so inexact past 2^53.
+    return solver
+
+
+class _Run(cp_model.CpSolverSolutionCallback):
+    """One call of the solver, which hands over its solutions through a bounded queue."""
+
+    def __init__(self, solver: Any, model: Any, variables: list[Any]) -> None:
+        super().__init__()
+        self.solver, self.model, self.variables = solver, model, variables
+        self.found: queue.Queue[Values | None] = queue.Queue(_BUFFERED_SOLUTIONS)
+        self.cancelled = False
+        self.status: Any = cp_model.UNKNOWN
+        self.thread = threading.Thread(target=self._solve, daemon=True)
+
+    def on_solution_callback(self) -> None:
+        self._hand_over([self.value(variable) for variable in self.variables])
+
+    def cancel(self) -> None:
+        self.cancelled = True
+        while self.thread.is_alive():  # A stop that comes before the search starts is lost.
+            self.solver.stop_search()
+            self.thread.join(0.005)
+
+    def _solve(self) -> None:
+        try:
+            self.status = self.solver.solve(self.model, self)
+        finally:
+            self._hand_over(None)
+
+    def _hand_over(self, item: Values | None) -> None:
+        while not self.cancelled:
+            try:
+                return self.found.put(item, timeout=0.005)
+            except queue.Full:
+                continue
+        return None
+
+
+class Session:
+    def __init__(self, job: Job, options: Mapping[str, Any]) -> None:
+        self.job, self.options = job, options
+        self.flat = lower(job.model, POSTERS, job.clock, LARGEST)
+        if not self.flat.infeasible:
+            self.translation = Translation(self.flat, job.clock)
+            self.model = self.translation.model
+            self.variables = self.translation.variables[: len(job.model.variables)]
+        job.translated()
+
+    def first(self) -> Values | None:
+        with closing(self._run(self.job.workers)) as found:
+            return next(found, None)
+
+    def improving(self) -> Iterator[Values]:
+        if self.flat.cost is not None:
+            self.model.minimize(self.translation.variables[self.flat.cost])
+        return self._run(self.job.workers)
+
+    def every(self) -> Iterator[Values]:
+        # More than one worker loses and repeats solutions, yet reports that it finished.
+        return self._run(workers=1, listing=True)
+
+    def projected(self, over: list[int]) -> Iterator[Values]:
+        """Each projection once: a new one is asked for, with those found so far forbidden."""
+        while (values := self.first()) is not None:
+            yield values
+            if not over:
+                return
+            shown = [self.variables[index] for index in over]
+            self.model.add_forbidden_assignments(shown, [[values[index] for index in over]])
+
+    def _run(self, workers: int, listing: bool = False) -> Generator[Values, None, None]:
+        if self.flat.infeasible:
+            return
+        clock, solver = self.job.clock, configured(self.options)
+        clock.tick()
+        solver.parameters.num_workers = workers
+        solver.parameters.random_seed = self.job.seed % 2**31
+        solver.parameters.max_time_in_seconds = clock.remaining
+        if listing:
+            solver.parameters.enumerate_all_solutions = True
+            solver.parameters.search_branching = cp_model.FIXED_SEARCH
+            self.model.add_decision_strategy(
+                self.variables, cp_model.CHOOSE_MIN_DOMAIN_SIZE, cp_model.SELECT_MIN_VALUE
+            )
+        run = _Run(solver, self.model, self.variables)
+        atexit.register(run.cancel)  # The caller may abandon this generator.
+        try:
+            run.thread.start()
+            while True:
+                try:
+                    values = run.found.get(timeout=_POLL_SECONDS)
+                except queue.Empty:
+                    clock.tick()
+                    continue
+                if values is None:
+                    break
+                yield values
+        finally:
+            run.cancel()
+            atexit.unregister(run.cancel)
+        if run.status == cp_model.MODEL_INVALID:
+            raise Declined(f"CP-SAT cannot hold it: {self.model.validate().partition(':')[0]}")
+        if run.status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
+            raise LimitReached
+        self.job.stats["nodes"] = self.job.stats.get("nodes", 0) + solver.num_branches

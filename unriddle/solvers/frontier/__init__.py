@@ -1,0 +1,105 @@
+"""Our exact counter and sampler: dynamic programming over the model's variables."""
+
+from __future__ import annotations
+
+import math
+import random
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from ...core.errors import Declined, LimitReached, ModelError
+from ...core.model import Model
+from ..protocol import Backend, Job, Values, build_of
+
+if TYPE_CHECKING:
+    from .ranking import Ranking
+
+# A frontier this narrow, in bits, is cheap whatever the model; so is one this far below its size.
+_NARROW = 20
+_FAR_BELOW = 2.5
+_FEW_CANDIDATES = 32
+_MOST_VALUES_IN_A_BATCH = 1_000_000
+
+
+class Frontier(Backend):
+    name = "frontier"
+    summary = "Our exact counter and uniform sampler"
+    projects = True
+    counts_without_listing = True
+    counts_first = True
+    defaults = {"memory": 0.0}  # noqa: RUF012
+
+    def check_options(self, options: Mapping[str, Any]) -> None:
+        super().check_options(options)
+        if options.get("memory", 1) <= 0:
+            raise ModelError("frontier's memory is a number of megabytes above 0")
+
+    def version(self) -> str:
+        return build_of(f"{__name__}.layers")
+
+    def ranges_over_optima(self, job: Job, task: str) -> bool:
+        return True
+
+    def suits(self, job: Job) -> bool:
+        return all(widest <= max(_NARROW, size / _FAR_BELOW) for widest, size in _widths(job))
+
+    def abstains(self, model: Model) -> str | None:
+        few = (
+            sum(math.log2(variable.domain.size) for variable in model.variables) <= _FEW_CANDIDATES
+        )
+        if few or len(model.variables) > 2000 or self.suits(Job(model)):
+            return None
+        return "its frontier could be very wide here: it runs only when named"
+
+    def count(self, job: Job) -> int:
+        return self._ranking(job, remember=False).total
+
+    def sample(self, job: Job, k: int) -> list[Values]:
+        try:
+            ranking = self._ranking(job, remember=True)
+        except LimitReached as stop:
+            if job.clock.remaining:
+                raise Declined(f"uniform draws are out of reach: {stop}") from None
+            raise
+        dice = random.Random(job.seed)
+        return ranking.solutions(
+            [dice.randrange(ranking.total) for _ in range(k if ranking.total else 0)]
+        )
+
+    def solve(self, job: Job) -> Values | None:
+        return next(self._everything(job), None)
+
+    def improve(self, job: Job) -> Iterator[Values]:
+        if (best := self.solve(job)) is not None:
+            yield best
+
+    def solutions(self, job: Job) -> Iterator[Values]:
+        if job.over is not None:
+            raise Declined("it counts projections, but does not list them")
+        return self._everything(job)
+
+    def _everything(self, job: Job) -> Iterator[Values]:
+        ranking, done = self._ranking(job, remember=True), 0
+        largest = 1 + _MOST_VALUES_IN_A_BATCH // (1 + len(job.model.variables))
+        while done < ranking.total:
+            batch = range(done, min(done + min(1 + 30 * done, largest), ranking.total))
+            yield from ranking.solutions(list(batch))
+            done = batch.stop
+
+    def _ranking(self, job: Job, remember: bool) -> Ranking:
+        from .ranking import Ranking  # noqa: PLC0415
+
+        return Ranking(job, self.option("memory"), remember)
+
+
+def _widths(job: Job) -> Iterator[tuple[float, float]]:
+    """For each part, bounds in bits on the frontier and on the whole."""
+    from .ordering import best_order  # noqa: PLC0415
+    from .problem import MAX_VALUES, Problem  # noqa: PLC0415
+
+    problem = Problem(job)
+    for part in problem.parts if problem.feasible else ():
+        sizes = [problem.domains[variable.index].size for variable in part.variables]
+        if part.items:
+            widest = best_order(part, problem.domains, job.clock).widest
+            yield math.inf if max(sizes) > MAX_VALUES else widest, sum(map(math.log2, sizes))

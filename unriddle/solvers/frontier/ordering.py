@@ -1,0 +1,210 @@
+"""Finds an order of the variables that keeps the frontier narrow.
+
+Several orders are proposed, the cheap ones first, and judged by a bound on the states that they
+need. The search ends as soon as sweeping looks cheaper than searching on.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+from typing import Any, NamedTuple
+
+from ...constraints.automata import Regular
+from ...constraints.difference import AllDifferent
+from ...constraints.permutations import Circuit
+from ...core.clock import Clock
+from ...core.domain import Domain
+from ...core.expressions import Comparison, Expr, Or, Remainder, Variable
+from ...core.walks import postorder, scope
+from .folds import linear_parts
+from .problem import Cycle, Item, Part
+
+_SMALL_SCOPE = 9
+_MOST_SPECTRAL_VARIABLES = 2500
+_DIRECTIONS = 24
+_BITS_FOR_A_PATH_END = 1.7
+# Roughly how many states could be swept in the time of each kind of search.
+_STATES_PER_LINK = 60
+_STATES_FOR_LIBRARIES = 1_500_000
+
+
+class Link(NamedTuple):
+    """Variables that share some memory: at most `bits`, and less as their `spans` allow."""
+
+    variables: list[int]
+    bits: float = math.inf
+    spans: list[float] | None = None
+    in_order: bool = False
+
+
+class Order(NamedTuple):
+    """`widest` and `work` are base-2 logarithms: of the states at once, and in all."""
+
+    variables: list[Variable]
+    widest: float
+    work: float
+
+
+def best_order(part: Part, domains: Sequence[Domain], clock: Clock) -> Order:
+    place = {variable.index: number for number, variable in enumerate(part.variables)}
+    sizes = [math.log2(domains[variable.index].size) for variable in part.variables]
+    links = [link for item in clock.ticking(part.items) for link in _links(item, place)]
+    cheap = math.log2(_STATES_PER_LINK * (1 + sum(len(link.variables) for link in links)))
+    best: Order | None = None
+    for proposal in _proposals(links, len(sizes), clock):
+        if proposal is None:  # What follows needs NumPy and networkx.
+            cheap = max(cheap, math.log2(_STATES_FOR_LIBRARIES))
+        else:
+            widest, work = _judge(proposal, links, sizes, clock)
+            if best is None or work < best.work - 1e-9:
+                best = Order([part.variables[number] for number in proposal], widest, work)
+        if best and best.work <= cheap:
+            break
+    assert best is not None
+    return best
+
+
+def _links(item: Item, place: dict[int, int]) -> Iterator[Link]:
+    node, members = item.node, [place[variable.index] for variable in item.scope]
+    if isinstance(node, Cycle):
+        stars: dict[int, list[int]] = {}
+        for edge, variable in node.edges.items():
+            for end in edge:
+                stars.setdefault(end, []).append(place[variable.index])
+        yield from (Link(stars[end], _BITS_FOR_A_PATH_END) for end in sorted(stars))
+    elif isinstance(node, Circuit) and all(isinstance(arg, Variable) for arg in node.args):
+        stars = {number: [place[arg.index]] for number, arg in enumerate(node.args)}  # type: ignore[attr-defined]
+        for arg in item.scope:
+            for head in arg.domain & Domain.between(0, len(stars) - 1):
+                stars[head].append(place[arg.index])
+        yield from (
+            Link([*dict.fromkeys(star)], 1.5 * _BITS_FOR_A_PATH_END) for star in stars.values()
+        )
+    elif isinstance(node, Regular):
+        yield Link(members, math.log2(len(node.moves)), in_order=True)
+    elif isinstance(node, AllDifferent):
+        yield Link(members, max(a.hi for a in node.args) - min(a.lo for a in node.args) + 1)
+    elif isinstance(node, Comparison | Or):
+        yield from _sum_links(node, members, place)
+    else:
+        yield Link(members)
+
+
+def _sum_links(node: Expr, members: list[int], place: dict[int, int]) -> Iterator[Link]:
+    """One link for the partial sum, and one for each term that has several variables."""
+    terms, constant = (
+        ([(1, arg) for arg in node.args], -1) if isinstance(node, Or) else linear_parts(node)
+    )
+    spans = dict.fromkeys(members, 0.0)
+    lo = constant + sum(min(w * term.lo, w * term.hi) for w, term in terms)
+    hi = constant + sum(max(w * term.lo, w * term.hi) for w, term in terms)
+    for weight, term in terms:
+        inner = [place[variable.index] for variable in scope(term)]
+        if len(inner) > 1:
+            moduli = [n.args[1].hi for n in postorder([term])[-1:] if isinstance(n, Remainder)]
+            yield Link(inner, math.log2(max(moduli[0], 2)) if moduli else math.inf)
+        for member in inner:
+            spans[member] += min(abs(weight) * (term.hi - term.lo), 1e300)
+    yield Link(members, math.log2(max(min(-lo, hi), 1) + 1), list(spans.values()))
+
+
+def _judge(
+    order: list[int], links: list[Link], sizes: list[float], clock: Clock
+) -> tuple[float, float]:
+    """Small constraints together need no more than their own variables' values."""
+    layer = [0] * len(order)
+    for position, variable in enumerate(order):
+        layer[variable] = position
+    by_link, by_variable, large = ([0.0] * (len(order) + 1) for _ in range(3))
+    needed_until = list(layer)
+    for link in clock.ticking(links):
+        steps = sorted(range(len(link.variables)), key=lambda at: layer[link.variables[at]])
+        layers = [layer[link.variables[at]] for at in steps]
+        ceiling = math.inf if link.in_order and steps != sorted(steps) else link.bits
+        known = accumulate(sizes[link.variables[at]] for at in steps)
+        bits = [min(ceiling, so_far) for so_far in known]
+        if link.spans:
+            past = list(accumulate(link.spans[at] for at in steps))
+            future = [*accumulate((link.spans[at] for at in steps[:0:-1]), initial=0.0)][::-1]
+            bits = [
+                min(b, math.log2(min(p, f) + 1)) for b, p, f in zip(bits, past, future, strict=True)
+            ]
+        changes = by_link if len(layers) <= _SMALL_SCOPE else large
+        for (first, until), held in zip(pairwise(layers), bits, strict=False):
+            changes[first] += held
+            changes[until] -= held
+        for variable in link.variables if changes is by_link else ():
+            needed_until[variable] = max(needed_until[variable], layers[-1])
+    for variable, until in enumerate(needed_until):
+        by_variable[layer[variable]] += sizes[variable]
+        by_variable[until] -= sizes[variable]
+    columns = map(
+        accumulate, (by_link, by_variable, large, (sizes[variable] for variable in order))
+    )
+    widths = [min(min(a, b) + c, known) for a, b, c, known in zip(*columns, strict=False)]
+    widest = max(widths)
+    return widest, widest + math.log2(sum(2 ** (width - widest) for width in widths))
+
+
+def _proposals(links: list[Link], count: int, clock: Clock) -> Iterator[list[int] | None]:
+    heaviest = [0.0] * count
+    for link in links:
+        for variable, span in zip(link.variables, link.spans or (), strict=False):
+            heaviest[variable] = max(heaviest[variable], span if span > 100 else 0)
+    if any(heaviest):
+        yield sorted(range(count), key=lambda variable: -heaviest[variable])
+    yield list(range(count))
+    yield _as_met(links)
+    yield _as_met([link for link in links if link.in_order] + links)
+    if all(len(link.variables) == count for link in links):
+        return
+    yield None
+    for order in _by_breadth(links, count), *_by_coordinates(links, count):
+        clock.tick()
+        rank = {variable: position for position, variable in enumerate(order)}
+        ranked = [Link(sorted(link.variables, key=rank.__getitem__)) for link in links]
+        local = [link for link in ranked if len(link.variables) <= max(count // 4, _SMALL_SCOPE)]
+        local.sort(key=lambda link: sum(rank[v] for v in link.variables) / len(link.variables))
+        yield order
+        yield _as_met([*local, Link(order)])
+
+
+def _as_met(links: list[Link]) -> list[int]:
+    """Constraint by constraint, so that each is finished soon after it is begun."""
+    return list(dict.fromkeys(variable for link in links for variable in link.variables))
+
+
+def _groups(links: list[Link]) -> Iterator[Sequence[int]]:
+    for link in links:
+        yield from pairwise(link.variables) if link.in_order else [link.variables]
+
+
+def _by_breadth(links: list[Link], count: int) -> list[int]:
+    import networkx as nx  # noqa: PLC0415
+
+    graph: Any = nx.empty_graph(count)
+    for number, group in enumerate(_groups(links), count):
+        if len(group) <= max(count // 4, _SMALL_SCOPE):
+            graph.add_edges_from((number, variable) for variable in group)
+    return [node for node in nx.utils.cuthill_mckee_ordering(graph) if node < count]
+
+
+def _by_coordinates(links: list[Link], count: int) -> Iterator[list[int]]:
+    """Lay the variables out in a plane by the graph's spectrum, and sweep it at many angles.
+
+    The two best eigenvectors of a square board are any two at right angles, hence the angles.
+    """
+    if not 4 <= count <= _MOST_SPECTRAL_VARIABLES:
+        return
+    import numpy as np  # noqa: PLC0415
+
+    closeness = np.zeros((count, count))
+    for group in _groups(links):
+        closeness[np.ix_(group, group)] += 1 / len(group)
+    vectors = np.linalg.eigh(np.diag(closeness.sum(axis=1)) - closeness)[1]
+    for direction in range(_DIRECTIONS):
+        angle = math.pi * direction / _DIRECTIONS + 0.01
+        along = math.cos(angle) * vectors[:, 1] + math.sin(angle) * vectors[:, 2]
+        yield np.argsort(along.round(9), kind="stable").tolist()

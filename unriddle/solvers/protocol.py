@@ -1,0 +1,182 @@
+"""What a back end is given, and what it must do."""
+
+from __future__ import annotations
+
+import importlib.util
+import random
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, TypeAlias
+
+from ..core.clock import Clock
+from ..core.errors import Declined, LimitReached, ModelError, suggestion
+from ..core.evaluator import Program
+from ..core.model import Model
+
+Values: TypeAlias = Sequence[int]
+
+_MOST_VALUES_SAMPLED_FROM = 20_000_000
+
+
+@dataclass
+class Job:
+    """One question to a back end.
+
+    `over` lists the indices of the variables to project on. A back end calls `clock.tick()`
+    often, and may leave figures such as `nodes` in `stats`.
+    """
+
+    model: Model
+    clock: Clock = field(default_factory=Clock)
+    over: list[int] | None = None
+    seed: int = 0
+    workers: int = 1
+    stats: dict[str, Any] = field(default_factory=dict)
+
+    def translated(self) -> None:
+        """Note that translation is over and search begins, for `compare`."""
+        self.stats.setdefault("translation", self.clock.elapsed)
+
+    def about(self, model: Model) -> Job:
+        return replace(self, model=model)
+
+
+class Backend:
+    """A way of solving models. Only `name` and `solutions` are required.
+
+    A solution is a value for each of `model.variables`, in order. The caller verifies every one.
+    Raise Declined for a model that you cannot take, and LimitReached if you stop early: to return
+    is to claim that the answer is complete.
+    """
+
+    name: str = ""
+    summary: str = ""
+    tasks: ClassVar[frozenset[str]] = frozenset({"solve", "optimise", "list", "count", "sample"})
+    #: Whether it honours `job.over`, yielding each projection once, with a full witness.
+    projects: ClassVar[bool] = False
+    #: Whether `count` can finish without visiting each solution.
+    counts_without_listing: ClassVar[bool] = False
+    #: Whether it must count before it can find anything, so that `check` asks for the count first.
+    counts_first: ClassVar[bool] = False
+    #: Whether it can prove that there is no solution. `check` runs only those that can, unasked.
+    complete: ClassVar[bool] = True
+    #: The module that it needs, and how to get that.
+    requires: ClassVar[tuple[str, str] | None] = None
+    #: Its options, with their default values.
+    defaults: ClassVar[Mapping[str, Any]] = {}
+    options: Mapping[str, Any] = {}
+
+    def __init__(self, **options: Any) -> None:
+        self.check_options(options)
+        self.options = options
+
+    def check_options(self, options: Mapping[str, Any]) -> None:
+        for option, value in options.items():
+            if option not in self.defaults:
+                known = suggestion(option, self.defaults)
+                raise ModelError(f"{self.name} has no option {option!r}. {known}")
+            default = self.defaults[option]
+            if not isinstance(value, int | float if isinstance(default, float) else type(default)):
+                raise ModelError(f"{option} of {self.name} takes a value like {default!r}")
+
+    def option(self, name: str) -> Any:
+        return self.options.get(name, self.defaults[name])
+
+    @property
+    def label(self) -> str:
+        """Its name with any options, as it is written on the command line."""
+        settings = ",".join(f"{option}={value}" for option, value in self.options.items())
+        name = self.name or type(self).__name__
+        return f"{name}:{settings}" if settings else name
+
+    def unavailable(self) -> str | None:
+        """Why it cannot run on this machine, if it cannot."""
+        if self.requires and importlib.util.find_spec(self.requires[0]) is None:
+            return f"it needs {self.requires[1]}"
+        return None
+
+    def version(self) -> str:
+        return ""
+
+    def abstains(self, model: Model) -> str | None:
+        """Why `check` should leave it out for this model unless it is named, if it should."""
+        return None
+
+    def suits(self, job: Job) -> bool:
+        """Whether the model has the shape that it is good at."""
+        return True
+
+    def ranges_over_optima(self, job: Job, task: str) -> bool:
+        """Whether it lists or counts the optimal solutions itself, when there is an objective.
+
+        If not, the caller finds the optimum first, and fixes it in a model with no objective.
+        """
+        return False
+
+    def require(self, task: str) -> None:
+        """Decline unless it can do this task on this machine."""
+        if reason := self.unavailable():
+            raise Declined(reason)
+        if task not in self.tasks:
+            raise Declined(f"it can {' and '.join(sorted(self.tasks))}, but not {task}")
+
+    def solutions(self, job: Job) -> Iterator[Values]:
+        """Every solution, once."""
+        raise Declined("it does not list solutions")
+
+    def solve(self, job: Job) -> Values | None:
+        """Any solution, or None if there is none."""
+        return next(iter(self.solutions(job)), None)
+
+    def count(self, job: Job) -> int:
+        """How many solutions there are."""
+        found = 0
+        try:
+            for found, _ in enumerate(self.solutions(job), 1):
+                if not found & 63:
+                    job.clock.tick(f"{found:,} so far")
+        except LimitReached as stop:
+            stop.found = found
+            raise
+        return found
+
+    def improve(self, job: Job) -> Iterator[Values]:
+        """Solutions of a model with an objective, the last of which is optimal."""
+        model, cost = job.model, job.model.cost
+        assert cost is not None
+        measure = Program([cost], model.variables)
+        best, floor, stride = None, cost.lo, 1
+        # Ask for ever larger gains, then bisect, so that a wide objective takes few rounds.
+        while best is None or floor < best:
+            target = cost.hi if best is None else max(best - stride, (floor + best - 1) // 2)
+            values = self.solve(job.about(model.restricted(cost <= target)))
+            if values is None and best is None:
+                return
+            if values is None:
+                floor, stride = target + 1, 1
+            else:
+                yield values
+                best, stride = measure.evaluate(values)[0], stride * 2
+                if best is None or best > target:
+                    raise LimitReached("it ignored a bound on the objective")
+
+    def sample(self, job: Job, k: int) -> list[Values]:
+        """`k` independent, uniform draws from the solutions; none if there are none.
+
+        This version lists them all, and keeps them in an order that does not depend on the search.
+        """
+        everything = []
+        for values in job.clock.ticking(self.solutions(job)):
+            everything.append(tuple(values))
+            if len(everything) * (len(values) + 10) > _MOST_VALUES_SAMPLED_FROM:
+                raise Declined("it can draw uniformly only from solutions few enough to list")
+        everything.sort()
+        dice = random.Random(job.seed)
+        return [dice.choice(everything) for _ in range(k if everything else 0)]
+
+
+def build_of(module: str) -> str:
+    """Whether one of our own modules runs compiled, for `unriddle solvers`."""
+    spec = importlib.util.find_spec(module)
+    compiled = spec is not None and not (spec.origin or "").endswith(".py")
+    return "compiled" if compiled else "plain Python: no C compiler was found at install"

@@ -1,0 +1,32 @@
+"""python-constraint, working from the model as written."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from importlib import metadata
+
+from ..protocol import Backend, Job, Values
+
+
+class PythonConstraint(Backend):
+    name = "python-constraint"
+    summary = "python-constraint's backtracking, with forward checking"
+    requires = "constraint", "the python-constraint2 package"
+    projects = True
+
+    def version(self) -> str:
+        return f"python-constraint2 {metadata.version('python-constraint2')}"
+
+    def solutions(self, job: Job) -> Iterator[Values]:
+        from .problem import search  # noqa: PLC0415
+
+        return search(job)
+
+    def improve(self, job: Job) -> Iterator[Values]:
+        cost = job.model.cost
+        assert cost is not None
+        if cost.hi - cost.lo > 10_000:
+            return super().improve(job)
+        from .problem import search  # noqa: PLC0415
+
+        return search(job, improving=True)
