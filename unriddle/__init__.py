@@ -1,0 +1,71 @@
+"""Write a puzzle once, as a model. Independent solvers solve it, count it and check one another."""
+
+from .constraints.automata import regular
+from .constraints.base import Constraint
+from .constraints.counting import cardinality, count_of
+from .constraints.difference import all_different, all_equal
+from .constraints.digits import number
+from .constraints.logic import all_of, any_of, if_then_else, implies
+from .constraints.ordering import increasing, lex_leq
+from .constraints.permutations import circuit, inverse
+from .constraints.predicates import predicate
+from .constraints.routes import hamiltonian_cycle, hamiltonian_path, walk
+from .constraints.scheduling import cumulative, no_overlap
+from .constraints.selection import element, maximum, minimum
+from .constraints.tables import one_of, table
+from .core.errors import Declined, LimitReached, ModelError, UnriddleError, WrongAnswer
+from .core.limits import check_size
+from .core.model import Model
+from .core.puzzle import puzzle
+from .core.solution import Solution
+from .solvers.protocol import Backend, Job
+from .tasks.asking import count, solutions, solve
+from .tasks.checking import check
+from .tasks.sampling import sample
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Backend",
+    "Constraint",
+    "Declined",
+    "Job",
+    "LimitReached",
+    "Model",
+    "ModelError",
+    "Solution",
+    "UnriddleError",
+    "WrongAnswer",
+    "all_different",
+    "all_equal",
+    "all_of",
+    "any_of",
+    "cardinality",
+    "check",
+    "check_size",
+    "circuit",
+    "count",
+    "count_of",
+    "cumulative",
+    "element",
+    "hamiltonian_cycle",
+    "hamiltonian_path",
+    "if_then_else",
+    "implies",
+    "increasing",
+    "inverse",
+    "lex_leq",
+    "maximum",
+    "minimum",
+    "no_overlap",
+    "number",
+    "one_of",
+    "predicate",
+    "puzzle",
+    "regular",
+    "sample",
+    "solutions",
+    "solve",
+    "table",
+    "walk",
+]

@@ -1,0 +1,206 @@
+"""Alphametics as people type them."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, groupby
+from typing import NamedTuple, NoReturn
+
+from ..core.errors import ModelError
+
+MAX_NESTING = 50
+MAX_CHARACTERS = 200_000
+
+_SIGNS = {
+    "==": "=", "=": "=", "+": "+", "-": "-", "−": "-", "–": "-", "**": "^", "^": "^",
+    "*": "×", "×": "×", "·": "×", "/": "/", "÷": "/", "(": "(", ")": ")", ";": ";", "&&": ";",
+}  # fmt: skip
+_SYMBOL = re.compile("|".join(map(re.escape, _SIGNS)) + r"""|'[0-9]+'|"[0-9]+"|[0-9]+|\S""")
+_RULE = re.compile(r"[-=_─]{3,}")
+_JOINERS = tuple(sign for sign in _SIGNS if sign not in "()")
+
+
+class Token(NamedTuple):
+    kind: str  # "word", "number", or the sign itself
+    text: str
+
+
+@dataclass
+class Chain:
+    """Operands joined by signs of one precedence. The first operand's sign may be empty."""
+
+    links: list[tuple[str, Chain | Token]]
+
+
+@dataclass
+class Equation:
+    """Two or more sides, which are all equal."""
+
+    sides: list[Chain | Token]
+    tokens: list[Token]
+
+    def spelt(self, spell: Callable[[str], str]) -> str:
+        """The equation in its plainest form, with each word replaced."""
+        parts = [spell(text) if kind == "word" else text for kind, text in self.tokens]
+        return " ".join(parts).replace("( ", "(").replace(" )", ")").replace(" ^ ", "^")
+
+
+def parse_equations(text: str) -> list[Equation]:
+    """Letters that differ only in case are one letter, spelt as it first appears."""
+    if len(text) > MAX_CHARACTERS:
+        raise ModelError(f"an alphametic may have at most {MAX_CHARACTERS:,} characters")
+    spellings: dict[str, str] = {}
+    equations = []
+    for _, statement in _statements(text.splitlines()):
+        tokens = _tokens(statement, spellings)
+        for is_separator, group in groupby(tokens, lambda token: token.kind == ";"):
+            equations += [] if is_separator else [_Parser(list(group)).equation()]
+    if not equations:
+        raise ModelError('there is no equation here: write one, such as "SEND + MORE = MONEY"')
+    return equations
+
+
+def words_of(equations: Iterable[Equation]) -> list[str]:
+    tokens = (token for equation in equations for token in equation.tokens)
+    return list(dict.fromkeys(text for kind, text in tokens if kind == "word"))
+
+
+def read_equations(lines: Iterable[str], base: int = 10) -> Iterator[str | ModelError]:
+    """A puzzle to a line; but lines that share words, and have few enough letters, are one."""
+    puzzles = _checked(lines, base)
+    system: list[tuple[str | ModelError, set[str]]] = []
+    for text, words in puzzles:
+        system.append((text, words))
+        if not words or len({letter for _, each in system for letter in "".join(each)}) > base:
+            break
+    else:
+        if len(system) > 1 and _linked([words for _, words in system]):
+            warnings.warn(
+                f"these {len(system)} lines share words, so are read as one puzzle", stacklevel=1
+            )
+            system = [("; ".join(str(text) for text, _ in system), set())]
+    yield from (text for text, _ in chain(system, puzzles))
+
+
+def _checked(lines: Iterable[str], base: int) -> Iterator[tuple[str | ModelError, set[str]]]:
+    for place, (number, statement) in enumerate(_statements(lines)):
+        if place == 0 and not re.search(r"[=+*×]", statement):
+            continue  # A title.
+        try:
+            yield statement, {word.lower() for word in words_of(parse_equations(statement))}
+        except ModelError as error:
+            yield ModelError(f"line {number}: {error}"), set()
+
+
+def _linked(vocabularies: list[set[str]]) -> bool:
+    known, rest = set(vocabularies[0]), vocabularies[1:]
+    while touching := [words for words in rest if words & known]:
+        rest = [words for words in rest if not words & known]
+        known = known.union(*touching)
+    return not rest
+
+
+def _statements(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """Lines with their numbers, joined wherever a sign ends one or begins the next."""
+    start, parts, has_equals = 0, [], False  # type: int, list[str], bool
+    for number, raw in enumerate(lines, 1):
+        line = raw.partition("#")[0].strip()
+        if _RULE.fullmatch(line):  # The rule under a column of figures, or else under a title.
+            line = "=" if len(parts) > 1 and not has_equals else ""
+        if not line:
+            continue
+        continues = line.startswith(_JOINERS) and not (has_equals and "=" in line[1:])
+        if parts and not continues and not parts[-1].endswith(_JOINERS):
+            yield start, " ".join(parts)
+            parts, has_equals = [], False
+        start, has_equals = start if parts else number, has_equals or "=" in line
+        parts.append(line)
+    if parts:
+        yield start, " ".join(parts)
+
+
+def _tokens(text: str, spellings: dict[str, str]) -> list[Token]:
+    tokens: list[Token] = []
+    for is_word, characters in groupby(text, lambda char: unicodedata.category(char)[0] in "LM"):
+        run = "".join(characters)
+        if not is_word:
+            tokens += map(_symbol, _SYMBOL.findall(run))
+        elif run in ("x", "X") and tokens and tokens[-1].kind in ("word", "number", ")"):
+            tokens.append(Token("×", "×"))
+        else:
+            composed = min(run, unicodedata.normalize("NFC", run), key=len)
+            tokens.append(
+                Token("word", "".join(spellings.setdefault(c.lower(), c) for c in composed))
+            )
+    return tokens
+
+
+def _symbol(text: str) -> Token:
+    if text in _SIGNS:
+        return Token(_SIGNS[text], _SIGNS[text])
+    if re.fullmatch("[0-9]{1,4000}", digits := text.strip("'\"")):
+        return Token("number", digits)
+    raise ModelError(
+        f"cannot read {text[:20]!r} in an alphametic: use words, whole numbers and + - * / ^ ( ) ="
+    )
+
+
+class _Parser:
+    def __init__(self, tokens: list[Token]) -> None:
+        self.tokens, self.place, self.depth = tokens, 0, 0
+
+    def equation(self) -> Equation:
+        sides = [self.total()]
+        while self.take("="):
+            sides.append(self.total())
+        if self.place < len(self.tokens):
+            self.fail("an operator such as + or =")
+        if len(sides) < 2:
+            self.fail("= and another side")
+        return Equation(sides, self.tokens)
+
+    def total(self) -> Chain | Token:
+        return self.joined(self.product, "+", "-")
+
+    def product(self) -> Chain | Token:
+        return self.joined(self.power, "×", "/")
+
+    def joined(self, operand: Callable[[], Chain | Token], *signs: str) -> Chain | Token:
+        links = [("", operand())]
+        while sign := self.take(*signs):
+            links.append((sign.text, operand()))
+        return Chain(links) if len(links) > 1 else links[0][1]
+
+    def power(self) -> Chain | Token:
+        self.depth += 1
+        if self.depth > MAX_NESTING:
+            raise ModelError(f"this equation is nested more than {MAX_NESTING} deep: simplify it")
+        if sign := self.take("-", "+"):
+            result: Chain | Token = Chain([(sign.text, self.power())])
+        else:
+            result = self.atom()
+            if self.take("^"):
+                result = Chain([("", result), ("^", self.power())])
+        self.depth -= 1
+        return result
+
+    def atom(self) -> Chain | Token:
+        if not self.take("("):
+            return self.take("word", "number") or self.fail("a word or a number")
+        inner = self.total()
+        return inner if self.take(")") else self.fail("a closing )")
+
+    def take(self, *kinds: str) -> Token | None:
+        if self.place < len(self.tokens) and self.tokens[self.place].kind in kinds:
+            self.place += 1
+            return self.tokens[self.place - 1]
+        return None
+
+    def fail(self, wanted: str) -> NoReturn:
+        before = " ".join(text for _, text in self.tokens[max(self.place - 4, 0) : self.place])
+        found = f", not {self.tokens[self.place].text!r}" if self.place < len(self.tokens) else ""
+        raise ModelError(f"expected {wanted} {f'after {before!r}' if before else 'first'}{found}")

@@ -1,0 +1,282 @@
+"""Seeded random models over every operator and constraint, each with its plain-Python twin."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import operator
+import random
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import unriddle as u
+
+from ..core.expressions import as_term
+from . import meanings
+
+_MOST_CANDIDATES = 400
+_COMPARISONS = [operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge]
+
+
+class Twin(NamedTuple):
+    """An expression, and a function of an assignment that raises ArithmeticError if undefined."""
+
+    expr: Any
+    plain: Callable[[Sequence[int]], Any]
+
+
+class Case:
+    """A random model. `expected` holds its solutions, or its optimal ones, by plain Python."""
+
+    def __init__(self, seed: int) -> None:
+        self.dice = dice = random.Random(seed)
+        self.model = u.Model()
+        self.numbers: list[Twin] = []
+        self.flags: list[Twin] = []
+        self.shared: list[Twin] = []
+        self.huge = dice.random() < 0.12
+        self._declare()
+        assignments = list(itertools.product(*(v.domain for v in self.model.variables)))
+        for _ in range(dice.choice([1, 1, 2, 2, 3, 4])):
+            assignments = self._constrain(assignments)
+        self.optimum: int | None = None
+        if dice.random() < 0.25:
+            assignments = self._aim(assignments)
+        self.expected = set(assignments)
+        variables = self.model.variables
+        self.over = (
+            dice.sample(variables, dice.randrange(len(variables))) if dice.random() < 0.25 else None
+        )
+
+    def _declare(self) -> None:
+        dice, model = self.dice, self.model
+        for place in range(dice.randint(1, 6)):
+            room = _MOST_CANDIDATES // math.prod(v.domain.size for v in model.variables)
+            size, kind, name = min(dice.randint(1, 6), room), dice.random(), f"x{place}"
+            if kind < 0.2 and place and room > 1:
+                self.flags.append(Twin(model.bool_var(name), operator.itemgetter(place)))
+                continue
+            if kind < 0.75:
+                lo = dice.choice([0, 0, 0, 1, -1, -2, -4])
+                variable = model.int_var(name, lo, lo + size - 1)
+            else:
+                spread = dice.choice([1, 1, 1, 25, 3000, 2**61 if self.huge else 1])
+                variable = model.int_var(
+                    name,
+                    values=[dice.randint(-4, 6) * dice.choice([1, spread]) for _ in range(size)],
+                )
+            self.numbers.append(Twin(variable, operator.itemgetter(place)))
+
+    def _constrain(self, assignments: list[tuple[int, ...]]) -> list[tuple[int, ...]]:
+        """Most random conditions are never true, or always, so try a few for one that is neither."""
+        for _ in range(self.dice.choice([1, 5, 5, 5])):
+            condition = self.condition(self.dice.choice([1, 1, 2, 2, 3]))
+            kept = [values for values in assignments if condition.plain(values)]
+            if 0 < len(kept) < len(assignments):
+                break
+        self.model.add(condition.expr)
+        return kept
+
+    def _aim(self, assignments: list[tuple[int, ...]]) -> list[tuple[int, ...]]:
+        objective, maximising = self.term(2), self.dice.random() < 0.5
+        (self.model.maximize if maximising else self.model.minimize)(objective.expr)
+        scores = {}
+        for values in assignments:
+            try:
+                scores[values] = objective.plain(values)
+            except ArithmeticError:
+                continue
+        self.optimum = (max if maximising else min)(scores.values(), default=None)
+        return [values for values, score in scores.items() if score == self.optimum]
+
+    def constant(self) -> Twin:
+        value = self.dice.randint(-3, 5)
+        if self.huge and self.dice.random() < 0.4:
+            value += self.dice.choice([2**31, -(2**32), 2**53, 2**62, -(2**63), 10**25])
+        return Twin(as_term(value), lambda _: value)
+
+    def terms(self, depth: int, count: int | None = None) -> Twin:
+        count = self.dice.choice([0, 1, 2, 2, 3, 3, 4, 5]) if count is None else count
+        if count <= len(self.numbers) and self.dice.random() < 0.5:
+            return _listed(self.dice.sample(self.numbers, count))
+        return _listed([self.term(depth) for _ in range(count)])
+
+    def term(self, depth: int) -> Twin:
+        dice = self.dice
+        if depth <= 0 or dice.random() < 0.3:
+            leaves = (
+                self.shared if self.shared and dice.random() < 0.15 else self.numbers + self.flags
+            )
+            return dice.choice(leaves) if dice.random() < 0.8 else self.constant()
+        try:
+            self.shared.append(dice.choice(self._compound_terms(depth - 1))())
+        except u.ModelError:  # Past the limit on a number's size.
+            return self.constant()
+        return self.shared[-1]
+
+    def _compound_terms(self, depth: int) -> list[Callable[[], Twin]]:
+        dice = self.dice
+
+        def binary(combine: Any, plain: Any = None) -> Callable[[], Twin]:
+            return lambda: _apply(combine, plain or combine, self.term(depth), self.term(depth))
+
+        def some() -> Twin:
+            return self.terms(depth, dice.randint(1, 4))
+
+        def power() -> Twin:
+            exponent = self.term(depth)
+            small = exponent if exponent.expr.hi <= 6 else _fixed(dice.randint(-1, 4))
+            return _apply(operator.pow, meanings.power, self.term(depth), small)
+
+        def lookup() -> Twin:
+            return _apply(u.element, meanings.element, self.terms(depth), self.term(depth))
+
+        def choice() -> Twin:
+            test, then, otherwise = self.condition(depth), self.term(depth), self.term(depth)
+            expr = u.if_then_else(test.expr, then.expr, otherwise.expr)
+            return Twin(expr, lambda xs: then.plain(xs) if test.plain(xs) else otherwise.plain(xs))
+
+        def spelt(digits: Sequence[int]) -> int:
+            return sum(digit * 10**place for place, digit in enumerate(reversed(digits)))
+
+        arithmetic = (
+            operator.add,
+            operator.add,
+            operator.sub,
+            operator.mul,
+            operator.floordiv,
+            operator.mod,
+        )
+        return [
+            *map(binary, arithmetic),
+            power,
+            lookup,
+            choice,
+            lambda: _apply(operator.mul, operator.mul, self.constant(), self.term(depth)),
+            lambda: _apply(operator.neg, operator.neg, self.term(depth)),
+            lambda: _apply(abs, abs, self.term(depth)),
+            lambda: _apply(sum, sum, some()),
+            lambda: _apply(u.minimum, min, some()),
+            lambda: _apply(u.maximum, max, some()),
+            lambda: _apply(u.count_of, list.count, self.terms(depth), self.term(depth)),
+            lambda: _apply(u.number, spelt, self.terms(depth)),
+            lambda: self.condition(depth),
+        ]
+
+    def condition(self, depth: int) -> Twin:
+        dice, roll = self.dice, self.dice.random()
+        if depth <= 0 and self.flags and roll < 0.4:
+            return dice.choice(self.flags)
+        if depth <= 0 or roll < 0.35:
+            compare = dice.choice(_COMPARISONS)
+            twin = _apply(compare, compare, self.term(depth), self.term(depth - dice.randint(0, 1)))
+        elif roll < 0.6:
+            twin = self._logical(depth - 1)
+        else:
+            twin = self._global(depth - 1)
+
+        def false_if_undefined(values: Sequence[int]) -> bool:
+            try:
+                return bool(twin.plain(values))
+            except ArithmeticError:
+                return False
+
+        return Twin(twin.expr, false_if_undefined)
+
+    def _logical(self, depth: int) -> Twin:
+        kind = self.dice.randrange(8)
+        if kind == 0:
+            return _apply(operator.invert, operator.not_, self.condition(depth))
+        if kind <= 2:
+            several = _listed([self.condition(depth) for _ in range(self.dice.randint(0, 3))])
+            return _apply(*((u.all_of, all) if kind == 1 else (u.any_of, any)), several)
+        combine: Any = [operator.and_, operator.or_, operator.xor, operator.eq, u.implies][kind - 3]
+        plain = operator.le if combine is u.implies else combine
+        return _apply(combine, plain, self.condition(depth), self.condition(depth))
+
+    def _global(self, depth: int) -> Twin:
+        dice = self.dice
+        xs = self.terms(depth)
+        size = len(xs.expr)
+
+        def more() -> Twin:
+            return self.terms(depth, size)
+
+        def amounts() -> Twin:
+            return (
+                more() if dice.random() < 0.4 else _fixed([dice.randint(0, 3) for _ in range(size)])
+            )
+
+        def values(count: int) -> list[int]:
+            return [dice.randint(-1, 3) for _ in range(count)]
+
+        def table() -> Twin:
+            rows = _fixed([values(size) for _ in range(dice.choice([0, 3, 10, 80]))])
+            return _apply(u.table, lambda row, allowed: row in allowed, xs, rows)
+
+        def regular() -> Twin:
+            moves = {(dice.randrange(3), value): dice.randrange(3) for value in values(12)}
+            accepting = dice.sample(range(3), dice.randint(0, 3))
+            return _apply(u.regular, meanings.regular, xs, *map(_fixed, (moves, 0, accepting)))
+
+        def cardinality() -> Twin:
+            counted = list(set(values(2)))
+            return _apply(
+                lambda items, counts: u.cardinality(items, dict(zip(counted, counts, strict=True))),
+                lambda items, counts: [items.count(value) for value in counted] == counts,
+                xs,
+                self.terms(depth, len(counted)),
+            )
+
+        def one_of() -> Twin:
+            options = xs if dice.random() < 0.3 else _fixed(values(size))
+            return _apply(u.one_of, lambda x, allowed: x in allowed, self.term(depth), options)
+
+        def predicate() -> Twin:
+            few = self.terms(depth, dice.randint(0, 3))
+            return _apply(
+                lambda items: u.predicate(meanings.thirds, *items),
+                lambda items: meanings.thirds(*items),
+                few,
+            )
+
+        def inverse() -> Twin:
+            count = dice.randint(0, 3)
+            return _apply(
+                u.inverse, meanings.inverse, self.terms(depth, count), self.terms(depth, count)
+            )
+
+        makers: list[Callable[[], Twin]] = [
+            table,
+            regular,
+            cardinality,
+            one_of,
+            predicate,
+            inverse,
+            lambda: _apply(u.all_different, meanings.all_different, xs),
+            lambda: _apply(u.all_different, meanings.all_different, self.terms(1)),
+            lambda: _apply(u.all_equal, meanings.all_equal, xs),
+            lambda: _apply(u.increasing, meanings.increasing, xs, _fixed(dice.random() < 0.5)),
+            lambda: _apply(u.lex_leq, operator.le, xs, self.terms(depth)),
+            lambda: _apply(u.circuit, meanings.circuit, xs),
+            lambda: _apply(u.no_overlap, meanings.no_overlap, xs, amounts()),
+            lambda: _apply(
+                u.cumulative, meanings.cumulative, xs, amounts(), amounts(), self.term(0)
+            ),
+        ]
+        return dice.choice(makers)()
+
+
+def _apply(build: Callable[..., Any], plain: Callable[..., Any], *operands: Twin) -> Twin:
+    expr = as_term(build(*(operand.expr for operand in operands)))
+    return Twin(expr, lambda values: plain(*(operand.plain(values) for operand in operands)))
+
+
+def _listed(twins: list[Twin]) -> Twin:
+    return Twin(
+        [twin.expr for twin in twins], lambda values: [twin.plain(values) for twin in twins]
+    )
+
+
+def _fixed(value: Any) -> Twin:
+    return Twin(value, lambda _: value)

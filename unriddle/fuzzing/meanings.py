@@ -1,0 +1,71 @@
+"""What each constraint means, written again in plain Python. It shares nothing with the evaluator."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations, pairwise
+from typing import Any
+
+Numbers = Sequence[int]
+
+
+def power(base: int, exponent: int) -> int:
+    if exponent < 0:
+        raise ArithmeticError
+    return int(base**exponent)
+
+
+def element(items: Numbers, index: int) -> int:
+    if index not in range(len(items)):
+        raise ArithmeticError
+    return items[index]
+
+
+def increasing(xs: Numbers, strict: bool) -> bool:
+    return list(xs) == sorted(set(xs) if strict else xs)
+
+
+def regular(xs: Numbers, moves: Mapping[Any, Any], start: Any, accepting: Sequence[Any]) -> bool:
+    for x in xs:
+        start = moves.get((start, x))
+    return start in accepting
+
+
+def inverse(xs: Numbers, ys: Numbers) -> bool:
+    return set(enumerate(xs)) == {(i, j) for j, i in enumerate(ys)}
+
+
+def circuit(xs: Numbers) -> bool:
+    if sorted(xs) != list(range(len(xs))):
+        return False
+    visited = [0] * bool(xs)
+    while visited and xs[visited[-1]] not in visited:
+        visited.append(xs[visited[-1]])
+    return len(visited) == len(xs)
+
+
+def no_overlap(starts: Numbers, durations: Numbers) -> bool:
+    spans = [range(s, s + d) for s, d in zip(starts, durations, strict=True)]
+    return not any(max(a.start, b.start) < min(a.stop, b.stop) for a, b in combinations(spans, 2))
+
+
+def cumulative(starts: Numbers, durations: Numbers, demands: Numbers, capacity: int) -> bool:
+    changes = [(s, need) for s, d, need in zip(starts, durations, demands, strict=True) if d > 0]
+    changes += [
+        (s + d, -need) for s, d, need in zip(starts, durations, demands, strict=True) if d > 0
+    ]
+    loads = [sum(change for when, change in changes if when <= now) for now, _ in changes]
+    return all(load <= capacity for load in [0, *loads])
+
+
+def all_equal(xs: Numbers) -> bool:
+    return all(a == b for a, b in pairwise(xs))
+
+
+def all_different(xs: Numbers) -> bool:
+    return all(a != b for a, b in combinations(xs, 2))
+
+
+def thirds(*xs: int) -> bool:
+    """An arbitrary test, for `predicate`."""
+    return sum(place * x for place, x in enumerate(xs, 1)) % 3 != 1

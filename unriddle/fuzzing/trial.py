@@ -1,0 +1,68 @@
+"""Holds a back end to the answers that brute force gives."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import Any
+
+from ..core.errors import Declined
+from ..core.expressions import Variable
+from ..core.model import Model
+from ..solvers.protocol import Backend
+from ..tasks.asking import count, solutions, solve
+
+SECONDS_FOR_A_SMALL_MODEL = 30
+
+
+def faults(
+    backend: Backend,
+    model: Model,
+    expected: Collection[tuple[int, ...]],
+    over: Sequence[Variable] | None = None,
+    answered: Counter[str] | None = None,
+) -> Iterator[str]:
+    """Each way in which it differs from `expected`, the set of solutions or of optimal ones.
+
+    To decline is no fault. `answered` counts the questions that it did not decline.
+    """
+    options: dict[str, Any] = {"solver": backend, "time_limit": SECONDS_FOR_A_SMALL_MODEL}
+    shown = [variable.index for variable in (model.variables if over is None else over)]
+    wanted = Counter({tuple(values[index] for index in shown): 1 for values in expected})
+
+    def solving() -> str | None:
+        result = solve(model, **options)
+        if result.status == "stopped":
+            return f"it stopped: {result.reason}" if backend.complete else None
+        if result.solution is None:
+            return "it claims that there is no solution" if expected else None
+        return (
+            None if result.solution.assignment in expected else f"{result.solution} is not optimal"
+        )
+
+    def listing() -> str | None:
+        found = solutions(model, over=over, **options)
+        got = Counter(tuple(solution.assignment[index] for index in shown) for solution in found)
+        missing, extra = list(wanted - got), list(got - wanted)
+        return (
+            f"it lacks {missing[:3]}, and repeats or adds {extra[:3]}" if missing or extra else None
+        )
+
+    def counting() -> str | None:
+        total = count(model, over=over, **options)
+        return None if total == len(wanted) else f"it counts {total}, not {len(wanted)}"
+
+    questions: dict[str, Callable[[], str | None]] = {"solve": solving, "list": listing}
+    if backend.counts_without_listing or type(backend).count is not Backend.count:
+        questions["count"] = counting
+    for task, ask in questions.items():
+        try:
+            fault = ask()
+        except Declined:
+            continue
+        except Exception as error:
+            fault = repr(error)
+        if answered is not None:
+            answered[task] += 1
+        if fault:
+            yield f"{task}: {fault}"

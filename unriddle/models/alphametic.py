@@ -1,0 +1,91 @@
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from unriddle import Model, ModelError, Solution, all_different, if_then_else, number, puzzle
+from unriddle.formats.equations import Chain, Token, parse_equations, read_equations, words_of
+from unriddle.pictures import Picture, Text, WorkedSum
+
+DIGITS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+
+class Ratio(NamedTuple):
+    """Division is exact, so every value is a fraction."""
+
+    top: Any
+    bottom: Any = 1
+
+
+def draw(solution: Solution, text: str, base: int) -> Picture:
+    def spell(word: str) -> str:
+        digits = [solution[letter] for letter in word]
+        return "".join(DIGITS[d] for d in digits) if base <= 36 else ":".join(map(str, digits))
+
+    equations = parse_equations(text)
+    answer = "\n".join(equation.spelt(spell) for equation in equations)
+    tokens = equations[0].tokens
+    signs = [token.kind for token in tokens[1::2]]
+    in_columns = set(signs[:-1]) in ({"+"}, {"-"}, {"+", "-"}, {"×"}) and signs[-1] == "="
+    if len(equations) > 1 or not in_columns or any(t.kind in "()+-" for t in tokens[::2]):
+        return Text("\n".join(equation.spelt(str) for equation in equations) + "\n\n" + answer)
+    terms = [(text, spell(text) if kind == "word" else text) for kind, text in tokens[::2]]
+    rows = [(sign, *term) for sign, term in zip(["", *signs[:-1], ""], terms, strict=True)]
+    return WorkedSum(rows, caption=answer)
+
+
+@puzzle(read=read_equations, draw=draw)
+def alphametic(text: str, base: int = 10, leading_zeros: bool = False) -> Model:
+    """Give each letter a different digit so that the equations hold."""
+    if base < 2:
+        raise ModelError(f"base is {base}: give a base of 2 or more")
+    equations = parse_equations(text)
+    words = words_of(equations)
+    model = Model()
+    digit = {letter: model.int_var(letter, 0, base - 1) for letter in dict.fromkeys("".join(words))}
+    model.add(len(digit) <= base, all_different(digit.values()))
+    if not leading_zeros:
+        model.add(digit[word[0]] != 0 for word in words if len(word) > 1)
+    numbers = {word: number([digit[letter] for letter in word], base) for word in words}
+    for equation in equations:
+        first, *others = (value(side, numbers, model) for side in equation.sides)
+        equalities = [first.top * side.bottom == side.top * first.bottom for side in others]
+        model.add(equalities, label=equation.spelt(str))
+    return model
+
+
+def value(tree: Chain | Token, numbers: Mapping[str, Any], model: Model) -> Ratio:
+    if isinstance(tree, Token):
+        return Ratio(numbers[tree.text] if tree.kind == "word" else number([int(tree.text)]))
+    top: Any = 0
+    bottom: Any = 1
+    for sign, operand in tree.links:
+        other = value(operand, numbers, model)
+        if not sign:
+            top, bottom = other
+        elif sign in "+-":
+            change = other.top * bottom * (1 if sign == "+" else -1)
+            top, bottom = top * other.bottom + change, bottom * other.bottom
+        elif sign == "×":
+            top, bottom = top * other.top, bottom * other.bottom
+        elif sign == "/":
+            model.add(other.top != 0)
+            top, bottom = top * other.bottom, bottom * other.top
+        else:
+            top, bottom = power(Ratio(top, bottom), other, model)
+    return Ratio(top, bottom)
+
+
+def power(base: Ratio, exponent: Ratio, model: Model) -> Ratio:
+    """The exponent must be whole. A negative one turns the fraction over."""
+    times = exponent.top
+    if not is_one(exponent.bottom):
+        model.add(exponent.top % exponent.bottom == 0)
+        times = exponent.top // exponent.bottom
+    top, bottom = base.top ** abs(times), 1 if is_one(base.bottom) else base.bottom ** abs(times)
+    if times.lo >= 0:
+        return Ratio(top, bottom)
+    model.add((times >= 0) | (base.top != 0))
+    return Ratio(if_then_else(times >= 0, top, bottom), if_then_else(times >= 0, bottom, top))
+
+
+def is_one(term: Any) -> bool:
+    return isinstance(term, int) and term == 1

@@ -1,0 +1,36 @@
+from collections import defaultdict
+from typing import Any
+
+from unriddle import Model, ModelError, Solution, check_size, puzzle
+from unriddle.pictures import Board
+
+
+def draw(solution: Solution, rows: int, cols: int | None) -> Board:
+    cells = [[""] * (cols or rows) for _ in range(rows)]
+    tiles = []
+    for name, (down, across), ends in ("across", (0, 1), "◀▶"), ("down", (1, 0), "▲▼"):
+        for r, row in enumerate(solution[name]):
+            for c in (c for c, laid in enumerate(row) if laid):
+                cells[r][c], cells[r + down][c + across] = ends[0], ends[1]
+                tiles.append(("", [(r, c), (r + down, c + across)]))
+    return Board(cells, cages=tiles)
+
+
+@puzzle(draw=draw)
+def dominoes(rows: int = 8, cols: int | None = None) -> Model:
+    """Cover a board with dominoes."""
+    cols = rows if cols is None else cols
+    if min(rows, cols) < 1:
+        raise ModelError(f"a board of {rows} by {cols} has no squares: give sizes of 1 or more")
+    check_size(variables=2 * rows * cols)
+    model = Model()
+    across = model.bool_array("across", (rows, cols - 1))
+    down = model.bool_array("down", (rows - 1, cols))
+    covering: dict[tuple[int, int], list[Any]] = defaultdict(list)
+    for tiles, (rise, run) in (across, (0, 1)), (down, (1, 0)):
+        for r, row in enumerate(tiles):
+            for c, tile in enumerate(row):
+                covering[r, c].append(tile)
+                covering[r + rise, c + run].append(tile)
+    model.add(sum(covering[r, c]) == 1 for r in range(rows) for c in range(cols))
+    return model

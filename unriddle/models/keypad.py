@@ -1,0 +1,27 @@
+from collections.abc import Iterable
+
+import networkx as nx
+
+from unriddle import Model, Solution, puzzle, walk
+
+KEYPAD = ["123", "456", "789", " 0 "]
+PLACES = {
+    int(key): (r, c) for r, row in enumerate(KEYPAD) for c, key in enumerate(row) if key != " "
+}
+HOPS: dict[int, Iterable[int]] = {
+    key: [to for to, (row, col) in PLACES.items() if abs((row - r) * (col - c)) == 2]
+    for key, (r, c) in sorted(PLACES.items())
+}
+FIRST_DIGITS = [digit for digit in HOPS if digit not in (0, 8)]
+
+
+def draw(solution: Solution) -> str:
+    return "".join(map(str, solution["number"]))
+
+
+@puzzle(draw=draw)
+def keypad(n: int = 7) -> Model:
+    """Dial n digits by knight's moves on a phone's keypad, starting with neither 0 nor 8."""
+    model = Model()
+    walk(model, nx.from_dict_of_lists(HOPS), n, starts=FIRST_DIGITS, name="number")
+    return model

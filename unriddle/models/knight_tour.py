@@ -1,0 +1,62 @@
+from itertools import product
+from typing import Any
+
+import networkx as nx
+
+from unriddle import (
+    Model,
+    ModelError,
+    Solution,
+    check_size,
+    hamiltonian_cycle,
+    hamiltonian_path,
+    puzzle,
+)
+from unriddle.pictures import Board, tour_board
+
+MOVES = [(-1, 2), (-2, 1), (-2, -1), (-1, -2), (1, -2), (2, -1), (2, 1), (1, 2)]
+
+
+def knight_graph(rows: int, cols: int) -> Any:
+    """Each square lists its neighbours in the order of MOVES, for heuristics to break ties by."""
+    graph: Any = nx.Graph()
+    graph.add_nodes_from(product(range(rows), range(cols)))
+    for row, col in graph:
+        onward = [(row + down, col + across) for down, across in MOVES]
+        graph.nodes[row, col]["order"] = onward = [square for square in onward if square in graph]
+        graph.add_edges_from(((row, col), square) for square in onward)
+    return graph
+
+
+def is_closed(solution: Solution) -> bool:
+    (row, col), (last_row, last_col) = solution["tour"][0], solution["tour"][-1]
+    return (row - last_row, col - last_col) in MOVES
+
+
+def draw(solution: Solution) -> Board:
+    closed = is_closed(solution)
+    return tour_board(
+        solution["tour"], closed=closed, caption=f"{'a closed' if closed else 'an open'} tour"
+    )
+
+
+@puzzle(draw=draw)
+def knight_tour(
+    rows: int = 8,
+    cols: int | None = None,
+    closed: bool = False,
+    start_row: int | None = None,
+    start_col: int | None = None,
+) -> Model:
+    """Visit every square once by knight's moves; if closed, end one move from the start."""
+    cols = rows if cols is None else cols
+    if min(rows, cols) < 1:
+        raise ModelError(f"a board of {rows} by {cols} has no squares: give sizes of 1 or more")
+    check_size(variables=rows * cols, terms=16 * rows * cols)
+    start = None if start_row is None and start_col is None else (start_row or 0, start_col or 0)
+    if start and not (0 <= start[0] < rows and 0 <= start[1] < cols):
+        raise ModelError(f"the start {start} is off the board: rows and columns count from 0")
+    model = Model()
+    route = hamiltonian_cycle if closed else hamiltonian_path
+    route(model, knight_graph(rows, cols), start=start, name="tour")
+    return model

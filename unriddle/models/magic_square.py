@@ -1,0 +1,16 @@
+from unriddle import Model, ModelError, all_different, puzzle
+
+
+@puzzle
+def magic_square(n: int = 3) -> Model:
+    """Fill a square with 1..n² so that its rows, columns and diagonals have the same sum."""
+    if n < 1:
+        raise ModelError(f"n is {n}: give 1 or more")
+    model = Model()
+    square = model.int_array("square", (n, n), 1, n * n)
+    model.add(all_different(square))
+    rows = list(square)
+    columns = [[square[r, c] for r in range(n)] for c in range(n)]
+    diagonals = [[square[i, i] for i in range(n)], [square[i, -1 - i] for i in range(n)]]
+    model.add(sum(line) == n * (n * n + 1) // 2 for line in rows + columns + diagonals)
+    return model

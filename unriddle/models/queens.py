@@ -1,0 +1,20 @@
+from unriddle import Model, Solution, all_different, check_size, puzzle
+from unriddle.pictures import Board
+
+
+def draw(solution: Solution, n: int) -> Board | str:
+    if n > 200:
+        return f"the queens' columns, row by row: {solution['q']}"
+    return Board([["♛" * (c == q) for c in range(n)] for q in solution["q"]], chequered=True)
+
+
+@puzzle(draw=draw)
+def queens(n: int = 8) -> Model:
+    """Place n queens so that none attacks another."""
+    check_size(variables=n, terms=5 * n)
+    model = Model()
+    q = model.int_array("q", n, 0, n - 1)
+    model.add(all_different(q))
+    model.add(all_different(q[i] + i for i in range(n)), label="rising diagonals")
+    model.add(all_different(q[i] - i for i in range(n)), label="falling diagonals")
+    return model

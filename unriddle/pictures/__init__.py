@@ -1,0 +1,9 @@
+"""A solution as text and as SVG. A puzzle's `draw` returns one of these pictures, or plain text."""
+
+from .boards import Board, tour_board
+from .default import picture_of
+from .graphs import Graph
+from .picture import Picture, Text
+from .sums import WorkedSum
+
+__all__ = ["Board", "Graph", "Picture", "Text", "WorkedSum", "picture_of", "tour_board"]

@@ -1,0 +1,53 @@
+"""The picture of a solution: its puzzle's own, or one made from the shape of its model."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..core.arrays import Array
+from ..core.errors import ModelError
+from ..core.puzzle import call_hook
+from ..core.route import Route
+from ..core.solution import Solution
+from .boards import Board, tour_board
+from .graphs import Graph
+from .picture import Picture, Stack, Text
+
+
+def picture_of(solution: Solution) -> Picture:
+    origin = solution.model.origin
+    if origin and (drawer := origin.having("draw")) and drawer.puzzle.draw:
+        drawn = call_hook(drawer.puzzle.draw, drawer.arguments, solution)
+        if not isinstance(drawn, Picture | str):
+            raise ModelError(f"draw returned {drawn!r}: return text, or a picture such as Board")
+        return Text(drawn) if isinstance(drawn, str) else drawn
+    parts: list[Picture] = []
+    for name, value in solution.items():
+        if figure := _figure(solution.model[name], value):
+            parts += [Text(f"{name}:"), figure]
+        else:
+            parts.append(Text(f"{name} = {value}"))
+    return Stack(parts or [Text("(no variables)")])
+
+
+def _figure(thing: Any, value: Any) -> Picture | None:
+    if isinstance(thing, Array) and thing.ndim == 2 and thing.size:
+        if not thing.items[0].boolean:
+            return Board(value)
+        filled = [(r, c) for r, row in enumerate(value) for c, on in enumerate(row) if on]
+        return Board([[None] * len(row) for row in value], filled=filled)
+    if not isinstance(thing, Route):
+        return None
+    closed = getattr(thing, "closed", False)
+    if len(set(value)) == len(value) and all(_is_square(node, len(thing.nodes)) for node in value):
+        return tour_board(value, closed=closed)
+    return Graph(thing.graph, route=value + value[:closed])
+
+
+def _is_square(node: Any, nodes: int) -> bool:
+    limit = min(nodes, 300)
+    return (
+        isinstance(node, tuple)
+        and len(node) == 2
+        and all(type(n) is int and 0 <= n <= limit for n in node)
+    )

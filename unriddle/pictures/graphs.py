@@ -1,0 +1,61 @@
+"""A networkx graph, with its nodes coloured or a route marked."""
+
+from __future__ import annotations
+
+import colorsys
+import math
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from itertools import pairwise
+from typing import Any
+
+from .picture import ACCENT, INK, Canvas, Picture
+
+# networkx needs SciPy for the spring layout of a larger graph.
+_MOST_NODES_ON_SPRINGS = 499
+
+
+@dataclass
+class Graph(Picture):
+    """`colours` gives each node a number from 0. `route` lists nodes in the order visited."""
+
+    graph: Any
+    _: KW_ONLY
+    colours: Mapping[Hashable, int] = field(default_factory=dict)
+    route: Sequence[Hashable] = ()
+
+    def text(self) -> str:
+        groups: dict[int, list[str]] = {}
+        for node, colour in self.colours.items():
+            groups.setdefault(colour, []).append(str(node))
+        lines = [f"colour {colour + 1}: {', '.join(groups[colour])}" for colour in sorted(groups)]
+        return "\n".join(lines + [" → ".join(map(str, self.route))] * bool(self.route))
+
+    def paint(self, canvas: Canvas) -> tuple[float, float]:
+        import networkx as nx  # noqa: PLC0415
+
+        side = 160 + 70 * math.sqrt(len(self.graph))
+        if len(self.graph) <= _MOST_NODES_ON_SPRINGS:
+            layout = nx.spring_layout(self.graph, seed=1, iterations=200, weight=None)
+        else:
+            by_colour = sorted(self.graph, key=lambda node: self.colours.get(node, 0))
+            layout = nx.circular_layout(nx.empty_graph(by_colour))
+        at = {
+            n: (side / 2 + x * (side / 2 - 16), side / 2 + y * (side / 2 - 16))
+            for n, (x, y) in layout.items()
+        }
+        for u, v in self.graph.edges():
+            canvas.line([at[u], at[v]], stroke="#b8c0c8")
+        for u, v in dict.fromkeys(pairwise(self.route)):
+            canvas.line([at[u], at[v]], 3, stroke=ACCENT)
+        for node, (x, y) in at.items():
+            fill = _paint_pot(self.colours[node]) if node in self.colours else "white"
+            canvas.disc(x, y, 14, fill=fill, stroke=INK)
+            canvas.label(str(node), x, y, 12 if len(str(node)) < 4 else 8)
+        return side, side
+
+
+def _paint_pot(colour: int) -> str:
+    """Hues a golden angle apart stay distinct however many there are."""
+    channels = colorsys.hls_to_rgb((0.58 + colour * 0.382) % 1, 0.8 - 0.08 * (colour // 5 % 3), 0.8)
+    return "#" + "".join(f"{round(255 * channel):02x}" for channel in channels)

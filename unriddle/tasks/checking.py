@@ -1,0 +1,199 @@
+"""Cross-check: every back end answers in a process of its own, and the answers are compared."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..core.clock import Clock, progress_listener
+from ..core.errors import ModelError
+from ..core.model import Model
+from ..core.solution import Solution
+from ..solvers import registry
+from ..solvers.protocol import Backend
+from ..solvers.registry import Solver
+from .inquiry import Inquiry, require_model
+from .results import Drawable
+from .testimony import BUCKETS, HOPELESS, Testimony, testify
+from .verdicts import Conflict, common_ground, conflicts, faulty_decomposition
+
+DEFAULT_TIME_LIMIT = 20.0
+_GRACE_SECONDS = 0.4  # For a back end that has stopped itself to send what it found.
+_SECONDS_FOR_A_WITNESS = 3.0
+
+
+@dataclass(frozen=True)
+class Row:
+    """`status` is "complete", "stopped", "declined" or "failed"."""
+
+    name: str
+    status: str
+    count: int | None
+    seconds: float
+    reason: str | None
+    objective: int | None = None
+
+
+@dataclass(frozen=True)
+class Disagreement:
+    """`culprit` is the back end that the evaluator shows to be wrong, where it can."""
+
+    text: str
+    culprit: str | None
+    solution: Solution | None
+
+
+@dataclass(frozen=True)
+class Report(Drawable):
+    """`verdict` is "agree", "disagree" or "inconclusive", on the ground named by `compared`."""
+
+    verdict: str
+    compared: str | None
+    count: int | None
+    solvers: list[Row]
+    solution: Solution | None = None
+    objective: int | None = None
+    disagreements: list[Disagreement] = field(default_factory=list)
+
+    def drawn(self) -> Solution | None:
+        return self.solution if self.verdict == "agree" else None
+
+
+def check(
+    model: Model,
+    solvers: Iterable[Solver] | None = None,
+    *,
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    over: Any = None,
+    seed: int | None = None,
+) -> Report:
+    """Ask several back ends, by default all that suit, and compare what they say."""
+    clock = Clock(DEFAULT_TIME_LIMIT if time_limit is None else time_limit)
+    panel = panel_for(require_model(model), solvers)
+    inquiries = [
+        Inquiry(model, backend, clock, over, seed) for backend, excuse in panel if not excuse
+    ]
+    heard = _hear(inquiries, clock)
+    for one in heard:
+        if one.model_error:
+            raise ModelError(one.model_error)
+    found = conflicts(heard, model, inquiries[0].key) if inquiries else []
+    if found and found[0].evidence is None:
+        found = _look_closer(inquiries, heard, clock) or found
+    answers = iter(heard)
+    said = [
+        Testimony(b.label, "declined", excuse) if excuse else next(answers) for b, excuse in panel
+    ]
+    return _report(model, said, found)
+
+
+def panel_for(model: Model, solvers: Iterable[Solver] | None) -> list[tuple[Backend, str | None]]:
+    """The back ends to ask, each with its excuse if it has one."""
+    if solvers is None:
+        known = [b for b in registry.general_backends() if b.complete and b.name != "auto"]
+        return [(b, _excuse(b, model)) for b in known + registry.specialists(model)]
+    if isinstance(solvers, str | Backend | type):
+        solvers = [solvers]
+    named = [registry.backend(solver, model) for solver in solvers]
+    return [(backend, backend.unavailable()) for backend in named]
+
+
+def _excuse(backend: Backend, model: Model) -> str | None:
+    try:
+        return backend.unavailable() or backend.abstains(model)
+    except Exception as error:  # A plug-in's fault is one row of the report.
+        return f"it is broken: {error!r}"
+
+
+def _hear(inquiries: Sequence[Inquiry], clock: Clock, bucket: int | None = None) -> list[Testimony]:
+    from .processes import Child, hear, supervised  # noqa: PLC0415 (slow to import)
+
+    dismissed: dict[int, str] = {}
+    with supervised() as children:
+        for inquiry in inquiries:
+            children.append(Child(functools.partial(testify, inquiry, bucket)))
+            children[-1].latest = Testimony(inquiry.backend.label)
+        while waiting := [place for place, child in enumerate(children) if child.running]:
+            hear(children, 0.05)
+            if listener := progress_listener.get():
+                listener(
+                    f"waiting for {', '.join(children[place].latest.name for place in waiting)}"
+                )
+            said = [child.latest for child in children]
+            for place in waiting:
+                counting = inquiries[place].backend.counts_without_listing
+                reason = _dismissal(said[place], said, clock, counting)
+                if reason and children[place].running and not said[place].kept:
+                    dismissed[place], said[place].seconds = reason, clock.elapsed
+                    children[place].stop()
+    for place, child in enumerate(children):
+        one = child.latest
+        if child.crash:
+            one.status, one.reason = "failed", child.crash
+        elif place in dismissed and one.status == "stopped":
+            one.status, one.reason = (
+                "stopped" if one.count is None else "complete",
+                dismissed[place],
+            )
+    return [child.latest for child in children]
+
+
+def _dismissal(one: Testimony, said: list[Testimony], clock: Clock, counting: bool) -> str | None:
+    """Why there is no point in waiting for this back end, if there is none."""
+    if clock.elapsed > clock.deadline - clock.started + _GRACE_SECONDS:
+        return "the time limit was reached"
+    count = min((other.count for other in said if other.count is not None), default=0)
+    if counting and one.count is None:
+        return None
+    if count > HOPELESS:
+        supported = sum(other.witness is not None for other in said) >= 2
+        waited = one.witness is not None or (supported and clock.elapsed > _SECONDS_FOR_A_WITNESS)
+        return "too many solutions to list" if waited else None
+    spent = one.seconds - (one.listing_since or 0)
+    # Back ends share the cores, so one may speed up as others finish.
+    if one.listed and spent > 1 and (count - one.listed) * spent > 4 * one.listed * clock.remaining:
+        return "too many solutions to list in the time left"
+    return None
+
+
+def _look_closer(inquiries: list[Inquiry], said: list[Testimony], clock: Clock) -> list[Conflict]:
+    """Two sets too large to keep differ: list them again, keeping a bucket where they do."""
+    listers = [place for place, one in enumerate(said) if one.listed_all and not one.wrong]
+    for bucket in range(BUCKETS):
+        if len({said[place].digest.get(bucket) for place in listers}) > 1:
+            again = _hear([inquiries[place] for place in listers], clock, bucket)
+            for one in again:
+                one.listed, one.count, one.witness = (
+                    len(one.kept),
+                    None,
+                    next(iter(one.kept.values()), None),
+                )
+            found = conflicts(again, inquiries[0].model, inquiries[0].key)
+            return [conflict for conflict in found if conflict.evidence]
+    return []
+
+
+def _report(model: Model, said: list[Testimony], found: list[Conflict]) -> Report:
+    compared = common_ground(said)
+    disagreements = []
+    for text, culprit, evidence in found:
+        whole = evidence is not None and len(evidence) == len(model.variables)
+        whole = whole and all(
+            v in x.domain for v, x in zip(evidence or (), model.variables, strict=True)
+        )
+        cause = faulty_decomposition(model, evidence) if whole and evidence else None
+        shown = Solution(model, evidence) if whole and evidence is not None else None
+        disagreements.append(Disagreement(f"{text}; {cause}" if cause else text, culprit, shown))
+    counts = {one.count for one in said if one.count is not None}
+    best = max(said, key=lambda one: (one.optimal, one.witness is not None), default=Testimony(""))
+    return Report(
+        "disagree" if found else "agree" if compared else "inconclusive",
+        compared,
+        counts.pop() if counts and not found else None,
+        [Row(s.name, s.status, s.count, s.seconds, s.reason, s.objective) for s in said],
+        None if best.witness is None else Solution(model, best.witness),
+        best.objective if best.optimal and not found else None,
+        disagreements,
+    )

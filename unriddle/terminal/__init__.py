@@ -1,0 +1,1 @@
+"""What the command line does with its arguments, and how it shows results."""

@@ -1,0 +1,96 @@
+"""The verb `check`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from ..core.clock import Clock
+from ..core.model import Model
+from ..tasks.checking import Report, check
+from .instances import Instance
+from .output import decimal, duration, plural
+from .running import Exit, Verb, names_in
+
+_CODES = {"agree": Exit.ANSWERED, "inconclusive": Exit.STOPPED, "disagree": Exit.WRONG}
+_LONGEST_COUNT_IN_A_TABLE = 40
+
+
+@dataclass(kw_only=True)
+class Check(Verb):
+    unanswered: ClassVar = {
+        "verdict": "inconclusive",
+        "compared": None,
+        "count": None,
+        "solvers": [],
+    }
+
+    over: list[str] | None = None
+
+    def answer(self, instance: Instance, model: Model, clock: Clock) -> Exit:
+        solvers, over = self.solvers or None, names_in(self.over)
+        report = check(model, solvers, time_limit=clock.remaining, over=over, seed=self.seed)
+        if not self.json:
+            self.heading(instance)
+        if (solution := report.drawn()) is not None:
+            self.show(solution)
+        if self.json:
+            self.record(instance, _record(report))
+        else:
+            self._print(report)
+        return _CODES[report.verdict]
+
+    def _print(self, report: Report) -> None:
+        rows = [
+            (
+                row.name,
+                row.status,
+                _short(row.count),
+                duration(row.seconds) if row.seconds else "",
+                row.reason,
+            )
+            for row in report.solvers
+        ]
+        self.out.table(["solver", "status", "count", "time", "note"], rows, right="count,time")
+        self.out.say()
+        self.out.say(_verdict(report))
+        for disagreement in report.disagreements:
+            self.out.say(f"\n{disagreement.text}")
+            if disagreement.solution is not None:
+                self.out.say(_spelt(disagreement.solution))
+
+
+def _verdict(report: Report) -> str:
+    if report.verdict == "inconclusive":
+        return "inconclusive: fewer than two back ends answered"
+    if report.verdict == "disagree":
+        return "DISAGREE"
+    facts = [] if report.count is None else [plural(report.count, "solution")]
+    facts += [] if report.objective is None else [f"optimum {report.objective}"]
+    ground = {"solutions": "whole solution sets", "count": "counts", "optimum": "optima"}
+    compared = ground.get(report.compared or "", "satisfiability only")
+    return f"agree: {', '.join(facts) or 'there is a solution'} (compared {compared})"
+
+
+def _record(report: Report) -> dict[str, Any]:
+    return {
+        "verdict": report.verdict,
+        "compared": report.compared,
+        "count": decimal(report.count),
+        "solvers": [vars(row) | {"count": decimal(row.count)} for row in report.solvers],
+        "objective": report.objective,
+        "solution": report.drawn(),
+        "disagreements": [vars(disagreement) for disagreement in report.disagreements],
+    }
+
+
+def _short(count: int | None) -> str:
+    digits = decimal(count) or ""
+    if len(digits) <= _LONGEST_COUNT_IN_A_TABLE:
+        return digits
+    return f"{digits[:8]}...{digits[-8:]} ({len(digits):,} digits)"
+
+
+def _spelt(solution: Any) -> str:
+    """Plainly, since a puzzle's own picture may fail on a false solution."""
+    return "\n".join(f"  {name} = {value}" for name, value in solution.items())

@@ -1,0 +1,84 @@
+"""Finds the puzzle that a command names."""
+
+from __future__ import annotations
+
+import inspect
+import re
+import runpy
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from ..core import catalogue
+from ..core.errors import ModelError, suggestion
+from ..core.model import Model
+from ..core.puzzle import Puzzle
+
+USER_MODULE = "unriddle_user_file"
+
+
+def load(name: str, words: list[str]) -> tuple[Puzzle[...], list[str]]:
+    """The puzzle, and the words that fill its parameters."""
+    if found := re.fullmatch(r"(.*\.py)(?::(\w+))?", name, re.IGNORECASE | re.DOTALL):
+        return _from_python(Path(found[1]), found[2]), words
+    if "=" in words and name not in catalogue.names():  # An equation typed without quotes.
+        end = next((i for i, word in enumerate(words) if re.fullmatch(r"\w+=.+", word)), len(words))
+        name, words = " ".join([name, *words[:end]]), words[end:]
+    if re.search(r"[=+*×\n]", name):
+        return catalogue.find("alphametic"), [f"text={name}", *words]
+    if Path(name[:200]).suffix or "/" in name:
+        raise ModelError(
+            f"{name} is not a puzzle, a .py file or a .fzn file: "
+            f"to read data, name its puzzle, as in `sudoku -f {name}`"
+        )
+    return catalogue.find(name), words
+
+
+def _from_python(path: Path, function: str | None) -> Puzzle[...]:
+    if not path.is_file():
+        raise ModelError(f"there is no file {path}: check its name and folder")
+    sys.path.insert(0, str(path.resolve().parent))  # As when Python runs the file itself.
+    namespace = runpy.run_path(str(path), run_name=USER_MODULE)
+    if function is not None:
+        if not callable(namespace.get(function)) and not isinstance(namespace.get(function), Model):
+            hint = suggestion(function, _candidates(namespace))
+            raise ModelError(f"{path} has no function {function!r}. {hint}")
+        return _as_puzzle(namespace[function])
+    candidates = _candidates(namespace)
+    if len(candidates) == 1 or path.stem in candidates:
+        return _as_puzzle(namespace[path.stem if path.stem in candidates else candidates[0]])
+    if candidates:
+        raise ModelError(
+            f"{path} has several puzzles: write {path}:NAME, one of {', '.join(candidates)}"
+        )
+    raise ModelError(f"{path} has no puzzle: put @puzzle above a function that returns a Model")
+
+
+def _candidates(namespace: dict[str, Any]) -> list[str]:
+    """The file's own puzzles; failing those, anything that could be meant as one."""
+
+    def own(value: Any) -> bool:
+        return getattr(value, "__module__", None) == USER_MODULE
+
+    def returns_model(value: Any) -> bool:
+        return (
+            own(value)
+            and inspect.isfunction(value)
+            and value.__annotations__.get("return") in (Model, "Model")
+        )
+
+    tests: tuple[Callable[[Any], bool], ...] = (
+        lambda value: isinstance(value, Puzzle) and own(value),
+        returns_model,
+        lambda value: isinstance(value, Model),
+        lambda value: isinstance(value, Puzzle),
+    )
+    tiers = ([name for name, value in namespace.items() if test(value)] for test in tests)
+    return next(filter(None, tiers), [])
+
+
+def _as_puzzle(value: Any) -> Puzzle[...]:
+    if isinstance(value, Model):
+        return Puzzle(lambda: value)
+    return value if isinstance(value, Puzzle) else Puzzle(value)

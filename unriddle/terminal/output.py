@@ -1,0 +1,101 @@
+"""Results go to standard output, and all else to standard error. Nothing is read as markup."""
+
+from __future__ import annotations
+
+import json
+import shutil
+import sys
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from ..core.numbers import in_full
+from ..pictures.picture import printable
+
+_QUIET_SECONDS = 0.7
+_REDRAW_SECONDS = 0.1
+
+
+class Output:
+    def __init__(self) -> None:
+        self.results = sys.stdout  # Kept, since what a user's code prints is sent elsewhere.
+        self._started = self._drawn = time.monotonic()
+        self._progress_shown = False
+
+    def write(self, text: str) -> None:
+        self._erase_progress()
+        self.results.write(text)
+
+    def say(self, text: str = "") -> None:
+        self.write(printable(text) + "\n")
+
+    def json(self, record: Mapping[str, Any]) -> None:
+        self.write(as_json(record) + "\n")
+
+    def note(self, text: str) -> None:
+        self.flush()
+        print(printable(text), file=sys.stderr)
+
+    def flush(self) -> None:
+        self._erase_progress()
+        self.results.flush()
+
+    def table(
+        self, headings: Sequence[str], rows: Iterable[Sequence[Any]], right: str = ""
+    ) -> None:
+        """`right` names the headings of the columns that are aligned to the right."""
+        from rich import box  # noqa: PLC0415 (most runs print no table)
+        from rich.console import Console  # noqa: PLC0415
+        from rich.table import Table  # noqa: PLC0415
+        from rich.text import Text  # noqa: PLC0415
+
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+        for heading in headings:
+            side: Any = "right" if heading in right.split(",") else "left"
+            table.add_column(Text(heading), justify=side, overflow="fold")
+        for row in rows:
+            table.add_row(*(Text(printable("" if cell is None else str(cell))) for cell in row))
+        self._erase_progress()
+        console = Console(file=self.results, width=None if self.results.isatty() else 1000)
+        with console.capture() as captured:
+            console.print(table)
+        self.write("".join(line.rstrip() + "\n" for line in captured.get().splitlines()))
+
+    def progress(self, text: str) -> None:
+        now = time.monotonic()
+        if now > self._started + _QUIET_SECONDS and now > self._drawn + _REDRAW_SECONDS:
+            self.flush()
+            line = f"{now - self._started:.0f} s: {printable(text)}"
+            sys.stderr.write(line[: shutil.get_terminal_size().columns - 1])
+            sys.stderr.flush()
+            self._drawn, self._progress_shown = now, True
+
+    def _erase_progress(self) -> None:
+        if self._progress_shown:
+            sys.stderr.write("\r\x1b[K")
+            sys.stderr.flush()
+            self._progress_shown = False
+
+
+def as_json(value: Any) -> str:
+    return json.dumps(value, default=_plain, ensure_ascii=False)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, set | frozenset):
+        return sorted(value, key=repr)
+    return value.tolist() if hasattr(value, "tolist") else str(value)
+
+
+def decimal(count: int | None) -> str | None:
+    return None if count is None else in_full(count)
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.2f} s"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{in_full(count)} {noun}{'s' * (count != 1)}"

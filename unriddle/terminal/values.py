@@ -1,0 +1,144 @@
+"""Turns typed words into a puzzle's arguments, by its parameters' annotations."""
+
+from __future__ import annotations
+
+import inspect
+import re
+import types
+import typing
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from ..core.errors import ModelError, suggestion
+from ..core.puzzle import Puzzle
+
+MAX_DIGITS = 30_000
+
+_TRUTHS = {"true": True, "yes": True, "on": True, "1": True}
+_TRUTHS |= {"false": False, "no": False, "off": False, "0": False}
+_COLLECTIONS = (list, tuple, set, frozenset, Sequence, typing.get_origin(typing.Iterable))
+
+
+class Sweep(typing.NamedTuple):
+    values: range
+
+
+def parse_words(puzzle: Puzzle[...], words: list[str], first_is_taken: bool) -> dict[str, Any]:
+    """Arguments by name. One typed as `4..10` is a Sweep."""
+    names = list(parameters(puzzle))
+    arguments: dict[str, Any] = {}
+    for word in words:
+        unfilled = [name for name in names[first_is_taken:] if name not in arguments]
+        name, equals, text = word.partition("=")
+        name = name.strip().replace("-", "_")
+        name = name if name in names else name.lower()
+        if not equals or name not in names:
+            wants_text = bool(unfilled) and kind_of(puzzle, unfilled[0]) is str
+            if equals and name.isidentifier() and not wants_text:
+                raise ModelError(
+                    f"{puzzle.name} has no parameter {name!r}. {suggestion(name, names)}"
+                )
+            if not unfilled:
+                raise ModelError(f"{word!r} is one value too many: {usage(puzzle)}")
+            name, text = unfilled[0], word
+        elif name not in unfilled:
+            raise ModelError(f"{name} is given twice: keep one")
+        arguments[name] = _sweep(puzzle, name, text) or convert(puzzle, name, text)
+    for name, parameter in list(parameters(puzzle).items())[first_is_taken:]:
+        if name not in arguments and parameter.default is parameter.empty:
+            raise ModelError(f"{puzzle.name} needs {name}: write {name}=VALUE")
+    return arguments
+
+
+def parameters(puzzle: Puzzle[...]) -> dict[str, inspect.Parameter]:
+    listed = puzzle.signature.parameters.items()
+    return {name: p for name, p in listed if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)}
+
+
+def signature(puzzle: Puzzle[...]) -> str:
+    def shown(name: str, default: Any) -> str:
+        if default is inspect.Parameter.empty:
+            return name
+        simple = isinstance(default, int | float | str) and len(str(default)) < 24
+        return (
+            f"{name}={str(default).lower() if isinstance(default, bool) else default}"
+            if simple
+            else f"[{name}]"
+        )
+
+    return " ".join(
+        shown(name, parameter.default) for name, parameter in parameters(puzzle).items()
+    )
+
+
+def usage(puzzle: Puzzle[...]) -> str:
+    return f"{puzzle.name} takes {signature(puzzle) or 'no values'}"
+
+
+def kind_of(puzzle: Puzzle[...], name: str) -> Any:
+    """The parameter's annotation, less any `| None`; without one, the type of its default."""
+    parameter = puzzle.signature.parameters[name]
+    try:
+        kind = typing.get_type_hints(puzzle.build).get(name)
+    except NameError:  # Annotations that are imported only for the type checker.
+        kind = None
+    if typing.get_origin(kind) in (typing.Union, types.UnionType):
+        kind = next(option for option in typing.get_args(kind) if option is not type(None))
+    unknown = parameter.default is parameter.empty or parameter.default is None
+    return kind or (None if unknown else type(parameter.default))
+
+
+def convert(puzzle: Puzzle[...], name: str, text: str) -> Any:
+    kind = kind_of(puzzle, name)
+    if puzzle.read and name == next(iter(parameters(puzzle))) and kind not in (int, str, bool):
+        for value in puzzle.read(text.splitlines()):
+            if isinstance(value, ModelError):
+                raise value
+            return value
+    return _converted(kind, name, text if kind is str else text.strip())
+
+
+def _converted(kind: Any, name: str, text: str) -> Any:
+    origin, inner = typing.get_origin(kind) or kind, typing.get_args(kind)
+    if kind is int or (kind in (None, Any) and _is_integer(text)):
+        if not _is_integer(text) or len(text) > MAX_DIGITS:
+            raise ModelError(f"{name} takes a whole number, such as 8, and not {text[:40]!r}")
+        return int(text)
+    if kind is bool or (kind in (None, Any) and text.lower() in ("true", "false")):
+        if text.lower() not in _TRUTHS:
+            raise ModelError(f"{name} takes true or false, and not {text!r}")
+        return _TRUTHS[text.lower()]
+    if origin is typing.Literal:
+        choices = {str(choice): choice for choice in inner}
+        if text not in choices:
+            raise ModelError(f"{name} cannot be {text!r}. {suggestion(text, choices)}")
+        return choices[text]
+    if origin in _COLLECTIONS:
+        words = filter(None, re.split(r"[\s,;]+", text.strip("[](){}")))
+        items = [_converted(inner[0] if inner else None, name, word) for word in words]
+        return origin(items) if origin in (tuple, set, frozenset) else items
+    if kind in (None, Any, str):
+        return text
+    try:
+        return Path(text) if kind is Path else kind(text)
+    except Exception:
+        raise ModelError(
+            f"{name} takes a {getattr(kind, '__name__', kind)}, and not {text!r}"
+        ) from None
+
+
+def _is_integer(text: str) -> bool:
+    return bool(re.fullmatch(r"[-+]?[0-9]+(_[0-9]+)*", text))
+
+
+def _sweep(puzzle: Puzzle[...], name: str, text: str) -> Sweep | None:
+    first, dots, last = text.partition("..")
+    if not (dots and _is_integer(first) and _is_integer(last)) or kind_of(puzzle, name) not in (
+        int,
+        None,
+    ):
+        return None
+    if int(first) > int(last):
+        raise ModelError(f"the sweep {name}={text} is empty: write {name}={last}..{first}")
+    return Sweep(range(int(first), int(last) + 1))
