@@ -10,6 +10,7 @@ GROUPS = {
     "evaluator": ["unriddle/core/evaluator.py"],
     "backtrack": sorted(map(str, Path("unriddle/solvers/backtrack").glob("[!_]*.py"))),
     "frontier": ["unriddle/solvers/frontier/layers.py", "unriddle/solvers/frontier/pairing.py"],
+    "heuristics": ["unriddle/solvers/heuristics/walking.py"],
 }
 
 # The build environment lacks the run-time dependencies, which these modules do not use.

@@ -19,9 +19,18 @@ from .core.model import Model
 from .core.puzzle import puzzle
 from .core.solution import Solution
 from .solvers.protocol import Backend, Job
+from .solvers.specialists import specialist
 from .tasks.asking import count, solutions, solve
 from .tasks.checking import check
+from .tasks.comparing import compare
+from .tasks.explaining import explain
+from .tasks.exporting import export
+from .tasks.generating import generate
+from .tasks.knowledge import Dialogue
+from .tasks.maps import map_graph, map_report
 from .tasks.sampling import sample
+from .tasks.trials import trials
+from .tasks.uniqueness import unique
 
 __version__ = "0.1.0"
 
@@ -29,6 +38,7 @@ __all__ = [
     "Backend",
     "Constraint",
     "Declined",
+    "Dialogue",
     "Job",
     "LimitReached",
     "Model",
@@ -44,10 +54,14 @@ __all__ = [
     "check",
     "check_size",
     "circuit",
+    "compare",
     "count",
     "count_of",
     "cumulative",
     "element",
+    "explain",
+    "export",
+    "generate",
     "hamiltonian_cycle",
     "hamiltonian_path",
     "if_then_else",
@@ -55,6 +69,8 @@ __all__ = [
     "increasing",
     "inverse",
     "lex_leq",
+    "map_graph",
+    "map_report",
     "maximum",
     "minimum",
     "no_overlap",
@@ -66,6 +82,9 @@ __all__ = [
     "sample",
     "solutions",
     "solve",
+    "specialist",
     "table",
+    "trials",
+    "unique",
     "walk",
 ]

@@ -1,19 +1,26 @@
 """The command line: arguments in, tasks called, results shown."""
 
+import gc
 import io
+import signal
 import sys
-from typing import Annotated, NoReturn
+from collections.abc import Callable
+from typing import Annotated, Any, NoReturn
 
 import typer
 from typer import Argument, Option
 
 from . import __version__
 from .tasks.checking import DEFAULT_TIME_LIMIT
-from .terminal import listing
+from .terminal import listing, minizinc, scaffold
 from .terminal.checking import Check
+from .terminal.comparing import Compare
+from .terminal.exporting import Export, run_fuzzer
 from .terminal.output import Output
-from .terminal.running import guarded
+from .terminal.running import Exit, Verb, guarded
 from .terminal.solving import Count, Sample, Solve
+from .terminal.trials import RunTrials
+from .terminal.workbench import Explain, Generate, Unique
 
 app = typer.Typer(
     help="Write a puzzle once; several solvers solve it, count it and check one another.",
@@ -23,6 +30,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+fzn_app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 PUZZLE_HELP = "A catalogue name, file.py[:function], file.fzn, or an equation."
 Puzzle = Annotated[str, Argument(metavar="PUZZLE", help=PUZZLE_HELP)]
@@ -43,6 +52,7 @@ Solvers = Annotated[
 TimeLimit = Annotated[float | None, Option(metavar="SECONDS", min=0, help="For each instance.")]
 Seed = Annotated[int | None, Option(help="Makes random choices repeatable.")]
 Workers = Annotated[int, Option(min=1, max=1024, help="How many processes share the work.")]
+Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="Work on this Dask cluster.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object for each instance.")]
 Svg = Annotated[str | None, Option(metavar="FILE", help="Save each solution's picture.")]
 Over = Annotated[
@@ -51,14 +61,22 @@ Over = Annotated[
 ]
 
 
-def leave(code: int) -> NoReturn:
-    raise typer.Exit(int(code))
+def run(verb: type[Verb], arguments: dict[str, Any]) -> NoReturn:
+    """Each of a command's options fills the verb's field of the same name."""
+    options = dict(arguments)
+    named = options.pop("puzzle"), options.pop("values"), options.pop("file")
+    raise typer.Exit(verb(solvers=options.pop("solver", None) or [], **options).run(*named))
+
+
+def plainly(work: Callable[[Output], Exit]) -> NoReturn:
+    out = Output()
+    raise typer.Exit(guarded(out, lambda: work(out)))
 
 
 def print_version(asked: bool) -> None:
     if asked:
         print(f"unriddle {__version__}")
-        leave(0)
+        raise typer.Exit
 
 
 @app.callback()
@@ -77,40 +95,31 @@ def solve(
     every: Annotated[bool, Option("--all", help="Every solution, or every optimal one.")] = False,
     limit: Annotated[int | None, Option(metavar="K", min=1, help="At most K solutions.")] = None,
     over: Over = None, svg: Svg = None, solver: Solvers = None, time_limit: TimeLimit = None,
-    seed: Seed = None, workers: Workers = 1, json: Json = False,
+    seed: Seed = None, workers: Workers = 1, cluster: Cluster = None, json: Json = False,
 ) -> None:
     """Find a solution, the best one, or all of them."""
-    leave(Solve(
-        every=every, limit=limit, over=over, svg=svg,
-        solvers=solver or [], time_limit=time_limit, seed=seed, workers=workers, json=json,
-    ).run(puzzle, values, file))
+    run(Solve, locals())
 
 
 @app.command()
 def count(
-    puzzle: Puzzle, values: Values = None, file: File = None,
-    over: Over = None, solver: Solvers = None, time_limit: TimeLimit = None,
-    seed: Seed = None, workers: Workers = 1, json: Json = False,
+    puzzle: Puzzle, values: Values = None, file: File = None, over: Over = None,
+    checkpoint: Annotated[str | None, Option(metavar="FILE", help="Save and resume here.")] = None,
+    solver: Solvers = None, time_limit: TimeLimit = None,
+    seed: Seed = None, workers: Workers = 1, cluster: Cluster = None, json: Json = False,
 ) -> None:
     """Count the solutions, exactly."""
-    leave(Count(
-        over=over,
-        solvers=solver or [], time_limit=time_limit, seed=seed, workers=workers, json=json,
-    ).run(puzzle, values, file))
+    run(Count, locals())
 
 
 @app.command()
 def check(
-    puzzle: Puzzle, values: Values = None, file: File = None,
-    over: Over = None, svg: Svg = None, solver: Solvers = None,
-    time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
+    puzzle: Puzzle, values: Values = None, file: File = None, over: Over = None, svg: Svg = None,
+    solver: Solvers = None, time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
     seed: Seed = None, workers: Workers = 1, json: Json = False,
 ) -> None:
     """Ask several back ends, and compare their answers."""
-    leave(Check(
-        over=over, svg=svg,
-        solvers=solver or [], time_limit=time_limit, seed=seed, workers=workers, json=json,
-    ).run(puzzle, values, file))
+    run(Check, locals())
 
 
 @app.command()
@@ -121,29 +130,144 @@ def sample(
     seed: Seed = None, workers: Workers = 1, json: Json = False,
 ) -> None:
     """Draw solutions uniformly at random."""
-    leave(Sample(
-        k=k, svg=svg,
-        solvers=solver or [], time_limit=time_limit, seed=seed, workers=workers, json=json,
-    ).run(puzzle, values, file))
+    run(Sample, locals())
+
+
+@app.command()
+def unique(
+    puzzle: Puzzle, values: Values = None, file: File = None, over: Over = None, svg: Svg = None,
+    solver: Solvers = None, time_limit: TimeLimit = None,
+    seed: Seed = None, workers: Workers = 1, cluster: Cluster = None, json: Json = False,
+) -> None:
+    """Prove that there is one solution, or show two."""
+    run(Unique, locals())
+
+
+@app.command()
+def explain(
+    puzzle: Puzzle, values: Values = None, file: File = None,
+    solver: Solvers = None, time_limit: TimeLimit = None,
+    seed: Seed = None, workers: Workers = 1, json: Json = False,
+) -> None:
+    """Say which clues conflict, or which can go."""
+    run(Explain, locals())
+
+
+@app.command()
+def generate(
+    puzzle: Puzzle, values: Values = None, file: File = None, svg: Svg = None,
+    solver: Solvers = None, time_limit: TimeLimit = None,
+    seed: Seed = None, workers: Workers = 1, json: Json = False,
+) -> None:
+    """Make new givens, with one solution and none to spare."""
+    run(Generate, locals())
+
+
+@app.command()
+def trials(
+    puzzle: Puzzle, values: Values = None, file: File = None,
+    runs: Annotated[int | None, Option(metavar="K", min=1, help="1,000 by default.")] = None,
+    until_solved: Annotated[bool, Option("--until-solved", help="Go on to a success.")] = False,
+    table: Annotated[bool, Option("--table", help="Show the heuristics' scores.")] = False,
+    svg: Svg = None, solver: Solvers = None, time_limit: TimeLimit = None,
+    seed: Seed = None, workers: Workers = 1, json: Json = False,
+) -> None:
+    """Run heuristics many times, and tabulate how far they get."""
+    run(RunTrials, locals())
+
+
+@app.command()
+def compare(
+    puzzle: Puzzle, values: Values = None, file: File = None,
+    task: Annotated[str | None, Option(help="solve, all, count or optimum.")] = None,
+    repeats: Annotated[int, Option(min=1, help="Runs of each back end.")] = 3,
+    memory_limit: Annotated[float | None, Option(metavar="MB", min=1, help="For each run.")] = None,
+    csv: Annotated[str | None, Option(metavar="FILE", help="Save the rows.")] = None,
+    plot: Annotated[str | None, Option(metavar="FILE", help="Save a scaling plot.")] = None,
+    solver: Solvers = None, time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
+    seed: Seed = None, workers: Workers = 1, cluster: Cluster = None, json: Json = False,
+) -> None:
+    """Time back ends against each other, and cross-check them."""
+    run(Compare, locals())
+
+
+@app.command()
+def export(
+    puzzle: Puzzle, to: Annotated[str, Option(metavar="FORMAT", help="dimacs or flatzinc.")],
+    values: Values = None, file: File = None,
+    output: Annotated[str | None, Option("-o", "--output", metavar="FILE")] = None,
+) -> None:
+    """Write the model for other solvers."""
+    run(Export, locals())
+
+
+@app.command()
+def fuzz(
+    models: Annotated[int, Option(min=1, help="How many random models.")] = 1000,
+    seed: Annotated[int, Option(help="The first model's seed.")] = 0,
+    solver: Solvers = None, workers: Workers = 1, json: Json = False,
+) -> None:
+    """Hold back ends to brute force, on random models."""
+    plainly(lambda out: run_fuzzer(out, solver or [], range(seed, seed + models), workers, json))
+
+
+@fzn_app.command()
+def fzn(
+    file: Annotated[str, Argument(metavar="MODEL.fzn")],
+    every: Annotated[bool, Option("-a", "-i", help="All solutions, or each better one.")] = False,
+    limit: Annotated[int | None, Option("-n", min=0, help="At most this many.")] = None,
+    free: Annotated[bool, Option("-f", help="Ignore search annotations.")] = False,
+    workers: Annotated[int, Option("-p", min=1, help="Threads, for cpsat.")] = 1,
+    seed: Annotated[int | None, Option("-r", help="The random seed.")] = None,
+    statistics: Annotated[bool, Option("-s", help="Print statistics.")] = False,
+    milliseconds: Annotated[int | None, Option("-t", min=0, help="A time limit in ms.")] = None,
+    backend: Annotated[str, Option("--backend", "--solver", help="The back end.")] = "auto",
+) -> None:
+    """Solve a FlatZinc file, as MiniZinc expects of a solver."""
+    flags = {name: value for name, value in locals().items() if name != "file"}
+    plainly(lambda out: minizinc.FlatZincRun(out=out, **flags).run(file))
 # fmt: on
+
+
+@app.command()
+def new(name: Annotated[str, Argument(help="Writes NAME.py and test_NAME.py.")]) -> None:
+    """Start a puzzle of your own."""
+    plainly(lambda out: scaffold.new(name, out))
+
+
+@app.command()
+def register_minizinc(
+    folder: Annotated[str | None, Option(help="In place of ~/.minizinc/solvers.")] = None,
+) -> None:
+    """Make `minizinc --solver unriddle` work."""
+    plainly(lambda out: minizinc.register(out, folder))
 
 
 @app.command("list")
 def list_puzzles(json: Json = False) -> None:
     """List the catalogue's puzzles."""
-    out = Output()
-    leave(guarded(out, lambda: listing.list_puzzles(out, json)))
+    plainly(lambda out: listing.list_puzzles(out, json))
 
 
 @app.command()
 def solvers(json: Json = False) -> None:
     """List the back ends, and whether each can run here."""
-    out = Output()
-    leave(guarded(out, lambda: listing.list_solvers(out, json)))
+    plainly(lambda out: listing.list_solvers(out, json))
 
 
 def main() -> None:
+    _start(app, "unriddle")
+
+
+def main_for_minizinc() -> None:
+    _start(fzn_app, "fzn-unriddle")
+
+
+def _start(program: typer.Typer, name: str) -> None:
     sys.set_int_max_str_digits(0)  # A model's numbers have a limit of their own.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that no process is left behind.
+    # A model is millions of objects with no cycles, which the collector would keep going over.
+    gc.set_threshold(100_000, 20, 20)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    app(prog_name="unriddle")
+    program(prog_name=name)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from ..core.arrays import as_terms
 from ..core.errors import ModelError
-from ..core.expressions import Condition, Term
+from ..core.expressions import Condition, Term, as_term
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -24,6 +24,9 @@ class Constraint(Condition):
 
     def __init__(self, args: Iterable[Term]) -> None:
         super().__init__(as_terms(args, self.function or type(self).__name__))
+
+    def with_args(self, args: Iterable[Term]) -> Self:
+        return super().with_args(map(as_term, args))
 
     @property
     def ordinary(self) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from ..core.arrays import Array, as_terms
-from ..core.errors import ModelError
+from ..core.errors import ModelError, PredicateError
 from ..core.expressions import Expr
 from .base import Constraint, examples
 
@@ -28,12 +28,12 @@ class Predicate(Constraint):
         except ZeroDivisionError:
             return False  # Undefined, as a zero divisor is everywhere else.
         except Exception as error:
-            raise ModelError(
+            raise PredicateError(
                 f"the predicate {self._name}({', '.join(map(repr, arguments))}) raised {error!r}: "
                 "it must take every value in its variables' ranges"
             ) from error
         if verdict is None or isinstance(verdict, Expr):
-            raise ModelError(
+            raise PredicateError(
                 f"the predicate {self._name} returned {verdict!r}: return True or False, and pass "
                 "it every variable that it uses, as in predicate(fn, x, y)"
             )

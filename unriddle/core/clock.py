@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import math
+import signal
+import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
@@ -45,6 +48,27 @@ class Clock:
             if not place & 63:
                 self.tick()
             yield item
+
+    @contextmanager
+    def interrupting(self, grace: float = 0.0) -> Iterator[None]:
+        """Holds a user's own code, which never ticks, to the limit. It takes a Unix main thread."""
+        usable = (
+            hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
+        )
+        if not usable or self.remaining > 1e8 or signal.getitimer(signal.ITIMER_REAL)[0]:
+            yield
+            return
+
+        def ring(*_: object) -> None:
+            raise LimitReached
+
+        previous = signal.signal(signal.SIGALRM, ring)
+        try:
+            signal.setitimer(signal.ITIMER_REAL, self.remaining + grace + 1e-4)
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            signal.signal(signal.SIGALRM, previous)
 
     def within(self, seconds: float) -> Clock:
         """A clock that runs out after `seconds`, or with this one."""

@@ -25,6 +25,10 @@ class NoSuchIndex(ModelError, IndexError):
     """A constant index is outside its array."""
 
 
+class PredicateError(ModelError):
+    """A user's function, called as a predicate, has failed."""
+
+
 class Declined(UnriddleError):
     """A back end cannot take this model or this task. `reason` leaves out who declined."""
 

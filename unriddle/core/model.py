@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from .arrays import Array, as_terms, flattened
 from .domain import BOOLEAN, Domain
 from .errors import ModelError, NoSuchName, suggestion
-from .expressions import BoolVariable, Expr, Term, Variable, as_condition, as_term
+from .expressions import BoolVariable, Constant, Expr, Term, Variable, as_condition, as_term
 from .limits import MAX_TERMS, check_size
 from .numbers import whole
 from .route import Route
@@ -20,7 +20,15 @@ from .walks import postorder
 if TYPE_CHECKING:
     from .puzzle import Origin
 
-SELECTIONS = ("input_order", "first_fail", "anti_first_fail", "smallest", "largest", "dom_w_deg")
+SELECTIONS = (
+    "input_order",
+    "first_fail",
+    "anti_first_fail",
+    "smallest",
+    "largest",
+    "max_regret",
+    "dom_w_deg",
+)
 CHOICES = ("min", "max", "median", "split", "reverse_split", "random")
 
 
@@ -57,7 +65,8 @@ class Model:
 
     def __init__(self) -> None:
         self.variables: list[Variable] = []
-        self.named: dict[str, Variable | Array | Route] = {}
+        self.named: dict[str, Expr | Array | Route] = {}
+        self.shown: list[Expr] | None = None  # What `over=` is by default; None for everything.
         self.rules: list[Rule] = []
         self.objective: Expr | None = None
         self.maximising = False
@@ -186,6 +195,8 @@ class Model:
         found: dict[int, Variable] = {}
         named = [self[thing] if isinstance(thing, str) else thing for thing in flattened([things])]
         for thing in flattened(t.variables if isinstance(t, Route) else t for t in named):
+            if isinstance(thing, Constant):
+                continue
             if not isinstance(thing, Variable):
                 raise ModelError(
                     f"{place} takes variables, arrays and routes, not {thing!r}: "
@@ -209,6 +220,19 @@ class Model:
         route.variables = [Variable(index, route.name, domain) for index, domain in numbered]
         self.variables += route.variables
         self.named[route.name] = route
+
+    def hidden_var(self, name: str, domain: Domain, *, boolean: bool = False) -> Variable:
+        """A variable that solutions do not list. For readers of other tools' models."""
+        check_size(variables=len(self.variables) + 1)
+        self.variables.append(
+            (BoolVariable if boolean else Variable)(len(self.variables), name, domain)
+        )
+        return self.variables[-1]
+
+    def add_at(self, condition: Expr, file: str, line: int) -> None:
+        """Require a condition that was read from this line of a file."""
+        self._admit([condition := as_condition(condition, "add")])
+        self.rules.append(Rule(condition, None, file, line))
 
     def _single(self, name: str, domain: Domain, kind: type[Variable]) -> Variable:
         self._claim(name, 1)
@@ -261,6 +285,8 @@ class Model:
 
 
 def as_domain(values: Any, role: str) -> Domain:
+    if isinstance(values, Domain):
+        return values
     if isinstance(values, range) and values.step == 1:
         return Domain.between(values.start, values.stop - 1)
     if isinstance(values, Expr) or not isinstance(values, Iterable):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import inspect
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, ParamSpec, overload
@@ -42,6 +43,12 @@ class Puzzle(Generic[P]):
         # A puzzle that passes on another's model, such as a named alphametic, keeps its picture.
         model.origin = Origin(self, dict(bound.arguments), _extent(model), model.origin)
         return model
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        """By name if it can be imported, since the name of its function now leads here."""
+        module = sys.modules.get(self.__module__) if self.__module__ != "__main__" else None
+        importable = getattr(module, self.build.__qualname__, None) is self
+        return self.build.__qualname__ if importable else super().__reduce_ex__(protocol)
 
     def __repr__(self) -> str:
         return f"<puzzle {self.name}{self.signature}>"

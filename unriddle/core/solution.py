@@ -62,9 +62,9 @@ class Solution(Mapping[str, Any]):
     def __repr__(self) -> str:
         return f"Solution({dict(self)!r})"
 
-    def _covers(self, thing: Variable | Array | Route) -> bool:
+    def _covers(self, thing: Expr | Array | Route) -> bool:
         parts = thing.variables if isinstance(thing, Route) else Array.of(thing).items
-        return not parts or (isinstance(parts[0], Variable) and parts[0].index < len(self._values))
+        return not parts or getattr(parts[0], "index", -1) < len(self._values)
 
     def _value(self, term: Expr) -> int:
         if isinstance(term, Variable):

@@ -98,6 +98,16 @@ class Flat:
     cost: int | None = None
     infeasible: bool = False
 
+    def significance(self) -> dict[int, int]:
+        """Each variable's largest weight, where that is above 1. Search does well to start there."""
+        weights: dict[int, int] = {}
+        for primitive in self.primitives:
+            if isinstance(primitive, Linear):
+                for variable, weight in zip(primitive.variables, primitive.weights, strict=True):
+                    if abs(weight) > weights.get(variable, 1):
+                        weights[variable] = abs(weight)
+        return weights
+
 
 def kind(primitive: Primitive) -> type:
     """The class under which a back end's table lists this primitive."""

@@ -2,7 +2,7 @@ from collections.abc import Iterable
 
 import networkx as nx
 
-from unriddle import Model, Solution, puzzle, walk
+from unriddle import Declined, Model, Solution, puzzle, specialist, walk
 
 KEYPAD = ["123", "456", "789", " 0 "]
 PLACES = {
@@ -25,3 +25,14 @@ def keypad(n: int = 7) -> Model:
     model = Model()
     walk(model, nx.from_dict_of_lists(HOPS), n, starts=FIRST_DIGITS, name="number")
     return model
+
+
+@specialist(keypad, task="count")
+def recurrence(n: int) -> int:
+    """The numbers that end on a key extend those that end on its neighbours."""
+    if n > 20_000:
+        raise Declined("its time grows as n²: frontier takes long numbers by repeated squaring")
+    ending_on = {key: int(key in FIRST_DIGITS) for key in HOPS}
+    for _ in range(n - 1):
+        ending_on = {key: sum(ending_on[before] for before in HOPS[key]) for key in HOPS}
+    return sum(ending_on.values())

@@ -11,11 +11,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
+from ..core.clock import Clock
 from ..core.errors import Declined, LimitReached
 from ..core.evaluator import Program
 from ..core.model import Model
 from . import registry
-from .protocol import Backend, Job, Values
+from .protocol import Assumptions, Backend, Job, Oracle, Values
 
 T = TypeVar("T")
 
@@ -47,6 +48,20 @@ class Auto(Backend):
 
     def sample(self, job: Job, k: int) -> list[Values]:
         return _first_answer(job, _counters(job, "sample"), lambda turn, part: turn.sample(part, k))
+
+    def incremental(self, job: Job) -> Oracle:
+        oracles: dict[str, tuple[Oracle, Clock]] = {}
+
+        def ask(backend: Backend, part: Job, assumed: Assumptions) -> Values | None:
+            if backend.name not in oracles:
+                oracles[backend.name] = backend.incremental(part), part.clock
+            oracle, clock = oracles[backend.name]
+            clock.deadline = part.clock.deadline
+            return oracle(assumed)
+
+        return lambda assumed: _first_answer(
+            job, _searchers(job, "solve"), lambda backend, part: ask(backend, part, assumed)
+        )
 
     def ranges_over_optima(self, job: Job, task: str) -> bool:
         return task != "list" and registry.backend("frontier").suits(job)
@@ -105,7 +120,8 @@ def _counters(job: Job, task: str) -> Iterator[Turn]:
 
 
 def _specialists(job: Job, task: str) -> Iterator[Turn]:
-    if job.over is None:
+    origin = job.model.origin
+    if job.over is None and origin and origin.unaltered(job.model):
         yield from (Turn(each) for each in registry.specialists(job.model) if task in each.tasks)
 
 

@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 import importlib.util
+import itertools
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, TypeAlias
 
 from ..core.clock import Clock
-from ..core.errors import Declined, LimitReached, ModelError, suggestion
+from ..core.errors import Declined, LimitReached, ModelError, WrongAnswer, suggestion
 from ..core.evaluator import Program
 from ..core.model import Model
 
 Values: TypeAlias = Sequence[int]
+#: How far a run got, and its solution if it got all the way.
+Attempt: TypeAlias = tuple[int, Values | None]
+Assumptions: TypeAlias = list[tuple[int, int]]
+Oracle: TypeAlias = Callable[[Assumptions], Values | None]
 
 _MOST_VALUES_SAMPLED_FROM = 20_000_000
 
@@ -51,13 +56,13 @@ class Backend:
 
     name: str = ""
     summary: str = ""
-    tasks: ClassVar[frozenset[str]] = frozenset({"solve", "optimise", "list", "count", "sample"})
+    tasks: frozenset[str] = frozenset({"solve", "optimise", "list", "count", "sample"})
     #: Whether it honours `job.over`, yielding each projection once, with a full witness.
     projects: ClassVar[bool] = False
     #: Whether `count` can finish without visiting each solution.
-    counts_without_listing: ClassVar[bool] = False
+    counts_without_listing: bool = False
     #: Whether it must count before it can find anything, so that `check` asks for the count first.
-    counts_first: ClassVar[bool] = False
+    counts_first: bool = False
     #: Whether it can prove that there is no solution. `check` runs only those that can, unasked.
     complete: ClassVar[bool] = True
     #: The module that it needs, and how to get that.
@@ -144,21 +149,29 @@ class Backend:
         """Solutions of a model with an objective, the last of which is optimal."""
         model, cost = job.model, job.model.cost
         assert cost is not None
-        measure = Program([cost], model.variables)
-        best, floor, stride = None, cost.lo, 1
-        # Ask for ever larger gains, then bisect, so that a wide objective takes few rounds.
-        while best is None or floor < best:
-            target = cost.hi if best is None else max(best - stride, (floor + best - 1) // 2)
-            values = self.solve(job.about(model.restricted(cost <= target)))
-            if values is None and best is None:
-                return
+        return descend(model, lambda most: self.solve(job.about(model.restricted(cost <= most))))
+
+    def attempts(self, job: Job) -> Iterator[Attempt]:
+        """Independent runs, for `trials`. They end early only if all would be alike."""
+        routes = job.model.routes
+        whole = len(routes[0].nodes) if routes else len(job.model.variables)
+        for run in itertools.count():
+            values = self.solve(replace(job, seed=job.seed + run))
+            yield (0, None) if values is None else (whole, values)
             if values is None:
-                floor, stride = target + 1, 1
-            else:
-                yield values
-                best, stride = measure.evaluate(values)[0], stride * 2
-                if best is None or best > target:
-                    raise LimitReached("it ignored a bound on the objective")
+                return
+
+    def incremental(self, job: Job) -> Oracle:
+        """A function from assumptions, which are (variable index, value), to a solution or None.
+
+        Override it if work can be kept from one call to the next.
+        """
+
+        def ask(assumed: Assumptions) -> Values | None:
+            fixed = [job.model.variables[index] == value for index, value in assumed]
+            return self.solve(job.about(job.model.restricted(*fixed)))
+
+        return ask
 
     def sample(self, job: Job, k: int) -> list[Values]:
         """`k` independent, uniform draws from the solutions; none if there are none.
@@ -173,6 +186,26 @@ class Backend:
         everything.sort()
         dice = random.Random(job.seed)
         return [dice.choice(everything) for _ in range(k if everything else 0)]
+
+
+def descend(model: Model, solve_within: Callable[[int], Values | None]) -> Iterator[Values]:
+    """Optimise by asking for ever larger gains and then bisecting, so a wide cost takes few rounds."""
+    cost = model.cost
+    assert cost is not None
+    measure = Program([cost], model.variables)
+    best, floor, stride = None, cost.lo, 1
+    while best is None or floor < best:
+        target = cost.hi if best is None else max(best - stride, (floor + best - 1) // 2)
+        values = solve_within(target)
+        if values is None and best is None:
+            return
+        if values is None:
+            floor, stride = target + 1, 1
+        else:
+            yield values
+            best, stride = measure.evaluate(values)[0], stride * 2
+            if best is None or best > target:
+                raise WrongAnswer("it ignored a bound on the objective", tuple(values))
 
 
 def build_of(module: str) -> str:

@@ -22,7 +22,14 @@ _BUILT_IN = {
     "python-constraint": "python_constraint:PythonConstraint",
     "backtrack": "backtrack:Backtrack",
     "frontier": "frontier:Frontier",
+    "sat": "sat:Sat",
+    "gecode": "flatzinc:Gecode",
     "exhaustive": "exhaustive:Exhaustive",
+    "warnsdorff": "heuristics:Warnsdorff",
+    "warnsdorff-lookahead": "heuristics:WarnsdorffLookahead",
+    "random": "heuristics:Random",
+    "greedy": "heuristics:Greedy",
+    "generate-and-test": "heuristics:GenerateAndTest",
 }
 
 
@@ -41,6 +48,14 @@ def backend(solver: Solver, model: Model | None = None) -> Backend:
         return _instance(candidate, options)
     known = [*_BUILT_IN, *plugins.names(PLUGIN_GROUP), *(s.name for s in all_specialists(model))]
     raise ModelError(f"there is no solver named {name!r}. {suggestion(name, known)}")
+
+
+def is_named(candidate: Backend) -> bool:
+    """Whether its label alone would find it again."""
+    try:
+        return type(backend(candidate.label)) is type(candidate)
+    except ModelError:
+        return False
 
 
 def general_backends() -> Iterator[Backend]:

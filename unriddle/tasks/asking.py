@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from ..core.clock import Clock
 from ..core.errors import LimitReached, ModelError
@@ -15,6 +16,9 @@ from ..core.solution import Solution
 from ..solvers.registry import Solver
 from .inquiry import Inquiry
 from .results import Result
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 _KEPT_FOR_A_STOP = 1000
 
@@ -38,6 +42,8 @@ def solutions(
     solver: Solver | None = None,
     time_limit: float | None = None,
     seed: int | None = None,
+    workers: int = 1,
+    executor: Executor | None = None,
 ) -> Iterator[Solution]:
     """The solutions, or the optimal ones, as they are found. Raises LimitReached if cut short.
 
@@ -45,7 +51,7 @@ def solutions(
     """
     if limit is not None and whole(limit, "limit") < 0:
         raise ModelError(f"limit is a number of solutions, so it cannot be {limit}")
-    return listed(Inquiry(model, solver, Clock(time_limit), over, seed), limit)
+    return listed(inquire(model, solver, Clock(time_limit), over, seed, workers, executor), limit)
 
 
 def count(
@@ -54,9 +60,37 @@ def count(
     *,
     solver: Solver | None = None,
     time_limit: float | None = None,
+    workers: int = 1,
+    executor: Executor | None = None,
+    checkpoint: str | Path | None = None,
 ) -> int:
-    """How many solutions, or optimal ones, there are. Raises LimitReached if cut short."""
-    return Inquiry(model, solver, Clock(time_limit), over).count()
+    """How many solutions, or optimal ones, there are. Raises LimitReached if cut short.
+
+    The work is shared among `workers` local processes, or on any `concurrent.futures` executor.
+    With `checkpoint`, progress is saved in that file, and taken up from it.
+    """
+    return inquire(
+        model, solver, Clock(time_limit), over, None, workers, executor, checkpoint
+    ).count()
+
+
+def inquire(
+    model: Model,
+    solver: Solver | None,
+    clock: Clock,
+    over: Any,
+    seed: int | None,
+    workers: int,
+    executor: Executor | None = None,
+    checkpoint: str | Path | None = None,
+) -> Inquiry:
+    if workers == 1 and executor is None and checkpoint is None:
+        return Inquiry(model, solver, clock, over, seed)
+    from .splitting import SplitInquiry  # noqa: PLC0415 (slow to import)
+
+    return SplitInquiry(
+        model, solver, clock, over, seed, workers, executor=executor, checkpoint=checkpoint
+    )
 
 
 def solved(inquiry: Inquiry) -> Result:

@@ -3,25 +3,29 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+import pickle
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..core.clock import Clock, progress_listener
 from ..core.errors import ModelError
 from ..core.model import Model
 from ..core.solution import Solution
+from ..formats.python import write_python
 from ..solvers import registry
 from ..solvers.protocol import Backend
 from ..solvers.registry import Solver
 from .inquiry import Inquiry, require_model
 from .results import Drawable
+from .shrinking import shrink
 from .testimony import BUCKETS, HOPELESS, Testimony, testify
 from .verdicts import Conflict, common_ground, conflicts, faulty_decomposition
 
 DEFAULT_TIME_LIMIT = 20.0
 _GRACE_SECONDS = 0.4  # For a back end that has stopped itself to send what it found.
 _SECONDS_FOR_A_WITNESS = 3.0
+_SECONDS_FOR_A_SMALLER_MODEL = 0.3
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,9 @@ class Report(Drawable):
     solution: Solution | None = None
     objective: int | None = None
     disagreements: list[Disagreement] = field(default_factory=list)
+    #: On a disagreement: the smallest model found that still shows it, and that as a Python file.
+    minimal: Model | None = None
+    reproducer: str | None = field(default=None, repr=False)
 
     def drawn(self) -> Solution | None:
         return self.solution if self.verdict == "agree" else None
@@ -68,8 +75,12 @@ def check(
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     over: Any = None,
     seed: int | None = None,
+    shrink: bool = True,
 ) -> Report:
-    """Ask several back ends, by default all that suit, and compare what they say."""
+    """Ask several back ends, by default all that suit, and compare what they say.
+
+    If they disagree, what remains of the time goes on shrinking the model.
+    """
     clock = Clock(DEFAULT_TIME_LIMIT if time_limit is None else time_limit)
     panel = panel_for(require_model(model), solvers)
     inquiries = [
@@ -86,7 +97,55 @@ def check(
     said = [
         Testimony(b.label, "declined", excuse) if excuse else next(answers) for b, excuse in panel
     ]
-    return _report(model, said, found)
+    report = _report(model, said, found)
+    if found and shrink:
+        backends = {inquiry.backend.label: inquiry.backend for inquiry in inquiries}
+        report = replace(report, **_shrunk(model, backends, heard, found[0], clock))
+    return report
+
+
+def _shrunk(
+    model: Model,
+    backends: dict[str, Backend],
+    said: list[Testimony],
+    conflict: Conflict,
+    clock: Clock,
+) -> dict[str, Any]:
+    """Shrinks in a process of its own, setting the culprit against the fastest of the others."""
+    from .processes import Child, Portable, hear, supervised  # noqa: PLC0415
+
+    finished = sorted(
+        (one for one in said if one.satisfiable is not None and not one.wrong),
+        key=lambda one: (one.count is None, one.seconds),
+    )
+    others = [one.name for one in finished if one.name != conflict.culprit]
+    pair = [
+        backends[name] for name in ([conflict.culprit, *others[:1]] if conflict.culprit else others)
+    ]
+
+    def still_fails(smaller: Model) -> bool:
+        inquiries = [
+            Inquiry(smaller, backend, clock.within(_SECONDS_FOR_A_SMALLER_MODEL))
+            for backend in pair
+        ]
+        again = conflicts(
+            [list(testify(inquiry))[-1] for inquiry in inquiries], smaller, inquiries[0].key
+        )
+        return any(each.culprit == conflict.culprit or not conflict.culprit for each in again)
+
+    def packed() -> Iterator[Portable]:
+        return (Portable(smaller.copy) for smaller in shrink(model, still_fails))
+
+    with supervised() as children:
+        children.append(child := Child(packed))
+        while child.running and clock.remaining:
+            hear(children, 0.05)
+    minimal = child.latest() if child.latest else model
+    solvers = [backend.label if registry.is_named(backend) else backend for backend in pair]
+    try:
+        return {"minimal": minimal, "reproducer": write_python(minimal, conflict.text, solvers)}
+    except (TypeError, pickle.PicklingError):  # A back end or a function that cannot be saved.
+        return {"minimal": minimal}
 
 
 def panel_for(model: Model, solvers: Iterable[Solver] | None) -> list[tuple[Backend, str | None]]:

@@ -44,6 +44,7 @@ class Inquiry:
     ) -> None:
         self.model, self.clock = require_model(model).copy(), clock
         self.backend = registry.backend(solver or "auto", model)
+        over = model.shown if over is None else over
         self.over = None if over is None else [v.index for v in model.variables_of(over, "over=")]
         if self.over is not None and len(self.over) == len(model.variables):
             self.over = None
@@ -61,14 +62,14 @@ class Inquiry:
 
     def first(self) -> Assignment | None:
         """Any solution, for a model with no objective."""
-        with self._asking("solve"):
+        with self.asking("solve"):
             values = self.backend.solve(self.job)
             return None if values is None else self.verified(values)
 
     def improvements(self) -> Iterator[Assignment]:
         """Ever better solutions. If this ends without raising, the last is optimal."""
         sign, best = -1 if self.model.maximising else 1, None
-        with self._asking("optimise"):
+        with self.asking("optimise"):
             for values in self.backend.improve(self.job):
                 assignment = self.verified(values)
                 objective = self.judge.objective(assignment)
@@ -85,7 +86,7 @@ class Inquiry:
         seen: set[Assignment] = set()
         try:
             job = self.job_over_optima("list")
-            with self._asking("list"):
+            with self.asking("list"):
                 for values in self.backend.solutions(job) if job else ():
                     assignment = self.verified(values)
                     self.clock.tick(None if found & 1023 else f"{found:,} solutions")
@@ -105,13 +106,14 @@ class Inquiry:
         if not self.backend.counts_without_listing or (
             self.over is not None and not self.backend.projects
         ):
-            return sum(1 for _ in self.listing())
+            with self.asking("count"):
+                return sum(1 for _ in self.listing())
         job = self.job_over_optima("count")
-        with self._asking("count"):
+        with self.asking("count"):
             return self.backend.count(job) if job else 0
 
     def draws(self, k: int) -> list[Assignment]:
-        with self._asking("sample"):
+        with self.asking("sample"):
             job = self.job_over_optima("sample")
             return [self.verified(values) for values in self.backend.sample(job, k)] if job else []
 
@@ -147,7 +149,7 @@ class Inquiry:
         return assignment
 
     @contextmanager
-    def _asking(self, task: str) -> Iterator[None]:
+    def asking(self, task: str) -> Iterator[None]:
         try:
             self.backend.require(task)
             self.clock.tick()

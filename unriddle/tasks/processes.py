@@ -40,37 +40,36 @@ class Child:
 
     def __init__(self, generate: Callable[[], Iterator[Any]]) -> None:
         self.latest: Any = None
-        self.running = True
+        self.running, self.peak_memory = True, 0
         self.crash: str | None = None
         self._pipe, sender = CONTEXT.Pipe(duplex=False)
         sys.stdout.flush()
         self._process = CONTEXT.Process(target=_serve, args=(Portable(generate), sender))
-        self._process.start()
+        # Dask's workers are daemons, which may not start processes lest those be orphaned. Ours
+        # die with their parent.
+        parent = multiprocessing.current_process()
+        was_daemon, parent.daemon = parent.daemon, False
+        try:
+            self._process.start()
+        finally:
+            parent.daemon = was_daemon
         sender.close()
 
     def memory(self) -> int:
         """The bytes resident now, in the process and any that it has started."""
         total = 0
-        for process in self._family():
+        for process in _family(self._process.pid):
             with contextlib.suppress(psutil.Error):
                 total += process.memory_info().rss
+        self.peak_memory = max(self.peak_memory, total)
         return total
 
     def stop(self) -> None:
         if self.running:
-            for process in self._family():
-                with contextlib.suppress(psutil.Error):
-                    process.kill()
+            kill_with_children(self._process.pid)
             self._process.join()
             self._pipe.close()
             self.running = False
-
-    def _family(self) -> list[psutil.Process]:
-        try:
-            process = psutil.Process(self._process.pid)
-            return [*process.children(recursive=True), process]
-        except psutil.Error:
-            return []
 
     def _receive(self) -> None:
         try:
@@ -84,6 +83,20 @@ class Child:
             self.stop()
         else:
             self.latest = message
+
+
+def _family(pid: int) -> list[psutil.Process]:
+    try:
+        process = psutil.Process(pid)
+        return [*process.children(recursive=True), process]
+    except psutil.Error:
+        return []
+
+
+def kill_with_children(pid: int) -> None:
+    for process in _family(pid):
+        with contextlib.suppress(psutil.Error):
+            process.kill()
 
 
 def hear(children: Iterable[Child], seconds: float) -> None:
@@ -107,6 +120,7 @@ def supervised() -> Iterator[list[Child]]:
 def become_worker() -> None:
     """Leave Ctrl-C, the terminal and standard output to the parent, and die with it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     progress_listener.set(None)
     os.dup2(2, 1)
     threading.Thread(target=_die_with_parent, daemon=True).start()
@@ -116,9 +130,7 @@ def _die_with_parent() -> None:
     parent = os.getppid()
     while not threading.Event().wait(0.5) and os.getppid() == parent:
         pass
-    for process in psutil.Process().children(recursive=True):
-        process.kill()
-    os._exit(1)
+    kill_with_children(os.getpid())
 
 
 def _serve(generate: Callable[[], Iterator[Any]], pipe: Any) -> None:

@@ -5,9 +5,10 @@ from __future__ import annotations
 import hashlib
 import marshal
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from ..core.errors import Declined, LimitReached, ModelError, WrongAnswer
+from ..core.errors import Declined, LimitReached, PredicateError, WrongAnswer
 from .inquiry import Assignment, Inquiry
 
 # Past this many solutions, nobody is asked to list them.
@@ -57,28 +58,34 @@ def testify(inquiry: Inquiry, only_bucket: int | None = None) -> Iterator[Testim
     """The testimony as it grows. With `only_bucket`, just that bucket's solutions are kept."""
     said = Testimony(inquiry.backend.label)
     kept: dict[Assignment, Assignment] = {}
-    try:
+    with recorded(said, inquiry):
         for _ in _examine(inquiry, said, kept, only_bucket):
             said.seconds = inquiry.clock.elapsed
             yield said
+    said.kept = kept
+    yield said
+
+
+@contextmanager
+def recorded(said: Testimony, inquiry: Inquiry) -> Iterator[None]:
+    """Notes how the questioning ended, whatever the back end raises."""
+    try:
+        yield
         said.status = "complete"
     except LimitReached as stop:
         said.status, said.reason = "stopped" if said.count is None else "complete", str(stop)
     except Declined as refusal:
-        said.status = (
-            "complete" if said.count is not None else "stopped" if said.witness else "declined"
-        )
-        said.reason = refusal.reason
+        unfinished = "declined" if said.witness is None else "stopped"
+        said.status, said.reason = unfinished if said.count is None else "complete", refusal.reason
     except WrongAnswer as fault:
         said.status, said.wrong, said.evidence = "failed", True, fault.assignment
         said.reason = str(fault).removeprefix(f"{inquiry.solver} ")
-    except ModelError as error:
+    except PredicateError as error:  # The model's own fault, which any back end would meet.
         said.status, said.reason = "failed", str(error)
         said.model_error = said.reason
     except Exception as error:
         said.status, said.reason = "failed", repr(error)
-    said.seconds, said.kept = inquiry.clock.elapsed, kept
-    yield said
+    said.seconds = inquiry.clock.elapsed
 
 
 def _examine(
@@ -90,7 +97,7 @@ def _examine(
         said.count = inquiry.count()
         said.satisfiable = said.count > 0
         yield
-        if said.count > HOPELESS:
+        if said.count > HOPELESS or "solve" not in backend.tasks:
             return
     if inquiry.model.objective is None:
         said.witness = inquiry.first()
@@ -109,9 +116,9 @@ def _examine(
     if backend.counts_without_listing and said.count is None:
         said.count = inquiry.count()
         yield
-        if said.count > HOPELESS or "list" not in backend.tasks:
-            return
-    yield from _list(inquiry, said, kept, only_bucket)
+    if (said.count or 0) > HOPELESS or "list" not in backend.tasks:
+        return
+    yield from list_into(inquiry, said, kept, only_bucket)
     if said.count not in (None, said.listed):
         raise WrongAnswer(f"counted {said.count} solutions, but listed {said.listed}")
     if not said.listed:
@@ -119,8 +126,11 @@ def _examine(
     said.count, said.listed_all = said.listed, True
 
 
-def _list(
-    inquiry: Inquiry, said: Testimony, kept: dict[Assignment, Assignment], only_bucket: int | None
+def list_into(
+    inquiry: Inquiry,
+    said: Testimony,
+    kept: dict[Assignment, Assignment],
+    only_bucket: int | None = None,
 ) -> Iterator[None]:
     room = _MOST_VALUES_KEPT // (len(inquiry.model.variables) + 4)
     digest: dict[int, int] = {}

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import itertools
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, ClassVar
 
 from ..core.clock import Clock
+from ..core.errors import ModelError
+from ..core.files import write_whole
 from ..core.model import Model
 from ..tasks.checking import Report, check
 from .instances import Instance
-from .output import decimal, duration, plural
+from .output import decimal, duration, plural, shortened
 from .running import Exit, Verb, names_in
 
 _CODES = {"agree": Exit.ANSWERED, "inconclusive": Exit.STOPPED, "disagree": Exit.WRONG}
-_LONGEST_COUNT_IN_A_TABLE = 40
 
 
 @dataclass(kw_only=True)
@@ -35,17 +38,33 @@ class Check(Verb):
         if (solution := report.drawn()) is not None:
             self.show(solution)
         if self.json:
-            self.record(instance, _record(report))
+            self.record(instance, _record(report) | {"reproducer": self._save(report)})
         else:
             self._print(report)
+            self._save(report)
         return _CODES[report.verdict]
+
+    def _save(self, report: Report) -> str | None:
+        """Write the shrunken model, under a name that is not in use."""
+        if report.reproducer is None or report.minimal is None:
+            return None
+        names = (f"disagreement{f'_{n}' * (n > 1)}.py" for n in itertools.count(1))
+        path = next(name for name in names if not Path(name).exists())
+        try:
+            write_whole(path, report.reproducer)
+        except ModelError as error:  # The verdict matters more, and keeps its exit code.
+            self.out.note(f"warning: {error}")
+            return None
+        size = plural(len(report.minimal.rules), "constraint")
+        self.out.note(f"a model with {size} that shows it is in {path}")
+        return path
 
     def _print(self, report: Report) -> None:
         rows = [
             (
                 row.name,
                 row.status,
-                _short(row.count),
+                shortened(row.count),
                 duration(row.seconds) if row.seconds else "",
                 row.reason,
             )
@@ -82,13 +101,6 @@ def _record(report: Report) -> dict[str, Any]:
         "solution": report.drawn(),
         "disagreements": [vars(disagreement) for disagreement in report.disagreements],
     }
-
-
-def _short(count: int | None) -> str:
-    digits = decimal(count) or ""
-    if len(digits) <= _LONGEST_COUNT_IN_A_TABLE:
-        return digits
-    return f"{digits[:8]}...{digits[-8:]} ({len(digits):,} digits)"
 
 
 def _spelt(solution: Any) -> str:

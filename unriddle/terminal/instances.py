@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import io
 import itertools
 import math
-import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, TextIO
+from typing import Any
 
 from ..core.errors import ModelError
+from ..core.files import open_text
 from ..core.model import Model
-from ..core.puzzle import Puzzle, call_hook
+from ..core.puzzle import Puzzle
 from .loading import load
-from .values import Sweep, convert, parameters, parse_words
+from .values import Sweep, convert, parameters, parse_words, read_all, reader_of
 
 MAX_SWEEP = 1_000_000
 
@@ -71,14 +70,13 @@ def _read(puzzle: Puzzle[...], file: str, arguments: dict[str, Any]) -> Iterator
 def _values(puzzle: Puzzle[...], first: str, file: str, arguments: dict[str, Any]) -> Iterator[Any]:
     with open_text(file) as lines:
         try:
-            if puzzle.read is None:
+            if (read := reader_of(puzzle)) is None:
                 yield from _value_per_line(puzzle, first, lines)
                 return
             fixed = {
                 name: value for name, value in arguments.items() if not isinstance(value, Sweep)
             }
-            read = call_hook(puzzle.read, fixed, lines)
-            yield from read if isinstance(read, Iterator) else [read]
+            yield from read_all(read, lines, fixed)
         except ModelError as error:
             yield error
 
@@ -103,14 +101,3 @@ def _value_per_line(puzzle: Puzzle[...], name: str, lines: Iterable[str]) -> Ite
         started = True
     if title:  # With no value below it, it was no title.
         yield title
-
-
-def open_text(file: str) -> TextIO:
-    """Bytes that are not UTF-8 are harmless in a comment, and named by the reader elsewhere."""
-    try:
-        raw: Any = sys.stdin.buffer if file == "-" else open(file, "rb")  # noqa: SIM115, PTH123
-        if b"\0" in raw.peek(64)[:64]:
-            raise ModelError(f"{file} is not UTF-8 text: save it again, as plain text in UTF-8")
-    except OSError as error:
-        raise ModelError(f"cannot read {file}: {error.strerror}") from None
-    return io.TextIOWrapper(raw, encoding="utf-8-sig", errors="replace")

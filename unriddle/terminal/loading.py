@@ -12,6 +12,7 @@ from typing import Any
 
 from ..core import catalogue
 from ..core.errors import ModelError, suggestion
+from ..core.files import open_text
 from ..core.model import Model
 from ..core.puzzle import Puzzle
 
@@ -22,6 +23,12 @@ def load(name: str, words: list[str]) -> tuple[Puzzle[...], list[str]]:
     """The puzzle, and the words that fill its parameters."""
     if found := re.fullmatch(r"(.*\.py)(?::(\w+))?", name, re.IGNORECASE | re.DOTALL):
         return _from_python(Path(found[1]), found[2]), words
+    if name.lower().endswith(".fzn"):
+
+        def flatzinc() -> Model:
+            return flatzinc_model(name)
+
+        return Puzzle(flatzinc), words
     if "=" in words and name not in catalogue.names():  # An equation typed without quotes.
         end = next((i for i, word in enumerate(words) if re.fullmatch(r"\w+=.+", word)), len(words))
         name, words = " ".join([name, *words[:end]]), words[end:]
@@ -33,6 +40,16 @@ def load(name: str, words: list[str]) -> tuple[Puzzle[...], list[str]]:
             f"to read data, name its puzzle, as in `sudoku -f {name}`"
         )
     return catalogue.find(name), words
+
+
+def flatzinc_model(file: str) -> Model:
+    from ..formats.flatzinc.reader import read_flatzinc  # noqa: PLC0415
+
+    with open_text(file) as text:
+        try:
+            return read_flatzinc(text.read(), file)
+        except ModelError as error:
+            raise ModelError(f"{file}: {error}") from None
 
 
 def _from_python(path: Path, function: str | None) -> Puzzle[...]:

@@ -77,6 +77,27 @@ class Output:
             self._progress_shown = False
 
 
+class Transcript(Output):
+    """Output that is kept, to be printed by another process."""
+
+    def __init__(self) -> None:
+        self.entries: list[tuple[str, str]] = []
+
+    def write(self, text: str) -> None:
+        self.entries.append(("write", text))
+
+    def note(self, text: str) -> None:
+        self.entries.append(("note", text))
+
+    def flush(self) -> None:
+        pass
+
+    def replay(self, out: Output) -> None:
+        for method, text in self.entries:
+            getattr(out, method)(text)
+        out.flush()
+
+
 def as_json(value: Any) -> str:
     return json.dumps(value, default=_plain, ensure_ascii=False)
 
@@ -91,6 +112,12 @@ def _plain(value: Any) -> Any:
 
 def decimal(count: int | None) -> str | None:
     return None if count is None else in_full(count)
+
+
+def shortened(count: int | None) -> str:
+    """A count that fits in a table."""
+    digits = decimal(count) or ""
+    return digits if len(digits) <= 40 else f"{digits[:8]}...{digits[-8:]} ({len(digits):,} digits)"
 
 
 def duration(seconds: float) -> str:

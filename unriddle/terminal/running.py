@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 import linecache
 import os
-import signal
 import sys
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from pathlib import Path
 from typing import Any, ClassVar
@@ -20,11 +20,12 @@ from ..core.errors import LimitReached, UnriddleError, WrongAnswer
 from ..core.files import check_writable, write_whole
 from ..core.model import Model
 from ..core.solution import Solution
-from ..pictures import picture_of
+from ..pictures import Picture, picture_of
+from ..tasks.asking import inquire
 from ..tasks.inquiry import Inquiry
 from .instances import Instance, instances
 from .loading import USER_MODULE
-from .output import Output
+from .output import Output, Transcript
 
 
 class Exit(IntEnum):
@@ -42,11 +43,16 @@ class Verb:
 
     #: What the verb prints as JSON if time runs out before it has a result of its own.
     unanswered: ClassVar[dict[str, Any]] = {}
+    #: Whether `--workers` may give the instances of a batch to other processes.
+    shares_batches: ClassVar[bool] = False
 
     solvers: list[str] = field(default_factory=list)
     time_limit: float | None = None
     seed: int | None = None
     workers: int = 1
+    cluster: str | None = None
+    checkpoint: str | None = None
+    executor: Any = None
     json: bool = False
     svg: str | None = None
     out: Output = field(default_factory=Output)
@@ -54,6 +60,11 @@ class Verb:
 
     def answer(self, instance: Instance, model: Model, clock: Clock) -> Exit:
         raise NotImplementedError
+
+    def prepare(self) -> None:
+        """Called before the first instance."""
+        if self.svg:
+            check_writable(self.svg)
 
     def finish(self) -> Exit:
         """Called after the last instance."""
@@ -63,19 +74,56 @@ class Verb:
         return guarded(self.out, lambda: self._run(instances(name, words or [], file)))
 
     def _run(self, batch: Iterator[Instance]) -> Exit:
-        if self.svg:
-            check_writable(self.svg)
-        worst = max(map(self.attempt, batch), default=Exit.ANSWERED)
+        self.prepare()
+        with contextlib.ExitStack() as stack:
+            if self.cluster:
+                from ..tasks.pool import dask_executor  # noqa: PLC0415
+
+                self.executor = stack.enter_context(dask_executor(self.cluster))
+            worst = max(self.attempt_each(batch), default=Exit.ANSWERED)
         return max(worst, self.finish())
+
+    def attempt_each(self, batch: Iterator[Instance]) -> Iterator[Exit]:
+        first = next(batch)
+        batch = itertools.chain([first], batch)
+        if self.checkpoint and not first.alone:
+            raise UnriddleError("a checkpoint is for one instance, and not a sweep or a batch")
+        self.begin(first)
+        if (
+            first.alone
+            or self.svg
+            or not self.shares_batches
+            or (self.workers == 1 and not self.executor)
+        ):
+            yield from map(self.attempt, batch)
+            return
+        from ..tasks.pool import Pool  # noqa: PLC0415
+
+        template = replace(self, workers=1, cluster=None, executor=None, out=Transcript())
+        pool = Pool(self.workers, self.executor)
+        for _, (code, done) in pool.run(template.attempt_aside, batch, Clock(), ordered=True):
+            done.out.replay(self.out)
+            self.merge(done)
+            yield code
+
+    def attempt_aside(self, instance: Instance) -> tuple[Exit, Verb]:
+        """In a worker: a copy of this verb answers, and brings back what it would have printed."""
+        twin = replace(self, out=Transcript())
+        with _plain_warnings(twin.out):
+            return twin.attempt(instance), twin
+
+    def begin(self, first: Instance) -> None:
+        """Called once the first instance is known."""
+
+    def merge(self, done: Any) -> None:
+        """Take in any totals from the copy that answered an instance elsewhere."""
 
     def attempt(self, instance: Instance) -> Exit:
         clock = Clock(self.time_limit)
         try:
-            with _alarm(clock):
+            with clock.interrupting(grace=0.3):
                 model = instance.build()
-            return self.answer(
-                instance, model, Clock(None if self.time_limit is None else clock.remaining)
-            )
+            return self.answer(instance, model, Clock(self.left(clock)))
         except LimitReached as stop:
             if self.json:
                 self.record(
@@ -100,8 +148,20 @@ class Verb:
             raise UnriddleError("this verb takes one --solver: use check or compare for several")
         return self.solvers[0] if self.solvers else "auto"
 
+    def left(self, clock: Clock) -> float | None:
+        return None if self.time_limit is None else clock.remaining
+
     def inquiry(self, model: Model, clock: Clock, over: list[str] | None = None) -> Inquiry:
-        return Inquiry(model, self.solver, clock, names_in(over), self.seed, self.workers)
+        return inquire(
+            model,
+            self.solver,
+            clock,
+            names_in(over),
+            self.seed,
+            self.workers,
+            self.executor,
+            self.checkpoint,
+        )
 
     def record(self, instance: Instance, record: dict[str, Any]) -> None:
         self.out.json(record | ({"instance": instance.tags} if instance.tags else {}))
@@ -115,12 +175,14 @@ class Verb:
         return Exit.STOPPED
 
     def show(self, solution: Solution) -> None:
-        """Print the solution's picture, and save it: as FILE.svg, then FILE-2.svg and so on."""
-        if self.json and not self.svg:
-            return
-        picture = picture_of(solution)
-        if not self.json:
-            self.out.say(picture.text() + "\n")
+        if self.svg or not self.json:
+            picture = picture_of(solution)
+            if not self.json:
+                self.out.say(picture.text() + "\n")
+            self.save(picture)
+
+    def save(self, picture: Picture) -> None:
+        """As FILE.svg, and any more as FILE-2.svg and so on."""
         if self.svg:
             self.pictures += 1
             path = Path(self.svg)
@@ -136,9 +198,7 @@ def guarded(out: Output, work: Callable[[], Exit]) -> Exit:
     """Do the work with progress on a terminal, plain warnings and no traceback."""
     progress_listener.set(out.progress if sys.stderr.isatty() else None)
     try:
-        with contextlib.redirect_stdout(sys.stderr), warnings.catch_warnings():
-            warnings.simplefilter("always", UserWarning)
-            warnings.showwarning = lambda message, *_, **__: out.note(f"warning: {message}")
+        with contextlib.redirect_stdout(sys.stderr), _plain_warnings(out):
             code = work()
         out.flush()
     except KeyboardInterrupt:
@@ -153,6 +213,14 @@ def guarded(out: Output, work: Callable[[], Exit]) -> Exit:
         out.note(f"error: {describe(error)}")
         return _code_of(error)
     return code
+
+
+@contextlib.contextmanager
+def _plain_warnings(out: Output) -> Iterator[None]:
+    with warnings.catch_warnings():
+        warnings.simplefilter("default", UserWarning)
+        warnings.showwarning = lambda message, *_, **__: out.note(f"warning: {message}")
+        yield
 
 
 def describe(error: BaseException) -> str:
@@ -172,22 +240,3 @@ def describe(error: BaseException) -> str:
 
 def _code_of(error: BaseException) -> Exit:
     return Exit.WRONG if isinstance(error, WrongAnswer) else Exit.BAD_INPUT
-
-
-@contextlib.contextmanager
-def _alarm(clock: Clock) -> Iterator[None]:
-    """Holds a puzzle's own function to the time limit, which it knows nothing of."""
-    if clock.remaining > 1e8 or not hasattr(signal, "setitimer"):
-        yield
-        return
-
-    def ring(*_: object) -> None:
-        raise LimitReached("the time limit was reached while building the model")
-
-    previous = signal.signal(signal.SIGALRM, ring)
-    signal.setitimer(signal.ITIMER_REAL, clock.remaining + 0.3)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, previous)

@@ -22,6 +22,7 @@ _CODES = {"unsatisfiable": Exit.NO, "stopped": Exit.STOPPED}
 
 @dataclass(kw_only=True)
 class Solve(Verb):
+    shares_batches = True
     unanswered: ClassVar = {"status": "stopped", "solutions": [], "objective": None, "solver": None}
 
     every: bool = False
@@ -35,9 +36,9 @@ class Solve(Verb):
         try:
             (self._several if self.every or self.limit else self._one)(inquiry, stream, record)
             record["solver"] = inquiry.solver
-            if record["status"] != "stopped":
-                if (summary := summary_of(self.inquiry(model, clock))) is not None:
-                    record["summary"] = summary
+            finished = record["status"] != "stopped" and inquiry.backend.complete
+            if finished and (summary := summary_of(self.inquiry(model, clock))) is not None:
+                record["summary"] = summary
         except LimitReached as stop:
             record |= {"status": "stopped", "reason": str(stop)}
         except BaseException:
@@ -46,9 +47,10 @@ class Solve(Verb):
             raise
         record.setdefault("solver", inquiry.solver)
         record["seconds"] = clock.elapsed
+        record |= _candidates(inquiry)
         stream.close(record)
         if not self.json:
-            self._conclude(record, stream.count, inquiry.job.stats)
+            self._conclude(record, stream.count)
         if record["status"] == "stopped":
             self.stopped(instance, record["reason"])
         return _CODES.get(record["status"], Exit.ANSWERED)
@@ -59,7 +61,6 @@ class Solve(Verb):
             stream.add(result.solution)
         record |= {"status": result.status, "objective": result.objective}
         record |= {"reason": result.reason} if result.reason else {}
-        record |= {"candidates": result.stats["candidates"]} if "candidates" in result.stats else {}
 
     def _several(self, inquiry: Inquiry, stream: _SolutionStream, record: dict[str, Any]) -> None:
         objective = inquiry.model.objective
@@ -69,7 +70,7 @@ class Solve(Verb):
         found = "solved" if objective is None else "optimal"
         record["status"] = found if stream.count else "unsatisfiable"
 
-    def _conclude(self, record: dict[str, Any], count: int, stats: Mapping[str, Any]) -> None:
+    def _conclude(self, record: dict[str, Any], count: int) -> None:
         status, objective = record["status"], record["objective"]
         parts = ["no solution" if status == "unsatisfiable" else status]
         if objective is not None:
@@ -77,8 +78,8 @@ class Solve(Verb):
         if count and (self.every or self.limit):
             partial = status == "stopped" or count == self.limit
             parts.append(f"{'the first ' * partial}{plural(count, 'solution')}")
-        if "candidates" in stats:
-            parts.append(f"{plural(stats['candidates'], 'candidate')} tried")
+        if "candidates" in record:
+            parts.append(f"{plural(record['candidates'], 'candidate')} tried")
         for line in _outline(record.get("summary", {})):
             self.out.say(line)
         self.out.say(f"{', '.join(parts)} ({record['solver']}, {duration(record['seconds'])})")
@@ -105,6 +106,11 @@ class _SolutionStream:
             self.verb.out.write(f"{opening}], {as_json(record | tags)[1:]}\n")
 
 
+def _candidates(inquiry: Inquiry) -> dict[str, int]:
+    """How many assignments a brute-force back end has tried."""
+    return {key: value for key, value in inquiry.job.stats.items() if key == "candidates"}
+
+
 def _outline(summary: Any) -> list[str]:
     """A puzzle's report as indented text."""
     if not isinstance(summary, Mapping):
@@ -123,6 +129,7 @@ def _outline(summary: Any) -> list[str]:
 
 @dataclass(kw_only=True)
 class Count(Verb):
+    shares_batches = True
     unanswered: ClassVar = {"status": "stopped", "count": None, "solver": None}
 
     over: list[str] | None = None
@@ -132,7 +139,7 @@ class Count(Verb):
     def answer(self, instance: Instance, model: Model, clock: Clock) -> Exit:
         inquiry = self.inquiry(model, clock, self.over)
         try:
-            count = self.counted(inquiry)
+            count = inquiry.count()
         except LimitReached as stop:
             reason = (
                 f"{stop}, with at least {plural(stop.found, 'solution')}"
@@ -143,6 +150,8 @@ class Count(Verb):
             return self.stopped(instance, reason)
         self.total = None if self.total is None else self.total + count
         self._print(instance, inquiry, in_full(count), {"status": "complete"})
+        if not self.json and (tried := _candidates(inquiry)):
+            self.out.note(f"{plural(tried['candidates'], 'candidate')} tried")
         return Exit.ANSWERED
 
     def attempt(self, instance: Instance) -> Exit:
@@ -150,14 +159,18 @@ class Count(Verb):
             self.total = None
         return code
 
-    def counted(self, inquiry: Inquiry) -> int:
-        return inquiry.count()
+    def begin(self, first: Instance) -> None:
+        """A sweep's table is printed row by row, since a later row may take hours."""
+        if not self.json and set(first.tags) - {"instance"}:
+            self.columns = [max(len(name), 5) for name in first.tags]
+            self._row([*first.tags, "count"])
+
+    def merge(self, done: Count) -> None:
+        self.total = None if self.total is None or done.total is None else self.total + done.total
 
     def finish(self) -> Exit:
         if self.columns and self.total is not None:
-            self.out.say(
-                f"{'total':>{sum(self.columns) + 2 * len(self.columns) - 2}}  {in_full(self.total)}"
-            )
+            self._row(["total", *[""] * (len(self.columns) - 1), in_full(self.total)])
         return Exit.ANSWERED
 
     def _print(
@@ -165,25 +178,22 @@ class Count(Verb):
     ) -> None:
         if self.json:
             timing = {"solver": inquiry.solver, "seconds": inquiry.clock.elapsed}
-            self.record(instance, more | {"count": count} | timing)
-        elif set(instance.tags) - {"instance"}:
-            self._row(instance, count or "stopped")
+            self.record(instance, more | {"count": count} | timing | _candidates(inquiry))
+        elif self.columns:
+            self._row([*map(str, instance.tags.values()), count or "stopped"])
         elif count or not instance.alone:
             self.out.say(count or "stopped")
 
-    def _row(self, instance: Instance, count: str) -> None:
-        """A sweep's table is printed row by row, since a later row may take hours."""
-        rows = [[*map(str, instance.tags.values()), count]]
-        if self.columns is None:
-            self.columns = [max(len(name), 5) for name in instance.tags]
-            rows.insert(0, [*instance.tags, "count"])
-        for row in rows:
-            cells = zip(row, [*self.columns, 0], strict=True)
-            self.out.say("  ".join(cell.rjust(width) for cell, width in cells))
+    def _row(self, cells: list[str]) -> None:
+        widths = [*(self.columns or []), 0]
+        self.out.say(
+            "  ".join(cell.rjust(width) for cell, width in zip(cells, widths, strict=True))
+        )
 
 
 @dataclass(kw_only=True)
 class Sample(Verb):
+    shares_batches = True
     unanswered: ClassVar = {"status": "stopped", "solutions": [], "solver": None}
 
     k: int = 1

@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import inspect
+import io
 import re
 import types
 import typing
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 from ..core.errors import ModelError, suggestion
-from ..core.puzzle import Puzzle
+from ..core.puzzle import Puzzle, Reader, call_hook
+from ..formats.grids import read_grid
 
 MAX_DIGITS = 30_000
 
 _TRUTHS = {"true": True, "yes": True, "on": True, "1": True}
 _TRUTHS |= {"false": False, "no": False, "off": False, "0": False}
-_COLLECTIONS = (list, tuple, set, frozenset, Sequence, typing.get_origin(typing.Iterable))
+_COLLECTIONS = (list, tuple, set, frozenset, Sequence, Iterable)
 
 
 class Sweep(typing.NamedTuple):
@@ -91,12 +94,32 @@ def kind_of(puzzle: Puzzle[...], name: str) -> Any:
 
 def convert(puzzle: Puzzle[...], name: str, text: str) -> Any:
     kind = kind_of(puzzle, name)
-    if puzzle.read and name == next(iter(parameters(puzzle))) and kind not in (int, str, bool):
-        for value in puzzle.read(text.splitlines()):
+    if (
+        name == next(iter(parameters(puzzle)))
+        and kind not in (int, str, bool)
+        and (read := reader_of(puzzle))
+    ):
+        for value in read_all(read, io.StringIO(text), {}):
             if isinstance(value, ModelError):
                 raise value
             return value
     return _converted(kind, name, text if kind is str else text.strip())
+
+
+def reader_of(puzzle: Puzzle[...]) -> Reader | None:
+    """The puzzle's own reader; or a reader of grids, if its first parameter is a list of lists."""
+    kind = kind_of(puzzle, next(iter(parameters(puzzle))))
+    row = next(iter(typing.get_args(kind)), None)
+    if puzzle.read or typing.get_origin(row) not in _COLLECTIONS:
+        return puzzle.read
+    may_be_none = type(None) in typing.get_args(next(iter(typing.get_args(row)), None))
+    return lambda lines: read_grid(lines, blank=None if may_be_none else 0)
+
+
+def read_all(read: Reader, lines: Iterable[str], arguments: Mapping[str, Any]) -> Iterator[Any]:
+    """A reader may yield many values, or return one."""
+    values = call_hook(read, arguments, lines)
+    return values if isinstance(values, Iterator) else iter([values])
 
 
 def _converted(kind: Any, name: str, text: str) -> Any:
@@ -120,6 +143,8 @@ def _converted(kind: Any, name: str, text: str) -> Any:
         return origin(items) if origin in (tuple, set, frozenset) else items
     if kind in (None, Any, str):
         return text
+    if kind is Fraction and not re.fullmatch(r"[-+0-9./]+", text):  # 1e999999999 would never end.
+        raise ModelError(f"{name} takes a number, such as 1.5 or 3/2, and not {text[:40]!r}")
     try:
         return Path(text) if kind is Path else kind(text)
     except Exception:
@@ -136,6 +161,8 @@ def _sweep(puzzle: Puzzle[...], name: str, text: str) -> Sweep | None:
     first, dots, last = text.partition("..")
     if not (dots and _is_integer(first) and _is_integer(last)) or kind_of(puzzle, name) not in (
         int,
+        float,
+        Fraction,
         None,
     ):
         return None

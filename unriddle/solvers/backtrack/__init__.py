@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 from ...core.errors import Declined, ModelError, suggestion
 from ...core.model import SELECTIONS
 from ...lowering import lower
-from ..protocol import Backend, Job, Values, build_of
+from ..protocol import Backend, Job, Oracle, Values, build_of
 
 if TYPE_CHECKING:
     from .engine import Engine
@@ -51,6 +51,9 @@ class Backtrack(Backend):
 
     def count(self, job: Job) -> int:
         return self._engine(job).count(self.option("cache"))
+
+    def incremental(self, job: Job) -> Oracle:
+        return self._engine(job).first
 
     def _engine(self, job: Job) -> Engine:
         from .engine import Engine  # noqa: PLC0415

@@ -20,6 +20,7 @@ _FIRST_FAIL: Final = 1
 _ANTI_FIRST_FAIL: Final = 2
 _SMALLEST: Final = 3
 _LARGEST: Final = 4
+_MAX_REGRET: Final = 5
 
 _MIN: Final = 0
 _MAX: Final = 1
@@ -132,6 +133,8 @@ class VariableBrancher(Brancher):
             return var.lo < rival.lo
         if self.select == _LARGEST:
             return var.hi > rival.hi
+        if self.select == _MAX_REGRET:
+            return var.after(var.lo) - var.lo > rival.after(rival.lo) - rival.lo
         return min(var.size, 1 << 24) * rival.failures < min(rival.size, 1 << 24) * var.failures
 
     def _choose(self, var: Var, decision: Decision) -> None:

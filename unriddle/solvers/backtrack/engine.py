@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...core.errors import LimitReached
-from ...lowering.flat import Flat, Linear
+from ...lowering.flat import Flat
 from ..protocol import Job
 from .branching import Brancher, Dice, RouteBrancher, VariableBrancher
 from .counting import Counter
@@ -26,26 +26,27 @@ class Engine:
         self.store = self.network.store
         self.declared = len(job.model.variables)
         self.shown = set(range(self.declared) if job.over is None else job.over)
-        self.significance = _significance(flat)
+        self.significance = flat.significance()
         job.translated()
 
     def first(self, assumed: list[tuple[int, int]]) -> list[int] | None:
         """A solution in which each (variable, value) holds. The store is left as it was."""
         if not self.network.consistent:
             return None
-        store, found = self.store, None
+        store = self.store
         store.push()
-        if all([store.fix(store.vars[index], value) for index, value in assumed]):
-            if store.propagate():
-                search = self._search(store.vars)
-                if not self.phases:
-                    search.restarting()
-                if search.advance():
-                    found = self._values()
-                    search.abandon()
-        store.pop()
-        self._report()
-        return found
+        try:
+            fixed = all([store.fix(store.vars[index], value) for index, value in assumed])
+            if not fixed or not store.propagate():
+                return None
+            search = self._search(store.vars)
+            if not self.phases:
+                search.restarting()
+            return self._values() if search.advance() else None
+        finally:
+            store.unwind()
+            self.dice.shaken = False
+            self._report()
 
     def solutions(self) -> Iterator[list[int]]:
         """Every solution; or with an objective, each one that improves on the last."""
@@ -105,14 +106,3 @@ class Engine:
 
     def _pulse(self) -> None:
         self.job.clock.tick(f"{int(self.tally.nodes):,} nodes")
-
-
-def _significance(flat: Flat) -> dict[int, int]:
-    """Each variable's largest weight. Among equals, the one that moves a sum most goes first."""
-    weights: dict[int, int] = {}
-    for primitive in flat.primitives:
-        if isinstance(primitive, Linear):
-            for variable, weight in zip(primitive.variables, primitive.weights, strict=True):
-                if abs(weight) > weights.get(variable, 1):
-                    weights[variable] = abs(weight)
-    return weights

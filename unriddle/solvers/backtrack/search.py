@@ -84,11 +84,6 @@ class Search:
                 self._unwind(self.depth - 1)
                 consistent = self.path[self.depth].refute(store) and self._settle()
 
-    def abandon(self) -> None:
-        """Return to the first state from a solution."""
-        self._unwind(0)
-        self.store.pop()
-
     def _leave_solution(self) -> bool:
         """Prepare to move on. True if search resumes from a new state, not by backtracking."""
         self.restart_at = -1

@@ -249,6 +249,14 @@ class Store:
             self.retired_top -= 1
             self.propagators[self.retired[self.retired_top]].state = IDLE
 
+    def unwind(self) -> None:
+        """Return to the root, even from the middle of a propagator that was interrupted."""
+        while self.depth:
+            self.pop()
+        for propagator in self.propagators:
+            if propagator.state == QUEUED:
+                propagator.state = IDLE
+
     def propagate(self) -> bool:
         """Run propagators until none is waiting, or one fails."""
         cheap = self.cheap

@@ -7,7 +7,7 @@ from importlib import metadata
 from typing import Any
 
 from ...core.errors import ModelError
-from ..protocol import Backend, Job, Values
+from ..protocol import Backend, Job, Oracle, Values
 
 # These would make CP-SAT lose or repeat solutions, stop early, or swallow Ctrl-C.
 _RESERVED = frozenset({
@@ -42,6 +42,9 @@ class CpSat(Backend):
 
     def improve(self, job: Job) -> Iterator[Values]:
         yield from self._session(job).improving()
+
+    def incremental(self, job: Job) -> Oracle:
+        return self._session(job).assuming  # type: ignore[no-any-return]
 
     def _session(self, job: Job) -> Any:
         from .running import Session  # noqa: PLC0415 (importing ortools takes half a second)

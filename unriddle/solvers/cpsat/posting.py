@@ -35,6 +35,7 @@ class Translation:
             self.model.new_int_var_from_domain(_domain(domain), "")
             for domain in clock.ticking(flat.domains)
         ]
+        self.literals: dict[tuple[int, ...], list[Any]] = {}
         for primitive in clock.ticking(flat.primitives):
             POSTERS[kind(primitive)](self, primitive)
 
@@ -73,7 +74,23 @@ class Translation:
 
     def lookup(self, lookup: Lookup) -> None:
         index, result = self.variables[lookup.index], self.variables[lookup.result]
-        self.model.add_element(index, self.terms(lookup.options), result)
+        options, places = self.terms(lookup.options), list(self.domains[lookup.index])
+        if all(isinstance(option, int) for option in options):
+            self.model.add_element(index, options, result)
+            return
+        # CP-SAT's own element can abort the process when its index and options are related.
+        for place, chosen in zip(places, self.one_hot(lookup.index, places), strict=True):
+            self.model.add(result == options[place]).only_enforce_if(chosen)
+
+    def one_hot(self, variable: int, values: list[int]) -> list[Any]:
+        """A literal for each value, which are all that the variable may take."""
+        if (key := (variable, *values)) not in self.literals:
+            self.literals[key] = taken = [self.model.new_bool_var("") for _ in values]
+            self.model.add_exactly_one(taken)
+            for value, literal in zip(values, taken, strict=True):
+                self.model.add(self.variables[variable] == value).only_enforce_if(literal)
+                self.model.add(self.variables[variable] != value).only_enforce_if(~literal)
+        return self.literals[key]
 
     def extreme(self, extreme: Extreme) -> None:
         add = self.model.add_min_equality if extreme.least else self.model.add_max_equality
@@ -107,11 +124,7 @@ class Translation:
         for node, variable in enumerate(self.clock.ticking(native.variables)):
             # A self-loop would let CP-SAT skip the node.
             heads = [head for head in self.domains[variable] & nodes if head != node]
-            taken = [self.model.new_bool_var("") for _ in heads]
-            self.model.add_exactly_one(taken)
-            self.model.add(
-                self.variables[variable] == cp_model.LinearExpr.weighted_sum(taken, heads)
-            )
+            taken = self.one_hot(variable, heads)
             arcs += [(node, head, arc) for head, arc in zip(heads, taken, strict=True)]
         if arcs:
             self.model.add_circuit(arcs)

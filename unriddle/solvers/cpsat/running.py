@@ -13,11 +13,13 @@ from ortools.sat.python import cp_model
 
 from ...core.errors import Declined, LimitReached, ModelError
 from ...lowering import lower
-from ..protocol import Job, Values
+from ..protocol import Assumptions, Job, Values
 from .posting import LARGEST, POSTERS, Translation
 
 _POLL_SECONDS = 0.05
 _BUFFERED_SOLUTIONS = 256
+_REPEATS_BORNE = 50
+_HEAVY = 50  # A variable with such a weight in a sum is branched on before the rest.
 
 
 def configured(options: Mapping[str, Any]) -> Any:
@@ -84,6 +86,18 @@ class Session:
         with closing(self._run(self.job.workers)) as found:
             return next(found, None)
 
+    def assuming(self, assumed: Assumptions) -> Values | None:
+        """On a copy with the values fixed, since CP-SAT's own assumptions switch off presolve."""
+        if self.flat.infeasible:
+            return None
+        whole, self.model = self.model, self.model.clone()
+        try:
+            for index, value in assumed:
+                self.model.add(self.model.get_int_var_from_proto_index(index) == value)
+            return self.first()
+        finally:
+            self.model = whole
+
     def improving(self) -> Iterator[Values]:
         if self.flat.cost is not None:
             self.model.minimize(self.translation.variables[self.flat.cost])
@@ -94,13 +108,22 @@ class Session:
         return self._run(workers=1, listing=True)
 
     def projected(self, over: list[int]) -> Iterator[Values]:
-        """Each projection once: a new one is asked for, with those found so far forbidden."""
-        while (values := self.first()) is not None:
-            yield values
+        """Each projection once. When repeats pile up, it starts again with those found forbidden."""
+        while True:
+            found: set[tuple[int, ...]] = set()
+            repeats = 0
+            with closing(self._run(workers=1, listing=True)) as listing:
+                for values in listing:
+                    if (key := tuple(values[index] for index in over)) not in found:
+                        found.add(key)
+                        yield values
+                    elif not over or (repeats := repeats + 1) > _REPEATS_BORNE * len(found):
+                        break
+                else:
+                    return
             if not over:
                 return
-            shown = [self.variables[index] for index in over]
-            self.model.add_forbidden_assignments(shown, [[values[index] for index in over]])
+            self.model.add_forbidden_assignments([self.variables[index] for index in over], found)
 
     def _run(self, workers: int, listing: bool = False) -> Generator[Values, None, None]:
         if self.flat.infeasible:
@@ -113,6 +136,17 @@ class Session:
         if listing:
             solver.parameters.enumerate_all_solutions = True
             solver.parameters.search_branching = cp_model.FIXED_SEARCH
+            weights = self.flat.significance()
+            heavy = [
+                index for index in range(len(self.variables)) if weights.get(index, 0) > _HEAVY
+            ]
+            if heavy:
+                digits = [
+                    self.variables[i] for i in sorted(heavy, key=weights.__getitem__, reverse=True)
+                ]
+                self.model.add_decision_strategy(
+                    digits, cp_model.CHOOSE_FIRST, cp_model.SELECT_MIN_VALUE
+                )
             self.model.add_decision_strategy(
                 self.variables, cp_model.CHOOSE_MIN_DOMAIN_SIZE, cp_model.SELECT_MIN_VALUE
             )

@@ -7,16 +7,15 @@ may hide values of the unassigned ones.
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from typing import Any
 
 from constraint import Constraint
 
 from ...core.clock import Clock
 from ...core.evaluator import Program
-from ...core.expressions import Condition, Constant, Expr, Variable
-from ...core.numbers import Bounds
-from ...core.walks import postorder, scope
+from ...core.expressions import Expr, Variable
+from ...core.intervals import Intervals
+from ...core.walks import scope
 
 Domains = dict[int, Any]
 Assignments = dict[int, int]
@@ -65,6 +64,45 @@ class Unseen(Check):
 
     def allows(self, domains: Domains, assignments: Assignments) -> bool:
         return self.last != [assignments.get(variable) for variable in self.over]
+
+
+class FirstFail(Check):
+    """Puts the variable with the fewest values left at the head of the library's static order."""
+
+    def __init__(self, order: list[int], shown: set[int], digits: set[int]) -> None:
+        # The digits of numbers keep their order of significance, unless they are all but decided.
+        self.most = {variable: 3 if variable in digits else math.inf for variable in order}
+        self.order = order[:1] + order
+        self.groups = [v for v in order if v in shown], [v for v in order if v not in shown]
+
+    def allows(self, domains: Domains, assignments: Assignments) -> bool:
+        for group in self.groups:
+            if sizes := {
+                v: min(len(domains[v]), self.most[v]) for v in group if v not in assignments
+            }:
+                self.order[0] = min(sizes, key=sizes.__getitem__)
+                break
+        return True
+
+
+class Entries(Check):
+    """Each node of a circuit needs a way in; a successor that is a node's only one must take it."""
+
+    def __init__(self, successors: list[int]) -> None:
+        self.successors = successors
+
+    def allows(self, domains: Domains, assignments: Assignments) -> bool:
+        ways_in: list[list[int]] = [[] for _ in self.successors]
+        for variable in self.successors:
+            for head in [assignments[variable]] if variable in assignments else domains[variable]:
+                if 0 <= head < len(ways_in):
+                    ways_in[head].append(variable)
+        for head, ways in enumerate(ways_in):
+            if len(ways) == 1 and ways[0] not in assignments:
+                domain = domains[ways[0]]
+                if not _keep(domain, [head] if head in domain else []):
+                    return False
+        return all(ways_in)
 
 
 class Differs(Check):
@@ -149,44 +187,3 @@ class Better(Check):
 
     def allows(self, domains: Domains, assignments: Assignments) -> bool:
         return self.intervals.of(assignments, domains)[0] < self.best
-
-
-class Intervals:
-    """Bounds on an expression, wherever it is defined, under a partial assignment."""
-
-    def __init__(self, root: Expr) -> None:
-        nodes = postorder([root])
-        slots = {id(node): slot for slot, node in enumerate(nodes)}
-        self.start: list[Bounds] = [(node.lo, node.hi) for node in nodes]
-        self.inputs = [(slots[id(n)], n.index) for n in nodes if isinstance(n, Variable)]
-        self.steps = [
-            (slot, node, [slots[id(arg)] for arg in node.args], _may_be_undefined(node))
-            for slot, node in enumerate(nodes)
-            if not isinstance(node, Variable | Constant)
-        ]
-
-    def of(self, assignments: Assignments, domains: Domains | None = None) -> Bounds:
-        ranges = self.start.copy()
-        for slot, index in self.inputs:
-            if index in assignments:
-                ranges[slot] = assignments[index], assignments[index]
-            elif domains:
-                ranges[slot] = min(domains[index]), max(domains[index])
-        for slot, node, operands, doubtful in self.steps:
-            ranges[slot] = (0, 1) if doubtful is None else _bounds(node, operands, ranges, doubtful)
-        return ranges[-1]
-
-
-def _bounds(node: Expr, operands: Sequence[int], ranges: list[Bounds], doubtful: bool) -> Bounds:
-    lo, hi = node.bounds([ranges[operand] for operand in operands])
-    return (0, hi) if doubtful else (lo, hi)
-
-
-def _may_be_undefined(node: Expr) -> bool | None:
-    """Whether this is a condition on an operand that may be undefined, so never surely true.
-
-    None if it must not even be tried: a user's function would be given a made-up value.
-    """
-    if not isinstance(node, Condition) or all(arg.total for arg in node.args):
-        return False
-    return None if type(node).bounds is Condition.bounds else True

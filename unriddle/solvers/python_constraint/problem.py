@@ -17,7 +17,17 @@ from ...core.evaluator import Program
 from ...core.expressions import Comparison, Expr, Variable
 from ...core.walks import conjuncts, linear_form, scope
 from ..protocol import Job, Values
-from .checks import Better, Check, ConditionCheck, Differs, LinearCheck, Unseen, Watch
+from .checks import (
+    Better,
+    Check,
+    ConditionCheck,
+    Differs,
+    Entries,
+    FirstFail,
+    LinearCheck,
+    Unseen,
+    Watch,
+)
 
 # The library holds each domain as a list, and saves every open domain at every node.
 MAX_VALUES = 3_000_000
@@ -42,10 +52,12 @@ def search(job: Job, improving: bool = False) -> Iterator[Values]:
     watch, unseen = Watch(job.clock), None if job.over is None else Unseen(job.over)
     everything = list(range(len(model.variables)))
     guards = [(check, everything) for check in (watch, unseen, better) if check]
-    problem = constraint.Problem(_Ordered(statement.order(job.over or [])))
+    digits = {index for index in everything if statement.significance[index]}
+    chooser = FirstFail(statement.order(job.over or []), set(job.over or []), digits)
+    problem = constraint.Problem(_Ordered(chooser.order))
     for index, values in enumerate(statement.domains):
         problem.addVariable(index, values[::-1])
-    for check, variables in guards + statement.checks:
+    for check, variables in [*guards, *statement.checks, (chooser, everything)]:
         problem.addConstraint(check, variables)
     job.translated()
     # With no variables the library finds no solution, where there is one.
@@ -101,6 +113,9 @@ class _Statement:
         if isinstance(condition, AllDifferent | Circuit | UndirectedCircuit):
             if self.state_distinct(condition) and isinstance(condition, AllDifferent):
                 return
+        if isinstance(condition, Circuit | UndirectedCircuit):
+            if [*map(id, condition.args)] == [*map(id, variables)]:
+                self.checks.append((Entries(indices), indices))
         check = _linear(condition) or ConditionCheck(condition, self.job.clock)
         self.checks.append((check, indices))
 
@@ -119,13 +134,13 @@ class _Statement:
 
     def weigh(self, condition: Expr) -> None:
         """Note each variable's largest coefficient, relative to the others in its sum."""
-        stack = list(condition.args) if isinstance(condition, Comparison) else []
+        stack = [condition.args[0] - condition.args[1]] if isinstance(condition, Comparison) else []
         seen: set[int] = set()
         while stack:
             terms, _ = linear_form((1, stack.pop()))
             top = max((abs(weight) for weight, _ in terms), default=0)
             for weight, term in terms:
-                if isinstance(term, Variable) and top > 1:
+                if isinstance(term, Variable) and top >= 8:
                     rank = 100_000 + abs(weight).bit_length() - top.bit_length()
                     self.significance[term.index] = max(self.significance[term.index], rank)
                 elif id(term) not in seen:
@@ -133,7 +148,7 @@ class _Statement:
                     stack += term.args
 
     def order(self, first: list[int]) -> list[int]:
-        """A static order: next comes whatever is closest to completing a constraint."""
+        """The order that breaks ties: next comes whatever is closest to completing a constraint."""
         involved: list[list[int]] = [[] for _ in self.domains]
         for number, indices in enumerate(self.scopes):
             for index in indices:
@@ -166,8 +181,10 @@ def _linear(condition: Expr) -> LinearCheck | None:
         return None
     left, right = condition.args
     terms, constant = linear_form((1, left), (-1, right))
-    plain = [(weight, term) for weight, term in terms if isinstance(term, Variable) and weight]
+    plain = [(weight, term) for weight, term in terms if isinstance(term, Variable)]
     if len(plain) < len(terms):
         return None
     lo = -constant if condition.relation == "==" else left.lo - right.hi - constant
-    return LinearCheck(plain, lo, -constant - (condition.relation == "<"))
+    return LinearCheck(
+        [term for term in plain if term[0]], lo, -constant - (condition.relation == "<")
+    )

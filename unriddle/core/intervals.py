@@ -1,0 +1,53 @@
+"""Interval arithmetic on an expression, for back ends that work from the model as written."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from .expressions import Condition, Constant, Expr, Variable
+from .numbers import Bounds
+from .walks import postorder
+
+
+class Intervals:
+    """Bounds on an expression, wherever it is defined, under a partial assignment."""
+
+    def __init__(self, root: Expr) -> None:
+        nodes = postorder([root])
+        slots = {id(node): slot for slot, node in enumerate(nodes)}
+        self.start: list[Bounds] = [(node.lo, node.hi) for node in nodes]
+        self.inputs = [(slots[id(n)], n.index) for n in nodes if isinstance(n, Variable)]
+        self.steps = [
+            (slot, node, [slots[id(arg)] for arg in node.args], _may_be_undefined(node))
+            for slot, node in enumerate(nodes)
+            if not isinstance(node, Variable | Constant)
+        ]
+
+    def of(
+        self, assignments: Mapping[int, int], domains: Mapping[int, Any] | None = None
+    ) -> Bounds:
+        ranges = self.start.copy()
+        for slot, index in self.inputs:
+            if index in assignments:
+                ranges[slot] = assignments[index], assignments[index]
+            elif domains:
+                ranges[slot] = min(domains[index]), max(domains[index])
+        for slot, node, operands, doubtful in self.steps:
+            ranges[slot] = (0, 1) if doubtful is None else _bounds(node, operands, ranges, doubtful)
+        return ranges[-1]
+
+
+def _bounds(node: Expr, operands: Sequence[int], ranges: list[Bounds], doubtful: bool) -> Bounds:
+    lo, hi = node.bounds([ranges[operand] for operand in operands])
+    return (0, hi) if doubtful else (lo, hi)
+
+
+def _may_be_undefined(node: Expr) -> bool | None:
+    """Whether this is a condition on an operand that may be undefined, so never surely true.
+
+    None if it must not even be tried: a user's function would be given a made-up value.
+    """
+    if not isinstance(node, Condition) or all(arg.total for arg in node.args):
+        return False
+    return None if type(node).bounds is Condition.bounds else True

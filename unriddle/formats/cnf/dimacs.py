@@ -1,0 +1,30 @@
+"""DIMACS CNF, with comments that say how to read a solver's answer."""
+
+from __future__ import annotations
+
+import json
+import warnings
+
+from ...core.clock import Clock
+from ...core.model import Model
+from .encoding import Encoding
+
+
+def write_dimacs(model: Model, clock: Clock) -> str:
+    if model.objective is not None:
+        warnings.warn(
+            "CNF has no objective, so this holds every solution, optimal or not", stacklevel=1
+        )
+    encoding = Encoding(model, clock)
+    lines = ["c unriddle cnf, version 1: one satisfying assignment for each solution"]
+    for variable, x in zip(model.variables, encoding.integers, strict=False):
+        if x.values:
+            cases = " ".join(f"{value}:{x.equals(value)}" for value in x.values)
+            lines.append(f"c values {json.dumps(variable.name)} {cases}")
+        else:
+            lines.append(
+                f"c bits {json.dumps(variable.name)} {x.domain.lo} + {' '.join(map(str, x.bits))}"
+            )
+    lines.append(f"p cnf {encoding.gates.variables} {len(encoding.gates.clauses)}")
+    lines += [f"{' '.join(map(str, clause))} 0" for clause in encoding.gates.clauses]
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,173 @@
+"""FlatZinc's predicates as our conditions, with its own meaning: truncation, and indices from 1."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from ...constraints.automata import regular
+from ...constraints.difference import all_different
+from ...constraints.logic import all_of, any_of, if_then_else, implies
+from ...constraints.permutations import circuit, inverse
+from ...constraints.scheduling import cumulative, no_overlap
+from ...constraints.selection import maximum, minimum
+from ...constraints.tables import OneOf, table
+from ...core.domain import Domain
+from ...core.errors import ModelError
+from ...core.expressions import Constant, Element, Expr, Sum
+
+
+class Builtin(NamedTuple):
+    """`kinds` has a letter for each argument: int, bool, number or set; a capital for an array.
+
+    A function's last argument is its result, and `build` takes the others.
+    """
+
+    kinds: str
+    build: Callable[..., Any]
+    is_function: bool = False
+
+
+def _weighted(weights: list[int], terms: list[Expr]) -> Expr:
+    if len(weights) != len(terms):
+        raise ModelError("its coefficients and its variables differ in number")
+    return Sum(terms, weights)
+
+
+def _quotient(a: Expr, b: Expr) -> Any:
+    if a.lo >= 0 and b.lo >= 0:
+        return a // b
+    size = abs(a) // abs(b)
+    return if_then_else((a < 0) ^ (b < 0), -size, size)
+
+
+def _remainder(a: Expr, b: Expr) -> Any:
+    if a.lo >= 0 and b.lo >= 0:
+        return a % b
+    size = abs(a) % abs(b)
+    return if_then_else(a < 0, -size, size)
+
+
+def _power(a: Expr, b: Expr) -> Any:
+    return a**b if b.lo >= 0 else if_then_else(b >= 0, a**b, _quotient(Constant(1), a ** abs(b)))
+
+
+def _element(index: Expr, items: list[Expr]) -> Expr:
+    """A filler at place 0 saves a variable for `index - 1`, wherever that place is out of reach."""
+    return Element(index, items[:1] + items) if index.lo >= 1 else Element(index - 1, items)
+
+
+def _odd(bits: list[Expr]) -> Any:
+    while len(bits) > 1:
+        bits = [a ^ b for a, b in zip(bits[::2], bits[1::2], strict=False)] + bits[len(bits) & ~1 :]
+    return any_of(bits)
+
+
+def _table(xs: list[Expr], cells: list[int]) -> Expr:
+    return table(
+        xs, [cells[start : start + len(xs)] for start in range(0, len(cells), len(xs) or 1)]
+    )
+
+
+def _regular(
+    xs: list[Expr], states: int, letters: int, moves: list[int], start: int, final: Domain
+) -> Expr:
+    if min(states, letters) < 1 or len(moves) != states * letters:
+        raise ModelError("its table of moves does not have a row for each state")
+    transitions = {(1 + at // letters, 1 + at % letters): to for at, to in enumerate(moves) if to}
+    return regular(xs, transitions, start, final & Domain.between(1, states))
+
+
+_RELATIONS = {
+    "eq": operator.eq,
+    "ne": operator.ne,
+    "le": operator.le,
+    "lt": operator.lt,
+    "ge": operator.ge,
+    "gt": operator.gt,
+}
+
+
+def _linear(compare: Callable[[Any, Any], Any]) -> Callable[..., Any]:
+    return lambda weights, terms, bound: compare(_weighted(weights, terms), bound)
+
+
+_CONDITIONS = {
+    **{f"int_{name}": Builtin("ii", compare) for name, compare in _RELATIONS.items()},
+    **{f"bool_{name}": Builtin("bb", compare) for name, compare in _RELATIONS.items()},
+    **{f"int_lin_{name}": Builtin("NIi", _linear(compare)) for name, compare in _RELATIONS.items()},
+    **{
+        f"bool_lin_{name}": Builtin("NBi", _linear(compare)) for name, compare in _RELATIONS.items()
+    },
+    "bool_le": Builtin("bb", implies),
+    "bool_and": Builtin("bb", operator.and_),
+    "bool_or": Builtin("bb", operator.or_),
+    "bool_xor": Builtin("bb", operator.xor),
+    "bool_clause": Builtin("BB", lambda true, false: any_of([*true, *(~each for each in false)])),
+    "array_bool_and": Builtin("B", all_of),
+    "array_bool_or": Builtin("B", any_of),
+    "array_bool_xor": Builtin("B", _odd),
+    "set_in": Builtin("is", OneOf),
+    # The globals that our MiniZinc library keeps whole.
+    "unriddle_all_different": Builtin("I", all_different),
+    "unriddle_table": Builtin("IN", _table),
+    "unriddle_regular": Builtin("InnNns", _regular),
+    "unriddle_circuit": Builtin("nI", lambda first, xs: circuit(x - first for x in xs)),
+    "unriddle_inverse": Builtin(
+        "InIn", lambda xs, a, ys, b: inverse([x - a for x in xs], [y - b for y in ys])
+    ),
+    "unriddle_cumulative": Builtin("IIIi", cumulative),
+    "unriddle_no_overlap": Builtin("II", no_overlap),
+}
+_CONDITIONS |= dict.fromkeys(
+    ["all_different_int", "fzn_all_different_int"], _CONDITIONS["unriddle_all_different"]
+)
+
+_FUNCTIONS: dict[str, tuple[str, Callable[..., Any]]] = {
+    "int_abs": ("ii", abs),
+    "int_plus": ("iii", operator.add),
+    "int_minus": ("iii", operator.sub),
+    "int_negate": ("ii", operator.neg),
+    "int_times": ("iii", operator.mul),
+    "int_div": ("iii", _quotient),
+    "int_mod": ("iii", _remainder),
+    "int_pow": ("iii", _power),
+    "int_pow_fixed": ("iii", _power),
+    "int_min": ("iii", lambda a, b: minimum([a, b])),
+    "int_max": ("iii", lambda a, b: maximum([a, b])),
+    "array_int_minimum": ("Ii", minimum),
+    "array_int_maximum": ("Ii", maximum),
+    "bool2int": ("bi", operator.pos),
+    "bool_not": ("bb", operator.invert),
+    "array_int_element": ("iIi", _element),
+    "array_bool_element": ("iBb", _element),
+    "array_var_int_element": ("iIi", _element),
+    "array_var_bool_element": ("iBb", _element),
+    "array_var_int_element_nonshifted": ("iIi", _element),
+    "array_var_bool_element_nonshifted": ("iBb", _element),
+}
+_RESULT_FIRST = "array_int_minimum", "array_int_maximum"
+
+
+def builtin(name: str, args: list[Any]) -> tuple[Builtin, list[Any]]:
+    """What a constraint means, and its arguments in the order that this takes them."""
+    stem, _, suffix = name.rpartition("_")
+    if name in _FUNCTIONS:
+        return Builtin(*_FUNCTIONS[name], is_function=True), args[
+            ::-1
+        ] if name in _RESULT_FIRST else args
+    if name in _CONDITIONS:
+        plain = _CONDITIONS[name]
+        with_result = len(args) == len(plain.kinds) + 1 and name.endswith(("and", "or"))
+        return Builtin(plain.kinds + "b", plain.build, True) if with_result else plain, args
+    if stem in _CONDITIONS and suffix == "reif":
+        return Builtin(_CONDITIONS[stem].kinds + "b", _CONDITIONS[stem].build, True), args
+    if stem in _CONDITIONS and suffix == "imp":
+        build = _CONDITIONS[stem].build
+        return Builtin(
+            _CONDITIONS[stem].kinds + "b", lambda *xs: implies(xs[-1], build(*xs[:-1]))
+        ), args
+    raise ModelError(
+        f"the predicate {name} is unknown: flatten with `minizinc -c -G std`, and use no floats or set variables"
+    )

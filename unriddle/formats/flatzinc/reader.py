@@ -1,0 +1,259 @@
+"""A FlatZinc file as a model. Its solutions show, and are counted over, the output variables."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from ...core.arrays import Array
+from ...core.domain import BOOLEAN, Domain
+from ...core.errors import ModelError
+from ...core.expressions import Expr, as_term
+from ...core.limits import check_size
+from ...core.model import CHOICES, SELECTIONS, Model
+from .builtins import builtin
+from .syntax import Call, Declaration, Goal, Interval, Name, as_set, parse
+from .unknowns import Posted, Unknown, all_determined, infer_bounds, unknowns_in
+
+_KIND_NAMES = {"i": "an integer", "b": "a Boolean", "n": "a constant", "s": "a constant set"}
+_NEAREST = {"most_constrained": "first_fail", "middle": "median", "interval": "split"}
+
+
+class Shown(NamedTuple):
+    """How to print an output. `indices` is None for a single variable."""
+
+    is_bool: bool
+    indices: list[Interval] | None
+
+
+def read_flatzinc(text: str, file: str = "line") -> Model:
+    """The model. Its `notes["outputs"]` has a Shown for each name."""
+    reader = _Reader()
+    items = list(parse(text))
+    reader.note_aliases(items)
+    for item in items:
+        with _at(item.line):
+            reader.take(item)
+    if reader.goal is None:
+        raise ModelError(
+            f"line {text.count(chr(10)) + 1}: there is no solve item: is the file cut short?"
+        )
+    return reader.model(reader.goal, file)
+
+
+@contextmanager
+def _at(line: int) -> Iterator[None]:
+    try:
+        yield
+    except ModelError as error:
+        raise ModelError(f"line {line}: {error}") from None
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.scope: dict[str, Any] = {}
+        self.unknowns: list[Unknown] = []
+        self.constraints: list[Posted] = []
+        self.outputs: dict[str, tuple[Any, Shown]] = {}
+        self.goal: Goal | None = None
+        self.twins: dict[str, str] = {}
+        self.feasible = True
+
+    def note_aliases(self, items: list[Any]) -> None:
+        """A Boolean and the integer that `bool2int` ties to it can be one variable."""
+        for item in items:
+            if isinstance(item, Call) and item.name == "bool2int" and len(item.args) == 2:
+                if all(isinstance(arg, Name) and arg == Name(arg.text) for arg in item.args):
+                    first, second = (arg.text for arg in item.args)
+                    if first not in self.twins and second not in self.twins:
+                        self.twins[first], self.twins[second] = second, first
+
+    def take(self, item: Declaration | Call | Goal) -> None:
+        if self.goal is not None:
+            raise ModelError("nothing may follow the solve item")
+        if isinstance(item, Declaration):
+            self._declare(item)
+        elif isinstance(item, Goal):
+            objective = (
+                None
+                if item.objective is None
+                else _checked("i", self._value(item.objective), "the objective")
+            )
+            self.goal = item._replace(objective=objective)
+        else:
+            meaning, args = builtin(item.name, [self._value(arg) for arg in item.args])
+            if len(args) != len(meaning.kinds):
+                raise ModelError(
+                    f"{item.name} takes {len(meaning.kinds)} arguments, and has {len(args)}"
+                )
+            args = [
+                _checked(kind, arg, item.name)
+                for kind, arg in zip(meaning.kinds, args, strict=True)
+            ]
+            self.constraints.append(Posted(item.line, item.name, meaning, args))
+
+    def _value(self, parsed: Any) -> Any:
+        if isinstance(parsed, list):
+            return [self._value(each) for each in parsed]
+        if not isinstance(parsed, Name):
+            return parsed
+        if parsed.text not in self.scope or parsed.args is not None:
+            raise ModelError(f"{parsed.text} is not declared")
+        value, position = self.scope[parsed.text], parsed.position
+        if position is None:
+            return value
+        if (
+            not isinstance(value, list)
+            or not isinstance(position, int)
+            or not 1 <= position <= len(value)
+        ):
+            raise ModelError(f"{parsed.text} has no element {position}")
+        return value[position - 1]
+
+    def _declare(self, item: Declaration) -> None:
+        if item.name in self.scope:
+            raise ModelError(f"{item.name} is declared twice")
+        if item.is_variable and item.kind in ("float", "set"):
+            raise ModelError(
+                f"{item.name} is a {item.kind} variable: only integers and Booleans are supported"
+            )
+        if item.value is None and not item.is_variable:
+            raise ModelError(f"the parameter {item.name} has no value")
+        is_bool = item.kind == "bool"
+        if item.value is not None:
+            value = self._value(item.value)
+        elif item.length is None:
+            twin = self.scope.get(self.twins.get(item.name, ""))
+            value = (
+                twin
+                if isinstance(twin, Unknown)
+                else self._fresh(item.name, is_bool or item.name in self.twins)
+            )
+        else:
+            check_size(variables=len(self.unknowns) + item.length)
+            value = [
+                self._fresh(f"{item.name}[{place + 1}]", is_bool) for place in range(item.length)
+            ]
+        if item.length is not None and not (isinstance(value, list) and len(value) == item.length):
+            raise ModelError(f"{item.name} must have {item.length} elements")
+        if item.is_variable:
+            kind = "b" if is_bool else "i"
+            _checked(kind if item.length is None else kind.upper(), value, item.name)
+            for each in (
+                () if item.domain is None else value if isinstance(value, list) else [value]
+            ):
+                if isinstance(each, Unknown):
+                    each.restrict(item.domain)
+                self.feasible &= isinstance(each, Unknown) or each in (item.domain or ())
+            self._note_output(item, value)
+        self.scope[item.name] = value
+
+    def _fresh(self, name: str, is_bool: bool) -> Unknown:
+        self.unknowns.append(Unknown(name, is_bool, BOOLEAN if is_bool else None))
+        return self.unknowns[-1]
+
+    def _note_output(self, item: Declaration, value: Any) -> None:
+        for annotation in item.annotations:
+            if annotation == Name("output_var") and item.length is None:
+                self.outputs[item.name] = value, Shown(item.kind == "bool", None)
+            elif (
+                isinstance(annotation, Name)
+                and annotation.text == "output_array"
+                and annotation.args
+            ):
+                axes = annotation.args[0] if isinstance(annotation.args[0], list) else []
+                axes = [
+                    axis
+                    if as_set(axis) != Domain([]) or isinstance(axis, Interval)
+                    else Interval(1, 0)
+                    for axis in axes
+                ]
+                valid = axes and all(isinstance(axis, Interval) for axis in axes)
+                if not valid or math.prod(_shape(axes)) != item.length:
+                    raise ModelError(f"the output_array of {item.name} does not fit its length")
+                check_size(terms=math.prod(size or 1 for size in _shape(axes)))
+                self.outputs[item.name] = value, Shown(item.kind == "bool", axes)
+
+    def model(self, goal: Goal, file: str) -> Model:
+        infer_bounds(self.unknowns, self.constraints)
+        model, made = Model(), dict[Unknown, Expr]()
+        for unknown in self.unknowns:
+            empty = not unknown.domain or not unknown.domain.size
+            made[unknown] = model.hidden_var(
+                unknown.name,
+                unknown.domain if unknown.domain and not empty else BOOLEAN,
+                boolean=unknown.is_bool,
+            )
+            self.feasible &= not empty
+
+        def term(value: Any) -> Expr:
+            return made[value] if isinstance(value, Unknown) else as_term(value)
+
+        model.add([] if self.feasible else False)
+        for posted in self.constraints:
+            with _at(posted.line):
+                if posted.name != "bool2int" or posted.args[0] is not posted.args[1]:
+                    model.add_at(_condition(posted, term), file, posted.line)
+        if goal.objective is not None:
+            (model.maximize if goal.sense == "maximize" else model.minimize)(term(goal.objective))
+        with _at(goal.line):
+            for variables, select, choose in self._phases(goal.annotations):
+                model.search(
+                    [made[unknown] for unknown in unknowns_in([variables])], select, choose
+                )
+        for name, (value, shown) in self.outputs.items():
+            is_array = shown.indices is not None
+            model.named[name] = (
+                Array([*map(term, value)], _shape(shown.indices or [])) if is_array else term(value)
+            )
+        model.notes["outputs"] = {name: shown for name, (_, shown) in self.outputs.items()}
+        visible = set(unknowns_in([value for value, _ in self.outputs.values()]))
+        if not all_determined(visible, self.unknowns, self.constraints):
+            model.shown = [made[unknown] for unknown in self.unknowns if unknown in visible]
+        return model
+
+    def _phases(self, annotations: Any) -> Iterator[tuple[Any, str, str]]:
+        """The searches asked for. A way of choosing that we lack gives way to the nearest."""
+        for annotation in annotations if isinstance(annotations, list) else []:
+            args = annotation.args or [] if isinstance(annotation, Name) else []
+            if args and annotation.text == "seq_search":
+                yield from self._phases(args[0])
+            elif len(args) >= 3 and annotation.text in ("int_search", "bool_search"):
+                words = [getattr(arg, "text", "").removeprefix("indomain_") for arg in args[1:3]]
+                select, choose = (_NEAREST.get(word, word) for word in words)
+                yield (
+                    self._value(args[0]),
+                    select if select in SELECTIONS else "input_order",
+                    choose if choose in CHOICES else "min",
+                )
+
+
+def _shape(axes: list[Interval]) -> tuple[int, ...]:
+    return tuple(max(hi - lo + 1, 0) for lo, hi in axes)
+
+
+def _condition(posted: Posted, term: Any) -> Any:
+    operands = posted.operands(term)
+    if not posted.builtin.is_function:
+        return posted.builtin.build(*operands)
+    value, result = posted.builtin.build(*operands[:-1]), operands[-1]
+    if result.lo == result.hi and result.boolean and value.boolean and value.total:
+        return value if result.lo else ~value
+    return result == value
+
+
+def _checked(kind: str, value: Any, place: str) -> Any:
+    if kind.isupper():
+        if not isinstance(value, list):
+            raise ModelError(f"{place} needs an array here")
+        return [_checked(kind.lower(), each, place) for each in value]
+    if kind == "s" and (members := as_set(value)) is not None:
+        return members
+    is_bool = isinstance(value, bool) or (isinstance(value, Unknown) and value.is_bool)
+    if {"i": isinstance(value, int | Unknown), "b": is_bool, "n": type(value) is int, "s": False}[
+        kind
+    ]:
+        return value
+    raise ModelError(f"{place} needs {_KIND_NAMES[kind]} here")

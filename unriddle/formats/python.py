@@ -1,0 +1,91 @@
+"""A model as a Python file that rebuilds it."""
+
+from __future__ import annotations
+
+import base64
+import re
+import sys
+import textwrap
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from ..constraints.base import Constraint
+from ..constraints.predicates import Predicate
+from ..core.expressions import Expr, Variable
+from ..core.model import Model
+from ..core.walks import postorder
+
+_LONGEST_INLINE = 60
+
+
+def write_python(model: Model, comment: str, solvers: Sequence[Any]) -> str:
+    """Run by Python, the file checks the model with `solvers`, which are names or back ends.
+
+    Users' text enters it only through `repr`. What has no spelling, such as a user's function,
+    is pickled.
+    """
+    roots = model.conditions + ([] if model.objective is None else [model.objective])
+    nodes, pickles = postorder(roots), _Pickles()
+    uses = Counter(id(arg) for node in nodes for arg in node.args)
+    source = {id(variable): f"x{variable.index}" for variable in model.variables}
+    lines = ["model = Model()", *(f"x{v.index} = model.{_declaration(v)}" for v in model.variables)]
+    for node in nodes:
+        if id(node) not in source:
+            source[id(node)] = text = _spelt(node, [source[id(arg)] for arg in node.args], pickles)
+            if node.args and uses[id(node)] and (uses[id(node)] > 1 or len(text) > _LONGEST_INLINE):
+                source[id(node)] = f"e{len(lines)}"
+                lines.append(f"e{len(lines)} = {text}")
+    lines += [f"model.add({source[id(condition)]})" for condition in model.conditions]
+    if model.objective is not None:
+        lines.append(
+            f"model.{'maximize' if model.maximising else 'minimize'}({source[id(model.objective)]})"
+        )
+    named = ", ".join(repr(s) if isinstance(s, str) else pickles.name(s) for s in solvers)
+    body = textwrap.indent("\n".join([*lines, "return model"]), "    ")
+    called = set(re.findall(r"\b([a-z_]+)\(", body)) & set(sys.modules["unriddle"].__all__)
+    return (
+        "".join(f"# {line}\n" for line in textwrap.wrap(ascii(comment)[1:-1], 96))
+        + ("import base64\nimport pickle\n\n" if pickles.lines else "")
+        + f"from unriddle import {', '.join(sorted({'Model', 'check', 'puzzle', *called}))}\n\n\n"
+        + f"@puzzle\ndef disagreement() -> Model:\n{body}\n\n\n"
+        + "".join(pickles.lines)
+        + 'if __name__ == "__main__":\n'
+        + f"    report = check(disagreement(), [{named}], shrink=False)\n"
+        + '    print(report.verdict, *(each.text for each in report.disagreements), sep="\\n")\n'
+    )
+
+
+class _Pickles:
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+
+    def name(self, thing: object) -> str:
+        import cloudpickle  # noqa: PLC0415
+
+        packed = base64.b64encode(cloudpickle.dumps(thing)).decode()
+        self.lines.append(
+            f'PICKLED_{len(self.lines)} = pickle.loads(base64.b64decode("{packed}"))\n'
+        )
+        return f"PICKLED_{len(self.lines) - 1}"
+
+
+def _declaration(variable: Variable) -> str:
+    if variable.boolean:
+        return f"bool_var({variable.name!r})"
+    if len(variable.domain.intervals) == 1:
+        return f"int_var({variable.name!r}, {variable.lo}, {variable.hi})"
+    return f"int_var({variable.name!r}, values={variable.domain})"
+
+
+def _spelt(node: Expr, args: list[str], pickles: _Pickles) -> str:
+    built_in = type(node).__module__.startswith("unriddle.")
+    public = built_in and (
+        not isinstance(node, Constraint) or node.function or "spell" in vars(type(node))
+    )
+    if not public or isinstance(node, Predicate):
+        return f"{pickles.name(node.with_args([]))}.with_args([{', '.join(args)}])"
+    if node.args and all(re.fullmatch(r"\(?-?\d+\)?", arg) for arg in args):
+        # Python would work out 1 // 0 itself, so one operand is made an expression.
+        args = [f"number([{args[0]}])", *args[1:]]
+    return node.spell(args)

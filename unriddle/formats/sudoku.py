@@ -1,0 +1,203 @@
+"""Sudokus in the layouts that people save: one to a line, or as ruled, spaced or CSV grids."""
+
+from __future__ import annotations
+
+import math
+import re
+import string
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from ..core.errors import ModelError
+from .grids import split_cells
+
+SIZES = 4, 6, 8, 9, 10, 12, 14, 15, 16, 18, 20, 21, 22, 24, 25
+
+_BLANKS = frozenset([*".0*_-X?·•", ""])
+_COMMENT = re.compile(r"#.*|//.*|^\s*[\[%].*[a-zA-Z]{2}.*")
+_WALLS = re.compile(r"[|!+:\[\](){}─-╿\x1a]")
+_RULE = re.compile(r"[-=+|*.:'!\s─-╿]*")
+_FIELD = re.compile(r"[0-9A-Za-z.*_?-]{36,}")
+_LONGEST_PARAGRAPH = 2_000
+
+
+class Givens(list[list[int]]):
+    """Rows of 1..n, with 0 for a blank. `symbols` spells 1..n as the file did."""
+
+    symbols: Sequence[str] = ()
+
+
+class _Row(NamedTuple):
+    """A `doubtful` row has nothing but dashes or separators, so it may be a rule or a gap."""
+
+    line: int
+    cells: list[str]
+    doubtful: bool = False
+
+
+def read_sudokus(lines: Iterable[str]) -> Iterator[Givens | ModelError]:
+    waiting: list[_Row] = []
+    for paragraph, ends_here in _paragraphs(lines):
+        # Blank lines may fall inside a grid, but a paragraph that is whole by itself starts anew.
+        if waiting and _whole_grids(paragraph) is not None:
+            yield from _puzzles(waiting)
+            waiting = []
+        waiting += paragraph
+        if waiting and (ends_here or _whole_grids(waiting) is not None):
+            yield from _puzzles(waiting)
+            waiting = []
+
+
+def _paragraphs(lines: Iterable[str]) -> Iterator[tuple[list[_Row], bool]]:
+    """Runs of rows, each with whether a grid cannot go on past it."""
+    rows: list[_Row] = []
+    for number, raw in enumerate(lines, 1):
+        line = _COMMENT.sub("", raw)
+        row = _row(number, line)
+        if row and len(row.cells) > max(SIZES):
+            yield rows, True
+            yield [row], True
+        elif row:
+            rows.append(row)
+            if len(rows) < _LONGEST_PARAGRAPH or len(rows) % len(row.cells):
+                continue
+            yield rows, False
+        elif raw.strip() and _RULE.fullmatch(line):
+            continue
+        else:
+            yield rows, bool(line.strip())
+        rows = []
+    yield rows, True
+
+
+def _row(number: int, line: str) -> _Row | None:
+    """The cells of a row or of a whole puzzle; None for a title, a rule or a blank line."""
+    if _RULE.fullmatch(line) and re.search(r"[-=+─━═]", line):
+        cells = _cells(line)
+        may_be_row = len(cells) in SIZES and set(cells) == {"-"} and "+" not in line
+        return _Row(number, cells, doubtful=True) if may_be_row else None
+    # A whole puzzle may have a name, a rating or its solution beside it.
+    fields = [list(field.upper()) for field in _FIELD.findall(line)]
+    if fields and _looks_like_cells(fields[0], line):
+        return _Row(number, fields[0])
+    if not any(cells := _cells(line)):
+        return _Row(number, cells, doubtful=True) if len(cells) in SIZES else None
+    return _Row(number, cells) if _looks_like_cells(cells, line) else None
+
+
+def _looks_like_cells(cells: list[str], line: str) -> bool:
+    """True also of a row with a slip in it, which must be reported and not taken for a title."""
+    plain = sum(cell in _BLANKS or cell.isdigit() for cell in cells)
+    if plain == len(cells):
+        return len(cells) >= 3
+    has_blanks = sum(cell in _BLANKS - {"0", "X"} for cell in cells) > 1
+    if len(cells) - plain <= 1 + len(cells) // 20:
+        return len(cells) >= 4
+    words = re.split(r"[\s,;]+", _WALLS.sub(" ", line).strip())
+    evenly_grouped = len(cells) > max(SIZES) or len({len(word) for word in words if word}) == 1
+    symbols = [cell for cell in cells if cell not in _BLANKS]
+    distinct = len(set(symbols)) == len(symbols) and all(len(cell) == 1 for cell in symbols)
+    return (
+        len(cells) >= 10 and evenly_grouped and (has_blanks or (distinct and len(cells) in SIZES))
+    )
+
+
+def _cells(line: str) -> list[str]:
+    cells = split_cells(_WALLS.sub(" ", line).upper())
+    while len(cells) > 1 and "" in (cells[0], cells[-1]) and not _is_size(len(cells)):
+        cells.pop(0 if cells[-1] else -1)  # A stray separator at either end.
+    if len(cells) == 10 and cells.count("") == 1 and "" in (cells[0], cells[-1]):
+        cells.remove("")
+    if len(cells) >= 4 and all(len(cell) <= 2 for cell in cells):
+        return cells
+    return [char for cell in cells for char in cell if not char.isspace()]
+
+
+def _is_size(count: int) -> bool:
+    return count in SIZES or (math.isqrt(count) ** 2 == count and math.isqrt(count) in SIZES)
+
+
+def _width(rows: list[_Row]) -> int:
+    widths = [len(row.cells) for row in rows if not row.doubtful] or [0]
+    return max(set(widths), key=widths.count)
+
+
+def _whole_grids(rows: list[_Row]) -> list[_Row] | None:
+    """The rows that make up whole grids, less any title and gaps; None if there are no such."""
+    width = _width(rows)
+    sure = [row for row in rows if not row.doubtful]
+    blanks = {cell for row in sure for cell in row.cells}
+    every = [
+        row
+        for row in rows
+        if not row.doubtful or (len(row.cells) == width and row.cells[0] in blanks)
+    ]
+    for kept in sure, every:
+        for candidate in kept, kept[1:] if kept and len(kept[0].cells) != width else []:
+            if width in SIZES and candidate and len(candidate) % width == 0:
+                return candidate
+    return None
+
+
+def _puzzles(rows: list[_Row]) -> Iterator[Givens | ModelError]:
+    width, whole = _width(rows), _whole_grids(rows)
+    sure = [row for row in rows if not row.doubtful]
+    symbols = {cell for row in sure for cell in row.cells} - _BLANKS
+    if width > max(SIZES) or (width == 16 and symbols <= set("1234") and (symbols or not whole)):
+        yield from map(_one_line, sure)
+    elif whole:
+        yield from (_givens(whole[start : start + width]) for start in range(0, len(whole), width))
+    elif len(sure) > 1 or (sure and _BLANKS.intersection(sure[0].cells) - {"0", "-"}):
+        odd = [row for row in sure if len(row.cells) != width or width not in SIZES]
+        if odd:
+            yield ModelError(
+                f"line {odd[0].line} has {len(odd[0].cells)} cells: a row has 4, 6, 9, 16 or 25, say"
+            )
+        else:
+            yield ModelError(
+                f"line {sure[0].line}: the grid that starts here has {len(sure)} rows, and needs {width}"
+            )
+
+
+def _one_line(row: _Row) -> Givens | ModelError:
+    size = math.isqrt(len(row.cells))
+    if size * size != len(row.cells) or size not in SIZES:
+        return ModelError(f"line {row.line} has {len(row.cells)} cells: a 9×9 sudoku has 81")
+    return _givens([_Row(row.line, row.cells[r * size : (r + 1) * size]) for r in range(size)])
+
+
+def _givens(rows: list[_Row]) -> Givens | ModelError:
+    size = len(rows)
+    for row in rows:
+        if len(row.cells) != size:
+            return ModelError(f"line {row.line} has {len(row.cells)} cells: give each row {size}")
+    rows = [
+        row._replace(cells=[c.lstrip("0") or "0" if len(c) > 1 else c for c in row.cells])
+        for row in rows
+    ]
+    used = {cell for row in rows for cell in row.cells}
+    # 0 and X may be symbols or blanks. A symbol does not occur twice in a row.
+    repeated = {mark for mark in "0X" if any(row.cells.count(mark) > 1 for row in rows)}
+    alphabets = [each for each in _alphabets(size) if not repeated.intersection(each)]
+    symbols = min(
+        alphabets, key=lambda each: (len(used - _BLANKS - set(each)), len(used - set(each)))
+    )
+    values = dict.fromkeys(_BLANKS, 0) | {symbol: value for value, symbol in enumerate(symbols, 1)}
+    for row in rows:
+        if strange := [cell for cell in row.cells if cell not in values]:
+            return ModelError(
+                f"line {row.line}: {strange[0]!r} is not a symbol of this {size}×{size} sudoku: "
+                f"use {symbols[0]} to {symbols[-1]}, and . for a blank"
+            )
+    givens = Givens([values[cell] for cell in row.cells] for row in rows)
+    givens.symbols = symbols
+    return givens
+
+
+def _alphabets(size: int) -> Iterator[list[str]]:
+    yield [str(value) for value in range(1, size + 1)]
+    if size > 9:
+        hexadecimal = string.digits + string.ascii_uppercase
+        yield from map(
+            list, (hexadecimal[1 : size + 1], hexadecimal[:size], string.ascii_uppercase[:size])
+        )

@@ -1,0 +1,55 @@
+from typing import Any
+
+import networkx as nx
+
+from unriddle import Model, ModelError, Solution, maximum, puzzle
+from unriddle.formats.graphs import read_graph
+from unriddle.pictures import Graph
+
+PETERSEN: Any = nx.petersen_graph()
+
+
+def large_clique(graph: Any) -> list[Any]:
+    """Greedily, from each of the best-connected nodes."""
+    cliques = []
+    for start in sorted(graph, key=graph.degree, reverse=True)[:50]:
+        clique, common = [start], list(graph[start])
+        while common:
+            shared = set(common)
+            clique.append(max(common, key=lambda node: len(shared.intersection(graph[node]))))
+            common = [node for node in common if node in graph[clique[-1]] and node != clique[-1]]
+        cliques.append(clique)
+    return max(cliques, key=len)
+
+
+def draw(solution: Solution, graph: Any) -> Graph:
+    return Graph(graph, colours=dict(zip(graph, solution["colour"], strict=True)))
+
+
+@puzzle(read=read_graph, draw=draw)
+def graph_colouring(graph: Any = PETERSEN, colours: int | None = None) -> Model:
+    """Colour the nodes so that neighbours differ, with as few colours as can be.
+
+    `colour` follows the graph's order of nodes. `colours` is the most that may be used.
+    """
+    if not isinstance(graph, nx.Graph) or not graph or nx.number_of_selfloops(graph):
+        raise ModelError("give a networkx graph that has some nodes and no self-loops")
+    graph = nx.Graph(graph)
+    enough = 1 + max(nx.greedy_color(graph, "smallest_last").values())
+    model = Model()
+    colour = dict(
+        zip(
+            graph,
+            model.int_array("colour", len(graph), 0, min(enough, colours or enough) - 1),
+            strict=True,
+        )
+    )
+    for u, v in graph.edges:
+        model.add(colour[u] != colour[v], label=f"edge {u}-{v}")
+    # Colours are first used in order, so renamings count once. A clique first fixes most.
+    used: Any = 0
+    for node in dict.fromkeys(large_clique(graph) + sorted(graph, key=graph.degree, reverse=True)):
+        model.add(colour[node] <= used)
+        used = maximum([used, colour[node] + 1])
+    model.minimize(used)
+    return model

@@ -1,0 +1,42 @@
+from collections.abc import Sequence
+from typing import Any
+
+from unriddle import Model, Solution, check_size, puzzle, regular
+from unriddle.formats.nonograms import Runs, read_nonograms
+from unriddle.pictures import Board
+
+EXAMPLE = Runs(
+    rows=[[6], [3, 3], [2, 2], [2], [4], [3], [2], [], [2], [2]],
+    columns=[[], [2], [3], [2], [1, 2, 2], [1, 3, 2], [2, 2], [5], [4], []],
+)
+
+
+def has_runs(line: Any, runs: Sequence[int]) -> Any:
+    """The line reads like 0 111 0 11 0, where each 0 may repeat and the outer ones may go."""
+    if sum(runs) > len(line):
+        return False
+    pattern = [0, *(cell for run in runs if run for cell in [1] * run + [0])]
+    moves = {(state, cell): state + 1 for state, cell in enumerate(pattern[1:])}
+    moves |= {(state, 0): state for state, cell in enumerate(pattern) if cell == 0}
+    return regular(line, moves, start=0, accepting=range(len(pattern))[-2:])
+
+
+def draw(solution: Solution, clues: Runs) -> Board:
+    grid = solution["grid"]
+    filled = [(r, c) for r, row in enumerate(grid) for c, cell in enumerate(row) if cell]
+    blank = [[None] * len(row) for row in grid]
+    return Board(blank, filled=filled, row_clues=clues[0], column_clues=clues[1])
+
+
+@puzzle(read=read_nonograms, draw=draw)
+def nonogram(clues: Runs = EXAMPLE) -> Model:
+    """Fill cells so that each row and column has runs of the given lengths, in order."""
+    rows, columns = clues
+    check_size(variables=len(rows) * len(columns))
+    model = Model()
+    grid = model.bool_array("grid", (len(rows), len(columns))).tolist()
+    for r, runs in enumerate(rows):
+        model.add(has_runs(grid[r], runs), label=f"row {r + 1}")
+    for c, runs in enumerate(columns):
+        model.add(has_runs([row[c] for row in grid], runs), label=f"column {c + 1}")
+    return model

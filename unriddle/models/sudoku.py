@@ -1,0 +1,71 @@
+from collections.abc import Sequence
+from math import isqrt
+from typing import Any
+
+from unriddle import Model, ModelError, Solution, all_different, puzzle
+from unriddle.formats.sudoku import SIZES, read_sudokus
+from unriddle.pictures import Board
+
+EXAMPLE = "2....4....8.....45..3..19...64.39.....8...7..3..68...........7...9.4...8..67..13."
+
+
+def box_shape(size: int) -> tuple[int, int]:
+    """The height and width of a box, as near to square as can be."""
+    if size not in SIZES:
+        raise ModelError(
+            f"a sudoku cannot be {size} wide: choose from {', '.join(map(str, SIZES))}"
+        )
+    height = max(side for side in range(1, isqrt(size) + 1) if size % side == 0)
+    return height, size // height
+
+
+def sudoku_grid(model: Model, size: int) -> Any:
+    """A grid in which no row, column or box repeats a number."""
+    height, width = box_shape(size)
+    grid = model.int_array("grid", (size, size), 1, size)
+    rows = grid.tolist()
+    model.add(all_different(row) for row in rows)
+    model.add(all_different(column) for column in zip(*rows, strict=True))
+    for top in range(0, size, height):
+        for left in range(0, size, width):
+            model.add(all_different(row[left : left + width] for row in rows[top : top + height]))
+    return grid
+
+
+def draw(solution: Solution, givens: Any, size: int | None) -> Board:
+    givens, grid = starting_grid(givens, size), solution["grid"]
+    symbols = getattr(givens, "symbols", range(1, len(grid) + 1))
+    given = {(r, c) for r, row in enumerate(givens) for c, value in enumerate(row) if value}
+    cells = [[symbols[value - 1] for value in row] for row in grid]
+    return Board(cells, boxes=box_shape(len(grid)), givens=given)
+
+
+@puzzle(read=read_sudokus, draw=draw)
+def sudoku(givens: Sequence[Sequence[int | None]] | None = None, size: int | None = None) -> Model:
+    """Complete the grid so that no row, column or box repeats a number.
+
+    A blank is 0 or None. With only `size`, the grid is empty.
+    """
+    givens = starting_grid(givens, size)
+    model = Model()
+    grid = sudoku_grid(model, len(givens))
+    for r, row in enumerate(givens):
+        for c, value in enumerate(row):
+            if value:
+                model.add(grid[r, c] == value, label=f"r{r + 1}c{c + 1} = {value}")
+    return model
+
+
+def starting_grid(givens: Any, size: int | None) -> Any:
+    if givens is None and size is not None:
+        box_shape(size)
+        return [[0] * size] * size
+    if givens is None or isinstance(givens, str):
+        givens = next(
+            read_sudokus((givens or EXAMPLE).splitlines()), ModelError("this is no sudoku")
+        )
+        if isinstance(givens, ModelError):
+            raise givens
+    if any(len(row) != len(givens) for row in givens) or size not in (None, len(givens)):
+        raise ModelError(f"the givens must be {size or len(givens)} rows of as many cells")
+    return givens

@@ -1,0 +1,116 @@
+"""A hand-written algorithm as a back end for one puzzle."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, Literal, TypeVar
+
+from ..core.arrays import Array, flattened
+from ..core.errors import Declined, ModelError, WrongAnswer
+from ..core.model import Model
+from ..core.numbers import whole
+from ..core.puzzle import Puzzle, call_hook
+from ..core.route import Route
+from .protocol import Backend, Job, Values
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_TASKS = {
+    "list": {"solve", "optimise", "list", "count", "sample"},
+    "solve": {"solve", "optimise"},
+    "count": {"count"},
+}
+_END = object()
+
+
+def specialist(
+    puzzle: Puzzle[...], task: Literal["list", "solve", "count"] = "list", name: str | None = None
+) -> Callable[[F], F]:
+    """Register a function as a back end for `puzzle`. It gets those parameters that it names.
+
+    For "list" it yields every solution, as a dict from names to values; for "solve" it returns
+    one, or None; for "count" it returns a number. With an objective, that means optimal solutions.
+    It may raise Declined. Functions registered under one name form one back end.
+    """
+    if not isinstance(puzzle, Puzzle) or task not in _TASKS:
+        raise ModelError('write @specialist(my_puzzle), with task="solve" or "count" if need be')
+
+    def register(function: F) -> F:
+        called = (name or function.__name__).lower().replace("_", "-")
+        backend = next((each for each in puzzle.specialists if each.name == called), None)
+        if backend is None:
+            puzzle.specialists.append(backend := Specialist(puzzle, called, function))
+        backend.learn(task, function)
+        return function
+
+    return register
+
+
+class Specialist(Backend):
+    def __init__(self, puzzle: Puzzle[...], name: str, function: Callable[..., Any]) -> None:
+        self.puzzle, self.name, self.tasks = puzzle, name, frozenset()
+        headline = (inspect.getdoc(function) or "").partition("\n")[0].rstrip(".")
+        self.summary = f"For {puzzle.name}{': ' * bool(headline)}{headline}"
+        self.functions: dict[str, Callable[..., Any]] = {}
+
+    def learn(self, task: str, function: Callable[..., Any]) -> None:
+        self.functions[task] = function
+        self.tasks |= _TASKS[task]
+        self.counts_without_listing = self.counts_first = "count" in self.functions
+
+    def abstains(self, model: Model) -> str | None:
+        origin = model.origin
+        if origin and origin.puzzle is self.puzzle:
+            return None if origin.unaltered(model) else f"this {self.puzzle.name} model was altered"
+        return f"it takes only the puzzle {self.puzzle.name}, unaltered"
+
+    def ranges_over_optima(self, job: Job, task: str) -> bool:
+        return True
+
+    def solutions(self, job: Job) -> Iterator[Values]:
+        if "list" not in self.functions:
+            raise Declined("it does not list solutions")
+        answers = self._call("list", job)
+        remaining = iter([answers] if isinstance(answers, Mapping) else answers or ())
+        while True:
+            with job.clock.interrupting():
+                answer = next(remaining, _END)
+            if answer is _END:
+                return
+            yield self._values(job.model, answer)
+
+    def solve(self, job: Job) -> Values | None:
+        if "solve" not in self.functions:
+            return super().solve(job)
+        answer = self._call("solve", job)
+        return None if answer is None else self._values(job.model, answer)
+
+    def improve(self, job: Job) -> Iterator[Values]:
+        if (best := self.solve(job)) is not None:
+            yield best
+
+    def count(self, job: Job) -> int:
+        return whole(self._call("count", job), f"the count from {self.name}")
+
+    def _call(self, task: str, job: Job) -> Any:
+        if (reason := self.abstains(job.model)) or not job.model.origin:
+            raise Declined(str(reason))
+        with job.clock.interrupting():
+            return call_hook(self.functions[task], job.model.origin.arguments)
+
+    def _values(self, model: Model, answer: Any) -> Values:
+        if not isinstance(answer, Mapping) or set(answer) != set(model.named):
+            raise WrongAnswer(
+                f"{self.name} gave {answer!r}, not a dict of {', '.join(model.named)}"
+            )
+        values: list[int] = []
+        for name, thing in model.named.items():
+            given = answer[name]
+            part = thing.values_for(given) if isinstance(thing, Route) else flattened([given])
+            if isinstance(thing, Array) and len(part) != thing.size:
+                raise WrongAnswer(
+                    f"{self.name} gave {len(part)} values for {name}, not {thing.size}"
+                )
+            values += part
+        return values

@@ -1,0 +1,67 @@
+"""Iterated maps. A model's solutions are the map's steps; the rest follows from their graph."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any
+
+from ..core.errors import ModelError
+
+
+def map_graph(
+    steps: Iterable[tuple[Any, Any]],
+    representative: Callable[[Any], Hashable] | None = None,
+    size: Callable[[Any], int] | None = None,
+) -> Any:
+    """The networkx graph of a map, from its (point, image) pairs.
+
+    Where whole classes of points share an image, give one step for each class: `representative`
+    takes any point to the one that stands for its class, and `size` says how many that stands for.
+    Only images then get nodes of their own, and each node's `starts` says how many points it is.
+    """
+    import networkx as nx  # noqa: PLC0415
+
+    image_of: dict[Any, Any] = {}
+    for point, image in steps:
+        if image_of.setdefault(point, image) != image:
+            raise ModelError(
+                f"{point} has two images, {image_of[point]} and {image}: a map has one"
+            )
+    graph: Any = nx.DiGraph()
+    unnamed = {point: size(point) if size else 1 for point in image_of}
+    for image in dict.fromkeys(image_of.values()):
+        if (point := representative(image) if representative else image) not in image_of:
+            raise ModelError(
+                f"the map leads to {image}, which has no step: widen the model's range"
+            )
+        graph.add_node(image, starts=1)
+        graph.add_edge(image, image_of[point])
+        unnamed[point] -= 1
+    for point, starts in unnamed.items():
+        if starts:
+            node = ("like", point) if point in graph else point
+            graph.add_node(node, starts=starts)
+            graph.add_edge(node, image_of[point])
+    return graph
+
+
+def map_report(graph: Any) -> dict[str, Any]:
+    """The map's fixed points and cycles, the size of each basin, and the most steps to reach one."""
+    import networkx as nx  # noqa: PLC0415
+
+    attractors: list[dict[str, Any]] = []
+    for members in nx.attracting_components(graph):
+        cycle = [min(members)]
+        while len(cycle) < len(members):
+            cycle.append(next(graph.successors(cycle[-1])))
+        rings = list(nx.bfs_layers(graph.reverse(copy=False), cycle))
+        basin = sum(graph.nodes[node]["starts"] for ring in rings for node in ring)
+        attractors.append({"cycle": cycle, "basin": basin, "longest_approach": len(rings) - 1})
+    attractors.sort(key=lambda attractor: attractor["cycle"])
+    cycles = [attractor["cycle"] for attractor in attractors]
+    return {
+        "fixed_points": [cycle[0] for cycle in cycles if len(cycle) == 1],
+        "cycles": [cycle for cycle in cycles if len(cycle) > 1],
+        "attractors": attractors,
+        "longest_approach": max((each["longest_approach"] for each in attractors), default=0),
+    }

@@ -1,0 +1,129 @@
+"""Run a heuristic many times, and tabulate how far it gets."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..core.clock import Clock
+from ..core.errors import LimitReached, ModelError
+from ..core.model import Model
+from ..core.solution import Solution
+from ..solvers.protocol import Values
+from ..solvers.registry import Solver
+from .inquiry import Inquiry
+from .results import Drawable
+
+DEFAULT_RUNS = 1000
+
+
+@dataclass
+class Trials(Drawable):
+    """`histogram` maps how far a run got (nodes visited or variables placed) to how many did.
+
+    `closed` counts the successes whose route ends next to its start. `attempts` is the number of
+    the first successful run, and `solution` is what it found. `stopped` says why runs are missing.
+    """
+
+    solver: str
+    histogram: Counter[int] = field(default_factory=Counter)
+    successes: int = 0
+    closed: int = 0
+    attempts: int | None = None
+    solution: Solution | None = None
+    seconds: float = 0.0
+    stopped: str | None = None
+
+    @property
+    def runs(self) -> int:
+        return self.histogram.total()
+
+    @property
+    def mean(self) -> float | None:
+        return (
+            sum(reach * runs for reach, runs in self.histogram.items()) / self.runs
+            if self.runs
+            else None
+        )
+
+    @property
+    def best(self) -> int | None:
+        return max(self.histogram, default=None)
+
+    def drawn(self) -> Solution | None:
+        return self.solution
+
+    def absorb(self, other: Trials) -> None:
+        self.histogram.update(other.histogram)
+        self.successes += other.successes
+        self.closed += other.closed
+        self.seconds += other.seconds
+
+
+def trials(
+    model: Model,
+    solver: Solver = "random",
+    runs: int | None = None,
+    *,
+    until_solved: bool = False,
+    seed: int | None = None,
+    time_limit: float | None = None,
+) -> Trials:
+    """Make `runs` runs (1,000 by default); with `until_solved`, go on to the first success."""
+    if runs is not None and runs < 1:
+        raise ModelError(f"runs is {runs}: give 1 or more")
+    wanted = runs or (1 if until_solved else DEFAULT_RUNS)
+    inquiry = Inquiry(model, solver, Clock(time_limit), seed=seed)
+    result = Trials(inquiry.backend.label)
+    histogram, made = result.histogram, 0
+    try:
+        with inquiry.asking("solve"):
+            for made, (reach, values) in enumerate(inquiry.backend.attempts(inquiry.job), 1):
+                histogram[reach] += 1
+                if values is not None:
+                    _succeed(result, inquiry, values, made, 1)
+                if made >= wanted and (result.successes or not until_solved):
+                    break
+                if not made & 31:
+                    inquiry.clock.tick(
+                        None if made & 4095 else f"{made:,} runs, best {result.best}"
+                    )
+            else:  # Every further run would be the same as the last.
+                histogram[reach] += (rest := max(wanted - made, 0))
+                if values is not None:
+                    _succeed(result, inquiry, values, made, rest)
+                elif until_solved:
+                    result.stopped = f"{result.solver} fails in the same way every time"
+    except LimitReached as stop:
+        result.stopped = str(stop)
+    result.seconds = inquiry.clock.elapsed
+    return result
+
+
+def _succeed(result: Trials, inquiry: Inquiry, values: Values, run: int, times: int) -> None:
+    solution = Solution(inquiry.model, inquiry.verified(values))
+    if result.solution is None:
+        result.attempts, result.solution = run, solution
+    result.successes += times
+    for route in inquiry.model.routes[:1]:
+        visits = solution[route]
+        result.closed += times * (len(visits) > 2 and route.graph.has_edge(visits[-1], visits[0]))
+
+
+def opening_scores(model: Model) -> tuple[str, dict[Any, int]]:
+    """What the heuristics go by at the start, and its name.
+
+    For a route, each node's accessibility. Otherwise how many options each (variable, value)
+    would eliminate, itself included.
+    """
+    from ..solvers.heuristics.passes import ordered_neighbours, route_of  # noqa: PLC0415
+    from ..solvers.heuristics.placing import Placer  # noqa: PLC0415
+
+    if route := route_of(model):
+        return "accessibility", dict(
+            zip(route.nodes, map(len, ordered_neighbours(route)), strict=True)
+        )
+    placer = Placer(model.variables, model.conditions, Clock())
+    scores = placer.eliminations({}, placer.opening({}))
+    return "elimination", {placer.options[option]: score for option, score in scores.items()}

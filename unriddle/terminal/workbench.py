@@ -1,0 +1,148 @@
+"""The verbs for people who write puzzles: `unique`, `explain` and `generate`."""
+
+from __future__ import annotations
+
+import io
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from ..core.arrays import flattened
+from ..core.clock import Clock
+from ..core.errors import ModelError
+from ..core.model import Model
+from ..core.solution import Solution
+from ..formats.grids import write_grid
+from ..pictures import Board, picture_of
+from ..tasks.clues import as_given
+from ..tasks.explaining import MAX_LARGER_REPAIRS, Explanation, explain
+from ..tasks.generating import Generated, generate, grid_of
+from ..tasks.uniqueness import uniqueness
+from .instances import Instance
+from .running import Exit, Verb
+from .values import parameters, read_all, reader_of
+
+_MOST_DIFFERENCES_SHOWN = 40
+
+
+@dataclass(kw_only=True)
+class Unique(Verb):
+    shares_batches = True
+    unanswered: ClassVar = {"status": "stopped", "solutions": []}
+
+    over: list[str] | None = None
+
+    def answer(self, instance: Instance, model: Model, clock: Clock) -> Exit:
+        result = uniqueness(self.inquiry(model, clock, self.over))
+        if not self.json:
+            self.heading(instance)
+        for solution in result.solutions:
+            self.show(solution)
+        if self.json:
+            self.record(instance, vars(result))
+        elif result.status == "multiple":
+            self.out.say("multiple solutions: these two differ in")
+            differences = list(result.differences.items())
+            for name, (one, other) in differences[:_MOST_DIFFERENCES_SHOWN]:
+                self.out.say(f"  {name}: {one} or {other}")
+            if rest := differences[_MOST_DIFFERENCES_SHOWN:]:
+                self.out.say(f"  and {len(rest)} more")
+        elif result.status != "stopped":
+            self.out.say("unique" if result.status == "unique" else "no solution")
+        if result.status == "stopped":
+            return self.stopped(instance, result.reason)
+        return Exit.ANSWERED if result.status == "unique" else Exit.NO
+
+
+@dataclass(kw_only=True)
+class Explain(Verb):
+    shares_batches = True
+    unanswered: ClassVar = {"status": "stopped", "conflict": [], "repairs": []}
+
+    def answer(self, instance: Instance, model: Model, clock: Clock) -> Exit:
+        result = explain(model, solver=self.solver, time_limit=self.left(clock))
+        if self.json:
+            self.record(instance, vars(result))
+        else:
+            self.heading(instance)
+            self._print(result)
+        return (
+            self.stopped(instance, result.reason) if result.status == "stopped" else Exit.ANSWERED
+        )
+
+    def _print(self, result: Explanation) -> None:
+        size = len(result.repairs[0]) if result.repairs else 0
+        some = " (there may be more)" * (
+            result.status == "stopped" or (size > 1 and len(result.repairs) == MAX_LARGER_REPAIRS)
+        )
+        if result.conflict or result.rules:
+            self.out.say("no solution")
+        self._section("The rules alone conflict, at", result.rules)
+        what = "any one of these clues" if size == 1 else f"the {size} clues on any one line"
+        self._section(f"To repair it, drop {what}{some}", [" and ".join(r) for r in result.repairs])
+        self._section("These clues conflict, and would not less any one", result.conflict)
+        if result.status == "multiple":
+            self.out.say(
+                "several solutions, so no clue is in conflict: `unriddle unique` shows two"
+            )
+        if result.status == "unique":
+            self.out.say("one solution" + ", and every clue is needed" * (not result.redundant))
+            self._section("Each of these clues can go, if the others stay", result.redundant)
+            if result.redundant:
+                self._section(
+                    "These are enough, and none of them can go", result.sufficient or ["(no clues)"]
+                )
+
+    def _section(self, title: str, lines: list[str]) -> None:
+        if lines:
+            self.out.say(f"\n{title}:\n" + "\n".join(f"  {line}" for line in lines))
+
+
+@dataclass(kw_only=True)
+class Generate(Verb):
+    shares_batches = True
+    unanswered: ClassVar = {"status": "stopped", "givens": None}
+
+    def answer(self, instance: Instance, model: Model, clock: Clock) -> Exit:
+        grid = grid_of(model)
+        _rebuilt(instance, write_grid(grid.nested([cell.hi for cell in grid.items])))
+        made = generate(model, self.seed, solver=self.solver, time_limit=self.left(clock))
+        text = write_grid(made.givens)
+        _check_reads_back(_rebuilt(instance, text), made)
+        if self.svg:
+            self.save(Board(made.givens, boxes=_boxes(made.solution)))
+        if self.json:
+            self.record(instance, {"status": "unique", "text": text} | vars(made))
+        else:
+            self.out.write(text + "\n" * (not instance.alone))
+        return Exit.ANSWERED
+
+
+def _rebuilt(instance: Instance, text: str) -> Model:
+    """The model that `-f` would give for this text."""
+    puzzle = instance.puzzle
+    try:
+        if not parameters(puzzle) or not (read := reader_of(puzzle)):
+            raise ModelError("it has no reader for them")
+        givens = next(read_all(read, io.StringIO(text), instance.arguments))
+        if isinstance(givens, ModelError):
+            raise givens
+    except ModelError:
+        raise ModelError(
+            f"generate needs a puzzle whose first parameter is a grid of givens, and {puzzle.name} "
+            "does not read one: annotate it as list[list[int | None]]"
+        ) from None
+    return puzzle(**instance.arguments | {next(iter(parameters(puzzle))): givens})
+
+
+def _check_reads_back(model: Model, made: Generated) -> None:
+    given = dict(filter(None, map(as_given, model.conditions)))
+    cells = zip(model.variables_of(grid_of(model), "generate"), flattened(made.givens), strict=True)
+    if any(given.get(cell.index) != value for cell, value in cells):
+        raise ModelError(
+            "the new givens would not read back as they are: state each as grid[r, c] == value, "
+            "and annotate them as list[list[int | None]] if 0 is a value"
+        )
+
+
+def _boxes(solution: Solution) -> Any:
+    return getattr(picture_of(solution), "boxes", None)

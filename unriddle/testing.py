@@ -1,0 +1,191 @@
+"""The conformance suite that any back end can run, under pytest.
+
+    class TestMine(Conformance):
+        backend = Mine()
+
+To decline a model is never a failure, but a test in which it declines everything is skipped.
+"""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+import networkx as nx
+import pytest
+
+import unriddle as u
+
+from .constraints.base import EXAMPLES
+from .core.evaluator import Program
+from .fuzzing.generator import Case
+from .fuzzing.trial import faults
+from .solvers import registry
+
+__all__ = ["Conformance"]
+
+Expected = tuple[u.Model, set[tuple[int, ...]], Any]
+
+_USES: dict[str, Callable[[Any, Any], Any]] = {
+    "plain": lambda condition, flag: condition,
+    "negated": lambda condition, flag: ~condition,
+    "implied": lambda condition, flag: u.implies(flag, condition),
+    "reified": lambda condition, flag: flag == condition,
+}
+_GRAPHS: dict[str, Callable[[], Any]] = {
+    "wheel": lambda: nx.wheel_graph(5),
+    "named": lambda: nx.Graph(zip("abcdab", "bcdacb", strict=True)),
+    "directed": lambda: nx.DiGraph(
+        [(0, 1), (1, 2), (2, 0), (1, 0), (2, 3), (3, 0), (3, 1), (0, 3)]
+    ),
+    "apart": lambda: nx.disjoint_union(nx.cycle_graph(3), nx.path_graph(2)),
+    "one edge": lambda: nx.path_graph(2),
+    "two arcs": lambda: nx.DiGraph([(0, 1), (1, 0)]),
+    "one node": lambda: nx.empty_graph(1),
+    "one loop": lambda: nx.Graph([(0, 0)]),
+}
+
+
+class Conformance:
+    """Subclass it with a name that starts with Test, and set `backend`: an object or a name."""
+
+    backend: Any
+    random_models = 200
+
+    @pytest.mark.parametrize(
+        "function", dict.fromkeys(f for f, _, _ in EXAMPLES), ids=lambda f: f.__name__
+    )
+    def test_constraint(self, function: Any) -> None:
+        """Plain, negated, implied and reified; on variables, constants and a repeated variable."""
+        examples = [(arguments, value) for each, arguments, value in EXAMPLES if each is function]
+        self._conform(model for example in examples for model in _varied(function, *example))
+
+    @pytest.mark.parametrize("graph", _GRAPHS)
+    def test_routes(self, graph: str) -> None:
+        self._conform(_routes(_GRAPHS[graph]()))
+
+    def test_random_models(self) -> None:
+        self._conform(
+            (case.model, case.expected, case.over) for case in map(Case, range(self.random_models))
+        )
+
+    def test_a_model_with_no_variables_has_one_solution_or_none(self) -> None:
+        impossible = u.Model()
+        impossible.add(False)
+        self._conform([(u.Model(), {()}, None), (impossible, set(), None)])
+
+    def test_large_numbers_are_exact_or_declined(self) -> None:
+        models: list[Expected] = []
+        for size in 2**31, 2**53, 2**62, 2**64, 10**30:
+            model = u.Model()
+            x, y = model.int_var("x", size - 1, size + 1), model.int_var("y", -2, 2)
+            model.add(y * size * size != size * size, x + y <= size + 1)
+            model.maximize(x + 2 * y)
+            models.append((model, {(size - 1, 2)}, None))
+        self._conform(models)
+
+    def test_a_run_that_is_cut_short_says_so(self) -> None:
+        model = u.Model()
+        q = model.int_array("q", 30, 0, 29)
+        model.add(u.all_different(q[i] + slope * i for i in range(30)) for slope in (-1, 0, 1))
+        with pytest.raises((u.LimitReached, u.Declined)):
+            u.count(model, solver=self.backend, time_limit=0.3)
+
+    def _conform(self, cases: Iterable[Expected]) -> None:
+        backend, answered = registry.backend(self.backend), Counter[str]()
+        for number, (model, expected, over) in enumerate(cases):
+            found = list(faults(backend, model, expected, over, answered))
+            domains = {variable.name: variable.domain for variable in model.variables}
+            assert not found, f"case {number}: {found} on {model.conditions} with {domains}"
+        if not answered:
+            pytest.skip(backend.unavailable() or f"{backend.label} declined every model")
+
+
+def _varied(function: Any, arguments: tuple[Any, ...], value: int) -> Iterator[Expected]:
+    """The example with its numbers replaced by variables around them, in several ways."""
+    for layout, use in itertools.product(("own", "shared", "mixed"), _USES.values()):
+        model = u.Model()
+        made = function(*_with_variables(function, arguments, model, layout))
+        model.add(use(made if made.boolean else made == value, model.bool_var("flag")))
+        holds = Program(model.conditions, model.variables).holds
+        yield (
+            model,
+            set(filter(holds, itertools.product(*(v.domain for v in model.variables)))),
+            None,
+        )
+
+
+def _with_variables(
+    function: Any, arguments: tuple[Any, ...], model: u.Model, layout: str
+) -> list[Any]:
+    places = itertools.count()
+
+    def varied(value: Any) -> Any:
+        if isinstance(value, list):
+            return [varied(each) for each in value]
+        if not isinstance(value, int):
+            return value
+        if (place := next(places)) >= 4 or (layout == "mixed" and place % 2):
+            return value
+        name = f"x{place % 2 if layout == 'shared' else place}{type(value).__name__}"
+        if name in model.named:
+            return model[name]
+        return (
+            model.bool_var(name)
+            if isinstance(value, bool)
+            else model.int_var(name, values={-1, value - 1, value, value + 1})
+        )
+
+    # Parameters that take terms are the ones annotated Any or Term.
+    kinds = [kind for name, kind in function.__annotations__.items() if name != "return"]
+    kinds += kinds[-1:] * len(arguments)
+    return [
+        varied(each) if re.fullmatch("Any|Term", kind) else each
+        for each, kind in zip(arguments, kinds, strict=False)
+    ]
+
+
+def _routes(graph: Any) -> Iterator[Expected]:
+    nodes = list(graph)
+    first, last = nodes[0], nodes[-1]
+
+    def joined(visits: Iterable[Any]) -> bool:
+        return all(graph.has_edge(*step) for step in itertools.pairwise(visits))
+
+    def takes_edge(visits: tuple[Any, ...]) -> bool:
+        steps = set(itertools.pairwise(visits))
+        return (first, last) in steps or (not graph.is_directed() and (last, first) in steps)
+
+    paths = list(filter(joined, itertools.permutations(nodes)))
+    cycles = [
+        p for p in paths if graph.has_edge(p[-1], p[0]) and (graph.is_directed() or len(p) != 2)
+    ]
+    walks = list(filter(joined, itertools.product(nodes, repeat=3)))
+    kinds: list[tuple[Callable[[u.Model], Any], list[tuple[Any, ...]], int]] = [
+        (lambda m: u.hamiltonian_path(m, graph), paths, 0),
+        (lambda m: u.hamiltonian_path(m, graph, start=last), [p for p in paths if p[0] == last], 0),
+        (
+            lambda m: u.hamiltonian_path(m, graph, end=first),
+            [p for p in paths if p[-1] == first],
+            0,
+        ),
+        (lambda m: u.hamiltonian_cycle(m, graph, start=last), cycles, 1),
+        (
+            lambda m: u.walk(m, graph, 3, starts={first, last}),
+            [w for w in walks if w[0] in (first, last)],
+            0,
+        ),
+    ]
+    for (declare, routes, closed), extra in itertools.product(kinds, ("none", "uses", "at")):
+        model = u.Model()
+        route, kept = declare(model), routes
+        if extra == "uses":
+            model.add(~route.uses(first, last))
+            kept = [visits for visits in routes if not takes_edge(visits + visits[:closed])]
+        elif extra == "at" and not closed:
+            model.add(route.at(len(nodes) > 1, last))
+            kept = [visits for visits in routes if visits[len(nodes) > 1] == last]
+        yield model, {tuple(route.values_for(visits)) for visits in kept}, None
