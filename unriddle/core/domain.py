@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from operator import itemgetter
+from typing import Any
 
 
 class Domain:
@@ -16,7 +17,9 @@ class Domain:
     def __init__(self, intervals: Iterable[tuple[int, int]]) -> None:
         self.intervals = spans = tuple([(lo, hi) for lo, hi in intervals if lo <= hi])
         self.lo, self.hi = (spans[0][0], spans[-1][1]) if spans else (0, -1)
-        self.size = sum([hi - lo + 1 for lo, hi in spans])
+        self.size = (
+            self.hi - self.lo + 1 if len(spans) < 2 else sum([hi - lo + 1 for lo, hi in spans])
+        )
 
     @staticmethod
     def between(lo: int, hi: int) -> Domain:
@@ -32,7 +35,7 @@ class Domain:
                 intervals.append((value, value))
         return Domain(intervals)
 
-    def __contains__(self, value: int) -> bool:
+    def __contains__(self, value: Any) -> bool:
         if len(self.intervals) == 1:
             return self.lo <= value <= self.hi
         place = bisect_right(self.intervals, value, key=itemgetter(0))
@@ -42,6 +45,8 @@ class Domain:
         return chain.from_iterable(range(lo, hi + 1) for lo, hi in self.intervals)
 
     def __and__(self, other: Domain) -> Domain:
+        if len(other.intervals) == 1 and other.lo <= self.lo and self.hi <= other.hi:
+            return self
         common = []
         mine, theirs = 0, 0
         while mine < len(self.intervals) and theirs < len(other.intervals):

@@ -5,10 +5,11 @@ Every solution passes through this module, so it is compiled with mypyc.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import final
 
 from .clock import Clock
+from .domain import Domain
 from .expressions import Comparison, Condition, Constant, Expr, IfThenElse, Sum, Variable
 from .model import Model
 from .walks import postorder
@@ -137,7 +138,7 @@ class Judge:
         self.lows = [variable.lo for variable in model.variables]
         self.highs = [variable.hi for variable in model.variables]
         self.holed = [
-            (variable.index, variable.domain)
+            (variable.index, _quick_to_ask(variable.domain))
             for variable in model.variables
             if len(variable.domain.intervals) > 1
         ]
@@ -161,6 +162,10 @@ class Judge:
         if self.goal is not None and self.objective(values) is None:
             return "its objective is undefined"
         return None
+
+
+def _quick_to_ask(domain: Domain) -> Container[int]:
+    return frozenset(domain) if domain.size <= 1000 else domain
 
 
 def _step(node: Expr, slot: int, operands: list[int]) -> _Step:

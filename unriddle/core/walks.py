@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from .expressions import And, Constant, Expr, Sum, Variable
+from .expressions import And, Comparison, Constant, Expr, Sum, Variable
 
 
 def postorder(
@@ -59,6 +59,19 @@ def linear_form(*weighted: tuple[int, Expr]) -> tuple[list[tuple[int, Expr]], in
         else:
             terms.append((weight, node))
     return terms[::-1], constant
+
+
+def as_given(condition: Expr) -> tuple[int, int] | None:
+    """(variable index, value), if the condition just gives a variable one of its values."""
+    if isinstance(condition, Comparison) and condition.relation == "==":
+        variable, value = condition.args
+        if (
+            isinstance(variable, Variable)
+            and isinstance(value, Constant)
+            and value.lo in variable.domain
+        ):
+            return variable.index, value.lo
+    return None
 
 
 def substitute(roots: Sequence[Expr], replacements: dict[int, Expr]) -> list[Expr]:

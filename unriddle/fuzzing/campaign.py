@@ -69,7 +69,9 @@ def _work(backends: Sequence[Backend], seeds: range) -> Iterator[Findings]:
         case = Case(seed)
         for backend in backends:
             answered: Counter[str] = Counter()
-            found = faults(backend, case.model, case.expected, case.over, answered)
+            found = faults(
+                backend, case.model, case.expected, case.over, answered, brief=seed % 5 > 0
+            )
             findings.faults += [f"seed {seed}: {backend.label}: {fault}" for fault in found]
             findings.answered[backend.label] += bool(answered)
         findings.models += 1

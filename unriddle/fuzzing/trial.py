@@ -21,10 +21,12 @@ def faults(
     expected: Collection[tuple[int, ...]],
     over: Sequence[Variable] | None = None,
     answered: Counter[str] | None = None,
+    brief: bool = False,
 ) -> Iterator[str]:
     """Each way in which it differs from `expected`, the set of solutions or of optimal ones.
 
-    To decline is no fault. `answered` counts the questions that it did not decline.
+    To decline is no fault. `answered` counts the questions that it did not decline. If
+    `brief`, it is not asked for one solution as well as for all.
     """
     options: dict[str, Any] = {"solver": backend, "time_limit": SECONDS_FOR_A_SMALL_MODEL}
     shown = [variable.index for variable in (model.variables if over is None else over)]
@@ -52,7 +54,9 @@ def faults(
         total = count(model, over=over, **options)
         return None if total == len(wanted) else f"it counts {total}, not {len(wanted)}"
 
-    questions: dict[str, Callable[[], str | None]] = {"solve": solving, "list": listing}
+    questions: dict[str, Callable[[], str | None]] = {"list": listing}
+    if not brief or not backend.complete:
+        questions["solve"] = solving
     if backend.counts_without_listing or type(backend).count is not Backend.count:
         questions["count"] = counting
     for task, ask in questions.items():

@@ -37,7 +37,7 @@ from ..core.expressions import (
     as_term,
 )
 from ..core.model import Model
-from ..core.walks import linear_form, scope
+from ..core.walks import as_given, linear_form, scope
 from . import arithmetic
 from .builder import Builder, Infeasible
 from .flat import Flat, Native, Opaque
@@ -125,14 +125,19 @@ class Rewriter:
         elif isinstance(node, And | Or):
             forms, _ = yield from self.operands(node.args)
             builder.clause([builder.literal(f) if truth else ~builder.literal(f) for f in forms])
+        elif truth and (given := as_given(node)):
+            builder.narrow(given[0], Domain.between(given[1], given[1]))
         elif truth and isinstance(node, Comparison):
             builder.require(*(yield from self.required_comparison(node)))
         elif truth and isinstance(node, OneOf) and len(node.args) == 1:
             forms, _ = yield from self.operands(node.args, strict=True)
             builder.narrow(builder.variable(forms[0]), node.constants)
         elif truth and type(node) in self.native and getattr(node, "ordinary", False):
-            forms, _ = yield from self.operands(node.args, strict=True)
-            self.post_native(node, forms)
+            plain = [arg.index for arg in node.args if isinstance(arg, Variable)]
+            if len(set(plain)) == len(node.args):
+                builder.post(Native(node, plain, [0] * len(plain)))
+            else:
+                self.post_native(node, (yield from self.operands(node.args, strict=True))[0])
         elif truth and isinstance(node, Condition) and (simpler := self.simpler(node)) is not None:
             yield from self.operands([arg for arg in node.args if not arg.total], strict=True)
             self.pending.append((simpler, True))

@@ -59,8 +59,15 @@ class Auto(Backend):
             clock.deadline = part.clock.deadline
             return oracle(assumed)
 
+        def turns() -> Iterator[Turn]:
+            backtrack, sat, cpsat = map(registry.backend, ("backtrack", "sat", "cpsat"))
+            # What a SAT solver learns from one hard question answers the next, so it keeps the job.
+            if "sat" not in oracles:
+                yield Turn(backtrack, _GLANCE + _reading_time(job.model))
+            yield from map(Turn, (sat, cpsat, backtrack))
+
         return lambda assumed: _first_answer(
-            job, _searchers(job, "solve"), lambda backend, part: ask(backend, part, assumed)
+            job, turns(), lambda backend, part: ask(backend, part, assumed)
         )
 
     def ranges_over_optima(self, job: Job, task: str) -> bool:

@@ -124,7 +124,11 @@ def _output(command: list[str], errors: IO[bytes], job: Job) -> Generator[str, N
 
     def end() -> None:
         with contextlib.suppress(psutil.Error):
-            for child in psutil.Process(process.pid).children(recursive=True):
+            for child in (
+                psutil.Process(process.pid).children(recursive=True)
+                if process.poll() is None
+                else ()
+            ):
                 child.kill()
         process.kill()
         process.wait()
@@ -138,6 +142,8 @@ def _output(command: list[str], errors: IO[bytes], job: Job) -> Generator[str, N
             job.clock.tick()
             with contextlib.suppress(queue.Empty):
                 if not (chunk := chunks.get(timeout=_POLL_SECONDS)):
+                    with contextlib.suppress(subprocess.TimeoutExpired):
+                        process.wait(_POLL_SECONDS)
                     return
                 yield chunk.decode(errors="replace").replace("\r", "")
     finally:

@@ -164,7 +164,8 @@ class Backend:
     def incremental(self, job: Job) -> Oracle:
         """A function from assumptions, which are (variable index, value), to a solution or None.
 
-        Override it if work can be kept from one call to the next.
+        Override it if work can be kept from one call to the next. With None, it may leave in
+        `job.stats["core"]` those of the assumptions that were enough to rule out a solution.
         """
 
         def ask(assumed: Assumptions) -> Values | None:

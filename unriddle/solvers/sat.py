@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from importlib import metadata
 from typing import Any
 
-from ..core.errors import LimitReached, ModelError, suggestion
+from ..core.errors import ModelError, suggestion
 from ..formats.cnf.encoding import Encoding
-from .protocol import Backend, Job, Oracle, Values, descend
+from .protocol import Assumptions, Backend, Job, Oracle, Values, descend
 
-# Those that can be interrupted, and take new clauses between calls.
-ENGINES = "glucose42", "glucose4", "glucose3", "maplechrono", "maplecm", "maplesat", "minisat22"
-_POLL_SECONDS = 0.05
+# Those that keep to a budget, and take new clauses between calls.
+ENGINES = "glucose3", "glucose4", "glucose42", "minisat22"
+_PROPAGATIONS_IN_A_SLICE = 300_000
 
 
 class Sat(Backend):
@@ -48,20 +47,28 @@ class Sat(Backend):
 
     def incremental(self, job: Job) -> Oracle:
         session = _Session(job, self.option("engine"))
-        return lambda assumed: session.solve(
-            [session.integers[i].equals(value) for i, value in assumed]
-        )
+
+        def ask(assumed: Assumptions) -> Values | None:
+            literals = [session.integers[index].equals(value) for index, value in assumed]
+            if (values := session.solve(literals)) is None:
+                core = set(session.solver.get_core() or ())
+                job.stats["core"] = [
+                    a for a, literal in zip(assumed, literals, strict=True) if literal in core
+                ]
+            return values
+
+        return ask
 
 
 class _Session:
-    """Solves in a thread: in the main one, python-sat mishandles Ctrl-C."""
+    """Solves in short slices. `expect_interrupt` keeps python-sat from taking over Ctrl-C."""
 
     def __init__(self, job: Job, engine: str) -> None:
         from pysat.solvers import Solver  # noqa: PLC0415
 
         self.job, self.encoding = job, Encoding(job.model, job.clock)
         self.integers = self.encoding.integers[: len(job.model.variables)]
-        self.solver, self.thread = Solver(name=engine), ThreadPoolExecutor(1)
+        self.solver = Solver(name=engine)
         self._send()
         job.translated()
 
@@ -70,19 +77,15 @@ class _Session:
 
     def solve(self, assumptions: list[int]) -> Values | None:
         self._send()
-        self.solver.clear_interrupt()
-        run = self.thread.submit(self.solver.solve_limited, assumptions, expect_interrupt=True)
-        try:
-            while not wait([run], _POLL_SECONDS).done:
-                self.job.clock.tick()
-        finally:
-            while not run.done():
-                self.solver.interrupt()
-                wait([run], 0.005)
+        satisfiable = None
+        while satisfiable is None:  # None is never "no": the slice has only run out.
+            self.job.clock.tick()
+            self.solver.prop_budget(
+                max(_PROPAGATIONS_IN_A_SLICE, 2 * self.encoding.gates.variables)
+            )
+            satisfiable = self.solver.solve_limited(assumptions, expect_interrupt=True)
         self.job.stats["nodes"] = self.solver.accum_stats()["decisions"]
-        if run.result() is None:
-            raise LimitReached
-        if not run.result():
+        if not satisfiable:
             return None
         model = self.solver.get_model()
 
@@ -93,7 +96,6 @@ class _Session:
         return [integer.read(is_true) for integer in self.integers]
 
     def close(self) -> None:
-        self.thread.shutdown()
         self.solver.delete()
 
     def _send(self) -> None:

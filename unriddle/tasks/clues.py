@@ -8,8 +8,9 @@ from typing import Generic, TypeVar
 from ..constraints.logic import all_of, implies
 from ..core.clock import Clock
 from ..core.errors import WrongAnswer
-from ..core.expressions import Comparison, Constant, Expr, Variable
+from ..core.expressions import Expr
 from ..core.model import Model
+from ..core.walks import as_given
 from ..solvers.registry import Solver
 from .inquiry import Assignment, Inquiry
 
@@ -38,9 +39,13 @@ class Clues(Generic[K]):
         with self.inquiry.asking("solve"):
             self.oracle = self.inquiry.backend.incremental(self.inquiry.job)
         self.asked = 0
+        self.core: set[K] = (
+            set()
+        )  # After a question with no witness: clues that are enough for that.
 
     def witness(self, active: Iterable[K]) -> Assignment | None:
         """A solution that meets these clues, if there is one."""
+        active = list(active)
         assumed = [switch for name in active for switch in self.switches[name]]
         chosen = {index for index, _ in assumed}
         assumed += [(index, 0) for index in self.selectors if index not in chosen]
@@ -48,37 +53,30 @@ class Clues(Generic[K]):
         self.clock.tick(f"{self.asked} subsets of the clues tried")
         with self.inquiry.asking("solve"):
             values = self.oracle(assumed)
+        core = set(self.inquiry.job.stats.pop("core", assumed))
         if values is None:
+            self.core = {name for name in active if core.intersection(self.switches[name])}
             return None
         assignment = self.inquiry.verified(values)
         if any(assignment[index] != value for index, value in assumed):
             raise WrongAnswer(f"{self.inquiry.solver} ignored an assumption")
         return assignment[: self.declared]
 
-    def minimal_conflict(self, suspects: Sequence[K], needed: Sequence[K] = ()) -> list[K]:
+    def minimal_conflict(
+        self, suspects: Sequence[K], needed: Sequence[K] = (), *, in_order: bool = False
+    ) -> list[K]:
         """Suspects that cannot be met along with `needed`, though they could less any one of them.
 
         Runs of suspects are dropped together while that works, so few searches find a small conflict.
+        `in_order` makes the result the same for every back end, by ignoring their cores.
         """
         kept, rest, run = list(needed), list(suspects), max(len(suspects) // 2, 1)
         while rest:
             if self.witness(kept + rest[run:]) is None:
-                rest, run = rest[run:], max(min(2 * run, (len(rest) - run) // 2), 1)
+                rest = [name for name in rest[run:] if in_order or name in self.core]
+                run = max(min(2 * run, len(rest) // 2), 1)
             elif run == 1:
                 kept.append(rest.pop(0))
             else:
                 run //= 2
         return kept
-
-
-def as_given(condition: Expr) -> tuple[int, int] | None:
-    """(variable index, value), if the condition just gives a variable one of its values."""
-    if isinstance(condition, Comparison) and condition.relation == "==":
-        variable, value = condition.args
-        if (
-            isinstance(variable, Variable)
-            and isinstance(value, Constant)
-            and value.lo in variable.domain
-        ):
-            return variable.index, value.lo
-    return None

@@ -56,19 +56,22 @@ def explain(
             result.solution = Solution(model, found)
             other = model.with_rules(rules).restricted(differs_from(found, model.variables))
             _weigh_clues(Clues(other, labelled, solver, clock), result)
-        elif clues.witness([]) is None:
+            return result
+        suspects = [label for label in labelled if label in clues.core]
+        if clues.witness([]) is None:
             lines = Clues(model.with_rules([]), _grouped(rules), solver, clock)
             result.rules, result.status = (
                 lines.minimal_conflict(list(lines.switches)),
                 "unsatisfiable",
             )
         else:
-            result.conflict = clues.minimal_conflict(list(labelled))
+            result.conflict = clues.minimal_conflict(suspects)
             _find_repairs(clues, result)
             result.status = "unsatisfiable"
     except LimitReached as stop:
         result.reason = str(stop)
-    result.seconds = clock.elapsed
+    finally:
+        result.seconds = clock.elapsed
     return result
 
 
@@ -96,15 +99,18 @@ def _weigh_clues(others: Clues[str], result: Explanation) -> None:
 def _find_repairs(clues: Clues[str], result: Explanation) -> None:
     """Reiter's hitting-set tree, a level at a time: a repair takes a clue from every conflict."""
     labels, conflicts = list(clues.switches), [result.conflict]
+    cores: list[set[str]] = []
     level = [frozenset([label]) for label in result.conflict]
     while not result.repairs:
         for dropped in level:
             clues.clock.tick()
-            if all(dropped.intersection(conflict) for conflict in conflicts):
+            if all(dropped.intersection(conflict) for conflict in [*conflicts, *cores]):
                 if clues.witness(label for label in labels if label not in dropped) is not None:
                     result.repairs.append([label for label in labels if label in dropped])
                     if len(dropped) > 1 and len(result.repairs) == MAX_LARGER_REPAIRS:
                         return
+                else:
+                    cores.append(clues.core)
         larger: dict[frozenset[str], None] = {}
         for dropped in () if result.repairs else clues.clock.ticking(level):
             if all(dropped.intersection(conflict) for conflict in conflicts):

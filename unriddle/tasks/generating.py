@@ -10,8 +10,9 @@ from ..core.clock import Clock
 from ..core.errors import ModelError
 from ..core.model import Model
 from ..core.solution import Solution
+from ..core.walks import as_given
 from ..solvers.registry import Solver
-from .clues import Clues, as_given
+from .clues import Clues
 from .inquiry import Inquiry, require_model
 from .results import Drawable
 from .uniqueness import differs_from
@@ -55,7 +56,7 @@ def generate(
     order = dice.sample(sorted(indices), len(indices))
     if clues.witness(order) is not None:
         raise ModelError("even a full grid leaves other variables open, so no givens can be enough")
-    kept = set(clues.minimal_conflict(order))
+    kept = set(clues.minimal_conflict(order, in_order=True))
     givens = grid.nested([full[cell.index] if cell.index in kept else None for cell in cells])
     return Generated(givens, Solution(blank, full))
 

@@ -11,9 +11,9 @@ from ..core.clock import Clock
 from ..core.errors import ModelError
 from ..core.model import Model
 from ..core.solution import Solution
+from ..core.walks import as_given
 from ..formats.grids import write_grid
 from ..pictures import Board, picture_of
-from ..tasks.clues import as_given
 from ..tasks.explaining import MAX_LARGER_REPAIRS, Explanation, explain
 from ..tasks.generating import Generated, generate, grid_of
 from ..tasks.uniqueness import uniqueness

@@ -26,7 +26,61 @@ from ...lowering.flat import Clause, Extreme, Flat, Linear, Lookup, Member, Nati
 GECODE_LARGEST = 2**31 - 2
 
 _RESERVED = frozenset(
-    ["ann", "annotation", "any", "array", "bool", "case", "constraint", "default", "diff", "div", "else", "elseif", "endif", "enum", "false", "float", "function", "if", "in", "include", "int", "intersect", "let", "list", "maximize", "minimize", "mod", "not", "of", "op", "opt", "output", "par", "predicate", "record", "satisfy", "set", "show", "solve", "string", "subset", "superset", "symdiff", "test", "then", "true", "tuple", "type", "union", "var", "variant_record", "where", "xor"]
+    [
+        "ann",
+        "annotation",
+        "any",
+        "array",
+        "bool",
+        "case",
+        "constraint",
+        "default",
+        "diff",
+        "div",
+        "else",
+        "elseif",
+        "endif",
+        "enum",
+        "false",
+        "float",
+        "function",
+        "if",
+        "in",
+        "include",
+        "int",
+        "intersect",
+        "let",
+        "list",
+        "maximize",
+        "minimize",
+        "mod",
+        "not",
+        "of",
+        "op",
+        "opt",
+        "output",
+        "par",
+        "predicate",
+        "record",
+        "satisfy",
+        "set",
+        "show",
+        "solve",
+        "string",
+        "subset",
+        "superset",
+        "symdiff",
+        "test",
+        "then",
+        "true",
+        "tuple",
+        "type",
+        "union",
+        "var",
+        "variant_record",
+        "where",
+        "xor",
+    ]
 )
 _RELATIONS = {"<=": "le", "==": "eq", "!=": "ne"}
 
@@ -261,9 +315,16 @@ class _Writer:
         self.post("inverse_offsets", xs, 0, ys, 0, level=self.level)
 
     def cumulative(self, native: Native) -> None:
+        starts, durations, demands = map(list, columns(native.variables[:-1], 3))
+        for task, duration in enumerate(durations):
+            if self.domains[duration].lo == 0:  # Gecode would hold even an empty task's demand.
+                runs, demand = self.fresh(Domain.between(0, 1)), demands[task]
+                demands[task] = self.fresh(Domain.between(0, self.domains[demand].hi))
+                self.post("int_lt_reif", 0, self.number(duration), self.flag(runs))
+                self.times(Times(demands[task], runs, demand))
         self.post(
             "cumulatives",
-            *map(self.numbers, columns(native.variables[:-1], 3)),
+            *map(self.numbers, (starts, durations, demands)),
             self.number(native.variables[-1]),
         )
 

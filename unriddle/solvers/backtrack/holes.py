@@ -5,7 +5,7 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-DENSE_SPAN: Final = 4096
+DENSE_SPAN: Final = 16384
 
 
 class Holes:

@@ -154,12 +154,21 @@ class InSet(Propagator):
             return False
         if not store.between(var, allowed.from_below(var.lo), allowed.from_above(var.hi)):
             return False
-        if var.size > _MOST_VALUES_TRIED:
-            return True
-        for value in var.values():
-            if allowed.from_below(value) != value and not store.remove(var, value):
-                return False
-        return store.retire(self)
+        banned = self.outside if allowed is self.inside else self.inside
+        finished = True
+        for place in range(
+            bisect_left(banned.his, int(var.lo)), bisect_right(banned.los, int(var.hi))
+        ):
+            last: i64 = min(banned.his[place], int(var.hi))
+            value = var.after(banned.los[place] - 1)
+            if min(last - value, var.size) > _MOST_VALUES_TRIED:
+                finished = False
+                continue
+            while value <= last:
+                if not store.remove(var, value):
+                    return False
+                value = var.after(value)
+        return not finished or store.retire(self)
 
 
 @final

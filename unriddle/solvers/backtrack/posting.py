@@ -83,7 +83,8 @@ class Network:
         if domain.size <= MAX_TERMS:
             return store.new_listed_var(list(domain))
         var = store.new_var(domain.lo, domain.hi)
-        store.add(InSet(var, domain.intervals, [], store.new_var(1, 1), 1))
+        gaps = Domain.between(domain.lo, domain.hi) - domain
+        store.add(InSet(var, domain.intervals, gaps.intervals, store.new_var(1, 1), 1))
         return var
 
     def flag(self, literal: int) -> Var:

@@ -47,6 +47,7 @@ class Frontier(Backend):
         few = (
             sum(math.log2(variable.domain.size) for variable in model.variables) <= _FEW_CANDIDATES
         )
+        few = few and all(variable.domain.size <= 100 for variable in model.variables)
         if few or len(model.variables) > 2000 or self.suits(Job(model)):
             return None
         return "its frontier could be very wide here: it runs only when named"

@@ -26,8 +26,8 @@ _MOST_SPECTRAL_VARIABLES = 2500
 _DIRECTIONS = 24
 _BITS_FOR_A_PATH_END = 1.7
 # Roughly how many states could be swept in the time of each kind of search.
-_STATES_PER_LINK = 60
-_STATES_FOR_LIBRARIES = 1_500_000
+_STATES_PER_LINK = 120
+_STATES_FOR_LIBRARIES = 3_000_000
 
 
 class Link(NamedTuple):
@@ -40,7 +40,7 @@ class Link(NamedTuple):
 
 
 class Order(NamedTuple):
-    """`widest` and `work` are base-2 logarithms: of the states at once, and in all."""
+    """`widest` and `work` are base-2 logarithms: of the steps in one layer, and in all."""
 
     variables: list[Variable]
     widest: float
@@ -144,6 +144,8 @@ def _judge(
         accumulate, (by_link, by_variable, large, (sizes[variable] for variable in order))
     )
     widths = [min(min(a, b) + c, known) for a, b, c, known in zip(*columns, strict=False)]
+    # Each state of one layer is tried with each value of the next.
+    widths = [width + sizes[variable] for width, variable in zip([0, *widths], order, strict=False)]
     widest = max(widths)
     return widest, widest + math.log2(sum(2 ** (width - widest) for width in widths))
 

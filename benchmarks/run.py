@@ -1,0 +1,272 @@
+"""Runs our back ends beside their peers, checks every answer, and prints Markdown tables.
+
+python benchmarks/run.py [SECTION]...
+"""
+
+import functools
+import re
+import subprocess
+import sys
+import tempfile
+import tracemalloc
+from pathlib import Path
+
+import counters
+import direct
+import gecode
+from cases import SUITE, Case, hard_sudokus
+from timing import report, timed, timed_process
+
+from unriddle import Job, Model, Solution, count, solutions, solve
+from unriddle.core.clock import Clock
+from unriddle.formats.flatzinc.reader import read_flatzinc
+from unriddle.formats.grids import write_grid
+from unriddle.formats.sudoku import read_sudokus
+from unriddle.lowering import lower
+from unriddle.models.dominoes import dominoes
+from unriddle.models.golomb import golomb
+from unriddle.models.keypad import keypad
+from unriddle.models.knight_tour import knight_graph, knight_tour
+from unriddle.models.magic_square import magic_square
+from unriddle.models.queens import queens
+from unriddle.models.sudoku import sudoku
+from unriddle.solvers.backtrack import Backtrack
+from unriddle.tasks.timing import machine
+
+UNRIDDLE = [sys.executable, "-m", "unriddle"]
+partial = functools.partial
+
+
+def ours(case, solver="backtrack", models=None):
+    """Lowering, search and the verifying of each solution; and without `models`, building too."""
+
+    def prepare():
+        solve(queens(4), solver=solver)  # Loads its modules.
+        return lambda: case.answer(models or case.models(), solver)
+
+    return timed(prepare, case.expected)
+
+
+def native():
+    def rows():
+        for name, case in SUITE.items():
+            models = case.models()
+            yield name, ours(case, models=models), gecode.best_time(case, models)
+
+    report("Native suite", "backtrack", "Gecode", rows())
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "queens.fzn")
+        path.write_text(gecode.written(queens(13), select="first_fail"))
+        theirs = timed_process(["fzn-gecode", "-a", "-s", path], "solutions=73712")
+    mine = timed_process([*UNRIDDLE, "count", "queens", "13", "--solver", "backtrack"], "73712")
+    report("Whole processes", "backtrack", "Gecode", [("Counting 13 queens", mine, theirs)])
+
+
+def flatzinc():
+    def rows(folder):
+        for source in sorted(Path(__file__).with_name("minizinc").glob("*.mzn")):
+            path = Path(folder, "model.fzn")
+            flatten = ["minizinc", "-c", "-G", "std", "--solver", "gecode", "-O-"]
+            subprocess.run([*flatten, source, "-o", path], check=True, capture_output=True)
+            runs = sorted(
+                (gecode.run(path, every=True) for _ in range(3)), key=lambda r: r["solveTime"]
+            )
+            model = read_flatzinc(path.read_text())
+            mine = sorted(search_time(model, runs[1]) for _ in range(3))
+            yield source.stem, mine[1], runs[1]["solveTime"]
+
+    with tempfile.TemporaryDirectory() as folder:
+        report("FlatZinc decompositions, search alone", "backtrack", "Gecode", rows(folder))
+
+
+def search_time(model, theirs):
+    job, engine = Job(model), Backtrack(cache=False)
+    found = engine.count(job) if model.objective is None else [*engine.improve(job)][-1]
+    seconds = job.clock.elapsed - job.stats["translation"]
+    if model.objective is None:
+        assert found == theirs["solutions"]
+    else:
+        assert Solution(model, found)[model.objective] == gecode_objective(model, theirs["output"])
+    return seconds
+
+
+def gecode_objective(model, output):
+    """Its last solution's outputs decide the objective."""
+    fixed = model.copy()
+    for name, values in re.findall(
+        r"(\w+) = (?:array.*\[)?([^;\]]*)", output.split("----------")[-2]
+    ):
+        terms = getattr(model[name], "items", [model[name]])
+        fixed.add(term == int(value) for term, value in zip(terms, values.split(","), strict=True))
+    return solve(fixed).objective
+
+
+def listing():
+    peers = {
+        "12 queens, all": (partial(direct.cpsat_queens, n=12), partial(direct.pc_queens, n=12)),
+        "Magic squares of order 4, all": (
+            partial(direct.cpsat_magic, n=4),
+            partial(direct.pc_magic, n=4),
+        ),
+        "Langford 11, all": (
+            partial(direct.cpsat_langford, n=11),
+            partial(direct.pc_langford, n=11),
+        ),
+        "Pandigital triple, all": (direct.cpsat_pandigital, None),
+    }
+    mine = {name: ours(SUITE[name]) for name in peers}
+    for place, (title, driver) in enumerate(
+        [("CP-SAT", direct.cpsat), ("python-constraint", direct.python_constraint)]
+    ):
+        rows = (
+            (
+                name,
+                mine[name],
+                timed(partial(driver, states[place]), SUITE[name].expected, limit=100),
+            )
+            for name, states in peers.items()
+            if states[place]
+        )
+        report(f"Listing, beside direct {title}", "backtrack", title, rows)
+
+
+def wrappers():
+    ten = Case(lambda: [queens(10)], "all", 724)
+    cases = {
+        "10 queens, all": (ten, partial(direct.cpmpy_queens, 10, True)),
+        "60 queens, one": (
+            Case(lambda: [queens(60)], "one", True),
+            partial(direct.cpmpy_queens, 60, False),
+        ),
+        "Magic square of order 6, one": (
+            Case(lambda: [magic_square(6)], "one", True),
+            partial(direct.cpmpy_magic, 6),
+        ),
+        "Golomb 8, optimum": (
+            Case(lambda: [golomb(8)], "best", 34),
+            partial(direct.cpmpy_golomb, 8),
+        ),
+    }
+    rows = (
+        (name, ours(case, "cpsat"), timed(peer, case.expected))
+        for name, (case, peer) in cases.items()
+    )
+    report("Our cpsat back end, beside CPMpy", "cpsat", "CPMpy", rows)
+    states = {
+        "cpsat": partial(direct.cpsat, partial(direct.cpsat_queens, n=10)),
+        "python-constraint": partial(direct.python_constraint, partial(direct.pc_queens, n=10)),
+    }
+    rows = (
+        (f"10 queens, all, {name}", ours(ten, name), timed(peer, 724))
+        for name, peer in states.items()
+    )
+    report("Our wrappers, beside direct use", "Unriddle", "Direct", rows, mean=False)
+
+
+def solving():
+    tour = partial(
+        direct.cpsat, partial(direct.cpsat_tour, graph=knight_graph(100, 100)), listing=False
+    )
+    grids = [model.origin.arguments["givens"] for model in hard_sudokus()]
+    text = "\n".join(map(write_grid, grids))
+    batch = Case(
+        lambda: [sudoku(givens) for givens in read_sudokus(text.splitlines())], "one", True
+    )
+
+    def sudokus():
+        works = [
+            direct.cpsat(partial(direct.cpsat_sudoku, givens=grid), listing=False) for grid in grids
+        ]
+        return lambda: all(work() for work in works)
+
+    rows = [
+        ("100×100 tour", ours(SUITE["100×100 tour, one"], "auto"), timed(tour, True, limit=200)),
+        ("20 hard sudokus, read and solved", ours(batch, "auto"), timed(sudokus, True)),
+        (
+            "`solve` SEND + MORE, beside only importing CP-SAT",
+            timed_process([*UNRIDDLE, "solve", "SEND + MORE = MONEY"], "10652", repeats=9),
+            timed_process([sys.executable, "-c", "import ortools.sat.python.cp_model"], repeats=9),
+        ),
+    ]
+    report("One solution, beside direct CP-SAT", "Unriddle", "CP-SAT", rows, mean=False)
+
+
+def counting():
+    def frontier(build, expected):
+        count(dominoes(2), solver="frontier")
+        return timed(lambda: lambda: count(build(), solver="frontier"), expected)
+
+    dials, tilings, tours = 2657396588204099682921354979006480384, 12988816, 1067638
+    cases = [
+        (
+            "Keypad n=100, beside Ganak",
+            partial(keypad, 100),
+            partial(counters.ganak, counters.keypad_clauses(100)),
+            dials,
+        ),
+        (
+            "8×8 dominoes, beside Ganak",
+            partial(dominoes, 8),
+            partial(counters.ganak, counters.domino_clauses(8)),
+            tilings,
+        ),
+        (
+            "Closed 6×7 tours, beside Graphillion",
+            partial(knight_tour, 6, 7, True),
+            partial(counters.graphillion_cycles, knight_graph(7, 6)),
+            tours,
+        ),
+    ]
+    rows = (
+        (name, frontier(build, total), timed(peer, total)) for name, build, peer, total in cases
+    )
+    report("Counting", "frontier", "Peer", rows, mean=False)
+
+
+def workers():
+    command = [*UNRIDDLE, "count", "queens", "14", "--solver", "backtrack", "--workers"]
+    one, two = (timed_process([*command, n], "365596", one_core=False) for n in "12")
+    report("Workers, as whole processes", "Two", "One", [("Counting 14 queens", two, one)])
+
+
+def scaling():
+    def chain(size):
+        model = Model()
+        x = model.int_array("x", size, 0, 9)
+        model.add((x[i] + x[i + 1] != x[i + 2]) | (x[i] * x[i + 1] < 20) for i in range(size - 2))
+        model.add(sum(x) <= 4 * size)
+        return bool(lower(model, (), Clock()).primitives)
+
+    def listed(digits):
+        model = Model()
+        model.int_array("x", digits, 0, 9)
+        assert sum(1 for _ in solutions(model)) == 10**digits
+
+    def peak(work, *args):
+        tracemalloc.start()
+        work(*args)
+        _, most = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        return most / 2**20
+
+    listed(1)
+    seconds = [timed(lambda size=size: partial(chain, size), True) for size in (50_000, 5_000)]
+    rows = [
+        ("Building and lowering 50,000 and 5,000 constraints", *seconds),
+        ("The same, in MB", peak(chain, 50_000), peak(chain, 5_000)),
+        ("Listing a million solutions and 100,000, in MB", peak(listed, 6), peak(listed, 5)),
+    ]
+    report("Ten times the size", "Large", "Small", rows, mean=False)
+
+
+SECTIONS = {
+    f.__name__: f
+    for f in (native, flatzinc, listing, wrappers, solving, counting, workers, scaling)
+}
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - set(SECTIONS):
+        sys.exit(f"no section {min(unknown)}: choose from {', '.join(SECTIONS)}")
+    print("; ".join(f"{name}: {value}" for name, value in machine().items()))
+    for section in sys.argv[1:] or SECTIONS:
+        SECTIONS[section]()

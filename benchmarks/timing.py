@@ -1,0 +1,77 @@
+"""Timing in a fresh process on one core, and the tables that report it."""
+
+import os
+import statistics
+import subprocess
+import time
+
+from unriddle.tasks.processes import Child, hear, supervised
+
+REPEATS = 3
+LONG_SECONDS = 5  # A run this long is not repeated.
+
+
+def on_one_core():
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+
+
+def timed(prepare, expected, limit=120):
+    """Median seconds for `prepare()()`, which must give `expected`; None past the limit.
+
+    Imports and input belong in `prepare`, which is not timed.
+    """
+
+    def run():
+        on_one_core()
+        work = prepare()
+        started = time.perf_counter()
+        answer = work()
+        yield time.perf_counter() - started, answer
+
+    times = []
+    while len(times) < REPEATS and sum(times) < LONG_SECONDS:
+        deadline = time.monotonic() + limit
+        with supervised() as children:
+            children.append(child := Child(run))
+            while child.running and time.monotonic() < deadline:
+                hear(children, 0.1)
+        assert not child.crash, child.crash
+        if child.latest is None:
+            return None
+        seconds, answer = child.latest
+        assert answer == expected, f"got {answer}, expected {expected}"
+        times.append(seconds)
+    return statistics.median(times)
+
+
+def timed_process(command, expected="", repeats=REPEATS, one_core=True):
+    """Median seconds for a whole process, whose output must contain `expected`."""
+    times = []
+    for _ in range(repeats):
+        started = time.perf_counter()
+        done = subprocess.run(
+            command,
+            capture_output=True,
+            text=True,
+            check=True,
+            preexec_fn=on_one_core if one_core else None,
+        )
+        times.append(time.perf_counter() - started)
+        assert expected in done.stdout, done.stdout[-200:]
+    return statistics.median(times)
+
+
+def report(title, ours, peer, rows, mean=True):
+    """Print rows of (case, our seconds, the peer's) as Markdown. None is a run that was cut off."""
+    print(f"\n### {title}\n\n| Case | {ours} (s) | {peer} (s) | Ratio |\n|---|--:|--:|--:|")
+    ratios = []
+    for case, mine, theirs in rows:
+        ratios += [mine / theirs] if mine and theirs else []
+        cells = [f"{value:.3g}" if value else "cut off" for value in (mine, theirs)]
+        print(
+            f"| {case} | {' | '.join(cells)} | {f'{ratios[-1]:.2g}' if mine and theirs else ''} |",
+            flush=True,
+        )
+    if mean and len(ratios) > 1:
+        print(f"| **Geometric mean** | | | **{statistics.geometric_mean(ratios):.2g}** |")
