@@ -10,6 +10,7 @@ GROUPS = {
     "evaluator": ["unriddle/core/evaluator.py"],
     "backtrack": sorted(map(str, Path("unriddle/solvers/backtrack").glob("[!_]*.py"))),
     "frontier": ["unriddle/solvers/frontier/layers.py", "unriddle/solvers/frontier/pairing.py"],
+    "flatzinc": ["unriddle/formats/flatzinc/syntax.py"],
     "heuristics": ["unriddle/solvers/heuristics/walking.py"],
 }
 

@@ -35,7 +35,7 @@ def written(model, level="", select="dom_w_deg"):
 
 
 def best_time(case, models):
-    """Seconds to read and solve the models, at the best level of propagation and way of branching."""
+    """Seconds to read and solve the models, at its best propagation level and branching."""
     best = None
     with tempfile.TemporaryDirectory() as folder:
         settings = itertools.product(["dom_w_deg", "first_fail"], ["", "bounds", "domain"])

@@ -14,6 +14,7 @@ from .constraints.scheduling import cumulative, no_overlap
 from .constraints.selection import element, maximum, minimum
 from .constraints.tables import one_of, table
 from .core.errors import Declined, LimitReached, ModelError, UnriddleError, WrongAnswer
+from .core.inspection import evaluator, variables_in
 from .core.limits import check_size
 from .core.model import Model
 from .core.puzzle import puzzle
@@ -59,6 +60,7 @@ __all__ = [
     "count_of",
     "cumulative",
     "element",
+    "evaluator",
     "explain",
     "export",
     "generate",
@@ -86,5 +88,6 @@ __all__ = [
     "table",
     "trials",
     "unique",
+    "variables_in",
     "walk",
 ]

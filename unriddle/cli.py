@@ -221,7 +221,7 @@ def fzn(
     seed: Annotated[int | None, Option("-r", help="The random seed.")] = None,
     statistics: Annotated[bool, Option("-s", help="Print statistics.")] = False,
     milliseconds: Annotated[int | None, Option("-t", min=0, help="A time limit in ms.")] = None,
-    backend: Annotated[str, Option("--backend", "--solver", help="The back end.")] = "auto",
+    backend: Annotated[str, Option("-b", "--backend", "--solver", help="The back end.")] = "auto",
 ) -> None:
     """Solve a FlatZinc file, as MiniZinc expects of a solver."""
     flags = {name: value for name, value in locals().items() if name != "file"}

@@ -11,7 +11,7 @@ from ..core.errors import ModelError, NoSuchIndex
 from ..core.expressions import And, Constant, Expr, Or, Truth
 from ..core.limits import check_size
 from ..core.model import Model
-from ..core.numbers import whole
+from ..core.numbers import Bounds, whole
 from ..core.route import Route
 from .automata import Regular
 from .base import Constraint
@@ -21,7 +21,7 @@ from .tables import Rows, Table
 
 
 class UndirectedCircuit(Constraint):
-    """A circuit that leaves `anchor` by the lesser of its two neighbours, so that it counts once."""
+    """A circuit that leaves `anchor` by the lesser of its two neighbours, so it counts once."""
 
     def __init__(self, successors: Sequence[Expr], anchor: int, neighbours: Sequence[int]) -> None:
         super().__init__(successors)
@@ -51,6 +51,12 @@ class EitherWay(Constraint):
 
     def meaning(self, values: Sequence[int]) -> bool:
         return values[0] == self.v or values[1] == self.u
+
+    def bounds(self, ranges: Sequence[Bounds]) -> Bounds:
+        wanted = list(zip(ranges, (self.v, self.u), strict=True))
+        return int(any(lo == hi == to for (lo, hi), to in wanted)), int(
+            any(lo <= to <= hi for (lo, hi), to in wanted)
+        )
 
     def decompose(self) -> Expr:
         return Or([self.args[0] == self.v, self.args[1] == self.u])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import Any, TypeVar
 
 from ..core.arrays import as_terms
@@ -33,7 +33,7 @@ class NoOverlap(Constraint):
             for start, length in zip(*columns(values, 2), strict=True)
             if start is not None and length is not None and length > 0
         )
-        return any(later[0] < earlier[1] for earlier, later in zip(tasks, tasks[1:], strict=False))
+        return any(later[0] < earlier[1] for earlier, later in pairwise(tasks))
 
     def decompose(self) -> Expr:
         tasks = zip(*columns(self.args, 2), strict=True)

@@ -234,6 +234,6 @@ def _whole(key: object) -> bool:
 
 
 def _numpy() -> Any:
-    import numpy as np  # noqa: PLC0415
+    import numpy as np
 
     return np

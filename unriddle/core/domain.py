@@ -6,7 +6,6 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from operator import itemgetter
-from typing import Any
 
 
 class Domain:
@@ -35,7 +34,7 @@ class Domain:
                 intervals.append((value, value))
         return Domain(intervals)
 
-    def __contains__(self, value: Any) -> bool:
+    def __contains__(self, value: int) -> bool:
         if len(self.intervals) == 1:
             return self.lo <= value <= self.hi
         place = bisect_right(self.intervals, value, key=itemgetter(0))

@@ -5,7 +5,7 @@ Every solution passes through this module, so it is compiled with mypyc.
 
 from __future__ import annotations
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from typing import final
 
 from .clock import Clock
@@ -164,7 +164,7 @@ class Judge:
         return None
 
 
-def _quick_to_ask(domain: Domain) -> Container[int]:
+def _quick_to_ask(domain: Domain) -> frozenset[int] | Domain:
     return frozenset(domain) if domain.size <= 1000 else domain
 
 

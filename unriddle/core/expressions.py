@@ -37,7 +37,7 @@ class Expr:
 
     def __init__(self, args: Iterable[Expr]) -> None:
         self.args = args = tuple(args)
-        self.total = all([arg.total for arg in args]) and self.always_defined()
+        self.total = all(arg.total for arg in args) and self.always_defined()
         self.lo, self.hi = self.bounds([(arg.lo, arg.hi) for arg in args])
 
     def meaning(self, values: Sequence[int]) -> int | None:
@@ -592,7 +592,7 @@ def _apply(build: Callable[[Expr, Expr], Expr], left: Expr, right: object) -> An
     if type(right) is int:
         return build(left, Constant(right))
     if getattr(right, "ndim", 0):  # Our arrays and NumPy's work element by element.
-        from .arrays import Array  # noqa: PLC0415 (arrays are built on this module)
+        from .arrays import Array  # Late: arrays are built on this module.
 
         return Array.of(right).map(lambda item: build(left, item))
     return build(left, as_term(right))

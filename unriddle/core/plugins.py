@@ -22,6 +22,6 @@ def load(group: str, name: str) -> Any:
 
 
 def _entry_points(group: str) -> Any:
-    from importlib import metadata  # noqa: PLC0415 (slow, and most runs never need it)
+    from importlib import metadata  # Late: slow, and most runs never need it.
 
     return metadata.entry_points(group=group)

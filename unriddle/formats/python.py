@@ -61,7 +61,7 @@ class _Pickles:
         self.lines: list[str] = []
 
     def name(self, thing: object) -> str:
-        import cloudpickle  # noqa: PLC0415
+        import cloudpickle
 
         packed = base64.b64encode(cloudpickle.dumps(thing)).decode()
         self.lines.append(

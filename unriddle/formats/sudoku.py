@@ -151,11 +151,13 @@ def _puzzles(rows: list[_Row]) -> Iterator[Givens | ModelError]:
         odd = [row for row in sure if len(row.cells) != width or width not in SIZES]
         if odd:
             yield ModelError(
-                f"line {odd[0].line} has {len(odd[0].cells)} cells: a row has 4, 6, 9, 16 or 25, say"
+                f"line {odd[0].line} has {len(odd[0].cells)} cells: "
+                "give each row as many as there are rows"
             )
         else:
             yield ModelError(
-                f"line {sure[0].line}: the grid that starts here has {len(sure)} rows, and needs {width}"
+                f"line {sure[0].line}: the grid that starts here "
+                f"has {len(sure)} rows, and needs {width}"
             )
 
 

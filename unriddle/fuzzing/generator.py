@@ -68,7 +68,7 @@ class Case:
             self.numbers.append(Twin(variable, operator.itemgetter(place)))
 
     def _constrain(self, assignments: list[tuple[int, ...]]) -> list[tuple[int, ...]]:
-        """Most random conditions are never true, or always, so try a few for one that is neither."""
+        """Most random conditions are never true, or always, so try a few for a better one."""
         for _ in range(self.dice.choice([1, 5, 5, 5])):
             condition = self.condition(self.dice.choice([1, 1, 2, 2, 3]))
             kept = [values for values in assignments if condition.plain(values)]

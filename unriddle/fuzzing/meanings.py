@@ -1,4 +1,4 @@
-"""What each constraint means, written again in plain Python. It shares nothing with the evaluator."""
+"""What each constraint means, in plain Python that shares nothing with the evaluator."""
 
 from __future__ import annotations
 

@@ -86,6 +86,8 @@ class Builder:
         key = (*sorted(weights.items()), constant)
         if key not in self._known:
             self._known[key] = self.copy(form)
+        else:  # Its terms may have been narrowed since, and callers rely on their bounds.
+            self.narrow(self._known[key], Domain.between(*self.bounds(form)))
         return self._known[key]
 
     def copy(self, form: Form) -> int:

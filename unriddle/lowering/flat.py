@@ -99,7 +99,7 @@ class Flat:
     infeasible: bool = False
 
     def significance(self) -> dict[int, int]:
-        """Each variable's largest weight, where that is above 1. Search does well to start there."""
+        """Each variable's largest weight, if above 1. Search does well to start there."""
         weights: dict[int, int] = {}
         for primitive in self.primitives:
             if isinstance(primitive, Linear):

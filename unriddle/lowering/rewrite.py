@@ -334,7 +334,13 @@ class Rewriter:
         if not rows:
             raise Infeasible
         forms = [*map(of_variable, box.variables), of_literal(box.literal)]
-        self.post_native(Table([0] * len(forms), Rows(rows)), forms)
+        if Table in self.native:
+            self.post_native(Table([0] * len(forms), Rows(rows)), forms)
+            return
+        chosen = of_variable(builder.fresh(0, len(rows) - 1))
+        for form, column in zip(forms, zip(*rows, strict=True), strict=True):
+            cells = [Form({}, cell) for cell in column]
+            builder.require(form.minus(arithmetic.lookup(builder, chosen, cells)), "==")
 
     def combinations(self, variables: list[int]) -> int:
         return math.prod(self.builder.domains[variable].size for variable in variables)

@@ -27,7 +27,7 @@ def primes(below: int = 1000) -> Model:
 
 
 def survivors(below: int) -> Iterator[int]:
-    """Strike out multiples, a segment at a time. Each composite has a prime factor up to its root."""
+    """Strike out multiples, a segment at a time. A composite has a factor up to its root."""
     strikers = list(survivors(isqrt(below - 1) + 1)) if below > 4 else []
     for start in range(2, below, SEGMENT):
         numbers = range(start, min(start + SEGMENT, below))

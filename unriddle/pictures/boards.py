@@ -106,6 +106,8 @@ class Board(Picture):
                     if (r + down, c + across) not in cage:
                         ends = [_fence_end(cage, (r, c), (down, across), way) for way in (1, -1)]
                         canvas.line([at(*end) for end in ends], stroke_dasharray="2 3")
+            if caption == "":
+                continue
             x, y = at(*min(cage))
             canvas.box(x + 2, y + 2, 3 + 6 * len(str(caption)), 11, fill="white")
             canvas.label(str(caption), x + 3, y + 8, 10, text_anchor="start")

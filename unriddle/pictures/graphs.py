@@ -32,7 +32,7 @@ class Graph(Picture):
         return "\n".join(lines + [" → ".join(map(str, self.route))] * bool(self.route))
 
     def paint(self, canvas: Canvas) -> tuple[float, float]:
-        import networkx as nx  # noqa: PLC0415
+        import networkx as nx
 
         side = 160 + 70 * math.sqrt(len(self.graph))
         if len(self.graph) <= _MOST_NODES_ON_SPRINGS:

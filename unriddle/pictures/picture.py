@@ -36,7 +36,7 @@ class Canvas:
     """The few shapes that pictures need, drawn with drawsvg, which escapes all text."""
 
     def __init__(self) -> None:
-        import drawsvg  # noqa: PLC0415 (most runs print only text)
+        import drawsvg  # Late: most runs print only text.
 
         self._draw, self._shapes = drawsvg, []  # type: Any, list[Any]
         self.top = 0.0
@@ -115,7 +115,7 @@ def width_of(text: str) -> int:
     """How many columns the text takes in a terminal."""
     if text.isascii():
         return len(text)
-    from rich.cells import cell_len  # noqa: PLC0415
+    from rich.cells import cell_len
 
     return cell_len(text)
 

@@ -30,9 +30,9 @@ def scaling_plot(
 ) -> bytes:
     """`series` gives each solver's (median, spread) for the instances that it finished."""
     check_format(suffix)
-    from matplotlib import rc_context  # noqa: PLC0415
-    from matplotlib.figure import Figure  # noqa: PLC0415
-    from matplotlib.ticker import FuncFormatter, NullFormatter  # noqa: PLC0415
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import FuncFormatter, NullFormatter
 
     with rc_context({"text.parse_math": False}):
         figure = Figure(figsize=(8, 5), layout="constrained")

@@ -20,7 +20,8 @@ class WorkedSum(Picture):
     def text(self) -> str:
         widths = [max(width_of(row[column]) for row in self.rows) for column in (1, 2)]
         lines = [
-            f"{sign:1} {right_aligned(word, widths[0])}    {sign:1} {right_aligned(value, widths[1])}"
+            f"{sign:1} {right_aligned(word, widths[0])}    "
+            f"{sign:1} {right_aligned(value, widths[1])}"
             for sign, word, value in self.rows
         ]
         lines.insert(-1, "    ".join("─" * (width + 2) for width in widths))

@@ -190,7 +190,7 @@ class Backend:
 
 
 def descend(model: Model, solve_within: Callable[[int], Values | None]) -> Iterator[Values]:
-    """Optimise by asking for ever larger gains and then bisecting, so a wide cost takes few rounds."""
+    """Ask for ever larger gains and then bisect, so that a wide cost takes few rounds."""
     cost = model.cost
     assert cost is not None
     measure = Program([cost], model.variables)

@@ -64,7 +64,7 @@ class _Session:
     """Solves in short slices. `expect_interrupt` keeps python-sat from taking over Ctrl-C."""
 
     def __init__(self, job: Job, engine: str) -> None:
-        from pysat.solvers import Solver  # noqa: PLC0415
+        from pysat.solvers import Solver
 
         self.job, self.encoding = job, Encoding(job.model, job.clock)
         self.integers = self.encoding.integers[: len(job.model.variables)]

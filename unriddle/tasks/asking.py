@@ -86,7 +86,7 @@ def inquire(
 ) -> Inquiry:
     if workers == 1 and executor is None and checkpoint is None:
         return Inquiry(model, solver, clock, over, seed)
-    from .splitting import SplitInquiry  # noqa: PLC0415 (slow to import)
+    from .splitting import SplitInquiry  # Late: slow to import.
 
     return SplitInquiry(
         model, solver, clock, over, seed, workers, executor=executor, checkpoint=checkpoint

@@ -112,7 +112,7 @@ def _shrunk(
     clock: Clock,
 ) -> dict[str, Any]:
     """Shrinks in a process of its own, setting the culprit against the fastest of the others."""
-    from .processes import Child, Portable, hear, supervised  # noqa: PLC0415
+    from .processes import Child, Portable, hear, supervised
 
     finished = sorted(
         (one for one in said if one.satisfiable is not None and not one.wrong),
@@ -167,7 +167,7 @@ def _excuse(backend: Backend, model: Model) -> str | None:
 
 
 def _hear(inquiries: Sequence[Inquiry], clock: Clock, bucket: int | None = None) -> list[Testimony]:
-    from .processes import Child, hear, supervised  # noqa: PLC0415 (slow to import)
+    from .processes import Child, hear, supervised  # Late: slow to import.
 
     dismissed: dict[int, str] = {}
     with supervised() as children:

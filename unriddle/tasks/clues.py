@@ -67,7 +67,7 @@ class Clues(Generic[K]):
     ) -> list[K]:
         """Suspects that cannot be met along with `needed`, though they could less any one of them.
 
-        Runs of suspects are dropped together while that works, so few searches find a small conflict.
+        Runs of suspects are dropped together while that works, so a small conflict is quick.
         `in_order` makes the result the same for every back end, by ignoring their cores.
         """
         kept, rest, run = list(needed), list(suspects), max(len(suspects) // 2, 1)

@@ -14,11 +14,11 @@ def export(model: Model, to: str) -> str:
     """The model as "dimacs" (CNF) or "flatzinc". Raises Declined if the format cannot hold it."""
     require_model(model)
     if to.lower() == "dimacs":
-        from ..formats.cnf.dimacs import write_dimacs  # noqa: PLC0415
+        from ..formats.cnf.dimacs import write_dimacs
 
         return write_dimacs(model, Clock())
     if to.lower() in ("flatzinc", "fzn"):
-        from ..formats.flatzinc.writer import write_flatzinc  # noqa: PLC0415
+        from ..formats.flatzinc.writer import write_flatzinc
 
         return write_flatzinc(model, Clock()).text
     raise ModelError(f"cannot export to {to!r}. {suggestion(to, FORMATS)}")

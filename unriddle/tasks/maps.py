@@ -19,7 +19,7 @@ def map_graph(
     takes any point to the one that stands for its class, and `size` says how many that stands for.
     Only images then get nodes of their own, and each node's `starts` says how many points it is.
     """
-    import networkx as nx  # noqa: PLC0415
+    import networkx as nx
 
     image_of: dict[Any, Any] = {}
     for point, image in steps:
@@ -46,8 +46,8 @@ def map_graph(
 
 
 def map_report(graph: Any) -> dict[str, Any]:
-    """The map's fixed points and cycles, the size of each basin, and the most steps to reach one."""
-    import networkx as nx  # noqa: PLC0415
+    """Its fixed points and cycles, the size of each basin, and the most steps to reach one."""
+    import networkx as nx
 
     attractors: list[dict[str, Any]] = []
     for members in nx.attracting_components(graph):

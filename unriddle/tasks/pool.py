@@ -1,4 +1,4 @@
-"""Runs independent pieces of work on a `concurrent.futures` executor, each until it has one result."""
+"""Runs pieces of work on a `concurrent.futures` executor, each until it has one result."""
 
 from __future__ import annotations
 
@@ -110,7 +110,7 @@ def _perform(work: bytes, piece: bytes) -> Any:
 @contextmanager
 def dask_executor(address: str) -> Iterator[futures.Executor]:
     try:
-        from distributed import Client  # noqa: PLC0415
+        from distributed import Client
     except ImportError:
         raise ModelError(
             "--cluster needs Dask: install unriddle with its [cluster] extra"

@@ -30,7 +30,7 @@ class Portable:
         return self.function(*args)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        import cloudpickle  # noqa: PLC0415
+        import cloudpickle
 
         return cloudpickle.loads, (cloudpickle.dumps(self.function),)
 

@@ -86,7 +86,7 @@ class SplitInquiry(Inquiry):
         return None if self.optimum is None else self.model.restricted(objective == self.optimum)
 
     def _plan(self, model: Model, task: str) -> tuple[Backend, list[Piece]]:
-        """A specialist takes only the whole, and each piece would cost `frontier` nearly as much."""
+        """A specialist takes only the whole, and a piece would cost `frontier` nearly as much."""
         backend, job = self.backend, self.job.about(model)
         whole = backend.counts_first or backend in registry.specialists(model)
         if backend.name == "auto":

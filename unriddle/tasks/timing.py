@@ -16,11 +16,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 from ..core.clock import Clock, progress_listener
 from ..core.errors import Declined
 from ..core.model import Model
 from ..solvers.protocol import Backend, Job
 from .inquiry import Assignment, Inquiry
+from .processes import Child, hear, supervised
 from .testimony import Testimony, list_into, recorded
 
 TASKS = {
@@ -55,16 +58,15 @@ class Timing:
 
 @functools.cache
 def _machine() -> dict[str, str]:
-    import psutil  # noqa: PLC0415
-
     described = Path("/proc/cpuinfo").read_text() if Path("/proc/cpuinfo").exists() else ""
     named = re.search(r"model name\s*: (.*)", described)
+    processor = named[1] if named else platform.processor()
     memory = f"{psutil.virtual_memory().total / 2**30:.0f} GB"
     return {
         "unriddle": sys.modules["unriddle"].__version__,
         "python": platform.python_version(),
         "system": f"{platform.system()} {platform.machine()}",
-        "hardware": f"{named[1] if named else platform.processor()}, {os.cpu_count()} cores, {memory}",
+        "hardware": f"{processor}, {os.cpu_count()} cores, {memory}",
     }
 
 
@@ -72,57 +74,62 @@ def machine() -> dict[str, str]:
     return dict(_machine())
 
 
+@dataclass
+class _Running:
+    request: Request
+    number: int
+    started: float  # Until the child says that it has, the latest that it may.
+
+    def overrun(self, child: Child, megabytes: float) -> str | None:
+        if child.latest is not None:
+            self.started = min(self.started, time.monotonic())
+        if (memory := child.memory() / _MEGABYTE) > (
+            limit := self.request.memory_limit or megabytes
+        ):
+            return f"it took {memory:,.0f} MB, past the limit of {limit:,.0f}"
+        late = time.monotonic() > self.started + self.request.time_limit + _GRACE_SECONDS
+        return "the time limit was reached" if late else None
+
+
 def timed(
     requests: Sequence[Request], repeats: int, workers: int
 ) -> Iterator[tuple[Request, Timing]]:
     """Each run as it ends. A run that does not complete is not repeated."""
-    import psutil  # noqa: PLC0415
-
-    from .processes import Child, hear, supervised  # noqa: PLC0415
-
-    waiting = deque((request, repeats) for request in requests)
-    running: dict[Child, tuple[Request, int, float]] = {}
-    free = psutil.virtual_memory().available / _MEGABYTE
+    waiting = deque((request, 1) for request in requests)
+    running: dict[Child, _Running] = {}
+    share = psutil.virtual_memory().available / _MEGABYTE / 2 / workers
     with supervised() as children:
         while waiting or running:
             while waiting and len(running) < workers:
-                request, left = waiting.popleft()
-                children.append(Child(functools.partial(_run, request)))
-                running[children[-1]] = request, left, time.monotonic() + _SECONDS_TO_START
+                run = _Running(*waiting.popleft(), time.monotonic() + _SECONDS_TO_START)
+                children.append(Child(functools.partial(_run, run.request)))
+                running[children[-1]] = run
             hear(running, 0.02)
-            for child, (request, left, deadline) in list(running.items()):
-                if child.latest is not None:  # Its clock has started.
-                    deadline = min(deadline, time.monotonic())
-                    running[child] = request, left, deadline
+            for child, run in list(running.items()):
                 if listener := progress_listener.get():
-                    listener(f"{request.backend.label}, run {repeats - left + 1} of {repeats}")
-                limit, reason = request.memory_limit or free / 2 / workers, None
-                if child.running and (memory := child.memory() / _MEGABYTE) > limit:
-                    reason = f"it took {memory:,.0f} MB, past the limit of {limit:,.0f}"
-                elif (
-                    child.running
-                    and time.monotonic() > deadline + request.time_limit + _GRACE_SECONDS
-                ):
-                    reason = "the time limit was reached"
-                elif child.running:
+                    listener(f"{run.request.backend.label}, run {run.number} of {repeats}")
+                reason = run.overrun(child, share) if child.running else child.crash
+                if child.running and not reason:
                     continue
                 child.stop()
                 del running[child]
-                timing = child.latest
-                if reason or child.crash:
-                    status = "failed" if child.crash else "stopped"
-                    timing = Timing(Testimony(request.backend.label, status, child.crash or reason))
+                status = "failed" if child.crash else "stopped"
+                timing = (
+                    Timing(Testimony(run.request.backend.label, status, reason))
+                    if reason
+                    else child.latest
+                )
                 timing.memory = max(timing.memory, child.peak_memory / _MEGABYTE)
-                if timing.said.status == "complete" and left > 1:
-                    waiting.appendleft((request, left - 1))
-                yield request, timing
+                if timing.said.status == "complete" and run.number < repeats:
+                    waiting.appendleft((run.request, run.number + 1))
+                yield run.request, timing
 
 
 def timed_on(
     executor: Any, requests: Sequence[Request], repeats: int
 ) -> Iterator[tuple[Request, Timing]]:
     """The same, with each request supervised by one of an executor's workers."""
-    from .pool import Pool  # noqa: PLC0415
+    from .pool import Pool
 
     def supervise(request: Request) -> list[Timing]:
         return [timing for _, timing in timed([request], repeats, workers=1)]
@@ -182,7 +189,7 @@ def _ask(task: str, inquiry: Inquiry, said: Testimony, kept: dict[Assignment, As
 def _peak_megabytes() -> float:
     if sys.platform == "win32":
         return 0.0
-    import resource  # noqa: PLC0415
+    import resource
 
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return peak / (_MEGABYTE if sys.platform == "darwin" else 1024)

@@ -117,8 +117,8 @@ def opening_scores(model: Model) -> tuple[str, dict[Any, int]]:
     For a route, each node's accessibility. Otherwise how many options each (variable, value)
     would eliminate, itself included.
     """
-    from ..solvers.heuristics.passes import ordered_neighbours, route_of  # noqa: PLC0415
-    from ..solvers.heuristics.placing import Placer  # noqa: PLC0415
+    from ..solvers.heuristics.passes import ordered_neighbours, route_of
+    from ..solvers.heuristics.placing import Placer
 
     if route := route_of(model):
         return "accessibility", dict(

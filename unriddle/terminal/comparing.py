@@ -46,10 +46,9 @@ class Compare(Verb):
     def finish(self) -> Exit:
         result = self.result
         if not self.json and result.rows:
-            headings = "instance,solver,status,answer,median,spread,translate,search,memory,nodes,ratio,note"
-            self.out.table(
-                headings.split(","), map(_cells, result.rows), headings.partition("status,")[2][:-5]
-            )
+            figures = "answer,median,spread,translate,search,memory,nodes,ratio"
+            headings = f"instance,solver,status,{figures},note"
+            self.out.table(headings.split(","), map(_cells, result.rows), figures)
             self.out.say(
                 "\n" + "; ".join(f"{name} {value}" for name, value in result.environment.items())
             )

@@ -36,7 +36,7 @@ class Export(Verb):
 
 
 def run_fuzzer(out: Output, solvers: list[str], seeds: range, workers: int, as_json: bool) -> Exit:
-    from ..fuzzing.campaign import fuzz  # noqa: PLC0415
+    from ..fuzzing.campaign import fuzz
 
     backends = [registry.backend(solver) for solver in solvers]
     if absent := [

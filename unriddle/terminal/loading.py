@@ -43,7 +43,7 @@ def load(name: str, words: list[str]) -> tuple[Puzzle[...], list[str]]:
 
 
 def flatzinc_model(file: str) -> Model:
-    from ..formats.flatzinc.reader import read_flatzinc  # noqa: PLC0415
+    from ..formats.flatzinc.reader import read_flatzinc
 
     with open_text(file) as text:
         try:

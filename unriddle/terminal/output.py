@@ -44,10 +44,10 @@ class Output:
         self, headings: Sequence[str], rows: Iterable[Sequence[Any]], right: str = ""
     ) -> None:
         """`right` names the headings of the columns that are aligned to the right."""
-        from rich import box  # noqa: PLC0415 (most runs print no table)
-        from rich.console import Console  # noqa: PLC0415
-        from rich.table import Table  # noqa: PLC0415
-        from rich.text import Text  # noqa: PLC0415
+        from rich import box  # Late: most runs print no table.
+        from rich.console import Console
+        from rich.table import Table
+        from rich.text import Text
 
         table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
         for heading in headings:

@@ -77,7 +77,7 @@ class Verb:
         self.prepare()
         with contextlib.ExitStack() as stack:
             if self.cluster:
-                from ..tasks.pool import dask_executor  # noqa: PLC0415
+                from ..tasks.pool import dask_executor
 
                 self.executor = stack.enter_context(dask_executor(self.cluster))
             worst = max(self.attempt_each(batch), default=Exit.ANSWERED)
@@ -97,7 +97,7 @@ class Verb:
         ):
             yield from map(self.attempt, batch)
             return
-        from ..tasks.pool import Pool  # noqa: PLC0415
+        from ..tasks.pool import Pool
 
         template = replace(self, workers=1, cluster=None, executor=None, out=Transcript())
         pool = Pool(self.workers, self.executor)

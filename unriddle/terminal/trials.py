@@ -60,7 +60,8 @@ class RunTrials(Verb):
                 self.rows.append([instance.label, *_figures(result)])
                 if self.until_solved and result.attempts:
                     self.out.say(
-                        f"{instance.label} {result.solver}: solved at attempt {result.attempts:,}".strip()
+                        f"{instance.label} {result.solver}".strip()
+                        + f": solved at attempt {result.attempts:,}"
                     )
         stops = [result.stopped for result in results if result.stopped]
         return self.stopped(instance, stops[0]) if stops else Exit.ANSWERED

@@ -13,6 +13,7 @@ from ...constraints.permutations import Circuit
 from ...constraints.tables import Table
 from ...core.clock import Clock
 from ...core.domain import Domain
+from ...core.errors import Declined
 from ...core.model import Model
 from ...lowering import lower
 from ...lowering.flat import Clause, Extreme, Linear, Lookup, Member, Native, Times, kind
@@ -21,6 +22,7 @@ from .integers import Integer
 
 # A decision diagram propagates far better than adders do, but can be far larger.
 _LARGEST_DIAGRAM = 20_000
+_LARGEST_MULTIPLIER = 40 * 40
 
 
 class Encoding:
@@ -43,7 +45,7 @@ class Encoding:
     def holds(
         self, terms: list[tuple[int, Integer]], relation: str, bound: int, output: int | None = None
     ) -> int:
-        """A literal for `sum(weight * integer) <relation> bound`, which is `output` if that is given."""
+        """A literal for `sum(weight * integer) <relation> bound`; `output`, if given."""
         if relation == "!=":
             return -self.holds(terms, "==", bound, output and -output)
         terms = sorted(terms, key=lambda term: (not term[1].values, -abs(term[0])))
@@ -115,6 +117,8 @@ class Encoding:
                 for b in [a] if x is y else y.values:
                     gates.clause(-x.equals(a), -y.equals(b), z.equals(a * b))
             return
+        if len(x.bits) * len(y.bits) > _LARGEST_MULTIPLIER:
+            raise Declined(f"a multiplier of {len(x.bits)} by {len(y.bits)} bits is beyond a SAT solver")
         x_lo, y_lo = x.domain.lo, y.domain.lo
         cross = [
             (v * w, gates.all_of([a, b]))

@@ -169,5 +169,6 @@ def builtin(name: str, args: list[Any]) -> tuple[Builtin, list[Any]]:
             _CONDITIONS[stem].kinds + "b", lambda *xs: implies(xs[-1], build(*xs[:-1]))
         ), args
     raise ModelError(
-        f"the predicate {name} is unknown: flatten with `minizinc -c -G std`, and use no floats or set variables"
+        f"the predicate {name} is unknown: "
+        "flatten with `minizinc -c -G std`, and use no floats or set variables"
     )

@@ -106,7 +106,8 @@ def write_flatzinc(
     weights = flat.significance()
     own = sorted(model.variables, key=lambda variable: -weights.get(variable.index, 0))
     searches = [
-        f"int_search({writer.numbers(v.index for v in variables)}, {select}, indomain_{choose}, complete)"
+        f"int_search({writer.numbers(v.index for v in variables)}, "
+        f"{select}, indomain_{choose}, complete)"
         for variables, select, choose in [*model.phases, Phase(own, "dom_w_deg", "min")]
     ]
     goal = "satisfy" if flat.cost is None else f"minimize {writer.number(flat.cost)}"
@@ -151,7 +152,8 @@ def _outputs(model: Model, writer: _Writer) -> tuple[dict[str, list[int]], list[
                 )
             )
             lines.append(
-                f"array [1..{len(indices)}] of var int: {label} :: output_array([{axes}]) = {writer.numbers(indices)};"
+                f"array [1..{len(indices)}] of var int: {label} "
+                f":: output_array([{axes}]) = {writer.numbers(indices)};"
             )
     return outputs, lines
 

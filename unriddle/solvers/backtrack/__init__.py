@@ -56,8 +56,8 @@ class Backtrack(Backend):
         return self._engine(job).first
 
     def _engine(self, job: Job) -> Engine:
-        from .engine import Engine  # noqa: PLC0415
-        from .posting import POSTERS  # noqa: PLC0415
+        from .engine import Engine
+        from .posting import POSTERS
 
         try:
             flat, engine = lower(job.model, POSTERS, job.clock, LARGEST), Engine

@@ -53,7 +53,7 @@ class Holes:
 
 @final
 class Flags(Holes):
-    """A flag for each value: of `base + offsets`, or with no offsets, of `size` values from `base`."""
+    """A flag for each value: of `base + offsets`, or else of `size` values from `base`."""
 
     def __init__(self, base: i64, size: i64, offsets: list[int]) -> None:
         super().__init__()

@@ -26,7 +26,7 @@ class CpSat(Backend):
         if reserved := _RESERVED & set(options):
             raise ModelError(f"cpsat sets {min(reserved)} itself, to keep its answers right")
         if options:
-            from .running import configured  # noqa: PLC0415
+            from .running import configured
 
             configured(options)
 
@@ -47,6 +47,6 @@ class CpSat(Backend):
         return self._session(job).assuming  # type: ignore[no-any-return]
 
     def _session(self, job: Job) -> Any:
-        from .running import Session  # noqa: PLC0415 (importing ortools takes half a second)
+        from .running import Session  # Late: importing ortools takes half a second.
 
         return Session(job, self.options)

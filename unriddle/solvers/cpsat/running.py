@@ -108,7 +108,7 @@ class Session:
         return self._run(workers=1, listing=True)
 
     def projected(self, over: list[int]) -> Iterator[Values]:
-        """Each projection once. When repeats pile up, it starts again with those found forbidden."""
+        """Each projection once. When repeats pile up, it restarts with those found forbidden."""
         while True:
             found: set[tuple[int, ...]] = set()
             repeats = 0

@@ -88,15 +88,15 @@ class Frontier(Backend):
             done = batch.stop
 
     def _ranking(self, job: Job, remember: bool) -> Ranking:
-        from .ranking import Ranking  # noqa: PLC0415
+        from .ranking import Ranking
 
         return Ranking(job, self.option("memory"), remember)
 
 
 def _widths(job: Job) -> Iterator[tuple[float, float]]:
     """For each part, bounds in bits on the frontier and on the whole."""
-    from .ordering import best_order  # noqa: PLC0415
-    from .problem import MAX_VALUES, Problem  # noqa: PLC0415
+    from .ordering import best_order
+    from .problem import MAX_VALUES, Problem
 
     problem = Problem(job)
     for part in problem.parts if problem.feasible else ():

@@ -31,6 +31,7 @@ class Budget:
             self.looked = time.monotonic()
             if self.process.memory_info().rss - self.baseline > self.allowed:
                 raise LimitReached(
-                    f"the frontier grew to {self.widest:,} states at {where}, past the memory budget "
+                    f"the frontier grew to {self.widest:,} states at {where}, "
+                    "past the memory budget "
                     f"of {self.allowed / MEGABYTE:,.0f} MB: raise it with frontier:memory=MEGABYTES"
                 )

@@ -61,8 +61,9 @@ class PartCounter:
         for variable, (counts, moves) in zip(self.variables[::-1], self.history[::-1], strict=True):
             sources = trace_back(counts, moves, set(states), self.budget.clock.tick)
             for at in self.budget.clock.ticking(range(len(ranks))):
-                for states[at], solutions[at][variable.index], ways in sources[states[at]]:
+                for earlier, value, ways in sources[states[at]]:
                     if ranks[at] < ways:
+                        states[at], solutions[at][variable.index] = earlier, value
                         break
                     ranks[at] -= ways
 

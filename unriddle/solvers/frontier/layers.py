@@ -192,11 +192,9 @@ def trace_back(
 ) -> dict[int, list[tuple[int, int, int]]]:
     """For each wanted state, the (earlier state, value, ways to it) of each step into it."""
     sources: dict[int, list[tuple[int, int, int]]] = {state: [] for state in wanted}
-    seen = 0
-    for state, count in counts.items():
+    for seen, (state, count) in enumerate(counts.items()):
         if seen % _BETWEEN_PULSES == 0:
             pulse()
-        seen += 1
         for at, change in enumerate(moves.changes[state & moves.mask]):
             if state + change in sources:
                 sources[state + change].append((state, moves.values[state & moves.mask][at], count))

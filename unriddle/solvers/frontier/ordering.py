@@ -184,7 +184,7 @@ def _groups(links: list[Link]) -> Iterator[Sequence[int]]:
 
 
 def _by_breadth(links: list[Link], count: int) -> list[int]:
-    import networkx as nx  # noqa: PLC0415
+    import networkx as nx
 
     graph: Any = nx.empty_graph(count)
     for number, group in enumerate(_groups(links), count):
@@ -200,7 +200,7 @@ def _by_coordinates(links: list[Link], count: int) -> Iterator[list[int]]:
     """
     if not 4 <= count <= _MOST_SPECTRAL_VARIABLES:
         return
-    import numpy as np  # noqa: PLC0415
+    import numpy as np
 
     closeness = np.zeros((count, count))
     for group in _groups(links):

@@ -98,11 +98,9 @@ def count_cycles(
     for layer, edge in enumerate(edges):
         may_skip, may_take = 0 in choices[layer], 1 in choices[layer]
         following: dict[int, int] = {}
-        seen = 0
-        for state, count in counts.items():
+        for seen, (state, count) in enumerate(counts.items()):
             if seen & 0xFFFF == 0:
                 pulse(layer, max(len(counts), len(following)))
-            seen += 1
             after = edge.skipped(state) if may_skip else DEAD
             if after != DEAD:
                 following[after] = following.get(after, 0) + count

@@ -18,7 +18,7 @@ class PythonConstraint(Backend):
         return f"python-constraint2 {metadata.version('python-constraint2')}"
 
     def solutions(self, job: Job) -> Iterator[Values]:
-        from .problem import search  # noqa: PLC0415
+        from .problem import search
 
         return search(job)
 
@@ -27,6 +27,6 @@ class PythonConstraint(Backend):
         assert cost is not None
         if cost.hi - cost.lo > 10_000:
             return super().improve(job)
-        from .problem import search  # noqa: PLC0415
+        from .problem import search
 
         return search(job, improving=True)

@@ -1,0 +1,39 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+
+@pytest.fixture(autouse=True)
+def in_a_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+
+
+@pytest.fixture
+def shared():
+    if not SHARED.is_dir():
+        pytest.skip("the published puzzles are not beside this checkout")
+    return SHARED
+
+
+@pytest.fixture
+def cli():
+    """Runs the command line, and checks its exit code. With --json, `records` has the objects."""
+
+    def run(*args, code=0, stdin=None):
+        command = [sys.executable, "-m", "unriddle", *map(str, args)]
+        done = subprocess.run(
+            command, input=stdin, capture_output=True, text=True, timeout=120, check=False
+        )
+        assert "Traceback" not in done.stderr
+        assert done.returncode == code, done.stdout + done.stderr
+        done.records = [json.loads(line) for line in done.stdout.splitlines() if "--json" in args]
+        return done
+
+    return run

@@ -1,0 +1,222 @@
+"""Faulty back ends are caught and named, by `check` and by `compare`."""
+
+import csv
+import io
+import itertools
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+import unriddle as u
+from unriddle.models.golomb import golomb
+from unriddle.models.keypad import keypad
+from unriddle.models.queens import queens
+from unriddle.solvers.backtrack import Backtrack
+from unriddle.tasks import testimony
+
+
+class Faulty(u.Backend):
+    def __init__(self, name, spoil):
+        self.name, self.spoil = name, spoil
+
+    def solutions(self, job):
+        return iter(self.spoil(list(Backtrack().solutions(job))))
+
+
+class Complacent(Backtrack):
+    name = "complacent"
+
+    def improve(self, job):
+        return itertools.islice(super().improve(job), 1)
+
+
+class Miscounter(Backtrack):
+    name = "miscounter"
+
+    def count(self, job):
+        return super().count(job) + 1
+
+
+class HastyCpSat(u.Backend):
+    """Lists with presolve free to discard solutions, which CP-SAT still reports as complete."""
+
+    name = "hasty"
+
+    def solutions(self, job):
+        from unriddle.solvers.cpsat.running import Session
+
+        return Session(job, {"keep_all_feasible_solutions_in_presolve": False}).every()
+
+
+class Even(u.Constraint):
+    def meaning(self, values):
+        return sum(values) % 2 == 0
+
+    def decompose(self):
+        return (sum(self.args) % 2 == 0) & (sum(self.args) != 4)
+
+
+DROPS = Faulty("drops", lambda found: found[:-1])
+
+
+@pytest.mark.parametrize(
+    ("backend", "words"),
+    [
+        (DROPS, "lacks a solution"),
+        (Faulty("repeats", lambda found: found + found[:1]), "repeated a solution"),
+        (Faulty("invents", lambda found: [*found, [0] * 6]), "false solution"),
+        (Faulty("denies", lambda found: []), "claims no solution"),
+        (Miscounter(), "counted 5 solutions, but listed 4"),
+    ],
+)
+def test_a_wrong_answer_is_caught_and_named(backend, words):
+    report = u.check(queens(6), [backend, "backtrack"], shrink=False)
+    (disagreement,) = report.disagreements
+    assert (report.verdict, report.count, disagreement.culprit) == ("disagree", None, backend.name)
+    assert words in disagreement.text
+
+
+def test_a_false_optimum_is_caught():
+    (found,) = u.check(golomb(5), [Complacent(), "backtrack"], shrink=False).disagreements
+    assert found.culprit == "complacent"
+    assert found.solution["marks"][-1] == 11
+
+
+def test_a_crash_and_a_hang_are_rows_of_the_report():
+    crashes = Faulty("crashes", lambda found: os._exit(9))
+    hangs = Faulty("hangs", lambda found: time.sleep(600))
+    raises = Faulty("raises", lambda found: 1 / 0)
+    report = u.check(
+        queens(6), [crashes, hangs, raises, "backtrack", "python-constraint"], time_limit=4
+    )
+    assert [row.status for row in report.solvers] == [
+        "failed",
+        "stopped",
+        "failed",
+        "complete",
+        "complete",
+    ]
+    assert (report.verdict, report.compared, report.count) == ("agree", "solutions", 4)
+    assert u.check(queens(6), [crashes, "backtrack"]).verdict == "inconclusive"
+
+
+def test_a_partial_result_can_refute_a_complete_one():
+    def then_stop(found):
+        yield from found[::-1][:2]
+        raise u.LimitReached
+
+    report = u.check(queens(6), [DROPS, Faulty("partial", then_stop)], shrink=False)
+    assert [each.culprit for each in report.disagreements] == ["drops"]
+
+
+def test_sets_too_large_to_keep_are_still_told_apart(monkeypatch):
+    monkeypatch.setattr(testimony, "_MOST_VALUES_KEPT", 200)
+    (found,) = u.check(queens(9), [DROPS, "backtrack"], shrink=False).disagreements
+    assert found.culprit == "drops"
+    assert found.solution is not None
+
+
+def test_a_faulty_decomposition_is_named():
+    model = u.Model()
+    model.add(Even(model.int_array("x", 2, 0, 3)))
+    report = u.check(model, ["backtrack", "exhaustive"])
+    assert "the decomposition of Even is wrong" in report.disagreements[0].text
+    assert [type(condition) for condition in report.minimal.conditions] == [Even]
+
+
+def test_a_real_fault_of_cpsat_is_caught():
+    report = u.check(queens(8), [HastyCpSat(), "backtrack"], shrink=False)
+    assert [each.culprit for each in report.disagreements] == ["hasty"]
+
+
+def test_hopeless_listers_are_dismissed_and_the_counts_compared():
+    report = u.check(keypad(100), ["backtrack", "frontier", "python-constraint"])
+    assert (report.verdict, report.compared) == ("agree", "count")
+    assert report.solvers[2].reason == "too many solutions to list"
+    assert u.check(keypad(100), ["backtrack", "python-constraint"]).compared == "satisfiability"
+
+
+def test_a_disagreement_shrinks_to_a_file_that_shows_it(cli):
+    Path("faulty.py").write_text(
+        "from unriddle import Model, puzzle, specialist\n"
+        "from unriddle.solvers.backtrack import Backtrack\n"
+        "class Drops(Backtrack):\n"
+        "    name, counts_without_listing = 'drops', False\n"
+        "    def solutions(self, job):\n"
+        "        found = list(super().solutions(job))\n"
+        "        return iter(found[:-1] if '%' in str(job.model.conditions) else found)\n"
+        "model = Model()\n"
+        "x = model.int_array('x\"\\n', 10, 0, 2)\n"
+        "model.add(x[i] + k * x[i - 1] != 2 for i in range(10) for k in (1, 3, 5) if i + k > 1)\n"
+        "model.add((x[3] + x[4]) % 3 != 1)\n"
+        "from unriddle import check\n"
+        "report = check(model, [Drops(), 'backtrack'])\n"
+        "open('shrunk.py', 'w').write(report.reproducer)\n"
+        "print(len(model.rules), len(report.minimal.rules), len(report.minimal.variables))\n"
+    )
+    run = [
+        subprocess.check_output([sys.executable, name], text=True)
+        for name in ("faulty.py", "shrunk.py")
+    ]
+    before, constraints, variables = map(int, run[0].split())
+    assert (before, constraints) == (30, 1)
+    assert variables <= 1
+    assert run[1].startswith("disagree\ndrops")
+    assert cli("check", "shrunk.py", "--solver", "backtrack", "--solver", "exhaustive")
+
+
+def test_a_fast_wrong_answer_never_wins_a_comparison():
+    result = u.compare(
+        {"=six": queens(6)},
+        [DROPS, "backtrack", "backtrack:select=first_fail"],
+        task="all",
+        repeats=2,
+    )
+    assert [row.status for row in result.rows] == ["wrong", "complete", "complete"]
+    assert result.rows[0].ratio is None
+    assert min(row.ratio for row in result.rows[1:]) == 1
+    rows = list(csv.DictReader(io.StringIO(result.to_csv())))
+    assert (rows[2]["instance"], rows[2]["solver"], rows[2]["count"]) == (
+        "'=six",
+        "backtrack:select=first_fail",
+        "4",
+    )
+
+
+def test_a_comparison_keeps_its_limits():
+    hangs = Faulty("hangs", lambda found: time.sleep(600))
+    hoards = Faulty("hoards", lambda found: [b"x" * 2**30, time.sleep(600)])
+    (hung,) = u.compare(queens(4), [hangs], time_limit=0.2).rows
+    (fat,) = u.compare(queens(4), [hoards], memory_limit=900).rows
+    assert (hung.status, hung.count, fat.status) == ("stopped", None, "stopped")
+    assert "past the limit of 900" in fat.reason
+
+
+def test_compare_from_the_command_line(cli):
+    pytest.importorskip("matplotlib")
+    solvers = "--solver", "backtrack", "--solver", "python-constraint"
+    done = cli(
+        "compare",
+        "queens",
+        "n=4..5",
+        *solvers,
+        "--repeats",
+        1,
+        "--plot",
+        "p.png",
+        "--csv",
+        "c.csv",
+        "--json",
+    )
+    assert [row["count"] for record in done.records for row in record["rows"]] == [
+        "2",
+        "2",
+        "10",
+        "10",
+    ]
+    assert Path("p.png").read_bytes().startswith(b"\x89PNG")
+    assert len(Path("c.csv").read_text().splitlines()) == 5

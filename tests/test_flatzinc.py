@@ -1,0 +1,244 @@
+import random
+import re
+import shutil
+import subprocess
+import warnings
+from pathlib import Path
+
+import pytest
+
+import unriddle as u
+from unriddle.formats.flatzinc import builtins
+from unriddle.formats.flatzinc.reader import read_flatzinc
+from unriddle.fuzzing.generator import Case
+from unriddle.models.queens import queens
+
+needs_gecode = pytest.mark.skipif(
+    not shutil.which("fzn-gecode"), reason="fzn-gecode is not installed"
+)
+needs_minizinc = pytest.mark.skipif(
+    not shutil.which("minizinc") or not shutil.which("fzn-gecode"),
+    reason="MiniZinc is not installed",
+)
+
+SAMPLE = """% a comment; with a semicolon
+predicate unused(array [int] of var int: xs);
+array [1..2] of int: w = [2, -0x1];
+set of int: odd = {1, 3};
+var 0..3: x :: output_var :: mzn_path("a;b");
+var int: y :: var_is_introduced;
+var 1..9: alias :: output_var = x;
+var bool: b :: output_var;
+var 0..1: hidden;
+array [1..4] of var int: grid :: output_array([0..1, 1..2]) = [x, 7, y, x];
+constraint int_lin_eq(w, [x, y], 0) :: defines_var(y);
+constraint set_in_reif(grid[1], odd, b);
+solve :: seq_search([int_search([x], input_order, indomain_max, complete)]) satisfy;
+"""
+
+STANDARD = {
+    name: entry.kinds
+    for name, entry in builtins._CONDITIONS.items()
+    if re.match("int|bool|array|set", name)
+}
+CALLS = [
+    *(
+        (name, kinds)
+        for name, kinds in STANDARD.items()
+        if not name.endswith(("and", "or")) or name == "array_bool_xor"
+    ),
+    *((name, kinds + "b") for name, kinds in STANDARD.items() if name.endswith(("and", "or"))),
+    *(
+        (f"{name}_{form}", kinds + "b")
+        for name, kinds in STANDARD.items()
+        if not name.endswith(("and", "or"))
+        for form in ("reif", "imp")
+        if (name, form) != ("bool_clause", "imp")  # Gecode 6.2 takes that for an equivalence.
+    ),
+    *(
+        (name, kinds[::-1] if "imum" in name else kinds)
+        for name, (kinds, _) in builtins._FUNCTIONS.items()
+        if not re.search("pow|nonshifted", name)
+    ),
+]
+
+
+def test_a_file_is_solved_in_its_own_order_and_counted_over_its_outputs():
+    model = read_flatzinc(SAMPLE)
+    assert dict(u.solve(model).solution) == {"x": 3, "alias": 3, "b": 1, "grid": [[3, 7], [6, 3]]}
+    assert u.check(model).count == 3
+
+
+@needs_gecode
+@pytest.mark.parametrize(("name", "kinds"), CALLS)
+def test_each_builtin_means_what_gecode_takes_it_to(name, kinds):
+    declarations = []
+
+    def variable(kind):
+        declarations.append(
+            f"var {'bool' if kind in 'bB' else '-3..3'}: v{len(declarations)} :: output_var;"
+        )
+        return f"v{len(declarations) - 1}"
+
+    fixed = {"N": "[2, -3]", "s": "{-2, 0, 1}"}
+    if "element" in name and "var" not in name:
+        fixed |= {"I": "[3, -1]", "B": "[true, false]"}
+    args = [
+        fixed.get(k) or (f"[{variable(k)}, {variable(k)}]" if k.isupper() else variable(k))
+        for k in kinds
+    ]
+    if name.startswith("int_lin"):
+        args[2] = "1"
+    text = "\n".join([*declarations, f"constraint {name}({', '.join(args)});", "solve satisfy;"])
+    Path("m.fzn").write_text(text)
+    printed = subprocess.check_output(["fzn-gecode", "-a", "m.fzn"], text=True)
+    printed = printed.replace("true", "1").replace("false", "0").split("----------")[:-1]
+    expected = {tuple(map(int, re.findall(r"= (-?\d+)", block))) for block in printed}
+    assert {tuple(solution.values()) for solution in u.solutions(read_flatzinc(text))} == expected
+
+
+def test_powers_follow_the_specification():
+    text = "var -2..2: a :: output_var; var -2..2: b :: output_var; var int: c :: output_var;"
+    found = u.solutions(read_flatzinc(text + "constraint int_pow(a, b, c); solve satisfy;"))
+    expected = {(a, b, int(a**b)) for a in range(-2, 3) for b in range(-2, 3) if a or b >= 0}
+    assert {tuple(solution.values()) for solution in found} == expected
+
+
+def test_unbounded_variables_are_inferred_or_else_assumed_aloud():
+    square = "var 50000..50000: x; var int: z :: output_var;"
+    square += "constraint int_times(x, x, z); solve satisfy;"
+    with warnings.catch_warnings(action="error"):
+        assert u.solve(read_flatzinc(square)).solution["z"] == 2_500_000_000
+    with pytest.warns(UserWarning, match="nothing bounds z"):
+        model = read_flatzinc("var int: z; constraint int_le(5, z); solve minimize z;")
+    assert u.solve(model).objective == 5
+
+
+@pytest.mark.parametrize("seed", range(300))
+def test_random_models_survive_export_and_import(seed):
+    case = Case(seed)
+    try:
+        text = u.export(case.model, "flatzinc")
+    except u.Declined as refusal:
+        assert "bits" in str(refusal)
+        return
+    found = [tuple(solution.values()) for solution in u.solutions(read_flatzinc(text))]
+    assert sorted(found) == sorted(case.expected)
+
+
+def test_awkward_names_stay_names():
+    model = u.Model()
+    model.add(
+        u.increasing(
+            [model.int_var(n, 0, 3) for n in ("var", "a;\nb", "a__b", "X_i0")], strict=True
+        )
+    )
+    assert list(u.solve(read_flatzinc(u.export(model, "flatzinc"))).solution.values()) == [
+        0,
+        1,
+        2,
+        3,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("\nvar 0.0..1.0: f;\nsolve satisfy;", "line 2: f is a float"),
+        ("\nvar set of 1..3: s;\nsolve satisfy;", "line 2: s is a set"),
+        ("var 1..2: x;\nconstraint magic(x);\nsolve satisfy;", "line 2: the predicate magic"),
+        ("var 1..2: x;\nconstraint int_le(x, y);\nsolve satisfy;", "line 2: y is not declared"),
+        ("var 1..2: x;\nconstraint int_le(x", "line 2: .*cut short"),
+        ("var 1..2: x;", "no solve item"),
+        ("constraint f(" + "[" * 100_000 + ");", "nested"),
+        ("array [1..99999999999] of var int: x; solve satisfy;", "limit"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_what_cannot_be_read_is_named(text, message):
+    with pytest.raises(u.ModelError, match=message):
+        read_flatzinc(text)
+
+
+def test_damaged_files_give_a_model_or_a_message():
+    dice, outcomes = random.Random(1), set()
+    tokens = re.findall(
+        r"\w+|::|\.\.|\s+|.",
+        SAMPLE + "constraint unriddle_regular([x], 1, 2, [1, 1], 1, 1..1); int_pow 1.5 {} []",
+    )
+    for _ in range(6000):
+        damaged = re.findall(r"\w+|::|\.\.|\s+|.", SAMPLE)
+        for _ in range(dice.randint(1, 3)):
+            start = dice.randrange(len(damaged))
+            damaged[start : start + dice.choice([0, 1, 1, 1, 5, 999])] = dice.sample(
+                tokens, dice.choice([0, 1, 1])
+            )
+            damaged.append(" ")
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                outcomes.add(type(read_flatzinc("".join(damaged))))
+        except u.ModelError as error:
+            outcomes.add(str(error)[:5])
+    assert outcomes == {u.Model, "line "}
+
+
+@needs_gecode
+def test_any_flatzinc_program_can_be_named():
+    Path("other").write_text('#!/bin/sh\nexec fzn-gecode "$@"\n')
+    Path("quitter").write_text("#!/bin/sh\nexit 0\n")
+    for name in "other", "quitter":
+        Path(name).chmod(0o755)
+    assert u.count(queens(6), solver="gecode:program=./other") == 4
+    with pytest.raises(u.UnriddleError, match="ended before it had finished"):
+        u.count(queens(6), solver="gecode:program=./quitter")
+
+
+GLOBALS = """
+include "alldifferent.mzn"; include "circuit.mzn"; include "inverse.mzn"; include "table.mzn";
+include "regular.mzn"; include "cumulative.mzn"; include "disjunctive.mzn";
+array[2..5] of var 2..5: next; array[2..5] of var 2..5: back;
+array[1..3] of var 1..3: s; var bool: b;
+constraint circuit(next) /\\ inverse(next, back) /\\ (b <-> alldifferent(s));
+constraint table([s[1], next[2]], [| 1, 3 | 2, 4 | 3, 5 | 1, 5 |]);
+constraint regular(s, 2, 3, [| 1, 2, 1 | 2, 0, 1 |], 1, {1, 2});
+constraint cumulative(s, [2, 1, 1], [2, 2, 1], 3) /\\ disjunctive([s[1], back[3]], [2, 1]);
+"""
+
+
+@needs_minizinc
+@pytest.mark.parametrize("goal", ["satisfy", "maximize 100 * next[3] + 10 * s[2] - back[2] div 2"])
+def test_minizinc_gets_gecodes_answers_from_us(cli, monkeypatch, goal):
+    cli("register-minizinc", "--folder", "solvers")
+    monkeypatch.setenv("MZN_SOLVER_PATH", str(Path("solvers").resolve()))
+    shown = "" if goal == "satisfy" else f"output [show({goal.removeprefix('maximize')})];"
+    Path("m.mzn").write_text(f"{GLOBALS}solve {goal};{shown}")
+
+    def answers(*flags):
+        command = ["minizinc", *flags, *["-a"] * (goal == "satisfy"), "m.mzn"]
+        return sorted(subprocess.check_output(command, text=True).split("----------\n"))
+
+    expected = answers("--solver", "gecode", "-G", "std")
+    assert len(expected) > 1
+    assert answers("--solver", "unriddle") == expected
+    assert (
+        answers("--solver", "unriddle", "--backend", "cpsat", "-f", "-r", "3", "-t", "60000")
+        == expected
+    )
+    subprocess.run(["minizinc", "--solver", "unriddle", "-c", "m.mzn"], check=True)
+    assert len(set(re.findall(r"constraint (unriddle_\w+)", Path("m.fzn").read_text()))) >= 5
+
+
+def test_fzn_unriddle_prints_the_standard_markers():
+    def run(text, *flags):
+        Path("m.fzn").write_text(text)
+        return subprocess.check_output(["fzn-unriddle", *flags, "m.fzn"], text=True)
+
+    first = "x = 3;\nalias = 3;\nb = true;\ngrid = array2d(0..1, 1..2, [3, 7, 6, 3]);\n----------\n"
+    assert run(SAMPLE) == first
+    assert run(SAMPLE, "-a").endswith("----------\n==========\n")
+    assert (two := run(SAMPLE, "-n", "2")).count("----------") == 2
+    assert "=====" not in two
+    assert (
+        run("var 1..2: x; constraint int_lt(x, 1); solve satisfy;") == "=====UNSATISFIABLE=====\n"
+    )
+    assert run(u.export(queens(40), "flatzinc"), "-t", "1") == "=====UNKNOWN=====\n"

@@ -1,0 +1,117 @@
+import json
+import os
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+import unriddle as u
+from unriddle.models.golomb import golomb
+from unriddle.models.queens import queens
+from unriddle.tasks import splitting
+
+# Version 1 of the format, for 4 queens, with the first of its two pieces counted as 1.
+STORED = Path(__file__).with_name("checkpoint-1.json")
+
+
+def queens_that_kill_a_worker(n):
+    """The first worker to reach a certain corner of the search dies there."""
+    marker, parent = Path("died").resolve(), os.getpid()
+
+    def fatal(first, second):
+        if (first, second) == (n // 2, 0) and os.getpid() != parent and not marker.exists():
+            marker.touch()
+            os._exit(1)
+        return True
+
+    model = queens(n)
+    model.add(u.predicate(fatal, *model["q"][:2]))
+    return model
+
+
+def test_pieces_neither_drop_nor_repeat():
+    assert u.count(queens(9), workers=2) == 352
+    assert u.count(golomb(6), workers=2) == 8
+    model = queens(8)
+    expected = {tuple(solution["q"][3:6]) for solution in u.solutions(model)}
+    with ThreadPoolExecutor(2) as threads:
+        assert u.count(model, over=model["q"][3:6], executor=threads) == len(expected)
+
+
+def test_a_piece_with_too_many_solutions_is_split_again(monkeypatch):
+    monkeypatch.setattr(splitting, "_MOST_VALUES_IN_A_PIECE", 10)
+    found = [tuple(solution["q"]) for solution in u.solutions(queens(9), workers=2)]
+    assert len(found) == len(set(found)) == 352
+
+
+def test_a_local_worker_that_dies_is_replaced():
+    assert u.count(queens_that_kill_a_worker(9), solver="backtrack", workers=2) == 352
+    assert Path("died").exists()
+
+
+def test_a_dask_cluster_with_a_worker_killed_midway(cli):
+    distributed = pytest.importorskip("distributed")
+    settings = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with (
+        distributed.LocalCluster(n_workers=2, **settings) as cluster,
+        cluster.get_client() as client,
+    ):
+        model = queens_that_kill_a_worker(9)
+        assert u.count(model, solver="backtrack", executor=client.get_executor(pure=False)) == 352
+        assert Path("died").exists()
+        address = "--cluster", cluster.scheduler_address
+        assert cli("count", "queens", 10, *address).stdout == "724\n"
+        (compared,) = cli(
+            "compare", "queens", 6, "--solver", "backtrack", *address, "--json"
+        ).records
+        assert compared["rows"][0]["count"] == "4"
+
+
+def test_a_batch_is_shared_and_keeps_its_order(cli):
+    assert (
+        cli("count", "queens", "n=1..9", "--workers", 2).stdout
+        == cli("count", "queens", "n=1..9").stdout
+    )
+
+
+def test_a_killed_count_resumes(cli):
+    def done():
+        return sum(
+            count is not None for _, count in json.loads(Path("c.json").read_text())["pieces"]
+        )
+
+    arguments = "count", "queens", "13", "--checkpoint", "c.json"
+    process = subprocess.Popen([sys.executable, "-m", "unriddle", *arguments])
+    while process.poll() is None and not (Path("c.json").exists() and done() > 5):
+        time.sleep(0.01)
+    process.kill()
+    process.wait()
+    before = done()
+    assert cli(*arguments, "--workers", 2).stdout == "73712\n"
+    assert 5 < before < done()
+
+
+def test_a_stored_checkpoint_of_version_1_resumes():
+    Path("c.json").write_bytes(STORED.read_bytes())
+    assert u.count(queens(4), checkpoint="c.json") == 2
+
+
+def test_a_checkpoint_of_something_else_is_refused_and_left_alone():
+    def limited(most):
+        model = queens(5)
+        model.add(u.predicate(lambda first: first <= most, model["q"][0]))
+        return model
+
+    assert u.count(limited(1), checkpoint="c.json") == u.count(limited(1), checkpoint="c.json") == 4
+    saved = Path("c.json").read_text()
+    for other in limited(2), queens(5):
+        with pytest.raises(u.ModelError, match="different model"):
+            u.count(other, checkpoint="c.json")
+    for text in saved.replace('"0x', '"0x1', 1), "my notes":
+        Path("c.json").write_text(text)
+        with pytest.raises(u.ModelError, match="not a checkpoint"):
+            u.count(limited(1), checkpoint="c.json")
+        assert Path("c.json").read_text() == text
