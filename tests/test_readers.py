@@ -1,4 +1,5 @@
 import json
+import re
 import warnings
 
 import networkx as nx
@@ -51,6 +52,7 @@ def sudokus(text):
         separated(" ", "."),
         separated(",", ""),
         separated(";", "0"),
+        re.sub("[0-9]", r"\g<0>.0", separated(",", "0")),
         separated("\t", ""),
         separated(", ", "0").replace("\n", ",\n"),
         f"My sudoku,,,,,,,,\n,,,,,,,,\n{separated(',', '')}\n,,,,,,,,",
@@ -135,7 +137,7 @@ def test_a_bad_nonogram_is_named_by_line():
         "c a comment\np edge 3 4\ne 1 2\ne 2 1\ne 2 3\ne 3 2",
         "Title\nP COL 3 2\n\nE 1 2\nE\t2\t3",
         "# edges\n1 2\n2 3 0.5",
-        "source,target\n1,2\n2,3",
+        "source,target\n1.0,2.0\n2,3",
         "\n".join(nx.generate_graphml(nx.path_graph([1, 2, 3]))),
     ],
 )
@@ -156,6 +158,7 @@ def test_self_loops_are_dropped_with_a_warning():
     [
         (read_graph, ["p edge 2 1", "e 1 3"], "line 2: there is no node 3"),
         (read_graph, ["1 2", "3", "2 4"], "line 2"),
+        (read_graph, ["NaN,2", "2,3", "3,4"], "line 1 could be a title"),
         (read_graph, ["<graphml>", "<graph>"], "line 1"),
         (read_graph, ["p edge 99999999999 1"], "limit"),
         (read_cages, ["3: r1c1 r1c2", "four: r2c1"], "line 2"),

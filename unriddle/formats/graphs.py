@@ -12,6 +12,7 @@ import networkx as nx
 
 from ..core.errors import ModelError
 from ..core.limits import check_size
+from .grids import as_typed
 
 _NUMBER = re.compile("[0-9]{1,18}")
 _HEADINGS = {("source", "target"), ("from", "to"), ("node1", "node2"), ("src", "dst")}
@@ -25,8 +26,10 @@ def read_graph(lines: Iterable[str]) -> Any:
     if "".join(text[:20]).lstrip().startswith("<"):
         graph = _graphml("".join(text).strip())
     else:
-        split = (re.findall(r"[^\s,;\"\x1a]+", re.split("[#%{]", line)[0]) for line in text)
-        rows = [(number, words) for number, words in enumerate(split, 1) if words]
+        split = (
+            re.findall(r"[^\s,;\"\x1a]+", re.split(r"(?:^|\s)[#%]|[{`]", line)[0]) for line in text
+        )
+        rows = [(number, [*map(as_typed, words)]) for number, words in enumerate(split, 1) if words]
         graph = _dimacs(rows) if _is_dimacs(rows) else _edge_list(rows)
     if loops := list(nx.selfloop_edges(graph)):
         shown = ", ".join(str(node) for node, _ in loops[:5]) + ", ..." * (len(loops) > 5)
@@ -88,9 +91,14 @@ def _edge_list(rows: list[Line]) -> Any:
         return len(words) == 2 or (len(words) == 3 and bool(re.fullmatch(r"[-+.0-9e]+", words[2])))
 
     while len(rows) > 1:
-        first = rows[0][1]
-        titled = not is_edge(first) and not numbered(first)
-        titled |= not numbered(first) and all(numbered(words) for _, words in rows[2:] or rows[1:])
+        number, first = rows[0]
+        numbers_below = all(numbered(words) for _, words in rows[2:] or rows[1:])
+        has_number = any(map(_NUMBER.fullmatch, first[-2:]))
+        if numbers_below and has_number and len(first) <= 3 and not numbered(first):
+            raise ModelError(
+                f"line {number} could be a title or an edge: mend it, or put # before it"
+            )
+        titled = not numbered(first) and (numbers_below or not is_edge(first))
         if not titled and tuple(word.lower() for word in first[:2]) not in _HEADINGS:
             break
         rows = rows[1:]

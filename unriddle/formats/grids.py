@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 
 from ..core.errors import ModelError
 
@@ -45,4 +47,14 @@ def split_cells(line: str) -> list[str]:
     """Between commas, semicolons or tabs an empty cell counts; between spaces it cannot."""
     line = line.strip("\r\n ")
     separator = next((mark for mark in ",;\t" if mark in line), None)
-    return [cell.strip().strip("\"'").strip() for cell in line.split(separator)]
+    cells = [cell.strip().strip("\"'").strip() for cell in line.split(separator)]
+    # Between spaces, 1.0 may be a one, a blank and a zero.
+    return list(map(as_typed, cells)) if separator else cells
+
+
+def as_typed(cell: str) -> str:
+    """A whole number that a spreadsheet has saved as 8.0 or 8E+00, as plain 8."""
+    cell = unicodedata.normalize("NFKC", cell)
+    if re.fullmatch(r"[0-9]{1,15}(\.0+|(\.[0-9]+)?[eE]\+0[0-9])", cell) and Decimal(cell) % 1 == 0:
+        return str(int(Decimal(cell)))
+    return cell

@@ -14,7 +14,7 @@ from .grids import split_cells
 SIZES = 4, 6, 8, 9, 10, 12, 14, 15, 16, 18, 20, 21, 22, 24, 25
 
 _BLANKS = frozenset([*".0*_-X?·•", ""])
-_COMMENT = re.compile(r"#.*|//.*|^\s*[\[%].*[a-zA-Z]{2}.*")
+_COMMENT = re.compile(r"(?:^|\s)#.*|//.*|^\s*[\[%].*[a-zA-Z]{2}.*")
 _WALLS = re.compile(r"[|!+:\[\](){}─-╿\x1a]")
 _RULE = re.compile(r"[-=+|*.:'!\s─-╿]*")
 _FIELD = re.compile(r"[0-9A-Za-z.*_?-]{36,}")
@@ -82,7 +82,8 @@ def _row(number: int, line: str) -> _Row | None:
         return _Row(number, fields[0])
     if not any(cells := _cells(line)):
         return _Row(number, cells, doubtful=True) if len(cells) in SIZES else None
-    return _Row(number, cells) if _looks_like_cells(cells, line) else None
+    is_padded_title = len(cells[0]) > 2 and not any(cells[1:])
+    return _Row(number, cells) if _looks_like_cells(cells, line) and not is_padded_title else None
 
 
 def _looks_like_cells(cells: list[str], line: str) -> bool:
@@ -108,8 +109,9 @@ def _cells(line: str) -> list[str]:
         cells.pop(0 if cells[-1] else -1)  # A stray separator at either end.
     if len(cells) == 10 and cells.count("") == 1 and "" in (cells[0], cells[-1]):
         cells.remove("")
-    if len(cells) >= 4 and all(len(cell) <= 2 for cell in cells):
-        return cells
+    wordy = sum(len(cell) > 2 for cell in cells)
+    if len(cells) >= 4 and (not wordy or (wordy == 1 and len(cells) in SIZES and len(cells) > 8)):
+        return cells  # A single long cell is a slip, which will be named.
     return [char for cell in cells for char in cell if not char.isspace()]
 
 

@@ -296,8 +296,7 @@ class Rewriter:
         safe = builder.member(variable, inside)
         options = [Form({}, inside.lo), of_variable(variable)]
         stand_in = builder.variable(arithmetic.lookup(builder, of_literal(safe), options))
-        if stand_in != variable:
-            builder.narrow(stand_in, inside)
+        builder.narrow(stand_in, inside)
         return Value(of_variable(stand_in), (safe,))
 
     def black_box(self, node: Condition, into: int | None) -> Rule[Value]:

@@ -118,7 +118,9 @@ class Encoding:
                     gates.clause(-x.equals(a), -y.equals(b), z.equals(a * b))
             return
         if len(x.bits) * len(y.bits) > _LARGEST_MULTIPLIER:
-            raise Declined(f"a multiplier of {len(x.bits)} by {len(y.bits)} bits is beyond a SAT solver")
+            raise Declined(
+                f"a multiplier of {len(x.bits)} by {len(y.bits)} bits is beyond a SAT solver"
+            )
         x_lo, y_lo = x.domain.lo, y.domain.lo
         cross = [
             (v * w, gates.all_of([a, b]))

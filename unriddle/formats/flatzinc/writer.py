@@ -15,10 +15,11 @@ from ...core.arrays import Array
 from ...core.clock import Clock
 from ...core.domain import Domain
 from ...core.errors import Declined
-from ...core.expressions import Variable
+from ...core.expressions import Expr, Variable
 from ...core.limits import MAX_TERMS
 from ...core.model import Model, Phase
 from ...core.route import Route
+from ...core.walks import postorder
 from ...lowering import lower
 from ...lowering.flat import Clause, Extreme, Flat, Linear, Lookup, Member, Native, Times, kind
 
@@ -96,7 +97,10 @@ def write_flatzinc(
     model: Model, clock: Clock, largest: int = GECODE_LARGEST, gecode: bool = False, level: str = ""
 ) -> Written:
     """`level` is the annotation for Gecode's globals, such as "domain"."""
-    flat = lower(model, POSTERS | GECODE_POSTERS if gecode else POSTERS, clock, largest)
+    native = set(POSTERS | GECODE_POSTERS if gecode else POSTERS)
+    if gecode and any(map(_misleads_gecode, postorder(model.conditions))):
+        native.remove(Cumulative)
+    flat = lower(model, native, clock, largest)
     if flat.infeasible:
         flat = Flat([variable.domain for variable in model.variables], [Clause([])])
     writer = _Writer(flat, f" :: {level}" * bool(level))
@@ -119,6 +123,14 @@ def write_flatzinc(
     solve = f"solve :: seq_search([{', '.join(searches)}]) {goal};"
     lines = [*writer.declarations(), *shown, *writer.constraints, solve]
     return Written("\n".join(lines) + "\n", outputs)
+
+
+def _misleads_gecode(node: Expr) -> bool:
+    """Its cumulative holds the demand of an empty task, and can stall on amounts that vary."""
+    if not isinstance(node, Cumulative):
+        return False
+    _, durations, demands = columns(node.args[:-1], 3)
+    return any(d.lo < 1 for d in durations) or any(x.lo < x.hi for x in [*durations, *demands])
 
 
 def _outputs(model: Model, writer: _Writer) -> tuple[dict[str, list[int]], list[str]]:
@@ -317,18 +329,8 @@ class _Writer:
         self.post("inverse_offsets", xs, 0, ys, 0, level=self.level)
 
     def cumulative(self, native: Native) -> None:
-        starts, durations, demands = map(list, columns(native.variables[:-1], 3))
-        for task, duration in enumerate(durations):
-            if self.domains[duration].lo == 0:  # Gecode would hold even an empty task's demand.
-                runs, demand = self.fresh(Domain.between(0, 1)), demands[task]
-                demands[task] = self.fresh(Domain.between(0, self.domains[demand].hi))
-                self.post("int_lt_reif", 0, self.number(duration), self.flag(runs))
-                self.times(Times(demands[task], runs, demand))
-        self.post(
-            "cumulatives",
-            *map(self.numbers, (starts, durations, demands)),
-            self.number(native.variables[-1]),
-        )
+        tasks = map(self.numbers, columns(native.variables[:-1], 3))
+        self.post("cumulatives", *tasks, self.number(native.variables[-1]))
 
     def number(self, variable: int) -> str:
         self.used_as_int.add(variable)
