@@ -12,7 +12,7 @@ from timing import REPEATS, on_one_core
 from unriddle.core.clock import Clock
 from unriddle.formats.flatzinc.writer import write_flatzinc
 
-LIMIT = 20
+LIMIT = 10
 
 
 def run(path, every, limit=LIMIT):

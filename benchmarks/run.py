@@ -122,7 +122,7 @@ def listing():
             (
                 name,
                 mine[name],
-                timed(partial(driver, states[place]), SUITE[name].expected, limit=100),
+                timed(partial(driver, states[place]), SUITE[name].expected, limit=60),
             )
             for name, states in peers.items()
             if states[place]

@@ -68,7 +68,7 @@ def test_heuristics_respect_side_constraints_on_any_graph(solver):
         ~route.uses("c", "a"),
         model.int_var("x", 0, 3) * 2 == 4 * route.at(0, "c"),
     )
-    solution = u.solve(model, solver=solver).solution
+    solution = u.solve(model, solver=solver, seed=1).solution
     assert (solution[route][::4], solution["x"]) == (["c", "b"], 2)
 
 
@@ -79,6 +79,25 @@ def test_a_specialist_declines_an_altered_model():
     assert (u.count(model), u.solve(model).solver) == (3, "backtrack")
     with pytest.raises(u.Declined, match="altered"):
         u.count(model, solver="sieve")
+
+
+def test_a_listing_specialist_also_counts_and_optimises():
+    assert u.count(factor.factor(12)) == u.count(factor.factor(12), workers=2) == 2
+
+    @u.puzzle
+    def residues(n: int):
+        model = u.Model()
+        model.maximize(model.int_var("x", 0, n) % 3)
+        return model
+
+    @u.specialist(residues)
+    def every(n):
+        return ({"x": x} for x in range(n + 1))
+
+    best = u.solve(residues(6))
+    assert (best.status, best.objective, best.solver) == ("optimal", 2, "every")
+    assert [s["x"] for s in u.solutions(residues(6), solver="every")] == [2, 5]
+    assert u.count(residues(6)) == u.check(residues(6), ["every", "exhaustive"]).count == 2
 
 
 def test_a_specialist_is_held_to_the_time_limit():

@@ -80,7 +80,7 @@ def test_a_users_file_runs_and_its_errors_are_shown_at_its_line(cli):
         "    model.add(x == y == 1 if chained else x < y)\n"
         "    return model\n"
     )
-    assert cli("count", "mine.py:pair", "1,3").stdout == "3\n"
+    assert cli("count", "mine.py:pair", "-1,1").stdout == "3\n"
     assert cli("count", "mine.py", "1,3", "chained=yes", code=2).stderr.count("mine.py:7: ") == 1
     assert cli("solve", "mine.py", "1,2", "--svg", "p.svg").stdout.startswith(
         "[bold]<x>\\x1b = [1, 2]"

@@ -141,6 +141,17 @@ def test_a_wide_objective_does_not_creep(solver):
     assert u.solve(model, solver=solver, time_limit=60).objective == 3 * (10**12 - 93) + 100
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_lookups_in_a_flattened_grid(seed):
+    dice, model = random.Random(seed), u.Model()
+    cells = [dice.randrange(6) for _ in range(70)]
+    r, c, k = model.int_var("r", -1, 7), model.int_var("c", 0, 9), model.int_var("k", 0, 9)
+    model.add(u.element(cells, 10 * r + c) < u.element(cells, 69 - 7 * k - r), c != k)
+    cases = itertools.product(range(7), range(10), range(10))
+    expected = sum(cells[10 * r + c] < cells[69 - 7 * k - r] and c != k for r, c, k in cases)
+    assert u.count(model, solver="backtrack") == expected
+
+
 def test_backtrack_finds_large_tours_and_refutes_by_parity():
     assert len(u.solve(knight_tour(50), solver="backtrack").solution["tour"]) == 2500
     assert u.solve(knight_tour(8, closed=True), solver="backtrack").status == "solved"

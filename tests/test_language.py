@@ -49,6 +49,10 @@ MISTAKES = [
     (lambda m, x, y: u.all_different(x), r"\[x, y, z\]"),
     (lambda m, x, y: u.table([x, y], [(1, 2, 3)]), "2 values"),
     (lambda m, x, y: u.minimum([]), "empty"),
+    (lambda m, x, y: u.all_different(x, y), "in one list"),
+    (lambda m, x, y: u.increasing(x, y), "in one list"),
+    (lambda m, x, y: m.add(x > 1, "big"), "label='big'"),
+    (lambda m, x, y: m.minimize(m["grid"]), r"sum\(xs\)"),
     (lambda m, x, y: bool(m["grid"] == 1), "all_of"),
     (lambda m, x, y: m["grid"][5], "shape"),
     (lambda m, x, y: m["grid"] + [1, 2], "shapes"),
@@ -170,6 +174,38 @@ def test_a_predicate_that_raises_is_the_models_fault():
     for ask in u.count, u.check:
         with pytest.raises(u.ModelError, match=r"\(1\) raised KeyError"):
             ask(model)
+
+
+@pytest.mark.parametrize(
+    ("methods", "advice"),
+    [
+        ({}, "a method meaning"),
+        ({"meaning": lambda self, values: None}, "return True or False"),
+        ({"meaning": lambda self, values: values[9]}, "raised IndexError"),
+        (
+            {"meaning": lambda self, values: True, "decompose": lambda self: self.args[0] + 1},
+            "is a number",
+        ),
+        (
+            {"meaning": lambda self, values: True, "__init__": lambda self, xs: None},
+            "must call super",
+        ),
+    ],
+)
+def test_a_slip_in_a_users_constraint_is_named(model, methods, advice):
+    with pytest.raises(u.ModelError, match=advice):
+        model.add(type("Mine", (u.Constraint,), methods)(model["grid"]))
+        u.count(model)
+
+
+def test_results_print_at_any_size_and_are_true_only_with_a_solution():
+    model = u.Model()
+    x = model.int_var("x", 10**5000, 10**5000)
+    model.maximize(x)
+    assert repr(u.solve(model)).count("0" * 5000) == 2
+    assert u.solve(model)
+    model.add(x < 0)
+    assert not u.solve(model)
 
 
 def test_an_undirected_cycle_counts_once_wherever_it_starts():

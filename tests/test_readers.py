@@ -8,7 +8,7 @@ import pytest
 import unriddle as u
 from unriddle.formats.cages import read_cages
 from unriddle.formats.graphs import read_graph
-from unriddle.formats.grids import read_grid
+from unriddle.formats.grids import read_grids
 from unriddle.formats.nonograms import read_nonograms
 from unriddle.formats.sudoku import read_sudokus
 from unriddle.models.graph_colouring import graph_colouring
@@ -148,6 +148,16 @@ def test_graphs(text):
     }
 
 
+def test_square_grids_set_apart_are_a_batch_and_bands_are_one_grid():
+    assert list(read_grids(["1 .", ". 2", "", "Next", "3,", ",4"], 0)) == [
+        [[1, 0], [0, 2]],
+        [[3, 0], [0, 4]],
+    ]
+    assert list(read_grids(["12.", "", "3.4", "..5"])) == [
+        [[1, 2, None], [3, None, 4], [None, None, 5]]
+    ]
+
+
 def test_self_loops_are_dropped_with_a_warning():
     with pytest.warns(UserWarning, match="self-loops"):
         assert list(read_graph(["p edge 2 2", "e 1 1", "e 1 2"]).edges) == [(1, 2)]
@@ -162,7 +172,7 @@ def test_self_loops_are_dropped_with_a_warning():
         (read_graph, ["<graphml>", "<graph>"], "line 1"),
         (read_graph, ["p edge 99999999999 1"], "limit"),
         (read_cages, ["3: r1c1 r1c2", "four: r2c1"], "line 2"),
-        (read_grid, ["1 2", "3"], "line 2"),
+        (lambda lines: list(read_grids(lines)), ["1 2", "3"], "line 2"),
     ],
 )
 def test_errors_name_the_line(read, lines, message):

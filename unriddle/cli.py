@@ -2,6 +2,7 @@
 
 import gc
 import io
+import re
 import signal
 import sys
 from collections.abc import Callable
@@ -270,4 +271,6 @@ def _start(program: typer.Typer, name: str) -> None:
     gc.set_threshold(100_000, 20, 20)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    program(prog_name=name)
+    # A space keeps a negative value from being taken for an option.
+    words = [f" {word}" if re.match(r"-\d", word) else word for word in sys.argv[1:]]
+    program(words, prog_name=name)

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import functools
+import inspect
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Self, TypeVar
+from typing import Any, NoReturn, Self, TypeVar, cast
 
-from ..core.arrays import as_terms
-from ..core.errors import ModelError
-from ..core.expressions import Condition, Term, as_term
+from ..core.arrays import as_terms, flattened
+from ..core.errors import ModelError, PredicateError
+from ..core.expressions import And, Condition, Expr, Term, as_condition, as_term
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -23,7 +25,20 @@ class Constraint(Condition):
     """
 
     def __init__(self, args: Iterable[Term]) -> None:
+        if type(self).meaning is Condition.meaning:
+            raise ModelError(f"give {type(self).__name__} a method meaning(self, values)")
         super().__init__(as_terms(args, self.function or type(self).__name__))
+
+    def __init_subclass__(cls) -> None:
+        """Users' own methods are watched, since a slip in one would look like an answer."""
+        for name, watched in ("meaning", _watched_meaning), ("decompose", _watched_decomposition):
+            if name in vars(cls) and not cls.__module__.startswith("unriddle."):
+                setattr(cls, name, watched(vars(cls)[name]))
+
+    def __getattr__(self, name: str) -> NoReturn:
+        if name in Expr.__slots__:
+            raise ModelError(f"{type(self).__name__}.__init__ must call super().__init__(terms)")
+        raise AttributeError(name)
 
     def with_args(self, args: Iterable[Term]) -> Self:
         return super().with_args(map(as_term, args))
@@ -34,12 +49,56 @@ class Constraint(Condition):
         return bool(self.args)
 
 
+def called(label: str, test: Callable[..., object], *arguments: Any) -> bool:
+    """What a user's test says. A zero divisor is undefined, and so false, as it is everywhere."""
+    try:
+        verdict = test(*arguments)
+    except ZeroDivisionError:
+        return False
+    except Exception as error:
+        raise PredicateError(
+            f"{label}({', '.join(map(repr, arguments))}) raised {error!r}: "
+            "it must take every value in its variables' ranges"
+        ) from error
+    if verdict is None or isinstance(verdict, Expr):
+        raise PredicateError(
+            f"{label} returned {verdict!r}: return True or False, from the values that it is given"
+        )
+    return bool(verdict)
+
+
+def _watched_meaning(meaning: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda self, values: called(
+        f"{type(self).__name__}.meaning", functools.partial(meaning, self), values
+    )
+
+
+def _watched_decomposition(decompose: Callable[..., Any]) -> Callable[..., Any]:
+    def watched(self: Constraint) -> Expr | None:
+        if (parts := decompose(self)) is None:
+            return None
+        return And(
+            as_condition(part, f"{type(self).__name__}.decompose") for part in flattened([parts])
+        )
+
+    return watched
+
+
 def examples(*cases: tuple[tuple[Any, ...], int]) -> Callable[[F], F]:
     """Record (arguments, value) pairs for a function. The tests find and vary them."""
 
     def record(function: F) -> F:
+        @functools.wraps(function)
+        def advised(*args: Any, **kwargs: Any) -> Any:
+            if len(args) > len(names) and not function.__code__.co_flags & inspect.CO_VARARGS:
+                raise ModelError(
+                    f"write {function.__name__}({', '.join(names)}), with several terms in one list"
+                )
+            return function(*args, **kwargs)
+
+        names = list(inspect.signature(function).parameters)
         EXAMPLES.extend((function, arguments, value) for arguments, value in cases)
-        return function
+        return cast(F, advised)
 
     return record
 

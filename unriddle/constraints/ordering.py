@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from ..core.arrays import as_terms
+from ..core.errors import ModelError
 from ..core.expressions import And, Expr, Truth
 from .base import Constraint, examples, listed
 
@@ -59,6 +60,8 @@ class LexLeq(Constraint):
 @examples((([1, 1, 2],), True), (([],), True), (([1, 1, 2], True), False), (([2, 1],), False))
 def increasing(xs: Any, strict: bool = False) -> Expr:
     """No term is less than the one before it; nor equal to it, if strict."""
+    if isinstance(strict, Expr):
+        raise ModelError("increasing takes its terms in one list: write increasing([x, y])")
     return Increasing(xs, strict=bool(strict))
 
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from ..core.arrays import Array, as_terms
-from ..core.errors import ModelError, PredicateError
+from ..core.errors import ModelError
 from ..core.expressions import Expr
-from .base import Constraint, examples
+from .base import Constraint, called, examples
 
 
 class Predicate(Constraint):
@@ -23,21 +23,7 @@ class Predicate(Constraint):
         for shape in self.shapes:
             part = values[start : (start := start + shape.size)]
             arguments.append(shape.nested(part) if shape.ndim else part[0])
-        try:
-            verdict = self.test(*arguments)
-        except ZeroDivisionError:
-            return False  # Undefined, as a zero divisor is everywhere else.
-        except Exception as error:
-            raise PredicateError(
-                f"the predicate {self._name}({', '.join(map(repr, arguments))}) raised {error!r}: "
-                "it must take every value in its variables' ranges"
-            ) from error
-        if verdict is None or isinstance(verdict, Expr):
-            raise PredicateError(
-                f"the predicate {self._name} returned {verdict!r}: return True or False, and pass "
-                "it every variable that it uses, as in predicate(fn, x, y)"
-            )
-        return bool(verdict)
+        return called(f"the predicate {self._name}", self.test, *arguments)
 
     def spell(self, args: Sequence[str]) -> str:
         return f"predicate({', '.join([self._name, *args])})"

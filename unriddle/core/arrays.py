@@ -71,7 +71,8 @@ class Array:
     def reshape(self, *shape: Any) -> Array:
         return self._rearranged(lambda positions: positions.reshape(*shape))  # type: ignore[no-any-return]
 
-    def sum(self, axis: int | None = None) -> Any:
+    def sum(self, axis: int | None = None, out: None = None) -> Any:
+        """`out` is only there for `numpy.sum`, which passes it."""
         if axis is None or self.ndim == 1:
             return Sum(self.items, [1] * self.size)
         return sum(self._rearranged(lambda positions: _numpy().moveaxis(positions, axis, 0)))
@@ -221,7 +222,7 @@ def flattened(values: Iterable[Any]) -> list[Any]:
 def as_terms(values: Any, place: str) -> list[Expr]:
     """A collection of expressions and numbers, as a flat list. `place` names what wanted it."""
     if isinstance(values, Expr | str) or not _iterable(values):
-        raise ModelError(f"{place} takes a collection: write {place}([x, y, z])")
+        raise ModelError(f"{place} takes a list here, and not {values!r}: write [x, y, z]")
     return [as_term(value) for value in flattened([values])]
 
 

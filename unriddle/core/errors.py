@@ -26,7 +26,7 @@ class NoSuchIndex(ModelError, IndexError):
 
 
 class PredicateError(ModelError):
-    """A user's function, called as a predicate, has failed."""
+    """A user's function, called as a predicate or a meaning, has failed."""
 
 
 class Declined(UnriddleError):

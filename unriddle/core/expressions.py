@@ -15,7 +15,15 @@ from typing import Any, ClassVar, NoReturn, Self, TypeAlias
 from .domain import Domain
 from .errors import ModelError
 from .limits import check_bits
-from .numbers import Bounds, power_bounds, product_bounds, quotient_bounds, remainder_bounds, whole
+from .numbers import (
+    Bounds,
+    power_bounds,
+    product_bounds,
+    quotient_bounds,
+    remainder_bounds,
+    spelt,
+    whole,
+)
 
 Term: TypeAlias = "Expr | int"
 
@@ -204,7 +212,7 @@ class Constant(Expr):
         self.lo = self.hi = value
 
     def spell(self, args: Sequence[str]) -> str:
-        return str(self.lo) if self.lo >= 0 else f"({self.lo})"
+        return spelt(self.lo) if self.lo >= 0 else f"({spelt(self.lo)})"
 
 
 class Truth(Constant):
@@ -504,6 +512,10 @@ def as_condition(value: object, place: str) -> Expr:
     """`value` as a condition, which is always defined. `place` names what wanted one."""
     if value is None:
         raise ModelError(f"{place} needs a condition and got None: is a return missing?")
+    if isinstance(value, str):
+        raise ModelError(
+            f"{place} needs a condition and got text: for a label, write label={value!r}"
+        )
     term = as_term(value)
     if not term.boolean:
         raise ModelError(

@@ -20,15 +20,16 @@ def whole(value: Any, role: str = "") -> int:
         raise ModelError(f"{prefix}a plain integer is needed here, and {value!r} is unknown")
     if hasattr(value, "__len__") and not isinstance(value, str) and getattr(value, "ndim", 1) > 0:
         raise ModelError(
-            f"{prefix}one number is needed here, not a {type(value).__name__}: "
-            "write one_of(x, values) for a choice, or loop over the items"
+            f"{prefix}one number is needed here, and this {type(value).__name__} has several: "
+            "write sum(xs) for a total or one_of(x, values) for a choice, or loop over the items"
         )
     try:
         if int(value) == value:
             return int(value)
     except (TypeError, ValueError, OverflowError):
         pass
-    advice = "number your choices 0, 1, 2" if isinstance(value, str) else "scale fractions up"
+    advice = "scale fractions up" if hasattr(value, "real") else "number your choices 0, 1, 2"
+    advice = "call it, or write predicate(fn, x, y)" if callable(value) else advice
     raise ModelError(f"{prefix}{value!r} is not a whole number, and a model needs those: {advice}")
 
 
@@ -58,6 +59,15 @@ def power_bounds(base: Bounds, exponent: Bounds) -> Bounds:
     exponents = {least, min(least + 1, most), max(most - 1, least), most}
     corners = [b**e for b in bases for e in exponents]
     return min(corners), max(corners)
+
+
+def spelt(value: Any) -> str:
+    """Like `repr`, but for integers of any length, also within lists and dicts."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key!r}: {spelt(each)}" for key, each in value.items()) + "}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(spelt, value))}]"
+    return in_full(value) if type(value) is int and value.bit_length() > 10_000 else repr(value)
 
 
 def in_full(number: int) -> str:

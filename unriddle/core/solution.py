@@ -10,6 +10,7 @@ from .errors import ModelError
 from .evaluator import Program
 from .expressions import Expr, Variable, as_term
 from .model import Model
+from .numbers import spelt
 from .route import Route
 from .walks import scope
 
@@ -57,10 +58,10 @@ class Solution(Mapping[str, Any]):
         return dict(self) == dict(other) if isinstance(other, Mapping) else NotImplemented
 
     def __hash__(self) -> int:
-        return hash(frozenset((name, repr(value)) for name, value in self.items()))
+        return hash(frozenset((name, spelt(value)) for name, value in self.items()))
 
     def __repr__(self) -> str:
-        return f"Solution({dict(self)!r})"
+        return f"Solution({spelt(dict(self))})"
 
     def _covers(self, thing: Expr | Array | Route) -> bool:
         parts = thing.variables if isinstance(thing, Route) else Array.of(thing).items

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 
 from ..core.errors import ModelError
+
+Grid = list[list[int | None]]
 
 _BLANK = re.compile(r"[._*?xX-]?")
 _NUMBER = re.compile(r"-?[0-9]{1,4000}")
@@ -19,28 +21,36 @@ def write_grid(rows: Sequence[Sequence[int | None]]) -> str:
     return "".join(" ".join(cell.rjust(width) for cell in row) + "\n" for row in cells)
 
 
-def read_grid(lines: Iterable[str], blank: int | None = None) -> list[list[int | None]]:
-    """Cells are set apart by spaces, commas, semicolons or tabs; or else are single characters."""
-    rows: list[list[int | None]] = []
+def read_grids(lines: Iterable[str], blank: int | None = None) -> Iterator[Grid]:
+    """One grid; or several, if blank lines or titles set squares apart.
+
+    Cells are set apart by spaces, commas, semicolons or tabs; or else are single characters.
+    """
+    blocks: list[list[tuple[int, list[int | None]]]] = [[]]
     for number, line in enumerate(lines, 1):
         cells = split_cells(line.partition("#")[0])
-        if len(cells) == 1 and (not rows or len(rows[0]) > 1):
+        if len(cells) == 1 and (not blocks[-1] or len(blocks[-1][0][1]) > 1):
             cells = list(cells[0])
         wrong = [
             cell for cell in cells if not _BLANK.fullmatch(cell) and not _NUMBER.fullmatch(cell)
         ]
-        if not cells or (wrong and not rows and 2 * len(wrong) >= len(cells)):
-            continue  # A blank line, or a title.
-        if wrong:
+        if not cells or (wrong and 2 * len(wrong) >= len(cells)):
+            blocks.append([])
+        elif wrong:
             raise ModelError(
                 f"line {number}: {wrong[0]!r} is no cell: write a number, or . for a blank"
             )
-        if rows and len(cells) != len(rows[0]):
-            raise ModelError(f"line {number} has {len(cells)} cells: give each row {len(rows[0])}")
-        rows.append([int(cell) if _NUMBER.fullmatch(cell) else blank for cell in cells])
-    if not rows:
+        else:
+            blocks[-1].append((number, [int(c) if _NUMBER.fullmatch(c) else blank for c in cells]))
+    if not (blocks := [block for block in blocks if block]):
         raise ModelError("there is no grid here: write a row of numbers on each line")
-    return rows
+    if not all(len(block) == len(block[0][1]) > 1 for block in blocks):
+        blocks = [[row for block in blocks for row in block]]
+    for block in blocks:
+        for number, row in block:
+            if len(row) != (width := len(block[0][1])):
+                raise ModelError(f"line {number} has {len(row)} cells: give each row {width}")
+        yield [row for _, row in block]
 
 
 def split_cells(line: str) -> list[str]:

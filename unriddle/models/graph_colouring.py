@@ -34,6 +34,8 @@ def graph_colouring(graph: Any = PETERSEN, colours: int | None = None) -> Model:
     """
     if not isinstance(graph, nx.Graph) or not graph or nx.number_of_selfloops(graph):
         raise ModelError("give a networkx graph that has some nodes and no self-loops")
+    if colours is not None and colours < 1:
+        raise ModelError(f"colours is {colours}: give 1 or more")
     graph = nx.Graph(graph)
     enough = 1 + max(nx.greedy_color(graph, "smallest_last").values())
     model = Model()

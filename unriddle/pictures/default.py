@@ -6,6 +6,7 @@ from typing import Any
 
 from ..core.arrays import Array
 from ..core.errors import ModelError
+from ..core.numbers import spelt
 from ..core.puzzle import call_hook
 from ..core.route import Route
 from ..core.solution import Solution
@@ -26,7 +27,7 @@ def picture_of(solution: Solution) -> Picture:
         if figure := _figure(solution.model[name], value):
             parts += [Text(f"{name}:"), figure]
         else:
-            parts.append(Text(f"{name} = {value}"))
+            parts.append(Text(f"{name} = {spelt(value)}"))
     return Stack(parts or [Text("(no variables)")])
 
 

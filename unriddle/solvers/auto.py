@@ -23,7 +23,7 @@ T = TypeVar("T")
 _GLANCE = 0.1
 _FEW_VARIABLES = 1000
 _SHORT_TURN = 1.0
-_GUIDED_TURN = 20.0  # For a model that states its own search.
+_LONG_TURN = 15.0
 
 
 class Turn(NamedTuple):
@@ -71,7 +71,11 @@ class Auto(Backend):
         )
 
     def ranges_over_optima(self, job: Job, task: str) -> bool:
-        return task != "list" and registry.backend("frontier").suits(job)
+        return (
+            task != "list"
+            and not registry.specialists(job.model)
+            and registry.backend("frontier").suits(job)
+        )
 
     def solutions(self, job: Job) -> Iterator[Values]:
         def begin(backend: Backend, part: Job) -> tuple[Values | None, Iterator[Values]]:
@@ -102,10 +106,14 @@ class Auto(Backend):
 
 
 def _searchers(job: Job, task: str) -> Iterator[Turn]:
-    model, backtrack = job.model, registry.backend("backtrack")
+    model, backtrack, cpsat = job.model, registry.backend("backtrack"), registry.backend("cpsat")
+    reading = _reading_time(model)
     yield from _specialists(job, task)
-    yield Turn(backtrack, (_GUIDED_TURN if model.phases else _SHORT_TURN) + _reading_time(model))
-    yield Turn(registry.backend("cpsat"))
+    yield Turn(backtrack, (_LONG_TURN if model.phases else _SHORT_TURN) + reading)
+    if not model.phases and job.clock.remaining > 3 * _LONG_TURN:
+        yield Turn(cpsat, _LONG_TURN + reading)
+        yield Turn(backtrack, _LONG_TURN + reading)
+    yield Turn(cpsat)
     yield Turn(backtrack)
 
 
@@ -133,7 +141,8 @@ def _specialists(job: Job, task: str) -> Iterator[Turn]:
 
 
 def _reading_time(model: Model) -> float:
-    return (len(model.variables) + len(model.rules)) / 2000
+    on_routes = sum(len(route.variables) for route in model.routes)
+    return (len(model.variables) + len(model.rules) + 10 * on_routes) / 10_000
 
 
 def _turns(

@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeVar
 
 from ..core.arrays import Array, flattened
 from ..core.errors import Declined, ModelError, WrongAnswer
+from ..core.evaluator import Program
 from ..core.model import Model
 from ..core.numbers import whole
 from ..core.puzzle import Puzzle, call_hook
@@ -30,8 +31,9 @@ def specialist(
     """Register a function as a back end for `puzzle`. It gets those parameters that it names.
 
     For "list" it yields every solution, as a dict from names to values; for "solve" it returns
-    one, or None; for "count" it returns a number. With an objective, that means optimal solutions.
-    It may raise Declined. Functions registered under one name form one back end.
+    one, or None; for "count" it returns a number. With an objective, the last two are claims about
+    the optimum, while from a list the optimal ones are picked out. It may raise Declined.
+    Functions registered under one name form one back end.
     """
     if not isinstance(puzzle, Puzzle) or task not in _TASKS:
         raise ModelError('write @specialist(my_puzzle), with task="solve" or "count" if need be')
@@ -69,6 +71,14 @@ class Specialist(Backend):
         return True
 
     def solutions(self, job: Job) -> Iterator[Values]:
+        if (cost := job.model.cost) is None:
+            return self._listed(job)
+        measure = Program([cost], job.model.variables).evaluate
+        costs = (measure(values)[0] for values in self._listed(job))
+        least = min((each for each in costs if each is not None), default=None)
+        return (values for values in self._listed(job) if measure(values)[0] == least)
+
+    def _listed(self, job: Job) -> Iterator[Values]:
         if "list" not in self.functions:
             raise Declined("it does not list solutions")
         answers = self._call("list", job)
@@ -91,6 +101,8 @@ class Specialist(Backend):
             yield best
 
     def count(self, job: Job) -> int:
+        if "count" not in self.functions:
+            return super().count(job)
         return whole(self._call("count", job), f"the count from {self.name}")
 
     def _call(self, task: str, job: Job) -> Any:

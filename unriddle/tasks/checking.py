@@ -17,7 +17,7 @@ from ..solvers import registry
 from ..solvers.protocol import Backend
 from ..solvers.registry import Solver
 from .inquiry import Inquiry, require_model
-from .results import Drawable
+from .results import Drawable, Record
 from .shrinking import shrink
 from .testimony import BUCKETS, HOPELESS, Testimony, testify
 from .verdicts import Conflict, common_ground, conflicts, faulty_decomposition
@@ -28,8 +28,8 @@ _SECONDS_FOR_A_WITNESS = 3.0
 _SECONDS_FOR_A_SMALLER_MODEL = 0.3
 
 
-@dataclass(frozen=True)
-class Row:
+@dataclass(frozen=True, repr=False)
+class Row(Record):
     """`status` is "complete", "stopped", "declined" or "failed"."""
 
     name: str
@@ -49,7 +49,7 @@ class Disagreement:
     solution: Solution | None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Report(Drawable):
     """`verdict` is "agree", "disagree" or "inconclusive", on the ground named by `compared`."""
 

@@ -65,7 +65,7 @@ class Clues(Generic[K]):
     def minimal_conflict(
         self, suspects: Sequence[K], needed: Sequence[K] = (), *, in_order: bool = False
     ) -> list[K]:
-        """Suspects that cannot be met along with `needed`, though they could less any one of them.
+        """Suspects that cannot be met along with `needed`, but could without any one of them.
 
         Runs of suspects are dropped together while that works, so a small conflict is quick.
         `in_order` makes the result the same for every back end, by ignoring their cores.

@@ -19,6 +19,7 @@ from ..pictures import plots
 from ..solvers.registry import Solver
 from .checking import DEFAULT_TIME_LIMIT, panel_for
 from .inquiry import require_model
+from .results import Record
 from .testimony import Testimony
 from .timing import TASKS, Request, Timing, machine, timed, timed_on
 from .verdicts import conflicts
@@ -27,8 +28,8 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 
-@dataclass
-class Measurement:
+@dataclass(repr=False)
+class Measurement(Record):
     """One back end on one instance. Times are medians in seconds, and `memory` is the peak in MB.
 
     `status` is "complete", "stopped", "declined", "failed", "wrong" or "disputed". Only a complete

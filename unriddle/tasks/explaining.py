@@ -24,9 +24,9 @@ class Explanation(Drawable):
     """`status` is "unsatisfiable", "unique", "multiple" or "stopped". Clues go by their labels.
 
     With no solution: dropping any one of `repairs` gives one, and they are as small as can be.
-    `conflict` cannot be met, though it could less any one clue. If the unlabelled rules conflict by
-    themselves, `rules` gives their source lines instead. With one solution: each of `redundant` can
-    go, alone, and `sufficient` is enough, though not less any one clue.
+    `conflict` cannot be met, and needs all of its clues for that. If the unlabelled rules conflict
+    by themselves, `rules` gives their source lines instead. With one solution: each of `redundant`
+    can go, alone, and `sufficient` is enough, with none to spare.
     """
 
     status: str = "stopped"

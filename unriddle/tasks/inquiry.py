@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+import random
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -48,6 +49,8 @@ class Inquiry:
         self.over = None if over is None else [v.index for v in model.variables_of(over, "over=")]
         if self.over is not None and len(self.over) == len(model.variables):
             self.over = None
+        if seed is None and not self.backend.complete:  # A heuristic should not always fail alike.
+            seed = random.getrandbits(60)
         self.job = Job(self.model, clock, seed=whole(seed or 0, "seed"), workers=workers)
         self.optimum: int | None = None
 

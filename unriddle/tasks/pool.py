@@ -104,7 +104,12 @@ def _unpacked(work: bytes) -> Any:
 
 
 def _perform(work: bytes, piece: bytes) -> Any:
-    return _unpacked(work)(pickle.loads(piece))
+    try:
+        return _unpacked(work)(pickle.loads(piece))
+    except UnriddleError:
+        raise
+    except Exception as error:  # It would fail in the same way again, unlike a worker that died.
+        raise UnriddleError(f"a piece failed: {error!r}") from error
 
 
 @contextmanager

@@ -2,14 +2,23 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any
 
+from ..core.numbers import spelt
 from ..core.solution import Solution
 from ..pictures import picture_of
 
 
-class Drawable:
+class Record:
+    """A dataclass that can be printed however long its numbers are. Declare it with repr=False."""
+
+    def __repr__(self: Any) -> str:
+        shown = (f"{f.name}={spelt(getattr(self, f.name))}" for f in fields(self) if f.repr)
+        return f"{type(self).__name__}({', '.join(shown)})"
+
+
+class Drawable(Record):
     """A result that Jupyter shows as the picture of its solution."""
 
     def drawn(self) -> Solution | None:
@@ -20,7 +29,7 @@ class Drawable:
         return None if solution is None else picture_of(solution).svg()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Result(Drawable):
     """`status` is "solved", "optimal", "unsatisfiable" or "stopped".
 
@@ -35,6 +44,10 @@ class Result(Drawable):
     seconds: float
     reason: str | None = None
     stats: dict[str, Any] = field(default_factory=dict, repr=False)
+
+    def __bool__(self) -> bool:
+        """Whether it holds a solution, so that `if solve(model):` means what it seems to."""
+        return self.solution is not None
 
     def drawn(self) -> Solution | None:
         return self.solution

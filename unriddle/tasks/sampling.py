@@ -30,9 +30,8 @@ def sample(
 
 
 def sampled(inquiry: Inquiry, k: int, seed: int | None) -> list[Solution]:
-    if not 0 <= (k := whole(k, "k")) <= 10 * MAX_TERMS // (len(inquiry.model.variables) + 10):
-        raise ModelError(
-            f"cannot draw {k} solutions of this model at once: ask for 0 or more, but fewer"
-        )
+    most = 10 * MAX_TERMS // (len(inquiry.model.variables) + 10)
+    if not 0 <= (k := whole(k, "k")) <= most:
+        raise ModelError(f"k is {k}: for this model, ask for from 0 to {most:,} draws")
     inquiry.job.seed = random.getrandbits(128) if seed is None else whole(seed, "seed")
     return [Solution(inquiry.model, assignment) for assignment in inquiry.draws(k)]

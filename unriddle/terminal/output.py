@@ -99,7 +99,16 @@ class Transcript(Output):
 
 
 def as_json(value: Any) -> str:
-    return json.dumps(value, default=_plain, ensure_ascii=False)
+    try:
+        return json.dumps(value, default=_plain, ensure_ascii=False)
+    except TypeError:  # A user's summary may have any keys.
+        return json.dumps(_with_text_keys(value), default=_plain, ensure_ascii=False)
+
+
+def _with_text_keys(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {str(key): _with_text_keys(each) for key, each in value.items()}
+    return [*map(_with_text_keys, value)] if isinstance(value, list | tuple) else value
 
 
 def _plain(value: Any) -> Any:

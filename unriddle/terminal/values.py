@@ -14,7 +14,7 @@ from typing import Any
 
 from ..core.errors import ModelError, suggestion
 from ..core.puzzle import Puzzle, Reader, call_hook
-from ..formats.grids import read_grid
+from ..formats.grids import read_grids
 
 MAX_DIGITS = 30_000
 
@@ -43,7 +43,7 @@ def parse_words(puzzle: Puzzle[...], words: list[str], first_is_taken: bool) -> 
                     f"{puzzle.name} has no parameter {name!r}. {suggestion(name, names)}"
                 )
             if not unfilled:
-                raise ModelError(f"{word!r} is one value too many: {usage(puzzle)}")
+                raise ModelError(f"{word!r} is one value too many: {usage(puzzle, first_is_taken)}")
             name, text = unfilled[0], word
         elif name not in unfilled:
             raise ModelError(f"{name} is given twice: keep one")
@@ -75,8 +75,9 @@ def signature(puzzle: Puzzle[...]) -> str:
     )
 
 
-def usage(puzzle: Puzzle[...]) -> str:
-    return f"{puzzle.name} takes {signature(puzzle) or 'no values'}"
+def usage(puzzle: Puzzle[...], first_is_taken: bool) -> str:
+    filled = ", and -f fills the first" * first_is_taken
+    return f"{puzzle.name} takes {signature(puzzle) or 'no values'}{filled}"
 
 
 def kind_of(puzzle: Puzzle[...], name: str) -> Any:
@@ -113,7 +114,7 @@ def reader_of(puzzle: Puzzle[...]) -> Reader | None:
     if puzzle.read or typing.get_origin(row) not in _COLLECTIONS:
         return puzzle.read
     may_be_none = type(None) in typing.get_args(next(iter(typing.get_args(row)), None))
-    return lambda lines: read_grid(lines, blank=None if may_be_none else 0)
+    return lambda lines: read_grids(lines, blank=None if may_be_none else 0)
 
 
 def read_all(read: Reader, lines: Iterable[str], arguments: Mapping[str, Any]) -> Iterator[Any]:
@@ -140,6 +141,8 @@ def _converted(kind: Any, name: str, text: str) -> Any:
     if origin in _COLLECTIONS:
         words = filter(None, re.split(r"[\s,;]+", text.strip("[](){}")))
         items = [_converted(inner[0] if inner else None, name, word) for word in words]
+        if origin is tuple and inner and ... not in inner and len(items) != len(inner):
+            raise ModelError(f"{name} takes {len(inner)} values, and not {len(items)}")
         return origin(items) if origin in (tuple, set, frozenset) else items
     if kind in (None, Any, str):
         return text
@@ -158,7 +161,7 @@ def _is_integer(text: str) -> bool:
 
 
 def _sweep(puzzle: Puzzle[...], name: str, text: str) -> Sweep | None:
-    first, dots, last = text.partition("..")
+    first, dots, last = text.strip().partition("..")
     if not (dots and _is_integer(first) and _is_integer(last)) or kind_of(puzzle, name) not in (
         int,
         float,

@@ -79,11 +79,9 @@ class Explain(Verb):
         self._section("The rules alone conflict, at", result.rules)
         what = "any one of these clues" if size == 1 else f"the {size} clues on any one line"
         self._section(f"To repair it, drop {what}{some}", [" and ".join(r) for r in result.repairs])
-        self._section("These clues conflict, and would not less any one", result.conflict)
+        self._section("These clues conflict, and all are needed for that", result.conflict)
         if result.status == "multiple":
-            self.out.say(
-                "several solutions, so no clue is in conflict: `unriddle unique` shows two"
-            )
+            self.out.say("no conflict: several assignments meet all of the clues")
         if result.status == "unique":
             self.out.say("one solution" + ", and every clue is needed" * (not result.redundant))
             self._section("Each of these clues can go, if the others stay", result.redundant)

@@ -7,7 +7,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from .store import Propagator, Store, Var
+from .store import Cell, Propagator, Store, Var
 
 AT_MOST: Final = 0
 EQUAL: Final = 1
@@ -15,6 +15,7 @@ UNEQUAL: Final = 2
 
 # With this few values left in one of two open variables, an equation tries each of them.
 _FEW_VALUES: Final = 32
+_LONG_SUM: Final = 6
 
 
 @final
@@ -47,6 +48,9 @@ class LinearPropagator(Propagator):
         self.most: i64 = 0
         self.widest: i64 = 0
         self.open: i64 = 0
+        # A long sum moves its fixed terms behind the `live` ones, and keeps their total.
+        self.live = Cell(len(variables))
+        self.settled = Cell(0)
         self.idempotent = relation != EQUAL and (flag is None or relation == AT_MOST)
         if flag is not None:
             self.wake_on_fix(flag)
@@ -61,6 +65,8 @@ class LinearPropagator(Propagator):
                 self.wake_on_fix(term.var)
 
     def propagate(self, store: Store) -> bool:
+        if self.live.value > _LONG_SUM:
+            self._set_aside_fixed(store)
         self._measure()
         flag = self.flag
         if flag is not None and flag.size > 1:
@@ -89,12 +95,27 @@ class LinearPropagator(Propagator):
         if self.flag is not None:
             key.append(self.flag.lo)
 
+    def _set_aside_fixed(self, store: Store) -> None:
+        terms = self.terms
+        live, settled = self.live.value, self.settled.value
+        for place in range(live - 1, -1, -1):
+            if terms[place].var.size == 1:
+                term = terms[place]
+                settled += term.weight * term.var.lo
+                live -= 1
+                terms[place] = terms[live]
+                terms[live] = term
+        if live != self.live.value:
+            store.write(self.live, live)
+            store.write(self.settled, settled)
+
     def _measure(self) -> None:
-        least: i64 = 0
+        least = self.settled.value
         width: i64 = 0
         widest: i64 = 0
         unfixed: i64 = 0
-        for term in self.terms:
+        for place in range(self.live.value):
+            term = self.terms[place]
             weight = term.weight
             lo = weight * term.var.lo
             hi = weight * term.var.hi
@@ -118,7 +139,8 @@ class LinearPropagator(Propagator):
             return store.retire(self)
         spare = min(rise, fall)
         if self.widest > spare:
-            for term in self.terms:
+            for place in range(self.live.value):
+                term = self.terms[place]
                 var = term.var
                 size = term.weight if term.weight > 0 else -term.weight
                 if size * (var.hi - var.lo) > spare:
@@ -199,15 +221,20 @@ def _low_end(term: _Term) -> i64:
     return term.var.lo if term.weight > 0 else term.var.hi
 
 
-@final
-class Precedes(Propagator):
-    """`x + gap <= y`."""
-
+class _Pair(Propagator):
     def __init__(self, x: Var, gap: i64, y: Var) -> None:
         super().__init__([x, y])
         self.x = x
         self.gap = gap
         self.y = y
+
+
+@final
+class Precedes(_Pair):
+    """`x + gap <= y`."""
+
+    def __init__(self, x: Var, gap: i64, y: Var) -> None:
+        super().__init__(x, gap, y)
         self.idempotent = True
         self.wake_on_bound(x, True)
         self.wake_on_bound(y, False)
@@ -223,14 +250,11 @@ class Precedes(Propagator):
 
 
 @final
-class Differ(Propagator):
+class Differ(_Pair):
     """`x + gap != y`."""
 
     def __init__(self, x: Var, gap: i64, y: Var) -> None:
-        super().__init__([x, y])
-        self.x = x
-        self.gap = gap
-        self.y = y
+        super().__init__(x, gap, y)
         self.idempotent = True
         self.wake_on_fix(x)
         self.wake_on_fix(y)
@@ -244,14 +268,11 @@ class Differ(Propagator):
 
 
 @final
-class Shifted(Propagator):
+class Shifted(_Pair):
     """`x + gap == y`, value by value."""
 
     def __init__(self, x: Var, gap: i64, y: Var) -> None:
-        super().__init__([x, y])
-        self.x = x
-        self.gap = gap
-        self.y = y
+        super().__init__(x, gap, y)
         self.wake_on_change(x)
         self.wake_on_change(y)
 

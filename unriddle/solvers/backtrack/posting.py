@@ -34,6 +34,7 @@ from .store import Store, Var
 from .timetable import Timetable
 
 _RELATIONS: Final = {"<=": AT_MOST, "==": EQUAL, "!=": UNEQUAL}
+_MOST_ROWS_MADE: Final = 300_000
 
 
 class Network:
@@ -42,6 +43,8 @@ class Network:
     def __init__(self, flat: Flat, pulse: Callable[[], None]) -> None:
         self.store = Store(pulse)
         self.domains = list(flat.domains)
+        self.indices = {each.index for each in flat.primitives if isinstance(each, Lookup)}
+        self.spare_rows = _MOST_ROWS_MADE
         self.tours: list[Tour] = []
         self.vars: list[Var] = []
         self.consistent = not flat.infeasible and self._build(flat)
@@ -100,6 +103,8 @@ def _linear(network: Network, linear: Linear) -> bool:
     if literal is not None:
         flag, wanted = network.flag(literal), int(literal >= 0)
         store.add(LinearPropagator(variables, weights, relation, linear.bound, flag, wanted))
+    elif rows := _index_arithmetic(network, linear):
+        return _post_rows(network, linear.variables, rows)
     elif sorted(weights) == [-1, 1]:
         x, y = variables if weights[0] == 1 else variables[::-1]
         if relation == AT_MOST:
@@ -164,10 +169,14 @@ def _all_different(network: Network, native: Native) -> bool:
 
 
 def _table(network: Network, native: Native) -> bool:
-    store, variables = network.store, network.each(native.variables)
-    domains = [set(network.domains[variable]) for variable in native.variables]
+    return _post_rows(network, native.variables, native.node.rows.ordered)
+
+
+def _post_rows(network: Network, columns: list[int], allowed: list[tuple[int, ...]]) -> bool:
+    store, variables = network.store, network.each(columns)
+    domains = [set(network.domains[variable]) for variable in columns]
     rows: list[tuple[int, ...]] = []
-    for row in native.node.rows.ordered:
+    for row in allowed:
         store.spend(10 * len(domains))
         if all([row[column] in domain for column, domain in enumerate(domains)]):
             rows.append(row)
@@ -179,6 +188,29 @@ def _table(network: Network, native: Native) -> bool:
                 return False
     store.add(CompactTable(variables, rows))
     return True
+
+
+def _index_arithmetic(network: Network, linear: Linear) -> list[tuple[int, ...]]:
+    """The rows of `index == width * row + column`, whose holes matter as much as its bounds."""
+    if linear.relation != "==" or len(linear.variables) != 3:
+        return []
+    domains, weights = [network.domains[variable] for variable in linear.variables], linear.weights
+    for place, variable in enumerate(linear.variables):
+        first, second = (place + 1) % 3, (place + 2) % 3
+        size = max(domains[first].size * domains[second].size, domains[place].size)
+        if variable in network.indices and abs(weights[place]) == 1 and size <= network.spare_rows:
+            network.spare_rows -= size
+            rows = []
+            for a in domains[first]:
+                for b in domains[second]:
+                    row = [a, a, a]
+                    row[second] = b
+                    row[place] = (
+                        linear.bound - weights[first] * a - weights[second] * b
+                    ) * weights[place]
+                    rows.append(tuple(row))
+            return rows
+    return []
 
 
 def _regular(network: Network, native: Native) -> bool:

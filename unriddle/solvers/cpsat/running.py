@@ -24,6 +24,7 @@ _HEAVY = 50  # A variable with such a weight in a sum is branched on before the 
 
 def configured(options: Mapping[str, Any]) -> Any:
     solver = cp_model.CpSolver()
+    solver.parameters.cp_model_probing_level = 0  # Probing has given false solutions and optima.
     for option, value in options.items():
         try:
             setattr(solver.parameters, option, value)
@@ -132,7 +133,6 @@ class Session:
         clock.tick()
         solver.parameters.num_workers = workers
         solver.parameters.random_seed = self.job.seed % 2**31
-        solver.parameters.max_time_in_seconds = clock.remaining
         if listing:
             solver.parameters.enumerate_all_solutions = True
             solver.parameters.search_branching = cp_model.FIXED_SEARCH
