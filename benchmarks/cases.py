@@ -36,9 +36,10 @@ class Case(NamedTuple):
 
 
 def hard_sudokus():
-    """Of 300 generated puzzles, the 20 that python-constraint finds hardest."""
+    """Of 300 generated puzzles, the 20 that python-constraint finds hardest, five times over."""
     puzzles = [sudoku(generate(sudoku(size=9), seed).givens) for seed in range(300)]
-    return sorted(puzzles, key=lambda p: solve(p, solver="python-constraint").stats["nodes"])[-20:]
+    puzzles.sort(key=lambda puzzle: solve(puzzle, solver="python-constraint").stats["nodes"])
+    return puzzles[-20:] * 5
 
 
 def random_nonogram(seed, size=30):
@@ -65,7 +66,7 @@ SUITE = {
     "Pandigital triple, all": Case(lambda: [pandigital_triple()], "all", 768),
     "Closed 6×6 tours, all": Case(lambda: [knight_tour(6, closed=True)], "all", 9862),
     "Golomb 10, optimum": Case(lambda: [golomb(10)], "best", 55),
-    "20 hard sudokus, proved unique": Case(hard_sudokus, "all", 20),
+    "100 sudokus, proved unique": Case(hard_sudokus, "all", 100),
     "6 random 30×30 nonograms, one each": Case(
         lambda: [*map(random_nonogram, range(1, 7))], "one", True
     ),

@@ -180,8 +180,8 @@ def solving():
         return lambda: all(work() for work in works)
 
     rows = [
-        ("100×100 tour", ours(SUITE["100×100 tour, one"], "auto"), timed(tour, True, limit=200)),
-        ("20 hard sudokus, read and solved", ours(batch, "auto"), timed(sudokus, True)),
+        ("100×100 tour", ours(SUITE["100×100 tour, one"], "auto"), timed(tour, True, limit=100)),
+        ("100 sudokus, read and solved", ours(batch, "auto"), timed(sudokus, True)),
         (
             "`solve` SEND + MORE, beside only importing CP-SAT",
             timed_process([*UNRIDDLE, "solve", "SEND + MORE = MONEY"], "10652", repeats=9),

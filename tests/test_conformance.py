@@ -96,7 +96,7 @@ def test_the_fuzzer_reports_faults_and_crashes_by_seed():
     assert crashed.faults == [f"seed {seed}: its process died: exit code 7" for seed in range(3)]
 
 
-@pytest.mark.parametrize("seed", [1195, 1524, 1490, 7671, 18260, 18363, 26398, 29285, 39720])
+@pytest.mark.parametrize("seed", [1195, 1524, 1490, 7671, 18260, 18363, 26398, 29285, 39720, 48068])
 @pytest.mark.parametrize("solver", ["backtrack", "cpsat", "sat", "gecode"])
 def test_models_that_once_showed_a_fault(solver, seed):
     case = Case(seed)

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, NoReturn
 
 from .errors import ModelError, NoSuchIndex
 from .expressions import Element, Expr, Sum, as_term
 from .limits import MAX_TERMS, check_size
+
+_LEAVES = Expr, int, str, bytes
 
 
 def _elementwise(
@@ -201,11 +203,13 @@ def flattened(values: Iterable[Any]) -> list[Any]:
     stack = [iter(values)]
     while stack:
         for value in stack[-1]:
-            if isinstance(value, Array):
+            if isinstance(value, _LEAVES):
+                leaves.append(value)
+            elif isinstance(value, Array):
                 leaves.extend(value.items)
-            elif isinstance(value, Mapping):
+            elif isinstance(value, dict):
                 raise ModelError("a dict is ambiguous here: pass its .values()")
-            elif isinstance(value, Expr | str | bytes) or not _iterable(value):
+            elif not _iterable(value):
                 leaves.append(value)
             elif len(stack) > 100:
                 raise ModelError("these lists are nested more than 100 deep: flatten them")
@@ -221,13 +225,13 @@ def flattened(values: Iterable[Any]) -> list[Any]:
 
 def as_terms(values: Any, place: str) -> list[Expr]:
     """A collection of expressions and numbers, as a flat list. `place` names what wanted it."""
-    if isinstance(values, Expr | str) or not _iterable(values):
+    if isinstance(values, _LEAVES) or not _iterable(values):
         raise ModelError(f"{place} takes a list here, and not {values!r}: write [x, y, z]")
-    return [as_term(value) for value in flattened([values])]
+    return [*map(as_term, flattened([values]))]
 
 
 def _iterable(value: object) -> bool:
-    return isinstance(value, Iterable) and getattr(value, "ndim", 1) > 0
+    return hasattr(value, "__iter__") and getattr(value, "ndim", 1) > 0
 
 
 def _whole(key: object) -> bool:

@@ -13,6 +13,7 @@ from ortools.sat.python import cp_model
 
 from ...core.errors import Declined, LimitReached, ModelError
 from ...lowering import lower
+from ...lowering.flat import Times
 from ..protocol import Assumptions, Job, Values
 from .posting import LARGEST, POSTERS, Translation
 
@@ -126,6 +127,12 @@ class Session:
                 return
             self.model.add_forbidden_assignments([self.variables[index] for index in over], found)
 
+    def _has_large_product(self) -> bool:
+        results = (
+            self.flat.domains[p.result] for p in self.flat.primitives if isinstance(p, Times)
+        )
+        return any(max(-result.lo, result.hi) >> 31 for result in results)
+
     def _run(self, workers: int, listing: bool = False) -> Generator[Values, None, None]:
         if self.flat.infeasible:
             return
@@ -133,6 +140,8 @@ class Session:
         clock.tick()
         solver.parameters.num_workers = workers
         solver.parameters.random_seed = self.job.seed % 2**31
+        if self._has_large_product():  # Its presolve overflows on these, and gives false optima.
+            solver.parameters.cp_model_presolve = False
         if listing:
             solver.parameters.enumerate_all_solutions = True
             solver.parameters.search_branching = cp_model.FIXED_SEARCH
