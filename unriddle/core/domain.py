@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from operator import itemgetter
 
+from .numbers import spelt
+
 
 class Domain:
     """An immutable set of integers: sorted, inclusive intervals that do not touch."""
@@ -70,8 +72,8 @@ class Domain:
 
     def __repr__(self) -> str:
         if len(self.intervals) == 1:
-            return f"range({self.lo}, {self.hi + 1})"
-        return repr(list(self))
+            return f"range({spelt(self.lo)}, {spelt(self.hi + 1)})"
+        return spelt(list(self))
 
     def nth(self, rank: int) -> int:
         """The value that has `rank` values below it."""

@@ -12,6 +12,7 @@ from .clock import Clock
 from .domain import Domain
 from .expressions import Comparison, Condition, Constant, Expr, IfThenElse, Sum, Variable
 from .model import Model
+from .numbers import spelt
 from .walks import postorder
 
 
@@ -151,10 +152,10 @@ class Judge:
             return f"it has {len(values)} values for {len(self.lows)} variables"
         for index, value in enumerate(values):
             if not self.lows[index] <= value <= self.highs[index]:
-                return f"{self.model.variables[index].name} cannot be {value}"
+                return f"{self.model.variables[index].name} cannot be {spelt(value)}"
         for index, domain in self.holed:
             if values[index] not in domain:
-                return f"{self.model.variables[index].name} cannot be {values[index]}"
+                return f"{self.model.variables[index].name} cannot be {spelt(values[index])}"
         broken = self.rules.first_false(values)
         if broken >= 0:
             rule = self.model.rules[broken]

@@ -263,8 +263,9 @@ class Sum(Expr):
         return lo, hi
 
     def spell(self, args: Sequence[str]) -> str:
-        terms = [a if w == 1 else f"{w} * {a}" for w, a in zip(self.weights, args, strict=False)]
-        terms += [str(self.constant)] if self.constant or not terms else []
+        pairs = zip(self.weights, args, strict=False)
+        terms = [arg if weight == 1 else f"{spelt(weight)} * {arg}" for weight, arg in pairs]
+        terms += [spelt(self.constant)] if self.constant or not terms else []
         return f"({' + '.join(terms)})" if len(terms) < 9 else f"sum([{', '.join(terms)}])"
 
 

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import closing
 from importlib import metadata
-from typing import Any
 
-from ..core.errors import ModelError, suggestion
 from ..formats.cnf.encoding import Encoding
 from .protocol import Assumptions, Backend, Job, Oracle, Values, descend
 
-# Those that keep to a budget, and take new clauses between calls.
-ENGINES = "glucose3", "glucose4", "glucose42", "minisat22"
+# Glucose looks at its budget only when it restarts, and overruns a time limit by seconds.
+_ENGINE = "minisat22"
 _PROPAGATIONS_IN_A_SLICE = 300_000
 
 
@@ -21,19 +19,13 @@ class Sat(Backend):
     summary = "A CNF encoding, solved by python-sat"
     requires = "pysat", "python-sat: install unriddle with its [sat] extra"
     projects = True
-    defaults = {"engine": "glucose4"}  # noqa: RUF012
-
-    def check_options(self, options: Mapping[str, Any]) -> None:
-        super().check_options(options)
-        if (engine := options.get("engine", ENGINES[0])) not in ENGINES:
-            raise ModelError(f"sat has no engine {engine!r}. {suggestion(engine, ENGINES)}")
 
     def version(self) -> str:
         return f"python-sat {metadata.version('python-sat')}"
 
     def solutions(self, job: Job) -> Iterator[Values]:
         shown = range(len(job.model.variables)) if job.over is None else job.over
-        with closing(_Session(job, self.option("engine"))) as session:
+        with closing(_Session(job)) as session:
             while (values := session.solve([])) is not None:
                 yield values
                 if not shown:
@@ -41,12 +33,12 @@ class Sat(Backend):
                 session.add([-session.integers[index].equals(values[index]) for index in shown])
 
     def improve(self, job: Job) -> Iterator[Values]:
-        with closing(_Session(job, self.option("engine"))) as session:
+        with closing(_Session(job)) as session:
             if (cost := session.encoding.cost) is not None:
                 yield from descend(job.model, lambda most: session.solve([cost.at_most(most)]))
 
     def incremental(self, job: Job) -> Oracle:
-        session = _Session(job, self.option("engine"))
+        session = _Session(job)
 
         def ask(assumed: Assumptions) -> Values | None:
             literals = [session.integers[index].equals(value) for index, value in assumed]
@@ -63,12 +55,12 @@ class Sat(Backend):
 class _Session:
     """Solves in short slices. `expect_interrupt` keeps python-sat from taking over Ctrl-C."""
 
-    def __init__(self, job: Job, engine: str) -> None:
+    def __init__(self, job: Job) -> None:
         from pysat.solvers import Solver
 
         self.job, self.encoding = job, Encoding(job.model, job.clock)
         self.integers = self.encoding.integers[: len(job.model.variables)]
-        self.solver = Solver(name=engine)
+        self.solver = Solver(name=_ENGINE)
         self._send()
         job.translated()
 

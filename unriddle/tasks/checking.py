@@ -24,6 +24,7 @@ from .verdicts import Conflict, common_ground, conflicts, faulty_decomposition
 
 DEFAULT_TIME_LIMIT = 20.0
 _GRACE_SECONDS = 0.4  # For a back end that has stopped itself to send what it found.
+_MANY_RULES = 20_000
 _SECONDS_FOR_A_WITNESS = 3.0
 _SECONDS_FOR_A_SMALLER_MODEL = 0.3
 
@@ -174,6 +175,8 @@ def _hear(inquiries: Sequence[Inquiry], clock: Clock, bucket: int | None = None)
         for inquiry in inquiries:
             children.append(Child(functools.partial(testify, inquiry, bucket)))
             children[-1].latest = Testimony(inquiry.backend.label)
+        for place in _outsiders(inquiries):
+            children[place].give_way()
         while waiting := [place for place, child in enumerate(children) if child.running]:
             hear(children, 0.05)
             if listener := progress_listener.get():
@@ -197,6 +200,19 @@ def _hear(inquiries: Sequence[Inquiry], clock: Clock, bucket: int | None = None)
                 dismissed[place],
             )
     return [child.latest for child in children]
+
+
+def _outsiders(inquiries: Sequence[Inquiry]) -> list[int]:
+    """Who should yield the cores, since two back ends that finish beat five that get halfway."""
+    names = [inquiry.backend.name for inquiry in inquiries]
+    if any(inquiry.model.phases for inquiry in inquiries):
+        likeliest = ["backtrack", "gecode", "cpsat"]  # The first two follow a stated search.
+    elif any(len(inquiry.model.rules) > _MANY_RULES for inquiry in inquiries):
+        likeliest = ["backtrack", "cpsat", "gecode"]
+    else:
+        return []
+    favourites = [name for name in likeliest if name in names][:2]
+    return [place for place, name in enumerate(names) if name not in favourites]
 
 
 def _dismissal(one: Testimony, said: list[Testimony], clock: Clock, counting: bool) -> str | None:

@@ -13,7 +13,7 @@ from ..core.clock import Clock
 from ..core.errors import Declined, LimitReached, ModelError, WrongAnswer
 from ..core.evaluator import Judge
 from ..core.model import Model
-from ..core.numbers import whole
+from ..core.numbers import spelt, whole
 from ..solvers import registry
 from ..solvers.protocol import Job, Values
 from ..solvers.registry import Solver
@@ -80,7 +80,7 @@ class Inquiry:
                 if best is None or sign * objective < sign * best:
                     best = objective
                     yield assignment
-                self.clock.tick(f"best so far: {best}")
+                self.clock.tick(f"best so far: {spelt(best)}")
         self.optimum = best
 
     def listing(self) -> Iterator[Assignment]:
@@ -146,7 +146,7 @@ class Inquiry:
             and self.optimum is not None
             and self.judge.objective(assignment) != self.optimum
         ):
-            fault = f"its objective is not the optimum, {self.optimum}"
+            fault = f"its objective is not the optimum, {spelt(self.optimum)}"
         if fault:
             raise WrongAnswer(f"{self.solver} gave a false solution: {fault}", assignment)
         return assignment

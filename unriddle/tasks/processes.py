@@ -64,6 +64,12 @@ class Child:
         self.peak_memory = max(self.peak_memory, total)
         return total
 
+    def give_way(self) -> None:
+        """Take a smaller share of the cores, for as long as other processes want them."""
+        with contextlib.suppress(psutil.Error):
+            process = psutil.Process(self._process.pid)
+            process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", process.nice() + 8))
+
     def stop(self) -> None:
         if self.running:
             kill_with_children(self._process.pid)

@@ -154,9 +154,8 @@ def builtin(name: str, args: list[Any]) -> tuple[Builtin, list[Any]]:
     """What a constraint means, and its arguments in the order that this takes them."""
     stem, _, suffix = name.rpartition("_")
     if name in _FUNCTIONS:
-        return Builtin(*_FUNCTIONS[name], is_function=True), args[
-            ::-1
-        ] if name in _RESULT_FIRST else args
+        ordered = args[::-1] if name in _RESULT_FIRST else args
+        return Builtin(*_FUNCTIONS[name], is_function=True), ordered
     if name in _CONDITIONS:
         plain = _CONDITIONS[name]
         with_result = len(args) == len(plain.kinds) + 1 and name.endswith(("and", "or"))

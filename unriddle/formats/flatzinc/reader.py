@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from ...core.arrays import Array
@@ -33,9 +32,7 @@ def read_flatzinc(text: str, file: str = "line") -> Model:
     reader = _Reader()
     items = list(parse(text))
     reader.note_aliases(items)
-    for item in items:
-        with _at(item.line):
-            reader.take(item)
+    _each_by_line(items, reader.take)
     if reader.goal is None:
         raise ModelError(
             f"line {text.count(chr(10)) + 1}: there is no solve item: is the file cut short?"
@@ -43,12 +40,12 @@ def read_flatzinc(text: str, file: str = "line") -> Model:
     return reader.model(reader.goal, file)
 
 
-@contextmanager
-def _at(line: int) -> Iterator[None]:
-    try:
-        yield
-    except ModelError as error:
-        raise ModelError(f"line {line}: {error}") from None
+def _each_by_line(items: Iterable[Any], handle: Callable[[Any], None]) -> None:
+    for item in items:
+        try:
+            handle(item)
+        except ModelError as error:
+            raise ModelError(f"line {item.line}: {error}") from None
 
 
 class _Reader:
@@ -65,7 +62,7 @@ class _Reader:
         """A Boolean and the integer that `bool2int` ties to it can be one variable."""
         for item in items:
             if isinstance(item, Call) and item.name == "bool2int" and len(item.args) == 2:
-                if all(isinstance(arg, Name) and arg == Name(arg.text) for arg in item.args):
+                if all(isinstance(arg, Name) and arg.is_plain for arg in item.args):
                     first, second = (arg.text for arg in item.args)
                     if first not in self.twins and second not in self.twins:
                         self.twins[first], self.twins[second] = second, first
@@ -156,13 +153,11 @@ class _Reader:
 
     def _note_output(self, item: Declaration, value: Any) -> None:
         for annotation in item.annotations:
-            if annotation == Name("output_var") and item.length is None:
+            if not isinstance(annotation, Name):
+                continue
+            if annotation.text == "output_var" and item.length is None:
                 self.outputs[item.name] = value, Shown(item.kind == "bool", None)
-            elif (
-                isinstance(annotation, Name)
-                and annotation.text == "output_array"
-                and annotation.args
-            ):
+            elif annotation.text == "output_array" and annotation.args:
                 axes = annotation.args[0] if isinstance(annotation.args[0], list) else []
                 axes = [
                     axis
@@ -191,18 +186,19 @@ class _Reader:
         def term(value: Any) -> Expr:
             return made[value] if isinstance(value, Unknown) else as_term(value)
 
+        def post(posted: Posted) -> None:
+            if posted.name != "bool2int" or posted.args[0] is not posted.args[1]:
+                model.add_at(_condition(posted, term), file, posted.line)
+
+        def state_search(goal: Goal) -> None:
+            for variables, select, choose in self._phases(goal.annotations):
+                model.search([made[each] for each in unknowns_in([variables])], select, choose)
+
         model.add([] if self.feasible else False)
-        for posted in self.constraints:
-            with _at(posted.line):
-                if posted.name != "bool2int" or posted.args[0] is not posted.args[1]:
-                    model.add_at(_condition(posted, term), file, posted.line)
+        _each_by_line(self.constraints, post)
         if goal.objective is not None:
             (model.maximize if goal.sense == "maximize" else model.minimize)(term(goal.objective))
-        with _at(goal.line):
-            for variables, select, choose in self._phases(goal.annotations):
-                model.search(
-                    [made[unknown] for unknown in unknowns_in([variables])], select, choose
-                )
+        _each_by_line([goal], state_search)
         for name, (value, shown) in self.outputs.items():
             is_array = shown.indices is not None
             model.named[name] = (
@@ -251,9 +247,10 @@ def _checked(kind: str, value: Any, place: str) -> Any:
         return [_checked(kind.lower(), each, place) for each in value]
     if kind == "s" and (members := as_set(value)) is not None:
         return members
-    is_bool = isinstance(value, bool) or (isinstance(value, Unknown) and value.is_bool)
-    if {"i": isinstance(value, int | Unknown), "b": is_bool, "n": type(value) is int, "s": False}[
-        kind
-    ]:
-        return value
-    raise ModelError(f"{place} needs {_KIND_NAMES[kind]} here")
+    if isinstance(value, Unknown):
+        fits = kind == "i" or (kind == "b" and value.is_bool)
+    else:
+        fits = kind in ("ib" if isinstance(value, bool) else "in") and isinstance(value, int)
+    if not fits:
+        raise ModelError(f"{place} needs {_KIND_NAMES[kind]} here")
+    return value

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn, final
 
 from ...core.domain import Domain
 from ...core.errors import ModelError
@@ -23,12 +23,13 @@ _CLOSERS = {"[": "]", "{": "}", "(": ")"}
 _MOST_DIGITS = 4000
 
 
-class Name(NamedTuple):
-    """An identifier; with `args`, a call; with `index`, an element of an array."""
+@final
+class Name:
+    """An identifier; with `args`, a call; with `position`, an element of an array."""
 
-    text: str
-    args: list[Any] | None = None
-    position: int | None = None
+    def __init__(self, text: str, args: list[Any] | None = None, position: Any = None) -> None:
+        self.text, self.args, self.position = text, args, position
+        self.is_plain = args is None and position is None
 
 
 class Interval(NamedTuple):
@@ -104,7 +105,7 @@ class _Parser:
             self.annotations()
         elif self.take("solve"):
             annotations = self.annotations()
-            sense = next(filter(self.take, ("satisfy", "minimize", "maximize")), None)
+            sense = self.take_any(("satisfy", "minimize", "maximize"))
             sense = sense or self.fail("satisfy, minimize or maximize")
             item = Goal(
                 self.line, sense, None if sense == "satisfy" else self.expression(), annotations
@@ -127,7 +128,7 @@ class _Parser:
         is_variable, is_set = self.take("var"), self.take("set")
         if is_set:
             self.expect("of")
-        kind, domain = next(filter(self.take, ("bool", "int", "float")), None), None
+        kind, domain = self.take_any(("bool", "int", "float")), None
         if kind is None:
             values = self.expression()
             domain, kind = as_set(values), "float" if isinstance(values, float) else "int"
@@ -213,6 +214,10 @@ class _Parser:
             return False
         self.place += 1
         return True
+
+    def take_any(self, choices: tuple[str, ...]) -> str | None:
+        token = self.tokens[self.place]
+        return token if token in choices and self.take(token) else None
 
     def expect(self, token: str) -> None:
         if not self.take(token):

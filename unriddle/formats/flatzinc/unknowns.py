@@ -78,11 +78,10 @@ class Posted(NamedTuple):
 
 def unknowns_in(values: Sequence[Any]) -> Iterator[Unknown]:
     for value in values:
-        yield from (
-            each
-            for each in (value if isinstance(value, list) else [value])
-            if isinstance(each, Unknown)
-        )
+        if isinstance(value, list):
+            yield from unknowns_in(value)
+        elif isinstance(value, Unknown):
+            yield value
 
 
 def infer_bounds(unknowns: list[Unknown], constraints: list[Posted]) -> None:

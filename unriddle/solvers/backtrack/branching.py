@@ -177,7 +177,7 @@ class RouteBrancher(Brancher):
 
     def decide(self, store: Store, decision: Decision) -> bool:
         tour = self.tour
-        if tour.joins.value == tour.size:
+        if tour.joins.value == tour.size or store.stalled.value:
             return False
         node = self.end.value
         while tour.successors[node].size == 1:

@@ -62,6 +62,8 @@ class Counter:
 
     def _product(self, variables: list[Var]) -> Generator[list[Var], int, int]:
         yield []
+        if self.store.stalled.value:  # Parts and their keys rely on finished propagation.
+            return self.searcher(variables).count()
         total = 1
         for part in self._parts(variables):
             shown = [var for var in part.variables if var.index in self.shown]

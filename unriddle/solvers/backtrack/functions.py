@@ -111,11 +111,20 @@ class LookupPropagator(Propagator):
         return not self.constants or self._drop_unreached(store)
 
     def _drop_unreached(self, store: Store) -> bool:
-        if self.result.size <= _MOST_VALUES_TRIED and self.result.size > self.index.size:
-            reached = {int(self.options[place].lo) for place in self.index.values()}
-            for value in self.result.values():
-                if value not in reached and not store.remove(self.result, value):
-                    return False
+        result, index = self.result, self.index
+        if result.size <= index.size or result.hi - result.lo >= _MOST_VALUES_TRIED:
+            return True
+        origin = result.lo
+        reached = vec[bool]([False] * int(result.hi - origin + 1))
+        place = index.lo
+        while place <= index.hi:
+            reached[self.options[place].lo - origin] = True
+            place = index.after(place)
+        value = origin
+        while value <= result.hi:
+            if not reached[value - origin] and not store.remove(result, value):
+                return False
+            value = result.after(value)
         return True
 
 

@@ -6,6 +6,7 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 DENSE_SPAN: Final = 16384
+_SPARSE: Final = 8
 
 
 class Holes:
@@ -53,14 +54,21 @@ class Holes:
 
 @final
 class Flags(Holes):
-    """A flag for each value: of `base + offsets`, or else of `size` values from `base`."""
+    """A flag for each value of a span from `base`. If `offsets` are given, only they are present.
 
-    def __init__(self, base: i64, size: i64, offsets: list[int]) -> None:
+    Offsets that lie far apart get flags of their own, which are found by bisection.
+    """
+
+    def __init__(self, base: i64, span: i64, offsets: list[int]) -> None:
         super().__init__()
+        sparse = len(offsets) > 0 and span > _SPARSE * len(offsets)
         self.base = base
-        self.offsets = offsets
-        self.listed: i64 = len(offsets)
-        self.gone = vec[bool]([False] * int(size))
+        self.offsets = offsets if sparse else []
+        self.listed: i64 = len(self.offsets)
+        self.gone = vec[bool]([False] * len(offsets) if sparse else [bool(offsets)] * int(span))
+        if not sparse:
+            for offset in offsets:
+                self.gone[offset] = False
         self.punched = vec[i64]()
         self.depth: i64 = 0
 

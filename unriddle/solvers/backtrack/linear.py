@@ -16,6 +16,7 @@ UNEQUAL: Final = 2
 # With this few values left in one of two open variables, an equation tries each of them.
 _FEW_VALUES: Final = 32
 _LONG_SUM: Final = 6
+_COSTLY_SUM: Final = 10
 
 
 @final
@@ -52,6 +53,7 @@ class LinearPropagator(Propagator):
         self.live = Cell(len(variables))
         self.settled = Cell(0)
         self.idempotent = relation != EQUAL and (flag is None or relation == AT_MOST)
+        self.costly = len(variables) > _COSTLY_SUM
         if flag is not None:
             self.wake_on_fix(flag)
         for term in self.terms:

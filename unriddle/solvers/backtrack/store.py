@@ -20,6 +20,9 @@ RETIRED: Final = 2
 
 _EFFORT_BETWEEN_PULSES: Final = 100_000
 _WIDEST_BLAME: Final = 64
+# Bounds can chase each other a step at a time, as in x < y < x. Over a vast range, that is a stall.
+_PATIENCE: Final = 100_000
+_VAST: Final = 1 << 20
 
 
 @final
@@ -175,6 +178,7 @@ class Store:
         self.propagators = vec[Propagator]()
         self.cheap = _Queue(0)
         self.costly = _Queue(0)
+        self.stalled = Cell(0)  # If set, propagation was left unfinished: search must go on.
         self.stamp: i64 = 0
         self.depth: i64 = 0
         # The trails keep their entries for reuse: only those below each top are live.
@@ -198,7 +202,7 @@ class Store:
         if var.small:
             var.bits = sum([1 << (value - values[0]) for value in values])
         elif var.size < var.span:
-            var.holes = Flags(var.base, var.size, [value - values[0] for value in values])
+            var.holes = Flags(var.base, var.span, [value - values[0] for value in values])
         return var
 
     def add(self, propagator: Propagator) -> None:
@@ -258,7 +262,11 @@ class Store:
                 propagator.state = IDLE
 
     def propagate(self) -> bool:
-        """Run propagators until none is waiting, or one fails."""
+        """Run propagators until none is waiting, or one fails, or they stall."""
+        if self.stalled.value:
+            self.write(self.stalled, 0)
+            self._wake(self.propagators)
+        patience: i64 = _PATIENCE + 10 * len(self.propagators)
         cheap = self.cheap
         while True:
             queue = cheap if cheap.head != cheap.tail else self.costly
@@ -279,6 +287,12 @@ class Store:
                     for var in propagator.scope:
                         var.failures += 1
                 return False
+            patience -= 1
+            if patience < 0 and not propagator.costly and _has_vast_domain(propagator):
+                self._clear(self.cheap)
+                self._clear(self.costly)
+                self.write(self.stalled, 1)
+                return True
 
     def spend(self, effort: i64) -> None:
         self.effort += effort
@@ -406,3 +420,10 @@ class Store:
             if propagator.state == QUEUED:
                 propagator.state = IDLE
             queue.head = (queue.head + 1) & queue.mask
+
+
+def _has_vast_domain(propagator: Propagator) -> bool:
+    for var in propagator.scope:
+        if var.size > _VAST:
+            return True
+    return False
