@@ -197,3 +197,16 @@ def test_cpsat_survives_an_element_that_indexes_itself():
     picked = u.element([x, y, y, y], x)
     model.add(picked == y - 1, u.lex_leq([y - 1, y - 1, y, x], [picked, x, picked, 2, y]))
     assert u.check(model, ["cpsat", "exhaustive"]).count == 0
+
+
+@pytest.mark.parametrize("cache", ["true", "false"])
+@pytest.mark.parametrize("weight", [10**15, 10**30])
+def test_bounds_that_chase_each_other_over_a_vast_range_do_not_stall_search(cache, weight):
+    def rule(a, b, c):
+        low, high = abs(weight * a + b), abs(weight * b + a)
+        return (c == 1) | ((low < high) & (high < low))
+
+    model = u.Model()
+    model.add(rule(*(model.int_var(name, -2, 2) for name in "abc")))
+    expected = sum(rule(*values) for values in itertools.product(range(-2, 3), repeat=3))
+    assert u.count(model, solver=f"backtrack:cache={cache}", time_limit=60) == expected

@@ -7,6 +7,7 @@ import random
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
+from ...core.clock import Clock
 from ...core.errors import Declined, LimitReached, ModelError
 from ...core.model import Model
 from ..protocol import Backend, Job, Values, build_of
@@ -18,6 +19,9 @@ if TYPE_CHECKING:
 _NARROW = 20
 _FAR_BELOW = 2.5
 _FEW_CANDIDATES = 32
+# The others wait while `check` sizes a model up. If that is slow, it just tries in its own process.
+_TOO_LARGE_TO_SIZE_UP = 4000
+_SECONDS_TO_SIZE_UP = 1.5
 _MOST_VALUES_IN_A_BATCH = 1_000_000
 
 
@@ -48,7 +52,12 @@ class Frontier(Backend):
             sum(math.log2(variable.domain.size) for variable in model.variables) <= _FEW_CANDIDATES
         )
         few = few and all(variable.domain.size <= 100 for variable in model.variables)
-        if few or len(model.variables) > 2000 or self.suits(Job(model)):
+        if few or len(model.variables) + len(model.rules) > _TOO_LARGE_TO_SIZE_UP:
+            return None
+        try:
+            if self.suits(Job(model, Clock(_SECONDS_TO_SIZE_UP))):
+                return None
+        except LimitReached:
             return None
         return "its frontier could be very wide here: it runs only when named"
 

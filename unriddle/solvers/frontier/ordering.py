@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, islice, pairwise
 from typing import Any, NamedTuple
 
 from ...constraints.automata import Regular
@@ -28,6 +28,9 @@ _BITS_FOR_A_PATH_END = 1.7
 # Roughly how many states could be swept in the time of each kind of search.
 _STATES_PER_LINK = 120
 _STATES_FOR_LIBRARIES = 3_000_000
+# Judging an order visits every tie of a variable to a link, so a large model gets fewer proposals.
+_MOST_TIES_JUDGED = 1_500_000
+_ALWAYS_TRIED = 7
 
 
 class Link(NamedTuple):
@@ -51,9 +54,10 @@ def best_order(part: Part, domains: Sequence[Domain], clock: Clock) -> Order:
     place = {variable.index: number for number, variable in enumerate(part.variables)}
     sizes = [math.log2(domains[variable.index].size) for variable in part.variables]
     links = [link for item in clock.ticking(part.items) for link in _links(item, place)]
-    cheap = math.log2(_STATES_PER_LINK * (1 + sum(len(link.variables) for link in links)))
+    ties = 1 + sum(len(link.variables) for link in links)
+    cheap, affordable = math.log2(_STATES_PER_LINK * ties), _MOST_TIES_JUDGED // ties
     best: Order | None = None
-    for proposal in _proposals(links, len(sizes), clock):
+    for proposal in islice(_proposals(links, len(sizes), clock), max(affordable, _ALWAYS_TRIED)):
         if proposal is None:  # What follows needs NumPy and networkx.
             cheap = max(cheap, math.log2(_STATES_FOR_LIBRARIES))
         else:
@@ -163,7 +167,7 @@ def _proposals(links: list[Link], count: int, clock: Clock) -> Iterator[list[int
     if all(len(link.variables) == count for link in links):
         return
     yield None
-    for order in _by_breadth(links, count), *_by_coordinates(links, count):
+    for order in chain([_by_breadth(links, count)], _by_coordinates(links, count)):
         clock.tick()
         rank = {variable: position for position, variable in enumerate(order)}
         ranked = [Link(sorted(link.variables, key=rank.__getitem__)) for link in links]
