@@ -200,13 +200,26 @@ def test_cpsat_survives_an_element_that_indexes_itself():
 
 
 @pytest.mark.parametrize("cache", ["true", "false"])
-@pytest.mark.parametrize("weight", [10**15, 10**30])
-def test_bounds_that_chase_each_other_over_a_vast_range_do_not_stall_search(cache, weight):
-    def rule(a, b, c):
-        low, high = abs(weight * a + b), abs(weight * b + a)
-        return (c == 1) | ((low < high) & (high < low))
+@pytest.mark.parametrize("large", [12_000, 10**9])
+def test_bounds_that_chase_each_other_over_a_vast_range_do_not_stall_search(cache, large):
+    model = u.Model()
+    base, exponent = model.int_var("base", values=[-3, large]), model.int_var("exponent", 0, 3)
+    choice, other = model.int_var("choice", 0, 1), model.int_var("other", values=[-4, 2, 6000])
+    power = base**exponent
+    model.add(u.element([other, power], choice) < power)
+    expected = sum(o < b**e for b in (-3, large) for e in range(4) for o in (-4, 2, 6000))
+    assert u.count(model, solver=f"backtrack:cache={cache}", time_limit=60) == expected
+
+
+@pytest.mark.parametrize("top", [7, 70, 600])
+def test_conditions_on_single_values_follow_a_domain_of_any_width(top):
+    marks = [0, 1, top // 2, top - 1, top]
+
+    def rules(x, y):
+        hits = sum(x == mark for mark in marks) + sum(y == mark for mark in marks)
+        return [hits == 1, x != y + 1, x + y >= top // 3, (x != 1) | (y > 3)]
 
     model = u.Model()
-    model.add(rule(*(model.int_var(name, -2, 2) for name in "abc")))
-    expected = sum(rule(*values) for values in itertools.product(range(-2, 3), repeat=3))
-    assert u.count(model, solver=f"backtrack:cache={cache}", time_limit=60) == expected
+    model.add(rules(model.int_var("x", 0, top), model.int_var("y", 0, top)))
+    expected = {(x, y) for x in range(top + 1) for y in range(top + 1) if all(rules(x, y))}
+    assert {(s["x"], s["y"]) for s in u.solutions(model, solver="backtrack")} == expected

@@ -6,7 +6,7 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 DENSE_SPAN: Final = 16384
-_SPARSE: Final = 8
+_SPARSE: Final = 32
 
 
 class Holes:

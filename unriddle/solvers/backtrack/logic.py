@@ -93,7 +93,9 @@ class InRange(Propagator):
         self.flag_value = flag_value
         self.idempotent = True
         self.wake_on_fix(flag)
-        if lo <= var.lo or hi >= var.hi:
+        if lo == hi:
+            self.wake_on_value(var, lo)
+        elif lo <= var.lo or hi >= var.hi:
             self.wake_on_bounds(var)
         else:
             self.wake_on_change(var)

@@ -20,6 +20,7 @@ RETIRED: Final = 2
 
 _EFFORT_BETWEEN_PULSES: Final = 100_000
 _WIDEST_BLAME: Final = 64
+_WIDEST_WATCHED: Final = 512
 # Bounds can chase each other a step at a time, as in x < y < x. Over a vast range, that is a stall.
 _PATIENCE: Final = 100_000
 _VAST: Final = 1 << 20
@@ -45,6 +46,7 @@ class Var:
         self.on_lo = vec[Propagator]()
         self.on_hi = vec[Propagator]()
         self.on_change = vec[Propagator]()
+        self.on_loss = vec[Propagator | None]()  # If any waits for a value to go: a place for each.
 
     def has(self, value: i64) -> bool:
         if value < self.lo or value > self.hi:
@@ -121,6 +123,17 @@ class Propagator:
 
     def wake_on_change(self, var: Var) -> None:
         var.on_change = append(var.on_change, self)
+
+    def wake_on_value(self, var: Var, value: i64) -> None:
+        """When the value goes, or is all that is left. Other changes may wake it too."""
+        if not len(var.on_loss) and var.span <= _WIDEST_WATCHED:
+            var.on_loss = vec[Propagator | None]([None] * int(var.span))
+        place = value - var.base
+        if 0 <= place < len(var.on_loss) and var.on_loss[place] is None:
+            var.on_loss[place] = self
+            self.wake_on_fix(var)
+        else:
+            self.wake_on_change(var)
 
 
 @final
@@ -362,6 +375,8 @@ class Store:
             var.holes = holes
         if holes.has(value):
             holes.punch(value)
+            if len(var.on_loss):
+                self._wake_one(var.on_loss[value - var.base])
             self._set(var, var.lo, var.hi, var.size - 1, var.bits + 1)
         return True
 
@@ -401,6 +416,8 @@ class Store:
             self._wake(var.on_hi)
         if len(var.on_change):
             self._wake(var.on_change)
+        if size != 1 and len(var.on_loss):
+            self._wake_for_losses(var, lo, hi, bits)
         var.lo = lo
         var.hi = hi
         var.size = size
@@ -413,6 +430,24 @@ class Store:
                 queue = self.costly if propagator.costly else self.cheap
                 queue.items[queue.tail] = propagator.number
                 queue.tail = (queue.tail + 1) & queue.mask
+
+    def _wake_for_losses(self, var: Var, lo: i64, hi: i64, bits: i64) -> None:
+        if var.small:
+            lost = var.bits & ~bits
+            while lost:
+                self._wake_one(var.on_loss[lowest(lost)])
+                lost &= lost - 1
+            return
+        for place in range(var.lo - var.base, lo - var.base):
+            self._wake_one(var.on_loss[place])
+        for place in range(hi + 1 - var.base, var.hi + 1 - var.base):
+            self._wake_one(var.on_loss[place])
+
+    def _wake_one(self, propagator: Propagator | None) -> None:
+        if propagator is not None and propagator.state == IDLE:
+            propagator.state = QUEUED
+            self.cheap.items[self.cheap.tail] = propagator.number
+            self.cheap.tail = (self.cheap.tail + 1) & self.cheap.mask
 
     def _clear(self, queue: _Queue) -> None:
         while queue.head != queue.tail:
