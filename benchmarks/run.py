@@ -251,12 +251,13 @@ def scaling():
 
     listed(1)
     seconds = [timed(lambda size=size: partial(chain, size), True) for size in (50_000, 5_000)]
+    lowering = "Building and lowering 50,000 and 5,000 constraints"
+    report("Ten times the size: time", "Large", "Small", [(lowering, *seconds)])
     rows = [
-        ("Building and lowering 50,000 and 5,000 constraints", *seconds),
-        ("The same, in MB", peak(chain, 50_000), peak(chain, 5_000)),
-        ("Listing a million solutions and 100,000, in MB", peak(listed, 6), peak(listed, 5)),
+        (lowering, peak(chain, 50_000), peak(chain, 5_000)),
+        ("Listing a million solutions and 100,000", peak(listed, 6), peak(listed, 5)),
     ]
-    report("Ten times the size", "Large", "Small", rows, mean=False)
+    report("Ten times the size: memory", "Large", "Small", rows, mean=False, unit="MB")
 
 
 SECTIONS = {

@@ -62,9 +62,10 @@ def timed_process(command, expected="", repeats=REPEATS, one_core=True):
     return statistics.median(times)
 
 
-def report(title, ours, peer, rows, mean=True):
-    """Print rows of (case, our seconds, the peer's) as Markdown. None is a run that was cut off."""
-    print(f"\n### {title}\n\n| Case | {ours} (s) | {peer} (s) | Ratio |\n|---|--:|--:|--:|")
+def report(title, ours, peer, rows, mean=True, unit="s"):
+    """Print rows of (case, our figure, the peer's) as Markdown. None is a run that was cut off."""
+    print(f"\n### {title}\n")
+    print(f"| Case | {ours} ({unit}) | {peer} ({unit}) | Ratio |\n|---|--:|--:|--:|")
     ratios = []
     for case, mine, theirs in rows:
         ratios += [mine / theirs] if mine and theirs else []
