@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -37,3 +38,22 @@ def cli():
         return done
 
     return run
+
+
+@pytest.fixture
+def start():
+    """Starts the command line without waiting for it, and ends it if the test does not."""
+    processes = []
+
+    def begin(*args):
+        command = [sys.executable, "-m", "unriddle", *args]
+        processes.append(subprocess.Popen(command, stderr=subprocess.PIPE, text=True))
+        return processes[-1]
+
+    # A suite run as a background job ignores Ctrl-C, and its children would inherit that.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield begin
+    signal.signal(signal.SIGINT, inherited)
+    for process in processes:
+        with process:
+            process.kill()

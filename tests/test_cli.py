@@ -1,6 +1,4 @@
 import signal
-import subprocess
-import sys
 import time
 from pathlib import Path
 from xml.etree import ElementTree
@@ -129,18 +127,14 @@ def test_every_puzzle_is_solved_and_drawn(name):
         "check",
     ],
 )
-def test_ctrl_c_ends_it_and_leaves_no_process(command):
+def test_ctrl_c_ends_it_and_leaves_no_process(start, command):
     Path("slow.py").write_text(
         "from pathlib import Path\n"
         "from unriddle.models.queens import queens\n"
         "model = queens(24)\n"
         "Path('ready').touch()\n"
     )
-    process = subprocess.Popen(
-        [sys.executable, "-m", "unriddle", *command.split(), "slow.py"],
-        stderr=subprocess.PIPE,
-        text=True,
-    )
+    process = start(*command.split(), "slow.py")
     while process.poll() is None and not Path("ready").exists():
         time.sleep(0.05)
     time.sleep(1.5)

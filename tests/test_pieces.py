@@ -1,7 +1,5 @@
 import json
 import os
-import subprocess
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -77,14 +75,14 @@ def test_a_batch_is_shared_and_keeps_its_order(cli):
     )
 
 
-def test_a_killed_count_resumes(cli):
+def test_a_killed_count_resumes(cli, start):
     def done():
         return sum(
             count is not None for _, count in json.loads(Path("c.json").read_text())["pieces"]
         )
 
     arguments = "count", "queens", "13", "--checkpoint", "c.json"
-    process = subprocess.Popen([sys.executable, "-m", "unriddle", *arguments])
+    process = start(*arguments)
     while process.poll() is None and not (Path("c.json").exists() and done() > 5):
         time.sleep(0.01)
     process.kill()
