@@ -22,7 +22,9 @@ from .inquiry import Assignment, Inquiry
 from .pool import Pool
 
 # Far more pieces than workers, so that the last to finish is not left long alone.
-_PIECES = 200
+_PIECES_PER_WORKER = 30
+# A cluster's size is not known, and a checkpoint may resume on any number of workers.
+_PIECES_FOR_ANY_WORKERS = 200
 _MOST_VALUES_IN_A_PIECE = 500_000
 
 
@@ -93,7 +95,10 @@ class SplitInquiry(Inquiry):
             suited = task == "count" and registry.backend("frontier").suits(job)
             whole = suited or any(task in each.tasks for each in registry.specialists(model))
             backend = backend if whole else registry.backend("backtrack")
-        return backend, [()] if whole else split(model, self.over, _PIECES)
+        wanted = _PIECES_PER_WORKER * self.pool.workers
+        if self.checkpoint or not self.pool.local:
+            wanted = max(wanted, _PIECES_FOR_ANY_WORKERS)
+        return backend, [()] if whole else split(model, self.over, wanted)
 
     def _work(self, task: Any, model: Model, backend: Backend) -> Any:
         over = None if self.over is None else [model.variables[index] for index in self.over]

@@ -51,8 +51,37 @@ class _Column:
         self.var = var
         self.supports = vec[_Support](supports.values())
         self.present = Cell(len(supports))
+        self.cut = False
 
-    def drop(self, store: Store, place: i64) -> None:
+    def cut_rows(self, store: Store, rows: vec[Cell]) -> bool:
+        """Remove the rows of the values that have gone. Were there any?"""
+        cut = False
+        place = self.present.value
+        store.spend(place)
+        while self.present.value > self.var.size:
+            place -= 1
+            support = self.supports[place]
+            if not self.var.has(support.value):
+                self._drop(store, place)
+                for word in range(i64(len(support.words))):
+                    cell = rows[support.words[word]]
+                    if cell.value & support.bits[word]:
+                        store.write(cell, cell.value & ~support.bits[word])
+                        cut = True
+        return cut
+
+    def prune(self, store: Store, rows: vec[Cell]) -> bool:
+        """Remove the values that have no row left."""
+        place = self.present.value
+        while place:
+            place -= 1
+            if not self.supports[place].alive(rows):
+                if not store.remove(self.var, self.supports[place].value):
+                    return False
+                self._drop(store, place)
+        return True
+
+    def _drop(self, store: Store, place: i64) -> None:
         last = self.present.value - 1
         self.supports[place], self.supports[last] = self.supports[last], self.supports[place]
         store.write(self.present, last)
@@ -71,27 +100,15 @@ class CompactTable(Propagator):
             self.wake_on_change(var)
 
     def propagate(self, store: Store) -> bool:
+        cutters: i64 = 0
         for column in self.columns:
-            place = column.present.value
-            store.spend(place)
-            while column.present.value > column.var.size:
-                place -= 1
-                support = column.supports[place]
-                if not column.var.has(support.value):
-                    column.drop(store, place)
-                    for word in range(i64(len(support.words))):
-                        rows = self.rows[support.words[word]]
-                        if rows.value & support.bits[word]:
-                            store.write(rows, rows.value & ~support.bits[word])
+            column.cut = column.cut_rows(store, self.rows)
+            cutters += 1 if column.cut else 0
         unfixed: i64 = 0
         for column in self.columns:
-            place = column.present.value
-            while place:
-                place -= 1
-                if not column.supports[place].alive(self.rows):
-                    if not store.remove(column.var, column.supports[place].value):
-                        return False
-                    column.drop(store, place)
+            # A value can lose its rows only through another column.
+            if cutters > (1 if column.cut else 0) and not column.prune(store, self.rows):
+                return False
             unfixed += 1 if column.var.size > 1 else 0
         return unfixed > 1 or store.retire(self)
 

@@ -91,6 +91,8 @@ class Flags(Holes):
         return self.base + (i64(self.offsets[slot]) if self.listed else slot)
 
     def has(self, value: i64) -> bool:
+        if not self.listed:
+            return not self.gone[value - self.base]
         slot = self.slot(value)
         return not self.gone[slot] and self.value(slot) == value
 
