@@ -6,9 +6,11 @@ is not, its operands are replaced by safe ones, so that its value is still deter
 
 from __future__ import annotations
 
+import contextlib
+import gc
 import itertools
 import math
-from collections.abc import Callable, Collection, Generator, Sequence
+from collections.abc import Callable, Collection, Generator, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from ..constraints.difference import AllDifferent
@@ -64,6 +66,19 @@ T = TypeVar("T")
 Rule = Generator[Need, Value, T]
 
 
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Lowering keeps nearly all that it makes, so looking for cycles in it only takes time."""
+    running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if running:
+            gc.enable()
+
+
+@_collector_paused()
 def lower(model: Model, native: Collection[type], clock: Clock, largest: int | None = None) -> Flat:
     """The model as primitives, with the global constraints in `native` kept whole.
 

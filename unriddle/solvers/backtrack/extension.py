@@ -95,6 +95,7 @@ class CompactTable(Propagator):
         super().__init__(variables)
         self.columns = vec[_Column]([_Column(var, rows, i) for i, var in enumerate(variables)])
         self.rows = vec[Cell]([Cell(-1) for _ in range(0, len(rows), WORD)])
+        self.costly = len(rows) > WORD
         self.idempotent = True
         for var in variables:
             self.wake_on_change(var)

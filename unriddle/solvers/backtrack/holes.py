@@ -97,10 +97,11 @@ class Flags(Holes):
         return not self.gone[slot] and self.value(slot) == value
 
     def above(self, value: i64) -> i64:
-        slot = self.slot(value)
-        while self.gone[slot]:
+        gone = self.gone
+        slot = self.slot(value) if self.listed else value - self.base
+        while gone[slot]:
             slot += 1
-        return self.value(slot)
+        return self.value(slot) if self.listed else self.base + slot
 
     def below(self, value: i64) -> i64:
         slot = self.slot(value + 1) - 1
