@@ -15,6 +15,7 @@ from unriddle.models.nonogram import nonogram
 from unriddle.models.queens import queens
 from unriddle.models.sudoku import starting_grid, sudoku
 from unriddle.models.zebra import zebra
+from unriddle.solvers.backtrack import Backtrack
 
 
 def test_unique():
@@ -73,6 +74,48 @@ def test_rules_that_conflict_alone_are_named_by_line():
         [f"{__file__}:{line + 1}", f"{__file__}:{line + 3}"],
         [],
     )
+
+
+class Rationed(Backtrack):
+    """Answers so many questions, and then runs out of time."""
+
+    def __init__(self, questions):
+        super().__init__()
+        self.questions = questions
+
+    def incremental(self, job):
+        oracle, asked = super().incremental(job), itertools.count(1)
+
+        def ask(assumed):
+            if next(asked) > self.questions:
+                raise u.LimitReached
+            return oracle(assumed)
+
+        return ask
+
+
+def two_clues_in_conflict_among(harmless):
+    model = u.Model()
+    x = model.int_var("x", 0, 9)
+    for clue in range(harmless):
+        model.add(x != clue + 10, label=f"harmless {clue}")
+        if clue == harmless // 3:
+            model.add(x < 3, label="small")
+    model.add(x > 5, label="large")
+    return model
+
+
+def test_explaining_takes_far_fewer_questions_than_there_are_clues():
+    result = u.explain(two_clues_in_conflict_among(1000), solver=Rationed(100))
+    assert (result.repairs, result.conflict) == ([["small"], ["large"]], ["small", "large"])
+
+
+def test_an_explanation_cut_short_is_stopped_and_keeps_its_repairs():
+    model = two_clues_in_conflict_among(6)
+    results = [u.explain(model, solver=Rationed(questions)) for questions in range(30)]
+    stopped = [result for result in results if result.status != "unsatisfiable"]
+    assert {(result.status, *result.conflict) for result in stopped} == {("stopped",)}
+    assert stopped[-1].repairs == results[-1].repairs == [["small"], ["large"]]
 
 
 def test_a_wrong_given_and_a_mistyped_cage_are_among_the_repairs():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -10,6 +11,7 @@ from ..core.errors import LimitReached
 from ..core.expressions import Expr
 from ..core.model import Model, Rule
 from ..core.solution import Solution
+from ..core.walks import scope
 from ..solvers.registry import Solver
 from .clues import Clues
 from .inquiry import require_model
@@ -57,7 +59,7 @@ def explain(
             other = model.with_rules(rules).restricted(differs_from(found, model.variables))
             _weigh_clues(Clues(other, labelled, solver, clock), result)
             return result
-        suspects = [label for label in labelled if label in clues.core]
+        cores = [clues.core]
         if clues.witness([]) is None:
             lines = Clues(model.with_rules([]), _grouped(rules), solver, clock)
             result.rules, result.status = (
@@ -65,8 +67,13 @@ def explain(
                 "unsatisfiable",
             )
         else:
-            result.conflict = clues.minimal_conflict(suspects)
-            _find_repairs(clues, result)
+            _find_single_repairs(clues, cores, result)
+            culprits = [label for [label] in result.repairs]  # Every conflict has all of these.
+            others = min(cores, key=len).difference(culprits)
+            suspects = [x for x in _farthest_first(labelled, culprits, rules) if x in others]
+            conflict = set(clues.minimal_conflict(suspects, culprits))
+            result.conflict = [label for label in labelled if label in conflict]
+            _find_larger_repairs(clues, cores, result)
             result.status = "unsatisfiable"
     except LimitReached as stop:
         result.reason = str(stop)
@@ -96,10 +103,34 @@ def _weigh_clues(others: Clues[str], result: Explanation) -> None:
     result.sufficient, result.status = [label for label in labels if label in sufficient], "unique"
 
 
-def _find_repairs(clues: Clues[str], result: Explanation) -> None:
+def _find_single_repairs(clues: Clues[str], cores: list[set[str]], result: Explanation) -> None:
+    """These questions keep most of the clues, so are quick, and they leave ever smaller `cores`."""
+    rest, run = [label for label in clues.switches if label in cores[0]], 1
+    while rest:
+        dropped = set(rest[:run])
+        if clues.witness(label for label in clues.switches if label not in dropped) is None:
+            cores.append(clues.core)
+            rest, run = [label for label in rest if label in clues.core], 2 * run
+        elif len(dropped) == 1:
+            result.repairs.append([rest.pop(0)])
+        else:
+            run = len(dropped) // 2
+
+
+def _farthest_first(
+    labelled: dict[str, list[Expr]], culprits: list[str], rules: list[Rule]
+) -> list[str]:
+    """Dropping the clues that share fewest rules with the culprits leaves a small conflict."""
+    cells = {label: {v.index for v in scope(*conditions)} for label, conditions in labelled.items()}
+    blamed = {index for label in culprits for index in cells[label]}
+    scopes = ({v.index for v in scope(rule.condition)} for rule in rules)
+    shared = Counter(index for each in scopes if each & blamed for index in each)
+    return sorted(cells, key=lambda x: sum(shared[i] for i in cells[x]) / (len(cells[x]) or 1))
+
+
+def _find_larger_repairs(clues: Clues[str], cores: list[set[str]], result: Explanation) -> None:
     """Reiter's hitting-set tree, a level at a time: a repair takes a clue from every conflict."""
     labels, conflicts = list(clues.switches), [result.conflict]
-    cores: list[set[str]] = []
     level = [frozenset([label]) for label in result.conflict]
     while not result.repairs:
         for dropped in level:
@@ -107,7 +138,7 @@ def _find_repairs(clues: Clues[str], result: Explanation) -> None:
             if all(dropped.intersection(conflict) for conflict in [*conflicts, *cores]):
                 if clues.witness(label for label in labels if label not in dropped) is not None:
                     result.repairs.append([label for label in labels if label in dropped])
-                    if len(dropped) > 1 and len(result.repairs) == MAX_LARGER_REPAIRS:
+                    if len(result.repairs) == MAX_LARGER_REPAIRS:
                         return
                 else:
                     cores.append(clues.core)

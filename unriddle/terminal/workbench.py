@@ -74,7 +74,7 @@ class Explain(Verb):
         some = " (there may be more)" * (
             result.status == "stopped" or (size > 1 and len(result.repairs) == MAX_LARGER_REPAIRS)
         )
-        if result.conflict or result.rules:
+        if result.repairs or result.conflict or result.rules:
             self.out.say("no solution")
         self._section("The rules alone conflict, at", result.rules)
         what = "any one of these clues" if size == 1 else f"the {size} clues on any one line"
