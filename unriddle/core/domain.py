@@ -73,7 +73,13 @@ class Domain:
     def __repr__(self) -> str:
         if len(self.intervals) == 1:
             return f"range({spelt(self.lo)}, {spelt(self.hi + 1)})"
-        return spelt(list(self))
+        runs = (
+            f"*range({spelt(lo)}, {spelt(hi + 1)})"
+            if hi - lo > 9
+            else ", ".join(map(spelt, range(lo, hi + 1)))
+            for lo, hi in self.intervals
+        )
+        return f"[{', '.join(runs)}]"
 
     def nth(self, rank: int) -> int:
         """The value that has `rank` values below it."""

@@ -35,6 +35,8 @@ class Case:
         self.flags: list[Twin] = []
         self.shared: list[Twin] = []
         self.huge = dice.random() < 0.12
+        # Numbers that fit in a machine word, though their products may not.
+        self.scale = 2 ** dice.randint(16, 44) + dice.randint(-1, 1) if seed % 10 == 9 else 0
         self._declare()
         assignments = list(itertools.product(*(v.domain for v in self.model.variables)))
         for _ in range(dice.choice([1, 1, 2, 2, 3, 4])):
@@ -61,6 +63,7 @@ class Case:
                 variable = model.int_var(name, lo, lo + size - 1)
             else:
                 spread = dice.choice([1, 1, 1, 25, 3000, 2**61 if self.huge else 1])
+                spread = self.scale or spread
                 variable = model.int_var(
                     name,
                     values=[dice.randint(-4, 6) * dice.choice([1, spread]) for _ in range(size)],
@@ -93,6 +96,8 @@ class Case:
         value = self.dice.randint(-3, 5)
         if self.huge and self.dice.random() < 0.4:
             value += self.dice.choice([2**31, -(2**32), 2**53, 2**62, -(2**63), 10**25])
+        elif self.scale and self.dice.random() < 0.6:
+            value += self.scale * self.dice.randint(-2, 2)
         return Twin(as_term(value), lambda _: value)
 
     def terms(self, depth: int, count: int | None = None) -> Twin:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..core.numbers import product_bounds, quotient_bounds, remainder_bounds
+from ..core.domain import Domain
+from ..core.numbers import Bounds, product_bounds, quotient_bounds, remainder_bounds
 from .builder import Builder
-from .flat import Extreme, Lookup, Times
-from .forms import Form, combined, of_variable
+from .flat import Divide, Extreme, Lookup, Times
+from .forms import Form, combined, of_literal, of_variable
 
 
 def product(builder: Builder, left: Form, right: Form, into: int | None = None) -> Form:
@@ -35,6 +36,35 @@ def division(builder: Builder, dividend: Form, divisor: Form) -> tuple[Form, For
             elif not builder.truth(otherwise):
                 builder.require(form, "<=")
     return quotient, rest
+
+
+def long_division(builder: Builder, dividend: Form, divisor: Form) -> tuple[Form, Form]:
+    """Python's `divmod`, by way of a `Divide` of numbers that are not negative."""
+    negative = of_literal(builder.holds(divisor.times(1, 1), "<="))
+
+    def signed(form: Form) -> Form:
+        return choice(builder, negative, form.times(-1), form, None)
+
+    bounds = builder.bounds(dividend), builder.bounds(divisor)
+    below = builder.variable(signed(divisor))
+    builder.require(Form({below: -1}, 1), "<=")
+    least, most = builder.bounds(of_variable(below))
+    # Adding this multiple of the divisor lifts any dividend to 0 or more.
+    lift = max(-(builder.bounds(dividend := signed(dividend))[0] // least), 0)
+    above = builder.variable(combined([(1, dividend), (lift, of_variable(below))]))
+    top = builder.domains[above].hi
+    quotient, rest = builder.fresh(0, top // least), builder.fresh(0, min(top, most - 1))
+    builder.post(Divide(quotient, rest, above, below))
+    return (
+        _within(builder, Form({quotient: 1}, -lift), quotient_bounds(*bounds)),
+        _within(builder, signed(of_variable(rest)), remainder_bounds(*bounds)),
+    )
+
+
+def _within(builder: Builder, form: Form, bounds: Bounds) -> Form:
+    variable = builder.variable(form)
+    builder.narrow(variable, Domain.between(*bounds))
+    return of_variable(variable)
 
 
 def lookup(builder: Builder, index: Form, options: Sequence[Form], into: int | None = None) -> Form:

@@ -48,6 +48,16 @@ class Times:
 
 
 @dataclass(slots=True)
+class Divide:
+    """`divmod` of a dividend from 0 up by a divisor from 1 up, for a back end that asks for it."""
+
+    quotient: int
+    rest: int
+    dividend: int
+    divisor: int
+
+
+@dataclass(slots=True)
 class Lookup:
     """`result == options[index]`. The index's domain lies within the options."""
 
@@ -86,7 +96,7 @@ class Native:
     offsets: list[int]
 
 
-Primitive = Linear | Member | Clause | Times | Lookup | Extreme | Opaque | Native
+Primitive = Linear | Member | Clause | Times | Divide | Lookup | Extreme | Opaque | Native
 
 
 @dataclass

@@ -42,10 +42,12 @@ from ..core.model import Model
 from ..core.walks import as_given, linear_form, scope
 from . import arithmetic
 from .builder import Builder, Infeasible
-from .flat import Flat, Native, Opaque
+from .flat import Divide, Flat, Native, Opaque
 from .forms import Form, combined, of_literal, of_variable
 
 MAX_TABULATED = 1_000_000
+# Past this, a dividend goes to `Divide`, if the back end has it.
+_SHORT = 2**16
 
 
 class Value(NamedTuple):
@@ -281,7 +283,9 @@ class Rewriter:
             lo, hi = builder.bounds(forms[1])
             divisor, safe = self.guarded(forms[1], Domain([(lo, -1), (1, hi)]), 1, strict)
             if (key := (id(node.args[0]), id(node.args[1]))) not in self.divisions:
-                self.divisions[key] = arithmetic.division(builder, forms[0], divisor)
+                long = Divide in self.native and max(map(abs, builder.bounds(forms[0]))) > _SHORT
+                divide = arithmetic.long_division if long else arithmetic.division
+                self.divisions[key] = divide(builder, forms[0], divisor)
             return Value(self.divisions[key][isinstance(node, Remainder)], defined + safe)
         raise Declined(f"{type(node).__name__} has no decomposition")
 

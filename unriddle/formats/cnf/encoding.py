@@ -16,8 +16,8 @@ from ...core.domain import Domain
 from ...core.errors import Declined
 from ...core.model import Model
 from ...lowering import lower
-from ...lowering.flat import Clause, Extreme, Linear, Lookup, Member, Native, Times, kind
-from .gates import FALSE, TRUE, Gates
+from ...lowering.flat import Clause, Divide, Extreme, Linear, Lookup, Member, Native, Times, kind
+from .gates import FALSE, TRUE, Gates, weighted
 from .integers import Integer
 
 # A decision diagram propagates far better than adders do, but can be far larger.
@@ -130,6 +130,16 @@ class Encoding:
         terms = cross + x.weighted_bits(y_lo) + y.weighted_bits(x_lo) + z.weighted_bits(-1)
         gates.clause(gates.sum_compared(terms, "==", z.domain.lo - x_lo * y_lo))
 
+    def divide(self, divide: Divide) -> None:
+        """Unlike a multiplier run backwards, this needs no search once its inputs are known."""
+        gates = self.gates
+        dividend, divisor = (self.integers[v].binary() for v in (divide.dividend, divide.divisor))
+        results = gates.divided(dividend, divisor)
+        for variable, bits in zip((divide.quotient, divide.rest), results, strict=True):
+            x = self.integers[variable]
+            terms = weighted(bits) + x.weighted_bits(-1)
+            gates.clause(gates.sum_compared(terms, "==", x.domain.lo))
+
     def lookup(self, lookup: Lookup) -> None:
         index, result = self.integers[lookup.index], self.integers[lookup.result]
         for place in index.domain:
@@ -238,6 +248,7 @@ POSTERS: dict[type, Callable[[Encoding, Any], None]] = {
     Member: Encoding.member,
     Clause: Encoding.clause,
     Times: Encoding.times,
+    Divide: Encoding.divide,
     Lookup: Encoding.lookup,
     Extreme: Encoding.extreme,
     AllDifferent: Encoding.all_different,

@@ -17,6 +17,10 @@ MAX_CLAUSES = 10_000_000
 Weighted = list[tuple[int, int]]  # (weight, literal)
 
 
+def weighted(bits: Sequence[int], weight: int = 1) -> Weighted:
+    return [(weight << place, bit) for place, bit in enumerate(bits)]
+
+
 class Gates:
     def __init__(self, clock: Clock) -> None:
         self.clock = clock
@@ -93,6 +97,25 @@ class Gates:
                 columns[len(bits) + 1].append(self.select([(odd, c), (-odd, a)]))
             bits.append(column.pop() if column else FALSE)
         return bits
+
+    def divided(
+        self, dividend: Sequence[int], divisor: Sequence[int]
+    ) -> tuple[list[int], list[int]]:
+        """The bits of the quotient and the remainder, by long division."""
+        width = len(divisor)
+        # Added to a number, this sets bit `width + 1` if it is at least the divisor.
+        complement = [(1 << place, -bit) for place, bit in enumerate([*divisor, FALSE])]
+        quotient: list[int] = []
+        rest: list[int] = []
+        for brought_down in reversed(dividend):
+            rest = [brought_down, *rest]
+            *less, fits = self.total([*weighted(rest), *complement, (1, TRUE)])[: width + 2]
+            rest = [
+                self.select([(fits, after), (-fits, before)])
+                for after, before in zip(less[:width], rest, strict=False)
+            ]
+            quotient.append(fits)
+        return quotient[::-1], rest
 
     def compared(self, bits: Sequence[int], relation: str, bound: int) -> int:
         """A literal for `number <relation> bound`, where the relation is <= or ==."""

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 from ...core.domain import Domain
-from .gates import FALSE, TRUE, Gates, Weighted
+from .gates import FALSE, TRUE, Gates, Weighted, weighted
 
 MOST_VALUES_LISTED = 1024
 
@@ -37,7 +37,13 @@ class Integer:
         ]
 
     def weighted_bits(self, weight: int) -> Weighted:
-        return [(weight << place, bit) for place, bit in enumerate(self.bits)]
+        return weighted(self.bits, weight)
+
+    def binary(self) -> list[int]:
+        """The bits of its value, which is not negative."""
+        lo = self.domain.lo
+        bits = self.gates.total([*self.weighted_bits(1), (lo, TRUE)]) if lo else self.bits
+        return bits[: self.domain.hi.bit_length()]
 
     def equals(self, value: int) -> int:
         if value not in self.domain:

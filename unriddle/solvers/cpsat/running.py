@@ -26,6 +26,8 @@ _HEAVY = 50  # A variable with such a weight in a sum is branched on before the 
 def configured(options: Mapping[str, Any]) -> Any:
     solver = cp_model.CpSolver()
     solver.parameters.cp_model_probing_level = 0  # Probing has given false solutions and optima.
+    # This inference overflows when a weight times a bound passes 63 bits, and loses solutions.
+    solver.parameters.auto_detect_greater_than_at_least_one_of = False
     for option, value in options.items():
         try:
             setattr(solver.parameters, option, value)
