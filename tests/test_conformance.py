@@ -2,6 +2,7 @@
 
 import pytest
 
+import unriddle as u
 import unriddle.solvers.backtrack
 from unriddle import Backend
 from unriddle.core.errors import Declined
@@ -96,11 +97,58 @@ def test_the_fuzzer_reports_faults_and_crashes_by_seed():
     assert crashed.faults == [f"seed {seed}: its process died: exit code 7" for seed in range(3)]
 
 
-@pytest.mark.parametrize("seed", [1195, 1524, 1490, 7671, 18260, 18363, 26398, 29285, 39720, 48068])
-@pytest.mark.parametrize("solver", ["backtrack", "cpsat", "sat", "gecode"])
+def available(solver):
+    backend = registry.backend(solver)
+    if reason := backend.unavailable():
+        pytest.skip(reason)
+    return backend
+
+
+ONCE_FAULTY = [
+    1195, 1490, 1524, 1569, 5649, 6941, 7671, 18260, 18363, 26398, 29285, 29769, 39720, 40359,
+    48068, 53703, 82924, 108649, 121649, 248329, 270989, 371799, 966929,
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("seed", ONCE_FAULTY)
+@pytest.mark.parametrize("solver", ["backtrack", "frontier", "cpsat", "sat", "gecode"])
 def test_models_that_once_showed_a_fault(solver, seed):
     case = Case(seed)
     assert not list(faults(registry.backend(solver), case.model, case.expected, case.over))
+
+
+@pytest.mark.parametrize("weight", [2**31 - 1, 2**32 + 1, 2**40 + 1])
+@pytest.mark.parametrize("solver", ["backtrack", "cpsat", "sat"])
+def test_a_reified_comparison_with_a_large_weight_loses_nothing(solver, weight):
+    model = u.Model()
+    x, y = model.int_var("x", 1, 3), model.int_var("y", 0, 3 * weight - 1)
+    below = model.bool_var("below")
+    model.add(below == (weight * x < y))
+    expected = {(x, weight * x < y) for x in (1, 2, 3) for y in (0, 3 * weight - 1)}
+    found = u.solutions(model, over=[x, below], solver=available(solver), time_limit=30)
+    assert {(solution["x"], solution["below"]) for solution in found} == expected
+
+
+@pytest.mark.parametrize("divisors", [[7], [-7], [1, 2, 10**12], [-(10**12), -3, -1, 0, 1, 5]])
+@pytest.mark.parametrize("solver", ["backtrack", "cpsat", "sat"])
+def test_dividing_large_numbers_keeps_pythons_meaning(solver, divisors):
+    dividends, model = [-(10**6) - 1, -70_000, -1, 0, 6, 70_000, 10**6 + 3], u.Model()
+    a, d = model.int_var("a", values=dividends), model.int_var("d", values=divisors)
+    q, r = model.int_var("q", -(10**7), 10**7), model.int_var("r", -(10**12), 10**12)
+    model.add(q == a // d, r == a % d)
+    found = sorted(each.assignment for each in u.solutions(model, solver=available(solver)))
+    assert found == [(a, d, *divmod(a, d)) for a in dividends for d in divisors if d]
+
+
+@pytest.mark.parametrize("solver", ["backtrack", "cpsat", "sat", "gecode"])
+def test_a_hole_in_a_vast_domain(solver):
+    model = u.Model()
+    x, y = model.int_var("x", 0, 10**9), model.int_var("y", 3, 9)
+    model.add(x != 17, x + y >= 20)
+    model.minimize(x + 3 * y)
+    best = min((x + 3 * y, x, y) for x in range(99) for y in range(3, 10) if 17 != x >= 20 - y)
+    result = u.solve(model, solver=available(solver))
+    assert (result.objective, *result.solution.assignment) == best
 
 
 def test_a_quick_fuzz_finds_nothing(cli):

@@ -25,7 +25,13 @@ class CountOf(Expr):
 
     def decompose(self) -> Expr:
         *xs, value = self.args
-        return Sum([x == value for x in xs], [1] * len(xs))
+        # Its bounds must be no looser than this node's, which a power above may rely on.
+        unsure = [
+            x == value
+            for x in xs
+            if x.lo <= value.hi and value.lo <= x.hi and not x.lo == x.hi == value.lo == value.hi
+        ]
+        return Sum(unsure, [1] * len(unsure), self.lo)
 
     def spell(self, args: Sequence[str]) -> str:
         return f"count_of({listed(args[:-1])}, {args[-1]})"

@@ -10,6 +10,9 @@ from .builder import Builder
 from .flat import Divide, Extreme, Lookup, Times
 from .forms import Form, combined, of_literal, of_variable
 
+# A few products spread over a vast range are listed, or bounds would creep through the gaps.
+_VAST, _FEW_PRODUCTS = 2**20, 256
+
 
 def product(builder: Builder, left: Form, right: Form, into: int | None = None) -> Form:
     left, right = builder.folded(left), builder.folded(right)
@@ -18,6 +21,9 @@ def product(builder: Builder, left: Form, right: Form, into: int | None = None) 
     x, y = builder.variable(left), builder.variable(right)
     lo, hi = product_bounds(builder.bounds(of_variable(x)), builder.bounds(of_variable(y)))
     result = builder.fresh(max(lo, 0) if x == y else lo, hi, into, (x, y))
+    xs, ys = builder.domains[x], builder.domains[y]
+    if hi - lo > _VAST and xs.size * ys.size <= _FEW_PRODUCTS:
+        builder.narrow(result, Domain.of(a * b for a in xs for b in ([a] if x == y else ys)))
     builder.post(Times(result, x, y))
     return of_variable(result)
 

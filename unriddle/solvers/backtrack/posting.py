@@ -56,6 +56,7 @@ class Network:
         for domain in self.domains:
             self.store.spend(20)
             self.vars.append(self._declare(domain))
+        self._exclude_vast_gaps()  # Only now, so that the store numbers variables as `flat` does.
         for primitive in flat.primitives:
             self.store.spend(100)
             if not POSTERS[kind(primitive)](self, primitive):
@@ -81,14 +82,16 @@ class Network:
 
     def _declare(self, domain: Domain) -> Var:
         store = self.store
-        if len(domain.intervals) == 1:
+        if len(domain.intervals) == 1 or domain.size > MAX_TERMS:
             return store.new_var(domain.lo, domain.hi)
-        if domain.size <= MAX_TERMS:
-            return store.new_listed_var(list(domain))
-        var = store.new_var(domain.lo, domain.hi)
-        gaps = Domain.between(domain.lo, domain.hi) - domain
-        store.add(InSet(var, domain.intervals, gaps.intervals, store.new_var(1, 1), 1))
-        return var
+        return store.new_listed_var(list(domain))
+
+    def _exclude_vast_gaps(self) -> None:
+        store = self.store
+        for var, domain in zip(self.vars, self.domains, strict=True):
+            if var.size > domain.size:
+                gaps = Domain.between(domain.lo, domain.hi) - domain
+                store.add(InSet(var, domain.intervals, gaps.intervals, store.new_var(1, 1), 1))
 
     def flag(self, literal: int) -> Var:
         return self.vars[max(literal, ~literal)]

@@ -6,7 +6,7 @@ miscounts, hangs or aborts on the others.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from ortools.sat.python import cp_model
@@ -18,13 +18,33 @@ from ...constraints.scheduling import Cumulative, NoOverlap, columns
 from ...constraints.tables import Table
 from ...core.clock import Clock
 from ...core.domain import Domain
+from ...core.model import Model
+from ...core.walks import postorder
 from ...lowering.flat import Clause, Extreme, Flat, Linear, Lookup, Member, Native, Times, kind
 
 LARGEST = 2**61
+_VAST, _FEW_VALUES = 2**20, 16
+
+
+def natives(model: Model) -> set[type]:
+    """What is posted whole. CP-SAT's cumulative multiplies times by demands, and can overflow."""
+    for node in postorder(model.conditions):
+        if isinstance(node, Cumulative) and sum(max(-x.lo, x.hi) for x in node.args) >= 2**30:
+            return set(POSTERS) - {Cumulative}
+    return set(POSTERS)
 
 
 def _domain(domain: Domain) -> Any:
     return cp_model.Domain.from_flat_intervals([end for span in domain.intervals for end in span])
+
+
+def _ranks(values: Iterable[int]) -> dict[int, int]:
+    return {value: rank for rank, value in enumerate(sorted(set(values)))}
+
+
+def _is_wide(domain: Domain) -> bool:
+    """Past 31 bits, parts of CP-SAT overflow without a word."""
+    return max(-domain.lo, domain.hi) >= 2**31
 
 
 class Translation:
@@ -35,6 +55,7 @@ class Translation:
             self.model.new_int_var_from_domain(_domain(domain), "")
             for domain in clock.ticking(flat.domains)
         ]
+        self.wide = any(map(_is_wide, flat.domains))
         self.literals: dict[tuple[int, ...], list[Any]] = {}
         for primitive in clock.ticking(flat.primitives):
             POSTERS[kind(primitive)](self, primitive)
@@ -69,8 +90,17 @@ class Translation:
         self.model.add_bool_or([self.literal(literal) for literal in clause.literals])
 
     def times(self, times: Times) -> None:
-        result, *factors = (self.variables[v] for v in (times.result, times.left, times.right))
-        self.model.add_multiplication_equality(result, factors)
+        result = self.variables[times.result]
+        few, other = sorted((times.left, times.right), key=lambda v: self.domains[v].size)
+        if self.domains[times.result].size < _VAST or self.domains[few].size > _FEW_VALUES:
+            self.model.add_multiplication_equality(
+                result, [self.variables[few], self.variables[other]]
+            )
+            return
+        # Its own product creeps through a vast range, a step at a time.
+        values = list(self.domains[few])
+        for value, chosen in zip(values, self.one_hot(few, values), strict=True):
+            self.model.add(result == value * self.variables[other]).only_enforce_if(chosen)
 
     def lookup(self, lookup: Lookup) -> None:
         index, result = self.variables[lookup.index], self.variables[lookup.result]
@@ -109,7 +139,19 @@ class Translation:
             for row in self.clock.ticking(native.node.rows.ordered)
             if all(map(Domain.__contains__, domains, row))
         ]
-        self.model.add_allowed_assignments([self.variables[v] for v in native.variables], rows)
+        variables = [self.variables[variable] for variable in native.variables]
+        if rows and any(map(_is_wide, domains)):
+            ranks = [_ranks(column) for column in zip(*rows, strict=True)]
+            variables = list(map(self.ranked, native.variables, ranks))
+            rows = [tuple(map(dict.__getitem__, ranks, row)) for row in rows]
+        self.model.add_allowed_assignments(variables, rows)
+
+    def ranked(self, variable: int, ranks: dict[int, int]) -> Any:
+        """A narrow stand-in for a wide variable, which may take only these values."""
+        rank = self.model.new_int_var(0, len(ranks) - 1, "")
+        taken = self.one_hot(variable, list(ranks))
+        self.model.add(rank == cp_model.LinearExpr.weighted_sum(taken, list(ranks.values())))
+        return rank
 
     def regular(self, native: Native) -> None:
         moves = [move for move in native.node.transitions if abs(move[1]) <= LARGEST]
@@ -117,6 +159,10 @@ class Translation:
             self.model.add_bool_or([])
             return
         variables = [self.variables[variable] for variable in native.variables]
+        if _is_wide(Domain.of(value for _, value, _ in moves)):
+            ranks = _ranks(value for _, value, _ in moves)
+            variables = [self.ranked(variable, ranks) for variable in native.variables]
+            moves = [(state, ranks[value], after) for state, value, after in moves]
         self.model.add_automaton(variables, 0, sorted(native.node.accepting), moves)
 
     def circuit(self, native: Native) -> None:
@@ -130,7 +176,17 @@ class Translation:
             self.model.add_circuit(arcs)
 
     def inverse(self, native: Native) -> None:
-        self.model.add_inverse(*columns([self.variables[v] for v in native.variables], 2))
+        """CP-SAT's own can abort the process when some of the variables are equal."""
+        forward, backward = columns(native.variables, 2)
+        places = Domain.between(0, len(forward) - 1)
+        arrivals: list[list[Any]] = [[] for _ in places]
+        for i, variable in enumerate(self.clock.ticking(forward)):
+            heads = [j for j in self.domains[variable] & places if i in self.domains[backward[j]]]
+            for j, chosen in zip(heads, self.one_hot(variable, heads), strict=True):
+                self.model.add(self.variables[backward[j]] == i).only_enforce_if(chosen)
+                arrivals[j].append(chosen)
+        for literals in arrivals:
+            self.model.add_exactly_one(literals)
 
     def no_overlap(self, native: Native) -> None:
         self.model.add_no_overlap(self.intervals(*columns(native.variables, 2)))

@@ -13,14 +13,14 @@ from ortools.sat.python import cp_model
 
 from ...core.errors import Declined, LimitReached, ModelError
 from ...lowering import lower
-from ...lowering.flat import Times
 from ..protocol import Assumptions, Job, Values
-from .posting import LARGEST, POSTERS, Translation
+from .posting import LARGEST, Translation, natives
 
 _POLL_SECONDS = 0.05
 _BUFFERED_SOLUTIONS = 256
 _REPEATS_BORNE = 50
 _HEAVY = 50  # A variable with such a weight in a sum is branched on before the rest.
+_LONG = 2**14
 
 
 def configured(options: Mapping[str, Any]) -> Any:
@@ -79,7 +79,7 @@ class _Run(cp_model.CpSolverSolutionCallback):
 class Session:
     def __init__(self, job: Job, options: Mapping[str, Any]) -> None:
         self.job, self.options = job, options
-        self.flat = lower(job.model, POSTERS, job.clock, LARGEST)
+        self.flat = lower(job.model, natives(job.model), job.clock, LARGEST)
         if not self.flat.infeasible:
             self.translation = Translation(self.flat, job.clock)
             self.model = self.translation.model
@@ -129,11 +129,21 @@ class Session:
                 return
             self.model.add_forbidden_assignments([self.variables[index] for index in over], found)
 
-    def _has_large_product(self) -> bool:
-        results = (
-            self.flat.domains[p.result] for p in self.flat.primitives if isinstance(p, Times)
-        )
-        return any(max(-result.lo, result.hi) >> 31 for result in results)
+    def _order_search(self) -> None:
+        """Heavy digits first. Long ranges come last, and are halved, not stepped through."""
+        weights, domains = self.flat.significance(), self.flat.domains[: len(self.variables)]
+        short = [index for index, domain in enumerate(domains) if domain.size <= _LONG]
+        long = [index for index, domain in enumerate(domains) if domain.size > _LONG]
+        heavy = [index for index in short if weights.get(index, 0) > _HEAVY]
+        heavy.sort(key=weights.__getitem__, reverse=True)
+        for indices, choose, select in (
+            (heavy, cp_model.CHOOSE_FIRST, cp_model.SELECT_MIN_VALUE),
+            (short, cp_model.CHOOSE_MIN_DOMAIN_SIZE, cp_model.SELECT_MIN_VALUE),
+            (long, cp_model.CHOOSE_MIN_DOMAIN_SIZE, cp_model.SELECT_LOWER_HALF),
+        ):
+            if indices:
+                variables = [self.variables[index] for index in indices]
+                self.model.add_decision_strategy(variables, choose, select)
 
     def _run(self, workers: int, listing: bool = False) -> Generator[Values, None, None]:
         if self.flat.infeasible:
@@ -142,25 +152,14 @@ class Session:
         clock.tick()
         solver.parameters.num_workers = workers
         solver.parameters.random_seed = self.job.seed % 2**31
-        if self._has_large_product():  # Its presolve overflows on these, and gives false optima.
+        if self.translation.wide:  # Presolve then loses solutions, and gives false optima.
             solver.parameters.cp_model_presolve = False
+            # This propagator heeds no stop while bounds chase each other across a wide range.
+            solver.parameters.new_linear_propagation = False
         if listing:
             solver.parameters.enumerate_all_solutions = True
             solver.parameters.search_branching = cp_model.FIXED_SEARCH
-            weights = self.flat.significance()
-            heavy = [
-                index for index in range(len(self.variables)) if weights.get(index, 0) > _HEAVY
-            ]
-            if heavy:
-                digits = [
-                    self.variables[i] for i in sorted(heavy, key=weights.__getitem__, reverse=True)
-                ]
-                self.model.add_decision_strategy(
-                    digits, cp_model.CHOOSE_FIRST, cp_model.SELECT_MIN_VALUE
-                )
-            self.model.add_decision_strategy(
-                self.variables, cp_model.CHOOSE_MIN_DOMAIN_SIZE, cp_model.SELECT_MIN_VALUE
-            )
+            self._order_search()
         run = _Run(solver, self.model, self.variables)
         atexit.register(run.cancel)  # The caller may abandon this generator.
         try:
