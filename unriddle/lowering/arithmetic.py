@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Sequence
 
 from ..core.domain import Domain
@@ -9,9 +10,6 @@ from ..core.numbers import Bounds, product_bounds, quotient_bounds, remainder_bo
 from .builder import Builder
 from .flat import Divide, Extreme, Lookup, Times
 from .forms import Form, combined, of_literal, of_variable
-
-# A few products spread over a vast range are listed, or bounds would creep through the gaps.
-_VAST, _FEW_PRODUCTS = 2**20, 256
 
 
 def product(builder: Builder, left: Form, right: Form, into: int | None = None) -> Form:
@@ -21,9 +19,7 @@ def product(builder: Builder, left: Form, right: Form, into: int | None = None) 
     x, y = builder.variable(left), builder.variable(right)
     lo, hi = product_bounds(builder.bounds(of_variable(x)), builder.bounds(of_variable(y)))
     result = builder.fresh(max(lo, 0) if x == y else lo, hi, into, (x, y))
-    xs, ys = builder.domains[x], builder.domains[y]
-    if hi - lo > _VAST and xs.size * ys.size <= _FEW_PRODUCTS:
-        builder.narrow(result, Domain.of(a * b for a in xs for b in ([a] if x == y else ys)))
+    builder.list_if_sparse(result, operator.mul, left, right)
     builder.post(Times(result, x, y))
     return of_variable(result)
 
@@ -31,7 +27,9 @@ def product(builder: Builder, left: Form, right: Form, into: int | None = None) 
 def division(builder: Builder, dividend: Form, divisor: Form) -> tuple[Form, Form]:
     """Python's `divmod`. Solvers' own division truncates, so this is `a == q * d + r`."""
     reach, (lo, hi) = builder.bounds(dividend), builder.bounds(divisor)
-    quotient = of_variable(builder.fresh(*quotient_bounds(reach, (lo, hi))))
+    whole = builder.fresh(*quotient_bounds(reach, (lo, hi)))
+    builder.list_if_sparse(whole, lambda a, d: a // (d or 1), dividend, divisor)
+    quotient = of_variable(whole)
     rest = of_variable(builder.fresh(*remainder_bounds(reach, (lo, hi))))
     builder.require(dividend.minus(rest).minus(product(builder, quotient, divisor)), "==")
     negative = builder.holds(divisor.times(1, 1), "<=")
@@ -102,6 +100,7 @@ def extreme(builder: Builder, forms: Sequence[Form], into: int | None, *, least:
     pick, domains = min if least else max, [builder.domains[variable] for variable in variables]
     lo, hi = pick(domain.lo for domain in domains), pick(domain.hi for domain in domains)
     result = builder.fresh(lo, hi, into, variables)
+    builder.list_if_sparse(result, pick, *forms)
     builder.post(Extreme(result, variables, least))
     return of_variable(result)
 

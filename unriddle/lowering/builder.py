@@ -6,8 +6,9 @@ then used in place of a new one.
 
 from __future__ import annotations
 
+import itertools
 import math
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 
 from ..core.domain import BOOLEAN, Domain
 from ..core.errors import Declined
@@ -15,6 +16,8 @@ from ..core.numbers import Bounds
 from .flat import Clause, Flat, Linear, Member
 from .forms import Form, of_literal
 from .limbs import split_into_limbs
+
+_VAST, _FEW_VARIABLES, _FEW_COMBINATIONS = 2**20, 8, 256
 
 
 class Infeasible(Exception):
@@ -52,6 +55,21 @@ class Builder:
             self.domains[variable] = old & allowed
             if not self.domains[variable].size:
                 raise Infeasible
+
+    def list_if_sparse(self, result: int, function: Callable[..., int], *operands: Form) -> None:
+        """List a result's few values in a vast range, or bounds would creep through the gaps."""
+        if self.domains[result].size <= _VAST:
+            return
+        forms = [self.folded(operand) for operand in operands]
+        domains = {variable: self.domains[variable] for form in forms for variable in form.weights}
+        sizes = [domain.size for domain in domains.values()]
+        if len(sizes) > _FEW_VARIABLES or math.prod(sizes) > _FEW_COMBINATIONS:
+            return
+        values = []
+        for combination in itertools.product(*domains.values()):
+            given = dict(zip(domains, combination, strict=True))
+            values.append(function(*(form.value(given) for form in forms)))
+        self.narrow(result, Domain.of(values))
 
     def constant(self, value: int) -> int:
         if value not in self._known:
@@ -95,6 +113,7 @@ class Builder:
         result = self.fresh(*self.bounds(form))
         if [*form.weights.values()] == [1]:
             self.narrow(result, self.domains[next(iter(form.weights))].shifted(form.constant))
+        self.list_if_sparse(result, int, form)
         self.require(Form({**form.weights, result: -1}, form.constant), "==")
         return result
 

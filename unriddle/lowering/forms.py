@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 
@@ -17,6 +17,9 @@ class Form(NamedTuple):
 
     def minus(self, other: Form, plus: int = 0) -> Form:
         return combined([(1, self), (-1, other)], plus)
+
+    def value(self, given: Mapping[int, int]) -> int:
+        return self.constant + sum(weight * given[each] for each, weight in self.weights.items())
 
 
 def of_variable(variable: int) -> Form:
