@@ -27,10 +27,9 @@ def product(builder: Builder, left: Form, right: Form, into: int | None = None) 
 def division(builder: Builder, dividend: Form, divisor: Form) -> tuple[Form, Form]:
     """Python's `divmod`. Solvers' own division truncates, so this is `a == q * d + r`."""
     reach, (lo, hi) = builder.bounds(dividend), builder.bounds(divisor)
-    whole = builder.fresh(*quotient_bounds(reach, (lo, hi)))
-    builder.list_if_sparse(whole, lambda a, d: a // (d or 1), dividend, divisor)
-    quotient = of_variable(whole)
+    quotient = of_variable(builder.fresh(*quotient_bounds(reach, (lo, hi))))
     rest = of_variable(builder.fresh(*remainder_bounds(reach, (lo, hi))))
+    _list_divmod(builder, quotient, rest, dividend, divisor)
     builder.require(dividend.minus(rest).minus(product(builder, quotient, divisor)), "==")
     negative = builder.holds(divisor.times(1, 1), "<=")
     for otherwise, sign in (negative, 1), (~negative, -1):
@@ -54,15 +53,23 @@ def long_division(builder: Builder, dividend: Form, divisor: Form) -> tuple[Form
     builder.require(Form({below: -1}, 1), "<=")
     least, most = builder.bounds(of_variable(below))
     # Adding this multiple of the divisor lifts any dividend to 0 or more.
-    lift = max(-(builder.bounds(dividend := signed(dividend))[0] // least), 0)
-    above = builder.variable(combined([(1, dividend), (lift, of_variable(below))]))
+    lift = max(-(builder.bounds(unlifted := signed(dividend))[0] // least), 0)
+    above = builder.variable(combined([(1, unlifted), (lift, of_variable(below))]))
     top = builder.domains[above].hi
     quotient, rest = builder.fresh(0, top // least), builder.fresh(0, min(top, most - 1))
     builder.post(Divide(quotient, rest, above, below))
-    return (
+    results = (
         _within(builder, Form({quotient: 1}, -lift), quotient_bounds(*bounds)),
         _within(builder, signed(of_variable(rest)), remainder_bounds(*bounds)),
     )
+    _list_divmod(builder, *results, dividend, divisor)
+    return results
+
+
+def _list_divmod(builder: Builder, quotient: Form, rest: Form, *operands: Form) -> None:
+    # The divisor's terms may be able to add up to 0, though the divisor itself is not.
+    builder.list_if_sparse(builder.variable(quotient), lambda a, d: a // (d or 1), *operands)
+    builder.list_if_sparse(builder.variable(rest), lambda a, d: a % (d or 1), *operands)
 
 
 def _within(builder: Builder, form: Form, bounds: Bounds) -> Form:
