@@ -141,6 +141,16 @@ def test_dividing_large_numbers_keeps_pythons_meaning(solver, divisors):
     assert found == [(a, d, *divmod(a, d)) for a in dividends for d in divisors if d]
 
 
+@pytest.mark.parametrize("least, most", [(0, 0), (0, 3), (2, 3), (4, 9), (1500**2 + 1, 1502**2)])
+@pytest.mark.parametrize("solver", ["backtrack", "cpsat", "sat"])
+def test_the_roots_of_a_bounded_square(solver, least, most):
+    model = u.Model()
+    x = model.int_var("x", -1501, 2000)
+    model.add(least <= x * x, x * x <= most)
+    found = sorted(each["x"] for each in u.solutions(model, solver=available(solver)))
+    assert found == [x for x in range(-1501, 2001) if least <= x * x <= most]
+
+
 @pytest.mark.parametrize("solver", ["backtrack", "cpsat", "sat", "gecode"])
 def test_a_hole_in_a_vast_domain(solver):
     model = u.Model()

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import combinations
+from math import isqrt
 from typing import Any
 
 from ...constraints.automata import Regular
@@ -121,6 +122,9 @@ class Encoding:
             raise Declined(
                 f"a multiplier of {len(x.bits)} by {len(y.bits)} bits is beyond a SAT solver"
             )
+        if x is y:  # A multiplier would only find the bounds of a root by trying each number.
+            least, most = isqrt(z.domain.lo), isqrt(z.domain.hi)
+            gates.clause(x.among(Domain([(-most, -least), (least, most)])))
         x_lo, y_lo = x.domain.lo, y.domain.lo
         cross = [
             (v * w, gates.all_of([a, b]))
