@@ -26,11 +26,8 @@ class CountOf(Expr):
     def decompose(self) -> Expr:
         *xs, value = self.args
         # Its bounds must be no looser than this node's, which a power above may rely on.
-        unsure = [
-            x == value
-            for x in xs
-            if x.lo <= value.hi and value.lo <= x.hi and not x.lo == x.hi == value.lo == value.hi
-        ]
+        sought = value.lo, value.hi
+        unsure = [x == value for x in xs if self.bounds([(x.lo, x.hi), sought]) == (0, 1)]
         return Sum(unsure, [1] * len(unsure), self.lo)
 
     def spell(self, args: Sequence[str]) -> str:

@@ -56,14 +56,16 @@ class Builder:
             if not self.domains[variable].size:
                 raise Infeasible
 
+    def combinations(self, variables: Iterable[int]) -> int:
+        return math.prod(self.domains[variable].size for variable in variables)
+
     def list_if_sparse(self, result: int, function: Callable[..., int], *operands: Form) -> None:
         """List a result's few values in a vast range, or bounds would creep through the gaps."""
         if self.domains[result].size <= _VAST:
             return
         forms = [self.folded(operand) for operand in operands]
         domains = {variable: self.domains[variable] for form in forms for variable in form.weights}
-        sizes = [domain.size for domain in domains.values()]
-        if len(sizes) > _FEW_VARIABLES or math.prod(sizes) > _FEW_COMBINATIONS:
+        if len(domains) > _FEW_VARIABLES or self.combinations(domains) > _FEW_COMBINATIONS:
             return
         values = []
         for combination in itertools.product(*domains.values()):

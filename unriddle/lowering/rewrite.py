@@ -326,10 +326,10 @@ class Rewriter:
         variables = [variable.index for variable in inputs]
         defined: tuple[int, ...] = ()
         by_operand = math.prod(arg.hi - arg.lo + 1 for arg in node.args)
-        if by_operand < self.combinations(variables) and all(arg.total for arg in node.args):
+        if by_operand < builder.combinations(variables) and all(arg.total for arg in node.args):
             forms, defined = yield from self.operands(node.args)
             test, variables = node.meaning, [builder.variable(form) for form in forms]
-        if self.combinations(variables) == 1:
+        if builder.combinations(variables) == 1:
             return Value(Form({}, int(bool(test([builder.domains[v].lo for v in variables])))))
         literal = builder.fresh_literal(into, variables)
         if Opaque in self.native:
@@ -340,7 +340,7 @@ class Rewriter:
 
     def tabulate(self, node: Condition, box: Opaque) -> None:
         builder = self.builder
-        if self.combinations(box.variables) > MAX_TABULATED:
+        if builder.combinations(box.variables) > MAX_TABULATED:
             raise Declined(
                 f"{node!r} would take a table of over {MAX_TABULATED:,} rows: "
                 "use backtrack, which calls it during search"
@@ -359,9 +359,6 @@ class Rewriter:
         for form, column in zip(forms, zip(*rows, strict=True), strict=True):
             cells = [Form({}, cell) for cell in column]
             builder.require(form.minus(arithmetic.lookup(builder, chosen, cells)), "==")
-
-    def combinations(self, variables: list[int]) -> int:
-        return math.prod(self.builder.domains[variable].size for variable in variables)
 
     def simpler(self, node: Expr) -> Expr | None:
         if (decomposition := node.decompose()) is None:

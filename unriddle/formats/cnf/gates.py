@@ -104,7 +104,7 @@ class Gates:
         """The bits of the quotient and the remainder, by long division."""
         width = len(divisor)
         # Added to a number, this sets bit `width + 1` if it is at least the divisor.
-        complement = [(1 << place, -bit) for place, bit in enumerate([*divisor, FALSE])]
+        complement = weighted([-bit for bit in [*divisor, FALSE]])
         quotient: list[int] = []
         rest: list[int] = []
         for brought_down in reversed(dividend):
