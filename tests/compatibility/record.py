@@ -1,0 +1,108 @@
+"""Records a release: run it with that release's Python, and name a new file for the record.
+
+path/to/release/.venv/bin/python tests/compatibility/record.py tests/compatibility/COMMIT.json
+"""
+
+import base64
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import interface
+import specimens
+
+import unriddle
+
+# Few pieces keep the record small. The count then stops, as at a limit, with a piece to go.
+STOPPING_EARLY = """
+import sys
+from unriddle import LimitReached, cli
+from unriddle.formats.checkpoints import Checkpoint
+from unriddle.tasks import splitting
+
+def add(self, piece, count):
+    self.counts[piece] = count
+    if len(self.counts) == len(self.pieces) - 1:
+        raise LimitReached
+
+splitting._PIECES_PER_WORKER = splitting._PIECES_FOR_ANY_WORKERS = 3
+Checkpoint.add = add
+cli.main()
+"""
+
+# What `check` writes, but not shrunk, so that the file keeps both a constraint and a predicate.
+FAULTY = """
+from unriddle import Constraint, Model, predicate
+from unriddle.formats.python import write_python
+
+class Even(Constraint):
+    def meaning(self, values):
+        return sum(values) % 2 == 0
+
+    def decompose(self):
+        return sum(self.args) == 0
+
+model = Model()
+x = model.int_array("x", 2, 0, 2)
+model.add(Even(x) | predicate(lambda v: v[0] > v[1], x))
+print(write_python(model, "backtrack lacks a solution", ["backtrack", "exhaustive"]), end="")
+"""
+
+
+def checkpoints(wanted):
+    records = {}
+    for name, (words, text, _) in wanted.items():
+        command = [sys.executable, "-c", STOPPING_EARLY, *specimens.arguments(words, text)]
+        subprocess.run([*command, "--solver", "backtrack"], check=False, capture_output=True)
+        records[name] = Path("c.json").read_text()
+        Path("c.json").unlink()
+    return records
+
+
+def disagreement():
+    def without_paths(found):
+        folder = bytes(Path(unriddle.__file__).parents[1])
+        pickled = base64.b64decode(found[1]).replace(folder, b"." * len(folder))
+        return f'b64decode("{base64.b64encode(pickled).decode()}")'
+
+    text = subprocess.check_output([sys.executable, "-c", FAULTY], text=True)
+    return re.sub(r'b64decode\("(.*?)"\)', without_paths, text)
+
+
+def files():
+    interface.run("new", "square")
+    return {
+        "square.py": Path("square.py").read_text(),
+        "test_square.py": Path("test_square.py").read_text(),
+        "square.txt": interface.run("generate", "square.py", "--seed", "1").stdout,
+        "sudoku-9.txt": interface.run("generate", "sudoku", "--seed", "1").stdout,
+        "sudoku-4.txt": interface.run("generate", "sudoku", "size=4", "--seed", "2").stdout,
+        "queens.cnf": interface.run("export", "queens", "2", "--to", "dimacs").stdout,
+        "queens.fzn": interface.run("export", "queens", "4", "--to", "flatzinc").stdout,
+    }
+
+
+def record():
+    names = {name: each and ", ".join(each) for name, each in interface.names().items()}
+    return {
+        "names": names,
+        "flags": interface.flags(),
+        "json": {command: interface.printed(command) for command in interface.COMMANDS},
+        "files": files(),
+        "checkpoints": checkpoints(specimens.CHECKPOINTS),
+        specimens.PYTHON: {
+            "checkpoints": checkpoints(specimens.CHECKPOINTS_WITH_CODE),
+            "disagreement.py": disagreement(),
+        },
+    }
+
+
+if __name__ == "__main__":
+    target = Path(sys.argv[1]).resolve()
+    with tempfile.TemporaryDirectory() as scratch:
+        os.chdir(scratch)
+        target.write_text(json.dumps(record(), indent=1) + "\n")
