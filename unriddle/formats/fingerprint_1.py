@@ -1,0 +1,125 @@
+"""How version 1 of the checkpoint tells one model from another. Stored files depend on all of it.
+
+A user's function is described by its bytecode, and by everything that it names. That can take in
+functions of ours: the wrapper round a `meaning`, or `count` where the user's file imports it and
+the function calls `values.count`. Those are described as they were in the release that wrote
+version 1, from their source in `fingerprint_1.json`, which is compiled but never run.
+"""
+
+from __future__ import annotations
+
+import functools
+import hashlib
+import json
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from importlib import resources
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+from ..constraints.predicates import Predicate
+from ..core.model import Model
+from ..core.walks import postorder
+
+
+@dataclass(frozen=True)
+class _Recorded:
+    """Something of ours, as the record has it. `meaning` is the user's function that it wraps."""
+
+    function: str | None = None
+    described: Any = None
+    meaning: Any = None
+
+
+def fingerprint(model: Model, over: list[int] | None) -> str:
+    """Changes if the model does."""
+    names = {id(variable): f"x{variable.index}" for variable in model.variables}
+    lines: list[object] = [[v.domain.intervals for v in model.variables], over and sorted(over)]
+    for node in postorder(model.conditions):
+        if id(node) not in names:
+            lines.append(node.spell([names[id(arg)] for arg in node.args]))
+            if isinstance(node, Predicate):
+                lines.append(_described(node.test, set()))
+            elif not type(node).__module__.startswith("unriddle."):
+                lines.append(_described([vars(node), type(node).meaning], set()))
+            names[id(node)] = f"e{len(names)}"
+    return digest([lines, [names[id(condition)] for condition in model.conditions]])
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()
+
+
+def _described(value: Any, seen: set[object]) -> Any:
+    """A user's function or data, with all that it refers to, and no addresses."""
+    value = _as_released(value)
+    if isinstance(value, _Recorded) and value.function is None:
+        return value.described
+    if isinstance(value, FunctionType | CodeType | _Recorded):
+        identity = (
+            (value.function, id(value.meaning)) if isinstance(value, _Recorded) else id(value)
+        )
+        if identity in seen:
+            return "again"
+        seen.add(identity)
+    if isinstance(value, _Recorded):
+        value = _recorded_parts(value)
+    elif isinstance(value, FunctionType):
+        cells = [cell.cell_contents for cell in value.__closure__ or ()]
+        used = [value.__globals__.get(name) for name in _names(value.__code__)]
+        value = [value.__code__, value.__defaults__, value.__kwdefaults__, cells, used]
+    elif isinstance(value, CodeType):
+        value = [value.co_code, value.co_names, value.co_consts]
+    elif isinstance(value, dict):
+        value = list(value.items())
+    elif isinstance(value, set | frozenset):
+        value = sorted(value, key=repr)
+    elif hasattr(value, "tolist") and not isinstance(value, type | ModuleType):
+        value = value.tolist()
+    if isinstance(value, list | tuple):
+        return [_described(each, seen) for each in value]
+    return value.__name__ if isinstance(value, ModuleType) else repr(value)
+
+
+def _as_released(value: Any) -> Any:
+    if not isinstance(value, FunctionType | type):
+        return value
+    if value.__qualname__ == "_watched_meaning.<locals>.<lambda>":
+        meaning = value.__closure__[0].cell_contents  # type: ignore[union-attr,index]
+        return replace(_Recorded(**_record()["meaning"]), meaning=meaning)
+    name = value.__name__
+    if getattr(sys.modules["unriddle"], name, None) is value and name in _record()["public"]:
+        return _Recorded(**_record()["public"][name])
+    return value
+
+
+def _recorded_parts(recorded: _Recorded) -> list[Any]:
+    """The same parts as a live function has."""
+    entry = _record()["functions"][recorded.function]
+    code = _compiled(entry["module"])[entry["qualname"]]
+    defaults = [_Recorded(described=each) for each in entry["defaults"]]
+    cells = [recorded.meaning or _Recorded(**entry["cells"][name]) for name in code.co_freevars]
+    known = {name: _Recorded(**each) for name, each in entry["globals"].items()}
+    return [code, *defaults, cells, [known.get(name) for name in _names(code)]]
+
+
+@functools.cache
+def _record() -> Any:
+    return json.loads((resources.files(__package__) / "fingerprint_1.json").read_bytes())
+
+
+@functools.cache
+def _compiled(module: str) -> dict[str, CodeType]:
+    code = compile(_record()["sources"][module], module, "exec", dont_inherit=True)
+    return {each.co_qualname: each for each in _nested(code)}
+
+
+def _nested(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        yield from _nested(constant) if isinstance(constant, CodeType) else ()
+
+
+def _names(code: CodeType) -> list[str]:
+    return [name for each in _nested(code) for name in each.co_names]
