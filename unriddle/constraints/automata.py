@@ -8,6 +8,7 @@ from typing import Any
 from ..core.domain import Domain
 from ..core.errors import ModelError
 from ..core.expressions import Constant, Element, Expr, IfThenElse, Sum, Term
+from ..core.iterables import items_of
 from ..core.numbers import whole
 from .base import Constraint, examples, listed
 from .tables import OneOf
@@ -102,4 +103,4 @@ def regular(
     moves: list[dict[int, int]] = [{} for _ in states]
     for (state, value), to in transitions.items():
         moves[numbers[state]][whole(value, "a value in regular's transitions")] = numbers[to]
-    return Regular(xs, moves, (numbers[state] for state in accepting if state in numbers))
+    return Regular(xs, moves, [numbers[state] for state in items_of(accepting) if state in numbers])

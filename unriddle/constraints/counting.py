@@ -62,7 +62,7 @@ class Cardinality(Constraint):
 @examples((([1, 2, 1], 1), 2), (([], 1), 0))
 def count_of(xs: Any, value: Term) -> Expr:
     """How many of the terms equal `value`."""
-    return CountOf([*as_terms(xs, "count_of"), as_term(value)])
+    return CountOf([*as_terms(xs, "count_of", compared=True), as_term(value)])
 
 
 @examples((([1, 2, 1], {1: 2, 0: 0}), True), (([], {}), True), (([1, 2], {1: 2}), False))
@@ -71,4 +71,4 @@ def cardinality(xs: Any, counts: Mapping[int, Term]) -> Expr:
     if not isinstance(counts, Mapping):
         raise ModelError("cardinality takes a dict of counts: write {value: count}")
     wanted = {whole(value, "a value in cardinality"): count for value, count in counts.items()}
-    return Cardinality(as_terms(xs, "cardinality"), wanted)
+    return Cardinality(as_terms(xs, "cardinality", compared=True), wanted)

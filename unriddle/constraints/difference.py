@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import combinations, pairwise
 from typing import Any
 
+from ..core.arrays import as_terms
 from ..core.expressions import And, Expr, Sum
 from .base import Constraint, examples
 
@@ -40,10 +41,10 @@ class AllEqual(Constraint):
 @examples((([1, 2, 0],), True), (([],), True), (([1, 2, 1],), False))
 def all_different(xs: Any) -> Expr:
     """No two terms are equal."""
-    return AllDifferent(xs)
+    return AllDifferent(as_terms(xs, "all_different", compared=True))
 
 
 @examples((([2, 2, 2],), True), (([],), True), (([2, 2, 1],), False))
 def all_equal(xs: Any) -> Expr:
     """Every term has the same value."""
-    return AllEqual(xs)
+    return AllEqual(as_terms(xs, "all_equal", compared=True))

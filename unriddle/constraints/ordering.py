@@ -62,7 +62,7 @@ def increasing(xs: Any, strict: bool = False) -> Expr:
     """No term is less than the one before it; nor equal to it, if strict."""
     if isinstance(strict, Expr):
         raise ModelError("increasing takes its terms in one list: write increasing([x, y])")
-    return Increasing(xs, strict=bool(strict))
+    return Increasing(as_terms(xs, "increasing", compared=True), strict=bool(strict))
 
 
 @examples(

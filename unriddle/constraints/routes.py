@@ -9,6 +9,7 @@ from typing import Any
 from ..core.domain import Domain
 from ..core.errors import ModelError, NoSuchIndex
 from ..core.expressions import And, Constant, Expr, Or, Truth
+from ..core.iterables import items_of
 from ..core.limits import check_size
 from ..core.model import Model
 from ..core.numbers import Bounds, whole
@@ -186,7 +187,7 @@ def walk(
     check_size(variables=length)
     anywhere = Domain.between(0, len(route.nodes) - 1)
     allowed = [start] if start is not None else starts
-    first = anywhere if allowed is None else Domain.of(map(route.number, allowed))
+    first = anywhere if allowed is None else Domain.of(map(route.number, items_of(allowed)))
     model.declare_route(route, [first if first.size else anywhere] + [anywhere] * (length - 1))
     model.add(Steps(route.variables, route.neighbours) if first.size else False)
     return route

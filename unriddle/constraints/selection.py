@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..core.arrays import Array, as_terms
-from ..core.errors import ModelError
+from ..core.errors import ModelError, warn
 from ..core.expressions import Expr, Term
 from ..core.numbers import Bounds, whole
 from .base import examples
@@ -18,7 +18,7 @@ class Extremum(Expr):
     def __init__(self, xs: Any, *, least: bool) -> None:
         self.least = least
         self.name = "minimum" if least else "maximum"
-        if not (terms := as_terms(xs, self.name)):
+        if not (terms := as_terms(xs, self.name, compared=True)):
             raise ModelError(f"an empty list has no {self.name}: add a default item to it")
         super().__init__(terms)
 
@@ -47,4 +47,7 @@ def element(xs: Any, index: Term) -> Any:
     """`xs[index]`, where the index may be a variable. Outside `0..len-1` that is undefined."""
     if not isinstance(xs, Array | list | tuple) and not hasattr(xs, "ndim"):
         xs = as_terms(xs, "element")
+    labels = list(xs.index) if hasattr(xs, "iloc") else []
+    if labels != list(range(len(labels))) and all(isinstance(each, int) for each in labels):
+        warn("element counts from 0, and ignores the labels of the index: pass .to_numpy()")
     return Array.of(xs)[index if isinstance(index, Expr) else whole(index, "an index")]

@@ -10,6 +10,7 @@ from ..core.arrays import as_terms, flattened
 from ..core.domain import Domain
 from ..core.errors import ModelError
 from ..core.expressions import And, Expr, Or, Term, as_term
+from ..core.iterables import items_of
 from ..core.model import as_domain
 from ..core.numbers import Bounds, whole
 from .base import Constraint, examples, listed
@@ -91,8 +92,8 @@ def table(xs: Any, rows: Iterable[Iterable[int]]) -> Expr:
     if isinstance(rows, Expr) or not isinstance(rows, Iterable):
         raise ModelError("table takes a list of rows, such as [(1, 2), (2, 3)]")
     allowed = []
-    for place, row in enumerate(rows):
-        cells = tuple(row) if isinstance(row, Iterable) else None
+    for place, row in enumerate(items_of(rows)):
+        cells = tuple(items_of(row)) if isinstance(row, Iterable) else None
         if cells is None or len(cells) != len(terms):
             raise ModelError(
                 f"row {place} of this table is {row!r}: give it {len(terms)} values, in a tuple"
@@ -106,6 +107,6 @@ def one_of(x: Term, values: Any) -> Expr:
     """`x in values`."""
     if isinstance(values, range | Expr) or not isinstance(values, Iterable):
         return OneOf(x, as_domain(values, "the second argument of one_of"))
-    options = flattened(values)
+    options = flattened(values, compared_by="one_of")
     constants = Domain.of(whole(v, "one_of") for v in options if not isinstance(v, Expr))
     return OneOf(x, constants, [option for option in options if isinstance(option, Expr)])

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from functools import cached_property
 from typing import Any, NoReturn
 
-from .errors import ModelError, NoSuchIndex
+from .errors import ModelError, NoSuchIndex, warn
 from .expressions import Element, Expr, Sum, as_term
+from .iterables import items_of
 from .limits import MAX_TERMS, check_size
 
 _LEAVES = Expr, int, str, bytes
@@ -40,12 +41,12 @@ class Array:
 
     @staticmethod
     def of(value: Any) -> Array:
-        """An array from a number, an expression, nested lists or a NumPy array."""
+        """An array from a number, an expression, nested lists, a NumPy array or a DataFrame."""
         if isinstance(value, Array):
             return value
         if not isinstance(value, list | tuple | range) and not getattr(value, "ndim", 0):
             return Array([as_term(value)], ())
-        rows = [Array.of(row) for row in value]
+        rows = [Array.of(row) for row in items_of(value)]
         if len({row.shape for row in rows}) > 1:
             raise ModelError("the rows of an array must all have the same length")
         shape = (len(rows), *(rows[0].shape if rows else ()))
@@ -197,37 +198,54 @@ class Array:
         return left, right
 
 
-def flattened(values: Iterable[Any]) -> list[Any]:
-    """The leaves of any nesting of arrays, lists and generators, in order."""
+def flattened(values: Any, compared_by: str | None = None) -> list[Any]:
+    """The leaves of any nesting of arrays, lists and generators, in order.
+
+    `compared_by` names a function that compares the items, which Python would do tuple by tuple.
+    """
     leaves: list[Any] = []
-    stack = [iter(values)]
+    stack, has_tuples = [items_of(values)], False
     while stack:
         for value in stack[-1]:
             if isinstance(value, _LEAVES):
                 leaves.append(value)
             elif isinstance(value, Array):
                 leaves.extend(value.items)
-            elif isinstance(value, dict):
-                raise ModelError("a dict is ambiguous here: pass its .values()")
             elif not _iterable(value):
                 leaves.append(value)
             elif len(stack) > 100:
                 raise ModelError("these lists are nested more than 100 deep: flatten them")
             else:
-                stack.append(iter(value))
+                has_tuples = has_tuples or (isinstance(value, tuple) and len(value) > 1)
+                stack.append(items_of(_not_a_dict(value)))
                 break
             if len(leaves) > MAX_TERMS:
                 check_size(terms=len(leaves))
         else:
             stack.pop()
+    if compared_by and has_tuples:
+        warn(
+            f"{compared_by} takes these tuples apart, and compares the numbers in them. If you "
+            "mean that, use lists. To compare whole tuples, make each one term, as a * n + b"
+        )
     return leaves
 
 
-def as_terms(values: Any, place: str) -> list[Expr]:
+def as_terms(values: Any, place: str, *, compared: bool = False) -> list[Expr]:
     """A collection of expressions and numbers, as a flat list. `place` names what wanted it."""
+    if isinstance(values, Array):
+        return list(values.items)
     if isinstance(values, _LEAVES) or not _iterable(values):
         raise ModelError(f"{place} takes a list here, and not {values!r}: write [x, y, z]")
-    return [*map(as_term, flattened([values]))]
+    return [*map(as_term, flattened(_not_a_dict(values), place if compared else None))]
+
+
+def _not_a_dict(collection: Any) -> Any:
+    if isinstance(collection, dict):
+        raise ModelError("a dict is ambiguous here: pass its .values()")
+    if isinstance(collection, Mapping) and not isinstance(collection, Set):
+        warn(f"the keys of this {type(collection).__name__} were taken: pass .keys() or .values()")
+    return collection
 
 
 def _iterable(value: object) -> bool:

@@ -1,8 +1,10 @@
-"""Everything that Unriddle raises on purpose."""
+"""Everything that Unriddle raises, or warns of, on purpose."""
 
 from __future__ import annotations
 
 import difflib
+import sys
+import warnings
 from collections.abc import Iterable
 from typing import Any
 
@@ -56,6 +58,14 @@ class LimitReached(UnriddleError):
         super().__init__(reason)
         self.found = found
         self.solutions: list[Any] = []
+
+
+def warn(message: str) -> None:
+    """Warn at the user's own line, however deep inside Unriddle the cause was noticed."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("unriddle."):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, stacklevel=level)
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

@@ -12,6 +12,7 @@ from .arrays import Array, as_terms, flattened
 from .domain import BOOLEAN, Domain
 from .errors import ModelError, NoSuchName, suggestion
 from .expressions import BoolVariable, Constant, Expr, Term, Variable, as_condition, as_term
+from .iterables import items_of
 from .limits import MAX_TERMS, check_size
 from .numbers import whole
 from .route import Route
@@ -142,6 +143,11 @@ class Model:
         twin = Model()
         for attribute, value in vars(self).items():
             setattr(twin, attribute, value.copy() if hasattr(value, "copy") else value)
+        return twin
+
+    def __copy__(self) -> Model:
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self.copy()))
         return twin
 
     def __getitem__(self, name: str) -> Any:
@@ -293,9 +299,9 @@ def as_domain(values: Any, role: str) -> Domain:
         raise ModelError(f"{role} is a collection of integers, such as [1, 3, 5]")
     if isinstance(values, range):
         check_size(terms=abs(values.stop - values.start) // abs(values.step))
-    listed = [whole(value, role) for value in itertools.islice(values, MAX_TERMS + 1)]
+    listed = list(itertools.islice(items_of(values), MAX_TERMS + 1))
     check_size(terms=len(listed))
-    return Domain.of(listed)
+    return Domain.of(whole(value, role) for value in flattened(listed))
 
 
 def _domain(name: str, lo: int | None, hi: int | None, values: Iterable[int] | None) -> Domain:

@@ -10,6 +10,7 @@ from typing import Any
 
 from ..core.clock import Clock, progress_listener
 from ..core.errors import ModelError
+from ..core.iterables import items_of
 from ..core.model import Model
 from ..core.solution import Solution
 from ..formats.python import write_python
@@ -84,6 +85,7 @@ def check(
     """
     clock = Clock(DEFAULT_TIME_LIMIT if time_limit is None else time_limit)
     panel = panel_for(require_model(model), solvers)
+    over = None if over is None else model.variables_of(over, "over=")
     inquiries = [
         Inquiry(model, backend, clock, over, seed) for backend, excuse in panel if not excuse
     ]
@@ -156,7 +158,7 @@ def panel_for(model: Model, solvers: Iterable[Solver] | None) -> list[tuple[Back
         return [(b, _excuse(b, model)) for b in known + registry.specialists(model)]
     if isinstance(solvers, str | Backend | type):
         solvers = [solvers]
-    named = [registry.backend(solver, model) for solver in solvers]
+    named = [registry.backend(solver, model) for solver in items_of(solvers)]
     return [(backend, backend.unavailable()) for backend in named]
 
 

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..core.errors import ModelError, suggestion
 from ..core.files import write_whole
+from ..core.iterables import items_of
 from ..core.model import Model
 from ..core.numbers import in_full
 from ..pictures import plots
@@ -169,12 +170,12 @@ def compare(
     named = (
         models.items()
         if isinstance(models, Mapping)
-        else ((_name(m, i), m) for i, m in enumerate(models, 1))
+        else ((_name(m, i), m) for i, m in enumerate(items_of(models), 1))
     )
     solvers = (
         solvers
         if solvers is None or isinstance(solvers, str) or not isinstance(solvers, Iterable)
-        else list(solvers)
+        else list(items_of(solvers))
     )
     result = Comparison()
     try:

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import json
-import warnings
 
 from ...core.clock import Clock
+from ...core.errors import warn
 from ...core.model import Model
 from .encoding import Encoding
 
 
 def write_dimacs(model: Model, clock: Clock) -> str:
     if model.objective is not None:
-        warnings.warn(
-            "CNF has no objective, so this holds every solution, optimal or not", stacklevel=1
-        )
+        warn("CNF has no objective, so this holds every solution, optimal or not")
     encoding = Encoding(model, clock)
     lines = ["c unriddle cnf, version 1: one satisfying assignment for each solution"]
     for variable, x in zip(model.variables, encoding.integers, strict=False):
