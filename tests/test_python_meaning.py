@@ -135,3 +135,50 @@ def test_a_new_generator_over_a_used_zip_is_named_and_an_empty_one_is_not(m, x):
     with pytest.warns(UserWarning, match="an earlier use"):
         m.add(a != b for a, b in pairs)
     m.add((v > 0 for v in []), map(abs, []), u.all_different(v for v in x if False))
+
+
+class Denier(u.Backend):
+    name = "denier"
+
+    def solutions(self, job):
+        return iter(())
+
+
+def test_a_result_is_true_only_for_what_its_name_says(m, x):
+    one, none = m.copy(), m.copy()
+    one.add(x == 1)
+    none.add(x[0] > 2)
+    pair, stopped = ["backtrack", "exhaustive"], {"time_limit": 0}
+    true = [
+        *(u.solve(m), u.solutions(m), u.unique(one), u.check(none, pair), u.explain(none)),
+        *(u.trials(m, "backtrack", 1), u.compare(m, pair, repeats=1), u.solve(u.Model()).solution),
+    ]
+    false = [
+        *(u.solve(none), u.solutions(none), u.unique(m), u.unique(none), u.unique(one, **stopped)),
+        *(u.check(m, ["backtrack"]), u.check(m, ["backtrack", Denier()], shrink=False)),
+        *(u.explain(m, **stopped), u.trials(none, "backtrack", 1)),
+        u.compare(m, ["backtrack", Denier()], repeats=1),
+        u.compare(m, pair, repeats=1, **stopped),
+    ]
+    assert [bool(result) for result in true + false] == [True] * len(true) + [False] * len(false)
+
+
+def test_asking_whether_there_are_solutions_loses_none(m, x):
+    listing = u.solutions(m)
+    assert listing and listing
+    assert sorted(tuple(solution[x]) for solution in listing) == TRIPLES
+    (closed := u.solutions(m)).close()
+    assert list(closed) == []
+
+
+@pytest.mark.parametrize(
+    ("values", "fault"),
+    [([7, 7, 7], r"x\[0\] cannot be 7"), ([1, 2], "2 values for 3"), ([0, 0, 0], "breaks rising")],
+)
+def test_a_solution_made_by_hand_is_checked(m, x, values, fault):
+    m.add(x[0] < x[1], label="rising")
+    assert u.Solution(m, [0, 1, 2]) == {"x": [0, 1, 2]}
+    with pytest.warns(UserWarning, match=fault):
+        assert u.Solution(m, values).assignment == tuple(values)
+    with pytest.raises(u.ModelError, match="takes a list"):
+        u.Solution(m, {"x": values})

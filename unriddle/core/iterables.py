@@ -22,7 +22,7 @@ def items_of(collection: Iterable[Any]) -> Iterator[Any]:
     if hasattr(collection, "itertuples"):
         return (list(row) for row in collection.itertuples(index=False, name=None))
     if hasattr(collection, "getA"):  # The rows of a NumPy matrix are matrices, without end.
-        return iter(collection.getA())
+        collection = collection.getA()
     if isinstance(collection, Iterator) and _used_up(collection):
         warn(
             f"this {type(collection).__name__} is empty, because an earlier use took its items: "

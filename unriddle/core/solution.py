@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from .arrays import Array
-from .errors import ModelError
-from .evaluator import Program
+from .errors import ModelError, warn
+from .evaluator import Judge, Program
 from .expressions import Expr, Variable, as_term
 from .model import Model
-from .numbers import spelt
+from .numbers import spelt, whole
 from .route import Route
 from .walks import scope
 
@@ -24,7 +24,12 @@ class Solution(Mapping[str, Any]):
     __slots__ = ("_model", "_values")
 
     def __init__(self, model: Model, values: Sequence[int]) -> None:
-        self._model, self._values = model, tuple(values)
+        """`values` has one for each of `model.variables`. If they are no solution, this warns."""
+        if isinstance(values, Mapping | str) or not isinstance(values, Iterable):
+            raise ModelError("a Solution takes a list, with a value for each of model.variables")
+        self._model, self._values = model, tuple(whole(each, "a solution") for each in values)
+        if fault := Judge(model).fault(self._values):
+            warn(f"these values are no solution of the model: {fault}")
 
     @property
     def model(self) -> Model:
@@ -50,6 +55,10 @@ class Solution(Mapping[str, Any]):
     def __iter__(self) -> Iterator[str]:
         # The model may have gained variables since it was solved.
         return (name for name, thing in self._model.named.items() if self._covers(thing))
+
+    def __bool__(self) -> bool:
+        """True even for a model with no names, so that it is never taken for None."""
+        return True
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
@@ -81,3 +90,10 @@ class Solution(Mapping[str, Any]):
                 "a negative exponent or an index out of range"
             )
         return value
+
+
+def checked_already(model: Model, assignment: tuple[int, ...]) -> Solution:
+    """A Solution of values that the evaluator has seen, which spares checking them twice."""
+    solution = object.__new__(Solution)
+    solution._model, solution._values = model, assignment
+    return solution

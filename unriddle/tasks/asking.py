@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,10 +12,10 @@ from ..core.errors import LimitReached, ModelError
 from ..core.model import Model
 from ..core.numbers import whole
 from ..core.puzzle import call_hook
-from ..core.solution import Solution
+from ..core.solution import Solution, checked_already
 from ..solvers.registry import Solver
 from .inquiry import Inquiry
-from .results import Result
+from .results import Listing, Result
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -51,7 +51,8 @@ def solutions(
     """
     if limit is not None and whole(limit, "limit") < 0:
         raise ModelError(f"limit is a number of solutions, so it cannot be {limit}")
-    return listed(inquire(model, solver, Clock(time_limit), over, seed, workers, executor), limit)
+    inquiry = inquire(model, solver, Clock(time_limit), over, seed, workers, executor)
+    return Listing(listed(inquiry, limit))
 
 
 def count(
@@ -107,7 +108,7 @@ def solved(inquiry: Inquiry) -> Result:
         status, reason = "stopped", str(stop)
     return Result(
         status,
-        None if best is None else Solution(model, best),
+        None if best is None else checked_already(model, best),
         None if best is None else inquiry.judge.objective(best),
         inquiry.solver,
         inquiry.clock.elapsed,
@@ -116,13 +117,13 @@ def solved(inquiry: Inquiry) -> Result:
     )
 
 
-def listed(inquiry: Inquiry, limit: int | None = None) -> Iterator[Solution]:
+def listed(inquiry: Inquiry, limit: int | None = None) -> Generator[Solution, None, None]:
     kept: list[Solution] = []
     try:
         for assignment in islice(
             inquiry.listing(), None if limit is None else min(int(limit), 2**62)
         ):
-            solution = Solution(inquiry.model, assignment)
+            solution = checked_already(inquiry.model, assignment)
             if len(kept) < _KEPT_FOR_A_STOP:
                 kept.append(solution)
             yield solution

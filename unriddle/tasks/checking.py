@@ -12,7 +12,7 @@ from ..core.clock import Clock, progress_listener
 from ..core.errors import ModelError
 from ..core.iterables import items_of
 from ..core.model import Model
-from ..core.solution import Solution
+from ..core.solution import Solution, checked_already
 from ..formats.python import write_python
 from ..solvers import registry
 from ..solvers.protocol import Backend
@@ -53,7 +53,10 @@ class Disagreement:
 
 @dataclass(frozen=True, repr=False)
 class Report(Drawable):
-    """`verdict` is "agree", "disagree" or "inconclusive", on the ground named by `compared`."""
+    """`verdict` is "agree", "disagree" or "inconclusive", on the ground named by `compared`.
+
+    The report is true only for "agree".
+    """
 
     verdict: str
     compared: str | None
@@ -65,6 +68,9 @@ class Report(Drawable):
     #: On a disagreement: the smallest model found that still shows it, and that as a Python file.
     minimal: Model | None = None
     reproducer: str | None = field(default=None, repr=False)
+
+    def __bool__(self) -> bool:
+        return self.verdict == "agree"
 
     def drawn(self) -> Solution | None:
         return self.solution if self.verdict == "agree" else None
@@ -261,7 +267,7 @@ def _report(model: Model, said: list[Testimony], found: list[Conflict]) -> Repor
             v in x.domain for v, x in zip(evidence or (), model.variables, strict=True)
         )
         cause = faulty_decomposition(model, evidence) if whole and evidence else None
-        shown = Solution(model, evidence) if whole and evidence is not None else None
+        shown = checked_already(model, evidence) if whole and evidence is not None else None
         disagreements.append(Disagreement(f"{text}; {cause}" if cause else text, culprit, shown))
     counts = {one.count for one in said if one.count is not None}
     best = max(said, key=lambda one: (one.optimal, one.witness is not None), default=Testimony(""))
@@ -270,7 +276,7 @@ def _report(model: Model, said: list[Testimony], found: list[Conflict]) -> Repor
         compared,
         counts.pop() if counts and not found else None,
         [Row(s.name, s.status, s.count, s.seconds, s.reason, s.objective) for s in said],
-        None if best.witness is None else Solution(model, best.witness),
+        None if best.witness is None else checked_already(model, best.witness),
         best.objective if best.optimal and not found else None,
         disagreements,
     )

@@ -58,10 +58,16 @@ class Measurement(Record):
 
 @dataclass
 class Comparison:
+    """True only if it ran to its end, some back end finished, and none disagreed."""
+
     rows: list[Measurement] = field(default_factory=list)
     disagreements: list[str] = field(default_factory=list)
     environment: dict[str, str] = field(default_factory=machine)
     interrupted: bool = False
+
+    def __bool__(self) -> bool:
+        finished = any(row.status == "complete" for row in self.rows)
+        return finished and not self.disagreements and not self.interrupted
 
     def measure(
         self,

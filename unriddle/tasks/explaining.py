@@ -10,7 +10,7 @@ from ..core.clock import Clock
 from ..core.errors import LimitReached
 from ..core.expressions import Expr
 from ..core.model import Model, Rule
-from ..core.solution import Solution
+from ..core.solution import Solution, checked_already
 from ..core.walks import scope
 from ..solvers.registry import Solver
 from .clues import Clues
@@ -28,7 +28,8 @@ class Explanation(Drawable):
     With no solution: dropping any one of `repairs` gives one, and they are as small as can be.
     `conflict` cannot be met, and needs all of its clues for that. If the unlabelled rules conflict
     by themselves, `rules` gives their source lines instead. With one solution: each of `redundant`
-    can go, alone, and `sufficient` is enough, with none to spare.
+    can go, alone, and `sufficient` is enough, with none to spare. The result is true unless
+    it is "stopped".
     """
 
     status: str = "stopped"
@@ -40,6 +41,9 @@ class Explanation(Drawable):
     solution: Solution | None = None
     reason: str | None = None
     seconds: float = 0.0
+
+    def __bool__(self) -> bool:
+        return self.status != "stopped"
 
     def drawn(self) -> Solution | None:
         return self.solution
@@ -55,7 +59,7 @@ def explain(
     try:
         clues = Clues(model.with_rules(rules), labelled, solver, clock)
         if (found := clues.witness(labelled)) is not None:
-            result.solution = Solution(model, found)
+            result.solution = checked_already(model, found)
             other = model.with_rules(rules).restricted(differs_from(found, model.variables))
             _weigh_clues(Clues(other, labelled, solver, clock), result)
             return result

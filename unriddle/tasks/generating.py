@@ -9,7 +9,7 @@ from ..core.arrays import Array
 from ..core.clock import Clock
 from ..core.errors import ModelError
 from ..core.model import Model
-from ..core.solution import Solution
+from ..core.solution import Solution, checked_already
 from ..core.walks import as_given
 from ..solvers.registry import Solver
 from .clues import Clues
@@ -58,7 +58,7 @@ def generate(
         raise ModelError("even a full grid leaves other variables open, so no givens can be enough")
     kept = set(clues.minimal_conflict(order, in_order=True))
     givens = grid.nested([full[cell.index] if cell.index in kept else None for cell in cells])
-    return Generated(givens, Solution(blank, full))
+    return Generated(givens, checked_already(blank, full))
 
 
 def grid_of(model: Model) -> Array:

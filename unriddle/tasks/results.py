@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Generator
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -51,3 +52,24 @@ class Result(Drawable):
 
     def drawn(self) -> Solution | None:
         return self.solution
+
+
+class Listing(Generator[Solution, None, None]):
+    """Solutions, as they are found. It is true if there are any, and searches to find that out."""
+
+    def __init__(self, solutions: Generator[Solution, None, None]) -> None:
+        self._solutions, self._ahead, self._any = solutions, list[Solution](), False
+
+    def __bool__(self) -> bool:
+        if not self._any and (first := next(self, None)) is not None:
+            self._ahead.append(first)
+        return self._any
+
+    def send(self, value: None) -> Solution:
+        solution = self._ahead.pop() if self._ahead else next(self._solutions)
+        self._any = True
+        return solution
+
+    def throw(self, *error: Any) -> Solution:
+        self._ahead.clear()
+        return self._solutions.throw(*error)

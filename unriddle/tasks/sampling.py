@@ -9,7 +9,7 @@ from ..core.errors import ModelError
 from ..core.limits import MAX_TERMS
 from ..core.model import Model
 from ..core.numbers import whole
-from ..core.solution import Solution
+from ..core.solution import Solution, checked_already
 from ..solvers.registry import Solver
 from .inquiry import Inquiry
 
@@ -34,4 +34,4 @@ def sampled(inquiry: Inquiry, k: int, seed: int | None) -> list[Solution]:
     if not 0 <= (k := whole(k, "k")) <= most:
         raise ModelError(f"k is {k}: for this model, ask for from 0 to {most:,} draws")
     inquiry.job.seed = random.getrandbits(128) if seed is None else whole(seed, "seed")
-    return [Solution(inquiry.model, assignment) for assignment in inquiry.draws(k)]
+    return [checked_already(inquiry.model, assignment) for assignment in inquiry.draws(k)]

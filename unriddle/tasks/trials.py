@@ -9,7 +9,7 @@ from typing import Any
 from ..core.clock import Clock
 from ..core.errors import LimitReached, ModelError
 from ..core.model import Model
-from ..core.solution import Solution
+from ..core.solution import Solution, checked_already
 from ..solvers.protocol import Values
 from ..solvers.registry import Solver
 from .inquiry import Inquiry
@@ -24,6 +24,7 @@ class Trials(Drawable):
 
     `closed` counts the successes whose route ends next to its start. `attempts` is the number of
     the first successful run, and `solution` is what it found. `stopped` says why runs are missing.
+    The result is true only if some run succeeded.
     """
 
     solver: str
@@ -50,6 +51,9 @@ class Trials(Drawable):
     @property
     def best(self) -> int | None:
         return max(self.histogram, default=None)
+
+    def __bool__(self) -> bool:
+        return self.successes > 0
 
     def drawn(self) -> Solution | None:
         return self.solution
@@ -102,7 +106,7 @@ def trials(
 
 
 def _succeed(result: Trials, inquiry: Inquiry, values: Values, run: int, times: int) -> None:
-    solution = Solution(inquiry.model, inquiry.verified(values))
+    solution = checked_already(inquiry.model, inquiry.verified(values))
     if result.solution is None:
         result.attempts, result.solution = run, solution
     result.successes += times

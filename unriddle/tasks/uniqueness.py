@@ -12,7 +12,7 @@ from ..core.errors import LimitReached
 from ..core.expressions import Expr, Or, Variable
 from ..core.model import Model
 from ..core.route import Route
-from ..core.solution import Solution
+from ..core.solution import Solution, checked_already
 from ..solvers import registry
 from ..solvers.registry import Solver
 from .inquiry import Assignment, Inquiry
@@ -24,6 +24,7 @@ class Uniqueness(Drawable):
     """`status` is "unique", "multiple", "none" or "stopped".
 
     For "multiple" there are two `solutions`, and `differences` has their values where they differ.
+    The result is true only for "unique".
     """
 
     status: str
@@ -32,6 +33,9 @@ class Uniqueness(Drawable):
     solver: str
     seconds: float
     reason: str | None = None
+
+    def __bool__(self) -> bool:
+        return self.status == "unique"
 
     def drawn(self) -> Solution | None:
         return self.solutions[0] if self.solutions else None
@@ -47,7 +51,7 @@ def unique(
 def uniqueness(inquiry: Inquiry) -> Uniqueness:
     found: list[Solution] = []
     try:
-        found.extend(Solution(inquiry.model, values) for values in _first_two(inquiry))
+        found.extend(checked_already(inquiry.model, values) for values in _first_two(inquiry))
         status, reason = ["none", "unique", "multiple"][len(found)], None
     except LimitReached as stop:
         status, reason = "stopped", str(stop)

@@ -16,7 +16,7 @@ from ..core.arrays import flattened
 from ..core.clock import Clock
 from ..core.errors import LimitReached, ModelError
 from ..core.files import write_whole
-from ..core.solution import Solution
+from ..core.solution import checked_already
 from ..tasks.inquiry import Assignment, Inquiry
 from .loading import flatzinc_model
 from .output import Output
@@ -81,7 +81,7 @@ class FlatZincRun:
         return not self.limit or self.found < self.limit
 
     def _print(self, inquiry: Inquiry, assignment: Assignment) -> None:
-        solution, lines = Solution(inquiry.model, assignment), []
+        solution, lines = checked_already(inquiry.model, assignment), []
         for name, (is_bool, axes) in inquiry.model.notes["outputs"].items():
             text = ", ".join(
                 str(bool(v)).lower() if is_bool else str(v) for v in flattened([solution[name]])
