@@ -1,6 +1,7 @@
 """Python that could be taken for something else means what it seems to, or is loud."""
 
 import copy
+import dataclasses
 import itertools
 import types
 
@@ -10,6 +11,7 @@ import pandas as pd
 import pytest
 
 import unriddle as u
+from unriddle.models.sort import sort
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
@@ -182,3 +184,136 @@ def test_a_solution_made_by_hand_is_checked(m, x, values, fault):
         assert u.Solution(m, values).assignment == tuple(values)
     with pytest.raises(u.ModelError, match="takes a list"):
         u.Solution(m, {"x": values})
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        lambda v: (e > 0 for e in v),
+        lambda v: map(bool, v),
+        lambda v: v.sort,
+        lambda v: np.array(v) > 0,
+    ],
+)
+@pytest.mark.parametrize("ask", [u.count, u.check])
+def test_a_predicate_that_would_always_be_true_is_refused(m, x, test, ask):
+    m.add(u.predicate(test, x))
+    with pytest.raises(u.ModelError, match="returned"):
+        ask(m)
+
+
+@pytest.mark.parametrize("test", [lambda v: "False", lambda v: [e > 0 for e in v]])
+@pytest.mark.parametrize("ask", [u.count, lambda m: u.check(m, ["backtrack", "exhaustive"]).count])
+def test_a_predicate_that_returns_text_or_a_list_is_named(m, x, test, ask):
+    m.add(u.predicate(test, x))
+    with pytest.warns(UserWarning, match="true unless it is empty"):
+        assert ask(m) == 27
+
+
+@pytest.mark.parametrize("test", [lambda v: sum(v) % 2, lambda v: np.sum(v) % 2 == 1])
+def test_a_predicate_may_return_a_number(m, x, test):
+    m.add(u.predicate(test, x))
+    assert found(m) == [v for v in TRIPLES if sum(v) % 2]
+
+
+def test_a_constraint_that_would_always_be_violated_is_refused(m, x):
+    class Positive(u.Constraint):
+        def meaning(self, values):
+            return all(values)
+
+        def violated(self, values):
+            return (value == 0 for value in values)
+
+    m.add(Positive(x))
+    with pytest.raises(u.ModelError, match=r"Positive\.violated returned"):
+        u.count(m, solver="python-constraint")
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        "for i in range(3): m.add(predicate(lambda v: v == i, x[i]))",
+        "m.add(predicate(lambda v: v == i, x[i]) for i in range(3))",
+        "def same(v): return v == i\nfor i in range(3): m.add(~predicate(lambda v: same(v), x[i]))",
+        "for i in range(3): m.add(predicate(lambda v: any(v == i for _ in 'a'), x[i]))",
+    ],
+)
+@pytest.mark.parametrize("ask", [u.solve, u.unique, lambda m: u.export(m, "flatzinc")])
+def test_a_loop_variable_that_a_predicate_reads_late_is_named(m, x, program, ask):
+    exec(program, {"m": m, "x": x, "predicate": u.predicate})
+    with pytest.warns(UserWarning, match="reads i, which has changed.*i=i"):
+        ask(m)
+
+
+def test_a_predicate_that_keeps_its_own_values_is_left_in_peace(m, x):
+    calls = 0
+
+    def counted(v):
+        nonlocal calls
+        calls += 1
+        return v >= least
+
+    for i in range(3):
+        m.add(u.predicate(lambda v, i=i: v == i, x[i]), u.predicate(counted, x[i]))
+    least = 0
+    assert found(m) == found(m) == [(0, 1, 2)]
+
+
+@dataclasses.dataclass
+class Record:
+    values: list
+
+
+class Plain:
+    def __init__(self, values):
+        self.values = values
+
+
+@pytest.mark.parametrize(
+    ("wrap", "unwrap", "grow"),
+    [
+        (list, list, lambda held: held.append(9)),
+        (set, list, lambda held: held.add(9)),
+        (lambda v: ({"k": v},), lambda held: held[0]["k"], lambda held: held[0]["k"].append(9)),
+        (np.array, list, lambda held: held.fill(0)),
+        (nx.empty_graph, list, lambda held: held.add_node(9)),
+        (Record, lambda held: held.values, lambda held: held.values.append(9)),
+        (Plain, lambda held: held.values, lambda held: held.values.append(9)),
+        (iter, list, lambda held: None),
+    ],
+)
+def test_a_specialist_answers_for_the_arguments_that_made_the_model(wrap, unwrap, grow):
+    @u.puzzle
+    def pick(choices):
+        model = u.Model()
+        model.int_var("v", values=unwrap(choices))
+        return model
+
+    @u.specialist(pick, task="count")
+    def by_length(choices):
+        return len(set(unwrap(choices)))
+
+    model = pick(held := wrap([1, 2, 3]))
+    grow(held)
+    assert u.count(model) == 3
+
+
+def test_an_argument_known_by_its_identity_reaches_a_specialist_as_itself():
+    board = Plain([nx.path_graph(2), np.arange(3)])
+
+    @u.puzzle
+    def anything(given):
+        return u.Model()
+
+    @u.specialist(anything, task="count", name="same")
+    def same(given):
+        return int(given is board)
+
+    assert u.count(anything(board), solver="same") == 1
+
+
+def test_sort_answers_for_its_own_list():
+    model = sort(values := [3, 1, 2])
+    values.append(0)
+    result = u.solve(model)
+    assert (result.solver, result.solution["sorted"]) == ("bucket-sort", [1, 2, 3])

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import functools
 import inspect
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
+from numbers import Number
 from typing import Any, NoReturn, Self, TypeVar, cast
 
-from ..core.arrays import as_terms, flattened
-from ..core.errors import ModelError, PredicateError
+from ..core.arrays import Array, as_terms, flattened
+from ..core.errors import ModelError, PredicateError, warn
 from ..core.expressions import And, Condition, Expr, Term, as_condition, as_term
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -31,7 +33,11 @@ class Constraint(Condition):
 
     def __init_subclass__(cls) -> None:
         """Users' own methods are watched, since a slip in one would look like an answer."""
-        for name, watched in ("meaning", _watched_meaning), ("decompose", _watched_decomposition):
+        for name, watched in [
+            ("meaning", _watched_meaning),
+            ("violated", _watched_violation),
+            ("decompose", _watched_decomposition),
+        ]:
             if name in vars(cls) and not cls.__module__.startswith("unriddle."):
                 setattr(cls, name, watched(vars(cls)[name]))
 
@@ -60,17 +66,45 @@ def called(label: str, test: Callable[..., object], *arguments: Any) -> bool:
             f"{label}({', '.join(map(repr, arguments))}) raised {error!r}: "
             "it must take every value in its variables' ranges"
         ) from error
-    if verdict is None or isinstance(verdict, Expr):
+    return verdict if type(verdict) is bool else _truth(label, verdict)
+
+
+def _truth(label: str, verdict: Any) -> bool:
+    """Python finds nearly everything true, so an answer that is no truth value is a slip."""
+    if isinstance(verdict, Number | re.Match) or getattr(verdict, "ndim", None) == 0:
+        return bool(verdict)
+    always_true = callable(verdict) or isinstance(verdict, Iterator | Awaitable)
+    if verdict is None or always_true or isinstance(verdict, Expr) or _is_array(verdict):
+        several = isinstance(verdict, Iterable) and not isinstance(verdict, Expr)
+        advice = "all(...) or any(...)" if several else "True or False"
         raise PredicateError(
-            f"{label} returned {verdict!r}: return True or False, from the values that it is given"
+            f"{label} returned {verdict!r}: return {advice}, from the values that it is given"
         )
+    warn(
+        f"{label} returned a {type(verdict).__name__}, which is true unless it is empty: "
+        "return True or False, with all(...) or any(...) for several conditions"
+    )
     return bool(verdict)
+
+
+def _is_array(value: Any) -> bool:
+    return isinstance(value, Array) or (hasattr(value, "ndim") and value.size != 1)
 
 
 def _watched_meaning(meaning: Callable[..., Any]) -> Callable[..., Any]:
     return lambda self, values: called(
         f"{type(self).__name__}.meaning", functools.partial(meaning, self), values
     )
+
+
+def _watched_violation(violated: Callable[..., Any]) -> Callable[..., Any]:
+    def watched(self: Constraint, values: Sequence[int | None]) -> bool:
+        verdict = violated(self, values)
+        if verdict is None or type(verdict) is bool:
+            return bool(verdict)
+        return _truth(f"{type(self).__name__}.violated", verdict)
+
+    return watched
 
 
 def _watched_decomposition(decompose: Callable[..., Any]) -> Callable[..., Any]:

@@ -6,14 +6,17 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from ..core.arrays import Array, as_terms
-from ..core.errors import ModelError
+from ..core.errors import ModelError, warn
 from ..core.expressions import Expr
+from ..core.snapshots import Bindings, CallsLater
 from .base import Constraint, called, examples
 
 
-class Predicate(Constraint):
+class Predicate(Constraint, CallsLater):
+    bindings = Bindings()  # For one that an earlier release pickled.
+
     def __init__(self, test: Callable[..., object], operands: Sequence[Any]) -> None:
-        self.test = test
+        self.test, self.bindings = test, Bindings(test)
         self.shapes = [Array.of(_reusable(operand)) for operand in operands]
         super().__init__([item for shape in self.shapes for item in shape.items])
 
@@ -24,6 +27,16 @@ class Predicate(Constraint):
             part = values[start : (start := start + shape.size)]
             arguments.append(shape.nested(part) if shape.ndim else part[0])
         return called(f"the predicate {self._name}", self.test, *arguments)
+
+    def warn_of_changes(self) -> None:
+        for name in self.bindings.rebound():
+            code = getattr(self.test, "__code__", None)
+            place = f" at {code.co_filename}:{code.co_firstlineno}" if code else ""
+            warn(
+                f"the predicate{place} reads {name}, which has changed since the predicate was "
+                "made, and so gets its latest value: to keep the value that it had, "
+                f"write lambda v, {name}={name}: ..."
+            )
 
     def spell(self, args: Sequence[str]) -> str:
         return f"predicate({', '.join([self._name, *args])})"

@@ -16,6 +16,7 @@ from .iterables import items_of
 from .limits import MAX_TERMS, check_size
 from .numbers import whole
 from .route import Route
+from .snapshots import CallsLater
 from .walks import postorder
 
 if TYPE_CHECKING:
@@ -76,6 +77,7 @@ class Model:
         self.notes: dict[str, Any] = {}
         self._admitted: set[int] = set()
         self._terms = 0
+        self._callers: list[CallsLater] = []
 
     def int_var(
         self,
@@ -168,7 +170,7 @@ class Model:
         return postorder(roots), {**vars(self), "_admitted": set()}
 
     def __setstate__(self, state: tuple[list[Expr], dict[str, Any]]) -> None:
-        vars(self).update(state[1])
+        vars(self).update(vars(Model()) | state[1])
 
     @property
     def conditions(self) -> list[Expr]:
@@ -276,6 +278,7 @@ class Model:
     def _admit(self, roots: list[Expr]) -> None:
         """Check that the new nodes under `roots` are ours and fit within the size limit."""
         fresh: set[int] = set()
+        callers: list[CallsLater] = []
         terms, stack = self._terms, list(roots)
         while stack:
             node = stack.pop()
@@ -285,9 +288,24 @@ class Model:
                 fresh.add(id(node))
                 stack += node.args
                 terms += len(node.args)
+                if isinstance(node, CallsLater):
+                    callers.append(node)
         check_size(terms=terms)
         self._admitted.update(fresh)
         self._terms = terms
+        self._callers += callers
+
+
+def require_model(model: object) -> Model:
+    """The model that a task was given, with a warning if it may no longer say what it did."""
+    if not isinstance(model, Model):
+        advice = (
+            "call the puzzle first, as in solve(queens(8))" if callable(model) else "pass a Model"
+        )
+        raise ModelError(f"{model!r} is not a model: {advice}")
+    for node in model._callers:
+        node.warn_of_changes()
+    return model
 
 
 def as_domain(values: Any, role: str) -> Domain:

@@ -11,6 +11,7 @@ from typing import Any, Generic, ParamSpec, overload
 
 from .errors import ModelError
 from .model import Model
+from .snapshots import Snapshot
 
 P = ParamSpec("P")
 Reader = Callable[..., Any]
@@ -41,7 +42,7 @@ class Puzzle(Generic[P]):
         bound = self.signature.bind(*args, **kwargs)
         bound.apply_defaults()
         # A puzzle that passes on another's model, such as a named alphametic, keeps its picture.
-        model.origin = Origin(self, dict(bound.arguments), _extent(model), model.origin)
+        model.origin = Origin(self, Snapshot(dict(bound.arguments)), _extent(model), model.origin)
         return model
 
     def __reduce_ex__(self, protocol: Any) -> Any:
@@ -59,12 +60,18 @@ class Origin:
     """The call that made a model."""
 
     puzzle: Puzzle[...]
-    arguments: dict[str, Any]
+    snapshot: Snapshot
     extent: tuple[int, int, bool]
     inner: Origin | None
 
+    @property
+    def arguments(self) -> dict[str, Any]:
+        """As they were at the call. Each use gets its own copy, which it may change."""
+        return dict(Snapshot(self.snapshot.value).value)
+
     def unaltered(self, model: Model) -> bool:
-        return self.extent == _extent(model)
+        """Whether the call would make just this model again."""
+        return self.extent == _extent(model) and self.snapshot.faithful
 
     def having(self, hook: str) -> Origin | None:
         """The outermost call whose puzzle supplies this hook."""

@@ -64,7 +64,8 @@ class Specialist(Backend):
     def abstains(self, model: Model) -> str | None:
         origin = model.origin
         if origin and origin.puzzle is self.puzzle:
-            return None if origin.unaltered(model) else f"this {self.puzzle.name} model was altered"
+            altered = f"this {self.puzzle.name} model was altered, or an argument has changed"
+            return None if origin.unaltered(model) else altered
         return f"it takes only the puzzle {self.puzzle.name}, unaltered"
 
     def ranges_over_optima(self, job: Job, task: str) -> bool:

@@ -11,16 +11,16 @@ from typing import Any
 from ..core.clock import Clock, progress_listener
 from ..core.errors import ModelError
 from ..core.iterables import items_of
-from ..core.model import Model
+from ..core.model import Model, require_model
 from ..core.solution import Solution, checked_already
 from ..formats.python import write_python
 from ..solvers import registry
 from ..solvers.protocol import Backend
 from ..solvers.registry import Solver
-from .inquiry import Inquiry, require_model
+from .inquiry import Inquiry
 from .results import Drawable, Record
 from .shrinking import shrink
-from .testimony import BUCKETS, HOPELESS, Testimony, testify
+from .testimony import BUCKETS, HOPELESS, Testimony, repeat_warnings, testify
 from .verdicts import Conflict, common_ground, conflicts, faulty_decomposition
 
 DEFAULT_TIME_LIMIT = 20.0
@@ -96,6 +96,7 @@ def check(
         Inquiry(model, backend, clock, over, seed) for backend, excuse in panel if not excuse
     ]
     heard = _hear(inquiries, clock)
+    repeat_warnings(heard)
     for one in heard:
         if one.model_error:
             raise ModelError(one.model_error)

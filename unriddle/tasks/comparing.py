@@ -14,14 +14,13 @@ from typing import TYPE_CHECKING, Any
 from ..core.errors import ModelError, suggestion
 from ..core.files import write_whole
 from ..core.iterables import items_of
-from ..core.model import Model
+from ..core.model import Model, require_model
 from ..core.numbers import in_full
 from ..pictures import plots
 from ..solvers.registry import Solver
 from .checking import DEFAULT_TIME_LIMIT, panel_for
-from .inquiry import require_model
 from .results import Record
-from .testimony import Testimony
+from .testimony import Testimony, repeat_warnings
 from .timing import TASKS, Request, Timing, machine, timed, timed_on
 from .verdicts import conflicts
 
@@ -115,6 +114,7 @@ class Comparison:
         ]
 
     def _judge(self, rows: list[Measurement], said: list[Testimony], model: Model) -> None:
+        repeat_warnings(said)
         found = conflicts(said, model, lambda assignment: assignment)
         for conflict in found:
             self.disagreements.append(f"{rows[0].instance}: {conflict.text}")

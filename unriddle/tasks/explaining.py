@@ -9,12 +9,11 @@ from dataclasses import dataclass, field
 from ..core.clock import Clock
 from ..core.errors import LimitReached
 from ..core.expressions import Expr
-from ..core.model import Model, Rule
+from ..core.model import Model, Rule, require_model
 from ..core.solution import Solution, checked_already
 from ..core.walks import scope
 from ..solvers.registry import Solver
 from .clues import Clues
-from .inquiry import require_model
 from .results import Drawable
 from .uniqueness import differs_from
 

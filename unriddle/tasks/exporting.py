@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from ..core.clock import Clock
 from ..core.errors import ModelError, suggestion
-from ..core.model import Model
-from .inquiry import require_model
+from ..core.model import Model, require_model
 
 FORMATS = "dimacs", "flatzinc"
 

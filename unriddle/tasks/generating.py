@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from ..core.arrays import Array
 from ..core.clock import Clock
 from ..core.errors import ModelError
-from ..core.model import Model
+from ..core.model import Model, require_model
 from ..core.solution import Solution, checked_already
 from ..core.walks import as_given
 from ..solvers.registry import Solver
 from .clues import Clues
-from .inquiry import Inquiry, require_model
+from .inquiry import Inquiry
 from .results import Drawable
 from .uniqueness import differs_from
 

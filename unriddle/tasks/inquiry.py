@@ -10,9 +10,9 @@ from functools import cached_property
 from typing import Any
 
 from ..core.clock import Clock
-from ..core.errors import Declined, LimitReached, ModelError, WrongAnswer
+from ..core.errors import Declined, LimitReached, WrongAnswer
 from ..core.evaluator import Judge
-from ..core.model import Model
+from ..core.model import Model, require_model
 from ..core.numbers import spelt, whole
 from ..solvers import registry
 from ..solvers.protocol import Job, Values
@@ -22,15 +22,6 @@ Assignment = tuple[int, ...]
 
 # For a back end that cannot project: the most values remembered on its behalf.
 MAX_PROJECTED_VALUES = 50_000_000
-
-
-def require_model(model: object) -> Model:
-    if not isinstance(model, Model):
-        advice = (
-            "call the puzzle first, as in solve(queens(8))" if callable(model) else "pass a Model"
-        )
-        raise ModelError(f"{model!r} is not a model: {advice}")
-    return model
 
 
 class Inquiry:

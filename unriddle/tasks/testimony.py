@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import hashlib
 import marshal
-from collections.abc import Iterator
+import warnings
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from ..core.errors import Declined, LimitReached, PredicateError, WrongAnswer
+from ..core.errors import Declined, LimitReached, PredicateError, WrongAnswer, warn
 from .inquiry import Assignment, Inquiry
 
 # Past this many solutions, nobody is asked to list them.
@@ -43,6 +44,7 @@ class Testimony:
     wrong: bool = False
     evidence: Assignment | None = None
     model_error: str | None = None
+    warnings: list[str] = field(default_factory=list)
 
     @property
     def kept_all(self) -> bool:
@@ -70,7 +72,8 @@ def testify(inquiry: Inquiry, only_bucket: int | None = None) -> Iterator[Testim
 def recorded(said: Testimony, inquiry: Inquiry) -> Iterator[None]:
     """Notes how the questioning ended, whatever the back end raises."""
     try:
-        yield
+        with _keeping_warnings(said.warnings):
+            yield
         said.status = "complete"
     except LimitReached as stop:
         said.status, said.reason = "stopped" if said.count is None else "complete", str(stop)
@@ -86,6 +89,19 @@ def recorded(said: Testimony, inquiry: Inquiry) -> Iterator[None]:
     except Exception as error:
         said.status, said.reason = "failed", repr(error)
     said.seconds = inquiry.clock.elapsed
+
+
+@contextmanager
+def _keeping_warnings(kept: list[str]) -> Iterator[None]:
+    with warnings.catch_warnings(action="default", category=UserWarning):
+        warnings.showwarning = lambda message, *_, **__: kept.append(str(message))
+        yield
+
+
+def repeat_warnings(said: Iterable[Testimony]) -> None:
+    """Give the caller, once each, the warnings that arose in the back ends' processes."""
+    for message in dict.fromkeys(message for one in said for message in one.warnings):
+        warn(message)
 
 
 def _examine(

@@ -1,0 +1,146 @@
+"""What a user's data was when a model was built from it, since the user may change it later."""
+
+from __future__ import annotations
+
+import copy
+import dataclasses
+import dis
+import functools
+from collections.abc import Hashable, Iterator, MutableSequence
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+_IMMUTABLE = frozenset([int, str, float, bool, type(None)])
+
+
+class Snapshot:
+    """`value` is a copy of the containers, arrays, graphs and dataclasses in the original.
+
+    Any other object may be known by its identity, as a graph's node is. So it is shared with the
+    original, and its public attributes are watched instead.
+    """
+
+    def __init__(self, original: Any) -> None:
+        self._copies: dict[int, Any] = {}
+        self._shared: list[Any] = []
+        self.value = self._copied(original)
+        self._has_iterator = any(isinstance(thing, Iterator) for thing in self._shared)
+        self._watched = [
+            (thing, name, self._copied(value))
+            for thing in self._shared.copy()
+            if not callable(thing) and not isinstance(thing, ModuleType)
+            for name, value in getattr(thing, "__dict__", {}).items()
+            if not name.startswith("_")
+        ]
+        del self._copies, self._shared
+
+    @property
+    def faithful(self) -> bool:
+        """Whether `value` still holds all that the original did."""
+        changes = (_differs(old, vars(thing).get(name)) for thing, name, old in self._watched)
+        return not self._has_iterator and not any(changes)
+
+    def _copied(self, value: Any) -> Any:
+        if type(value) in _IMMUTABLE:
+            return value
+        if id(value) not in self._copies:
+            self._copies[id(value)] = value  # For a container that holds itself.
+            try:
+                self._copies[id(value)] = self._copy_of(value)
+            except (RecursionError, TypeError, AttributeError, copy.Error):
+                return value
+        return self._copies[id(value)]
+
+    def _copy_of(self, value: Any) -> Any:
+        if isinstance(value, tuple):
+            return getattr(value, "_make", type(value))(map(self._copied, value))
+        if _is_graph(value):
+            return value.copy()
+        is_record = dataclasses.is_dataclass(value) and type(value).__eq__ is not object.__eq__
+        if isinstance(value, Hashable) and not is_record:
+            self._shared.append(value)
+            return value
+        twin = copy.copy(value)
+        if isinstance(value, dict):
+            twin.update({key: self._copied(each) for key, each in value.items()})
+        elif isinstance(value, MutableSequence):
+            twin.clear()
+            twin.extend(map(self._copied, value))
+        elif not hasattr(value, "ndim") and hasattr(value, "__dict__"):
+            vars(twin).update({name: self._copied(each) for name, each in vars(value).items()})
+        return twin
+
+
+class Bindings:
+    """The outer variables that a function reads. Python looks them up only when it is called."""
+
+    def __init__(self, function: Any = None) -> None:
+        self._function, self._values = function, _outer_values(function)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Bindings, ()  # The sender has given any warning, and old values may not pickle.
+
+    def rebound(self) -> list[str]:
+        """The names of those that have been given another value since."""
+        now = _outer_values(self._function)
+        return [key[1] for key, old in self._values.items() if _differs(old, now.get(key, old))]
+
+
+class CallsLater:
+    """A node that holds a user's function, to be called when the model is solved."""
+
+    def warn_of_changes(self) -> None:
+        raise NotImplementedError
+
+
+def _outer_values(function: Any) -> dict[tuple[CodeType, str], Any]:
+    """Those of the function, and of the helpers that it calls in its own module."""
+    function = getattr(function, "func", function)  # A partial.
+    function = getattr(function, "__func__", function)  # A method.
+    values: dict[tuple[CodeType, str], Any] = {}
+    found = [function] if isinstance(function, FunctionType) else []
+    for each in found:
+        code = each.__code__
+        cells = dict(zip(code.co_freevars, each.__closure__ or (), strict=True))
+        for name, is_global in _names_read(code):
+            try:
+                value = each.__globals__[name] if is_global else cells[name].cell_contents
+            except (KeyError, ValueError):  # A built-in, or a name that is not yet bound.
+                continue
+            values[code, name] = value
+            is_helper = isinstance(value, FunctionType) and value.__globals__ is each.__globals__
+            found += [value] if is_helper and value not in found else []
+    return values
+
+
+@functools.lru_cache(maxsize=1000)
+def _names_read(code: CodeType) -> list[tuple[str, bool]]:
+    """Each with whether it is global. One that the function assigns is meant to change."""
+    steps, codes = [], [code]
+    for each in codes:
+        steps += [(step.opname, step.argval) for step in dis.get_instructions(each)]
+        codes += [constant for constant in each.co_consts if isinstance(constant, CodeType)]
+    assigned = {name for step, name in steps if step in ("STORE_GLOBAL", "STORE_DEREF")}
+    read = {name: True for step, name in steps if step == "LOAD_GLOBAL"}
+    read |= dict.fromkeys(code.co_freevars, False)
+    return [(name, is_global) for name, is_global in read.items() if name not in assigned]
+
+
+def _differs(old: Any, new: Any) -> bool:
+    if old is new:
+        return False
+    try:
+        if _is_graph(old):
+            return bool(old.adj != new.adj)
+        if isinstance(old, dict):
+            return _differs(list(old.items()), list(new.items()))
+        if isinstance(old, list | tuple):
+            return len(old) != len(new) or any(map(_differs, old, new))
+        same = old == new
+        return not (same.all(axis=None) if hasattr(same, "ndim") else same)
+    except Exception:  # Such as expressions, which have no truth value.
+        return True
+
+
+def _is_graph(value: Any) -> bool:
+    return hasattr(value, "adj") and hasattr(value, "is_directed")
