@@ -9,9 +9,10 @@ from functools import cached_property
 from typing import Any, NoReturn
 
 from .errors import ModelError, NoSuchIndex, warn
-from .expressions import Element, Expr, Sum, as_term
+from .expressions import And, Element, Expr, Or, Sum, as_condition, as_term
 from .iterables import items_of
 from .limits import MAX_TERMS, check_size
+from .numpy_protocol import NumpyOperand
 
 _LEAVES = Expr, int, str, bytes
 
@@ -27,14 +28,12 @@ def _elementwise(
     return method
 
 
-class Array:
+class Array(NumpyOperand):
     """An immutable, n-dimensional array of expressions.
 
     NumPy works out slices, on an array of positions. Whole-number indices do without it, because
     importing it takes longer than solving a small puzzle.
     """
-
-    __array_ufunc__ = None
 
     def __init__(self, items: Sequence[Expr], shape: tuple[int, ...]) -> None:
         self.items, self.shape = items, shape
@@ -79,6 +78,14 @@ class Array:
         if axis is None or self.ndim == 1:
             return Sum(self.items, [1] * self.size)
         return sum(self._rearranged(lambda positions: _numpy().moveaxis(positions, axis, 0)))
+
+    def all(self, axis: int | None = None, out: None = None) -> Any:
+        """The condition that every one holds; with `axis`, an array of those."""
+        return self._reduced(lambda items: And(as_condition(x, "all") for x in items), axis)
+
+    def any(self, axis: int | None = None, out: None = None) -> Any:
+        """The condition that at least one holds; with `axis`, an array of those."""
+        return self._reduced(lambda items: Or(as_condition(x, "any") for x in items), axis)
 
     def map(self, change: Callable[[Expr], Expr]) -> Array:
         return Array([change(item) for item in self.items], self.shape)
@@ -130,6 +137,26 @@ class Array:
         shown = ", ".join(map(repr, self.items[:6])) + ", ..." * (self.size > 6)
         return f"Array([{shown}], shape={self.shape})"
 
+    def __matmul__(self, other: Any) -> Any:
+        right = Array.of(other)
+        if not (0 < self.ndim < 3 and 0 < right.ndim < 3) or self.shape[-1] != right.shape[0]:
+            raise ModelError(
+                f"@ cannot multiply shapes {self.shape} and {right.shape}: it takes vectors and "
+                "matrices, with as many columns on the left as rows on the right"
+            )
+        if self.ndim == right.ndim == 1:
+            return (self * right).sum()
+        check_size(terms=self.size * math.prod(right.shape[1:]))
+        if self.ndim == 2:
+            return Array.of([row @ right for row in self])
+        return Array.of([self @ column for column in right.T])
+
+    def __rmatmul__(self, other: Any) -> Any:
+        return Array.of(other) @ self
+
+    def __pos__(self) -> Array:
+        return self
+
     def __neg__(self) -> Array:
         return self.map(operator.neg)
 
@@ -158,6 +185,14 @@ class Array:
     @cached_property
     def _positions(self) -> Any:
         return _numpy().arange(self.size).reshape(self.shape)
+
+    def _reduced(self, combine: Callable[[Sequence[Expr]], Expr], axis: int | None) -> Any:
+        if axis is None:
+            return combine(self.items)
+        moved = self._rearranged(lambda positions: _numpy().moveaxis(positions, axis, -1))
+        if moved.ndim == 1:
+            return combine(moved.items)
+        return Array.of([row._reduced(combine, -1) for row in moved])
 
     def _rearranged(self, pick: Callable[[Any], Any]) -> Any:
         try:

@@ -24,6 +24,7 @@ from .numbers import (
     spelt,
     whole,
 )
+from .numpy_protocol import NumpyOperand
 
 Term: TypeAlias = "Expr | int"
 
@@ -31,11 +32,10 @@ Term: TypeAlias = "Expr | int"
 _LONGEST_COPIED_SUM = 48
 
 
-class Expr:
+class Expr(NumpyOperand):
     """An integer expression over a model's variables."""
 
     __slots__ = ("args", "hi", "lo", "total")
-    __array_ufunc__ = None  # NumPy then leaves `np.int64(2) * x` to us.
     function: ClassVar[str] = ""
 
     args: tuple[Expr, ...]
@@ -192,16 +192,10 @@ class Expr:
             "all_different(xs) for len(set(xs)), and table or element for a dict lookup"
         )
 
-    def __index__(self) -> NoReturn:
-        raise ModelError(
-            f"{self!r} has no value until it is solved. Write element(items, x) for items[x], "
-            "and read a value afterwards as solution[x]"
-        )
-
     def __iter__(self) -> NoReturn:
         raise ModelError(f"{self!r} is one expression, and a collection is needed: write [x, y]")
 
-    __int__ = __float__ = __round__ = __index__
+    __int__ = __float__ = __round__ = NumpyOperand.__index__
 
 
 class Constant(Expr):

@@ -1,0 +1,89 @@
+"""What NumPy does with an expression, or an array of them. NumPy is never imported here."""
+
+from __future__ import annotations
+
+import operator
+import sys
+import threading
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from .errors import ModelError
+
+#: For each of NumPy's functions, our method; and the one for when only its right operand is ours.
+_BINARY = {
+    "add": ("add", "radd"),
+    "subtract": ("sub", "rsub"),
+    "multiply": ("mul", "rmul"),
+    "divide": ("truediv", "rtruediv"),
+    "floor_divide": ("floordiv", "rfloordiv"),
+    "remainder": ("mod", "rmod"),
+    "power": ("pow", "rpow"),
+    "matmul": ("matmul", "rmatmul"),
+    "equal": ("eq", "eq"),
+    "not_equal": ("ne", "ne"),
+    "less": ("lt", "gt"),
+    "less_equal": ("le", "ge"),
+    "greater": ("gt", "lt"),
+    "greater_equal": ("ge", "le"),
+    **{
+        f"{kind}_{word}": (word, f"r{word}")
+        for kind in ("bitwise", "logical")
+        for word in ("and", "or", "xor")
+    },
+}
+_UNARY: dict[str, Callable[[Any], Any]] = {
+    "absolute": abs,
+    "negative": operator.neg,
+    "positive": operator.pos,
+    "square": lambda operand: operand * operand,
+    "invert": operator.invert,
+    "logical_not": operator.invert,
+}
+_ADVICE = {
+    "maximum": "maximum(xs), or maximum([a, b]) for each pair",
+    "minimum": "minimum(xs), or minimum([a, b]) for each pair",
+    "multiply": "math.prod(xs)",
+}
+
+_refused = threading.local()
+
+
+class NumpyOperand:
+    """NumPy's functions and operators come here, and get our meaning or advice."""
+
+    __slots__ = ()
+
+    def __array_ufunc__(self, ufunc: Any, method: str, *operands: Any, **options: Any) -> Any:
+        name = ufunc.__name__
+        if method == "__call__" and not options:
+            if name in _UNARY:
+                return _UNARY[name](self)
+            flipped = operands[0] is not self
+            if name in _BINARY and (ours := getattr(self, f"__{_BINARY[name][flipped]}__", None)):
+                return ours(operands[not flipped])
+        advice = _ADVICE.get(name, "it with + - * // % ** abs, comparisons and if_then_else")
+        if options.get("out"):
+            advice = "a = a + x, since a NumPy array cannot be changed to hold them"
+        raise ModelError(f"NumPy's {name} cannot work on unknown values: write {advice}")
+
+    def __index__(self) -> NoReturn:
+        _refused.index = self._asked_by(sys._getframe().f_back)
+        raise ModelError(self._has_no_value())
+
+    @property
+    def __array_interface__(self) -> NoReturn:
+        # In costs[0, x], NumPy hides the error from __index__, and asks for this in the same step.
+        if getattr(_refused, "index", None) == self._asked_by(sys._getframe().f_back):
+            del _refused.index
+            raise ModelError(self._has_no_value())
+        raise AttributeError("__array_interface__")
+
+    def _asked_by(self, frame: Any) -> tuple[int, int, int]:
+        return id(self), id(frame), frame.f_lasti if frame else 0
+
+    def _has_no_value(self) -> str:
+        return (
+            f"{self!r} has no value until it is solved. Write element(items, x) for items[x], "
+            "element(costs[0], x) for costs[0, x], and read a value afterwards as solution[x]"
+        )
