@@ -5,6 +5,8 @@ from __future__ import annotations
 import io
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -35,12 +37,20 @@ def check_writable(path: str | Path) -> None:
         raise ModelError(f"cannot write {path}: name a file in a folder that exists")
 
 
-def open_text(file: str) -> TextIO:
-    """Bytes that are not UTF-8 are harmless in a comment, and named by the reader elsewhere."""
+@contextmanager
+def open_text(file: str) -> Iterator[TextIO]:
+    """A file, or standard input for "-", as UTF-8 with any line ends."""
     try:
         raw: Any = sys.stdin.buffer if file == "-" else open(file, "rb")  # noqa: SIM115, PTH123
-        if b"\0" in raw.peek(64)[:64]:
-            raise ModelError(f"{file} is not UTF-8 text: save it again, as plain text in UTF-8")
     except OSError as error:
         raise ModelError(f"cannot read {file}: {error.strerror}") from None
-    return io.TextIOWrapper(raw, encoding="utf-8-sig", errors="replace")
+    with io.TextIOWrapper(raw, encoding="utf-8-sig") as text:
+        try:
+            yield text
+        except UnicodeDecodeError as error:
+            raise ModelError(f"{file}: {not_utf8(error)}") from None
+
+
+def not_utf8(error: UnicodeDecodeError) -> str:
+    near = error.object[max(error.start - 12, 0) : error.end + 12].decode(errors="replace")
+    return f"the text at {near!r} is not UTF-8: save the file again, as plain text in UTF-8"

@@ -1,0 +1,143 @@
+"""Files with a record on each line, below any titles and a heading."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, islice
+from typing import TypeVar
+
+from ..core.errors import ModelError, warn
+from .lines import Line
+
+T = TypeVar("T")
+
+DATE = re.compile(r"\b[0-9]{4}-[0-9]{2}-[0-9]{2}\b|\b[0-9]{1,2}[./][0-9]{1,2}[./][0-9]{4}\b")
+
+_HEADING_WITHIN = 10
+#: Columns that plainly say something about a record, and are not part of it.
+_ASIDES = {
+    *("", "id", "index", "no", "row", "name", "label", "type", "note", "comment", "remark"),
+    *("weight", "cost", "distance", "length", "capacity", "rating", "solution", "answer"),
+}
+
+
+def holds_numbers(line: Line) -> bool:
+    """Whether most of its words have digits, as a line of numbers with a slip in it has."""
+    words = replace(line, text=DATE.sub("", line.text)).words
+    return 2 * sum(bool(re.search("[0-9#]", word)) for word in words) > len(words)
+
+
+def records(
+    lines: Iterable[Line],
+    parse: Callable[[Line], T],
+    resembles: Callable[[Line], bool] = holds_numbers,
+    titles_between: bool = False,
+) -> Iterator[T | ModelError]:
+    """What `parse` makes of each line; or else its error, which then names the line.
+
+    A line that fails above the first record is a title, unless it `resembles` a record. A title is
+    passed over with a warning; but with no record below it, it was no title.
+
+    >>> from unriddle.formats.lines import read_lines
+    >>> from unriddle.formats.typed import certain_number
+    >>> first, second = records(read_lines(["l0", "4"]), lambda line: certain_number(line.text))
+    >>> str(first)[:31], second
+    ("line 1: 'l0' is no whole number", 4)
+    """
+    titles: list[tuple[Line, ModelError]] = []
+    started = False
+    for line in lines:
+        if line.is_empty:
+            continue
+        try:
+            record: T | ModelError = parse(line)
+        except ModelError as error:
+            record = line.error(error)
+            if (titles_between or not started) and not (line.is_below_heading or resembles(line)):
+                titles.append((line, record))
+                continue
+        for title, _ in titles:
+            title.pass_over()
+        started, titles = True, []
+        yield record
+    yield from (error for _, error in titles[: None if started else 1])
+
+
+def every(results: Iterable[T | ModelError]) -> Iterator[T]:
+    """For a file that is one instance, which any bad record spoils."""
+    for result in results:
+        if isinstance(result, ModelError):
+            raise result
+        yield result
+
+
+def only(results: Iterable[T | ModelError], kind: str) -> T:
+    """The one instance in a piece of text. A second is passed over, with a warning."""
+    found = iter(results)
+    for first in every(found):
+        if next(found, None) is not None:
+            warn(f"only the first {kind} here was read: put several in a file, and use -f")
+        return first
+    raise ModelError(f"this is no {kind}")
+
+
+def under_heading(
+    lines: Iterable[Line], *columns: Collection[str], needs_separator: bool = False
+) -> Iterator[Line]:
+    """If a line near the top names these columns, the lines below it are cut down to them.
+
+    Each column is given by the names that it may have, as `as_column_name` spells them.
+
+    >>> from unriddle.formats.lines import read_lines
+    >>> [line.cells for line in under_heading(read_lines(["To,From", "B,A"]), {"from"}, {"to"})]
+    [['A', 'B']]
+    """
+    rest = iter(lines)
+    top = list(islice(rest, _HEADING_WITHIN))
+    for place, heading in enumerate(top):
+        if (heading.is_delimited or not needs_separator) and (picked := _places(heading, columns)):
+            for title in (line for line in top[:place] if not line.is_empty):
+                title.pass_over()
+            below = chain(top[place + 1 :], rest)
+            yield from (_cut(line, heading, picked) for line in below if line.text != heading.text)
+            return
+    yield from chain(top, rest)
+
+
+def as_column_name(cell: str) -> str:
+    return re.sub(r"[\W_]|(?<=..)s\W*$", "", cell.lower())
+
+
+def _places(line: Line, columns: Iterable[Collection[str]]) -> list[int] | None:
+    names = [as_column_name(cell) for cell in line.cells]
+    found = [[i for i, name in enumerate(names) if name in column] for column in columns]
+    if not all(len(places) == 1 for places in found) or any(map(str.isdigit, names)):
+        return None
+    picked = [place for (place,) in found]
+    others = [
+        repr(line.cells[i])
+        for i, name in enumerate(names)
+        if i not in picked and name not in _ASIDES
+    ]
+    if others and len(picked) == 1 and not line.is_delimited:  # A title, such as "My values".
+        return None
+    if others:
+        line.warn(f"the column {' and '.join(others)} is not used: remove it, or call it 'notes'")
+    return picked
+
+
+def _cut(line: Line, heading: Line, picked: list[int]) -> Line:
+    width, line = len(heading.cells), replace(line, is_below_heading=True)
+    if line.is_empty or not any(heading.cells[1:]):
+        return line
+    if picked == list(range(width)) and line.cells[width:]:  # No column could be taken for another.
+        return line
+    if any(line.cells[width:]):
+        raise line.error(f"this has more cells than the {width} of the heading: quote any commas")
+    cells = [line.cells[place] if place < len(line.cells) else "" for place in picked]
+    if not all(cells):
+        name = heading.cells[picked[cells.index("")]]
+        raise line.error(f"there is nothing under {name!r}: fill it in, or put # before the line")
+    return replace(line, text=" ".join(cells), cells=cells)

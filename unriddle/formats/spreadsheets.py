@@ -1,0 +1,60 @@
+"""The labels that a spreadsheet or a data frame saves around a grid."""
+
+from __future__ import annotations
+
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from .lines import Line
+from .typed import whole_number
+
+
+def without_labels(lines: Iterable[Line], could_be_cells: bool = False) -> Iterator[Line]:
+    """Blank out a line that numbers the columns, and cut off the numbers of the rows below it.
+
+    Where such numbers `could_be_cells` themselves, they are kept, with a warning.
+
+    >>> from unriddle.formats.lines import read_lines
+    >>> [line.cells for line in without_labels(read_lines([",A,B", "1,5,", "2,,7"]))]
+    [[], ['5', ''], ['', '7']]
+    """
+    source, ahead = iter(lines), deque[Line]()
+    while line := ahead.popleft() if ahead else next(source, None):
+        labels = _labels(line)
+        ahead.extend(islice(source, max(2 * len(labels) + 2 - len(ahead), 0) if labels else 0))
+        rows = [row for row in ahead if not row.is_empty][: len(labels)] if labels else []
+        if _count_up(
+            [row.cells[0] for row in rows if len(row.cells) > len(labels)], len(labels)
+        ) and not (could_be_cells and _keeps(line, labels, rows)):
+            line.text, line.cells = "", []
+            for row in rows:
+                row.cells = row.cells[1:]
+                row.text = (row.separator or " ").join(row.cells)
+        yield line
+
+
+def _labels(line: Line) -> list[str]:
+    cells = line.cells[:-1] if line.cells[-1:] == [""] else line.cells
+    return next((each for each in (cells, cells[1:]) if _count_up(each, len(each))), [])
+
+
+def _keeps(line: Line, labels: list[str], rows: list[Line]) -> bool:
+    """Whether the line could be a row like the others, as in a Latin square's standard form."""
+    numeric = all(whole_number(cell) is not None for cell in (*labels, rows[0].cells[0]))
+    if kept := numeric and len(line.cells) == len(rows[0].cells) and not line.cells[0].isalpha():
+        if not line.cells[0]:
+            line.warn("this was read as a row: if it only numbers the columns, remove the numbers")
+    return kept
+
+
+def _count_up(cells: list[str], length: int) -> bool:
+    """Whether they run as 0 1 2, 1 2 3, A B C or r1 r2 r3 do."""
+    if len(cells) != length or length < 2:
+        return False
+    stem = re.sub(r"[0-9].*", "", cells[0])
+    found = [whole_number(cell.removeprefix(stem)) for cell in cells]
+    if all(len(cell) == 1 and cell.isalpha() for cell in cells):
+        found = [ord(cell.upper()) - ord("A") for cell in cells]
+    return found in (list(range(length)), list(range(1, length + 1)))
