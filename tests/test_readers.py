@@ -54,6 +54,7 @@ def sudokus(text):
         separated(";", "0"),
         re.sub("[0-9]", r"\g<0>.0", separated(",", "0")),
         separated("\t", ""),
+        separated(",", "").replace("\n", ",\n") + ",",
         separated(", ", "0").replace("\n", ",\n"),
         f"My sudoku,,,,,,,,\n,,,,,,,,\n{separated(',', '')}\n,,,,,,,,",
     ],
@@ -149,10 +150,9 @@ def test_graphs(text):
 
 
 def test_square_grids_set_apart_are_a_batch_and_bands_are_one_grid():
-    assert list(read_grids(["1 .", ". 2", "", "Next", "3,", ",4"], 0)) == [
-        [[1, 0], [0, 2]],
-        [[3, 0], [0, 4]],
-    ]
+    with pytest.warns(UserWarning, match="line 4: 'Next' was taken for a title"):
+        grids = list(read_grids(["1 .", ". 2", "", "Next", "3,", ",4"], 0))
+    assert grids == [[[1, 0], [0, 2]], [[3, 0], [0, 4]]]
     assert list(read_grids(["12.", "", "3.4", "..5"])) == [
         [[1, 2, None], [3, None, 4], [None, None, 5]]
     ]

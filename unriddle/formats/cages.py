@@ -6,6 +6,9 @@ import re
 from collections.abc import Iterable
 
 from ..core.errors import ModelError
+from .lines import Line, read_lines
+from .records import every, records, under_heading
+from .typed import whole_number
 
 Cage = tuple[int, list[tuple[int, int]]]
 
@@ -14,19 +17,15 @@ _CELL = re.compile(r"r([0-9]{1,2})c([0-9]{1,2})", re.IGNORECASE)
 
 def read_cages(lines: Iterable[str]) -> list[Cage]:
     """Rows and columns count from 1 in the file, and from 0 in the result."""
-    cages: list[Cage] = []
-    for number, line in enumerate(lines, 1):
-        words = re.findall(r"[^\s,;:=+\"]+", line.partition("#")[0])
-        cells = [_CELL.fullmatch(word) for word in words[1:]]
-        if not words or not (cages or any(cells)):
-            continue  # A blank line, or a title.
-        if not re.fullmatch("[0-9]{1,4}", words[0]) or not cells or not all(cells):
-            raise ModelError(
-                f"line {number} is no cage: write a sum and its cells, as 15: r1c1 r1c2"
-            )
-        cages.append(
-            (int(words[0]), [(int(cell[1]) - 1, int(cell[2]) - 1) for cell in cells if cell])
-        )
-    if not cages:
+    body = under_heading(read_lines(lines), {"sum", "total"}, {"cell"})
+    if not (cages := list(every(records(body, _cage)))):
         raise ModelError("there are no cages here: write one to a line, as 15: r1c1 r1c2")
     return cages
+
+
+def _cage(line: Line) -> Cage:
+    total, *words = re.findall(r"[^\s,;|:=+\"]+", line.text) or [""]
+    cells = [(int(cell[1]) - 1, int(cell[2]) - 1) for cell in map(_CELL.fullmatch, words) if cell]
+    if (number := whole_number(total)) is None or number < 0 or not 0 < len(cells) == len(words):
+        raise ModelError("this is no cage: write a sum and its cells, as 15: r1c1 r1c2")
+    return number, cells

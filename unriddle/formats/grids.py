@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import re
-import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
-from decimal import Decimal
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
 
 from ..core.errors import ModelError
+from .lines import Line, read_lines
+from .records import DATE
+from .spreadsheets import without_labels
+from .typed import whole_number
 
 Grid = list[list[int | None]]
 
-_BLANK = re.compile(r"[._*?xX-]?")
-_NUMBER = re.compile(r"-?[0-9]{1,4000}")
+_BLANK = re.compile(r"[._*?xX·•-]?")
 
 
 def write_grid(rows: Sequence[Sequence[int | None]]) -> str:
@@ -24,47 +27,63 @@ def write_grid(rows: Sequence[Sequence[int | None]]) -> str:
 def read_grids(lines: Iterable[str], blank: int | None = None) -> Iterator[Grid]:
     """One grid; or several, if blank lines or titles set squares apart.
 
-    Cells are set apart by spaces, commas, semicolons or tabs; or else are single characters.
+    Cells are set apart by spaces or by the file's separator; or else are single characters.
     """
-    blocks: list[list[tuple[int, list[int | None]]]] = [[]]
-    for number, line in enumerate(lines, 1):
-        cells = split_cells(line.partition("#")[0])
-        if len(cells) == 1 and (not blocks[-1] or len(blocks[-1][0][1]) > 1):
+    for block in _blocks(list(_rows(without_labels(read_lines(lines), could_be_cells=True)))):
+        for row in block:
+            if len(row.cells) != (width := len(block[0].cells)):
+                raise row.error(f"this has {len(row.cells)} cells: give each row {width}")
+        yield [
+            [blank if _BLANK.fullmatch(c) else whole_number(c) for c in row.cells] for row in block
+        ]
+
+
+def _rows(lines: Iterable[Line]) -> Iterator[Line]:
+    """The lines, of which only rows keep their cells."""
+    is_column = False
+    for line in lines:
+        cells = [cell.strip("'") for cell in line.cells]
+        if len(cells) == 1 and not is_column:
             cells = list(cells[0])
         wrong = [
-            cell for cell in cells if not _BLANK.fullmatch(cell) and not _NUMBER.fullmatch(cell)
+            cell for cell in cells if not _BLANK.fullmatch(cell) and whole_number(cell) is None
         ]
-        if not cells or (wrong and 2 * len(wrong) >= len(cells)):
-            blocks.append([])
-        elif wrong:
-            raise ModelError(
-                f"line {number}: {wrong[0]!r} is no cell: write a number, or . for a blank"
-            )
-        else:
-            blocks[-1].append((number, [int(c) if _NUMBER.fullmatch(c) else blank for c in cells]))
-    if not (blocks := [block for block in blocks if block]):
+        if wrong and not line.is_rule:
+            if 2 * len(wrong) < len(list(filter(None, cells))) and not DATE.search(line.text):
+                raise line.error(f"{wrong[0]!r} is no cell: write a number, or . for a blank")
+            line.pass_over()
+        cells = [] if wrong else cells
+        is_column = len(cells) == 1
+        yield replace(line, cells=cells)
+
+
+def _blocks(lines: list[Line]) -> list[list[Line]]:
+    """Squares, if they can be had by leaving out a spreadsheet's margins; or else one grid."""
+    rows = [line for line in lines if line.cells]
+    if not rows:
         raise ModelError("there is no grid here: write a row of numbers on each line")
-    if not all(len(block) == len(block[0][1]) > 1 for block in blocks):
-        blocks = [[row for block in blocks for row in block]]
-    for block in blocks:
-        for number, row in block:
-            if len(row) != (width := len(block[0][1])):
-                raise ModelError(f"line {number} has {len(row)} cells: give each row {width}")
-        yield [row for _, row in block]
+    filled = [row for row in rows if any(row.cells)]
+    trailing = all(len(row.cells) > 1 and not row.cells[-1] for row in rows)
+    narrowed = [replace(line, cells=line.cells[:-1]) for line in lines] if trailing else lines
+    if _are_squares(blocks := _runs(lines, bool)):
+        return blocks
+    if trailing or len(filled) < len(rows):
+        edge = next((row for row in rows if not any(row.cells)), rows[0])
+        is_sure = all(all(line.cells) for line in narrowed if any(line.cells))
+        for blocks in _runs(lines, any), _runs(narrowed, bool), _runs(narrowed, any):
+            if _are_squares(blocks):
+                if not is_sure:
+                    edge.warn("empty cells around the grid were left out: write . for a blank")
+                return blocks
+        edge.warn("a row or column of empty cells was kept: remove it, or write . for a blank")
+    elif 1 < len(blocks) < len(rows) != len(rows[0].cells):
+        blocks[1][0].warn("this was joined to the rows above, since they are not square")
+    return [rows]
 
 
-def split_cells(line: str) -> list[str]:
-    """Between commas, semicolons or tabs an empty cell counts; between spaces it cannot."""
-    line = line.strip("\r\n ")
-    separator = next((mark for mark in ",;\t" if mark in line), None)
-    cells = [cell.strip().strip("\"'").strip() for cell in line.split(separator)]
-    # Between spaces, 1.0 may be a one, a blank and a zero.
-    return list(map(as_typed, cells)) if separator else cells
+def _runs(lines: list[Line], is_row: Callable[[list[str]], bool]) -> list[list[Line]]:
+    return [list(run) for kept, run in groupby(lines, lambda line: is_row(line.cells)) if kept]
 
 
-def as_typed(cell: str) -> str:
-    """A whole number that a spreadsheet has saved as 8.0 or 8E+00, as plain 8."""
-    cell = unicodedata.normalize("NFKC", cell)
-    if re.fullmatch(r"[0-9]{1,15}(\.0+|(\.[0-9]+)?[eE]\+0[0-9])", cell) and Decimal(cell) % 1 == 0:
-        return str(int(Decimal(cell)))
-    return cell
+def _are_squares(blocks: list[list[Line]]) -> bool:
+    return bool(blocks) and all(len(block) == len(block[0].cells) > 1 for block in blocks)

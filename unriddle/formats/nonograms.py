@@ -1,17 +1,20 @@
-"""Nonograms in the `.non` format. Any stored goal is ignored."""
+"""Nonograms in the `.non` format, which says to ignore unknown keys. So is any stored goal."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple
 
 from ..core.errors import ModelError
+from .lines import Line, read_lines
+from .typed import whole_number
 
-_KEYWORD = re.compile(r"([a-z]+)\b[\s:=,;\"]*(.*)")
+_KEY = re.compile(r"[\s\",;]*([^\W\d_][\w.-]*)[\s:=,;\"]*(.*)")
 _SIZE_OF = {"rows": "height", "columns": "width"}
-
-Line = tuple[int, str]
+_NOT_CLUES = {"title", "by", "author", "copyright", "license", "catalogue", "goal", "solution"}
 
 
 class Runs(NamedTuple):
@@ -24,60 +27,84 @@ class Runs(NamedTuple):
 def read_nonograms(lines: Iterable[str]) -> Iterator[Runs | ModelError]:
     for sections in _puzzles(lines):
         try:
-            yield Runs(*(_clues(sections, name) for name in _SIZE_OF))
+            yield _nonogram(sections)
         except ModelError as error:
             yield error
 
 
+def _key(line: Line) -> str:
+    key = _KEY.match(line.text.lower())
+    return key[1].replace("cols", "columns") if key else ""
+
+
 def _puzzles(lines: Iterable[str]) -> Iterator[dict[str, list[Line]]]:
-    """Each keyword's own line, and the lines below it. One that comes again starts a new puzzle."""
-    sections: dict[str, list[Line]] = {}
+    """Each of the four keys' line, and those below it. One that comes again starts a new puzzle."""
     section: list[Line] = []
-    for number, raw in enumerate(lines, 1):
-        line = raw.strip().strip('",;\x1a').lower()
-        if line.startswith(("#", "==")):
-            continue
-        if not (keyword := _KEYWORD.match(line)):
-            section.append((number, line))
-            continue
-        name, section = keyword[1].replace("cols", "columns"), [(number, keyword[2])]
-        if name in ("width", "height", "rows", "columns"):
-            if name in sections:
+    sections = {"": section}
+    for line in read_lines(lines):
+        if (key := _key(line)) in (*_SIZE_OF, *_SIZE_OF.values()):
+            if key in sections:
                 yield sections
                 sections = {}
-            sections[name] = section
-    if sections:
+            section = sections[key] = []
+        if (line.text or not line.comment) and not line.is_rule:
+            section.append(line)
+    if any(sections):
         yield sections
 
 
-def _clues(sections: dict[str, list[Line]], name: str) -> list[list[int]]:
+def _nonogram(sections: dict[str, list[Line]]) -> Runs:
+    clues = [_clues(sections, name) for name in _SIZE_OF]
+    runs = Runs(*([_runs(line) for line in lines] for lines in clues))
+    used = {line.number for lines in clues for line in lines}
+    if not sections.keys() >= set(_SIZE_OF.values()):  # Then nothing shows that no clue was lost.
+        for key, lines in sections.items():
+            for line in takewhile(lambda line: _key(line) not in _NOT_CLUES, lines[bool(key) :]):
+                if line.words and line.number not in used:
+                    line.pass_over()
+    if sum(map(sum, runs.rows)) != sum(map(sum, runs.columns)):
+        sections["rows"][0].warn(
+            "the rows and columns add up differently: is a clue lost or wrong?"
+        )
+    return runs
+
+
+def _clues(sections: dict[str, list[Line]], name: str) -> list[Line]:
     if name not in sections:
-        start = min(section[0][0] for section in sections.values())
-        raise ModelError(f"line {start}: this nonogram has no `{name}` line, with clues below it")
-    (start, _), *lines = sections[name]
-    filled = [line for line in lines if line[1]]
-    count = len(filled)
+        first = next(lines[0] for key, lines in sections.items() if key)
+        raise first.error(f"this nonogram has no `{name}` line, with clues below it")
+    heading, *below = sections[name]
+    lines = list(takewhile(lambda line: not _key(line), below))
+    count = sum(bool(line.words) for line in lines)
     if (size := _SIZE_OF[name]) in sections:
-        number, text = sections[size][0]
-        if not re.fullmatch("[0-9]{1,6}", text):
-            raise ModelError(f"line {number}: {size} takes a whole number, and not {text!r}")
-        count = int(text)
+        stated = sections[size][0]
+        value = replace(stated, text=re.sub("[:=]", " ", stated.text)).words[1:]
+        if len(value) != 1 or (count := whole_number(value[0]) or 0) <= 0:
+            raise stated.error(f"{size} takes a whole number, and not {' '.join(value)!r}")
+        if len(lines) < count:  # An unknown key has come among the clues.
+            rest = takewhile(lambda line: _key(line) not in _NOT_CLUES, below)
+            lines = [line for line in rest if line.words and not _key(line)]
+    filled = [line for line in lines if line.words]
     # A blank line is an empty clue only if the clues fall short without it.
     chosen = filled if len(filled) == count else lines[:count]
-    if not count or len(chosen) < count or sum(bool(text) for _, text in chosen) < len(filled):
-        raise ModelError(
-            f"line {start}: there are {len(filled)} {name} of clues, but the {size} is {count}: "
+    if (
+        not count
+        or len(chosen) < count
+        or any(line.words for line in lines[len(chosen) :] if chosen is not filled)
+    ):
+        raise heading.error(
+            f"there are {len(filled)} {name} of clues, but the {size} is {count}: "
             "write 0 for an empty one"
         )
-    return [_runs(line) for line in chosen]
+    if size not in sections and not all(line.words for line in lines[:count]):
+        heading.warn(f"blank lines were skipped: give the {size}, and write 0 for an empty clue")
+    return chosen
 
 
 def _runs(line: Line) -> list[int]:
-    words = re.findall(r"[^\s,;\"]+", line[1])
-    for word in words:
-        if not re.fullmatch("[0-9]{1,6}", word):
-            advice = (
-                "colours are not supported" if re.fullmatch("[0-9]+[a-z]", word) else "write 2,1"
-            )
-            raise ModelError(f"line {line[0]}: {word!r} is not the length of a run: {advice}")
-    return [int(word) for word in words if int(word)]
+    for word in line.words:
+        if (run := whole_number(word)) is None or not 0 <= run < 10**6:
+            coloured = re.fullmatch("[0-9]+[a-zA-Z]", word)
+            advice = "colours are not supported" if coloured else "write 2,1"
+            raise line.error(f"{word!r} is not the length of a run: {advice}")
+    return [run for run in map(whole_number, line.words) if run]

@@ -9,15 +9,21 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..core.errors import ModelError
-from .grids import split_cells
+from .lines import Line, read_lines
+from .records import DATE
+from .spreadsheets import without_labels
+from .typed import whole_number
 
 SIZES = 4, 6, 8, 9, 10, 12, 14, 15, 16, 18, 20, 21, 22, 24, 25
 
 _BLANKS = frozenset([*".0*_-X?·•", ""])
-_COMMENT = re.compile(r"(?:^|\s)#.*|//.*|^\s*[\[%].*[a-zA-Z]{2}.*")
-_WALLS = re.compile(r"[|!+:\[\](){}─-╿\x1a]")
+_SECTION_OR_REMARK = re.compile(r"^\[.*[a-zA-Z]{2}.*|//.*")
+_WALLS = re.compile(r"[|!+:\[\](){}─-╿]")
 _RULE = re.compile(r"[-=+|*.:'!\s─-╿]*")
-_FIELD = re.compile(r"[0-9A-Za-z.*_?-]{36,}")
+_WHOLE_PUZZLE = re.compile(r"[0-9A-Za-z.*_?·•-]{36,}")
+_HEADING = re.compile(
+    r"\b(quiz|puzzle|question|sudoku)(s|zes)?\b.*[,;\t]|^(puzzle|sudoku)s?$", re.I
+)
 _LONGEST_PARAGRAPH = 2_000
 
 
@@ -30,9 +36,14 @@ class Givens(list[list[int]]):
 class _Row(NamedTuple):
     """A `doubtful` row has nothing but dashes or separators, so it may be a rule or a gap."""
 
-    line: int
+    line: Line
     cells: list[str]
     doubtful: bool = False
+
+    @property
+    def is_a_puzzle(self) -> bool:
+        small = len(self.cells) == 16 and _BLANKS.union("1234").issuperset(self.cells)
+        return small or len(self.cells) > max(SIZES)
 
 
 def read_sudokus(lines: Iterable[str]) -> Iterator[Givens | ModelError]:
@@ -51,9 +62,20 @@ def read_sudokus(lines: Iterable[str]) -> Iterator[Givens | ModelError]:
 def _paragraphs(lines: Iterable[str]) -> Iterator[tuple[list[_Row], bool]]:
     """Runs of rows, each with whether a grid cannot go on past it."""
     rows: list[_Row] = []
-    for number, raw in enumerate(lines, 1):
-        line = _COMMENT.sub("", raw)
-        row = _row(number, line)
+    titles: list[Line] = []
+    one_to_a_line = False
+    for line in without_labels(read_lines(lines)):
+        text = _SECTION_OR_REMARK.sub("", line.text).strip()
+        if row := _row(line, text):
+            one_to_a_line = row.is_a_puzzle
+        elif (text or line.comment) and _RULE.fullmatch(text):
+            continue
+        elif text and not line.is_empty and not _HEADING.search(text):
+            titles.append(line)
+        # A grid shows that it has lost no row, but a list cannot show that it has lost no puzzle.
+        for title in titles if one_to_a_line else []:
+            title.pass_over()
+        titles = [] if row or one_to_a_line else titles
         if row and len(row.cells) > max(SIZES):
             yield rows, True
             yield [row], True
@@ -62,28 +84,31 @@ def _paragraphs(lines: Iterable[str]) -> Iterator[tuple[list[_Row], bool]]:
             if len(rows) < _LONGEST_PARAGRAPH or len(rows) % len(row.cells):
                 continue
             yield rows, False
-        elif raw.strip() and _RULE.fullmatch(line):
-            continue
         else:
-            yield rows, bool(line.strip())
+            yield rows, bool(text) and not line.is_empty
         rows = []
     yield rows, True
 
 
-def _row(number: int, line: str) -> _Row | None:
+def _row(line: Line, text: str) -> _Row | None:
     """The cells of a row or of a whole puzzle; None for a title, a rule or a blank line."""
-    if _RULE.fullmatch(line) and re.search(r"[-=+─━═]", line):
-        cells = _cells(line)
-        may_be_row = len(cells) in SIZES and set(cells) == {"-"} and "+" not in line
-        return _Row(number, cells, doubtful=True) if may_be_row else None
+    if DATE.fullmatch(text.strip(",;")) or (not text and not line.cells):
+        return None
+    cells = _cells(line, text)
+    if _RULE.fullmatch(text) and re.search(r"[-=+─━═]", text):
+        may_be_row = len(cells) in SIZES and set(cells) == {"-"} and "+" not in text
+        return _Row(line, cells, doubtful=True) if may_be_row else None
     # A whole puzzle may have a name, a rating or its solution beside it.
-    fields = [list(field.upper()) for field in _FIELD.findall(line)]
-    if fields and _looks_like_cells(fields[0], line):
-        return _Row(number, fields[0])
-    if not any(cells := _cells(line)):
-        return _Row(number, cells, doubtful=True) if len(cells) in SIZES else None
+    if (whole := _WHOLE_PUZZLE.search(text)) and _looks_like_cells([*whole[0].upper()], text):
+        blank = re.escape(max(whole[0], key=whole[0].count))
+        beside = re.findall(r"[^\s,;]{8,}", text.replace(whole[0], " ", 1))
+        if any(re.search(f"{blank}.*{blank}.*{blank}", word) for word in beside):
+            line.warn("only the first puzzle on this line was read: give each its own line")
+        return _Row(line, [*whole[0].upper()])
+    if not any(cells):
+        return _Row(line, cells, doubtful=True) if len(cells) in SIZES else None
     is_padded_title = len(cells[0]) > 2 and not any(cells[1:])
-    return _Row(number, cells) if _looks_like_cells(cells, line) and not is_padded_title else None
+    return _Row(line, cells) if _looks_like_cells(cells, text) and not is_padded_title else None
 
 
 def _looks_like_cells(cells: list[str], line: str) -> bool:
@@ -103,12 +128,17 @@ def _looks_like_cells(cells: list[str], line: str) -> bool:
     )
 
 
-def _cells(line: str) -> list[str]:
-    cells = split_cells(_WALLS.sub(" ", line).upper())
+def _cells(line: Line, text: str) -> list[str]:
+    cells = line.cells if text == line.text.strip() else text.split()
+    if line.is_delimited and line.separator != "|":  # Elsewhere 1.0 may be a one and two blanks.
+        cells = [
+            str(n) if "." in c[:-1] and (n := whole_number(c)) is not None else c for c in cells
+        ]
+    cells = [_WALLS.sub(" ", cell).strip(" '").upper() for cell in cells]
+    if not line.is_delimited or (line.separator == "|" and any(len(cell) > 2 for cell in cells)):
+        cells = " ".join(cells).split()
     while len(cells) > 1 and "" in (cells[0], cells[-1]) and not _is_size(len(cells)):
         cells.pop(0 if cells[-1] else -1)  # A stray separator at either end.
-    if len(cells) == 10 and cells.count("") == 1 and "" in (cells[0], cells[-1]):
-        cells.remove("")
     wordy = sum(len(cell) > 2 for cell in cells)
     if len(cells) >= 4 and (not wordy or (wordy == 1 and len(cells) in SIZES and len(cells) > 8)):
         return cells  # A single long cell is a slip, which will be named.
@@ -128,6 +158,11 @@ def _whole_grids(rows: list[_Row]) -> list[_Row] | None:
     """The rows that make up whole grids, less any title and gaps; None if there are no such."""
     width = _width(rows)
     sure = [row for row in rows if not row.doubtful]
+    if width - 1 in SIZES and (len(sure) % width or len(sure) % (width - 1) == 0):
+        for margin, inner in (-1, slice(-1)), (0, slice(1, None)):  # A stray separator in each row.
+            if not any(row.cells[margin] for row in rows if len(row.cells) == width):
+                cut = (row.cells[inner] if len(row.cells) == width else row.cells for row in rows)
+                return _whole_grids([r._replace(cells=c) for r, c in zip(rows, cut, strict=True)])
     blanks = {cell for row in sure for cell in row.cells}
     every = [
         row
@@ -142,31 +177,32 @@ def _whole_grids(rows: list[_Row]) -> list[_Row] | None:
 
 
 def _puzzles(rows: list[_Row]) -> Iterator[Givens | ModelError]:
-    width, whole = _width(rows), _whole_grids(rows)
+    whole = _whole_grids(rows)
+    width = _width(whole or rows)
     sure = [row for row in rows if not row.doubtful]
     symbols = {cell for row in sure for cell in row.cells} - _BLANKS
     if width > max(SIZES) or (width == 16 and symbols <= set("1234") and (symbols or not whole)):
         yield from map(_one_line, sure)
     elif whole:
+        if sure[0].line.number < whole[0].line.number:
+            sure[0].line.pass_over()
         yield from (_givens(whole[start : start + width]) for start in range(0, len(whole), width))
-    elif len(sure) > 1 or (sure and _BLANKS.intersection(sure[0].cells) - {"0", "-"}):
-        odd = [row for row in sure if len(row.cells) != width or width not in SIZES]
-        if odd:
-            yield ModelError(
-                f"line {odd[0].line} has {len(odd[0].cells)} cells: "
-                "give each row as many as there are rows"
-            )
-        else:
-            yield ModelError(
-                f"line {sure[0].line}: the grid that starts here "
-                f"has {len(sure)} rows, and needs {width}"
-            )
+    elif len(sure) == 1 and not _BLANKS.intersection(sure[0].cells) - {"0", "-"}:
+        sure[0].line.pass_over()
+    elif odd := [row for row in sure if len(row.cells) != width or width not in SIZES]:
+        yield odd[0].line.error(
+            f"this has {len(odd[0].cells)} cells: give each row as many as there are rows"
+        )
+    elif sure:
+        yield sure[0].line.error(
+            f"the grid that starts here has {len(sure)} rows, and needs {width}"
+        )
 
 
 def _one_line(row: _Row) -> Givens | ModelError:
     size = math.isqrt(len(row.cells))
     if size * size != len(row.cells) or size not in SIZES:
-        return ModelError(f"line {row.line} has {len(row.cells)} cells: a 9×9 sudoku has 81")
+        return row.line.error(f"this has {len(row.cells)} cells: a 9×9 sudoku has 81")
     return _givens([_Row(row.line, row.cells[r * size : (r + 1) * size]) for r in range(size)])
 
 
@@ -174,7 +210,7 @@ def _givens(rows: list[_Row]) -> Givens | ModelError:
     size = len(rows)
     for row in rows:
         if len(row.cells) != size:
-            return ModelError(f"line {row.line} has {len(row.cells)} cells: give each row {size}")
+            return row.line.error(f"this has {len(row.cells)} cells: give each row {size}")
     rows = [
         row._replace(cells=[c.lstrip("0") or "0" if len(c) > 1 else c for c in row.cells])
         for row in rows
@@ -189,8 +225,8 @@ def _givens(rows: list[_Row]) -> Givens | ModelError:
     values = dict.fromkeys(_BLANKS, 0) | {symbol: value for value, symbol in enumerate(symbols, 1)}
     for row in rows:
         if strange := [cell for cell in row.cells if cell not in values]:
-            return ModelError(
-                f"line {row.line}: {strange[0]!r} is not a symbol of this {size}×{size} sudoku: "
+            return row.line.error(
+                f"{strange[0]!r} is not a symbol of this {size}×{size} sudoku: "
                 f"use {symbols[0]} to {symbols[-1]}, and . for a blank"
             )
     givens = Givens([values[cell] for cell in row.cells] for row in rows)

@@ -1,19 +1,8 @@
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from unriddle import Declined, Model, ModelError, cardinality, increasing, puzzle, specialist
-
-
-def read(lines: Iterable[str]) -> list[int]:
-    """All the numbers in a file are one list."""
-    values: list[int] = []
-    for number, line in enumerate(lines, 1):
-        words = line.partition("#")[0].translate(str.maketrans(',;[]()"', "       ")).split()
-        if all(word.removeprefix("-").isdecimal() for word in words):
-            values += map(int, words)
-        elif values or not words[0][0].isalpha():  # Words above the numbers are a title.
-            raise ModelError(f"line {number}: write whole numbers, with spaces or commas between")
-    return values
+from unriddle.formats.lists import read_numbers as read
 
 
 @puzzle(read=read)

@@ -3,6 +3,7 @@ from math import isqrt
 from typing import Any
 
 from unriddle import Model, ModelError, Solution, all_different, puzzle
+from unriddle.formats.records import only
 from unriddle.formats.sudoku import SIZES, read_sudokus
 from unriddle.pictures import Board
 
@@ -61,11 +62,7 @@ def starting_grid(givens: Any, size: int | None) -> Any:
         box_shape(size)
         return [[0] * size] * size
     if givens is None or isinstance(givens, str):
-        givens = next(
-            read_sudokus((givens or EXAMPLE).splitlines()), ModelError("this is no sudoku")
-        )
-        if isinstance(givens, ModelError):
-            raise givens
+        givens = only(read_sudokus((givens or EXAMPLE).splitlines()), "sudoku")
     if any(len(row) != len(givens) for row in givens) or size not in (None, len(givens)):
         raise ModelError(f"the givens must be {size or len(givens)} rows of as many cells")
     return givens

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import math
-import warnings
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ...core.domain import BOOLEAN, Domain
-from ...core.errors import ModelError
+from ...core.errors import ModelError, warn
 from ...core.expressions import BoolVariable, Constant, Expr, Truth, Variable
 from .builtins import Builtin
 
@@ -118,10 +117,9 @@ def infer_bounds(unknowns: list[Unknown], constraints: list[Posted]) -> None:
             spread(deque(watchers[unknown]))
         unknown.restrict(Domain.between(unknown.lo, unknown.hi))
     if assumed:
-        warnings.warn(
+        warn(
             f"nothing bounds {', '.join(assumed[:3])}{', ...' * (len(assumed) > 3)}, so answers "
             f"hold only within ±{ASSUMED_BOUND:,}: declare a range to choose another",
-            stacklevel=1,
         )
 
 
