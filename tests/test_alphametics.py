@@ -22,6 +22,15 @@ LONG = "ABCDEABCDEABCDEABCDE + ABCDEABCDEABCDEABCDE = BDFGHBDFGHBDFGHBDFGH"
         "2 x (SEND + MORE) = MONEY × '2'",
         "SEND + MORE = MONEY; M = 1 && O ** 2 = 0",
         "СЕНД + МОРЕ = МОНЕЙ",
+        "S E N D + M O R E = M O N E Y",
+        "S E N D  +  M O R E  =  M O N E Y .",
+        "SEND + MORE = MONEY.",
+        "ＳＥＮＤ　＋　ＭＯＲＥ　＝　MONEY。",
+        "\u200eSEND\u00a0+\u202fMO\u00adRE = MONEY\u200b",
+        "“MONEY — MORE = SEND”",
+        "[SEND + MORE] ✕ ٢ = MONEY ⋅ ‘2’",
+        "2 х (СЕНД + МОРЕ) = МОНЕЙ ∗ 2",
+        "SEND + MORE = MONEY, M = 1",
     ],
 )
 def test_as_people_type_it(text):
@@ -54,6 +63,18 @@ def test_twenty_letter_words(solver):
     assert u.count(alphametic(LONG), solver=solver) == expected > 0
 
 
+@pytest.mark.parametrize("text", ["PI × R² = AREA", "PI x Rˆ2 = AREA", "PI = AREA·R⁻²"])
+def test_a_superscript_is_a_power(text):
+    assert list(u.solutions(alphametic(text))) == [{"P": 9, "I": 6, "R": 7, "A": 4, "E": 0}]
+
+
+def test_a_raised_letter_is_a_power_and_a_look_alike_is_named():
+    digits = itertools.permutations(range(10), 3)
+    assert u.count(alphametic("Aᴮ = C")) == sum(a**b == c for a, b, c in digits)
+    with pytest.warns(UserWarning, match="М in МONEY is Cyrillic"):
+        alphametic("SEND + MORE = МONEY")
+
+
 def test_options():
     assert u.count(alphametic("SEND + MORE = MONEY", leading_zeros=True)) == 25
     assert u.count(alphametic("A + A = BC", base=3)) == 0
@@ -69,7 +90,8 @@ def test_nonsense_is_refused(text):
 
 
 def test_a_file_has_a_puzzle_to_a_line_unless_the_lines_share_words():
-    read = list(read_equations(["My puzzles", "", "A + A = B", "A + + = B", "TO + GO = OUT"]))
+    with pytest.warns(UserWarning, match="line 1: 'My puzzles' was taken for a title"):
+        read = list(read_equations(["My puzzles", "", "A + A = B", "A + + = B", "TO + GO = OUT"]))
     assert [read[0], read[2]] == ["A + A = B", "TO + GO = OUT"]
     assert "line 4" in str(read[1])
     with pytest.warns(UserWarning, match="one puzzle"):

@@ -4,24 +4,27 @@ from __future__ import annotations
 
 import re
 import unicodedata
-import warnings
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, groupby
 from typing import NamedTuple, NoReturn
 
-from ..core.errors import ModelError
+from ..core.errors import ModelError, warn
+from .lines import Line, read_lines
+from .records import records, under_heading
+from .written_sums import statements
 
 MAX_NESTING = 50
 MAX_CHARACTERS = 200_000
 
 _SIGNS = {
-    "==": "=", "=": "=", "+": "+", "-": "-", "−": "-", "–": "-", "**": "^", "^": "^",
-    "*": "×", "×": "×", "·": "×", "/": "/", "÷": "/", "(": "(", ")": ")", ";": ";", "&&": ";",
+    "==": "=", "=": "=", "+": "+", "-": "-", "**": "^", "^": "^", "*": "×", "×": "×", "·": "×",
+    "•": "×", "/": "/", "÷": "/", "(": "(", "[": "(", "{": "(", ")": ")", "]": ")", "}": ")",
+    ";": ";", "&&": ";", ", ": ";",
 }  # fmt: skip
 _SYMBOL = re.compile("|".join(map(re.escape, _SIGNS)) + r"""|'[0-9]+'|"[0-9]+"|[0-9]+|\S""")
-_RULE = re.compile(r"[-=_─]{3,}")
-_JOINERS = tuple(sign for sign in _SIGNS if sign not in "()")
+_HEADINGS = "equation", "puzzle", "text", "alphametic"
+_ALIKE_SCRIPTS = "LATIN", "CYRILLIC", "GREEK"
 
 
 class Token(NamedTuple):
@@ -55,12 +58,13 @@ def parse_equations(text: str) -> list[Equation]:
         raise ModelError(f"an alphametic may have at most {MAX_CHARACTERS:,} characters")
     spellings: dict[str, str] = {}
     equations = []
-    for _, statement in _statements(text.splitlines()):
-        tokens = _tokens(statement, spellings)
+    for statement in statements(read_lines(text.splitlines())):
+        tokens = _tokens(statement.text, spellings)
         for is_separator, group in groupby(tokens, lambda token: token.kind == ";"):
             equations += [] if is_separator else [_Parser(list(group)).equation()]
     if not equations:
         raise ModelError('there is no equation here: write one, such as "SEND + MORE = MONEY"')
+    _warn_of_mixed_scripts(words_of(equations))
     return equations
 
 
@@ -71,7 +75,7 @@ def words_of(equations: Iterable[Equation]) -> list[str]:
 
 def read_equations(lines: Iterable[str], base: int = 10) -> Iterator[str | ModelError]:
     """A puzzle to a line; but lines that share words, and have few enough letters, are one."""
-    puzzles = _checked(lines, base)
+    puzzles = _checked(lines)
     system: list[tuple[str | ModelError, set[str]]] = []
     for text, words in puzzles:
         system.append((text, words))
@@ -79,21 +83,21 @@ def read_equations(lines: Iterable[str], base: int = 10) -> Iterator[str | Model
             break
     else:
         if len(system) > 1 and _linked([words for _, words in system]):
-            warnings.warn(
-                f"these {len(system)} lines share words, so are read as one puzzle", stacklevel=1
-            )
+            warn(f"these {len(system)} lines share words, so are read as one puzzle")
             system = [("; ".join(str(text) for text, _ in system), set())]
     yield from (text for text, _ in chain(system, puzzles))
 
 
-def _checked(lines: Iterable[str], base: int) -> Iterator[tuple[str | ModelError, set[str]]]:
-    for place, (number, statement) in enumerate(_statements(lines)):
-        if place == 0 and not re.search(r"[=+*×]", statement):
-            continue  # A title.
-        try:
-            yield statement, {word.lower() for word in words_of(parse_equations(statement))}
-        except ModelError as error:
-            yield ModelError(f"line {number}: {error}"), set()
+def _checked(lines: Iterable[str]) -> Iterator[tuple[str | ModelError, set[str]]]:
+    def checked(line: Line) -> tuple[str, set[str]]:
+        return line.text, {word.lower() for word in words_of(parse_equations(line.text))}
+
+    def has_signs(line: Line) -> bool:
+        return bool(re.search("[=+*×]", line.text))
+
+    body = under_heading(read_lines(lines), _HEADINGS, needs_separator=True)  # TEXT may be a row.
+    for each in records(statements(body), checked, has_signs, titles_between=True):
+        yield (each, set()) if isinstance(each, ModelError) else each
 
 
 def _linked(vocabularies: list[set[str]]) -> bool:
@@ -104,23 +108,20 @@ def _linked(vocabularies: list[set[str]]) -> bool:
     return not rest
 
 
-def _statements(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
-    """Lines with their numbers, joined wherever a sign ends one or begins the next."""
-    start, parts, has_equals = 0, [], False  # type: int, list[str], bool
-    for number, raw in enumerate(lines, 1):
-        line = raw.partition("#")[0].strip()
-        if _RULE.fullmatch(line):  # The rule under a column of figures, or else under a title.
-            line = "=" if len(parts) > 1 and not has_equals else ""
-        if not line:
-            continue
-        continues = line.startswith(_JOINERS) and not (has_equals and "=" in line[1:])
-        if parts and not continues and not parts[-1].endswith(_JOINERS):
-            yield start, " ".join(parts)
-            parts, has_equals = [], False
-        start, has_equals = start if parts else number, has_equals or "=" in line
-        parts.append(line)
-    if parts:
-        yield start, " ".join(parts)
+def _warn_of_mixed_scripts(words: list[str]) -> None:
+    """A Cyrillic М looks like a Latin M, and would be one more letter."""
+    by_script: dict[str, list[tuple[str, str]]] = {}
+    for word in words:
+        for letter in word:
+            if (script := unicodedata.name(letter, "").partition(" ")[0]) in _ALIKE_SCRIPTS:
+                by_script.setdefault(script.title(), []).append((letter, word))
+    if len(by_script) > 1:
+        rare, *_, usual = sorted(by_script, key=lambda script: len(by_script[script]))
+        letter, word = by_script[rare][0]
+        warn(
+            f"the {letter} in {word} is {rare}, and so a different letter from any {usual} one "
+            "that looks the same: if that is not meant, type it again"
+        )
 
 
 def _tokens(text: str, spellings: dict[str, str]) -> list[Token]:
@@ -132,10 +133,7 @@ def _tokens(text: str, spellings: dict[str, str]) -> list[Token]:
         elif run in ("x", "X") and tokens and tokens[-1].kind in ("word", "number", ")"):
             tokens.append(Token("×", "×"))
         else:
-            composed = min(run, unicodedata.normalize("NFC", run), key=len)
-            tokens.append(
-                Token("word", "".join(spellings.setdefault(c.lower(), c) for c in composed))
-            )
+            tokens.append(Token("word", "".join(spellings.setdefault(c.lower(), c) for c in run)))
     return tokens
 
 
