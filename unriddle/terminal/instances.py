@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import itertools
 import math
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from ..core.errors import ModelError
 from ..core.files import open_text
 from ..core.model import Model
 from ..core.puzzle import Puzzle
+from ..formats.lines import Line, read_lines, read_verbatim
+from ..formats.records import as_column_name, records, under_heading
 from .loading import load
-from .values import Sweep, convert, parameters, parse_words, read_all, reader_of
+from .values import Sweep, convert, kind_of, parameters, parse_words, read_all, reader_of
 
 MAX_SWEEP = 1_000_000
 
@@ -57,7 +61,7 @@ def instances(name: str, words: list[str], file: str | None) -> Iterator[Instanc
 def _read(puzzle: Puzzle[...], file: str, arguments: dict[str, Any]) -> Iterator[Instance]:
     first = next(iter(parameters(puzzle)))
     shown = "standard input" if file == "-" else file
-    values = _values(puzzle, first, file, arguments)
+    values = _values(puzzle, file, arguments)
     opening = list(itertools.islice(values, 2))
     if not opening:
         raise ModelError(f"{shown} holds no {puzzle.name} instance: is it empty?")
@@ -67,37 +71,29 @@ def _read(puzzle: Puzzle[...], file: str, arguments: dict[str, Any]) -> Iterator
         yield Instance(puzzle, {first: value}, {} if alone else {"instance": place}, error, alone)
 
 
-def _values(puzzle: Puzzle[...], first: str, file: str, arguments: dict[str, Any]) -> Iterator[Any]:
+def _values(puzzle: Puzzle[...], file: str, arguments: dict[str, Any]) -> Iterator[Any]:
+    fixed = {name: value for name, value in arguments.items() if not isinstance(value, Sweep)}
     with open_text(file) as lines:
         try:
-            if (read := reader_of(puzzle)) is None:
-                yield from _value_per_line(puzzle, first, lines)
-                return
-            fixed = {
-                name: value for name, value in arguments.items() if not isinstance(value, Sweep)
-            }
-            yield from read_all(read, lines, fixed)
+            yield from values_in(puzzle, lines, fixed)
         except ModelError as error:
             yield error
 
 
-def _value_per_line(puzzle: Puzzle[...], name: str, lines: Iterable[str]) -> Iterator[Any]:
-    title: ModelError | None = None
-    started = False
-    for number, line in enumerate(lines, 1):
-        if not (text := line.partition("#")[0].strip().rstrip(",;\x1a")):
-            continue
-        label, equals, rest = text.partition("=")
-        try:
-            yield convert(
-                puzzle, name, rest if equals and label.strip().lower() == name.lower() else text
-            )
-            title = None
-        except ModelError as error:
-            if started or text.lstrip("-+")[:1].isdigit():
-                yield ModelError(f"line {number}: {error}")
-            else:
-                title = ModelError(f"line {number}: {error}")
-        started = True
-    if title:  # With no value below it, it was no title.
-        yield title
+def values_in(puzzle: Puzzle[...], lines: Iterable[str], others: dict[str, Any]) -> Iterator[Any]:
+    """The first argument of each instance in a file, or what is wrong with it."""
+    if read := reader_of(puzzle):
+        return read_all(read, lines, others)
+    return _value_per_line(puzzle, next(iter(parameters(puzzle))), lines)
+
+
+def _value_per_line(puzzle: Puzzle[...], name: str, source: Iterable[str]) -> Iterator[Any]:
+    label = re.compile(rf"^\s*{re.escape(name)}\s*[=:]", re.IGNORECASE)
+
+    def value(line: Line) -> Any:
+        return convert(puzzle, name, label.sub("", line.text).strip().rstrip(",;"))
+
+    if kind_of(puzzle, name) in (str, Path, None, Any):  # Any text is a value, so none is a title.
+        yield from (value(line) for line in read_verbatim(source) if line.text)
+    else:
+        yield from records(under_heading(read_lines(source), {as_column_name(name)}), value)

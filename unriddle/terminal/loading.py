@@ -15,6 +15,7 @@ from ..core.errors import ModelError, suggestion
 from ..core.files import open_text
 from ..core.model import Model
 from ..core.puzzle import Puzzle
+from ..formats.typed import normalised
 
 USER_MODULE = "unriddle_user_file"
 
@@ -29,10 +30,11 @@ def load(name: str, words: list[str]) -> tuple[Puzzle[...], list[str]]:
             return flatzinc_model(name)
 
         return Puzzle(flatzinc), words
-    if "=" in words and name not in catalogue.names():  # An equation typed without quotes.
+    # An equation typed without quotes.
+    if "=" in map(normalised, words) and name not in catalogue.names():
         end = next((i for i, word in enumerate(words) if re.fullmatch(r"\w+=.+", word)), len(words))
         name, words = " ".join([name, *words[:end]]), words[end:]
-    if re.search(r"[=+*×\n]", name):
+    if re.search(r"[=+*×\n]", normalised(name)):
         return catalogue.find("alphametic"), [f"text={name}", *words]
     if Path(name[:200]).suffix or "/" in name:
         raise ModelError(

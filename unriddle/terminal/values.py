@@ -15,8 +15,8 @@ from typing import Any
 from ..core.errors import ModelError, suggestion
 from ..core.puzzle import Puzzle, Reader, call_hook
 from ..formats.grids import read_grids
-
-MAX_DIGITS = 30_000
+from ..formats.records import only
+from ..formats.typed import certain_number, normalised, whole_number
 
 _TRUTHS = {"true": True, "yes": True, "on": True, "1": True}
 _TRUTHS |= {"false": False, "no": False, "off": False, "0": False}
@@ -31,10 +31,10 @@ def parse_words(puzzle: Puzzle[...], words: list[str], first_is_taken: bool) -> 
     """Arguments by name. One typed as `4..10` is a Sweep."""
     names = list(parameters(puzzle))
     arguments: dict[str, Any] = {}
-    for word in words:
+    for word in _joined(words, names):
         unfilled = [name for name in names[first_is_taken:] if name not in arguments]
         name, equals, text = word.partition("=")
-        name = name.strip().replace("-", "_")
+        name = normalised(name).strip().replace("-", "_")
         name = name if name in names else name.lower()
         if not equals or name not in names:
             wants_text = bool(unfilled) and kind_of(puzzle, unfilled[0]) is str
@@ -52,6 +52,27 @@ def parse_words(puzzle: Puzzle[...], words: list[str], first_is_taken: bool) -> 
         if name not in arguments and parameter.default is parameter.empty:
             raise ModelError(f"{puzzle.name} needs {name}: write {name}=VALUE")
     return arguments
+
+
+def _joined(words: list[str], names: list[str]) -> list[str]:
+    """`n = 8`, `n =8` and `n= 8` are `n=8`; but `text= base=3` leaves text empty."""
+
+    def name_in(word: str) -> str | None:
+        name = normalised(word).partition("=")[0].strip().replace("-", "_")
+        return name if name in names or name.lower() in names else None
+
+    joined: list[str] = []
+    for word in (word.replace("＝", "=", 1) if name_in(word) else word for word in words):
+        last = joined[-1] if joined else ""
+        awaits_sign = "=" not in last and normalised(word).strip().startswith("=")
+        awaits_value = last.endswith("=") and last.count("=") == 1
+        if name_in(last) and awaits_sign:
+            joined[-1] += word.strip().replace("＝", "=", 1)
+        elif name_in(last) and awaits_value and not ("=" in word and name_in(word)):
+            joined[-1] += word
+        else:
+            joined.append(word)
+    return joined
 
 
 def parameters(puzzle: Puzzle[...]) -> dict[str, inspect.Parameter]:
@@ -100,10 +121,7 @@ def convert(puzzle: Puzzle[...], name: str, text: str) -> Any:
         and kind not in (int, str, bool)
         and (read := reader_of(puzzle))
     ):
-        for value in read_all(read, io.StringIO(text), {}):
-            if isinstance(value, ModelError):
-                raise value
-            return value
+        return only(read_all(read, io.StringIO(text), {}), f"{puzzle.name} instance")
     return _converted(kind, name, text if kind is str else text.strip())
 
 
@@ -125,10 +143,12 @@ def read_all(read: Reader, lines: Iterable[str], arguments: Mapping[str, Any]) -
 
 def _converted(kind: Any, name: str, text: str) -> Any:
     origin, inner = typing.get_origin(kind) or kind, typing.get_args(kind)
+    if kind in (int, bool, float, Fraction):
+        text = normalised(text).strip().strip("\"'")
     if kind is int or (kind in (None, Any) and _is_integer(text)):
-        if not _is_integer(text) or len(text) > MAX_DIGITS:
+        if whole_number(text) is None:
             raise ModelError(f"{name} takes a whole number, such as 8, and not {text[:40]!r}")
-        return int(text)
+        return certain_number(text)
     if kind is bool or (kind in (None, Any) and text.lower() in ("true", "false")):
         if text.lower() not in _TRUTHS:
             raise ModelError(f"{name} takes true or false, and not {text!r}")
@@ -161,7 +181,7 @@ def _is_integer(text: str) -> bool:
 
 
 def _sweep(puzzle: Puzzle[...], name: str, text: str) -> Sweep | None:
-    first, dots, last = text.strip().partition("..")
+    first, dots, last = re.sub(r"\.\.\.", "..", normalised(text)).strip().partition("..")
     if not (dots and _is_integer(first) and _is_integer(last)) or kind_of(puzzle, name) not in (
         int,
         float,
