@@ -69,6 +69,12 @@ class Origin:
         """As they were at the call. Each use gets its own copy, which it may change."""
         return dict(Snapshot(self.snapshot.value).value)
 
+    def called_with(self, name: str, value: Any) -> Model:
+        """The model that the call would have made, with this one argument changed."""
+        bound = self.puzzle.signature.bind_partial()
+        bound.arguments.update(self.arguments | {name: value})
+        return self.puzzle(*bound.args, **bound.kwargs)
+
     def unaltered(self, model: Model) -> bool:
         """Whether the call would make just this model again."""
         return self.extent == _extent(model) and self.snapshot.faithful

@@ -10,9 +10,9 @@ from ..core.clock import Clock
 from ..core.errors import ModelError
 from ..core.model import Model, require_model
 from ..core.solution import Solution, checked_already
-from ..core.walks import as_given
 from ..solvers.registry import Solver
 from .clues import Clues
+from .givens import without_givens
 from .inquiry import Inquiry
 from .results import Drawable
 from .uniqueness import differs_from
@@ -38,13 +38,13 @@ def generate(
 ) -> Generated:
     """New givens for the model's grid, in place of its own. Raises LimitReached if cut short.
 
-    The grid is the array named "grid", or else the only two-dimensional one.
+    The grid is the array named "grid", or else the only two-dimensional one. A cell that the
+    puzzle's function fixes even in a blank grid is a rule, and stays fixed.
     """
     clock, dice, grid = Clock(time_limit), random.Random(seed), grid_of(require_model(model))
     cells = model.variables_of(grid, "generate")
     indices = {cell.index for cell in cells}
-    rules = [rule for rule in model.rules if (as_given(rule.condition) or [None])[0] not in indices]
-    blank = model.with_rules(rules)
+    blank = without_givens(model, grid)
     drawing = blank.copy()
     drawing.phases = []
     drawing.search(cells, "first_fail", "random")
