@@ -90,9 +90,10 @@ def test_a_crash_and_a_hang_are_rows_of_the_report():
     crashes = Faulty("crashes", lambda found: os._exit(9))
     hangs = Faulty("hangs", lambda found: time.sleep(600))
     raises = Faulty("raises", lambda found: 1 / 0)
-    report = u.check(
-        queens(6), [crashes, hangs, raises, "backtrack", "python-constraint"], time_limit=4
-    )
+    with pytest.warns(UserWarning, match="the verdict does not cover it"):
+        report = u.check(
+            queens(6), [crashes, hangs, raises, "backtrack", "python-constraint"], time_limit=4
+        )
     assert [row.status for row in report.solvers] == [
         "failed",
         "stopped",
@@ -101,7 +102,8 @@ def test_a_crash_and_a_hang_are_rows_of_the_report():
         "complete",
     ]
     assert (report.verdict, report.compared, report.count) == ("agree", "solutions", 4)
-    assert u.check(queens(6), [crashes, "backtrack"]).verdict == "inconclusive"
+    with pytest.warns(UserWarning, match="the verdict does not cover it"):
+        assert u.check(queens(6), [crashes, "backtrack"]).verdict == "inconclusive"
 
 
 def test_a_partial_result_can_refute_a_complete_one():

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import errno
 import io
 import os
+import shutil
+import stat
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -14,6 +17,7 @@ from .errors import ModelError
 
 
 def write_whole(path: str | Path, content: str | bytes) -> None:
+    """A file that is replaced keeps its mode and, where that is allowed, its owner and group."""
     target = Path(path)
     data = content.encode() if isinstance(content, str) else content
     try:
@@ -23,12 +27,35 @@ def write_whole(path: str | Path, content: str | bytes) -> None:
         target = target.resolve()
         draft = target.with_name(f".{target.name}.{os.getpid()}.part")
         try:
+            if target.exists():
+                _inherit(target, draft)
             draft.write_bytes(data)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise ModelError(f"cannot write {path}: {error.strerror}") from None
+
+
+def _inherit(target: Path, draft: Path) -> None:
+    """Before the draft holds anything, so that private text is never open to others."""
+    if not os.access(target, os.W_OK):
+        raise PermissionError(errno.EACCES, "it is read-only")
+    draft.touch(mode=0o600)
+    if sys.platform != "win32":
+        for owner in -1, target.stat().st_uid:
+            with suppress(OSError):
+                os.chown(draft, owner, target.stat().st_gid)
+    shutil.copymode(target, draft)
+
+
+def is_same_file(one: str | Path, other: str | Path) -> bool:
+    """Through links, and whether or not it exists yet. "-" is whatever standard input reads."""
+    try:
+        first, second = (os.fstat(0) if path == "-" else Path(path).stat() for path in (one, other))
+    except OSError:
+        return os.path.realpath(one) == os.path.realpath(other)
+    return os.path.samestat(first, second) and stat.S_ISREG(first.st_mode)
 
 
 def check_writable(path: str | Path) -> None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..core.clock import Clock, progress_listener
-from ..core.errors import ModelError
+from ..core.errors import ModelError, warn
 from ..core.iterables import items_of
 from ..core.model import Model, require_model
 from ..core.solution import Solution, checked_already
@@ -68,6 +68,8 @@ class Report(Drawable):
     #: On a disagreement: the smallest model found that still shows it, and that as a Python file.
     minimal: Model | None = None
     reproducer: str | None = field(default=None, repr=False)
+    #: Those that the verdict does not speak for: any that failed, or was named and declined.
+    absent: list[Row] = field(default_factory=list)
 
     def __bool__(self) -> bool:
         return self.verdict == "agree"
@@ -108,6 +110,11 @@ def check(
         Testimony(b.label, "declined", excuse) if excuse else next(answers) for b, excuse in panel
     ]
     report = _report(model, said, found)
+    missed = ("failed",) if solvers is None else ("failed", "declined")
+    rows = zip(report.solvers, said, strict=True)
+    report = replace(report, absent=[r for r, one in rows if r.status in missed and not one.wrong])
+    for row in report.absent:
+        warn(f"{row.name} {row.status}, so the verdict does not cover it: {row.reason}")
     if found and shrink:
         backends = {inquiry.backend.label: inquiry.backend for inquiry in inquiries}
         report = replace(report, **_shrunk(model, backends, heard, found[0], clock))

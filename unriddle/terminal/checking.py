@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
@@ -26,9 +27,14 @@ class Check(Verb):
         "compared": None,
         "count": None,
         "solvers": [],
+        "absent": [],
     }
 
     over: list[str] | None = None
+
+    def idle_options(self, first: Instance) -> Iterator[tuple[str, str]]:
+        if self.workers > 1:
+            yield "--workers", "check gives each back end one process of its own"
 
     def answer(self, instance: Instance, model: Model, clock: Clock) -> Exit:
         solvers, over = self.solvers or None, names_in(self.over)
@@ -72,7 +78,8 @@ class Check(Verb):
         ]
         self.out.table(["solver", "status", "count", "time", "note"], rows, right="count,time")
         self.out.say()
-        self.out.say(_verdict(report))
+        absent = "".join(f"; but {row.name} {row.status.upper()}" for row in report.absent)
+        self.out.say(_verdict(report) + absent)
         for disagreement in report.disagreements:
             self.out.say(f"\n{disagreement.text}")
             if disagreement.solution is not None:
@@ -97,6 +104,7 @@ def _record(report: Report) -> dict[str, Any]:
         "compared": report.compared,
         "count": decimal(report.count),
         "solvers": [vars(row) | {"count": decimal(row.count)} for row in report.solvers],
+        "absent": [row.name for row in report.absent],
         "objective": report.objective,
         "solution": report.drawn(),
         "disagreements": [vars(disagreement) for disagreement in report.disagreements],

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..core.clock import Clock
-from ..core.files import check_writable, write_whole
+from ..core.files import write_whole
 from ..core.model import Model
 from ..tasks.comparing import Comparison, Measurement
 from .instances import Instance
@@ -24,10 +24,15 @@ class Compare(Verb):
     result: Comparison = field(default_factory=Comparison)
 
     def prepare(self) -> None:
-        for path in filter(None, (self.csv, self.plot)):
-            check_writable(path)
+        super().prepare()
         if self.plot:
             self.result.check_can_plot(self.plot)
+
+    def outputs(self) -> list[str | None]:
+        return [self.csv, self.plot]
+
+    def splits_an_instance(self) -> bool:
+        return True
 
     def answer(self, instance: Instance, model: Model, clock: Clock) -> Exit:
         before = len(self.result.rows), len(self.result.disagreements)

@@ -21,6 +21,9 @@ class Export(Verb):
     to: str
     output: str | None = None
 
+    def outputs(self) -> list[str | None]:
+        return [None if self.output == "-" else self.output]
+
     def attempt_each(self, batch: Iterator[Instance]) -> Iterator[Exit]:
         if not (first := next(batch)).alone:
             raise ModelError("export takes one instance, and not a sweep or a batch")

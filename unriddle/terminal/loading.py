@@ -19,10 +19,12 @@ from ..formats.typed import normalised
 
 USER_MODULE = "unriddle_user_file"
 
+_PYTHON_FILE = re.compile(r"(.*\.py)(?::(\w+))?", re.IGNORECASE | re.DOTALL)
+
 
 def load(name: str, words: list[str]) -> tuple[Puzzle[...], list[str]]:
     """The puzzle, and the words that fill its parameters."""
-    if found := re.fullmatch(r"(.*\.py)(?::(\w+))?", name, re.IGNORECASE | re.DOTALL):
+    if found := _PYTHON_FILE.fullmatch(name):
         return _from_python(Path(found[1]), found[2]), words
     if name.lower().endswith(".fzn"):
 
@@ -42,6 +44,13 @@ def load(name: str, words: list[str]) -> tuple[Puzzle[...], list[str]]:
             f"to read data, name its puzzle, as in `sudoku -f {name}`"
         )
     return catalogue.find(name), words
+
+
+def source_of(name: str) -> str | None:
+    """The file that holds the named puzzle, if it is the user's own."""
+    if found := _PYTHON_FILE.fullmatch(name):
+        return found[1]
+    return name if name.lower().endswith(".fzn") else None
 
 
 def flatzinc_model(file: str) -> Model:

@@ -16,15 +16,15 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from ..core.clock import Clock, progress_listener
-from ..core.errors import LimitReached, UnriddleError, WrongAnswer
-from ..core.files import check_writable, write_whole
+from ..core.errors import LimitReached, UnriddleError, WrongAnswer, warn
+from ..core.files import check_writable, is_same_file, write_whole
 from ..core.model import Model
 from ..core.solution import Solution
 from ..pictures import Picture, picture_of
 from ..tasks.asking import inquire
 from ..tasks.inquiry import Inquiry
 from .instances import Instance, instances
-from .loading import USER_MODULE
+from .loading import USER_MODULE, source_of
 from .output import Output, Transcript
 
 
@@ -57,20 +57,49 @@ class Verb:
     svg: str | None = None
     out: Output = field(default_factory=Output)
     pictures: int = 0
+    inputs: list[str] = field(default_factory=list)
 
     def answer(self, instance: Instance, model: Model, clock: Clock) -> Exit:
         raise NotImplementedError
 
     def prepare(self) -> None:
         """Called before the first instance."""
-        if self.svg:
-            check_writable(self.svg)
+        taken = list(self.inputs)
+        for path in filter(None, self.outputs()):
+            _check_output(path, taken)
+            taken.append(path)
+
+    def outputs(self) -> list[str | None]:
+        """The files that the options ask to have written."""
+        return [self.svg, self.checkpoint]
+
+    def idle_options(self, first: Instance) -> Iterator[tuple[str, str]]:
+        """Each option that was given and will have no effect, with the reason."""
+        if self._shares_batch(first):
+            return
+        reason = "this work cannot be shared out"
+        if self.shares_batches:
+            reason = "only the instances of a batch or a sweep are shared out"
+            reason += " here" if first.alone else ", and --svg keeps them in one process"
+        if self.workers > 1 and not self.splits_an_instance() and not self.may_use_threads():
+            yield "--workers", reason
+        if self.cluster and not self.splits_an_instance():
+            yield "--cluster", reason
+
+    def splits_an_instance(self) -> bool:
+        """Whether the work on one instance goes to the workers or the cluster."""
+        return False
+
+    def may_use_threads(self) -> bool:
+        """Whether `--workers` may reach CP-SAT, as its number of threads."""
+        return False
 
     def finish(self) -> Exit:
         """Called after the last instance."""
         return Exit.ANSWERED
 
     def run(self, name: str, words: list[str] | None, file: str | None) -> Exit:
+        self.inputs = [path for path in (source_of(name), file) if path]
         return guarded(self.out, lambda: self._run(instances(name, words or [], file)))
 
     def _run(self, batch: Iterator[Instance]) -> Exit:
@@ -81,6 +110,8 @@ class Verb:
 
                 self.executor = stack.enter_context(dask_executor(self.cluster))
             worst = max(self.attempt_each(batch), default=Exit.ANSWERED)
+        if self.svg and not self.pictures:
+            warn(f"there was no solution to draw, so {self.svg} was not written")
         return max(worst, self.finish())
 
     def attempt_each(self, batch: Iterator[Instance]) -> Iterator[Exit]:
@@ -88,14 +119,12 @@ class Verb:
         batch = itertools.chain([first], batch)
         if self.checkpoint and not first.alone:
             raise UnriddleError("a checkpoint is for one instance, and not a sweep or a batch")
+        for option, reason in self.idle_options(first):
+            warn(f"{option} is ignored: {reason}")
         self.begin(first)
-        if (
-            first.alone
-            or self.svg
-            or not self.shares_batches
-            or (self.workers == 1 and not self.executor)
-        ):
-            yield from map(self.attempt, batch)
+        if not self._shares_batch(first) or (self.workers == 1 and not self.executor):
+            for instance in batch:  # map() would take a StopIteration from within for its end.
+                yield self.attempt(instance)
             return
         from ..tasks.pool import Pool
 
@@ -105,6 +134,9 @@ class Verb:
             done.out.replay(self.out)
             self.merge(done)
             yield code
+
+    def _shares_batch(self, first: Instance) -> bool:
+        return self.shares_batches and not first.alone and not self.svg
 
     def attempt_aside(self, instance: Instance) -> tuple[Exit, Verb]:
         """In a worker: a copy of this verb answers, and brings back what it would have printed."""
@@ -133,6 +165,8 @@ class Verb:
         except BrokenPipeError:
             raise
         except Exception as error:
+            if instance.alone and isinstance(error, StopIteration):
+                raise UnriddleError("StopIteration: next() found nothing") from error
             if instance.alone:
                 raise
             if self.json:
@@ -186,8 +220,15 @@ class Verb:
         if self.svg:
             self.pictures += 1
             path = Path(self.svg)
-            numbered = path.with_stem(f"{path.stem}-{self.pictures}")
-            write_whole(path if self.pictures == 1 else numbered, picture.svg())
+            if self.pictures > 1:
+                _check_output(path := path.with_stem(f"{path.stem}-{self.pictures}"), self.inputs)
+            write_whole(path, picture.svg())
+
+
+def _check_output(path: str | Path, taken: list[str]) -> None:
+    check_writable(path)
+    if any(is_same_file(Path(path), other) for other in taken):
+        raise UnriddleError(f"{path} is already read or written by this command: name another file")
 
 
 def names_in(options: list[str] | None) -> list[str] | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -28,6 +28,17 @@ class Solve(Verb):
     every: bool = False
     limit: int | None = None
     over: list[str] | None = None
+
+    def splits_an_instance(self) -> bool:
+        return bool(self.every or self.limit)
+
+    def may_use_threads(self) -> bool:
+        return self.solver.partition(":")[0] in ("auto", "cpsat")
+
+    def idle_options(self, first: Instance) -> Iterator[tuple[str, str]]:
+        yield from super().idle_options(first)
+        if self.over and not (self.every or self.limit):
+            yield "--over", "it tells solutions apart, so add --all or --limit"
 
     def answer(self, instance: Instance, model: Model, clock: Clock) -> Exit:
         inquiry = self.inquiry(model, clock, self.over)
@@ -135,6 +146,9 @@ class Count(Verb):
     over: list[str] | None = None
     columns: list[int] | None = None
     total: int | None = 0
+
+    def splits_an_instance(self) -> bool:
+        return True
 
     def answer(self, instance: Instance, model: Model, clock: Clock) -> Exit:
         inquiry = self.inquiry(model, clock, self.over)

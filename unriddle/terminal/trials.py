@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -27,6 +28,13 @@ class RunTrials(Verb):
     table: bool = False
     totals: list[Trials] = field(default_factory=list)
     rows: list[list[Any]] = field(default_factory=list)
+
+    def idle_options(self, first: Instance) -> Iterator[tuple[str, str]]:
+        yield from super().idle_options(first)
+        given = {"--runs": self.runs, "--until-solved": self.until_solved, "--solver": self.solvers}
+        for option, value in (given | {"--seed": self.seed is not None}).items():
+            if self.table and value:
+                yield option, "--table only shows the scores, and runs nothing"
 
     def answer(self, instance: Instance, model: Model, clock: Clock) -> Exit:
         if self.table:

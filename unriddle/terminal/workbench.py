@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import io
+import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -13,6 +15,7 @@ from ..core.model import Model
 from ..core.solution import Solution
 from ..core.walks import as_given
 from ..formats.grids import write_grid
+from ..formats.records import only
 from ..pictures import Board, picture_of
 from ..tasks.explaining import MAX_LARGER_REPAIRS, Explanation, explain
 from ..tasks.generating import Generated, generate, grid_of
@@ -30,6 +33,12 @@ class Unique(Verb):
     unanswered: ClassVar = {"status": "stopped", "solutions": []}
 
     over: list[str] | None = None
+
+    def splits_an_instance(self) -> bool:
+        return self.solver != "auto"  # Which makes two searches, and lists nothing.
+
+    def may_use_threads(self) -> bool:
+        return True
 
     def answer(self, instance: Instance, model: Model, clock: Clock) -> Exit:
         result = uniqueness(self.inquiry(model, clock, self.over))
@@ -57,6 +66,11 @@ class Unique(Verb):
 class Explain(Verb):
     shares_batches = True
     unanswered: ClassVar = {"status": "stopped", "conflict": [], "repairs": []}
+
+    def idle_options(self, first: Instance) -> Iterator[tuple[str, str]]:
+        yield from super().idle_options(first)
+        if self.seed is not None:
+            yield "--seed", "explain makes no random choices"
 
     def answer(self, instance: Instance, model: Model, clock: Clock) -> Exit:
         result = explain(model, solver=self.solver, time_limit=self.left(clock))
@@ -121,9 +135,8 @@ def _rebuilt(instance: Instance, text: str) -> Model:
     try:
         if not parameters(puzzle) or not (read := reader_of(puzzle)):
             raise ModelError("it has no reader for them")
-        givens = next(read_all(read, io.StringIO(text), instance.arguments))
-        if isinstance(givens, ModelError):
-            raise givens
+        with warnings.catch_warnings(action="ignore"):
+            givens = only(read_all(read, io.StringIO(text), instance.arguments), "grid")
     except ModelError:
         raise ModelError(
             f"generate needs a puzzle whose first parameter is a grid of givens, and {puzzle.name} "
@@ -133,9 +146,15 @@ def _rebuilt(instance: Instance, text: str) -> Model:
 
 
 def _check_reads_back(model: Model, made: Generated) -> None:
-    given = dict(filter(None, map(as_given, model.conditions)))
-    cells = zip(model.variables_of(grid_of(model), "generate"), flattened(made.givens), strict=True)
-    if any(given.get(cell.index) != value for cell, value in cells):
+    given = set(filter(None, map(as_given, model.conditions)))
+    cells = model.variables_of(grid_of(model), "generate")
+    solved = made.solution[grid_of(made.solution.model)]
+    full, wanted = (
+        {(cell.index, value) for cell, value in zip(cells, flattened(rows), strict=True)}
+        for rows in (solved, made.givens)
+    )
+    indices = {cell.index for cell in cells}
+    if not wanted & full <= {pair for pair in given if pair[0] in indices} <= full:
         raise ModelError(
             "the new givens would not read back as they are: state each as grid[r, c] == value, "
             "and annotate them as list[list[int | None]] if 0 is a value"
