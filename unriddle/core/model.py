@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .arrays import Array, as_terms, flattened
@@ -54,6 +54,17 @@ class Phase(NamedTuple):
     choose: str
 
 
+class AssumedBounds(NamedTuple):
+    """A reader has bounded variables that the file left unbounded, so a search may miss solutions.
+
+    `relaxation(worst, listing)` is about solutions whose objective is no worse than `worst`. It
+    gives None if those all lie within the bounds; or else a model that is satisfiable if any exist.
+    """
+
+    doubt: str
+    relaxation: Callable[[int | None, bool], Model | None]
+
+
 class Model:
     """A puzzle, stated as unknown integers and the conditions on them.
 
@@ -74,6 +85,7 @@ class Model:
         self.maximising = False
         self.phases: list[Phase] = []
         self.origin: Origin | None = None
+        self.assumed: AssumedBounds | None = None
         self.notes: dict[str, Any] = {}
         self._admitted: set[int] = set()
         self._terms = 0

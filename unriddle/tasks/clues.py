@@ -55,6 +55,7 @@ class Clues(Generic[K]):
             values = self.oracle(assumed)
         core = set(self.inquiry.job.stats.pop("core", assumed))
         if values is None:
+            self.inquiry.confirm_no_others(None)
             self.core = {name for name in active if core.intersection(self.switches[name])}
             return None
         assignment = self.inquiry.verified(values)

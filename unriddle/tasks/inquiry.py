@@ -35,6 +35,9 @@ class Inquiry:
         workers: int = 1,
     ) -> None:
         self.model, self.clock = require_model(model).copy(), clock
+        # What the back end, or a piece of the work, concludes is confirmed here and only here.
+        self.assumed, self.model.assumed = self.model.assumed, None
+        self.confirmed: set[tuple[int | None, bool]] = set()
         self.backend = registry.backend(solver or "auto", model)
         over = model.shown if over is None else over
         self.over = None if over is None else [v.index for v in model.variables_of(over, "over=")]
@@ -58,7 +61,9 @@ class Inquiry:
         """Any solution, for a model with no objective."""
         with self.asking("solve"):
             values = self.backend.solve(self.job)
-            return None if values is None else self.verified(values)
+        if values is None:
+            self.confirm_no_others(self.optimum)
+        return None if values is None else self.verified(values)
 
     def improvements(self) -> Iterator[Assignment]:
         """Ever better solutions. If this ends without raising, the last is optimal."""
@@ -72,6 +77,7 @@ class Inquiry:
                     best = objective
                     yield assignment
                 self.clock.tick(f"best so far: {spelt(best)}")
+        self.confirm_no_others(None if best is None else best - sign)
         self.optimum = best
 
     def listing(self) -> Iterator[Assignment]:
@@ -92,6 +98,7 @@ class Inquiry:
                         seen.add(key)
                     found += 1
                     yield assignment
+            self.confirm_no_others(self.optimum, listing=True)
         except LimitReached as stop:
             stop.found = found
             raise
@@ -104,12 +111,27 @@ class Inquiry:
                 return sum(1 for _ in self.listing())
         job = self.job_over_optima("count")
         with self.asking("count"):
-            return self.backend.count(job) if job else 0
+            count = self.backend.count(job) if job else 0
+        self.confirm_no_others(self.optimum, listing=True, found=count)
+        return count
 
     def draws(self, k: int) -> list[Assignment]:
         with self.asking("sample"):
             job = self.job_over_optima("sample")
-            return [self.verified(values) for values in self.backend.sample(job, k)] if job else []
+            drawn = [self.verified(values) for values in self.backend.sample(job, k)] if job else []
+        if k and not drawn:
+            self.confirm_no_others(self.optimum)
+        return drawn
+
+    def confirm_no_others(self, worst: int | None, listing: bool = False, found: int = 0) -> None:
+        """Raise LimitReached if a solution no worse than `worst` may lie past an assumed bound."""
+        if self.assumed is None or (worst, listing) in self.confirmed:
+            return
+        with self.clock.interrupting():
+            relaxed = self.assumed.relaxation(worst, listing)
+        if relaxed is not None and Inquiry(relaxed, "auto", self.clock).first() is not None:
+            raise LimitReached(self.assumed.doubt, found)
+        self.confirmed.add((worst, listing))
 
     def key(self, assignment: Assignment) -> Assignment:
         """What tells one solution from another."""
@@ -118,7 +140,9 @@ class Inquiry:
     def job_over_optima(self, task: str) -> Job | None:
         """The job whose solutions are the ones to list or count; None if there are none."""
         model, objective = self.model, self.model.objective
-        if objective is not None and not self.backend.ranges_over_optima(self.job, task):
+        if objective is not None and (
+            self.assumed or not self.backend.ranges_over_optima(self.job, task)
+        ):
             if self.optimum is None and not sum(1 for _ in self.improvements()):
                 return None
             model = model.restricted(objective == self.optimum)

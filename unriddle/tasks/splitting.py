@@ -58,7 +58,9 @@ class SplitInquiry(Inquiry):
             record.save()
         if not todo:
             self.job.stats["solver"] = "checkpoint"
-        return sum(record.counts.values())
+        total = sum(record.counts.values())
+        self.confirm_no_others(self.optimum, listing=True, found=total)
+        return total
 
     def listing(self) -> Iterator[Assignment]:
         if (model := self._fixed_model()) is None:
@@ -76,6 +78,7 @@ class SplitInquiry(Inquiry):
                 self.pool.added += split(model, self.over, 16, piece) if listed is None else []
                 yield from listed or ()
                 found += len(listed or ())
+            self.confirm_no_others(self.optimum, listing=True)
         except LimitReached as stop:
             stop.found = found
             raise

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 from ...core.arrays import Array
 from ...core.domain import BOOLEAN, Domain
-from ...core.errors import ModelError
+from ...core.errors import ModelError, warn
 from ...core.expressions import Expr, as_term
 from ...core.limits import check_size
-from ...core.model import CHOICES, SELECTIONS, Model
+from ...core.model import CHOICES, SELECTIONS, AssumedBounds, Model
 from .builtins import builtin
 from .syntax import Call, Declaration, Goal, Interval, Name, as_set, parse
-from .unknowns import Posted, Unknown, all_determined, infer_bounds, unknowns_in
+from .unknowns import ASSUMED_BOUND, Posted, Unknown, all_determined, infer_bounds, unknowns_in
 
 _KIND_NAMES = {"i": "an integer", "b": "a Boolean", "n": "a constant", "s": "a constant set"}
 _NEAREST = {"most_constrained": "first_fail", "middle": "median", "interval": "split"}
@@ -29,6 +30,44 @@ class Shown(NamedTuple):
 
 def read_flatzinc(text: str, file: str = "line") -> Model:
     """The model. Its `notes["outputs"]` has a Shown for each name."""
+    reader, goal = _taken(text)
+    unbounded = infer_bounds(reader.unknowns, reader.constraints)
+    model = reader.model(goal, file)
+    if unbounded:
+        names = ", ".join(each.name for each in unbounded[:3]) + ", ..." * (len(unbounded) > 3)
+        doubt = f"nothing bounds {names}, so only values within ±{ASSUMED_BOUND:,} are tried"
+        warn(f"{doubt}: declare a range to choose another")
+        tried = [(each.lo, each.hi) for each in reader.unknowns]
+        model.assumed = AssumedBounds(doubt, partial(_relaxation, text, tried))
+    return model
+
+
+def _relaxation(
+    text: str, tried: list[tuple[int, int]], worst: int | None, listing: bool
+) -> Model | None:
+    """See `AssumedBounds`. The file is read again, since few files need this."""
+    reader, goal = _taken(text)
+    if worst is not None:  # This may bound what was unbounded, as it does a makespan.
+        pair = [worst, goal.objective] if goal.sense == "maximize" else [goal.objective, worst]
+        reader.constraints.append(Posted(goal.line, "int_le", *builtin("int_le", pair)))
+    unbounded = set(infer_bounds(reader.unknowns, reader.constraints))
+    # A variable that no constraint mentions can take any value, and matters only if it is listed.
+    matter = set(unknowns_in([posted.args for posted in reader.constraints]))
+    matter.update(unknowns_in([value for value, _ in reader.outputs.values() if listing]))
+    if all(
+        each not in matter or (each not in unbounded and lo <= each.lo and each.hi <= hi)
+        for each, (lo, hi) in zip(reader.unknowns, tried, strict=True)
+    ):
+        return None
+    for each in unbounded:
+        each.domain = BOOLEAN
+    reader.constraints = [
+        posted for posted in reader.constraints if unbounded.isdisjoint(unknowns_in(posted.args))
+    ]
+    return reader.model(goal._replace(objective=None, annotations=[]), "line")
+
+
+def _taken(text: str) -> tuple[_Reader, Goal]:
     reader = _Reader()
     items = list(parse(text))
     reader.note_aliases(items)
@@ -37,7 +76,7 @@ def read_flatzinc(text: str, file: str = "line") -> Model:
         raise ModelError(
             f"line {text.count(chr(10)) + 1}: there is no solve item: is the file cut short?"
         )
-    return reader.model(reader.goal, file)
+    return reader, reader.goal
 
 
 def _each_by_line(items: Iterable[Any], handle: Callable[[Any], None]) -> None:
@@ -115,6 +154,7 @@ class _Reader:
         if item.is_variable and item.kind in ("float", "set"):
             raise ModelError(
                 f"{item.name} is a {item.kind} variable: only integers and Booleans are supported"
+                + '. Write include "nosets.mzn"; in the MiniZinc model' * (item.kind == "set")
             )
         if item.value is None and not item.is_variable:
             raise ModelError(f"the parameter {item.name} has no value")
@@ -172,7 +212,6 @@ class _Reader:
                 self.outputs[item.name] = value, Shown(item.kind == "bool", axes)
 
     def model(self, goal: Goal, file: str) -> Model:
-        infer_bounds(self.unknowns, self.constraints)
         model, made = Model(), dict[Unknown, Expr]()
         for unknown in self.unknowns:
             empty = not unknown.domain or not unknown.domain.size
@@ -219,11 +258,17 @@ class _Reader:
             elif len(args) >= 3 and annotation.text in ("int_search", "bool_search"):
                 words = [getattr(arg, "text", "").removeprefix("indomain_") for arg in args[1:3]]
                 select, choose = (_NEAREST.get(word, word) for word in words)
+                choose = choose.replace("indomain", "min")
+                for word, known in (select, SELECTIONS), (choose, CHOICES):
+                    if word not in known:
+                        warn(f"the search knows no {word}, and takes {known[0]} in its place")
                 yield (
                     self._value(args[0]),
                     select if select in SELECTIONS else "input_order",
                     choose if choose in CHOICES else "min",
                 )
+            elif isinstance(annotation, Name):
+                warn(f"the annotation {annotation.text} on the solve item is ignored")
 
 
 def _shape(axes: list[Interval]) -> tuple[int, ...]:

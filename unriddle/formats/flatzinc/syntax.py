@@ -76,6 +76,8 @@ def parse(text: str) -> Iterator[Declaration | Call | Goal]:
         tokens = [token for token in _TOKEN.findall(item[0]) if token]
         if tokens[0] != "predicate":
             yield _Parser(tokens, line).item()
+        elif ")" not in tokens or tokens[tokens.index(")") + 1 :] not in ([], [";"]):
+            raise ModelError(f"line {line}: expected ; after this predicate's parameters")
         position, line = item.end(), line + item[0].count("\n")
 
 

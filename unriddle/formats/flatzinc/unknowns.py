@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ...core.domain import BOOLEAN, Domain
-from ...core.errors import ModelError, warn
+from ...core.errors import ModelError
 from ...core.expressions import BoolVariable, Constant, Expr, Truth, Variable
 from .builtins import Builtin
 
@@ -83,10 +83,13 @@ def unknowns_in(values: Sequence[Any]) -> Iterator[Unknown]:
             yield value
 
 
-def infer_bounds(unknowns: list[Unknown], constraints: list[Posted]) -> None:
-    """Give each `var int` bounds that follow from the constraints; failing that, assume some."""
+def infer_bounds(unknowns: list[Unknown], constraints: list[Posted]) -> list[Unknown]:
+    """Give each `var int` bounds that follow from the constraints; failing that, assume some.
+
+    Returns those whose bounds rest on an assumption.
+    """
     if not (loose := [unknown for unknown in unknowns if unknown.domain is None]):
-        return
+        return []
     watchers: dict[Unknown, list[Posted]] = defaultdict(list)
     for posted in constraints:
         for unknown in unknowns_in(posted.args):
@@ -105,10 +108,10 @@ def infer_bounds(unknowns: list[Unknown], constraints: list[Posted]) -> None:
 
     spread(deque({id(each): each for watching in watchers.values() for each in watching}.values()))
     results = {id(posted.args[-1]) for posted in constraints if posted.builtin.is_function}
-    assumed = []
-    for unknown in sorted(loose, key=lambda each: id(each) in results):
+    loose.sort(key=lambda each: id(each) in results)
+    unbounded = [unknown for unknown in loose if not unknown.bounded]
+    for unknown in loose:
         if not unknown.bounded:
-            assumed.append(unknown.name)
             reach = max(
                 ASSUMED_BOUND,
                 *(2 * abs(end) for end in (unknown.lo, unknown.hi, 0) if isinstance(end, int)),
@@ -116,11 +119,7 @@ def infer_bounds(unknowns: list[Unknown], constraints: list[Posted]) -> None:
             _tighten(unknown, -reach, reach)
             spread(deque(watchers[unknown]))
         unknown.restrict(Domain.between(unknown.lo, unknown.hi))
-    if assumed:
-        warn(
-            f"nothing bounds {', '.join(assumed[:3])}{', ...' * (len(assumed) > 3)}, so answers "
-            f"hold only within ±{ASSUMED_BOUND:,}: declare a range to choose another",
-        )
+    return unbounded
 
 
 def _tighten(unknown: Unknown, lo: Any, hi: Any) -> bool:
