@@ -1,3 +1,4 @@
+import math
 import random
 import re
 import shutil
@@ -150,6 +151,7 @@ def test_awkward_names_stay_names():
         ("var 1..2: x;\nconstraint int_le(x, y);\nsolve satisfy;", "line 2: y is not declared"),
         ("var 1..2: x;\nconstraint int_le(x", "line 2: .*cut short"),
         ("var 1..2: x;", "no solve item"),
+        ("predicate p(int: a)\nconstraint int_lt(2, 1);\nsolve satisfy;", "line 1: expected ;"),
         ("constraint f(" + "[" * 100_000 + ");", "nested"),
         ("array [1..99999999999] of var int: x; solve satisfy;", "limit"),
     ],
@@ -242,3 +244,45 @@ def test_fzn_unriddle_prints_the_standard_markers():
         run("var 1..2: x; constraint int_lt(x, 1); solve satisfy;") == "=====UNSATISFIABLE=====\n"
     )
     assert run(u.export(queens(40), "flatzinc"), "-t", "1") == "=====UNKNOWN=====\n"
+
+
+def test_fzn_unriddle_takes_the_handbooks_flags():
+    def run(goal, *flags):
+        search = "int_search([x], input_order, indomain_min, complete)"
+        Path("m.fzn").write_text(f"var 1..3: x :: output_var; solve :: {search} {goal};")
+        command = ["fzn-unriddle", "-b", "backtrack", *flags, "m.fzn"]
+        return subprocess.run(command, text=True, capture_output=True, check=True)
+
+    assert run("satisfy", "-i").stdout == "x = 1;\n----------\n"
+    best = "x = 3;\n----------\n==========\n"
+    assert run("maximize x", "-i").stdout.startswith("x = 1;\n")
+    assert run("maximize x", "-i").stdout.endswith(best)
+    limited, verbose = run("maximize x", "-n", "1"), run("maximize x", "-v")
+    assert limited.stdout == verbose.stdout == best
+    assert "-n is ignored" in limited.stderr
+    assert "objective 3" in verbose.stderr
+    printed = run("maximize x", "-s").stdout
+    figures = dict(re.findall(r"^%%%mzn-stat: (\w+)=(.*)$", printed, re.MULTILINE))
+    assert {"initTime", "solveTime", "nodes", "nSolutions", "variables"} <= figures.keys()
+    assert (figures["objective"], figures["objectiveBound"]) == ("3", "3")
+    assert printed.endswith("%%%mzn-stat-end\n")
+
+
+@needs_minizinc
+def test_minizinc_decomposes_set_variables_for_us(cli, monkeypatch):
+    cli("register-minizinc", "--folder", "solvers")
+    monkeypatch.setenv("MZN_SOLVER_PATH", str(Path("solvers").resolve()))
+    Path("m.mzn").write_text(
+        "var set of 1..5: s; constraint card(s) = 3 /\\ 2 in s; solve satisfy;"
+    )
+    printed = subprocess.check_output(
+        ["minizinc", "--solver", "unriddle", "-a", "m.mzn"], text=True
+    )
+    assert printed.count("----------") == math.comb(4, 2)
+
+
+def test_a_search_that_cannot_be_followed_is_named():
+    with pytest.warns(UserWarning, match="restart_luby"):
+        read_flatzinc("var 1..2: x; solve :: restart_luby(5) satisfy;")
+    with pytest.warns(UserWarning, match="no impact"):
+        read_flatzinc("var 1..2: x; solve :: int_search([x], impact, indomain, complete) satisfy;")

@@ -215,12 +215,14 @@ def fuzz(
 @fzn_app.command()
 def fzn(
     file: Annotated[str, Argument(metavar="MODEL.fzn")],
-    every: Annotated[bool, Option("-a", "-i", help="All solutions, or each better one.")] = False,
-    limit: Annotated[int | None, Option("-n", min=0, help="At most this many.")] = None,
+    every: Annotated[bool, Option("-a", help="All solutions, or each better one.")] = False,
+    improving: Annotated[bool, Option("-i", help="With an objective, each better one.")] = False,
+    limit: Annotated[int | None, Option("-n", min=0, help="With no objective, so many.")] = None,
     free: Annotated[bool, Option("-f", help="Ignore search annotations.")] = False,
     workers: Annotated[int, Option("-p", min=1, help="Threads, for cpsat.")] = 1,
     seed: Annotated[int | None, Option("-r", help="The random seed.")] = None,
     statistics: Annotated[bool, Option("-s", help="Print statistics.")] = False,
+    verbose: Annotated[bool, Option("-v", help="Log to standard error.")] = False,
     milliseconds: Annotated[int | None, Option("-t", min=0, help="A time limit in ms.")] = None,
     backend: Annotated[str, Option("-b", "--backend", "--solver", help="The back end.")] = "auto",
 ) -> None:

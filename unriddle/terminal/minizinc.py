@@ -14,7 +14,7 @@ from typing import Any
 from .. import __version__
 from ..core.arrays import flattened
 from ..core.clock import Clock
-from ..core.errors import LimitReached, ModelError
+from ..core.errors import LimitReached, ModelError, warn
 from ..core.files import write_whole
 from ..core.solution import checked_already
 from ..tasks.inquiry import Assignment, Inquiry
@@ -27,38 +27,69 @@ from .running import Exit
 class FlatZincRun:
     out: Output
     every: bool
+    improving: bool
     limit: int | None
     free: bool
     workers: int
     seed: int | None
     statistics: bool
+    verbose: bool
     milliseconds: int | None
     backend: str
     found: int = 0
+    objective: int | None = None
 
     def run(self, file: str) -> Exit:
-        clock, stats = Clock(self.milliseconds / 1000 if self.milliseconds else None), {}
+        clock = Clock(self.milliseconds / 1000 if self.milliseconds else None)
+        inquiry, started = None, None
         try:
             with clock.interrupting():
                 model = flatzinc_model(file)
             model.phases = [] if self.free else model.phases
             inquiry = Inquiry(model, self.backend, clock, seed=self.seed, workers=self.workers)
-            stats = inquiry.job.stats
+            started = clock.elapsed
+            self._log(
+                clock, f"read {len(model.variables)} variables, {len(model.rules)} constraints"
+            )
             complete = (
                 self._satisfy(inquiry) if model.objective is None else self._optimise(inquiry)
             )
-        except (LimitReached, KeyboardInterrupt):  # MiniZinc ends a solver with a signal.
+            self._log(clock, f"{inquiry.solver} has finished")
+        except (LimitReached, KeyboardInterrupt) as stop:  # MiniZinc ends a solver with a signal.
             complete = False
+            self._log(clock, f"stopped: {str(stop) or 'interrupted'}")
         if complete:
             self.out.say("==========" if self.found else "=====UNSATISFIABLE=====")
         elif not self.found:
             self.out.say("=====UNKNOWN=====")
         if self.statistics:
-            figures = {"nSolutions": self.found, "solveTime": round(clock.elapsed, 3)} | stats
-            for name, value in figures.items():
-                self.out.say(f"%%%mzn-stat: {name}={json.dumps(value)}")
-            self.out.say("%%%mzn-stat-end")
+            self._print_statistics(inquiry, clock.elapsed if started is None else started, clock)
         return Exit.ANSWERED
+
+    def _print_statistics(self, inquiry: Inquiry | None, started: float, clock: Clock) -> None:
+        """Under the handbook's names; and then whatever else the back end has counted."""
+        figures: dict[str, Any] = {"nSolutions": self.found}
+        figures |= {"initTime": started, "solveTime": clock.elapsed - started}
+        if inquiry:
+            variables, booleans = (
+                inquiry.model.variables,
+                sum(v.boolean for v in inquiry.model.variables),
+            )
+            figures |= {"variables": len(variables), "boolVariables": booleans}
+            figures |= {"intVariables": len(variables) - booleans}
+            if self.objective is not None:
+                figures["objective"] = self.objective
+            if inquiry.optimum is not None:
+                figures["objectiveBound"] = inquiry.optimum
+            figures |= inquiry.job.stats
+        for name, value in figures.items():
+            text = f"{value:.3f}" if isinstance(value, float) else json.dumps(value)
+            self.out.say(f"%%%mzn-stat: {name}={text}")
+        self.out.say("%%%mzn-stat-end")
+
+    def _log(self, clock: Clock, event: str) -> None:
+        if self.verbose:
+            self.out.note(f"% {clock.elapsed:.3f} s: {event}")
 
     def _satisfy(self, inquiry: Inquiry) -> bool:
         if not self.every and self.limit in (None, 1):
@@ -70,15 +101,19 @@ class FlatZincRun:
         return not self.limit or self.found < self.limit
 
     def _optimise(self, inquiry: Inquiry) -> bool:
-        best, as_found = None, self.every or self.limit is not None
+        if self.limit is not None:
+            warn("-n is ignored: it is only for a model with no objective")
+        best, as_found = None, self.every or self.improving
         try:
-            for best in islice(inquiry.improvements(), self.limit or None):
+            for best in inquiry.improvements():
+                self.objective = inquiry.judge.objective(best)
+                self._log(inquiry.clock, f"objective {self.objective}")
                 if as_found:
                     self._print(inquiry, best)
         finally:
             if best is not None and not as_found:
                 self._print(inquiry, best)
-        return not self.limit or self.found < self.limit
+        return True
 
     def _print(self, inquiry: Inquiry, assignment: Assignment) -> None:
         solution, lines = checked_already(inquiry.model, assignment), []
@@ -110,7 +145,7 @@ def register(out: Output, folder: str | None) -> Exit:
         "executable": str(program),
         "mznlib": str(Path(__file__).resolve().with_name("mznlib")),
         "tags": ["cp", "int"],
-        "stdFlags": ["-a", "-n", "-f", "-p", "-r", "-s", "-t"],
+        "stdFlags": ["-a", "-i", "-n", "-f", "-p", "-r", "-s", "-t", "-v"],
         "extraFlags": [["--backend", "The back end that solves the model", "string", "auto"]],
         "supportsFzn": True,
         "needsSolns2Out": True,

@@ -1,1 +1,2 @@
-% MiniZinc looks for this file in every solver library. Unriddle takes all the builtins as they are.
+% Unriddle takes the builtins as they are, but has no set variables: these become Booleans.
+include "nosets.mzn";
