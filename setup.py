@@ -1,9 +1,11 @@
-"""Compiles the hot modules with mypyc. Without a C compiler they are installed as plain Python."""
+"""Compiles the hot modules with mypyc. If that fails, they are installed as plain Python."""
 
 from pathlib import Path
 
 from mypyc.build import mypycify
 from setuptools import setup
+from setuptools.command.build_ext import build_ext
+from setuptools.errors import BaseError, CCompilerError
 
 # Each group is one C library, inside which calls are direct.
 GROUPS = {
@@ -23,7 +25,22 @@ extensions = mypycify(
     debug_level="0",
     separate=[(paths, f"unriddle._{name}") for name, paths in GROUPS.items()],
 )
-for extension in extensions:
-    extension.optional = True
 
-setup(ext_modules=extensions)
+
+class AllOrNothing(build_ext):
+    """A module cannot be imported without its group's library, so one failure removes them all."""
+
+    def run(self):
+        in_place = self.inplace
+        try:
+            super().run()
+        except (BaseError, CCompilerError) as error:
+            self.warn(f"installing as plain Python, which is slower: {error}")
+            for where in False, in_place:
+                self.inplace = where
+                for extension in self.extensions:
+                    Path(self.get_ext_fullpath(extension.name)).unlink(missing_ok=True)
+            self.extensions = []
+
+
+setup(ext_modules=extensions, cmdclass={"build_ext": AllOrNothing})
