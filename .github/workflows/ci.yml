@@ -12,6 +12,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: bash .ci/run
+      - run: scripts/test-oldest
 
   wheels:
     needs: test

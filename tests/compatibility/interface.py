@@ -74,6 +74,7 @@ def flags():
 
 def _takes(parameter):
     what = "nothing" if getattr(parameter, "is_flag", False) else parameter.type.name
+    what = what.replace("text", "str").replace("integer", "int")  # As older Typers call them.
     return what + ", repeated" * parameter.multiple + ", required" * parameter.required
 
 
