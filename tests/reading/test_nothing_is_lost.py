@@ -62,9 +62,27 @@ def file_of(text, encoding="utf-8"):
         (edges, "Weight,Target,Source / 2,B,A / 3,C,B", ["A-B", "B-C"]),
         (edges, ",source,target / 0,A,B / 1,B,C", ["A-B", "B-C"]),
         (edges, "| from | to | / |---|---| / | A | B | / | B | C |", ["A-B", "B-C"]),
-        (edges, "from to / to and / and from", ["and-from", "and-to", "from-to"]),
         (edges, "sep=; / A;B;0,5 / B;C;1,5", ["A-B", "B-C"]),
         (edges, "1 2 1E-3 / 2 3 -.5 / 3 4 inf / 4 5 NaN", ["1-2", "2-3", "3-4", "4-5"]),
+        (edges, "A B, 3 / B C, 4", ["A-B", "B-C"]),
+        (edges, "A B 0,5 / B C 0,7", ["A-B", "B-C"]),
+        (edges, "Room A,1 / Room B,1 / Hall,1", ["1-Hall", "1-Room A", "1-Room B"]),
+        (edges, "1 2 1,200 / 2 3 900", ["1-2", "2-3"]),
+        (edges, "A;B / B,C / C\tA", ["A-B", "A-C", "B-C"]),
+        (edges, "Christopher\tAl / Al\t\tBo B", ["Al-Bo B", "Al-Christopher"]),
+        (edges, "A, B 1; / B 1, C; // last", ["A-B 1", "B 1-C"]),
+        (edges, "[(A, B), / (B, C)]", ["A-B", "B-C"]),
+        (edges, ",u,v / 0,10,20 / 1,20,30", ["10-20", "20-30"]),
+        (edges, "```xml / " + GRAPHML.format("") + " / ```", []),
+        (read_numbers, "1. 50 / 2. 30", [50, 30]),
+        (read_numbers, "[1] 50 30", [50, 30]),
+        (read_numbers, '"","x" / "1",5 / "2",3', [5, 3]),
+        (read_grids, "[[1, None], / [None, 2]]", [[1, None], [None, 2]]),
+        (read_grids, "1 2 | 3 4 / 5 6 | 7 8", [[1, 2, 3, 4], [5, 6, 7, 8]]),
+        (read_grids, "x 1 2 / 1 2 x / 2 x 1", [[None, 1, 2], [1, 2, None], [2, None, 1]]),
+        (read_sudokus, "1| | | /  | |2| /  |3| | /  | | |4", SMALL),
+        (read_equations, "Puzzle 1: TO + GO = OUT", "TO + GO = OUT"),
+        (read_equations, ",,T,O / +,,G,O / - - - - / ,O,U,T", "TO + GO = OUT"),
         (edges, "1 - 2 / 2 -> 3", ["1-2", "2-3"]),
         (edges, "1 2 {} / 2 3 {'weight': 2}", ["1-2", "2-3"]),
         (edges, "p edge 2 1 / d 2 L2 / v 0.5 1 / x SEED 7 / n 1 4 / e 1 2 2.5e0", ["1-2"]),
@@ -91,7 +109,7 @@ def file_of(text, encoding="utf-8"):
         (read_grids, ", / 1,. / .,2", [[1, None], [None, 2]]),
         (read_grids, "1,., / .,2,", [[1, None], [None, 2]]),
         (read_nonograms, "width 2 / my_key 3 / height 2 / rows / 1 / 2 / cols / 2 / 1", CLUES),
-        (read_nonograms, "width 2 / height 2 / rows / 1 / k-2 / 2 / cols / 2 / 1 / i3 / 7", CLUES),
+        (read_nonograms, "width 2 / height 2 / rows / 1 / k-2 / 2 / cols / 2 / 1 / id3 / 7", CLUES),
         (read_nonograms, 'title "#1" / rows / 1 / 2 / columns / 2 / 1 / goal / 10 / 11', CLUES),
     ],
 )  # fmt: skip
@@ -111,6 +129,8 @@ def test_is_read_in_silence(reading, read, text, expected):
         (read_equations, "- A + B = C", "-A + B = C", "1: .*minus"),
         (edges, "Exam clashes / source,target / A,B / B,C", ["A-B", "B-C"], "1: .*title"),
         (edges, "Exam clashes / source target / A B / B C", ["A-B", "B-C"], "1: .*title"),
+        (edges, "Exam clashes / A,B / B,C", ["A-B", "B-C"], "1: .*title"),
+        (edges, "from to / to a / a from", ["a-from", "a-to", "from-to"], "1: .*come again"),
         (edges, "u v / 1 2 / 2 3", ["1-2", "2-3"], "1: .*title"),
         (edges, "Exam,Clash / A,B / B,C", ["A-B", "B-C", "Clash-Exam"], "1: .*heading"),
         (edges, "4 2 / 1 2 / 3 4", ["1-2", "2-4", "3-4"], "1: .*heading"),
@@ -129,10 +149,21 @@ def test_is_read_in_silence(reading, read, text, expected):
         (read_cages, "Killer / 3: r1c1", [(3, [(0, 0)])], "1: .*title"),
         (read_sudokus, "oops / 1.....2..3.....4", SMALL, "1: .*title"),
         (read_sudokus, "1... / ..2. / .3.. / ...4 /  / 1234", SMALL, "6: .*title"),
-        (read_grids, "l . / 1 2 / 3 4", [[1, 2], [3, 4]], "1: .*title"),
+        (read_grids, "Grid 1 / 1 2 / 3 4", [[1, 2], [3, 4]], "1: .*title"),
+        (read_grids, "0,1 / 1,2 / 3,4", [[0, 1], [1, 2], [3, 4]], "1: .*numbers the columns"),
+        (read_grids, "1 . # / . 5 #", [[1, None], [None, 5]], "1: '#' was taken for a comment"),
+        (read_sudokus, "0,1,2,3 / 1,,, / ,,2, / ,3,, / ,,,4", SMALL, "1: .*title"),
+        (read_sudokus, "1: 1... / 2: ..2. / 3: .3.. / 4: ...4", SMALL, "1: the first column"),
+        (read_equations, "1. / TO / + GO / --- / OUT", "TO + GO = OUT", "1: .*title"),
+        (read_numbers, "0 5 / 1 3 / 2 4", [0, 5, 1, 3, 2, 4], "1: the first column"),
+        (edges, "u,v / A,B / B,C", ["A-B", "B-C", "u-v"], "1: .*heading"),
+        (edges, "A B / B C / The end", ["A-B", "B-C", "The-end"], "3: .*note"),
+        (edges, "A,St-Malo / St Malo,A", ["A-St Malo", "A-St-Malo"], "2: 'St Malo' and"),
+        (edges, "A,Zürich / Zurich,A", ["A-Zurich", "A-Zürich"], "2: 'Zurich' and"),
+        (edges, "A,B / А,C", ["A-B", "C-А"], "2: 'А' and"),
         (read_grids, "1,, / ,2,", [[1, None], [None, 2]], "1: empty cells"),
         (read_grids, ",1,2 / 1,2, / 2,,1", [[None, 1, 2], [1, 2, None], [2, None, 1]], "1: .*row"),
-        (read_nonograms, "rows / 1 / 2 / l / columns / 2 / 1", CLUES, "4: .*title"),
+        (read_nonograms, "rows / 1 / 2 / oops / columns / 2 / 1", CLUES, "4: .*title"),
     ],
 )  # fmt: skip
 def test_is_read_with_a_warning(reading, read, text, expected, warning):
@@ -156,6 +187,15 @@ def test_is_read_with_a_warning(reading, read, text, expected, warning):
         (read_numbers, "5 3#4", "line 1"),
         (read_numbers, "5\0 / 3\0", "line 1 is not plain text"),
         (edges, "A,B / ,C,2", "line 2"),
+        (edges, "Around Troy / Albany,Troy / Troy,Rome", "line 1: this is no edge"),
+        (edges, "New York Boston / Boston Troy", "line 1: this is no edge"),
+        (read_grids, "l . / 1 2 / 3 4", "line 1: 'l' is no cell"),
+        (read_grids, "3 / 1 . / . 2", "line 1: this has 1 cells"),
+        (read_cages, "3: r0c0 r0c1", "line 1: rows and columns count from 1"),
+        (read_nonograms, "rows / l,1 / columns / 1", "line 2: 'l' is not"),
+        (read_sudokus, "1OOO / OO2O / O3OO / OOO4", "line 1: 'O' is not a symbol"),
+        (read_sudokus, "Row a: 1... / Row b: ..2. / Row c: .3.. / Row d: ...4", "line 1"),
+        (read_sudokus, EXAMPLE.replace(".", "o"), "line 1: 'O' is not a symbol"),
         (edges, "source,target,weight / A,B,1 / B,,2", "line 3: there is nothing under 'target'"),
         (edges, "p edge 3 2 / e 1 2", "promises 2 edges and has 1"),
         (edges, "p edge 3 2 / e 1 2 / e 2 3 x", "line 3"),
@@ -173,6 +213,13 @@ def test_is_read_with_a_warning(reading, read, text, expected, warning):
 )  # fmt: skip
 def test_is_loud(reading, read, text, message):
     assert re.search(message, reading(read, lines(text)).messages)
+
+
+def test_a_bad_instance_loses_no_other(reading, cli):
+    found = reading(read_grids, lines("1 2 / 3 /  / 5 6 / 7 8"))
+    assert (found.instances, len(found.errors)) == ([[[5, 6], [7, 8]]], 1)
+    done = cli("count", "queens", *file_of("n,notes / 4,a / ,b / 5,c"), code=2)
+    assert [record.get("count") for record in done.records] == ["2", None, "10"]
 
 
 def test_only_the_first_few_titles_are_named(reading):

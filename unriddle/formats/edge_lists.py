@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from typing import Any, NamedTuple
+from dataclasses import replace
+from typing import Any
 
 import networkx as nx
 
 from ..core.errors import ModelError
+from .edge_warnings import Edge, warn_of_doubts
 from .lines import Line
 from .records import every, holds_numbers, records, under_heading
 from .typed import whole_number
@@ -16,13 +18,11 @@ from .typed import whole_number
 _SOURCES = {"source", "from", "src", "node1", "vertex1", "start", "origin", "sourceid", "fromnode"}
 _TARGETS = {"target", "to", "dst", "node2", "vertex2", "end", "destination", "targetid", "tonode"}
 _ARROW = re.compile(r"<?[-=]+>?|[→↔]")
-_ATTRIBUTES = re.compile(r"\s\{.*\}$")
-
-
-class _Edge(NamedTuple):
-    line: Line
-    ends: list[str]
-    weight: str
+#: Two words and perhaps a weight, whatever is between them; or as Python prints an edge.
+_TWO_WORDS = re.compile(
+    r'[\[(]*([^\s,;|"()\[\]]+)[\s,;|]++([^\s,;|"()\[\]]+)'
+    r"(?:[\s,;|]++([-+0-9.eE]+(?:,[0-9]+)?|\{.*\}))?[\])]*[\s,;]*"
+)
 
 
 def is_weight(word: str) -> bool:
@@ -38,57 +38,102 @@ def read_edge_list(lines: list[Line]) -> Any:
     rows = [line for line in lines if not line.is_empty]
     # Words such as "from" and "to" are nodes like any other, if they come again.
     seen = Counter(cell.lower() for cells in {tuple(row.cells) for row in rows} for cell in cells)
-    names = [{name for name in column if seen[name] < 2} for column in (_SOURCES, _TARGETS)]
-    rows = list(under_heading(rows, *names))
-    margin = min((next(i for i, c in enumerate([*row.cells, "-"]) if c) for row in rows), default=0)
-    edges = list(every(records(rows, lambda row: _edge(row, margin), _resembles_an_edge)))
+    columns = [{name for name in column if seen[name] < 2} for column in (_SOURCES, _TARGETS)]
+    top = [cell.lower() for row in rows[:1] for cell in row.cells[:2]]
+    if (
+        len(top) == 2
+        and top[0] in _SOURCES
+        and top[1] in _TARGETS
+        and any(seen[n] > 1 for n in top)
+    ):
+        rows[0].warn("these names come again, so this was read as an edge, and not as a heading")
+    rows = _without_margins(list(under_heading(rows, *columns)))
+    known = {cell for row in rows if len(row.cells) > 1 for cell in row.cells[:2]}
+
+    def resembles(line: Line) -> bool:
+        return len(line.words) <= 3 and (holds_numbers(line) or line.words[-1] in known)
+
+    edges = list(every(records(_resplit(rows, known), _edge, resembles)))
     if not edges:
         raise ModelError("there are no edges here: write two nodes on each line")
-    named = [edge for edge in edges if not _is_numbered(edge)]
+    named = [edge for edge in edges if not all(map(_is_number, edge.ends))]
     if len(named) < len(edges) and named == edges[: len(named)] and _are_titles(named, edges):
         edges, named = edges[len(named) :], []
+    edges = [edge._replace(ends=[_node(end, bool(named)) for end in edge.ends]) for edge in edges]
     graph: Any = nx.Graph()
-    graph.add_edges_from([_node(end, bool(named)) for end in edge.ends] for edge in edges)
-    if named:
-        _warn_of_odd_names(edges, graph, lines)
-    _warn_of_other_formats(edges, graph, bool(named))
+    graph.add_edges_from(edge.ends for edge in edges)
+    warn_of_doubts(edges, graph, lines)
     return graph
 
 
-def _edge(line: Line, margin: int) -> _Edge:
-    cells = line.cells[margin:]
-    words = re.findall(r'[^\s,;|"]+', _ATTRIBUTES.sub("", line.text))
-    spaced_numbers = " " in "".join(cells) and all(map(is_weight, words))
-    if spaced_numbers or _ATTRIBUTES.search(line.text):
-        cells = words
-    while cells and not cells[-1]:
-        cells = cells[:-1]
-    if len(cells) > 2 and _ARROW.fullmatch(cells[1]):
-        cells = [cells[0], *cells[2:]]
+def _without_margins(rows: list[Line]) -> list[Line]:
+    """Less the empty cells to the left and right, and those that only line up columns of tabs."""
+    left = min((next(i for i, c in enumerate([*row.cells, "-"]) if c) for row in rows), default=0)
+    unweighted = all(sum(map(bool, row.cells)) < 3 for row in rows)
+    for row in rows:
+        aligned = unweighted and row.separator == "\t"
+        row.cells = list(filter(None, row.cells)) if aligned else row.cells[left:]
+        while row.cells and not row.cells[-1]:
+            row.cells.pop()
+    return rows
+
+
+def _resplit(rows: list[Line], known: set[str]) -> list[Line]:
+    """Rows of single words are read as such where the file's separator plainly does not part them.
+
+    Thus `A B 0,5` and `B C 0,7` are two edges, since B is at either end; but `Room A,1` is one.
+    """
+    plain = [_TWO_WORDS.fullmatch(row.text) if not row.is_below_heading else None for row in rows]
+    found = [match for match in plain if match]
+    is_chained = not {match[1] for match in found}.isdisjoint(match[2] for match in found)
+    all_words = is_chained and all(plain[1:])
+    later = known.union(*(match.group(1, 2) for match in plain[1:] if match))
+    if (
+        plain
+        and plain[0]
+        and len(rows[0].cells) == 1
+        and not later.issuperset(plain[0].group(1, 2))
+    ):
+        plain[0] = None  # It may be a title.
+    resplit = []
+    for row, match in zip(rows, plain, strict=True):
+        ends = [match[1], match[2]] if match else []
+        lacks_separator = len(row.cells) == 1 and not known.isdisjoint(ends[1:])
+        if match and (
+            all_words or lacks_separator or all(map(_is_number, ends)) or "{" in (match[3] or "")
+        ):
+            weight = [match[3]] if match[3] and "{" not in match[3] else []
+            resplit.append(replace(row, cells=ends + weight))
+        else:
+            resplit.append(row)
+    return resplit
+
+
+def _edge(line: Line) -> Edge:
+    cells = line.cells
+    if len(words := line.words) > 2 and _ARROW.fullmatch(words[1]) and len(cells) != 2:
+        cells = [words[0], *words[2:]]
     if len(cells) not in (2, 3) or not all(cells) or not all(map(is_weight, cells[2:])):
         raise ModelError(
-            "this is no edge: write two nodes and at most a weight, with commas between "
-            "on every line if a name has spaces"
+            "this is no edge: write two nodes and at most a weight, with the same separator "
+            "on every line; commas, if a name has spaces"
         )
-    return _Edge(line, [" ".join(end.split()) for end in cells[:2]], "".join(cells[2:]))
+    return Edge(line, [" ".join(end.split()) for end in cells[:2]], "".join(cells[2:]))
 
 
-def _resembles_an_edge(line: Line) -> bool:
-    return holds_numbers(line) and len(line.words) <= 3
-
-
-def _is_numbered(edge: _Edge) -> bool:
-    return all(re.fullmatch(r"[0-9]+(\.0+|\.?[0-9]*E\+0[0-9])?", end) for end in edge.ends) and (
-        None not in map(whole_number, edge.ends)
-    )
+def _is_number(end: str) -> bool:
+    """Of a node's spellings, 1_000 and 1e3 are names."""
+    spelt_as_one = re.fullmatch(r"[0-9]+(\.0+|\.?[0-9]*E\+0[0-9])?", end)
+    return bool(spelt_as_one) and whole_number(end) is not None
 
 
 def _node(end: str, are_named: bool) -> Any:
-    number = whole_number(end)
-    return (str(number) if number is not None and "." in end else end) if are_named else number
+    if not are_named:
+        return whole_number(end)
+    return str(whole_number(end)) if "." in end and _is_number(end) else end
 
 
-def _are_titles(named: list[_Edge], edges: list[_Edge]) -> bool:
+def _are_titles(named: list[Edge], edges: list[Edge]) -> bool:
     """Whether the few lines of words above a list of numbers are its titles; if so, says so."""
     if len(named) > max(1, min(3, len(edges) // 2)):
         return False
@@ -102,48 +147,3 @@ def _are_titles(named: list[_Edge], edges: list[_Edge]) -> bool:
     for edge in named:
         edge.line.pass_over()
     return True
-
-
-def _warn_of_odd_names(edges: list[_Edge], graph: Any, lines: list[Line]) -> None:
-    places = {end: edge.line for edge in reversed(edges) for end in edge.ends}
-    spellings: dict[str, str] = {}
-    for node in (end for edge in edges for end in edge.ends):
-        first = spellings.setdefault(re.sub(r"[\s.,:'()\[\]]", "", node).casefold(), node)
-        if first != node and _node(first, True) != _node(node, True):
-            places[node].warn(f"{node!r} and {first!r} are two nodes: if not, spell them alike")
-            break
-    odd = [node for node in reversed(places) if whole_number(node) is None]
-    errors = [node for node in odd if re.fullmatch(r"#\D+0?[!?]|#?N/A|NaN|NULL", node)]
-    if errors or 2 * len(odd) <= len(places):
-        node = (errors or odd or [""])[0]
-        if node:
-            places[node].warn(f"{node!r} was read as the name of a node: is it a slip?")
-    for line in lines:
-        if re.match(r"#\w", line.comment):
-            first, *rest = re.split(r"[\s,;|]+", line.comment)
-            if line.text or first in graph or any(re.match(r"#\w", word) for word in rest):
-                line.warn(
-                    f"{first!r} was taken for a comment: quote a name, or put a space after #"
-                )
-                break
-
-
-def _warn_of_other_formats(edges: list[_Edge], graph: Any, are_named: bool) -> None:
-    """A heading, a count of nodes and edges, and a list of neighbours can each pass for an edge."""
-    first, *rest = edges
-    ends = [_node(end, are_named) for end in first.ends]
-    if are_named:
-        shapes = {re.sub(r"[0-9]+|^.$", "0", end) for edge in rest for end in edge.ends}
-        alike = shapes.issuperset(re.sub(r"[0-9]+|^.$", "0", end) for end in ends)
-        doubtful = not alike and all(graph.degree(end) == 1 for end in ends)
-    else:
-        doubtful = ends[1] == len(rest) > 1 and ends[0] - max(_numbers(rest)) in (0, 1)
-    if rest and doubtful:
-        first.line.warn("this was read as an edge: if it is a heading, put # before it")
-    weighted = [edge for edge in edges if edge.weight]
-    if 0 < len(weighted) < len(edges) and all(whole_number(e.weight) in graph for e in weighted):
-        weighted[0].line.warn("the third number was taken for a weight: write one edge to a line")
-
-
-def _numbers(edges: list[_Edge]) -> list[int]:
-    return [_node(end, False) for edge in edges for end in edge.ends]

@@ -77,9 +77,11 @@ def read_equations(lines: Iterable[str], base: int = 10) -> Iterator[str | Model
     """A puzzle to a line; but lines that share words, and have few enough letters, are one."""
     puzzles = _checked(lines)
     system: list[tuple[str | ModelError, set[str]]] = []
+    letters: set[str] = set()
     for text, words in puzzles:
         system.append((text, words))
-        if not words or len({letter for _, each in system for letter in "".join(each)}) > base:
+        letters.update(*words)
+        if not words or len(letters) > base:
             break
     else:
         if len(system) > 1 and _linked([words for _, words in system]):
@@ -201,4 +203,6 @@ class _Parser:
     def fail(self, wanted: str) -> NoReturn:
         before = " ".join(text for _, text in self.tokens[max(self.place - 4, 0) : self.place])
         found = f", not {self.tokens[self.place].text!r}" if self.place < len(self.tokens) else ""
-        raise ModelError(f"expected {wanted} {f'after {before!r}' if before else 'first'}{found}")
+        raise ModelError(
+            f"expected {wanted} {f'after {before[-60:]!r}' if before else 'first'}{found}"
+        )

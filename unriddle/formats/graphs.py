@@ -22,8 +22,9 @@ _GRAPHML_PARTS = "node", "edge", "data", "desc"
 def read_graph(lines: Iterable[str]) -> Any:
     """A simple, undirected graph. Repeated edges are one, and self-loops go with a warning."""
     text = [raw for _, raw in numbered(lines)]
-    if "".join(text[:20]).lstrip().startswith("<"):
-        graph = _graphml("".join(text).strip())
+    body = [raw for raw in text if raw.strip() and not raw.lstrip().startswith(("#", "```"))]
+    if body and body[0].lstrip().startswith("<"):
+        graph = _graphml("".join(body).strip())
     else:
         rows = list(read_lines(text, names=True))
         graph = _dimacs(rows) if _is_dimacs(rows) else read_edge_list(rows)

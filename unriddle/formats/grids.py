@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
+from statistics import mode
 
 from ..core.errors import ModelError
 from .lines import Line, read_lines
@@ -15,7 +16,7 @@ from .typed import whole_number
 
 Grid = list[list[int | None]]
 
-_BLANK = re.compile(r"[._*?xX·•-]?")
+_BLANK = re.compile(r"[._*?xX·•-]?|None")
 
 
 def write_grid(rows: Sequence[Sequence[int | None]]) -> str:
@@ -24,18 +25,23 @@ def write_grid(rows: Sequence[Sequence[int | None]]) -> str:
     return "".join(" ".join(cell.rjust(width) for cell in row) + "\n" for row in cells)
 
 
-def read_grids(lines: Iterable[str], blank: int | None = None) -> Iterator[Grid]:
+def read_grids(lines: Iterable[str], blank: int | None = None) -> Iterator[Grid | ModelError]:
     """One grid; or several, if blank lines or titles set squares apart.
 
     Cells are set apart by spaces or by the file's separator; or else are single characters.
     """
-    for block in _blocks(list(_rows(without_labels(read_lines(lines), could_be_cells=True)))):
-        for row in block:
-            if len(row.cells) != (width := len(block[0].cells)):
-                raise row.error(f"this has {len(row.cells)} cells: give each row {width}")
-        yield [
-            [blank if _BLANK.fullmatch(c) else whole_number(c) for c in row.cells] for row in block
-        ]
+    blocks = _blocks(list(_rows(without_labels(read_lines(lines), could_be_cells=True))))
+    for block in blocks:
+        width = mode(len(row.cells) for row in block)
+        if odd := next((row for row in block if len(row.cells) != width), None):
+            error = odd.error(f"this has {len(odd.cells)} cells: give each row {width}")
+            if len(blocks) == 1:
+                raise error
+            yield error
+            continue
+        if len(block) == width + 1 and block[0].cells == [str(n) for n in range(width)]:
+            block[0].warn("this was read as a row: if it only numbers the columns, remove it")
+        yield [[blank if _BLANK.fullmatch(c) else whole_number(c) for c in r.cells] for r in block]
 
 
 def _rows(lines: Iterable[Line]) -> Iterator[Line]:
@@ -43,18 +49,33 @@ def _rows(lines: Iterable[Line]) -> Iterator[Line]:
     is_column = False
     for line in lines:
         cells = [cell.strip("'") for cell in line.cells]
+        if (
+            "[" in line.text
+            or "]" in line.text
+            or (line.separator == "|" and " " in "".join(cells))
+        ):
+            cells = re.findall(
+                r"[^\s,;|\[\]]+", line.text
+            )  # Python's lists, or the walls of boxes.
         if len(cells) == 1 and not is_column:
             cells = list(cells[0])
-        wrong = [
-            cell for cell in cells if not _BLANK.fullmatch(cell) and whole_number(cell) is None
-        ]
+        if re.fullmatch(r"#[#.0-9 ]*" if line.text else r"#+[.0-9][#.0-9]*", line.comment):
+            line.warn(f"{line.comment[:20]!r} was taken for a comment: write . for a blank")
+        wrong = [cell for cell in cells if not _BLANK.fullmatch(cell) and not _is_number(cell)]
         if wrong and not line.is_rule:
-            if 2 * len(wrong) < len(list(filter(None, cells))) and not DATE.search(line.text):
-                raise line.error(f"{wrong[0]!r} is no cell: write a number, or . for a blank")
+            has_words = re.search(r"[^\W\d]{3}", line.text) or len(wrong) == len(cells)
+            has_words = has_words or "".join(cells).isalpha()
+            mostly_wrong = 2 * len(wrong) >= len(list(filter(None, cells)))
+            if not (has_words and mostly_wrong) and not DATE.search(line.text):
+                raise line.error(f"{wrong[0]!r} is no cell: write a whole number, or . for a blank")
             line.pass_over()
         cells = [] if wrong else cells
         is_column = len(cells) == 1
         yield replace(line, cells=cells)
+
+
+def _is_number(cell: str) -> bool:
+    return whole_number(cell) is not None
 
 
 def _blocks(lines: list[Line]) -> list[list[Line]]:

@@ -23,10 +23,10 @@ _COMMENT = re.compile(
 )
 #: Among names, the # of "C#" and of "Room #1" is text.
 _COMMENT_AMONG_NAMES = re.compile(
-    rf'(^\s*(?:"#\s|%|//\s|```|~~~))|"[^"]*"|{_SPREADSHEET_ERROR}|(^\s*#|\s#(?![0-9])|\s%\s)'
+    rf'(^\s*(?:"#\s|%|//\s|```|~~~))|"[^"]*"|{_SPREADSHEET_ERROR}|(^\s*#|\s#(?![0-9])|\s(?:%|//)\s)'
 )
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
-_RULE = re.compile(r"[\s|+:,;]*[-=_*~─━═]{3}[-=_*~─-╿\s|+:,;]*")
+_RULE = re.compile(r"[\s|+:,;]*[-=_*~‾─━═]{3}[-=_*~‾─-╿\s|+:,;]*")
 _WORD = re.compile(r'"((?:[^"]|"")*)"|([^\s,;"]+)')
 
 
@@ -34,7 +34,8 @@ _WORD = re.compile(r'"((?:[^"]|"")*)"|([^\s,;"]+)')
 class Line:
     """`text` is normalised, and has no comment. `separator` is the file's; "" means spaces.
 
-    `titles` counts those of the whole file. A line below a heading cannot be one.
+    `titles` counts those of the whole file. A line below a heading cannot be one, and `fault`
+    says how it fails to fit that heading.
     """
 
     number: int
@@ -44,6 +45,7 @@ class Line:
     separator: str = ""
     titles: Iterator[int] = field(default_factory=count)
     is_below_heading: bool = False
+    fault: str = ""
 
     @property
     def words(self) -> list[str]:
@@ -86,6 +88,7 @@ def read_lines(source: Iterable[str], *, names: bool = False) -> Iterator[Line]:
     """
     lines = _uncommented(source, _COMMENT_AMONG_NAMES if names else _COMMENT)
     separator: str | None = None
+    is_walled = False  # As a table in Markdown is, with a | at each end of each row.
     for line in lines:
         ahead = [line]
         # Until a line has several pieces there is nothing to choose, and no need to read on.
@@ -94,9 +97,10 @@ def read_lines(source: Iterable[str], *, names: bool = False) -> Iterator[Line]:
         elif separator is None and re.search(f"[ {SEPARATORS}]", line.text):
             ahead += islice(lines, _VOTING_LINES)
             separator = _separator([each.text for each in ahead if not each.is_rule], names)
+            is_walled = all(e.text[0] == "|" == e.text[-1] for e in ahead if "|" in e.text)
         for each in ahead:
             each.separator = separator or ""
-            each.cells = _cells(each, names)
+            each.cells = _cells(each, names, is_walled)
             yield each
 
 
@@ -137,7 +141,7 @@ def _separator(texts: list[str], names: bool) -> str:
     """
     votes = dict.fromkeys([*SEPARATORS, ""], 0.0)
     for text in texts:
-        bare = re.sub(r"(?<=[,;])\t+|\t+(?=[,;])", "", re.sub(r'"[^"]*"', "x", text))
+        bare = re.sub(r"(?<=[,;])\t+|(?<!\t)\t++(?=[,;])", "", re.sub(r'"[^"]*"', "x", text))
         if " " in bare:  # Then a mark that only ends or indents the line is not what divides it.
             bare = bare.strip(SEPARATORS) if names else re.sub(f"[{SEPARATORS}]$", "", bare)
         inner = [mark for mark in SEPARATORS if mark in bare]
@@ -146,13 +150,14 @@ def _separator(texts: list[str], names: bool) -> str:
     return max(votes, key=votes.__getitem__) if any(votes.values()) else ""
 
 
-def _cells(line: Line, names: bool) -> list[str]:
+def _cells(line: Line, names: bool, is_walled: bool) -> list[str]:
     """Between separators an empty cell counts; between spaces it cannot."""
     text, separator = line.text, line.separator
     if not line.is_delimited and not (names and separator and text):
         return [quoted.replace('""', '"') or word for quoted, word in _WORD.findall(text)]
-    if separator == "|" == text[0] == text[-1]:  # The walls of a table.
+    if is_walled and separator == "|" == text[0] == text[-1]:
         text = text[1:-1]
+    text = text.rstrip(" ,;".replace(separator, ""))  # Another mark may end each row.
     try:
         cells = next(csv.reader([text], delimiter=separator, skipinitialspace=True), [])
     except (csv.Error, ValueError) as error:

@@ -7,9 +7,14 @@ from collections.abc import Iterable
 
 from .lines import Line, read_lines
 from .records import every, records, under_heading
+from .spreadsheets import counts_up
 from .typed import certain_number
 
-_LABEL = re.compile(r"^\s*(values?|numbers?|list)\s*[:=]", re.IGNORECASE)
+#: A name for the list; or the number of a line, as R prints it or as a list is typed.
+_LABEL = re.compile(
+    r"^\s*((values?|numbers?|list)\s*[:=]|\[[0-9]+\](?= +[-0-9])|[0-9]+[.)](?= +\S*[0-9]$))",
+    re.IGNORECASE,
+)
 _GROUPED = r"[-+]?[1-9][0-9]{0,2}(?:[, ][0-9]{3})+(?:\.0+)?"
 #: Ways to split a line that keep "1,200" or "1 200" in one piece.
 _WHOLE_PIECES = r"(?:[^\s,;|]|(?<=[0-9]),(?=[-+0-9]))+", r"[^\s,;|]+(?: [^\s,;|]+)*"
@@ -25,6 +30,11 @@ def read_numbers(lines: Iterable[str]) -> list[int]:
     read = list(every(records(body, lambda line: (line, _numbers(line)))))
     for piece in _WHOLE_PIECES:
         _warn_of_split_numbers([line for line, _ in read], piece)
+    pairs = [(line, numbers) for line, numbers in read if len(numbers) == 2]
+    if len(pairs) >= max(3, len(read) - 1) and counts_up([str(first) for _, (first, _) in pairs]):
+        pairs[0][0].warn(
+            "the first column was read as values too: remove it, if it numbers the rows"
+        )
     return [number for _, numbers in read for number in numbers]
 
 
@@ -47,8 +57,8 @@ def _warn_of_split_numbers(lines: list[Line], piece: str) -> None:
     could_be_one = re.compile(f"{_GROUPED}|[-+]?[0-9.]+,[0-9]+")
     if len(pieces) > 1 and split and all(could_be_one.fullmatch(text) for _, text in split):
         line, text = split[0]
-        line.warn(f"{text} was read as several numbers: write 1200 for one, or 1; 200 for two")
+        line.warn(f"{text} was read as several numbers: join them, or part them with ;")
 
 
 def _unquoted(line: Line) -> str:
-    return re.sub(r'"[^"]*"', "0", _LABEL.sub("", line.text))
+    return re.sub(r'"[^"]*"', ";0;", _LABEL.sub("", line.text))

@@ -33,8 +33,13 @@ def read_nonograms(lines: Iterable[str]) -> Iterator[Runs | ModelError]:
 
 
 def _key(line: Line) -> str:
+    """Nothing for a clue with a slip in it, such as `l,1`. A title is an unknown key."""
     key = _KEY.match(line.text.lower())
-    return key[1].replace("cols", "columns") if key else ""
+    if not key or re.fullmatch(r"\W*[a-z][0-9\s,;]*", line.text.lower()):
+        return ""
+    name = key[1].replace("cols", "columns")
+    is_title = name in (*_SIZE_OF, *_SIZE_OF.values()) and re.search("[a-z]{2}", key[2])
+    return line.text if is_title else name
 
 
 def _puzzles(lines: Iterable[str]) -> Iterator[dict[str, list[Line]]]:
@@ -87,6 +92,8 @@ def _clues(sections: dict[str, list[Line]], name: str) -> list[Line]:
     filled = [line for line in lines if line.words]
     # A blank line is an empty clue only if the clues fall short without it.
     chosen = filled if len(filled) == count else lines[:count]
+    if not filled and size not in sections:
+        raise heading.error(f"there are no clues below `{name}`: write one on each line")
     if (
         not count
         or len(chosen) < count

@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from ..core.errors import ModelError, warn
 from .lines import Line
+from .spreadsheets import counts_up
 
 T = TypeVar("T")
 
@@ -52,6 +53,8 @@ def records(
         if line.is_empty:
             continue
         try:
+            if line.fault:
+                raise ModelError(line.fault)
             record: T | ModelError = parse(line)
         except ModelError as error:
             record = line.error(error)
@@ -97,7 +100,8 @@ def under_heading(
     rest = iter(lines)
     top = list(islice(rest, _HEADING_WITHIN))
     for place, heading in enumerate(top):
-        if (heading.is_delimited or not needs_separator) and (picked := _places(heading, columns)):
+        picked = _places(heading, columns) if heading.is_delimited or not needs_separator else None
+        if picked := picked or _beside_an_index(heading, top[place + 1 :], len(columns)):
             for title in (line for line in top[:place] if not line.is_empty):
                 title.pass_over()
             below = chain(top[place + 1 :], rest)
@@ -128,6 +132,14 @@ def _places(line: Line, columns: Iterable[Collection[str]]) -> list[int] | None:
     return picked
 
 
+def _beside_an_index(line: Line, below: list[Line], wanted: int) -> list[int] | None:
+    """A data frame saves a heading, whatever its names, that has none for the rows' numbers."""
+    index = [row.cells[0] for row in below if not row.is_empty]
+    if line.cells[:1] == [""] and all(line.cells[1:]) and len(line.cells) == wanted + 1:
+        return list(range(1, wanted + 1)) if counts_up(index) else None
+    return None
+
+
 def _cut(line: Line, heading: Line, picked: list[int]) -> Line:
     width, line = len(heading.cells), replace(line, is_below_heading=True)
     if line.is_empty or not any(heading.cells[1:]):
@@ -135,9 +147,11 @@ def _cut(line: Line, heading: Line, picked: list[int]) -> Line:
     if picked == list(range(width)) and line.cells[width:]:  # No column could be taken for another.
         return line
     if any(line.cells[width:]):
-        raise line.error(f"this has more cells than the {width} of the heading: quote any commas")
+        return replace(line, fault=f"the heading has only {width} cells: quote any commas")
     cells = [line.cells[place] if place < len(line.cells) else "" for place in picked]
     if not all(cells):
         name = heading.cells[picked[cells.index("")]]
-        raise line.error(f"there is nothing under {name!r}: fill it in, or put # before the line")
+        return replace(
+            line, fault=f"there is nothing under {name!r}: fill it in, or remove the line"
+        )
     return replace(line, text=" ".join(cells), cells=cells)

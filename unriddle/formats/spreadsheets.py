@@ -25,9 +25,9 @@ def without_labels(lines: Iterable[Line], could_be_cells: bool = False) -> Itera
         labels = _labels(line)
         ahead.extend(islice(source, max(2 * len(labels) + 2 - len(ahead), 0) if labels else 0))
         rows = [row for row in ahead if not row.is_empty][: len(labels)] if labels else []
-        if _count_up(
-            [row.cells[0] for row in rows if len(row.cells) > len(labels)], len(labels)
-        ) and not (could_be_cells and _keeps(line, labels, rows)):
+        index = [row.cells[0] for row in rows if len(row.cells) > len(labels)]
+        is_labelled = len(index) == len(labels) and counts_up(index)
+        if is_labelled and not (could_be_cells and _keeps(line, labels, rows)):
             line.text, line.cells = "", []
             for row in rows:
                 row.cells = row.cells[1:]
@@ -37,21 +37,22 @@ def without_labels(lines: Iterable[Line], could_be_cells: bool = False) -> Itera
 
 def _labels(line: Line) -> list[str]:
     cells = line.cells[:-1] if line.cells[-1:] == [""] else line.cells
-    return next((each for each in (cells, cells[1:]) if _count_up(each, len(each))), [])
+    return next((each for each in (cells, cells[1:]) if counts_up(each)), [])
 
 
 def _keeps(line: Line, labels: list[str], rows: list[Line]) -> bool:
     """Whether the line could be a row like the others, as in a Latin square's standard form."""
+    is_named = len(line.cells[0]) > 1 and line.cells[0].isalpha()
     numeric = all(whole_number(cell) is not None for cell in (*labels, rows[0].cells[0]))
-    if kept := numeric and len(line.cells) == len(rows[0].cells) and not line.cells[0].isalpha():
+    if kept := numeric and len(line.cells) == len(rows[0].cells) and not is_named:
         if not line.cells[0]:
             line.warn("this was read as a row: if it only numbers the columns, remove the numbers")
     return kept
 
 
-def _count_up(cells: list[str], length: int) -> bool:
+def counts_up(cells: list[str]) -> bool:
     """Whether they run as 0 1 2, 1 2 3, A B C or r1 r2 r3 do."""
-    if len(cells) != length or length < 2:
+    if (length := len(cells)) < 2:
         return False
     stem = re.sub(r"[0-9].*", "", cells[0])
     found = [whole_number(cell.removeprefix(stem)) for cell in cells]

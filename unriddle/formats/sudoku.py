@@ -5,13 +5,14 @@ from __future__ import annotations
 import math
 import re
 import string
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..core.errors import ModelError
 from .lines import Line, read_lines
 from .records import DATE
-from .spreadsheets import without_labels
+from .spreadsheets import counts_up, without_labels
 from .typed import whole_number
 
 SIZES = 4, 6, 8, 9, 10, 12, 14, 15, 16, 18, 20, 21, 22, 24, 25
@@ -21,9 +22,7 @@ _SECTION_OR_REMARK = re.compile(r"^\[.*[a-zA-Z]{2}.*|//.*")
 _WALLS = re.compile(r"[|!+:\[\](){}─-╿]")
 _RULE = re.compile(r"[-=+|*.:'!\s─-╿]*")
 _WHOLE_PUZZLE = re.compile(r"[0-9A-Za-z.*_?·•-]{36,}")
-_HEADING = re.compile(
-    r"\b(quiz|puzzle|question|sudoku)(s|zes)?\b.*[,;\t]|^(puzzle|sudoku)s?$", re.I
-)
+_HEADING = re.compile(r"(^|[,;\t])\W?(quiz|puzzle|question|sudoku)(s|zes)?\W?($|[,;\t])", re.I)
 _LONGEST_PARAGRAPH = 2_000
 
 
@@ -73,9 +72,11 @@ def _paragraphs(lines: Iterable[str]) -> Iterator[tuple[list[_Row], bool]]:
         elif text and not line.is_empty and not _HEADING.search(text):
             titles.append(line)
         # A grid shows that it has lost no row, but a list cannot show that it has lost no puzzle.
-        for title in titles if one_to_a_line else []:
-            title.pass_over()
-        titles = [] if row or one_to_a_line else titles
+        # Nor can a grid that is so garbled that all of its rows pass for titles.
+        if is_doubtful := one_to_a_line or len(titles) >= min(SIZES):
+            for title in titles:
+                title.pass_over()
+        titles = [] if row or is_doubtful else titles
         if row and len(row.cells) > max(SIZES):
             yield rows, True
             yield [row], True
@@ -94,21 +95,29 @@ def _row(line: Line, text: str) -> _Row | None:
     """The cells of a row or of a whole puzzle; None for a title, a rule or a blank line."""
     if DATE.fullmatch(text.strip(",;")) or (not text and not line.cells):
         return None
-    cells = _cells(line, text)
     if _RULE.fullmatch(text) and re.search(r"[-=+─━═]", text):
+        cells = _cells(line, text)
         may_be_row = len(cells) in SIZES and set(cells) == {"-"} and "+" not in text
         return _Row(line, cells, doubtful=True) if may_be_row else None
     # A whole puzzle may have a name, a rating or its solution beside it.
-    if (whole := _WHOLE_PUZZLE.search(text)) and _looks_like_cells([*whole[0].upper()], text):
-        blank = re.escape(max(whole[0], key=whole[0].count))
-        beside = re.findall(r"[^\s,;]{8,}", text.replace(whole[0], " ", 1))
-        if any(re.search(f"{blank}.*{blank}.*{blank}", word) for word in beside):
-            line.warn("only the first puzzle on this line was read: give each its own line")
-        return _Row(line, [*whole[0].upper()])
-    if not any(cells):
+    fields = [f for f in _WHOLE_PUZZLE.findall(text) if _looks_like_cells([*f.upper()], text)]
+    if fields:
+        whole = max(fields, key=lambda field: _blank_of(field) is not None)
+        beside = re.findall(r"[^\s,;]{8,}", text.replace(whole, " ", 1))
+        if (blank := _blank_of(whole)) and _is_size(len(whole)):
+            if any(word.count(blank) > 2 for word in beside):
+                line.warn("only the first puzzle on this line was read: give each its own line")
+        return _Row(line, [*whole.upper()])
+    if not any(cells := _cells(line, text)):
         return _Row(line, cells, doubtful=True) if len(cells) in SIZES else None
     is_padded_title = len(cells[0]) > 2 and not any(cells[1:])
     return _Row(line, cells) if _looks_like_cells(cells, text) and not is_padded_title else None
+
+
+def _blank_of(whole: str) -> str | None:
+    """What a puzzle on one line has more of than its solution could."""
+    ((commonest, times),) = Counter(whole).most_common(1)
+    return commonest if times > math.isqrt(len(whole)) else None
 
 
 def _looks_like_cells(cells: list[str], line: str) -> bool:
@@ -117,7 +126,8 @@ def _looks_like_cells(cells: list[str], line: str) -> bool:
     if plain == len(cells):
         return len(cells) >= 3
     has_blanks = sum(cell in _BLANKS - {"0", "X"} for cell in cells) > 1
-    if len(cells) - plain <= 1 + len(cells) // 20:
+    strange = {cell for cell in cells if cell not in _BLANKS and not cell.isdigit()}
+    if len(cells) - plain <= 1 + len(cells) // 20 or len(strange) == 1:  # Or an unknown blank.
         return len(cells) >= 4
     words = re.split(r"[\s,;]+", _WALLS.sub(" ", line).strip())
     evenly_grouped = len(cells) > max(SIZES) or len({len(word) for word in words if word}) == 1
@@ -139,7 +149,7 @@ def _cells(line: Line, text: str) -> list[str]:
         cells = " ".join(cells).split()
     while len(cells) > 1 and "" in (cells[0], cells[-1]) and not _is_size(len(cells)):
         cells.pop(0 if cells[-1] else -1)  # A stray separator at either end.
-    wordy = sum(len(cell) > 2 for cell in cells)
+    wordy = len({cell for cell in cells if len(cell) > 2})
     if len(cells) >= 4 and (not wordy or (wordy == 1 and len(cells) in SIZES and len(cells) > 8)):
         return cells  # A single long cell is a slip, which will be named.
     return [char for cell in cells for char in cell if not char.isspace()]
@@ -163,6 +173,12 @@ def _whole_grids(rows: list[_Row]) -> list[_Row] | None:
             if not any(row.cells[margin] for row in rows if len(row.cells) == width):
                 cut = (row.cells[inner] if len(row.cells) == width else row.cells for row in rows)
                 return _whole_grids([r._replace(cells=c) for r, c in zip(rows, cut, strict=True)])
+    if width - 1 in SIZES and len(sure) == width - 1 + (len(sure[0].cells) != width):
+        if counts_up([row.cells[0] for row in sure[1 - width :]]):
+            sure[1 - width].line.warn("the first column was taken for the numbers of the rows")
+            return [row._replace(cells=row.cells[1:]) for row in sure[1 - width :]]
+    if width in SIZES and len(sure) == width + 1 and counts_up(sure[0].cells):
+        return sure[1:]
     blanks = {cell for row in sure for cell in row.cells}
     every = [
         row

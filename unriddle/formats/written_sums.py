@@ -13,7 +13,8 @@ _SIGNS = ("=", "+", "-", "*", "×", "·", "/", "÷", "^", ";", "&&")
 _TIMES = "xXхХ"  # The last two are Cyrillic.
 _OPERATOR = re.compile(rf"\w\s*[-+*×·/÷^]\s*\w|\w\s+[{_TIMES}]\s+\w")
 _LIST_MARK = re.compile(r"^(?:[•◦▪‣>]\s*|(?:[0-9]{1,3}\.|\(?(?:[0-9]{1,3}|[a-z])\))\s+(?=\w))")
-_WRAPPED = re.compile(r"""(\*\*|[$`"'])((?:(?!\1).)*[^\W\d](?:(?!\1).)*)\1""")
+_LABEL = re.compile(r"[A-Z][a-z]{2,}( [0-9]+)?: +")
+_WRAPPED = re.compile(r"""(\*\*|[$`"'])(?=.*[^\W\d])((?:(?!\1).)*)\1""")
 _SPACED_WORD = re.compile(r"(?<!\w)[^\W\d](?: {1,3}[^\W\d])+(?!\w)")
 
 
@@ -27,8 +28,9 @@ def statements(lines: Iterable[Line]) -> Iterator[Line]:
     group: list[Line] = []
     has_equals = is_ruled = False
     for line in lines:
-        if line.is_empty or not (text := _undecorated(line)):
-            is_ruled |= line.is_rule
+        is_rule = line.is_rule or bool(re.fullmatch(r"[-=_]( [-=_]){2,}", line.text))
+        if is_rule or line.is_empty or not (text := _undecorated(line)):
+            is_ruled |= is_rule
             continue
         is_sum = len(group) > 1 or bool(group and _OPERATOR.search(group[0].text))
         if is_ruled and is_sum and not has_equals and "=" not in text:  # Else it is under a title.
@@ -44,7 +46,12 @@ def statements(lines: Iterable[Line]) -> Iterator[Line]:
 
 def _undecorated(line: Line) -> str:
     """Less the marks of a list, a quotation, a sentence or a spreadsheet's empty cells."""
-    text = re.sub(r"(?<=[\w)\"'])\s?[.?]$|;;+$", "", line.text.strip(" \t,|"))
+    text = line.text.strip(" \t,|")
+    if line.is_delimited and all(len(cell) < 2 for cell in line.cells):  # A letter to a cell.
+        text = " ".join(filter(None, line.cells))
+    text = re.sub(r"(?<=[\w)\"'])\s?[.?]$", "", text.rstrip(";") if text.endswith(";;") else text)
+    if (label := _LABEL.match(text)) and "=" in text and _OPERATOR.search(text):
+        text = text[label.end() :]
     text = _LIST_MARK.sub("", text) if "=" in text else text
     if wrapped := _WRAPPED.fullmatch(text):
         text = wrapped[2].strip().removesuffix(".")
@@ -76,7 +83,7 @@ def _signed(
 ) -> tuple[int, list[str]]:
     """Where the sum starts, below any titles; and its rows from there, each with its sign."""
     if len(rows) > 1 and rows[-1].endswith(_SIGNS):  # Each sign is to the right of its own row.
-        rows = [re.sub(r"^(.*?)\s*([-+*×·/÷])$", r"\2 \1", row) for row in rows]
+        rows = [f"{row[-1]} {row[:-1].strip()}" if row.endswith(_SIGNS) else row for row in rows]
     unsigned = {
         place
         for place, (upper, lower) in enumerate(pairwise(rows), 1)
@@ -89,7 +96,8 @@ def _signed(
     def is_addend(place: int) -> bool:
         """As opposed to a title, it is written like the total, and is not set off from the rest."""
         word, others = rows[place].strip("+ "), [line.number for line in lines[place : place + 3]]
-        alike = word.isdigit() or total.isdigit() or word.isupper() == total.isupper()
+        alike = total.isdigit() or word.isupper() == total.isupper()
+        alike = (alike or word.isdigit()) and (place > 0 or word.isdigit() == total.isdigit())
         is_word = not re.search(r"[\s!-/:-@]", word) and len(word) <= len(total)
         return adds_up and is_word and alike and others[1] - others[0] <= others[-1] - others[-2]
 
@@ -110,7 +118,7 @@ def _respelt(text: str, sample: str, line: Line) -> str:
     before_a_number = re.compile(rf"(?<=\w)(\s+)[{_TIMES}](?=\s*[0-9])")
     text, sample = before_a_number.sub(r"\1×", text), before_a_number.sub(r"\1×", sample)
     if re.sub("[xх]", "", sample).isupper():
-        if glued := re.search(r"\w*[^\W\d][xх][^\W\d]\w*", sample):
+        if glued := re.search(r"\b\w*[^\W\d][xх][^\W\d]\w*", sample):
             line.warn(f"the x in {glued[0]} was read as times: write × for that, or X for a letter")
         text = re.sub(r"(?<=[\w)])(\s*)[xх](?=\s*[\w(])", r"\1×", text)
         sample = re.sub("[xх]", "×", sample)
