@@ -142,6 +142,8 @@ def _beside_an_index(line: Line, below: list[Line], wanted: int) -> list[int] | 
 
 def _cut(line: Line, heading: Line, picked: list[int]) -> Line:
     width, line = len(heading.cells), replace(line, is_below_heading=True)
+    if line.text == '""':  # How CSV tells a missing value from a blank line.
+        line.warn("this value is missing, and was passed over: fill it in, or remove the line")
     if line.is_empty or not any(heading.cells[1:]):
         return line
     if picked == list(range(width)) and line.cells[width:]:  # No column could be taken for another.

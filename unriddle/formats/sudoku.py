@@ -141,8 +141,10 @@ def _looks_like_cells(cells: list[str], line: str) -> bool:
 def _cells(line: Line, text: str) -> list[str]:
     cells = line.cells if text == line.text.strip() else text.split()
     if line.is_delimited and line.separator != "|":  # Elsewhere 1.0 may be a one and two blanks.
+        numbers = [whole_number(cell) if len(cell) > 2 else None for cell in cells]
         cells = [
-            str(n) if "." in c[:-1] and (n := whole_number(c)) is not None else c for c in cells
+            cell if n is None or cell.isalnum() else str(n)
+            for cell, n in zip(cells, numbers, strict=True)
         ]
     cells = [_WALLS.sub(" ", cell).strip(" '").upper() for cell in cells]
     if not line.is_delimited or (line.separator == "|" and any(len(cell) > 2 for cell in cells)):
