@@ -48,25 +48,14 @@ def _rows(lines: Iterable[Line]) -> Iterator[Line]:
     """The lines, of which only rows keep their cells."""
     is_column = False
     for line in lines:
-        cells = [cell.strip("'") for cell in line.cells]
-        if (
-            "[" in line.text
-            or "]" in line.text
-            or (line.separator == "|" and " " in "".join(cells))
-        ):
-            cells = re.findall(
-                r"[^\s,;|\[\]]+", line.text
-            )  # Python's lists, or the walls of boxes.
+        cells = _cells(line)
         if len(cells) == 1 and not is_column:
             cells = list(cells[0])
         if re.fullmatch(r"#[#.0-9 ]*" if line.text else r"#+[.0-9][#.0-9]*", line.comment):
             line.warn(f"{line.comment[:20]!r} was taken for a comment: write . for a blank")
-        wrong = [cell for cell in cells if not _BLANK.fullmatch(cell) and not _is_number(cell)]
+        wrong = [c for c in cells if not _BLANK.fullmatch(c) and whole_number(c) is None]
         if wrong and not line.is_rule:
-            has_words = re.search(r"[^\W\d]{3}", line.text) or len(wrong) == len(cells)
-            has_words = has_words or "".join(cells).isalpha()
-            mostly_wrong = 2 * len(wrong) >= len(list(filter(None, cells)))
-            if not (has_words and mostly_wrong) and not DATE.search(line.text):
+            if not _is_title(line, cells, wrong):
                 raise line.error(f"{wrong[0]!r} is no cell: write a whole number, or . for a blank")
             line.pass_over()
         cells = [] if wrong else cells
@@ -74,8 +63,17 @@ def _rows(lines: Iterable[Line]) -> Iterator[Line]:
         yield replace(line, cells=cells)
 
 
-def _is_number(cell: str) -> bool:
-    return whole_number(cell) is not None
+def _cells(line: Line) -> list[str]:
+    has_boxes = line.separator == "|" and " " in "".join(line.cells)
+    if has_boxes or re.search(r"[\[\]]", line.text):  # The brackets of Python's lists.
+        return re.findall(r"[^\s,;|\[\]]+", line.text)
+    return [cell.strip("'") for cell in line.cells]
+
+
+def _is_title(line: Line, cells: list[str], wrong: list[str]) -> bool:
+    has_words = bool(re.search(r"[^\W\d]{3}", line.text)) or "".join(cells).isalpha()
+    mostly_wrong = 2 * len(wrong) >= len(list(filter(None, cells)))
+    return wrong == cells or (has_words and mostly_wrong) or bool(DATE.search(line.text))
 
 
 def _blocks(lines: list[Line]) -> list[list[Line]]:

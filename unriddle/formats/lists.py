@@ -30,24 +30,32 @@ def read_numbers(lines: Iterable[str]) -> list[int]:
     read = list(every(records(body, lambda line: (line, _numbers(line)))))
     for piece in _WHOLE_PIECES:
         _warn_of_split_numbers([line for line, _ in read], piece)
-    pairs = [(line, numbers) for line, numbers in read if len(numbers) == 2]
-    if len(pairs) >= max(3, len(read) - 1) and counts_up([str(first) for _, (first, _) in pairs]):
-        pairs[0][0].warn(
-            "the first column was read as values too: remove it, if it numbers the rows"
-        )
+    _warn_of_row_numbers(read)
     return [number for _, numbers in read for number in numbers]
 
 
-def _numbers(line: Line) -> list[int]:
+def _bare(line: Line) -> str:
+    """The text with no label, and no marks between the thousands of a cell."""
     text = _LABEL.sub("", line.text).strip(" ,;\t")
-    if not re.fullmatch(r"\([^\s,;]+\)", text):  # In accounts, (5) is negative.
-        text = re.sub(r"^[\[({]|[\])}]$|\], *\[", " ", text) if "(" not in text[1:] else text
-    # In a cell of its own, a number may have commas between its thousands.
-    for cell in line.cells:
-        if re.fullmatch(_GROUPED, cell) and (f'"{cell}"' in text or line.cells == [text]):
-            text = text.replace(cell, re.sub("[, ]", "", cell))
-    words = re.findall(r'"([^",]*,[^",]*)"|([^\s,;|"\[\]]+)', text)
+    if line.cells == [text]:  # A quoted cell, or one cut from a table, is one number.
+        text = f'"{text}"'
+    if line.separator != ";":  # Where it is, a comma is most likely a decimal point.
+        text = re.sub(f'"{_GROUPED}"', lambda cell: re.sub("[, ]", "", cell[0]), text)
+    return text
+
+
+def _numbers(line: Line) -> list[int]:
+    text = _bare(line)
+    if not re.search(r"\([^\s,;]+\)", text):  # In accounts, (5) is negative.
+        text = re.sub(r"[(){}]", " ", text)
+    words = re.findall(r'(?<![^\s,;|])"([^",]+,[^",]+)"|([^\s,;|"\[\]]+)', text)
     return [certain_number(quoted or word) for quoted, word in words]
+
+
+def _warn_of_row_numbers(read: list[tuple[Line, list[int]]]) -> None:
+    pairs = [(line, str(numbers[0])) for line, numbers in read if len(numbers) == 2]
+    if len(pairs) >= max(3, len(read) - 1) and counts_up([first for _, first in pairs]):
+        pairs[0][0].warn("the first column was read as values: remove it, if it numbers the rows")
 
 
 def _warn_of_split_numbers(lines: list[Line], piece: str) -> None:
@@ -61,4 +69,4 @@ def _warn_of_split_numbers(lines: list[Line], piece: str) -> None:
 
 
 def _unquoted(line: Line) -> str:
-    return re.sub(r'"[^"]*"', ";0;", _LABEL.sub("", line.text))
+    return re.sub(r'"[^"]*"', ";0;", _bare(line))

@@ -90,15 +90,11 @@ def _clues(sections: dict[str, list[Line]], name: str) -> list[Line]:
             rest = takewhile(lambda line: _key(line) not in _NOT_CLUES, below)
             lines = [line for line in rest if line.words and not _key(line)]
     filled = [line for line in lines if line.words]
+    if not count:
+        raise heading.error(f"there are no clues below `{name}`: write one on each line")
     # A blank line is an empty clue only if the clues fall short without it.
     chosen = filled if len(filled) == count else lines[:count]
-    if not filled and size not in sections:
-        raise heading.error(f"there are no clues below `{name}`: write one on each line")
-    if (
-        not count
-        or len(chosen) < count
-        or any(line.words for line in lines[len(chosen) :] if chosen is not filled)
-    ):
+    if len(chosen) < count or sum(bool(line.words) for line in chosen) < len(filled):
         raise heading.error(
             f"there are {len(filled)} {name} of clues, but the {size} is {count}: "
             "write 0 for an empty one"
