@@ -54,6 +54,7 @@ def sudokus(text):
         separated(";", "0"),
         re.sub("[0-9]", r"\g<0>.0", separated(",", "0")),
         separated("\t", ""),
+        *(ruled("", blank).replace("|", "\t") for blank in "._"),
         separated(",", "").replace("\n", ",\n") + ",",
         separated(", ", "0").replace("\n", ",\n"),
         f"My sudoku,,,,,,,,\n,,,,,,,,\n{separated(',', '')}\n,,,,,,,,",

@@ -83,6 +83,8 @@ def file_of(text, encoding="utf-8"):
         (read_sudokus, "1| | | /  | |2| /  |3| | /  | | |4", SMALL),
         (read_equations, "Puzzle 1: TO + GO = OUT", "TO + GO = OUT"),
         (read_equations, ",,T,O / +,,G,O / - - - - / ,O,U,T", "TO + GO = OUT"),
+        (edges, "\u2028 / A B / B C", ["A-B", "B-C"]),
+        (edges, "p edge 2 1 / \x1c / e 1 2", ["1-2"]),
         (edges, "1 - 2 / 2 -> 3", ["1-2", "2-3"]),
         (edges, "1 2 {} / 2 3 {'weight': 2}", ["1-2", "2-3"]),
         (edges, "p edge 2 1 / d 2 L2 / v 0.5 1 / x SEED 7 / n 1 4 / e 1 2 2.5e0", ["1-2"]),

@@ -13,7 +13,7 @@ from ..core.errors import ModelError
 from .edge_warnings import Edge, warn_of_doubts
 from .lines import Line
 from .records import every, holds_numbers, records, under_heading
-from .typed import whole_number
+from .typed import is_unsigned, whole_number
 
 _SOURCES = {"source", "from", "src", "node1", "vertex1", "start", "origin", "sourceid", "fromnode"}
 _TARGETS = {"target", "to", "dst", "node2", "vertex2", "end", "destination", "targetid", "tonode"}
@@ -56,7 +56,7 @@ def read_edge_list(lines: list[Line]) -> Any:
     edges = list(every(records(_resplit(rows, known), _edge, resembles)))
     if not edges:
         raise ModelError("there are no edges here: write two nodes on each line")
-    named = [edge for edge in edges if not all(map(_is_number, edge.ends))]
+    named = [edge for edge in edges if not all(map(is_unsigned, edge.ends))]
     if len(named) < len(edges) and named == edges[: len(named)] and _are_titles(named, edges):
         edges, named = edges[len(named) :], []
     edges = [edge._replace(ends=[_node(end, bool(named)) for end in edge.ends]) for edge in edges]
@@ -100,7 +100,7 @@ def _resplit(rows: list[Line], known: set[str]) -> list[Line]:
         ends = [match[1], match[2]] if match else []
         lacks_separator = len(row.cells) == 1 and not known.isdisjoint(ends[1:])
         if match and (
-            all_words or lacks_separator or all(map(_is_number, ends)) or "{" in (match[3] or "")
+            all_words or lacks_separator or all(map(is_unsigned, ends)) or "{" in (match[3] or "")
         ):
             weight = [match[3]] if match[3] and "{" not in match[3] else []
             resplit.append(replace(row, cells=ends + weight))
@@ -121,16 +121,10 @@ def _edge(line: Line) -> Edge:
     return Edge(line, [" ".join(end.split()) for end in cells[:2]], "".join(cells[2:]))
 
 
-def _is_number(end: str) -> bool:
-    """Of a node's spellings, 1_000 and 1e3 are names."""
-    spelt_as_one = re.fullmatch(r"[0-9]+(\.0+|\.?[0-9]*E\+0[0-9])?", end)
-    return bool(spelt_as_one) and whole_number(end) is not None
-
-
 def _node(end: str, are_named: bool) -> Any:
     if not are_named:
         return whole_number(end)
-    return str(whole_number(end)) if "." in end and _is_number(end) else end
+    return str(whole_number(end)) if "." in end and is_unsigned(end) else end
 
 
 def _are_titles(named: list[Edge], edges: list[Edge]) -> bool:

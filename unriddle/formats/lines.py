@@ -27,6 +27,7 @@ _COMMENT_AMONG_NAMES = re.compile(
 )
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
 _RULE = re.compile(r"[\s|+:,;]*[-=_*~‾─━═]{3}[-=_*~‾─-╿\s|+:,;]*")
+_PIECE = re.compile(r'[^\s,;|"]+')
 _WORD = re.compile(r'"((?:[^"]|"")*)"|([^\s,;"]+)')
 
 
@@ -50,12 +51,12 @@ class Line:
     @property
     def words(self) -> list[str]:
         """The pieces between spaces and separators, of whatever kind."""
-        return re.findall(r'[^\s,;|"]+', self.text)
+        return _PIECE.findall(self.text)
 
     @property
     def is_empty(self) -> bool:
         """Whether it is blank, a rule, or nothing but separators."""
-        return not self.text.strip(f' "{SEPARATORS}') or self.is_rule
+        return not _PIECE.search(self.text) or self.is_rule
 
     @property
     def is_delimited(self) -> bool:

@@ -13,7 +13,7 @@ from ..core.errors import ModelError
 from .lines import Line, read_lines
 from .records import DATE
 from .spreadsheets import counts_up, without_labels
-from .typed import whole_number
+from .typed import is_unsigned, whole_number
 
 SIZES = 4, 6, 8, 9, 10, 12, 14, 15, 16, 18, 20, 21, 22, 24, 25
 
@@ -141,11 +141,7 @@ def _looks_like_cells(cells: list[str], line: str) -> bool:
 def _cells(line: Line, text: str) -> list[str]:
     cells = line.cells if text == line.text.strip() else text.split()
     if line.is_delimited and line.separator != "|":  # Elsewhere 1.0 may be a one and two blanks.
-        numbers = [whole_number(cell) if len(cell) > 2 else None for cell in cells]
-        cells = [
-            cell if n is None or cell.isalnum() else str(n)
-            for cell, n in zip(cells, numbers, strict=True)
-        ]
+        cells = [str(whole_number(c)) if not c.isdigit() and is_unsigned(c) else c for c in cells]
     cells = [_WALLS.sub(" ", cell).strip(" '").upper() for cell in cells]
     if not line.is_delimited or (line.separator == "|" and any(len(cell) > 2 for cell in cells)):
         cells = " ".join(cells).split()

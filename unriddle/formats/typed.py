@@ -22,6 +22,7 @@ _LOOK_ALIKES = {
     for char in chars
 }  # fmt: skip
 _NUMBER = re.compile(r"[-+]?[0-9]+(_[0-9]+)*(\.[0-9]*)?([eE][-+]?[0-9]{1,2})?")
+_UNSIGNED = re.compile(r"[0-9]+(\.0+|\.?[0-9]*[eE]\+0[0-9])?")
 #: From here up, a spreadsheet saves a number with an exponent and without its last digits.
 _ROUNDED_FROM = 10**11
 
@@ -60,6 +61,15 @@ def whole_number(text: str) -> int | None:
     value = Decimal(text)
     rounded = int(value.as_tuple().exponent) > 0 and value.copy_abs() >= _ROUNDED_FROM
     return int(value) if int(value) == value and not rounded else None
+
+
+def is_unsigned(text: str) -> bool:
+    """Whether it is digits, or a spreadsheet's spelling of some, where 1_0 or 53. may be no number.
+
+    >>> [is_unsigned(text) for text in ("8", "8.0", "8E+00", "53.", "1_0", "1e3")]
+    [True, True, True, False, False, False]
+    """
+    return bool(_UNSIGNED.fullmatch(text)) and whole_number(text) is not None
 
 
 def certain_number(text: str) -> int:
