@@ -7,7 +7,7 @@ import inspect
 import re
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from numbers import Number
-from typing import Any, NoReturn, Self, TypeVar, cast
+from typing import Any, ClassVar, NoReturn, Self, TypeVar, cast
 
 from ..core.arrays import Array, as_terms, flattened
 from ..core.errors import ModelError, PredicateError, warn
@@ -26,10 +26,14 @@ class Constraint(Condition):
     `violated(values)` may say when the values known so far, the rest being None, rule it out.
     """
 
+    #: Whether it compares its terms with each other, as Python would compare whole tuples.
+    _compares_terms: ClassVar[bool] = False
+
     def __init__(self, args: Iterable[Term]) -> None:
         if type(self).meaning is Condition.meaning:
             raise ModelError(f"give {type(self).__name__} a method meaning(self, values)")
-        super().__init__(as_terms(args, self.function or type(self).__name__))
+        name = self.function or type(self).__name__
+        super().__init__(as_terms(args, name, compared=self._compares_terms))
 
     def __init_subclass__(cls) -> None:
         """Users' own methods are watched, since a slip in one would look like an answer."""

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from itertools import combinations, pairwise
 from typing import Any
 
-from ..core.arrays import as_terms
 from ..core.expressions import And, Expr, Sum
 from .base import Constraint, examples
 
 
 class AllDifferent(Constraint):
     function = "all_different"
+    _compares_terms = True
 
     def meaning(self, values: Sequence[int]) -> bool:
         return len(set(values)) == len(values)
@@ -30,6 +30,7 @@ class AllDifferent(Constraint):
 
 class AllEqual(Constraint):
     function = "all_equal"
+    _compares_terms = True
 
     def meaning(self, values: Sequence[int]) -> bool:
         return len(set(values)) <= 1
@@ -41,10 +42,10 @@ class AllEqual(Constraint):
 @examples((([1, 2, 0],), True), (([],), True), (([1, 2, 1],), False))
 def all_different(xs: Any) -> Expr:
     """No two terms are equal."""
-    return AllDifferent(as_terms(xs, "all_different", compared=True))
+    return AllDifferent(xs)
 
 
 @examples((([2, 2, 2],), True), (([],), True), (([2, 2, 1],), False))
 def all_equal(xs: Any) -> Expr:
     """Every term has the same value."""
-    return AllEqual(as_terms(xs, "all_equal", compared=True))
+    return AllEqual(xs)

@@ -14,6 +14,7 @@ from .base import Constraint, examples, listed
 
 class Increasing(Constraint):
     function = "increasing"
+    _compares_terms = True
 
     def __init__(self, xs: Any, *, strict: bool) -> None:
         super().__init__(xs)
@@ -62,7 +63,7 @@ def increasing(xs: Any, strict: bool = False) -> Expr:
     """No term is less than the one before it; nor equal to it, if strict."""
     if isinstance(strict, Expr):
         raise ModelError("increasing takes its terms in one list: write increasing([x, y])")
-    return Increasing(as_terms(xs, "increasing", compared=True), strict=bool(strict))
+    return Increasing(xs, strict=bool(strict))
 
 
 @examples(
