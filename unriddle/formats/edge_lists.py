@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from dataclasses import replace
 from typing import Any
 
 import networkx as nx
@@ -53,7 +52,8 @@ def read_edge_list(lines: list[Line]) -> Any:
     def resembles(line: Line) -> bool:
         return len(line.words) <= 3 and (holds_numbers(line) or line.words[-1] in known)
 
-    edges = list(every(records(_resplit(rows, known), _edge, resembles)))
+    _resplit(rows, known)
+    edges = list(every(records(rows, _edge, resembles)))
     if not edges:
         raise ModelError("there are no edges here: write two nodes on each line")
     named = [edge for edge in edges if not all(map(is_unsigned, edge.ends))]
@@ -78,7 +78,7 @@ def _without_margins(rows: list[Line]) -> list[Line]:
     return rows
 
 
-def _resplit(rows: list[Line], known: set[str]) -> list[Line]:
+def _resplit(rows: list[Line], known: set[str]) -> None:
     """Rows of single words are read as such where the file's separator plainly does not part them.
 
     Thus `A B 0,5` and `B C 0,7` are two edges, since B is at either end; but `Room A,1` is one.
@@ -95,7 +95,6 @@ def _resplit(rows: list[Line], known: set[str]) -> list[Line]:
         and not later.issuperset(plain[0].group(1, 2))
     ):
         plain[0] = None  # It may be a title.
-    resplit = []
     for row, match in zip(rows, plain, strict=True):
         ends = [match[1], match[2]] if match else []
         lacks_separator = len(row.cells) == 1 and not known.isdisjoint(ends[1:])
@@ -103,10 +102,7 @@ def _resplit(rows: list[Line], known: set[str]) -> list[Line]:
             all_words or lacks_separator or all(map(is_unsigned, ends)) or "{" in (match[3] or "")
         ):
             weight = [match[3]] if match[3] and "{" not in match[3] else []
-            resplit.append(replace(row, cells=ends + weight))
-        else:
-            resplit.append(row)
-    return resplit
+            row.cells = ends + weight
 
 
 def _edge(line: Line) -> Edge:

@@ -70,8 +70,8 @@ def _dimacs(lines: list[Line]) -> Any:
     promised = listed = 0
     for line in (line for line in lines if not line.is_empty):
         kind, *words = line.words
-        kind, numbers = kind.lower(), [n for n in map(whole_number, words) if n is not None]
-        ends = [whole_number(word) for word in words[:2]]
+        kind, parsed = kind.lower(), [whole_number(word) for word in words]
+        ends, numbers = parsed[:2], [number for number in parsed if number is not None]
         if kind == "p" and graph is None and len(numbers) == 2:
             check_size(variables=numbers[0])
             graph, promised = nx.empty_graph(range(1, numbers[0] + 1)), numbers[1]
