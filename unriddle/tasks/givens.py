@@ -16,6 +16,10 @@ from ..core.walks import as_given
 Given = tuple[int, int]
 
 
+def givens_in(model: Model) -> set[Given]:
+    return set(filter(None, map(as_given, model.conditions)))
+
+
 def without_givens(model: Model, grid: Array) -> Model:
     """The model as it would be for a blank grid, with no objective."""
     cells = model.variables_of(grid, "generate")
@@ -68,4 +72,4 @@ def _givens_for(origin: Origin, name: str, rows: Any) -> set[Given] | None:
         raise
     except Exception:  # The user's function may refuse such an argument in any way.
         return None
-    return set(filter(None, map(as_given, model.conditions)))
+    return givens_in(model)

@@ -4,12 +4,18 @@ from __future__ import annotations
 
 import hashlib
 import marshal
-import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from ..core.errors import Declined, LimitReached, PredicateError, WrongAnswer, warn
+from ..core.errors import (
+    Declined,
+    LimitReached,
+    PredicateError,
+    WrongAnswer,
+    warn,
+    warnings_sent_to,
+)
 from .inquiry import Assignment, Inquiry
 
 # Past this many solutions, nobody is asked to list them.
@@ -72,7 +78,7 @@ def testify(inquiry: Inquiry, only_bucket: int | None = None) -> Iterator[Testim
 def recorded(said: Testimony, inquiry: Inquiry) -> Iterator[None]:
     """Notes how the questioning ended, whatever the back end raises."""
     try:
-        with _keeping_warnings(said.warnings):
+        with warnings_sent_to(said.warnings.append):
             yield
         said.status = "complete"
     except LimitReached as stop:
@@ -89,13 +95,6 @@ def recorded(said: Testimony, inquiry: Inquiry) -> Iterator[None]:
     except Exception as error:
         said.status, said.reason = "failed", repr(error)
     said.seconds = inquiry.clock.elapsed
-
-
-@contextmanager
-def _keeping_warnings(kept: list[str]) -> Iterator[None]:
-    with warnings.catch_warnings(action="default", category=UserWarning):
-        warnings.showwarning = lambda message, *_, **__: kept.append(str(message))
-        yield
 
 
 def repeat_warnings(said: Iterable[Testimony]) -> None:

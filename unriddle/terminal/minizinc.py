@@ -71,10 +71,8 @@ class FlatZincRun:
         figures: dict[str, Any] = {"nSolutions": self.found}
         figures |= {"initTime": started, "solveTime": clock.elapsed - started}
         if inquiry:
-            variables, booleans = (
-                inquiry.model.variables,
-                sum(v.boolean for v in inquiry.model.variables),
-            )
+            variables = inquiry.model.variables
+            booleans = sum(variable.boolean for variable in variables)
             figures |= {"variables": len(variables), "boolVariables": booleans}
             figures |= {"intVariables": len(variables) - booleans}
             if self.objective is not None:

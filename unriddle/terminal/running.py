@@ -8,7 +8,6 @@ import linecache
 import os
 import sys
 import traceback
-import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
@@ -16,7 +15,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from ..core.clock import Clock, progress_listener
-from ..core.errors import LimitReached, UnriddleError, WrongAnswer, warn
+from ..core.errors import LimitReached, UnriddleError, WrongAnswer, warn, warnings_sent_to
 from ..core.files import check_writable, is_same_file, write_whole
 from ..core.model import Model
 from ..core.solution import Solution
@@ -123,8 +122,7 @@ class Verb:
             warn(f"{option} is ignored: {reason}")
         self.begin(first)
         if not self._shares_batch(first) or (self.workers == 1 and not self.executor):
-            for instance in batch:  # map() would take a StopIteration from within for its end.
-                yield self.attempt(instance)
+            yield from map(self.attempt, batch)
             return
         from ..tasks.pool import Pool
 
@@ -165,7 +163,7 @@ class Verb:
         except BrokenPipeError:
             raise
         except Exception as error:
-            if instance.alone and isinstance(error, StopIteration):
+            if instance.alone and isinstance(error, StopIteration):  # It would end the run quietly.
                 raise UnriddleError("StopIteration: next() found nothing") from error
             if instance.alone:
                 raise
@@ -256,12 +254,8 @@ def guarded(out: Output, work: Callable[[], Exit]) -> Exit:
     return code
 
 
-@contextlib.contextmanager
-def _plain_warnings(out: Output) -> Iterator[None]:
-    with warnings.catch_warnings():
-        warnings.simplefilter("default", UserWarning)
-        warnings.showwarning = lambda message, *_, **__: out.note(f"warning: {message}")
-        yield
+def _plain_warnings(out: Output) -> contextlib.AbstractContextManager[None]:
+    return warnings_sent_to(lambda message: out.note(f"warning: {message}"))
 
 
 def describe(error: BaseException) -> str:

@@ -33,9 +33,8 @@ def parse_words(puzzle: Puzzle[...], words: list[str], first_is_taken: bool) -> 
     arguments: dict[str, Any] = {}
     for word in _joined(words, names):
         unfilled = [name for name in names[first_is_taken:] if name not in arguments]
-        name, equals, text = word.partition("=")
-        name = normalised(name).strip().replace("-", "_")
-        name = name if name in names else name.lower()
+        typed, equals, text = word.partition("=")
+        name = _as_name(typed, names)
         if not equals or name not in names:
             wants_text = bool(unfilled) and kind_of(puzzle, unfilled[0]) is str
             if equals and name.isidentifier() and not wants_text:
@@ -54,21 +53,25 @@ def parse_words(puzzle: Puzzle[...], words: list[str], first_is_taken: bool) -> 
     return arguments
 
 
+def _as_name(typed: str, names: list[str]) -> str:
+    name = normalised(typed).strip().replace("-", "_")
+    return name if name in names else name.lower()
+
+
 def _joined(words: list[str], names: list[str]) -> list[str]:
     """`n = 8`, `n =8` and `n= 8` are `n=8`; but `text= base=3` leaves text empty."""
 
-    def name_in(word: str) -> str | None:
-        name = normalised(word).partition("=")[0].strip().replace("-", "_")
-        return name if name in names or name.lower() in names else None
+    def is_named(word: str) -> bool:
+        return _as_name(normalised(word).partition("=")[0], names) in names
 
     joined: list[str] = []
-    for word in (word.replace("＝", "=", 1) if name_in(word) else word for word in words):
+    for word in (word.replace("＝", "=", 1) if is_named(word) else word for word in words):
         last = joined[-1] if joined else ""
         awaits_sign = "=" not in last and normalised(word).strip().startswith("=")
         awaits_value = last.endswith("=") and last.count("=") == 1
-        if name_in(last) and awaits_sign:
+        if is_named(last) and awaits_sign:
             joined[-1] += word.strip().replace("＝", "=", 1)
-        elif name_in(last) and awaits_value and not ("=" in word and name_in(word)):
+        elif is_named(last) and awaits_value and not ("=" in word and is_named(word)):
             joined[-1] += word
         else:
             joined.append(word)

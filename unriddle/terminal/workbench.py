@@ -13,12 +13,12 @@ from ..core.clock import Clock
 from ..core.errors import ModelError
 from ..core.model import Model
 from ..core.solution import Solution
-from ..core.walks import as_given
 from ..formats.grids import write_grid
 from ..formats.records import only
 from ..pictures import Board, picture_of
 from ..tasks.explaining import MAX_LARGER_REPAIRS, Explanation, explain
 from ..tasks.generating import Generated, generate, grid_of
+from ..tasks.givens import givens_in
 from ..tasks.uniqueness import uniqueness
 from .instances import Instance
 from .running import Exit, Verb
@@ -146,15 +146,15 @@ def _rebuilt(instance: Instance, text: str) -> Model:
 
 
 def _check_reads_back(model: Model, made: Generated) -> None:
-    given = set(filter(None, map(as_given, model.conditions)))
-    cells = model.variables_of(grid_of(model), "generate")
-    solved = made.solution[grid_of(made.solution.model)]
-    full, wanted = (
-        {(cell.index, value) for cell, value in zip(cells, flattened(rows), strict=True)}
-        for rows in (solved, made.givens)
-    )
-    indices = {cell.index for cell in cells}
-    if not wanted & full <= {pair for pair in given if pair[0] in indices} <= full:
+    """The model must have each new given, and no other that differs from the solution."""
+    indices = [cell.index for cell in model.variables_of(grid_of(model), "generate")]
+    solved = flattened(made.solution[grid_of(made.solution.model)])
+    full = dict(zip(indices, solved, strict=True))
+    wanted = {
+        pair for pair in zip(indices, flattened(made.givens), strict=True) if pair[1] is not None
+    }
+    given = givens_in(model)
+    if wanted - given or any(full.get(index, value) != value for index, value in given):
         raise ModelError(
             "the new givens would not read back as they are: state each as grid[r, c] == value, "
             "and annotate them as list[list[int | None]] if 0 is a value"

@@ -18,7 +18,12 @@ from .syntax import Call, Declaration, Goal, Interval, Name, as_set, parse
 from .unknowns import ASSUMED_BOUND, Posted, Unknown, all_determined, infer_bounds, unknowns_in
 
 _KIND_NAMES = {"i": "an integer", "b": "a Boolean", "n": "a constant", "s": "a constant set"}
-_NEAREST = {"most_constrained": "first_fail", "middle": "median", "interval": "split"}
+_NEAREST = {
+    "most_constrained": "first_fail",
+    "middle": "median",
+    "interval": "split",
+    "indomain": "min",
+}
 
 
 class Shown(NamedTuple):
@@ -257,18 +262,17 @@ class _Reader:
                 yield from self._phases(args[0])
             elif len(args) >= 3 and annotation.text in ("int_search", "bool_search"):
                 words = [getattr(arg, "text", "").removeprefix("indomain_") for arg in args[1:3]]
-                select, choose = (_NEAREST.get(word, word) for word in words)
-                choose = choose.replace("indomain", "min")
-                for word, known in (select, SELECTIONS), (choose, CHOICES):
-                    if word not in known:
-                        warn(f"the search knows no {word}, and takes {known[0]} in its place")
-                yield (
-                    self._value(args[0]),
-                    select if select in SELECTIONS else "input_order",
-                    choose if choose in CHOICES else "min",
-                )
+                select, choose = map(_nearest, words, (SELECTIONS, CHOICES))
+                yield self._value(args[0]), select, choose
             elif isinstance(annotation, Name):
                 warn(f"the annotation {annotation.text} on the solve item is ignored")
+
+
+def _nearest(word: str, known: tuple[str, ...]) -> str:
+    if (word := _NEAREST.get(word, word)) in known:
+        return word
+    warn(f"the search knows no {word}, and takes {known[0]} in its place")
+    return known[0]
 
 
 def _shape(axes: list[Interval]) -> tuple[int, ...]:
