@@ -31,7 +31,7 @@ from unriddle.models.magic_square import magic_square
 from unriddle.models.queens import queens
 from unriddle.models.sudoku import sudoku
 from unriddle.solvers.backtrack import Backtrack
-from unriddle.tasks.timing import machine
+from unriddle.solvers.verification.timing import machine
 
 UNRIDDLE = [sys.executable, "-m", "unriddle"]
 partial = functools.partial

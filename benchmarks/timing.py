@@ -5,7 +5,7 @@ import statistics
 import subprocess
 import time
 
-from unriddle.tasks.processes import Child, hear, supervised
+from unriddle.runtime.processes import Child, hear, supervised
 
 REPEATS = 3
 LONG_SECONDS = 5  # A run this long is not repeated.

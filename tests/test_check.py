@@ -16,7 +16,7 @@ from unriddle.models.golomb import golomb
 from unriddle.models.keypad import keypad
 from unriddle.models.queens import queens
 from unriddle.solvers.backtrack import Backtrack
-from unriddle.tasks import testimony
+from unriddle.solvers.verification import reports
 
 
 class Faulty(u.Backend):
@@ -116,7 +116,7 @@ def test_a_partial_result_can_refute_a_complete_one():
 
 
 def test_sets_too_large_to_keep_are_still_told_apart(monkeypatch):
-    monkeypatch.setattr(testimony, "_MOST_VALUES_KEPT", 200)
+    monkeypatch.setattr(reports, "_MOST_VALUES_KEPT", 200)
     (found,) = u.check(queens(9), [DROPS, "backtrack"], shrink=False).disagreements
     assert found.culprit == "drops"
     assert found.solution is not None

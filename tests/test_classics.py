@@ -14,8 +14,8 @@ from unriddle.models.kaprekar import kaprekar
 from unriddle.models.kaprekar_counterexample import kaprekar_counterexample
 from unriddle.models.knight_tour import knight_tour
 from unriddle.models.queens import queens
-from unriddle.tasks.asking import summary_of
-from unriddle.tasks.inquiry import Inquiry
+from unriddle.solvers.verification.search import Inquiry
+from unriddle.tasks.solutions import summary_of
 
 DICE = random.Random(1)
 

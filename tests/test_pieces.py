@@ -9,7 +9,7 @@ import pytest
 import unriddle as u
 from unriddle.models.golomb import golomb
 from unriddle.models.queens import queens
-from unriddle.tasks import splitting
+from unriddle.solvers.verification import splitting
 
 # Version 1 of the format, for 4 queens, with the first of its two pieces counted as 1.
 STORED = Path(__file__).with_name("checkpoint-1.json")

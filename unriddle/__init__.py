@@ -5,35 +5,40 @@ from .constraints.base import Constraint
 from .constraints.counting import cardinality, count_of
 from .constraints.difference import all_different, all_equal
 from .constraints.digits import number
+from .constraints.graphs.routes import hamiltonian_cycle, hamiltonian_path, walk
 from .constraints.logic import all_of, any_of, if_then_else, implies
 from .constraints.ordering import increasing, lex_leq
 from .constraints.permutations import circuit, inverse
 from .constraints.predicates import predicate
-from .constraints.routes import hamiltonian_cycle, hamiltonian_path, walk
 from .constraints.scheduling import cumulative, no_overlap
 from .constraints.selection import element, maximum, minimum
 from .constraints.tables import one_of, table
+from .core import moved as _moved
 from .core.errors import Declined, LimitReached, ModelError, UnriddleError, WrongAnswer
 from .core.inspection import evaluator, variables_in
 from .core.limits import check_size
 from .core.model import Model
 from .core.puzzle import puzzle
 from .core.solution import Solution
+from .recipes.dialogues import Dialogue
+from .recipes.maps import map_graph, map_report
 from .solvers.protocol import Backend, Job
 from .solvers.specialists import specialist
-from .tasks.asking import count, solutions, solve
-from .tasks.checking import check
-from .tasks.comparing import compare
-from .tasks.explaining import explain
-from .tasks.exporting import export
-from .tasks.generating import generate
-from .tasks.knowledge import Dialogue
-from .tasks.maps import map_graph, map_report
-from .tasks.sampling import sample
+from .tasks.check import check
+from .tasks.compare import compare
+from .tasks.count import count
+from .tasks.explain import explain
+from .tasks.export import export
+from .tasks.generate import generate
+from .tasks.sample import sample
+from .tasks.solutions import solutions
+from .tasks.solve import solve
 from .tasks.trials import trials
-from .tasks.uniqueness import unique
+from .tasks.unique import unique
 
 __version__ = "0.1.0"
+
+_moved.keep_importable()
 
 __all__ = [
     "Backend",

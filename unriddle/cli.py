@@ -12,16 +12,22 @@ import typer
 from typer import Argument, Option
 
 from . import __version__
-from .tasks.checking import DEFAULT_TIME_LIMIT
-from .terminal import listing, minizinc, scaffold
-from .terminal.checking import Check
-from .terminal.comparing import Compare
-from .terminal.exporting import Export, run_fuzzer
+from .solvers.verification.selection import DEFAULT_TIME_LIMIT
 from .terminal.output import Output
 from .terminal.running import Exit, Verb, guarded
-from .terminal.solving import Count, Sample, Solve
-from .terminal.trials import RunTrials
-from .terminal.workbench import Explain, Generate, Unique
+from .terminal.verbs import listing, minizinc
+from .terminal.verbs.check import Check
+from .terminal.verbs.compare import Compare
+from .terminal.verbs.count import Count
+from .terminal.verbs.explain import Explain
+from .terminal.verbs.export import Export
+from .terminal.verbs.fuzz import run_fuzzer
+from .terminal.verbs.generate import Generate
+from .terminal.verbs.new import write_new_puzzle
+from .terminal.verbs.sample import Sample
+from .terminal.verbs.solve import Solve
+from .terminal.verbs.trials import RunTrials
+from .terminal.verbs.unique import Unique
 
 app = typer.Typer(
     help="Write a puzzle once; several solvers solve it, count it and check one another.",
@@ -235,7 +241,7 @@ def fzn(
 @app.command()
 def new(name: Annotated[str, Argument(help="Writes NAME.py and test_NAME.py.")]) -> None:
     """Start a puzzle of your own."""
-    plainly(lambda out: scaffold.new(name, out))
+    plainly(lambda out: write_new_puzzle(name, out))
 
 
 @app.command()

@@ -22,7 +22,10 @@ STOPPING_EARLY = """
 import sys
 from unriddle import LimitReached, cli
 from unriddle.formats.checkpoints import Checkpoint
-from unriddle.tasks import splitting
+try:
+    from unriddle.solvers.verification import splitting
+except ImportError:
+    from unriddle.tasks import splitting
 
 def add(self, piece, count):
     self.counts[piece] = count

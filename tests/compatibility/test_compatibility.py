@@ -1,6 +1,7 @@
 """Whatever worked with a release, or was stored by it, still works. `record.py` adds a release."""
 
 import json
+import pickle
 import subprocess
 import sys
 from pathlib import Path
@@ -114,3 +115,22 @@ def test_what_export_wrote_is_read_and_keeps_its_form(cli, files):
     exported, stored = cli("export", "queens", 2, "--to", "dimacs").stdout, Path("queens.cnf")
     assert exported.partition("\n")[0] == stored.read_text().partition("\n")[0]
     assert comments(exported) == comments(stored.read_text())
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "constraints.routes.EitherWay",
+        "constraints.routes.UndirectedCircuit",
+        "constraints.routes.walk",
+        "tasks.asking.count",
+        "tasks.asking.solve",
+        "tasks.checking.check",
+        "tasks.knowledge.Dialogue",
+        "tasks.results.Result",
+        "tasks.uniqueness.unique",
+    ],
+)
+def test_a_pickle_finds_what_has_moved(path):
+    module, _, name = f"unriddle.{path}".rpartition(".")
+    assert pickle.loads(f"c{module}\n{name}\n.".encode()).__name__ == name

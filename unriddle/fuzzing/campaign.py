@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ..core.clock import progress_listener
+from ..runtime.processes import Child, hear, supervised
 from ..solvers.protocol import Backend
-from ..tasks.processes import Child, hear, supervised
 from .generator import Case
 from .trial import SECONDS_FOR_A_SMALL_MODEL, faults
 

@@ -10,7 +10,9 @@ from ..core.errors import Declined
 from ..core.expressions import Variable
 from ..core.model import Model
 from ..solvers.protocol import Backend
-from ..tasks.asking import count, solutions, solve
+from ..tasks.count import count
+from ..tasks.solutions import solutions
+from ..tasks.solve import solve
 
 SECONDS_FOR_A_SMALL_MODEL = 30
 

@@ -1,1 +1,1 @@
-"""What can be asked of a model, and the results."""
+"""A file for each verb: its function, and its result."""

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any
 
 from ..core.clock import Clock
 from ..core.errors import LimitReached, ModelError
 from ..core.model import Model
 from ..core.solution import Solution, checked_already
+from ..pictures.drawable import Drawable
 from ..solvers.protocol import Values
 from ..solvers.registry import Solver
-from .inquiry import Inquiry
-from .results import Drawable
+from ..solvers.verification.search import Inquiry
 
 DEFAULT_RUNS = 1000
 
@@ -113,21 +112,3 @@ def _succeed(result: Trials, inquiry: Inquiry, values: Values, run: int, times: 
     for route in inquiry.model.routes[:1]:
         visits = solution[route]
         result.closed += times * (len(visits) > 2 and route.graph.has_edge(visits[-1], visits[0]))
-
-
-def opening_scores(model: Model) -> tuple[str, dict[Any, int]]:
-    """What the heuristics go by at the start, and its name.
-
-    For a route, each node's accessibility. Otherwise how many options each (variable, value)
-    would eliminate, itself included.
-    """
-    from ..solvers.heuristics.passes import ordered_neighbours, route_of
-    from ..solvers.heuristics.placing import Placer
-
-    if route := route_of(model):
-        return "accessibility", dict(
-            zip(route.nodes, map(len, ordered_neighbours(route)), strict=True)
-        )
-    placer = Placer(model.variables, model.conditions, Clock())
-    scores = placer.eliminations({}, placer.opening({}))
-    return "elimination", {placer.options[option]: score for option, score in scores.items()}

@@ -20,8 +20,8 @@ from ..core.files import check_writable, is_same_file, write_whole
 from ..core.model import Model
 from ..core.solution import Solution
 from ..pictures import Picture, picture_of
-from ..tasks.asking import inquire
-from ..tasks.inquiry import Inquiry
+from ..solvers.verification.search import Inquiry
+from ..solvers.verification.splitting import inquire
 from .instances import Instance, instances
 from .loading import USER_MODULE, source_of
 from .output import Output, Transcript
@@ -105,7 +105,7 @@ class Verb:
         self.prepare()
         with contextlib.ExitStack() as stack:
             if self.cluster:
-                from ..tasks.pool import dask_executor
+                from ..runtime.pool import dask_executor
 
                 self.executor = stack.enter_context(dask_executor(self.cluster))
             worst = max(self.attempt_each(batch), default=Exit.ANSWERED)
@@ -124,7 +124,7 @@ class Verb:
         if not self._shares_batch(first) or (self.workers == 1 and not self.executor):
             yield from map(self.attempt, batch)
             return
-        from ..tasks.pool import Pool
+        from ..runtime.pool import Pool
 
         template = replace(self, workers=1, cluster=None, executor=None, out=Transcript())
         pool = Pool(self.workers, self.executor)

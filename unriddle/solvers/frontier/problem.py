@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...constraints.automata import Regular
-from ...constraints.routes import EitherWay, HamiltonianRoute, Steps
+from ...constraints.graphs.routes import EitherWay, HamiltonianRoute, Steps
 from ...constraints.scheduling import Cumulative
 from ...core.domain import BOOLEAN, Domain
 from ...core.evaluator import Program

@@ -6,7 +6,7 @@ import random
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ...constraints.routes import HamiltonianRoute
+from ...constraints.graphs.routes import HamiltonianRoute
 from ...core.evaluator import Judge
 from ...core.intervals import Intervals
 from ...core.model import Model

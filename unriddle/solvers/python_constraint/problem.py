@@ -9,9 +9,9 @@ from typing import Any
 import constraint
 
 from ...constraints.difference import AllDifferent, AllEqual
+from ...constraints.graphs.routes import Steps, UndirectedCircuit
 from ...constraints.ordering import Increasing
 from ...constraints.permutations import Circuit
-from ...constraints.routes import Steps, UndirectedCircuit
 from ...core.errors import Declined
 from ...core.evaluator import Program
 from ...core.expressions import Comparison, Expr, Variable

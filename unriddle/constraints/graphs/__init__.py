@@ -1,0 +1,1 @@
+"""Constraints and structures on networkx graphs."""

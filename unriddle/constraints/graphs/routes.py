@@ -1,0 +1,205 @@
+"""Paths, cycles and walks on networkx graphs."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import pairwise
+from typing import Any
+
+from ...core.domain import Domain
+from ...core.errors import ModelError, NoSuchIndex
+from ...core.expressions import And, Constant, Expr, Or, Truth
+from ...core.iterables import items_of
+from ...core.limits import check_size
+from ...core.model import Model
+from ...core.numbers import Bounds, whole
+from ...core.route import Route
+from ..automata import Regular
+from ..base import Constraint
+from ..logic import implies
+from ..permutations import Circuit, successive
+from ..tables import Rows, Table
+
+
+class UndirectedCircuit(Constraint):
+    """A circuit that leaves `anchor` by the lesser of its two neighbours, so it counts once."""
+
+    def __init__(self, successors: Sequence[Expr], anchor: int, neighbours: Sequence[int]) -> None:
+        super().__init__(successors)
+        self.anchor, self.neighbours = anchor, neighbours
+        self.circuit = Circuit([])
+
+    def meaning(self, values: Sequence[int]) -> bool:
+        return self.circuit.meaning(values) and values[self.anchor] < values.index(self.anchor)
+
+    def violated(self, values: Sequence[int | None]) -> bool:
+        leaving = values[self.anchor]
+        backwards = leaving is not None and self.anchor in values[: max(leaving + 1, 0)]
+        return backwards or self.circuit.violated(values)
+
+    def decompose(self) -> Expr:
+        xs, anchor = self.args, self.anchor
+        oriented = (implies(xs[last] == anchor, xs[anchor] < last) for last in self.neighbours)
+        return And([Circuit(xs), xs[anchor] != max(self.neighbours, default=anchor), *oriented])
+
+
+class EitherWay(Constraint):
+    """One of two nodes follows the other. The operands are their successors."""
+
+    def __init__(self, successors: Sequence[Expr], u: int, v: int) -> None:
+        super().__init__([successors[u], successors[v]])
+        self.u, self.v = u, v
+
+    def meaning(self, values: Sequence[int]) -> bool:
+        return values[0] == self.v or values[1] == self.u
+
+    def bounds(self, ranges: Sequence[Bounds]) -> Bounds:
+        wanted = list(zip(ranges, (self.v, self.u), strict=True))
+        return int(any(lo == hi == to for (lo, hi), to in wanted)), int(
+            any(lo <= to <= hi for (lo, hi), to in wanted)
+        )
+
+    def decompose(self) -> Expr:
+        return Or([self.args[0] == self.v, self.args[1] == self.u])
+
+
+class Steps(Regular):
+    """Each term is a neighbour of the one before: an automaton whose state is the last node."""
+
+    def __init__(self, xs: Sequence[Expr], neighbours: list[list[int]]) -> None:
+        moves = [{to: to + 1 for to in out} for out in [range(len(neighbours)), *neighbours]]
+        super().__init__(xs, moves, range(len(moves)))
+
+    def decompose(self) -> Expr:
+        edges = Rows((state - 1, to) for state, to, _ in self.transitions if state)
+        return And(Table(pair, edges) for pair in pairwise(self.args))
+
+
+class HamiltonianRoute(Route):
+    """A route through every node, held as each node's successor.
+
+    A path is a cycle through one extra node, numbered last, which stands for its two ends.
+    """
+
+    def __init__(
+        self, model: Model, graph: Any, name: str, ends: tuple[Any, Any], *, closed: bool
+    ) -> None:
+        super().__init__(graph, name)
+        self.closed = closed
+        self.start, self.end = (None if node is None else self.number(node) for node in ends)
+        size = len(self.nodes)
+        options = [[to for to in out if to != node] for node, out in enumerate(self.neighbours)]
+        if not closed:
+            for node in range(size) if self.end is None else [self.end]:
+                options[node].append(size)
+            options.append(list(range(size)) if self.start is None else [self.start])
+        # A node with nowhere to go gets itself, which no longer circuit allows.
+        model.declare_route(self, [Domain.of(out or [node]) for node, out in enumerate(options)])
+        self.origin = (self.start or 0) if closed else size
+        self.rule: Expr = Circuit(self.variables)
+        if closed and size == 1:
+            self.rule = Truth(len(self.neighbours[0]))
+        elif closed and not self.directed:
+            anchor = min(range(size), key=lambda node: len(options[node]))
+            self.rule = UndirectedCircuit(self.variables, anchor, options[anchor])
+        self._visits: list[Expr] = [Constant(self.origin)]
+        model.add(self.rule)
+
+    def visits(self, values: Sequence[int]) -> list[Hashable]:
+        order = [self.origin]
+        for _ in self.variables[1:]:
+            order.append(values[self.variables[order[-1]].index])
+        return [self.nodes[number] for number in order if number < len(self.nodes)]
+
+    def values_for(self, visits: Sequence[Hashable]) -> list[int]:
+        order = [self.number(node) for node in visits] + [self.origin] * (not self.closed)
+        following = dict(pairwise(order + order[:1]))
+        if isinstance(self.rule, UndirectedCircuit):
+            preceding = {to: node for node, to in following.items()}
+            if following.get(self.rule.anchor, 0) > preceding.get(self.rule.anchor, 0):
+                following = preceding
+        return [following.get(node, -1) for node in range(len(self.variables))]
+
+    def uses(self, u: Hashable, v: Hashable) -> Expr:
+        tail, head = self.number(u), self.number(v)
+        if self.directed:
+            return self.variables[tail] == head  # type: ignore[no-any-return]
+        return EitherWay(self.variables, tail, head)
+
+    def at(self, i: int, node: Hashable) -> Expr:
+        number, size = self.number(node), len(self.nodes)
+        steps = _position(i, size) + (not self.closed)
+        if steps == len(self.variables) - 1:
+            return self.variables[number] == self.origin  # type: ignore[no-any-return]
+        check_size(terms=steps * size)
+        return successive(self.variables, self._visits, steps)[steps] == number  # type: ignore[no-any-return]
+
+
+class Walk(Route):
+    """A route that may revisit nodes, held as the node at each position."""
+
+    def visits(self, values: Sequence[int]) -> list[Hashable]:
+        return [self.nodes[values[variable.index]] for variable in self.variables]
+
+    def values_for(self, visits: Sequence[Hashable]) -> list[int]:
+        return [self.number(node) for node in visits]
+
+    def uses(self, u: Hashable, v: Hashable) -> Expr:
+        arcs = {(self.number(u), self.number(v))}
+        arcs |= set() if self.directed else {(self.number(v), self.number(u))}
+        return Or((x == a) & (y == b) for x, y in pairwise(self.variables) for a, b in sorted(arcs))
+
+    def at(self, i: int, node: Hashable) -> Expr:
+        return self.variables[_position(i, len(self.variables))] == self.number(node)  # type: ignore[no-any-return]
+
+
+def hamiltonian_path(
+    model: Model, graph: Any, start: Hashable = None, end: Hashable = None, name: str = "route"
+) -> Route:
+    """A path that visits each node once. A path and its reverse are two."""
+    return HamiltonianRoute(_checked(model), graph, name, (start, end), closed=False)
+
+
+def hamiltonian_cycle(
+    model: Model, graph: Any, start: Hashable = None, name: str = "route"
+) -> Route:
+    """A cycle through each node. It counts once: `start` only says where its list begins."""
+    return HamiltonianRoute(_checked(model), graph, name, (start, None), closed=True)
+
+
+def walk(
+    model: Model,
+    graph: Any,
+    length: int,
+    start: Hashable = None,
+    starts: Iterable[Hashable] | None = None,
+    name: str = "route",
+) -> Route:
+    """A sequence of `length` nodes, each a neighbour of the one before. Nodes may recur."""
+    _checked(model)
+    route, length = Walk(graph, name), whole(length, "a walk's length")
+    if length < 1:
+        raise ModelError(f"a walk's length counts its nodes, so give 1 or more, not {length}")
+    if start is not None and starts is not None:
+        raise ModelError("give a walk either start= (one node) or starts= (several), not both")
+    if starts is not None and not isinstance(starts, Iterable):
+        raise ModelError(f"starts= takes several nodes: write start={starts!r} for one")
+    check_size(variables=length)
+    anywhere = Domain.between(0, len(route.nodes) - 1)
+    allowed = [start] if start is not None else starts
+    first = anywhere if allowed is None else Domain.of(map(route.number, items_of(allowed)))
+    model.declare_route(route, [first if first.size else anywhere] + [anywhere] * (length - 1))
+    model.add(Steps(route.variables, route.neighbours) if first.size else False)
+    return route
+
+
+def _checked(model: Model) -> Model:
+    if not isinstance(model, Model):
+        raise ModelError("a route takes the model first, as in hamiltonian_path(model, graph)")
+    return model
+
+
+def _position(i: int, length: int) -> int:
+    if not -length <= (i := whole(i, "a position on a route")) < length:
+        raise NoSuchIndex(f"this route has no position {i}: choose from 0..{length - 1}")
+    return i % length

@@ -1,0 +1,1 @@
+"""Modelling aids, built on the public names."""

@@ -1,0 +1,135 @@
+"""Who knows what: public statements that narrow a model's solutions in turn."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+from ..constraints.tables import table
+from ..core.arrays import Array
+from ..core.errors import ModelError
+from ..core.evaluator import Program
+from ..core.expressions import Expr
+from ..core.model import Model
+from ..core.walks import scope
+from ..tasks.solutions import solutions
+
+MAX_WORLDS = 1_000_000
+_MOST_CANDIDATES_SHOWN = 12
+
+World = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Statement:
+    """True in some of the worlds that were possible when it was formed. Combine with & | ~."""
+
+    true_in: frozenset[World]
+    possible: frozenset[World]
+
+    def __invert__(self) -> Statement:
+        return Statement(self.possible - self.true_in, self.possible)
+
+    def __and__(self, other: Statement) -> Statement:
+        return Statement(self.true_in & _statement(other).true_in, self.possible & other.possible)
+
+    def __or__(self, other: Statement) -> Statement:
+        return ~(~self & ~_statement(other))
+
+    def __bool__(self) -> NoReturn:
+        raise ModelError("a statement has no truth value: write & | ~ for and, or, not")
+
+
+class Dialogue:
+    """Begin one once the model has all that everybody knows. Each line said is added to it.
+
+    >>> model = Model()
+    >>> x, y = model.int_var("x", 1, 3), model.int_var("y", 1, 3)
+    >>> model.add(x <= y)
+    >>> dialogue = Dialogue(model)
+    >>> dialogue.say("Sam cannot tell the pair", ~dialogue.agent(x + y).knows())
+    >>> sorted((s["x"], s["y"]) for s in solutions(model))
+    [(1, 3), (2, 2)]
+    """
+
+    def __init__(self, model: Model) -> None:
+        self.model, self.variables = model, list(model.variables)
+        worlds = solutions(model.with_rules(model.rules), limit=MAX_WORLDS + 1)
+        self.possible = frozenset(solution.assignment for solution in worlds)
+        if len(self.possible) > MAX_WORLDS:
+            raise ModelError(
+                f"a dialogue takes at most {MAX_WORLDS:,} candidates: narrow the model"
+            )
+        self.lines = [("at the start", self.possible)]
+        model.notes["dialogue"] = self
+
+    def agent(self, *sees: Any) -> Agent:
+        """Someone who is told the values of these expressions, and hears every line."""
+        return Agent(self, self._viewer(sees))
+
+    def that(self, condition: Expr) -> Statement:
+        """A condition of the model, as a statement."""
+        view = self._viewer([condition])
+        return Statement(frozenset(w for w in self.possible if view(w)[0]), self.possible)
+
+    def say(self, line: str, statement: Statement | Expr) -> None:
+        """Announce something true. `line` labels the constraint that this adds."""
+        told = self.that(statement) if isinstance(statement, Expr) else _statement(statement)
+        self.possible &= told.true_in
+        self.lines.append((line, self.possible))
+        self.model.add(table(self.variables, self.possible), label=line)
+
+    @staticmethod
+    def report(solutions: Any, model: Model) -> dict[str, Any]:
+        """The candidates left after each line. Use it as `@puzzle(summarise=Dialogue.report)`."""
+        dialogue = model.notes["dialogue"]
+        stages = [
+            {"line": line, "candidates": len(left)}
+            | ({"left": sorted(map(list, left))} if len(left) <= _MOST_CANDIDATES_SHOWN else {})
+            for line, left in dialogue.lines
+        ]
+        return {"variables": [variable.name for variable in dialogue.variables], "stages": stages}
+
+    def _viewer(self, things: Any) -> Callable[[World], tuple[int | None, ...]]:
+        terms = [item for thing in things for item in Array.of(thing).items]
+        self.model.variables_of(scope(*terms), "a dialogue")  # Refuses another model's.
+        program = Program(terms, self.variables)
+        return lambda world: tuple(program.evaluate(world))
+
+
+@dataclass(frozen=True)
+class Agent:
+    dialogue: Dialogue
+    view: Callable[[World], object]
+
+    def knows(self, *what: Any) -> Statement:
+        """The agent can tell the value of each of these; given none, the whole solution."""
+        if any(isinstance(thing, Statement) for thing in what):
+            raise ModelError("knows takes expressions: write knows_that(statement)")
+        answer = self.dialogue._viewer(what or self.dialogue.variables)
+        return self._sure(self.dialogue.possible, lambda worlds: len(set(map(answer, worlds))) == 1)
+
+    def knows_that(self, fact: Statement | Expr) -> Statement:
+        """The fact is true in every world that the agent now thinks possible."""
+        told = self.dialogue.that(fact) if isinstance(fact, Expr) else _statement(fact)
+        return self._sure(self.dialogue.possible, told.true_in.issuperset)
+
+    def knew_that(self, fact: Statement) -> Statement:
+        """The agent knew it already when the statement was formed, before anyone said it."""
+        return self._sure(_statement(fact).possible, fact.true_in.issuperset)
+
+    def _sure(self, possible: frozenset[World], test: Callable[[list[World]], bool]) -> Statement:
+        alike: dict[object, list[World]] = defaultdict(list)
+        for world in possible:
+            alike[self.view(world)].append(world)
+        return Statement(
+            frozenset(w for worlds in alike.values() if test(worlds) for w in worlds), possible
+        )
+
+
+def _statement(value: object) -> Statement:
+    if not isinstance(value, Statement):
+        raise ModelError(f"{value!r} is no statement: write agent.knows() or dialogue.that(x > 1)")
+    return value

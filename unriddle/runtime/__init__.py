@@ -1,0 +1,1 @@
+"""The supervisor of everything that can outlast its deadline."""

@@ -1,0 +1,176 @@
+"""Puts questions to one back end, keeps its time, and verifies every solution that it gives."""
+
+from __future__ import annotations
+
+import operator
+import random
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
+
+from ...core.clock import Clock
+from ...core.errors import Declined, LimitReached, WrongAnswer
+from ...core.evaluator import Judge
+from ...core.model import Model, require_model
+from ...core.numbers import spelt, whole
+from .. import registry
+from ..protocol import Job, Values
+from ..registry import Solver
+
+Assignment = tuple[int, ...]
+
+# For a back end that cannot project: the most values remembered on its behalf.
+MAX_PROJECTED_VALUES = 50_000_000
+
+
+class Inquiry:
+    def __init__(
+        self,
+        model: Model,
+        solver: Solver | None,
+        clock: Clock,
+        over: Any = None,
+        seed: int | None = None,
+        workers: int = 1,
+    ) -> None:
+        self.model, self.clock = require_model(model).copy(), clock
+        # What the back end, or a piece of the work, concludes is confirmed here and only here.
+        self.assumed, self.model.assumed = self.model.assumed, None
+        self.confirmed: set[tuple[int | None, bool]] = set()
+        self.backend = registry.backend(solver or "auto", model)
+        over = model.shown if over is None else over
+        self.over = None if over is None else [v.index for v in model.variables_of(over, "over=")]
+        if self.over is not None and len(self.over) == len(model.variables):
+            self.over = None
+        if seed is None and not self.backend.complete:  # A heuristic should not always fail alike.
+            seed = random.getrandbits(60)
+        self.job = Job(self.model, clock, seed=whole(seed or 0, "seed"), workers=workers)
+        self.optimum: int | None = None
+
+    @property
+    def solver(self) -> str:
+        """Who answered."""
+        return self.job.stats.get("solver", self.backend.label)  # type: ignore[no-any-return]
+
+    @cached_property
+    def judge(self) -> Judge:
+        return Judge(self.model, self.clock)
+
+    def first(self) -> Assignment | None:
+        """Any solution, for a model with no objective."""
+        with self.asking("solve"):
+            values = self.backend.solve(self.job)
+        if values is None:
+            self.confirm_no_others(self.optimum)
+        return None if values is None else self.verified(values)
+
+    def improvements(self) -> Iterator[Assignment]:
+        """Ever better solutions. If this ends without raising, the last is optimal."""
+        sign, best = -1 if self.model.maximising else 1, None
+        with self.asking("optimise"):
+            for values in self.backend.improve(self.job):
+                assignment = self.verified(values)
+                objective = self.judge.objective(assignment)
+                assert objective is not None
+                if best is None or sign * objective < sign * best:
+                    best = objective
+                    yield assignment
+                self.clock.tick(f"best so far: {spelt(best)}")
+        self.confirm_no_others(None if best is None else best - sign)
+        self.optimum = best
+
+    def listing(self) -> Iterator[Assignment]:
+        """Each solution, or each optimal one, once for each projection."""
+        found = 0
+        seen: set[Assignment] = set()
+        try:
+            job = self.job_over_optima("list")
+            with self.asking("list"):
+                for values in self.backend.solutions(job) if job else ():
+                    assignment = self.verified(values)
+                    self.clock.tick(None if found & 1023 else f"{found:,} solutions")
+                    if self.over is not None and not self.backend.projects:
+                        if (key := self.key(assignment)) in seen:
+                            continue
+                        if len(seen) * (len(key) + 10) > MAX_PROJECTED_VALUES:
+                            raise LimitReached("too many projections to remember: use backtrack")
+                        seen.add(key)
+                    found += 1
+                    yield assignment
+            self.confirm_no_others(self.optimum, listing=True)
+        except LimitReached as stop:
+            stop.found = found
+            raise
+
+    def count(self) -> int:
+        if not self.backend.counts_without_listing or (
+            self.over is not None and not self.backend.projects
+        ):
+            with self.asking("count"):
+                return sum(1 for _ in self.listing())
+        job = self.job_over_optima("count")
+        with self.asking("count"):
+            count = self.backend.count(job) if job else 0
+        self.confirm_no_others(self.optimum, listing=True, found=count)
+        return count
+
+    def draws(self, k: int) -> list[Assignment]:
+        with self.asking("sample"):
+            job = self.job_over_optima("sample")
+            drawn = [self.verified(values) for values in self.backend.sample(job, k)] if job else []
+        if k and not drawn:
+            self.confirm_no_others(self.optimum)
+        return drawn
+
+    def confirm_no_others(self, worst: int | None, listing: bool = False, found: int = 0) -> None:
+        """Raise LimitReached if a solution no worse than `worst` may lie past an assumed bound."""
+        if self.assumed is None or (worst, listing) in self.confirmed:
+            return
+        with self.clock.interrupting():
+            relaxed = self.assumed.relaxation(worst, listing)
+        if relaxed is not None and Inquiry(relaxed, "auto", self.clock).first() is not None:
+            raise LimitReached(self.assumed.doubt, found)
+        self.confirmed.add((worst, listing))
+
+    def key(self, assignment: Assignment) -> Assignment:
+        """What tells one solution from another."""
+        return assignment if self.over is None else tuple([assignment[i] for i in self.over])
+
+    def job_over_optima(self, task: str) -> Job | None:
+        """The job whose solutions are the ones to list or count; None if there are none."""
+        model, objective = self.model, self.model.objective
+        if objective is not None and (
+            self.assumed or not self.backend.ranges_over_optima(self.job, task)
+        ):
+            if self.optimum is None and not sum(1 for _ in self.improvements()):
+                return None
+            model = model.restricted(objective == self.optimum)
+        job = self.job.about(model)
+        job.over = self.over if self.backend.projects else None
+        return job
+
+    def verified(self, values: Values) -> Assignment:
+        try:
+            assignment = tuple(map(operator.index, values))
+        except TypeError:
+            raise WrongAnswer(f"{self.solver} gave {values!r}, not a list of integers") from None
+        fault = self.judge.fault(assignment)
+        if (
+            not fault
+            and self.optimum is not None
+            and self.judge.objective(assignment) != self.optimum
+        ):
+            fault = f"its objective is not the optimum, {spelt(self.optimum)}"
+        if fault:
+            raise WrongAnswer(f"{self.solver} gave a false solution: {fault}", assignment)
+        return assignment
+
+    @contextmanager
+    def asking(self, task: str) -> Iterator[None]:
+        try:
+            self.backend.require(task)
+            self.clock.tick()
+            yield
+        except Declined as refusal:
+            raise Declined(f"{self.solver} declines: {refusal.reason}", refusal.reason) from None

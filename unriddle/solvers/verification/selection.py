@@ -1,0 +1,31 @@
+"""Chooses the back ends that `check` and `compare` ask."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from ...core.iterables import items_of
+from ...core.model import Model
+from .. import registry
+from ..protocol import Backend
+from ..registry import Solver
+
+DEFAULT_TIME_LIMIT = 20.0
+
+
+def panel_for(model: Model, solvers: Iterable[Solver] | None) -> list[tuple[Backend, str | None]]:
+    """The back ends to ask, each with its excuse if it has one."""
+    if solvers is None:
+        known = [b for b in registry.general_backends() if b.complete and b.name != "auto"]
+        return [(b, _excuse(b, model)) for b in known + registry.specialists(model)]
+    if isinstance(solvers, str | Backend | type):
+        solvers = [solvers]
+    named = [registry.backend(solver, model) for solver in items_of(solvers)]
+    return [(backend, backend.unavailable()) for backend in named]
+
+
+def _excuse(backend: Backend, model: Model) -> str | None:
+    try:
+        return backend.unavailable() or backend.abstains(model)
+    except Exception as error:  # A plug-in's fault is one row of the report.
+        return f"it is broken: {error!r}"

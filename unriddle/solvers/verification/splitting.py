@@ -1,0 +1,171 @@
+"""A count or a listing, split into pieces that share no solution and miss none."""
+
+from __future__ import annotations
+
+import functools
+import time
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Executor
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from ...core.clock import Clock
+from ...core.domain import Domain
+from ...core.errors import LimitReached
+from ...core.model import Model
+from ...formats.checkpoints import Checkpoint, Piece
+from ...runtime.pool import Pool
+from .. import registry
+from ..protocol import Backend
+from ..registry import Solver
+from .search import Assignment, Inquiry
+
+# Far more pieces than workers, so that the last to finish is not left long alone.
+_PIECES_PER_WORKER = 30
+# A cluster's size is not known, and a checkpoint may resume on any number of workers.
+_PIECES_FOR_ANY_WORKERS = 200
+_MOST_VALUES_IN_A_PIECE = 500_000
+
+
+class SplitInquiry(Inquiry):
+    """Counts and lists in pieces. With an objective, the optimum is found first, in one."""
+
+    def __init__(
+        self, *args: Any, executor: Executor | None = None, checkpoint: str | Path | None = None
+    ) -> None:
+        super().__init__(*args)
+        self.pool, self.checkpoint = Pool(self.job.workers, executor), checkpoint
+
+    def count(self) -> int:
+        if (model := self._fixed_model()) is None:
+            return 0
+        backend, pieces = self._plan(model, "count")
+        record = Checkpoint(self.checkpoint, model, self.over, pieces)
+        todo = [piece for piece in record.pieces if piece not in record.counts]
+        try:
+            for piece, (count, solver) in self.pool.run(
+                self._work(_count, model, backend), todo, self.clock
+            ):
+                record.add(piece, count)
+                self.job.stats["solver"] = solver
+                self.clock.tick(f"{len(record.counts)} of {len(record.pieces)} pieces")
+        except LimitReached as stop:
+            if len(record.counts) < len(record.pieces):
+                stop.found = sum(record.counts.values())
+                raise
+        finally:
+            record.save()
+        if not todo:
+            self.job.stats["solver"] = "checkpoint"
+        total = sum(record.counts.values())
+        self.confirm_no_others(self.optimum, listing=True, found=total)
+        return total
+
+    def listing(self) -> Iterator[Assignment]:
+        if (model := self._fixed_model()) is None:
+            return
+        backend, pieces = self._plan(model, "list")
+        if len(pieces) == 1:
+            yield from super().listing()
+            return
+        found = 0
+        self.job.stats["solver"] = backend.label
+        try:
+            for piece, listed in self.pool.run(
+                self._work(_list, model, backend), pieces, self.clock
+            ):
+                self.pool.added += split(model, self.over, 16, piece) if listed is None else []
+                yield from listed or ()
+                found += len(listed or ())
+            self.confirm_no_others(self.optimum, listing=True)
+        except LimitReached as stop:
+            stop.found = found
+            raise
+
+    def _fixed_model(self) -> Model | None:
+        objective = self.model.objective
+        if objective is None:
+            return self.model
+        deque(self.improvements(), maxlen=0)
+        return None if self.optimum is None else self.model.restricted(objective == self.optimum)
+
+    def _plan(self, model: Model, task: str) -> tuple[Backend, list[Piece]]:
+        """A specialist takes only the whole, and a piece would cost `frontier` nearly as much."""
+        backend, job = self.backend, self.job.about(model)
+        whole = backend.counts_first or backend in registry.specialists(model)
+        if backend.name == "auto":
+            suited = task == "count" and registry.backend("frontier").suits(job)
+            whole = suited or any(task in each.tasks for each in registry.specialists(model))
+            backend = backend if whole else registry.backend("backtrack")
+        wanted = _PIECES_PER_WORKER * self.pool.workers
+        if self.checkpoint or not self.pool.local:
+            wanted = max(wanted, _PIECES_FOR_ANY_WORKERS)
+        return backend, [()] if whole else split(model, self.over, wanted)
+
+    def _work(self, task: Any, model: Model, backend: Backend) -> Any:
+        over = None if self.over is None else [model.variables[index] for index in self.over]
+        deadline = time.time() + self.clock.remaining
+        return functools.partial(_on_piece, task, model, backend, over, deadline)
+
+
+def split(model: Model, over: list[int] | None, wanted: int, within: Piece = ()) -> list[Piece]:
+    """About `wanted` pieces, by the values of the first variables that search would take."""
+    asked = [variable.index for phase in model.phases for variable in phase.variables]
+    by_size = sorted(
+        range(len(model.variables)), key=lambda index: model.variables[index].domain.size
+    )
+    shown, pieces = set(by_size if over is None else over), [within]
+    bounds = {index: Domain.between(lo, hi) for index, lo, hi in within}
+    for index in dict.fromkeys(asked + by_size):
+        domain = model.variables[index].domain
+        domain &= bounds.get(index, domain)
+        if index not in shown or domain.size < 2:
+            continue
+        parts = min(domain.size, -(-wanted // len(pieces)))
+        edges = [domain.size * part // parts for part in range(parts + 1)]
+        ranges = [
+            (index, domain.nth(edges[part]), domain.nth(edges[part + 1] - 1))
+            for part in range(parts)
+        ]
+        pieces = [(*piece, each) for piece in pieces for each in ranges]
+        if 2 * len(pieces) > wanted:
+            break
+    return pieces
+
+
+def _on_piece(
+    task: Any, model: Model, backend: Backend, over: Any, deadline: float, piece: Piece
+) -> Any:
+    limits = [(model.variables[i] >= lo) & (model.variables[i] <= hi) for i, lo, hi in piece]
+    clock = Clock(max(deadline - time.time(), 0))
+    return task(Inquiry(model.restricted(*limits) if piece else model, backend, clock, over))
+
+
+def _count(inquiry: Inquiry) -> tuple[int, str]:
+    return inquiry.count(), inquiry.solver
+
+
+def _list(inquiry: Inquiry) -> list[Assignment] | None:
+    """None if there are too many to send at once, so that the piece is split again."""
+    room = 1 + _MOST_VALUES_IN_A_PIECE // (1 + len(inquiry.model.variables))
+    listed = list(islice(inquiry.listing(), room + 1))
+    return listed if len(listed) <= room else None
+
+
+def inquire(
+    model: Model,
+    solver: Solver | None,
+    clock: Clock,
+    over: Any,
+    seed: int | None,
+    workers: int,
+    executor: Executor | None = None,
+    checkpoint: str | Path | None = None,
+) -> Inquiry:
+    if workers == 1 and executor is None and checkpoint is None:
+        return Inquiry(model, solver, clock, over, seed)
+    return SplitInquiry(
+        model, solver, clock, over, seed, workers, executor=executor, checkpoint=checkpoint
+    )

@@ -1,0 +1,100 @@
+"""Weighs back ends' testimonies against each other."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import permutations
+from typing import NamedTuple
+
+from ...core.evaluator import Program
+from ...core.expressions import Condition, as_term
+from ...core.model import Model
+from ...core.numbers import in_full
+from ...core.walks import postorder
+from .reports import Testimony
+from .search import Assignment
+
+
+class Conflict(NamedTuple):
+    """`culprit` is who the evaluator shows to be wrong, where it can."""
+
+    text: str
+    culprit: str | None = None
+    evidence: Assignment | None = None
+
+
+def common_ground(said: Sequence[Testimony]) -> str | None:
+    """The strongest thing that at least two of them settled."""
+    grounds: dict[str, Callable[[Testimony], bool]] = {
+        "solutions": lambda one: one.listed_all,
+        "count": lambda one: one.count is not None,
+        "optimum": lambda one: one.optimal,
+        "satisfiability": lambda one: one.satisfiable is not None,
+    }
+    return next((name for name, settled in grounds.items() if sum(map(settled, said)) >= 2), None)
+
+
+def conflicts(
+    said: Sequence[Testimony], model: Model, key: Callable[[Assignment], Assignment]
+) -> list[Conflict]:
+    """One conflict for each back end shown to be wrong; or one, if nobody can be blamed."""
+    found = [
+        Conflict(f"{one.name} {one.reason}", one.name, one.evidence) for one in said if one.wrong
+    ]
+    for one, other in permutations(said, 2):
+        found += [] if one.wrong else _refutations(one, other, model, key)
+    blamed: dict[str, Conflict] = {}
+    for conflict in sorted(found, key=lambda conflict: conflict.evidence is None):
+        if conflict.culprit:
+            blamed.setdefault(conflict.culprit, conflict)
+    return list(blamed.values()) or found[:1]
+
+
+def _refutations(
+    one: Testimony, other: Testimony, model: Model, key: Callable[[Assignment], Assignment]
+) -> Iterator[Conflict]:
+    """The ways in which `other` contradicts what `one` claims."""
+    right = f"{other.name} found this, and the evaluator accepts it"
+    if not other.satisfiable:
+        return
+    if one.satisfiable is False and other.witness is not None:
+        yield Conflict(f"{one.name} claims no solution, but {right}", one.name, other.witness)
+        return
+    if one.objective != other.objective:
+        if one.optimal and ((other.objective or 0) > (one.objective or 0)) == model.maximising:
+            claim = f"{one.name} claims that {one.objective} is optimal"
+            yield Conflict(f"{claim}, but {right}: {other.objective}", one.name, other.witness)
+        return
+    if one.kept_all:
+        for solution in other.witness, *other.kept.values():
+            if solution is not None and key(solution) not in one.kept:
+                yield Conflict(f"{one.name} lacks a solution: {right}", one.name, solution)
+                return
+    if one.count is None:
+        return
+    counted = f"{one.name} counts {in_full(one.count)}"
+    if other.listed > one.count:
+        proved = len(other.kept) > one.count  # Those kept are known to be distinct.
+        yield Conflict(
+            f"{counted}, but {other.name} listed {other.listed}", one.name if proved else None
+        )
+    elif other.count not in (None, one.count):
+        yield Conflict(f"{counted}, but {other.name} counts {in_full(other.count or 0)}")
+    elif one.listed_all and other.listed_all and one.digest != other.digest:
+        yield Conflict(f"{one.name} and {other.name} list different solutions")
+
+
+def faulty_decomposition(model: Model, assignment: Assignment) -> str | None:
+    """The first constraint whose decomposition and meaning differ on this assignment."""
+    roots = model.conditions + ([] if model.objective is None else [model.objective])
+    for node in postorder(roots):
+        if (simpler := node.decompose()) is not None:
+            program = Program([node, as_term(simpler), *node.args], model.variables)
+            meant, decomposed, *operands = program.evaluate(assignment)
+            if None not in operands and meant != decomposed:
+                show = bool if isinstance(node, Condition) else repr
+                return (
+                    f"the decomposition of {type(node).__name__} is wrong: on {operands} "
+                    f"it gives {show(decomposed)}, and its meaning is {show(meant)}"
+                )
+    return None

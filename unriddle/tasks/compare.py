@@ -1,0 +1,237 @@
+"""Times back ends against each other, each run in its own process, and cross-checks them."""
+
+from __future__ import annotations
+
+import csv
+import io
+import math
+import statistics
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..core.errors import ModelError, suggestion
+from ..core.files import write_whole
+from ..core.iterables import items_of
+from ..core.model import Model, require_model
+from ..core.numbers import in_full
+from ..pictures import plots
+from ..pictures.drawable import Record
+from ..solvers.registry import Solver
+from ..solvers.verification.reports import Testimony, repeat_warnings
+from ..solvers.verification.selection import DEFAULT_TIME_LIMIT, panel_for
+from ..solvers.verification.timing import TASKS, Request, Timing, machine, timed, timed_on
+from ..solvers.verification.verdicts import conflicts
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+
+@dataclass(repr=False)
+class Measurement(Record):
+    """One back end on one instance. Times are medians in seconds, and `memory` is the peak in MB.
+
+    `status` is "complete", "stopped", "declined", "failed", "wrong" or "disputed". Only a complete
+    row has a `ratio` to the fastest. `spread` is the slowest repeat less the fastest.
+    """
+
+    instance: str
+    solver: str
+    task: str
+    status: str
+    count: int | None = None
+    objective: int | None = None
+    satisfiable: bool | None = None
+    repeats: int = 0
+    seconds: float | None = None
+    spread: float | None = None
+    translation: float | None = None
+    search: float | None = None
+    memory: float | None = None
+    nodes: int | None = None
+    ratio: float | None = None
+    version: str = ""
+    reason: str | None = None
+
+
+@dataclass
+class Comparison:
+    """True only if it ran to its end, some back end finished, and none disagreed."""
+
+    rows: list[Measurement] = field(default_factory=list)
+    disagreements: list[str] = field(default_factory=list)
+    environment: dict[str, str] = field(default_factory=machine)
+    interrupted: bool = False
+
+    def __bool__(self) -> bool:
+        finished = any(row.status == "complete" for row in self.rows)
+        return finished and not self.disagreements and not self.interrupted
+
+    def measure(
+        self,
+        name: str,
+        model: Model,
+        solvers: Iterable[Solver] | None,
+        *,
+        task: str | None,
+        repeats: int,
+        time_limit: float | None,
+        memory_limit: float | None,
+        seed: int | None,
+        workers: int,
+        executor: Executor | None,
+    ) -> None:
+        """Add one instance's rows. Those that were done are kept, and checked, even on Ctrl-C."""
+        task = _task(task, require_model(model))
+        if repeats < 1:
+            raise ModelError(f"repeats is {repeats}: give 1 or more")
+        panel = panel_for(model, solvers)
+        limit = DEFAULT_TIME_LIMIT if time_limit is None else time_limit
+        requests = [
+            Request(model, b, task, limit, memory_limit, seed) for b, excuse in panel if not excuse
+        ]
+        runs: dict[Request, list[Timing]] = {request: [] for request in requests}
+        try:
+            for request, timing in (
+                timed_on(executor, requests, repeats)
+                if executor
+                else timed(requests, repeats, workers)
+            ):
+                runs[request].append(timing)
+        finally:
+            rows = [
+                _summary(name, request, timings) for request, timings in runs.items() if timings
+            ]
+            self._judge(
+                rows, [timing.said for timings in runs.values() for timing in timings], model
+            )
+            self.rows += rows
+        self.rows += [
+            Measurement(name, b.label, task, "declined", reason=why)
+            for b, why in panel
+            if why and solvers
+        ]
+
+    def _judge(self, rows: list[Measurement], said: list[Testimony], model: Model) -> None:
+        repeat_warnings(said)
+        found = conflicts(said, model, lambda assignment: assignment)
+        for conflict in found:
+            self.disagreements.append(f"{rows[0].instance}: {conflict.text}")
+            for row in rows:
+                if row.solver == conflict.culprit:
+                    row.status, row.reason = "wrong", conflict.text
+                elif conflict.culprit is None and row.status == "complete":
+                    row.status, row.reason = "disputed", conflict.text
+        trusted = {id(row): row.seconds for row in rows if row.status == "complete" and row.seconds}
+        for row in rows:
+            if id(row) in trusted:
+                row.ratio = trusted[id(row)] / min(trusted.values())
+            if row.version:
+                self.environment[row.solver.partition(":")[0]] = f"({row.version})"
+
+    def to_csv(self) -> str:
+        text = io.StringIO()
+        writer = csv.writer(text, lineterminator="\n")
+        writer.writerow([*(column.name for column in fields(Measurement)), *machine()])
+        writer.writerows(
+            map(_csv_cell, [*vars(row).values(), *machine().values()]) for row in self.rows
+        )
+        return text.getvalue()
+
+    def check_can_plot(self, path: str | Path) -> None:
+        plots.check_format(Path(path).suffix)
+
+    def plot(self, path: str | Path) -> None:
+        """Save a plot of time against instance, as PNG, SVG or PDF."""
+        series: dict[str, dict[str, tuple[float, float]]] = {}
+        for row in self.rows:
+            if row.status == "complete" and row.seconds:
+                series.setdefault(row.solver, {})[row.instance] = row.seconds, row.spread or 0
+        instances = list(dict.fromkeys(row.instance for row in self.rows))
+        title = TASKS[self.rows[0].task] if self.rows else ""
+        footer = "; ".join(f"{name} {value}" for name, value in self.environment.items())
+        write_whole(path, plots.scaling_plot(instances, series, title, footer, Path(path).suffix))
+
+
+def compare(
+    models: Model | Mapping[Any, Model] | Iterable[Model],
+    solvers: Iterable[Solver] | None = None,
+    *,
+    task: str | None = None,
+    repeats: int = 3,
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    memory_limit: float | None = None,
+    seed: int | None = None,
+    workers: int = 1,
+    executor: Executor | None = None,
+) -> Comparison:
+    """Time each solver on each model, for the task "solve", "all", "count" or "optimum".
+
+    The task is by default the optimum if there is an objective, and else the count. The limits, in
+    seconds and megabytes, are for each run. On Ctrl-C this returns what it has, as `interrupted`.
+    """
+    if isinstance(models, Model) or not isinstance(models, Iterable):
+        models = [require_model(models)]
+    named = (
+        models.items()
+        if isinstance(models, Mapping)
+        else ((_name(m, i), m) for i, m in enumerate(items_of(models), 1))
+    )
+    solvers = (
+        solvers
+        if solvers is None or isinstance(solvers, str) or not isinstance(solvers, Iterable)
+        else list(items_of(solvers))
+    )
+    result = Comparison()
+    try:
+        for name, model in named:
+            result.measure(
+                str(name), model, solvers, task=task, repeats=repeats, time_limit=time_limit,
+                memory_limit=memory_limit, seed=seed, workers=workers, executor=executor,
+            )  # fmt: skip
+    except KeyboardInterrupt:
+        result.interrupted = True
+    return result
+
+
+def _name(model: Model, place: int) -> str:
+    if (origin := require_model(model).origin) is None:
+        return f"model {place}"
+    numbers = (f"{name}={value}" for name, value in origin.arguments.items() if type(value) is int)
+    return " ".join([origin.puzzle.name, *numbers])
+
+
+def _task(task: str | None, model: Model) -> str:
+    if task is not None and task not in TASKS:
+        raise ModelError(f"there is no task {task!r}. {suggestion(task, TASKS)}")
+    if task == "optimum" and model.objective is None:
+        raise ModelError("this model has no objective: choose the task solve, all or count")
+    return task or ("count" if model.objective is None else "optimum")
+
+
+def _summary(name: str, request: Request, timings: list[Timing]) -> Measurement:
+    said = next((t.said for t in timings if t.said.status != "complete"), timings[0].said)
+    row = Measurement(
+        name, said.name, request.task, said.status, reason=said.reason, repeats=len(timings)
+    )
+    row.memory, row.version = max(timing.memory for timing in timings) or None, timings[0].version
+    if said.status == "complete":
+        times = [timing.said.seconds for timing in timings]
+        row.count, row.objective, row.satisfiable = said.count, said.objective, said.satisfiable
+        row.seconds, row.spread, row.nodes = (
+            statistics.median(times),
+            max(times) - min(times),
+            timings[0].nodes,
+        )
+        translation = statistics.median(timing.translation for timing in timings)
+        if not math.isnan(translation):
+            row.translation, row.search = translation, max(row.seconds - translation, 0)
+    return row
+
+
+def _csv_cell(value: object) -> object:
+    """A spreadsheet would run text that begins like a formula."""
+    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
+        return f"'{value}"
+    return in_full(value) if type(value) is int else value

@@ -1,0 +1,153 @@
+"""Why is there no solution, and which clues can go?"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from ..core.clock import Clock
+from ..core.errors import LimitReached
+from ..core.expressions import Expr
+from ..core.model import Model, Rule, require_model
+from ..core.solution import Solution, checked_already
+from ..core.walks import scope
+from ..pictures.drawable import Drawable
+from ..solvers.registry import Solver
+from ..solvers.verification.clues import Clues, differs_from
+
+MAX_LARGER_REPAIRS = 20
+
+
+@dataclass
+class Explanation(Drawable):
+    """`status` is "unsatisfiable", "unique", "multiple" or "stopped". Clues go by their labels.
+
+    With no solution: dropping any one of `repairs` gives one, and they are as small as can be.
+    `conflict` cannot be met, and needs all of its clues for that. If the unlabelled rules conflict
+    by themselves, `rules` gives their source lines instead. With one solution: each of `redundant`
+    can go, alone, and `sufficient` is enough, with none to spare. The result is true unless
+    it is "stopped".
+    """
+
+    status: str = "stopped"
+    repairs: list[list[str]] = field(default_factory=list)
+    conflict: list[str] = field(default_factory=list)
+    rules: list[str] = field(default_factory=list)
+    redundant: list[str] = field(default_factory=list)
+    sufficient: list[str] = field(default_factory=list)
+    solution: Solution | None = None
+    reason: str | None = None
+    seconds: float = 0.0
+
+    def __bool__(self) -> bool:
+        return self.status != "stopped"
+
+    def drawn(self) -> Solution | None:
+        return self.solution
+
+
+def explain(
+    model: Model, *, solver: Solver | None = None, time_limit: float | None = None
+) -> Explanation:
+    """Explain a model in terms of the labels given to `Model.add`. Any objective is ignored."""
+    clock, result = Clock(time_limit), Explanation()
+    rules = [rule for rule in require_model(model).rules if rule.label is None]
+    labelled = _grouped(rule for rule in model.rules if rule.label is not None)
+    try:
+        clues = Clues(model.with_rules(rules), labelled, solver, clock)
+        if (found := clues.witness(labelled)) is not None:
+            result.solution = checked_already(model, found)
+            other = model.with_rules(rules).restricted(differs_from(found, model.variables))
+            _weigh_clues(Clues(other, labelled, solver, clock), result)
+            return result
+        cores = [clues.core]
+        if clues.witness([]) is None:
+            lines = Clues(model.with_rules([]), _grouped(rules), solver, clock)
+            result.rules, result.status = (
+                lines.minimal_conflict(list(lines.switches)),
+                "unsatisfiable",
+            )
+        else:
+            _find_single_repairs(clues, cores, result)
+            culprits = [label for [label] in result.repairs]  # Every conflict has all of these.
+            others = min(cores, key=len).difference(culprits)
+            suspects = [x for x in _farthest_first(labelled, culprits, rules) if x in others]
+            conflict = set(clues.minimal_conflict(suspects, culprits))
+            result.conflict = [label for label in labelled if label in conflict]
+            _find_larger_repairs(clues, cores, result)
+            result.status = "unsatisfiable"
+    except LimitReached as stop:
+        result.reason = str(stop)
+    finally:
+        result.seconds = clock.elapsed
+    return result
+
+
+def _grouped(rules: Iterable[Rule]) -> dict[str, list[Expr]]:
+    groups: dict[str, list[Expr]] = {}
+    for rule in rules:
+        groups.setdefault(str(rule), []).append(rule.condition)
+    return groups
+
+
+def _weigh_clues(others: Clues[str], result: Explanation) -> None:
+    """`others` asks for a second solution, so enough clues are a conflict."""
+    labels = list(others.switches)
+    if others.witness(labels) is not None:
+        result.status = "multiple"
+        return
+    for label in labels:
+        if others.witness(each for each in labels if each != label) is None:
+            result.redundant.append(label)
+    needed = [label for label in labels if label not in result.redundant]
+    sufficient = set(others.minimal_conflict(result.redundant, needed))
+    result.sufficient, result.status = [label for label in labels if label in sufficient], "unique"
+
+
+def _find_single_repairs(clues: Clues[str], cores: list[set[str]], result: Explanation) -> None:
+    """These questions keep most of the clues, so are quick, and they leave ever smaller `cores`."""
+    rest, run = [label for label in clues.switches if label in cores[0]], 1
+    while rest:
+        dropped = set(rest[:run])
+        if clues.witness(label for label in clues.switches if label not in dropped) is None:
+            cores.append(clues.core)
+            rest, run = [label for label in rest if label in clues.core], 2 * run
+        elif len(dropped) == 1:
+            result.repairs.append([rest.pop(0)])
+        else:
+            run = len(dropped) // 2
+
+
+def _farthest_first(
+    labelled: dict[str, list[Expr]], culprits: list[str], rules: list[Rule]
+) -> list[str]:
+    """Dropping the clues that share fewest rules with the culprits leaves a small conflict."""
+    cells = {label: {v.index for v in scope(*conditions)} for label, conditions in labelled.items()}
+    blamed = {index for label in culprits for index in cells[label]}
+    scopes = ({v.index for v in scope(rule.condition)} for rule in rules)
+    shared = Counter(index for each in scopes if each & blamed for index in each)
+    return sorted(cells, key=lambda x: sum(shared[i] for i in cells[x]) / (len(cells[x]) or 1))
+
+
+def _find_larger_repairs(clues: Clues[str], cores: list[set[str]], result: Explanation) -> None:
+    """Reiter's hitting-set tree, a level at a time: a repair takes a clue from every conflict."""
+    labels, conflicts = list(clues.switches), [result.conflict]
+    level = [frozenset([label]) for label in result.conflict]
+    while not result.repairs:
+        for dropped in level:
+            clues.clock.tick()
+            if all(dropped.intersection(conflict) for conflict in [*conflicts, *cores]):
+                if clues.witness(label for label in labels if label not in dropped) is not None:
+                    result.repairs.append([label for label in labels if label in dropped])
+                    if len(result.repairs) == MAX_LARGER_REPAIRS:
+                        return
+                else:
+                    cores.append(clues.core)
+        larger: dict[frozenset[str], None] = {}
+        for dropped in () if result.repairs else clues.clock.ticking(level):
+            if all(dropped.intersection(conflict) for conflict in conflicts):
+                conflicts.append(clues.minimal_conflict([x for x in labels if x not in dropped]))
+            missed = min((c for c in conflicts if not dropped.intersection(c)), key=len)
+            larger.update(dict.fromkeys(dropped | {label} for label in missed))
+        level = list(larger)

@@ -1,0 +1,37 @@
+"""Exactly uniform, independent draws from a model's solutions."""
+
+from __future__ import annotations
+
+import random
+
+from ..core.clock import Clock
+from ..core.errors import ModelError
+from ..core.limits import MAX_TERMS
+from ..core.model import Model
+from ..core.numbers import whole
+from ..core.solution import Solution, checked_already
+from ..solvers.registry import Solver
+from ..solvers.verification.search import Inquiry
+
+
+def sample(
+    model: Model,
+    k: int = 1,
+    seed: int | None = None,
+    *,
+    solver: Solver | None = None,
+    time_limit: float | None = None,
+) -> list[Solution]:
+    """`k` draws, with replacement, from the solutions or the optimal ones; [] if there are none.
+
+    A back end that cannot draw uniformly declines.
+    """
+    return sampled(Inquiry(model, solver, Clock(time_limit)), k, seed)
+
+
+def sampled(inquiry: Inquiry, k: int, seed: int | None) -> list[Solution]:
+    most = 10 * MAX_TERMS // (len(inquiry.model.variables) + 10)
+    if not 0 <= (k := whole(k, "k")) <= most:
+        raise ModelError(f"k is {k}: for this model, ask for from 0 to {most:,} draws")
+    inquiry.job.seed = random.getrandbits(128) if seed is None else whole(seed, "seed")
+    return [checked_already(inquiry.model, assignment) for assignment in inquiry.draws(k)]

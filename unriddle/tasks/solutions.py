@@ -1,0 +1,88 @@
+"""List the solutions of a model."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Iterator
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from ..core.clock import Clock
+from ..core.errors import LimitReached, ModelError
+from ..core.model import Model
+from ..core.numbers import whole
+from ..core.puzzle import call_hook
+from ..core.solution import Solution, checked_already
+from ..solvers.registry import Solver
+from ..solvers.verification.search import Inquiry
+from ..solvers.verification.splitting import inquire
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+_KEPT_FOR_A_STOP = 1000
+
+
+def solutions(
+    model: Model,
+    limit: int | None = None,
+    over: Any = None,
+    *,
+    solver: Solver | None = None,
+    time_limit: float | None = None,
+    seed: int | None = None,
+    workers: int = 1,
+    executor: Executor | None = None,
+) -> Iterator[Solution]:
+    """The solutions, or the optimal ones, as they are found. Raises LimitReached if cut short.
+
+    With `over`, solutions that agree on those variables are given once.
+    """
+    if limit is not None and whole(limit, "limit") < 0:
+        raise ModelError(f"limit is a number of solutions, so it cannot be {limit}")
+    inquiry = inquire(model, solver, Clock(time_limit), over, seed, workers, executor)
+    return Listing(listed(inquiry, limit))
+
+
+def listed(inquiry: Inquiry, limit: int | None = None) -> Generator[Solution, None, None]:
+    kept: list[Solution] = []
+    try:
+        for assignment in islice(
+            inquiry.listing(), None if limit is None else min(int(limit), 2**62)
+        ):
+            solution = checked_already(inquiry.model, assignment)
+            if len(kept) < _KEPT_FOR_A_STOP:
+                kept.append(solution)
+            yield solution
+    except LimitReached as stop:
+        stop.solutions = kept
+        raise
+
+
+def summary_of(inquiry: Inquiry) -> Any:
+    """The report that the model's puzzle makes on its solutions; None if it makes none."""
+    origin = inquiry.model.origin and inquiry.model.origin.having("summarise")
+    if not origin or not origin.puzzle.summarise:
+        return None
+    offered = origin.arguments | {"model": inquiry.model}
+    return call_hook(origin.puzzle.summarise, offered, listed(inquiry))
+
+
+class Listing(Generator[Solution, None, None]):
+    """Solutions, as they are found. It is true if there are any, and searches to find that out."""
+
+    def __init__(self, solutions: Generator[Solution, None, None]) -> None:
+        self._solutions, self._ahead, self._any = solutions, list[Solution](), False
+
+    def __bool__(self) -> bool:
+        if not self._any and (first := next(self, None)) is not None:
+            self._ahead.append(first)
+        return self._any
+
+    def send(self, value: None) -> Solution:
+        solution = self._ahead.pop() if self._ahead else next(self._solutions)
+        self._any = True
+        return solution
+
+    def throw(self, *error: Any) -> Solution:
+        self._ahead.clear()
+        return self._solutions.throw(*error)

@@ -1,0 +1,84 @@
+"""Is there exactly one solution?"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from ..core.clock import Clock
+from ..core.errors import LimitReached
+from ..core.expressions import Variable
+from ..core.model import Model
+from ..core.route import Route
+from ..core.solution import Solution, checked_already
+from ..pictures.drawable import Drawable
+from ..solvers import registry
+from ..solvers.registry import Solver
+from ..solvers.verification.clues import differs_from
+from ..solvers.verification.search import Assignment, Inquiry
+
+
+@dataclass(frozen=True)
+class Uniqueness(Drawable):
+    """`status` is "unique", "multiple", "none" or "stopped".
+
+    For "multiple" there are two `solutions`, and `differences` has their values where they differ.
+    The result is true only for "unique".
+    """
+
+    status: str
+    solutions: list[Solution]
+    differences: dict[str, tuple[Any, Any]]
+    solver: str
+    seconds: float
+    reason: str | None = None
+
+    def __bool__(self) -> bool:
+        return self.status == "unique"
+
+    def drawn(self) -> Solution | None:
+        return self.solutions[0] if self.solutions else None
+
+
+def unique(
+    model: Model, over: Any = None, *, solver: Solver | None = None, time_limit: float | None = None
+) -> Uniqueness:
+    """Prove that there is one solution (one optimal one, given an objective), or show two."""
+    return uniqueness(Inquiry(model, solver, Clock(time_limit), over))
+
+
+def uniqueness(inquiry: Inquiry) -> Uniqueness:
+    found: list[Solution] = []
+    try:
+        found.extend(checked_already(inquiry.model, values) for values in _first_two(inquiry))
+        status, reason = ["none", "unique", "multiple"][len(found)], None
+    except LimitReached as stop:
+        status, reason = "stopped", str(stop)
+    differences = _differences(*found) if len(found) == 2 else {}
+    return Uniqueness(status, found, differences, inquiry.solver, inquiry.clock.elapsed, reason)
+
+
+def _first_two(inquiry: Inquiry) -> Iterator[Assignment]:
+    model = inquiry.model
+    if inquiry.backend.name != "auto" or registry.specialists(model):
+        yield from islice(inquiry.listing(), 2)
+        return
+    # Two separate searches let `auto` give the proof to a stronger back end than found the first.
+    first = inquiry.first() if model.objective is None else [None, *inquiry.improvements()][-1]
+    if first is None:
+        return
+    yield first
+    shown = model.variables if inquiry.over is None else [model.variables[i] for i in inquiry.over]
+    as_good = [] if model.objective is None else [model.objective == inquiry.optimum]
+    inquiry.job.model = model.restricted(differs_from(first, shown), *as_good)
+    if (second := inquiry.first()) is not None:
+        yield second
+
+
+def _differences(one: Solution, other: Solution) -> dict[str, tuple[Any, Any]]:
+    model = one.model
+    hidden = {variable.index for route in model.routes for variable in route.variables}
+    things: list[Variable | Route] = [v for v in model.variables if v.index not in hidden]
+    return {t.name: (one[t], other[t]) for t in [*things, *model.routes] if one[t] != other[t]}

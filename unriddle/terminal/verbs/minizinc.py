@@ -1,0 +1,155 @@
+"""Unriddle as a MiniZinc solver: `fzn-unriddle`, and its registration."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+import sysconfig
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from ... import __version__
+from ...core.arrays import flattened
+from ...core.clock import Clock
+from ...core.errors import LimitReached, ModelError, warn
+from ...core.files import write_whole
+from ...core.solution import checked_already
+from ...solvers.verification.search import Assignment, Inquiry
+from ..loading import flatzinc_model
+from ..output import Output
+from ..running import Exit
+
+
+@dataclass(kw_only=True)
+class FlatZincRun:
+    out: Output
+    every: bool
+    improving: bool
+    limit: int | None
+    free: bool
+    workers: int
+    seed: int | None
+    statistics: bool
+    verbose: bool
+    milliseconds: int | None
+    backend: str
+    found: int = 0
+    objective: int | None = None
+
+    def run(self, file: str) -> Exit:
+        clock = Clock(self.milliseconds / 1000 if self.milliseconds else None)
+        inquiry, started = None, None
+        try:
+            with clock.interrupting():
+                model = flatzinc_model(file)
+            model.phases = [] if self.free else model.phases
+            inquiry = Inquiry(model, self.backend, clock, seed=self.seed, workers=self.workers)
+            started = clock.elapsed
+            self._log(
+                clock, f"read {len(model.variables)} variables, {len(model.rules)} constraints"
+            )
+            complete = (
+                self._satisfy(inquiry) if model.objective is None else self._optimise(inquiry)
+            )
+            self._log(clock, f"{inquiry.solver} has finished")
+        except (LimitReached, KeyboardInterrupt) as stop:  # MiniZinc ends a solver with a signal.
+            complete = False
+            self._log(clock, f"stopped: {str(stop) or 'interrupted'}")
+        if complete:
+            self.out.say("==========" if self.found else "=====UNSATISFIABLE=====")
+        elif not self.found:
+            self.out.say("=====UNKNOWN=====")
+        if self.statistics:
+            self._print_statistics(inquiry, clock.elapsed if started is None else started, clock)
+        return Exit.ANSWERED
+
+    def _print_statistics(self, inquiry: Inquiry | None, started: float, clock: Clock) -> None:
+        """Under the handbook's names; and then whatever else the back end has counted."""
+        figures: dict[str, Any] = {"nSolutions": self.found}
+        figures |= {"initTime": started, "solveTime": clock.elapsed - started}
+        if inquiry:
+            variables = inquiry.model.variables
+            booleans = sum(variable.boolean for variable in variables)
+            figures |= {"variables": len(variables), "boolVariables": booleans}
+            figures |= {"intVariables": len(variables) - booleans}
+            if self.objective is not None:
+                figures["objective"] = self.objective
+            if inquiry.optimum is not None:
+                figures["objectiveBound"] = inquiry.optimum
+            figures |= inquiry.job.stats
+        for name, value in figures.items():
+            text = f"{value:.3f}" if isinstance(value, float) else json.dumps(value)
+            self.out.say(f"%%%mzn-stat: {name}={text}")
+        self.out.say("%%%mzn-stat-end")
+
+    def _log(self, clock: Clock, event: str) -> None:
+        if self.verbose:
+            self.out.note(f"% {clock.elapsed:.3f} s: {event}")
+
+    def _satisfy(self, inquiry: Inquiry) -> bool:
+        if not self.every and self.limit in (None, 1):
+            if (first := inquiry.first()) is not None:
+                self._print(inquiry, first)
+            return first is None
+        for assignment in islice(inquiry.listing(), self.limit or None):
+            self._print(inquiry, assignment)
+        return not self.limit or self.found < self.limit
+
+    def _optimise(self, inquiry: Inquiry) -> bool:
+        if self.limit is not None:
+            warn("-n is ignored: it is only for a model with no objective")
+        best, as_found = None, self.every or self.improving
+        try:
+            for best in inquiry.improvements():
+                self.objective = inquiry.judge.objective(best)
+                self._log(inquiry.clock, f"objective {self.objective}")
+                if as_found:
+                    self._print(inquiry, best)
+        finally:
+            if best is not None and not as_found:
+                self._print(inquiry, best)
+        return True
+
+    def _print(self, inquiry: Inquiry, assignment: Assignment) -> None:
+        solution, lines = checked_already(inquiry.model, assignment), []
+        for name, (is_bool, axes) in inquiry.model.notes["outputs"].items():
+            text = ", ".join(
+                str(bool(v)).lower() if is_bool else str(v) for v in flattened([solution[name]])
+            )
+            if axes is not None:
+                text = f"array{len(axes)}d({''.join(f'{lo}..{hi}, ' for lo, hi in axes)}[{text}])"
+            lines.append(f"{name} = {text};")
+        self.out.say("\n".join([*lines, "----------"]))
+        self.out.flush()
+        self.found += 1
+
+
+def register(out: Output, folder: str | None) -> Exit:
+    """Write the solver configuration where MiniZinc looks for the user's own."""
+    windows = sys.platform == "win32"
+    home = Path(os.environ["APPDATA"], "MiniZinc") if windows else Path.home() / ".minizinc"
+    name = "fzn-unriddle" + ".exe" * windows
+    places = Path(sys.argv[0]).resolve().parent, Path(sysconfig.get_path("scripts"))
+    program = next((place / name for place in places if (place / name).exists()), None)
+    if program is None:
+        raise ModelError("the program fzn-unriddle is missing: install unriddle with pip")
+    configuration: dict[str, Any] = {
+        "id": "org.unriddle.unriddle",
+        "name": "Unriddle",
+        "version": __version__,
+        "executable": str(program),
+        "mznlib": str(Path(__file__).resolve().with_name("mznlib")),
+        "tags": ["cp", "int"],
+        "stdFlags": ["-a", "-i", "-n", "-f", "-p", "-r", "-s", "-t", "-v"],
+        "extraFlags": [["--backend", "The back end that solves the model", "string", "auto"]],
+        "supportsFzn": True,
+        "needsSolns2Out": True,
+    }
+    path = Path(folder or home / "solvers", "unriddle.msc")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(path, json.dumps(configuration, indent=2) + "\n")
+    out.say(f"wrote {path}: try `minizinc --solver unriddle model.mzn`")
+    return Exit.ANSWERED

@@ -1,0 +1,110 @@
+"""The verb `solve`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from ...core.clock import Clock
+from ...core.errors import LimitReached
+from ...core.model import Model
+from ...solvers.verification.search import Inquiry
+from ...tasks.solutions import listed, summary_of
+from ...tasks.solve import solved
+from ..instances import Instance
+from ..output import duration, plural
+from ..running import Exit, Verb
+from ..solutions import EXIT_CODES, SolutionStream, candidates_tried
+
+
+@dataclass(kw_only=True)
+class Solve(Verb):
+    shares_batches = True
+    unanswered: ClassVar = {"status": "stopped", "solutions": [], "objective": None, "solver": None}
+
+    every: bool = False
+    limit: int | None = None
+    over: list[str] | None = None
+
+    def splits_an_instance(self) -> bool:
+        return bool(self.every or self.limit)
+
+    def may_use_threads(self) -> bool:
+        return self.solver.partition(":")[0] in ("auto", "cpsat")
+
+    def idle_options(self, first: Instance) -> Iterator[tuple[str, str]]:
+        yield from super().idle_options(first)
+        if self.over and not (self.every or self.limit):
+            yield "--over", "it tells solutions apart, so add --all or --limit"
+
+    def answer(self, instance: Instance, model: Model, clock: Clock) -> Exit:
+        inquiry = self.inquiry(model, clock, self.over)
+        record: dict[str, Any] = {"status": "stopped", "objective": None}
+        stream = SolutionStream(self, instance)
+        try:
+            (self._several if self.every or self.limit else self._one)(inquiry, stream, record)
+            record["solver"] = inquiry.solver
+            finished = record["status"] != "stopped" and inquiry.backend.complete
+            if finished and (summary := summary_of(self.inquiry(model, clock))) is not None:
+                record["summary"] = summary
+        except LimitReached as stop:
+            record |= {"status": "stopped", "reason": str(stop)}
+        except BaseException:
+            if stream.count and self.json:  # Leave no line half written.
+                stream.close(record | {"status": "stopped", "solver": inquiry.solver})
+            raise
+        record.setdefault("solver", inquiry.solver)
+        record["seconds"] = clock.elapsed
+        record |= candidates_tried(inquiry)
+        stream.close(record)
+        if not self.json:
+            self._conclude(record, stream.count)
+        if record["status"] == "stopped":
+            self.stopped(instance, record["reason"])
+        return EXIT_CODES.get(record["status"], Exit.ANSWERED)
+
+    def _one(self, inquiry: Inquiry, stream: SolutionStream, record: dict[str, Any]) -> None:
+        result = solved(inquiry)
+        if result.solution is not None:
+            stream.add(result.solution)
+        record |= {"status": result.status, "objective": result.objective}
+        record |= {"reason": result.reason} if result.reason else {}
+
+    def _several(self, inquiry: Inquiry, stream: SolutionStream, record: dict[str, Any]) -> None:
+        objective = inquiry.model.objective
+        for solution in listed(inquiry, self.limit):
+            stream.add(solution)
+            record["objective"] = None if objective is None else solution[objective]
+        found = "solved" if objective is None else "optimal"
+        record["status"] = found if stream.count else "unsatisfiable"
+
+    def _conclude(self, record: dict[str, Any], count: int) -> None:
+        status, objective = record["status"], record["objective"]
+        parts = ["no solution" if status == "unsatisfiable" else status]
+        if objective is not None:
+            parts.append(f"{'objective' if status == 'optimal' else 'best so far'} {objective}")
+        if count and (self.every or self.limit):
+            partial = status == "stopped" or count == self.limit
+            parts.append(f"{'the first ' * partial}{plural(count, 'solution')}")
+        if "candidates" in record:
+            parts.append(f"{plural(record['candidates'], 'candidate')} tried")
+        for line in _outline(record.get("summary", {})):
+            self.out.say(line)
+        self.out.say(f"{', '.join(parts)} ({record['solver']}, {duration(record['seconds'])})")
+
+
+def _outline(summary: Any) -> list[str]:
+    """A puzzle's report as indented text."""
+    if not isinstance(summary, Mapping):
+        return [str(summary)]
+    lines = []
+    for key, value in summary.items():
+        name = str(key).replace("_", " ")
+        if isinstance(value, list) and value and isinstance(value[0], Mapping):
+            lines += [f"{name}:", *("  " + ", ".join(_outline(item)) for item in value)]
+        elif isinstance(value, Mapping):
+            lines += [f"{name}:", *("  " + line for line in _outline(value))]
+        else:
+            lines.append(f"{name}: {value}")
+    return lines

@@ -1,0 +1,49 @@
+"""The verb `unique`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from ...core.clock import Clock
+from ...core.model import Model
+from ...tasks.unique import uniqueness
+from ..instances import Instance
+from ..running import Exit, Verb
+
+_MOST_DIFFERENCES_SHOWN = 40
+
+
+@dataclass(kw_only=True)
+class Unique(Verb):
+    shares_batches = True
+    unanswered: ClassVar = {"status": "stopped", "solutions": []}
+
+    over: list[str] | None = None
+
+    def splits_an_instance(self) -> bool:
+        return self.solver != "auto"  # Which makes two searches, and lists nothing.
+
+    def may_use_threads(self) -> bool:
+        return True
+
+    def answer(self, instance: Instance, model: Model, clock: Clock) -> Exit:
+        result = uniqueness(self.inquiry(model, clock, self.over))
+        if not self.json:
+            self.heading(instance)
+        for solution in result.solutions:
+            self.show(solution)
+        if self.json:
+            self.record(instance, vars(result))
+        elif result.status == "multiple":
+            self.out.say("multiple solutions: these two differ in")
+            differences = list(result.differences.items())
+            for name, (one, other) in differences[:_MOST_DIFFERENCES_SHOWN]:
+                self.out.say(f"  {name}: {one} or {other}")
+            if rest := differences[_MOST_DIFFERENCES_SHOWN:]:
+                self.out.say(f"  and {len(rest)} more")
+        elif result.status != "stopped":
+            self.out.say("unique" if result.status == "unique" else "no solution")
+        if result.status == "stopped":
+            return self.stopped(instance, result.reason)
+        return Exit.ANSWERED if result.status == "unique" else Exit.NO
