@@ -31,7 +31,7 @@ class AllOrNothing(build_ext):
     """A module cannot be imported without its group's library, so one failure removes them all."""
 
     def run(self):
-        in_place = self.inplace
+        in_place, self.parallel = self.inplace, True
         try:
             super().run()
         except (BaseError, CCompilerError) as error:

@@ -43,8 +43,8 @@ def hard_sudokus():
 
 
 def random_nonogram(seed, size=30):
-    dice = random.Random(seed)
-    picture = [[dice.random() < 0.5 for _ in range(size)] for _ in range(size)]
+    rng = random.Random(seed)
+    picture = [[rng.random() < 0.5 for _ in range(size)] for _ in range(size)]
 
     def runs(lines):
         return [[len(list(run)) for on, run in itertools.groupby(line) if on] for line in lines]

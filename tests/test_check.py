@@ -135,7 +135,7 @@ def test_a_real_fault_of_cpsat_is_caught():
     assert [each.culprit for each in report.disagreements] == ["hasty"]
 
 
-def test_hopeless_listers_are_dismissed_and_the_counts_compared():
+def test_back_ends_that_must_list_too_many_are_stopped_and_the_counts_compared():
     report = u.check(keypad(100), ["backtrack", "frontier", "python-constraint"])
     assert (report.verdict, report.compared) == ("agree", "count")
     assert report.solvers[2].reason == "too many solutions to list"

@@ -14,14 +14,14 @@ from unriddle.models.kaprekar import kaprekar
 from unriddle.models.kaprekar_counterexample import kaprekar_counterexample
 from unriddle.models.knight_tour import knight_tour
 from unriddle.models.queens import queens
-from unriddle.solvers.verification.search import Inquiry
+from unriddle.solvers.verification.search import VerifiedSearch
 from unriddle.tasks.solutions import summary_of
 
 DICE = random.Random(1)
 
 
 def summary(model):
-    return summary_of(Inquiry(model, None, Clock()))
+    return summary_of(VerifiedSearch(model, None, Clock()))
 
 
 @pytest.mark.parametrize(

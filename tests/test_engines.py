@@ -20,10 +20,10 @@ SEARCHERS = ["backtrack", "cpsat", "sat", "python-constraint"]
 
 def shuffled_kings(n, seed):
     cells = list(itertools.product(range(n), repeat=2))
-    dice, model = random.Random(seed), u.Model()
-    king = {cell: model.bool_var(str(cell)) for cell in dice.sample(cells, len(cells))}
+    rng, model = random.Random(seed), u.Model()
+    king = {cell: model.bool_var(str(cell)) for cell in rng.sample(cells, len(cells))}
     pairs = [(a, b) for a, b in itertools.combinations(cells, 2) if math.dist(a, b) < 2]
-    model.add(king[a] + king[b] <= 1 for a, b in dice.sample(pairs, len(pairs)))
+    model.add(king[a] + king[b] <= 1 for a, b in rng.sample(pairs, len(pairs)))
     return model
 
 
@@ -66,13 +66,13 @@ def test_published_counts(model, expected):
 
 @pytest.mark.parametrize("seed", range(25))
 def test_the_counters_agree_with_brute_force_on_sparse_models(seed):
-    dice, model = random.Random(seed), u.Model()
-    x = model.int_array("x", 9, values=dice.choice([[0, 1, 2], [-70, 0, 70], [1, 2, 5000]]))
+    rng, model = random.Random(seed), u.Model()
+    x = model.int_array("x", 9, values=rng.choice([[0, 1, 2], [-70, 0, 70], [1, 2, 5000]]))
     top, tests = x[0].hi, []
     for _ in range(7):
-        a, b, c = (dice.randrange(3) + first for first in [dice.randrange(7)] * 3)
+        a, b, c = (rng.randrange(3) + first for first in [rng.randrange(7)] * 3)
         tests.append(
-            dice.choice([
+            rng.choice([
                 lambda v, a=a, b=b, c=c: v[a] + v[b] - v[c] <= top,
                 lambda v, a=a, c=c: v[a] != v[(c + 3) % 9],
                 lambda v, a=a, b=b, c=c: (v[a] < v[b]) | (v[b] * v[c] != top),
@@ -143,8 +143,8 @@ def test_a_wide_objective_does_not_creep(solver):
 
 @pytest.mark.parametrize("seed", range(10))
 def test_lookups_in_a_flattened_grid(seed):
-    dice, model = random.Random(seed), u.Model()
-    cells = [dice.randrange(6) for _ in range(70)]
+    rng, model = random.Random(seed), u.Model()
+    cells = [rng.randrange(6) for _ in range(70)]
     r, c, k = model.int_var("r", -1, 7), model.int_var("c", 0, 9), model.int_var("k", 0, 9)
     model.add(u.element(cells, 10 * r + c) < u.element(cells, 69 - 7 * k - r), c != k)
     cases = itertools.product(range(7), range(10), range(10))

@@ -163,17 +163,17 @@ def test_what_cannot_be_read_is_named(text, message):
 
 
 def test_damaged_files_give_a_model_or_a_message():
-    dice, outcomes = random.Random(1), set()
+    rng, outcomes = random.Random(1), set()
     tokens = re.findall(
         r"\w+|::|\.\.|\s+|.",
         SAMPLE + "constraint unriddle_regular([x], 1, 2, [1, 1], 1, 1..1); int_pow 1.5 {} []",
     )
     for _ in range(6000):
         damaged = re.findall(r"\w+|::|\.\.|\s+|.", SAMPLE)
-        for _ in range(dice.randint(1, 3)):
-            start = dice.randrange(len(damaged))
-            damaged[start : start + dice.choice([0, 1, 1, 1, 5, 999])] = dice.sample(
-                tokens, dice.choice([0, 1, 1])
+        for _ in range(rng.randint(1, 3)):
+            start = rng.randrange(len(damaged))
+            damaged[start : start + rng.choice([0, 1, 1, 1, 5, 999])] = rng.sample(
+                tokens, rng.choice([0, 1, 1])
             )
             damaged.append(" ")
         try:

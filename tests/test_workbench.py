@@ -31,11 +31,11 @@ def test_unique():
 @pytest.mark.parametrize("seed", range(12))
 def test_explanations_match_brute_force(solver, seed):
     pytest.importorskip("pysat" if solver == "sat" else "os")
-    dice, model, tests = random.Random(seed), u.Model(), {}
+    rng, model, tests = random.Random(seed), u.Model(), {}
     x = model.int_array("x", 3, 0, 2)
     for clue in "abcdef":
-        i, j, k = dice.randrange(3), dice.randrange(3), dice.randrange(3)
-        tests[clue] = dice.choice([
+        i, j, k = rng.randrange(3), rng.randrange(3), rng.randrange(3)
+        tests[clue] = rng.choice([
             lambda v, i=i, k=k: v[i] == k,
             lambda v, i=i, j=j, k=k: v[i] + v[j] >= k + 1,
             lambda v, i=i: v[i] != v[i - 1],

@@ -129,7 +129,7 @@ class Program:
 
 
 @final
-class Judge:
+class SolutionChecker:
     """Says whether values are a solution of a model, and if not, why not."""
 
     def __init__(self, model: Model, clock: Clock | None = None) -> None:

@@ -154,15 +154,15 @@ class Model:
 
     def copy(self) -> Model:
         """A model with the same variables, to which more can be added without changing this."""
-        twin = Model()
+        clone = Model()
         for attribute, value in vars(self).items():
-            setattr(twin, attribute, value.copy() if hasattr(value, "copy") else value)
-        return twin
+            setattr(clone, attribute, value.copy() if hasattr(value, "copy") else value)
+        return clone
 
     def __copy__(self) -> Model:
-        twin = object.__new__(type(self))
-        vars(twin).update(vars(self.copy()))
-        return twin
+        clone = object.__new__(type(self))
+        vars(clone).update(vars(self.copy()))
+        return clone
 
     def __getitem__(self, name: str) -> Any:
         """The variable, array or route of this name."""
@@ -199,16 +199,16 @@ class Model:
 
     def with_rules(self, rules: Iterable[Rule]) -> Model:
         """A copy that has these rules in place of its own, and no objective."""
-        twin = self.copy()
-        twin.rules, twin.objective, twin.origin = list(rules), None, None
-        twin._admitted = set()  # A dropped node's id may be given to a new one.
-        return twin
+        clone = self.copy()
+        clone.rules, clone.objective, clone.origin = list(rules), None, None
+        clone._admitted = set()  # A dropped node's id may be given to a new one.
+        return clone
 
     def restricted(self, *conditions: Expr) -> Model:
         """A copy with more conditions, and no objective."""
-        twin = self.with_rules(self.rules)
-        twin.add(conditions)
-        return twin
+        clone = self.with_rules(self.rules)
+        clone.add(conditions)
+        return clone
 
     def variables_of(self, things: Any, place: str) -> list[Variable]:
         """The variables of any mixture of variables, arrays, routes and names, each once."""

@@ -42,4 +42,4 @@ class _Importer:
 
 
 def keep_importable() -> None:
-    sys.meta_path.append(_Importer())  # type: ignore[arg-type]
+    sys.meta_path.append(_Importer())

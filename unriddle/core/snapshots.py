@@ -60,15 +60,15 @@ class Snapshot:
         if isinstance(value, Hashable) and not is_record:
             self._shared.append(value)
             return value
-        twin = copy.copy(value)
+        clone = copy.copy(value)
         if isinstance(value, dict):
-            twin.update({key: self._copied(each) for key, each in value.items()})
+            clone.update({key: self._copied(each) for key, each in value.items()})
         elif isinstance(value, MutableSequence):
-            twin.clear()
-            twin.extend(map(self._copied, value))
+            clone.clear()
+            clone.extend(map(self._copied, value))
         elif not hasattr(value, "ndim") and hasattr(value, "__dict__"):
-            vars(twin).update({name: self._copied(each) for name, each in vars(value).items()})
-        return twin
+            vars(clone).update({name: self._copied(each) for name, each in vars(value).items()})
+        return clone
 
 
 class Bindings:

@@ -7,7 +7,7 @@ from typing import Any
 
 from .arrays import Array
 from .errors import ModelError, warn
-from .evaluator import Judge, Program
+from .evaluator import Program, SolutionChecker
 from .expressions import Expr, Variable, as_term
 from .model import Model
 from .numbers import spelt, whole
@@ -28,7 +28,7 @@ class Solution(Mapping[str, Any]):
         if isinstance(values, Mapping | str) or not isinstance(values, Iterable):
             raise ModelError("a Solution takes a list, with a value for each of model.variables")
         self._model, self._values = model, tuple(whole(each, "a solution") for each in values)
-        if fault := Judge(model).fault(self._values):
+        if fault := SolutionChecker(model).fault(self._values):
             warn(f"these values are no solution of the model: {fault}")
 
     @property

@@ -1,4 +1,4 @@
-"""Seeded random models over every operator and constraint, each with its plain-Python twin."""
+"""Seeded random models over every operator and constraint, with their meanings in plain Python."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ _MOST_CANDIDATES = 400
 _COMPARISONS = [operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge]
 
 
-class Twin(NamedTuple):
+class Paired(NamedTuple):
     """An expression, and a function of an assignment that raises ArithmeticError if undefined."""
 
     expr: Any
@@ -29,51 +29,51 @@ class Case:
     """A random model. `expected` holds its solutions, or its optimal ones, by plain Python."""
 
     def __init__(self, seed: int) -> None:
-        self.dice = dice = random.Random(seed)
+        self.rng = rng = random.Random(seed)
         self.model = u.Model()
-        self.numbers: list[Twin] = []
-        self.flags: list[Twin] = []
-        self.shared: list[Twin] = []
-        self.huge = dice.random() < 0.12
+        self.numbers: list[Paired] = []
+        self.flags: list[Paired] = []
+        self.shared: list[Paired] = []
+        self.huge = rng.random() < 0.12
         # Numbers that fit in a machine word, though their products may not.
-        self.scale = 2 ** dice.randint(16, 44) + dice.randint(-1, 1) if seed % 10 == 9 else 0
+        self.scale = 2 ** rng.randint(16, 44) + rng.randint(-1, 1) if seed % 10 == 9 else 0
         self._declare()
         assignments = list(itertools.product(*(v.domain for v in self.model.variables)))
-        for _ in range(dice.choice([1, 1, 2, 2, 3, 4])):
+        for _ in range(rng.choice([1, 1, 2, 2, 3, 4])):
             assignments = self._constrain(assignments)
         self.optimum: int | None = None
-        if dice.random() < 0.25:
+        if rng.random() < 0.25:
             assignments = self._aim(assignments)
         self.expected = set(assignments)
         variables = self.model.variables
         self.over = (
-            dice.sample(variables, dice.randrange(len(variables))) if dice.random() < 0.25 else None
+            rng.sample(variables, rng.randrange(len(variables))) if rng.random() < 0.25 else None
         )
 
     def _declare(self) -> None:
-        dice, model = self.dice, self.model
-        for place in range(dice.randint(1, 6)):
+        rng, model = self.rng, self.model
+        for place in range(rng.randint(1, 6)):
             room = _MOST_CANDIDATES // math.prod(v.domain.size for v in model.variables)
-            size, kind, name = min(dice.randint(1, 6), room), dice.random(), f"x{place}"
+            size, kind, name = min(rng.randint(1, 6), room), rng.random(), f"x{place}"
             if kind < 0.2 and place and room > 1:
-                self.flags.append(Twin(model.bool_var(name), operator.itemgetter(place)))
+                self.flags.append(Paired(model.bool_var(name), operator.itemgetter(place)))
                 continue
             if kind < 0.75:
-                lo = dice.choice([0, 0, 0, 1, -1, -2, -4])
+                lo = rng.choice([0, 0, 0, 1, -1, -2, -4])
                 variable = model.int_var(name, lo, lo + size - 1)
             else:
-                spread = dice.choice([1, 1, 1, 25, 3000, 2**61 if self.huge else 1])
+                spread = rng.choice([1, 1, 1, 25, 3000, 2**61 if self.huge else 1])
                 spread = self.scale or spread
                 variable = model.int_var(
                     name,
-                    values=[dice.randint(-4, 6) * dice.choice([1, spread]) for _ in range(size)],
+                    values=[rng.randint(-4, 6) * rng.choice([1, spread]) for _ in range(size)],
                 )
-            self.numbers.append(Twin(variable, operator.itemgetter(place)))
+            self.numbers.append(Paired(variable, operator.itemgetter(place)))
 
     def _constrain(self, assignments: list[tuple[int, ...]]) -> list[tuple[int, ...]]:
         """Most random conditions are never true, or always, so try a few for a better one."""
-        for _ in range(self.dice.choice([1, 5, 5, 5])):
-            condition = self.condition(self.dice.choice([1, 1, 2, 2, 3]))
+        for _ in range(self.rng.choice([1, 5, 5, 5])):
+            condition = self.condition(self.rng.choice([1, 1, 2, 2, 3]))
             kept = [values for values in assignments if condition.plain(values)]
             if 0 < len(kept) < len(assignments):
                 break
@@ -81,7 +81,7 @@ class Case:
         return kept
 
     def _aim(self, assignments: list[tuple[int, ...]]) -> list[tuple[int, ...]]:
-        objective, maximising = self.term(2), self.dice.random() < 0.5
+        objective, maximising = self.term(2), self.rng.random() < 0.5
         (self.model.maximize if maximising else self.model.minimize)(objective.expr)
         scores = {}
         for values in assignments:
@@ -92,54 +92,56 @@ class Case:
         self.optimum = (max if maximising else min)(scores.values(), default=None)
         return [values for values, score in scores.items() if score == self.optimum]
 
-    def constant(self) -> Twin:
-        value = self.dice.randint(-3, 5)
-        if self.huge and self.dice.random() < 0.4:
-            value += self.dice.choice([2**31, -(2**32), 2**53, 2**62, -(2**63), 10**25])
-        elif self.scale and self.dice.random() < 0.6:
-            value += self.scale * self.dice.randint(-2, 2)
-        return Twin(as_term(value), lambda _: value)
+    def constant(self) -> Paired:
+        value = self.rng.randint(-3, 5)
+        if self.huge and self.rng.random() < 0.4:
+            value += self.rng.choice([2**31, -(2**32), 2**53, 2**62, -(2**63), 10**25])
+        elif self.scale and self.rng.random() < 0.6:
+            value += self.scale * self.rng.randint(-2, 2)
+        return Paired(as_term(value), lambda _: value)
 
-    def terms(self, depth: int, count: int | None = None) -> Twin:
-        count = self.dice.choice([0, 1, 2, 2, 3, 3, 4, 5]) if count is None else count
-        if count <= len(self.numbers) and self.dice.random() < 0.5:
-            return _listed(self.dice.sample(self.numbers, count))
+    def terms(self, depth: int, count: int | None = None) -> Paired:
+        count = self.rng.choice([0, 1, 2, 2, 3, 3, 4, 5]) if count is None else count
+        if count <= len(self.numbers) and self.rng.random() < 0.5:
+            return _listed(self.rng.sample(self.numbers, count))
         return _listed([self.term(depth) for _ in range(count)])
 
-    def term(self, depth: int) -> Twin:
-        dice = self.dice
-        if depth <= 0 or dice.random() < 0.3:
+    def term(self, depth: int) -> Paired:
+        rng = self.rng
+        if depth <= 0 or rng.random() < 0.3:
             leaves = (
-                self.shared if self.shared and dice.random() < 0.15 else self.numbers + self.flags
+                self.shared if self.shared and rng.random() < 0.15 else self.numbers + self.flags
             )
-            return dice.choice(leaves) if dice.random() < 0.8 else self.constant()
+            return rng.choice(leaves) if rng.random() < 0.8 else self.constant()
         try:
-            self.shared.append(dice.choice(self._compound_terms(depth - 1))())
+            self.shared.append(rng.choice(self._compound_terms(depth - 1))())
         except u.ModelError:  # Past the limit on a number's size.
             return self.constant()
         return self.shared[-1]
 
-    def _compound_terms(self, depth: int) -> list[Callable[[], Twin]]:
-        dice = self.dice
+    def _compound_terms(self, depth: int) -> list[Callable[[], Paired]]:
+        rng = self.rng
 
-        def binary(combine: Any, plain: Any = None) -> Callable[[], Twin]:
+        def binary(combine: Any, plain: Any = None) -> Callable[[], Paired]:
             return lambda: _apply(combine, plain or combine, self.term(depth), self.term(depth))
 
-        def some() -> Twin:
-            return self.terms(depth, dice.randint(1, 4))
+        def some() -> Paired:
+            return self.terms(depth, rng.randint(1, 4))
 
-        def power() -> Twin:
+        def power() -> Paired:
             exponent = self.term(depth)
-            small = exponent if exponent.expr.hi <= 6 else _fixed(dice.randint(-1, 4))
+            small = exponent if exponent.expr.hi <= 6 else _fixed(rng.randint(-1, 4))
             return _apply(operator.pow, meanings.power, self.term(depth), small)
 
-        def lookup() -> Twin:
+        def lookup() -> Paired:
             return _apply(u.element, meanings.element, self.terms(depth), self.term(depth))
 
-        def choice() -> Twin:
+        def choice() -> Paired:
             test, then, otherwise = self.condition(depth), self.term(depth), self.term(depth)
             expr = u.if_then_else(test.expr, then.expr, otherwise.expr)
-            return Twin(expr, lambda xs: then.plain(xs) if test.plain(xs) else otherwise.plain(xs))
+            return Paired(
+                expr, lambda xs: then.plain(xs) if test.plain(xs) else otherwise.plain(xs)
+            )
 
         def spelt(digits: Sequence[int]) -> int:
             return sum(digit * 10**place for place, digit in enumerate(reversed(digits)))
@@ -168,63 +170,65 @@ class Case:
             lambda: self.condition(depth),
         ]
 
-    def condition(self, depth: int) -> Twin:
-        dice, roll = self.dice, self.dice.random()
+    def condition(self, depth: int) -> Paired:
+        rng, roll = self.rng, self.rng.random()
         if depth <= 0 and self.flags and roll < 0.4:
-            return dice.choice(self.flags)
+            return rng.choice(self.flags)
         if depth <= 0 or roll < 0.35:
-            compare = dice.choice(_COMPARISONS)
-            twin = _apply(compare, compare, self.term(depth), self.term(depth - dice.randint(0, 1)))
+            compare = rng.choice(_COMPARISONS)
+            paired = _apply(
+                compare, compare, self.term(depth), self.term(depth - rng.randint(0, 1))
+            )
         elif roll < 0.6:
-            twin = self._logical(depth - 1)
+            paired = self._logical(depth - 1)
         else:
-            twin = self._global(depth - 1)
+            paired = self._global(depth - 1)
 
         def false_if_undefined(values: Sequence[int]) -> bool:
             try:
-                return bool(twin.plain(values))
+                return bool(paired.plain(values))
             except ArithmeticError:
                 return False
 
-        return Twin(twin.expr, false_if_undefined)
+        return Paired(paired.expr, false_if_undefined)
 
-    def _logical(self, depth: int) -> Twin:
-        kind = self.dice.randrange(8)
+    def _logical(self, depth: int) -> Paired:
+        kind = self.rng.randrange(8)
         if kind == 0:
             return _apply(operator.invert, operator.not_, self.condition(depth))
         if kind <= 2:
-            several = _listed([self.condition(depth) for _ in range(self.dice.randint(0, 3))])
+            several = _listed([self.condition(depth) for _ in range(self.rng.randint(0, 3))])
             return _apply(*((u.all_of, all) if kind == 1 else (u.any_of, any)), several)
         combine: Any = [operator.and_, operator.or_, operator.xor, operator.eq, u.implies][kind - 3]
         plain = operator.le if combine is u.implies else combine
         return _apply(combine, plain, self.condition(depth), self.condition(depth))
 
-    def _global(self, depth: int) -> Twin:
-        dice = self.dice
+    def _global(self, depth: int) -> Paired:
+        rng = self.rng
         xs = self.terms(depth)
         size = len(xs.expr)
 
-        def more() -> Twin:
+        def more() -> Paired:
             return self.terms(depth, size)
 
-        def amounts() -> Twin:
+        def amounts() -> Paired:
             return (
-                more() if dice.random() < 0.4 else _fixed([dice.randint(0, 3) for _ in range(size)])
+                more() if rng.random() < 0.4 else _fixed([rng.randint(0, 3) for _ in range(size)])
             )
 
         def values(count: int) -> list[int]:
-            return [dice.randint(-1, 3) for _ in range(count)]
+            return [rng.randint(-1, 3) for _ in range(count)]
 
-        def table() -> Twin:
-            rows = _fixed([values(size) for _ in range(dice.choice([0, 3, 10, 80]))])
+        def table() -> Paired:
+            rows = _fixed([values(size) for _ in range(rng.choice([0, 3, 10, 80]))])
             return _apply(u.table, lambda row, allowed: row in allowed, xs, rows)
 
-        def regular() -> Twin:
-            moves = {(dice.randrange(3), value): dice.randrange(3) for value in values(12)}
-            accepting = dice.sample(range(3), dice.randint(0, 3))
+        def regular() -> Paired:
+            moves = {(rng.randrange(3), value): rng.randrange(3) for value in values(12)}
+            accepting = rng.sample(range(3), rng.randint(0, 3))
             return _apply(u.regular, meanings.regular, xs, *map(_fixed, (moves, 0, accepting)))
 
-        def cardinality() -> Twin:
+        def cardinality() -> Paired:
             counted = list(set(values(2)))
             return _apply(
                 lambda items, counts: u.cardinality(items, dict(zip(counted, counts, strict=True))),
@@ -233,25 +237,25 @@ class Case:
                 self.terms(depth, len(counted)),
             )
 
-        def one_of() -> Twin:
-            options = xs if dice.random() < 0.3 else _fixed(values(size))
+        def one_of() -> Paired:
+            options = xs if rng.random() < 0.3 else _fixed(values(size))
             return _apply(u.one_of, lambda x, allowed: x in allowed, self.term(depth), options)
 
-        def predicate() -> Twin:
-            few = self.terms(depth, dice.randint(0, 3))
+        def predicate() -> Paired:
+            few = self.terms(depth, rng.randint(0, 3))
             return _apply(
                 lambda items: u.predicate(meanings.thirds, *items),
                 lambda items: meanings.thirds(*items),
                 few,
             )
 
-        def inverse() -> Twin:
-            count = dice.randint(0, 3)
+        def inverse() -> Paired:
+            count = rng.randint(0, 3)
             return _apply(
                 u.inverse, meanings.inverse, self.terms(depth, count), self.terms(depth, count)
             )
 
-        makers: list[Callable[[], Twin]] = [
+        makers: list[Callable[[], Paired]] = [
             table,
             regular,
             cardinality,
@@ -261,7 +265,7 @@ class Case:
             lambda: _apply(u.all_different, meanings.all_different, xs),
             lambda: _apply(u.all_different, meanings.all_different, self.terms(1)),
             lambda: _apply(u.all_equal, meanings.all_equal, xs),
-            lambda: _apply(u.increasing, meanings.increasing, xs, _fixed(dice.random() < 0.5)),
+            lambda: _apply(u.increasing, meanings.increasing, xs, _fixed(rng.random() < 0.5)),
             lambda: _apply(u.lex_leq, operator.le, xs, self.terms(depth)),
             lambda: _apply(u.circuit, meanings.circuit, xs),
             lambda: _apply(u.no_overlap, meanings.no_overlap, xs, amounts()),
@@ -269,19 +273,19 @@ class Case:
                 u.cumulative, meanings.cumulative, xs, amounts(), amounts(), self.term(0)
             ),
         ]
-        return dice.choice(makers)()
+        return rng.choice(makers)()
 
 
-def _apply(build: Callable[..., Any], plain: Callable[..., Any], *operands: Twin) -> Twin:
+def _apply(build: Callable[..., Any], plain: Callable[..., Any], *operands: Paired) -> Paired:
     expr = as_term(build(*(operand.expr for operand in operands)))
-    return Twin(expr, lambda values: plain(*(operand.plain(values) for operand in operands)))
+    return Paired(expr, lambda values: plain(*(operand.plain(values) for operand in operands)))
 
 
-def _listed(twins: list[Twin]) -> Twin:
-    return Twin(
-        [twin.expr for twin in twins], lambda values: [twin.plain(values) for twin in twins]
+def _listed(pairs: list[Paired]) -> Paired:
+    return Paired(
+        [paired.expr for paired in pairs], lambda values: [paired.plain(values) for paired in pairs]
     )
 
 
-def _fixed(value: Any) -> Twin:
-    return Twin(value, lambda _: value)
+def _fixed(value: Any) -> Paired:
+    return Paired(value, lambda _: value)

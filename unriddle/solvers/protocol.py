@@ -185,8 +185,8 @@ class Backend:
             if len(everything) * (len(values) + 10) > _MOST_VALUES_SAMPLED_FROM:
                 raise Declined("it can draw uniformly only from solutions few enough to list")
         everything.sort()
-        dice = random.Random(job.seed)
-        return [dice.choice(everything) for _ in range(k if everything else 0)]
+        rng = random.Random(job.seed)
+        return [rng.choice(everything) for _ in range(k if everything else 0)]
 
 
 def descend(model: Model, solve_within: Callable[[int], Values | None]) -> Iterator[Values]:

@@ -17,9 +17,15 @@ from ..pictures.drawable import Drawable, Record
 from ..solvers import registry
 from ..solvers.protocol import Backend
 from ..solvers.registry import Solver
-from ..solvers.verification.reports import BUCKETS, HOPELESS, Testimony, repeat_warnings, testify
-from ..solvers.verification.search import Inquiry
-from ..solvers.verification.selection import DEFAULT_TIME_LIMIT, panel_for
+from ..solvers.verification.reports import (
+    BUCKETS,
+    TOO_MANY_TO_LIST,
+    SolverReport,
+    repeat_warnings,
+    report_on,
+)
+from ..solvers.verification.search import VerifiedSearch
+from ..solvers.verification.selection import DEFAULT_TIME_LIMIT, backends_for
 from ..solvers.verification.shrinking import shrink
 from ..solvers.verification.verdicts import Conflict, common_ground, conflicts, faulty_decomposition
 
@@ -91,22 +97,23 @@ def check(
     If they disagree, what remains of the time goes on shrinking the model.
     """
     clock = Clock(DEFAULT_TIME_LIMIT if time_limit is None else time_limit)
-    panel = panel_for(require_model(model), solvers)
+    panel = backends_for(require_model(model), solvers)
     over = None if over is None else model.variables_of(over, "over=")
-    inquiries = [
-        Inquiry(model, backend, clock, over, seed) for backend, excuse in panel if not excuse
+    searches = [
+        VerifiedSearch(model, backend, clock, over, seed) for backend, excuse in panel if not excuse
     ]
-    heard = _hear(inquiries, clock)
+    heard = _hear(searches, clock)
     repeat_warnings(heard)
     for one in heard:
         if one.model_error:
             raise ModelError(one.model_error)
-    found = conflicts(heard, model, inquiries[0].key) if inquiries else []
+    found = conflicts(heard, model, searches[0].key) if searches else []
     if found and found[0].evidence is None:
-        found = _look_closer(inquiries, heard, clock) or found
+        found = _look_closer(searches, heard, clock) or found
     answers = iter(heard)
     said = [
-        Testimony(b.label, "declined", excuse) if excuse else next(answers) for b, excuse in panel
+        SolverReport(b.label, "declined", excuse) if excuse else next(answers)
+        for b, excuse in panel
     ]
     report = _report(model, said, found)
     missed = ("failed",) if solvers is None else ("failed", "declined")
@@ -115,7 +122,7 @@ def check(
     for row in report.absent:
         warn(f"{row.name} {row.status}, so the verdict does not cover it: {row.reason}")
     if found and shrink:
-        backends = {inquiry.backend.label: inquiry.backend for inquiry in inquiries}
+        backends = {search.backend.label: search.backend for search in searches}
         report = replace(report, **_shrunk(model, backends, heard, found[0], clock))
     return report
 
@@ -123,7 +130,7 @@ def check(
 def _shrunk(
     model: Model,
     backends: dict[str, Backend],
-    said: list[Testimony],
+    said: list[SolverReport],
     conflict: Conflict,
     clock: Clock,
 ) -> dict[str, Any]:
@@ -140,12 +147,12 @@ def _shrunk(
     ]
 
     def still_fails(smaller: Model) -> bool:
-        inquiries = [
-            Inquiry(smaller, backend, clock.within(_SECONDS_FOR_A_SMALLER_MODEL))
+        searches = [
+            VerifiedSearch(smaller, backend, clock.within(_SECONDS_FOR_A_SMALLER_MODEL))
             for backend in pair
         ]
         again = conflicts(
-            [list(testify(inquiry))[-1] for inquiry in inquiries], smaller, inquiries[0].key
+            [list(report_on(search))[-1] for search in searches], smaller, searches[0].key
         )
         return any(each.culprit == conflict.culprit or not conflict.culprit for each in again)
 
@@ -164,15 +171,17 @@ def _shrunk(
         return {"minimal": minimal}
 
 
-def _hear(inquiries: Sequence[Inquiry], clock: Clock, bucket: int | None = None) -> list[Testimony]:
+def _hear(
+    searches: Sequence[VerifiedSearch], clock: Clock, bucket: int | None = None
+) -> list[SolverReport]:
     from ..runtime.processes import Child, hear, supervised  # Late: slow to import.
 
     dismissed: dict[int, str] = {}
     with supervised() as children:
-        for inquiry in inquiries:
-            children.append(Child(functools.partial(testify, inquiry, bucket)))
-            children[-1].latest = Testimony(inquiry.backend.label)
-        for place in _outsiders(inquiries):
+        for search in searches:
+            children.append(Child(functools.partial(report_on, search, bucket)))
+            children[-1].latest = SolverReport(search.backend.label)
+        for place in _outsiders(searches):
             children[place].give_way()
         while waiting := [place for place, child in enumerate(children) if child.running]:
             hear(children, 0.05)
@@ -182,7 +191,7 @@ def _hear(inquiries: Sequence[Inquiry], clock: Clock, bucket: int | None = None)
                 )
             said = [child.latest for child in children]
             for place in waiting:
-                counting = inquiries[place].backend.counts_without_listing
+                counting = searches[place].backend.counts_without_listing
                 reason = _dismissal(said[place], said, clock, counting)
                 if reason and children[place].running and not said[place].kept:
                     dismissed[place], said[place].seconds = reason, clock.elapsed
@@ -199,12 +208,12 @@ def _hear(inquiries: Sequence[Inquiry], clock: Clock, bucket: int | None = None)
     return [child.latest for child in children]
 
 
-def _outsiders(inquiries: Sequence[Inquiry]) -> list[int]:
+def _outsiders(searches: Sequence[VerifiedSearch]) -> list[int]:
     """Who should yield the cores, since two back ends that finish beat five that get halfway."""
-    names = [inquiry.backend.name for inquiry in inquiries]
-    if any(inquiry.model.phases for inquiry in inquiries):
+    names = [search.backend.name for search in searches]
+    if any(search.model.phases for search in searches):
         likeliest = ["backtrack", "gecode", "cpsat"]  # The first two follow a stated search.
-    elif any(len(inquiry.model.rules) > _MANY_RULES for inquiry in inquiries):
+    elif any(len(search.model.rules) > _MANY_RULES for search in searches):
         likeliest = ["backtrack", "cpsat", "gecode"]
     else:
         return []
@@ -212,14 +221,16 @@ def _outsiders(inquiries: Sequence[Inquiry]) -> list[int]:
     return [place for place, name in enumerate(names) if name not in favourites]
 
 
-def _dismissal(one: Testimony, said: list[Testimony], clock: Clock, counting: bool) -> str | None:
+def _dismissal(
+    one: SolverReport, said: list[SolverReport], clock: Clock, counting: bool
+) -> str | None:
     """Why there is no point in waiting for this back end, if there is none."""
     if clock.elapsed > clock.deadline - clock.started + _GRACE_SECONDS:
         return "the time limit was reached"
     count = min((other.count for other in said if other.count is not None), default=0)
     if counting and one.count is None:
         return None
-    if count > HOPELESS:
+    if count > TOO_MANY_TO_LIST:
         supported = sum(other.witness is not None for other in said) >= 2
         waited = one.witness is not None or (supported and clock.elapsed > _SECONDS_FOR_A_WITNESS)
         return "too many solutions to list" if waited else None
@@ -230,24 +241,26 @@ def _dismissal(one: Testimony, said: list[Testimony], clock: Clock, counting: bo
     return None
 
 
-def _look_closer(inquiries: list[Inquiry], said: list[Testimony], clock: Clock) -> list[Conflict]:
+def _look_closer(
+    searches: list[VerifiedSearch], said: list[SolverReport], clock: Clock
+) -> list[Conflict]:
     """Two sets too large to keep differ: list them again, keeping a bucket where they do."""
     listers = [place for place, one in enumerate(said) if one.listed_all and not one.wrong]
     for bucket in range(BUCKETS):
         if len({said[place].digest.get(bucket) for place in listers}) > 1:
-            again = _hear([inquiries[place] for place in listers], clock, bucket)
+            again = _hear([searches[place] for place in listers], clock, bucket)
             for one in again:
                 one.listed, one.count, one.witness = (
                     len(one.kept),
                     None,
                     next(iter(one.kept.values()), None),
                 )
-            found = conflicts(again, inquiries[0].model, inquiries[0].key)
+            found = conflicts(again, searches[0].model, searches[0].key)
             return [conflict for conflict in found if conflict.evidence]
     return []
 
 
-def _report(model: Model, said: list[Testimony], found: list[Conflict]) -> Report:
+def _report(model: Model, said: list[SolverReport], found: list[Conflict]) -> Report:
     compared = common_ground(said)
     disagreements = []
     for text, culprit, evidence in found:
@@ -259,7 +272,9 @@ def _report(model: Model, said: list[Testimony], found: list[Conflict]) -> Repor
         shown = checked_already(model, evidence) if whole and evidence is not None else None
         disagreements.append(Disagreement(f"{text}; {cause}" if cause else text, culprit, shown))
     counts = {one.count for one in said if one.count is not None}
-    best = max(said, key=lambda one: (one.optimal, one.witness is not None), default=Testimony(""))
+    best = max(
+        said, key=lambda one: (one.optimal, one.witness is not None), default=SolverReport("")
+    )
     return Report(
         "disagree" if found else "agree" if compared else "inconclusive",
         compared,

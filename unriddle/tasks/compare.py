@@ -19,8 +19,8 @@ from ..core.numbers import in_full
 from ..pictures import plots
 from ..pictures.drawable import Record
 from ..solvers.registry import Solver
-from ..solvers.verification.reports import Testimony, repeat_warnings
-from ..solvers.verification.selection import DEFAULT_TIME_LIMIT, panel_for
+from ..solvers.verification.reports import SolverReport, repeat_warnings
+from ..solvers.verification.selection import DEFAULT_TIME_LIMIT, backends_for
 from ..solvers.verification.timing import TASKS, Request, Timing, machine, timed, timed_on
 from ..solvers.verification.verdicts import conflicts
 
@@ -86,7 +86,7 @@ class Comparison:
         task = _task(task, require_model(model))
         if repeats < 1:
             raise ModelError(f"repeats is {repeats}: give 1 or more")
-        panel = panel_for(model, solvers)
+        panel = backends_for(model, solvers)
         limit = DEFAULT_TIME_LIMIT if time_limit is None else time_limit
         requests = [
             Request(model, b, task, limit, memory_limit, seed) for b, excuse in panel if not excuse
@@ -113,7 +113,7 @@ class Comparison:
             if why and solvers
         ]
 
-    def _judge(self, rows: list[Measurement], said: list[Testimony], model: Model) -> None:
+    def _judge(self, rows: list[Measurement], said: list[SolverReport], model: Model) -> None:
         repeat_warnings(said)
         found = conflicts(said, model, lambda assignment: assignment)
         for conflict in found:

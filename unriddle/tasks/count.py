@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ..core.clock import Clock
 from ..core.model import Model
 from ..solvers.registry import Solver
-from ..solvers.verification.splitting import inquire
+from ..solvers.verification.splitting import start_search
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -29,6 +29,6 @@ def count(
     The work is shared among `workers` local processes, or on any `concurrent.futures` executor.
     With `checkpoint`, progress is saved in that file, and taken up from it.
     """
-    return inquire(
+    return start_search(
         model, solver, Clock(time_limit), over, None, workers, executor, checkpoint
     ).count()

@@ -14,7 +14,7 @@ from ..core.solution import Solution, checked_already
 from ..pictures.drawable import Drawable
 from ..solvers.registry import Solver
 from ..solvers.verification.clues import Clues, differs_from
-from ..solvers.verification.search import Inquiry
+from ..solvers.verification.search import VerifiedSearch
 
 
 @dataclass(frozen=True)
@@ -40,19 +40,19 @@ def generate(
     The grid is the array named "grid", or else the only two-dimensional one. A cell that the
     puzzle's function fixes even in a blank grid is a rule, and stays fixed.
     """
-    clock, dice, grid = Clock(time_limit), random.Random(seed), grid_of(require_model(model))
+    clock, rng, grid = Clock(time_limit), random.Random(seed), grid_of(require_model(model))
     cells = model.variables_of(grid, "generate")
     indices = {cell.index for cell in cells}
     blank = without_givens(model, grid)
     drawing = blank.copy()
     drawing.phases = []
     drawing.search(cells, "first_fail", "random")
-    full = Inquiry(drawing, "backtrack", clock, seed=dice.getrandbits(60)).first()
+    full = VerifiedSearch(drawing, "backtrack", clock, seed=rng.getrandbits(60)).first()
     if full is None:
         raise ModelError("this puzzle has no solution even with no givens: try `unriddle explain`")
     others = blank.restricted(differs_from(full, model.variables))
     clues = Clues(others, {cell.index: [cell == full[cell.index]] for cell in cells}, solver, clock)
-    order = dice.sample(sorted(indices), len(indices))
+    order = rng.sample(sorted(indices), len(indices))
     if clues.witness(order) is not None:
         raise ModelError("even a full grid leaves other variables open, so no givens can be enough")
     kept = set(clues.minimal_conflict(order, in_order=True))

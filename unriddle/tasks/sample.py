@@ -11,7 +11,7 @@ from ..core.model import Model
 from ..core.numbers import whole
 from ..core.solution import Solution, checked_already
 from ..solvers.registry import Solver
-from ..solvers.verification.search import Inquiry
+from ..solvers.verification.search import VerifiedSearch
 
 
 def sample(
@@ -26,12 +26,12 @@ def sample(
 
     A back end that cannot draw uniformly declines.
     """
-    return sampled(Inquiry(model, solver, Clock(time_limit)), k, seed)
+    return sampled(VerifiedSearch(model, solver, Clock(time_limit)), k, seed)
 
 
-def sampled(inquiry: Inquiry, k: int, seed: int | None) -> list[Solution]:
-    most = 10 * MAX_TERMS // (len(inquiry.model.variables) + 10)
+def sampled(search: VerifiedSearch, k: int, seed: int | None) -> list[Solution]:
+    most = 10 * MAX_TERMS // (len(search.model.variables) + 10)
     if not 0 <= (k := whole(k, "k")) <= most:
         raise ModelError(f"k is {k}: for this model, ask for from 0 to {most:,} draws")
-    inquiry.job.seed = random.getrandbits(128) if seed is None else whole(seed, "seed")
-    return [checked_already(inquiry.model, assignment) for assignment in inquiry.draws(k)]
+    search.job.seed = random.getrandbits(128) if seed is None else whole(seed, "seed")
+    return [checked_already(search.model, assignment) for assignment in search.draws(k)]

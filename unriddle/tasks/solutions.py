@@ -13,8 +13,8 @@ from ..core.numbers import whole
 from ..core.puzzle import call_hook
 from ..core.solution import Solution, checked_already
 from ..solvers.registry import Solver
-from ..solvers.verification.search import Inquiry
-from ..solvers.verification.splitting import inquire
+from ..solvers.verification.search import VerifiedSearch
+from ..solvers.verification.splitting import start_search
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -39,17 +39,17 @@ def solutions(
     """
     if limit is not None and whole(limit, "limit") < 0:
         raise ModelError(f"limit is a number of solutions, so it cannot be {limit}")
-    inquiry = inquire(model, solver, Clock(time_limit), over, seed, workers, executor)
-    return Listing(listed(inquiry, limit))
+    search = start_search(model, solver, Clock(time_limit), over, seed, workers, executor)
+    return Listing(listed(search, limit))
 
 
-def listed(inquiry: Inquiry, limit: int | None = None) -> Generator[Solution, None, None]:
+def listed(search: VerifiedSearch, limit: int | None = None) -> Generator[Solution, None, None]:
     kept: list[Solution] = []
     try:
         for assignment in islice(
-            inquiry.listing(), None if limit is None else min(int(limit), 2**62)
+            search.listing(), None if limit is None else min(int(limit), 2**62)
         ):
-            solution = checked_already(inquiry.model, assignment)
+            solution = checked_already(search.model, assignment)
             if len(kept) < _KEPT_FOR_A_STOP:
                 kept.append(solution)
             yield solution
@@ -58,13 +58,13 @@ def listed(inquiry: Inquiry, limit: int | None = None) -> Generator[Solution, No
         raise
 
 
-def summary_of(inquiry: Inquiry) -> Any:
+def summary_of(search: VerifiedSearch) -> Any:
     """The report that the model's puzzle makes on its solutions; None if it makes none."""
-    origin = inquiry.model.origin and inquiry.model.origin.having("summarise")
+    origin = search.model.origin and search.model.origin.having("summarise")
     if not origin or not origin.puzzle.summarise:
         return None
-    offered = origin.arguments | {"model": inquiry.model}
-    return call_hook(origin.puzzle.summarise, offered, listed(inquiry))
+    offered = origin.arguments | {"model": search.model}
+    return call_hook(origin.puzzle.summarise, offered, listed(search))
 
 
 class Listing(Generator[Solution, None, None]):

@@ -11,7 +11,7 @@ from ..core.model import Model
 from ..core.solution import Solution, checked_already
 from ..pictures.drawable import Drawable
 from ..solvers.registry import Solver
-from ..solvers.verification.search import Inquiry
+from ..solvers.verification.search import VerifiedSearch
 
 
 def solve(
@@ -22,16 +22,16 @@ def solve(
     seed: int | None = None,
 ) -> Result:
     """One solution; an optimal one, if the model has an objective."""
-    return solved(Inquiry(model, solver, Clock(time_limit), seed=seed))
+    return solved(VerifiedSearch(model, solver, Clock(time_limit), seed=seed))
 
 
-def solved(inquiry: Inquiry) -> Result:
-    model, best, reason = inquiry.model, None, None
+def solved(search: VerifiedSearch) -> Result:
+    model, best, reason = search.model, None, None
     try:
         if model.objective is None:
-            best = inquiry.first()
+            best = search.first()
         else:
-            for best in inquiry.improvements():  # noqa: B007 (the last one is wanted)
+            for best in search.improvements():  # noqa: B007 (the last one is wanted)
                 pass
         found = "solved" if model.objective is None else "optimal"
         status = "unsatisfiable" if best is None else found
@@ -40,11 +40,11 @@ def solved(inquiry: Inquiry) -> Result:
     return Result(
         status,
         None if best is None else checked_already(model, best),
-        None if best is None else inquiry.judge.objective(best),
-        inquiry.solver,
-        inquiry.clock.elapsed,
+        None if best is None else search.checker.objective(best),
+        search.solver,
+        search.clock.elapsed,
         reason,
-        inquiry.job.stats,
+        search.job.stats,
     )
 
 

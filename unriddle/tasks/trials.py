@@ -12,7 +12,7 @@ from ..core.solution import Solution, checked_already
 from ..pictures.drawable import Drawable
 from ..solvers.protocol import Values
 from ..solvers.registry import Solver
-from ..solvers.verification.search import Inquiry
+from ..solvers.verification.search import VerifiedSearch
 
 DEFAULT_RUNS = 1000
 
@@ -77,38 +77,36 @@ def trials(
     if runs is not None and runs < 1:
         raise ModelError(f"runs is {runs}: give 1 or more")
     wanted = runs or (1 if until_solved else DEFAULT_RUNS)
-    inquiry = Inquiry(model, solver, Clock(time_limit), seed=seed)
-    result = Trials(inquiry.backend.label)
+    search = VerifiedSearch(model, solver, Clock(time_limit), seed=seed)
+    result = Trials(search.backend.label)
     histogram, made = result.histogram, 0
     try:
-        with inquiry.asking("solve"):
-            for made, (reach, values) in enumerate(inquiry.backend.attempts(inquiry.job), 1):
+        with search.asking("solve"):
+            for made, (reach, values) in enumerate(search.backend.attempts(search.job), 1):
                 histogram[reach] += 1
                 if values is not None:
-                    _succeed(result, inquiry, values, made, 1)
+                    _succeed(result, search, values, made, 1)
                 if made >= wanted and (result.successes or not until_solved):
                     break
                 if not made & 31:
-                    inquiry.clock.tick(
-                        None if made & 4095 else f"{made:,} runs, best {result.best}"
-                    )
+                    search.clock.tick(None if made & 4095 else f"{made:,} runs, best {result.best}")
             else:  # Every further run would be the same as the last.
                 histogram[reach] += (rest := max(wanted - made, 0))
                 if values is not None:
-                    _succeed(result, inquiry, values, made, rest)
+                    _succeed(result, search, values, made, rest)
                 elif until_solved:
                     result.stopped = f"{result.solver} fails in the same way every time"
     except LimitReached as stop:
         result.stopped = str(stop)
-    result.seconds = inquiry.clock.elapsed
+    result.seconds = search.clock.elapsed
     return result
 
 
-def _succeed(result: Trials, inquiry: Inquiry, values: Values, run: int, times: int) -> None:
-    solution = checked_already(inquiry.model, inquiry.verified(values))
+def _succeed(result: Trials, search: VerifiedSearch, values: Values, run: int, times: int) -> None:
+    solution = checked_already(search.model, search.verified(values))
     if result.solution is None:
         result.attempts, result.solution = run, solution
     result.successes += times
-    for route in inquiry.model.routes[:1]:
+    for route in search.model.routes[:1]:
         visits = solution[route]
         result.closed += times * (len(visits) > 2 and route.graph.has_edge(visits[-1], visits[0]))

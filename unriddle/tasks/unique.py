@@ -17,7 +17,7 @@ from ..pictures.drawable import Drawable
 from ..solvers import registry
 from ..solvers.registry import Solver
 from ..solvers.verification.clues import differs_from
-from ..solvers.verification.search import Assignment, Inquiry
+from ..solvers.verification.search import Assignment, VerifiedSearch
 
 
 @dataclass(frozen=True)
@@ -46,34 +46,34 @@ def unique(
     model: Model, over: Any = None, *, solver: Solver | None = None, time_limit: float | None = None
 ) -> Uniqueness:
     """Prove that there is one solution (one optimal one, given an objective), or show two."""
-    return uniqueness(Inquiry(model, solver, Clock(time_limit), over))
+    return uniqueness(VerifiedSearch(model, solver, Clock(time_limit), over))
 
 
-def uniqueness(inquiry: Inquiry) -> Uniqueness:
+def uniqueness(search: VerifiedSearch) -> Uniqueness:
     found: list[Solution] = []
     try:
-        found.extend(checked_already(inquiry.model, values) for values in _first_two(inquiry))
+        found.extend(checked_already(search.model, values) for values in _first_two(search))
         status, reason = ["none", "unique", "multiple"][len(found)], None
     except LimitReached as stop:
         status, reason = "stopped", str(stop)
     differences = _differences(*found) if len(found) == 2 else {}
-    return Uniqueness(status, found, differences, inquiry.solver, inquiry.clock.elapsed, reason)
+    return Uniqueness(status, found, differences, search.solver, search.clock.elapsed, reason)
 
 
-def _first_two(inquiry: Inquiry) -> Iterator[Assignment]:
-    model = inquiry.model
-    if inquiry.backend.name != "auto" or registry.specialists(model):
-        yield from islice(inquiry.listing(), 2)
+def _first_two(search: VerifiedSearch) -> Iterator[Assignment]:
+    model = search.model
+    if search.backend.name != "auto" or registry.specialists(model):
+        yield from islice(search.listing(), 2)
         return
     # Two separate searches let `auto` give the proof to a stronger back end than found the first.
-    first = inquiry.first() if model.objective is None else [None, *inquiry.improvements()][-1]
+    first = search.first() if model.objective is None else [None, *search.improvements()][-1]
     if first is None:
         return
     yield first
-    shown = model.variables if inquiry.over is None else [model.variables[i] for i in inquiry.over]
-    as_good = [] if model.objective is None else [model.objective == inquiry.optimum]
-    inquiry.job.model = model.restricted(differs_from(first, shown), *as_good)
-    if (second := inquiry.first()) is not None:
+    shown = model.variables if search.over is None else [model.variables[i] for i in search.over]
+    as_good = [] if model.objective is None else [model.objective == search.optimum]
+    search.job.model = model.restricted(differs_from(first, shown), *as_good)
+    if (second := search.first()) is not None:
         yield second
 
 

@@ -20,8 +20,8 @@ from ..core.files import check_writable, is_same_file, write_whole
 from ..core.model import Model
 from ..core.solution import Solution
 from ..pictures import Picture, picture_of
-from ..solvers.verification.search import Inquiry
-from ..solvers.verification.splitting import inquire
+from ..solvers.verification.search import VerifiedSearch
+from ..solvers.verification.splitting import start_search
 from .instances import Instance, instances
 from .loading import USER_MODULE, source_of
 from .output import Output, Transcript
@@ -138,9 +138,9 @@ class Verb:
 
     def attempt_aside(self, instance: Instance) -> tuple[Exit, Verb]:
         """In a worker: a copy of this verb answers, and brings back what it would have printed."""
-        twin = replace(self, out=Transcript())
-        with _plain_warnings(twin.out):
-            return twin.attempt(instance), twin
+        clone = replace(self, out=Transcript())
+        with _plain_warnings(clone.out):
+            return clone.attempt(instance), clone
 
     def begin(self, first: Instance) -> None:
         """Called once the first instance is known."""
@@ -183,8 +183,8 @@ class Verb:
     def left(self, clock: Clock) -> float | None:
         return None if self.time_limit is None else clock.remaining
 
-    def inquiry(self, model: Model, clock: Clock, over: list[str] | None = None) -> Inquiry:
-        return inquire(
+    def search(self, model: Model, clock: Clock, over: list[str] | None = None) -> VerifiedSearch:
+        return start_search(
             model,
             self.solver,
             clock,

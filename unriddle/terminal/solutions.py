@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..solvers.verification.search import Inquiry
+from ..solvers.verification.search import VerifiedSearch
 from .instances import Instance
 from .output import as_json
 from .running import Exit, Verb
@@ -33,6 +33,6 @@ class SolutionStream:
             self.verb.out.write(f"{opening}], {as_json(record | tags)[1:]}\n")
 
 
-def candidates_tried(inquiry: Inquiry) -> dict[str, int]:
+def candidates_tried(search: VerifiedSearch) -> dict[str, int]:
     """How many assignments a brute-force back end has tried."""
-    return {key: value for key, value in inquiry.job.stats.items() if key == "candidates"}
+    return {key: value for key, value in search.job.stats.items() if key == "candidates"}

@@ -61,22 +61,22 @@ class Decision:
 
 
 @final
-class Dice:
-    """A small seeded generator. Search plays it straight until it is `shaken` by a restart."""
+class RandomSource:
+    """A small seeded generator. Search uses it only while `randomising`, after a restart."""
 
     def __init__(self, seed: int) -> None:
         self.state: i64 = seed % 2147483646 + 1
-        self.shaken = False
+        self.randomising = False
 
-    def roll(self, sides: i64) -> i64:
+    def below(self, sides: i64) -> i64:
         self.state = self.state * 48271 % 2147483647
         return self.state % sides
 
 
 class Brancher:
-    def __init__(self, shown: bool, dice: Dice) -> None:
+    def __init__(self, shown: bool, rng: RandomSource) -> None:
         self.shown = shown
-        self.dice = dice
+        self.rng = rng
 
     def decide(self, store: Store, decision: Decision) -> bool:
         """Fill in the decision; False if all of its variables are fixed."""
@@ -91,9 +91,15 @@ class VariableBrancher(Brancher):
     """
 
     def __init__(
-        self, variables: list[Var], select: str, choose: str, shown: bool, dice: Dice, free: bool
+        self,
+        variables: list[Var],
+        select: str,
+        choose: str,
+        shown: bool,
+        rng: RandomSource,
+        free: bool,
     ) -> None:
-        super().__init__(shown, dice)
+        super().__init__(shown, rng)
         self.variables = vec[Var]([var for var in variables if var.size > 1])
         self.select: i64 = SELECTIONS.index(select)
         self.choose: i64 = CHOICES.index(choose)
@@ -141,7 +147,7 @@ class VariableBrancher(Brancher):
         choose = self.choose
         if self.free and var.size > _WIDEST_ENUMERATED:
             choose = _REVERSE_SPLIT if choose == _MAX else _SPLIT
-        elif self.free and self.dice.shaken:
+        elif self.free and self.rng.randomising:
             choose = _RANDOM
         decision.var = var
         decision.kind = EQUALS
@@ -155,7 +161,7 @@ class VariableBrancher(Brancher):
         elif choose == _REVERSE_SPLIT:
             decision.kind, decision.value = AT_LEAST, middle + 1
         else:
-            place = (var.size - 1) >> 1 if choose == _MEDIAN else self.dice.roll(var.size)
+            place = (var.size - 1) >> 1 if choose == _MEDIAN else self.rng.below(var.size)
             dense = var.size > var.hi - var.lo or var.size > _WIDEST_ENUMERATED
             decision.value = var.after(var.lo + place - 1) if dense else var.values()[place]
 
@@ -164,8 +170,8 @@ class VariableBrancher(Brancher):
 class RouteBrancher(Brancher):
     """Extends one path of a tour to the node with the fewest ways on: Warnsdorff's rule."""
 
-    def __init__(self, tour: Tour, shown: bool, dice: Dice) -> None:
-        super().__init__(shown, dice)
+    def __init__(self, tour: Tour, shown: bool, rng: RandomSource) -> None:
+        super().__init__(shown, rng)
         self.tour = tour
         # A node that leads everywhere stands for a path's ends; it is the first to be left.
         sizes = [int(var.size) for var in tour.successors]
@@ -190,7 +196,9 @@ class RouteBrancher(Brancher):
         while head <= var.hi:
             ways = tour.size if head == self.hub else tour.predecessors[head].size
             ties = 1 if ways < fewest else ties + (1 if ways == fewest else 0)
-            if ways < fewest or (ways == fewest and self.dice.shaken and not self.dice.roll(ties)):
+            if ways < fewest or (
+                ways == fewest and self.rng.randomising and not self.rng.below(ties)
+            ):
                 fewest, decision.value = ways, head
             head = var.after(head)
         decision.var = var

@@ -11,7 +11,7 @@ from .store import Cell, Propagator, Store, Var
 
 
 @final
-class Mirror(Propagator):
+class Channel(Propagator):
     """`var == j` exactly when `opposite[j] == place`."""
 
     def __init__(self, var: Var, place: i64, opposite: vec[Var]) -> None:
@@ -41,7 +41,7 @@ class Mirror(Propagator):
 
 
 @final
-class Together(Propagator):
+class Linked(Propagator):
     """Prunes nothing. It tells the counter that variables with per-node propagators are linked."""
 
     def propagate(self, store: Store) -> bool:
@@ -52,12 +52,12 @@ def post_inverse(store: Store, xs: list[Var], ys: list[Var]) -> bool:
     for forth, back in (xs, ys), (ys, xs):
         opposite = vec[Var](back)
         for place, var in enumerate(forth):
-            store.add(Mirror(var, place, opposite))
+            store.add(Channel(var, place, opposite))
             store.spend(var.size)
             for value in var.values():
                 if not back[value].has(place) and not store.remove(var, value):
                     return False
-    store.add(Together(xs + ys))
+    store.add(Linked(xs + ys))
     return True
 
 

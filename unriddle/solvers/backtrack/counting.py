@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Generator
 from typing import Final, final
 
-from .branching import Decision, Dice, VariableBrancher
-from .search import Search, Tally
+from .branching import Decision, RandomSource, VariableBrancher
+from .search import Search, SearchStatistics
 from .store import RETIRED, Propagator, Store, Var
 
 _MOST_CACHED_NUMBERS: Final = 30_000_000
@@ -28,12 +28,16 @@ class Counter:
     """`searcher` makes a plain search over some variables, for when this does not pay."""
 
     def __init__(
-        self, store: Store, shown: set[int], searcher: Callable[[list[Var]], Search], tally: Tally
+        self,
+        store: Store,
+        shown: set[int],
+        searcher: Callable[[list[Var]], Search],
+        statistics: SearchStatistics,
     ) -> None:
         self.store = store
         self.shown = shown
         self.searcher = searcher
-        self.tally = tally
+        self.statistics = statistics
         self.involved: list[list[Propagator]] = [[] for _ in store.vars]
         for propagator in store.propagators:
             for var in propagator.scope:
@@ -80,7 +84,7 @@ class Counter:
                 decision = self._decision(shown)
                 for first in True, False:
                     self.store.push()
-                    self.tally.nodes += 1
+                    self.statistics.nodes += 1
                     made = decision.apply(self.store) if first else decision.refute(self.store)
                     if made and self.store.propagate():
                         count += yield part.variables
@@ -97,7 +101,7 @@ class Counter:
     def _decision(self, variables: list[Var]) -> Decision:
         self.branchings += 1
         decision = Decision(variables[0])
-        brancher = VariableBrancher(variables, "first_fail", "min", True, Dice(0), True)
+        brancher = VariableBrancher(variables, "first_fail", "min", True, RandomSource(0), True)
         brancher.decide(self.store, decision)
         return decision
 

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from ...core.errors import LimitReached
 from ...lowering.flat import Flat
 from ..protocol import Job
-from .branching import Brancher, Dice, RouteBrancher, VariableBrancher
+from .branching import Brancher, RandomSource, RouteBrancher, VariableBrancher
 from .counting import Counter
 from .posting import Network
-from .search import Search, Tally
+from .search import Search, SearchStatistics
 from .store import Var
 
 
@@ -20,9 +20,9 @@ class Engine:
         self.flat = flat
         self.select = select
         self.phases = job.model.phases if follow_phases else []
-        self.tally = Tally()
-        self.dice = Dice(job.seed)
-        self.network = Network(flat, self._pulse)
+        self.statistics = SearchStatistics()
+        self.rng = RandomSource(job.seed)
+        self.network = Network(flat, self._poll)
         self.store = self.network.store
         self.declared = len(job.model.variables)
         self.shown = set(range(self.declared) if job.over is None else job.over)
@@ -45,7 +45,7 @@ class Engine:
             return self._values() if search.advance() else None
         finally:
             store.unwind()
-            self.dice.shaken = False
+            self.rng.randomising = False
             self._report()
 
     def solutions(self) -> Iterator[list[int]]:
@@ -65,11 +65,11 @@ class Engine:
             return 0
         try:
             if caching:
-                return Counter(self.store, self.shown, self._search, self.tally).count()
+                return Counter(self.store, self.shown, self._search, self.statistics).count()
             return self._search(self.store.vars).count()
         except LimitReached as stop:
             # A part's solutions are the whole's only if the other parts have some.
-            stop.found = 0 if caching else self.tally.solutions
+            stop.found = 0 if caching else self.statistics.solutions
             raise
         finally:
             self._report()
@@ -88,21 +88,21 @@ class Engine:
                 asked = [self.store.vars[variable.index] for variable in phase.variables]
                 asked = [var for var in asked if var in members]
                 branchers.append(
-                    VariableBrancher(asked, phase.select, phase.choose, shown, self.dice, False)
+                    VariableBrancher(asked, phase.select, phase.choose, shown, self.rng, False)
                 )
             for tour in self.network.tours:
                 if all([var.size == 1 or var in members for var in tour.successors]):
-                    branchers.append(RouteBrancher(tour, shown, self.dice))
+                    branchers.append(RouteBrancher(tour, shown, self.rng))
             group.sort(key=lambda var: -self.significance.get(var.index, 0))
-            branchers.append(VariableBrancher(group, self.select, "min", shown, self.dice, True))
-        return Search(self.store, branchers, self.dice, self.tally)
+            branchers.append(VariableBrancher(group, self.select, "min", shown, self.rng, True))
+        return Search(self.store, branchers, self.rng, self.statistics)
 
     def _values(self) -> list[int]:
         variables = self.store.vars
         return [int(variables[index].lo) for index in range(self.declared)]
 
     def _report(self) -> None:
-        self.job.stats["nodes"] = int(self.tally.nodes)
+        self.job.stats["nodes"] = int(self.statistics.nodes)
 
-    def _pulse(self) -> None:
-        self.job.clock.tick(f"{int(self.tally.nodes):,} nodes")
+    def _poll(self) -> None:
+        self.job.clock.tick(f"{int(self.statistics.nodes):,} nodes")

@@ -223,6 +223,6 @@ class BlackBox(Propagator):
         return store.retire(self)
 
     def _flag_if(self, store: Store, changed: Var | None, value: int) -> i64:
-        store.pulse()  # A user's function can take any time.
+        store.poll()  # A user's function can take any time.
         truth: object = self.test([value if var is changed else int(var.lo) for var in self.inputs])
         return self.flag_value if truth else 1 - self.flag_value

@@ -40,8 +40,8 @@ _MOST_ROWS_MADE: Final = 300_000
 class Network:
     """A store with a model's constraints in it. If it is not `consistent`, there is no solution."""
 
-    def __init__(self, flat: Flat, pulse: Callable[[], None]) -> None:
-        self.store = Store(pulse)
+    def __init__(self, flat: Flat, poll: Callable[[], None]) -> None:
+        self.store = Store(poll)
         self.domains = list(flat.domains)
         self.indices = {each.index for each in flat.primitives if isinstance(each, Lookup)}
         self.spare_rows = _MOST_ROWS_MADE

@@ -7,7 +7,7 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from .branching import AT_MOST, Brancher, Decision, Dice
+from .branching import AT_MOST, Brancher, Decision, RandomSource
 from .store import Store, Var
 
 _FIRST_RESTART: Final = 200
@@ -17,7 +17,7 @@ _AT_ONCE: Final = 20
 
 
 @final
-class Tally:
+class SearchStatistics:
     def __init__(self) -> None:
         self.nodes: i64 = 0
         self.solutions: i64 = 0
@@ -27,11 +27,17 @@ class Tally:
 class Search:
     """Explores below the store's present state, to which it returns when it is exhausted."""
 
-    def __init__(self, store: Store, branchers: list[Brancher], dice: Dice, tally: Tally) -> None:
+    def __init__(
+        self,
+        store: Store,
+        branchers: list[Brancher],
+        rng: RandomSource,
+        statistics: SearchStatistics,
+    ) -> None:
         self.store = store
         self.branchers = vec[Brancher](branchers)
-        self.dice = dice
-        self.tally = tally
+        self.rng = rng
+        self.statistics = statistics
         self.path = vec[Decision]()
         self.depth: i64 = 0
         self.started = False
@@ -51,10 +57,10 @@ class Search:
         self.ceiling = cost.hi
 
     def count(self) -> int:
-        before = self.tally.solutions
+        before = self.statistics.solutions
         while self.advance():
             pass
-        return self.tally.solutions - before
+        return self.statistics.solutions - before
 
     def advance(self) -> bool:
         """Go to the next solution, which is left in the store. False if there are no more."""
@@ -67,7 +73,7 @@ class Search:
             if consistent:
                 decision = self._next_decision()
                 if not self._decide(decision):
-                    self.tally.solutions += 1
+                    self.statistics.solutions += 1
                     return True
                 consistent = self._descend(decision)
             elif self.depth == 0:
@@ -76,7 +82,7 @@ class Search:
             elif self.failures == self.restart_at:
                 self.restart_at += self.restart_at // 2
                 self.failures = 0
-                self.dice.shaken = True
+                self.rng.randomising = True
                 self._unwind(0)
                 consistent = True
             else:
@@ -87,7 +93,7 @@ class Search:
     def _leave_solution(self) -> bool:
         """Prepare to move on. True if search resumes from a new state, not by backtracking."""
         self.restart_at = -1
-        self.dice.shaken = False
+        self.rng.randomising = False
         cost = self.cost
         if cost is None:
             while self.depth and not self.path[self.depth - 1].shown:
@@ -125,7 +131,7 @@ class Search:
         return decision.apply(self.store) and self._settle()
 
     def _settle(self) -> bool:
-        self.tally.nodes += 1
+        self.statistics.nodes += 1
         self.store.spend(4)
         cost = self.cost
         return (cost is None or self.store.at_most(cost, self.ceiling)) and self.store.propagate()

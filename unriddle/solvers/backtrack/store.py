@@ -18,8 +18,8 @@ IDLE: Final = 0
 QUEUED: Final = 1
 RETIRED: Final = 2
 
-_EFFORT_BETWEEN_PULSES: Final = 100_000
-_WIDEST_BLAME: Final = 64
+_EFFORT_BETWEEN_POLLS: Final = 100_000
+_MOST_VARIABLES_WEIGHTED: Final = 64
 _WIDEST_WATCHED: Final = 512
 # Bounds can chase each other a step at a time, as in x < y < x. Over a vast range, that is a stall.
 _PATIENCE: Final = 100_000
@@ -184,8 +184,8 @@ class _Queue:
 
 @final
 class Store:
-    def __init__(self, pulse: Callable[[], None]) -> None:
-        self.pulse = pulse  # Called now and then, for the time limit, progress and Ctrl-C.
+    def __init__(self, poll: Callable[[], None]) -> None:
+        self.poll = poll  # Called now and then, for the time limit, progress and Ctrl-C.
         self.effort: i64 = 0
         self.vars: list[Var] = []
         self.propagators = vec[Propagator]()
@@ -296,7 +296,7 @@ class Store:
             if propagator.idempotent and propagator.state == QUEUED:
                 propagator.state = IDLE
             if not consistent:
-                if propagator.arity <= _WIDEST_BLAME:
+                if propagator.arity <= _MOST_VARIABLES_WEIGHTED:
                     for var in propagator.scope:
                         var.failures += 1
                 return False
@@ -309,9 +309,9 @@ class Store:
 
     def spend(self, effort: i64) -> None:
         self.effort += effort
-        if self.effort > _EFFORT_BETWEEN_PULSES:
+        if self.effort > _EFFORT_BETWEEN_POLLS:
             self.effort = 0
-            self.pulse()
+            self.poll()
 
     def retire(self, propagator: Propagator) -> bool:
         """Stop running a propagator whose constraint now holds whatever happens. Returns True."""

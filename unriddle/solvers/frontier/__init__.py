@@ -71,9 +71,9 @@ class Frontier(Backend):
             if job.clock.remaining:
                 raise Declined(f"uniform draws are out of reach: {stop}") from None
             raise
-        dice = random.Random(job.seed)
+        rng = random.Random(job.seed)
         return ranking.solutions(
-            [dice.randrange(ranking.total) for _ in range(k if ranking.total else 0)]
+            [rng.randrange(ranking.total) for _ in range(k if ranking.total else 0)]
         )
 
     def solve(self, job: Job) -> Values | None:

@@ -23,7 +23,7 @@ class Budget:
         self.layers = self.widest = 0
         self.looked = 0.0
 
-    def pulse(self, layer: int, width: int) -> None:
+    def poll(self, layer: int, width: int) -> None:
         self.widest = max(self.widest, width)
         where = f"layer {layer + 1:,} of {self.layers:,}"
         self.clock.tick(f"{where}, {width:,} states wide")

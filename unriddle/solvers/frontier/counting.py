@@ -13,7 +13,7 @@ from .machines import AutomatonMachine, ExpressionMachine, Machine, shape_of
 from .ordering import best_order
 from .pairing import count_cycles
 from .problem import MAX_VALUES, Cycle, Item, PairingMachine, Part, Problem, reads_in_order
-from .squaring import leap, runs_of
+from .squaring import advance_by_squaring, runs_of
 
 
 class PartCounter:
@@ -38,13 +38,13 @@ class PartCounter:
             (i.weight, i.node) for i in self.part.items if i.weight and isinstance(i.node, Expr)
         ]
         costs = sum(abs(weight) * (term.hi - term.lo) for weight, term in terms)
-        sweep = Sweep(costs.bit_length(), self.budget.pulse)
+        sweep = Sweep(costs.bit_length(), self.budget.poll)
         if any(shown) and not all(shown):
             return self._count_projections(sweep)
         machine = next(iter(self.machines.values()))
         if len(self.part.items) == 1 and isinstance(machine, PairingMachine) and not remember:
             total = count_cycles(
-                machine.edges, [layer.values for layer in self.layers], self.budget.pulse
+                machine.edges, [layer.values for layer in self.layers], self.budget.poll
             )
         else:
             total = self._count_paths(sweep, remember)
@@ -73,7 +73,11 @@ class PartCounter:
         runs = {run.start: run for run in runs_of(self.layers, tick)} if plain else {}
         while counts and sweep.layer < len(self.layers):
             run = runs.pop(sweep.layer, None)
-            if run and (landed := leap(sweep, self.layers, run, counts, tick)) is not None:
+            if (
+                run
+                and (landed := advance_by_squaring(sweep, self.layers, run, counts, tick))
+                is not None
+            ):
                 counts, sweep.layer = landed, run.end
                 continue
             moves = sweep.plan(self.layers[sweep.layer], counts, len(counts))

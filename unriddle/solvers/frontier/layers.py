@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import Final, final
 
-_BETWEEN_PULSES: Final = 20_000
+_BETWEEN_POLLS: Final = 20_000
 
 
 @final
@@ -63,10 +63,10 @@ class Moves:
 
 @final
 class Sweep:
-    def __init__(self, cost_bits: int, pulse: Callable[[int, int], None]) -> None:
+    def __init__(self, cost_bits: int, poll: Callable[[int, int], None]) -> None:
         self.cost_bits = cost_bits
         self.used = (1 << cost_bits) - 1
-        self.pulse = pulse
+        self.poll = poll
         self.layer = 0
         self.effort = 0
 
@@ -137,14 +137,14 @@ class Sweep:
         return following
 
     def cheapest(self, states: Iterable[int]) -> list[int]:
-        """Of states that differ only in their cost, the dearer cannot lead to an optimum."""
+        """Of states that differ only in their cost, the costlier cannot lead to an optimum."""
         best: dict[int, int] = {}
         for state in states:
             rest = state >> self.cost_bits
             best[rest] = min(state, best.get(rest, state))
         return list(best.values())
 
-    def house(self, tracker: Tracker, states: list[object]) -> None:
+    def allocate_field(self, tracker: Tracker, states: list[object]) -> None:
         """Give the tracker these states, and the lowest free field that can number them."""
         tracker.states = states
         tracker.mask = (1 << max(len(states) - 1, 0).bit_length()) - 1
@@ -174,7 +174,7 @@ class Sweep:
                     row.append(numbers.setdefault(after, len(numbers)))
                 else:
                     row.append(after if tracker.costs and isinstance(after, int) else 0)
-        self.house(tracker, list(numbers))
+        self.allocate_field(tracker, list(numbers))
         if tracker.shift:
             for row in table.values():
                 row[:] = [number << tracker.shift for number in row]
@@ -182,19 +182,19 @@ class Sweep:
 
     def _spend(self, effort: int, width: int) -> None:
         self.effort += effort
-        if self.effort > _BETWEEN_PULSES:
+        if self.effort > _BETWEEN_POLLS:
             self.effort = 0
-            self.pulse(self.layer, width)
+            self.poll(self.layer, width)
 
 
 def trace_back(
-    counts: dict[int, int], moves: Moves, wanted: set[int], pulse: Callable[[], None]
+    counts: dict[int, int], moves: Moves, wanted: set[int], poll: Callable[[], None]
 ) -> dict[int, list[tuple[int, int, int]]]:
     """For each wanted state, the (earlier state, value, ways to it) of each step into it."""
     sources: dict[int, list[tuple[int, int, int]]] = {state: [] for state in wanted}
     for seen, (state, count) in enumerate(counts.items()):
-        if seen % _BETWEEN_PULSES == 0:
-            pulse()
+        if seen % _BETWEEN_POLLS == 0:
+            poll()
         for at, change in enumerate(moves.changes[state & moves.mask]):
             if state + change in sources:
                 sources[state + change].append((state, moves.values[state & moves.mask][at], count))

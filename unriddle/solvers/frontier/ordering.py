@@ -61,7 +61,7 @@ def best_order(part: Part, domains: Sequence[Domain], clock: Clock) -> Order:
         if proposal is None:  # What follows needs NumPy and networkx.
             cheap = max(cheap, math.log2(_STATES_FOR_LIBRARIES))
         else:
-            widest, work = _judge(proposal, links, sizes, clock)
+            widest, work = _estimate(proposal, links, sizes, clock)
             if best is None or work < best.work - 1e-9:
                 best = Order([part.variables[number] for number in proposal], widest, work)
         if best and best.work <= cheap:
@@ -114,7 +114,7 @@ def _sum_links(node: Expr, members: list[int], place: dict[int, int]) -> Iterato
     yield Link(members, math.log2(max(min(-lo, hi), 1) + 1), list(spans.values()))
 
 
-def _judge(
+def _estimate(
     order: list[int], links: list[Link], sizes: list[float], clock: Clock
 ) -> tuple[float, float]:
     """Small constraints together need no more than their own variables' values."""

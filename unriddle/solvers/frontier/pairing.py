@@ -91,7 +91,7 @@ def plan_edges(edges: list[tuple[int, int]]) -> list[Edge]:
 
 
 def count_cycles(
-    edges: list[Edge], choices: list[list[int]], pulse: Callable[[int, int], None]
+    edges: list[Edge], choices: list[list[int]], poll: Callable[[int, int], None]
 ) -> int:
     """The sweep for a cycle that no other constraint touches, which needs nothing but its state."""
     counts = {0: 1}
@@ -100,7 +100,7 @@ def count_cycles(
         following: dict[int, int] = {}
         for seen, (state, count) in enumerate(counts.items()):
             if seen & 0xFFFF == 0:
-                pulse(layer, max(len(counts), len(following)))
+                poll(layer, max(len(counts), len(following)))
             after = edge.skipped(state) if may_skip else DEAD
             if after != DEAD:
                 following[after] = following.get(after, 0) + count

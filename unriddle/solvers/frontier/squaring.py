@@ -81,7 +81,7 @@ def _repeats_until(marks: list[int], start: int, period: int) -> int:
     return next(compress(count(start + period), map(ne, earlier, later)), len(marks))
 
 
-def leap(
+def advance_by_squaring(
     sweep: Sweep, layers: list[Layer], run: Run, counts: dict[int, int], tick: Callable[[], None]
 ) -> dict[int, int] | None:
     """The counts at the end of the run; None if it has too many states for squaring to pay."""
@@ -109,7 +109,7 @@ def leap(
     sweep.used &= ~fields
     trackers = [touch.tracker for touch in _waiting(layers, run.end, run.reach)]
     for column, tracker in enumerate(trackers):
-        sweep.house(tracker, list(dict.fromkeys(unpacked[column] for unpacked in matrix)))
+        sweep.allocate_field(tracker, list(dict.fromkeys(unpacked[column] for unpacked in matrix)))
     return {
         rest
         + sum(t.states.index(s) << t.shift for t, s in zip(trackers, unpacked, strict=True)): ways

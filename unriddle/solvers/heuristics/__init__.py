@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ...core.errors import Declined, LimitReached
-from ...core.evaluator import Judge
+from ...core.evaluator import SolutionChecker
 from ..protocol import Attempt, Backend, Job, Values, build_of
 from .passes import passes, route_of
 from .walking import LEAST_ACCESSIBLE, LEAST_ELIMINATING, LOOKAHEAD, RANDOM
@@ -76,14 +76,14 @@ class GenerateAndTest(Heuristic):
         return ""
 
     def attempts(self, job: Job) -> Iterator[Attempt]:
-        dice, judge = random.Random(job.seed), Judge(job.model, job.clock)
+        rng, checker = random.Random(job.seed), SolutionChecker(job.model, job.clock)
         domains = [variable.domain for variable in job.model.variables]
         job.stats["candidates"] = 0
         while True:
             job.clock.tick()
             job.stats["candidates"] += 1
-            values = tuple([domain.nth(dice.randrange(domain.size)) for domain in domains])
-            solved = judge.rules.holds(values) and not judge.fault(values)
+            values = tuple([domain.nth(rng.randrange(domain.size)) for domain in domains])
+            solved = checker.rules.holds(values) and not checker.fault(values)
             yield (len(values), values) if solved else (0, None)
 
     def solve(self, job: Job) -> Values:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from ...constraints.graphs.routes import HamiltonianRoute
-from ...core.evaluator import Judge
+from ...core.evaluator import SolutionChecker
 from ...core.intervals import Intervals
 from ...core.model import Model
 from ...core.walks import conjuncts, scope
@@ -34,18 +34,18 @@ def ordered_neighbours(route: HamiltonianRoute) -> list[list[int]]:
 
 def passes(job: Job, rule: int, recount: bool = True) -> Iterator[Attempt]:
     model, route = job.model, route_of(job.model)
-    dice = random.Random(job.seed) if rule == RANDOM else None
+    rng = random.Random(job.seed) if rule == RANDOM else None
     on_route = {variable.index for variable in route.variables} if route else set()
     others = [
         condition for condition in model.conditions if not route or condition is not route.rule
     ]
     placer = Placer([v for v in model.variables if v.index not in on_route], others, job.clock)
-    judge = Judge(model, job.clock)
+    checker = SolutionChecker(model, job.clock)
 
     def completed(placed: dict[int, int], alive: int) -> Values | None:
-        placer.place(placed, alive, dice, recount)
+        placer.place(placed, alive, rng, recount)
         values = tuple(placed[index] for index in sorted(placed))
-        return None if judge.fault(values) else values
+        return None if checker.fault(values) else values
 
     job.translated()
     if route is None:
@@ -54,7 +54,7 @@ def passes(job: Job, rule: int, recount: bool = True) -> Iterator[Attempt]:
             placed: dict[int, int] = {}
             values = completed(placed, opening)
             yield len(placed), values
-            if not dice:
+            if not rng:
                 return
     neighbours = ordered_neighbours(route)
     walker = Walker(neighbours, -1 if route.end is None else route.end, rule, job.seed)
@@ -74,7 +74,7 @@ def passes(job: Job, rule: int, recount: bool = True) -> Iterator[Attempt]:
     tightest = min(starts, key=lambda node: len(neighbours[node]))
     while True:
         reach, values = (
-            walker.walk(dice.choice(starts) if dice and len(starts) > 1 else tightest),
+            walker.walk(rng.choice(starts) if rng and len(starts) > 1 else tightest),
             None,
         )
         if reach == len(neighbours):
@@ -82,5 +82,5 @@ def passes(job: Job, rule: int, recount: bool = True) -> Iterator[Attempt]:
             placed = dict(zip(indices, successors, strict=True))
             values = completed(placed, placer.opening(placed))
         yield reach, values
-        if not dice:
+        if not rng:
             return

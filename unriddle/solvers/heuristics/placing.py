@@ -51,14 +51,14 @@ class Placer:
         return alive
 
     def place(
-        self, placed: dict[int, int], alive: int, dice: random.Random | None, recount: bool = True
+        self, placed: dict[int, int], alive: int, rng: random.Random | None, recount: bool = True
     ) -> None:
         """Take options until none is left: at random, or else those that eliminate the fewest."""
-        first_scores = {} if dice or recount else self.eliminations(placed, alive)
+        first_scores = {} if rng or recount else self.eliminations(placed, alive)
         while alive:
             self.clock.tick()
-            if dice:
-                option = dice.choice(list(members(alive)))
+            if rng:
+                option = rng.choice(list(members(alive)))
             else:
                 scores = first_scores or self.eliminations(placed, alive)
                 option = min(members(alive), key=scores.__getitem__)

@@ -29,7 +29,7 @@ class Walker:
         self.entering = vec[vec[i64]]([vec[i64](tails) for tails in entering])
         self.end: i64 = end
         self.rule: i64 = rule
-        self.dice = Random(seed % (1 << 62))
+        self.rng = Random(seed % (1 << 62))
         self.visited_in = vec[i64]([0] * len(neighbours))
         self.run: i64 = 0
         self.path = vec[i64]([0] * len(neighbours))
@@ -49,7 +49,7 @@ class Walker:
             if count == 0:
                 return length
             node = (
-                self.options[self.dice.randrange(count)]
+                self.options[self.rng.randrange(count)]
                 if self.rule == RANDOM
                 else self._best(count)
             )

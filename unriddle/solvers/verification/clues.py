@@ -12,7 +12,7 @@ from ...core.expressions import Expr, Or, Variable
 from ...core.model import Model
 from ...core.walks import as_given
 from ..registry import Solver
-from .search import Assignment, Inquiry
+from .search import Assignment, VerifiedSearch
 
 K = TypeVar("K", bound=Hashable)
 
@@ -35,9 +35,9 @@ class Clues(Generic[K]):
                 self.selectors.append(selector.index)
                 givens = [(selector.index, 1)]
             self.switches[name] = givens
-        self.inquiry = Inquiry(model, solver, clock)
-        with self.inquiry.asking("solve"):
-            self.oracle = self.inquiry.backend.incremental(self.inquiry.job)
+        self.search = VerifiedSearch(model, solver, clock)
+        with self.search.asking("solve"):
+            self.oracle = self.search.backend.incremental(self.search.job)
         self.asked = 0
         self.core: set[K] = (
             set()
@@ -51,16 +51,16 @@ class Clues(Generic[K]):
         assumed += [(index, 0) for index in self.selectors if index not in chosen]
         self.asked += 1
         self.clock.tick(f"{self.asked} subsets of the clues tried")
-        with self.inquiry.asking("solve"):
+        with self.search.asking("solve"):
             values = self.oracle(assumed)
-        core = set(self.inquiry.job.stats.pop("core", assumed))
+        core = set(self.search.job.stats.pop("core", assumed))
         if values is None:
-            self.inquiry.confirm_no_others(None)
+            self.search.confirm_no_others(None)
             self.core = {name for name in active if core.intersection(self.switches[name])}
             return None
-        assignment = self.inquiry.verified(values)
+        assignment = self.search.verified(values)
         if any(assignment[index] != value for index, value in assumed):
-            raise WrongAnswer(f"{self.inquiry.solver} ignored an assumption")
+            raise WrongAnswer(f"{self.search.solver} ignored an assumption")
         return assignment[: self.declared]
 
     def minimal_conflict(

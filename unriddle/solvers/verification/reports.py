@@ -16,21 +16,21 @@ from ...core.errors import (
     warn,
     warnings_sent_to,
 )
-from .search import Assignment, Inquiry
+from .search import Assignment, VerifiedSearch
 
 # Past this many solutions, nobody is asked to list them.
-HOPELESS = 10_000_000
+TOO_MANY_TO_LIST = 10_000_000
 BUCKETS = 4096
 _MOST_VALUES_KEPT = 1_000_000
 _SECONDS_BETWEEN_REPORTS = 0.25
 
 
 @dataclass
-class Testimony:
+class SolverReport:
     """Everything in it is verified, except the claims: `satisfiable`, `optimal` and `count`.
 
     A set of solutions is summed up in bounded memory, as a sum of hashes for each bucket. The
-    first few are also `kept` whole; they are sent once, when the testimony ends.
+    first few are also `kept` whole; they are sent once, when the report ends.
     """
 
     name: str
@@ -62,20 +62,20 @@ def fingerprint(key: Assignment) -> int:
     return int.from_bytes(hashlib.blake2b(marshal.dumps(key, 2), digest_size=16).digest())
 
 
-def testify(inquiry: Inquiry, only_bucket: int | None = None) -> Iterator[Testimony]:
-    """The testimony as it grows. With `only_bucket`, just that bucket's solutions are kept."""
-    said = Testimony(inquiry.backend.label)
+def report_on(search: VerifiedSearch, only_bucket: int | None = None) -> Iterator[SolverReport]:
+    """The report as it grows. With `only_bucket`, just that bucket's solutions are kept."""
+    said = SolverReport(search.backend.label)
     kept: dict[Assignment, Assignment] = {}
-    with recorded(said, inquiry):
-        for _ in _examine(inquiry, said, kept, only_bucket):
-            said.seconds = inquiry.clock.elapsed
+    with recorded(said, search):
+        for _ in _examine(search, said, kept, only_bucket):
+            said.seconds = search.clock.elapsed
             yield said
     said.kept = kept
     yield said
 
 
 @contextmanager
-def recorded(said: Testimony, inquiry: Inquiry) -> Iterator[None]:
+def recorded(said: SolverReport, search: VerifiedSearch) -> Iterator[None]:
     """Notes how the questioning ended, whatever the back end raises."""
     try:
         with warnings_sent_to(said.warnings.append):
@@ -88,37 +88,40 @@ def recorded(said: Testimony, inquiry: Inquiry) -> Iterator[None]:
         said.status, said.reason = unfinished if said.count is None else "complete", refusal.reason
     except WrongAnswer as fault:
         said.status, said.wrong, said.evidence = "failed", True, fault.assignment
-        said.reason = str(fault).removeprefix(f"{inquiry.solver} ")
+        said.reason = str(fault).removeprefix(f"{search.solver} ")
     except PredicateError as error:  # The model's own fault, which any back end would meet.
         said.status, said.reason = "failed", str(error)
         said.model_error = said.reason
     except Exception as error:
         said.status, said.reason = "failed", repr(error)
-    said.seconds = inquiry.clock.elapsed
+    said.seconds = search.clock.elapsed
 
 
-def repeat_warnings(said: Iterable[Testimony]) -> None:
+def repeat_warnings(said: Iterable[SolverReport]) -> None:
     """Give the caller, once each, the warnings that arose in the back ends' processes."""
     for message in dict.fromkeys(message for one in said for message in one.warnings):
         warn(message)
 
 
 def _examine(
-    inquiry: Inquiry, said: Testimony, kept: dict[Assignment, Assignment], only_bucket: int | None
+    search: VerifiedSearch,
+    said: SolverReport,
+    kept: dict[Assignment, Assignment],
+    only_bucket: int | None,
 ) -> Iterator[None]:
     """Ask the easiest question first, pausing whenever there is something to report."""
-    backend = inquiry.backend
-    if backend.counts_first and inquiry.model.objective is None:
-        said.count = inquiry.count()
+    backend = search.backend
+    if backend.counts_first and search.model.objective is None:
+        said.count = search.count()
         said.satisfiable = said.count > 0
         yield
-        if said.count > HOPELESS or "solve" not in backend.tasks:
+        if said.count > TOO_MANY_TO_LIST or "solve" not in backend.tasks:
             return
-    if inquiry.model.objective is None:
-        said.witness = inquiry.first()
+    if search.model.objective is None:
+        said.witness = search.first()
     else:
-        for said.witness in inquiry.improvements():
-            said.satisfiable, said.objective = True, inquiry.judge.objective(said.witness)
+        for said.witness in search.improvements():
+            said.satisfiable, said.objective = True, search.checker.objective(said.witness)
             yield
         said.optimal = said.witness is not None
     said.satisfiable = said.witness is not None
@@ -129,11 +132,11 @@ def _examine(
         return
     yield
     if backend.counts_without_listing and said.count is None:
-        said.count = inquiry.count()
+        said.count = search.count()
         yield
-    if (said.count or 0) > HOPELESS or "list" not in backend.tasks:
+    if (said.count or 0) > TOO_MANY_TO_LIST or "list" not in backend.tasks:
         return
-    yield from list_into(inquiry, said, kept, only_bucket)
+    yield from list_into(search, said, kept, only_bucket)
     if said.count not in (None, said.listed):
         raise WrongAnswer(f"counted {said.count} solutions, but listed {said.listed}")
     if not said.listed:
@@ -142,23 +145,23 @@ def _examine(
 
 
 def list_into(
-    inquiry: Inquiry,
-    said: Testimony,
+    search: VerifiedSearch,
+    said: SolverReport,
     kept: dict[Assignment, Assignment],
     only_bucket: int | None = None,
 ) -> Iterator[None]:
-    room = _MOST_VALUES_KEPT // (len(inquiry.model.variables) + 4)
+    room = _MOST_VALUES_KEPT // (len(search.model.variables) + 4)
     digest: dict[int, int] = {}
-    said.listing_since = reported = inquiry.clock.elapsed
-    for assignment in inquiry.listing():
-        if (key := inquiry.key(assignment)) in kept:
+    said.listing_since = reported = search.clock.elapsed
+    for assignment in search.listing():
+        if (key := search.key(assignment)) in kept:
             raise WrongAnswer("repeated a solution", assignment)
         bucket = (mark := fingerprint(key)) % BUCKETS
         digest[bucket] = digest.get(bucket, 0) + mark
         if len(kept) < room and only_bucket in (None, bucket):
             kept[key] = assignment
         said.listed += 1
-        if inquiry.clock.elapsed > reported + _SECONDS_BETWEEN_REPORTS:
-            reported = inquiry.clock.elapsed
+        if search.clock.elapsed > reported + _SECONDS_BETWEEN_REPORTS:
+            reported = search.clock.elapsed
             yield
     said.digest = digest

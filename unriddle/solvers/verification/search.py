@@ -11,7 +11,7 @@ from typing import Any
 
 from ...core.clock import Clock
 from ...core.errors import Declined, LimitReached, WrongAnswer
-from ...core.evaluator import Judge
+from ...core.evaluator import SolutionChecker
 from ...core.model import Model, require_model
 from ...core.numbers import spelt, whole
 from .. import registry
@@ -24,7 +24,7 @@ Assignment = tuple[int, ...]
 MAX_PROJECTED_VALUES = 50_000_000
 
 
-class Inquiry:
+class VerifiedSearch:
     def __init__(
         self,
         model: Model,
@@ -54,8 +54,8 @@ class Inquiry:
         return self.job.stats.get("solver", self.backend.label)  # type: ignore[no-any-return]
 
     @cached_property
-    def judge(self) -> Judge:
-        return Judge(self.model, self.clock)
+    def checker(self) -> SolutionChecker:
+        return SolutionChecker(self.model, self.clock)
 
     def first(self) -> Assignment | None:
         """Any solution, for a model with no objective."""
@@ -71,7 +71,7 @@ class Inquiry:
         with self.asking("optimise"):
             for values in self.backend.improve(self.job):
                 assignment = self.verified(values)
-                objective = self.judge.objective(assignment)
+                objective = self.checker.objective(assignment)
                 assert objective is not None
                 if best is None or sign * objective < sign * best:
                     best = objective
@@ -129,7 +129,7 @@ class Inquiry:
             return
         with self.clock.interrupting():
             relaxed = self.assumed.relaxation(worst, listing)
-        if relaxed is not None and Inquiry(relaxed, "auto", self.clock).first() is not None:
+        if relaxed is not None and VerifiedSearch(relaxed, "auto", self.clock).first() is not None:
             raise LimitReached(self.assumed.doubt, found)
         self.confirmed.add((worst, listing))
 
@@ -155,11 +155,11 @@ class Inquiry:
             assignment = tuple(map(operator.index, values))
         except TypeError:
             raise WrongAnswer(f"{self.solver} gave {values!r}, not a list of integers") from None
-        fault = self.judge.fault(assignment)
+        fault = self.checker.fault(assignment)
         if (
             not fault
             and self.optimum is not None
-            and self.judge.objective(assignment) != self.optimum
+            and self.checker.objective(assignment) != self.optimum
         ):
             fault = f"its objective is not the optimum, {spelt(self.optimum)}"
         if fault:

@@ -13,7 +13,9 @@ from ..registry import Solver
 DEFAULT_TIME_LIMIT = 20.0
 
 
-def panel_for(model: Model, solvers: Iterable[Solver] | None) -> list[tuple[Backend, str | None]]:
+def backends_for(
+    model: Model, solvers: Iterable[Solver] | None
+) -> list[tuple[Backend, str | None]]:
     """The back ends to ask, each with its excuse if it has one."""
     if solvers is None:
         known = [b for b in registry.general_backends() if b.complete and b.name != "auto"]

@@ -20,7 +20,7 @@ from ...runtime.pool import Pool
 from .. import registry
 from ..protocol import Backend
 from ..registry import Solver
-from .search import Assignment, Inquiry
+from .search import Assignment, VerifiedSearch
 
 # Far more pieces than workers, so that the last to finish is not left long alone.
 _PIECES_PER_WORKER = 30
@@ -29,7 +29,7 @@ _PIECES_FOR_ANY_WORKERS = 200
 _MOST_VALUES_IN_A_PIECE = 500_000
 
 
-class SplitInquiry(Inquiry):
+class SplitSearch(VerifiedSearch):
     """Counts and lists in pieces. With an objective, the optimum is found first, in one."""
 
     def __init__(
@@ -140,21 +140,21 @@ def _on_piece(
 ) -> Any:
     limits = [(model.variables[i] >= lo) & (model.variables[i] <= hi) for i, lo, hi in piece]
     clock = Clock(max(deadline - time.time(), 0))
-    return task(Inquiry(model.restricted(*limits) if piece else model, backend, clock, over))
+    return task(VerifiedSearch(model.restricted(*limits) if piece else model, backend, clock, over))
 
 
-def _count(inquiry: Inquiry) -> tuple[int, str]:
-    return inquiry.count(), inquiry.solver
+def _count(search: VerifiedSearch) -> tuple[int, str]:
+    return search.count(), search.solver
 
 
-def _list(inquiry: Inquiry) -> list[Assignment] | None:
+def _list(search: VerifiedSearch) -> list[Assignment] | None:
     """None if there are too many to send at once, so that the piece is split again."""
-    room = 1 + _MOST_VALUES_IN_A_PIECE // (1 + len(inquiry.model.variables))
-    listed = list(islice(inquiry.listing(), room + 1))
+    room = 1 + _MOST_VALUES_IN_A_PIECE // (1 + len(search.model.variables))
+    listed = list(islice(search.listing(), room + 1))
     return listed if len(listed) <= room else None
 
 
-def inquire(
+def start_search(
     model: Model,
     solver: Solver | None,
     clock: Clock,
@@ -163,9 +163,9 @@ def inquire(
     workers: int,
     executor: Executor | None = None,
     checkpoint: str | Path | None = None,
-) -> Inquiry:
+) -> VerifiedSearch:
     if workers == 1 and executor is None and checkpoint is None:
-        return Inquiry(model, solver, clock, over, seed)
-    return SplitInquiry(
+        return VerifiedSearch(model, solver, clock, over, seed)
+    return SplitSearch(
         model, solver, clock, over, seed, workers, executor=executor, checkpoint=checkpoint
     )

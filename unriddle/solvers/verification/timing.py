@@ -23,8 +23,8 @@ from ...core.errors import Declined
 from ...core.model import Model
 from ...runtime.processes import Child, hear, supervised
 from ..protocol import Backend, Job
-from .reports import Testimony, list_into, recorded
-from .search import Assignment, Inquiry
+from .reports import SolverReport, list_into, recorded
+from .search import Assignment, VerifiedSearch
 
 TASKS = {
     "solve": "Finding one solution",
@@ -49,7 +49,7 @@ class Request:
 
 @dataclass
 class Timing:
-    said: Testimony
+    said: SolverReport
     translation: float = math.nan
     nodes: int | None = None
     memory: float = 0.0
@@ -115,7 +115,7 @@ def timed(
                 del running[child]
                 status = "failed" if child.crash else "stopped"
                 timing = (
-                    Timing(Testimony(run.request.backend.label, status, reason))
+                    Timing(SolverReport(run.request.backend.label, status, reason))
                     if reason
                     else child.latest
                 )
@@ -140,7 +140,7 @@ def timed_on(
 
 def _run(request: Request) -> Iterator[Timing]:
     backend, model = request.backend, request.model
-    timing = Timing(Testimony(backend.label))
+    timing = Timing(SolverReport(backend.label))
     kept: dict[Assignment, Assignment] = {}
     with contextlib.suppress(Exception):  # Any fault will show again in the run itself.
         timing.version = backend.version()
@@ -148,10 +148,10 @@ def _run(request: Request) -> Iterator[Timing]:
     yield timing
     if request.task == "solve":
         model = model.with_rules(model.rules) if model.objective is not None else model
-    inquiry = Inquiry(model, backend, Clock(request.time_limit), seed=request.seed)
-    with recorded(timing.said, inquiry):
-        _ask(request.task, inquiry, timing.said, kept)
-    timing.said.kept, stats = kept, inquiry.job.stats
+    search = VerifiedSearch(model, backend, Clock(request.time_limit), seed=request.seed)
+    with recorded(timing.said, search):
+        _ask(request.task, search, timing.said, kept)
+    timing.said.kept, stats = kept, search.job.stats
     timing.translation, timing.nodes = stats.get("translation", math.nan), stats.get("nodes")
     timing.memory = _peak_megabytes()
     yield timing
@@ -166,16 +166,18 @@ def _warm_up(backend: Backend) -> None:
             backend.solve(Job(model, Clock(_SECONDS_TO_START)))
 
 
-def _ask(task: str, inquiry: Inquiry, said: Testimony, kept: dict[Assignment, Assignment]) -> None:
+def _ask(
+    task: str, search: VerifiedSearch, said: SolverReport, kept: dict[Assignment, Assignment]
+) -> None:
     if task == "solve":
-        said.witness = inquiry.first()
+        said.witness = search.first()
     elif task == "optimum":
-        said.witness = [None, *inquiry.improvements()][-1]
+        said.witness = [None, *search.improvements()][-1]
         said.optimal = said.witness is not None
-    elif task == "count" and inquiry.backend.counts_without_listing:
-        said.count = inquiry.count()
+    elif task == "count" and search.backend.counts_without_listing:
+        said.count = search.count()
     else:
-        deque(list_into(inquiry, said, kept), maxlen=0)
+        deque(list_into(search, said, kept), maxlen=0)
         said.count, said.listed_all, said.witness = (
             said.listed,
             True,
@@ -183,7 +185,7 @@ def _ask(task: str, inquiry: Inquiry, said: Testimony, kept: dict[Assignment, As
         )
     said.satisfiable = said.witness is not None or bool(said.count)
     if task == "optimum" and said.witness is not None:
-        said.objective = inquiry.judge.objective(said.witness)
+        said.objective = search.checker.objective(said.witness)
 
 
 def _peak_megabytes() -> float:

@@ -1,4 +1,4 @@
-"""Weighs back ends' testimonies against each other."""
+"""Weighs back ends' reports against each other."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from ...core.expressions import Condition, as_term
 from ...core.model import Model
 from ...core.numbers import in_full
 from ...core.walks import postorder
-from .reports import Testimony
+from .reports import SolverReport
 from .search import Assignment
 
 
@@ -23,9 +23,9 @@ class Conflict(NamedTuple):
     evidence: Assignment | None = None
 
 
-def common_ground(said: Sequence[Testimony]) -> str | None:
+def common_ground(said: Sequence[SolverReport]) -> str | None:
     """The strongest thing that at least two of them settled."""
-    grounds: dict[str, Callable[[Testimony], bool]] = {
+    grounds: dict[str, Callable[[SolverReport], bool]] = {
         "solutions": lambda one: one.listed_all,
         "count": lambda one: one.count is not None,
         "optimum": lambda one: one.optimal,
@@ -35,7 +35,7 @@ def common_ground(said: Sequence[Testimony]) -> str | None:
 
 
 def conflicts(
-    said: Sequence[Testimony], model: Model, key: Callable[[Assignment], Assignment]
+    said: Sequence[SolverReport], model: Model, key: Callable[[Assignment], Assignment]
 ) -> list[Conflict]:
     """One conflict for each back end shown to be wrong; or one, if nobody can be blamed."""
     found = [
@@ -51,7 +51,7 @@ def conflicts(
 
 
 def _refutations(
-    one: Testimony, other: Testimony, model: Model, key: Callable[[Assignment], Assignment]
+    one: SolverReport, other: SolverReport, model: Model, key: Callable[[Assignment], Assignment]
 ) -> Iterator[Conflict]:
     """The ways in which `other` contradicts what `one` claims."""
     right = f"{other.name} found this, and the evaluator accepts it"

@@ -9,7 +9,7 @@ from ...core.clock import Clock
 from ...core.errors import LimitReached
 from ...core.model import Model
 from ...core.numbers import in_full
-from ...solvers.verification.search import Inquiry
+from ...solvers.verification.search import VerifiedSearch
 from ..instances import Instance
 from ..output import plural
 from ..running import Exit, Verb
@@ -29,20 +29,20 @@ class Count(Verb):
         return True
 
     def answer(self, instance: Instance, model: Model, clock: Clock) -> Exit:
-        inquiry = self.inquiry(model, clock, self.over)
+        search = self.search(model, clock, self.over)
         try:
-            count = inquiry.count()
+            count = search.count()
         except LimitReached as stop:
             reason = (
                 f"{stop}, with at least {plural(stop.found, 'solution')}"
                 if stop.found
                 else str(stop)
             )
-            self._print(instance, inquiry, None, {"status": "stopped", "reason": reason})
+            self._print(instance, search, None, {"status": "stopped", "reason": reason})
             return self.stopped(instance, reason)
         self.total = None if self.total is None else self.total + count
-        self._print(instance, inquiry, in_full(count), {"status": "complete"})
-        if not self.json and (tried := candidates_tried(inquiry)):
+        self._print(instance, search, in_full(count), {"status": "complete"})
+        if not self.json and (tried := candidates_tried(search)):
             self.out.note(f"{plural(tried['candidates'], 'candidate')} tried")
         return Exit.ANSWERED
 
@@ -66,11 +66,11 @@ class Count(Verb):
         return Exit.ANSWERED
 
     def _print(
-        self, instance: Instance, inquiry: Inquiry, count: str | None, more: dict[str, Any]
+        self, instance: Instance, search: VerifiedSearch, count: str | None, more: dict[str, Any]
     ) -> None:
         if self.json:
-            timing = {"solver": inquiry.solver, "seconds": inquiry.clock.elapsed}
-            self.record(instance, more | {"count": count} | timing | candidates_tried(inquiry))
+            timing = {"solver": search.solver, "seconds": search.clock.elapsed}
+            self.record(instance, more | {"count": count} | timing | candidates_tried(search))
         elif self.columns:
             self._row([*map(str, instance.tags.values()), count or "stopped"])
         elif count or not instance.alone:

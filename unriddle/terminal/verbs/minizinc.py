@@ -17,7 +17,7 @@ from ...core.clock import Clock
 from ...core.errors import LimitReached, ModelError, warn
 from ...core.files import write_whole
 from ...core.solution import checked_already
-from ...solvers.verification.search import Assignment, Inquiry
+from ...solvers.verification.search import Assignment, VerifiedSearch
 from ..loading import flatzinc_model
 from ..output import Output
 from ..running import Exit
@@ -41,20 +41,20 @@ class FlatZincRun:
 
     def run(self, file: str) -> Exit:
         clock = Clock(self.milliseconds / 1000 if self.milliseconds else None)
-        inquiry, started = None, None
+        search, started = None, None
         try:
             with clock.interrupting():
                 model = flatzinc_model(file)
             model.phases = [] if self.free else model.phases
-            inquiry = Inquiry(model, self.backend, clock, seed=self.seed, workers=self.workers)
+            search = VerifiedSearch(
+                model, self.backend, clock, seed=self.seed, workers=self.workers
+            )
             started = clock.elapsed
             self._log(
                 clock, f"read {len(model.variables)} variables, {len(model.rules)} constraints"
             )
-            complete = (
-                self._satisfy(inquiry) if model.objective is None else self._optimise(inquiry)
-            )
-            self._log(clock, f"{inquiry.solver} has finished")
+            complete = self._satisfy(search) if model.objective is None else self._optimise(search)
+            self._log(clock, f"{search.solver} has finished")
         except (LimitReached, KeyboardInterrupt) as stop:  # MiniZinc ends a solver with a signal.
             complete = False
             self._log(clock, f"stopped: {str(stop) or 'interrupted'}")
@@ -63,23 +63,25 @@ class FlatZincRun:
         elif not self.found:
             self.out.say("=====UNKNOWN=====")
         if self.statistics:
-            self._print_statistics(inquiry, clock.elapsed if started is None else started, clock)
+            self._print_statistics(search, clock.elapsed if started is None else started, clock)
         return Exit.ANSWERED
 
-    def _print_statistics(self, inquiry: Inquiry | None, started: float, clock: Clock) -> None:
+    def _print_statistics(
+        self, search: VerifiedSearch | None, started: float, clock: Clock
+    ) -> None:
         """Under the handbook's names; and then whatever else the back end has counted."""
         figures: dict[str, Any] = {"nSolutions": self.found}
         figures |= {"initTime": started, "solveTime": clock.elapsed - started}
-        if inquiry:
-            variables = inquiry.model.variables
+        if search:
+            variables = search.model.variables
             booleans = sum(variable.boolean for variable in variables)
             figures |= {"variables": len(variables), "boolVariables": booleans}
             figures |= {"intVariables": len(variables) - booleans}
             if self.objective is not None:
                 figures["objective"] = self.objective
-            if inquiry.optimum is not None:
-                figures["objectiveBound"] = inquiry.optimum
-            figures |= inquiry.job.stats
+            if search.optimum is not None:
+                figures["objectiveBound"] = search.optimum
+            figures |= search.job.stats
         for name, value in figures.items():
             text = f"{value:.3f}" if isinstance(value, float) else json.dumps(value)
             self.out.say(f"%%%mzn-stat: {name}={text}")
@@ -89,33 +91,33 @@ class FlatZincRun:
         if self.verbose:
             self.out.note(f"% {clock.elapsed:.3f} s: {event}")
 
-    def _satisfy(self, inquiry: Inquiry) -> bool:
+    def _satisfy(self, search: VerifiedSearch) -> bool:
         if not self.every and self.limit in (None, 1):
-            if (first := inquiry.first()) is not None:
-                self._print(inquiry, first)
+            if (first := search.first()) is not None:
+                self._print(search, first)
             return first is None
-        for assignment in islice(inquiry.listing(), self.limit or None):
-            self._print(inquiry, assignment)
+        for assignment in islice(search.listing(), self.limit or None):
+            self._print(search, assignment)
         return not self.limit or self.found < self.limit
 
-    def _optimise(self, inquiry: Inquiry) -> bool:
+    def _optimise(self, search: VerifiedSearch) -> bool:
         if self.limit is not None:
             warn("-n is ignored: it is only for a model with no objective")
         best, as_found = None, self.every or self.improving
         try:
-            for best in inquiry.improvements():
-                self.objective = inquiry.judge.objective(best)
-                self._log(inquiry.clock, f"objective {self.objective}")
+            for best in search.improvements():
+                self.objective = search.checker.objective(best)
+                self._log(search.clock, f"objective {self.objective}")
                 if as_found:
-                    self._print(inquiry, best)
+                    self._print(search, best)
         finally:
             if best is not None and not as_found:
-                self._print(inquiry, best)
+                self._print(search, best)
         return True
 
-    def _print(self, inquiry: Inquiry, assignment: Assignment) -> None:
-        solution, lines = checked_already(inquiry.model, assignment), []
-        for name, (is_bool, axes) in inquiry.model.notes["outputs"].items():
+    def _print(self, search: VerifiedSearch, assignment: Assignment) -> None:
+        solution, lines = checked_already(search.model, assignment), []
+        for name, (is_bool, axes) in search.model.notes["outputs"].items():
             text = ", ".join(
                 str(bool(v)).lower() if is_bool else str(v) for v in flattened([solution[name]])
             )

@@ -21,13 +21,13 @@ class Sample(Verb):
     k: int = 1
 
     def answer(self, instance: Instance, model: Model, clock: Clock) -> Exit:
-        inquiry = self.inquiry(model, clock)
-        drawn = sampled(inquiry, self.k, self.seed)
+        search = self.search(model, clock)
+        drawn = sampled(search, self.k, self.seed)
         stream = SolutionStream(self, instance)
         for solution in drawn:
             stream.add(solution)
         status = "solved" if drawn or not self.k else "unsatisfiable"
-        stream.close({"status": status, "solver": inquiry.solver, "seconds": clock.elapsed})
+        stream.close({"status": status, "solver": search.solver, "seconds": clock.elapsed})
         if status == "unsatisfiable" and not self.json:
             self.out.say("no solution")
         return EXIT_CODES.get(status, Exit.ANSWERED)

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 from ...core.clock import Clock
 from ...core.errors import LimitReached
 from ...core.model import Model
-from ...solvers.verification.search import Inquiry
+from ...solvers.verification.search import VerifiedSearch
 from ...tasks.solutions import listed, summary_of
 from ...tasks.solve import solved
 from ..instances import Instance
@@ -39,24 +39,24 @@ class Solve(Verb):
             yield "--over", "it tells solutions apart, so add --all or --limit"
 
     def answer(self, instance: Instance, model: Model, clock: Clock) -> Exit:
-        inquiry = self.inquiry(model, clock, self.over)
+        search = self.search(model, clock, self.over)
         record: dict[str, Any] = {"status": "stopped", "objective": None}
         stream = SolutionStream(self, instance)
         try:
-            (self._several if self.every or self.limit else self._one)(inquiry, stream, record)
-            record["solver"] = inquiry.solver
-            finished = record["status"] != "stopped" and inquiry.backend.complete
-            if finished and (summary := summary_of(self.inquiry(model, clock))) is not None:
+            (self._several if self.every or self.limit else self._one)(search, stream, record)
+            record["solver"] = search.solver
+            finished = record["status"] != "stopped" and search.backend.complete
+            if finished and (summary := summary_of(self.search(model, clock))) is not None:
                 record["summary"] = summary
         except LimitReached as stop:
             record |= {"status": "stopped", "reason": str(stop)}
         except BaseException:
             if stream.count and self.json:  # Leave no line half written.
-                stream.close(record | {"status": "stopped", "solver": inquiry.solver})
+                stream.close(record | {"status": "stopped", "solver": search.solver})
             raise
-        record.setdefault("solver", inquiry.solver)
+        record.setdefault("solver", search.solver)
         record["seconds"] = clock.elapsed
-        record |= candidates_tried(inquiry)
+        record |= candidates_tried(search)
         stream.close(record)
         if not self.json:
             self._conclude(record, stream.count)
@@ -64,16 +64,18 @@ class Solve(Verb):
             self.stopped(instance, record["reason"])
         return EXIT_CODES.get(record["status"], Exit.ANSWERED)
 
-    def _one(self, inquiry: Inquiry, stream: SolutionStream, record: dict[str, Any]) -> None:
-        result = solved(inquiry)
+    def _one(self, search: VerifiedSearch, stream: SolutionStream, record: dict[str, Any]) -> None:
+        result = solved(search)
         if result.solution is not None:
             stream.add(result.solution)
         record |= {"status": result.status, "objective": result.objective}
         record |= {"reason": result.reason} if result.reason else {}
 
-    def _several(self, inquiry: Inquiry, stream: SolutionStream, record: dict[str, Any]) -> None:
-        objective = inquiry.model.objective
-        for solution in listed(inquiry, self.limit):
+    def _several(
+        self, search: VerifiedSearch, stream: SolutionStream, record: dict[str, Any]
+    ) -> None:
+        objective = search.model.objective
+        for solution in listed(search, self.limit):
             stream.add(solution)
             record["objective"] = None if objective is None else solution[objective]
         found = "solved" if objective is None else "optimal"

@@ -28,7 +28,7 @@ class Unique(Verb):
         return True
 
     def answer(self, instance: Instance, model: Model, clock: Clock) -> Exit:
-        result = uniqueness(self.inquiry(model, clock, self.over))
+        result = uniqueness(self.search(model, clock, self.over))
         if not self.json:
             self.heading(instance)
         for solution in result.solutions:
