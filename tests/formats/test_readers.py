@@ -16,7 +16,11 @@ from unriddle.models.nonogram import nonogram
 from unriddle.models.sudoku import EXAMPLE, sudoku
 
 ROWS = [EXAMPLE[start : start + 9] for start in range(0, 81, 9)]
+
+
 GRID = [[int(cell.replace(".", "0")) for cell in row] for row in ROWS]
+
+
 PLAIN = "\n".join(ROWS)
 
 

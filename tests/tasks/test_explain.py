@@ -1,30 +1,13 @@
 import itertools
 import random
-import subprocess
 import sys
-from pathlib import Path
 
-import networkx as nx
 import pytest
 
 import unriddle as u
 from unriddle.models import killer_sudoku
-from unriddle.models.golomb import golomb
-from unriddle.models.graph_colouring import graph_colouring
-from unriddle.models.nonogram import nonogram
-from unriddle.models.queens import queens
 from unriddle.models.sudoku import starting_grid, sudoku
-from unriddle.models.zebra import zebra
 from unriddle.solvers.backtrack import Backtrack
-
-
-def test_unique():
-    defaults = sudoku(), killer_sudoku.killer_sudoku(), nonogram(), zebra()
-    assert [u.unique(model).status for model in defaults] == ["unique"] * 4
-    assert u.unique(queens(3)).status == "none"
-    mirrored = u.unique(golomb(4))
-    assert {tuple(s["marks"]) for s in mirrored.solutions} == {(0, 1, 4, 6), (0, 2, 5, 6)}
-    assert set(mirrored.differences) == {"marks[1]", "marks[2]"}
 
 
 @pytest.mark.parametrize("solver", ["auto", "cpsat", "sat", "exhaustive"])
@@ -126,43 +109,3 @@ def test_a_wrong_given_and_a_mistyped_cage_are_among_the_repairs():
     assert [f"cage r1c1 = {total + 1}"] in u.explain(
         killer_sudoku.killer_sudoku([(total + 1, cells), *others])
     ).repairs
-
-
-def test_generated_sudokus_are_minimal_repeatable_and_read_back(cli):
-    text = cli("generate", "sudoku", "--seed", 1).stdout
-    assert text == cli("generate", "sudoku", "--seed", 1, "--solver", "cpsat").stdout
-    assert cli("unique", "sudoku", "-f", "-", "--solver", "cpsat", stdin=text).stdout.endswith(
-        "unique\n"
-    )
-    givens = starting_grid(text, None)
-    for r, c in itertools.product(range(9), repeat=2):
-        fewer = [
-            [0 if (i, j) == (r, c) else v for j, v in enumerate(row)]
-            for i, row in enumerate(givens)
-        ]
-        assert (u.unique(sudoku(fewer)).status == "unique") == (fewer == givens)
-
-
-def test_new_writes_a_puzzle_whose_test_passes_and_never_overwrites(cli):
-    cli("new", "my-square")
-    subprocess.run([sys.executable, "-m", "pytest", "-q", "test_my_square.py"], check=True)
-    Path("my_square.py").unlink()
-    Path("test_my_square.py").write_text("mine")
-    assert "choose another name" in cli("new", "my-square", code=2).stderr
-    assert (Path("my_square.py").exists(), Path("test_my_square.py").read_text()) == (False, "mine")
-
-
-def test_colourings_that_differ_only_by_renaming_are_one():
-    assert u.count(graph_colouring(nx.cycle_graph(5))) == 30 // 6
-    assert u.count(graph_colouring(nx.petersen_graph())) == 120 // 6
-    assert u.count(graph_colouring(nx.empty_graph(3))) == 1
-    best = u.solve(graph_colouring(nx.mycielski_graph(6)))
-    assert (best.status, best.objective) == ("optimal", 6)
-
-
-def test_exported_cnf_has_one_assignment_for_each_solution(cli):
-    formula = pytest.importorskip("pysat.formula")
-    solvers = pytest.importorskip("pysat.solvers")
-    cnf = formula.CNF(from_string=cli("export", "queens", 6, "--to", "dimacs").stdout)
-    with solvers.Solver(bootstrap_with=cnf) as solver:
-        assert len(list(solver.enum_models())) == 4

@@ -9,18 +9,24 @@ import unriddle as u
 from unriddle.formats.flatzinc.reader import read_flatzinc
 
 RISING = "var int: x :: output_var; constraint int_le(0, x); solve maximize x;"
+
+
 # x = 10^10 · y, and y is not 0.
 FAR_OUT = """
 var int: x :: output_var; var int: y; var bool: far;
 constraint int_lin_eq_reif([1, -10000000000], [x, y], 0, far); constraint bool_eq(far, true);
 constraint int_ne(y, 0); solve satisfy;
 """
+
+
 # Either x is 3, or it is above 10^10.
 ONE_IN_REACH = """
 var int: x :: output_var; var bool: near; var bool: far;
 constraint int_eq_reif(x, 3, near); constraint int_lt_reif(10000000000, x, far);
 constraint bool_clause([near, far], []); solve satisfy;
 """
+
+
 MAKESPAN = """
 var 0..9: a :: output_var; var 0..9: b :: output_var; var int: end :: output_var;
 constraint int_lin_le([1, -1], [a, b], -2); constraint int_lin_le([1, -1], [b, end], -3);

@@ -6,9 +6,6 @@ import numpy as np
 import pytest
 
 import unriddle as u
-from unriddle.constraints.base import EXAMPLES
-from unriddle.core.evaluator import Program
-from unriddle.core.expressions import as_term
 from unriddle.core.numbers import in_full
 
 
@@ -78,13 +75,6 @@ def test_a_refused_add_adds_nothing(model):
     with pytest.raises(u.ModelError):
         model.add(model["x"] > 5, u.Model().bool_var("other"))
     assert u.count(model) == 7**3 * 2**6
-
-
-@pytest.mark.parametrize(("function", "arguments", "value"), EXAMPLES)
-def test_meaning_and_decomposition_match_the_examples(function, arguments, value):
-    node = function(*arguments)
-    forms = [node] if (simpler := node.decompose()) is None else [node, as_term(simpler)]
-    assert Program(forms, []).evaluate([]) == [value] * len(forms)
 
 
 def values_of(build, lo=-3, hi=3):
@@ -166,58 +156,6 @@ def test_deep_and_shared_expressions_need_no_recursion(solver):
         doubled = doubled + doubled
     model.add(deep + sum(x for _ in range(20_000)) == 40_002, doubled == 2**51)
     assert u.count(pickle.loads(pickle.dumps(model)), solver=solver) == 1
-
-
-def test_a_predicate_that_raises_is_the_models_fault():
-    model = u.Model()
-    model.add(u.predicate(lambda v: {0: True}[v], model.int_var("x", 0, 1)))
-    for ask in u.count, u.check:
-        with pytest.raises(u.ModelError, match=r"\(1\) raised KeyError"):
-            ask(model)
-
-
-@pytest.mark.parametrize(
-    ("methods", "advice"),
-    [
-        ({}, "a method meaning"),
-        ({"meaning": lambda self, values: None}, "return True or False"),
-        ({"meaning": lambda self, values: values[9]}, "raised IndexError"),
-        (
-            {"meaning": lambda self, values: True, "decompose": lambda self: self.args[0] + 1},
-            "is a number",
-        ),
-        (
-            {"meaning": lambda self, values: True, "__init__": lambda self, xs: None},
-            "must call super",
-        ),
-    ],
-)
-def test_a_slip_in_a_users_constraint_is_named(model, methods, advice):
-    with pytest.raises(u.ModelError, match=advice):
-        model.add(type("Mine", (u.Constraint,), methods)(model["grid"]))
-        u.count(model)
-
-
-def test_results_print_at_any_size_and_are_true_only_with_a_solution():
-    model = u.Model()
-    x = model.int_var("x", 10**5000, 10**5000)
-    model.maximize(x)
-    assert repr(u.solve(model)).count("0" * 5000) == 2
-    assert repr(10**5000 * x + 1).startswith("(1000")
-    assert u.solve(model)
-    model.add(x < 0)
-    assert not u.solve(model)
-
-
-def test_an_undirected_cycle_counts_once_wherever_it_starts():
-    for start in None, 3:
-        model = u.Model()
-        route = u.hamiltonian_cycle(model, nx.complete_graph(5), start=start)
-        tours = [solution[route] for solution in u.solutions(model, over=[route])]
-        assert len(tours) == 12
-        assert {tour[0] for tour in tours} == {start or 0}
-    model.add(route.at(2, 1))
-    assert sorted(s[route] for s in u.solutions(model)) == sorted(t for t in tours if t[2] == 1)
 
 
 def test_long_numbers_are_printed_in_full():

@@ -1,7 +1,5 @@
 """Faulty back ends are caught and named, by `check` and by `compare`."""
 
-import csv
-import io
 import itertools
 import os
 import subprocess
@@ -171,54 +169,20 @@ def test_a_disagreement_shrinks_to_a_file_that_shows_it(cli):
     assert cli("check", "shrunk.py", "--solver", "backtrack", "--solver", "exhaustive")
 
 
-def test_a_fast_wrong_answer_never_wins_a_comparison():
-    result = u.compare(
-        {"=six": queens(6)},
-        [DROPS, "backtrack", "backtrack:select=first_fail"],
-        task="all",
-        repeats=2,
-    )
-    assert [row.status for row in result.rows] == ["wrong", "complete", "complete"]
-    assert result.rows[0].ratio is None
-    assert min(row.ratio for row in result.rows[1:]) == 1
-    rows = list(csv.DictReader(io.StringIO(result.to_csv())))
-    assert (rows[2]["instance"], rows[2]["solver"], rows[2]["count"]) == (
-        "'=six",
-        "backtrack:select=first_fail",
-        "4",
-    )
+def test_a_back_end_that_fails_is_beside_the_verdict(cli):
+    class Broken(u.Backend):
+        name = "broken"
 
+        def solutions(self, job):
+            raise RuntimeError("out of order")
 
-def test_a_comparison_keeps_its_limits():
-    hangs = Faulty("hangs", lambda found: time.sleep(600))
-    hoards = Faulty("hoards", lambda found: [b"x" * 2**30, time.sleep(600)])
-    (hung,) = u.compare(queens(4), [hangs], time_limit=0.2).rows
-    (fat,) = u.compare(queens(4), [hoards], memory_limit=900).rows
-    assert (hung.status, hung.count, fat.status) == ("stopped", None, "stopped")
-    assert "past the limit of 900" in fat.reason
-
-
-def test_compare_from_the_command_line(cli):
-    pytest.importorskip("matplotlib")
-    solvers = "--solver", "backtrack", "--solver", "python-constraint"
-    done = cli(
-        "compare",
-        "queens",
-        "n=4..5",
-        *solvers,
-        "--repeats",
-        1,
-        "--plot",
-        "p.png",
-        "--csv",
-        "c.csv",
-        "--json",
-    )
-    assert [row["count"] for record in done.records for row in record["rows"]] == [
-        "2",
-        "2",
-        "10",
-        "10",
-    ]
-    assert Path("p.png").read_bytes().startswith(b"\x89PNG")
-    assert len(Path("c.csv").read_text().splitlines()) == 5
+    with pytest.warns(UserWarning, match="broken failed.*out of order"):
+        report = u.check(queens(5), ["backtrack", "exhaustive", Broken()])
+    assert (report.verdict, [row.name for row in report.absent]) == ("agree", ["broken"])
+    absent = "gecode:program=./none"
+    named = [f"--solver={name}" for name in ("backtrack", "exhaustive", absent)]
+    done = cli("check", "queens", 5, *named)
+    assert done.stdout.splitlines()[-1].startswith("agree: 10 solutions")
+    assert f"but {absent}" in done.stdout.splitlines()[-1]
+    assert "the verdict does not cover it" in done.stderr
+    assert cli("check", "queens", 5, *named, "--json").records[0]["absent"] == [absent]

@@ -1,0 +1,95 @@
+import itertools
+
+import numpy as np
+import pytest
+
+import unriddle as u
+
+TRIPLES = list(itertools.product(range(3), repeat=3))
+
+
+@pytest.fixture
+def m():
+    return u.Model()
+
+
+@pytest.fixture
+def x(m):
+    return m.int_array("x", 3, 0, 2)
+
+
+def found(model):
+    return sorted(tuple(solution["x"]) for solution in u.solutions(model))
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        lambda v: (e > 0 for e in v),
+        lambda v: map(bool, v),
+        lambda v: v.sort,
+        lambda v: np.array(v) > 0,
+    ],
+)
+@pytest.mark.parametrize("ask", [u.count, u.check])
+def test_a_predicate_that_would_always_be_true_is_refused(m, x, test, ask):
+    m.add(u.predicate(test, x))
+    with pytest.raises(u.ModelError, match="returned"):
+        ask(m)
+
+
+@pytest.mark.parametrize("test", [lambda v: "False", lambda v: [e > 0 for e in v]])
+@pytest.mark.parametrize("ask", [u.count, lambda m: u.check(m, ["backtrack", "exhaustive"]).count])
+def test_a_predicate_that_returns_text_or_a_list_is_named(m, x, test, ask):
+    m.add(u.predicate(test, x))
+    with pytest.warns(UserWarning, match="true unless it is empty"):
+        assert ask(m) == 27
+
+
+@pytest.mark.parametrize("test", [lambda v: sum(v) % 2, lambda v: np.sum(v) % 2 == 1])
+def test_a_predicate_may_return_a_number(m, x, test):
+    m.add(u.predicate(test, x))
+    assert found(m) == [v for v in TRIPLES if sum(v) % 2]
+
+
+def test_a_constraint_that_would_always_be_violated_is_refused(m, x):
+    class Positive(u.Constraint):
+        def meaning(self, values):
+            return all(values)
+
+        def violated(self, values):
+            return (value == 0 for value in values)
+
+    m.add(Positive(x))
+    with pytest.raises(u.ModelError, match=r"Positive\.violated returned"):
+        u.count(m, solver="python-constraint")
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        "for i in range(3): m.add(predicate(lambda v: v == i, x[i]))",
+        "m.add(predicate(lambda v: v == i, x[i]) for i in range(3))",
+        "def same(v): return v == i\nfor i in range(3): m.add(~predicate(lambda v: same(v), x[i]))",
+        "for i in range(3): m.add(predicate(lambda v: any(v == i for _ in 'a'), x[i]))",
+    ],
+)
+@pytest.mark.parametrize("ask", [u.solve, u.unique, lambda m: u.export(m, "flatzinc")])
+def test_a_loop_variable_that_a_predicate_reads_late_is_named(m, x, program, ask):
+    exec(program, {"m": m, "x": x, "predicate": u.predicate})
+    with pytest.warns(UserWarning, match="reads i, which has changed.*i=i"):
+        ask(m)
+
+
+def test_a_predicate_that_keeps_its_own_values_is_left_in_peace(m, x):
+    calls = 0
+
+    def counted(v):
+        nonlocal calls
+        calls += 1
+        return v >= least
+
+    for i in range(3):
+        m.add(u.predicate(lambda v, i=i: v == i, x[i]), u.predicate(counted, x[i]))
+    least = 0
+    assert found(m) == found(m) == [(0, 1, 2)]

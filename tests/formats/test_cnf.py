@@ -1,0 +1,9 @@
+import pytest
+
+
+def test_exported_cnf_has_one_assignment_for_each_solution(cli):
+    formula = pytest.importorskip("pysat.formula")
+    solvers = pytest.importorskip("pysat.solvers")
+    cnf = formula.CNF(from_string=cli("export", "queens", 6, "--to", "dimacs").stdout)
+    with solvers.Solver(bootstrap_with=cnf) as solver:
+        assert len(list(solver.enum_models())) == 4

@@ -1,0 +1,31 @@
+from unriddle import Backend
+from unriddle.fuzzing.campaign import fuzz
+from unriddle.solvers.exhaustive import Exhaustive
+
+
+class Forgetful(Exhaustive):
+    name = "forgetful"
+
+    def solutions(self, job):
+        return iter(list(super().solutions(job))[1:])
+
+
+class Fragile(Backend):
+    name = "fragile"
+
+    def solutions(self, job):
+        import os
+
+        os._exit(7)
+
+
+def test_the_fuzzer_reports_faults_and_crashes_by_seed():
+    assert any(": forgetful: list" in fault for fault in fuzz([Forgetful()], range(10)).faults)
+    crashed = fuzz([Fragile()], range(3))
+    assert crashed.faults == [f"seed {seed}: its process died: exit code 7" for seed in range(3)]
+
+
+def test_a_quick_fuzz_finds_nothing(cli):
+    (findings,) = cli("fuzz", "--models", 150, "--seed", 7600, "--workers", 2, "--json").records
+    assert (findings["models"], findings["faults"]) == (150, [])
+    assert findings["answered"]["backtrack"] == 150

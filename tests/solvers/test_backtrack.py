@@ -1,0 +1,75 @@
+import itertools
+import random
+
+import pytest
+
+import unriddle as u
+from unriddle.models.knight_tour import knight_tour
+
+
+@pytest.mark.parametrize("solver", ["backtrack", "cpsat", "sat"])
+def test_a_wide_objective_does_not_creep(solver):
+    model = u.Model()
+    x, y = model.int_var("x", 0, 10**12), model.int_var("y", 0, 10**12)
+    model.add(x + y <= 10**12 + 7, y >= 100)
+    model.maximize(3 * x + y)
+    assert u.solve(model, solver=solver, time_limit=60).objective == 3 * (10**12 - 93) + 100
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_lookups_in_a_flattened_grid(seed):
+    rng, model = random.Random(seed), u.Model()
+    cells = [rng.randrange(6) for _ in range(70)]
+    r, c, k = model.int_var("r", -1, 7), model.int_var("c", 0, 9), model.int_var("k", 0, 9)
+    model.add(u.element(cells, 10 * r + c) < u.element(cells, 69 - 7 * k - r), c != k)
+    cases = itertools.product(range(7), range(10), range(10))
+    expected = sum(cells[10 * r + c] < cells[69 - 7 * k - r] and c != k for r, c, k in cases)
+    assert u.count(model, solver="backtrack") == expected
+
+
+def test_backtrack_finds_large_tours_and_refutes_by_parity():
+    assert len(u.solve(knight_tour(50), solver="backtrack").solution["tour"]) == 2500
+    assert u.solve(knight_tour(8, closed=True), solver="backtrack").status == "solved"
+    assert u.solve(knight_tour(9, closed=True), solver="backtrack").status == "unsatisfiable"
+
+
+@pytest.mark.parametrize(
+    ("select", "choose", "first"),
+    [
+        ("input_order", "max", [3, 2]),
+        ("first_fail", "max", [1, 3]),
+        ("input_order", "median", [1, 2]),
+    ],
+)
+def test_backtrack_follows_a_stated_search(select, choose, first):
+    model = u.Model()
+    x, y = model.int_var("x", -1, 3), model.int_var("y", 2, 3)
+    model.add(x + y != 6, x + y != 5 + (x == 3))
+    model.search([x, y], select, choose)
+    assert u.solve(model, solver="backtrack").solution[[x, y]] == first
+
+
+@pytest.mark.parametrize("cache", ["true", "false"])
+@pytest.mark.parametrize("large", [12_000, 10**9])
+def test_bounds_that_chase_each_other_over_a_vast_range_do_not_stall_search(cache, large):
+    model = u.Model()
+    base, exponent = model.int_var("base", values=[-3, large]), model.int_var("exponent", 0, 3)
+    choice, other = model.int_var("choice", 0, 1), model.int_var("other", values=[-4, 2, 6000])
+    power = base**exponent
+    model.add(u.element([other, power], choice) < power)
+    expected = sum(o < b**e for b in (-3, large) for e in range(4) for o in (-4, 2, 6000))
+    assert u.count(model, solver=f"backtrack:cache={cache}", time_limit=60) == expected
+
+
+@pytest.mark.parametrize("top", [7, 70, 600])
+def test_conditions_on_single_values_follow_a_domain_of_any_width(top):
+    marks = [0, 1, top // 2, top - 1, top]
+
+    def rules(x, y):
+        hits = sum(x == mark for mark in marks) + sum(y == mark for mark in marks)
+        return [hits == 1, x != y + 1, x + y >= top // 3, (x != 1) | (y > 3)]
+
+    model = u.Model()
+    model.add(rules(model.int_var("x", 0, top), model.int_var("y", 0, top)))
+    expected = {(x, y) for x in range(top + 1) for y in range(top + 1) if all(rules(x, y))}
+    assert {(s["x"], s["y"]) for s in u.solutions(model, solver="backtrack")} == expected

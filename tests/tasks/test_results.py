@@ -1,0 +1,72 @@
+import itertools
+
+import pytest
+
+import unriddle as u
+
+
+@pytest.fixture
+def model():
+    model = u.Model()
+    for name in "xyz":
+        model.int_var(name, -3, 3)
+    model.int_array("grid", (2, 3), 0, 1)
+    return model
+
+
+def test_results_print_at_any_size_and_are_true_only_with_a_solution():
+    model = u.Model()
+    x = model.int_var("x", 10**5000, 10**5000)
+    model.maximize(x)
+    assert repr(u.solve(model)).count("0" * 5000) == 2
+    assert repr(10**5000 * x + 1).startswith("(1000")
+    assert u.solve(model)
+    model.add(x < 0)
+    assert not u.solve(model)
+
+
+TRIPLES = list(itertools.product(range(3), repeat=3))
+
+
+@pytest.fixture
+def m():
+    return u.Model()
+
+
+@pytest.fixture
+def x(m):
+    return m.int_array("x", 3, 0, 2)
+
+
+class Denier(u.Backend):
+    name = "denier"
+
+    def solutions(self, job):
+        return iter(())
+
+
+def test_a_result_is_true_only_for_what_its_name_says(m, x):
+    one, none = m.copy(), m.copy()
+    one.add(x == 1)
+    none.add(x[0] > 2)
+    pair, stopped = ["backtrack", "exhaustive"], {"time_limit": 0}
+    true = [
+        *(u.solve(m), u.solutions(m), u.unique(one), u.check(none, pair), u.explain(none)),
+        *(u.trials(m, "backtrack", 1), u.compare(m, pair, repeats=1), u.solve(u.Model()).solution),
+    ]
+    false = [
+        *(u.solve(none), u.solutions(none), u.unique(m), u.unique(none), u.unique(one, **stopped)),
+        *(u.check(m, ["backtrack"]), u.check(m, ["backtrack", Denier()], shrink=False)),
+        *(u.explain(m, **stopped), u.trials(none, "backtrack", 1)),
+        u.compare(m, ["backtrack", Denier()], repeats=1),
+        u.compare(m, pair, repeats=1, **stopped),
+    ]
+    assert [bool(result) for result in true + false] == [True] * len(true) + [False] * len(false)
+
+
+def test_asking_whether_there_are_solutions_loses_none(m, x):
+    listing = u.solutions(m)
+    assert listing and listing
+    assert sorted(tuple(solution[x]) for solution in listing) == TRIPLES
+    (closed := u.solutions(m)).close()
+    assert list(closed) == []
