@@ -9,7 +9,22 @@ from setuptools.errors import BaseError, CCompilerError
 
 # Each group is one C library, inside which calls are direct.
 GROUPS = {
-    "evaluator": ["unriddle/core/evaluator.py"],
+    "core": [
+        f"unriddle/core/{name}.py"
+        for name in (
+            "admission",
+            "domain",
+            "evaluator",
+            "expressions",
+            "numbers",
+            "shapes",
+            "walks",
+        )
+    ],
+    "lowering": [
+        f"unriddle/lowering/{name}.py"
+        for name in ("arithmetic", "builder", "differences", "flat", "forms", "rewrite")
+    ],
     "backtrack": sorted(map(str, Path("unriddle/solvers/backtrack").glob("[!_]*.py"))),
     "frontier": ["unriddle/solvers/frontier/layers.py", "unriddle/solvers/frontier/pairing.py"],
     "flatzinc": ["unriddle/formats/flatzinc/syntax.py"],

@@ -6,14 +6,16 @@ from .constraints.counting import cardinality, count_of
 from .constraints.difference import all_different, all_equal
 from .constraints.digits import number
 from .constraints.graphs.routes import hamiltonian_cycle, hamiltonian_path, walk
+from .constraints.lexicographic import lex_leq
 from .constraints.logic import all_of, any_of, if_then_else, implies
-from .constraints.ordering import increasing, lex_leq
+from .constraints.ordering import increasing
 from .constraints.permutations import circuit, inverse
 from .constraints.predicates import predicate
 from .constraints.scheduling import cumulative, no_overlap
 from .constraints.selection import element, maximum, minimum
 from .constraints.tables import one_of, table
 from .core import moved as _moved
+from .core.decomposition import Decomposition, auxiliary
 from .core.errors import Declined, LimitReached, ModelError, UnriddleError, WrongAnswer
 from .core.inspection import evaluator, variables_in
 from .core.limits import check_size
@@ -44,6 +46,7 @@ __all__ = [
     "Backend",
     "Constraint",
     "Declined",
+    "Decomposition",
     "Dialogue",
     "Job",
     "LimitReached",
@@ -56,6 +59,7 @@ __all__ = [
     "all_equal",
     "all_of",
     "any_of",
+    "auxiliary",
     "cardinality",
     "check",
     "check_size",

@@ -150,7 +150,8 @@ def _parameters(thing):
         each.replace(annotation=each.empty, default=_default(each))
         for each in signature.parameters.values()
     ]
-    return str(inspect.Signature(bare))[1:-1].split(", ")
+    # A compiled method marks `self` as positional, which it always was in practice.
+    return str(inspect.Signature(bare))[1:-1].replace("self, /", "self").split(", ")
 
 
 def _default(parameter):

@@ -14,7 +14,7 @@ from .base import Constraint, examples, listed
 from .tables import OneOf
 
 
-class Regular(Constraint):
+class Regular(Constraint, parameters=["moves", "accepting"]):
     """States are numbered from 0, the start. `moves[state]` maps a value to the next state."""
 
     function = "regular"

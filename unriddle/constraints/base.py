@@ -5,13 +5,17 @@ from __future__ import annotations
 import functools
 import inspect
 import re
-from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Hashable, Iterable, Iterator, Sequence
 from numbers import Number
-from typing import Any, ClassVar, NoReturn, Self, TypeVar, cast
+from typing import Any, ClassVar, TypeVar, cast
 
-from ..core.arrays import Array, as_terms, flattened
+from ..core.arrays import Array, as_terms
+from ..core.decomposition import Decomposition, conjunction
 from ..core.errors import ModelError, PredicateError, warn
-from ..core.expressions import And, Condition, Expr, Term, as_condition, as_term
+from ..core.expressions import Condition, Expr, Term, Variable
+from ..core.numbers import spelt
+from ..core.shapes import frozen
+from ..core.walks import AUXILIARY, postorder
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -19,25 +23,64 @@ EXAMPLES: list[tuple[Callable[..., Any], tuple[Any, ...], int]] = []
 
 
 class Constraint(Condition):
-    """A condition on a list of terms. Subclass it to define a constraint of your own.
+    """A condition on terms, its operands. Subclass it to define a constraint of your own.
 
     Give it `meaning(values)`, on plain integers. If it also has `decompose()`, which states the
     same condition on `self.args` with built-in constraints, back ends can reason about it.
     `violated(values)` may say when the values known so far, the rest being None, rule it out.
+
+    In the class statement, `parameters=` names every attribute that its meaning depends on. Two
+    with equal parameters and the same operands then share their work. Without it, each is equal
+    only to itself.
+
+    Args:
+        args: A list of operands.
+        more: Further lists, or single terms. `self.args` has them all in a row, and
+            `self.grouped(values)` takes them apart again.
+
+    >>> from unriddle import Model, count
+    >>> class Apart(Constraint, parameters=["gap"]):
+    ...     def __init__(self, a, b, gap):
+    ...         super().__init__([a, b])
+    ...         self.gap = gap
+    ...     def meaning(self, values):
+    ...         return abs(values[0] - values[1]) >= self.gap
+    >>> model = Model()
+    >>> x, y = model.int_var("x", 0, 2), model.int_var("y", 0, 2)
+    >>> model.add(apart := Apart(x, y, gap=2))
+    >>> apart, count(model)
+    (Apart([x, y], gap=2), 2)
     """
 
+    # An attribute of a user's with one of these names must not reach the compiled node's own.
+    total, lo, hi = True, 0, 1
+
+    _parameter_names: ClassVar[tuple[str, ...] | None] = None
     #: Whether it compares its terms with each other, as Python would compare whole tuples.
     _compares_terms: ClassVar[bool] = False
+    #: With several groups of operands, the length of each; None for a single term.
+    _groups: tuple[int | None, ...] = ()
 
-    def __init__(self, args: Iterable[Term]) -> None:
+    def __init__(self, args: Iterable[Term], *more: Any) -> None:
         if type(self).meaning is Condition.meaning:
             raise ModelError(f"give {type(self).__name__} a method meaning(self, values)")
         name = self.function or type(self).__name__
-        super().__init__(as_terms(args, name, compared=self._compares_terms))
+        terms = as_terms(args, name, compared=self._compares_terms)
+        if more:
+            self._groups = (len(terms),)
+        for group in more:
+            single = isinstance(group, Expr) or not isinstance(group, Iterable)
+            terms += (added := as_terms([group] if single else group, name))
+            self._groups += (None if single else len(added),)
+        super().__init__(terms)
 
-    def __init_subclass__(cls) -> None:
-        """Users' own methods are watched, since a slip in one would look like an answer."""
+    def __init_subclass__(cls, parameters: Iterable[str] | None = None) -> None:
+        # It is never inherited, since a subclass may depend on more.
+        names = [parameters] if isinstance(parameters, str) else parameters
+        cls._parameter_names = None if names is None else tuple(names)
+        # Users' own methods are watched, since a slip in one would look like an answer.
         for name, watched in [
+            ("__init__", _watched_constructor),
             ("meaning", _watched_meaning),
             ("violated", _watched_violation),
             ("decompose", _watched_decomposition),
@@ -45,18 +88,39 @@ class Constraint(Condition):
             if name in vars(cls) and not cls.__module__.startswith("unriddle."):
                 setattr(cls, name, watched(vars(cls)[name]))
 
-    def __getattr__(self, name: str) -> NoReturn:
-        if name in Expr.__slots__:
-            raise ModelError(f"{type(self).__name__}.__init__ must call super().__init__(terms)")
-        raise AttributeError(name)
+    def grouped(self, items: Sequence[Any]) -> list[Any]:
+        """`items`, which has one for each operand, in the groups that the constructor was given."""
+        groups, start = [], 0
+        for length in self._groups or [len(items)]:
+            end = start + (1 if length is None else length)
+            groups.append(items[start] if length is None else items[start:end])
+            start = end
+        return groups
 
-    def with_args(self, args: Iterable[Term]) -> Self:
-        return super().with_args(map(as_term, args))
+    def _parameters(self) -> Hashable:
+        if self._parameter_names is None:
+            return None
+        return self._groups, *[frozen(value) for value in declared_parameters(self).values()]
+
+    def spell(self, args: Sequence[str]) -> str:
+        groups = Constraint.grouped(self, args) if len(args) == len(self.args) else [args]
+        parts = [group if isinstance(group, str) else listed(group) for group in groups]
+        parts += [f"{name}={spelt(value)}" for name, value in declared_parameters(self).items()]
+        return f"{self.function or type(self).__name__}({', '.join(parts)})"
 
     @property
     def ordinary(self) -> bool:
         """Whether solvers' own versions of it agree with ours here; if not, it is decomposed."""
         return bool(self.args)
+
+
+def declared_parameters(node: Constraint) -> dict[str, Any]:
+    try:
+        return {name: getattr(node, name) for name in node._parameter_names or ()}
+    except AttributeError as error:
+        raise ModelError(
+            f"{type(node).__name__} declares the parameter {error.name}: set it in __init__"
+        ) from None
 
 
 def called(label: str, test: Callable[..., object], *arguments: Any) -> bool:
@@ -112,12 +176,29 @@ def _watched_violation(violated: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _watched_decomposition(decompose: Callable[..., Any]) -> Callable[..., Any]:
-    def watched(self: Constraint) -> Expr | None:
-        if (parts := decompose(self)) is None:
-            return None
-        return And(
-            as_condition(part, f"{type(self).__name__}.decompose") for part in flattened([parts])
-        )
+    def watched(self: Constraint) -> Expr | Decomposition | None:
+        if (parts := decompose(self)) is None or isinstance(parts, Decomposition):
+            return parts
+        place = f"{type(self).__name__}.decompose"
+        condition = conjunction(parts, place)
+        operands = {id(arg) for arg in self.args}
+        for node in postorder([condition], lambda n: () if id(n) in operands else n.args):
+            if isinstance(node, Variable) and node.index == AUXILIARY and id(node) not in operands:
+                raise ModelError(
+                    f"{place} has an auxiliary variable that nothing defines: "
+                    "return Decomposition(condition, definitions=[...])"
+                )
+        return condition
+
+    return watched
+
+
+def _watched_constructor(constructor: Callable[..., None]) -> Callable[..., None]:
+    @functools.wraps(constructor)
+    def watched(self: Constraint, /, *args: Any, **kwargs: Any) -> None:
+        constructor(self, *args, **kwargs)
+        if type(self).__init__ is watched and not hasattr(self, "args"):
+            raise ModelError(f"{type(self).__name__}.__init__ must call super().__init__(terms)")
 
     return watched
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -34,29 +36,39 @@ class CountOf(Expr):
         return f"count_of({listed(args[:-1])}, {args[-1]})"
 
 
-class Cardinality(Constraint):
+class Cardinality(Constraint, parameters=["counted"]):
+    function = "cardinality"
+
     def __init__(self, xs: Sequence[Expr], counts: Mapping[int, Term]) -> None:
-        super().__init__([*xs, *map(as_term, counts.values())])
-        self.split, self.counted = len(xs), list(counts)
+        super().__init__(xs, [*map(as_term, counts.values())])
+        self.counted = tuple(counts)
 
     def meaning(self, values: Sequence[int]) -> bool:
-        xs, counts = values[: self.split], values[self.split :]
-        return [xs.count(value) for value in self.counted] == list(counts)
+        return not self.violated(values)
 
     def violated(self, values: Sequence[int | None]) -> bool:
-        xs, counts = values[: self.split], values[self.split :]
+        xs, counts = self.grouped(values)
+        seen = Counter(xs)
         return any(
-            count is not None and not 0 <= count - xs.count(value) <= xs.count(None)
+            count is not None and not 0 <= count - seen[value] <= seen[None]
             for value, count in zip(self.counted, counts, strict=True)
         )
 
     def decompose(self) -> Expr:
-        xs, counts = self.args[: self.split], self.args[self.split :]
-        return And(count_of(xs, v) == n for v, n in zip(self.counted, counts, strict=True))
+        xs, counts = self.grouped(self.args)
+        # Each term is compared only with the values within its bounds.
+        values = sorted(self.counted)
+        matches: dict[int, list[Expr]] = {value: [] for value in values}
+        for x in xs:
+            for value in values[bisect_left(values, x.lo) : bisect_right(values, x.hi)]:
+                matches[value].append(x == value)
+        totals = (Sum(matches[value], [1] * len(matches[value])) for value in self.counted)
+        return And(total == count for total, count in zip(totals, counts, strict=True))
 
     def spell(self, args: Sequence[str]) -> str:
-        counts = (f"{v}: {n}" for v, n in zip(self.counted, args[self.split :], strict=False))
-        return f"cardinality({listed(args[: self.split])}, {{{', '.join(counts)}}})"
+        split = len(self.grouped(self.args)[0])
+        counts = (f"{v}: {n}" for v, n in zip(self.counted, args[split:], strict=False))
+        return f"cardinality({listed(args[:split])}, {{{', '.join(counts)}}})"
 
 
 @examples((([1, 2, 1], 1), 2), (([], 1), 0))

@@ -10,7 +10,7 @@ from ..core.expressions import And, Expr, Sum
 from .base import Constraint, examples
 
 
-class AllDifferent(Constraint):
+class AllDifferent(Constraint, parameters=[]):
     function = "all_different"
     _compares_terms = True
 
@@ -28,7 +28,7 @@ class AllDifferent(Constraint):
         return And(Sum([x == v for x in xs], [1] * len(xs)) <= 1 for v in range(lo, hi + 1))
 
 
-class AllEqual(Constraint):
+class AllEqual(Constraint, parameters=[]):
     function = "all_equal"
     _compares_terms = True
 

@@ -6,13 +6,12 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
-from ..core.arrays import as_terms
 from ..core.errors import ModelError
-from ..core.expressions import And, Expr, Truth
-from .base import Constraint, examples, listed
+from ..core.expressions import And, Expr
+from .base import Constraint, examples
 
 
-class Increasing(Constraint):
+class Increasing(Constraint, parameters=["strict"]):
     function = "increasing"
     _compares_terms = True
 
@@ -29,34 +28,6 @@ class Increasing(Constraint):
     def decompose(self) -> Expr:
         return And(a < b if self.strict else a <= b for a, b in pairwise(self.args))
 
-    def spell(self, args: Sequence[str]) -> str:
-        return f"increasing({listed(args)}, strict={self.strict})"
-
-
-class LexLeq(Constraint):
-    def __init__(self, xs: Sequence[Expr], ys: Sequence[Expr]) -> None:
-        super().__init__([*xs, *ys])
-        self.split = len(xs)
-
-    def meaning(self, values: Sequence[int]) -> bool:
-        return list(values[: self.split]) <= list(values[self.split :])
-
-    def violated(self, values: Sequence[int | None]) -> bool:
-        for x, y in zip(values[: self.split], values[self.split :], strict=False):
-            if x is None or y is None or x != y:
-                return x is not None and y is not None and x > y
-        return False
-
-    def decompose(self) -> Expr:
-        xs, ys = self.args[: self.split], self.args[self.split :]
-        rest: Expr = Truth(int(len(xs) <= len(ys)))
-        for x, y in reversed(list(zip(xs, ys, strict=False))):
-            rest = (x <= y) & ((x < y) | rest)
-        return rest
-
-    def spell(self, args: Sequence[str]) -> str:
-        return f"lex_leq({listed(args[: self.split])}, {listed(args[self.split :])})"
-
 
 @examples((([1, 1, 2],), True), (([],), True), (([1, 1, 2], True), False), (([2, 1],), False))
 def increasing(xs: Any, strict: bool = False) -> Expr:
@@ -64,11 +35,3 @@ def increasing(xs: Any, strict: bool = False) -> Expr:
     if isinstance(strict, Expr):
         raise ModelError("increasing takes its terms in one list: write increasing([x, y])")
     return Increasing(xs, strict=bool(strict))
-
-
-@examples(
-    (([1, 2], [2, 0]), True), (([1], [1, 0]), True), (([1, 0], [1]), False), (([2], [1]), False)
-)
-def lex_leq(xs: Any, ys: Any) -> Expr:
-    """`xs <= ys`, as Python compares lists."""
-    return LexLeq(as_terms(xs, "lex_leq"), as_terms(ys, "lex_leq"))

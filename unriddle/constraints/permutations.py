@@ -7,11 +7,11 @@ from typing import Any
 
 from ..core.arrays import as_terms
 from ..core.expressions import And, Constant, Element, Expr
-from .base import Constraint, examples, listed, same_length
+from .base import Constraint, examples, same_length
 from .difference import AllDifferent
 
 
-class Circuit(Constraint):
+class Circuit(Constraint, parameters=[]):
     function = "circuit"
 
     @property
@@ -47,28 +47,25 @@ class Circuit(Constraint):
         return And([*inside, AllDifferent(self.args), *early_returns, visits[-1] == 0])
 
 
-class Inverse(Constraint):
+class Inverse(Constraint, parameters=[]):
+    function = "inverse"
+
     def meaning(self, values: Sequence[int]) -> bool:
         return not self.violated(values)
 
     def violated(self, values: Sequence[int | None]) -> bool:
-        size = len(values) // 2
-        xs, ys = values[:size], values[size:]
+        xs, ys = self.grouped(values)
         return any(
-            to is not None and not (0 <= to < size and back[to] in (None, place))
+            to is not None and not (0 <= to < len(xs) and back[to] in (None, place))
             for forth, back in ((xs, ys), (ys, xs))
             for place, to in enumerate(forth)
         )
 
     def decompose(self) -> Expr:
-        size = len(self.args) // 2
-        xs, ys = self.args[:size], self.args[size:]
-        inside = [(x >= 0) & (x < size) for x in self.args]
+        xs, ys = self.grouped(self.args)
+        inside = [(x >= 0) & (x < len(xs)) for x in self.args]
         matched = [(x == j) == (y == i) for i, x in enumerate(xs) for j, y in enumerate(ys)]
         return And(inside + matched)
-
-    def spell(self, args: Sequence[str]) -> str:
-        return f"inverse({listed(args[: len(args) // 2])}, {listed(args[len(args) // 2 :])})"
 
 
 def successive(successors: Sequence[Expr], known: list[Expr], steps: int) -> list[Expr]:
@@ -96,4 +93,4 @@ def inverse(xs: Any, ys: Any) -> Expr:
     """`xs[i] == j` exactly when `ys[j] == i`, and both are permutations of `0..len-1`."""
     forth, back = as_terms(xs, "inverse"), as_terms(ys, "inverse")
     same_length("inverse", xs=forth, ys=back)
-    return Inverse(forth + back)
+    return Inverse(forth, back)

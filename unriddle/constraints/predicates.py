@@ -12,13 +12,17 @@ from ..core.snapshots import Bindings, CallsLater
 from .base import Constraint, called, examples
 
 
-class Predicate(Constraint, CallsLater):
+class Predicate(Constraint, CallsLater, parameters=["test", "dimensions"]):
     bindings = Bindings()  # For one that an earlier release pickled.
 
     def __init__(self, test: Callable[..., object], operands: Sequence[Any]) -> None:
         self.test, self.bindings = test, Bindings(test)
         self.shapes = [Array.of(_reusable(operand)) for operand in operands]
         super().__init__([item for shape in self.shapes for item in shape.items])
+
+    @property
+    def dimensions(self) -> list[tuple[int, ...]]:
+        return [operand.shape for operand in self.shapes]
 
     def meaning(self, values: Sequence[int]) -> bool:
         arguments: list[Any] = []

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 from ..core.arrays import Array, as_terms
@@ -21,6 +21,9 @@ class Extremum(Expr):
         if not (terms := as_terms(xs, self.name, compared=True)):
             raise ModelError(f"an empty list has no {self.name}: add a default item to it")
         super().__init__(terms)
+
+    def _parameters(self) -> Hashable:
+        return (self.least,)
 
     def meaning(self, values: Sequence[int]) -> int:
         return min(values) if self.least else max(values)

@@ -22,12 +22,20 @@ class Rows:
     def __init__(self, rows: Iterable[tuple[int, ...]]) -> None:
         self.allowed = frozenset(rows)
 
+    def __eq__(self, other: object) -> bool:
+        return self is other or (isinstance(other, Rows) and self.allowed == other.allowed)
+
+    def __hash__(self) -> int:
+        return hash(self.allowed)
+
     @cached_property
     def ordered(self) -> list[tuple[int, ...]]:
         return sorted(self.allowed)
 
 
-class Table(Constraint):
+class Table(Constraint, parameters=["rows"]):
+    function = "table"
+
     def __init__(self, xs: Iterable[Term], rows: Rows) -> None:
         super().__init__(xs)
         self.rows = rows
@@ -53,8 +61,10 @@ class Table(Constraint):
         return f"table({listed(args)}, {self.rows.ordered})"
 
 
-class OneOf(Constraint):
+class OneOf(Constraint, parameters=["constants"]):
     """The first operand is in a set of constants, or equals one of the other operands."""
+
+    function = "one_of"
 
     def __init__(self, x: Term, constants: Domain, others: Sequence[Expr] = ()) -> None:
         super().__init__([as_term(x), *others])

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from functools import cached_property
 from typing import Any, NoReturn
 
+from . import numpy_protocol
 from .errors import ModelError, NoSuchIndex, warn
 from .expressions import And, Element, Expr, Or, Sum, as_condition, as_term
 from .iterables import items_of
@@ -108,6 +109,8 @@ class Array(NumpyOperand):
         return iter(self.items) if self.ndim == 1 else (self[i] for i in range(len(self)))
 
     def __getitem__(self, key: Any) -> Any:
+        if type(key) is int and len(self.shape) == 1 and 0 <= key < self.shape[0]:
+            return self.items[key]
         keys = key if type(key) is tuple else (key,)
         shape, start = self.shape, 0
         if len(keys) > len(shape):
@@ -231,6 +234,9 @@ class Array(NumpyOperand):
         check_size(terms=math.prod(shape))
         left, right = (a._rearranged(lambda p: numpy.broadcast_to(p, shape)) for a in (self, other))
         return left, right
+
+
+numpy_protocol.as_array = Array.of
 
 
 def flattened(values: Any, compared_by: str | None = None) -> list[Any]:

@@ -6,21 +6,33 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from operator import itemgetter
+from typing import Any, Final, final
+
+from mypy_extensions import mypyc_attr
 
 from .numbers import spelt
 
 
+@final
+@mypyc_attr(serializable=True)
 class Domain:
     """An immutable set of integers: sorted, inclusive intervals that do not touch."""
 
-    __slots__ = ("hi", "intervals", "lo", "size")
-
     def __init__(self, intervals: Iterable[tuple[int, int]]) -> None:
-        self.intervals = spans = tuple([(lo, hi) for lo, hi in intervals if lo <= hi])
-        self.lo, self.hi = (spans[0][0], spans[-1][1]) if spans else (0, -1)
-        self.size = (
-            self.hi - self.lo + 1 if len(spans) < 2 else sum([hi - lo + 1 for lo, hi in spans])
-        )
+        self._fill(intervals)
+
+    def _fill(self, intervals: Iterable[tuple[int, int]]) -> None:
+        spans = [(lo, hi) for lo, hi in intervals if lo <= hi]
+        self.intervals: tuple[tuple[int, int], ...] = tuple(spans)
+        self.lo: int = spans[0][0] if spans else 0
+        self.hi: int = spans[-1][1] if spans else -1
+        self.size: int = sum(hi - lo + 1 for lo, hi in spans)
+
+    def __getstate__(self) -> Any:
+        return None, {"intervals": self.intervals}
+
+    def __setstate__(self, state: Any) -> None:
+        self._fill(state[1]["intervals"])
 
     @staticmethod
     def between(lo: int, hi: int) -> Domain:
@@ -36,14 +48,14 @@ class Domain:
                 intervals.append((value, value))
         return Domain(intervals)
 
-    def __contains__(self, value: int) -> bool:
+    def __contains__(self, value: Any) -> bool:
         if len(self.intervals) == 1:
-            return self.lo <= value <= self.hi
+            return bool(self.lo <= value <= self.hi)
         place = bisect_right(self.intervals, value, key=itemgetter(0))
-        return place > 0 and value <= self.intervals[place - 1][1]
+        return place > 0 and bool(value <= self.intervals[place - 1][1])
 
     def __iter__(self) -> Iterator[int]:
-        return chain.from_iterable(range(lo, hi + 1) for lo, hi in self.intervals)
+        return chain.from_iterable([range(lo, hi + 1) for lo, hi in self.intervals])
 
     def __and__(self, other: Domain) -> Domain:
         if len(other.intervals) == 1 and other.lo <= self.lo and self.hi <= other.hi:
@@ -93,4 +105,4 @@ class Domain:
         return Domain((lo + offset, hi + offset) for lo, hi in self.intervals)
 
 
-BOOLEAN = Domain.between(0, 1)
+BOOLEAN: Final = Domain.between(0, 1)

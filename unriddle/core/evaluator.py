@@ -6,52 +6,57 @@ Every solution passes through this module, so it is compiled with mypyc.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import final
+from functools import partial
+from typing import Any, cast, final
 
 from .clock import Clock
 from .domain import Domain
 from .expressions import Comparison, Condition, Constant, Expr, IfThenElse, Sum, Variable
 from .model import Model
 from .numbers import spelt
-from .walks import postorder
+from .walks import MOST_RECURSION, postorder
 
 
 class _Step:
     """Works out one node from the slots of its operands. None stands for undefined."""
 
     def __init__(self, node: Expr, slot: int, operands: list[int]) -> None:
-        self.meaning = node.meaning
-        self.is_condition = isinstance(node, Condition)
+        self.node = node
         self.slot = slot
         self.operands = operands
 
     def value(self, slots: list[int | None]) -> int | None:
+        values = self.known(slots)
+        return None if values is None else self.node.meaning(values)
+
+    def known(self, slots: list[int | None]) -> list[int] | None:
         values: list[int] = []
         for operand in self.operands:
             value = slots[operand]
             if value is None:
-                return 0 if self.is_condition else None
+                return None
             values.append(value)
-        if self.is_condition:
-            truth: object = self.meaning(values)
-            return 1 if truth else 0
-        return self.meaning(values)
+        return values
+
+
+@final
+class _ConditionStep(_Step):
+    def value(self, slots: list[int | None]) -> int | None:
+        values = self.known(slots)
+        node: Any = self.node  # A user's method may return any truth value.
+        return 1 if values is not None and node.meaning(values) else 0
 
 
 @final
 class _SumStep(_Step):
-    def __init__(self, node: Sum, slot: int, operands: list[int]) -> None:
-        super().__init__(node, slot, operands)
-        self.weights = list(node.weights)
-        self.constant = node.constant
-
     def value(self, slots: list[int | None]) -> int | None:
-        total = self.constant
+        node = cast(Sum, self.node)
+        total = node.constant
         for place, operand in enumerate(self.operands):
             value = slots[operand]
             if value is None:
                 return None
-            total += self.weights[place] * value
+            total += node.weights[place] * value
         return total
 
 
@@ -59,9 +64,9 @@ class _SumStep(_Step):
 class _ComparisonStep(_Step):
     def __init__(self, node: Comparison, slot: int, operands: list[int]) -> None:
         super().__init__(node, slot, operands)
-        self.if_less = int(node.meaning((0, 1)))
-        self.if_equal = int(node.meaning((0, 0)))
-        self.if_greater = int(node.meaning((1, 0)))
+        self.if_less = int(node.relation != "==")
+        self.if_equal = int(node.relation in ("==", "<="))
+        self.if_greater = int(node.relation == "!=")
 
     def value(self, slots: list[int | None]) -> int | None:
         left, right = slots[self.operands[0]], slots[self.operands[1]]
@@ -83,37 +88,53 @@ class Program:
     def __init__(
         self, roots: Sequence[Expr], variables: Sequence[Variable], clock: Clock | None = None
     ) -> None:
-        place = {id(variable): slot for slot, variable in enumerate(variables)}
+        self.variables = list(variables)
         self.slots: list[int | None] = [0] * len(variables)
-        self.stages: list[list[_Step]] = []
-        steps: list[_Step] = []
-        nodes = postorder(roots)
-        for node in clock.ticking(nodes) if clock else nodes:
-            if id(node) not in place:
-                place[id(node)] = slot = len(self.slots)
-                self.slots.append(node.lo)
-                if not isinstance(node, Constant):
-                    steps.append(_step(node, slot, [place[id(arg)] for arg in node.args]))
-            # Each root gets the steps that it is the first to need, so that `holds` can stop early.
-            while len(self.stages) < len(roots) and id(roots[len(self.stages)]) in place:
-                self.stages.append(steps)
-                steps = []
-        self.results = [place[id(root)] for root in roots]
+        self.steps: list[_Step] = []
+        self.results: list[int] = []
+        # Each root gets the steps that it is the first to need, so that `holds` can stop early.
+        self.ends: list[int] = []
+        placed = {id(v): slot for slot, v in enumerate(self.variables) if v.index != slot}
+        for root in roots:
+            self.results.append(self._lay_out(root, placed, 0))
+            self.ends.append(len(self.steps))
+            if clock is not None and not len(self.ends) & 255:
+                clock.tick()
+
+    def _lay_out(self, node: Expr, placed: dict[int, int], depth: int) -> int:
+        """The node's slot, once there are steps to fill it."""
+        if isinstance(node, Constant):
+            self.slots.append(node.lo)
+            return len(self.slots) - 1
+        if isinstance(node, Variable):
+            if 0 <= node.index < len(self.variables) and self.variables[node.index] is node:
+                return node.index
+        if (slot := placed.get(id(node))) is not None:
+            return slot
+        if depth == MOST_RECURSION:
+            for inner in postorder(node.args, partial(_unplaced, placed)):
+                self._lay_out(inner, placed, depth + 1)
+        operands = [self._lay_out(arg, placed, depth + 1) for arg in node.args]
+        placed[id(node)] = slot = len(self.slots)
+        self.slots.append(0)
+        self.steps.append(_step(node, slot, operands))
+        return slot
 
     def evaluate(self, values: Sequence[int]) -> list[int | None]:
         """The value of each root, given one for each variable."""
         slots = self._loaded(values)
-        for stage in self.stages:
-            for step in stage:
-                slots[step.slot] = step.value(slots)
+        for step in self.steps:
+            slots[step.slot] = step.value(slots)
         return [slots[result] for result in self.results]
 
     def first_false(self, values: Sequence[int]) -> int:
         """The place of the first root that is false, or -1 if all are true."""
-        slots = self._loaded(values)
-        for place, stage in enumerate(self.stages):
-            for step in stage:
+        slots, done = self._loaded(values), 0
+        for place, end in enumerate(self.ends):
+            while done < end:
+                step = self.steps[done]
                 slots[step.slot] = step.value(slots)
+                done += 1
             if not slots[self.results[place]]:
                 return place
         return -1
@@ -126,6 +147,10 @@ class Program:
         for slot, value in enumerate(values):
             slots[slot] = value
         return slots
+
+
+def _unplaced(placed: dict[int, int], node: Expr) -> Sequence[Expr]:
+    return () if id(node) in placed else node.args
 
 
 @final
@@ -176,4 +201,6 @@ def _step(node: Expr, slot: int, operands: list[int]) -> _Step:
         return _ComparisonStep(node, slot, operands)
     if isinstance(node, IfThenElse):
         return _ChoiceStep(node, slot, operands)
+    if isinstance(node, Condition):
+        return _ConditionStep(node, slot, operands)
     return _Step(node, slot, operands)

@@ -2,19 +2,23 @@
 
 A node holds its operands (`args`), bounds on its value (`lo`, `hi`), whether it is defined for
 every assignment (`total`), and its meaning on plain integers. Nodes are immutable and cannot be
-hashed, so tables of them are keyed by `id`.
+hashed, so tables of them are keyed by `id`. A model has millions, so this module is compiled.
 """
 
 from __future__ import annotations
 
 import copy
 import operator
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, ClassVar, NoReturn, Self, TypeAlias
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import partial
+from typing import Any, ClassVar, Final, TypeAlias, final
 
+from mypy_extensions import mypyc_attr
+
+from . import numpy_protocol, refusals
 from .domain import Domain
 from .errors import ModelError
-from .limits import check_bits
+from .limits import MAX_BITS, check_bits
 from .numbers import (
     Bounds,
     power_bounds,
@@ -24,19 +28,20 @@ from .numbers import (
     spelt,
     whole,
 )
-from .numpy_protocol import NumpyOperand
 
 Term: TypeAlias = "Expr | int"
 
 # A sum copies the terms of a shorter one and nests a longer one, so `sum()` takes linear time.
-_LONGEST_COPIED_SUM = 48
+_LONGEST_COPIED_SUM: Final = 48
 
 
-class Expr(NumpyOperand):
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Expr:  # noqa: PLW1641 (`refusals` gives it a hash that refuses)
     """An integer expression over a model's variables."""
 
-    __slots__ = ("args", "hi", "lo", "total")
     function: ClassVar[str] = ""
+    #: The attributes that pickling and copying must carry, since compiled nodes have no dict.
+    _fields: ClassVar[tuple[str, ...]] = ("args", "lo", "hi", "total")
 
     args: tuple[Expr, ...]
     lo: int
@@ -44,8 +49,11 @@ class Expr(NumpyOperand):
     total: bool
 
     def __init__(self, args: Iterable[Expr]) -> None:
-        self.args = args = tuple(args)
-        self.total = all(arg.total for arg in args) and self.always_defined()
+        self._set_operands(tuple(args))
+
+    def _set_operands(self, args: tuple[Expr, ...]) -> None:
+        self.args = args
+        self.total = all_total(args) and self.always_defined()
         self.lo, self.hi = self.bounds([(arg.lo, arg.hi) for arg in args])
 
     def meaning(self, values: Sequence[int]) -> int | None:
@@ -59,21 +67,25 @@ class Expr(NumpyOperand):
     def always_defined(self) -> bool:
         return True
 
-    def decompose(self) -> Term | None:
-        """The same value, written with simpler nodes.
-
-        A decomposition declares no variables. So whatever the lowering adds for it has exactly
-        one value for each assignment of the user's, and counts and negations stay right.
-        """
+    def decompose(self) -> Any:
+        """The same value, written with simpler nodes; or None. See `core.decomposition`."""
         return None
+
+    def _parameters(self) -> Hashable:
+        """All that sets it apart from others of its class with the same operands.
+
+        None if that is not known. See `core.shapes`.
+        """
+        return ()
 
     def spell(self, args: Sequence[str]) -> str:
         """This node as Python source, given its operands as source."""
         return f"{self.function or type(self).__name__}([{', '.join(args)}])"
 
-    def with_args(self, args: Iterable[Expr]) -> Self:
+    def with_args(self, args: Iterable[Any]) -> Expr:
+        """A node with the same parameters, and these operands."""
         clone = copy.copy(self)
-        Expr.__init__(clone, args)
+        clone._set_operands(tuple([as_term(arg) for arg in args]))
         return clone
 
     @property
@@ -81,50 +93,63 @@ class Expr(NumpyOperand):
         """Whether this may stand where a condition is wanted."""
         return False
 
+    def __getstate__(self) -> Any:
+        get_state: Any = object.__getstate__
+        state = get_state(self)
+        attributes, slots = state if isinstance(state, tuple) else (state, {})
+        return attributes, slots | {name: getattr(self, name) for name in self._fields}
+
+    def __setstate__(self, state: Any) -> None:
+        self.total, self.lo, self.hi = True, 0, 1  # A Constraint's own attributes hide these.
+        set_attribute: Any = object.__setattr__
+        for part in state:
+            for name, value in (part or {}).items():
+                set_attribute(self, "_boolean" if name == "boolean" else name, value)
+
     def __repr__(self) -> str:
-        text = _abridged(self, depth=5)
+        text = _abridged(self, 5)
         return text if len(text) <= 200 else text[:197] + "..."
 
     def __add__(self, other: Any) -> Any:
-        return _apply(plus, self, other)
+        return _apply("+", self, other)
 
     def __radd__(self, other: Any) -> Any:
-        return _apply(plus, self, other)
+        return _apply("+", self, other)
 
     def __sub__(self, other: Any) -> Any:
-        return _apply(lambda a, b: plus(a, scaled(b, -1)), self, other)
+        return _apply("-", self, other)
 
     def __rsub__(self, other: Any) -> Any:
-        return _apply(lambda a, b: plus(b, scaled(a, -1)), self, other)
+        return _apply("-", self, other, True)
 
     def __mul__(self, other: Any) -> Any:
-        return _apply(times, self, other)
+        return _apply("*", self, other)
 
     def __rmul__(self, other: Any) -> Any:
-        return _apply(times, self, other)
+        return _apply("*", self, other)
 
     def __floordiv__(self, other: Any) -> Any:
-        return _apply(lambda a, b: Quotient((a, b)), self, other)
+        return _apply("//", self, other)
 
     def __rfloordiv__(self, other: Any) -> Any:
-        return _apply(lambda a, b: Quotient((b, a)), self, other)
+        return _apply("//", self, other, True)
 
     def __mod__(self, other: Any) -> Any:
-        return _apply(lambda a, b: Remainder((a, b)), self, other)
+        return _apply("%", self, other)
 
     def __rmod__(self, other: Any) -> Any:
-        return _apply(lambda a, b: Remainder((b, a)), self, other)
+        return _apply("%", self, other, True)
 
-    def __divmod__(self, other: Any) -> tuple[Any, Any]:
-        return self // other, self % other
+    def __divmod__(self, other: Any) -> Any:
+        return _apply("//", self, other), _apply("%", self, other)
 
     def __pow__(self, other: Any, modulus: Any = None) -> Any:
         if modulus is not None:
             raise ModelError("pow() cannot take a modulus here: write x ** y % m")
-        return _apply(power, self, other)
+        return _apply("**", self, other)
 
     def __rpow__(self, other: Any) -> Any:
-        return _apply(lambda a, b: power(b, a), self, other)
+        return _apply("**", self, other, True)
 
     def __neg__(self) -> Expr:
         return scaled(self, -1)
@@ -136,115 +161,118 @@ class Expr(NumpyOperand):
         return Absolute((self,))
 
     def __eq__(self, other: object) -> Any:
-        return _apply(lambda a, b: Comparison(a, "==", b), self, other)
+        return _apply("==", self, other)
 
     def __ne__(self, other: object) -> Any:
-        return _apply(lambda a, b: Comparison(a, "!=", b), self, other)
+        return _apply("!=", self, other)
 
     def __lt__(self, other: Any) -> Any:
-        return _apply(lambda a, b: Comparison(a, "<", b), self, other)
+        return _apply("<", self, other)
 
     def __le__(self, other: Any) -> Any:
-        return _apply(lambda a, b: Comparison(a, "<=", b), self, other)
+        return _apply("<=", self, other)
 
     def __gt__(self, other: Any) -> Any:
-        return _apply(lambda a, b: Comparison(b, "<", a), self, other)
+        return _apply("<", self, other, True)
 
     def __ge__(self, other: Any) -> Any:
-        return _apply(lambda a, b: Comparison(b, "<=", a), self, other)
+        return _apply("<=", self, other, True)
 
     def __and__(self, other: Any) -> Any:
-        return _apply(lambda a, b: And(_logical("&", a, b)), self, other)
+        return _apply("&", self, other)
+
+    def __rand__(self, other: Any) -> Any:
+        return _apply("&", self, other)
 
     def __or__(self, other: Any) -> Any:
-        return _apply(lambda a, b: Or(_logical("|", a, b)), self, other)
+        return _apply("|", self, other)
+
+    def __ror__(self, other: Any) -> Any:
+        return _apply("|", self, other)
 
     def __xor__(self, other: Any) -> Any:
-        return _apply(_exclusive_or, self, other)
+        return _apply("^", self, other)
 
-    __rand__, __ror__, __rxor__ = __and__, __or__, __xor__
+    def __rxor__(self, other: Any) -> Any:
+        return _apply("^", self, other)
 
     def __invert__(self) -> Expr:
-        return Not(_logical("~", self))
-
-    def __truediv__(self, other: Any) -> NoReturn:
-        raise ModelError(
-            "/ gives fractions, and a model holds integers: write a // b to round down, "
-            "or multiply out, as a == b * c"
-        )
-
-    def __lshift__(self, other: Any) -> NoReturn:
-        raise ModelError("shifts are not supported: write x * 2**k or x // 2**k")
-
-    __rtruediv__ = __truediv__
-    __rlshift__ = __rshift__ = __rrshift__ = __lshift__
-
-    def __bool__(self) -> NoReturn:
-        raise ModelError(
-            f"{self!r} has no truth value until it is solved. Write (a == b) & (b == c) for "
-            "a == b == c; & | ~ for and, or, not; one_of(x, values) for in; all_of, any_of, "
-            "minimum and maximum for all, any, min and max; implies or if_then_else for if"
-        )
-
-    def __hash__(self) -> NoReturn:
-        raise ModelError(
-            f"{self!r} cannot be in a set or be a key. Write one_of(x, values) for x in {{...}}, "
-            "all_different(xs) for len(set(xs)), and table or element for a dict lookup"
-        )
-
-    def __iter__(self) -> NoReturn:
-        raise ModelError(f"{self!r} is one expression, and a collection is needed: write [x, y]")
-
-    __int__ = __float__ = __round__ = NumpyOperand.__index__
+        return Not((_logical("~", self),))
 
 
+@mypyc_attr(serializable=True)
 class Constant(Expr):
-    __slots__ = ()
-
     def __init__(self, value: int) -> None:
         self.args, self.total = (), True
         self.lo = self.hi = value
+
+    def _parameters(self) -> Hashable:
+        return (self.lo,)
 
     def spell(self, args: Sequence[str]) -> str:
         return spelt(self.lo) if self.lo >= 0 else f"({spelt(self.lo)})"
 
 
+@final
+@mypyc_attr(serializable=True)
 class Truth(Constant):
     """True or False, as opposed to the numbers 1 and 0."""
 
-    __slots__ = ()
-    boolean = True
+    @property
+    def boolean(self) -> bool:
+        return True
 
     def spell(self, args: Sequence[str]) -> str:
         return "all_of([])" if self.lo else "any_of([])"
 
 
+@mypyc_attr(serializable=True)
 class Variable(Expr):
     """An unknown. `index` is its place in its model, and in each solution's values."""
 
-    __slots__ = ("domain", "index", "name")
+    _fields: ClassVar[tuple[str, ...]] = (*Expr._fields, "index", "name", "domain")
 
     def __init__(self, index: int, name: str, domain: Domain) -> None:
         self.index, self.name, self.domain = index, name, domain
         self.args, self.total, self.lo, self.hi = (), True, domain.lo, domain.hi
 
+    def _parameters(self) -> Hashable:
+        return None
+
     def spell(self, args: Sequence[str]) -> str:
         return self.name
 
 
+@final
+@mypyc_attr(serializable=True)
 class BoolVariable(Variable):
-    __slots__ = ()
-    boolean = True
+    @property
+    def boolean(self) -> bool:
+        return True
 
 
+@final
+@mypyc_attr(serializable=True)
 class Sum(Expr):
     """`constant + sum(weight * arg)`. A term of weight 0 is kept, since it may be undefined."""
 
-    __slots__ = ("constant", "weights")
+    _fields: ClassVar[tuple[str, ...]] = (*Expr._fields, "weights", "constant")
 
     def __init__(self, args: Iterable[Expr], weights: Iterable[int], constant: int = 0) -> None:
-        self.weights, self.constant = tuple(weights), constant
-        super().__init__(args)
+        self.weights: tuple[int, ...] = tuple(weights)
+        self.constant = constant
+        self._set_operands(tuple(args))
+
+    def _set_operands(self, args: tuple[Expr, ...]) -> None:
+        lo = hi = self.constant
+        for place, arg in enumerate(args):
+            weight = self.weights[place]
+            lo += weight * (arg.lo if weight > 0 else arg.hi)
+            hi += weight * (arg.hi if weight > 0 else arg.lo)
+        self.args, self.total, self.lo, self.hi = args, all_total(args), lo, hi
+
+    def _parameters(self) -> Hashable:
+        return self.weights, self.constant
 
     def meaning(self, values: Sequence[int]) -> int:
         return self.constant + sum(map(operator.mul, self.weights, values), 0)
@@ -263,67 +291,71 @@ class Sum(Expr):
         return f"({' + '.join(terms)})" if len(terms) < 9 else f"sum([{', '.join(terms)}])"
 
 
+@mypyc_attr(serializable=True)
 class Infix(Expr):
-    __slots__ = ()
-    symbol: ClassVar[str]
+    symbol: ClassVar[str] = ""
 
     def spell(self, args: Sequence[str]) -> str:
         return f"({args[0]} {self.symbol} {args[1]})"
 
 
+@final
+@mypyc_attr(serializable=True)
 class Product(Infix):
-    __slots__ = ()
-    symbol = "*"
+    symbol: ClassVar[str] = "*"
 
     def meaning(self, values: Sequence[int]) -> int:
         return values[0] * values[1]
 
     def bounds(self, ranges: Sequence[Bounds]) -> Bounds:
-        return product_bounds(*ranges)
+        return product_bounds(ranges[0], ranges[1])
 
 
+@final
+@mypyc_attr(serializable=True)
 class Quotient(Infix):
-    __slots__ = ()
-    symbol = "//"
+    symbol: ClassVar[str] = "//"
 
     def meaning(self, values: Sequence[int]) -> int | None:
         return values[0] // values[1] if values[1] else None
 
     def bounds(self, ranges: Sequence[Bounds]) -> Bounds:
-        return quotient_bounds(*ranges)
+        return quotient_bounds(ranges[0], ranges[1])
 
     def always_defined(self) -> bool:
         return not self.args[1].lo <= 0 <= self.args[1].hi
 
 
+@final
+@mypyc_attr(serializable=True)
 class Remainder(Infix):
-    __slots__ = ()
-    symbol = "%"
+    symbol: ClassVar[str] = "%"
 
     def meaning(self, values: Sequence[int]) -> int | None:
         return values[0] % values[1] if values[1] else None
 
     def bounds(self, ranges: Sequence[Bounds]) -> Bounds:
-        return remainder_bounds(*ranges)
+        return remainder_bounds(ranges[0], ranges[1])
 
     def always_defined(self) -> bool:
         return not self.args[1].lo <= 0 <= self.args[1].hi
 
 
+@final
+@mypyc_attr(serializable=True)
 class Power(Infix):
-    __slots__ = ()
-    symbol = "**"
+    symbol: ClassVar[str] = "**"
 
     def meaning(self, values: Sequence[int]) -> int | None:
         return values[0] ** values[1] if values[1] >= 0 else None
 
     def bounds(self, ranges: Sequence[Bounds]) -> Bounds:
-        return power_bounds(*ranges)
+        return power_bounds(ranges[0], ranges[1])
 
     def always_defined(self) -> bool:
         return self.args[1].lo >= 0
 
-    def decompose(self) -> Expr:
+    def decompose(self) -> Any:
         base, exponent = self.args
         if exponent.lo == exponent.hi >= 0:
             return _repeated_product(base, exponent.lo)
@@ -336,9 +368,9 @@ class Power(Infix):
         return Element(exponent, powers)
 
 
+@final
+@mypyc_attr(serializable=True)
 class Absolute(Expr):
-    __slots__ = ()
-
     def meaning(self, values: Sequence[int]) -> int:
         return abs(values[0])
 
@@ -350,13 +382,13 @@ class Absolute(Expr):
         return f"abs({args[0]})"
 
 
+@final
+@mypyc_attr(serializable=True)
 class Element(Expr):
     """The item at a variable index. The index is the first operand."""
 
-    __slots__ = ()
-
     def __init__(self, index: Expr, items: Iterable[Expr]) -> None:
-        super().__init__((index, *items))
+        self._set_operands((index, *items))
 
     def meaning(self, values: Sequence[int]) -> int | None:
         return values[values[0] + 1] if 0 <= values[0] < len(values) - 1 else None
@@ -377,14 +409,20 @@ class Element(Expr):
         return f"element([{', '.join(args[1:])}], {args[0]})"
 
 
+@final
+@mypyc_attr(serializable=True)
 class IfThenElse(Expr):
     """The only term that can be defined while one of its operands is not."""
 
-    __slots__ = ("boolean",)
+    _fields: ClassVar[tuple[str, ...]] = (*Expr._fields, "_boolean")
 
     def __init__(self, args: Iterable[Expr]) -> None:
         super().__init__(args)
-        self.boolean = self.args[1].boolean and self.args[2].boolean  # type: ignore[misc]
+        self._boolean = self.args[1].boolean and self.args[2].boolean
+
+    @property
+    def boolean(self) -> bool:
+        return self._boolean
 
     def meaning(self, values: Sequence[int]) -> int:
         return values[1] if values[0] else values[2]
@@ -399,15 +437,16 @@ class IfThenElse(Expr):
         return f"if_then_else({', '.join(args)})"
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Condition(Expr):
     """An expression that is true (1) or false (0); false if any operand is undefined."""
 
-    __slots__ = ()
-    boolean = True
+    @property
+    def boolean(self) -> bool:
+        return True
 
-    def __init__(self, args: Iterable[Expr]) -> None:
-        self.args = tuple(args)
-        self.total, self.lo, self.hi = True, 0, 1
+    def _set_operands(self, args: tuple[Expr, ...]) -> None:
+        self.args, self.total, self.lo, self.hi = args, True, 0, 1
 
     def meaning(self, values: Sequence[int]) -> bool:
         raise NotImplementedError
@@ -417,19 +456,15 @@ class Condition(Expr):
         return False
 
     def bounds(self, ranges: Sequence[Bounds]) -> Bounds:
+        node: Any = self  # A user's methods may return any truth value.
         known = [lo if lo == hi else None for lo, hi in ranges]
         if None not in known:
-            truth = int(self.meaning([lo for lo, _ in ranges]))
+            truth = int(node.meaning(known))
             return truth, truth
-        return 0, int(not self.violated(known))
-
-    def with_args(self, args: Iterable[Expr]) -> Self:
-        clone = copy.copy(self)
-        clone.args = tuple(args)
-        return clone
+        return 0, int(not node.violated(known))
 
 
-RELATIONS: dict[str, Callable[[int, int], bool]] = {
+RELATIONS: Final[dict[str, Callable[[int, int], bool]]] = {
     "==": operator.eq,
     "!=": operator.ne,
     "<": operator.lt,
@@ -437,12 +472,17 @@ RELATIONS: dict[str, Callable[[int, int], bool]] = {
 }
 
 
+@final
+@mypyc_attr(serializable=True)
 class Comparison(Condition):
-    __slots__ = ("relation",)
+    _fields: ClassVar[tuple[str, ...]] = (*Expr._fields, "relation")
 
     def __init__(self, left: Expr, relation: str, right: Expr) -> None:
         self.args, self.relation = (left, right), relation
         self.total, self.lo, self.hi = True, 0, 1
+
+    def _parameters(self) -> Hashable:
+        return (self.relation,)
 
     def meaning(self, values: Sequence[int]) -> bool:
         return RELATIONS[self.relation](values[0], values[1])
@@ -458,9 +498,9 @@ class Comparison(Condition):
         return f"({args[0]} {self.relation} {args[1]})"
 
 
+@final
+@mypyc_attr(serializable=True)
 class Not(Condition):
-    __slots__ = ()
-
     def meaning(self, values: Sequence[int]) -> bool:
         return not values[0]
 
@@ -471,9 +511,10 @@ class Not(Condition):
         return f"(~{args[0]})"
 
 
+@final
+@mypyc_attr(serializable=True)
 class And(Condition):
-    __slots__ = ()
-    function = "all_of"
+    function: ClassVar[str] = "all_of"
 
     def meaning(self, values: Sequence[int]) -> bool:
         return all(values)
@@ -482,15 +523,20 @@ class And(Condition):
         return int(all(lo for lo, _ in ranges)), int(all(hi for _, hi in ranges))
 
 
+@final
+@mypyc_attr(serializable=True)
 class Or(Condition):
-    __slots__ = ()
-    function = "any_of"
+    function: ClassVar[str] = "any_of"
 
     def meaning(self, values: Sequence[int]) -> bool:
         return any(values)
 
     def bounds(self, ranges: Sequence[Bounds]) -> Bounds:
         return int(any(lo for lo, _ in ranges)), int(any(hi for _, hi in ranges))
+
+
+def all_total(nodes: tuple[Expr, ...]) -> bool:
+    return all(node.total for node in nodes)
 
 
 def as_term(value: object) -> Expr:
@@ -524,12 +570,7 @@ def plus(left: Expr, right: Expr) -> Expr:
         return Constant(left.lo + right.lo)
     args, weights, constant = _summands(left)
     more_args, more_weights, more = _summands(right)
-    # The constructor would go over every term again for bounds that are already known.
-    result = object.__new__(Sum)
-    result.args, result.weights = args + more_args, weights + more_weights
-    result.constant, result.total = constant + more, left.total and right.total
-    result.lo, result.hi = left.lo + right.lo, left.hi + right.hi
-    return result
+    return Sum(args + more_args, weights + more_weights, constant + more)
 
 
 def scaled(term: Expr, factor: int) -> Expr:
@@ -540,7 +581,8 @@ def scaled(term: Expr, factor: int) -> Expr:
 
 
 def times(left: Expr, right: Expr) -> Expr:
-    check_bits(_magnitude(left).bit_length() + _magnitude(right).bit_length() - 1)
+    if (bits := _magnitude(left).bit_length() + _magnitude(right).bit_length() - 1) > MAX_BITS:
+        check_bits(bits)
     return _multiplied(left, right)
 
 
@@ -577,32 +619,41 @@ def _summands(term: Expr) -> tuple[tuple[Expr, ...], tuple[int, ...], int]:
     return (term,), (1,), 0
 
 
-def _logical(symbol: str, *operands: Expr) -> list[Expr]:
-    for operand in operands:
-        if not operand.boolean:
-            advice = "x ** 2 for a power" if symbol == "^" else "x != 0 to test a number"
-            raise ModelError(
-                f"{symbol} works on conditions, and {operand!r} is a number. Put each comparison "
-                f"in parentheses, as in (x == 1) & ~(y == 2), and write {advice}"
-            )
-    return [as_condition(operand, symbol) for operand in operands]
+def _logical(symbol: str, operand: Expr) -> Expr:
+    if not operand.boolean:
+        advice = "x ** 2 for a power" if symbol == "^" else "x != 0 to test a number"
+        raise ModelError(
+            f"{symbol} works on conditions, and {operand!r} is a number. Put each comparison "
+            f"in parentheses, as in (x == 1) & ~(y == 2), and write {advice}"
+        )
+    return as_condition(operand, symbol)
 
 
-def _exclusive_or(left: Expr, right: Expr) -> Expr:
-    first, second = _logical("^", left, right)
-    return Comparison(first, "!=", second)
+def _apply(symbol: str, node: Expr, other: Any, swapped: bool = False) -> Any:
+    if not isinstance(other, (Expr, int)) and _is_array(other):
+        return numpy_protocol.as_array(other).map(partial(_apply, symbol, node, swapped=swapped))
+    term = as_term(other)
+    return _operation(symbol, term, node) if swapped else _operation(symbol, node, term)
 
 
-def _apply(build: Callable[[Expr, Expr], Expr], left: Expr, right: object) -> Any:
-    if isinstance(right, Expr):
-        return build(left, right)
-    if type(right) is int:
-        return build(left, Constant(right))
-    if getattr(right, "ndim", 0):  # Our arrays and NumPy's work element by element.
-        from .arrays import Array  # Late: arrays are built on this module.
+def _is_array(value: Any) -> bool:
+    """Our arrays and NumPy's work element by element."""
+    return bool(getattr(value, "ndim", 0))
 
-        return Array.of(right).map(lambda item: build(left, item))
-    return build(left, as_term(right))
+
+def _operation(symbol: str, left: Expr, right: Expr) -> Expr:
+    if symbol in ("==", "!=", "<", "<="):
+        return Comparison(left, symbol, right)
+    if symbol in ("+", "-"):
+        return plus(left, right if symbol == "+" else scaled(right, -1))
+    if symbol in ("*", "**"):
+        return times(left, right) if symbol == "*" else power(left, right)
+    if symbol in ("//", "%"):
+        return Quotient((left, right)) if symbol == "//" else Remainder((left, right))
+    left, right = _logical(symbol, left), _logical(symbol, right)
+    if symbol == "^":
+        return Comparison(left, "!=", right)
+    return And((left, right)) if symbol == "&" else Or((left, right))
 
 
 def _abridged(node: Expr, depth: int) -> str:
@@ -610,3 +661,6 @@ def _abridged(node: Expr, depth: int) -> str:
         return "..."
     shown = [_abridged(arg, depth - 1) for arg in node.args[:6]]
     return node.spell(shown + ["..."] * (len(node.args) > 6))
+
+
+refusals.install(Expr)

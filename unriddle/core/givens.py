@@ -9,7 +9,7 @@ from typing import Any
 from .arrays import Array
 from .errors import LimitReached, warn
 from .model import Model
-from .puzzle import Origin
+from .origin import Origin
 from .walks import as_given
 
 #: A variable's index, and its value.

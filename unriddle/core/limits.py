@@ -1,10 +1,12 @@
 """The stated limits on a model's size."""
 
+from typing import Final
+
 from .errors import ModelError
 
-MAX_VARIABLES = 2_000_000
-MAX_TERMS = 10_000_000
-MAX_BITS = 100_000
+MAX_VARIABLES: Final = 2_000_000
+MAX_TERMS: Final = 10_000_000
+MAX_BITS: Final = 100_000
 
 
 def check_size(variables: int = 0, terms: int = 0) -> None:

@@ -6,8 +6,9 @@ import itertools
 import math
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
+from .admission import admit, check_owned
 from .arrays import Array, as_terms, flattened
 from .domain import BOOLEAN, Domain
 from .errors import ModelError, NoSuchName, suggestion
@@ -15,12 +16,10 @@ from .expressions import BoolVariable, Constant, Expr, Term, Variable, as_condit
 from .iterables import items_of
 from .limits import MAX_TERMS, check_size
 from .numbers import whole
-from .route import Route
+from .origin import Origin
 from .snapshots import CallsLater
+from .structure import Structure
 from .walks import postorder
-
-if TYPE_CHECKING:
-    from .puzzle import Origin
 
 SELECTIONS = (
     "input_order",
@@ -32,6 +31,8 @@ SELECTIONS = (
     "dom_w_deg",
 )
 CHOICES = ("min", "max", "median", "split", "reverse_split", "random")
+
+_CONSTRAINTS = "unriddle.constraints."
 
 
 class Rule(NamedTuple):
@@ -78,7 +79,7 @@ class Model:
 
     def __init__(self) -> None:
         self.variables: list[Variable] = []
-        self.named: dict[str, Expr | Array | Route] = {}
+        self.named: dict[str, Expr | Array | Structure] = {}
         self.shown: list[Expr] | None = None  # What `over=` is by default; None for everything.
         self.rules: list[Rule] = []
         self.objective: Expr | None = None
@@ -133,7 +134,7 @@ class Model:
         conditions = [as_condition(item, "add") for item in flattened(constraints)]
         self._admit(conditions)
         caller = sys._getframe(1)
-        while caller.f_back and caller.f_globals.get("__package__") == "unriddle.constraints":
+        while caller.f_back and caller.f_globals.get("__name__", "").startswith(_CONSTRAINTS):
             caller = caller.f_back
         place = caller.f_code.co_filename, caller.f_lineno
         self.rules += [Rule(condition, label, *place) for condition in conditions]
@@ -189,8 +190,12 @@ class Model:
         return [rule.condition for rule in self.rules]
 
     @property
-    def routes(self) -> list[Route]:
-        return [thing for thing in self.named.values() if isinstance(thing, Route)]
+    def structures(self) -> list[Structure]:
+        return [thing for thing in self.named.values() if isinstance(thing, Structure)]
+
+    @property
+    def routes(self) -> list[Structure]:
+        return [structure for structure in self.structures if structure.kind == "route"]
 
     @property
     def cost(self) -> Expr | None:
@@ -214,7 +219,7 @@ class Model:
         """The variables of any mixture of variables, arrays, routes and names, each once."""
         found: dict[int, Variable] = {}
         named = [self[thing] if isinstance(thing, str) else thing for thing in flattened([things])]
-        for thing in flattened(t.variables if isinstance(t, Route) else t for t in named):
+        for thing in flattened(t.variables if isinstance(t, Structure) else t for t in named):
             if isinstance(thing, Constant):
                 continue
             if not isinstance(thing, Variable):
@@ -227,19 +232,18 @@ class Model:
         return list(found.values())
 
     def check_owns(self, variable: Variable) -> None:
-        if variable.index >= len(self.variables) or self.variables[variable.index] is not variable:
-            raise ModelError(
-                f"{variable.name} belongs to another model: "
-                f"use this model's own, as in model[{variable.name.partition('[')[0]!r}]"
-            )
+        check_owned(variable, self.variables)
 
-    def declare_route(self, route: Route, domains: Sequence[Domain]) -> None:
-        """Name a route, and give it a hidden variable for each domain."""
-        self._claim(route.name, len(domains))
+    def declare(self, structure: Structure, domains: Sequence[Domain]) -> None:
+        """Name a structure, and give it a hidden variable for each domain."""
+        self._claim(name := structure.name, len(domains))
         numbered = enumerate(domains, len(self.variables))
-        route.variables = [Variable(index, route.name, domain) for index, domain in numbered]
-        self.variables += route.variables
-        self.named[route.name] = route
+        structure.variables = [Variable(index, name, domain) for index, domain in numbered]
+        self.variables += structure.variables
+        self.named[name] = structure
+
+    def declare_route(self, route: Structure, domains: Sequence[Domain]) -> None:
+        self.declare(route, domains)
 
     def hidden_var(self, name: str, domain: Domain, *, boolean: bool = False) -> Variable:
         """A variable that solutions do not list. For readers of other tools' models."""
@@ -251,8 +255,11 @@ class Model:
 
     def add_at(self, condition: Expr, file: str, line: int) -> None:
         """Require a condition that was read from this line of a file."""
-        self._admit([condition := as_condition(condition, "add")])
-        self.rules.append(Rule(condition, None, file, line))
+        self._add_rules([Rule(as_condition(condition, "add"), None, file, line)])
+
+    def _add_rules(self, rules: list[Rule]) -> None:
+        self._admit([rule.condition for rule in rules])
+        self.rules += rules
 
     def _single(self, name: str, domain: Domain, kind: type[Variable]) -> Variable:
         self._claim(name, 1)
@@ -288,24 +295,7 @@ class Model:
         self.objective, self.maximising = term, maximising
 
     def _admit(self, roots: list[Expr]) -> None:
-        """Check that the new nodes under `roots` are ours and fit within the size limit."""
-        fresh: set[int] = set()
-        callers: list[CallsLater] = []
-        terms, stack = self._terms, list(roots)
-        while stack:
-            node = stack.pop()
-            if isinstance(node, Variable):
-                self.check_owns(node)
-            elif node.args and id(node) not in fresh and id(node) not in self._admitted:
-                fresh.add(id(node))
-                stack += node.args
-                terms += len(node.args)
-                if isinstance(node, CallsLater):
-                    callers.append(node)
-        check_size(terms=terms)
-        self._admitted.update(fresh)
-        self._terms = terms
-        self._callers += callers
+        self._terms = admit(roots, self.variables, self._admitted, self._terms, self._callers)
 
 
 def require_model(model: object) -> Model:

@@ -13,6 +13,7 @@ from types import ModuleType
 #: For each released module, the modules that now hold its contents.
 MOVED = {
     "constraints.routes": ["constraints.graphs.routes"],
+    "core.route": ["constraints.graphs.route"],
     "tasks.asking": ["tasks.solve", "tasks.solutions", "tasks.count"],
     "tasks.checking": ["tasks.check"],
     "tasks.comparing": ["tasks.compare"],

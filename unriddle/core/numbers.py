@@ -34,8 +34,8 @@ def whole(value: Any, role: str = "") -> int:
 
 
 def product_bounds(left: Bounds, right: Bounds) -> Bounds:
-    corners = [a * b for a in left for b in right]
-    return min(corners), max(corners)
+    a, b, c, d = left[0] * right[0], left[0] * right[1], left[1] * right[0], left[1] * right[1]
+    return min(min(a, b), min(c, d)), max(max(a, b), max(c, d))
 
 
 def quotient_bounds(dividend: Bounds, divisor: Bounds) -> Bounds:

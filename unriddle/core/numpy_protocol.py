@@ -48,6 +48,9 @@ _ADVICE = {
 
 _refused = threading.local()
 
+#: `Array.of`. Arrays are built on expressions, so `core.arrays` fills this in.
+as_array: Callable[[Any], Any]
+
 
 class NumpyOperand:
     """NumPy's functions and operators come here, and get our meaning or advice."""

@@ -6,11 +6,11 @@ import functools
 import inspect
 import sys
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import Any, Generic, ParamSpec, overload
 
 from .errors import ModelError
 from .model import Model
+from .origin import Origin, extent_of
 from .snapshots import Snapshot
 
 P = ParamSpec("P")
@@ -42,7 +42,7 @@ class Puzzle(Generic[P]):
         bound = self.signature.bind(*args, **kwargs)
         bound.apply_defaults()
         # A puzzle that passes on another's model, such as a named alphametic, keeps its picture.
-        model.origin = Origin(self, Snapshot(dict(bound.arguments)), _extent(model), model.origin)
+        model.origin = Origin(self, Snapshot(dict(bound.arguments)), extent_of(model), model.origin)
         return model
 
     def __reduce_ex__(self, protocol: Any) -> Any:
@@ -55,44 +55,10 @@ class Puzzle(Generic[P]):
         return f"<puzzle {self.name}{self.signature}>"
 
 
-@dataclass(frozen=True)
-class Origin:
-    """The call that made a model."""
-
-    puzzle: Puzzle[...]
-    snapshot: Snapshot
-    extent: tuple[int, int, bool]
-    inner: Origin | None
-
-    @property
-    def arguments(self) -> dict[str, Any]:
-        """As they were at the call. Each use gets its own copy, which it may change."""
-        return dict(Snapshot(self.snapshot.value).value)
-
-    def called_with(self, name: str, value: Any) -> Model:
-        """The model that the call would have made, with this one argument changed."""
-        bound = self.puzzle.signature.bind_partial()
-        bound.arguments.update(self.arguments | {name: value})
-        return self.puzzle(*bound.args, **bound.kwargs)
-
-    def unaltered(self, model: Model) -> bool:
-        """Whether the call would make just this model again."""
-        return self.extent == _extent(model) and self.snapshot.faithful
-
-    def having(self, hook: str) -> Origin | None:
-        """The outermost call whose puzzle supplies this hook."""
-        return self if getattr(self.puzzle, hook) else self.inner and self.inner.having(hook)
-
-
 def call_hook(hook: Hook, offered: Mapping[str, Any], *args: Any) -> Any:
     """Call `hook` with `args`, and with those of the offered arguments that it names."""
     wanted = list(inspect.signature(hook).parameters)[len(args) :]
     return hook(*args, **{name: offered[name] for name in wanted if name in offered})
-
-
-def _extent(model: Model) -> tuple[int, int, bool]:
-    # A model only ever grows, so its sizes tell whether it has changed.
-    return len(model.variables), len(model.rules), model.objective is None
 
 
 @overload

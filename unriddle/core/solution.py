@@ -11,7 +11,7 @@ from .evaluator import Program, SolutionChecker
 from .expressions import Expr, Variable, as_term
 from .model import Model
 from .numbers import spelt, whole
-from .route import Route
+from .structure import Structure
 from .walks import scope
 
 
@@ -45,9 +45,10 @@ class Solution(Mapping[str, Any]):
             key = self._model[key]
         if isinstance(key, Array):
             return key.nested([self._value(item) for item in key.items])
-        if isinstance(key, Route):
-            self._value(key.variables[0])
-            return key.visits(self._values)
+        if isinstance(key, Structure):
+            for variable in key.variables[:1]:
+                self._value(variable)  # Refuses another model's.
+            return key.value(self._values)
         if isinstance(key, list | tuple):
             return [self[item] for item in key]
         return self._value(as_term(key))
@@ -72,8 +73,8 @@ class Solution(Mapping[str, Any]):
     def __repr__(self) -> str:
         return f"Solution({spelt(dict(self))})"
 
-    def _covers(self, thing: Expr | Array | Route) -> bool:
-        parts = thing.variables if isinstance(thing, Route) else Array.of(thing).items
+    def _covers(self, thing: Expr | Array | Structure) -> bool:
+        parts = thing.variables if isinstance(thing, Structure) else Array.of(thing).items
         return not parts or getattr(parts[0], "index", -1) < len(self._values)
 
     def _value(self, term: Expr) -> int:

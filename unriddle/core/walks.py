@@ -2,9 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import Final
 
 from .expressions import And, Comparison, Constant, Expr, Sum, Variable
+
+#: The index of a decomposition's auxiliary variable, which belongs to no model.
+AUXILIARY: Final = -1
+#: A hot walk recurses, which is faster. This deep, it takes the rest bottom up with `postorder`.
+MOST_RECURSION: Final = 25
 
 
 def postorder(
@@ -13,19 +19,24 @@ def postorder(
     """Each node under `roots`, once, after all of its operands."""
     order: list[Expr] = []
     seen: set[int] = set()
-    stack: list[tuple[Expr | None, Iterator[Expr]]] = [(None, iter(roots))]
-    while stack:
-        for node in stack[-1][1]:
-            if id(node) in seen:
-                continue
-            seen.add(id(node))
-            if below := (children(node) if children else node.args):
-                stack.append((node, iter(below)))
-                break
+    # A node is pushed a second time, below its operands, to be finished after them.
+    nodes = list(roots)[::-1]
+    finishing = [False] * len(nodes)
+    while nodes:
+        node = nodes.pop()
+        if finishing.pop():
             order.append(node)
-        else:
-            if (finished := stack.pop()[0]) is not None:
-                order.append(finished)
+        elif id(node) not in seen:
+            seen.add(id(node))
+            below = node.args if children is None else tuple(children(node))
+            if not below:
+                order.append(node)
+                continue
+            nodes.append(node)
+            finishing.append(True)
+            for place in range(len(below) - 1, -1, -1):
+                nodes.append(below[place])
+                finishing.append(False)
     return order
 
 
@@ -64,7 +75,7 @@ def linear_form(*weighted: tuple[int, Expr]) -> tuple[list[tuple[int, Expr]], in
 def as_given(condition: Expr) -> tuple[int, int] | None:
     """(variable index, value), if the condition just gives a variable one of its values."""
     if isinstance(condition, Comparison) and condition.relation == "==":
-        variable, value = condition.args
+        variable, value = condition.args[0], condition.args[1]
         if (
             isinstance(variable, Variable)
             and isinstance(value, Constant)
@@ -79,7 +90,7 @@ def substitute(roots: Sequence[Expr], replacements: dict[int, Expr]) -> list[Exp
     rebuilt = dict(replacements)
     for node in postorder(roots, lambda node: () if id(node) in replacements else node.args):
         if id(node) not in rebuilt and any(id(arg) in rebuilt for arg in node.args):
-            rebuilt[id(node)] = node.with_args(rebuilt.get(id(arg), arg) for arg in node.args)
+            rebuilt[id(node)] = node.with_args([rebuilt.get(id(arg), arg) for arg in node.args])
     return [rebuilt.get(id(root), root) for root in roots]
 
 

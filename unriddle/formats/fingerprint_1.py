@@ -18,7 +18,9 @@ from importlib import resources
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
+from ..constraints.base import Constraint
 from ..constraints.predicates import Predicate
+from ..core.expressions import Expr
 from ..core.model import Model
 from ..core.walks import postorder
 
@@ -38,11 +40,16 @@ def fingerprint(model: Model, over: list[int] | None) -> str:
     lines: list[object] = [[v.domain.intervals for v in model.variables], over and sorted(over)]
     for node in postorder(model.conditions):
         if id(node) not in names:
-            lines.append(node.spell([names[id(arg)] for arg in node.args]))
+            # No spelling was yet derived from a declared shape, except that of a public function.
+            is_users = not type(node).__module__.startswith("unriddle.")
+            plain = type(node).spell is Constraint.spell and (is_users or not node.function)
+            spell = Expr.spell if plain else type(node).spell
+            lines.append(spell(node, [names[id(arg)] for arg in node.args]))
             if isinstance(node, Predicate):
                 lines.append(_described(node.test, set()))
-            elif not type(node).__module__.startswith("unriddle."):
-                lines.append(_described([vars(node), type(node).meaning], set()))
+            elif is_users:
+                own = {name: each for name, each in vars(node).items() if name not in Expr._fields}
+                lines.append(_described([own, type(node).meaning], set()))
             names[id(node)] = f"e{len(names)}"
     return digest([lines, [names[id(condition)] for condition in model.conditions]])
 

@@ -11,7 +11,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..constraints.base import Constraint
-from ..constraints.predicates import Predicate
 from ..core.expressions import Expr, Variable
 from ..core.model import Model
 from ..core.walks import postorder
@@ -80,10 +79,7 @@ def _declaration(variable: Variable) -> str:
 
 def _spelt(node: Expr, args: list[str], pickles: _Pickles) -> str:
     built_in = type(node).__module__.startswith("unriddle.")
-    public = built_in and (
-        not isinstance(node, Constraint) or node.function or "spell" in vars(type(node))
-    )
-    if not public or isinstance(node, Predicate):
+    if isinstance(node, Constraint) and not (built_in and node.function):
         return f"{pickles.name(node.with_args([]))}.with_args([{', '.join(args)}])"
     if node.args and all(re.fullmatch(r"\(?-?\d+\)?", arg) for arg in args):
         # Python would work out 1 // 0 itself, so one operand is made an expression.

@@ -1,5 +1,43 @@
 """The one rewriting of a model into what a back end posts natively."""
 
-from .rewrite import lower
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from ..core.clock import Clock
+from ..core.errors import Declined
+from ..core.garbage import collector_paused
+from ..core.model import Model
+from .builder import Builder, Infeasible
+from .differences import contradict_each_other
+from .flat import NO_RULE, Flat
+from .posters import Poster
+from .rewrite import Rewriter
 
 __all__ = ["lower"]
+
+
+@collector_paused()
+def lower(
+    model: Model,
+    posters: Mapping[type, Callable[[Any, Any], Any]],
+    clock: Clock,
+    largest: int | None = None,
+) -> Flat:
+    """The model as primitives, with the global constraints that `posters` accept kept whole.
+
+    Raises Declined if that takes a number whose magnitude is above `largest`.
+    """
+    table = {k: p if isinstance(p, Poster) else Poster(p) for k, p in dict(posters).items()}
+    builder = Builder(model.variables, largest)
+    try:
+        Rewriter(builder, table, clock).rewrite(model.conditions, model.cost)
+    except Infeasible:
+        return Flat(builder.domains, infeasible=True)
+    except Declined as refusal:
+        if builder.rule == NO_RULE:
+            raise
+        raise Declined(f"{refusal.reason} (in {model.rules[builder.rule]})") from None
+    flat = builder.flat
+    return Flat(flat.domains, infeasible=True) if contradict_each_other(flat) else flat

@@ -9,7 +9,7 @@ from ..core.domain import Domain
 from ..core.numbers import Bounds, product_bounds, quotient_bounds, remainder_bounds
 from .builder import Builder
 from .flat import Divide, Extreme, Lookup, Times
-from .forms import Form, combined, of_literal, of_variable
+from .forms import Form, of_literal, of_variable
 
 
 def product(builder: Builder, left: Form, right: Form, into: int | None = None) -> Form:
@@ -17,9 +17,10 @@ def product(builder: Builder, left: Form, right: Form, into: int | None = None) 
     if not left.weights or not right.weights:
         return left.times(right.constant) if left.weights else right.times(left.constant)
     x, y = builder.variable(left), builder.variable(right)
-    lo, hi = product_bounds(builder.bounds(of_variable(x)), builder.bounds(of_variable(y)))
-    result = builder.fresh(max(lo, 0) if x == y else lo, hi, into, (x, y))
-    builder.list_if_sparse(result, operator.mul, left, right)
+    xs, ys = builder.domains[x], builder.domains[y]
+    lo, hi = product_bounds((xs.lo, xs.hi), (ys.lo, ys.hi))
+    result = builder.fresh(max(lo, 0) if x == y else lo, hi, into, [x, y])
+    builder.list_if_sparse(result, operator.mul, [left, right])
     builder.post(Times(result, x, y))
     return of_variable(result)
 
@@ -54,7 +55,7 @@ def long_division(builder: Builder, dividend: Form, divisor: Form) -> tuple[Form
     least, most = builder.bounds(of_variable(below))
     # Adding this multiple of the divisor lifts any dividend to 0 or more.
     lift = max(-(builder.bounds(unlifted := signed(dividend))[0] // least), 0)
-    above = builder.variable(combined([(1, unlifted), (lift, of_variable(below))]))
+    above = builder.variable(unlifted.plus(lift, of_variable(below)))
     top = builder.domains[above].hi
     quotient, rest = builder.fresh(0, top // least), builder.fresh(0, min(top, most - 1))
     builder.post(Divide(quotient, rest, above, below))
@@ -68,8 +69,8 @@ def long_division(builder: Builder, dividend: Form, divisor: Form) -> tuple[Form
 
 def _list_divmod(builder: Builder, quotient: Form, rest: Form, *operands: Form) -> None:
     # The divisor's terms may be able to add up to 0, though the divisor itself is not.
-    builder.list_if_sparse(builder.variable(quotient), lambda a, d: a // (d or 1), *operands)
-    builder.list_if_sparse(builder.variable(rest), lambda a, d: a % (d or 1), *operands)
+    builder.list_if_sparse(builder.variable(quotient), lambda a, d: a // (d or 1), operands)
+    builder.list_if_sparse(builder.variable(rest), lambda a, d: a % (d or 1), operands)
 
 
 def _within(builder: Builder, form: Form, bounds: Bounds) -> Form:
@@ -96,7 +97,7 @@ def lookup(builder: Builder, index: Form, options: Sequence[Form], into: int | N
 def choice(builder: Builder, test: Form, then: Form, otherwise: Form, into: int | None) -> Form:
     gap = builder.folded(then.minus(otherwise))
     if not gap.weights:
-        return combined([(1, otherwise), (gap.constant, test)])
+        return otherwise.plus(gap.constant, test)
     return lookup(builder, test, [otherwise, then], into)
 
 
@@ -107,7 +108,7 @@ def extreme(builder: Builder, forms: Sequence[Form], into: int | None, *, least:
     pick, domains = min if least else max, [builder.domains[variable] for variable in variables]
     lo, hi = pick(domain.lo for domain in domains), pick(domain.hi for domain in domains)
     result = builder.fresh(lo, hi, into, variables)
-    builder.list_if_sparse(result, pick, *forms)
+    builder.list_if_sparse(result, pick, forms)
     builder.post(Extreme(result, variables, least))
     return of_variable(result)
 
@@ -120,3 +121,28 @@ def absolute(builder: Builder, form: Form, into: int | None) -> Form:
     result = extreme(builder, [inner, inner.times(-1)], into, least=False)
     builder.require(result.times(-1), "<=")
     return result
+
+
+def guarded(
+    builder: Builder, form: Form, allowed: Domain, spare: int, strict: bool, defined: list[int]
+) -> Form:
+    """A safe stand-in for the form, equal to it where it is allowed; `spare` if it never is.
+
+    If `strict`, the form is required to be allowed. Otherwise `defined` gains a literal for that.
+    """
+    lo, hi = builder.bounds(form)
+    if (Domain.between(lo, hi) & allowed).size == hi - lo + 1:
+        return form
+    variable = builder.variable(form)
+    if strict:
+        builder.narrow(variable, allowed)
+        return of_variable(variable)
+    inside = builder.domains[variable] & allowed
+    if not inside.size:
+        defined.append(builder.decided(False))
+        return Form({}, spare)
+    defined.append(safe := builder.member(variable, inside))
+    options = [Form({}, inside.lo), of_variable(variable)]
+    stand_in = builder.variable(lookup(builder, of_literal(safe), options))
+    builder.narrow(stand_in, inside)
+    return of_variable(stand_in)

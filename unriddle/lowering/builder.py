@@ -8,28 +8,43 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Sequence
+from typing import Final, final
 
 from ..core.domain import BOOLEAN, Domain
 from ..core.errors import Declined
+from ..core.expressions import Variable
 from ..core.numbers import Bounds
-from .flat import Clause, Flat, Linear, Member
-from .forms import Form, of_literal
+from .differences import VAST
+from .flat import NO_RULE, Clause, Flat, Linear, Member, Primitive, variable_of
+from .forms import Form, of_variable
 from .limbs import split_into_limbs
 
-_VAST, _FEW_VARIABLES, _FEW_COMBINATIONS = 2**20, 8, 256
+_FEW_VARIABLES: Final = 8
+_FEW_COMBINATIONS: Final = 256
 
 
 class Infeasible(Exception):
     """Folding alone has shown that there is no solution."""
 
 
+@final
 class Builder:
-    def __init__(self, domains: list[Domain], largest: int | None) -> None:
-        self.flat = Flat(domains)
-        self.domains, self.post = domains, self.flat.primitives.append
+    def __init__(self, variables: list[Variable], largest: int | None) -> None:
+        self.domains = [variable.domain for variable in variables]
+        self.flat = Flat(self.domains)
         self.largest = largest
+        self.rule = NO_RULE  # The one that is being lowered.
         self._known: dict[Hashable, int] = {}
+        for domain in self.domains:
+            self.check_fits(max(-domain.lo, domain.hi))
+
+    def post(self, primitive: Primitive) -> None:
+        primitive.rule = self.rule
+        self.flat.primitives.append(primitive)
+
+    def auxiliary(self, domain: Domain) -> Variable:
+        return Variable(self.fresh(domain.lo, domain.hi), "auxiliary", domain)
 
     def check_fits(self, magnitude: int) -> None:
         if self.largest is not None and magnitude > self.largest:
@@ -38,15 +53,18 @@ class Builder:
                 f"and this back end holds {self.largest.bit_length()}"
             )
 
-    def fresh(self, lo: int, hi: int, into: int | None = None, beside: Iterable[int] = ()) -> int:
+    def fresh(
+        self, lo: int, hi: int, into: int | None = None, beside: list[int] | None = None
+    ) -> int:
         """A variable for the result of a primitive on the variables `beside` it."""
         self.check_fits(max(-lo, hi))
-        if into is not None and into not in beside:
-            self.narrow(into, Domain.between(lo, hi))
+        if into is not None and (beside is None or not any(each == into for each in beside)):
+            if lo > self.domains[into].lo or hi < self.domains[into].hi:
+                self.narrow(into, Domain.between(lo, hi))
             return into
         if lo > hi:
             raise Infeasible
-        self.domains.append(BOOLEAN if (lo, hi) == (0, 1) else Domain.between(lo, hi))
+        self.domains.append(BOOLEAN if lo == 0 and hi == 1 else Domain.between(lo, hi))
         return len(self.domains) - 1
 
     def narrow(self, variable: int, allowed: Domain) -> None:
@@ -56,21 +74,23 @@ class Builder:
             if not self.domains[variable].size:
                 raise Infeasible
 
-    def combinations(self, variables: Iterable[int]) -> int:
-        return math.prod(self.domains[variable].size for variable in variables)
+    def combinations(self, variables: list[int]) -> int:
+        return math.prod([self.domains[variable].size for variable in variables])
 
-    def list_if_sparse(self, result: int, function: Callable[..., int], *operands: Form) -> None:
+    def list_if_sparse(
+        self, result: int, function: Callable[..., int], operands: Sequence[Form]
+    ) -> None:
         """List a result's few values in a vast range, or bounds would creep through the gaps."""
-        if self.domains[result].size <= _VAST:
+        if self.domains[result].size <= VAST:
             return
         forms = [self.folded(operand) for operand in operands]
         domains = {variable: self.domains[variable] for form in forms for variable in form.weights}
-        if len(domains) > _FEW_VARIABLES or self.combinations(domains) > _FEW_COMBINATIONS:
+        if len(domains) > _FEW_VARIABLES or self.combinations(list(domains)) > _FEW_COMBINATIONS:
             return
         values = []
         for combination in itertools.product(*domains.values()):
             given = dict(zip(domains, combination, strict=True))
-            values.append(function(*(form.value(given) for form in forms)))
+            values.append(function(*[form.value(given) for form in forms]))
         self.narrow(result, Domain.of(values))
 
     def constant(self, value: int) -> int:
@@ -98,25 +118,46 @@ class Builder:
 
     def variable(self, form: Form) -> int:
         """A variable that equals the form."""
-        weights, constant = form = self.folded(form)
-        if not weights:
-            return self.constant(constant)
-        if not constant and [*weights.values()] == [1]:
-            return next(iter(weights))
-        key = (*sorted(weights.items()), constant)
+        if (plain := self._plain_variable(form)) is not None:
+            return plain
+        form = self.folded(form)
+        if not form.weights:
+            return self.constant(form.constant)
+        if (plain := self._plain_variable(form)) is not None:
+            return plain
+        key = (tuple(sorted(form.weights.items())), form.constant)
         if key not in self._known:
             self._known[key] = self.copy(form)
         else:  # Its terms may have been narrowed since, and callers rely on their bounds.
-            self.narrow(self._known[key], Domain.between(*self.bounds(form)))
+            lo, hi = self.bounds(form)
+            self.narrow(self._known[key], Domain.between(lo, hi))
         return self._known[key]
+
+    def _plain_variable(self, form: Form) -> int | None:
+        if len(form.weights) == 1 and not form.constant:
+            for variable, weight in form.weights.items():
+                if weight == 1 and self.domains[variable].size > 1:
+                    return variable
+        return None
+
+    def distinct_variables(self, forms: list[Form]) -> list[int]:
+        """A variable that equals each form, with none given twice."""
+        variables = [self.variable(form) for form in forms]
+        seen: set[int] = set()
+        for place, variable in enumerate(variables):
+            if variable in seen:
+                variables[place] = self.copy(of_variable(variable))
+            seen.add(variable)
+        return variables
 
     def copy(self, form: Form) -> int:
         """A new variable that equals the form."""
-        result = self.fresh(*self.bounds(form))
+        lo, hi = self.bounds(form)
+        result = self.fresh(lo, hi)
         if [*form.weights.values()] == [1]:
             self.narrow(result, self.domains[next(iter(form.weights))].shifted(form.constant))
-        self.list_if_sparse(result, int, form)
-        self.require(Form({**form.weights, result: -1}, form.constant), "==")
+        self.list_if_sparse(result, int, [form])
+        self.require(form.minus(of_variable(result)), "==")
         return result
 
     def literal(self, form: Form) -> int:
@@ -128,18 +169,18 @@ class Builder:
         return self.holds(form.times(1, -1), "==")
 
     def truth(self, literal: int) -> bool | None:
-        domain = self.domains[max(literal, ~literal)]
+        domain = self.domains[variable_of(literal)]
         return None if domain.size > 1 else bool(domain.lo) == (literal >= 0)
 
     def decided(self, truth: bool) -> int:
         return self.constant(1) if truth else ~self.constant(1)
 
-    def fresh_literal(self, into: int | None = None, beside: Iterable[int] = ()) -> int:
+    def fresh_literal(self, into: int | None = None, beside: list[int] | None = None) -> int:
         if into is not None and into < 0:
             return ~self.fresh(0, 1, ~into, beside)
         return self.fresh(0, 1, into, beside)
 
-    def clause(self, literals: Iterable[int]) -> None:
+    def clause(self, literals: list[int]) -> None:
         undecided = self._undecided(literals)
         if undecided is None:
             return
@@ -147,23 +188,23 @@ class Builder:
             raise Infeasible
         if len(undecided) == 1:
             value = int(undecided[0] >= 0)
-            self.narrow(max(undecided[0], ~undecided[0]), Domain.between(value, value))
+            self.narrow(variable_of(undecided[0]), Domain.between(value, value))
         else:
             self.post(Clause(undecided))
 
-    def any_of(self, literals: Iterable[int], into: int | None = None) -> int:
+    def any_of(self, literals: list[int], into: int | None = None) -> int:
         undecided = self._undecided(literals)
         if not undecided:
             return self.decided(undecided is None)
         if len(undecided) == 1:
             return undecided[0]
-        result = self.fresh_literal(into, (max(each, ~each) for each in undecided))
+        result = self.fresh_literal(into, [variable_of(each) for each in undecided])
         self.clause([~result, *undecided])
         for each in undecided:
             self.clause([result, ~each])
         return result
 
-    def all_of(self, literals: Iterable[int], into: int | None = None) -> int:
+    def all_of(self, literals: list[int], into: int | None = None) -> int:
         return ~self.any_of([~each for each in literals], None if into is None else ~into)
 
     def member(self, variable: int, values: Domain, into: int | None = None) -> int:
@@ -172,7 +213,7 @@ class Builder:
         inside = domain & values
         if inside.size in (0, domain.size):
             return self.decided(inside.size > 0)
-        if (domain.lo, domain.hi) == (0, 1):
+        if domain.lo == 0 and domain.hi == 1:
             return variable if inside.lo else ~variable
         # A set and its complement share one literal, which is stated for the simpler of them.
         flipped = inside.size > 1 and (inside.size == domain.size - 1 or inside.lo > domain.lo)
@@ -187,12 +228,12 @@ class Builder:
         """Post `form <relation> 0`."""
         linear = self._linear(form, relation)
         if isinstance(linear, bool):
-            self.clause([self.decided(linear)])
+            if not linear:
+                raise Infeasible
         elif len(linear.variables) == 1:
             self.narrow(linear.variables[0], self._solved(linear))
         elif relation == "==" and self.largest and self._magnitude(linear) > self.largest:
-            for limb in split_into_limbs(linear, self, self.largest):
-                self.require(limb, "==")
+            self._require_by_limbs(linear, self.largest)
         else:
             self.check_fits(self._magnitude(linear))
             self.post(linear)
@@ -206,38 +247,48 @@ class Builder:
             return self.decided(linear)
         if len(linear.variables) == 1:
             return self.member(linear.variables[0], self._solved(linear), into)
-        key = (*linear.variables, *linear.weights, relation, linear.bound)
-        if key not in self._known:
+        key = (tuple(linear.variables + linear.weights), relation, linear.bound)
+        if (literal := self._known.get(key)) is None:
             self.check_fits(self._magnitude(linear))
-            self._known[key] = linear.literal = self.fresh_literal(into, linear.variables)
+            self._known[key] = linear.literal = literal = self.fresh_literal(into, linear.variables)
             self.post(linear)
-        return self._known[key]
+        return literal
 
-    def within(self, form: Form, values: Domain, into: int | None = None) -> Form:
-        return of_literal(self.member(self.variable(form), values, into))
-
-    def _undecided(self, literals: Iterable[int]) -> list[int] | None:
+    def _undecided(self, literals: list[int]) -> list[int] | None:
         """The literals of a clause that may yet be true; None if one surely is."""
         undecided: dict[int, None] = {}
         for literal in literals:
-            truth = self.truth(literal)
-            if truth or ~literal in undecided:
-                return None
-            if truth is None:
+            domain = self.domains[variable_of(literal)]
+            if domain.size > 1 and ~literal not in undecided:
                 undecided[literal] = None
+            elif domain.size > 1 or (domain.lo != 0) == (literal >= 0):
+                return None
         return list(undecided)
 
     def _linear(self, form: Form, relation: str) -> Linear | bool:
-        weights, constant = form = self.folded(form)
-        lo, hi = self.bounds(form)
-        divisor = math.gcd(*weights.values())
+        """`form <relation> 0` in its lowest terms; or its truth, if the domains decide that."""
+        variables: list[int] = []
+        weights: list[int] = []
+        constant, lo, hi, divisor = form.constant, 0, 0, 0
+        for variable, weight in form.weights.items():
+            domain = self.domains[variable]
+            if domain.size == 1:
+                constant += weight * domain.lo
+            elif weight:
+                variables.append(variable)
+                weights.append(weight)
+                lo += weight * (domain.lo if weight > 0 else domain.hi)
+                hi += weight * (domain.hi if weight > 0 else domain.lo)
+                divisor = 1 if divisor == 1 or abs(weight) == 1 else math.gcd(divisor, weight)
+        lo, hi = lo + constant, hi + constant
         if relation == "<=":
             if hi <= 0 or lo > 0:
                 return hi <= 0
         elif not divisor or lo > 0 or hi < 0 or constant % divisor:
-            return (lo == hi == 0) == (relation == "==")
-        reduced = [weight // divisor for weight in weights.values()]
-        return Linear(list(weights), reduced, relation, -constant // divisor)
+            return (lo == 0 and hi == 0) == (relation == "==")
+        if divisor > 1:
+            weights = [weight // divisor for weight in weights]
+        return Linear(variables, weights, relation, -constant // divisor)
 
     def _solved(self, unary: Linear) -> Domain:
         domain, weight = self.domains[unary.variables[0]], unary.weights[0]
@@ -251,8 +302,22 @@ class Builder:
         return Domain([(domain.lo, edge - 1), (edge + 1, domain.hi)])
 
     def _magnitude(self, linear: Linear) -> int:
-        domains = self.domains
-        return abs(linear.bound) + sum(
-            abs(weight) * max(-domains[variable].lo, domains[variable].hi)
-            for variable, weight in zip(linear.variables, linear.weights, strict=True)
-        )
+        total = abs(linear.bound)
+        for place, variable in enumerate(linear.variables):
+            domain = self.domains[variable]
+            total += abs(linear.weights[place]) * max(-domain.lo, domain.hi)
+        return total
+
+    def _require_by_limbs(self, equation: Linear, largest: int) -> None:
+        """Long addition, for an equation too large for a back end's integers."""
+        domains = [self.domains[variable] for variable in equation.variables]
+        reach = 4 * (1 + sum(max(-domain.lo, domain.hi) for domain in domains))
+        self.check_fits(10 * reach)
+        columns, radix = split_into_limbs(equation, largest // reach)
+        for place, column in enumerate(columns):
+            if place + 1 < len(columns):
+                lo, hi = self.bounds(column)
+                carry = self.fresh(-(-lo // radix), hi // radix)
+                column.add_term(-radix, carry)
+                columns[place + 1].add_term(1, carry)
+            self.require(column, "==")

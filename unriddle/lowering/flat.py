@@ -7,118 +7,174 @@ Every variable beyond the model's own has exactly one value for each assignment 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Final, final
 
 from ..core.domain import Domain
+from .posters import Use
+
+#: The `rule` of a primitive that comes from the objective, or from no part of the model.
+NO_RULE: Final = -1
 
 
-@dataclass(slots=True)
-class Linear:
+class Primitive:
+    """`rule` is the place in `model.rules` of the first rule that needed it."""
+
+    rule: int = NO_RULE
+
+    def mentions(self) -> list[int]:
+        """Its variables, those of its literals included."""
+        raise NotImplementedError
+
+
+@final
+class Linear(Primitive):
     """`sum(weight * variable) <relation> bound`; with a literal, exactly when that is true."""
 
-    variables: list[int]
-    weights: list[int]
-    relation: str  # "<=", "==" or "!="
-    bound: int
-    literal: int | None = None
+    def __init__(self, variables: list[int], weights: list[int], relation: str, bound: int) -> None:
+        self.variables, self.weights, self.bound = variables, weights, bound
+        self.relation = relation  # "<=", "==" or "!="
+        self.literal: int | None = None
+
+    def mentions(self) -> list[int]:
+        return self.variables + _of_literal(self.literal)
 
 
-@dataclass(slots=True)
-class Member:
+@final
+class Member(Primitive):
     """The literal is true exactly when the variable is among the values."""
 
-    variable: int
-    values: Domain
-    literal: int
+    def __init__(self, variable: int, values: Domain, literal: int) -> None:
+        self.variable, self.values, self.literal = variable, values, literal
+
+    def mentions(self) -> list[int]:
+        return [self.variable, variable_of(self.literal)]
 
 
-@dataclass(slots=True)
-class Clause:
+@final
+class Clause(Primitive):
     """Some literal is true."""
 
-    literals: list[int]
+    def __init__(self, literals: list[int]) -> None:
+        self.literals = literals
+
+    def mentions(self) -> list[int]:
+        return [variable_of(literal) for literal in self.literals]
 
 
-@dataclass(slots=True)
-class Times:
-    result: int
-    left: int
-    right: int
+@final
+class Times(Primitive):
+    def __init__(self, result: int, left: int, right: int) -> None:
+        self.result, self.left, self.right = result, left, right
+
+    def mentions(self) -> list[int]:
+        return [self.result, self.left, self.right]
 
 
-@dataclass(slots=True)
-class Divide:
+@final
+class Divide(Primitive):
     """`divmod` of a dividend from 0 up by a divisor from 1 up, for a back end that asks for it."""
 
-    quotient: int
-    rest: int
-    dividend: int
-    divisor: int
+    def __init__(self, quotient: int, rest: int, dividend: int, divisor: int) -> None:
+        self.quotient, self.rest, self.dividend, self.divisor = quotient, rest, dividend, divisor
+
+    def mentions(self) -> list[int]:
+        return [self.quotient, self.rest, self.dividend, self.divisor]
 
 
-@dataclass(slots=True)
-class Lookup:
+@final
+class Lookup(Primitive):
     """`result == options[index]`. The index's domain lies within the options."""
 
-    result: int
-    index: int
-    options: list[int]
+    def __init__(self, result: int, index: int, options: list[int]) -> None:
+        self.result, self.index, self.options = result, index, options
+
+    def mentions(self) -> list[int]:
+        return [self.result, self.index, *self.options]
 
 
-@dataclass(slots=True)
-class Extreme:
+@final
+class Extreme(Primitive):
     """The result is the least, or else the greatest, of the variables."""
 
-    result: int
-    variables: list[int]
-    least: bool
+    def __init__(self, result: int, variables: list[int], least: bool) -> None:
+        self.result, self.variables, self.least = result, variables, least
+
+    def mentions(self) -> list[int]:
+        return [self.result, *self.variables]
 
 
-@dataclass(slots=True)
-class Opaque:
+@final
+class Opaque(Primitive):
     """The literal is true exactly when `test`, a black box, accepts the variables' values."""
 
-    test: Callable[[Sequence[int]], bool]
-    variables: list[int]
-    literal: int
+    def __init__(
+        self, test: Callable[[Sequence[int]], object], variables: list[int], literal: int
+    ) -> None:
+        self.test, self.variables, self.literal = test, variables, literal
+
+    def mentions(self) -> list[int]:
+        return [*self.variables, variable_of(self.literal)]
 
 
-@dataclass(slots=True)
-class Native:
-    """A global constraint that must hold, whose operands are `variable + offset`.
+@final
+class Native(Primitive):
+    """A global constraint, kept whole. Its operands are `variable + offset`.
 
-    Only all-different has offsets other than 0, or the same variable twice.
+    It is "required" to hold, "implied" by its literal, or "reified": true exactly when that is.
+    Unless its `Poster` takes `offsets`, they are all 0, and no variable comes twice.
     """
 
-    node: Any
-    variables: list[int]
-    offsets: list[int]
+    def __init__(
+        self, node: Any, variables: list[int], offsets: list[int], use: Use, literal: int | None
+    ) -> None:
+        self.node, self.variables, self.offsets = node, variables, offsets
+        self.use, self.literal = use, literal
+
+    def groups(self) -> list[Any]:
+        """Its variables, grouped as the constraint's operands are."""
+        return list(self.node.grouped(self.variables))
+
+    def mentions(self) -> list[int]:
+        return self.variables + _of_literal(self.literal)
 
 
-Primitive = Linear | Member | Clause | Times | Divide | Lookup | Extreme | Opaque | Native
-
-
-@dataclass
+@final
 class Flat:
     """The model's own variables come first. `cost` is the variable to minimise."""
 
-    domains: list[Domain]
-    primitives: list[Primitive] = field(default_factory=list)
-    cost: int | None = None
-    infeasible: bool = False
+    def __init__(self, domains: list[Domain], infeasible: bool = False) -> None:
+        self.domains, self.infeasible = domains, infeasible
+        self.primitives: list[Primitive] = []
+        self.cost: int | None = None
 
     def significance(self) -> dict[int, int]:
         """Each variable's largest weight, if above 1. Search does well to start there."""
         weights: dict[int, int] = {}
         for primitive in self.primitives:
             if isinstance(primitive, Linear):
-                for variable, weight in zip(primitive.variables, primitive.weights, strict=True):
-                    if abs(weight) > weights.get(variable, 1):
-                        weights[variable] = abs(weight)
+                for place, weight in enumerate(primitive.weights):
+                    if abs(weight) > 1 and abs(weight) > weights.get(primitive.variables[place], 1):
+                        weights[primitive.variables[place]] = abs(weight)
         return weights
+
+    def within(self, bounds: Sequence[tuple[int, int, int]]) -> Flat:
+        """A copy in which each (variable, lo, hi) holds too."""
+        narrower = Flat(self.domains, self.infeasible)
+        narrower.primitives, narrower.cost = self.primitives.copy(), self.cost
+        for variable, lo, hi in bounds:
+            narrower.primitives.append(Linear([variable], [-1], "<=", -lo))
+            narrower.primitives.append(Linear([variable], [1], "<=", hi))
+        return narrower
 
 
 def kind(primitive: Primitive) -> type:
     """The class under which a back end's table lists this primitive."""
     return type(primitive.node) if isinstance(primitive, Native) else type(primitive)
+
+
+def variable_of(literal: int) -> int:
+    return literal if literal >= 0 else ~literal
+
+
+def _of_literal(literal: int | None) -> list[int]:
+    return [] if literal is None else [variable_of(literal)]

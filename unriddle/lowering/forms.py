@@ -2,21 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import final
 
 
-class Form(NamedTuple):
-    """`sum(weight * variable) + constant`."""
+@final
+class Form:
+    """`sum(weight * variable) + constant`. Only the code that makes one may change it."""
 
-    weights: dict[int, int]
-    constant: int = 0
+    def __init__(self, weights: dict[int, int], constant: int = 0) -> None:
+        self.weights, self.constant = weights, constant
+
+    def add(self, factor: int, other: Form) -> None:
+        self.constant += factor * other.constant
+        for variable, weight in other.weights.items():
+            self.add_term(factor * weight, variable)
+
+    def add_term(self, weight: int, variable: int) -> None:
+        self.weights[variable] = self.weights.get(variable, 0) + weight
 
     def times(self, factor: int, plus: int = 0) -> Form:
-        return combined([(factor, self)], plus)
+        result = Form({}, plus)
+        result.add(factor, self)
+        return result
 
-    def minus(self, other: Form, plus: int = 0) -> Form:
-        return combined([(1, self), (-1, other)], plus)
+    def plus(self, factor: int, other: Form) -> Form:
+        result = Form(self.weights.copy(), self.constant)
+        result.add(factor, other)
+        return result
+
+    def minus(self, other: Form) -> Form:
+        return self.plus(-1, other)
 
     def value(self, given: Mapping[int, int]) -> int:
         return self.constant + sum(weight * given[each] for each, weight in self.weights.items())
@@ -28,12 +44,3 @@ def of_variable(variable: int) -> Form:
 
 def of_literal(literal: int) -> Form:
     return Form({literal: 1}) if literal >= 0 else Form({~literal: -1}, 1)
-
-
-def combined(parts: Iterable[tuple[int, Form]], constant: int = 0) -> Form:
-    weights: dict[int, int] = {}
-    for factor, form in parts:
-        constant += factor * form.constant
-        for variable, weight in form.weights.items():
-            weights[variable] = weights.get(variable, 0) + factor * weight
-    return Form(weights, constant)

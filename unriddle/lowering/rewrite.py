@@ -2,21 +2,22 @@
 
 Each node gets a form for its value, and literals that are all true where it is defined. Where it
 is not, its operands are replaced by safe ones, so that its value is still determined.
+
+Two arguments recur. `strict`: the model holds only where the node is defined. `into`: a variable
+or literal that must equal the node anyway, and can be used in place of a new one.
 """
 
 from __future__ import annotations
 
-import contextlib
-import gc
-import itertools
 import math
-from collections.abc import Callable, Collection, Generator, Iterator, Sequence
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, Final, final
 
-from ..constraints.difference import AllDifferent
 from ..constraints.selection import Extremum
-from ..constraints.tables import OneOf, Rows, Table
+from ..constraints.tables import OneOf, Table
 from ..core.clock import Clock
+from ..core.decomposition import decomposed
 from ..core.domain import Domain
 from ..core.errors import Declined
 from ..core.evaluator import Program
@@ -36,332 +37,354 @@ from ..core.expressions import (
     Remainder,
     Sum,
     Variable,
-    as_term,
+    all_total,
 )
-from ..core.model import Model
-from ..core.walks import as_given, linear_form, scope
+from ..core.shapes import Shapes
+from ..core.walks import MOST_RECURSION, linear_form, postorder, scope
 from . import arithmetic
-from .builder import Builder, Infeasible
-from .flat import Divide, Flat, Native, Opaque
-from .forms import Form, combined, of_literal, of_variable
+from .black_boxes import tabulate
+from .builder import Builder
+from .flat import NO_RULE, Divide, Native, Opaque
+from .forms import Form, of_literal, of_variable
+from .posters import Poster, Use
 
-MAX_TABULATED = 1_000_000
 # Past this, a dividend goes to `Divide`, if the back end has it.
-_SHORT = 2**16
+_SHORT: Final = 1 << 16
 
 
-class Value(NamedTuple):
-    form: Form
-    defined: tuple[int, ...] = ()
+@final
+class Value:
+    """A term's form; and unless it is always defined, a literal that says where it is."""
+
+    def __init__(self, form: Form, defined: int | None) -> None:
+        self.form, self.defined = form, defined
 
 
-class Need(NamedTuple):
-    """A request for a node's value. `strict`: the model holds only where the node is defined."""
-
-    node: Expr
-    strict: bool = False
-    into: int | None = None
-
-
-T = TypeVar("T")
-# A rule yields what it needs and is sent the answer, so nesting never becomes recursion.
-Rule = Generator[Need, Value, T]
-
-
-@contextlib.contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Lowering keeps nearly all that it makes, so looking for cycles in it only takes time."""
-    running = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if running:
-            gc.enable()
-
-
-@_collector_paused()
-def lower(model: Model, native: Collection[type], clock: Clock, largest: int | None = None) -> Flat:
-    """The model as primitives, with the global constraints in `native` kept whole.
-
-    Raises Declined if that takes a number whose magnitude is above `largest`.
-    """
-    builder = Builder([variable.domain for variable in model.variables], largest)
-    builder.check_fits(max((max(-v.lo, v.hi) for v in model.variables), default=0))
-    rewriter = Rewriter(builder, native, clock)
-    try:
-        rewriter.require_all(model.conditions)
-        if (cost := model.cost) is not None:
-            value = rewriter.run(rewriter.operands([cost], strict=True))[0][0]
-            builder.flat.cost = builder.variable(value)
-    except Infeasible:
-        return Flat(builder.domains, infeasible=True)
-    return builder.flat
-
-
+@final
 class Rewriter:
-    def __init__(self, builder: Builder, native: Collection[type], clock: Clock) -> None:
-        self.builder, self.native, self.clock = builder, native, clock
+    def __init__(self, builder: Builder, posters: dict[type, Poster], clock: Clock) -> None:
+        self.builder, self.posters, self.clock = builder, posters, clock
+        self.shapes = Shapes()
+        # These go by `_key`.
+        self.literals: dict[int, int] = {}
         self.values: dict[int, Value] = {}
+        self.decompositions: dict[int, Expr | None] = {}
+        self.required: set[int] = set()
+        self.refuted: set[int] = set()
         self.divisions: dict[tuple[int, int], tuple[Form, Form]] = {}
         self.pending: list[tuple[Expr, bool]] = []
-        self.decompositions: list[Expr] = []  # Kept alive, since their ids are keys.
+        self.kept_alive: list[Expr] = []  # Since their ids are keys.
+        self.depth = 0
         self.steps = 0
 
-    def require_all(self, conditions: Sequence[Expr]) -> None:
-        done: set[tuple[int, bool]] = set()
-        self.pending = [(condition, True) for condition in reversed(conditions)]
+    def rewrite(self, conditions: list[Expr], cost: Expr | None) -> None:
+        builder = self.builder
+        for rule, condition in enumerate(conditions):
+            builder.rule = rule
+            self._require(condition, True)
+            self._require_pending()
+        builder.rule = NO_RULE
+        if cost is not None:
+            builder.flat.cost = builder.variable(self._form(cost, True, []))
+            self._require_pending()
+
+    def _require_pending(self) -> None:
         while self.pending:
             node, truth = self.pending.pop()
-            if (id(node), truth) not in done:
-                done.add((id(node), truth))
-                self.run(self.require(node, truth))
+            self._require(node, truth)
 
-    def run(self, rule: Rule[T]) -> T:
-        stack: list[Rule[Any]] = [rule]
-        answer: Any = None
-        while stack:
-            self.steps += 1
-            if not self.steps & 255:
-                self.clock.tick()
-            try:
-                stack.append(self.value(stack[-1].send(answer)))
-                answer = None
-            except StopIteration as finished:
-                stack.pop()
-                answer = finished.value
-        return answer  # type: ignore[no-any-return]
-
-    def require(self, node: Expr, truth: bool) -> Rule[None]:
+    def _require(self, node: Expr, truth: bool) -> None:
         """Post that a condition is true, or that it is false."""
-        builder = self.builder
-        if isinstance(node, Not):
+        builder, key, done = self.builder, self._key(node), self.required if truth else self.refuted
+        if key in done:
+            return
+        done.add(key)
+        self._step()
+        if isinstance(node, Comparison) and truth:
+            self._require_comparison(node)
+        elif isinstance(node, Not):
             self.pending.append((node.args[0], not truth))
-        elif isinstance(node, And if truth else Or):
-            self.pending += [(arg, truth) for arg in reversed(node.args)]
-        elif isinstance(node, And | Or):
-            forms, _ = yield from self.operands(node.args)
-            builder.clause([builder.literal(f) if truth else ~builder.literal(f) for f in forms])
-        elif truth and (given := as_given(node)):
-            builder.narrow(given[0], Domain.between(given[1], given[1]))
-        elif truth and isinstance(node, Comparison):
-            builder.require(*(yield from self.required_comparison(node)))
-        elif truth and isinstance(node, OneOf) and len(node.args) == 1:
-            forms, _ = yield from self.operands(node.args, strict=True)
-            builder.narrow(builder.variable(forms[0]), node.constants)
-        elif truth and type(node) in self.native and getattr(node, "ordinary", False):
-            plain = [arg.index for arg in node.args if isinstance(arg, Variable)]
-            if len(set(plain)) == len(node.args):
-                builder.post(Native(node, plain, [0] * len(plain)))
-            else:
-                self.post_native(node, (yield from self.operands(node.args, strict=True))[0])
-        elif truth and isinstance(node, Condition) and (simpler := self.simpler(node)) is not None:
-            yield from self.operands([arg for arg in node.args if not arg.total], strict=True)
-            self.pending.append((simpler, True))
-        else:
-            value = yield Need(node, into=builder.decided(truth))
-            builder.clause([builder.literal(value.form if truth else value.form.times(-1, 1))])
+        elif isinstance(node, And) if truth else isinstance(node, Or):
+            self.pending += [(arg, truth) for arg in node.args[::-1]]
+        elif isinstance(node, Or):
+            self._require_any(node)
+        elif isinstance(node, And):
+            builder.clause([~self._literal(arg, None) for arg in node.args])
+        elif not (truth and isinstance(node, Condition) and self._require_global(node)):
+            literal = self._literal(node, builder.decided(truth))
+            builder.clause([literal if truth else ~literal])
 
-    def required_comparison(self, node: Comparison) -> Rule[tuple[Form, str]]:
-        terms, constant = linear_form((1, node.args[0]), (-1, node.args[1]))
-        if node.relation == "==" and len(terms) == 2 and not constant:
+    def _require_comparison(self, node: Comparison) -> None:
+        left, right, form = node.args[0], node.args[1], Form({}, int(node.relation == "<"))
+        if node.relation == "==":
             # `x == f(...)` lets x itself hold the result of f.
-            for (weight, result), (other_weight, operation) in terms, terms[::-1]:
-                if isinstance(result, Variable) and operation.args and weight == -other_weight != 0:
-                    yield Need(operation, True, result.index)
-        form, _ = yield from self.summed(terms, constant + (node.relation == "<"), strict=True)
-        return form, "<=" if node.relation == "<" else node.relation
+            result, operation = (left, right) if isinstance(left, Variable) else (right, left)
+            if isinstance(result, Variable) and isinstance(operation, Condition):
+                if (literal := self._literal(operation, result.index)) != result.index:
+                    self.builder.require(of_literal(literal).minus(of_variable(result.index)), "==")
+                return
+            if isinstance(result, Variable) and operation.args and not isinstance(operation, Sum):
+                self._value(operation, True, result.index)
+        self._add(form, 1, left, True, [])
+        self._add(form, -1, right, True, [])
+        self.builder.require(form, "<=" if node.relation == "<" else node.relation)
 
-    def post_native(self, node: Expr, forms: list[Form]) -> None:
+    def _require_any(self, node: Or) -> None:
+        """A global constraint among the alternatives is implied by the failure of the others."""
+        implied: Expr | None = None
+        literals: list[int] = []
+        for arg in node.args:
+            if implied is None and self._accepts(arg, "implied"):
+                implied = arg
+            else:
+                literals.append(self._literal(arg, None))
+        if implied is None:
+            self.builder.clause(literals)
+        else:
+            premise = ~self.builder.any_of(literals)
+            self._post_native(implied, self._forms(implied.args, False, []), "implied", premise)
+
+    def _require_global(self, node: Condition) -> bool:
+        """False if it has no better way to be required than through a literal."""
+        one_of: Any = node
+        if self._accepts(node, "required"):
+            self._post_native(node, self._forms(node.args, True, []), "required", None)
+        elif (simpler := self._decomposition(node)) is not None:
+            self._forms([arg for arg in node.args if not arg.total], True, [])
+            self.pending.append((simpler, True))
+        elif type(node) is OneOf:
+            variable = self.builder.variable(self._form(node.args[0], True, []))
+            self.builder.narrow(variable, one_of.constants)
+        else:
+            return False
+        return True
+
+    def _accepts(self, node: Expr, use: Use) -> bool:
+        if _is_basic(node) or (poster := self.posters.get(type(node))) is None:
+            return False
+        return (use == "required" or all_total(node.args)) and poster.accepts(node, use)
+
+    def _post_native(self, node: Expr, forms: list[Form], use: Use, literal: int | None) -> None:
         builder = self.builder
-        offsets = [0] * len(forms)
-        if isinstance(node, AllDifferent):
+        if self.posters[type(node)].offsets:
             offsets = [form.constant if form.weights else 0 for form in forms]
             for form in forms:
-                builder.check_fits(abs(form.constant) + max(map(abs, builder.bounds(form))))
-            forms = [Form(form.weights) if form.weights else form for form in forms]
-        variables = [builder.variable(form) for form in forms]
-        if not isinstance(node, AllDifferent):
-            seen: set[int] = set()
-            for place, variable in enumerate(variables):
-                if variable in seen:
-                    variables[place] = builder.copy(of_variable(variable))
-                seen.add(variable)
-        builder.post(Native(node, variables, offsets))
-
-    def operands(
-        self, nodes: Sequence[Expr], strict: bool = False
-    ) -> Rule[tuple[list[Form], tuple[int, ...]]]:
-        forms: list[Form] = []
-        defined: list[int] = []
-        for node in nodes:
-            if isinstance(node, Variable):
-                forms.append(Form({node.index: 1}))
-            elif isinstance(node, Constant):
-                forms.append(Form({}, node.lo))
-            else:
-                value = yield Need(node, strict)
-                forms.append(value.form)
-                defined += value.defined
-        return forms, tuple(defined)
-
-    def summed(self, terms: list[tuple[int, Expr]], constant: int, strict: bool) -> Rule[Value]:
-        forms, defined = yield from self.operands([term for _, term in terms], strict)
-        return Value(combined(zip((w for w, _ in terms), forms, strict=True), constant), defined)
-
-    def value(self, need: Need) -> Rule[Value]:
-        node, builder = need.node, self.builder
-        if id(node) in self.values:
-            form, defined = self.values[id(node)]
-        elif not node.args and not isinstance(node, Condition | Sum):
-            return Value((yield from self.operands([node]))[0][0])
-        elif isinstance(node, Condition):
-            # The operands' own literal can be the result only if they are always defined.
-            into = need.into if all(arg.total for arg in node.args) else None
-            form, defined = yield from self.condition(node, into)
-            if defined:
-                form, defined = of_literal(builder.all_of([builder.literal(form), *defined])), ()
+                lo, hi = builder.bounds(form)
+                builder.check_fits(abs(form.constant) + max(abs(lo), abs(hi)))
+            variables = [builder.variable(Form(f.weights) if f.weights else f) for f in forms]
         else:
-            form, defined = yield from self.term(need)
-        if need.strict:
-            for literal in defined:
-                builder.clause([literal])
-            defined = ()
-        if len(defined) > 1:
-            defined = (builder.all_of(defined),)
-        self.values[id(node)] = value = Value(form, defined)
-        return value
+            offsets, variables = [0] * len(forms), builder.distinct_variables(forms)
+        builder.post(Native(node, variables, offsets, use, literal))
 
-    def condition(self, node: Condition, into: int | None) -> Rule[Value]:
+    def _literal(self, node: Expr, into: int | None) -> int:
+        """A literal for a condition."""
+        builder = self.builder
+        if isinstance(node, Variable) and node.lo >= 0 and node.hi <= 1:
+            return node.index
+        if not isinstance(node, Condition):
+            return builder.literal(self._form(node, False, []))
+        key = self._key(node)
+        if (literal := self.literals.get(key)) is None:
+            self._descend(node, False)
+            defined: list[int] = []
+            # The operands' own literal can be the result only if they are always defined.
+            literal = self._condition(node, into if all_total(node.args) else None, defined)
+            self.literals[key] = literal = (
+                builder.all_of([literal, *defined]) if defined else literal
+            )
+            self.depth -= 1
+        return literal
+
+    def _condition(self, node: Condition, into: int | None, defined: list[int]) -> int:
         builder = self.builder
         if isinstance(node, Comparison):
-            terms, constant = linear_form((1, node.args[0]), (-1, node.args[1]))
-            form, defined = yield from self.summed(terms, constant + (node.relation == "<"), False)
-            relation = "<=" if node.relation == "<" else node.relation
-            return Value(of_literal(builder.holds(form, relation, into)), defined)
+            form = Form({}, int(node.relation == "<"))
+            self._add(form, 1, node.args[0], False, defined)
+            self._add(form, -1, node.args[1], False, defined)
+            return builder.holds(form, "<=" if node.relation == "<" else node.relation, into)
         if isinstance(node, Not):
-            inner = yield Need(node.args[0])
-            return Value(inner.form.times(-1, 1))
-        if (simpler := self.simpler(node)) is not None:
-            _, defined = yield from self.operands([arg for arg in node.args if not arg.total])
-            inner = yield Need(simpler, into=into if isinstance(simpler, Condition) else None)
-            return Value(inner.form, defined + inner.defined)
-        if isinstance(node, And | Or):
-            forms, _ = yield from self.operands(node.args)
-            join = builder.all_of if isinstance(node, And) else builder.any_of
-            return Value(of_literal(join([builder.literal(form) for form in forms], into)))
-        if isinstance(node, OneOf):
-            forms, defined = yield from self.operands(node.args)
-            return Value(builder.within(forms[0], node.constants, into), defined)
-        return (yield from self.black_box(node, into))
+            return ~self._literal(node.args[0], None)
+        if isinstance(node, (And, Or)):
+            literals = [self._literal(arg, None) for arg in node.args]
+            if isinstance(node, And):
+                return builder.all_of(literals, into)
+            return builder.any_of(literals, into)
+        if self._accepts(node, "reified"):
+            forms = self._forms(node.args, False, defined)
+            literal = builder.fresh_literal(into, [v for form in forms for v in form.weights])
+            self._post_native(node, forms, "reified", literal)
+            return literal
+        if (simpler := self._decomposition(node)) is not None:
+            self._forms([arg for arg in node.args if not arg.total], False, defined)
+            return self._literal(simpler, into)
+        one_of: Any = node
+        if type(node) is OneOf:
+            variable = builder.variable(self._form(node.args[0], False, defined))
+            return builder.member(variable, one_of.constants, into)
+        return self._black_box(node, into)
 
-    def term(self, need: Need) -> Rule[Value]:
-        node, strict, into = need
+    def _black_box(self, node: Any, into: int | None) -> int:
+        """A condition with no decomposition, as a test on its operands or on their variables."""
+        builder, inputs = self.builder, scope(node)
+        program: Any = Program([node], inputs)
+        test: Callable[[Sequence[int]], object] = program.holds
+        variables = [variable.index for variable in inputs]
+        by_operand = math.prod([arg.hi - arg.lo + 1 for arg in node.args])
+        if by_operand < builder.combinations(variables) and all_total(node.args):
+            test = node.meaning
+            variables = [builder.variable(form) for form in self._forms(node.args, False, [])]
+        if builder.combinations(variables) == 1:
+            return builder.decided(bool(test([builder.domains[v].lo for v in variables])))
+        box = Opaque(test, variables, builder.fresh_literal(into, variables))
+        if Opaque in self.posters:
+            builder.post(box)
+        else:
+            tabulate(builder, node, box, self.clock, Table in self.posters)
+        return box.literal
+
+    def _forms(self, nodes: Sequence[Expr], strict: bool, defined: list[int]) -> list[Form]:
+        return [self._form(node, strict, defined) for node in nodes]
+
+    def _form(self, node: Expr, strict: bool, defined: list[int]) -> Form:
+        """The node's form. `defined` gains the literals that say where it is defined."""
+        form = Form({})
+        self._add(form, 1, node, strict, defined)
+        return form
+
+    def _add(self, form: Form, weight: int, node: Expr, strict: bool, defined: list[int]) -> None:
+        """Add `weight * node` to the form."""
+        if isinstance(node, Variable):
+            form.add_term(weight, node.index)
+        elif isinstance(node, Constant):
+            form.constant += weight * node.lo
+        elif isinstance(node, Condition):
+            form.add(weight, of_literal(self._literal(node, None)))
+        elif not isinstance(node, Sum):
+            value = self._value(node, strict, None)
+            form.add(weight, value.form)
+            if value.defined is not None:
+                defined.append(value.defined)
+        elif any(isinstance(arg, Sum) for arg in node.args):
+            terms, constant = linear_form((weight, node))
+            form.constant += constant
+            for inner, term in terms:
+                self._add(form, inner, term, strict, defined)
+        else:
+            form.constant += weight * node.constant
+            for place, arg in enumerate(node.args):
+                self._add(form, weight * node.weights[place], arg, strict, defined)
+
+    def _value(self, node: Expr, strict: bool, into: int | None) -> Value:
+        """The value of a term that is not linear."""
+        builder, key = self.builder, self._key(node)
+        if (value := self.values.get(key)) is None:
+            self._descend(node, strict)
+            defined: list[int] = []
+            form = self._term(node, strict, into, defined)
+            if strict:
+                for literal in defined:
+                    builder.clause([literal])
+            value = Value(form, builder.all_of(defined) if defined and not strict else None)
+            self.values[key] = value
+            self.depth -= 1
+        elif strict and value.defined is not None:
+            builder.clause([value.defined])
+            value.defined = None
+        return value
+
+    def _term(self, node: Expr, strict: bool, into: int | None, defined: list[int]) -> Form:
         builder = self.builder
-        if not strict:
-            into = None
-        if isinstance(node, Sum):
-            return (yield from self.summed(*linear_form((1, node)), strict))
         if isinstance(node, IfThenElse):
-            return (yield from self.branches(node, into))
-        if (simpler := self.simpler(node)) is not None:
-            _, defined = yield from self.operands([a for a in node.args if not a.total], strict)
-            inner = yield Need(simpler, strict, into)
-            return Value(inner.form, defined + inner.defined)
-        forms, defined = yield from self.operands(node.args, strict)
+            return self._branches(node, into, defined)
+        if (simpler := self._decomposition(node)) is not None:
+            self._forms([arg for arg in node.args if not arg.total], strict, defined)
+            if simpler.args and not isinstance(simpler, (Sum, Condition)):
+                self._value(simpler, strict, into)
+            return self._form(simpler, strict, defined)
+        forms = self._forms(node.args, strict, defined)
         if isinstance(node, Product):
-            return Value(arithmetic.product(builder, forms[0], forms[1], into), defined)
+            return arithmetic.product(builder, forms[0], forms[1], into)
         if isinstance(node, Absolute):
-            return Value(arithmetic.absolute(builder, forms[0], into), defined)
-        if isinstance(node, Extremum):
-            return Value(arithmetic.extreme(builder, forms, into, least=node.least), defined)
+            return arithmetic.absolute(builder, forms[0], into)
         if isinstance(node, Element):
-            index, safe = self.guarded(forms[0], Domain.between(0, len(forms) - 2), 0, strict)
-            form = arithmetic.lookup(builder, index, forms[1:] or [Form({})], into)
-            return Value(form, defined + safe)
-        if isinstance(node, Quotient | Remainder):
+            places = Domain.between(0, len(forms) - 2)
+            index = arithmetic.guarded(builder, forms[0], places, 0, strict, defined)
+            return arithmetic.lookup(builder, index, forms[1:] or [Form({})], into)
+        if isinstance(node, (Quotient, Remainder)):
             lo, hi = builder.bounds(forms[1])
-            divisor, safe = self.guarded(forms[1], Domain([(lo, -1), (1, hi)]), 1, strict)
-            if (key := (id(node.args[0]), id(node.args[1]))) not in self.divisions:
-                long = Divide in self.native and max(map(abs, builder.bounds(forms[0]))) > _SHORT
+            nonzero = Domain([(lo, -1), (1, hi)])
+            divisor = arithmetic.guarded(builder, forms[1], nonzero, 1, strict, defined)
+            key = self.shapes.number(node.args[0]), self.shapes.number(node.args[1])
+            if key not in self.divisions:
+                least, most = builder.bounds(forms[0])
+                long = Divide in self.posters and max(abs(least), abs(most)) > _SHORT
                 divide = arithmetic.long_division if long else arithmetic.division
                 self.divisions[key] = divide(builder, forms[0], divisor)
-            return Value(self.divisions[key][isinstance(node, Remainder)], defined + safe)
+            quotient, rest = self.divisions[key]
+            return rest if isinstance(node, Remainder) else quotient
+        extremum: Any = node
+        if type(node) is Extremum:
+            return arithmetic.extreme(builder, forms, into, least=extremum.least)
         raise Declined(f"{type(node).__name__} has no decomposition")
 
-    def branches(self, node: IfThenElse, into: int | None) -> Rule[Value]:
-        builder = self.builder
-        test = (yield Need(node.args[0])).form
-        then, otherwise = (yield Need(node.args[1])), (yield Need(node.args[2]))
-        chosen = builder.literal(test)
-        defined = [builder.any_of([~chosen, literal]) for literal in then.defined]
-        defined += [builder.any_of([chosen, literal]) for literal in otherwise.defined]
-        form = arithmetic.choice(builder, of_literal(chosen), then.form, otherwise.form, into)
-        return Value(form, tuple(defined))
+    def _branches(self, node: IfThenElse, into: int | None, defined: list[int]) -> Form:
+        builder, chosen = self.builder, self._literal(node.args[0], None)
+        forms = []
+        for branch, unchosen in [(node.args[1], ~chosen), (node.args[2], chosen)]:
+            needed: list[int] = []
+            forms.append(self._form(branch, False, needed))
+            defined.extend([builder.any_of([unchosen, literal]) for literal in needed])
+        return arithmetic.choice(builder, of_literal(chosen), forms[0], forms[1], into)
 
-    def guarded(self, form: Form, allowed: Domain, spare: int, strict: bool) -> Value:
-        """A safe stand-in for the form, equal to it where it is allowed; `spare` if it never is."""
-        builder = self.builder
-        lo, hi = builder.bounds(form)
-        if (Domain.between(lo, hi) & allowed).size == hi - lo + 1:
-            return Value(form)
-        variable = builder.variable(form)
-        if strict:
-            builder.narrow(variable, allowed)
-            return Value(of_variable(variable))
-        inside = builder.domains[variable] & allowed
-        if not inside.size:
-            return Value(Form({}, spare), (builder.decided(False),))
-        safe = builder.member(variable, inside)
-        options = [Form({}, inside.lo), of_variable(variable)]
-        stand_in = builder.variable(arithmetic.lookup(builder, of_literal(safe), options))
-        builder.narrow(stand_in, inside)
-        return Value(of_variable(stand_in), (safe,))
-
-    def black_box(self, node: Condition, into: int | None) -> Rule[Value]:
-        """A condition with no decomposition, as a test on its operands or on their variables."""
-        builder = self.builder
-        inputs = scope(node)
-        test: Callable[[Sequence[int]], bool] = Program([node], inputs).holds
-        variables = [variable.index for variable in inputs]
-        defined: tuple[int, ...] = ()
-        by_operand = math.prod(arg.hi - arg.lo + 1 for arg in node.args)
-        if by_operand < builder.combinations(variables) and all(arg.total for arg in node.args):
-            forms, defined = yield from self.operands(node.args)
-            test, variables = node.meaning, [builder.variable(form) for form in forms]
-        if builder.combinations(variables) == 1:
-            return Value(Form({}, int(bool(test([builder.domains[v].lo for v in variables])))))
-        literal = builder.fresh_literal(into, variables)
-        if Opaque in self.native:
-            builder.post(Opaque(test, variables, literal))
-        else:
-            self.tabulate(node, Opaque(test, variables, literal))
-        return Value(of_literal(literal), defined)
-
-    def tabulate(self, node: Condition, box: Opaque) -> None:
-        builder = self.builder
-        if builder.combinations(box.variables) > MAX_TABULATED:
-            raise Declined(
-                f"{node!r} would take a table of over {MAX_TABULATED:,} rows: "
-                "use backtrack, which calls it during search"
-            )
-        cases = itertools.product(*(builder.domains[variable] for variable in box.variables))
-        rows = [(*case, int(bool(box.test(case)))) for case in self.clock.ticking(cases)]
-        truth = builder.truth(box.literal)
-        rows = [row for row in rows if truth is None or row[-1] == truth]
-        if not rows:
-            raise Infeasible
-        forms = [*map(of_variable, box.variables), of_literal(box.literal)]
-        if Table in self.native:
-            self.post_native(Table([0] * len(forms), Rows(rows)), forms)
-            return
-        chosen = of_variable(builder.fresh(0, len(rows) - 1))
-        for form, column in zip(forms, zip(*rows, strict=True), strict=True):
-            cells = [Form({}, cell) for cell in column]
-            builder.require(form.minus(arithmetic.lookup(builder, chosen, cells)), "==")
-
-    def simpler(self, node: Expr) -> Expr | None:
-        if (decomposition := node.decompose()) is None:
+    def _decomposition(self, node: Expr) -> Expr | None:
+        if isinstance(node, (Product, Element, Absolute)):  # The commonest, which have none.
             return None
-        self.decompositions.append(as_term(decomposition))
-        return self.decompositions[-1]
+        key = self._key(node)
+        if key not in self.decompositions:
+            parts = decomposed(node, self.builder.auxiliary)
+            self.decompositions[key] = None if parts is None else parts.value
+            for definition in () if parts is None else parts.definitions:
+                self.kept_alive.append(definition)
+                self.pending.append((definition, True))
+        return self.decompositions[key]
+
+    def _key(self, node: Expr) -> int:
+        """Nodes of one shape are lowered once. For the basic ones, the builder sees to that."""
+        return id(node) if _is_basic(node) else ~self.shapes.number(node)
+
+    def _step(self) -> None:
+        self.steps += 1
+        if not self.steps & 255:
+            self.clock.tick()
+
+    def _descend(self, node: Expr, strict: bool) -> None:
+        """Go a level deeper. Too deep, what the node needs is lowered first, bottom up."""
+        self._step()
+        self.depth += 1
+        if self.depth > MOST_RECURSION:
+            for inner in postorder([node], partial(self._needs, node, strict))[:-1]:
+                if isinstance(inner, Condition):
+                    self._literal(inner, None)
+                elif inner.args and not isinstance(inner, Sum):
+                    self._value(inner, strict and not _hides_undefined(node), None)
+
+    def _needs(self, root: Expr, strict: bool, node: Expr) -> Sequence[Expr]:
+        """What lowering the node would lower. A strict walk stops where strictness does."""
+        if strict and not _hides_undefined(root) and _hides_undefined(node):
+            return ()
+        if not node.args or (key := self._key(node)) in self.values or key in self.literals:
+            return ()
+        if _is_basic(node) or self._accepts(node, "reified"):
+            return node.args
+        if (simpler := self._decomposition(node)) is None:
+            return node.args
+        return [simpler, *[arg for arg in node.args if not arg.total]]
+
+
+def _is_basic(node: Expr) -> bool:
+    return isinstance(node, (Comparison, Variable, Or, And, Not, Sum, Constant))
+
+
+def _hides_undefined(node: Expr) -> bool:
+    """Whether it can be defined while one of its operands is not."""
+    return isinstance(node, (Condition, IfThenElse))

@@ -8,8 +8,8 @@ from ..core.arrays import Array
 from ..core.errors import ModelError
 from ..core.numbers import spelt
 from ..core.puzzle import call_hook
-from ..core.route import Route
 from ..core.solution import Solution
+from ..core.structure import Structure
 from .boards import Board, tour_board
 from .graphs import Graph
 from .picture import Picture, Stack, Text
@@ -24,10 +24,12 @@ def picture_of(solution: Solution) -> Picture:
         return Text(drawn) if isinstance(drawn, str) else drawn
     parts: list[Picture] = []
     for name, value in solution.items():
-        if figure := _figure(solution.model[name], value):
+        thing = solution.model[name]
+        if figure := _figure(thing, value):
             parts += [Text(f"{name}:"), figure]
         else:
-            parts.append(Text(f"{name} = {spelt(value)}"))
+            text = thing.text(value) if isinstance(thing, Structure) else spelt(value)
+            parts.append(Text(f"{name} = {text}"))
     return Stack(parts or [Text("(no variables)")])
 
 
@@ -37,12 +39,12 @@ def _figure(thing: Any, value: Any) -> Picture | None:
             return Board(value)
         filled = [(r, c) for r, row in enumerate(value) for c, on in enumerate(row) if on]
         return Board([[None] * len(row) for row in value], filled=filled)
-    if not isinstance(thing, Route):
+    if not isinstance(thing, Structure) or (figure := thing.figure(value)) is None:
         return None
-    closed = getattr(thing, "closed", False)
-    if len(set(value)) == len(value) and all(_is_square(node, len(thing.nodes)) for node in value):
-        return tour_board(value, closed=closed)
-    return Graph(thing.graph, route=value + value[:closed])
+    path: list[Any] = list(figure.path)
+    if len(set(path)) == len(path) and all(_is_square(node, len(figure.graph)) for node in path):
+        return tour_board(path, closed=figure.closed)
+    return Graph(figure.graph, route=path + path[: figure.closed])
 
 
 def _is_square(node: Any, nodes: int) -> bool:

@@ -141,8 +141,8 @@ def _specialists(job: Job, task: str) -> Iterator[Turn]:
 
 
 def _reading_time(model: Model) -> float:
-    on_routes = sum(len(route.variables) for route in model.routes)
-    return (len(model.variables) + len(model.rules) + 10 * on_routes) / 10_000
+    hidden = sum(len(structure.variables) for structure in model.structures)
+    return (len(model.variables) + len(model.rules) + 10 * hidden) / 10_000
 
 
 def _turns(

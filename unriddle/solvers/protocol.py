@@ -153,8 +153,8 @@ class Backend:
 
     def attempts(self, job: Job) -> Iterator[Attempt]:
         """Independent runs, for `trials`. They end early only if all would be alike."""
-        routes = job.model.routes
-        whole = len(routes[0].nodes) if routes else len(job.model.variables)
+        structures = job.model.structures
+        whole = structures[0].steps if structures else len(job.model.variables)
         for run in itertools.count():
             values = self.solve(replace(job, seed=job.seed + run))
             yield (0, None) if values is None else (whole, values)

@@ -12,7 +12,7 @@ from ..core.evaluator import Program
 from ..core.model import Model
 from ..core.numbers import whole
 from ..core.puzzle import Puzzle, call_hook
-from ..core.route import Route
+from ..core.structure import Structure
 from .protocol import Backend, Job, Values
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -120,7 +120,7 @@ class Specialist(Backend):
         values: list[int] = []
         for name, thing in model.named.items():
             given = answer[name]
-            part = thing.values_for(given) if isinstance(thing, Route) else flattened([given])
+            part = thing.values_for(given) if isinstance(thing, Structure) else flattened([given])
             if isinstance(thing, Array) and len(part) != thing.size:
                 raise WrongAnswer(
                     f"{self.name} gave {len(part)} values for {name}, not {thing.size}"

@@ -107,6 +107,5 @@ def _succeed(result: Trials, search: VerifiedSearch, values: Values, run: int, t
     if result.solution is None:
         result.attempts, result.solution = run, solution
     result.successes += times
-    for route in search.model.routes[:1]:
-        visits = solution[route]
-        result.closed += times * (len(visits) > 2 and route.graph.has_edge(visits[-1], visits[0]))
+    for structure in search.model.structures[:1]:
+        result.closed += times * structure.is_closed(solution[structure])

@@ -11,8 +11,8 @@ from ..core.clock import Clock
 from ..core.errors import LimitReached
 from ..core.expressions import Variable
 from ..core.model import Model
-from ..core.route import Route
 from ..core.solution import Solution, checked_already
+from ..core.structure import Structure
 from ..pictures.drawable import Drawable
 from ..solvers import registry
 from ..solvers.registry import Solver
@@ -79,6 +79,6 @@ def _first_two(search: VerifiedSearch) -> Iterator[Assignment]:
 
 def _differences(one: Solution, other: Solution) -> dict[str, tuple[Any, Any]]:
     model = one.model
-    hidden = {variable.index for route in model.routes for variable in route.variables}
-    things: list[Variable | Route] = [v for v in model.variables if v.index not in hidden]
-    return {t.name: (one[t], other[t]) for t in [*things, *model.routes] if one[t] != other[t]}
+    hidden = {variable.index for each in model.structures for variable in each.variables}
+    things: list[Variable | Structure] = [v for v in model.variables if v.index not in hidden]
+    return {t.name: (one[t], other[t]) for t in [*things, *model.structures] if one[t] != other[t]}

@@ -13,15 +13,15 @@ from ...core.iterables import items_of
 from ...core.limits import check_size
 from ...core.model import Model
 from ...core.numbers import Bounds, whole
-from ...core.route import Route
 from ..automata import Regular
 from ..base import Constraint
 from ..logic import implies
 from ..permutations import Circuit, successive
 from ..tables import Rows, Table
+from .route import Route
 
 
-class UndirectedCircuit(Constraint):
+class UndirectedCircuit(Constraint, parameters=["anchor", "neighbours"]):
     """A circuit that leaves `anchor` by the lesser of its two neighbours, so it counts once."""
 
     def __init__(self, successors: Sequence[Expr], anchor: int, neighbours: Sequence[int]) -> None:
@@ -43,7 +43,7 @@ class UndirectedCircuit(Constraint):
         return And([Circuit(xs), xs[anchor] != max(self.neighbours, default=anchor), *oriented])
 
 
-class EitherWay(Constraint):
+class EitherWay(Constraint, parameters=["u", "v"]):
     """One of two nodes follows the other. The operands are their successors."""
 
     def __init__(self, successors: Sequence[Expr], u: int, v: int) -> None:
@@ -63,7 +63,7 @@ class EitherWay(Constraint):
         return Or([self.args[0] == self.v, self.args[1] == self.u])
 
 
-class Steps(Regular):
+class Steps(Regular, parameters=["moves"]):
     """Each term is a neighbour of the one before: an automaton whose state is the last node."""
 
     def __init__(self, xs: Sequence[Expr], neighbours: list[list[int]]) -> None:
@@ -94,7 +94,7 @@ class HamiltonianRoute(Route):
                 options[node].append(size)
             options.append(list(range(size)) if self.start is None else [self.start])
         # A node with nowhere to go gets itself, which no longer circuit allows.
-        model.declare_route(self, [Domain.of(out or [node]) for node, out in enumerate(options)])
+        model.declare(self, [Domain.of(out or [node]) for node, out in enumerate(options)])
         self.origin = (self.start or 0) if closed else size
         self.rule: Expr = Circuit(self.variables)
         if closed and size == 1:
@@ -188,7 +188,7 @@ def walk(
     anywhere = Domain.between(0, len(route.nodes) - 1)
     allowed = [start] if start is not None else starts
     first = anywhere if allowed is None else Domain.of(map(route.number, items_of(allowed)))
-    model.declare_route(route, [first if first.size else anywhere] + [anywhere] * (length - 1))
+    model.declare(route, [first if first.size else anywhere] + [anywhere] * (length - 1))
     model.add(Steps(route.variables, route.neighbours) if first.size else False)
     return route
 

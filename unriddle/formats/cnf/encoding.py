@@ -18,6 +18,7 @@ from ...core.errors import Declined
 from ...core.model import Model
 from ...lowering import lower
 from ...lowering.flat import Clause, Divide, Extreme, Linear, Lookup, Member, Native, Times, kind
+from ...lowering.posters import Poster
 from .gates import FALSE, TRUE, Gates, weighted
 from .integers import Integer
 
@@ -255,7 +256,7 @@ POSTERS: dict[type, Callable[[Encoding, Any], None]] = {
     Divide: Encoding.divide,
     Lookup: Encoding.lookup,
     Extreme: Encoding.extreme,
-    AllDifferent: Encoding.all_different,
+    AllDifferent: Poster(Encoding.all_different, offsets=True),
     Table: Encoding.table,
     Regular: Encoding.regular,
     Circuit: Encoding.circuit,

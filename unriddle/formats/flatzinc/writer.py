@@ -9,19 +9,19 @@ from typing import Any, NamedTuple
 from ...constraints.automata import Regular
 from ...constraints.difference import AllDifferent
 from ...constraints.permutations import Circuit, Inverse
-from ...constraints.scheduling import Cumulative, columns
+from ...constraints.scheduling import Cumulative
 from ...constraints.tables import Table
 from ...core.arrays import Array
 from ...core.clock import Clock
 from ...core.domain import Domain
 from ...core.errors import Declined
-from ...core.expressions import Expr, Variable
+from ...core.expressions import Variable
 from ...core.limits import MAX_TERMS
 from ...core.model import Model, Phase
-from ...core.route import Route
-from ...core.walks import postorder
+from ...core.structure import Structure
 from ...lowering import lower
 from ...lowering.flat import Clause, Extreme, Flat, Linear, Lookup, Member, Native, Times, kind
+from ...lowering.posters import Poster
 
 # Past this Gecode does not fail: it silently finds no solution.
 GECODE_LARGEST = 2**31 - 2
@@ -97,15 +97,14 @@ def write_flatzinc(
     model: Model, clock: Clock, largest: int = GECODE_LARGEST, gecode: bool = False, level: str = ""
 ) -> Written:
     """`level` is the annotation for Gecode's globals, such as "domain"."""
-    native = set(POSTERS | GECODE_POSTERS if gecode else POSTERS)
-    if gecode and any(map(_misleads_gecode, postorder(model.conditions))):
-        native.remove(Cumulative)
-    flat = lower(model, native, clock, largest)
+    posters = POSTERS | GECODE_POSTERS if gecode else POSTERS
+    flat = lower(model, posters, clock, largest)
     if flat.infeasible:
-        flat = Flat([variable.domain for variable in model.variables], [Clause([])])
+        flat = Flat([variable.domain for variable in model.variables])
+        flat.primitives.append(Clause([]))
     writer = _Writer(flat, f" :: {level}" * bool(level))
     for primitive in clock.ticking(flat.primitives):
-        (POSTERS | GECODE_POSTERS)[kind(primitive)](writer, primitive)
+        posters[kind(primitive)](writer, primitive)
     outputs, shown = _outputs(model, writer)
     weights = flat.significance()
     own = sorted(model.variables, key=lambda variable: -weights.get(variable.index, 0))
@@ -125,12 +124,10 @@ def write_flatzinc(
     return Written("\n".join(lines) + "\n", outputs)
 
 
-def _misleads_gecode(node: Expr) -> bool:
+def _suits_gecode(node: Cumulative) -> bool:
     """Its cumulative holds the demand of an empty task, and can stall on amounts that vary."""
-    if not isinstance(node, Cumulative):
-        return False
-    _, durations, demands = columns(node.args[:-1], 3)
-    return any(d.lo < 1 for d in durations) or any(x.lo < x.hi for x in [*durations, *demands])
+    _, durations, demands, _ = node.grouped(node.args)
+    return all(d.lo > 0 for d in durations) and all(x.lo == x.hi for x in [*durations, *demands])
 
 
 def _outputs(model: Model, writer: _Writer) -> tuple[dict[str, list[int]], list[str]]:
@@ -160,7 +157,7 @@ def _outputs(model: Model, writer: _Writer) -> tuple[dict[str, list[int]], list[
             axes = ", ".join(
                 f"1..{size}"
                 for size in (
-                    (len(indices),) if isinstance(thing, Route) else getattr(thing, "shape", ())
+                    (len(indices),) if isinstance(thing, Structure) else getattr(thing, "shape", ())
                 )
             )
             lines.append(
@@ -325,12 +322,12 @@ class _Writer:
         self.post("gecode_circuit", 0, self.numbers(native.variables), level=self.level)
 
     def inverse(self, native: Native) -> None:
-        xs, ys = map(self.numbers, columns(native.variables, 2))
+        xs, ys = map(self.numbers, native.groups())
         self.post("inverse_offsets", xs, 0, ys, 0, level=self.level)
 
     def cumulative(self, native: Native) -> None:
-        tasks = map(self.numbers, columns(native.variables[:-1], 3))
-        self.post("cumulatives", *tasks, self.number(native.variables[-1]))
+        *columns, capacity = native.groups()
+        self.post("cumulatives", *map(self.numbers, columns), self.number(capacity))
 
     def number(self, variable: int) -> str:
         self.used_as_int.add(variable)
@@ -346,10 +343,10 @@ POSTERS: dict[type, Callable[[_Writer, Any], None]] = {
     Extreme: _Writer.extreme,
 }
 GECODE_POSTERS: dict[type, Callable[[_Writer, Any], None]] = {
-    AllDifferent: _Writer.all_different,
+    AllDifferent: Poster(_Writer.all_different, offsets=True),
     Table: _Writer.table,
     Regular: _Writer.regular,
     Circuit: _Writer.circuit,
     Inverse: _Writer.inverse,
-    Cumulative: _Writer.cumulative,
+    Cumulative: Poster(_Writer.cumulative, when=_suits_gecode),
 }

@@ -200,7 +200,7 @@ class BlackBox(Propagator):
     """`flag == flag_value` exactly when `test` accepts the values. It forward checks."""
 
     def __init__(
-        self, test: Callable[[Sequence[int]], bool], inputs: list[Var], flag: Var, flag_value: i64
+        self, test: Callable[[Sequence[int]], object], inputs: list[Var], flag: Var, flag_value: i64
     ) -> None:
         super().__init__([*inputs, flag])
         self.test = test

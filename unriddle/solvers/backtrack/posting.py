@@ -8,7 +8,7 @@ from typing import Any, Final
 from ...constraints.automata import Regular
 from ...constraints.difference import AllDifferent
 from ...constraints.permutations import Circuit, Inverse
-from ...constraints.scheduling import Cumulative, columns
+from ...constraints.scheduling import Cumulative
 from ...constraints.tables import Table
 from ...core.domain import Domain
 from ...core.limits import MAX_TERMS
@@ -24,6 +24,7 @@ from ...lowering.flat import (
     Times,
     kind,
 )
+from ...lowering.posters import Poster
 from .circuits import Tour, post_circuit, post_inverse
 from .distinct import post_distinct
 from .extension import Automaton, CompactTable
@@ -230,12 +231,12 @@ def _circuit(network: Network, native: Native) -> bool:
 
 
 def _inverse(network: Network, native: Native) -> bool:
-    xs, ys = columns(native.variables, 2)
+    xs, ys = native.groups()
     return post_inverse(network.store, network.each(xs), network.each(ys))
 
 
 def _cumulative(network: Network, native: Native) -> bool:
-    starts, durations, demands = [network.each(c) for c in columns(native.variables[:-1], 3)]
+    starts, durations, demands = [network.each(group) for group in native.groups()[:3]]
     network.store.add(Timetable(starts, durations, demands, network.vars[native.variables[-1]]))
     return True
 
@@ -248,7 +249,7 @@ POSTERS: Final[dict[type, Callable[[Network, Any], bool]]] = {
     Lookup: _lookup,
     Extreme: _extreme,
     Opaque: _opaque,
-    AllDifferent: _all_different,
+    AllDifferent: Poster(_all_different, offsets=True),
     Table: _table,
     Regular: _regular,
     Circuit: _circuit,

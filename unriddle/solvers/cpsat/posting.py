@@ -14,24 +14,20 @@ from ortools.sat.python import cp_model
 from ...constraints.automata import Regular
 from ...constraints.difference import AllDifferent
 from ...constraints.permutations import Circuit, Inverse
-from ...constraints.scheduling import Cumulative, NoOverlap, columns
+from ...constraints.scheduling import Cumulative, NoOverlap
 from ...constraints.tables import Table
 from ...core.clock import Clock
 from ...core.domain import Domain
-from ...core.model import Model
-from ...core.walks import postorder
 from ...lowering.flat import Clause, Extreme, Flat, Linear, Lookup, Member, Native, Times, kind
+from ...lowering.posters import Poster
 
 LARGEST = 2**61
 _VAST, _FEW_VALUES = 2**20, 16
 
 
-def natives(model: Model) -> set[type]:
-    """What is posted whole. CP-SAT's cumulative multiplies times by demands, and can overflow."""
-    for node in postorder(model.conditions):
-        if isinstance(node, Cumulative) and sum(max(-x.lo, x.hi) for x in node.args) >= 2**30:
-            return set(POSTERS) - {Cumulative}
-    return set(POSTERS)
+def _cannot_overflow(node: Cumulative) -> bool:
+    """CP-SAT's cumulative multiplies times by demands."""
+    return sum(max(-x.lo, x.hi) for x in node.args) < 2**30
 
 
 def _domain(domain: Domain) -> Any:
@@ -177,7 +173,7 @@ class Translation:
 
     def inverse(self, native: Native) -> None:
         """CP-SAT's own can abort the process when some of the variables are equal."""
-        forward, backward = columns(native.variables, 2)
+        forward, backward = native.groups()
         places = Domain.between(0, len(forward) - 1)
         arrivals: list[list[Any]] = [[] for _ in places]
         for i, variable in enumerate(self.clock.ticking(forward)):
@@ -189,13 +185,12 @@ class Translation:
             self.model.add_exactly_one(literals)
 
     def no_overlap(self, native: Native) -> None:
-        self.model.add_no_overlap(self.intervals(*columns(native.variables, 2)))
+        self.model.add_no_overlap(self.intervals(*native.groups()))
 
     def cumulative(self, native: Native) -> None:
-        starts, durations, demands = columns(native.variables[:-1], 3)
-        capacity = self.variables[native.variables[-1]]
+        starts, durations, demands, capacity = native.groups()
         self.model.add_cumulative(
-            self.intervals(starts, durations), self.terms([*demands]), capacity
+            self.intervals(starts, durations), self.terms(demands), self.variables[capacity]
         )
 
     def intervals(self, starts: Any, durations: Any) -> list[Any]:
@@ -219,11 +214,11 @@ POSTERS: dict[type, Callable[[Translation, Any], None]] = {
     Times: Translation.times,
     Lookup: Translation.lookup,
     Extreme: Translation.extreme,
-    AllDifferent: Translation.all_different,
+    AllDifferent: Poster(Translation.all_different, offsets=True),
     Table: Translation.table,
     Regular: Translation.regular,
     Circuit: Translation.circuit,
     Inverse: Translation.inverse,
     NoOverlap: Translation.no_overlap,
-    Cumulative: Translation.cumulative,
+    Cumulative: Poster(Translation.cumulative, when=_cannot_overflow),
 }

@@ -14,7 +14,7 @@ from ortools.sat.python import cp_model
 from ...core.errors import Declined, LimitReached, ModelError
 from ...lowering import lower
 from ..protocol import Assumptions, Job, Values
-from .posting import LARGEST, Translation, natives
+from .posting import LARGEST, POSTERS, Translation
 
 _POLL_SECONDS = 0.05
 _BUFFERED_SOLUTIONS = 256
@@ -79,7 +79,7 @@ class _Run(cp_model.CpSolverSolutionCallback):
 class Session:
     def __init__(self, job: Job, options: Mapping[str, Any]) -> None:
         self.job, self.options = job, options
-        self.flat = lower(job.model, natives(job.model), job.clock, LARGEST)
+        self.flat = lower(job.model, POSTERS, job.clock, LARGEST)
         if not self.flat.infeasible:
             self.translation = Translation(self.flat, job.clock)
             self.model = self.translation.model

@@ -16,7 +16,17 @@ from ...constraints.difference import AllDifferent
 from ...constraints.permutations import Circuit
 from ...constraints.selection import Extremum
 from ...constraints.tables import Table
-from ...core.expressions import RELATIONS, And, Comparison, Condition, Element, Expr, Or, Sum
+from ...core.expressions import (
+    RELATIONS,
+    And,
+    Comparison,
+    Condition,
+    Element,
+    Expr,
+    IfThenElse,
+    Or,
+    Sum,
+)
 from ...core.walks import linear_form
 
 _WIDEST_BIT_SET = 1 << 16
@@ -47,6 +57,8 @@ class Fold:
     """The default, which remembers every value. `order` lists the operands' places as they come."""
 
     start: Any = ()
+    #: Whether the node can be defined while an operand is not. That operand comes as None.
+    takes_undefined = False
 
     def __init__(self, node: Any, order: list[int]) -> None:
         self.node, self.order = node, order
@@ -120,6 +132,14 @@ class JunctionFold(Fold):
 
     def result(self, memory: Any) -> int | None:
         return int(isinstance(self.node, And))
+
+
+class ChoiceFold(Fold):
+    takes_undefined = True
+
+    def result(self, memory: Any) -> int | None:
+        test, then, otherwise = self.placed(memory)
+        return then if test else otherwise  # type: ignore[no-any-return]
 
 
 class ExtremumFold(Fold):
@@ -246,6 +266,7 @@ _FOLDS: dict[type, type[Fold]] = {
     Or: JunctionFold,
     Extremum: ExtremumFold,
     Element: ElementFold,
+    IfThenElse: ChoiceFold,
     AllDifferent: DistinctFold,
     Table: TableFold,
     Circuit: CircuitFold,

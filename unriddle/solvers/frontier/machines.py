@@ -7,9 +7,8 @@ from collections.abc import Hashable, Sequence
 from typing import Any
 
 from ...constraints.automata import Regular
-from ...constraints.predicates import Predicate
-from ...constraints.tables import OneOf, Table
-from ...core.expressions import Condition, Constant, Expr, IfThenElse, Remainder, Sum, Variable
+from ...core.expressions import Condition, Constant, Expr, Remainder, Variable
+from ...core.shapes import kind_of
 from ...core.walks import postorder
 from .folds import Fold, Settled, SumFold, fold_class, operands_of
 
@@ -99,7 +98,7 @@ class ExpressionMachine(Machine):
             memory, value = memories[place] if count else fold.start, values[operand]
             if type(memory) is Settled:
                 pass
-            elif value is None and not isinstance(fold.node, IfThenElse):
+            elif value is None and not fold.takes_undefined:
                 memory = Settled.FALSE if isinstance(fold.node, Condition) else Settled.UNDEFINED
             else:
                 memory = fold.take(memory, count, value)
@@ -131,22 +130,5 @@ def shape_of(root: Expr, variables: Sequence[Variable]) -> Hashable:
     for node in postorder([root]):
         if id(node) not in slot:
             slot[id(node)] = len(slot)
-            shape.append((type(node), _settings(node), *[slot[id(arg)] for arg in node.args]))
+            shape.append((kind_of(node), *[slot[id(arg)] for arg in node.args]))
     return tuple(shape)
-
-
-def _settings(node: Expr) -> Hashable:
-    """All that tells a node from others of its class with the same operands."""
-    if isinstance(node, Sum):
-        return node.weights, node.constant
-    if isinstance(node, Constant):
-        return node.lo
-    if isinstance(node, Table):
-        return node.rows.allowed
-    if isinstance(node, OneOf):
-        return node.constants
-    if isinstance(node, Predicate):
-        return id(node.test), tuple(operand.shape for operand in node.shapes)
-    if type(node).__module__.startswith("unriddle.core."):
-        return getattr(node, "relation", None)
-    return id(node) if getattr(node, "__dict__", True) else None

@@ -9,9 +9,10 @@ from typing import Any
 from ...constraints.automata import Regular
 from ...constraints.graphs.routes import EitherWay, HamiltonianRoute, Steps
 from ...constraints.scheduling import Cumulative
+from ...core.decomposition import decomposed
 from ...core.domain import BOOLEAN, Domain
 from ...core.evaluator import Program
-from ...core.expressions import BoolVariable, Expr, Truth, Variable, as_term
+from ...core.expressions import BoolVariable, Expr, Truth, Variable, all_total
 from ...core.walks import conjuncts, linear_form, postorder, scope, substitute
 from ..protocol import Job
 from .folds import Fold, fold_class
@@ -149,14 +150,17 @@ class Problem:
                 worthwhile = fold_class(node) is Fold and not isinstance(node, Cumulative)
                 worthwhile &= not type(node).__module__.startswith("unriddle.core.")
                 if worthwhile or (isinstance(node, Steps) and len(node.args) < _LONG_WALK):
-                    if (
-                        all(arg.total for arg in node.args)
-                        and (parts := node.decompose()) is not None
-                    ):
-                        simpler[id(node)] = as_term(parts)
+                    if all_total(node.args) and (parts := decomposed(node, self._auxiliary)):
+                        simpler[id(node)] = parts.value
+                        roots = [*parts.definitions, *roots]
             if not simpler:
                 return roots
             roots = substitute(roots, simpler)
+
+    def _auxiliary(self, domain: Domain) -> Variable:
+        self.variables.append(Variable(len(self.variables), "an auxiliary variable", domain))
+        self.domains.append(domain)
+        return self.variables[-1]
 
     def _include(self, node: Expr, weight: int | None) -> None:
         variables = scope(node)

@@ -17,7 +17,7 @@ from .walking import RANDOM, Walker
 
 
 def route_of(model: Model) -> HamiltonianRoute | None:
-    return next((route for route in model.routes if isinstance(route, HamiltonianRoute)), None)
+    return next((each for each in model.structures if isinstance(each, HamiltonianRoute)), None)
 
 
 def ordered_neighbours(route: HamiltonianRoute) -> list[list[int]]:

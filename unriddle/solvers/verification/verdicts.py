@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import permutations
 from typing import NamedTuple
 
-from ...core.evaluator import Program
-from ...core.expressions import Condition, as_term
+from ...core.decomposition import decomposition_fault
 from ...core.model import Model
 from ...core.numbers import in_full
 from ...core.walks import postorder
@@ -87,14 +86,5 @@ def _refutations(
 def faulty_decomposition(model: Model, assignment: Assignment) -> str | None:
     """The first constraint whose decomposition and meaning differ on this assignment."""
     roots = model.conditions + ([] if model.objective is None else [model.objective])
-    for node in postorder(roots):
-        if (simpler := node.decompose()) is not None:
-            program = Program([node, as_term(simpler), *node.args], model.variables)
-            meant, decomposed, *operands = program.evaluate(assignment)
-            if None not in operands and meant != decomposed:
-                show = bool if isinstance(node, Condition) else repr
-                return (
-                    f"the decomposition of {type(node).__name__} is wrong: on {operands} "
-                    f"it gives {show(decomposed)}, and its meaning is {show(meant)}"
-                )
-    return None
+    faults = (decomposition_fault(node, model.variables, [assignment]) for node in postorder(roots))
+    return next(filter(None, faults), None)

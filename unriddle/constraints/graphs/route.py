@@ -1,29 +1,33 @@
-"""What a model and its solutions need to know about a route through a graph."""
+"""What every route through a graph has in common."""
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-from .errors import ModelError
-from .expressions import Expr, Variable
+from ...core.errors import ModelError
+from ...core.expressions import Expr
+from ...core.structure import GraphFigure, Structure
 
 
-class Route(ABC):
+class Route(Structure):
     """A sequence of a graph's nodes. `solution[route]` lists them."""
+
+    kind = "route"
+    closed = False
 
     def __init__(self, graph: Any, name: str) -> None:
         if not hasattr(graph, "adj") or not hasattr(graph, "is_directed"):
             raise ModelError("a route needs a networkx graph: write networkx.Graph(edges)")
         if len(graph) == 0:
             raise ModelError("this graph has no nodes, so a route has nowhere to go: add some")
-        self.name, self.graph = name, graph
+        super().__init__(name)
+        self.graph = graph
         self.directed: bool = graph.is_directed()
         self.nodes: list[Hashable] = list(graph)
         self._numbers = {node: number for number, node in enumerate(self.nodes)}
         self.neighbours = [[self._numbers[to] for to in graph.adj[node]] for node in self.nodes]
-        self.variables: list[Variable] = []
 
     @abstractmethod
     def visits(self, values: Sequence[int]) -> list[Hashable]:
@@ -49,5 +53,15 @@ class Route(ABC):
                 f"{node!r} is not a node of the graph: its nodes look like {self.nodes[0]!r}"
             ) from None
 
-    def __repr__(self) -> str:
-        return f"<route {self.name!r}>"
+    def value(self, assignment: Sequence[int]) -> list[Hashable]:
+        return self.visits(assignment)
+
+    def figure(self, value: Sequence[Hashable]) -> GraphFigure:
+        return GraphFigure(self.graph, value, self.closed)
+
+    def is_closed(self, value: Sequence[Hashable]) -> bool:
+        return len(value) > 2 and self.graph.has_edge(value[-1], value[0])
+
+    @property
+    def steps(self) -> int:
+        return len(self.nodes)

@@ -1,0 +1,44 @@
+"""One list of terms before another, in the order of a dictionary."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from ..core.arrays import as_terms
+from ..core.expressions import Expr, Truth
+from .base import Constraint, examples
+
+
+class LexLeq(Constraint, parameters=[]):
+    function = "lex_leq"
+
+    @property
+    def allows_tie(self) -> bool:
+        """Whether it holds if the lists are equal as far as the shorter one goes."""
+        xs, ys = self.grouped(self.args)
+        return len(xs) <= len(ys)
+
+    def meaning(self, values: Sequence[int]) -> bool:
+        xs, ys = self.grouped(values)
+        return list(xs) <= list(ys)
+
+    def violated(self, values: Sequence[int | None]) -> bool:
+        for x, y in zip(*self.grouped(values), strict=False):
+            if x is None or y is None or x != y:
+                return x is not None and y is not None and x > y
+        return False
+
+    def decompose(self) -> Expr:
+        rest: Expr = Truth(int(self.allows_tie))
+        for x, y in reversed(list(zip(*self.grouped(self.args), strict=False))):
+            rest = (x <= y) & ((x < y) | rest)
+        return rest
+
+
+@examples(
+    (([1, 2], [2, 0]), True), (([1], [1, 0]), True), (([1, 0], [1]), False), (([2], [1]), False)
+)
+def lex_leq(xs: Any, ys: Any) -> Expr:
+    """`xs <= ys`, as Python compares lists."""
+    return LexLeq(as_terms(xs, "lex_leq"), as_terms(ys, "lex_leq"))

@@ -1,0 +1,53 @@
+"""Checks each expression that enters a model. It sees every node, so it is compiled."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .errors import ModelError
+from .expressions import Comparison, Condition, Expr, Variable
+from .limits import MAX_TERMS, check_size
+from .snapshots import CallsLater
+from .walks import AUXILIARY
+
+
+def admit(
+    roots: list[Expr], own: list[Variable], known: set[int], terms: int, callers: list[Any]
+) -> int:
+    """Check that the nodes under `roots` use only `own` variables, and fit the limit on size.
+
+    `known` has the ids of nodes that were admitted before, which have `terms` operands in all. It
+    gains the new ones, and `callers` those that hold a user's function. Returns the new total.
+    """
+    fresh: list[Expr] = []
+    stack = roots.copy()
+    try:
+        while stack:
+            node = stack.pop()
+            if isinstance(node, Variable):
+                check_owned(node, own)
+            elif node.args and id(node) not in known:
+                known.add(id(node))
+                fresh.append(node)
+                stack.extend(node.args)
+                terms += len(node.args)
+        if terms > MAX_TERMS:
+            check_size(terms=terms)
+    except BaseException:
+        known.difference_update([id(each) for each in fresh])
+        raise
+    for node in fresh:
+        if isinstance(node, Condition) and not isinstance(node, Comparison):
+            if isinstance(node, CallsLater):
+                callers.append(node)
+    return terms
+
+
+def check_owned(variable: Variable, own: list[Variable]) -> None:
+    if variable.index == AUXILIARY:
+        raise ModelError("an auxiliary variable belongs in a Decomposition: use model.int_var here")
+    if variable.index >= len(own) or own[variable.index] is not variable:
+        raise ModelError(
+            f"{variable.name} belongs to another model: "
+            f"use this model's own, as in model[{variable.name.partition('[')[0]!r}]"
+        )

@@ -1,0 +1,138 @@
+"""Decompositions: a node's value, written with simpler nodes.
+
+Most are plain expressions. One that needs variables of its own must have the operands determine
+them, even where the constraint is false. Then counts cannot drift, and any use of it is right.
+"""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from .arrays import flattened
+from .domain import Domain
+from .errors import ModelError
+from .evaluator import Program
+from .expressions import (
+    And,
+    Condition,
+    Constant,
+    Expr,
+    IfThenElse,
+    Variable,
+    as_condition,
+    as_term,
+)
+from .numbers import whole
+from .walks import AUXILIARY, scope, substitute
+
+_MOST_COMBINATIONS_TRIED = 100_000
+
+
+def auxiliary(lo: int, hi: int) -> Variable:
+    """A new variable for a `Decomposition` to define. No solution lists it.
+
+    Args:
+        lo, hi: Its least and greatest values.
+
+    >>> auxiliary(0, 4).domain
+    range(0, 5)
+    """
+    domain = Domain.between(whole(lo, "lo of auxiliary"), whole(hi, "hi of auxiliary"))
+    if not domain.size:
+        raise ModelError("an auxiliary variable has no possible value: give it lo <= hi")
+    return Variable(AUXILIARY, "auxiliary", domain)
+
+
+class Decomposition:
+    """What `Constraint.decompose` returns if it needs auxiliary variables.
+
+    Args:
+        condition: True exactly when the constraint is; or a list of conditions that all are.
+        definitions: Conditions that are always required. For any values of the operands, they
+            must leave each auxiliary variable exactly one value, or back ends will disagree.
+
+    >>> from unriddle import Constraint, Model, count
+    >>> class Even(Constraint):
+    ...     def meaning(self, values):
+    ...         return values[0] % 2 == 0
+    ...     def decompose(self):
+    ...         x = self.args[0]
+    ...         half, odd = auxiliary(x.lo // 2, x.hi // 2), auxiliary(0, 1)
+    ...         return Decomposition(odd == 0, definitions=[x == 2 * half + odd])
+    >>> model = Model()
+    >>> model.add(~Even([model.int_var("x", 0, 8)]))
+    >>> count(model)
+    4
+    """
+
+    def __init__(self, condition: Any, definitions: Any) -> None:
+        self.condition = conjunction(condition, "a Decomposition")
+        self.definitions = conjunction(definitions, "a Decomposition")
+
+
+class Decomposed(NamedTuple):
+    """`value` equals the node's wherever its operands are defined, provided `definitions` hold."""
+
+    value: Expr
+    definitions: Sequence[Expr] = ()
+
+
+def conjunction(conditions: Any, place: str) -> Expr:
+    return And(as_condition(each, place) for each in flattened([conditions]))
+
+
+def decomposed(node: Expr, declare: Callable[[Domain], Variable]) -> Decomposed | None:
+    """The node's decomposition, if it has one. `declare` makes a real variable for an auxiliary."""
+    parts = node.decompose()
+    if not isinstance(parts, Decomposition):
+        return None if parts is None else Decomposed(as_term(parts))
+    definitions: list[Expr] = []
+    if not all(arg.total for arg in node.args):
+        # A definition that mentioned an undefined operand would be false, and lose solutions.
+        operands = [arg if arg.total else _stand_in(arg, definitions) for arg in node.args]
+        parts = node.with_args(operands).decompose()
+    roots = [parts.condition, parts.definitions, *definitions]
+    real: dict[int, Expr] = {
+        id(v): declare(v.domain) for v in scope(*roots) if v.index == AUXILIARY
+    }
+    value, *definitions = substitute(roots, real)
+    return Decomposed(value, definitions)
+
+
+def _stand_in(term: Expr, definitions: list[Expr]) -> Expr:
+    """A variable that equals the term, or else its least value where the term is undefined."""
+    variable, is_defined = auxiliary(term.lo, term.hi), term >= term.lo
+    definitions.append(variable == IfThenElse([is_defined, term, Constant(term.lo)]))
+    return variable
+
+
+def decomposition_fault(
+    node: Expr, variables: Sequence[Variable], assignments: Sequence[Sequence[int]]
+) -> str | None:
+    """How the node's decomposition is wrong on one of these assignments, by brute force."""
+    added: list[Variable] = []
+
+    def declare(domain: Domain) -> Variable:
+        added.append(Variable(len(variables) + len(added), "auxiliary", domain))
+        return added[-1]
+
+    if (parts := decomposed(node, declare)) is None:
+        return None
+    if math.prod(each.domain.size for each in added) > _MOST_COMBINATIONS_TRIED:
+        return None
+    original = Program([node, *node.args], variables)
+    defined = Program(parts.definitions, [*variables, *added])
+    simpler = Program([parts.value], [*variables, *added])
+    for assignment in assignments:
+        meant, *operands = original.evaluate(assignment)
+        wrong = f"the decomposition of {type(node).__name__} is wrong: on {operands}"
+        extended = ((*assignment, *more) for more in itertools.product(*(v.domain for v in added)))
+        if len(fitting := list(filter(defined.holds, extended))) != 1:
+            return f"{wrong} its definitions can be met in {len(fitting)} ways, and not in just one"
+        if None not in operands and (given := simpler.evaluate(fitting[0])[0]) != meant:
+            show = bool if isinstance(node, Condition) else repr
+            return f"{wrong} it gives {show(given)}, and its meaning is {show(meant)}"
+    return None

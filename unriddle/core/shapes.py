@@ -1,0 +1,60 @@
+"""When two nodes are the same: they have one class, equal parameters and the same operands."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any, final
+
+from .errors import ModelError
+from .expressions import Expr
+from .walks import postorder
+
+
+def kind_of(node: Expr) -> Hashable:
+    """Equal for two nodes that would mean the same if they had the same operands."""
+    parameters = node._parameters()
+    kind: Any = type(node)
+    return id(node) if parameters is None else (kind, parameters)
+
+
+@final
+class Shapes:
+    """Numbers nodes, so that two get one number exactly when they are the same."""
+
+    def __init__(self) -> None:
+        self._by_id: dict[int, int] = {}
+        self._by_shape: dict[Hashable, int] = {}
+        self._numbered: list[Expr] = []  # Kept alive, since their ids are keys.
+
+    def number(self, root: Expr) -> int:
+        if id(root) not in self._by_id:
+            shallow = all(not arg.args for arg in root.args)
+            for node in (*root.args, root) if shallow else postorder([root], self._unnumbered):
+                if id(node) not in self._by_id:
+                    shape = (kind_of(node), tuple([self._by_id[id(arg)] for arg in node.args]))
+                    self._by_id[id(node)] = self._by_shape.setdefault(shape, len(self._by_shape))
+                    self._numbered.append(node)
+        return self._by_id[id(root)]
+
+    def _unnumbered(self, node: Expr) -> Sequence[Expr]:
+        return () if id(node) in self._by_id else node.args
+
+
+def frozen(value: Any) -> Any:
+    """A parameter in hashable form. What has no such form is equal only to itself."""
+    if isinstance(value, (list, tuple)):
+        return type(value), tuple([frozen(each) for each in value])
+    if isinstance(value, Mapping):
+        return type(value), tuple([(key, frozen(each)) for key, each in value.items()])
+    if isinstance(value, set):
+        return frozenset(value)
+    if isinstance(value, Expr):
+        raise ModelError(
+            f"{value!r} is no parameter, since it has no value until it is solved: "
+            "pass it to super().__init__ as an operand"
+        )
+    try:
+        hash(value)
+    except TypeError:
+        return id, id(value)
+    return type(value), value

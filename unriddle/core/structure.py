@@ -1,0 +1,60 @@
+"""A value made of hidden variables, such as a route through a graph."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Sequence
+from typing import Any, ClassVar, NamedTuple
+
+from .expressions import Variable
+from .numbers import spelt
+
+
+class GraphFigure(NamedTuple):
+    """A networkx graph, with a line through these nodes; if `closed`, back to the first."""
+
+    graph: Any
+    path: Sequence[Hashable]
+    closed: bool
+
+
+class Structure(ABC):
+    """It says how it is read, projected, printed and drawn, so nothing else need know its class.
+
+    `Model.declare` names it and makes its `variables`. To project on it is to project on those.
+    """
+
+    #: A word for messages, such as "route".
+    kind: ClassVar[str] = "structure"
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.variables: list[Variable] = []
+
+    @abstractmethod
+    def value(self, assignment: Sequence[int]) -> Any:
+        """What `solution[structure]` is, given a value for each of the model's variables."""
+
+    @abstractmethod
+    def values_for(self, value: Any, /) -> list[int]:
+        """The values of `variables` that give this value."""
+
+    def text(self, value: Any) -> str:
+        """How a value is printed, if it has no figure."""
+        return spelt(value)
+
+    def figure(self, value: Any) -> GraphFigure | None:
+        """What to draw for a value."""
+        return None
+
+    def is_closed(self, value: Any) -> bool:
+        """Whether a value ends next to where it began, for `trials` to count."""
+        return False
+
+    @property
+    def steps(self) -> int:
+        """How many choices a heuristic makes in order to build a whole value."""
+        return len(self.variables)
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} {self.name!r}>"
