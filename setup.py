@@ -27,7 +27,10 @@ GROUPS = {
     ],
     "backtrack": sorted(map(str, Path("unriddle/solvers/backtrack").glob("[!_]*.py"))),
     "frontier": ["unriddle/solvers/frontier/layers.py", "unriddle/solvers/frontier/pairing.py"],
-    "flatzinc": ["unriddle/formats/flatzinc/syntax.py"],
+    "flatzinc": [
+        f"unriddle/formats/flatzinc/{name}.py"
+        for name in ("builtins", "reader", "resolution", "scanner", "syntax", "unknowns")
+    ],
     "heuristics": ["unriddle/solvers/heuristics/walking.py"],
 }
 

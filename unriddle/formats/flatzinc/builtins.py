@@ -4,29 +4,31 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, Final, final
 
 from ...constraints.automata import regular
 from ...constraints.difference import all_different
-from ...constraints.logic import all_of, any_of, if_then_else, implies
+from ...constraints.logic import if_then_else
 from ...constraints.permutations import circuit, inverse
 from ...constraints.scheduling import cumulative, no_overlap
 from ...constraints.selection import maximum, minimum
 from ...constraints.tables import OneOf, table
 from ...core.domain import Domain
 from ...core.errors import ModelError
-from ...core.expressions import Constant, Element, Expr, Sum
+from ...core.expressions import And, Constant, Element, Expr, Not, Or, Sum
 
 
-class Builtin(NamedTuple):
+@final
+class Builtin:
     """`kinds` has a letter for each argument: int, bool, number or set; a capital for an array.
 
     A function's last argument is its result, and `build` takes the others.
     """
 
-    kinds: str
-    build: Callable[..., Any]
-    is_function: bool = False
+    def __init__(self, kinds: str, build: Callable[..., Any], is_function: bool = False) -> None:
+        self.kinds, self.build, self.is_function = kinds, build, is_function
+        #: "eq", "le" or "lt", if it compares its last argument with its first, or with a sum.
+        self.relation = ""
 
 
 def _weighted(weights: list[int], terms: list[Expr]) -> Expr:
@@ -58,10 +60,18 @@ def _element(index: Expr, items: list[Expr]) -> Expr:
     return Element(index, items[:1] + items) if index.lo >= 1 else Element(index - 1, items)
 
 
+def _implies(premise: Expr, conclusion: Expr) -> Expr:
+    return Or((Not((premise,)), conclusion))
+
+
+def _clause(true: list[Expr], false: list[Expr]) -> Expr:
+    return Or(true + [Not((each,)) for each in false])
+
+
 def _odd(bits: list[Expr]) -> Any:
     while len(bits) > 1:
         bits = [a ^ b for a, b in zip(bits[::2], bits[1::2], strict=False)] + bits[len(bits) & ~1 :]
-    return any_of(bits)
+    return Or(bits)
 
 
 def _table(xs: list[Expr], cells: list[int]) -> Expr:
@@ -89,6 +99,10 @@ _RELATIONS = {
 }
 
 
+def _implied(build: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda *operands: _implies(operands[-1], build(*operands[:-1]))
+
+
 def _linear(compare: Callable[[Any, Any], Any]) -> Callable[..., Any]:
     return lambda weights, terms, bound: compare(_weighted(weights, terms), bound)
 
@@ -100,13 +114,13 @@ _CONDITIONS = {
     **{
         f"bool_lin_{name}": Builtin("NBi", _linear(compare)) for name, compare in _RELATIONS.items()
     },
-    "bool_le": Builtin("bb", implies),
+    "bool_le": Builtin("bb", _implies),
     "bool_and": Builtin("bb", operator.and_),
     "bool_or": Builtin("bb", operator.or_),
     "bool_xor": Builtin("bb", operator.xor),
-    "bool_clause": Builtin("BB", lambda true, false: any_of([*true, *(~each for each in false)])),
-    "array_bool_and": Builtin("B", all_of),
-    "array_bool_or": Builtin("B", any_of),
+    "bool_clause": Builtin("BB", _clause),
+    "array_bool_and": Builtin("B", And),
+    "array_bool_or": Builtin("B", Or),
     "array_bool_xor": Builtin("B", _odd),
     "set_in": Builtin("is", OneOf),
     # The globals that our MiniZinc library keeps whole.
@@ -147,27 +161,37 @@ _FUNCTIONS: dict[str, tuple[str, Callable[..., Any]]] = {
     "array_var_int_element_nonshifted": ("iIi", _element),
     "array_var_bool_element_nonshifted": ("iBb", _element),
 }
-_RESULT_FIRST = "array_int_minimum", "array_int_maximum"
+_RESULT_FIRST: Final = "array_int_minimum", "array_int_maximum"
 
 
-def builtin(name: str, args: list[Any]) -> tuple[Builtin, list[Any]]:
-    """What a constraint means, and its arguments in the order that this takes them."""
-    stem, _, suffix = name.rpartition("_")
-    if name in _FUNCTIONS:
-        ordered = args[::-1] if name in _RESULT_FIRST else args
-        return Builtin(*_FUNCTIONS[name], is_function=True), ordered
-    if name in _CONDITIONS:
-        plain = _CONDITIONS[name]
-        with_result = len(args) == len(plain.kinds) + 1 and name.endswith(("and", "or"))
-        return Builtin(plain.kinds + "b", plain.build, True) if with_result else plain, args
-    if stem in _CONDITIONS and suffix == "reif":
-        return Builtin(_CONDITIONS[stem].kinds + "b", _CONDITIONS[stem].build, True), args
-    if stem in _CONDITIONS and suffix == "imp":
-        build = _CONDITIONS[stem].build
-        return Builtin(
-            _CONDITIONS[stem].kinds + "b", lambda *xs: implies(xs[-1], build(*xs[:-1]))
-        ), args
-    raise ModelError(
-        f"the predicate {name} is unknown: "
-        "flatten with `minizinc -c -G std`, and use no floats or set variables"
-    )
+def _every_builtin() -> dict[str, Builtin]:
+    table: dict[str, Builtin] = {}
+    for name, plain in _CONDITIONS.items():
+        table[name] = plain
+        table[f"{name}_reif"] = Builtin(plain.kinds + "b", plain.build, is_function=True)
+        table[f"{name}_imp"] = Builtin(plain.kinds + "b", _implied(plain.build))
+    for family in "int", "bool", "int_lin", "bool_lin":
+        for relation in "eq", "le", "lt":
+            table[f"{family}_{relation}"].relation = relation
+    for name, (kinds, build) in _FUNCTIONS.items():
+        table[name] = Builtin(kinds, build, is_function=True)
+    return table
+
+
+_BUILTINS: Final = _every_builtin()
+
+
+def builtin(name: str, args: list[Any]) -> Builtin:
+    """What a constraint means. `args` is put in the order that this takes."""
+    if (found := _BUILTINS.get(name)) is None:
+        raise ModelError(
+            f"the predicate {name} is unknown: "
+            "flatten with `minizinc -c -G std`, and use no floats or set variables"
+        )
+    if len(args) == len(found.kinds) + 1 and name.endswith(("and", "or")):
+        return _BUILTINS[f"{name}_reif"]
+    if len(args) != len(found.kinds):
+        raise ModelError(f"{name} takes {len(found.kinds)} arguments, and has {len(args)}")
+    if len(args) == 2 and name in _RESULT_FIRST:
+        args.reverse()
+    return found

@@ -1,35 +1,21 @@
-"""FlatZinc's grammar: text in, items out."""
+"""FlatZinc's grammar: text in, items out.
+
+An expression becomes a number, a truth value, a list, an Interval, a Domain, an Application, an
+Access or a `str`, which is a name or else begins with a quote. A set of floats becomes 0.0.
+"""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
-from typing import Any, NamedTuple, NoReturn, final
+from typing import Any, Final, NamedTuple, final
+
+from mypy_extensions import i64
 
 from ...core.domain import Domain
 from ...core.errors import ModelError
+from .scanner import Scanner
 
-MAX_NESTING = 50
-
-_STRING = r'"(?:\\.|[^"\\\n])*+"'
-_GAP = re.compile(r"(?:\s++|%[^\n]*+)*+")
-_ITEM = re.compile(rf'(?:[^;"%]++|{_STRING}|%[^\n]*+)*+;')
-_FLOAT = r"[-+]?\d++(?:\.\d++(?:[eE][-+]?\d++)?|[eE][-+]?\d++)"
-_TOKEN = re.compile(
-    rf"%[^\n]*+|([A-Za-z_]\w*+|{_FLOAT}|[-+]?(?:0x[0-9a-fA-F]++|0o[0-7]++|\d++)|::|\.\.|{_STRING}|\S)",
-    re.ASCII,
-)
-_CLOSERS = {"[": "]", "{": "}", "(": ")"}
-_MOST_DIGITS = 4000
-
-
-@final
-class Name:
-    """An identifier; with `args`, a call; with `position`, an element of an array."""
-
-    def __init__(self, text: str, args: list[Any] | None = None, position: Any = None) -> None:
-        self.text, self.args, self.position = text, args, position
-        self.is_plain = args is None and position is None
+MAX_NESTING: Final = 50
+_OUTPUT_ANNOTATIONS: Final = ("output_var", "output_array")
 
 
 class Interval(NamedTuple):
@@ -39,193 +25,203 @@ class Interval(NamedTuple):
     hi: int
 
 
-class Declaration(NamedTuple):
+@final
+class Application:
+    """`name(args)`, in an annotation."""
+
+    def __init__(self, name: str, args: list[Any]) -> None:
+        self.name, self.args = name, args
+
+
+@final
+class Access:
+    """`name[position]`."""
+
+    def __init__(self, name: str, position: Any) -> None:
+        self.name, self.position = name, position
+
+
+class Item:
+    line: int
+
+
+@final
+class Declaration(Item):
     """`kind` is "bool", "int", "float" or "set". `length` is None unless it is an array."""
 
-    line: int
-    name: str
-    is_variable: bool
-    kind: str
-    domain: Domain | None
-    length: int | None
-    annotations: list[Any]
-    value: Any
+    def __init__(self, line: int) -> None:
+        self.line = line
+        self.name = self.kind = ""
+        self.is_variable = False
+        self.domain: Domain | None = None
+        self.length: int | None = None
+        self.output: Any = None  # The annotation that asks for it to be printed.
+        self.value: Any = None
 
 
-class Call(NamedTuple):
-    line: int
-    name: str
-    args: list[Any]
+@final
+class Call(Item):
+    def __init__(self, line: int, name: str, args: list[Any]) -> None:
+        self.line, self.name, self.args = line, name, args
 
 
-class Goal(NamedTuple):
-    line: int
-    sense: str
-    objective: Any
-    annotations: list[Any]
+@final
+class Goal(Item):
+    def __init__(self, line: int, sense: str, objective: Any, annotations: list[Any]) -> None:
+        self.line, self.sense, self.objective = line, sense, objective
+        self.annotations = annotations
 
 
-def parse(text: str) -> Iterator[Declaration | Call | Goal]:
-    position, line = 0, 1
-    while (gap := _GAP.match(text, position)) and gap.end() < len(text):
-        line += text.count("\n", position, gap.end())
-        if not (item := _ITEM.match(text, gap.end())):
-            raise ModelError(
-                f"line {line}: this item has no closing ; or quote: is the file cut short?"
-            )
-        tokens = [token for token in _TOKEN.findall(item[0]) if token]
-        if tokens[0] != "predicate":
-            yield _Parser(tokens, line).item()
-        elif ")" not in tokens or tokens[tokens.index(")") + 1 :] not in ([], [";"]):
-            raise ModelError(f"line {line}: expected ; after this predicate's parameters")
-        position, line = item.end(), line + item[0].count("\n")
+def parse(text: str) -> list[Item]:
+    scanner, items = Scanner(text), list[Item]()
+    parser = _Parser(scanner)
+    while scanner.begin_item():
+        if scanner.take_word("constraint"):
+            items.append(parser.call())
+        elif scanner.take_word("solve"):
+            items.append(parser.goal())
+        elif scanner.take_word("predicate"):
+            parser.skip_predicate()
+        else:
+            items.append(parser.declaration())
+        scanner.expect(ord(";"))
+    return items
 
 
 def as_set(value: Any) -> Domain | None:
-    return (
-        Domain.between(*value)
-        if isinstance(value, Interval)
-        else value
-        if isinstance(value, Domain)
-        else None
-    )
+    if isinstance(value, Interval):
+        return Domain.between(value.lo, value.hi)
+    return value if isinstance(value, Domain) else None
 
 
+def name_of(annotation: Any) -> str:
+    """Empty if it is neither a name nor an application of one."""
+    if isinstance(annotation, Application):
+        return annotation.name
+    return annotation if isinstance(annotation, str) and annotation[0] != '"' else ""
+
+
+@final
 class _Parser:
-    """Its tokens end with a semicolon, which nothing but the end of the item takes."""
+    def __init__(self, scanner: Scanner) -> None:
+        self.scanner = scanner
+        self.ranges: dict[tuple[int, int], Domain] = {}
 
-    def __init__(self, tokens: list[str], line: int) -> None:
-        self.tokens, self.line, self.place = tokens, line, 0
+    def call(self) -> Call:
+        scanner = self.scanner
+        name = scanner.word() if scanner.at_word() else ""
+        if not name or not scanner.take(ord("(")):
+            scanner.fail("a predicate with its arguments")
+        call = Call(scanner.item_line, name, self.sequence(ord(")"), 0))
+        while scanner.take_twice(ord(":")):
+            self.expression(0)
+        return call
 
-    def item(self) -> Declaration | Call | Goal:
-        item: Declaration | Call | Goal
-        if self.take("constraint"):
-            call = self.expression()
-            if not isinstance(call, Name) or call.args is None:
-                self.fail("a predicate with its arguments")
-            item = Call(self.line, call.text, call.args)
-            self.annotations()
-        elif self.take("solve"):
-            annotations = self.annotations()
-            sense = self.take_any(("satisfy", "minimize", "maximize"))
-            sense = sense or self.fail("satisfy, minimize or maximize")
-            item = Goal(
-                self.line, sense, None if sense == "satisfy" else self.expression(), annotations
-            )
-        else:
-            item = self.declaration()
-        self.expect(";")
-        return item
+    def goal(self) -> Goal:
+        scanner, annotations = self.scanner, []
+        while scanner.take_twice(ord(":")):
+            annotations.append(self.expression(0))
+        for sense in "satisfy", "minimize", "maximize":
+            if scanner.take_word(sense):
+                objective = None if sense == "satisfy" else self.expression(0)
+                return Goal(scanner.item_line, sense, objective, annotations)
+        scanner.fail("satisfy, minimize or maximize")
+
+    def skip_predicate(self) -> None:
+        scanner = self.scanner
+        while not scanner.take(ord(")")):
+            if scanner.next == ord(";") or scanner.position == scanner.end:
+                scanner.fail(") after this predicate's parameters")
+            scanner.move_to(scanner.position + 1)
 
     def declaration(self) -> Declaration:
-        length = None
-        if self.take("array"):
-            self.expect("[")
-            indices = self.expression()
+        scanner = self.scanner
+        item = Declaration(scanner.item_line)
+        if scanner.take_word("array"):
+            scanner.expect(ord("["))
+            indices = self.expression(0)
             if not isinstance(indices, Interval) or indices.lo != 1:
-                self.fail("indices such as 1..8")
-            length = max(indices.hi, 0)
-            self.expect("]")
-            self.expect("of")
-        is_variable, is_set = self.take("var"), self.take("set")
-        if is_set:
-            self.expect("of")
-        kind, domain = self.take_any(("bool", "int", "float")), None
-        if kind is None:
-            values = self.expression()
-            domain, kind = as_set(values), "float" if isinstance(values, float) else "int"
-            if domain is None and kind == "int":
-                self.place -= 1
-                self.fail("a declaration, a constraint or a solve item")
-        self.expect(":")
-        if not (name := self.tokens[self.place]).isidentifier():
-            self.fail("a name")
-        self.place += 1
-        annotations = self.annotations()
-        value = self.expression() if self.take("=") else None
-        return Declaration(
-            self.line,
-            name,
-            is_variable,
-            "set" if is_set else kind,
-            domain,
-            length,
-            annotations,
-            value,
-        )
+                scanner.fail("indices such as 1..8")
+            item.length = max(indices.hi, 0)
+            scanner.expect(ord("]"))
+            self._expect_of()
+        item.is_variable = scanner.take_word("var")
+        if is_set := scanner.take_word("set"):
+            self._expect_of()
+        kind = self._type(item)
+        item.kind = "set" if is_set else kind
+        scanner.expect(ord(":"))
+        item.name = scanner.word()
+        while scanner.take_twice(ord(":")):
+            annotation = self.expression(0)
+            if name_of(annotation) in _OUTPUT_ANNOTATIONS:
+                item.output = annotation
+        if scanner.take(ord("=")):
+            item.value = self.expression(0)
+        return item
 
-    def annotations(self) -> list[Any]:
-        found = []
-        while self.take("::"):
-            found.append(self.expression())
-        return found
+    def _expect_of(self) -> None:
+        if not self.scanner.take_word("of"):
+            self.scanner.fail("of")
 
-    def expression(self, depth: int = 0) -> Any:
-        token = self.tokens[self.place]
-        if token[-1].isalnum() and token[0] in "-+0123456789":
-            first = self.number()
-            if not self.take(".."):
+    def _type(self, item: Declaration) -> str:
+        scanner = self.scanner
+        for kind in "bool", "int", "float":
+            if scanner.take_word(kind):
+                return kind
+        if scanner.next == ord("{"):
+            values = self.expression(0)
+            item.domain = as_set(values)
+            return "float" if item.domain is None else "int"
+        if not scanner.at_number():
+            scanner.fail("a declaration, a constraint or a solve item")
+        lo = scanner.number()
+        if not scanner.take_twice(ord(".")):
+            scanner.fail("a range such as 1..8")
+        hi = scanner.number()
+        if isinstance(lo, float) or isinstance(hi, float):
+            return "float"
+        if (domain := self.ranges.get((lo, hi))) is None:
+            self.ranges[lo, hi] = domain = Domain.between(lo, hi)
+        item.domain = domain
+        return "int"
+
+    def expression(self, depth: i64) -> Any:
+        scanner = self.scanner
+        if scanner.at_word():
+            word = scanner.word()
+            if scanner.take(ord("(")):
+                return Application(word, self.sequence(ord(")"), depth))
+            if scanner.take(ord("[")):
+                position = scanner.number()
+                scanner.expect(ord("]"))
+                return Access(word, position)
+            if word in ("true", "false"):
+                return word == "true"
+            return word
+        if scanner.at_number():
+            first = scanner.number()
+            if not scanner.take_twice(ord(".")):
                 return first
-            last = self.number()
-            return (
-                Interval(first, last) if isinstance(first, int) and isinstance(last, int) else 0.0
-            )
-        if token.isidentifier():
-            self.place += 1
-            if token in ("true", "false"):
-                return token == "true"
-            if self.tokens[self.place] == "(":
-                return Name(token, self.sequence(depth))
-            if self.take("["):
-                position = self.number()
-                self.expect("]")
-                return Name(token, position=position)
-            return Name(token)
-        if token == "[":
-            return self.sequence(depth)
-        if token == "{":
-            members = self.sequence(depth)
+            last = scanner.number()
+            if isinstance(first, float) or isinstance(last, float):
+                return 0.0
+            return Interval(first, last)
+        if scanner.take(ord("[")):
+            return self.sequence(ord("]"), depth)
+        if scanner.take(ord("{")):
+            members = self.sequence(ord("}"), depth)
             return Domain.of(members) if all(type(member) is int for member in members) else 0.0
-        if token[0] != '"':
-            self.fail("a value")
-        self.place += 1
-        return token
+        return scanner.string()
 
-    def sequence(self, depth: int) -> list[Any]:
+    def sequence(self, closer: i64, depth: i64) -> list[Any]:
+        scanner, items = self.scanner, []
         if depth > MAX_NESTING:
-            raise ModelError(f"line {self.line}: this is nested more than {MAX_NESTING} deep")
-        closer, items = _CLOSERS[self.tokens[self.place]], []
-        self.place += 1
-        while not self.take(closer):
+            raise ModelError(
+                f"line {scanner.item_line}: this is nested more than {MAX_NESTING} deep"
+            )
+        while not scanner.take(closer):
             items.append(self.expression(depth + 1))
-            if not self.take(",") and self.tokens[self.place] != closer:
-                self.fail(f", or {closer}")
+            if not scanner.take(ord(",")) and scanner.next != closer:
+                scanner.fail(f", or {chr(closer)}")
         return items
-
-    def number(self) -> Any:
-        token = self.tokens[self.place]
-        if len(token) > _MOST_DIGITS or not token.isascii() or not token.lstrip("-+")[:1].isdigit():
-            self.fail(f"a number of at most {_MOST_DIGITS} digits")
-        self.place += 1
-        if "x" in token or "o" in token:
-            return int(token, 0)
-        return int(token) if token.lstrip("-+").isdigit() else float(token)
-
-    def take(self, token: str) -> bool:
-        if self.tokens[self.place] != token:
-            return False
-        self.place += 1
-        return True
-
-    def take_any(self, choices: tuple[str, ...]) -> str | None:
-        token = self.tokens[self.place]
-        return token if token in choices and self.take(token) else None
-
-    def expect(self, token: str) -> None:
-        if not self.take(token):
-            self.fail(token)
-
-    def fail(self, wanted: str) -> NoReturn:
-        raise ModelError(
-            f"line {self.line}: expected {wanted}, and found {self.tokens[self.place][:40]!r}"
-        )

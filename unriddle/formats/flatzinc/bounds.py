@@ -1,0 +1,110 @@
+"""Infers bounds for the variables that a file declares as plain `var int`."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from typing import Any
+
+from ...core.domain import Domain
+from ...core.errors import ModelError
+from ...core.expressions import Expr
+from .unknowns import Posted, Unknown, unknowns_in
+
+# What other FlatZinc solvers assume of a variable that nothing bounds.
+ASSUMED_BOUND = 2**31 - 2
+
+
+def infer_bounds(unknowns: list[Unknown], constraints: list[Posted]) -> list[Unknown]:
+    """Give each `var int` bounds that follow from the constraints; failing that, assume some.
+
+    Returns those whose bounds rest on an assumption.
+    """
+    if not (loose := [unknown for unknown in unknowns if unknown.domain is None]):
+        return []
+    watchers: dict[Unknown, list[Posted]] = defaultdict(list)
+    for posted in constraints:
+        for unknown in unknowns_in(posted.args):
+            if unknown.domain is None:
+                watchers[unknown].append(posted)
+
+    def spread(pending: deque[Posted]) -> None:
+        waiting = set(map(id, pending))
+        while pending:
+            waiting.discard(id(posted := pending.popleft()))
+            for changed in _bound_by(posted):
+                pending += (
+                    woken := [each for each in watchers[changed] if id(each) not in waiting]
+                )
+                waiting.update(map(id, woken))
+
+    spread(deque({id(each): each for watching in watchers.values() for each in watching}.values()))
+    results = {id(posted.args[-1]) for posted in constraints if posted.builtin.is_function}
+    loose.sort(key=lambda each: id(each) in results)
+    unbounded = [unknown for unknown in loose if not unknown.bounded]
+    for unknown in loose:
+        if not unknown.bounded:
+            reach = max(
+                ASSUMED_BOUND,
+                *(2 * abs(end) for end in (unknown.lo, unknown.hi, 0) if isinstance(end, int)),
+            )
+            _tighten(unknown, -reach, reach)
+            spread(deque(watchers[unknown]))
+        unknown.restrict(Domain.between(unknown.lo, unknown.hi))
+    return unbounded
+
+
+def _tighten(unknown: Unknown, lo: Any, hi: Any) -> bool:
+    """Only a missing bound is filled in, so that inference takes two steps for each variable."""
+    before = unknown.lo, unknown.hi
+    unknown.lo = unknown.lo if isinstance(unknown.lo, int) else lo
+    unknown.hi = unknown.hi if isinstance(unknown.hi, int) else hi
+    return before != (unknown.lo, unknown.hi)
+
+
+def _bound_by(posted: Posted) -> Iterator[Unknown]:
+    first, last = posted.args[0], posted.args[-1]
+    if relation := posted.builtin.relation:
+        for sign in [1, -1] if relation == "eq" else [1]:
+            yield from _bound_by_sum([(sign * w, term) for w, term in posted.linear() if w])
+    if posted.name == "set_in" and isinstance(first, Unknown) and _tighten(first, last.lo, last.hi):
+        yield first
+    if (
+        "element" in posted.name
+        and isinstance(first, Unknown)
+        and _tighten(first, 1, len(posted.args[1]))
+    ):
+        yield first
+    if posted.builtin.is_function and isinstance(last, Unknown) and not last.bounded:
+        if all(unknown.bounded for unknown in unknowns_in(posted.args[:-1])):
+            try:
+                result = _result_on_stand_ins(posted)
+            except ModelError:  # It is reported, with its line, when the model is built.
+                return
+            if _tighten(last, result.lo, result.hi):
+                yield last
+
+
+def _bound_by_sum(terms: list[tuple[int, Any]]) -> Iterator[Unknown]:
+    ends = [
+        (term.lo if weight > 0 else term.hi) if isinstance(term, Unknown) else term
+        for weight, term in terms
+    ]
+    missing = sum(isinstance(end, float) for end in ends)
+    least = [
+        0 if isinstance(end, float) else weight * end
+        for (weight, _), end in zip(terms, ends, strict=True)
+    ]
+    total = sum(least)
+    for (weight, term), end, own in zip(terms, ends, least, strict=True):
+        if isinstance(term, Unknown) and missing == isinstance(end, float):
+            room = (own - total) // abs(weight)
+            if _tighten(term, *((-math.inf, room) if weight > 0 else (-room, math.inf))):
+                yield term
+
+
+def _result_on_stand_ins(function: Posted) -> Expr:
+    for each in unknowns_in(function.args[:-1]):
+        each.variable = each.declared(0, Domain.between(each.lo, each.hi))
+    return function.result()
