@@ -73,3 +73,10 @@ def test_conditions_on_single_values_follow_a_domain_of_any_width(top):
     model.add(rules(model.int_var("x", 0, top), model.int_var("y", 0, top)))
     expected = {(x, y) for x in range(top + 1) for y in range(top + 1) if all(rules(x, y))}
     assert {(s["x"], s["y"]) for s in u.solutions(model, solver="backtrack")} == expected
+
+
+def test_inequalities_that_contradict_only_once_search_has_chosen_them():
+    model = u.Model()
+    (x, y, z), flag = model.int_array("x", 3, 0, 10**9), model.bool_var("flag")
+    model.add(u.implies(flag, x > y), u.implies(~flag, x > y + z), y > x)
+    assert u.count(model, solver="backtrack", time_limit=30) == 0

@@ -32,6 +32,10 @@ class Rows:
     def ordered(self) -> list[tuple[int, ...]]:
         return sorted(self.allowed)
 
+    @cached_property
+    def columns(self) -> list[Domain]:
+        return [Domain.of(column) for column in zip(*self.allowed, strict=True)]
+
 
 class Table(Constraint, parameters=["rows"]):
     function = "table"

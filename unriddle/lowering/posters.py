@@ -6,6 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
+from ..core.domain import Domain
+
 Use: TypeAlias = Literal["required", "implied", "reified"]
 
 EVERY_USE: tuple[Use, ...] = "required", "implied", "reified"
@@ -24,6 +26,8 @@ class Poster:
     when: Callable[[Any], bool] | None = None
     #: Whether an operand may be a variable plus a constant, and a variable may come twice.
     offsets: bool = False
+    #: The values to which each operand of a required node is narrowed before it is posted.
+    domains: Callable[[Any], list[Domain]] | None = None
 
     def __call__(self, target: Any, primitive: Any) -> Any:
         return self.post(target, primitive)

@@ -165,8 +165,8 @@ class Rewriter:
         return (use == "required" or all_total(node.args)) and poster.accepts(node, use)
 
     def _post_native(self, node: Expr, forms: list[Form], use: Use, literal: int | None) -> None:
-        builder = self.builder
-        if self.posters[type(node)].offsets:
+        builder, poster = self.builder, self.posters[type(node)]
+        if poster.offsets:
             offsets = [form.constant if form.weights else 0 for form in forms]
             for form in forms:
                 lo, hi = builder.bounds(form)
@@ -174,6 +174,10 @@ class Rewriter:
             variables = [builder.variable(Form(f.weights) if f.weights else f) for f in forms]
         else:
             offsets, variables = [0] * len(forms), builder.distinct_variables(forms)
+        if poster.domains is not None and use == "required":
+            for place, allowed in enumerate(poster.domains(node)):
+                shifted = allowed.shifted(-offsets[place]) if offsets[place] else allowed
+                builder.narrow(variables[place], shifted)
         builder.post(Native(node, variables, offsets, use, literal))
 
     def _literal(self, node: Expr, into: int | None) -> int:

@@ -8,8 +8,8 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from ...core.model import CHOICES, SELECTIONS
-from .circuits import Tour
 from .store import Cell, Store, Var
+from .tours import Tour
 
 EQUALS: Final = 0
 AT_MOST: Final = 1

@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
-from typing import final
+from typing import Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from ...constraints.permutations import Circuit, Inverse
+from ...core.domain import Domain
+from ...lowering.flat import Native
+from ...lowering.posters import Poster
+from .network import Network
 from .store import Cell, Propagator, Store, Var
+from .tours import Tour
 
 
 @final
@@ -59,19 +65,6 @@ def post_inverse(store: Store, xs: list[Var], ys: list[Var]) -> bool:
                     return False
     store.add(Linked(xs + ys))
     return True
-
-
-@final
-class Tour:
-    """The paths that fixed successors have formed, each known at its two ends."""
-
-    def __init__(self, successors: list[Var], predecessors: list[Var]) -> None:
-        self.size: i64 = len(successors)
-        self.successors = vec[Var](successors)
-        self.predecessors = vec[Var](predecessors)
-        self.head = vec[Cell]([Cell(node) for node in range(len(successors))])
-        self.tail = vec[Cell]([Cell(node) for node in range(len(successors))])
-        self.joins = Cell(0)
 
 
 @final
@@ -203,3 +196,25 @@ def _has_matching(store: Store, leaving: list[list[int]]) -> bool:
             node = reached_from[free]
             owner[free], choice[node], free = node, free, choice[node]
     return True
+
+
+def _circuit(network: Network, native: Native) -> bool:
+    tour = post_circuit(network.store, network.each(native.variables))
+    if tour is not None:
+        network.tours.append(tour)
+    return tour is not None
+
+
+def _inverse(network: Network, native: Native) -> bool:
+    xs, ys = native.groups()
+    return post_inverse(network.store, network.each(xs), network.each(ys))
+
+
+def _places(node: Circuit | Inverse) -> list[Domain]:
+    return [Domain.between(0, len(node.grouped(node.args)[0]) - 1)] * len(node.args)
+
+
+POSTERS: Final = {
+    Circuit: Poster(_circuit, domains=_places),
+    Inverse: Poster(_inverse, domains=_places),
+}

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from typing import final
+from typing import Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from ...constraints.difference import AllDifferent
+from ...lowering.flat import Native
+from ...lowering.posters import Poster
 from .bits import WORD, population
+from .network import Network
 from .store import Cell, Propagator, Store, Var
 
 
@@ -128,7 +132,8 @@ class Pigeonholes(Propagator):
         """It depends on the domains alone."""
 
 
-def post_distinct(store: Store, variables: list[Var], offsets: list[int]) -> bool:
+def _all_different(network: Network, native: Native) -> bool:
+    store, variables, offsets = network.store, network.each(native.variables), native.offsets
     lo = min([int(var.base) + offsets[i] for i, var in enumerate(variables)])
     end = max([int(var.base + var.span) + offsets[i] for i, var in enumerate(variables)])
     if end - lo > WORD:
@@ -143,3 +148,6 @@ def post_distinct(store: Store, variables: list[Var], offsets: list[int]) -> boo
             store.add(Pigeonholes(variables, distinct))
     terms = {(int(var.index), offsets[i]) for i, var in enumerate(variables)}
     return len(variables) <= end - lo and len(terms) == len(variables)
+
+
+POSTERS: Final = {AllDifferent: Poster(_all_different, offsets=True)}

@@ -9,7 +9,8 @@ from ...lowering.flat import Flat
 from ..protocol import Job
 from .branching import Brancher, RandomSource, RouteBrancher, VariableBrancher
 from .counting import Counter
-from .posting import Network
+from .network import Network
+from .posting import post
 from .search import Search, SearchStatistics
 from .store import Var
 
@@ -24,6 +25,7 @@ class Engine:
         self.rng = RandomSource(job.seed)
         self.network = Network(flat, self._poll)
         self.store = self.network.store
+        self.consistent = post(self.network, flat)
         self.declared = len(job.model.variables)
         self.shown = set(range(self.declared) if job.over is None else job.over)
         self.significance = flat.significance()
@@ -31,7 +33,7 @@ class Engine:
 
     def first(self, assumed: list[tuple[int, int]]) -> list[int] | None:
         """A solution in which each (variable, value) holds. The store is left as it was."""
-        if not self.network.consistent:
+        if not self.consistent:
             return None
         store = self.store
         store.push()
@@ -50,7 +52,7 @@ class Engine:
 
     def solutions(self) -> Iterator[list[int]]:
         """Every solution; or with an objective, each one that improves on the last."""
-        if self.network.consistent:
+        if self.consistent:
             search = self._search(self.store.vars)
             if self.flat.cost is not None:
                 search.minimising(self.store.vars[self.flat.cost])
@@ -61,7 +63,7 @@ class Engine:
         self._report()
 
     def count(self, caching: bool) -> int:
-        if not self.network.consistent:
+        if not self.consistent:
             return 0
         try:
             if caching:

@@ -3,12 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from typing import final
+from typing import Final, final
 
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
+from ...constraints.automata import Regular
+from ...constraints.tables import Table
+from ...core.domain import Domain
+from ...lowering.flat import Native
+from ...lowering.posters import Poster
 from .bits import WORD, bit
+from .network import Network
 from .store import Cell, Propagator, Store, Var
 
 
@@ -223,3 +229,45 @@ def _keep_moved_values(store: Store, layer: _Layer) -> bool:
         consistent = all([v in values or store.remove(var, v) for v in var.values()])
     store.write(layer.size_seen, var.size)
     return consistent
+
+
+def _table(network: Network, native: Native) -> bool:
+    return post_rows(network, native.variables, native.node.rows.ordered)
+
+
+def post_rows(network: Network, columns: list[int], allowed: list[tuple[int, ...]]) -> bool:
+    store, variables = network.store, network.each(columns)
+    domains = [set(network.domains[variable]) for variable in columns]
+    rows: list[tuple[int, ...]] = []
+    for row in allowed:
+        store.spend(10 * len(domains))
+        if all([row[column] in domain for column, domain in enumerate(domains)]):
+            rows.append(row)
+    if not rows:
+        return False
+    for column, var in enumerate(variables):
+        for value in domains[column].difference([row[column] for row in rows]):
+            if not store.remove(var, value):
+                return False
+    store.add(CompactTable(variables, rows))
+    return True
+
+
+def _regular(network: Network, native: Native) -> bool:
+    node = native.node
+    network.store.add(Automaton(network.each(native.variables), node.moves, node.accepting))
+    return True
+
+
+def _columns(node: Table) -> list[Domain]:
+    return node.rows.columns
+
+
+def _letters(node: Regular) -> list[Domain]:
+    return [Domain.of([value for out in node.moves for value in out])] * len(node.args)
+
+
+POSTERS: Final = {
+    Table: Poster(_table, domains=_columns),
+    Regular: Poster(_regular, domains=_letters),
+}

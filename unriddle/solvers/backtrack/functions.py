@@ -8,8 +8,10 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from ...lowering.flat import Extreme, Lookup, Times
 from .bits import bit
 from .linear import equate
+from .network import Network
 from .store import Propagator, Store, Var
 
 _MOST_VALUES_TRIED: Final = 1024
@@ -165,3 +167,24 @@ class ExtremePropagator(Propagator):
 
     def _within(self, store: Store, var: Var, near: i64, far: i64) -> bool:
         return store.between(var, near, far) if self.sign > 0 else store.between(var, -far, -near)
+
+
+def _times(network: Network, times: Times) -> bool:
+    result, x, y = network.each([times.result, times.left, times.right])
+    network.store.add(TimesPropagator(result, x, y))
+    return True
+
+
+def _lookup(network: Network, lookup: Lookup) -> bool:
+    result, index = network.each([lookup.result, lookup.index])
+    network.store.add(LookupPropagator(result, index, network.each(lookup.options)))
+    return True
+
+
+def _extreme(network: Network, extreme: Extreme) -> bool:
+    result, variables = network.vars[extreme.result], network.each(extreme.variables)
+    network.store.add(ExtremePropagator(result, variables, -1 if extreme.least else 1))
+    return True
+
+
+POSTERS: Final = {Times: _times, Lookup: _lookup, Extreme: _extreme}

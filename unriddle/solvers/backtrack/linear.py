@@ -7,11 +7,16 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from ...lowering.differences import Differences
+from ...lowering.flat import Linear
+from .extension import post_rows
+from .network import Network
 from .store import Cell, Propagator, Store, Var
 
 AT_MOST: Final = 0
 EQUAL: Final = 1
 UNEQUAL: Final = 2
+_RELATIONS: Final = {"<=": AT_MOST, "==": EQUAL, "!=": UNEQUAL}
 
 # With this few values left in one of two open variables, an equation tries each of them.
 _FEW_VALUES: Final = 32
@@ -96,6 +101,17 @@ class LinearPropagator(Propagator):
         key.append(total)
         if self.flag is not None:
             key.append(self.flag.lo)
+
+    def state_inequalities(self, differences: Differences) -> None:
+        if self.flag is not None and self.flag.size > 1:
+            return
+        wanted = self.flag is None or self.flag.lo == self.flag_value
+        terms = [(int(term.weight), term.var) for term in self.terms]
+        if self.relation == AT_MOST:
+            _state(differences, terms, self.bound + (0 if wanted else 1), 1 if wanted else -1)
+        elif wanted == (self.relation == EQUAL):
+            _state(differences, terms, self.bound, 1)
+            _state(differences, terms, self.bound, -1)
 
     def _set_aside_fixed(self, store: Store) -> None:
         terms = self.terms
@@ -223,6 +239,12 @@ def _low_end(term: _Term) -> i64:
     return term.var.lo if term.weight > 0 else term.var.hi
 
 
+def _state(differences: Differences, terms: list[tuple[int, Var]], bound: int, sign: int) -> None:
+    """The sum is at most the bound; or with a `sign` of -1, at least the bound."""
+    signed = [(sign * weight, int(var.index), int(var.lo), int(var.hi)) for weight, var in terms]
+    differences.add_inequality(signed, sign * bound)
+
+
 class _Pair(Propagator):
     def __init__(self, x: Var, gap: i64, y: Var) -> None:
         super().__init__([x, y])
@@ -249,6 +271,9 @@ class Precedes(_Pair):
 
     def entailed(self) -> bool:
         return self.x.hi + self.gap <= self.y.lo
+
+    def state_inequalities(self, differences: Differences) -> None:
+        _state(differences, [(1, self.x), (-1, self.y)], -self.gap, 1)
 
 
 @final
@@ -281,6 +306,10 @@ class Shifted(_Pair):
     def propagate(self, store: Store) -> bool:
         return equate(store, self.x, self.gap, self.y)
 
+    def state_inequalities(self, differences: Differences) -> None:
+        for sign in 1, -1:
+            _state(differences, [(1, self.x), (-1, self.y)], -self.gap, sign)
+
 
 def equate(store: Store, x: Var, gap: i64, y: Var) -> bool:
     """One round of pruning for `x + gap == y`."""
@@ -299,3 +328,50 @@ def _follow(store: Store, x: Var, gap: i64, y: Var) -> bool:
                 return False
             value = y.after(value)
     return True
+
+
+def _linear(network: Network, linear: Linear) -> bool:
+    store, variables, weights = network.store, network.each(linear.variables), linear.weights
+    relation, literal = _RELATIONS[linear.relation], linear.literal
+    if literal is not None:
+        flag, wanted = network.flag(literal), int(literal >= 0)
+        store.add(LinearPropagator(variables, weights, relation, linear.bound, flag, wanted))
+    elif rows := _index_arithmetic(network, linear):
+        return post_rows(network, linear.variables, rows)
+    elif len(weights) == 2 and weights[0] * weights[1] == -1:
+        x, y = (variables[0], variables[1]) if weights[0] == 1 else (variables[1], variables[0])
+        if relation == AT_MOST:
+            store.add(Precedes(x, -linear.bound, y))
+        else:
+            store.add(
+                Shifted(x, -linear.bound, y) if relation == EQUAL else Differ(x, -linear.bound, y)
+            )
+    else:
+        store.add(LinearPropagator(variables, weights, relation, linear.bound))
+    return True
+
+
+def _index_arithmetic(network: Network, linear: Linear) -> list[tuple[int, ...]]:
+    """The rows of `index == width * row + column`, whose holes matter as much as its bounds."""
+    if linear.relation != "==" or len(linear.variables) != 3:
+        return []
+    domains, weights = [network.domains[variable] for variable in linear.variables], linear.weights
+    for place, variable in enumerate(linear.variables):
+        first, second = (place + 1) % 3, (place + 2) % 3
+        size = max(domains[first].size * domains[second].size, domains[place].size)
+        if variable in network.indices and abs(weights[place]) == 1 and size <= network.spare_rows:
+            network.spare_rows -= size
+            rows = []
+            for a in domains[first]:
+                for b in domains[second]:
+                    row = [a, a, a]
+                    row[second] = b
+                    row[place] = (
+                        linear.bound - weights[first] * a - weights[second] * b
+                    ) * weights[place]
+                    rows.append(tuple(row))
+            return rows
+    return []
+
+
+POSTERS: Final = {Linear: _linear}

@@ -9,6 +9,9 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from ...core.domain import Domain
+from ...lowering.flat import Clause, Member, Opaque
+from .network import Network
 from .store import Propagator, Store, Var
 
 _MOST_VALUES_TRIED: Final = 4096
@@ -226,3 +229,45 @@ class BlackBox(Propagator):
         store.poll()  # A user's function can take any time.
         truth: object = self.test([value if var is changed else int(var.lo) for var in self.inputs])
         return self.flag_value if truth else 1 - self.flag_value
+
+
+def exclude_vast_gaps(network: Network) -> None:
+    store = network.store
+    for var, domain in zip(network.vars, network.domains, strict=True):
+        if var.size > domain.size:
+            gaps = Domain.between(domain.lo, domain.hi) - domain
+            store.add(InSet(var, domain.intervals, gaps.intervals, store.new_var(1, 1), 1))
+
+
+def _member(network: Network, member: Member) -> bool:
+    var, values = network.vars[member.variable], member.values
+    flag, wanted = network.flag(member.literal), int(member.literal >= 0)
+    if len(values.intervals) == 1 or _is_a_range_of(network.domains[member.variable], values):
+        network.store.add(InRange(var, values.lo, values.hi, flag, wanted))
+    else:
+        outside = Domain.between(var.lo, var.hi) - values
+        network.store.add(InSet(var, values.intervals, outside.intervals, flag, wanted))
+    return True
+
+
+def _clause(network: Network, clause: Clause) -> bool:
+    flags = [network.flag(literal) for literal in clause.literals]
+    wanted = [int(literal >= 0) for literal in clause.literals]
+    if len(flags) == 2:
+        network.store.add(Implication(flags[0], wanted[0], flags[1], wanted[1]))
+    else:
+        network.store.add(ClausePropagator(flags, wanted))
+    return True
+
+
+def _is_a_range_of(domain: Domain, values: Domain) -> bool:
+    return not ((domain & Domain.between(values.lo, values.hi)) - values).size
+
+
+def _opaque(network: Network, box: Opaque) -> bool:
+    inputs, flag = network.each(box.variables), network.flag(box.literal)
+    network.store.add(BlackBox(box.test, inputs, flag, int(box.literal >= 0)))
+    return True
+
+
+POSTERS: Final = {Member: _member, Clause: _clause, Opaque: _opaque}

@@ -11,6 +11,7 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
+from ...lowering.differences import VAST, Differences
 from .bits import WORD, bit, highest, lowest, population, shifted
 from .holes import DENSE_SPAN, Flags, Holes
 
@@ -23,7 +24,6 @@ _MOST_VARIABLES_WEIGHTED: Final = 64
 _WIDEST_WATCHED: Final = 512
 # Bounds can chase each other a step at a time, as in x < y < x. Over a vast range, that is a stall.
 _PATIENCE: Final = 100_000
-_VAST: Final = 1 << 20
 
 
 @final
@@ -107,6 +107,9 @@ class Propagator:
         for var in self.scope:
             if var.size == 1:
                 key.append(var.lo)
+
+    def state_inequalities(self, differences: Differences) -> None:
+        """Add any linear inequalities that it now enforces, for when propagation stalls."""
 
     def wake_on_fix(self, var: Var) -> None:
         var.on_fix = append(var.on_fix, self)
@@ -305,7 +308,14 @@ class Store:
                 self._clear(self.cheap)
                 self._clear(self.costly)
                 self.write(self.stalled, 1)
-                return True
+                return not self._has_negative_cycle()
+
+    def _has_negative_cycle(self) -> bool:
+        differences = Differences()
+        for propagator in self.propagators:
+            if propagator.state != RETIRED:
+                propagator.state_inequalities(differences)
+        return differences.has_negative_cycle()
 
     def spend(self, effort: i64) -> None:
         self.effort += effort
@@ -459,6 +469,6 @@ class Store:
 
 def _has_vast_domain(propagator: Propagator) -> bool:
     for var in propagator.scope:
-        if var.size > _VAST:
+        if var.size > VAST:
             return True
     return False

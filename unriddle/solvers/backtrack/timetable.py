@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from typing import final
+from typing import Final, final
 
+from ...constraints.scheduling import Cumulative
+from ...lowering.flat import Native
+from .network import Network
 from .store import Propagator, Store, Var
 
 
@@ -59,3 +62,12 @@ def _profile(parts: list[tuple[int, int, int]]) -> list[tuple[int, int, int]]:
         if load:
             profile.append((moments[place], moments[place + 1], load))
     return profile
+
+
+def _cumulative(network: Network, native: Native) -> bool:
+    starts, durations, demands = [network.each(group) for group in native.groups()[:3]]
+    network.store.add(Timetable(starts, durations, demands, network.vars[native.variables[-1]]))
+    return True
+
+
+POSTERS: Final = {Cumulative: _cumulative}
