@@ -6,7 +6,7 @@ from .constraints.counting import cardinality, count_of
 from .constraints.difference import all_different, all_equal
 from .constraints.digits import number
 from .constraints.graphs.routes import hamiltonian_cycle, hamiltonian_path, walk
-from .constraints.lexicographic import lex_leq
+from .constraints.lexicographic import lex_leq, lex_less
 from .constraints.logic import all_of, any_of, if_then_else, implies
 from .constraints.ordering import increasing
 from .constraints.permutations import circuit, inverse
@@ -80,6 +80,7 @@ __all__ = [
     "increasing",
     "inverse",
     "lex_leq",
+    "lex_less",
     "map_graph",
     "map_report",
     "maximum",

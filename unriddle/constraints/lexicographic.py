@@ -21,7 +21,7 @@ class LexLeq(Constraint, parameters=[]):
 
     def meaning(self, values: Sequence[int]) -> bool:
         xs, ys = self.grouped(values)
-        return list(xs) <= list(ys)
+        return list(xs) < list(ys) or (list(xs) == list(ys) and self.allows_tie)
 
     def violated(self, values: Sequence[int | None]) -> bool:
         for x, y in zip(*self.grouped(values), strict=False):
@@ -36,9 +36,36 @@ class LexLeq(Constraint, parameters=[]):
         return rest
 
 
+class LexLess(LexLeq, parameters=[]):
+    function = "lex_less"
+
+    @property
+    def allows_tie(self) -> bool:
+        xs, ys = self.grouped(self.args)
+        return len(xs) < len(ys)
+
+
 @examples(
     (([1, 2], [2, 0]), True), (([1], [1, 0]), True), (([1, 0], [1]), False), (([2], [1]), False)
 )
 def lex_leq(xs: Any, ys: Any) -> Expr:
     """`xs <= ys`, as Python compares lists."""
     return LexLeq(as_terms(xs, "lex_leq"), as_terms(ys, "lex_leq"))
+
+
+@examples(
+    (([1, 2], [2, 0]), True), (([1], [1, 0]), True), (([1, 0], [1, 0]), False), (([], []), False)
+)
+def lex_less(xs: Any, ys: Any) -> Expr:
+    """`xs < ys`, as Python compares lists: the first place where they differ decides.
+
+    Args:
+        xs, ys: Lists of terms. If one is the start of the other, the shorter comes first.
+
+    >>> from unriddle import Model, count
+    >>> model = Model()
+    >>> model.add(lex_less(model.int_array("x", 2, 0, 2), [1, 1]))
+    >>> count(model)  # 00, 01, 02 and 10
+    4
+    """
+    return LexLess(as_terms(xs, "lex_less"), as_terms(ys, "lex_less"))
