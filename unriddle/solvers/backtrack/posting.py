@@ -16,6 +16,7 @@ FAMILIES: Final = (
     "distinct",
     "extension",
     "functions",
+    "lexicographic",
     "linear",
     "logic",
     "timetable",
