@@ -9,7 +9,6 @@ To decline a model is never a failure, but a test in which it declines everythin
 from __future__ import annotations
 
 import itertools
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
@@ -21,6 +20,7 @@ import unriddle as u
 
 from .constraints.base import EXAMPLES
 from .core.evaluator import Program
+from .fuzzing.examples import with_terms_replaced
 from .fuzzing.generator import Case
 from .fuzzing.trial import faults
 from .solvers import registry
@@ -123,29 +123,17 @@ def _with_variables(
 ) -> list[Any]:
     places = itertools.count()
 
-    def varied(value: Any) -> Any:
-        if isinstance(value, list):
-            return [varied(each) for each in value]
-        if not isinstance(value, int):
-            return value
+    def varied(value: int) -> Any:
         if (place := next(places)) >= 4 or (layout == "mixed" and place % 2):
             return value
         name = f"x{place % 2 if layout == 'shared' else place}{type(value).__name__}"
         if name in model.named:
             return model[name]
-        return (
-            model.bool_var(name)
-            if isinstance(value, bool)
-            else model.int_var(name, values={-1, value - 1, value, value + 1})
-        )
+        if isinstance(value, bool):
+            return model.bool_var(name)
+        return model.int_var(name, values={-1, value - 1, value, value + 1})
 
-    # Parameters that take terms are the ones annotated Any or Term.
-    kinds = [kind for name, kind in function.__annotations__.items() if name != "return"]
-    kinds += kinds[-1:] * len(arguments)
-    return [
-        varied(each) if re.fullmatch("Any|Term", kind) else each
-        for each, kind in zip(arguments, kinds, strict=False)
-    ]
+    return with_terms_replaced(function, arguments, varied)
 
 
 def _routes(graph: Any) -> Iterator[Expected]:

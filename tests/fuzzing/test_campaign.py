@@ -1,5 +1,9 @@
+import unriddle as u
 from unriddle import Backend
 from unriddle.fuzzing.campaign import fuzz
+from unriddle.fuzzing.examples import EvenSum
+from unriddle.fuzzing.generator import Case
+from unriddle.fuzzing.trial import decomposition_faults
 from unriddle.solvers.exhaustive import Exhaustive
 
 
@@ -29,3 +33,12 @@ def test_a_quick_fuzz_finds_nothing(cli):
     (findings,) = cli("fuzz", "--models", 150, "--seed", 7600, "--workers", 2, "--json").records
     assert (findings["models"], findings["faults"]) == (150, [])
     assert findings["answered"]["backtrack"] == 150
+
+
+def test_an_auxiliary_that_the_operands_do_not_determine_is_found(monkeypatch):
+    def careless(self):
+        return u.Decomposition(sum(self.args, u.auxiliary(0, 0)) % 2 == 0, [u.auxiliary(0, 1) >= 0])
+
+    monkeypatch.setattr(EvenSum, "decompose", careless)
+    found = (fault for seed in range(200) for fault in decomposition_faults(Case(seed).model))
+    assert "can be met in 2 ways" in next(found)

@@ -28,7 +28,7 @@ from .expressions import (
 from .numbers import whole
 from .walks import AUXILIARY, scope, substitute
 
-_MOST_COMBINATIONS_TRIED = 100_000
+_MOST_COMBINATIONS_TRIED = 2_000
 
 
 def auxiliary(lo: int, hi: int) -> Variable:

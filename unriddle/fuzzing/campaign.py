@@ -12,7 +12,7 @@ from ..core.clock import progress_listener
 from ..runtime.processes import Child, hear, supervised
 from ..solvers.protocol import Backend
 from .generator import Case
-from .trial import SECONDS_FOR_A_SMALL_MODEL, faults
+from .trial import SECONDS_FOR_A_SMALL_MODEL, decomposition_faults, faults
 
 
 @dataclass
@@ -67,6 +67,7 @@ def _work(backends: Sequence[Backend], seeds: range) -> Iterator[Findings]:
     findings = Findings()
     for seed in seeds:
         case = Case(seed)
+        findings.faults += [f"seed {seed}: {fault}" for fault in decomposition_faults(case.model)]
         for backend in backends:
             answered: Counter[str] = Counter()
             found = faults(

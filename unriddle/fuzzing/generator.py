@@ -11,8 +11,11 @@ from typing import Any, NamedTuple
 
 import unriddle as u
 
+from ..constraints.base import EXAMPLES
+from ..core.evaluator import Program
 from ..core.expressions import as_term
 from . import meanings
+from .examples import EvenSum, with_terms_replaced
 
 _MOST_CANDIDATES = 400
 _COMPARISONS = [operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge]
@@ -262,6 +265,9 @@ class Case:
             one_of,
             predicate,
             inverse,
+            lambda: self._example(depth),
+            lambda: self._example(depth),
+            lambda: _apply(EvenSum, lambda items: sum(items) % 2 == 0, xs),
             lambda: _apply(u.all_different, meanings.all_different, xs),
             lambda: _apply(u.all_different, meanings.all_different, self.terms(1)),
             lambda: _apply(u.all_equal, meanings.all_equal, xs),
@@ -274,6 +280,22 @@ class Case:
             ),
         ]
         return rng.choice(makers)()
+
+    def _example(self, depth: int) -> Paired:
+        """Any constraint, even one that is not listed above, held to its own `meaning`."""
+        function, arguments, _ = self.rng.choice([e for e in EXAMPLES if isinstance(e[2], bool)])
+        operands: list[Paired] = []
+
+        def draw(value: int) -> Any:
+            operands.append(self.condition(depth) if isinstance(value, bool) else self.term(depth))
+            return operands[-1].expr
+
+        def plain(values: Sequence[int]) -> Any:
+            known = iter([operand.plain(values) for operand in operands])
+            numbers = with_terms_replaced(function, arguments, lambda old: type(old)(next(known)))
+            return Program([function(*numbers)], []).holds([])
+
+        return Paired(function(*with_terms_replaced(function, arguments, draw)), plain)
 
 
 def _apply(build: Callable[..., Any], plain: Callable[..., Any], *operands: Paired) -> Paired:

@@ -2,19 +2,32 @@
 
 from __future__ import annotations
 
+import itertools
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any
 
+from ..core.decomposition import decomposition_fault
 from ..core.errors import Declined
 from ..core.expressions import Variable
 from ..core.model import Model
+from ..core.walks import postorder
 from ..solvers.protocol import Backend
 from ..tasks.count import count
 from ..tasks.solutions import solutions
 from ..tasks.solve import solve
 
 SECONDS_FOR_A_SMALL_MODEL = 30
+_ASSIGNMENTS_FOR_A_DECOMPOSITION = 12
+
+
+def decomposition_faults(model: Model) -> Iterator[str]:
+    """Each decomposition that differs from its meaning, or leaves an auxiliary undetermined."""
+    assignments = list(itertools.product(*(variable.domain for variable in model.variables)))
+    some = assignments[:: 1 + len(assignments) // _ASSIGNMENTS_FOR_A_DECOMPOSITION]
+    for node in postorder(model.conditions):
+        if fault := decomposition_fault(node, model.variables, some):
+            yield fault
 
 
 def faults(
