@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from .errors import ModelError
-from .expressions import Comparison, Condition, Expr, Variable
+from .expressions import Comparison, Expr, Sum, Variable
 from .limits import MAX_TERMS, check_size
 from .snapshots import CallsLater
-from .walks import AUXILIARY
+from .walks import AUXILIARY, identity
 
 
 def admit(
@@ -16,7 +16,7 @@ def admit(
 ) -> int:
     """Check that the nodes under `roots` use only `own` variables, and fit the limit on size.
 
-    `known` has the ids of nodes that were admitted before, which have `terms` operands in all. It
+    `known` identifies the nodes that were admitted before, which have `terms` operands in all. It
     gains the new ones, and `callers` those that hold a user's function. Returns the new total.
     """
     fresh: list[Expr] = []
@@ -26,20 +26,20 @@ def admit(
             node = stack.pop()
             if isinstance(node, Variable):
                 check_owned(node, own)
-            elif node.args and id(node) not in known:
-                known.add(id(node))
+            elif node.args and (key := identity(node)) not in known:
+                known.add(key)
                 fresh.append(node)
-                stack.extend(node.args)
+                for arg in node.args:
+                    stack.append(arg)
                 terms += len(node.args)
         if terms > MAX_TERMS:
             check_size(terms=terms)
     except BaseException:
-        known.difference_update([id(each) for each in fresh])
+        known.difference_update([identity(each) for each in fresh])
         raise
     for node in fresh:
-        if isinstance(node, Condition) and not isinstance(node, Comparison):
-            if isinstance(node, CallsLater):
-                callers.append(node)
+        if not isinstance(node, (Comparison, Sum)) and isinstance(node, CallsLater):
+            callers.append(node)
     return terms
 
 

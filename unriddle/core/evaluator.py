@@ -12,9 +12,10 @@ from typing import Any, cast, final
 from .clock import Clock
 from .domain import Domain
 from .expressions import Comparison, Condition, Constant, Expr, IfThenElse, Sum, Variable
+from .garbage import collector_paused
 from .model import Model
 from .numbers import spelt
-from .walks import MOST_RECURSION, postorder
+from .walks import MOST_RECURSION, identity, postorder
 
 
 class _Step:
@@ -94,7 +95,7 @@ class Program:
         self.results: list[int] = []
         # Each root gets the steps that it is the first to need, so that `holds` can stop early.
         self.ends: list[int] = []
-        placed = {id(v): slot for slot, v in enumerate(self.variables) if v.index != slot}
+        placed = {identity(v): slot for slot, v in enumerate(self.variables) if v.index != slot}
         for root in roots:
             self.results.append(self._lay_out(root, placed, 0))
             self.ends.append(len(self.steps))
@@ -103,19 +104,20 @@ class Program:
 
     def _lay_out(self, node: Expr, placed: dict[int, int], depth: int) -> int:
         """The node's slot, once there are steps to fill it."""
-        if isinstance(node, Constant):
-            self.slots.append(node.lo)
-            return len(self.slots) - 1
-        if isinstance(node, Variable):
-            if 0 <= node.index < len(self.variables) and self.variables[node.index] is node:
-                return node.index
-        if (slot := placed.get(id(node))) is not None:
+        if not node.args:
+            if isinstance(node, Variable):
+                if 0 <= node.index < len(self.variables) and self.variables[node.index] is node:
+                    return node.index
+            elif isinstance(node, Constant):
+                self.slots.append(node.lo)
+                return len(self.slots) - 1
+        if (slot := placed.get(key := identity(node))) is not None:
             return slot
         if depth == MOST_RECURSION:
             for inner in postorder(node.args, partial(_unplaced, placed)):
                 self._lay_out(inner, placed, depth + 1)
         operands = [self._lay_out(arg, placed, depth + 1) for arg in node.args]
-        placed[id(node)] = slot = len(self.slots)
+        placed[key] = slot = len(self.slots)
         self.slots.append(0)
         self.steps.append(_step(node, slot, operands))
         return slot
@@ -150,7 +152,7 @@ class Program:
 
 
 def _unplaced(placed: dict[int, int], node: Expr) -> Sequence[Expr]:
-    return () if id(node) in placed else node.args
+    return () if identity(node) in placed else node.args
 
 
 @final
@@ -159,7 +161,8 @@ class SolutionChecker:
 
     def __init__(self, model: Model, clock: Clock | None = None) -> None:
         self.model = model
-        self.rules = Program(model.conditions, model.variables, clock)
+        with collector_paused():
+            self.rules = Program(model.conditions, model.variables, clock)
         self.goal = None if model.objective is None else Program([model.objective], model.variables)
         self.lows = [variable.lo for variable in model.variables]
         self.highs = [variable.hi for variable in model.variables]

@@ -13,6 +13,7 @@ from .arrays import Array, as_terms, flattened
 from .domain import BOOLEAN, Domain
 from .errors import ModelError, NoSuchName, suggestion
 from .expressions import BoolVariable, Constant, Expr, Term, Variable, as_condition, as_term
+from .garbage import collector_paused
 from .iterables import items_of
 from .limits import MAX_TERMS, check_size
 from .numbers import whole
@@ -131,8 +132,9 @@ class Model:
         """
         if label is not None and not isinstance(label, str):
             raise ModelError(f"a label is text: write label={str(label)!r}")
-        conditions = [as_condition(item, "add") for item in flattened(constraints)]
-        self._admit(conditions)
+        with collector_paused():
+            conditions = [as_condition(item, "add") for item in flattened(constraints)]
+            self._admit(conditions)
         caller = sys._getframe(1)
         while caller.f_back and caller.f_globals.get("__name__", "").startswith(_CONSTRAINTS):
             caller = caller.f_back

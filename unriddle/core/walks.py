@@ -13,6 +13,11 @@ AUXILIARY: Final = -1
 MOST_RECURSION: Final = 25
 
 
+def identity(node: Expr) -> int:
+    """Like `id`, but without the low bits, which are always 0 and so crowd a large hash table."""
+    return id(node) >> 4
+
+
 def postorder(
     roots: Iterable[Expr], children: Callable[[Expr], Sequence[Expr]] | None = None
 ) -> list[Expr]:
@@ -26,8 +31,8 @@ def postorder(
         node = nodes.pop()
         if finishing.pop():
             order.append(node)
-        elif id(node) not in seen:
-            seen.add(id(node))
+        elif identity(node) not in seen:
+            seen.add(identity(node))
             below = node.args if children is None else tuple(children(node))
             if not below:
                 order.append(node)

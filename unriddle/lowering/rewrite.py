@@ -40,7 +40,7 @@ from ..core.expressions import (
     all_total,
 )
 from ..core.shapes import Shapes
-from ..core.walks import MOST_RECURSION, linear_form, postorder, scope
+from ..core.walks import MOST_RECURSION, identity, linear_form, postorder, scope
 from . import arithmetic
 from .black_boxes import tabulate
 from .builder import Builder
@@ -354,7 +354,7 @@ class Rewriter:
 
     def _key(self, node: Expr) -> int:
         """Nodes of one shape are lowered once. For the basic ones, the builder sees to that."""
-        return id(node) if _is_basic(node) else ~self.shapes.number(node)
+        return identity(node) if _is_basic(node) else ~self.shapes.number(node)
 
     def _step(self) -> None:
         self.steps += 1
