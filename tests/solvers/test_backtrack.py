@@ -80,3 +80,16 @@ def test_inequalities_that_contradict_only_once_search_has_chosen_them():
     (x, y, z), flag = model.int_array("x", 3, 0, 10**9), model.bool_var("flag")
     model.add(u.implies(flag, x > y), u.implies(~flag, x > y + z), y > x)
     assert u.count(model, solver="backtrack", time_limit=30) == 0
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_no_overlap_of_too_many_tasks_to_pair_up(seed):
+    rng, model = random.Random(seed), u.Model()
+    busy = rng.sample(range(12), 4) + list(range(20, 320))
+    x, y = model.int_array("x", 2, 0, 11)
+    model.add(u.no_overlap([x, y, *busy], [2, 1] + [1] * len(busy)))
+    free = set(range(20)) - set(busy)
+    expected = sum(
+        {a, a + 1, b} <= free and b - a not in (0, 1) for a in range(12) for b in range(12)
+    )
+    assert u.count(model, solver="backtrack") == expected

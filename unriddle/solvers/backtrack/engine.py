@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...core.errors import LimitReached
+from ...core.events import Bound, Statistic
 from ...lowering.flat import Flat
 from ..protocol import Job
 from .branching import Brancher, RandomSource, RouteBrancher, VariableBrancher
@@ -55,6 +56,7 @@ class Engine:
         if self.consistent:
             search = self._search(self.store.vars)
             if self.flat.cost is not None:
+                self.job.report(Bound(int(self.store.vars[self.flat.cost].lo)))
                 search.minimising(self.store.vars[self.flat.cost])
                 if not self.phases:
                     search.restarting()
@@ -104,7 +106,7 @@ class Engine:
         return [int(variables[index].lo) for index in range(self.declared)]
 
     def _report(self) -> None:
-        self.job.stats["nodes"] = int(self.statistics.nodes)
+        self.job.report(Statistic("nodes", int(self.statistics.nodes)))
 
     def _poll(self) -> None:
         self.job.clock.tick(f"{int(self.statistics.nodes):,} nodes")

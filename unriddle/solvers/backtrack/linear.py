@@ -277,6 +277,39 @@ class Precedes(_Pair):
 
 
 @final
+class ReifiedPrecedes(Propagator):
+    """`flag == flag_value` exactly when `x + gap <= y`, as in a choice of order for two tasks."""
+
+    def __init__(self, x: Var, gap: i64, y: Var, flag: Var, flag_value: i64) -> None:
+        super().__init__([x, y, flag])
+        self.x, self.gap, self.y = x, gap, y
+        self.flag, self.flag_value = flag, flag_value
+        self.idempotent = True
+        self.wake_on_fix(flag)
+        self.wake_on_bounds(x)
+        self.wake_on_bounds(y)
+
+    def propagate(self, store: Store) -> bool:
+        x, gap, y = self.x, self.gap, self.y
+        if self.flag.size == 1:
+            if self.flag.lo != self.flag_value:
+                x, gap, y = y, 1 - gap, x
+            if not (store.at_most(x, y.hi - gap) and store.at_least(y, x.lo + gap)):
+                return False
+            return x.hi + gap > y.lo or store.retire(self)
+        if x.hi + gap <= y.lo:
+            return store.retire(self) and store.fix(self.flag, self.flag_value)
+        if x.lo + gap > y.hi:
+            return store.retire(self) and store.fix(self.flag, 1 - self.flag_value)
+        return True
+
+    def state_inequalities(self, differences: Differences) -> None:
+        if self.flag.size == 1:
+            holds, terms = self.flag.lo == self.flag_value, [(1, self.x), (-1, self.y)]
+            _state(differences, terms, -self.gap if holds else 1 - self.gap, 1 if holds else -1)
+
+
+@final
 class Differ(_Pair):
     """`x + gap != y`."""
 
@@ -333,19 +366,22 @@ def _follow(store: Store, x: Var, gap: i64, y: Var) -> bool:
 def _linear(network: Network, linear: Linear) -> bool:
     store, variables, weights = network.store, network.each(linear.variables), linear.weights
     relation, literal = _RELATIONS[linear.relation], linear.literal
+    is_difference = len(weights) == 2 and weights[0] * weights[1] == -1
+    x, y = (variables[0], variables[-1]) if weights[0] == 1 else (variables[-1], variables[0])
     if literal is not None:
         flag, wanted = network.flag(literal), int(literal >= 0)
-        store.add(LinearPropagator(variables, weights, relation, linear.bound, flag, wanted))
+        if is_difference and relation == AT_MOST:
+            store.add(ReifiedPrecedes(x, -linear.bound, y, flag, wanted))
+        else:
+            store.add(LinearPropagator(variables, weights, relation, linear.bound, flag, wanted))
+    elif is_difference and relation == AT_MOST:
+        store.add(Precedes(x, -linear.bound, y))
+    elif is_difference and relation == EQUAL:
+        store.add(Shifted(x, -linear.bound, y))
+    elif is_difference:
+        store.add(Differ(x, -linear.bound, y))
     elif rows := _index_arithmetic(network, linear):
         return post_rows(network, linear.variables, rows)
-    elif len(weights) == 2 and weights[0] * weights[1] == -1:
-        x, y = (variables[0], variables[1]) if weights[0] == 1 else (variables[1], variables[0])
-        if relation == AT_MOST:
-            store.add(Precedes(x, -linear.bound, y))
-        else:
-            store.add(
-                Shifted(x, -linear.bound, y) if relation == EQUAL else Differ(x, -linear.bound, y)
-            )
     else:
         store.add(LinearPropagator(variables, weights, relation, linear.bound))
     return True

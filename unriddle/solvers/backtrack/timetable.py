@@ -4,10 +4,14 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from ...constraints.scheduling import Cumulative
+from ...constraints.scheduling import Cumulative, NoOverlap
 from ...lowering.flat import Native
+from ...lowering.posters import Poster
 from .network import Network
 from .store import Propagator, Store, Var
+
+# A choice of order for each pair of tasks prunes more, but there are too many pairs past this.
+_MOST_TASKS_IN_PAIRS: Final = 300
 
 
 @final
@@ -29,16 +33,18 @@ class Timetable(Propagator):
         profile = _profile(sure)
         if not store.at_least(self.capacity, max([0] + [load for _, _, load in profile])):
             return False
-        store.spend(len(profile) * len(sure))
+        crowded: dict[int, list[tuple[int, int]]] = {}
         for place, (start, duration, _) in enumerate(self.tasks):
             begins, ends, need = sure[place]
             if start.size == 1 or duration.lo == 0:
                 continue
-            full = [
-                (lo, hi)
-                for lo, hi, load in profile
-                if load + need > self.capacity.hi and not (begins <= lo and hi <= ends)
-            ]
+            if need not in crowded:
+                store.spend(len(profile))
+                crowded[need] = _overloaded(profile, self.capacity.hi - need)
+            full = crowded[need]
+            store.spend(len(full))
+            if begins < ends:  # Its own sure part is in the load already.
+                full = [part for lo, hi in full for part in _outside(lo, hi, begins, ends)]
             for lo, hi in full:
                 if lo - duration.lo < start.lo < hi and not store.at_least(start, hi):
                     return False
@@ -64,10 +70,35 @@ def _profile(parts: list[tuple[int, int, int]]) -> list[tuple[int, int, int]]:
     return profile
 
 
+def _overloaded(profile: list[tuple[int, int, int]], most: int) -> list[tuple[int, int]]:
+    """(from, until) for each longest stretch whose load is above `most`."""
+    stretches: list[tuple[int, int]] = []
+    for lo, hi, load in profile:
+        if load > most:
+            joined = bool(stretches) and stretches[-1][1] == lo
+            stretches.append((stretches.pop()[0] if joined else lo, hi))
+    return stretches
+
+
+def _outside(lo: int, hi: int, begins: int, ends: int) -> list[tuple[int, int]]:
+    return [(a, b) for a, b in [(lo, min(hi, begins)), (max(lo, ends), hi)] if a < b]
+
+
 def _cumulative(network: Network, native: Native) -> bool:
     starts, durations, demands = [network.each(group) for group in native.groups()[:3]]
     network.store.add(Timetable(starts, durations, demands, network.vars[native.variables[-1]]))
     return True
 
 
-POSTERS: Final = {Cumulative: _cumulative}
+def _no_overlap(network: Network, native: Native) -> bool:
+    starts, durations = [network.each(group) for group in native.groups()]
+    one = network.store.new_var(1, 1)
+    network.store.add(Timetable(starts, durations, [one] * len(starts), one))
+    return True
+
+
+def _has_many_tasks(node: NoOverlap) -> bool:
+    return len(node.args) > 2 * _MOST_TASKS_IN_PAIRS
+
+
+POSTERS: Final = {Cumulative: _cumulative, NoOverlap: Poster(_no_overlap, when=_has_many_tasks)}
