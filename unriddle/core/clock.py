@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import math
-import signal
-import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
+from .alarms import Alarm
 from .errors import LimitReached, ModelError
 
 T = TypeVar("T")
 
 progress_listener: ContextVar[Callable[[str], None] | None] = ContextVar("listener", default=None)
+#: The command line sets this, so that Ctrl-C ends a search as a limit does, with what it has found.
+ctrl_c_is_a_stop: ContextVar[bool] = ContextVar("ctrl_c_is_a_stop", default=False)
+
+#: The seconds that work has, after its deadline, to notice that and stop by itself.
+GRACE = 0.2
 
 
 class Clock:
@@ -39,8 +42,8 @@ class Clock:
         """Raise LimitReached if time is up. `progress` is shown to whoever is watching."""
         if time.monotonic() >= self.deadline:
             raise LimitReached
-        if progress and (listener := progress_listener.get()):
-            listener(progress)
+        if progress:
+            show_progress(progress)
 
     def ticking(self, items: Iterable[T]) -> Iterator[T]:
         """The items, with a look at the time every so often."""
@@ -49,27 +52,15 @@ class Clock:
                 self.tick()
             yield item
 
-    @contextmanager
-    def interrupting(self, grace: float = 0.0) -> Iterator[None]:
-        """Holds a user's own code, which never ticks, to the limit. It takes a Unix main thread."""
-        usable = (
-            hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
-        )
-        if not usable or self.remaining > 1e8 or signal.getitimer(signal.ITIMER_REAL)[0]:
-            yield
-            return
-
-        def ring(*_: object) -> None:
-            raise LimitReached
-
-        previous = signal.signal(signal.SIGALRM, ring)
-        try:
-            signal.setitimer(signal.ITIMER_REAL, self.remaining + grace + 1e-4)
-            yield
-        finally:
-            signal.setitimer(signal.ITIMER_REAL, 0)
-            signal.signal(signal.SIGALRM, previous)
+    def interrupting(self, grace: float = 0.0) -> Alarm:
+        """A `with` block that holds code to the limit even if it never ticks."""
+        return Alarm(self.deadline + grace)
 
     def within(self, seconds: float) -> Clock:
         """A clock that runs out after `seconds`, or with this one."""
         return Clock(min(seconds, self.remaining))
+
+
+def show_progress(text: str) -> None:
+    if listener := progress_listener.get():
+        listener(text)

@@ -9,6 +9,9 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+TIME_IS_UP = "the time limit was reached"
+INTERRUPTED = "interrupted"
+
 
 class UnriddleError(Exception):
     """The base of every error that Unriddle raises on purpose."""
@@ -55,7 +58,7 @@ class LimitReached(UnriddleError):
     them, if they were being listed.
     """
 
-    def __init__(self, reason: str = "the time limit was reached", found: int = 0) -> None:
+    def __init__(self, reason: str = TIME_IS_UP, found: int = 0) -> None:
         super().__init__(reason)
         self.found = found
         self.solutions: list[Any] = []

@@ -14,6 +14,7 @@ from typing import NamedTuple, TypeVar
 from ..core.clock import Clock
 from ..core.errors import Declined, LimitReached
 from ..core.evaluator import Program
+from ..core.events import Statistic
 from ..core.model import Model
 from . import registry
 from .protocol import Assumptions, Backend, Job, Oracle, Values
@@ -36,6 +37,7 @@ class Auto(Backend):
     summary = "Picks one of the others"
     projects = True
     counts_without_listing = True
+    delegates = True
 
     def abstains(self, model: Model) -> str:
         return "it would only repeat another"
@@ -76,6 +78,14 @@ class Auto(Backend):
             and not registry.specialists(job.model)
             and registry.backend("frontier").suits(job)
         )
+
+    def for_pieces(self, job: Job, task: str) -> Backend | None:
+        """A specialist takes only the whole, and a piece would cost `frontier` nearly as much."""
+        if any(task in each.tasks for each in registry.specialists(job.model)):
+            return None
+        if task == "count" and registry.backend("frontier").suits(job):
+            return None
+        return registry.backend("backtrack")
 
     def solutions(self, job: Job) -> Iterator[Values]:
         def begin(backend: Backend, part: Job) -> tuple[Values | None, Iterator[Values]]:
@@ -160,7 +170,7 @@ def _turns(
             failures.append(stop)
 
         share = seconds if seconds == math.inf else min(seconds, job.clock.remaining / 2)
-        job.stats["solver"] = backend.label
+        job.report(Statistic("solver", backend.label))
         yield backend, replace(job, clock=job.clock.within(share)), forgive
     raise failures[-1]
 

@@ -14,10 +14,10 @@ from collections.abc import Generator, Iterator, Mapping
 from pathlib import Path
 from typing import IO, Any
 
-import psutil
-
 from ..core.errors import Declined, LimitReached, ModelError, UnriddleError
+from ..core.events import Statistic
 from ..formats.flatzinc.writer import GECODE_LARGEST, write_flatzinc
+from ..runtime.processes import kill_family
 from .protocol import Backend, Job, Values
 
 _LEVELS = "", "bounds", "domain"
@@ -32,6 +32,7 @@ class Gecode(Backend):
 
     name = "gecode"
     summary = "Gecode, or any other FlatZinc program"
+    follows_search = True
     defaults = {"program": "fzn-gecode", "largest": GECODE_LARGEST, "level": ""}  # noqa: RUF012
 
     def check_options(self, options: Mapping[str, Any]) -> None:
@@ -87,7 +88,7 @@ class Gecode(Backend):
                     for block in blocks:
                         yield _values(block, outputs, len(job.model.variables))
             if nodes := re.search(r"nodes=(\d+)", rest):
-                job.stats["nodes"] = int(nodes[1])
+                job.report(Statistic("nodes", int(nodes[1])))
             # Only these markers say that the search was complete: the exit code does not.
             if re.search("^={5}(UNSATISFIABLE)?={5}$", rest, re.MULTILINE):
                 return
@@ -123,14 +124,8 @@ def _output(command: list[str], errors: IO[bytes], job: Job) -> Generator[str, N
         chunks.put(b"")
 
     def end() -> None:
-        with contextlib.suppress(psutil.Error):
-            for child in (
-                psutil.Process(process.pid).children(recursive=True)
-                if process.poll() is None
-                else ()
-            ):
-                child.kill()
-        process.kill()
+        if process.poll() is None:
+            kill_family(process.pid)
         process.wait()
         while not chunks.empty():  # So that the pump is not left waiting for room.
             chunks.get()

@@ -12,6 +12,7 @@ from typing import Any, ClassVar, TypeAlias
 from ..core.clock import Clock
 from ..core.errors import Declined, LimitReached, ModelError, WrongAnswer, suggestion
 from ..core.evaluator import Program
+from ..core.events import Bound, Event, Statistic
 from ..core.model import Model
 
 Values: TypeAlias = Sequence[int]
@@ -25,10 +26,21 @@ _MOST_VALUES_SAMPLED_FROM = 20_000_000
 
 @dataclass
 class Job:
-    """One question to a back end.
+    """One question to a back end, which calls `clock.tick()` often and may `report` progress.
 
-    `over` lists the indices of the variables to project on. A back end calls `clock.tick()`
-    often, and may leave figures such as `nodes` in `stats`.
+    Args:
+        model: The model to solve.
+        clock: Its `tick()` raises LimitReached when time is up.
+        over: The indices of the variables to project on, for a back end that `projects`.
+        seed: For any random choices.
+        workers: How many threads the back end may use.
+        stats: The figures reported so far, by name.
+        listener: It is given each event that is reported.
+
+    >>> from unriddle import Statistic
+    >>> job = Job(Model(), listener=print)
+    >>> job.report(Statistic("nodes", 0))
+    Statistic(name='nodes', value=0)
     """
 
     model: Model
@@ -37,10 +49,19 @@ class Job:
     seed: int = 0
     workers: int = 1
     stats: dict[str, Any] = field(default_factory=dict)
+    listener: Callable[[Event], None] | None = field(default=None, kw_only=True)
+
+    def report(self, event: Event) -> None:
+        """Tell the caller of a solution (Found), a Bound or a Statistic."""
+        if isinstance(event, Statistic):
+            self.stats[event.name] = event.value
+        if self.listener:
+            self.listener(event)
 
     def translated(self) -> None:
         """Note that translation is over and search begins, for `compare`."""
-        self.stats.setdefault("translation", self.clock.elapsed)
+        if "translation" not in self.stats:
+            self.report(Statistic("translation", self.clock.elapsed))
 
     def about(self, model: Model) -> Job:
         return replace(self, model=model)
@@ -65,6 +86,12 @@ class Backend:
     counts_first: bool = False
     #: Whether it can prove that there is no solution. `check` runs only those that can, unasked.
     complete: ClassVar[bool] = True
+    #: Whether it only hands the work to others, so that `check` and `fuzz` gain nothing from it.
+    delegates: ClassVar[bool] = False
+    #: Whether it follows a model's stated search, and whether it is quick to read a large model.
+    #: When cores are scarce, `check` favours those that are likeliest to finish.
+    follows_search: ClassVar[bool] = False
+    suits_large_models: ClassVar[bool] = False
     #: The module that it needs, and how to get that.
     requires: ClassVar[tuple[str, str] | None] = None
     #: Its options, with their default values.
@@ -118,6 +145,10 @@ class Backend:
         """
         return False
 
+    def for_pieces(self, job: Job, task: str) -> Backend | None:
+        """Who is to count or list each piece of the job; None if splitting it would not help."""
+        return None if self.counts_first else self
+
     def require(self, task: str) -> None:
         """Decline unless it can do this task on this machine."""
         if reason := self.unavailable():
@@ -149,7 +180,7 @@ class Backend:
         """Solutions of a model with an objective, the last of which is optimal."""
         model, cost = job.model, job.model.cost
         assert cost is not None
-        return descend(model, lambda most: self.solve(job.about(model.restricted(cost <= most))))
+        return descend(job, lambda most: self.solve(job.about(model.restricted(cost <= most))))
 
     def attempts(self, job: Job) -> Iterator[Attempt]:
         """Independent runs, for `trials`. They end early only if all would be alike."""
@@ -189,11 +220,11 @@ class Backend:
         return [rng.choice(everything) for _ in range(k if everything else 0)]
 
 
-def descend(model: Model, solve_within: Callable[[int], Values | None]) -> Iterator[Values]:
+def descend(job: Job, solve_within: Callable[[int], Values | None]) -> Iterator[Values]:
     """Ask for ever larger gains and then bisect, so that a wide cost takes few rounds."""
-    cost = model.cost
+    cost = job.model.cost
     assert cost is not None
-    measure = Program([cost], model.variables)
+    measure = Program([cost], job.model.variables)
     best, floor, stride = None, cost.lo, 1
     while best is None or floor < best:
         target = cost.hi if best is None else max(best - stride, (floor + best - 1) // 2)
@@ -202,6 +233,7 @@ def descend(model: Model, solve_within: Callable[[int], Values | None]) -> Itera
             return
         if values is None:
             floor, stride = target + 1, 1
+            job.report(Bound(floor))
         else:
             yield values
             best, stride = measure.evaluate(values)[0], stride * 2

@@ -16,6 +16,11 @@ Solver: TypeAlias = "str | Backend | type[Backend]"
 
 PLUGIN_GROUP = "unriddle.solvers"
 
+DEFAULT = "auto"
+DEFAULT_HEURISTIC = "random"
+#: It follows a stated search with random choices, and gives a seed the same solution anywhere.
+SEEDED_SEARCH = "backtrack"
+
 _BUILT_IN = {
     "auto": "auto:Auto",
     "cpsat": "cpsat:CpSat",

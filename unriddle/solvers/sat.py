@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from importlib import metadata
 
+from ..core.events import Statistic
 from ..formats.cnf.encoding import Encoding
 from .protocol import Assumptions, Backend, Job, Oracle, Values, descend
 
@@ -35,7 +36,7 @@ class Sat(Backend):
     def improve(self, job: Job) -> Iterator[Values]:
         with closing(_Session(job)) as session:
             if (cost := session.encoding.cost) is not None:
-                yield from descend(job.model, lambda most: session.solve([cost.at_most(most)]))
+                yield from descend(job, lambda most: session.solve([cost.at_most(most)]))
 
     def incremental(self, job: Job) -> Oracle:
         session = _Session(job)
@@ -76,7 +77,7 @@ class _Session:
                 max(_PROPAGATIONS_IN_A_SLICE, 2 * self.encoding.gates.variables)
             )
             satisfiable = self.solver.solve_limited(assumptions, expect_interrupt=True)
-        self.job.stats["nodes"] = self.solver.accum_stats()["decisions"]
+        self.job.report(Statistic("nodes", self.solver.accum_stats()["decisions"]))
         if not satisfiable:
             return None
         model = self.solver.get_model()

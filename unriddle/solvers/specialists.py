@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from typing import Any, Literal, TypeVar
 
+from ..core.alarms import can_use_signals
 from ..core.arrays import Array, flattened
+from ..core.clock import Clock
 from ..core.errors import Declined, ModelError, WrongAnswer
 from ..core.evaluator import Program
 from ..core.model import Model
@@ -22,7 +25,6 @@ _TASKS = {
     "solve": {"solve", "optimise"},
     "count": {"count"},
 }
-_END = object()
 
 
 def specialist(
@@ -68,6 +70,9 @@ class Specialist(Backend):
             return None if origin.unaltered(model) else altered
         return f"it takes only the puzzle {self.puzzle.name}, unaltered"
 
+    def for_pieces(self, job: Job, task: str) -> None:
+        return None
+
     def ranges_over_optima(self, job: Job, task: str) -> bool:
         return True
 
@@ -82,14 +87,12 @@ class Specialist(Backend):
     def _listed(self, job: Job) -> Iterator[Values]:
         if "list" not in self.functions:
             raise Declined("it does not list solutions")
-        answers = self._call("list", job)
-        remaining = iter([answers] if isinstance(answers, Mapping) else answers or ())
-        while True:
-            with job.clock.interrupting():
-                answer = next(remaining, _END)
-            if answer is _END:
-                return
+        for answer in _within_limit(partial(self._answers, job), job.clock):
             yield self._values(job.model, answer)
+
+    def _answers(self, job: Job) -> Iterable[Any]:
+        answers = self._called("list", job)
+        return [answers] if isinstance(answers, Mapping) else answers or ()
 
     def solve(self, job: Job) -> Values | None:
         if "solve" not in self.functions:
@@ -107,10 +110,13 @@ class Specialist(Backend):
         return whole(self._call("count", job), f"the count from {self.name}")
 
     def _call(self, task: str, job: Job) -> Any:
+        (answer,) = _within_limit(lambda: [self._called(task, job)], job.clock)
+        return answer
+
+    def _called(self, task: str, job: Job) -> Any:
         if (reason := self.abstains(job.model)) or not job.model.origin:
             raise Declined(str(reason))
-        with job.clock.interrupting():
-            return call_hook(self.functions[task], job.model.origin.arguments)
+        return call_hook(self.functions[task], job.model.origin.arguments)
 
     def _values(self, model: Model, answer: Any) -> Values:
         if not isinstance(answer, Mapping) or set(answer) != set(model.named):
@@ -127,3 +133,14 @@ class Specialist(Backend):
                 )
             values += part
         return values
+
+
+def _within_limit(generate: Callable[[], Iterable[Any]], clock: Clock) -> Iterator[Any]:
+    """A user's algorithm never ticks. Only a signal could wake it if it sleeps or waits."""
+    if can_use_signals():
+        with clock.interrupting():
+            yield from generate()
+    else:
+        from ..runtime.threads import in_a_thread
+
+        yield from in_a_thread(generate, clock)

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...core.errors import Declined, ModelError, suggestion
+from ...core.garbage import collector_paused
 from ...core.model import SELECTIONS
 from ...lowering import lower
 from ..protocol import Backend, Job, Oracle, Values, build_of
@@ -28,6 +29,7 @@ class Backtrack(Backend):
     summary = "Our propagation engine"
     projects = True
     counts_without_listing = True
+    follows_search = suits_large_models = True
     defaults = {"select": "dom_w_deg", "cache": True, "free_search": False}  # noqa: RUF012
 
     def check_options(self, options: Mapping[str, Any]) -> None:
@@ -63,7 +65,8 @@ class Backtrack(Backend):
             flat, engine = lower(job.model, POSTERS, job.clock, LARGEST), Engine
         except Declined:
             flat, engine = lower(job.model, POSTERS, job.clock), interpreted_engine()
-        return engine(job, flat, self.option("select"), not self.option("free_search"))
+        with collector_paused():
+            return engine(job, flat, self.option("select"), not self.option("free_search"))
 
 
 @functools.cache

@@ -18,6 +18,7 @@ from ...core.clock import Clock
 from ...core.domain import Domain
 from ...core.expressions import Comparison, Expr, Or, Remainder, Variable
 from ...core.walks import postorder, scope
+from ...runtime.threads import in_a_thread
 from .folds import linear_parts
 from .problem import Cycle, Item, Part
 
@@ -167,7 +168,7 @@ def _proposals(links: list[Link], count: int, clock: Clock) -> Iterator[list[int
     if all(len(link.variables) == count for link in links):
         return
     yield None
-    for order in chain([_by_breadth(links, count)], _by_coordinates(links, count)):
+    for order in chain([_by_breadth(links, count)], _by_coordinates(links, count, clock)):
         clock.tick()
         rank = {variable: position for position, variable in enumerate(order)}
         ranked = [Link(sorted(link.variables, key=rank.__getitem__)) for link in links]
@@ -197,7 +198,7 @@ def _by_breadth(links: list[Link], count: int) -> list[int]:
     return [node for node in nx.utils.cuthill_mckee_ordering(graph) if node < count]
 
 
-def _by_coordinates(links: list[Link], count: int) -> Iterator[list[int]]:
+def _by_coordinates(links: list[Link], count: int, clock: Clock) -> Iterator[list[int]]:
     """Lay the variables out in a plane by the graph's spectrum, and sweep it at many angles.
 
     The two best eigenvectors of a square board are any two at right angles, hence the angles.
@@ -207,9 +208,10 @@ def _by_coordinates(links: list[Link], count: int) -> Iterator[list[int]]:
     import numpy as np
 
     closeness = np.zeros((count, count))
-    for group in _groups(links):
+    for group in clock.ticking(_groups(links)):
         closeness[np.ix_(group, group)] += 1 / len(group)
-    vectors = np.linalg.eigh(np.diag(closeness.sum(axis=1)) - closeness)[1]
+    laplacian = np.diag(closeness.sum(axis=1)) - closeness
+    (vectors,) = in_a_thread(lambda: [np.linalg.eigh(laplacian)[1]], clock)
     for direction in range(_DIRECTIONS):
         angle = math.pi * direction / _DIRECTIONS + 0.01
         along = math.cos(angle) * vectors[:, 1] + math.sin(angle) * vectors[:, 2]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from ...core.events import Statistic
 from ..protocol import Job, Values
 from .budget import Budget
 from .counting import PartCounter
@@ -23,7 +24,7 @@ class Ranking:
             counter = PartCounter(part, self.problem, budget)
             counts.append(counter.count(remember))
             self.parts += [(counter, counts[-1])] * remember
-        job.stats["width"] = budget.widest
+        job.report(Statistic("width", budget.widest))
         while len(counts) > 1:  # In pairs, since a running product takes quadratic time.
             counts = [a * b for a, b in zip(counts[::2], [*counts[1::2], 1], strict=False)]
         self.total = counts[0]

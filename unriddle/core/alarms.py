@@ -1,0 +1,137 @@
+"""Interrupts code that has run past a deadline without looking at the clock.
+
+On a Unix main thread a timer signal does it, which also ends a sleep. Elsewhere a watchdog thread
+does, which has to wait until the code next runs a line of Python.
+"""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+import threading
+import time
+from types import FrameType
+from typing import Any
+
+from .errors import LimitReached
+
+_SECONDS_BETWEEN_RINGS = 0.1
+_FOR_EVER = 1e8
+# A module that was half imported stays broken, and the supervisor must end its processes.
+_NEVER_INTERRUPTED = "importlib._bootstrap", "_frozen_importlib", "unriddle.runtime.supervisor"
+
+_on_the_timer: list[Alarm] = []
+_displaced_handler: Any = signal.SIG_DFL
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_on_the_timer.clear)
+
+
+class _TimeIsUp(BaseException):
+    """Like KeyboardInterrupt, it gets past `except Exception`."""
+
+
+class Alarm:
+    """A `with` block that ends in LimitReached if it is running at the deadline.
+
+    In a generator, it never interrupts the code that the generator has yielded to.
+    """
+
+    def __init__(self, deadline: float) -> None:
+        self.deadline, self.rung = deadline, False
+        self.block: FrameType | None = None
+        self.ended: threading.Event | None = None
+
+    def __enter__(self) -> None:
+        if self.deadline > time.monotonic() + _FOR_EVER:
+            return
+        self.block = sys._getframe(1)
+        if can_use_signals():
+            _on_the_timer.append(self)
+            _set_timer()
+        else:
+            self.ended = threading.Event()
+            threading.Thread(target=self._watch, args=[self.ended], daemon=True).start()
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        self.block = None
+        if self.ended is not None:
+            self.ended.set()
+        elif self in _on_the_timer:
+            _on_the_timer.remove(self)
+            _set_timer()
+        # The code may have swallowed the interruption, or turned it into an error of its own.
+        if self.rung and (kind is None or issubclass(kind, _TimeIsUp | Exception)):
+            raise LimitReached from None
+
+    def may_interrupt(self, frame: FrameType | None) -> bool | None:
+        """Whether this frame can be interrupted now. None if it is not inside the block."""
+        safe = frame is not None and frame.f_globals is not globals()
+        while frame is not None and frame is not self.block:
+            safe = safe and not frame.f_globals.get("__name__", "").startswith(_NEVER_INTERRUPTED)
+            frame = frame.f_back
+        return None if frame is None else safe
+
+    def _watch(self, ended: threading.Event) -> None:
+        while not ended.wait(max(self.deadline - time.monotonic(), 0)):
+            import ctypes
+
+            self.deadline = time.monotonic() + _SECONDS_BETWEEN_RINGS
+            verdicts = {
+                thread: self.may_interrupt(frame) for thread, frame in sys._current_frames().items()
+            }
+            if all(verdict is None for verdict in verdicts.values()):
+                return
+            for thread in filter(verdicts.get, verdicts):
+                self.rung = True
+                raise_in = ctypes.pythonapi.PyThreadState_SetAsyncExc
+                raise_in(ctypes.c_ulong(thread), ctypes.py_object(_TimeIsUp))
+
+
+def can_use_signals() -> bool:
+    """Whether this is a Unix main thread, whose timer the program is not using itself."""
+    if not hasattr(signal, "setitimer") or not _is_main_thread():
+        return False
+    return signal.getsignal(signal.SIGALRM) is _ring or not signal.getitimer(signal.ITIMER_REAL)[0]
+
+
+def _is_main_thread() -> bool:
+    return threading.current_thread() is threading.main_thread()
+
+
+def _set_timer() -> None:
+    global _displaced_handler  # noqa: PLW0603 (a process has one timer)
+    if not _is_main_thread():  # A generator was closed elsewhere. The timer tidies up as it rings.
+        return
+    installed = signal.getsignal(signal.SIGALRM) is _ring
+    if _on_the_timer and (installed or can_use_signals()):
+        if not installed:
+            _displaced_handler = signal.signal(signal.SIGALRM, _ring) or signal.SIG_DFL
+        soonest = min(alarm.deadline for alarm in _on_the_timer)
+        signal.setitimer(signal.ITIMER_REAL, max(soonest - time.monotonic(), 1e-4))
+    elif installed:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, _displaced_handler)
+
+
+def _ring(_: int, frame: FrameType | None) -> None:
+    now, ringing = time.monotonic(), None
+    if _is_inside_this_module(frame):
+        signal.setitimer(signal.ITIMER_REAL, _SECONDS_BETWEEN_RINGS)
+        return
+    for alarm in [alarm for alarm in _on_the_timer if alarm.deadline <= now]:
+        alarm.deadline = now + _SECONDS_BETWEEN_RINGS
+        if (verdict := alarm.may_interrupt(frame)) is None:
+            _on_the_timer.remove(alarm)
+        elif verdict:
+            ringing = alarm  # The innermost, so that the code round it can keep what was found.
+    _set_timer()
+    if ringing is not None:
+        ringing.rung = True
+        raise _TimeIsUp
+
+
+def _is_inside_this_module(frame: FrameType | None) -> bool:
+    while frame is not None and frame.f_globals is not globals():
+        frame = frame.f_back
+    return frame is not None

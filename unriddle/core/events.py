@@ -1,0 +1,55 @@
+"""What a back end can report while it runs, through `Job.report`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+
+class Found(NamedTuple):
+    """A solution of a model with an objective. It is verified, and kept if it is the best so far.
+
+    To yield a solution from `improve` reports it. This is for a library that calls back instead.
+
+    Args:
+        values: One for each of `job.model.variables`.
+
+    >>> Found([0, 1, 3]).values
+    [0, 1, 3]
+    """
+
+    values: Sequence[int]
+
+
+class Bound(NamedTuple):
+    """It is proved that no solution has a lower cost than this.
+
+    Args:
+        cost: A value of `job.model.cost`, which is the objective, negated if it is maximised.
+
+    >>> Bound(17)
+    Bound(cost=17)
+    """
+
+    cost: int
+
+
+class Statistic(NamedTuple):
+    """A figure about the run, which ends up in the result's `stats`.
+
+    Args:
+        name: Such as "nodes", which `compare` shows.
+        value: It replaces any earlier one of that name.
+
+    >>> from unriddle import Job, Model
+    >>> job = Job(Model())
+    >>> job.report(Statistic("nodes", 12))
+    >>> job.stats
+    {'nodes': 12}
+    """
+
+    name: str
+    value: Any
+
+
+Event: TypeAlias = Found | Bound | Statistic
