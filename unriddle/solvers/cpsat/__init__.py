@@ -21,6 +21,7 @@ class CpSat(Backend):
     summary = "OR-Tools CP-SAT"
     requires = "ortools", "the ortools package"
     projects = True
+    suits_large_models = True
 
     def check_options(self, options: Mapping[str, Any]) -> None:
         if reserved := _RESERVED & set(options):

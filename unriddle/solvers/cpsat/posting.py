@@ -51,10 +51,17 @@ class Translation:
             self.model.new_int_var_from_domain(_domain(domain), "")
             for domain in clock.ticking(flat.domains)
         ]
-        self.wide = any(map(_is_wide, flat.domains))
+        wide = {variable for variable, domain in enumerate(flat.domains) if _is_wide(domain)}
+        mentions = (primitive.mentions() for primitive in flat.primitives if wide)
+        # A wide variable does no harm unless a constraint mentions it.
+        self.wide = flat.cost in wide or not all(map(wide.isdisjoint, mentions))
         self.literals: dict[tuple[int, ...], list[Any]] = {}
         for primitive in clock.ticking(flat.primitives):
             POSTERS[kind(primitive)](self, primitive)
+
+    def forbid(self, variables: list[int], rows: Iterable[tuple[int, ...]]) -> None:
+        self.wide |= any(_is_wide(self.domains[variable]) for variable in variables)
+        self.model.add_forbidden_assignments([self.variables[v] for v in variables], rows)
 
     def literal(self, literal: int) -> Any:
         return self.variables[literal] if literal >= 0 else ~self.variables[~literal]

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import atexit
+import functools
+import math
 import queue
 import threading
 from collections.abc import Generator, Iterator, Mapping
@@ -12,6 +14,7 @@ from typing import Any
 from ortools.sat.python import cp_model
 
 from ...core.errors import Declined, LimitReached, ModelError
+from ...core.events import Bound, Statistic
 from ...lowering import lower
 from ..protocol import Assumptions, Job, Values
 from .posting import LARGEST, POSTERS, Translation
@@ -21,6 +24,7 @@ _BUFFERED_SOLUTIONS = 256
 _REPEATS_BORNE = 50
 _HEAVY = 50  # A variable with such a weight in a sum is branched on before the rest.
 _LONG = 2**14
+_EXACT_FLOATS = 2**52
 
 
 def configured(options: Mapping[str, Any]) -> Any:
@@ -50,6 +54,8 @@ class _Run(cp_model.CpSolverSolutionCallback):
         self.found: queue.Queue[Values | None] = queue.Queue(_BUFFERED_SOLUTIONS)
         self.cancelled = False
         self.status: Any = cp_model.UNKNOWN
+        self.bound = -math.inf
+        solver.best_bound_callback = functools.partial(setattr, self, "bound")
         self.thread = threading.Thread(target=self._solve, daemon=True)
 
     def on_solution_callback(self) -> None:
@@ -127,7 +133,7 @@ class Session:
                     return
             if not over:
                 return
-            self.model.add_forbidden_assignments([self.variables[index] for index in over], found)
+            self.translation.forbid(over, found)
 
     def _order_search(self) -> None:
         """Heavy digits first. Long ranges come last, and are halved, not stepped through."""
@@ -165,6 +171,7 @@ class Session:
         try:
             run.thread.start()
             while True:
+                self._report_bound(run.bound)
                 try:
                     values = run.found.get(timeout=_POLL_SECONDS)
                 except queue.Empty:
@@ -179,5 +186,11 @@ class Session:
         if run.status == cp_model.MODEL_INVALID:
             raise Declined(f"CP-SAT cannot hold it: {self.model.validate().partition(':')[0]}")
         if run.status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
-            raise LimitReached
-        self.job.stats["nodes"] = self.job.stats.get("nodes", 0) + solver.num_branches
+            limits = [name for name in self.options if name.startswith(("max_", "stop_"))]
+            cause = f"its option {' or '.join(limits)}" if limits else "a limit of its own"
+            raise LimitReached(f"CP-SAT stopped at {cause}")
+        self.job.report(Statistic("nodes", self.job.stats.get("nodes", 0) + solver.num_branches))
+
+    def _report_bound(self, bound: float) -> None:
+        if abs(bound) < _EXACT_FLOATS:
+            self.job.report(Bound(math.floor(bound)))
