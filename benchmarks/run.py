@@ -30,8 +30,8 @@ from unriddle.models.knight_tour import knight_graph, knight_tour
 from unriddle.models.magic_square import magic_square
 from unriddle.models.queens import queens
 from unriddle.models.sudoku import sudoku
+from unriddle.runtime.machine import machine
 from unriddle.solvers.backtrack import Backtrack
-from unriddle.solvers.verification.timing import machine
 
 UNRIDDLE = [sys.executable, "-m", "unriddle"]
 partial = functools.partial

@@ -5,7 +5,7 @@ import statistics
 import subprocess
 import time
 
-from unriddle.runtime.processes import Child, hear, supervised
+from unriddle.runtime.supervisor import Supervisor
 
 REPEATS = 3
 LONG_SECONDS = 5  # A run this long is not repeated.
@@ -31,12 +31,11 @@ def timed(prepare, expected, limit=120):
 
     times = []
     while len(times) < REPEATS and sum(times) < LONG_SECONDS:
-        deadline = time.monotonic() + limit
-        with supervised() as children:
-            children.append(child := Child(run))
-            while child.running and time.monotonic() < deadline:
-                hear(children, 0.1)
-        assert not child.crash, child.crash
+        with Supervisor() as supervisor:
+            child = supervisor.start(run, time.monotonic() + limit)
+            while child.running:
+                supervisor.wait(1)
+        assert child.outcome.status != "failed", child.outcome.reason
         if child.latest is None:
             return None
         seconds, answer = child.latest

@@ -8,11 +8,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from ..core.clock import progress_listener
-from ..runtime.processes import Child, hear, supervised
+from ..core.clock import show_progress
+from ..runtime.supervisor import Child, Supervisor
 from ..solvers.protocol import Backend
 from .generator import Case
 from .trial import SECONDS_FOR_A_SMALL_MODEL, decomposition_faults, faults
+
+_SECONDS_FOR_A_SEED = 4 * SECONDS_FOR_A_SMALL_MODEL
 
 
 @dataclass
@@ -23,50 +25,41 @@ class Findings:
     answered: Counter[str] = field(default_factory=Counter)
     faults: list[str] = field(default_factory=list)
 
+    def add(self, other: Findings) -> None:
+        self.models += other.models
+        self.answered += other.answered
+        self.faults += other.faults
+
 
 def fuzz(backends: Sequence[Backend], seeds: range, workers: int = 1) -> Findings:
-    shares = [seeds[worker::workers] for worker in range(workers)]
-    total = Findings()
-    while shares := [share for share in shares if share]:
-        for place, (findings, death) in enumerate(_run(backends, shares, total.models)):
-            if death:
-                findings.faults.append(f"seed {shares[place][findings.models]}: {death}")
-                findings.models += 1
-            shares[place] = shares[place][findings.models :]
-            total.models += findings.models
-            total.answered += findings.answered
-            total.faults += findings.faults
+    total, shares = Findings(), dict[Child, range]()
+    with Supervisor() as supervisor:
+
+        def start(share: range) -> None:
+            if share:
+                work = functools.partial(_work, backends, share)
+                shares[supervisor.start(work, time.monotonic() + _SECONDS_FOR_A_SEED)] = share
+
+        for worker in range(workers):
+            start(seeds[worker::workers])
+        while supervisor.running:
+            for child in supervisor.wait(1):
+                share = shares[child]
+                shares[child], child.deadline = share[1:], time.monotonic() + _SECONDS_FOR_A_SEED
+                if child.outcome is None:
+                    total.add(child.latest)
+                elif share:
+                    hung = child.outcome.status == "stopped"
+                    fault = "a back end hung" if hung else child.outcome.reason
+                    total.add(Findings(1, faults=[f"seed {share[0]}: {fault}"]))
+                    start(share[1:])
+            show_progress(f"{total.models:,} models")
     return total
 
 
-def _run(
-    backends: Sequence[Backend], shares: list[range], done: int
-) -> list[tuple[Findings, str | None]]:
-    with supervised() as children:
-        for share in shares:
-            children.append(Child(functools.partial(_work, backends, share)))
-            children[-1].latest = Findings()
-        heard = {child: (0, time.monotonic()) for child in children}
-        while any(child.running for child in children):
-            hear(children, 1)
-            for child in children:
-                if child.latest.models > heard[child][0]:
-                    heard[child] = child.latest.models, time.monotonic()
-                elif (
-                    child.running
-                    and time.monotonic() > heard[child][1] + 4 * SECONDS_FOR_A_SMALL_MODEL
-                ):
-                    child.stop()
-                    child.crash = "a back end hung"
-            if listener := progress_listener.get():
-                listener(f"{done + sum(child.latest.models for child in children):,} models")
-    return [(child.latest, child.crash) for child in children]
-
-
 def _work(backends: Sequence[Backend], seeds: range) -> Iterator[Findings]:
-    findings = Findings()
     for seed in seeds:
-        case = Case(seed)
+        case, findings = Case(seed), Findings(1)
         findings.faults += [f"seed {seed}: {fault}" for fault in decomposition_faults(case.model)]
         for backend in backends:
             answered: Counter[str] = Counter()
@@ -75,5 +68,4 @@ def _work(backends: Sequence[Backend], seeds: range) -> Iterator[Findings]:
             )
             findings.faults += [f"seed {seed}: {backend.label}: {fault}" for fault in found]
             findings.answered[backend.label] += bool(answered)
-        findings.models += 1
         yield findings

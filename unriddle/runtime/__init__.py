@@ -1,1 +1,1 @@
-"""The supervisor of everything that can outlast its deadline."""
+"""Runs work in other processes and threads, and holds it to its limits."""

@@ -1,129 +1,143 @@
-"""Runs pieces of work on a `concurrent.futures` executor, each until it has one result."""
+"""Shares pieces of work among workers: processes of our own, or a caller's executor."""
 
 from __future__ import annotations
 
-import functools
 import pickle
+import threading
+import uuid
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent import futures
-from contextlib import contextmanager
+from contextlib import closing
 from itertools import islice
 from typing import Any, TypeVar
 
 import cloudpickle
 
 from ..core.clock import Clock
-from ..core.errors import LimitReached, ModelError, UnriddleError
-from .processes import CONTEXT, become_worker, kill_with_children
+from ..core.errors import LimitReached, ModelError
+from ..core.outcome import Outcome
+from .clusters import ClusterWatch
+from .supervisor import Child, Supervisor, outcome_to_send
 
 T = TypeVar("T")
 
-_MOST_ATTEMPTS = 8
 _POLL_SECONDS = 0.1
-_WINDOW_ON_A_CLUSTER = 128
+# Results that wait for an earlier one, when they are wanted in order.
+_MOST_RESULTS_HELD = 1000
+
+_unpickled = threading.local()
 
 
 class Pool:
-    """Local processes, which are started again if one dies; or the caller's own executor."""
+    """A piece whose worker dies is tried again, and after a few tries has the outcome "failed"."""
 
     def __init__(self, workers: int, executor: futures.Executor | None = None) -> None:
         if workers < 1:
             raise ModelError(f"workers is {workers}: give 1 or more")
         self.workers, self.executor, self.local = workers, executor, executor is None
-        self.window = 4 * workers if self.local else _WINDOW_ON_A_CLUSTER
         self.added: deque[Any] = deque()
 
     def run(
         self, work: Callable[[T], Any], pieces: Iterable[T], clock: Clock, ordered: bool = False
-    ) -> Iterator[tuple[T, Any]]:
-        """Each piece with its result. More pieces may be put in `added` along the way."""
-        packed, source = cloudpickle.dumps(work), iter(pieces)
-        running: dict[futures.Future[Any], tuple[int, T]] = {}
-        finished: dict[int, tuple[T, Any]] = {}
-        attempts: Counter[int] = Counter()
+    ) -> Generator[tuple[T, Outcome], None, None]:
+        """Each piece with its outcome. More pieces may be put in `added` along the way."""
+        source, tries = iter(pieces), Counter[int]()
+        unfinished: dict[int, T] = {}
+        finished: dict[int, tuple[T, Outcome]] = {}
         started = delivered = 0
-        try:
+        workers = _Remote(work, self.executor) if self.executor else _Local(work, self.workers)
+        with closing(workers):
             while True:
-                while started - delivered < self.window and (self.added or self._fetch(source)):
-                    piece = self.added.popleft()
-                    running[self._submit(packed, piece)] = started, piece
+                while len(unfinished) < workers.capacity and len(finished) < _MOST_RESULTS_HELD:
+                    self.added += islice(source, not self.added)
+                    if not self.added:
+                        break
+                    unfinished[started] = self.added.popleft()
+                    workers.submit(started, unfinished[started])
                     started += 1
-                if started == delivered:
-                    return
-                clock.tick()
-                for future in futures.wait(running, _POLL_SECONDS, futures.FIRST_COMPLETED).done:
-                    number, piece = running.pop(future)
-                    error = futures.CancelledError() if future.cancelled() else future.exception()
-                    if error is None:
-                        finished[number] = piece, future.result()
-                        continue
-                    if isinstance(error, UnriddleError):
-                        raise error
-                    attempts[number] += 1
-                    if attempts[number] == _MOST_ATTEMPTS:
-                        raise LimitReached(f"a piece failed {_MOST_ATTEMPTS} times: {error!r}")
-                    running[self._submit(packed, piece)] = number, piece
                 while delivered in finished if ordered else finished:
                     yield finished.pop(delivered if ordered else next(iter(finished)))
                     delivered += 1
-        finally:
-            self._stop(running)
+                if not unfinished:
+                    self.added += islice(source, not self.added)
+                    if not self.added:
+                        return
+                    continue
+                clock.tick()
+                for number, outcome in workers.collect():
+                    tries[number] += 1
+                    lost = outcome.status == "failed" and outcome.error is None
+                    if lost and tries[number] < workers.most_tries:
+                        workers.submit(number, unfinished[number])
+                    else:
+                        finished[number] = unfinished.pop(number), outcome
+                        del tries[number]
 
-    def _fetch(self, source: Iterator[Any]) -> bool:
-        self.added += islice(source, 1)
-        return bool(self.added)
 
-    def _submit(self, work: bytes, piece: object) -> futures.Future[Any]:
-        self.executor = self.executor or futures.ProcessPoolExecutor(
-            self.workers, CONTEXT, become_worker
-        )
+class _Local:
+    """Each process has one piece at a time, so a death is blamed on the right one."""
+
+    most_tries = 3
+
+    def __init__(self, work: Callable[[Any], Any], count: int) -> None:
+        self.work, self.capacity, self.supervisor = work, count, Supervisor()
+        self.busy: dict[Child, int] = {}
+
+    def submit(self, number: int, piece: object) -> None:
+        idle = (child for child in self.supervisor.running if child not in self.busy)
+        child = next(idle, None) or self.supervisor.start_worker(self.work)
+        self.busy[child] = number
+        child.send(piece)
+
+    def collect(self) -> list[tuple[int, Outcome]]:
+        heard = [child for child in self.supervisor.wait(_POLL_SECONDS) if child in self.busy]
+        return [(self.busy.pop(child), child.outcome or child.latest) for child in heard]
+
+    def close(self) -> None:
+        self.supervisor.__exit__()
+
+
+class _Remote:
+    # A cluster's size is not known, and it may lose workers that are not to blame.
+    capacity, most_tries = 128, 8
+
+    def __init__(self, work: Callable[[Any], Any], executor: futures.Executor) -> None:
+        self.work = uuid.uuid4().hex, cloudpickle.dumps(work)
+        self.executor, self.watch = executor, ClusterWatch(executor)
+        self.running: dict[futures.Future[Outcome], int] = {}
+
+    def submit(self, number: int, piece: object) -> None:
         try:
-            return self.executor.submit(_perform, work, cloudpickle.dumps(piece))
-        except futures.BrokenExecutor as error:
-            if not self.local:
-                raise LimitReached(f"the executor has broken down: {error}") from None
-            self._stop([])
-            return self._submit(work, piece)
+            future = self.executor.submit(_perform, *self.work, cloudpickle.dumps(piece))
+        except Exception as error:
+            self.watch.check_scheduler()
+            raise LimitReached(f"the executor has broken down: {error}") from None
+        self.running[future] = number
 
-    def _stop(self, running: Iterable[futures.Future[Any]]) -> None:
-        if not self.local:
-            for future in running:
-                future.cancel()
-        elif self.executor:
-            # Before Python 3.14 there is no public way to end a piece that is running.
-            for process in list((getattr(self.executor, "_processes", None) or {}).values()):
-                kill_with_children(process.pid)
-            self.executor.shutdown()
-            self.executor = None
+    def collect(self) -> list[tuple[int, Outcome]]:
+        done = futures.wait(self.running, _POLL_SECONDS, futures.FIRST_COMPLETED).done
+        self.watch.check_scheduler()
+        if not done:
+            self.watch.check_workers()
+        return [(self.running.pop(future), _outcome_of(future)) for future in done]
 
-
-@functools.lru_cache(maxsize=1)
-def _unpacked(work: bytes) -> Any:
-    return pickle.loads(work)
+    def close(self) -> None:
+        for future in self.running:
+            future.cancel()
 
 
-def _perform(work: bytes, piece: bytes) -> Any:
-    try:
-        return _unpacked(work)(pickle.loads(piece))
-    except UnriddleError:
-        raise
-    except Exception as error:  # It would fail in the same way again, unlike a worker that died.
-        raise UnriddleError(f"a piece failed: {error!r}") from error
+def _outcome_of(future: futures.Future[Outcome]) -> Outcome:
+    error = futures.CancelledError() if future.cancelled() else future.exception()
+    return Outcome("failed", f"its worker was lost: {error!r}") if error else future.result()
 
 
-@contextmanager
-def dask_executor(address: str) -> Iterator[futures.Executor]:
-    try:
-        from distributed import Client
-    except ImportError:
-        raise ModelError(
-            "--cluster needs Dask: install unriddle with its [cluster] extra"
-        ) from None
-    connect: Any = Client
-    try:
-        client = connect(address, timeout=10, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise ModelError(f"there is no Dask scheduler at {address}: {error}") from None
-    with client:
-        yield client.get_executor(pure=False)
+def _perform(name: str, work: bytes, piece: bytes) -> Outcome:
+    """Each thread keeps its own copy of the work, which remembers what its pieces share."""
+
+    def perform() -> Any:
+        if getattr(_unpickled, "name", None) != name:
+            _unpickled.work, _unpickled.name = pickle.loads(work), name
+        return _unpickled.work(pickle.loads(piece))
+
+    return outcome_to_send(perform)

@@ -1,97 +1,68 @@
-"""Runs a generator in a process of its own, so that a crash or a hang harms nothing else."""
+"""Starts and ends processes, safely beside threads, inside a pool, or with no `__main__` guard.
+
+A fork is quick and needs no pickling. But it copies any lock that another thread holds, and macOS
+and Windows do not support it well, so in those cases a fresh interpreter is started instead.
+"""
 
 from __future__ import annotations
 
+import _thread
 import contextlib
-import multiprocessing
 import os
+import pickle
 import signal
+import subprocess
 import sys
+import tempfile
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from multiprocessing.connection import wait
-from typing import Any
+import time
+from collections.abc import Callable
+from multiprocessing.connection import Pipe
+from typing import Any, NamedTuple, NoReturn
 
 import psutil
 
-from ..core.clock import progress_listener
+from ..core.clock import ctrl_c_is_a_stop, progress_listener
+from ..core.errors import UnriddleError
+from .pickling import pickled_with_user_code
 
-# A fork needs no pickling, and no `if __name__ == "__main__"` in the user's script.
-CONTEXT: Any = multiprocessing.get_context("spawn" if sys.platform == "win32" else "fork")
-
-
-class Portable:
-    """A function that survives pickling even if it holds lambdas or a user's own classes."""
-
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self.function = function
-
-    def __call__(self, *args: Any) -> Any:
-        return self.function(*args)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        import cloudpickle
-
-        return cloudpickle.loads, (cloudpickle.dumps(self.function),)
+_SECONDS_BETWEEN_LOOKS_AT_THE_PARENT = 0.5
+_BOOTSTRAP = (
+    "import pickle, sys; sys.path[:], sys.argv[:] = pickle.load(sys.stdin.buffer); "
+    f"import {__name__} as processes; processes.begin_afresh()"
+)
 
 
-class Child:
-    """`latest` is the last thing that the generator has yielded."""
+class Process(NamedTuple):
+    """`reap` waits for it to end. It gives the exit code, or minus the signal that killed it."""
 
-    def __init__(self, generate: Callable[[], Iterator[Any]]) -> None:
-        self.latest: Any = None
-        self.running, self.peak_memory = True, 0
-        self.crash: str | None = None
-        self._pipe, sender = CONTEXT.Pipe(duplex=False)
-        sys.stdout.flush()
-        self._process = CONTEXT.Process(target=_serve, args=(Portable(generate), sender))
-        # Dask's workers are daemons, which may not start processes lest those be orphaned. Ours
-        # die with their parent.
-        parent = multiprocessing.current_process()
-        was_daemon, parent.daemon = parent.daemon, False
-        try:
-            self._process.start()
-        finally:
-            parent.daemon = was_daemon
-        sender.close()
-
-    def memory(self) -> int:
-        """The bytes resident now, in the process and any that it has started."""
-        total = 0
-        for process in _family(self._process.pid):
-            with contextlib.suppress(psutil.Error):
-                total += process.memory_info().rss
-        self.peak_memory = max(self.peak_memory, total)
-        return total
-
-    def give_way(self) -> None:
-        """Take a smaller share of the cores, for as long as other processes want them."""
-        with contextlib.suppress(psutil.Error):
-            process = psutil.Process(self._process.pid)
-            process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", process.nice() + 8))
-
-    def stop(self) -> None:
-        if self.running:
-            kill_with_children(self._process.pid)
-            self._process.join()
-            self._pipe.close()
-            self.running = False
-
-    def _receive(self) -> None:
-        try:
-            message = self._pipe.recv()
-        except (EOFError, OSError):
-            self._process.join(1)
-            code = self._process.exitcode or 0
-            cause = signal.strsignal(-code) if code < 0 else f"exit code {code}"
-            self.crash, message = f"its process died: {cause}", None
-        if message is None:
-            self.stop()
-        else:
-            self.latest = message
+    pid: int
+    connection: Any
+    reap: Callable[[], int]
 
 
-def _family(pid: int) -> list[psutil.Process]:
+def start(main: Callable[[Any], None]) -> Process:
+    """Run `main` in a new process, on the other end of its connection."""
+    ours, theirs = Pipe()
+    _flush_streams()
+    with theirs:
+        if sys.platform != "linux" or threading.active_count() > 1:
+            try:
+                work = pickled_with_user_code(main)
+            except (pickle.PicklingError, TypeError) as error:
+                if not hasattr(os, "fork"):
+                    raise UnriddleError(f"this cannot go to another process: {error}") from None
+            else:
+                process = _fresh_interpreter(work, theirs)
+                return Process(process.pid, ours, process.wait)
+        parent = os.getpid()
+        if (pid := os.fork()) == 0:
+            _run(parent, lambda: main(theirs))
+    return Process(pid, ours, lambda: psutil.Process(pid).wait() or 0)
+
+
+def family(pid: int) -> list[psutil.Process]:
+    """The process, after all of its descendants."""
     try:
         process = psutil.Process(pid)
         return [*process.children(recursive=True), process]
@@ -99,49 +70,63 @@ def _family(pid: int) -> list[psutil.Process]:
         return []
 
 
-def kill_with_children(pid: int) -> None:
-    for process in _family(pid):
+def kill_family(pid: int) -> None:
+    for process in family(pid):
         with contextlib.suppress(psutil.Error):
             process.kill()
 
 
-def hear(children: Iterable[Child], seconds: float) -> None:
-    """Wait up to `seconds` for word from any of the children."""
-    by_pipe = {child._pipe: child for child in children if child.running}
-    for pipe in wait(list(by_pipe), seconds) if by_pipe else ():
-        by_pipe[pipe]._receive()
+def _fresh_interpreter(work: bytes, connection: Any) -> subprocess.Popen[bytes]:
+    handle = connection.fileno()
+    options: dict[str, Any] = {"pass_fds": [handle], "start_new_session": True}
+    if sys.platform == "win32":
+        os.set_handle_inheritable(handle, True)
+        options = {"startupinfo": subprocess.STARTUPINFO(lpAttributeList={"handle_list": [handle]})}
+    # A file, since a pipe would keep us waiting until the interpreter was ready to read it.
+    with tempfile.TemporaryFile() as orders:
+        pickle.dump((sys.path, sys.argv), orders)
+        settings = os.getpid(), sys.get_int_max_str_digits(), sys.getrecursionlimit()
+        pickle.dump((*settings, type(connection), handle, work), orders)
+        orders.seek(0)
+        return subprocess.Popen([sys.executable, "-P", "-c", _BOOTSTRAP], stdin=orders, **options)
 
 
-@contextlib.contextmanager
-def supervised() -> Iterator[list[Child]]:
-    """A list for children, none of which outlives the block."""
-    children: list[Child] = []
-    try:
-        yield children
-    finally:
-        for child in children:
-            child.stop()
+def begin_afresh() -> NoReturn:
+    """The first thing that a fresh interpreter runs."""
+    parent, digits, depth, kind, handle, work = pickle.load(sys.stdin.buffer)
+    sys.set_int_max_str_digits(digits)
+    sys.setrecursionlimit(depth)
+    _run(parent, lambda: pickle.loads(work)(kind(handle)))
 
 
-def become_worker() -> None:
+def _run(parent: int, main: Callable[[], None]) -> NoReturn:
     """Leave Ctrl-C, the terminal and standard output to the parent, and die with it."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    progress_listener.set(None)
-    os.dup2(2, 1)
-    threading.Thread(target=_die_with_parent, daemon=True).start()
+    code = 1
+    try:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        progress_listener.set(None)
+        ctrl_c_is_a_stop.set(False)
+        with contextlib.suppress(OSError):
+            os.dup2(2, 1)
+        # `threading` does not count this one, which holds no lock and so is safe to fork beside.
+        _thread.start_new_thread(_die_with, (parent,))
+        main()
+        code = 0
+    except Exception as error:
+        print(f"a process of Unriddle's failed: {error!r}", file=sys.stderr)
+    finally:
+        os._exit(code)
 
 
-def _die_with_parent() -> None:
-    parent = os.getppid()
-    while not threading.Event().wait(0.5) and os.getppid() == parent:
-        pass
-    kill_with_children(os.getpid())
+def _die_with(parent: int) -> None:
+    while os.getppid() == parent and psutil.pid_exists(parent):
+        time.sleep(_SECONDS_BETWEEN_LOOKS_AT_THE_PARENT)
+    kill_family(os.getpid())
 
 
-def _serve(generate: Callable[[], Iterator[Any]], pipe: Any) -> None:
-    become_worker()
-    for message in generate():
-        pipe.send(message)
-    pipe.send(None)
-    os._exit(0)
+def _flush_streams() -> None:
+    """Or a fork would print again what they hold."""
+    for stream in sys.stdout, sys.stderr:
+        with contextlib.suppress(AttributeError, OSError, ValueError):
+            stream.flush()

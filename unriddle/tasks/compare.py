@@ -9,7 +9,7 @@ import statistics
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from ..core.errors import ModelError, suggestion
 from ..core.files import write_whole
@@ -21,11 +21,25 @@ from ..pictures.drawable import Record
 from ..solvers.registry import Solver
 from ..solvers.verification.reports import SolverReport, repeat_warnings
 from ..solvers.verification.selection import DEFAULT_TIME_LIMIT, backends_for
-from ..solvers.verification.timing import TASKS, Request, Timing, machine, timed, timed_on
 from ..solvers.verification.verdicts import conflicts
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+    from ..solvers.verification.timing import Request, Timing
+
+TASKS = {
+    "solve": "Finding one solution",
+    "all": "Listing every solution",
+    "count": "Counting the solutions",
+    "optimum": "Proving the optimum",
+}
+
+
+def _machine() -> dict[str, str]:
+    from ..runtime.machine import machine  # Late, like the timing: both are slow to import.
+
+    return machine()
 
 
 @dataclass(repr=False)
@@ -39,7 +53,7 @@ class Measurement(Record):
     instance: str
     solver: str
     task: str
-    status: str
+    status: Literal["complete", "stopped", "declined", "failed", "wrong", "disputed"]
     count: int | None = None
     objective: int | None = None
     satisfiable: bool | None = None
@@ -61,7 +75,7 @@ class Comparison:
 
     rows: list[Measurement] = field(default_factory=list)
     disagreements: list[str] = field(default_factory=list)
-    environment: dict[str, str] = field(default_factory=machine)
+    environment: dict[str, str] = field(default_factory=_machine)
     interrupted: bool = False
 
     def __bool__(self) -> bool:
@@ -83,13 +97,17 @@ class Comparison:
         executor: Executor | None,
     ) -> None:
         """Add one instance's rows. Those that were done are kept, and checked, even on Ctrl-C."""
+        from ..solvers.verification.timing import Request, timed, timed_on
+
         task = _task(task, require_model(model))
         if repeats < 1:
             raise ModelError(f"repeats is {repeats}: give 1 or more")
-        panel = backends_for(model, solvers)
+        chosen = backends_for(model, solvers)
         limit = DEFAULT_TIME_LIMIT if time_limit is None else time_limit
         requests = [
-            Request(model, b, task, limit, memory_limit, seed) for b, excuse in panel if not excuse
+            Request(model, b, task, limit, memory_limit, seed)
+            for b, skipped in chosen
+            if not skipped
         ]
         runs: dict[Request, list[Timing]] = {request: [] for request in requests}
         try:
@@ -103,19 +121,21 @@ class Comparison:
             rows = [
                 _summary(name, request, timings) for request, timings in runs.items() if timings
             ]
-            self._judge(
-                rows, [timing.said for timings in runs.values() for timing in timings], model
+            self._cross_check(
+                rows, [timing.report for timings in runs.values() for timing in timings], model
             )
             self.rows += rows
         self.rows += [
             Measurement(name, b.label, task, "declined", reason=why)
-            for b, why in panel
+            for b, why in chosen
             if why and solvers
         ]
 
-    def _judge(self, rows: list[Measurement], said: list[SolverReport], model: Model) -> None:
-        repeat_warnings(said)
-        found = conflicts(said, model, lambda assignment: assignment)
+    def _cross_check(
+        self, rows: list[Measurement], reports: list[SolverReport], model: Model
+    ) -> None:
+        repeat_warnings(reports)
+        found = conflicts(reports, model, lambda assignment: assignment)
         for conflict in found:
             self.disagreements.append(f"{rows[0].instance}: {conflict.text}")
             for row in rows:
@@ -133,9 +153,9 @@ class Comparison:
     def to_csv(self) -> str:
         text = io.StringIO()
         writer = csv.writer(text, lineterminator="\n")
-        writer.writerow([*(column.name for column in fields(Measurement)), *machine()])
+        writer.writerow([*(column.name for column in fields(Measurement)), *_machine()])
         writer.writerows(
-            map(_csv_cell, [*vars(row).values(), *machine().values()]) for row in self.rows
+            map(_csv_cell, [*vars(row).values(), *_machine().values()]) for row in self.rows
         )
         return text.getvalue()
 
@@ -211,14 +231,18 @@ def _task(task: str | None, model: Model) -> str:
 
 
 def _summary(name: str, request: Request, timings: list[Timing]) -> Measurement:
-    said = next((t.said for t in timings if t.said.status != "complete"), timings[0].said)
+    report = next((t.report for t in timings if t.report.status != "complete"), timings[0].report)
     row = Measurement(
-        name, said.name, request.task, said.status, reason=said.reason, repeats=len(timings)
+        name, report.name, request.task, report.status, reason=report.reason, repeats=len(timings)
     )
     row.memory, row.version = max(timing.memory for timing in timings) or None, timings[0].version
-    if said.status == "complete":
-        times = [timing.said.seconds for timing in timings]
-        row.count, row.objective, row.satisfiable = said.count, said.objective, said.satisfiable
+    if report.status == "complete":
+        times = [timing.report.seconds for timing in timings]
+        row.count, row.objective, row.satisfiable = (
+            report.count,
+            report.objective,
+            report.satisfiable,
+        )
         row.seconds, row.spread, row.nodes = (
             statistics.median(times),
             max(times) - min(times),

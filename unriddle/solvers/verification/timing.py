@@ -5,36 +5,27 @@ from __future__ import annotations
 import contextlib
 import functools
 import math
-import os
-import platform
-import re
 import sys
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import psutil
 
-from ...core.clock import Clock, progress_listener
+from ...core.clock import Clock, show_progress
 from ...core.errors import Declined
 from ...core.model import Model
-from ...runtime.processes import Child, hear, supervised
+from ...core.outcome import Outcome
+from ...runtime.pool import Pool
+from ...runtime.supervisor import MEGABYTE, Child, Supervisor
 from ..protocol import Backend, Job
 from .reports import SolverReport, list_into, recorded
 from .search import Assignment, VerifiedSearch
 
-TASKS = {
-    "solve": "Finding one solution",
-    "all": "Listing every solution",
-    "count": "Counting the solutions",
-    "optimum": "Proving the optimum",
-}
-_MEGABYTE = 1 << 20
-_GRACE_SECONDS = 0.5
 _SECONDS_TO_START = 10
+_SECONDS_BETWEEN_LOOKS_AT_MEMORY = 0.02
 
 
 @dataclass(eq=False)
@@ -49,46 +40,11 @@ class Request:
 
 @dataclass
 class Timing:
-    said: SolverReport
+    report: SolverReport
     translation: float = math.nan
     nodes: int | None = None
     memory: float = 0.0
     version: str = ""
-
-
-@functools.cache
-def _machine() -> dict[str, str]:
-    described = Path("/proc/cpuinfo").read_text() if Path("/proc/cpuinfo").exists() else ""
-    named = re.search(r"model name\s*: (.*)", described)
-    processor = named[1] if named else platform.processor()
-    memory = f"{psutil.virtual_memory().total / 2**30:.0f} GB"
-    return {
-        "unriddle": sys.modules["unriddle"].__version__,
-        "python": platform.python_version(),
-        "system": f"{platform.system()} {platform.machine()}",
-        "hardware": f"{processor}, {os.cpu_count()} cores, {memory}",
-    }
-
-
-def machine() -> dict[str, str]:
-    return dict(_machine())
-
-
-@dataclass
-class _Running:
-    request: Request
-    number: int
-    started: float  # Until the child says that it has, the latest that it may.
-
-    def overrun(self, child: Child, megabytes: float) -> str | None:
-        if child.latest is not None:
-            self.started = min(self.started, time.monotonic())
-        if (memory := child.memory() / _MEGABYTE) > (
-            limit := self.request.memory_limit or megabytes
-        ):
-            return f"it took {memory:,.0f} MB, past the limit of {limit:,.0f}"
-        late = time.monotonic() > self.started + self.request.time_limit + _GRACE_SECONDS
-        return "the time limit was reached" if late else None
 
 
 def timed(
@@ -96,46 +52,50 @@ def timed(
 ) -> Iterator[tuple[Request, Timing]]:
     """Each run as it ends. A run that does not complete is not repeated."""
     waiting = deque((request, 1) for request in requests)
-    running: dict[Child, _Running] = {}
-    share = psutil.virtual_memory().available / _MEGABYTE / 2 / workers
-    with supervised() as children:
-        while waiting or running:
-            while waiting and len(running) < workers:
-                run = _Running(*waiting.popleft(), time.monotonic() + _SECONDS_TO_START)
-                children.append(Child(functools.partial(_run, run.request)))
-                running[children[-1]] = run
-            hear(running, 0.02)
-            for child, run in list(running.items()):
-                if listener := progress_listener.get():
-                    listener(f"{run.request.backend.label}, run {run.number} of {repeats}")
-                reason = run.overrun(child, share) if child.running else child.crash
-                if child.running and not reason:
-                    continue
-                child.stop()
-                del running[child]
-                status = "failed" if child.crash else "stopped"
-                timing = (
-                    Timing(SolverReport(run.request.backend.label, status, reason))
-                    if reason
-                    else child.latest
+    runs: dict[Child, tuple[Request, int]] = {}
+    share = psutil.virtual_memory().available / MEGABYTE / 2 / workers
+    with Supervisor() as supervisor:
+        while waiting or runs:
+            while waiting and len(runs) < workers:
+                request, number = waiting.popleft()
+                latest = time.monotonic() + _SECONDS_TO_START + request.time_limit
+                work = functools.partial(_run, request)
+                runs[supervisor.start(work, latest, request.memory_limit or share)] = (
+                    request,
+                    number,
                 )
-                timing.memory = max(timing.memory, child.peak_memory / _MEGABYTE)
-                if timing.said.status == "complete" and run.number < repeats:
-                    waiting.appendleft((run.request, run.number + 1))
-                yield run.request, timing
+            show_progress(
+                "; ".join(f"{r.backend.label}, run {n} of {repeats}" for r, n in runs.values())
+            )
+            for child in supervisor.wait(_SECONDS_BETWEEN_LOOKS_AT_MEMORY):
+                request, number = runs[child]
+                if child.outcome is None:  # It has loaded its library, so its time starts now.
+                    child.deadline = min(child.deadline, time.monotonic() + request.time_limit)
+                    continue
+                del runs[child]
+                complete = child.outcome.status == "complete"
+                timing = child.latest if complete else _cut_short(request, child.outcome)
+                timing.memory = max(timing.memory, child.peak_megabytes)
+                if timing.report.status == "complete" and number < repeats:
+                    waiting.appendleft((request, number + 1))
+                yield request, timing
 
 
 def timed_on(
     executor: Any, requests: Sequence[Request], repeats: int
 ) -> Iterator[tuple[Request, Timing]]:
     """The same, with each request supervised by one of an executor's workers."""
-    from ...runtime.pool import Pool
 
     def supervise(request: Request) -> list[Timing]:
         return [timing for _, timing in timed([request], repeats, workers=1)]
 
-    for request, timings in Pool(1, executor).run(supervise, requests, Clock()):
+    for request, outcome in Pool(1, executor).run(supervise, requests, Clock()):
+        timings = outcome.found or [_cut_short(request, outcome)]
         yield from ((request, timing) for timing in timings)
+
+
+def _cut_short(request: Request, outcome: Outcome) -> Timing:
+    return Timing(SolverReport(request.backend.label, outcome.status, outcome.reason))
 
 
 def _run(request: Request) -> Iterator[Timing]:
@@ -149,9 +109,9 @@ def _run(request: Request) -> Iterator[Timing]:
     if request.task == "solve":
         model = model.with_rules(model.rules) if model.objective is not None else model
     search = VerifiedSearch(model, backend, Clock(request.time_limit), seed=request.seed)
-    with recorded(timing.said, search):
-        _ask(request.task, search, timing.said, kept)
-    timing.said.kept, stats = kept, search.job.stats
+    with recorded(timing.report, search):
+        _ask(request.task, search, timing.report, kept)
+    timing.report.kept, stats = kept, search.job.stats
     timing.translation, timing.nodes = stats.get("translation", math.nan), stats.get("nodes")
     timing.memory = _peak_megabytes()
     yield timing
@@ -167,25 +127,25 @@ def _warm_up(backend: Backend) -> None:
 
 
 def _ask(
-    task: str, search: VerifiedSearch, said: SolverReport, kept: dict[Assignment, Assignment]
+    task: str, search: VerifiedSearch, report: SolverReport, kept: dict[Assignment, Assignment]
 ) -> None:
     if task == "solve":
-        said.witness = search.first()
+        report.witness = search.first()
     elif task == "optimum":
-        said.witness = [None, *search.improvements()][-1]
-        said.optimal = said.witness is not None
+        report.witness = [None, *search.improvements()][-1]
+        report.optimal = report.witness is not None
     elif task == "count" and search.backend.counts_without_listing:
-        said.count = search.count()
+        report.count = search.count()
     else:
-        deque(list_into(search, said, kept), maxlen=0)
-        said.count, said.listed_all, said.witness = (
-            said.listed,
+        deque(list_into(search, report, kept), maxlen=0)
+        report.count, report.listed_all, report.witness = (
+            report.listed,
             True,
             next(iter(kept.values()), None),
         )
-    said.satisfiable = said.witness is not None or bool(said.count)
-    if task == "optimum" and said.witness is not None:
-        said.objective = search.checker.objective(said.witness)
+    report.satisfiable = report.witness is not None or bool(report.count)
+    if task == "optimum" and report.witness is not None:
+        report.objective = search.checker.objective(report.witness)
 
 
 def _peak_megabytes() -> float:
@@ -194,4 +154,4 @@ def _peak_megabytes() -> float:
     import resource
 
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return peak / (_MEGABYTE if sys.platform == "darwin" else 1024)
+    return peak / (MEGABYTE if sys.platform == "darwin" else 1024)

@@ -19,7 +19,7 @@ def run_fuzzer(out: Output, solvers: list[str], seeds: range, workers: int, as_j
     able = (
         each for each in registry.general_backends() if each.complete and not each.unavailable()
     )
-    findings = fuzz(backends or [each for each in able if each.name != "auto"], seeds, workers)
+    findings = fuzz(backends or [each for each in able if not each.delegates], seeds, workers)
     if as_json:
         out.json(vars(findings))
     else:
