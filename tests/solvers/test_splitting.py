@@ -7,6 +7,7 @@ import pytest
 import unriddle as u
 from unriddle.models.golomb import golomb
 from unriddle.models.queens import queens
+from unriddle.solvers import registry
 from unriddle.solvers.verification import splitting
 
 
@@ -61,3 +62,22 @@ def test_a_dask_cluster_with_a_worker_killed_midway(cli):
             "compare", "queens", 6, "--solver", "backtrack", *address, "--json"
         ).records
         assert compared["rows"][0]["count"] == "4"
+
+
+@pytest.mark.parametrize("solver", ["backtrack", "cpsat", "sat", "gecode"])
+def test_a_worker_lowers_the_model_once(solver):
+    class Counted(u.Constraint):
+        def meaning(self, values):
+            return values[0] != 1
+
+        def decompose(self):
+            with Path("lowered").open("a") as log:
+                log.write("once\n")
+            return self.args[0] != 1
+
+    if reason := registry.backend(solver).unavailable():
+        pytest.skip(reason)
+    model = queens(6)
+    model.add(Counted([model["q"][0]]))
+    assert u.count(model, solver=solver, workers=2) == 3
+    assert len(Path("lowered").read_text().split()) <= 2

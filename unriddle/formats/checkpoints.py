@@ -12,14 +12,12 @@ from pathlib import Path
 from ..core.errors import ModelError
 from ..core.files import write_whole
 from ..core.model import Model
+from ..core.pieces import Piece
 from .fingerprint_1 import digest, fingerprint
 
 VERSION = 1
 _FORMAT = "unriddle checkpoint"
 _SECONDS_BETWEEN_SAVES = 0.2
-
-#: (variable index, lo, hi) for each variable that the piece narrows.
-Piece = tuple[tuple[int, int, int], ...]
 
 
 class Checkpoint:

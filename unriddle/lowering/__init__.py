@@ -9,6 +9,7 @@ from ..core.clock import Clock
 from ..core.errors import Declined
 from ..core.garbage import collector_paused
 from ..core.model import Model
+from ..core.pieces import Narrowed
 from .builder import Builder, Infeasible
 from .differences import contradict_each_other
 from .flat import NO_RULE, Flat
@@ -29,6 +30,11 @@ def lower(
 
     Raises Declined if that takes a number whose magnitude is above `largest`.
     """
+    if isinstance(model, Narrowed):
+        if (key := (largest, *dict(posters).items())) not in model.translations:
+            model.translations[key] = lower(model.whole, posters, clock, largest)
+        whole: Flat = model.translations[key]
+        return whole.within(model.piece)
     table = {k: p if isinstance(p, Poster) else Poster(p) for k, p in dict(posters).items()}
     builder = Builder(model.variables, largest)
     try:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ..core.clock import Clock
 from ..core.model import Model
 from ..solvers.registry import Solver
-from ..solvers.verification.splitting import start_search
+from ..solvers.verification.starting import start_search
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -14,7 +14,7 @@ from ..core.puzzle import call_hook
 from ..core.solution import Solution, checked_already
 from ..solvers.registry import Solver
 from ..solvers.verification.search import VerifiedSearch
-from ..solvers.verification.splitting import start_search
+from ..solvers.verification.starting import start_search
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

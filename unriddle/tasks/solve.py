@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from collections import deque
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 from ..core.clock import Clock
-from ..core.errors import LimitReached
 from ..core.model import Model
+from ..core.outcome import Outcome
 from ..core.solution import Solution, checked_already
 from ..pictures.drawable import Drawable
 from ..solvers.registry import Solver
 from ..solvers.verification.search import VerifiedSearch
+
+SolveStatus: TypeAlias = Literal["solved", "optimal", "unsatisfiable", "stopped"]
 
 
 def solve(
@@ -26,24 +29,21 @@ def solve(
 
 
 def solved(search: VerifiedSearch) -> Result:
-    model, best, reason = search.model, None, None
-    try:
-        if model.objective is None:
-            best = search.first()
-        else:
-            for best in search.improvements():  # noqa: B007 (the last one is wanted)
-                pass
-        found = "solved" if model.objective is None else "optimal"
-        status = "unsatisfiable" if best is None else found
-    except LimitReached as stop:
-        status, reason = "stopped", str(stop)
+    model = search.model
+    if model.objective is None:
+        outcome = Outcome.of(search.first).unless_faulty()
+        best = outcome.found
+    else:
+        outcome = Outcome.of(lambda: deque(search.improvements(), maxlen=0)).unless_faulty()
+        best = search.best
+    finished: SolveStatus = "solved" if model.objective is None else "optimal"
     return Result(
-        status,
+        "stopped" if outcome.status == "stopped" else "unsatisfiable" if best is None else finished,
         None if best is None else checked_already(model, best),
         None if best is None else search.checker.objective(best),
         search.solver,
         search.clock.elapsed,
-        reason,
+        outcome.reason,
         search.job.stats,
     )
 
@@ -56,7 +56,7 @@ class Result(Drawable):
     stopped. `stats` has whatever figures the back end gave, such as `nodes`.
     """
 
-    status: str
+    status: SolveStatus
     solution: Solution | None
     objective: int | None
     solver: str

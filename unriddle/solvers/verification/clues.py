@@ -36,7 +36,7 @@ class Clues(Generic[K]):
                 givens = [(selector.index, 1)]
             self.switches[name] = givens
         self.search = VerifiedSearch(model, solver, clock)
-        with self.search.asking("solve"):
+        with self.search.asking("solve"), self.search.alarm():
             self.oracle = self.search.backend.incremental(self.search.job)
         self.asked = 0
         self.core: set[K] = (
@@ -51,7 +51,7 @@ class Clues(Generic[K]):
         assumed += [(index, 0) for index in self.selectors if index not in chosen]
         self.asked += 1
         self.clock.tick(f"{self.asked} subsets of the clues tried")
-        with self.search.asking("solve"):
+        with self.search.asking("solve"), self.search.alarm():
             values = self.oracle(assumed)
         core = set(self.search.job.stats.pop("core", assumed))
         if values is None:

@@ -6,12 +6,15 @@ import operator
 import random
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from ...core.clock import Clock
-from ...core.errors import Declined, LimitReached, WrongAnswer
+from ...core.alarms import Alarm
+from ...core.clock import GRACE, Clock, ctrl_c_is_a_stop, show_progress
+from ...core.errors import INTERRUPTED, Declined, LimitReached, WrongAnswer
 from ...core.evaluator import SolutionChecker
+from ...core.events import Bound, Event, Found
 from ...core.model import Model, require_model
 from ...core.numbers import spelt, whole
 from .. import registry
@@ -38,7 +41,7 @@ class VerifiedSearch:
         # What the back end, or a piece of the work, concludes is confirmed here and only here.
         self.assumed, self.model.assumed = self.model.assumed, None
         self.confirmed: set[tuple[int | None, bool]] = set()
-        self.backend = registry.backend(solver or "auto", model)
+        self.backend = registry.backend(solver or registry.DEFAULT, model)
         over = model.shown if over is None else over
         self.over = None if over is None else [v.index for v in model.variables_of(over, "over=")]
         if self.over is not None and len(self.over) == len(model.variables):
@@ -47,6 +50,10 @@ class VerifiedSearch:
             seed = random.getrandbits(60)
         self.job = Job(self.model, clock, seed=whole(seed or 0, "seed"), workers=workers)
         self.optimum: int | None = None
+        # While optimising: the best solution, its cost, and the least that any solution can cost.
+        self.best: Assignment | None = None
+        self.best_cost: int | None = None
+        self.least_cost: int | None = None
 
     @property
     def solver(self) -> str:
@@ -59,26 +66,51 @@ class VerifiedSearch:
 
     def first(self) -> Assignment | None:
         """Any solution, for a model with no objective."""
-        with self.asking("solve"):
-            values = self.backend.solve(self.job)
-        if values is None:
-            self.confirm_no_others(self.optimum)
-        return None if values is None else self.verified(values)
+        with self.asking("solve"), self.alarm():
+            if (values := self.backend.solve(self.job)) is not None:
+                return self.verified(values)
+        self.confirm_no_others(self.optimum)
+        return None
 
     def improvements(self) -> Iterator[Assignment]:
         """Ever better solutions. If this ends without raising, the last is optimal."""
-        sign, best = -1 if self.model.maximising else 1, None
-        with self.asking("optimise"):
-            for values in self.backend.improve(self.job):
-                assignment = self.verified(values)
-                objective = self.checker.objective(assignment)
-                assert objective is not None
-                if best is None or sign * objective < sign * best:
-                    best = objective
-                    yield assignment
-                self.clock.tick(f"best so far: {spelt(best)}")
-        self.confirm_no_others(None if best is None else best - sign)
-        self.optimum = best
+        last = None
+        with self.asking("optimise"), self.alarm():
+            for values in self.backend.improve(replace(self.job, listener=self._note)):
+                self._note(Found(values))
+                if self.best is not None and self.best is not last:
+                    yield (last := self.best)
+                self.clock.tick()
+        if self.best is not None and self.best is not last:
+            yield self.best
+        cost = self.best_cost
+        self.confirm_no_others(None if cost is None else self._signed(cost - 1))
+        self.optimum, self.least_cost = None if cost is None else self._signed(cost), cost
+
+    @property
+    def bound(self) -> int | None:
+        """The best that the objective could be, as far as has been proved."""
+        if self.least_cost is None or (self.assumed and self.optimum is None):
+            return None
+        # A back end may have been asked only for solutions better than the best.
+        found = self.least_cost if self.best_cost is None else self.best_cost
+        return self._signed(min(self.least_cost, found))
+
+    def _note(self, event: Event) -> None:
+        if isinstance(event, Found):
+            objective = self.checker.objective(assignment := self.verified(event.values))
+            assert objective is not None
+            if self.best_cost is None or self._signed(objective) < self.best_cost:
+                self.best, self.best_cost = assignment, self._signed(objective)
+        elif isinstance(event, Bound) and (self.least_cost is None or event.cost > self.least_cost):
+            self.least_cost = event.cost
+        if self.best_cost is not None:
+            bound = "" if self.bound is None else f", bound {spelt(self.bound)}"
+            show_progress(f"best so far: {spelt(self._signed(self.best_cost))}{bound}")
+
+    def _signed(self, value: int) -> int:
+        """A cost as an objective, or an objective as a cost."""
+        return -value if self.model.maximising else value
 
     def listing(self) -> Iterator[Assignment]:
         """Each solution, or each optimal one, once for each projection."""
@@ -86,16 +118,17 @@ class VerifiedSearch:
         seen: set[Assignment] = set()
         try:
             job = self.job_over_optima("list")
-            with self.asking("list"):
+            with self.asking("list"), self.alarm():
                 for values in self.backend.solutions(job) if job else ():
                     assignment = self.verified(values)
-                    self.clock.tick(None if found & 1023 else f"{found:,} solutions")
                     if self.over is not None and not self.backend.projects:
                         if (key := self.key(assignment)) in seen:
+                            self.clock.tick()
                             continue
                         if len(seen) * (len(key) + 10) > MAX_PROJECTED_VALUES:
                             raise LimitReached("too many projections to remember: use backtrack")
                         seen.add(key)
+                    self.clock.tick(None if found & 1023 else f"{found:,} solutions")
                     found += 1
                     yield assignment
             self.confirm_no_others(self.optimum, listing=True)
@@ -110,13 +143,13 @@ class VerifiedSearch:
             with self.asking("count"):
                 return sum(1 for _ in self.listing())
         job = self.job_over_optima("count")
-        with self.asking("count"):
+        with self.asking("count"), self.alarm():
             count = self.backend.count(job) if job else 0
         self.confirm_no_others(self.optimum, listing=True, found=count)
         return count
 
     def draws(self, k: int) -> list[Assignment]:
-        with self.asking("sample"):
+        with self.asking("sample"), self.alarm():
             job = self.job_over_optima("sample")
             drawn = [self.verified(values) for values in self.backend.sample(job, k)] if job else []
         if k and not drawn:
@@ -127,9 +160,9 @@ class VerifiedSearch:
         """Raise LimitReached if a solution no worse than `worst` may lie past an assumed bound."""
         if self.assumed is None or (worst, listing) in self.confirmed:
             return
-        with self.clock.interrupting():
+        with self.alarm():
             relaxed = self.assumed.relaxation(worst, listing)
-        if relaxed is not None and VerifiedSearch(relaxed, "auto", self.clock).first() is not None:
+        if relaxed is not None and VerifiedSearch(relaxed, None, self.clock).first() is not None:
             raise LimitReached(self.assumed.doubt, found)
         self.confirmed.add((worst, listing))
 
@@ -140,15 +173,17 @@ class VerifiedSearch:
     def job_over_optima(self, task: str) -> Job | None:
         """The job whose solutions are the ones to list or count; None if there are none."""
         model, objective = self.model, self.model.objective
-        if objective is not None and (
-            self.assumed or not self.backend.ranges_over_optima(self.job, task)
-        ):
+        if objective is not None and (self.assumed or not self._ranges_over_optima(task)):
             if self.optimum is None and not sum(1 for _ in self.improvements()):
                 return None
             model = model.restricted(objective == self.optimum)
         job = self.job.about(model)
         job.over = self.over if self.backend.projects else None
         return job
+
+    def _ranges_over_optima(self, task: str) -> bool:
+        with self.alarm():
+            return self.backend.ranges_over_optima(self.job, task)
 
     def verified(self, values: Values) -> Assignment:
         try:
@@ -166,6 +201,10 @@ class VerifiedSearch:
             raise WrongAnswer(f"{self.solver} gave a false solution: {fault}", assignment)
         return assignment
 
+    def alarm(self) -> Alarm:
+        """A block that is interrupted if the back end, or a user's function, does not tick."""
+        return self.clock.interrupting(GRACE)
+
     @contextmanager
     def asking(self, task: str) -> Iterator[None]:
         try:
@@ -174,3 +213,7 @@ class VerifiedSearch:
             yield
         except Declined as refusal:
             raise Declined(f"{self.solver} declines: {refusal.reason}", refusal.reason) from None
+        except KeyboardInterrupt:
+            if ctrl_c_is_a_stop.get():
+                raise LimitReached(INTERRUPTED) from None
+            raise

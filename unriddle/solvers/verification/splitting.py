@@ -2,24 +2,25 @@
 
 from __future__ import annotations
 
-import functools
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
+from contextlib import closing
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from ...core.clock import Clock
 from ...core.domain import Domain
-from ...core.errors import LimitReached
+from ...core.errors import LimitReached, WrongAnswer
+from ...core.evaluator import SolutionChecker
 from ...core.model import Model
-from ...formats.checkpoints import Checkpoint, Piece
+from ...core.pieces import Narrowed, Piece
+from ...formats.checkpoints import Checkpoint
 from ...runtime.pool import Pool
-from .. import registry
-from ..protocol import Backend
-from ..registry import Solver
+from ..protocol import Backend, Values
 from .search import Assignment, VerifiedSearch
 
 # Far more pieces than workers, so that the last to finish is not left long alone.
@@ -45,9 +46,7 @@ class SplitSearch(VerifiedSearch):
         record = Checkpoint(self.checkpoint, model, self.over, pieces)
         todo = [piece for piece in record.pieces if piece not in record.counts]
         try:
-            for piece, (count, solver) in self.pool.run(
-                self._work(_count, model, backend), todo, self.clock
-            ):
+            for piece, (count, solver) in self._run(_count, model, backend, todo):
                 record.add(piece, count)
                 self.job.stats["solver"] = solver
                 self.clock.tick(f"{len(record.counts)} of {len(record.pieces)} pieces")
@@ -73,9 +72,7 @@ class SplitSearch(VerifiedSearch):
         found = 0
         self.job.stats["solver"] = backend.label
         try:
-            for piece, listed in self.pool.run(
-                self._work(_list, model, backend), pieces, self.clock
-            ):
+            for piece, listed in self._run(_list, model, backend, pieces):
                 self.pool.added += split(model, self.over, 16, piece) if listed is None else []
                 yield from listed or ()
                 found += len(listed or ())
@@ -92,22 +89,27 @@ class SplitSearch(VerifiedSearch):
         return None if self.optimum is None else self.model.restricted(objective == self.optimum)
 
     def _plan(self, model: Model, task: str) -> tuple[Backend, list[Piece]]:
-        """A specialist takes only the whole, and a piece would cost `frontier` nearly as much."""
-        backend, job = self.backend, self.job.about(model)
-        whole = backend.counts_first or backend in registry.specialists(model)
-        if backend.name == "auto":
-            suited = task == "count" and registry.backend("frontier").suits(job)
-            whole = suited or any(task in each.tasks for each in registry.specialists(model))
-            backend = backend if whole else registry.backend("backtrack")
+        with self.alarm():
+            backend = self.backend.for_pieces(self.job.about(model), task)
+        if backend is None:
+            return self.backend, [()]
         wanted = _PIECES_PER_WORKER * self.pool.workers
         if self.checkpoint or not self.pool.local:
             wanted = max(wanted, _PIECES_FOR_ANY_WORKERS)
-        return backend, [()] if whole else split(model, self.over, wanted)
+        return backend, split(model, self.over, wanted)
 
-    def _work(self, task: Any, model: Model, backend: Backend) -> Any:
+    def _run(
+        self,
+        task: Callable[[VerifiedSearch], Any],
+        model: Model,
+        backend: Backend,
+        pieces: list[Piece],
+    ) -> Iterator[tuple[Piece, Any]]:
         over = None if self.over is None else [model.variables[index] for index in self.over]
-        deadline = time.time() + self.clock.remaining
-        return functools.partial(_on_piece, task, model, backend, over, deadline)
+        # Another machine's clock can be compared with ours only by the time of day.
+        work = _Worker(task, model, backend, over, time.time() + self.clock.remaining)
+        with closing(self.pool.run(work, pieces, self.clock)) as outcomes:
+            yield from ((piece, outcome.result()) for piece, outcome in outcomes)
 
 
 def split(model: Model, over: list[int] | None, wanted: int, within: Piece = ()) -> list[Piece]:
@@ -135,12 +137,36 @@ def split(model: Model, over: list[int] | None, wanted: int, within: Piece = ())
     return pieces
 
 
-def _on_piece(
-    task: Any, model: Model, backend: Backend, over: Any, deadline: float, piece: Piece
-) -> Any:
-    limits = [(model.variables[i] >= lo) & (model.variables[i] <= hi) for i, lo, hi in piece]
-    clock = Clock(max(deadline - time.time(), 0))
-    return task(VerifiedSearch(model.restricted(*limits) if piece else model, backend, clock, over))
+@dataclass
+class _Worker:
+    """It keeps the whole model's lowering and its checker from one piece to the next."""
+
+    task: Callable[[VerifiedSearch], Any]
+    model: Model
+    backend: Backend
+    over: Any
+    deadline: float
+    translations: dict[Any, Any] = field(default_factory=dict)
+    checker: SolutionChecker | None = None
+
+    def __call__(self, piece: Piece) -> Any:
+        clock = Clock(max(self.deadline - time.time(), 0))
+        search = _PieceSearch(self.model, self.backend, clock, self.over)
+        search.checker = self.checker = self.checker or search.checker
+        if piece:
+            search.piece, search.model = piece, Narrowed(search.model, piece, self.translations)
+        return self.task(search)
+
+
+class _PieceSearch(VerifiedSearch):
+    piece: Piece = ()
+
+    def verified(self, values: Values) -> Assignment:
+        assignment = super().verified(values)
+        for index, lo, hi in self.piece:
+            if not lo <= assignment[index] <= hi:
+                raise WrongAnswer(f"{self.solver} gave a solution outside its piece", assignment)
+        return assignment
 
 
 def _count(search: VerifiedSearch) -> tuple[int, str]:
@@ -152,20 +178,3 @@ def _list(search: VerifiedSearch) -> list[Assignment] | None:
     room = 1 + _MOST_VALUES_IN_A_PIECE // (1 + len(search.model.variables))
     listed = list(islice(search.listing(), room + 1))
     return listed if len(listed) <= room else None
-
-
-def start_search(
-    model: Model,
-    solver: Solver | None,
-    clock: Clock,
-    over: Any,
-    seed: int | None,
-    workers: int,
-    executor: Executor | None = None,
-    checkpoint: str | Path | None = None,
-) -> VerifiedSearch:
-    if workers == 1 and executor is None and checkpoint is None:
-        return VerifiedSearch(model, solver, clock, over, seed)
-    return SplitSearch(
-        model, solver, clock, over, seed, workers, executor=executor, checkpoint=checkpoint
-    )
