@@ -14,7 +14,7 @@ from unriddle.models.golomb import golomb
 from unriddle.models.keypad import keypad
 from unriddle.models.queens import queens
 from unriddle.solvers.backtrack import Backtrack
-from unriddle.solvers.verification import reports
+from unriddle.solvers.verification import parallel, reports
 
 
 class Faulty(u.Backend):
@@ -186,3 +186,16 @@ def test_a_back_end_that_fails_is_beside_the_verdict(cli):
     assert f"but {absent}" in done.stdout.splitlines()[-1]
     assert "the verdict does not cover it" in done.stderr
     assert cli("check", "queens", 5, *named, "--json").records[0]["absent"] == [absent]
+
+
+@pytest.mark.parametrize(
+    "straggler", ["exhaustive", Faulty("hangs", lambda found: time.sleep(600))]
+)
+def test_a_straggler_is_stopped_once_two_agree_on_every_solution(straggler, monkeypatch):
+    monkeypatch.setattr(parallel, "_SECONDS_AFTER_AGREEMENT", 0.3)
+    monkeypatch.setattr(parallel, "_SHARE_AFTER_AGREEMENT", 0)
+    model = u.Model()
+    model.add(x == 9 for x in model.int_array("x", 12, 0, 9))
+    report = u.check(model, ["backtrack", "frontier", straggler], time_limit=100)
+    assert (report.verdict, report.compared, report.count) == ("agree", "solutions", 1)
+    assert report.solvers[2].reason == "others had already agreed on every solution"

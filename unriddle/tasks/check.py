@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import functools
 import pickle
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Literal
 
-from ..core.clock import Clock, progress_listener
+from ..core.clock import Clock
 from ..core.errors import ModelError, warn
 from ..core.model import Model, require_model
+from ..core.outcome import Status
 from ..core.solution import Solution, checked_already
 from ..formats.python import write_python
 from ..pictures.drawable import Drawable, Record
@@ -19,7 +19,6 @@ from ..solvers.protocol import Backend
 from ..solvers.registry import Solver
 from ..solvers.verification.reports import (
     BUCKETS,
-    TOO_MANY_TO_LIST,
     SolverReport,
     repeat_warnings,
     report_on,
@@ -27,11 +26,14 @@ from ..solvers.verification.reports import (
 from ..solvers.verification.search import VerifiedSearch
 from ..solvers.verification.selection import DEFAULT_TIME_LIMIT, backends_for
 from ..solvers.verification.shrinking import shrink
-from ..solvers.verification.verdicts import Conflict, common_ground, conflicts, faulty_decomposition
+from ..solvers.verification.verdicts import (
+    Compared,
+    Conflict,
+    common_ground,
+    conflicts,
+    faulty_decomposition,
+)
 
-_GRACE_SECONDS = 0.4  # For a back end that has stopped itself to send what it found.
-_MANY_RULES = 20_000
-_SECONDS_FOR_A_WITNESS = 3.0
 _SECONDS_FOR_A_SMALLER_MODEL = 0.3
 
 
@@ -40,7 +42,7 @@ class Row(Record):
     """`status` is "complete", "stopped", "declined" or "failed"."""
 
     name: str
-    status: str
+    status: Status
     count: int | None
     seconds: float
     reason: str | None
@@ -63,8 +65,8 @@ class Report(Drawable):
     The report is true only for "agree".
     """
 
-    verdict: str
-    compared: str | None
+    verdict: Literal["agree", "disagree", "inconclusive"]
+    compared: Compared | None
     count: int | None
     solvers: list[Row]
     solution: Solution | None = None
@@ -96,49 +98,53 @@ def check(
 
     If they disagree, what remains of the time goes on shrinking the model.
     """
+    from ..solvers.verification.parallel import reports_of  # Late: slow to import.
+
     clock = Clock(DEFAULT_TIME_LIMIT if time_limit is None else time_limit)
-    panel = backends_for(require_model(model), solvers)
+    chosen = backends_for(require_model(model), solvers)
     over = None if over is None else model.variables_of(over, "over=")
     searches = [
-        VerifiedSearch(model, backend, clock, over, seed) for backend, excuse in panel if not excuse
+        VerifiedSearch(model, backend, clock, over, seed)
+        for backend, skipped in chosen
+        if not skipped
     ]
-    heard = _hear(searches, clock)
-    repeat_warnings(heard)
-    for one in heard:
+    answered = reports_of(searches, clock)
+    repeat_warnings(answered)
+    for one in answered:
         if one.model_error:
             raise ModelError(one.model_error)
-    found = conflicts(heard, model, searches[0].key) if searches else []
+    found = conflicts(answered, model, searches[0].key) if searches else []
     if found and found[0].evidence is None:
-        found = _look_closer(searches, heard, clock) or found
-    answers = iter(heard)
-    said = [
-        SolverReport(b.label, "declined", excuse) if excuse else next(answers)
-        for b, excuse in panel
+        found = _look_closer(searches, answered, clock) or found
+    answers = iter(answered)
+    reports = [
+        SolverReport(b.label, "declined", skipped) if skipped else next(answers)
+        for b, skipped in chosen
     ]
-    report = _report(model, said, found)
+    report = _report(model, reports, found)
     missed = ("failed",) if solvers is None else ("failed", "declined")
-    rows = zip(report.solvers, said, strict=True)
+    rows = zip(report.solvers, reports, strict=True)
     report = replace(report, absent=[r for r, one in rows if r.status in missed and not one.wrong])
     for row in report.absent:
         warn(f"{row.name} {row.status}, so the verdict does not cover it: {row.reason}")
     if found and shrink:
         backends = {search.backend.label: search.backend for search in searches}
-        report = replace(report, **_shrunk(model, backends, heard, found[0], clock))
+        report = replace(report, **_shrunk(model, backends, answered, found[0], clock))
     return report
 
 
 def _shrunk(
     model: Model,
     backends: dict[str, Backend],
-    said: list[SolverReport],
+    reports: list[SolverReport],
     conflict: Conflict,
     clock: Clock,
 ) -> dict[str, Any]:
     """Shrinks in a process of its own, setting the culprit against the fastest of the others."""
-    from ..runtime.processes import Child, Portable, hear, supervised
+    from ..runtime.supervisor import Supervisor
 
     finished = sorted(
-        (one for one in said if one.satisfiable is not None and not one.wrong),
+        (one for one in reports if one.satisfiable is not None and not one.wrong),
         key=lambda one: (one.count is None, one.seconds),
     )
     others = [one.name for one in finished if one.name != conflict.culprit]
@@ -156,14 +162,11 @@ def _shrunk(
         )
         return any(each.culprit == conflict.culprit or not conflict.culprit for each in again)
 
-    def packed() -> Iterator[Portable]:
-        return (Portable(smaller.copy) for smaller in shrink(model, still_fails))
-
-    with supervised() as children:
-        children.append(child := Child(packed))
-        while child.running and clock.remaining:
-            hear(children, 0.05)
-    minimal = child.latest() if child.latest else model
+    with Supervisor() as supervisor:
+        child = supervisor.start(lambda: shrink(model, still_fails), clock.deadline)
+        while child.running:
+            supervisor.wait()
+    minimal = child.latest or model
     solvers = [backend.label if registry.is_named(backend) else backend for backend in pair]
     try:
         return {"minimal": minimal, "reproducer": write_python(minimal, conflict.text, solvers)}
@@ -171,84 +174,16 @@ def _shrunk(
         return {"minimal": minimal}
 
 
-def _hear(
-    searches: Sequence[VerifiedSearch], clock: Clock, bucket: int | None = None
-) -> list[SolverReport]:
-    from ..runtime.processes import Child, hear, supervised  # Late: slow to import.
-
-    dismissed: dict[int, str] = {}
-    with supervised() as children:
-        for search in searches:
-            children.append(Child(functools.partial(report_on, search, bucket)))
-            children[-1].latest = SolverReport(search.backend.label)
-        for place in _outsiders(searches):
-            children[place].give_way()
-        while waiting := [place for place, child in enumerate(children) if child.running]:
-            hear(children, 0.05)
-            if listener := progress_listener.get():
-                listener(
-                    f"waiting for {', '.join(children[place].latest.name for place in waiting)}"
-                )
-            said = [child.latest for child in children]
-            for place in waiting:
-                counting = searches[place].backend.counts_without_listing
-                reason = _dismissal(said[place], said, clock, counting)
-                if reason and children[place].running and not said[place].kept:
-                    dismissed[place], said[place].seconds = reason, clock.elapsed
-                    children[place].stop()
-    for place, child in enumerate(children):
-        one = child.latest
-        if child.crash:
-            one.status, one.reason = "failed", child.crash
-        elif place in dismissed and one.status == "stopped":
-            one.status, one.reason = (
-                "stopped" if one.count is None else "complete",
-                dismissed[place],
-            )
-    return [child.latest for child in children]
-
-
-def _outsiders(searches: Sequence[VerifiedSearch]) -> list[int]:
-    """Who should yield the cores, since two back ends that finish beat five that get halfway."""
-    names = [search.backend.name for search in searches]
-    if any(search.model.phases for search in searches):
-        likeliest = ["backtrack", "gecode", "cpsat"]  # The first two follow a stated search.
-    elif any(len(search.model.rules) > _MANY_RULES for search in searches):
-        likeliest = ["backtrack", "cpsat", "gecode"]
-    else:
-        return []
-    favourites = [name for name in likeliest if name in names][:2]
-    return [place for place, name in enumerate(names) if name not in favourites]
-
-
-def _dismissal(
-    one: SolverReport, said: list[SolverReport], clock: Clock, counting: bool
-) -> str | None:
-    """Why there is no point in waiting for this back end, if there is none."""
-    if clock.elapsed > clock.deadline - clock.started + _GRACE_SECONDS:
-        return "the time limit was reached"
-    count = min((other.count for other in said if other.count is not None), default=0)
-    if counting and one.count is None:
-        return None
-    if count > TOO_MANY_TO_LIST:
-        supported = sum(other.witness is not None for other in said) >= 2
-        waited = one.witness is not None or (supported and clock.elapsed > _SECONDS_FOR_A_WITNESS)
-        return "too many solutions to list" if waited else None
-    spent = one.seconds - (one.listing_since or 0)
-    # Back ends share the cores, so one may speed up as others finish.
-    if one.listed and spent > 1 and (count - one.listed) * spent > 4 * one.listed * clock.remaining:
-        return "too many solutions to list in the time left"
-    return None
-
-
 def _look_closer(
-    searches: list[VerifiedSearch], said: list[SolverReport], clock: Clock
+    searches: list[VerifiedSearch], reports: list[SolverReport], clock: Clock
 ) -> list[Conflict]:
     """Two sets too large to keep differ: list them again, keeping a bucket where they do."""
-    listers = [place for place, one in enumerate(said) if one.listed_all and not one.wrong]
+    from ..solvers.verification.parallel import reports_of
+
+    listers = [place for place, one in enumerate(reports) if one.listed_all and not one.wrong]
     for bucket in range(BUCKETS):
-        if len({said[place].digest.get(bucket) for place in listers}) > 1:
-            again = _hear([searches[place] for place in listers], clock, bucket)
+        if len({reports[place].digest.get(bucket) for place in listers}) > 1:
+            again = reports_of([searches[place] for place in listers], clock, bucket)
             for one in again:
                 one.listed, one.count, one.witness = (
                     len(one.kept),
@@ -260,8 +195,8 @@ def _look_closer(
     return []
 
 
-def _report(model: Model, said: list[SolverReport], found: list[Conflict]) -> Report:
-    compared = common_ground(said)
+def _report(model: Model, reports: list[SolverReport], found: list[Conflict]) -> Report:
+    compared = common_ground(reports)
     disagreements = []
     for text, culprit, evidence in found:
         whole = evidence is not None and len(evidence) == len(model.variables)
@@ -271,15 +206,15 @@ def _report(model: Model, said: list[SolverReport], found: list[Conflict]) -> Re
         cause = faulty_decomposition(model, evidence) if whole and evidence else None
         shown = checked_already(model, evidence) if whole and evidence is not None else None
         disagreements.append(Disagreement(f"{text}; {cause}" if cause else text, culprit, shown))
-    counts = {one.count for one in said if one.count is not None}
+    counts = {one.count for one in reports if one.count is not None}
     best = max(
-        said, key=lambda one: (one.optimal, one.witness is not None), default=SolverReport("")
+        reports, key=lambda one: (one.optimal, one.witness is not None), default=SolverReport("")
     )
     return Report(
         "disagree" if found else "agree" if compared else "inconclusive",
         compared,
         counts.pop() if counts and not found else None,
-        [Row(s.name, s.status, s.count, s.seconds, s.reason, s.objective) for s in said],
+        [Row(s.name, s.status, s.count, s.seconds, s.reason, s.objective) for s in reports],
         None if best.witness is None else checked_already(model, best.witness),
         best.objective if best.optimal and not found else None,
         disagreements,

@@ -9,13 +9,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from ...core.errors import (
-    Declined,
-    LimitReached,
     PredicateError,
     WrongAnswer,
     warn,
     warnings_sent_to,
 )
+from ...core.outcome import Outcome, Status
 from .search import Assignment, VerifiedSearch
 
 # Past this many solutions, nobody is asked to list them.
@@ -34,7 +33,7 @@ class SolverReport:
     """
 
     name: str
-    status: str = "stopped"
+    status: Status = "stopped"
     reason: str | None = None
     seconds: float = 0.0
     satisfiable: bool | None = None
@@ -56,6 +55,14 @@ class SolverReport:
     def kept_all(self) -> bool:
         return self.listed_all and len(self.kept) == self.listed
 
+    def end(self, outcome: Outcome) -> None:
+        """Note how its run ended. One that has counted is complete, though it could not list."""
+        self.status, self.reason = outcome.status, outcome.reason
+        if outcome.status in ("stopped", "declined") and self.count is not None:
+            self.status = "complete"
+        elif outcome.status == "declined" and self.witness is not None:
+            self.status = "stopped"
+
 
 def fingerprint(key: Assignment) -> int:
     # Version 2 of marshal writes equal numbers alike, whether or not they are the same object.
@@ -64,95 +71,89 @@ def fingerprint(key: Assignment) -> int:
 
 def report_on(search: VerifiedSearch, only_bucket: int | None = None) -> Iterator[SolverReport]:
     """The report as it grows. With `only_bucket`, just that bucket's solutions are kept."""
-    said = SolverReport(search.backend.label)
+    report = SolverReport(search.backend.label)
     kept: dict[Assignment, Assignment] = {}
-    with recorded(said, search):
-        for _ in _examine(search, said, kept, only_bucket):
-            said.seconds = search.clock.elapsed
-            yield said
-    said.kept = kept
-    yield said
+    with recorded(report, search):
+        for _ in _examine(search, report, kept, only_bucket):
+            report.seconds = search.clock.elapsed
+            yield report
+    report.kept = kept
+    yield report
 
 
 @contextmanager
-def recorded(said: SolverReport, search: VerifiedSearch) -> Iterator[None]:
-    """Notes how the questioning ended, whatever the back end raises."""
+def recorded(report: SolverReport, search: VerifiedSearch) -> Iterator[None]:
+    """Notes how the run ended, whatever the back end raises."""
     try:
-        with warnings_sent_to(said.warnings.append):
+        with warnings_sent_to(report.warnings.append):
             yield
-        said.status = "complete"
-    except LimitReached as stop:
-        said.status, said.reason = "stopped" if said.count is None else "complete", str(stop)
-    except Declined as refusal:
-        unfinished = "declined" if said.witness is None else "stopped"
-        said.status, said.reason = unfinished if said.count is None else "complete", refusal.reason
-    except WrongAnswer as fault:
-        said.status, said.wrong, said.evidence = "failed", True, fault.assignment
-        said.reason = str(fault).removeprefix(f"{search.solver} ")
-    except PredicateError as error:  # The model's own fault, which any back end would meet.
-        said.status, said.reason = "failed", str(error)
-        said.model_error = said.reason
+        report.end(Outcome("complete"))
     except Exception as error:
-        said.status, said.reason = "failed", repr(error)
-    said.seconds = search.clock.elapsed
+        report.end(Outcome.of_error(error))
+        if isinstance(error, WrongAnswer):
+            report.wrong, report.evidence = True, error.assignment
+            report.reason = str(error).removeprefix(f"{search.solver} ")
+        elif isinstance(error, PredicateError):  # The model's own, which any back end would meet.
+            report.model_error = report.reason
+    report.seconds = search.clock.elapsed
 
 
-def repeat_warnings(said: Iterable[SolverReport]) -> None:
+def repeat_warnings(reports: Iterable[SolverReport]) -> None:
     """Give the caller, once each, the warnings that arose in the back ends' processes."""
-    for message in dict.fromkeys(message for one in said for message in one.warnings):
+    for message in dict.fromkeys(message for one in reports for message in one.warnings):
         warn(message)
 
 
 def _examine(
     search: VerifiedSearch,
-    said: SolverReport,
+    report: SolverReport,
     kept: dict[Assignment, Assignment],
     only_bucket: int | None,
 ) -> Iterator[None]:
     """Ask the easiest question first, pausing whenever there is something to report."""
     backend = search.backend
     if backend.counts_first and search.model.objective is None:
-        said.count = search.count()
-        said.satisfiable = said.count > 0
+        report.count = search.count()
+        report.satisfiable = report.count > 0
         yield
-        if said.count > TOO_MANY_TO_LIST or "solve" not in backend.tasks:
+        if report.count > TOO_MANY_TO_LIST or "solve" not in backend.tasks:
             return
     if search.model.objective is None:
-        said.witness = search.first()
+        report.witness = search.first()
     else:
-        for said.witness in search.improvements():
-            said.satisfiable, said.objective = True, search.checker.objective(said.witness)
+        for report.witness in search.improvements():
+            report.satisfiable, report.objective = True, search.checker.objective(report.witness)
             yield
-        said.optimal = said.witness is not None
-    said.satisfiable = said.witness is not None
-    if not said.satisfiable:
-        if said.count:
-            raise WrongAnswer(f"counted {said.count} solutions, but found none")
-        said.count, said.listed_all = 0, True
+        report.optimal = report.witness is not None
+    report.satisfiable = report.witness is not None
+    if not report.satisfiable:
+        if report.count:
+            raise WrongAnswer(f"counted {report.count} solutions, but found none")
+        report.count, report.listed_all = 0, True
         return
     yield
-    if backend.counts_without_listing and said.count is None:
-        said.count = search.count()
+    if backend.counts_without_listing and report.count is None:
+        report.count = search.count()
         yield
-    if (said.count or 0) > TOO_MANY_TO_LIST or "list" not in backend.tasks:
+    if (report.count or 0) > TOO_MANY_TO_LIST or "list" not in backend.tasks:
         return
-    yield from list_into(search, said, kept, only_bucket)
-    if said.count not in (None, said.listed):
-        raise WrongAnswer(f"counted {said.count} solutions, but listed {said.listed}")
-    if not said.listed:
-        raise WrongAnswer("found a solution, but listed none", said.witness)
-    said.count, said.listed_all = said.listed, True
+    yield from list_into(search, report, kept, only_bucket)
+    if report.count not in (None, report.listed):
+        raise WrongAnswer(f"counted {report.count} solutions, but listed {report.listed}")
+    if not report.listed:
+        raise WrongAnswer("found a solution, but listed none", report.witness)
+    report.count, report.listed_all = report.listed, True
 
 
 def list_into(
     search: VerifiedSearch,
-    said: SolverReport,
+    report: SolverReport,
     kept: dict[Assignment, Assignment],
     only_bucket: int | None = None,
 ) -> Iterator[None]:
     room = _MOST_VALUES_KEPT // (len(search.model.variables) + 4)
     digest: dict[int, int] = {}
-    said.listing_since = reported = search.clock.elapsed
+    report.listing_since = reported = search.clock.elapsed
     for assignment in search.listing():
         if (key := search.key(assignment)) in kept:
             raise WrongAnswer("repeated a solution", assignment)
@@ -160,8 +161,8 @@ def list_into(
         digest[bucket] = digest.get(bucket, 0) + mark
         if len(kept) < room and only_bucket in (None, bucket):
             kept[key] = assignment
-        said.listed += 1
+        report.listed += 1
         if search.clock.elapsed > reported + _SECONDS_BETWEEN_REPORTS:
             reported = search.clock.elapsed
             yield
-    said.digest = digest
+    report.digest = digest

@@ -16,17 +16,17 @@ DEFAULT_TIME_LIMIT = 20.0
 def backends_for(
     model: Model, solvers: Iterable[Solver] | None
 ) -> list[tuple[Backend, str | None]]:
-    """The back ends to ask, each with its excuse if it has one."""
+    """The back ends to ask, each with the reason to leave it out, if there is one."""
     if solvers is None:
-        known = [b for b in registry.general_backends() if b.complete and b.name != "auto"]
-        return [(b, _excuse(b, model)) for b in known + registry.specialists(model)]
+        known = [b for b in registry.general_backends() if b.complete and not b.delegates]
+        return [(b, _reason_to_skip(b, model)) for b in known + registry.specialists(model)]
     if isinstance(solvers, str | Backend | type):
         solvers = [solvers]
     named = [registry.backend(solver, model) for solver in items_of(solvers)]
     return [(backend, backend.unavailable()) for backend in named]
 
 
-def _excuse(backend: Backend, model: Model) -> str | None:
+def _reason_to_skip(backend: Backend, model: Model) -> str | None:
     try:
         return backend.unavailable() or backend.abstains(model)
     except Exception as error:  # A plug-in's fault is one row of the report.

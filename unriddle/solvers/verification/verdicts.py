@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import permutations
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from ...core.decomposition import decomposition_fault
 from ...core.model import Model
@@ -12,6 +12,8 @@ from ...core.numbers import in_full
 from ...core.walks import postorder
 from .reports import SolverReport
 from .search import Assignment
+
+Compared: TypeAlias = Literal["solutions", "count", "optimum", "satisfiability"]
 
 
 class Conflict(NamedTuple):
@@ -22,25 +24,27 @@ class Conflict(NamedTuple):
     evidence: Assignment | None = None
 
 
-def common_ground(said: Sequence[SolverReport]) -> str | None:
+def common_ground(reports: Sequence[SolverReport]) -> Compared | None:
     """The strongest thing that at least two of them settled."""
-    grounds: dict[str, Callable[[SolverReport], bool]] = {
+    grounds: dict[Compared, Callable[[SolverReport], bool]] = {
         "solutions": lambda one: one.listed_all,
         "count": lambda one: one.count is not None,
         "optimum": lambda one: one.optimal,
         "satisfiability": lambda one: one.satisfiable is not None,
     }
-    return next((name for name, settled in grounds.items() if sum(map(settled, said)) >= 2), None)
+    return next(
+        (name for name, settled in grounds.items() if sum(map(settled, reports)) >= 2), None
+    )
 
 
 def conflicts(
-    said: Sequence[SolverReport], model: Model, key: Callable[[Assignment], Assignment]
+    reports: Sequence[SolverReport], model: Model, key: Callable[[Assignment], Assignment]
 ) -> list[Conflict]:
     """One conflict for each back end shown to be wrong; or one, if nobody can be blamed."""
     found = [
-        Conflict(f"{one.name} {one.reason}", one.name, one.evidence) for one in said if one.wrong
+        Conflict(f"{one.name} {one.reason}", one.name, one.evidence) for one in reports if one.wrong
     ]
-    for one, other in permutations(said, 2):
+    for one, other in permutations(reports, 2):
         found += [] if one.wrong else _refutations(one, other, model, key)
     blamed: dict[str, Conflict] = {}
     for conflict in sorted(found, key=lambda conflict: conflict.evidence is None):

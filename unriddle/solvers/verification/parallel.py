@@ -1,0 +1,104 @@
+"""Runs several back ends at once for `check`, and stops those that are not worth waiting for."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Sequence
+
+from ...core.clock import Clock, show_progress
+from ...core.errors import TIME_IS_UP
+from ...core.outcome import Outcome
+from ...runtime.supervisor import Child, Supervisor
+from .reports import TOO_MANY_TO_LIST, SolverReport, report_on
+from .search import VerifiedSearch
+
+_MANY_RULES = 20_000
+_SECONDS_FOR_A_WITNESS = 3.0
+# Once two agree on the whole set, the others get this much processor time, or share of the limit.
+_SECONDS_AFTER_AGREEMENT = 2.0
+_SHARE_AFTER_AGREEMENT = 0.1
+
+
+def reports_of(
+    searches: Sequence[VerifiedSearch], clock: Clock, bucket: int | None = None
+) -> list[SolverReport]:
+    """Each back end's report, from a process of its own. See `report_on` for `bucket`."""
+    reports = [SolverReport(search.backend.label, reason=TIME_IS_UP) for search in searches]
+    children: dict[Child, int] = {}
+    with Supervisor() as supervisor:
+        for place, search in enumerate(searches):
+            if clock.remaining:
+                work = functools.partial(report_on, search, bucket)
+                children[child := supervisor.start(work, clock.deadline)] = place
+                if not _is_favoured(search, searches):
+                    child.lower_priority()
+        while supervisor.running:
+            for child in supervisor.wait():
+                reports[children[child]] = report = child.latest or reports[children[child]]
+                _note_end(report, child.outcome, clock)
+            waiting = [(child, children[child]) for child in supervisor.running]
+            show_progress(f"waiting for {', '.join(reports[place].name for _, place in waiting)}")
+            for child, place in waiting:
+                counts = searches[place].backend.counts_without_listing
+                reason = _cannot_list(reports[place], reports, clock, counts)
+                reason = reason or _is_not_needed(child, reports, clock)
+                if reason and not reports[place].kept:
+                    child.stop(reason)
+                    _note_end(reports[place], child.outcome, clock)
+    return reports
+
+
+def _note_end(report: SolverReport, outcome: Outcome | None, clock: Clock) -> None:
+    """A back end that ended by itself has said how in its report."""
+    if outcome and outcome.status != "complete" and report.status == "stopped":
+        report.end(outcome)
+        report.seconds = clock.elapsed
+
+
+def _is_favoured(search: VerifiedSearch, searches: Sequence[VerifiedSearch]) -> bool:
+    """On a hard model only two are, since two that finish beat five that get halfway."""
+    model = search.model
+    if not model.phases and len(model.rules) <= _MANY_RULES:
+        return True
+
+    def promise(other: VerifiedSearch) -> tuple[bool, bool]:
+        follows, large = other.backend.follows_search, other.backend.suits_large_models
+        return (follows, large) if model.phases else (large, follows)
+
+    return any(promise(search)) and search in sorted(searches, key=promise, reverse=True)[:2]
+
+
+def _cannot_list(
+    report: SolverReport, reports: list[SolverReport], clock: Clock, counts: bool
+) -> str | None:
+    """Whether another's count shows that this one's listing would never end."""
+    count = min((other.count for other in reports if other.count is not None), default=0)
+    if counts and report.count is None:
+        return None
+    if count > TOO_MANY_TO_LIST:
+        supported = sum(other.witness is not None for other in reports) >= 2
+        waited = supported and clock.elapsed > _SECONDS_FOR_A_WITNESS
+        return "too many solutions to list" if waited or report.witness is not None else None
+    spent, listed = report.seconds - (report.listing_since or 0), report.listed
+    # Back ends share the cores, so one may speed up as others finish.
+    if listed and spent > 1 and (count - listed) * spent > 4 * listed * clock.remaining:
+        return "too many solutions to list in the time left"
+    return None
+
+
+def _is_not_needed(child: Child, reports: list[SolverReport], clock: Clock) -> str | None:
+    """It goes by processor time, so that a busy machine does not cut a quick back end short."""
+    finished = sorted((r for r in reports if r.listed_all), key=lambda report: report.seconds)
+    if len(finished) < 2 or any(report.wrong for report in reports):
+        return None
+    if any(
+        (r.objective, r.digest) != (finished[0].objective, finished[0].digest) for r in finished
+    ):
+        return None
+    agreed_at, limit = finished[1].seconds, clock.deadline - clock.started
+    allowed = max(_SECONDS_AFTER_AGREEMENT, _SHARE_AFTER_AGREEMENT * limit, 3 * agreed_at)
+    if clock.elapsed < allowed:
+        return None
+    if clock.elapsed > agreed_at + 4 * allowed or child.processor_seconds() > allowed:
+        return "others had already agreed on every solution"
+    return None
