@@ -17,6 +17,7 @@ from .constraints.tables import one_of, table
 from .core import moved as _moved
 from .core.decomposition import Decomposition, auxiliary
 from .core.errors import Declined, LimitReached, ModelError, UnriddleError, WrongAnswer
+from .core.events import Bound, Found, Statistic
 from .core.inspection import evaluator, variables_in
 from .core.limits import check_size
 from .core.model import Model
@@ -26,17 +27,17 @@ from .recipes.dialogues import Dialogue
 from .recipes.maps import map_graph, map_report
 from .solvers.protocol import Backend, Job
 from .solvers.specialists import specialist
-from .tasks.check import check
-from .tasks.compare import compare
+from .tasks.check import Disagreement, Report, Row, check
+from .tasks.compare import Comparison, Measurement, compare
 from .tasks.count import count
-from .tasks.explain import explain
+from .tasks.explain import Explanation, explain
 from .tasks.export import export
-from .tasks.generate import generate
+from .tasks.generate import Generated, generate
 from .tasks.sample import sample
 from .tasks.solutions import solutions
-from .tasks.solve import solve
-from .tasks.trials import trials
-from .tasks.unique import unique
+from .tasks.solve import Result, solve
+from .tasks.trials import Trials, trials
+from .tasks.unique import Uniqueness, unique
 
 __version__ = "0.1.0"
 
@@ -44,15 +45,28 @@ _moved.keep_importable()
 
 __all__ = [
     "Backend",
+    "Bound",
+    "Comparison",
     "Constraint",
     "Declined",
     "Decomposition",
     "Dialogue",
+    "Disagreement",
+    "Explanation",
+    "Found",
+    "Generated",
     "Job",
     "LimitReached",
+    "Measurement",
     "Model",
     "ModelError",
+    "Report",
+    "Result",
+    "Row",
     "Solution",
+    "Statistic",
+    "Trials",
+    "Uniqueness",
     "UnriddleError",
     "WrongAnswer",
     "all_different",

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Literal
 
 from ..core.clock import Clock
-from ..core.errors import LimitReached
 from ..core.expressions import Expr
 from ..core.model import Model, Rule, require_model
+from ..core.outcome import Outcome
 from ..core.solution import Solution, checked_already
 from ..core.walks import scope
 from ..pictures.drawable import Drawable
@@ -30,7 +31,7 @@ class Explanation(Drawable):
     it is "stopped".
     """
 
-    status: str = "stopped"
+    status: Literal["unsatisfiable", "unique", "multiple", "stopped"] = "stopped"
     repairs: list[list[str]] = field(default_factory=list)
     conflict: list[str] = field(default_factory=list)
     rules: list[str] = field(default_factory=list)
@@ -52,36 +53,34 @@ def explain(
 ) -> Explanation:
     """Explain a model in terms of the labels given to `Model.add`. Any objective is ignored."""
     clock, result = Clock(time_limit), Explanation()
-    rules = [rule for rule in require_model(model).rules if rule.label is None]
-    labelled = _grouped(rule for rule in model.rules if rule.label is not None)
-    try:
-        clues = Clues(model.with_rules(rules), labelled, solver, clock)
-        if (found := clues.witness(labelled)) is not None:
-            result.solution = checked_already(model, found)
-            other = model.with_rules(rules).restricted(differs_from(found, model.variables))
-            _weigh_clues(Clues(other, labelled, solver, clock), result)
-            return result
-        cores = [clues.core]
-        if clues.witness([]) is None:
-            lines = Clues(model.with_rules([]), _grouped(rules), solver, clock)
-            result.rules, result.status = (
-                lines.minimal_conflict(list(lines.switches)),
-                "unsatisfiable",
-            )
-        else:
-            _find_single_repairs(clues, cores, result)
-            culprits = [label for [label] in result.repairs]  # Every conflict has all of these.
-            others = min(cores, key=len).difference(culprits)
-            suspects = [x for x in _farthest_first(labelled, culprits, rules) if x in others]
-            conflict = set(clues.minimal_conflict(suspects, culprits))
-            result.conflict = [label for label in labelled if label in conflict]
-            _find_larger_repairs(clues, cores, result)
-            result.status = "unsatisfiable"
-    except LimitReached as stop:
-        result.reason = str(stop)
-    finally:
-        result.seconds = clock.elapsed
+    outcome = Outcome.of(lambda: _fill_in(result, require_model(model), solver, clock))
+    result.reason, result.seconds = outcome.unless_faulty().reason, clock.elapsed
     return result
+
+
+def _fill_in(result: Explanation, model: Model, solver: Solver | None, clock: Clock) -> None:
+    """The status is set last, so that a run that is cut short keeps what it found as "stopped"."""
+    rules = [rule for rule in model.rules if rule.label is None]
+    labelled = _grouped(rule for rule in model.rules if rule.label is not None)
+    clues = Clues(model.with_rules(rules), labelled, solver, clock)
+    if (found := clues.witness(labelled)) is not None:
+        result.solution = checked_already(model, found)
+        other = model.with_rules(rules).restricted(differs_from(found, model.variables))
+        _weigh_clues(Clues(other, labelled, solver, clock), result)
+        return
+    cores = [clues.core]
+    if clues.witness([]) is None:
+        lines = Clues(model.with_rules([]), _grouped(rules), solver, clock)
+        result.rules = lines.minimal_conflict(list(lines.switches))
+    else:
+        _find_single_repairs(clues, cores, result)
+        culprits = [label for [label] in result.repairs]  # Every conflict has all of these.
+        others = min(cores, key=len).difference(culprits)
+        suspects = [x for x in _farthest_first(labelled, culprits, rules) if x in others]
+        conflict = set(clues.minimal_conflict(suspects, culprits))
+        result.conflict = [label for label in labelled if label in conflict]
+        _find_larger_repairs(clues, cores, result)
+    result.status = "unsatisfiable"
 
 
 def _grouped(rules: Iterable[Rule]) -> dict[str, list[Expr]]:

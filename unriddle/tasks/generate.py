@@ -12,7 +12,7 @@ from ..core.givens import without_givens
 from ..core.model import Model, require_model
 from ..core.solution import Solution, checked_already
 from ..pictures.drawable import Drawable
-from ..solvers.registry import Solver
+from ..solvers.registry import SEEDED_SEARCH, Solver
 from ..solvers.verification.clues import Clues, differs_from
 from ..solvers.verification.search import VerifiedSearch
 
@@ -47,7 +47,7 @@ def generate(
     drawing = blank.copy()
     drawing.phases = []
     drawing.search(cells, "first_fail", "random")
-    full = VerifiedSearch(drawing, "backtrack", clock, seed=rng.getrandbits(60)).first()
+    full = VerifiedSearch(drawing, SEEDED_SEARCH, clock, seed=rng.getrandbits(60)).first()
     if full is None:
         raise ModelError("this puzzle has no solution even with no givens: try `unriddle explain`")
     others = blank.restricted(differs_from(full, model.variables))

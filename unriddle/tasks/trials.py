@@ -11,7 +11,7 @@ from ..core.model import Model
 from ..core.solution import Solution, checked_already
 from ..pictures.drawable import Drawable
 from ..solvers.protocol import Values
-from ..solvers.registry import Solver
+from ..solvers.registry import DEFAULT_HEURISTIC, Solver
 from ..solvers.verification.search import VerifiedSearch
 
 DEFAULT_RUNS = 1000
@@ -66,7 +66,7 @@ class Trials(Drawable):
 
 def trials(
     model: Model,
-    solver: Solver = "random",
+    solver: Solver = DEFAULT_HEURISTIC,
     runs: int | None = None,
     *,
     until_solved: bool = False,
@@ -81,7 +81,7 @@ def trials(
     result = Trials(search.backend.label)
     histogram, made = result.histogram, 0
     try:
-        with search.asking("solve"):
+        with search.asking("solve"), search.alarm():
             for made, (reach, values) in enumerate(search.backend.attempts(search.job), 1):
                 histogram[reach] += 1
                 if values is not None:

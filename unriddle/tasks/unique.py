@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 from ..core.clock import Clock
-from ..core.errors import LimitReached
 from ..core.expressions import Variable
 from ..core.model import Model
+from ..core.outcome import Outcome
 from ..core.solution import Solution, checked_already
 from ..core.structure import Structure
 from ..pictures.drawable import Drawable
@@ -18,6 +18,9 @@ from ..solvers import registry
 from ..solvers.registry import Solver
 from ..solvers.verification.clues import differs_from
 from ..solvers.verification.search import Assignment, VerifiedSearch
+
+UniqueStatus: TypeAlias = Literal["unique", "multiple", "none", "stopped"]
+_BY_COUNT: list[UniqueStatus] = ["none", "unique", "multiple"]
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,7 @@ class Uniqueness(Drawable):
     The result is true only for "unique".
     """
 
-    status: str
+    status: UniqueStatus
     solutions: list[Solution]
     differences: dict[str, tuple[Any, Any]]
     solver: str
@@ -51,21 +54,24 @@ def unique(
 
 def uniqueness(search: VerifiedSearch) -> Uniqueness:
     found: list[Solution] = []
-    try:
-        found.extend(checked_already(search.model, values) for values in _first_two(search))
-        status, reason = ["none", "unique", "multiple"][len(found)], None
-    except LimitReached as stop:
-        status, reason = "stopped", str(stop)
-    differences = _differences(*found) if len(found) == 2 else {}
-    return Uniqueness(status, found, differences, search.solver, search.clock.elapsed, reason)
+    solutions = (checked_already(search.model, values) for values in _first_two(search))
+    outcome = Outcome.of(lambda: found.extend(solutions)).unless_faulty()
+    return Uniqueness(
+        "stopped" if outcome.status == "stopped" else _BY_COUNT[len(found)],
+        found,
+        _differences(*found) if len(found) == 2 else {},
+        search.solver,
+        search.clock.elapsed,
+        outcome.reason,
+    )
 
 
 def _first_two(search: VerifiedSearch) -> Iterator[Assignment]:
     model = search.model
-    if search.backend.name != "auto" or registry.specialists(model):
+    if not search.backend.delegates or registry.specialists(model):
         yield from islice(search.listing(), 2)
         return
-    # Two separate searches let `auto` give the proof to a stronger back end than found the first.
+    # Two separate searches let it give the proof to a stronger back end than found the first.
     first = search.first() if model.objective is None else [None, *search.improvements()][-1]
     if first is None:
         return
