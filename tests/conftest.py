@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from subprocess import PIPE
 
 import pytest
 
@@ -47,7 +48,7 @@ def start():
 
     def begin(*args):
         command = [sys.executable, "-m", "unriddle", *args]
-        processes.append(subprocess.Popen(command, stderr=subprocess.PIPE, text=True))
+        processes.append(subprocess.Popen(command, stdout=PIPE, stderr=PIPE, text=True))
         return processes[-1]
 
     # A suite run as a background job ignores Ctrl-C, and its children would inherit that.

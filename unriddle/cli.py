@@ -1,6 +1,7 @@
 """The command line: arguments in, tasks called, results shown."""
 
 import gc
+import importlib
 import io
 import re
 import signal
@@ -14,20 +15,7 @@ from typer import Argument, Option
 from . import __version__
 from .solvers.verification.selection import DEFAULT_TIME_LIMIT
 from .terminal.output import Output
-from .terminal.running import Exit, Verb, guarded
-from .terminal.verbs import listing, minizinc
-from .terminal.verbs.check import Check
-from .terminal.verbs.compare import Compare
-from .terminal.verbs.count import Count
-from .terminal.verbs.explain import Explain
-from .terminal.verbs.export import Export
-from .terminal.verbs.fuzz import run_fuzzer
-from .terminal.verbs.generate import Generate
-from .terminal.verbs.new import write_new_puzzle
-from .terminal.verbs.sample import Sample
-from .terminal.verbs.solve import Solve
-from .terminal.verbs.trials import RunTrials
-from .terminal.verbs.unique import Unique
+from .terminal.running import Exit, guarded
 
 app = typer.Typer(
     help="Write a puzzle once; several solvers solve it, count it and check one another.",
@@ -68,7 +56,12 @@ Over = Annotated[
 ]
 
 
-def run(verb: type[Verb], arguments: dict[str, Any]) -> NoReturn:
+def verbs(module: str) -> Any:
+    """A module of `terminal.verbs`. To import them all would take longer than a small puzzle."""
+    return importlib.import_module(f".terminal.verbs.{module}", __package__)
+
+
+def run(verb: Any, arguments: dict[str, Any]) -> NoReturn:
     """Each of a command's options fills the verb's field of the same name."""
     options = dict(arguments)
     named = options.pop("puzzle"), options.pop("values"), options.pop("file")
@@ -105,7 +98,7 @@ def solve(
     seed: Seed = None, workers: Workers = 1, cluster: Cluster = None, json: Json = False,
 ) -> None:
     """Find a solution, the best one, or all of them."""
-    run(Solve, locals())
+    run(verbs("solve").Solve, locals())
 
 
 @app.command()
@@ -116,7 +109,7 @@ def count(
     seed: Seed = None, workers: Workers = 1, cluster: Cluster = None, json: Json = False,
 ) -> None:
     """Count the solutions, exactly."""
-    run(Count, locals())
+    run(verbs("count").Count, locals())
 
 
 @app.command()
@@ -126,7 +119,7 @@ def check(
     seed: Seed = None, workers: Workers = 1, json: Json = False,
 ) -> None:
     """Ask several back ends, and compare their answers."""
-    run(Check, locals())
+    run(verbs("check").Check, locals())
 
 
 @app.command()
@@ -137,7 +130,7 @@ def sample(
     seed: Seed = None, workers: Workers = 1, json: Json = False,
 ) -> None:
     """Draw solutions uniformly at random."""
-    run(Sample, locals())
+    run(verbs("sample").Sample, locals())
 
 
 @app.command()
@@ -147,7 +140,7 @@ def unique(
     seed: Seed = None, workers: Workers = 1, cluster: Cluster = None, json: Json = False,
 ) -> None:
     """Prove that there is one solution, or show two."""
-    run(Unique, locals())
+    run(verbs("unique").Unique, locals())
 
 
 @app.command()
@@ -157,7 +150,7 @@ def explain(
     seed: Seed = None, workers: Workers = 1, json: Json = False,
 ) -> None:
     """Say which clues conflict, or which can go."""
-    run(Explain, locals())
+    run(verbs("explain").Explain, locals())
 
 
 @app.command()
@@ -167,7 +160,7 @@ def generate(
     seed: Seed = None, workers: Workers = 1, json: Json = False,
 ) -> None:
     """Make new givens, with one solution and none to spare."""
-    run(Generate, locals())
+    run(verbs("generate").Generate, locals())
 
 
 @app.command()
@@ -180,7 +173,7 @@ def trials(
     seed: Seed = None, workers: Workers = 1, json: Json = False,
 ) -> None:
     """Run heuristics many times, and tabulate how far they get."""
-    run(RunTrials, locals())
+    run(verbs("trials").RunTrials, locals())
 
 
 @app.command()
@@ -195,7 +188,7 @@ def compare(
     seed: Seed = None, workers: Workers = 1, cluster: Cluster = None, json: Json = False,
 ) -> None:
     """Time back ends against each other, and cross-check them."""
-    run(Compare, locals())
+    run(verbs("compare").Compare, locals())
 
 
 @app.command()
@@ -205,7 +198,7 @@ def export(
     output: Annotated[str | None, Option("-o", "--output", metavar="FILE")] = None,
 ) -> None:
     """Write the model for other solvers."""
-    run(Export, locals())
+    run(verbs("export").Export, locals())
 
 
 @app.command()
@@ -214,8 +207,9 @@ def fuzz(
     seed: Annotated[int, Option(help="The first model's seed.")] = 0,
     solver: Solvers = None, workers: Workers = 1, json: Json = False,
 ) -> None:
-    """Hold back ends to brute force, on random models."""
-    plainly(lambda out: run_fuzzer(out, solver or [], range(seed, seed + models), workers, json))
+    """Test the back ends against brute force, on random models."""
+    seeds = range(seed, seed + models)
+    plainly(lambda out: verbs("fuzz").run_fuzzer(out, solver or [], seeds, workers, json))
 
 
 @fzn_app.command()
@@ -234,14 +228,14 @@ def fzn(
 ) -> None:
     """Solve a FlatZinc file, as MiniZinc expects of a solver."""
     flags = {name: value for name, value in locals().items() if name != "file"}
-    plainly(lambda out: minizinc.FlatZincRun(out=out, **flags).run(file))
+    plainly(lambda out: verbs("minizinc").FlatZincRun(out=out, **flags).run(file))
 # fmt: on
 
 
 @app.command()
 def new(name: Annotated[str, Argument(help="Writes NAME.py and test_NAME.py.")]) -> None:
     """Start a puzzle of your own."""
-    plainly(lambda out: write_new_puzzle(name, out))
+    plainly(lambda out: verbs("new").write_new_puzzle(name, out))
 
 
 @app.command()
@@ -249,19 +243,19 @@ def register_minizinc(
     folder: Annotated[str | None, Option(help="In place of ~/.minizinc/solvers.")] = None,
 ) -> None:
     """Make `minizinc --solver unriddle` work."""
-    plainly(lambda out: minizinc.register(out, folder))
+    plainly(lambda out: verbs("minizinc").register(out, folder))
 
 
 @app.command("list")
 def list_puzzles(json: Json = False) -> None:
     """List the catalogue's puzzles."""
-    plainly(lambda out: listing.list_puzzles(out, json))
+    plainly(lambda out: verbs("listing").list_puzzles(out, json))
 
 
 @app.command()
 def solvers(json: Json = False) -> None:
     """List the back ends, and whether each can run here."""
-    plainly(lambda out: listing.list_solvers(out, json))
+    plainly(lambda out: verbs("listing").list_solvers(out, json))
 
 
 def main() -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import json
 import shutil
 import sys
@@ -16,6 +17,10 @@ _QUIET_SECONDS = 0.7
 _REDRAW_SECONDS = 0.1
 
 
+class OutputLost(BaseException):
+    """Standard output takes no more, so nothing may go on. Its argument is the OSError."""
+
+
 class Output:
     def __init__(self) -> None:
         self.results = sys.stdout  # Kept, since what a user's code prints is sent elsewhere.
@@ -24,7 +29,10 @@ class Output:
 
     def write(self, text: str) -> None:
         self._erase_progress()
-        self.results.write(text)
+        try:
+            self.results.write(text)
+        except OSError as error:
+            raise OutputLost(error) from None
 
     def say(self, text: str = "") -> None:
         self.write(printable(text) + "\n")
@@ -38,7 +46,10 @@ class Output:
 
     def flush(self) -> None:
         self._erase_progress()
-        self.results.flush()
+        try:
+            self.results.flush()
+        except OSError as error:
+            raise OutputLost(error) from None
 
     def table(
         self, headings: Sequence[str], rows: Iterable[Sequence[Any]], right: str = ""
@@ -56,10 +67,9 @@ class Output:
         for row in rows:
             table.add_row(*(Text(printable("" if cell is None else str(cell))) for cell in row))
         self._erase_progress()
-        console = Console(file=self.results, width=None if self.results.isatty() else 1000)
-        with console.capture() as captured:
-            console.print(table)
-        self.write("".join(line.rstrip() + "\n" for line in captured.get().splitlines()))
+        drawn, terminal = io.StringIO(), self.results.isatty()
+        Console(file=drawn, force_terminal=terminal, width=None if terminal else 1000).print(table)
+        self.write("".join(line.rstrip() + "\n" for line in drawn.getvalue().splitlines()))
 
     def progress(self, text: str) -> None:
         now = time.monotonic()

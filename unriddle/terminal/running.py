@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import contextlib
 import itertools
 import linecache
@@ -14,17 +15,26 @@ from enum import IntEnum
 from pathlib import Path
 from typing import Any, ClassVar
 
-from ..core.clock import Clock, progress_listener
-from ..core.errors import LimitReached, UnriddleError, WrongAnswer, warn, warnings_sent_to
+from ..core.clock import GRACE, Clock, ctrl_c_is_a_stop, progress_listener
+from ..core.errors import (
+    INTERRUPTED,
+    LimitReached,
+    UnriddleError,
+    WrongAnswer,
+    warn,
+    warnings_sent_to,
+)
 from ..core.files import check_writable, is_same_file, write_whole
+from ..core.garbage import keep_until_exit
 from ..core.model import Model
 from ..core.solution import Solution
 from ..pictures import Picture, picture_of
+from ..solvers import registry
 from ..solvers.verification.search import VerifiedSearch
-from ..solvers.verification.splitting import start_search
+from ..solvers.verification.starting import start_search
 from .instances import Instance, instances
 from .loading import USER_MODULE, source_of
-from .output import Output, Transcript
+from .output import Output, OutputLost, Transcript
 
 
 class Exit(IntEnum):
@@ -105,9 +115,9 @@ class Verb:
         self.prepare()
         with contextlib.ExitStack() as stack:
             if self.cluster:
-                from ..runtime.pool import dask_executor
+                from ..runtime.clusters import dask_executor
 
-                self.executor = stack.enter_context(dask_executor(self.cluster))
+                self.executor = stack.enter_context(dask_executor(self.cluster, self.time_limit))
             worst = max(self.attempt_each(batch), default=Exit.ANSWERED)
         if self.svg and not self.pictures:
             warn(f"there was no solution to draw, so {self.svg} was not written")
@@ -128,10 +138,15 @@ class Verb:
 
         template = replace(self, workers=1, cluster=None, executor=None, out=Transcript())
         pool = Pool(self.workers, self.executor)
-        for _, (code, done) in pool.run(template.attempt_aside, batch, Clock(), ordered=True):
-            done.out.replay(self.out)
-            self.merge(done)
-            yield code
+        with contextlib.closing(pool.run(template.attempt_aside, batch, Clock(), True)) as outcomes:
+            for instance, outcome in outcomes:
+                if outcome.status == "complete":
+                    code, done = outcome.found
+                    done.out.replay(self.out)
+                    self.merge(done)
+                    yield code
+                else:
+                    yield self.failed(instance, UnriddleError(outcome.reason))
 
     def _shares_batch(self, first: Instance) -> bool:
         return self.shares_batches and not first.alone and not self.svg
@@ -151,8 +166,10 @@ class Verb:
     def attempt(self, instance: Instance) -> Exit:
         clock = Clock(self.time_limit)
         try:
-            with clock.interrupting(grace=0.3):
+            with clock.interrupting(GRACE):
                 model = instance.build()
+            if instance.alone:
+                atexit.register(keep_until_exit, model)
             return self.answer(instance, model, Clock(self.left(clock)))
         except LimitReached as stop:
             if self.json:
@@ -160,25 +177,27 @@ class Verb:
                     instance, self.unanswered | {"seconds": clock.elapsed, "reason": str(stop)}
                 )
             return self.stopped(instance, str(stop))
-        except BrokenPipeError:
-            raise
         except Exception as error:
             if instance.alone and isinstance(error, StopIteration):  # It would end the run quietly.
                 raise UnriddleError("StopIteration: next() found nothing") from error
             if instance.alone:
                 raise
-            if self.json:
-                self.record(instance, {"status": "error", "error": describe(error)})
-            self.out.note(f"error: {instance.label}: {describe(error)}")
-            return _code_of(error)
+            return self.failed(instance, error)
         finally:
             self.out.flush()
+
+    def failed(self, instance: Instance, error: Exception) -> Exit:
+        """One instance of several has no answer, and the rest go on."""
+        if self.json:
+            self.record(instance, {"status": "error", "error": describe(error)})
+        self.out.note(f"error: {instance.label}: {describe(error)}")
+        return _code_of(error)
 
     @property
     def solver(self) -> str:
         if len(self.solvers) > 1:
             raise UnriddleError("this verb takes one --solver: use check or compare for several")
-        return self.solvers[0] if self.solvers else "auto"
+        return self.solvers[0] if self.solvers else registry.DEFAULT
 
     def left(self, clock: Clock) -> float | None:
         return None if self.time_limit is None else clock.remaining
@@ -203,6 +222,8 @@ class Verb:
             self.out.say(f"[{instance.label}]")
 
     def stopped(self, instance: Instance, reason: str | None) -> Exit:
+        if reason and reason.startswith(INTERRUPTED):
+            raise KeyboardInterrupt
         self.out.note(f"stopped: {instance.label}{': ' * bool(instance.label)}{reason}")
         return Exit.STOPPED
 
@@ -235,17 +256,33 @@ def names_in(options: list[str] | None) -> list[str] | None:
 
 def guarded(out: Output, work: Callable[[], Exit]) -> Exit:
     """Do the work with progress on a terminal, plain warnings and no traceback."""
-    progress_listener.set(out.progress if sys.stderr.isatty() else None)
+    if sys.stdout is None:
+        print("error: standard output is closed: send it to a file or a pipe", file=sys.stderr)
+        return Exit.BAD_INPUT
+    progress_listener.set(out.progress if sys.stderr and sys.stderr.isatty() else None)
+    ctrl_c_is_a_stop.set(True)
+    try:
+        return _reporting_errors(out, work)
+    except OutputLost as lost:  # The answer was not delivered, so no exit code may claim it.
+        (error,) = lost.args
+        os.dup2(os.open(os.devnull, os.O_WRONLY), out.results.fileno())
+        if isinstance(error, BrokenPipeError):  # The reader, such as `head`, has gone.
+            return Exit.STOPPED
+        out.note(f"error: cannot write to standard output: {error.strerror}")
+        return Exit.BAD_INPUT
+
+
+def _reporting_errors(out: Output, work: Callable[[], Exit]) -> Exit:
     try:
         with contextlib.redirect_stdout(sys.stderr), _plain_warnings(out):
             code = work()
         out.flush()
     except KeyboardInterrupt:
-        out.note("interrupted")
+        out.note(INTERRUPTED)
         return Exit.INTERRUPTED
-    except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), out.results.fileno())
-        return Exit.ANSWERED
+    except LimitReached as stop:
+        out.note(f"stopped: {stop}")
+        return Exit.STOPPED
     except (Exception, SystemExit) as error:
         if os.environ.get("UNRIDDLE_TRACEBACK"):
             raise

@@ -51,6 +51,10 @@ class Count(Verb):
             self.total = None
         return code
 
+    def failed(self, instance: Instance, error: Exception) -> Exit:
+        self.total = None
+        return super().failed(instance, error)
+
     def begin(self, first: Instance) -> None:
         """A sweep's table is printed row by row, since a later row may take hours."""
         if not self.json and set(first.tags) - {"instance"}:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import json
 import os
 import sys
@@ -16,6 +17,7 @@ from ...core.arrays import flattened
 from ...core.clock import Clock
 from ...core.errors import LimitReached, ModelError, warn
 from ...core.files import write_whole
+from ...core.garbage import keep_until_exit
 from ...core.solution import checked_already
 from ...solvers.verification.search import Assignment, VerifiedSearch
 from ..loading import flatzinc_model
@@ -45,6 +47,7 @@ class FlatZincRun:
         try:
             with clock.interrupting():
                 model = flatzinc_model(file)
+            atexit.register(keep_until_exit, model)
             model.phases = [] if self.free else model.phases
             search = VerifiedSearch(
                 model, self.backend, clock, seed=self.seed, workers=self.workers
@@ -79,8 +82,8 @@ class FlatZincRun:
             figures |= {"intVariables": len(variables) - booleans}
             if self.objective is not None:
                 figures["objective"] = self.objective
-            if search.optimum is not None:
-                figures["objectiveBound"] = search.optimum
+            if search.bound is not None:
+                figures["objectiveBound"] = search.bound
             figures |= search.job.stats
         for name, value in figures.items():
             text = f"{value:.3f}" if isinstance(value, float) else json.dumps(value)

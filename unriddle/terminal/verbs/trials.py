@@ -8,9 +8,11 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from ...core.clock import Clock
+from ...core.errors import INTERRUPTED
 from ...core.model import Model
 from ...pictures import Board
 from ...solvers.heuristics.scores import opening_scores
+from ...solvers.registry import DEFAULT_HEURISTIC
 from ...tasks.trials import Trials, trials
 from ..instances import Instance
 from ..output import duration
@@ -43,19 +45,9 @@ class RunTrials(Verb):
         seed = self.seed
         if seed is not None:  # Each instance of a sweep gets runs of its own.
             self.seed = seed + 1
-        results = [
-            trials(
-                model,
-                solver,
-                self.runs,
-                until_solved=self.until_solved,
-                seed=seed,
-                time_limit=self.time_limit,
-            )
-            for solver in self.solvers or ["random"]
-        ]
+        results = list(self._each_solver(model, seed))
         self.totals = self.totals or [Trials(result.solver) for result in results]
-        for total, result in zip(self.totals, results, strict=True):
+        for total, result in zip(self.totals, results, strict=False):
             total.absorb(result)
             if (
                 result.solution is not None
@@ -73,7 +65,16 @@ class RunTrials(Verb):
                         + f": solved at attempt {result.attempts:,}"
                     )
         stops = [result.stopped for result in results if result.stopped]
-        return self.stopped(instance, stops[0]) if stops else Exit.ANSWERED
+        if INTERRUPTED in stops:
+            self.finish()
+        return self.stopped(instance, stops[-1]) if stops else Exit.ANSWERED
+
+    def _each_solver(self, model: Model, seed: int | None) -> Iterator[Trials]:
+        limits: Any = {"until_solved": self.until_solved, "time_limit": self.time_limit}
+        for solver in self.solvers or [DEFAULT_HEURISTIC]:
+            yield (result := trials(model, solver, self.runs, seed=seed, **limits))
+            if result.stopped == INTERRUPTED:
+                return
 
     def finish(self) -> Exit:
         if not self.rows:
