@@ -1,6 +1,17 @@
+import contextlib
+import signal
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import numpy as np
 import pytest
 
 import unriddle as u
+from unriddle.models.golomb import golomb
+from unriddle.models.knight_tour import knight_tour
 from unriddle.models.queens import queens
 
 SEARCHERS = ["backtrack", "cpsat", "sat", "python-constraint"]
@@ -21,3 +32,121 @@ def test_a_stopped_listing_carries_what_it_found():
         seen.extend(u.solutions(queens(16), time_limit=0.5))
     assert stop.value.found == len(seen) > 0
     assert stop.value.solutions == seen[:1000]
+
+
+# What follows would never end, or only after minutes, if the limit were not kept. How closely it
+# is kept is measured in `benchmarks/`.
+
+
+def spin():
+    while True:
+        with contextlib.suppress(Exception):
+            sum(range(1000))
+
+
+def sleep():
+    time.sleep(3600)
+
+
+def from_a_thread(work):
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(work).result()
+
+
+def directly(work):
+    return work()
+
+
+@u.puzzle
+def digit():
+    model = u.Model()
+    model.int_var("x", 0, 9)
+    return model
+
+
+@pytest.mark.parametrize("call", [directly, from_a_thread])
+@pytest.mark.parametrize("hang", [spin, sleep])
+@pytest.mark.parametrize("task", ["list", "solve", "count"])
+def test_a_specialist_that_never_ends(monkeypatch, call, hang, task):
+    monkeypatch.setattr(digit, "specialists", [])
+    u.specialist(digit, task, name="endless")(hang)
+    ask = u.count if task == "count" else lambda *a, **k: u.solve(*a, **k).reason
+    with pytest.raises(u.LimitReached) if task == "count" else contextlib.nullcontext():
+        assert "time limit" in call(lambda: ask(digit(), solver="endless", time_limit=0.1))
+
+
+@pytest.mark.parametrize(("call", "hang"), [(directly, sleep), (from_a_thread, spin)])
+@pytest.mark.parametrize("solver", ["backtrack", "cpsat", "frontier", "python-constraint"])
+def test_a_predicate_that_never_ends(call, hang, solver):
+    model = digit()
+    model.add(u.predicate(lambda x: hang(), model["x"]), label="endless")
+    options = {"solver": solver, "time_limit": 0.1}
+    for verb in u.solve, u.unique, u.explain:
+        assert call(partial(verb, model, **options)).status == "stopped"
+    for verb in u.count, u.sample, lambda *a, **k: list(u.solutions(*a, **k)):
+        with pytest.raises(u.LimitReached):
+            call(partial(verb, model, **options))
+
+
+@pytest.mark.parametrize("call", [directly, from_a_thread])
+def test_the_callers_own_code_is_not_interrupted_between_solutions(call):
+    def dawdle():
+        listing = u.solutions(queens(8), solver="backtrack", time_limit=0.5)
+        next(listing)
+        for _ in range(20):
+            time.sleep(0.05)
+        with pytest.raises(u.LimitReached) as stop:
+            next(listing)
+        return stop.value.found
+
+    assert call(dawdle) == 1
+    assert signal.getsignal(signal.SIGALRM) == signal.SIG_DFL
+    assert signal.getitimer(signal.ITIMER_REAL) == (0, 0)
+
+
+def test_a_programs_own_timer_is_left_running():
+    model = digit()
+    model.add(u.predicate(lambda x: spin(), model["x"]))
+    signal.setitimer(signal.ITIMER_REAL, 600)
+    try:
+        assert u.solve(model, solver="backtrack", time_limit=0.1).status == "stopped"
+    finally:
+        assert signal.setitimer(signal.ITIMER_REAL, 0)[0] > 500
+
+
+@pytest.mark.parametrize("solver", ["auto", "sat", "frontier"])
+def test_thousands_of_tasks_are_not_all_paired_up_first(solver):
+    pytest.importorskip("pysat" if solver == "sat" else "os")
+    model = u.Model()
+    model.add(u.no_overlap(model.int_array("start", 30_000, 0, 10**5), [3] * 30_000))
+    assert u.solve(model, solver=solver, time_limit=0.5).status == "stopped"
+
+
+def test_frontier_is_not_held_up_by_numpy(monkeypatch):
+    released = threading.Event()
+    monkeypatch.setattr(np.linalg, "eigh", lambda _: released.wait())
+    with pytest.raises(u.LimitReached):
+        from_a_thread(lambda: u.count(knight_tour(8, closed=True), solver="frontier", time_limit=2))
+    released.set()
+
+
+def test_a_limit_met_while_a_graph_is_being_built(cli):
+    Path("slow.py").write_text(
+        "import itertools, time, networkx as nx\n"
+        "from unriddle import Model, hamiltonian_path, puzzle\n"
+        "@puzzle\n"
+        "def endless():\n"
+        "    graph = nx.Graph(time.sleep(0.01) or (n, n + 1) for n in itertools.count())\n"
+        "    hamiltonian_path(model := Model(), graph)\n"
+        "    return model\n"
+    )
+    (record,) = cli("solve", "slow.py", "--time-limit", 0.2, "--json", code=3).records
+    assert (record["status"], record["reason"]) == ("stopped", "the time limit was reached")
+
+
+def test_a_stop_for_another_cause_gives_that_cause():
+    result = u.solve(golomb(12), solver="cpsat:max_number_of_conflicts=5", time_limit=100)
+    assert (result.status, result.reason) == (
+        "stopped",
+        "CP-SAT stopped at its option max_number_of_conflicts",
+    )
