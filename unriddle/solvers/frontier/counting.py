@@ -6,14 +6,15 @@ from collections.abc import Hashable
 from typing import Any
 
 from ...core.errors import Declined
-from ...core.expressions import Expr, Variable
+from ...core.expressions import Variable
 from .budget import Budget
+from .expressions import ExpressionMachine, shape_of
 from .layers import Layer, Moves, Sweep, Touch, Tracker, trace_back
-from .machines import AutomatonMachine, ExpressionMachine, Machine, shape_of
+from .machines import Machine
 from .ordering import best_order
-from .pairing import count_cycles
-from .problem import MAX_VALUES, Cycle, Item, PairingMachine, Part, Problem, reads_in_order
+from .problem import MAX_VALUES, Item, Part, Problem
 from .squaring import advance_by_squaring, runs_of
+from .table import treatment_of
 
 
 class PartCounter:
@@ -34,19 +35,15 @@ class PartCounter:
         if not self.part.items:
             return self.problem.domains[self.variables[0].index].size if shown[0] else 1
         self.budget.layers = len(self.layers)
-        terms = [
-            (i.weight, i.node) for i in self.part.items if i.weight and isinstance(i.node, Expr)
-        ]
-        costs = sum(abs(weight) * (term.hi - term.lo) for weight, term in terms)
+        costs = sum(abs(i.weight) * (i.node.hi - i.node.lo) for i in self.part.items if i.weight)
         sweep = Sweep(costs.bit_length(), self.budget.poll)
         if any(shown) and not all(shown):
             return self._count_projections(sweep)
-        machine = next(iter(self.machines.values()))
-        if len(self.part.items) == 1 and isinstance(machine, PairingMachine) and not remember:
-            total = count_cycles(
-                machine.edges, [layer.values for layer in self.layers], self.budget.poll
-            )
-        else:
+        total = None
+        if len(self.part.items) == 1 and not remember:
+            (machine,) = self.machines.values()
+            total = machine.count_alone([layer.values for layer in self.layers], self.budget.poll)
+        if total is None:
             total = self._count_paths(sweep, remember)
         return total if any(shown) else min(total, 1)
 
@@ -127,11 +124,9 @@ class PartCounter:
                 before = touch
 
     def _machine(self, item: Item, variables: list[Variable]) -> Machine:
-        node: Any = item.node
-        if isinstance(node, Cycle):
-            return self.machines.setdefault(id(node), node.machine(variables))
-        if item.weight is None and reads_in_order(node, variables):
-            return self.machines.setdefault(id(node), AutomatonMachine(node))
+        node = item.node
+        if item.weight is None and (own := treatment_of(node).machine(node, variables)):
+            return self.machines.setdefault(id(node), own)
         if (shape := (shape_of(node, variables), item.weight)) not in self.machines:
             self.machines[shape] = ExpressionMachine(node, variables, item.weight)
         return self.machines[shape]

@@ -11,19 +11,12 @@ from enum import Enum
 from itertools import accumulate
 from typing import Any
 
-from ...constraints.automata import Regular
-from ...constraints.difference import AllDifferent
-from ...constraints.permutations import Circuit
-from ...constraints.selection import Extremum
-from ...constraints.tables import Table
 from ...core.expressions import (
     RELATIONS,
     And,
     Comparison,
     Condition,
-    Element,
     Expr,
-    IfThenElse,
     Or,
     Sum,
 )
@@ -259,22 +252,10 @@ class CircuitFold(Fold):
         return int(not memory)
 
 
-_FOLDS: dict[type, type[Fold]] = {
-    Sum: SumFold,
-    Comparison: ComparisonFold,
-    And: JunctionFold,
-    Or: JunctionFold,
-    Extremum: ExtremumFold,
-    Element: ElementFold,
-    IfThenElse: ChoiceFold,
-    AllDifferent: DistinctFold,
-    Table: TableFold,
-    Circuit: CircuitFold,
-}
+def too_wide_for_bits(node: Expr) -> bool:
+    ends = [end for arg in node.args for end in (arg.lo, arg.hi)]
+    return max(ends, default=0) - min(ends, default=0) > _WIDEST_BIT_SET
 
 
-def fold_class(node: Expr) -> type[Fold]:
-    if isinstance(node, AllDifferent) and node.args:
-        if max(arg.hi for arg in node.args) - min(arg.lo for arg in node.args) > _WIDEST_BIT_SET:
-            return Fold
-    return RegularFold if isinstance(node, Regular) else _FOLDS.get(type(node), Fold)
+def distinct_fold(node: Expr, order: list[int]) -> Fold:
+    return Fold(node, order) if too_wide_for_bits(node) else DistinctFold(node, order)

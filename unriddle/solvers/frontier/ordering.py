@@ -11,36 +11,23 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain, islice, pairwise
 from typing import Any, NamedTuple
 
-from ...constraints.automata import Regular
-from ...constraints.difference import AllDifferent
-from ...constraints.permutations import Circuit
 from ...core.clock import Clock
 from ...core.domain import Domain
-from ...core.expressions import Comparison, Expr, Or, Remainder, Variable
-from ...core.walks import postorder, scope
+from ...core.expressions import Variable
 from ...runtime.threads import in_a_thread
-from .folds import linear_parts
-from .problem import Cycle, Item, Part
+from .links import Link
+from .problem import Part
+from .table import treatment_of
 
 _SMALL_SCOPE = 9
 _MOST_SPECTRAL_VARIABLES = 2500
 _DIRECTIONS = 24
-_BITS_FOR_A_PATH_END = 1.7
 # Roughly how many states could be swept in the time of each kind of search.
 _STATES_PER_LINK = 120
 _STATES_FOR_LIBRARIES = 3_000_000
 # Judging an order visits every tie of a variable to a link, so a large model gets fewer proposals.
 _MOST_TIES_JUDGED = 1_500_000
 _ALWAYS_TRIED = 7
-
-
-class Link(NamedTuple):
-    """Variables that share some memory: at most `bits`, and less as their `spans` allow."""
-
-    variables: list[int]
-    bits: float = math.inf
-    spans: list[float] | None = None
-    in_order: bool = False
 
 
 class Order(NamedTuple):
@@ -54,7 +41,9 @@ class Order(NamedTuple):
 def best_order(part: Part, domains: Sequence[Domain], clock: Clock) -> Order:
     place = {variable.index: number for number, variable in enumerate(part.variables)}
     sizes = [math.log2(domains[variable.index].size) for variable in part.variables]
-    links = [link for item in clock.ticking(part.items) for link in _links(item, place)]
+    links: list[Link] = []
+    for item in clock.ticking(part.items):
+        links += treatment_of(item.node).links(item.node, item.scope, place)
     ties = 1 + sum(len(link.variables) for link in links)
     cheap, affordable = math.log2(_STATES_PER_LINK * ties), _MOST_TIES_JUDGED // ties
     best: Order | None = None
@@ -69,50 +58,6 @@ def best_order(part: Part, domains: Sequence[Domain], clock: Clock) -> Order:
             break
     assert best is not None
     return best
-
-
-def _links(item: Item, place: dict[int, int]) -> Iterator[Link]:
-    node, members = item.node, [place[variable.index] for variable in item.scope]
-    if isinstance(node, Cycle):
-        stars: dict[int, list[int]] = {}
-        for edge, variable in node.edges.items():
-            for end in edge:
-                stars.setdefault(end, []).append(place[variable.index])
-        yield from (Link(stars[end], _BITS_FOR_A_PATH_END) for end in sorted(stars))
-    elif isinstance(node, Circuit) and all(isinstance(arg, Variable) for arg in node.args):
-        stars = {number: [place[arg.index]] for number, arg in enumerate(node.args)}  # type: ignore[attr-defined]
-        for arg in item.scope:
-            for head in arg.domain & Domain.between(0, len(stars) - 1):
-                stars[head].append(place[arg.index])
-        yield from (
-            Link([*dict.fromkeys(star)], 1.5 * _BITS_FOR_A_PATH_END) for star in stars.values()
-        )
-    elif isinstance(node, Regular):
-        yield Link(members, math.log2(len(node.moves)), in_order=True)
-    elif isinstance(node, AllDifferent):
-        yield Link(members, max(a.hi for a in node.args) - min(a.lo for a in node.args) + 1)
-    elif isinstance(node, Comparison | Or):
-        yield from _sum_links(node, members, place)
-    else:
-        yield Link(members)
-
-
-def _sum_links(node: Expr, members: list[int], place: dict[int, int]) -> Iterator[Link]:
-    """One link for the partial sum, and one for each term that has several variables."""
-    terms, constant = (
-        ([(1, arg) for arg in node.args], -1) if isinstance(node, Or) else linear_parts(node)
-    )
-    spans = dict.fromkeys(members, 0.0)
-    lo = constant + sum(min(w * term.lo, w * term.hi) for w, term in terms)
-    hi = constant + sum(max(w * term.lo, w * term.hi) for w, term in terms)
-    for weight, term in terms:
-        inner = [place[variable.index] for variable in scope(term)]
-        if len(inner) > 1:
-            moduli = [n.args[1].hi for n in postorder([term])[-1:] if isinstance(n, Remainder)]
-            yield Link(inner, math.log2(max(moduli[0], 2)) if moduli else math.inf)
-        for member in inner:
-            spans[member] += min(abs(weight) * (term.hi - term.lo), 1e300)
-    yield Link(members, math.log2(max(min(-lo, hi), 1) + 1), list(spans.values()))
 
 
 def _estimate(

@@ -35,6 +35,6 @@ class Ranking:
             counter.fill([rank % count for rank in ranks], solutions)
             ranks = [rank // count for rank in ranks]
         for values in solutions:
-            for cycle in self.problem.cycles:
-                cycle.fill_successors(values)
+            for restore in self.problem.restorers:
+                restore(values)
         return [values[: self.declared] for values in solutions]

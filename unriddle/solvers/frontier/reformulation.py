@@ -1,0 +1,19 @@
+"""A structure, stated again with variables that give the sweep fewer states."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ...core.expressions import Expr, Variable
+
+
+class Reformulation(NamedTuple):
+    """`variables` replace the structure's own, and `roots` the model's conditions and cost.
+
+    `restore` sets the structure's own variables in a solution, from the values of the new ones.
+    """
+
+    variables: list[Variable]
+    roots: list[Expr]
+    restore: Callable[[list[int]], None]

@@ -1,0 +1,65 @@
+"""How the sweep treats each class of node, and each class of structure. One line adds a class."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+from ...constraints.automata import Regular
+from ...constraints.difference import AllDifferent
+from ...constraints.graphs.routes import HamiltonianRoute, Steps
+from ...constraints.permutations import Circuit
+from ...constraints.scheduling import Cumulative
+from ...constraints.selection import Extremum
+from ...constraints.tables import Table
+from ...core.expressions import And, Comparison, Element, Expr, IfThenElse, Or, Power, Sum, Variable
+from . import cycles, folds, links
+from .machines import Machine, automaton_machine
+from .reformulation import Reformulation
+
+# A shorter walk becomes a table for each step, which the sweep may then take in any order.
+_LONG_WALK = 2_000
+
+
+class Treatment(NamedTuple):
+    #: What it remembers of its operands, inside any expression.
+    fold: Callable[[Any, list[int]], folds.Fold] = folds.Fold
+    #: How much that is, so that an order of the variables can be chosen.
+    links: Callable[[Any, list[Variable], links.Places], Iterable[links.Link]] = links.one_link
+    #: A machine of its own, for when it must hold and its variables come in this order.
+    machine: Callable[[Any, list[Variable]], Machine | None] = lambda node, variables: None
+    #: Whether to use its decomposition instead, since the parts each remember less.
+    decompose_first: Callable[[Any], bool] = lambda node: False
+
+
+_AUTOMATON = Treatment(folds.RegularFold, links.automaton_links, automaton_machine)
+_UNLISTED = Treatment(decompose_first=lambda node: bool(node.args))
+
+_TREATMENTS: dict[type, Treatment] = {
+    Sum: Treatment(folds.SumFold),
+    Comparison: Treatment(folds.ComparisonFold, links.sum_links),
+    And: Treatment(folds.JunctionFold),
+    Or: Treatment(folds.JunctionFold, links.sum_links),
+    Power: Treatment(),
+    Extremum: Treatment(folds.ExtremumFold),
+    Element: Treatment(folds.ElementFold),
+    IfThenElse: Treatment(folds.ChoiceFold),
+    AllDifferent: Treatment(
+        folds.distinct_fold, links.distinct_links, decompose_first=folds.too_wide_for_bits
+    ),
+    Table: Treatment(folds.TableFold),
+    Cumulative: Treatment(),
+    Circuit: Treatment(folds.CircuitFold, links.circuit_links),
+    Regular: _AUTOMATON,
+    Steps: _AUTOMATON._replace(decompose_first=lambda node: len(node.args) < _LONG_WALK),
+    cycles.Cycle: Treatment(links=cycles.cycle_links, machine=cycles.PairingMachine),
+}
+
+#: Each takes the structure, the model's conditions and cost, and the first free variable index.
+REFORMULATIONS: dict[type, Callable[[Any, list[Expr], int], Reformulation | None]] = {
+    HamiltonianRoute: cycles.by_edges,
+}
+
+
+def treatment_of(node: Expr) -> Treatment:
+    return _TREATMENTS.get(type(node), _UNLISTED)
