@@ -9,6 +9,9 @@ from pathlib import Path
 import interface
 import pytest
 import specimens
+import stored_models
+
+from unriddle.formats.fingerprint import fingerprint
 
 RELEASES = {
     path.stem: json.loads(path.read_text()) for path in Path(__file__).parent.glob("*.json")
@@ -89,6 +92,18 @@ def test_checkpoints_resume(cli, release, name):
 def test_checkpoints_of_predicates_and_users_constraints_resume(cli, with_code, name):
     words, text, expected = specimens.CHECKPOINTS_WITH_CODE[name]
     assert resumed(cli, with_code["checkpoints"][name], words, text) == expected
+
+
+@pytest.mark.parametrize(
+    ("build", "stored"),
+    [
+        (stored_models.with_every_built_in, "5c408735ecfa3715d453ceaf"),
+        (stored_models.with_every_route, "1d21c46fc248d7f71dbf25da"),
+    ],
+)
+def test_version_2_fingerprints_stay_as_they_were_stored(build, stored):
+    """Renaming a node's class or one of its parameters would strand users' checkpoints."""
+    assert fingerprint(build(), None).startswith(stored)
 
 
 def test_a_stored_disagreement_still_shows(cli, with_code):

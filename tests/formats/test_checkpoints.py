@@ -31,6 +31,21 @@ def test_a_killed_count_resumes(cli, start):
 def test_a_stored_checkpoint_of_version_1_resumes():
     Path("c.json").write_bytes(STORED.read_bytes())
     assert u.count(queens(4), checkpoint="c.json") == 2
+    stored, rewritten = (json.loads(path.read_text()) for path in (STORED, Path("c.json")))
+    assert (rewritten["version"], rewritten["pieces"][0]) == (2, stored["pieces"][0])
+    assert u.count(queens(4), checkpoint="c.json") == 2
+
+
+def test_a_changed_class_attribute_is_noticed():
+    class Settings:
+        most = 1
+
+    model = queens(5)
+    model.add(u.predicate(lambda first: first <= Settings.most, model["q"][0]))
+    assert u.count(model, checkpoint="c.json") == 4
+    Settings.most = 2
+    with pytest.raises(u.ModelError, match="different model"):
+        u.count(model, checkpoint="c.json")
 
 
 def test_a_checkpoint_of_something_else_is_refused_and_left_alone():

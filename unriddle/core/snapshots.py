@@ -54,7 +54,7 @@ class Snapshot:
     def _copy_of(self, value: Any) -> Any:
         if isinstance(value, tuple):
             return getattr(value, "_make", type(value))(map(self._copied, value))
-        if _is_graph(value):
+        if is_graph(value):
             return value.copy()
         is_record = dataclasses.is_dataclass(value) and type(value).__eq__ is not object.__eq__
         if isinstance(value, Hashable) and not is_record:
@@ -116,21 +116,25 @@ def _outer_values(function: Any) -> dict[tuple[CodeType, str], Any]:
 @functools.lru_cache(maxsize=1000)
 def _names_read(code: CodeType) -> list[tuple[str, bool]]:
     """Each with whether it is global. One that the function assigns is meant to change."""
-    steps, codes = [], [code]
-    for each in codes:
-        steps += [(step.opname, step.argval) for step in dis.get_instructions(each)]
-        codes += [constant for constant in each.co_consts if isinstance(constant, CodeType)]
+    steps = [(s.opname, s.argval) for each in nested_code(code) for s in dis.get_instructions(each)]
     assigned = {name for step, name in steps if step in ("STORE_GLOBAL", "STORE_DEREF")}
     read = {name: True for step, name in steps if step == "LOAD_GLOBAL"}
     read |= dict.fromkeys(code.co_freevars, False)
     return [(name, is_global) for name, is_global in read.items() if name not in assigned]
 
 
+def nested_code(code: CodeType) -> Iterator[CodeType]:
+    """The code, and that of the functions and comprehensions inside it."""
+    yield code
+    for constant in code.co_consts:
+        yield from nested_code(constant) if isinstance(constant, CodeType) else ()
+
+
 def _differs(old: Any, new: Any) -> bool:
     if old is new:
         return False
     try:
-        if _is_graph(old):
+        if is_graph(old):
             return bool(old.adj != new.adj)
         if isinstance(old, dict):
             return _differs(list(old.items()), list(new.items()))
@@ -142,5 +146,5 @@ def _differs(old: Any, new: Any) -> bool:
         return True
 
 
-def _is_graph(value: Any) -> bool:
+def is_graph(value: Any) -> bool:
     return hasattr(value, "adj") and hasattr(value, "is_directed")

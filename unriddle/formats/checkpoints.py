@@ -1,6 +1,7 @@
 """The record of a count in pieces, from which it can resume.
 
 The file holds its own pieces, so it stays valid however later releases choose to split.
+Versions 1 and 2 differ only in the fingerprint of the model. Both are read, and 2 is written.
 """
 
 from __future__ import annotations
@@ -13,9 +14,11 @@ from ..core.errors import ModelError
 from ..core.files import write_whole
 from ..core.model import Model
 from ..core.pieces import Piece
-from .fingerprint_1 import digest, fingerprint
+from . import fingerprint_1
+from .fingerprint import fingerprint
+from .fingerprint_1 import digest
 
-VERSION = 1
+VERSION = 2
 _FORMAT = "unriddle checkpoint"
 _SECONDS_BETWEEN_SAVES = 0.2
 
@@ -32,7 +35,7 @@ class Checkpoint:
         if self.path:
             self.model = fingerprint(model, over)
             if self.path.is_file() and self.path.stat().st_size:
-                self._load(self.path)
+                self._load(self.path, model, over)
             self.save()
 
     def add(self, piece: Piece, count: int) -> None:
@@ -51,7 +54,7 @@ class Checkpoint:
             write_whole(self.path, json.dumps(record | {"checksum": digest(pieces)}) + "\n")
             self.saved = time.monotonic()
 
-    def _load(self, path: Path) -> None:
+    def _load(self, path: Path, model: Model, over: list[int] | None) -> None:
         try:
             record = json.loads(path.read_bytes())
             if record["format"] == _FORMAT and record["version"] > VERSION:
@@ -61,8 +64,12 @@ class Checkpoint:
             intact = False
         if not intact:
             raise ModelError(f"{path} is not a checkpoint, or is damaged: name another file")
-        if record.get("model") != self.model:
-            raise ModelError(f"{path} is the checkpoint of a different model: name another file")
+        expected = fingerprint_1.fingerprint(model, over) if record["version"] == 1 else self.model
+        if record.get("model") != expected:
+            raise ModelError(
+                f"{path} is the checkpoint of a different model, or of other code or data "
+                "in its constraints: name another file"
+            )
         stored = {tuple(map(tuple, piece)): count for piece, count in record["pieces"]}
         self.pieces = list(stored)
         self.counts = {

@@ -12,7 +12,6 @@ import functools
 import hashlib
 import json
 import sys
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from importlib import resources
 from types import CodeType, FunctionType, ModuleType
@@ -22,6 +21,7 @@ from ..constraints.base import Constraint
 from ..constraints.predicates import Predicate
 from ..core.expressions import Expr
 from ..core.model import Model
+from ..core.snapshots import nested_code
 from ..core.walks import postorder
 
 
@@ -119,14 +119,8 @@ def _record() -> Any:
 @functools.cache
 def _compiled(module: str) -> dict[str, CodeType]:
     code = compile(_record()["sources"][module], module, "exec", dont_inherit=True)
-    return {each.co_qualname: each for each in _nested(code)}
-
-
-def _nested(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        yield from _nested(constant) if isinstance(constant, CodeType) else ()
+    return {each.co_qualname: each for each in nested_code(code)}
 
 
 def _names(code: CodeType) -> list[str]:
-    return [name for each in _nested(code) for name in each.co_names]
+    return [name for each in nested_code(code) for name in each.co_names]

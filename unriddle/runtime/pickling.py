@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import contextlib
 import pickle
-import site
 import sys
-import sysconfig
 import threading
 from types import ModuleType
 
 import cloudpickle
 
-_LIBRARIES = sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()
+from ..core.libraries import is_library
+
 _registry_lock = threading.Lock()
 
 
@@ -33,5 +32,4 @@ def _is_users(name: str, module: object) -> bool:
     if type(module) is not ModuleType or module.__name__ != name:
         return False
     file = vars(module).get("__file__") or ""
-    ours = name.partition(".")[0] in ("unriddle", "__main__")
-    return not ours and file.endswith(".py") and not file.startswith(_LIBRARIES)
+    return name != "__main__" and file.endswith(".py") and not is_library(name)

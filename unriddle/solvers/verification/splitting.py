@@ -43,7 +43,8 @@ class SplitSearch(VerifiedSearch):
         if (model := self._fixed_model()) is None:
             return 0
         backend, pieces = self._plan(model, "count")
-        record = Checkpoint(self.checkpoint, model, self.over, pieces)
+        with self.alarm():
+            record = Checkpoint(self.checkpoint, model, self.over, pieces)
         todo = [piece for piece in record.pieces if piece not in record.counts]
         try:
             for piece, (count, solver) in self._run(_count, model, backend, todo):

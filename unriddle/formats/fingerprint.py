@@ -1,0 +1,95 @@
+"""How version 2 of the checkpoint tells one model from another. Stored files depend on all of it.
+
+It is a hash tree. A node's hash comes from its declared shape: its class, its parameters and its
+operands. The order of the conditions does not count, and nor do names, labels or the objective.
+"""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterator
+from typing import Any
+
+from ..constraints.base import Constraint, declared_parameters
+from ..constraints.tables import Rows
+from ..core.arrays import Array
+from ..core.domain import Domain
+from ..core.expressions import Expr, Variable
+from ..core.model import Model
+from ..core.walks import conjuncts
+from .object_parts import Parts, parts_of_object
+
+
+def fingerprint(model: Model, over: list[int] | None) -> str:
+    """Changes if the model does, or any code or data that its conditions can reach."""
+    hashes = _Hashes()
+    conditions = sorted({hashes.of(condition) for condition in conjuncts(model.conditions)})
+    domains = [variable.domain for variable in model.variables]
+    return hashes.of([domains, over and sorted(over), conditions])
+
+
+class _Hashes:
+    def __init__(self) -> None:
+        self.by_id: dict[
+            int, tuple[str, Any]
+        ] = {}  # With the object, so that its id stays its own.
+
+    def of(self, root: Any) -> str:
+        """It keeps a stack of its own, since expressions and users' data may be deep."""
+        depth_of: dict[int, int] = {}
+        stack: list[tuple[Any, Parts, Iterator[Any], list[str]]] = []
+        stack.append((None, Parts("", [root]), iter([root]), []))
+        while True:
+            whole, parts, remaining, texts = stack[-1]
+            for part in remaining:
+                if (text := self._known(part)) is not None:
+                    texts.append(text)
+                elif id(part) in depth_of:
+                    texts.append(f"cycle of {len(stack) - depth_of[id(part)]}")
+                else:
+                    depth_of[id(part)], inner = len(stack), _parts(part)
+                    stack.append((part, inner, iter(inner.items), []))
+                    break
+            else:
+                stack.pop()
+                if not stack:
+                    return texts[0]
+                lines = "\n".join([parts.kind, *(texts if parts.ordered else sorted(texts))])
+                self.by_id[id(whole)] = hashlib.sha256(lines.encode()).hexdigest(), whole
+                stack[-1][3].append(self.by_id[id(whole)][0])
+
+    def _known(self, value: Any) -> str | None:
+        if type(value) is int:
+            return hex(value)  # Python refuses to write a long one in decimal.
+        if value is None or type(value) in (bool, str, float, bytes):
+            return ascii(value)
+        return self.by_id[id(value)][0] if id(value) in self.by_id else None
+
+
+def _parts(value: Any) -> Parts:
+    if isinstance(value, Variable):
+        return Parts("variable", [value.index])
+    if isinstance(value, Expr):
+        return Parts("node", [type(value), _parameters(value), *value.args])
+    if isinstance(value, Domain):
+        return Parts("domain", [end for interval in value.intervals for end in interval])
+    if isinstance(value, Rows):
+        return Parts("rows", value.allowed, ordered=False)
+    if isinstance(value, Array):
+        return Parts("array", [value.shape, *value.items])
+    if isinstance(value, Model):
+        return Parts("model", [value.named, value.notes])
+    return parts_of_object(value)
+
+
+def _parameters(node: Expr) -> Any:
+    if not isinstance(node, Constraint):
+        return node._parameters()
+    if node._parameter_names is None:
+        attributes, slots = node.__getstate__()
+        own = {**(attributes or {}), **slots}
+        named = {name: own[name] for name in own if name not in (*Expr._fields, "_groups")}
+    else:
+        # None is left out, so that a constraint can gain an optional parameter.
+        named = {name: each for name, each in declared_parameters(node).items() if each is not None}
+    return node._groups, sorted(named.items())
