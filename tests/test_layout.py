@@ -1,0 +1,41 @@
+"""The rules of the package's layout that import-linter cannot state."""
+
+import ast
+import re
+from pathlib import Path
+
+import grimp
+import networkx as nx
+
+import unriddle
+from unriddle.solvers import registry
+
+TASKS = sorted(Path(unriddle.__file__).with_name("tasks").glob("[!_]*.py"))
+
+
+def test_no_files_import_each_other_even_late_or_through_others():
+    imports = grimp.build_graph("unriddle", cache_dir=None)
+    graph = nx.DiGraph({m: imports.find_modules_directly_imported_by(m) for m in imports.modules})
+    assert graph.number_of_edges() > len(graph)
+    assert [group for group in nx.strongly_connected_components(graph) if len(group) > 1] == []
+
+
+def words_of_code(path):
+    """Those in its names, imports and strings. A docstring's example may choose a back end."""
+    tree = ast.parse(path.read_text())
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+            node.value.value = None
+    return set(re.findall(r"[a-z]+(?:-[a-z]+)*", ast.unparse(tree).lower()))
+
+
+def test_no_task_names_a_back_end():
+    names = set(registry._BUILT_IN)
+    assert names <= words_of_code(Path(registry.__file__))
+    assert [(path.name, word) for path in TASKS for word in words_of_code(path) & names] == []
+
+
+def test_each_file_in_tasks_is_a_verb():
+    assert TASKS
+    for path in TASKS:
+        assert getattr(unriddle, path.stem).__module__ == f"unriddle.tasks.{path.stem}"
