@@ -30,7 +30,7 @@ def words_of_code(path):
 
 
 def test_no_task_names_a_back_end():
-    names = set(registry._BUILT_IN)
+    names = set(registry._BUILT_IN) - {"random"}  # That is also a module, and a way to branch.
     assert names <= words_of_code(Path(registry.__file__))
     assert [(path.name, word) for path in TASKS for word in words_of_code(path) & names] == []
 

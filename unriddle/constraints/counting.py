@@ -58,17 +58,21 @@ class Cardinality(Constraint, parameters=["counted"]):
         xs, counts = self.grouped(self.args)
         # Each term is compared only with the values within its bounds.
         values = sorted(self.counted)
-        matches: dict[int, list[Expr]] = {value: [] for value in values}
+        candidates: dict[int, list[Expr]] = {value: [] for value in values}
         for x in xs:
             for value in values[bisect_left(values, x.lo) : bisect_right(values, x.hi)]:
-                matches[value].append(x == value)
-        totals = (Sum(matches[value], [1] * len(matches[value])) for value in self.counted)
+                candidates[value].append(x)
+        totals = (_matches(candidates[value], as_term(value)) for value in self.counted)
         return And(total == count for total, count in zip(totals, counts, strict=True))
 
     def spell(self, args: Sequence[str]) -> str:
         split = len(self.grouped(self.args)[0])
         counts = (f"{v}: {n}" for v, n in zip(self.counted, args[split:], strict=False))
         return f"cardinality({listed(args[:split])}, {{{', '.join(counts)}}})"
+
+
+def _matches(xs: Sequence[Expr], value: Expr) -> Expr:
+    return Sum([x == value for x in xs], [1] * len(xs))
 
 
 @examples((([1, 2, 1], 1), 2), (([], 1), 0))

@@ -118,7 +118,6 @@ class VariableBrancher(Brancher):
             return False
         best = variables[first]
         if self.select != _INPUT_ORDER:
-            store.spend(end - first)
             compared: i64 = 0
             for place in range(first + 1, end):
                 if variables[place].size > 1:
@@ -126,7 +125,9 @@ class VariableBrancher(Brancher):
                         best = variables[place]
                     compared += 1
                     if compared == _MOST_VARIABLES_COMPARED and self.free:
+                        end = place
                         break
+            store.spend(end - first)
         self._choose(best, decision)
         return True
 
@@ -168,7 +169,7 @@ class VariableBrancher(Brancher):
 
 @final
 class RouteBrancher(Brancher):
-    """Extends one path of a tour to the node with the fewest ways on: Warnsdorff's rule."""
+    """Extends one path of a tour to the node with the fewest onward moves: Warnsdorff's rule."""
 
     def __init__(self, tour: Tour, shown: bool, rng: RandomSource) -> None:
         super().__init__(shown, rng)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
 from typing import Final, final
 
 from librt.vecs import append, vec
@@ -14,7 +13,7 @@ from ...core.domain import Domain
 from ...lowering.flat import Native
 from ...lowering.posters import Poster
 from .bits import WORD, bit
-from .network import Network
+from .network import LONG, SEGMENT, Network
 from .store import Cell, Propagator, Store, Var
 
 
@@ -143,24 +142,11 @@ class _Layer:
 class Automaton(Propagator):
     """Sweeps the unrolled automaton forwards and backwards from wherever a domain has changed."""
 
-    def __init__(
-        self, variables: list[Var], moves: Sequence[dict[int, int]], accepting: Collection[int]
-    ) -> None:
+    def __init__(self, layers: list[_Layer], states: int) -> None:
+        variables = [layer.var for layer in layers]
         super().__init__(variables)
-        lo, hi = min([int(v.lo) for v in variables]), max([int(v.hi) for v in variables])
-        leaving = [
-            [_Move(state, value, to) for value, to in out.items() if lo <= value <= hi]
-            for state, out in enumerate(moves)
-        ]
-        self.layers = vec[_Layer]()
-        states = {0}
-        for place, var in enumerate(variables):
-            possible = [move for state in states for move in leaving[state]]
-            if place == len(variables) - 1:
-                possible = [move for move in possible if move.target in accepting]
-            states = {int(move.target) for move in possible}
-            self.layers = append(self.layers, _Layer(var, possible))
-        self.marks = vec[i64]([0] * len(moves))
+        self.layers = vec[_Layer](layers)
+        self.marks = vec[i64]([0] * states)
         self.mark: i64 = 0
         self.thinned = vec[bool]([False] * len(variables))
         self.idempotent = self.costly = True
@@ -254,9 +240,42 @@ def post_rows(network: Network, columns: list[int], allowed: list[tuple[int, ...
 
 
 def _regular(network: Network, native: Native) -> bool:
-    node = native.node
-    network.store.add(Automaton(network.each(native.variables), node.moves, node.accepting))
+    store, states = network.store, len(native.node.moves)
+    layers = _unrolled(store, native.node, network.each(native.variables))
+    length = SEGMENT if len(layers) > LONG else len(layers)
+    segment: list[_Layer] = []
+    for place, layer in enumerate(layers):
+        if not len(layer.moves):
+            return False
+        if place and place % length == 0:
+            # The state reached is a new variable, which ends one segment and begins the next.
+            reached = sorted({int(move.target) for move in layers[place - 1].moves})
+            state = store.new_listed_var(reached)
+            segment.append(_Layer(state, [_Move(each, each, 0) for each in reached]))
+            store.add(Automaton(segment, states))
+            segment = [_Layer(state, [_Move(0, each, each) for each in reached])]
+        segment.append(layer)
+    store.add(Automaton(segment, states))
     return True
+
+
+def _unrolled(store: Store, node: Regular, variables: list[Var]) -> list[_Layer]:
+    """For each position, the moves out of the states that can be reached by then."""
+    lo, hi = min([int(v.lo) for v in variables]), max([int(v.hi) for v in variables])
+    leaving = [
+        [_Move(state, value, to) for value, to in out.items() if lo <= value <= hi]
+        for state, out in enumerate(node.moves)
+    ]
+    layers: list[_Layer] = []
+    states = {0}
+    for place, var in enumerate(variables):
+        possible = [move for state in states for move in leaving[state]]
+        store.spend(10 * len(possible))
+        if place == len(variables) - 1:
+            possible = [move for move in possible if move.target in node.accepting]
+        states = {int(move.target) for move in possible}
+        layers.append(_Layer(var, possible))
+    return layers
 
 
 def _columns(node: Table) -> list[Domain]:

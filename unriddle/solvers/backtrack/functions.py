@@ -11,7 +11,7 @@ from mypy_extensions import i64
 from ...lowering.flat import Extreme, Lookup, Times
 from .bits import bit
 from .linear import equate
-from .network import Network
+from .network import LONG, SEGMENT, Network
 from .store import Propagator, Store, Var
 
 _MOST_VALUES_TRIED: Final = 1024
@@ -159,6 +159,13 @@ class ExtremePropagator(Propagator):
             return False
         return able > 1 or self._within(store, candidate, floor, top)
 
+    def residue(self, key: list[int]) -> None:
+        """Of the fixed variables, only the most extreme matters."""
+        fixed = [int(self._near(var)) for var in self.variables if var.size == 1]
+        key.append(self.result.lo)
+        if fixed:
+            key.append(max(fixed))
+
     def _near(self, var: Var) -> i64:
         return var.lo if self.sign > 0 else -var.hi
 
@@ -183,8 +190,21 @@ def _lookup(network: Network, lookup: Lookup) -> bool:
 
 def _extreme(network: Network, extreme: Extreme) -> bool:
     result, variables = network.vars[extreme.result], network.each(extreme.variables)
-    network.store.add(ExtremePropagator(result, variables, -1 if extreme.least else 1))
+    sign = -1 if extreme.least else 1
+    while len(variables) > LONG:
+        starts = range(0, len(variables), SEGMENT)
+        variables = [
+            _extreme_of(network.store, variables[at : at + SEGMENT], sign) for at in starts
+        ]
+    network.store.add(ExtremePropagator(result, variables, sign))
     return True
+
+
+def _extreme_of(store: Store, variables: list[Var], sign: int) -> Var:
+    lo, hi = min([int(var.lo) for var in variables]), max([int(var.hi) for var in variables])
+    result = store.new_var(lo, hi)
+    store.add(ExtremePropagator(result, variables, sign))
+    return result
 
 
 POSTERS: Final = {Times: _times, Lookup: _lookup, Extreme: _extreme}

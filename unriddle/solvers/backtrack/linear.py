@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import gcd
 from typing import Final, final
 
 from librt.vecs import vec
@@ -10,7 +11,7 @@ from mypy_extensions import i64
 from ...lowering.differences import Differences
 from ...lowering.flat import Linear
 from .extension import post_rows
-from .network import Network
+from .network import LONG, SEGMENT, Network
 from .store import Cell, Propagator, Store, Var
 
 AT_MOST: Final = 0
@@ -366,6 +367,8 @@ def _follow(store: Store, x: Var, gap: i64, y: Var) -> bool:
 def _linear(network: Network, linear: Linear) -> bool:
     store, variables, weights = network.store, network.each(linear.variables), linear.weights
     relation, literal = _RELATIONS[linear.relation], linear.literal
+    if len(variables) > LONG:
+        variables, weights = _partial_sums(store, variables, weights)
     is_difference = len(weights) == 2 and weights[0] * weights[1] == -1
     x, y = (variables[0], variables[-1]) if weights[0] == 1 else (variables[-1], variables[0])
     if literal is not None:
@@ -385,6 +388,22 @@ def _linear(network: Network, linear: Linear) -> bool:
     else:
         store.add(LinearPropagator(variables, weights, relation, linear.bound))
     return True
+
+
+def _partial_sums(
+    store: Store, variables: list[Var], weights: list[int]
+) -> tuple[list[Var], list[int]]:
+    """The same sum in few terms, each of which is a new variable for a segment of it."""
+    totals: list[Var] = []
+    factors: list[int] = []
+    for start in range(0, len(variables), SEGMENT):
+        terms, factor = variables[start : start + SEGMENT], gcd(*weights[start : start + SEGMENT])
+        scaled = [weight // factor for weight in weights[start : start + SEGMENT]]
+        ends = [(w * int(terms[i].lo), w * int(terms[i].hi)) for i, w in enumerate(scaled)]
+        totals.append(store.new_var(sum(map(min, ends)), sum(map(max, ends))))
+        factors.append(factor)
+        store.add(LinearPropagator([*terms, totals[-1]], [*scaled, -1], EQUAL, 0))
+    return _partial_sums(store, totals, factors) if len(totals) > SEGMENT else (totals, factors)
 
 
 def _index_arithmetic(network: Network, linear: Linear) -> list[tuple[int, ...]]:

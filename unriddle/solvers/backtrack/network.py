@@ -13,6 +13,11 @@ from .tours import Tour
 
 _MOST_ROWS_MADE: Final = 300_000
 
+# A propagator looks at all of its variables each time that one changes, which makes a descent take
+# quadratic time. So a constraint on more than LONG is posted in segments, joined by new variables.
+LONG: Final = 512
+SEGMENT: Final = 64
+
 
 @final
 class Network:
