@@ -1,5 +1,7 @@
 import contextlib
+import gc
 import signal
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +12,7 @@ import numpy as np
 import pytest
 
 import unriddle as u
+from unriddle.core.clock import Clock
 from unriddle.models.golomb import golomb
 from unriddle.models.knight_tour import knight_tour
 from unriddle.models.queens import queens
@@ -150,3 +153,20 @@ def test_a_stop_for_another_cause_gives_that_cause():
         "stopped",
         "CP-SAT stopped at its option max_number_of_conflicts",
     )
+
+
+def test_time_is_left_to_free_what_was_built(monkeypatch):
+    built = []
+    monkeypatch.setattr(sys, "getallocatedblocks", lambda: 10**12 * len(built))
+    clock, threshold = Clock(1), gc.get_threshold()
+    with pytest.raises(u.LimitReached), clock.interrupting(grace=4):
+        built.append("a vast model")
+        while clock.elapsed < 4.9:
+            time.sleep(0.01)
+    assert gc.get_threshold() == threshold
+
+
+def test_check_does_not_spend_its_time_choosing_back_ends():
+    model = u.Model()
+    model.add(u.no_overlap(model.int_array("start", 3900, 0, 10**5), [3] * 3900))
+    assert u.check(model, time_limit=0.5).verdict == "inconclusive"

@@ -11,8 +11,11 @@ from collections.abc import Iterator
 _MANY = 20_000
 _MOST_TIMES_SPARED = 30
 _FROZEN_BY_PYTHON = 1000
+_NEVER = 2**30
 
 _times_spared = itertools.count(1)
+_postponers: set[object] = set()
+_usual_threshold: list[int] = []
 
 
 @contextlib.contextmanager
@@ -39,6 +42,17 @@ def _treat_as_old(made: int) -> None:
     else:
         gc.freeze()
         gc.unfreeze()
+
+
+def postpone_full_collections(who: object, postponed: bool) -> None:
+    """For as long as anyone asks. Nothing can interrupt one, and on a large model it is slow."""
+    (_postponers.add if postponed else _postponers.discard)(who)
+    if _postponers and not _usual_threshold:
+        _usual_threshold[:] = gc.get_threshold()
+        gc.set_threshold(_usual_threshold[0], _usual_threshold[1], _NEVER)
+    elif _usual_threshold and not _postponers:
+        gc.set_threshold(*_usual_threshold)
+        _usual_threshold.clear()
 
 
 def keep_until_exit(thing: object) -> None:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import atexit
 import contextlib
 import contextvars
 import math
+import os
 import queue
 import threading
 from collections.abc import Callable, Iterable, Iterator
@@ -17,6 +19,28 @@ T = TypeVar("T")
 
 _POLL_SECONDS = 0.05
 _ITEMS_AHEAD = 64
+
+_abandoned: list[threading.Thread] = []
+_exit_code: list[int] = []
+
+
+def abandon(thread: threading.Thread) -> None:
+    """For a thread in a library's native code, which has been told to stop but is slow to."""
+    _abandoned[:] = [*filter(threading.Thread.is_alive, _abandoned), thread]
+
+
+def exit_without_waiting(code: int) -> None:
+    """For a program that is about to end with this code, whatever has been abandoned."""
+    _exit_code.append(code)
+
+
+@atexit.register
+def _before_shutdown() -> None:
+    """Python must not shut down under such a thread, which would crash."""
+    for thread in filter(threading.Thread.is_alive, _abandoned):
+        if _exit_code:
+            os._exit(_exit_code[-1])
+        thread.join()
 
 
 def in_a_thread(generate: Callable[[], Iterable[T]], clock: Clock) -> Iterator[T]:

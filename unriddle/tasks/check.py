@@ -101,7 +101,7 @@ def check(
     from ..solvers.verification.parallel import reports_of  # Late: slow to import.
 
     clock = Clock(DEFAULT_TIME_LIMIT if time_limit is None else time_limit)
-    chosen = backends_for(require_model(model), solvers)
+    chosen = backends_for(require_model(model), solvers, clock)
     over = None if over is None else model.variables_of(over, "over=")
     searches = [
         VerifiedSearch(model, backend, clock, over, seed)

@@ -15,6 +15,7 @@ from ...constraints.tables import Table
 from ...core.clock import Clock
 from ...core.domain import Domain
 from ...core.errors import Declined
+from ...core.garbage import collector_paused
 from ...core.model import Model
 from ...lowering import lower
 from ...lowering.flat import Clause, Divide, Extreme, Linear, Lookup, Member, Native, Times, kind
@@ -28,6 +29,7 @@ _LARGEST_MULTIPLIER = 40 * 40
 
 
 class Encoding:
+    @collector_paused()
     def __init__(self, model: Model, clock: Clock) -> None:
         self.gates = Gates(clock)
         flat = lower(model, POSTERS, clock)

@@ -16,6 +16,7 @@ from ...core.clock import Clock
 from ...core.domain import Domain
 from ...core.errors import Declined
 from ...core.expressions import Variable
+from ...core.garbage import collector_paused
 from ...core.limits import MAX_TERMS
 from ...core.model import Model, Phase
 from ...core.structure import Structure
@@ -93,6 +94,7 @@ class Written(NamedTuple):
     outputs: dict[str, list[int]]
 
 
+@collector_paused()
 def write_flatzinc(
     model: Model, clock: Clock, largest: int = GECODE_LARGEST, gecode: bool = False, level: str = ""
 ) -> Written:

@@ -15,7 +15,9 @@ from ortools.sat.python import cp_model
 
 from ...core.errors import Declined, LimitReached, ModelError
 from ...core.events import Bound, Statistic
+from ...core.garbage import collector_paused
 from ...lowering import lower
+from ...runtime.threads import abandon
 from ..protocol import Assumptions, Job, Values
 from .posting import LARGEST, POSTERS, Translation
 
@@ -62,7 +64,14 @@ class _Run(cp_model.CpSolverSolutionCallback):
         self._hand_over([self.value(variable) for variable in self.variables])
 
     def cancel(self) -> None:
+        """Wait for it to stop. If the wait is interrupted, it goes on stopping by itself."""
         self.cancelled = True
+        if self.thread.is_alive():
+            (stopper := threading.Thread(target=self._stop, daemon=True)).start()
+            abandon(stopper)
+            stopper.join()
+
+    def _stop(self) -> None:
         while self.thread.is_alive():  # A stop that comes before the search starts is lost.
             self.solver.stop_search()
             self.thread.join(0.005)
@@ -83,6 +92,7 @@ class _Run(cp_model.CpSolverSolutionCallback):
 
 
 class Session:
+    @collector_paused()
     def __init__(self, job: Job, options: Mapping[str, Any]) -> None:
         self.job, self.options = job, options
         self.flat = lower(job.model, POSTERS, job.clock, LARGEST)
@@ -178,11 +188,12 @@ class Session:
                     clock.tick()
                     continue
                 if values is None:
+                    run.thread.join()
                     break
                 yield values
         finally:
-            run.cancel()
             atexit.unregister(run.cancel)
+            run.cancel()
         if run.status == cp_model.MODEL_INVALID:
             raise Declined(f"CP-SAT cannot hold it: {self.model.validate().partition(':')[0]}")
         if run.status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):

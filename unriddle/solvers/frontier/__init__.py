@@ -55,8 +55,9 @@ class Frontier(Backend):
         if few or len(model.variables) + len(model.rules) > _TOO_LARGE_TO_SIZE_UP:
             return None
         try:
-            if self.suits(Job(model, Clock(_SECONDS_TO_SIZE_UP))):
-                return None
+            with (clock := Clock(_SECONDS_TO_SIZE_UP)).interrupting():
+                if self.suits(Job(model, clock)):
+                    return None
         except LimitReached:
             return None
         return "its frontier could be very wide here: it runs only when named"

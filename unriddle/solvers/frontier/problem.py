@@ -9,6 +9,7 @@ from ...core.decomposition import decomposed
 from ...core.domain import Domain
 from ...core.evaluator import Program
 from ...core.expressions import Expr, Variable, all_total
+from ...core.garbage import collector_paused
 from ...core.structure import Structure
 from ...core.walks import conjuncts, linear_form, postorder, scope, substitute
 from ..protocol import Job
@@ -35,6 +36,7 @@ class Part:
 class Problem:
     """`domains` and `shown` cover the model's variables, and then those made here."""
 
+    @collector_paused()
     def __init__(self, job: Job) -> None:
         model, self.clock = job.model, job.clock
         self.variables = list(model.variables)

@@ -118,8 +118,10 @@ class VerifiedSearch:
         seen: set[Assignment] = set()
         try:
             job = self.job_over_optima("list")
-            with self.asking("list"), self.alarm():
+            with self.asking("list"), self.alarm() as alarm:
                 for values in self.backend.solutions(job) if job else ():
+                    if not found:
+                        alarm.stop_counting_objects()
                     assignment = self.verified(values)
                     if self.over is not None and not self.backend.projects:
                         if (key := self.key(assignment)) in seen:
