@@ -91,7 +91,21 @@ _EVEN_ONES = {("even", 0): "even", ("even", 1): "odd", ("odd", 0): "odd", ("odd"
 def regular(
     xs: Any, transitions: Mapping[Any, Hashable], start: Hashable, accepting: Iterable[Hashable]
 ) -> Expr:
-    """Reading the terms from `start`, by `{(state, value): state}`, ends in an accepting state."""
+    """The condition that a finite automaton, reading the terms in order, accepts them.
+
+    Args:
+        xs: A list or an array of terms.
+        transitions: A dict, `{(state, value): next state}`. A pair that is missing rejects.
+        start: The first state. A state is any hashable value.
+        accepting: The states in which it may end.
+
+    >>> from unriddle import Model, count, regular
+    >>> model = Model()
+    >>> no_two_ones = {("free", 0): "free", ("free", 1): "used", ("used", 0): "free"}
+    >>> model.add(regular(model.int_array("x", 4, 0, 1), no_two_ones, "free", ["free", "used"]))
+    >>> count(model)
+    8
+    """
     if not isinstance(transitions, Mapping) or not all(
         isinstance(key, tuple) and len(key) == 2 for key in transitions
     ):

@@ -77,13 +77,35 @@ def _matches(xs: Sequence[Expr], value: Expr) -> Expr:
 
 @examples((([1, 2, 1], 1), 2), (([], 1), 0))
 def count_of(xs: Any, value: Term) -> Expr:
-    """How many of the terms equal `value`."""
+    """The term for how many of `xs` equal `value`.
+
+    Args:
+        xs: A list or an array of terms.
+        value: A number, or any other term.
+
+    >>> from unriddle import Model, count, count_of
+    >>> model = Model()
+    >>> model.add(count_of(model.int_array("dice", 3, 1, 6), 6) == 2)
+    >>> count(model)
+    15
+    """
     return CountOf([*as_terms(xs, "count_of", compared=True), as_term(value)])
 
 
 @examples((([1, 2, 1], {1: 2, 0: 0}), True), (([], {}), True), (([1, 2], {1: 2}), False))
 def cardinality(xs: Any, counts: Mapping[int, Term]) -> Expr:
-    """Each value in `counts` occurs that many times. Other values are free."""
+    """The condition that each value in `counts` occurs that many times among `xs`.
+
+    Args:
+        xs: A list or an array of terms.
+        counts: A dict from values to numbers or other terms. Other values may occur freely.
+
+    >>> from unriddle import Model, cardinality, count
+    >>> model = Model()
+    >>> model.add(cardinality(model.int_array("x", 3, 1, 3), {1: 2, 2: 1}))
+    >>> count(model)  # 112, 121 and 211
+    3
+    """
     if not isinstance(counts, Mapping):
         raise ModelError("cardinality takes a dict of counts: write {value: count}")
     wanted = {whole(value, "a value in cardinality"): count for value, count in counts.items()}

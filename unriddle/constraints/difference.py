@@ -41,11 +41,31 @@ class AllEqual(Constraint, parameters=[]):
 
 @examples((([1, 2, 0],), True), (([],), True), (([1, 2, 1],), False))
 def all_different(xs: Any) -> Expr:
-    """No two terms are equal."""
+    """The condition that no two terms are equal.
+
+    Args:
+        xs: A list or an array of terms.
+
+    >>> from unriddle import Model, all_different, count
+    >>> model = Model()
+    >>> model.add(all_different(model.int_array("x", 3, 1, 3)))
+    >>> count(model)
+    6
+    """
     return AllDifferent(xs)
 
 
 @examples((([2, 2, 2],), True), (([],), True), (([2, 2, 1],), False))
 def all_equal(xs: Any) -> Expr:
-    """Every term has the same value."""
+    """The condition that every term has the same value.
+
+    Args:
+        xs: A list or an array of terms.
+
+    >>> from unriddle import Model, all_equal, count
+    >>> model = Model()
+    >>> model.add(all_equal(model.int_array("x", 3, 1, 4)))
+    >>> count(model)
+    4
+    """
     return AllEqual(xs)

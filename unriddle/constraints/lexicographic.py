@@ -49,7 +49,17 @@ class LexLess(LexLeq, parameters=[]):
     (([1, 2], [2, 0]), True), (([1], [1, 0]), True), (([1, 0], [1]), False), (([2], [1]), False)
 )
 def lex_leq(xs: Any, ys: Any) -> Expr:
-    """`xs <= ys`, as Python compares lists."""
+    """`xs <= ys`, as Python compares lists: the first place where they differ decides.
+
+    Args:
+        xs, ys: Lists of terms. If one is the start of the other, the shorter comes first.
+
+    >>> from unriddle import Model, count, lex_leq
+    >>> model = Model()
+    >>> model.add(lex_leq(model.int_array("x", 2, 0, 2), [1, 1]))
+    >>> count(model)  # 00, 01, 02, 10 and 11
+    5
+    """
     return LexLeq(as_terms(xs, "lex_leq"), as_terms(ys, "lex_leq"))
 
 
@@ -62,7 +72,7 @@ def lex_less(xs: Any, ys: Any) -> Expr:
     Args:
         xs, ys: Lists of terms. If one is the start of the other, the shorter comes first.
 
-    >>> from unriddle import Model, count
+    >>> from unriddle import Model, count, lex_less
     >>> model = Model()
     >>> model.add(lex_less(model.int_array("x", 2, 0, 2), [1, 1]))
     >>> count(model)  # 00, 01, 02 and 10

@@ -12,19 +12,51 @@ from .base import examples
 
 @examples((([True, True],), True), (([],), True), (([True, False],), False))
 def all_of(conditions: Any) -> Expr:
-    """Every condition holds."""
+    """The condition that every one of several holds: Python's `all`.
+
+    Args:
+        conditions: A list, an array or a generator of conditions. If it is empty, this is true.
+
+    >>> from unriddle import Model, all_of, solve
+    >>> model = Model()
+    >>> x = model.int_var("x", 1, 20)
+    >>> model.add(all_of(x % divisor == 0 for divisor in (2, 3, 4)))
+    >>> solve(model).solution[x]
+    12
+    """
     return And(as_condition(item, "all_of") for item in as_terms(conditions, "all_of"))
 
 
 @examples((([False, True],), True), (([],), False), (([False, False],), False))
 def any_of(conditions: Any) -> Expr:
-    """At least one condition holds."""
+    """The condition that at least one of several holds: Python's `any`.
+
+    Args:
+        conditions: A list, an array or a generator of conditions. If it is empty, this is false.
+
+    >>> from unriddle import Model, any_of, count
+    >>> model = Model()
+    >>> model.add(any_of(model.int_array("dice", 2, 1, 6) == 6))
+    >>> count(model)
+    11
+    """
     return Or(as_condition(item, "any_of") for item in as_terms(conditions, "any_of"))
 
 
 @examples(((False, False), True), ((True, True), True), ((True, False), False))
 def implies(premise: Term, conclusion: Term) -> Expr:
-    """If the premise holds, so does the conclusion."""
+    """The condition that if the premise holds, so does the conclusion.
+
+    Args:
+        premise, conclusion: Single conditions.
+
+    >>> from unriddle import Model, implies, solve
+    >>> model = Model()
+    >>> rain, wet = model.bool_var("rain"), model.bool_var("wet")
+    >>> model.add(implies(rain, wet), rain)
+    >>> solve(model).solution[wet]
+    1
+    """
     if isinstance(premise, Array | list) or isinstance(conclusion, Array | list):
         raise ModelError("implies takes two single conditions: wrap several in all_of(...)")
     return Or([Not([as_condition(premise, "implies")]), as_condition(conclusion, "implies")])
@@ -32,5 +64,17 @@ def implies(premise: Term, conclusion: Term) -> Expr:
 
 @examples(((True, 1, 2), 1), ((False, 1, 2), 2))
 def if_then_else(condition: Term, then: Term, otherwise: Term) -> Expr:
-    """`then if condition else otherwise`. Only the chosen branch need be defined."""
+    """The term `then if condition else otherwise`.
+
+    Args:
+        condition: It chooses between the two.
+        then, otherwise: Terms. Only the one that is chosen need be defined.
+
+    >>> from unriddle import Model, if_then_else, solutions
+    >>> model = Model()
+    >>> n = model.int_var("n", 1, 40)
+    >>> model.add(if_then_else(n % 2 == 0, n // 2, 3 * n + 1) == 16)
+    >>> sorted(solution[n] for solution in solutions(model))
+    [5, 32]
+    """
     return IfThenElse([as_condition(condition, "if_then_else"), as_term(then), as_term(otherwise)])

@@ -31,7 +31,18 @@ class Increasing(Constraint, parameters=["strict"]):
 
 @examples((([1, 1, 2],), True), (([],), True), (([1, 1, 2], True), False), (([2, 1],), False))
 def increasing(xs: Any, strict: bool = False) -> Expr:
-    """No term is less than the one before it; nor equal to it, if strict."""
+    """The condition that no term is less than the one before it.
+
+    Args:
+        xs: A list or an array of terms.
+        strict: If true, no term may equal the one before it either.
+
+    >>> from unriddle import Model, increasing, solve
+    >>> model = Model()
+    >>> model.add(increasing(model.int_array("x", 3, 1, 3), strict=True))
+    >>> solve(model).solution["x"]
+    [1, 2, 3]
+    """
     if isinstance(strict, Expr):
         raise ModelError("increasing takes its terms in one list: write increasing([x, y])")
     return Increasing(xs, strict=bool(strict))

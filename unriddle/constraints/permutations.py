@@ -84,13 +84,33 @@ def successive(successors: Sequence[Expr], known: list[Expr], steps: int) -> lis
     (([0, 2, 1],), False),
 )
 def circuit(xs: Any) -> Expr:
-    """`xs[i]` follows `i`, in one cycle through all of `0..len-1`."""
+    """The condition that stepping from each `i` to `xs[i]` makes one cycle through all of them.
+
+    Args:
+        xs: A list or an array of terms: the successors of the nodes `0..len-1`.
+
+    >>> from unriddle import Model, circuit, solutions
+    >>> model = Model()
+    >>> model.add(circuit(model.int_array("next", 3, 0, 2)))
+    >>> sorted(solution["next"] for solution in solutions(model))
+    [[1, 2, 0], [2, 0, 1]]
+    """
     return Circuit(xs)
 
 
 @examples((([1, 0], [1, 0]), True), (([], []), True), (([0, 1], [1, 0]), False))
 def inverse(xs: Any, ys: Any) -> Expr:
-    """`xs[i] == j` exactly when `ys[j] == i`, and both are permutations of `0..len-1`."""
+    """The condition that `xs[i] == j` exactly when `ys[j] == i`.
+
+    Args:
+        xs, ys: Lists of terms, of the same length. Both become permutations of `0..len-1`.
+
+    >>> from unriddle import Model, inverse, solve
+    >>> model = Model()
+    >>> model.add(inverse([1, 2, 0], model.int_array("back", 3, 0, 2)))
+    >>> solve(model).solution["back"]
+    [2, 0, 1]
+    """
     forth, back = as_terms(xs, "inverse"), as_terms(ys, "inverse")
     same_length("inverse", xs=forth, ys=back)
     return Inverse(forth, back)

@@ -61,7 +61,19 @@ def _reusable(operand: Any) -> Any:
     ((lambda a, b: a % b == 0, 1, 0), False),
 )
 def predicate(test: Callable[..., object], *xs: Any) -> Expr:
-    """`test(*values)` is true. An array or list among `xs` reaches it as a list of values."""
+    """The condition that a Python function returns true for the terms' values.
+
+    Args:
+        test: It must accept every value that the terms can take. Dividing by zero counts as false.
+        xs: Its arguments. An array or a list among them reaches it as a list of values.
+
+    >>> from unriddle import Model, predicate, solve
+    >>> model = Model()
+    >>> n = model.int_var("n", 12, 25)
+    >>> model.add(predicate(lambda v: str(v * v) == str(v * v)[::-1], n))
+    >>> solve(model).solution[n * n]
+    484
+    """
     if not callable(test):
         raise ModelError("predicate takes a function first: write predicate(fn, x, y)")
     return Predicate(test, xs)

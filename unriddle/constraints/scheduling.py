@@ -81,7 +81,19 @@ def _peak_load(tasks: Iterable[tuple[int, ...]]) -> int:
     (([0, 2], [2, 1]), True), (([0, 1], [3, 0]), True), (([], []), True), (([0, 1], [2, 1]), False)
 )
 def no_overlap(starts: Any, durations: Any) -> Expr:
-    """No two tasks run at once. A task of duration 0 or less conflicts with nothing."""
+    """The condition that no two tasks run at once. One may start at the moment when another ends.
+
+    Args:
+        starts: A term for each task.
+        durations: A term for each task. One of duration 0 or less conflicts with nothing.
+
+    >>> from unriddle import Model, no_overlap, solve
+    >>> model = Model()
+    >>> starts = model.int_array("starts", 2, 0, 3)
+    >>> model.add(no_overlap(starts, [3, 4]))
+    >>> solve(model).solution[starts]
+    [0, 3]
+    """
     begins, lengths = as_terms(starts, "no_overlap"), as_terms(durations, "no_overlap")
     same_length("no_overlap", starts=begins, durations=lengths)
     return NoOverlap(begins, lengths)
@@ -94,7 +106,21 @@ def no_overlap(starts: Any, durations: Any) -> Expr:
     (([0, 1], [2, 2], [2, 1], 2), False),
 )
 def cumulative(starts: Any, durations: Any, demands: Any, capacity: Term) -> Expr:
-    """At every moment, the demands of the running tasks add up to at most the capacity."""
+    """The condition that the demands of the running tasks never add up to more than the capacity.
+
+    Args:
+        starts, durations: A term for each task. It runs while `start <= t < start + duration`.
+        demands: A term for each task: how much of the resource it takes while it runs.
+        capacity: A single term: how much of the resource there is.
+
+    >>> from unriddle import Model, cumulative, maximum, solve
+    >>> model = Model()
+    >>> starts = model.int_array("starts", 3, 0, 9)
+    >>> model.add(cumulative(starts, durations=[2, 2, 2], demands=[1, 1, 2], capacity=2))
+    >>> model.minimize(maximum(starts + 2))
+    >>> solve(model).objective
+    4
+    """
     begins, lengths, needs = (as_terms(xs, "cumulative") for xs in (starts, durations, demands))
     same_length("cumulative", starts=begins, durations=lengths, demands=needs)
     return Cumulative(begins, lengths, needs, as_term(capacity))

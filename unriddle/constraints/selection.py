@@ -37,17 +37,51 @@ class Extremum(Expr):
 
 @examples((([2, -1, 1],), -1), (([1],), 1))
 def minimum(xs: Any) -> Expr:
+    """The term for the least of several: Python's `min`.
+
+    Args:
+        xs: A list or an array of terms, which is not empty.
+
+    >>> from unriddle import Model, count, minimum
+    >>> model = Model()
+    >>> model.add(minimum(model.int_array("dice", 2, 1, 6)) == 5)
+    >>> count(model)  # 55, 56 and 65
+    3
+    """
     return Extremum(xs, least=True)
 
 
 @examples((([2, -1, 1],), 2), (([1],), 1))
 def maximum(xs: Any) -> Expr:
+    """The term for the greatest of several: Python's `max`.
+
+    Args:
+        xs: A list or an array of terms, which is not empty.
+
+    >>> from unriddle import Model, count, maximum
+    >>> model = Model()
+    >>> model.add(maximum(model.int_array("dice", 2, 1, 6)) == 2)
+    >>> count(model)  # 12, 21 and 22
+    3
+    """
     return Extremum(xs, least=False)
 
 
 @examples((([4, 5, 6], 1), 5), (([4, 5], -1), 5))
 def element(xs: Any, index: Term) -> Any:
-    """`xs[index]`, where the index may be a variable. Outside `0..len-1` that is undefined."""
+    """The term `xs[index]`, where the index may be a variable.
+
+    Args:
+        xs: A list or an array, of numbers or other terms.
+        index: It counts from 0. A variable index outside `0..len-1` leaves the term undefined.
+
+    >>> from unriddle import Model, element, solve
+    >>> model = Model()
+    >>> choice = model.int_var("choice", 0, 2)
+    >>> model.minimize(element([30, 10, 20], choice))
+    >>> solve(model).solution[choice]
+    1
+    """
     if not isinstance(xs, Array | list | tuple) and not hasattr(xs, "ndim"):
         xs = as_terms(xs, "element")
     labels = list(xs.index) if hasattr(xs, "iloc") else []

@@ -101,7 +101,19 @@ class OneOf(Constraint, parameters=["constants"]):
     (([], []), False),
 )
 def table(xs: Any, rows: Iterable[Iterable[int]]) -> Expr:
-    """The terms' values, in order, are one of the rows."""
+    """The condition that the terms' values, in order, are one of the rows.
+
+    Args:
+        xs: A list or an array of terms.
+        rows: The allowed combinations, each with a whole number for every term.
+
+    >>> from unriddle import Model, solve, table
+    >>> model = Model()
+    >>> month, day = model.int_var("month", 1, 12), model.int_var("day", 1, 31)
+    >>> model.add(table([month, day], [(5, 15), (5, 19), (6, 17)]), day > 17)
+    >>> solve(model).solution
+    Solution({'month': 5, 'day': 19})
+    """
     terms = as_terms(xs, "table")
     if isinstance(rows, Expr) or not isinstance(rows, Iterable):
         raise ModelError("table takes a list of rows, such as [(1, 2), (2, 3)]")
@@ -118,7 +130,18 @@ def table(xs: Any, rows: Iterable[Iterable[int]]) -> Expr:
 
 @examples(((2, [0, 2]), True), ((1, [0, 2]), False), ((1, []), False), ((1, range(3)), True))
 def one_of(x: Term, values: Any) -> Expr:
-    """`x in values`."""
+    """The condition `x in values`.
+
+    Args:
+        x: A term.
+        values: A collection of numbers or other terms, or a range.
+
+    >>> from unriddle import Model, count, one_of
+    >>> model = Model()
+    >>> model.add(one_of(model.int_var("x", 0, 6), {2, 3, 5, 7}))
+    >>> count(model)
+    3
+    """
     if isinstance(values, range | Expr) or not isinstance(values, Iterable):
         return OneOf(x, as_domain(values, "the second argument of one_of"))
     options = flattened(values, compared_by="one_of")

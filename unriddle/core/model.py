@@ -101,11 +101,33 @@ class Model:
         *,
         values: Iterable[int] | None = None,
     ) -> Variable:
-        """An integer from `lo` to `hi` inclusive, or one of `values`."""
+        """Declare an integer variable.
+
+        Args:
+            name: Its name in solutions.
+            lo, hi: Its least and greatest values, both included.
+            values: In place of those, a collection of the values that it may take.
+
+        >>> from unriddle import Model, count
+        >>> model = Model()
+        >>> die, coin = model.int_var("die", 1, 6), model.int_var("coin", values=[5, 10])
+        >>> count(model)
+        12
+        """
         return self._single(name, _domain(name, lo, hi, values), Variable)
 
     def bool_var(self, name: str) -> Variable:
-        """A condition that is free to be true or false."""
+        """Declare a condition that is free to be true or false. In arithmetic it is 1 or 0.
+
+        Args:
+            name: Its name in solutions.
+
+        >>> from unriddle import Model, count
+        >>> model = Model()
+        >>> model.add(model.bool_var("tea") | model.bool_var("cake"))
+        >>> count(model)
+        3
+        """
         return self._single(name, BOOLEAN, BoolVariable)
 
     def int_array(
@@ -117,18 +139,53 @@ class Model:
         *,
         values: Iterable[int] | None = None,
     ) -> Array:
-        """An array of integers, each from `lo` to `hi` inclusive, or one of `values`."""
+        """Declare an array of integer variables, which is indexed and combined as NumPy's are.
+
+        Args:
+            name: Its name in solutions.
+            shape: Its length, or a tuple with its length along each axis.
+            lo, hi: The least and greatest values of each variable, both included.
+            values: In place of those, a collection of the values that each may take.
+
+        >>> from unriddle import Model, solve
+        >>> model = Model()
+        >>> grid = model.int_array("grid", (2, 2), 1, 2)
+        >>> model.add(grid[0] < grid[1])
+        >>> solve(model).solution["grid"]
+        [[1, 1], [2, 2]]
+        """
         sizes = _shape(name, shape)
         domain = _domain(name, lo, hi, values) if all(sizes) else BOOLEAN
         return self._array(name, sizes, domain, Variable)
 
     def bool_array(self, name: str, shape: int | Sequence[int]) -> Array:
+        """Declare an array of conditions, each free to be true or false.
+
+        Args:
+            name: Its name in solutions.
+            shape: Its length, or a tuple with its length along each axis.
+
+        >>> from unriddle import Model, count
+        >>> model = Model()
+        >>> model.add(sum(model.bool_array("chosen", 5)) == 2)
+        >>> count(model)
+        10
+        """
         return self._array(name, _shape(name, shape), BOOLEAN, BoolVariable)
 
     def add(self, *constraints: Any, label: str | None = None) -> None:
-        """Require each condition. Iterables and arrays of conditions are taken apart.
+        """Require conditions to hold.
 
-        A label makes the conditions a clue, which `explain` may suggest dropping.
+        Args:
+            constraints: Conditions, or lists, arrays and generators of them.
+            label: A name that makes them a clue, which `explain` may suggest dropping.
+
+        >>> from unriddle import Model, solve
+        >>> model = Model()
+        >>> x = model.int_var("x", 0, 20)
+        >>> model.add(x > 0, (x % divisor == 0 for divisor in (3, 5)))
+        >>> solve(model).solution[x]
+        15
         """
         if label is not None and not isinstance(label, str):
             raise ModelError(f"a label is text: write label={str(label)!r}")
@@ -142,13 +199,51 @@ class Model:
         self.rules += [Rule(condition, label, *place) for condition in conditions]
 
     def minimize(self, objective: Term) -> None:
+        """Ask for the solutions that make a term as small as it can be.
+
+        Args:
+            objective: The term. A model can have only one.
+
+        >>> from unriddle import Model, solve
+        >>> model = Model()
+        >>> x = model.int_var("x", 0, 9)
+        >>> model.minimize(abs(x * x - 50))
+        >>> solve(model).solution[x]
+        7
+        """
         self._aim(objective, maximising=False)
 
     def maximize(self, objective: Term) -> None:
+        """Ask for the solutions that make a term as large as it can be.
+
+        Args:
+            objective: The term. A model can have only one.
+
+        >>> from unriddle import Model, solve
+        >>> model = Model()
+        >>> x = model.int_var("x", 0, 10)
+        >>> model.maximize(x * (10 - x))
+        >>> solve(model).objective
+        25
+        """
         self._aim(objective, maximising=True)
 
     def search(self, variables: Any, select: str = "input_order", choose: str = "min") -> None:
-        """Advise `backtrack` to branch on these variables first. Calls add up, in order."""
+        """Advise `backtrack` and `gecode` to decide these variables first. Calls add up, in order.
+
+        Args:
+            variables: A list or an array of variables.
+            select: Which to decide next: "input_order", "first_fail", "anti_first_fail",
+                "smallest", "largest", "max_regret" or "dom_w_deg".
+            choose: Which values to try first: "min", "max", "median", "split", "reverse_split"
+                or "random".
+
+        >>> from unriddle import Model, solve
+        >>> model = Model()
+        >>> model.search(model.int_array("x", 2, 1, 5), choose="max")
+        >>> solve(model, solver="backtrack").solution["x"]
+        [5, 5]
+        """
         for word, known in (select, SELECTIONS), (choose, CHOICES):
             if word not in known:
                 raise ModelError(f"search does not know {word!r}. {suggestion(word, known)}")
@@ -156,7 +251,16 @@ class Model:
         self.phases.append(Phase(self.variables_of(terms, "search"), select, choose))
 
     def copy(self) -> Model:
-        """A model with the same variables, to which more can be added without changing this."""
+        """A model with the same variables, to which more can be added without changing this one.
+
+        >>> from unriddle import Model, count
+        >>> model = Model()
+        >>> x = model.int_var("x", 1, 6)
+        >>> other = model.copy()
+        >>> other.add(x > 4)
+        >>> count(model), count(other)
+        (6, 2)
+        """
         clone = Model()
         for attribute, value in vars(self).items():
             setattr(clone, attribute, value.copy() if hasattr(value, "copy") else value)
@@ -205,20 +309,51 @@ class Model:
         return -self.objective if self.objective is not None and self.maximising else self.objective
 
     def with_rules(self, rules: Iterable[Rule]) -> Model:
-        """A copy that has these rules in place of its own, and no objective."""
+        """A copy that has other constraints in place of its own, and no objective.
+
+        Args:
+            rules: Some of `model.rules`, each of which is a condition with its label and line.
+
+        >>> from unriddle import Model, count
+        >>> model = Model()
+        >>> model.add(model.int_var("x", 1, 6) > 4, label="high")
+        >>> count(model.with_rules(rule for rule in model.rules if rule.label != "high"))
+        6
+        """
         clone = self.copy()
         clone.rules, clone.objective, clone.origin = list(rules), None, None
         clone._admitted = set()  # A dropped node's id may be given to a new one.
         return clone
 
     def restricted(self, *conditions: Expr) -> Model:
-        """A copy with more conditions, and no objective."""
+        """A copy with more constraints, and no objective.
+
+        Args:
+            conditions: Those to add.
+
+        >>> from unriddle import Model, count
+        >>> model = Model()
+        >>> x = model.int_var("x", 1, 6)
+        >>> count(model.restricted(x > 4))
+        2
+        """
         clone = self.with_rules(self.rules)
         clone.add(conditions)
         return clone
 
     def variables_of(self, things: Any, place: str) -> list[Variable]:
-        """The variables of any mixture of variables, arrays, routes and names, each once."""
+        """The variables in something, each once.
+
+        Args:
+            things: Any mixture of variables, arrays, routes and their names.
+            place: What wanted them, for the message if one is something else.
+
+        >>> from unriddle import Model
+        >>> model = Model()
+        >>> x = model.int_array("x", 2, 1, 6)
+        >>> model.variables_of([x[1], "x"], "my function")
+        [x[1], x[0]]
+        """
         found: dict[int, Variable] = {}
         named = [self[thing] if isinstance(thing, str) else thing for thing in flattened([things])]
         for thing in flattened(t.variables if isinstance(t, Structure) else t for t in named):
@@ -236,7 +371,7 @@ class Model:
     def check_owns(self, variable: Variable) -> None:
         check_owned(variable, self.variables)
 
-    def declare(self, structure: Structure, domains: Sequence[Domain]) -> None:
+    def _declare(self, structure: Structure, domains: Sequence[Domain]) -> None:
         """Name a structure, and give it a hidden variable for each domain."""
         self._claim(name := structure.name, len(domains))
         numbered = enumerate(domains, len(self.variables))
@@ -245,7 +380,7 @@ class Model:
         self.named[name] = structure
 
     def declare_route(self, route: Structure, domains: Sequence[Domain]) -> None:
-        self.declare(route, domains)
+        self._declare(route, domains)
 
     def hidden_var(self, name: str, domain: Domain, *, boolean: bool = False) -> Variable:
         """A variable that solutions do not list. For readers of other tools' models."""

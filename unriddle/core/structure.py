@@ -21,7 +21,7 @@ class GraphFigure(NamedTuple):
 class Structure(ABC):
     """It says how it is read, projected, printed and drawn, so nothing else need know its class.
 
-    `Model.declare` names it and makes its `variables`. To project on it is to project on those.
+    `Model._declare` names it and makes its `variables`. To project on it is to project on those.
     """
 
     #: A word for messages, such as "route".

@@ -35,11 +35,34 @@ class Route(Structure):
 
     @abstractmethod
     def uses(self, u: Hashable, v: Hashable) -> Expr:
-        """The condition that the route takes this edge; either way, in an undirected graph."""
+        """The condition that the route takes an edge; either way, in an undirected graph.
+
+        Args:
+            u, v: The nodes at the edge's ends.
+
+        >>> import networkx as nx
+        >>> from unriddle import Model, count, hamiltonian_cycle
+        >>> model = Model()
+        >>> model.add(hamiltonian_cycle(model, nx.complete_graph(5)).uses(0, 1))
+        >>> count(model)
+        6
+        """
 
     @abstractmethod
     def at(self, i: int, node: Hashable) -> Expr:
-        """The condition that `solution[route][i] == node`."""
+        """The condition that `solution[route][i] == node`.
+
+        Args:
+            i: A position on the route, counted from 0; or from the end, if it is negative.
+            node: A node of the graph.
+
+        >>> import networkx as nx
+        >>> from unriddle import Model, hamiltonian_path, solve
+        >>> model = Model()
+        >>> model.add(hamiltonian_path(model, nx.path_graph("abc")).at(0, "c"))
+        >>> solve(model).solution["route"]
+        ['c', 'b', 'a']
+        """
 
     @abstractmethod
     def values_for(self, visits: Sequence[Hashable]) -> list[int]:

@@ -94,7 +94,7 @@ class HamiltonianRoute(Route):
                 options[node].append(size)
             options.append(list(range(size)) if self.start is None else [self.start])
         # A node with nowhere to go gets itself, which no longer circuit allows.
-        model.declare(self, [Domain.of(out or [node]) for node, out in enumerate(options)])
+        model._declare(self, [Domain.of(out or [node]) for node, out in enumerate(options)])
         self.origin = (self.start or 0) if closed else size
         self.rule: Expr = Circuit(self.variables)
         if closed and size == 1:
@@ -156,14 +156,42 @@ class Walk(Route):
 def hamiltonian_path(
     model: Model, graph: Any, start: Hashable = None, end: Hashable = None, name: str = "route"
 ) -> Route:
-    """A path that visits each node once. A path and its reverse are two."""
+    """Add to the model a path that visits each node once. A path and its reverse count as two.
+
+    Args:
+        model: The model that gains the route.
+        graph: A networkx graph, directed or not.
+        start, end: The first and the last node, if they are fixed.
+        name: The route's name in solutions.
+
+    >>> import networkx as nx
+    >>> from unriddle import Model, hamiltonian_path, solve
+    >>> model = Model()
+    >>> route = hamiltonian_path(model, nx.cycle_graph("abcd"), start="a", end="b")
+    >>> solve(model).solution[route]
+    ['a', 'd', 'c', 'b']
+    """
     return HamiltonianRoute(_checked(model), graph, name, (start, end), closed=False)
 
 
 def hamiltonian_cycle(
     model: Model, graph: Any, start: Hashable = None, name: str = "route"
 ) -> Route:
-    """A cycle through each node. It counts once: `start` only says where its list begins."""
+    """Add to the model a cycle that visits each node once. It counts once, wherever it starts.
+
+    Args:
+        model: The model that gains the route.
+        graph: A networkx graph. If it is undirected, a cycle and its reverse count as one.
+        start: The node at which a solution's list of nodes begins.
+        name: The route's name in solutions.
+
+    >>> import networkx as nx
+    >>> from unriddle import Model, count, hamiltonian_cycle
+    >>> model = Model()
+    >>> route = hamiltonian_cycle(model, nx.complete_graph(5))
+    >>> count(model)
+    12
+    """
     return HamiltonianRoute(_checked(model), graph, name, (start, None), closed=True)
 
 
@@ -175,7 +203,23 @@ def walk(
     starts: Iterable[Hashable] | None = None,
     name: str = "route",
 ) -> Route:
-    """A sequence of `length` nodes, each a neighbour of the one before. Nodes may recur."""
+    """Add to the model a sequence of nodes, each a neighbour of the one before. Nodes may recur.
+
+    Args:
+        model: The model that gains the route.
+        graph: A networkx graph, directed or not.
+        length: How many nodes it has, which is one more than its steps.
+        start: The first node, if it is fixed.
+        starts: In place of `start`, several nodes that may be first.
+        name: The route's name in solutions.
+
+    >>> import networkx as nx
+    >>> from unriddle import Model, solutions, walk
+    >>> model = Model()
+    >>> route = walk(model, nx.path_graph("abc"), 3, start="a")
+    >>> sorted(solution[route] for solution in solutions(model))
+    [['a', 'b', 'a'], ['a', 'b', 'c']]
+    """
     _checked(model)
     route, length = Walk(graph, name), whole(length, "a walk's length")
     if length < 1:
@@ -188,7 +232,7 @@ def walk(
     anywhere = Domain.between(0, len(route.nodes) - 1)
     allowed = [start] if start is not None else starts
     first = anywhere if allowed is None else Domain.of(map(route.number, items_of(allowed)))
-    model.declare(route, [first if first.size else anywhere] + [anywhere] * (length - 1))
+    model._declare(route, [first if first.size else anywhere] + [anywhere] * (length - 1))
     model.add(Steps(route.variables, route.neighbours) if first.size else False)
     return route
 
