@@ -68,11 +68,26 @@ class Job:
 
 
 class Backend:
-    """A way of solving models. Only `name` and `solutions` are required.
+    """A way of solving models. Subclass it; only `name` and `solutions` are required.
 
     A solution is a value for each of `model.variables`, in order. The caller verifies every one.
     Raise Declined for a model that you cannot take, and LimitReached if you stop early: to return
     is to claim that the answer is complete.
+
+    Args:
+        options: Values for any of the options that the class lists in `defaults`.
+
+    >>> from itertools import product
+    >>> from unriddle import Backend, all_of, count, evaluator
+    >>> class BruteForce(Backend):
+    ...     name = "brute-force"
+    ...     def solutions(self, job):
+    ...         variables = job.model.variables
+    ...         holds = evaluator(all_of(job.model.conditions), variables)
+    ...         return filter(holds, job.clock.ticking(product(*(v.domain for v in variables))))
+    >>> from unriddle.models.queens import queens
+    >>> count(queens(4), solver=BruteForce())
+    2
     """
 
     name: str = ""

@@ -30,12 +30,28 @@ _TASKS = {
 def specialist(
     puzzle: Puzzle[...], task: Literal["list", "solve", "count"] = "list", name: str | None = None
 ) -> Callable[[F], F]:
-    """Register a function as a back end for `puzzle`. It gets those parameters that it names.
+    """A decorator that makes a function a back end for one puzzle.
 
-    For "list" it yields every solution, as a dict from names to values; for "solve" it returns
-    one, or None; for "count" it returns a number. With an objective, the last two are claims about
-    the optimum, while from a list the optimal ones are picked out. It may raise Declined.
-    Functions registered under one name form one back end.
+    The function gets those of the puzzle's parameters that it names, and may raise Declined.
+
+    Args:
+        puzzle: A function marked with `@puzzle`.
+        task: For "list" it yields every solution, as a dict from names to values. For "solve" it
+            returns one, or None. For "count" it returns a number. With an objective, the last two
+            are claims about the optimum, while from a list the optimal ones are picked out.
+        name: By default, the function's. Functions that have one name form one back end.
+
+    >>> from unriddle import Model, count, puzzle, specialist
+    >>> @puzzle
+    ... def dice(n: int):
+    ...     model = Model()
+    ...     model.int_array("dice", n, 1, 6)
+    ...     return model
+    >>> @specialist(dice, task="count")
+    ... def by_formula(n):
+    ...     return 6**n
+    >>> count(dice(3), solver="by-formula")
+    216
     """
     if not isinstance(puzzle, Puzzle) or task not in _TASKS:
         raise ModelError('write @specialist(my_puzzle), with task="solve" or "count" if need be')

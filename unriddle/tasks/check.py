@@ -39,7 +39,22 @@ _SECONDS_FOR_A_SMALLER_MODEL = 0.3
 
 @dataclass(frozen=True, repr=False)
 class Row(Record):
-    """`status` is "complete", "stopped", "declined" or "failed"."""
+    """How one back end fared in `check`.
+
+    Attributes:
+        name: The back end's name, with any options.
+        status: "complete", "stopped", "declined" or "failed".
+        count: Its number of solutions, if it got that far.
+        seconds: The time that it took.
+        reason: Why it did not complete, if it did not.
+        objective: The best that it found, if the model has an objective.
+
+    >>> from unriddle import check
+    >>> from unriddle.models.queens import queens
+    >>> row = check(queens(6), ["backtrack", "frontier"]).solvers[0]
+    >>> row.name, row.status, row.count
+    ('backtrack', 'complete', 4)
+    """
 
     name: str
     status: Status
@@ -51,7 +66,23 @@ class Row(Record):
 
 @dataclass(frozen=True)
 class Disagreement:
-    """`culprit` is the back end that the evaluator shows to be wrong, where it can."""
+    """One way in which back ends' answers differ in `check`.
+
+    Attributes:
+        text: What differs, in words.
+        culprit: The back end that the evaluator shows to be wrong, where it can.
+        solution: The values that they differ on, if there are any.
+
+    >>> from unriddle import Backend, Model, check
+    >>> class Hasty(Backend):
+    ...     def solutions(self, job):
+    ...         yield [0]
+    >>> model = Model()
+    >>> x = model.bool_var("x")
+    >>> (found,) = check(model, ["backtrack", Hasty()], shrink=False).disagreements
+    >>> found.culprit, found.solution
+    ('Hasty', Solution({'x': 1}))
+    """
 
     text: str
     culprit: str | None
@@ -60,9 +91,25 @@ class Disagreement:
 
 @dataclass(frozen=True, repr=False)
 class Report(Drawable):
-    """`verdict` is "agree", "disagree" or "inconclusive", on the ground named by `compared`.
+    """What `check` returns. It is true only if the back ends agree.
 
-    The report is true only for "agree".
+    Attributes:
+        verdict: "agree", "disagree" or "inconclusive".
+        compared: "solutions", "count", "optimum" or "satisfiability": the most that two reached.
+        count: The number of solutions, if that is known and not disputed.
+        solvers: A Row for each back end.
+        solution: One that was found.
+        objective: The optimum, if that is proved and not disputed.
+        disagreements: Each way in which the answers differ.
+        minimal: On a disagreement, the smallest model found that still shows it.
+        reproducer: That model, as the text of a Python file.
+        absent: The rows of any that failed, or were named and declined. The verdict omits them.
+
+    >>> from unriddle import check
+    >>> from unriddle.models.queens import queens
+    >>> report = check(queens(6), ["backtrack", "frontier"])
+    >>> report.verdict, report.compared, report.count
+    ('agree', 'solutions', 4)
     """
 
     verdict: Literal["agree", "disagree", "inconclusive"]
@@ -94,9 +141,20 @@ def check(
     seed: int | None = None,
     shrink: bool = True,
 ) -> Report:
-    """Ask several back ends, by default all that suit, and compare what they say.
+    """Ask several back ends, each in a process of its own, and compare their answers.
 
-    If they disagree, what remains of the time goes on shrinking the model.
+    Args:
+        model: The model to solve.
+        solvers: Back ends, or their names. By default, all that suit the model.
+        time_limit: In seconds, for all of them together.
+        over: Variables, arrays, routes or names. Solutions that agree on them count once.
+        seed: It makes any random choices repeatable.
+        shrink: Whether, if they disagree, to spend the time left on finding a smaller example.
+
+    >>> from unriddle import check
+    >>> from unriddle.models.queens import queens
+    >>> check(queens(6), ["backtrack", "frontier"]).verdict
+    'agree'
     """
     from ..solvers.verification.parallel import reports_of  # Late: slow to import.
 

@@ -44,10 +44,26 @@ def _machine() -> dict[str, str]:
 
 @dataclass(repr=False)
 class Measurement(Record):
-    """One back end on one instance. Times are medians in seconds, and `memory` is the peak in MB.
+    """One back end on one model, in `compare`. Times are medians, in seconds.
 
-    `status` is "complete", "stopped", "declined", "failed", "wrong" or "disputed". Only a complete
-    row has a `ratio` to the fastest. `spread` is the slowest repeat less the fastest.
+    Attributes:
+        instance, solver, task: What was run.
+        status: "complete", "stopped", "declined", "failed", "wrong" or "disputed".
+        count, objective, satisfiable: Its answer, as far as the task asks.
+        repeats: How many runs there were.
+        seconds, spread: The time, and the slowest run's less the fastest's.
+        translation, search: The time spent on converting the model, and on solving it.
+        memory: The peak, in megabytes.
+        nodes: The size of the search tree, if the back end reports it.
+        ratio: For a complete row, its time divided by that of the fastest back end.
+        version: That of the back end's library.
+        reason: Why it did not complete, if it did not.
+
+    >>> from unriddle import compare
+    >>> from unriddle.models.queens import queens
+    >>> (row,) = compare(queens(6), ["backtrack"], repeats=1).rows
+    >>> row.status, row.count, row.ratio
+    ('complete', 4, 1.0)
     """
 
     instance: str
@@ -71,7 +87,20 @@ class Measurement(Record):
 
 @dataclass
 class Comparison:
-    """True only if it ran to its end, some back end finished, and none disagreed."""
+    """What `compare` returns. It is true if some back end finished, and none disagreed.
+
+    Attributes:
+        rows: A Measurement for each back end on each model.
+        disagreements: Each way in which the answers differ, in words.
+        environment: The machine, and the versions of the software.
+        interrupted: Whether Ctrl-C cut it short, which also makes it false.
+
+    >>> from unriddle import compare
+    >>> from unriddle.models.queens import queens
+    >>> result = compare([queens(4), queens(5)], ["backtrack"], repeats=1)
+    >>> [row.instance for row in result.rows], result.disagreements
+    (['queens n=4', 'queens n=5'], [])
+    """
 
     rows: list[Measurement] = field(default_factory=list)
     disagreements: list[str] = field(default_factory=list)
@@ -151,6 +180,12 @@ class Comparison:
                 self.environment[row.solver.partition(":")[0]] = f"({row.version})"
 
     def to_csv(self) -> str:
+        """The rows as the text of a CSV file, with a heading.
+
+        >>> from unriddle import Comparison
+        >>> Comparison().to_csv().split(",")[:3]
+        ['instance', 'solver', 'task']
+        """
         text = io.StringIO()
         writer = csv.writer(text, lineterminator="\n")
         writer.writerow([*(column.name for column in fields(Measurement)), *_machine()])
@@ -163,7 +198,17 @@ class Comparison:
         plots.check_format(Path(path).suffix)
 
     def plot(self, path: str | Path) -> None:
-        """Save a plot of time against instance, as PNG, SVG or PDF."""
+        """Save a plot of time against instance. It needs the `plot` extra.
+
+        Args:
+            path: A file whose name ends in .png, .svg or .pdf.
+
+        >>> import tempfile
+        >>> from unriddle import compare
+        >>> from unriddle.models.queens import queens
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     compare([queens(4), queens(5)], ["backtrack"]).plot(f"{folder}/times.svg")
+        """
         series: dict[str, dict[str, tuple[float, float]]] = {}
         for row in self.rows:
             if row.status == "complete" and row.seconds:
@@ -186,10 +231,26 @@ def compare(
     workers: int = 1,
     executor: Executor | None = None,
 ) -> Comparison:
-    """Time each solver on each model, for the task "solve", "all", "count" or "optimum".
+    """Time back ends against each other, and cross-check their answers.
 
-    The task is by default the optimum if there is an objective, and else the count. The limits, in
-    seconds and megabytes, are for each run. On Ctrl-C this returns what it has, as `interrupted`.
+    On Ctrl-C this returns what it has, marked as `interrupted`.
+
+    Args:
+        models: A model, several, or a dict of them by name.
+        solvers: Back ends, or their names. By default, all that suit each model.
+        task: "solve", "all", "count" or "optimum". By default the optimum, if there is an
+            objective, and else the count.
+        repeats: How many runs of each back end on each model.
+        time_limit: In seconds, for each run.
+        memory_limit: In megabytes, for each run. By default, half of what is free.
+        seed: It makes any random choices repeatable.
+        workers: How many runs go on at once.
+        executor: Any `concurrent.futures` executor, to make the runs elsewhere.
+
+    >>> from unriddle import compare
+    >>> from unriddle.models.queens import queens
+    >>> [row.count for row in compare(queens(6), ["backtrack", "frontier"], repeats=1).rows]
+    [4, 4]
     """
     if isinstance(models, Model) or not isinstance(models, Iterable):
         models = [require_model(models)]

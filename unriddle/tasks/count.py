@@ -24,10 +24,22 @@ def count(
     executor: Executor | None = None,
     checkpoint: str | Path | None = None,
 ) -> int:
-    """How many solutions, or optimal ones, there are. Raises LimitReached if cut short.
+    """The exact number of solutions, or of optimal ones.
 
-    The work is shared among `workers` local processes, or on any `concurrent.futures` executor.
-    With `checkpoint`, progress is saved in that file, and taken up from it.
+    Args:
+        model: The model to count.
+        over: Variables, arrays, routes or names. Solutions that agree on them count once.
+        solver: A back end, or its name. By default, one is picked to suit the model.
+        time_limit: In seconds. If it is reached, this raises LimitReached.
+        workers: How many processes share the work.
+        executor: In place of those, any `concurrent.futures` executor.
+        checkpoint: A file in which progress is saved, and from which it is resumed.
+
+    >>> from unriddle import Model, count
+    >>> model = Model()
+    >>> model.add(sum(model.int_array("dice", 30, 1, 6)) == 31)
+    >>> count(model)
+    30
     """
     return start_search(
         model, solver, Clock(time_limit), over, None, workers, executor, checkpoint

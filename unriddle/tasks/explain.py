@@ -22,13 +22,27 @@ MAX_LARGER_REPAIRS = 20
 
 @dataclass
 class Explanation(Drawable):
-    """`status` is "unsatisfiable", "unique", "multiple" or "stopped". Clues go by their labels.
+    """What `explain` returns. Clues go by their labels. It is true unless it was stopped.
 
-    With no solution: dropping any one of `repairs` gives one, and they are as small as can be.
-    `conflict` cannot be met, and needs all of its clues for that. If the unlabelled rules conflict
-    by themselves, `rules` gives their source lines instead. With one solution: each of `redundant`
-    can go, alone, and `sufficient` is enough, with none to spare. The result is true unless
-    it is "stopped".
+    Attributes:
+        status: "unsatisfiable", "unique", "multiple" or "stopped".
+        repairs: With no solution, the smallest sets of clues whose removal gives one.
+        conflict: With no solution, clues that cannot all hold, but could with any one removed.
+        rules: If the unlabelled constraints conflict by themselves, their source lines.
+        redundant: With one solution, the clues that can go, one at a time.
+        sufficient: With one solution, clues that together keep it unique, with none to spare.
+        solution: A solution, if there is one.
+        reason: Why it stopped, if it did.
+        seconds: The time taken.
+
+    >>> from unriddle import Model, explain
+    >>> model = Model()
+    >>> x = model.int_var("x", 0, 9)
+    >>> model.add(x > 8, label="large")
+    >>> model.add(x % 2 == 1, label="odd")
+    >>> result = explain(model)
+    >>> result.status, result.redundant
+    ('unique', ['odd'])
     """
 
     status: Literal["unsatisfiable", "unique", "multiple", "stopped"] = "stopped"
@@ -51,7 +65,21 @@ class Explanation(Drawable):
 def explain(
     model: Model, *, solver: Solver | None = None, time_limit: float | None = None
 ) -> Explanation:
-    """Explain a model in terms of the labels given to `Model.add`. Any objective is ignored."""
+    """Say which clues conflict, or which are not needed. Any objective is ignored.
+
+    Args:
+        model: Its clues are the conditions that were added with a label.
+        solver: A back end, or its name. By default, one is picked to suit the model.
+        time_limit: In seconds. If it is reached, the result's status is "stopped".
+
+    >>> from unriddle import Model, explain
+    >>> model = Model()
+    >>> age = model.int_var("age", 0, 99)
+    >>> model.add(age >= 18, label="adult")
+    >>> model.add(age < 13, label="child")
+    >>> explain(model).conflict
+    ['adult', 'child']
+    """
     clock, result = Clock(time_limit), Explanation()
     outcome = Outcome.of(lambda: _fill_in(result, require_model(model), solver, clock))
     result.reason, result.seconds = outcome.unless_faulty().reason, clock.elapsed

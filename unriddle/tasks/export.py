@@ -10,7 +10,18 @@ FORMATS = "dimacs", "flatzinc"
 
 
 def export(model: Model, to: str) -> str:
-    """The model as "dimacs" (CNF) or "flatzinc". Raises Declined if the format cannot hold it."""
+    """The model as the text of a file for other solvers.
+
+    Args:
+        model: If the format cannot hold it, this raises Declined.
+        to: "dimacs", for CNF, or "flatzinc".
+
+    >>> from unriddle import Model, export
+    >>> model = Model()
+    >>> x = model.int_var("x", 1, 6)
+    >>> export(model, "flatzinc").splitlines()[0]
+    'var 1..6: X_i0;'
+    """
     require_model(model)
     if to.lower() == "dimacs":
         from ..formats.cnf.dimacs import write_dimacs

@@ -19,7 +19,18 @@ from ..solvers.verification.search import VerifiedSearch
 
 @dataclass(frozen=True)
 class Generated(Drawable):
-    """`givens` has None for a blank. They have one solution, and would not without any one."""
+    """What `generate` returns.
+
+    Attributes:
+        givens: The grid, with None for a blank. Without any one given, it would not be unique.
+        solution: Its one solution.
+
+    >>> from unriddle import generate, solve
+    >>> from unriddle.models.sudoku import sudoku
+    >>> made = generate(sudoku(size=4), seed=1)
+    >>> solve(sudoku(made.givens)).solution == made.solution
+    True
+    """
 
     givens: list[list[int | None]]
     solution: Solution
@@ -35,10 +46,21 @@ def generate(
     solver: Solver | None = None,
     time_limit: float | None = None,
 ) -> Generated:
-    """New givens for the model's grid, in place of its own. Raises LimitReached if cut short.
+    """Make new givens for the model's grid, in place of its own.
 
-    The grid is the array named "grid", or else the only two-dimensional one. A cell that the
-    puzzle's function fixes even in a blank grid is a rule, and stays fixed.
+    A cell that the puzzle's function fixes even in a blank grid is a rule, and stays fixed.
+
+    Args:
+        model: Its grid is the array named "grid", or else the only two-dimensional one.
+        seed: The same seed gives the same puzzle.
+        solver: A back end, or its name. By default, one is picked to suit the model.
+        time_limit: In seconds. If it is reached, this raises LimitReached.
+
+    >>> from unriddle import generate, unique
+    >>> from unriddle.models.sudoku import sudoku
+    >>> made = generate(sudoku(size=4), seed=1)
+    >>> unique(sudoku(made.givens)).status
+    'unique'
     """
     clock, rng, grid = Clock(time_limit), random.Random(seed), grid_of(require_model(model))
     cells = model.variables_of(grid, "generate")

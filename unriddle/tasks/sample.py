@@ -22,9 +22,22 @@ def sample(
     solver: Solver | None = None,
     time_limit: float | None = None,
 ) -> list[Solution]:
-    """`k` draws, with replacement, from the solutions or the optimal ones; [] if there are none.
+    """Independent draws from the solutions, or the optimal ones, all equally likely.
 
-    A back end that cannot draw uniformly declines.
+    The list is empty if there are none. A back end that cannot draw uniformly declines.
+
+    Args:
+        model: The model to draw from.
+        k: How many draws. One solution may come up twice.
+        seed: The same seed gives the same draws.
+        solver: A back end, or its name. By default, one is picked to suit the model.
+        time_limit: In seconds. If it is reached, this raises LimitReached.
+
+    >>> from unriddle import Model, sample
+    >>> model = Model()
+    >>> model.add(sum(model.int_array("dice", 3, 1, 6)) == 10)
+    >>> [sum(draw["dice"]) for draw in sample(model, 2, seed=1)]
+    [10, 10]
     """
     return sampled(VerifiedSearch(model, solver, Clock(time_limit)), k, seed)
 

@@ -33,9 +33,24 @@ def solutions(
     workers: int = 1,
     executor: Executor | None = None,
 ) -> Iterator[Solution]:
-    """The solutions, or the optimal ones, as they are found. Raises LimitReached if cut short.
+    """The solutions, or the optimal ones, as they are found.
 
-    With `over`, solutions that agree on those variables are given once.
+    Args:
+        model: The model to solve.
+        limit: The most solutions that are wanted.
+        over: Variables, arrays, routes or names. Solutions that agree on them are given once.
+        solver: A back end, or its name. By default, one is picked to suit the model.
+        time_limit: In seconds. If it is reached, this raises LimitReached.
+        seed: It makes any random choices repeatable.
+        workers: How many processes share the work.
+        executor: In place of those, any `concurrent.futures` executor.
+
+    >>> from unriddle import Model, solutions
+    >>> model = Model()
+    >>> x = model.int_var("x", -9, 9)
+    >>> model.add(x * x == 9)
+    >>> sorted(solution[x] for solution in solutions(model))
+    [-3, 3]
     """
     if limit is not None and whole(limit, "limit") < 0:
         raise ModelError(f"limit is a number of solutions, so it cannot be {limit}")

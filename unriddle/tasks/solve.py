@@ -24,7 +24,21 @@ def solve(
     time_limit: float | None = None,
     seed: int | None = None,
 ) -> Result:
-    """One solution; an optimal one, if the model has an objective."""
+    """Find one solution; an optimal one, if the model has an objective.
+
+    Args:
+        model: The model to solve.
+        solver: A back end, or its name. By default, one is picked to suit the model.
+        time_limit: In seconds. If it is reached, the result's status is "stopped".
+        seed: It makes any random choices repeatable.
+
+    >>> from unriddle import Model, solve
+    >>> model = Model()
+    >>> x = model.int_var("x", 0, 99)
+    >>> model.add(x * x == 1764)
+    >>> solve(model).solution[x]
+    42
+    """
     return solved(VerifiedSearch(model, solver, Clock(time_limit), seed=seed))
 
 
@@ -50,10 +64,23 @@ def solved(search: VerifiedSearch) -> Result:
 
 @dataclass(frozen=True, repr=False)
 class Result(Drawable):
-    """`status` is "solved", "optimal", "unsatisfiable" or "stopped".
+    """What `solve` returns. It is true if it holds a solution.
 
-    A stopped optimisation still holds the best solution that it found, and `reason` says why it
-    stopped. `stats` has whatever figures the back end gave, such as `nodes`.
+    Attributes:
+        status: "solved", "optimal", "unsatisfiable" or "stopped".
+        solution: None if there is none. A stopped optimisation has the best that it found.
+        objective: That solution's objective, if the model has one.
+        solver: The name of the back end that answered.
+        seconds: The time taken.
+        reason: Why it stopped, if it did.
+        stats: Whatever figures the back end gave, such as `nodes`.
+
+    >>> from unriddle import Model, solve
+    >>> model = Model()
+    >>> model.maximize(model.int_var("x", 0, 9))
+    >>> result = solve(model)
+    >>> result.status, result.objective
+    ('optimal', 9)
     """
 
     status: SolveStatus

@@ -19,11 +19,24 @@ DEFAULT_RUNS = 1000
 
 @dataclass
 class Trials(Drawable):
-    """`histogram` maps how far a run got (nodes visited or variables placed) to how many did.
+    """What `trials` returns. It is true if some run succeeded.
 
-    `closed` counts the successes whose route ends next to its start. `attempts` is the number of
-    the first successful run, and `solution` is what it found. `stopped` says why runs are missing.
-    The result is true only if some run succeeded.
+    It also has `runs`, and the `mean` and the `best` of how far they got.
+
+    Attributes:
+        solver: The back end's name.
+        histogram: For each reach, in nodes visited or variables placed, how many runs got so far.
+        successes: How many runs found a solution.
+        closed: How many of those have a route that ends next to its start.
+        attempts, solution: The number of the first successful run, and what it found.
+        seconds: The time taken.
+        stopped: Why runs are missing, if any are.
+
+    >>> from unriddle import trials
+    >>> from unriddle.models.queens import queens
+    >>> result = trials(queens(3), "random", runs=10)
+    >>> result.runs, result.successes
+    (10, 0)
     """
 
     solver: str
@@ -73,7 +86,21 @@ def trials(
     seed: int | None = None,
     time_limit: float | None = None,
 ) -> Trials:
-    """Make `runs` runs (1,000 by default); with `until_solved`, go on to the first success."""
+    """Run a heuristic many times, and tabulate how far it gets.
+
+    Args:
+        model: The model to attempt.
+        solver: A back end, or its name.
+        runs: How many; 1,000 by default.
+        until_solved: Whether to go on to the first success.
+        seed: It makes the runs repeatable.
+        time_limit: In seconds, for all the runs together.
+
+    >>> from unriddle import trials
+    >>> from unriddle.models.knight_tour import knight_tour
+    >>> trials(knight_tour(8, start_row=0), "warnsdorff", runs=1).best
+    64
+    """
     if runs is not None and runs < 1:
         raise ModelError(f"runs is {runs}: give 1 or more")
     wanted = runs or (1 if until_solved else DEFAULT_RUNS)

@@ -25,10 +25,22 @@ _BY_COUNT: list[UniqueStatus] = ["none", "unique", "multiple"]
 
 @dataclass(frozen=True)
 class Uniqueness(Drawable):
-    """`status` is "unique", "multiple", "none" or "stopped".
+    """What `unique` returns. It is true only if there is exactly one solution.
 
-    For "multiple" there are two `solutions`, and `differences` has their values where they differ.
-    The result is true only for "unique".
+    Attributes:
+        status: "unique", "multiple", "none" or "stopped".
+        solutions: Those found: two, for "multiple".
+        differences: For each variable on which those two differ, its value in each.
+        solver: The name of the back end that answered.
+        seconds: The time taken.
+        reason: Why it stopped, if it did.
+
+    >>> from unriddle import Model, unique
+    >>> model = Model()
+    >>> model.add(model.int_var("x", -9, 9) ** 2 == 9)
+    >>> result = unique(model)
+    >>> result.status, sorted(result.differences["x"])
+    ('multiple', [-3, 3])
     """
 
     status: UniqueStatus
@@ -48,7 +60,20 @@ class Uniqueness(Drawable):
 def unique(
     model: Model, over: Any = None, *, solver: Solver | None = None, time_limit: float | None = None
 ) -> Uniqueness:
-    """Prove that there is one solution (one optimal one, given an objective), or show two."""
+    """Prove that there is one solution (one optimal one, given an objective), or show two.
+
+    Args:
+        model: The model to test.
+        over: Variables, arrays, routes or names. Solutions that agree on them count once.
+        solver: A back end, or its name. By default, one is picked to suit the model.
+        time_limit: In seconds. If it is reached, the result's status is "stopped".
+
+    >>> from unriddle import Model, unique
+    >>> model = Model()
+    >>> model.add(model.int_var("x", 0, 9) ** 2 == 9)
+    >>> unique(model).status
+    'unique'
+    """
     return uniqueness(VerifiedSearch(model, solver, Clock(time_limit), over))
 
 
