@@ -50,7 +50,16 @@ _GRAPHS: dict[str, Callable[[], Any]] = {
 
 
 class Conformance:
-    """Subclass it with a name that starts with Test, and set `backend`: an object or a name."""
+    """The tests that any back end should pass. pytest runs a subclass whose name starts with Test.
+
+    Attributes:
+        backend: The back end to test, or its name.
+        random_models: How many random models it is given.
+
+    >>> class TestBacktrack(Conformance):
+    ...     backend = "backtrack"
+    >>> TestBacktrack().test_large_numbers_are_exact_or_declined()
+    """
 
     backend: Any
     random_models = 200

@@ -69,26 +69,80 @@ class Array(NumpyOperand):
         return self._rearranged(lambda positions: positions.T)  # type: ignore[no-any-return]
 
     def diagonal(self, offset: int = 0) -> Array:
+        """The main diagonal of a two-dimensional array, or one beside it.
+
+        Args:
+            offset: How far above the main one it lies; or below, if it is negative.
+
+        >>> from unriddle import Model
+        >>> Model().int_array("x", (2, 2), 0, 9).diagonal().tolist()
+        [x[0, 0], x[1, 1]]
+        """
         return self._rearranged(lambda positions: positions.diagonal(offset))  # type: ignore[no-any-return]
 
     def reshape(self, *shape: Any) -> Array:
+        """The same items, in an array of another shape.
+
+        Args:
+            shape: The length along each axis. One may be -1, for whatever is needed.
+
+        >>> from unriddle import Model
+        >>> Model().int_array("x", 4, 0, 9).reshape(2, 2).tolist()
+        [[x[0], x[1]], [x[2], x[3]]]
+        """
         return self._rearranged(lambda positions: positions.reshape(*shape))  # type: ignore[no-any-return]
 
     def sum(self, axis: int | None = None, out: None = None) -> Any:
-        """`out` is only there for `numpy.sum`, which passes it."""
+        """The term for the sum of the items.
+
+        Args:
+            axis: If it is given, the result is an array of the sums along that axis.
+            out: It is only there for `numpy.sum`, which passes it.
+
+        >>> from unriddle import Model
+        >>> Model().int_array("x", (2, 2), 0, 9).sum(axis=1)[0]
+        (x[0, 0] + x[0, 1])
+        """
         if axis is None or self.ndim == 1:
             return Sum(self.items, [1] * self.size)
         return sum(self._rearranged(lambda positions: _numpy().moveaxis(positions, axis, 0)))
 
     def all(self, axis: int | None = None, out: None = None) -> Any:
-        """The condition that every one holds; with `axis`, an array of those."""
+        """The condition that every item holds.
+
+        Args:
+            axis: If it is given, the result is an array of such conditions along that axis.
+            out: It is only there for `numpy.all`, which passes it.
+
+        >>> from unriddle import Model
+        >>> Model().bool_array("x", 2).all()
+        all_of([x[0], x[1]])
+        """
         return self._reduced(lambda items: And(as_condition(x, "all") for x in items), axis)
 
     def any(self, axis: int | None = None, out: None = None) -> Any:
-        """The condition that at least one holds; with `axis`, an array of those."""
+        """The condition that at least one item holds.
+
+        Args:
+            axis: If it is given, the result is an array of such conditions along that axis.
+            out: It is only there for `numpy.any`, which passes it.
+
+        >>> from unriddle import Model
+        >>> Model().bool_array("x", 2).any()
+        any_of([x[0], x[1]])
+        """
         return self._reduced(lambda items: Or(as_condition(x, "any") for x in items), axis)
 
     def map(self, change: Callable[[Expr], Expr]) -> Array:
+        """An array of the same shape, with a function applied to each item.
+
+        Args:
+            change: It takes an expression, and returns one.
+
+        >>> from unriddle import Model
+        >>> Model().int_array("x", 2, -9, 9).map(abs).tolist()
+        [abs(x[0]), abs(x[1])]
+        """
         return Array([change(item) for item in self.items], self.shape)
 
     def nested(self, flat: Sequence[Any]) -> list[Any]:
@@ -100,6 +154,12 @@ class Array(NumpyOperand):
         return rows
 
     def tolist(self) -> list[Any]:
+        """The items, as nested lists.
+
+        >>> from unriddle import Model
+        >>> Model().int_array("x", (1, 2), 0, 9).tolist()
+        [[x[0, 0], x[0, 1]]]
+        """
         return self.nested(self.items)
 
     def __len__(self) -> int:

@@ -14,11 +14,25 @@ INTERRUPTED = "interrupted"
 
 
 class UnriddleError(Exception):
-    """The base of every error that Unriddle raises on purpose."""
+    """The base of every error that Unriddle raises on purpose.
+
+    >>> from unriddle import Model, UnriddleError
+    >>> try:
+    ...     Model().int_var("x", 9, 0)
+    ... except UnriddleError as error:
+    ...     print(error)
+    x has no possible value: give it lo <= hi, or some values
+    """
 
 
 class ModelError(UnriddleError):
-    """A model, or the input that it is built from, cannot be understood."""
+    """A model, or the input that it is built from, cannot be understood.
+
+    >>> from unriddle import Model
+    >>> Model()["x"]
+    Traceback (most recent call last):
+    unriddle.core.errors.NoSuchName: nothing is named 'x'. There are none.
+    """
 
 
 class NoSuchName(ModelError, KeyError):
@@ -36,7 +50,21 @@ class PredicateError(ModelError):
 
 
 class Declined(UnriddleError):
-    """A back end cannot take this model or this task. `reason` leaves out who declined."""
+    """A back end cannot take this model or this task.
+
+    Args:
+        message: Why not.
+        reason: The same without the back end's name, if the message has that.
+
+    >>> from unriddle import Declined, Model, solve
+    >>> model = Model()
+    >>> model.add(model.int_var("x", 0, 10**30) % 7 == 1)
+    >>> try:
+    ...     solve(model, solver="cpsat")
+    ... except Declined as refusal:
+    ...     print(refusal.reason)
+    the model has numbers of 100 bits, and this back end holds 62
+    """
 
     def __init__(self, message: str, reason: str | None = None) -> None:
         super().__init__(message)
@@ -44,7 +72,24 @@ class Declined(UnriddleError):
 
 
 class WrongAnswer(UnriddleError):
-    """A back end gave an answer that the evaluator rejects."""
+    """A back end gave an answer that the evaluator rejects.
+
+    Args:
+        message: What was wrong with it.
+        assignment: The values that it gave, if they were integers.
+
+    >>> from unriddle import Backend, Model, WrongAnswer, solve
+    >>> class Careless(Backend):
+    ...     def solutions(self, job):
+    ...         yield [7]
+    >>> model = Model()
+    >>> model.add(model.int_var("x", 0, 9) < 5)
+    >>> try:
+    ...     solve(model, solver=Careless())
+    ... except WrongAnswer as error:
+    ...     print(error.assignment)
+    (7,)
+    """
 
     def __init__(self, message: str, assignment: tuple[int, ...] | None = None) -> None:
         super().__init__(message)
@@ -54,8 +99,19 @@ class WrongAnswer(UnriddleError):
 class LimitReached(UnriddleError):
     """A run was cut short, so it proves nothing beyond what it found.
 
-    `found` is how many solutions are known to exist. `solutions` holds the first thousand of
-    them, if they were being listed.
+    Its `solutions` holds the first thousand that were found, if they were being listed.
+
+    Args:
+        reason: Which limit it was.
+        found: How many solutions are known to exist.
+
+    >>> from unriddle import LimitReached, count
+    >>> from unriddle.models.queens import queens
+    >>> try:
+    ...     count(queens(30), time_limit=0.01)
+    ... except LimitReached as stop:
+    ...     print(stop)
+    the time limit was reached
     """
 
     def __init__(self, reason: str = TIME_IS_UP, found: int = 0) -> None:

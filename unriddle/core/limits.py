@@ -10,7 +10,17 @@ MAX_BITS: Final = 100_000
 
 
 def check_size(variables: int = 0, terms: int = 0) -> None:
-    """Refuse a model past the limits. Call it before building a large graph or table."""
+    """Raise ModelError for a model past the limits. Call it before building a large graph or table.
+
+    Args:
+        variables: About how many variables the model will have.
+        terms: About how many terms its expressions will have, in all.
+
+    >>> from unriddle import check_size
+    >>> check_size(variables=3000 * 3000)  # doctest: +ELLIPSIS
+    Traceback (most recent call last):
+    unriddle.core.errors.ModelError: this model needs 9,000,000 variables and the limit is ...
+    """
     for size, limit, noun in (variables, MAX_VARIABLES, "variables"), (terms, MAX_TERMS, "terms"):
         if size > limit:
             shown = f"{size:,}" if size < 10**30 else "over 10^30"

@@ -77,9 +77,24 @@ def puzzle(
 ) -> Any:
     """Mark a function that returns a model, so that the command line can run it.
 
-    `read(lines)` yields the first argument of each instance in a file. `draw(solution)` returns a
-    picture or text. `summarise(solutions)` returns a dict that reports on all of the solutions.
-    Each also receives any of the puzzle's parameters that it names, and `summarise` the `model`.
+    Each of the three optional functions also receives any of the puzzle's parameters that it names.
+
+    Args:
+        build: The function, when this is used as plain `@puzzle`.
+        read: It takes a file's lines, and yields the first argument of each instance there.
+        draw: It takes a solution, and returns a picture or text.
+        summarise: It takes all the solutions, and returns a dict that reports on them. It may
+            also name `model` as a parameter.
+
+    >>> from unriddle import Model, puzzle, solve
+    >>> from unriddle.pictures import picture_of
+    >>> @puzzle(draw=lambda solution, n: f"{n} = 2 × {solution['half']}")
+    ... def halve(n: int = 10):
+    ...     model = Model()
+    ...     model.add(2 * model.int_var("half", 0, n) == n)
+    ...     return model
+    >>> print(picture_of(solve(halve(14)).solution))
+    14 = 2 × 7
     """
     if build is None:
         return lambda function: Puzzle(function, read, draw, summarise)

@@ -16,15 +16,25 @@ from .walks import scope
 
 
 class Solution(Mapping[str, Any]):
-    """An immutable mapping from names to values.
+    """A value for each of a model's variables, as an immutable mapping from names to values.
 
     A key may also be a variable, an array, a route, an expression or a list of those.
+
+    Args:
+        model: The model that it solves.
+        values: One for each of `model.variables`. If they are no solution, this warns.
+
+    >>> from unriddle import Model, Solution
+    >>> model = Model()
+    >>> x, y = model.int_var("x", 0, 9), model.int_var("y", 0, 9)
+    >>> solution = Solution(model, [3, 4])
+    >>> solution["x"], solution[x * y], dict(solution)
+    (3, 12, {'x': 3, 'y': 4})
     """
 
     __slots__ = ("_model", "_values")
 
     def __init__(self, model: Model, values: Sequence[int]) -> None:
-        """`values` has one for each of `model.variables`. If they are no solution, this warns."""
         if isinstance(values, Mapping | str) or not isinstance(values, Iterable):
             raise ModelError("a Solution takes a list, with a value for each of model.variables")
         self._model, self._values = model, tuple(whole(each, "a solution") for each in values)

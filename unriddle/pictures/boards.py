@@ -16,11 +16,23 @@ _SIDES = (0, 1), (1, 0), (0, -1), (-1, 0)
 
 @dataclass
 class Board(Picture):
-    """`cells` has a row of values for each row of the board; None or "" leaves a cell blank.
+    """A grid of cells, each of which is named (row, column).
 
-    Cells are named (row, column). `boxes` is the height and width of heavily ruled blocks. Values
-    at `givens` are set apart from the rest. Each of `cages` is a caption and its cells. `path`
-    joins cells with a line. `row_clues` and `column_clues` stand outside the grid.
+    Args:
+        cells: A list of values for each row. None or "" leaves a cell blank.
+        chequered: Whether alternate cells are tinted, as on a chessboard.
+        filled: The cells to shade solid.
+        boxes: The height and width of heavily ruled blocks, as in a sudoku.
+        givens: The cells whose values are set apart from the rest, by colour.
+        cages: A caption and its cells, for each dashed outline.
+        path: Cells to join with a line, in order.
+        row_clues, column_clues: A list of values for each, to stand outside the grid.
+        caption: A line of text below it.
+
+    >>> from unriddle.pictures import Board
+    >>> print(Board([[1, None], [3, 4]]))
+    1 ·
+    3 4
     """
 
     cells: Sequence[Sequence[Any]]
@@ -140,7 +152,18 @@ def _fence_end(cage: set[Cell], cell: Cell, side: Cell, way: int) -> tuple[float
 
 
 def tour_board(visits: Sequence[Cell], *, closed: bool = False, caption: str = "") -> Board:
-    """A chessboard with each (row, column) of a route numbered in the order of its visit."""
+    """A chessboard on which each square of a route is numbered in the order of its visit.
+
+    Args:
+        visits: (row, column) pairs.
+        closed: Whether the line returns to its start.
+        caption: A line of text below it.
+
+    >>> from unriddle.pictures import tour_board
+    >>> print(tour_board([(0, 0), (1, 2)]))
+    1 · ·
+    · · 2
+    """
     order = {cell: step for step, cell in enumerate(visits, 1)}
     rows, columns = (range(max(axis) + 1) for axis in zip(*visits, strict=True))
     cells = [[order.get((r, c)) for c in columns] for r in rows]

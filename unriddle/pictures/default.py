@@ -16,6 +16,18 @@ from .picture import Picture, Stack, Text
 
 
 def picture_of(solution: Solution) -> Picture:
+    """The picture of a solution: its puzzle's own, or one made from the shape of its model.
+
+    Args:
+        solution: Any solution.
+
+    >>> from unriddle import Model, solve
+    >>> from unriddle.pictures import picture_of
+    >>> model = Model()
+    >>> model.add(model.int_var("x", 0, 9) == 7)
+    >>> print(picture_of(solve(model).solution))
+    x = 7
+    """
     origin = solution.model.origin
     if origin and (drawer := origin.having("draw")) and drawer.puzzle.draw:
         drawn = call_hook(drawer.puzzle.draw, drawer.arguments, solution)

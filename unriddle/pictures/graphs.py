@@ -17,7 +17,19 @@ _MOST_NODES_ON_SPRINGS = 499
 
 @dataclass
 class Graph(Picture):
-    """`colours` gives each node a number from 0. `route` lists nodes in the order visited."""
+    """A graph, with its nodes coloured or a route marked.
+
+    Args:
+        graph: A networkx graph.
+        colours: A dict that gives each node a number from 0.
+        route: Nodes, in the order visited.
+
+    >>> import networkx as nx
+    >>> from unriddle.pictures import Graph
+    >>> print(Graph(nx.path_graph("abc"), colours={"a": 0, "b": 1, "c": 0}))
+    colour 1: a, c
+    colour 2: b
+    """
 
     graph: Any
     _: KW_ONLY

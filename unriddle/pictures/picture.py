@@ -13,6 +13,14 @@ MARGIN = 12
 
 
 class Picture(ABC):
+    """The base of all pictures. Each can be had as text, with `text()`, and with `svg()`.
+
+    >>> from unriddle.pictures import Picture, Text
+    >>> picture = Text("hello")
+    >>> isinstance(picture, Picture), picture.text(), "<svg" in picture.svg()
+    (True, 'hello', True)
+    """
+
     @abstractmethod
     def text(self) -> str: ...
 
@@ -67,7 +75,15 @@ class Canvas:
 
 
 class Text(Picture):
-    """Lines of text, in a fixed-width font."""
+    r"""Lines of text, in a fixed-width font.
+
+    Args:
+        text: It is never read as markup.
+
+    >>> from unriddle.pictures import Text
+    >>> "1 &lt;" in Text("1 < 2").svg().replace("\xa0", " ")
+    True
+    """
 
     def __init__(self, text: str) -> None:
         self.lines = text.split("\n")

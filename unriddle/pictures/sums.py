@@ -12,7 +12,19 @@ _CELL = 24
 
 @dataclass
 class WorkedSum(Picture):
-    """Each of `rows` is a sign, a word and its number. The last row is the total."""
+    """A sum in columns: in words on the left, and in digits on the right.
+
+    Args:
+        rows: A sign, a word and its number, for each. The last row is the total.
+        caption: A line below it, in the text form.
+
+    >>> from unriddle.pictures import WorkedSum
+    >>> print(WorkedSum([("", "A", "5"), ("+", "A", "5"), ("", "BC", "10")]))
+       A       5
+    +  A    +  5
+    ────    ────
+      BC      10
+    """
 
     rows: Sequence[tuple[str, str, str]]
     caption: str = ""

@@ -43,8 +43,12 @@ class Statement:
 
 
 class Dialogue:
-    """Begin one once the model has all that everybody knows. Each line said is added to it.
+    """Statements about who knows what, which everyone hears and which narrow a model in turn.
 
+    Args:
+        model: It already has all that everybody knows. Each line that is said is added to it.
+
+    >>> from unriddle import Dialogue, Model, solutions
     >>> model = Model()
     >>> x, y = model.int_var("x", 1, 3), model.int_var("y", 1, 3)
     >>> model.add(x <= y)
@@ -66,16 +70,51 @@ class Dialogue:
         model.notes["dialogue"] = self
 
     def agent(self, *sees: Any) -> Agent:
-        """Someone who is told the values of these expressions, and hears every line."""
+        """Someone who hears every line. Its `knows`, `knows_that` and `knew_that` are statements.
+
+        Args:
+            sees: The expressions whose values this person is told.
+
+        >>> from unriddle import Dialogue, Model, solve
+        >>> model = Model()
+        >>> x, dialogue = model.int_var("x", 1, 3), Dialogue(model)
+        >>> dialogue.say("Told its parity, I know it", dialogue.agent(x % 2).knows(x))
+        >>> solve(model).solution[x]
+        2
+        """
         return Agent(self, self._viewer(sees))
 
     def that(self, condition: Expr) -> Statement:
-        """A condition of the model, as a statement."""
+        """A plain fact as a statement, to be combined with others by & | ~.
+
+        Args:
+            condition: A condition on the model's variables.
+
+        >>> from unriddle import Dialogue, Model, count
+        >>> model = Model()
+        >>> x, dialogue = model.int_var("x", 1, 3), Dialogue(model)
+        >>> i_know = dialogue.agent(x % 2).knows()
+        >>> dialogue.say("It is 3, or I know it", dialogue.that(x == 3) | i_know)
+        >>> count(model)
+        2
+        """
         view = self._viewer([condition])
         return Statement(frozenset(w for w in self.possible if view(w)[0]), self.possible)
 
     def say(self, line: str, statement: Statement | Expr) -> None:
-        """Announce something true. `line` labels the constraint that this adds."""
+        """Announce something true, which adds a constraint to the model.
+
+        Args:
+            line: The words spoken, which label that constraint.
+            statement: A statement, or a plain condition.
+
+        >>> from unriddle import Dialogue, Model, count
+        >>> model = Model()
+        >>> x, dialogue = model.int_var("x", 1, 3), Dialogue(model)
+        >>> dialogue.say("It is odd", x % 2 == 1)
+        >>> count(model)
+        2
+        """
         told = self.that(statement) if isinstance(statement, Expr) else _statement(statement)
         self.possible &= told.true_in
         self.lines.append((line, self.possible))
@@ -83,7 +122,17 @@ class Dialogue:
 
     @staticmethod
     def report(solutions: Any, model: Model) -> dict[str, Any]:
-        """The candidates left after each line. Use it as `@puzzle(summarise=Dialogue.report)`."""
+        """The candidates left after each line. Use it as `@puzzle(summarise=Dialogue.report)`.
+
+        Args:
+            solutions: It is not used.
+            model: One that has a dialogue.
+
+        >>> from unriddle import Dialogue
+        >>> from unriddle.models.cheryls_birthday import cheryls_birthday
+        >>> [stage["candidates"] for stage in Dialogue.report([], cheryls_birthday())["stages"]]
+        [10, 5, 3, 1]
+        """
         dialogue = model.notes["dialogue"]
         stages = [
             {"line": line, "candidates": len(left)}

@@ -13,11 +13,19 @@ def map_graph(
     representative: Callable[[Any], Hashable] | None = None,
     size: Callable[[Any], int] | None = None,
 ) -> Any:
-    """The networkx graph of a map, from its (point, image) pairs.
+    """The networkx graph of a map, with an edge from each point to its image.
 
-    Where whole classes of points share an image, give one step for each class: `representative`
-    takes any point to the one that stands for its class, and `size` says how many that stands for.
-    Only images then get nodes of their own, and each node's `starts` says how many points it is.
+    Where whole classes of points share an image, give one step for each class. Only images then
+    get nodes of their own, and each node's `starts` says how many points it stands for.
+
+    Args:
+        steps: (point, image) pairs.
+        representative: A function from any point to the one that stands for its class.
+        size: A function from such a point to the size of its class.
+
+    >>> from unriddle import map_graph
+    >>> sorted(map_graph((n, n * n % 5) for n in range(5)).edges)
+    [(0, 0), (1, 1), (2, 4), (3, 4), (4, 1)]
     """
     import networkx as nx
 
@@ -46,7 +54,16 @@ def map_graph(
 
 
 def map_report(graph: Any) -> dict[str, Any]:
-    """Its fixed points and cycles, the size of each basin, and the most steps to reach one."""
+    """A map's fixed points and cycles, the size of each basin, and the most steps to reach one.
+
+    Args:
+        graph: What `map_graph` returns.
+
+    >>> from unriddle import map_graph, map_report
+    >>> report = map_report(map_graph((n, n * n % 7) for n in range(7)))
+    >>> report["fixed_points"], report["cycles"]
+    ([0, 1], [[2, 4]])
+    """
     import networkx as nx
 
     attractors: list[dict[str, Any]] = []
