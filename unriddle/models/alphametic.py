@@ -34,7 +34,17 @@ def draw(solution: Solution, text: str, base: int) -> Picture:
 
 @puzzle(read=read_equations, draw=draw)
 def alphametic(text: str, base: int = 10, leading_zeros: bool = False) -> Model:
-    """Give each letter a different digit so that the equations hold."""
+    """Give each letter a different digit so that the equations hold.
+
+    Args:
+        text: One or more equations in words, such as "SEND + MORE = MONEY".
+        base: The base in which the words are numbers.
+        leading_zeros: Whether a word of several letters may start with 0.
+
+    >>> from unriddle import solve
+    >>> solve(alphametic("TO + GO = OUT")).solution
+    Solution({'T': 2, 'O': 1, 'G': 8, 'U': 0})
+    """
     if base < 2:
         raise ModelError(f"base is {base}: give a base of 2 or more")
     equations = parse_equations(text)

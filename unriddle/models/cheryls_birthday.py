@@ -11,7 +11,12 @@ def draw(solution: Solution) -> str:
 
 @puzzle(draw=draw, summarise=Dialogue.report)
 def cheryls_birthday() -> Model:
-    """Of ten dates, Albert is told the month of Cheryl's birthday, and Bernard the day."""
+    """Of ten dates, Albert is told the month of Cheryl's birthday, and Bernard the day.
+
+    >>> from unriddle import solve
+    >>> solve(cheryls_birthday()).solution
+    Solution({'month': 7, 'day': 16})
+    """
     model = Model()
     month, day = model.int_var("month", 5, 8), model.int_var("day", 14, 19)
     model.add(table([month, day], [(m, d) for m, days in DAYS.items() for d in days]))

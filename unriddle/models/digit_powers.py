@@ -11,7 +11,17 @@ def enough_digits(power: int) -> int:
 
 @puzzle(draw=draw, summarise=report)
 def digit_powers(power: int = 3) -> Model:
-    """Replace a number by the sum of its digits' powers, again and again. Where does it end?"""
+    """Replace a number by the sum of its digits' powers, again and again. Where does it end?
+
+    Args:
+        power: The power to which each digit is raised.
+
+    >>> from unriddle import solve
+    >>> model = digit_powers(3)
+    >>> model.add(model["digits"] == [0, 1, 3, 5])
+    >>> solve(model).solution["image"]
+    153
+    """
     if not 1 <= power <= 100:
         raise ModelError(f"power is {power}: give one from 1 to 100")
     width = enough_digits(power)

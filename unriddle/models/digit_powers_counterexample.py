@@ -17,6 +17,14 @@ def digit_powers_counterexample(power: int = 3, steps: int = 15) -> Model:
     """Find a number that does not end where the theorems on squares and cubes say. There is none.
 
     Longer numbers than these get shorter at every step, so this search is a proof.
+
+    Args:
+        power: 2 for squares, or 3 for cubes.
+        steps: How many steps a number has in which to get there.
+
+    >>> from unriddle import solve
+    >>> solve(digit_powers_counterexample(2)).status
+    'unsatisfiable'
     """
     if power not in CLAIMS or not 0 <= steps <= 100:
         raise ModelError("the theorems are for power=2 and power=3, and up to 100 steps")

@@ -6,7 +6,15 @@ from unriddle import Declined, Model, ModelError, puzzle, specialist
 
 @puzzle
 def divides(n: int = 1001, b: int = 7) -> Model:
-    """Does b divide n? There is a solution, the quotient, exactly if it does."""
+    """Does b divide n? There is a solution, the quotient, exactly if it does.
+
+    Args:
+        n, b: The dividend and the divisor.
+
+    >>> from unriddle import solve
+    >>> solve(divides(1001, 7)).solution["quotient"]
+    143
+    """
     if n < 0 or b < 1:
         raise ModelError("give n of 0 or more, and b of 1 or more")
     model = Model()
@@ -15,7 +23,7 @@ def divides(n: int = 1001, b: int = 7) -> Model:
 
 
 def states(n: int, b: int) -> Iterator[tuple[int, int, int]]:
-    """Procedure 17: while the rest is at least b, halve it if it is even, and else subtract b.
+    """While the rest is at least b, halve it if it is even, and else subtract b.
 
     Invariant: n = rest × scale + b × quotient, where scale is a power of two. Since b is odd, it
     divides n exactly when it divides the rest.
@@ -32,7 +40,7 @@ def states(n: int, b: int) -> Iterator[tuple[int, int, int]]:
 
 @specialist(divides)
 def halve_and_subtract(n: int, b: int) -> Iterator[dict[str, int]]:
-    """Procedure 17, which never divides by b."""
+    """Halves and subtracts, and never divides by b."""
     if b % 2 == 0:
         raise Declined("it needs an odd b")
     rest, _, quotient = deque(states(n, b), maxlen=1)[0]

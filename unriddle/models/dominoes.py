@@ -18,7 +18,15 @@ def draw(solution: Solution, rows: int, cols: int | None) -> Board:
 
 @puzzle(draw=draw)
 def dominoes(rows: int = 8, cols: int | None = None) -> Model:
-    """Cover a board with dominoes."""
+    """Cover a board with dominoes.
+
+    Args:
+        rows, cols: The board's size. It is square unless `cols` is given.
+
+    >>> from unriddle import count
+    >>> count(dominoes(4))
+    36
+    """
     cols = rows if cols is None else cols
     if min(rows, cols) < 1:
         raise ModelError(f"a board of {rows} by {cols} has no squares: give sizes of 1 or more")

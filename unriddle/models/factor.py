@@ -24,7 +24,15 @@ def draw(solution: Solution, n: int) -> str:
 
 @puzzle(draw=draw, summarise=summarise)
 def factor(n: int = 22879) -> Model:
-    """Write n as p × q, with 1 < p ≤ q."""
+    """Write n as p × q, with 1 < p ≤ q.
+
+    Args:
+        n: The number to factor.
+
+    >>> from unriddle import solve
+    >>> solve(factor(91)).solution
+    Solution({'p': 7, 'q': 13})
+    """
     if n < 1:
         raise ModelError(f"n is {n}: give 1 or more")
     model = Model()

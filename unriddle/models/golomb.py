@@ -5,7 +5,15 @@ from unriddle import Model, ModelError, all_different, check_size, increasing, p
 
 @puzzle
 def golomb(n: int = 8) -> Model:
-    """Find the shortest ruler with n marks on which no distance occurs twice."""
+    """Find the shortest ruler with n marks on which no distance occurs twice.
+
+    Args:
+        n: The number of marks.
+
+    >>> from unriddle import solve
+    >>> solve(golomb(5)).objective
+    11
+    """
     if n < 1:
         raise ModelError(f"n is {n}: give 1 or more")
     check_size(terms=5 * n * n)

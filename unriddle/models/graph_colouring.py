@@ -30,7 +30,14 @@ def draw(solution: Solution, graph: Any) -> Graph:
 def graph_colouring(graph: Any = PETERSEN, colours: int | None = None) -> Model:
     """Colour the nodes so that neighbours differ, with as few colours as can be.
 
-    `colour` follows the graph's order of nodes. `colours` is the most that may be used.
+    Args:
+        graph: A networkx graph. The array `colour` follows its order of nodes.
+        colours: The most that may be used.
+
+    >>> import networkx as nx
+    >>> from unriddle import solve
+    >>> solve(graph_colouring(nx.cycle_graph(5))).objective
+    3
     """
     if not isinstance(graph, nx.Graph) or not graph or nx.number_of_selfloops(graph):
         raise ModelError("give a networkx graph that has some nodes and no self-loops")

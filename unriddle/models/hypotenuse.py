@@ -16,7 +16,16 @@ def draw(solution: Solution, a: Fraction, b: Fraction, decimals: int) -> str:
 
 @puzzle(draw=draw)
 def hypotenuse(a: Fraction = Fraction(1), b: Fraction = Fraction(1), decimals: int = 5) -> Model:
-    """Find √(a² + b²), rounded down to some decimals. `c` is its digits, with no point."""
+    """Find √(a² + b²), rounded down to some decimals. `c` is its digits, with no point.
+
+    Args:
+        a, b: The lengths of the two shorter sides.
+        decimals: How many are wanted.
+
+    >>> from unriddle import solve
+    >>> solve(hypotenuse(1, 1, decimals=3)).solution["c"]
+    1414
+    """
     if min(a, b) < 0 or not 0 <= decimals <= 1000:
         raise ModelError("give sides of 0 or more, and from 0 to 1000 decimals")
     a, b = exact(a) * 10**decimals, exact(b) * 10**decimals
@@ -28,7 +37,7 @@ def hypotenuse(a: Fraction = Fraction(1), b: Fraction = Fraction(1), decimals: i
 
 
 def states(a: Fraction, b: Fraction, tolerance: Fraction) -> Iterator[tuple[Fraction, Fraction]]:
-    """Procedure 19, by Moler and Morrison.
+    """Moler and Morrison's iteration.
 
     Invariant: p² + q² = a² + b². As q shrinks, cubically, p rises to within q of the root.
     """
@@ -43,7 +52,7 @@ def states(a: Fraction, b: Fraction, tolerance: Fraction) -> Iterator[tuple[Frac
 
 @specialist(hypotenuse)
 def moler_morrison(a: Fraction, b: Fraction, decimals: int) -> Iterator[dict[str, int]]:
-    """Procedure 19, in exact fractions, which takes no square root."""
+    """Moler and Morrison's iteration, in exact fractions, which takes no square root."""
     scale = 10**decimals
     *_, (p, q) = states(exact(a) * scale, exact(b) * scale, tolerance=Fraction(1))
     above = floor(p) + 1

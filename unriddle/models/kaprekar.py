@@ -4,7 +4,17 @@ from unriddle.models._digits import draw, report
 
 @puzzle(draw=draw, summarise=report)
 def kaprekar(width: int = 4) -> Model:
-    """Take a number's ascending digits from its descending ones, again and again."""
+    """Take a number's ascending digits from its descending ones, again and again.
+
+    Args:
+        width: The number of digits.
+
+    >>> from unriddle import solve
+    >>> model = kaprekar(4)
+    >>> model.add(model["digits"] == [1, 4, 6, 7])
+    >>> solve(model).solution["image"]
+    6174
+    """
     if not 2 <= width <= 100:
         raise ModelError(f"width is {width}: give one from 2 to 100")
     model = Model()

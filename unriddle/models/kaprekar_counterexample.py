@@ -13,7 +13,15 @@ def step(n: Any) -> Any:
 
 @puzzle
 def kaprekar_counterexample(steps: int = 7) -> Model:
-    """Find four digits, not all equal, that have not reached 6174 after 7 steps. There are none."""
+    """Find four digits, not all equal, that have not reached 6174 after 7 steps. There are none.
+
+    Args:
+        steps: How many steps they have in which to get there.
+
+    >>> from unriddle import solve
+    >>> solve(kaprekar_counterexample(steps=6)).status
+    'solved'
+    """
     if not 0 <= steps <= 100:
         raise ModelError(f"steps is {steps}: give from 0 to 100")
     model = Model()

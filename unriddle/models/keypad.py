@@ -21,7 +21,15 @@ def draw(solution: Solution) -> str:
 
 @puzzle(draw=draw)
 def keypad(n: int = 7) -> Model:
-    """Dial n digits by knight's moves on a phone's keypad, starting with neither 0 nor 8."""
+    """Dial n digits by knight's moves on a phone's keypad, starting with neither 0 nor 8.
+
+    Args:
+        n: The number of digits.
+
+    >>> from unriddle import count
+    >>> count(keypad(5))
+    188
+    """
     model = Model()
     walk(model, nx.from_dict_of_lists(HOPS), n, starts=FIRST_DIGITS, name="number")
     return model

@@ -42,7 +42,16 @@ def draw(solution: Solution, cages: list[Cage], size: int) -> Board:
 
 @puzzle(read=read_cages, draw=draw)
 def killer_sudoku(cages: list[Cage] = EXAMPLE, size: int = 9) -> Model:
-    """Fill a sudoku so that each cage adds up to its sum, and repeats no number."""
+    """Fill a sudoku so that each cage adds up to its sum, and repeats no number.
+
+    Args:
+        cages: For each, its sum and its cells as (row, column), counted from 0.
+        size: The width of the grid.
+
+    >>> from unriddle import count
+    >>> count(killer_sudoku([(3, [(0, 0), (0, 1)])], size=4))
+    48
+    """
     model = Model()
     grid = sudoku_grid(model, size)
     for total, cells in cages:

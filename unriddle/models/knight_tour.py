@@ -48,7 +48,17 @@ def knight_tour(
     start_row: int | None = None,
     start_col: int | None = None,
 ) -> Model:
-    """Visit every square once by knight's moves; if closed, end one move from the start."""
+    """Visit every square once by knight's moves; if closed, end one move from the start.
+
+    Args:
+        rows, cols: The board's size. It is square unless `cols` is given.
+        closed: Whether the tour is a cycle.
+        start_row, start_col: The first square, counted from 0, if it is fixed.
+
+    >>> from unriddle import count
+    >>> count(knight_tour(3, 4))
+    16
+    """
     cols = rows if cols is None else cols
     if min(rows, cols) < 1:
         raise ModelError(f"a board of {rows} by {cols} has no squares: give sizes of 1 or more")

@@ -10,7 +10,15 @@ def draw(solution: Solution, n: int) -> str:
 
 @puzzle(draw=draw)
 def langford(n: int = 7) -> Model:
-    """Arrange two each of 1..n in a row, so that k numbers lie between the two ks."""
+    """Arrange two each of 1..n in a row, so that k numbers lie between the two ks.
+
+    Args:
+        n: The largest number.
+
+    >>> from unriddle import count
+    >>> count(langford(4))  # 41312432 and its reverse
+    2
+    """
     if n < 1:
         raise ModelError(f"n is {n}: give 1 or more")
     model = Model()

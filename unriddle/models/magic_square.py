@@ -3,7 +3,15 @@ from unriddle import Model, ModelError, all_different, puzzle
 
 @puzzle
 def magic_square(n: int = 3) -> Model:
-    """Fill a square with 1..n² so that its rows, columns and diagonals have the same sum."""
+    """Fill a square with 1..n² so that its rows, columns and diagonals have the same sum.
+
+    Args:
+        n: The width of the square.
+
+    >>> from unriddle import count
+    >>> count(magic_square(3))
+    8
+    """
     if n < 1:
         raise ModelError(f"n is {n}: give 1 or more")
     model = Model()

@@ -30,7 +30,15 @@ def draw(solution: Solution, clues: Runs) -> Board:
 
 @puzzle(read=read_nonograms, draw=draw)
 def nonogram(clues: Runs = EXAMPLE) -> Model:
-    """Fill cells so that each row and column has runs of the given lengths, in order."""
+    """Fill cells so that each row and column has runs of the given lengths, in order.
+
+    Args:
+        clues: The lengths of the runs in each row, and those in each column.
+
+    >>> from unriddle import solve
+    >>> solve(nonogram(([[2], [1]], [[2], [1]]))).solution["grid"]
+    [[1, 1], [1, 0]]
+    """
     rows, columns = clues
     check_size(variables=len(rows) * len(columns))
     model = Model()

@@ -17,7 +17,15 @@ def summarise(solutions: Iterable[Solution], below: int) -> dict[str, Any] | Non
 
 @puzzle(summarise=summarise)
 def primes(below: int = 1000) -> Model:
-    """Find a number above 1 that no smaller one above 1 divides."""
+    """Find a number above 1 that no smaller one above 1 divides.
+
+    Args:
+        below: Every solution is less than this.
+
+    >>> from unriddle import count
+    >>> count(primes(100))
+    25
+    """
     largest = max(below - 1, 1)
     check_size(terms=10 * isqrt(largest))
     model = Model()

@@ -10,7 +10,15 @@ def draw(solution: Solution, n: int) -> Board | str:
 
 @puzzle(draw=draw)
 def queens(n: int = 8) -> Model:
-    """Place n queens so that none attacks another."""
+    """Place n queens so that none attacks another.
+
+    Args:
+        n: The number of queens, and the width of the board.
+
+    >>> from unriddle import count
+    >>> count(queens(8))
+    92
+    """
     check_size(variables=n, terms=5 * n)
     model = Model()
     q = model.int_array("q", n, 0, n - 1)

@@ -7,7 +7,15 @@ from unriddle.formats.lists import read_numbers as read
 
 @puzzle(read=read)
 def sort(values: Sequence[int] = (97, 3, 100, 58, 3, 712, 26, 9)) -> Model:
-    """Put the same numbers in ascending order."""
+    """Put the same numbers in ascending order.
+
+    Args:
+        values: The numbers.
+
+    >>> from unriddle import solve
+    >>> solve(sort([3, 1, 2])).solution["sorted"]
+    [1, 2, 3]
+    """
     if len(values) == 0:
         raise ModelError("there are no numbers to sort: write values=3,1,2")
     model = Model()

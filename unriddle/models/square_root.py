@@ -6,7 +6,15 @@ from unriddle import Model, ModelError, puzzle, specialist
 
 @puzzle
 def square_root(n: int = 998001) -> Model:
-    """Find the number whose square is n, if there is one."""
+    """Find the number whose square is n, if there is one.
+
+    Args:
+        n: The square.
+
+    >>> from unriddle import solve
+    >>> solve(square_root(144)).solution["root"]
+    12
+    """
     if n < 0:
         raise ModelError(f"n is {n}: give 0 or more")
     model = Model()
@@ -16,7 +24,7 @@ def square_root(n: int = 998001) -> Model:
 
 
 def states(n: int) -> Iterator[tuple[int, int, int]]:
-    """Procedure 18, for n = 1 (mod 8), which settles a bit of the root at each step.
+    """For n = 1 (mod 8), each step settles one bit of the root, from the lowest up.
 
     Invariant: n = a × p + b², where a is a power of two, b is odd and p is even.
     """
@@ -30,7 +38,7 @@ def states(n: int) -> Iterator[tuple[int, int, int]]:
 
 @specialist(square_root)
 def binary_root(n: int) -> Iterator[dict[str, int]]:
-    """Procedure 18, after taking out factors of four."""
+    """Finds the root bit by bit, after taking out factors of four."""
     scale = 1
     while n and n % 4 == 0:
         n, scale = n // 4, scale * 2

@@ -45,7 +45,13 @@ def draw(solution: Solution, givens: Any, size: int | None) -> Board:
 def sudoku(givens: Sequence[Sequence[int | None]] | None = None, size: int | None = None) -> Model:
     """Complete the grid so that no row, column or box repeats a number.
 
-    A blank is 0 or None. With only `size`, the grid is empty.
+    Args:
+        givens: A list for each row. A blank is 0 or None.
+        size: Without `givens`, the width of an empty grid.
+
+    >>> from unriddle import count
+    >>> count(sudoku(size=4))
+    288
     """
     givens = starting_grid(givens, size)
     model = Model()

@@ -3,7 +3,15 @@ from unriddle import Dialogue, Model, check_size, puzzle
 
 @puzzle(summarise=Dialogue.report)
 def sum_and_product(most: int = 99) -> Model:
-    """S is told the sum of two numbers from 2 to 99, and P their product. They talk."""
+    """S is told the sum of two numbers from 2 to 99, and P their product. They talk.
+
+    Args:
+        most: The largest that either number can be.
+
+    >>> from unriddle import solve
+    >>> solve(sum_and_product()).solution
+    Solution({'x': 4, 'y': 13})
+    """
     check_size(terms=10 * most * most)
     model = Model()
     x, y = model.int_var("x", 2, most), model.int_var("y", 2, most)

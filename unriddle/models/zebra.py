@@ -31,7 +31,13 @@ def draw(solution: Solution) -> Board:
 
 @puzzle(draw=draw)
 def zebra() -> Model:
-    """Five houses stand in a row. Who keeps the zebra, and who drinks water?"""
+    """Five houses stand in a row. Who keeps the zebra, and who drinks water?
+
+    >>> from unriddle import solve
+    >>> solution = solve(zebra()).solution
+    >>> solution["zebra"] == solution["Japanese"]
+    True
+    """
     model = Model()
     house = {name: model.int_var(name, 1, 5) for names in TRAITS.values() for name in names}
     model.add(all_different(house[name] for name in names) for names in TRAITS.values())
