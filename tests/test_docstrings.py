@@ -1,0 +1,65 @@
+"""Each public function names its parameters and has an example, and every example runs."""
+
+import dataclasses
+import doctest
+import importlib
+import inspect
+import re
+from pathlib import Path
+
+import pytest
+
+import unriddle
+from unriddle import pictures, testing
+from unriddle.constraints.graphs.route import Route
+from unriddle.core import catalogue
+from unriddle.core.arrays import Array
+
+PACKAGE = Path(unriddle.__file__).parent
+# The methods that users call. Those left out are for back ends, readers and the command line.
+METHODS = {
+    unriddle.Model: "int_var bool_var int_array bool_array add minimize maximize search copy "
+    "with_rules restricted variables_of",
+    unriddle.Dialogue: "agent that say report",
+    unriddle.Comparison: "to_csv plot",
+    Array: "diagonal reshape sum all any map tolist",
+    Route: "at uses",
+}
+PUBLIC = [
+    *(getattr(module, name) for module in (unriddle, pictures, testing) for name in module.__all__),
+    *(getattr(owner, name) for owner, names in METHODS.items() for name in names.split()),
+    *(each for each in catalogue.puzzles().values() if each.__module__.startswith("unriddle.")),
+]
+
+
+def parameters(thing):
+    if dataclasses.is_dataclass(thing):
+        return {field.name for field in dataclasses.fields(thing)}
+    if inspect.isclass(thing) and not {"__init__", "__new__"} & vars(thing).keys():
+        return set()
+    return set(inspect.signature(thing).parameters) - {"self"}
+
+
+@pytest.mark.parametrize("thing", PUBLIC, ids=lambda thing: thing.__qualname__)
+def test_it_names_its_parameters_and_has_an_example(thing):
+    text = inspect.cleandoc(thing.__doc__ or "")
+    described = ", ".join(re.findall(r"^    (\w+(?:, \w+)*): ", text, re.MULTILINE)).split(", ")
+    assert parameters(thing) - set(described) == set()
+    assert text in {inspect.cleandoc(test.docstring) for test in examples(thing.__module__)}
+
+
+def examples(module):
+    return [t for t in doctest.DocTestFinder().find(importlib.import_module(module)) if t.examples]
+
+
+@pytest.mark.parametrize(
+    "module",
+    [
+        ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts)
+        for path in sorted(PACKAGE.rglob("*.py"))
+        if ">>> " in path.read_text("utf-8")
+    ],
+)
+def test_the_examples_run(module):
+    results = [doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(t) for t in examples(module)]
+    assert results and not any(result.failed for result in results)
