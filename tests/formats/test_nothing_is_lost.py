@@ -182,11 +182,11 @@ def test_is_read_with_a_warning(reading, read, text, expected, warning):
     [
         (read_cages, "3: 1c1 1c2 / 3: r3c3 r3c4", "line 1: this is no cage"),
         (read_numbers, "l0 / 4", "line 1"),
-        (read_numbers, "value / NaN / 4", "line 2: 'NaN' is no whole number"),
+        (read_numbers, "value / NaN / 4", "line 2: 'NaN' is not a whole number"),
         (read_numbers, "5 / #DIV/0! / 4", "line 2"),
         (read_numbers, "5 / (3)", "line 2"),
         (read_numbers, "5, (3), 4", "line 1"),
-        (read_numbers, "id;value / 1;1,000 / 2;5", "line 2: '1,000' is no whole number"),
+        (read_numbers, "id;value / 1;1,000 / 2;5", "line 2: '1,000' is not a whole number"),
         (read_numbers, "1.000 / 5", "line 1: 1.000 could be 1 or 1000"),
         (read_numbers, "5 / 1.23457E+11", "line 2"),
         (read_numbers, '5 / "3,5"', "line 2"),

@@ -65,7 +65,7 @@ def _warn_of_split_numbers(lines: list[Line], piece: str) -> None:
     could_be_one = re.compile(f"{_GROUPED}|[-+]?[0-9.]+,[0-9]+")
     if len(pieces) > 1 and split and all(could_be_one.fullmatch(text) for _, text in split):
         line, text = split[0]
-        line.warn(f"{text} was read as several numbers: join them, or part them with ;")
+        line.warn(f"{text} was read as several numbers: join them, or separate them with ;")
 
 
 def _unquoted(line: Line) -> str:

@@ -44,8 +44,8 @@ def records(
     >>> from unriddle.formats.lines import read_lines
     >>> from unriddle.formats.typed import certain_number
     >>> first, second = records(read_lines(["l0", "4"]), lambda line: certain_number(line.text))
-    >>> str(first)[:31], second
-    ("line 1: 'l0' is no whole number", 4)
+    >>> str(first)[:34], second
+    ("line 1: 'l0' is not a whole number", 4)
     """
     titles: list[tuple[Line, ModelError]] = []
     started = False

@@ -77,7 +77,9 @@ def certain_number(text: str) -> int:
     if re.fullmatch(r"[-+]?[1-9][0-9]{0,2}\.000", text):
         raise ModelError(f"{text} could be {text[:-4]} or {text[:-4]}000: write one of those")
     if (number := whole_number(text)) is None:
-        raise ModelError(f"{text[:40]!r} is no whole number: write one in full, such as 8 or -1200")
+        raise ModelError(
+            f"{text[:40]!r} is not a whole number: write one in full, such as 8 or -1200"
+        )
     return number
 
 

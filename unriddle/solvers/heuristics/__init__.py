@@ -36,7 +36,7 @@ class Heuristic(Backend):
 
 class Warnsdorff(Heuristic):
     name = "warnsdorff"
-    summary = "Steps to the node with the fewest ways on"
+    summary = "Steps to the node with the fewest onward moves"
     rule = LEAST_ACCESSIBLE
 
     def attempts(self, job: Job) -> Iterator[Attempt]:

@@ -44,7 +44,9 @@ class Explain(Verb):
         self._section("The rules alone conflict, at", result.rules)
         what = "any one of these clues" if size == 1 else f"the {size} clues on any one line"
         self._section(f"To repair it, drop {what}{some}", [" and ".join(r) for r in result.repairs])
-        self._section("These clues conflict, and all are needed for that", result.conflict)
+        self._section(
+            "These clues conflict, and would not without any one of them", result.conflict
+        )
         if result.status == "multiple":
             self.out.say("no conflict: several assignments meet all of the clues")
         if result.status == "unique":
