@@ -13,7 +13,7 @@ from .clock import Clock
 from .domain import Domain
 from .expressions import Comparison, Condition, Constant, Expr, IfThenElse, Sum, Variable
 from .garbage import collector_paused
-from .model import Model
+from .model import Model, Rule
 from .numbers import spelt
 from .walks import MOST_RECURSION, identity, postorder
 
@@ -155,14 +155,59 @@ def _unplaced(placed: dict[int, int], node: Expr) -> Sequence[Expr]:
     return () if identity(node) in placed else node.args
 
 
+class _TooLarge(Exception):
+    pass
+
+
+@final
+class _Recursion:
+    """Evaluates one assignment, in less time than it takes to lay out a Program.
+
+    It works out a shared node each time that it meets it, and gives up after `budget` operands.
+    """
+
+    def __init__(self, values: tuple[int, ...], budget: int) -> None:
+        self.values, self.budget = values, budget
+
+    def first_false(self, rules: list[Rule], clock: Clock | None) -> int:
+        for place, rule in enumerate(rules):
+            if not self.value(rule.condition, 0):
+                return place
+            if clock is not None and not place & 255:
+                clock.tick()
+        return -1
+
+    def value(self, node: Expr, depth: int) -> int | None:
+        if isinstance(node, Variable):
+            return self.values[node.index]
+        if isinstance(node, Constant):
+            return node.lo
+        self.budget -= len(node.args)
+        if self.budget < 0 or depth == MOST_RECURSION:
+            raise _TooLarge
+        if isinstance(node, IfThenElse):
+            return self.value(node.args[1 if self.value(node.args[0], depth + 1) else 2], depth + 1)
+        operands: list[int] = []
+        for arg in node.args:
+            if (operand := self.value(arg, depth + 1)) is None:
+                return 0 if isinstance(node, Condition) else None
+            operands.append(operand)
+        if isinstance(node, Comparison):
+            return int(node.meaning(operands))
+        condition: Any = node  # A user's method may return any truth value.
+        if isinstance(node, Condition):
+            return 1 if condition.meaning(operands) else 0
+        return node.meaning(operands)
+
+
 @final
 class SolutionChecker:
     """Says whether values are a solution of a model, and if not, why not."""
 
     def __init__(self, model: Model, clock: Clock | None = None) -> None:
-        self.model = model
-        with collector_paused():
-            self.rules = Program(model.conditions, model.variables, clock)
+        self.model, self.clock = model, clock
+        self.checked_one = False
+        self.program: Program | None = None
         self.goal = None if model.objective is None else Program([model.objective], model.variables)
         self.lows = [variable.lo for variable in model.variables]
         self.highs = [variable.hi for variable in model.variables]
@@ -184,13 +229,26 @@ class SolutionChecker:
         for index, domain in self.holed:
             if values[index] not in domain:
                 return f"{self.model.variables[index].name} cannot be {spelt(values[index])}"
-        broken = self.rules.first_false(values)
+        broken = self._first_broken(values)
         if broken >= 0:
             rule = self.model.rules[broken]
             return f"it breaks {rule.label or repr(rule.condition)}"
         if self.goal is not None and self.objective(values) is None:
             return "its objective is undefined"
         return None
+
+    def _first_broken(self, values: tuple[int, ...]) -> int:
+        model = self.model
+        if not self.checked_one:
+            self.checked_one = True
+            try:
+                return _Recursion(values, 2 * model._terms).first_false(model.rules, self.clock)
+            except _TooLarge:
+                pass
+        if self.program is None:
+            with collector_paused():
+                self.program = Program(model.conditions, model.variables, self.clock)
+        return self.program.first_false(values)
 
 
 def _quick_to_ask(domain: Domain) -> frozenset[int] | Domain:

@@ -275,7 +275,10 @@ class Sum(Expr):
         return self.weights, self.constant
 
     def meaning(self, values: Sequence[int]) -> int:
-        return self.constant + sum(map(operator.mul, self.weights, values), 0)
+        total = self.constant
+        for place, weight in enumerate(self.weights):
+            total += weight * values[place]
+        return total
 
     def bounds(self, ranges: Sequence[Bounds]) -> Bounds:
         lo = hi = self.constant

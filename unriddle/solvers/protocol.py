@@ -256,6 +256,12 @@ def descend(job: Job, solve_within: Callable[[int], Values | None]) -> Iterator[
                 raise WrongAnswer("it ignored a bound on the objective", tuple(values))
 
 
+def version_of(package: str) -> str:
+    from importlib import metadata  # Late: slow to import.
+
+    return f"{package} {metadata.version(package)}"
+
+
 def build_of(module: str) -> str:
     """Whether one of our own modules runs compiled, for `unriddle solvers`."""
     spec = importlib.util.find_spec(module)

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import closing
-from importlib import metadata
 
 from ..core.events import Statistic
 from ..formats.cnf.encoding import Encoding
-from .protocol import Assumptions, Backend, Job, Oracle, Values, descend
+from .protocol import Assumptions, Backend, Job, Oracle, Values, descend, version_of
 
 # Glucose looks at its budget only when it restarts, and overruns a time limit by seconds.
 _ENGINE = "minisat22"
@@ -22,7 +21,7 @@ class Sat(Backend):
     projects = True
 
     def version(self) -> str:
-        return f"python-sat {metadata.version('python-sat')}"
+        return version_of("python-sat")
 
     def solutions(self, job: Job) -> Iterator[Values]:
         shown = range(len(job.model.variables)) if job.over is None else job.over

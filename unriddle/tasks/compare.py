@@ -5,7 +5,6 @@ from __future__ import annotations
 import csv
 import io
 import math
-import statistics
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
@@ -292,6 +291,8 @@ def _task(task: str | None, model: Model) -> str:
 
 
 def _summary(name: str, request: Request, timings: list[Timing]) -> Measurement:
+    import statistics  # Late: slow to import.
+
     report = next((t.report for t in timings if t.report.status != "complete"), timings[0].report)
     row = Measurement(
         name, report.name, request.task, report.status, reason=report.reason, repeats=len(timings)

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from importlib import metadata
 from typing import Any
 
 from ...core.errors import ModelError
-from ..protocol import Backend, Job, Oracle, Values
+from ..protocol import Backend, Job, Oracle, Values, version_of
 
 # These would make CP-SAT lose or repeat solutions, stop early, or swallow Ctrl-C.
 _RESERVED = frozenset({
@@ -32,7 +31,7 @@ class CpSat(Backend):
             configured(options)
 
     def version(self) -> str:
-        return f"ortools {metadata.version('ortools')}"
+        return version_of("ortools")
 
     def solve(self, job: Job) -> Values | None:
         return self._session(job).first()  # type: ignore[no-any-return]

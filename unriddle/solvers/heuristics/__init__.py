@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ...core.errors import Declined, LimitReached
-from ...core.evaluator import SolutionChecker
+from ...core.evaluator import Program, SolutionChecker
 from ..protocol import Attempt, Backend, Job, Values, build_of
 from .passes import passes, route_of
 from .walking import LEAST_ACCESSIBLE, LEAST_ELIMINATING, LOOKAHEAD, RANDOM
@@ -77,13 +77,14 @@ class GenerateAndTest(Heuristic):
 
     def attempts(self, job: Job) -> Iterator[Attempt]:
         rng, checker = random.Random(job.seed), SolutionChecker(job.model, job.clock)
+        holds = Program(job.model.conditions, job.model.variables, job.clock).holds
         domains = [variable.domain for variable in job.model.variables]
         job.stats["candidates"] = 0
         while True:
             job.clock.tick()
             job.stats["candidates"] += 1
             values = tuple([domain.nth(rng.randrange(domain.size)) for domain in domains])
-            solved = checker.rules.holds(values) and not checker.fault(values)
+            solved = holds(values) and not checker.fault(values)
             yield (len(values), values) if solved else (0, None)
 
     def solve(self, job: Job) -> Values:

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from importlib import metadata
 
-from ..protocol import Backend, Job, Values
+from ..protocol import Backend, Job, Values, version_of
 
 
 class PythonConstraint(Backend):
@@ -15,7 +14,7 @@ class PythonConstraint(Backend):
     projects = True
 
     def version(self) -> str:
-        return f"python-constraint2 {metadata.version('python-constraint2')}"
+        return version_of("python-constraint2")
 
     def solutions(self, job: Job) -> Iterator[Values]:
         from .problem import search
