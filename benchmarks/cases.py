@@ -5,7 +5,7 @@ import random
 from collections.abc import Callable
 from typing import NamedTuple
 
-from unriddle import generate, solutions, solve
+from unriddle import Model, cardinality, generate, maximum, regular, solutions, solve
 from unriddle.formats.nonograms import Runs
 from unriddle.models.golomb import golomb
 from unriddle.models.knight_tour import knight_tour
@@ -57,6 +57,19 @@ def queens_from_the_middle(n):
     model.search(model["q"], "first_fail", "median")
     return model
 
+
+def one_rule(rule, size, hi):
+    model = Model()
+    model.add(rule(model.int_array("x", size, 0, hi)))
+    return model
+
+
+PARITY = {(state, bit): state ^ bit for state in (0, 1) for bit in (0, 1)}
+LONG_RULES = {
+    "cardinality": lambda x: cardinality(x, dict.fromkeys(range(4), len(x) // 5)),
+    "regular": lambda x: regular(x, PARITY, 0, [1]),
+    "maximum": lambda x: maximum(x) == 7,
+}
 
 SUITE = {
     "12 queens, all": Case(lambda: [queens(12)], "all", 14200),

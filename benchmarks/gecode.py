@@ -29,6 +29,12 @@ def run(path, every, limit=LIMIT):
     return stats | {"output": output, "total": stats["initTime"] + stats["solveTime"]}
 
 
+def flatten(source, path):
+    """Have MiniZinc write a model as FlatZinc, with every global constraint decomposed."""
+    command = ["minizinc", "-c", "-G", "std", "--solver", "gecode", "-O-", source, "-o", path]
+    subprocess.run(command, check=True, capture_output=True)
+
+
 def written(model, level="", select="dom_w_deg"):
     text = write_flatzinc(model, Clock(), gecode=True, level=level).text
     return text.replace("dom_w_deg", select)

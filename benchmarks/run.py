@@ -5,7 +5,6 @@ python benchmarks/run.py [SECTION]...
 
 import functools
 import re
-import subprocess
 import sys
 import tempfile
 import tracemalloc
@@ -14,15 +13,16 @@ from pathlib import Path
 import counters
 import direct
 import gecode
-from cases import SUITE, Case, hard_sudokus
+from building import build_and_lower
+from cases import LONG_RULES, SUITE, Case, hard_sudokus, one_rule
+from front_end import front_end
+from limits import limits
 from timing import report, timed, timed_process
 
-from unriddle import Job, Model, Solution, count, solutions, solve
-from unriddle.core.clock import Clock
+from unriddle import Job, Model, Solution, count, export, solutions, solve
 from unriddle.formats.flatzinc.reader import read_flatzinc
 from unriddle.formats.grids import write_grid
 from unriddle.formats.sudoku import read_sudokus
-from unriddle.lowering import lower
 from unriddle.models.dominoes import dominoes
 from unriddle.models.golomb import golomb
 from unriddle.models.keypad import keypad
@@ -66,8 +66,7 @@ def flatzinc():
     def rows(folder):
         for source in sorted(Path(__file__).with_name("minizinc").glob("*.mzn")):
             path = Path(folder, "model.fzn")
-            flatten = ["minizinc", "-c", "-G", "std", "--solver", "gecode", "-O-"]
-            subprocess.run([*flatten, source, "-o", path], check=True, capture_output=True)
+            gecode.flatten(source, path)
             runs = sorted(
                 (gecode.run(path, every=True) for _ in range(3)), key=lambda r: r["solveTime"]
             )
@@ -230,17 +229,13 @@ def workers():
 
 
 def scaling():
-    def chain(size):
-        model = Model()
-        x = model.int_array("x", size, 0, 9)
-        model.add((x[i] + x[i + 1] != x[i + 2]) | (x[i] * x[i + 1] < 20) for i in range(size - 2))
-        model.add(sum(x) <= 4 * size)
-        return bool(lower(model, (), Clock()).primitives)
-
     def listed(digits):
         model = Model()
         model.int_array("x", digits, 0, 9)
         assert sum(1 for _ in solutions(model)) == 10**digits
+
+    def exported(n, to):
+        return export(queens(n), to).count("\n") > n * n
 
     def peak(work, *args):
         tracemalloc.start()
@@ -250,20 +245,40 @@ def scaling():
         return most / 2**20
 
     listed(1)
-    seconds = [timed(lambda size=size: partial(chain, size), True) for size in (50_000, 5_000)]
+    seconds = [
+        timed(lambda size=size: partial(build_and_lower, size), True) for size in (50_000, 5_000)
+    ]
     lowering = "Building and lowering 50,000 and 5,000 constraints"
-    report("Ten times the size: time", "Large", "Small", [(lowering, *seconds)])
+    rows = [(lowering, *seconds)]
+    for name, rule in LONG_RULES.items():
+        cases = (
+            Case(lambda n=n, r=rule: [one_rule(r, n, 9)], "one", True) for n in (50_000, 5_000)
+        )
+        rows.append((f"Solving `{name}` of 50,000 and 5,000 terms", *map(ours, cases)))
+    for to in "flatzinc", "dimacs":
+        seconds = [timed(lambda n=n, to=to: partial(exported, n, to), True) for n in (200, 63)]
+        rows.append((f"Exporting queens on 40,000 and 4,000 squares, to `{to}`", *seconds))
+    report("Ten times the size: time", "Large", "Small", rows, mean=False)
     rows = [
-        (lowering, peak(chain, 50_000), peak(chain, 5_000)),
+        (lowering, peak(build_and_lower, 50_000), peak(build_and_lower, 5_000)),
         ("Listing a million solutions and 100,000", peak(listed, 6), peak(listed, 5)),
     ]
     report("Ten times the size: memory", "Large", "Small", rows, mean=False, unit="MB")
 
 
-SECTIONS = {
-    f.__name__: f
-    for f in (native, flatzinc, listing, wrappers, solving, counting, workers, scaling)
-}
+MEASURES = (
+    native,
+    flatzinc,
+    front_end,
+    listing,
+    wrappers,
+    solving,
+    counting,
+    workers,
+    scaling,
+    limits,
+)
+SECTIONS = {measure.__name__: measure for measure in MEASURES}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(SECTIONS):
