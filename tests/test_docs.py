@@ -3,6 +3,7 @@
 import doctest
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -24,6 +25,25 @@ def write_named_file(text):
     path.write_text(text)
 
 
+def apply_diff(text):
+    """Its first line names the file. In each part, the lines that start with + are added."""
+    name, _, parts = text.partition("\n")
+    source = (path := Path(name.removeprefix("# "))).read_text()
+    for lines in (part.splitlines(keepends=True) for part in parts.split("@@\n")):
+        before = "".join(line[1:] for line in lines if line[0] != "+")
+        assert source.count(before) == 1
+        source = source.replace(before, "".join(line[1:] for line in lines))
+    path.write_text(source)
+
+
+def work_in_a_copy_of_the_source(monkeypatch):
+    built = shutil.ignore_patterns("*.so", "*.pyd", "__pycache__")
+    for folder in "unriddle", "tests":
+        shutil.copytree(ROOT / folder, folder, ignore=built)
+    monkeypatch.setenv("PYTHONPATH", str(Path.cwd()), prepend=os.pathsep)
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+
+
 def run_session(text):
     for command, expected in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", text, re.MULTILINE):
         done = subprocess.run(command, shell=True, capture_output=True, text=True, check=False)
@@ -34,7 +54,9 @@ def run_session(text):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_examples_and_links(page):
+def test_examples_and_links(page, monkeypatch):
+    if page.name == "contributing.md":
+        work_in_a_copy_of_the_source(monkeypatch)
     names = {"__name__": "manual"}
     for language, text in blocks(page):
         if language == "pycon":
@@ -43,6 +65,8 @@ def test_examples_and_links(page):
             names = test.globs
         elif language == "console":
             run_session(text)
+        elif language == "diff":
+            apply_diff(text)
         elif language != "sh":
             write_named_file(text)
     for link in re.findall(r'(?:\]\(|src=")([\w/.]+\.(?:md|svg))', page.read_text()):
