@@ -8,6 +8,8 @@ from subprocess import PIPE
 
 import pytest
 
+import unriddle as u
+
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 
@@ -58,3 +60,22 @@ def start():
     for process in processes:
         with process:
             process.kill()
+
+
+@pytest.fixture
+def model():
+    model = u.Model()
+    for name in "xyz":
+        model.int_var(name, -3, 3)
+    model.int_array("grid", (2, 3), 0, 1)
+    return model
+
+
+@pytest.fixture
+def m():
+    return u.Model()
+
+
+@pytest.fixture
+def x(m):
+    return m.int_array("x", 3, 0, 2)

@@ -6,15 +6,6 @@ from unriddle.core.evaluator import Program
 from unriddle.core.expressions import as_term
 
 
-@pytest.fixture
-def model():
-    model = u.Model()
-    for name in "xyz":
-        model.int_var(name, -3, 3)
-    model.int_array("grid", (2, 3), 0, 1)
-    return model
-
-
 @pytest.mark.parametrize(("function", "arguments", "value"), EXAMPLES)
 def test_meaning_and_decomposition_match_the_examples(function, arguments, value):
     node = function(*arguments)

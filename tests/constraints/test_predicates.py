@@ -1,25 +1,8 @@
-import itertools
-
 import numpy as np
 import pytest
+from samples import TRIPLES, found
 
 import unriddle as u
-
-TRIPLES = list(itertools.product(range(3), repeat=3))
-
-
-@pytest.fixture
-def m():
-    return u.Model()
-
-
-@pytest.fixture
-def x(m):
-    return m.int_array("x", 3, 0, 2)
-
-
-def found(model):
-    return sorted(tuple(solution["x"]) for solution in u.solutions(model))
 
 
 @pytest.mark.parametrize(

@@ -1,16 +1,6 @@
 import networkx as nx
-import pytest
 
 import unriddle as u
-
-
-@pytest.fixture
-def model():
-    model = u.Model()
-    for name in "xyz":
-        model.int_var(name, -3, 3)
-    model.int_array("grid", (2, 3), 0, 1)
-    return model
 
 
 def test_an_undirected_cycle_counts_once_wherever_it_starts():

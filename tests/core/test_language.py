@@ -8,16 +8,6 @@ import pytest
 import unriddle as u
 from unriddle.core.numbers import in_full
 
-
-@pytest.fixture
-def model():
-    model = u.Model()
-    for name in "xyz":
-        model.int_var(name, -3, 3)
-    model.int_array("grid", (2, 3), 0, 1)
-    return model
-
-
 MISTAKES = [
     (lambda m, x, y: x == y == 1, r"\(a == b\) & \(b == c\)"),
     (lambda m, x, y: 0 < x < 2, "truth value"),

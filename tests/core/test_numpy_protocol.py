@@ -5,17 +5,6 @@ import pytest
 
 import unriddle as u
 
-
-@pytest.fixture
-def m():
-    return u.Model()
-
-
-@pytest.fixture
-def x(m):
-    return m.int_array("x", 3, 0, 2)
-
-
 WEIGHTS = np.array([3, -1, 2])
 
 

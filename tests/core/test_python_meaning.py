@@ -1,31 +1,15 @@
 """Python that could be taken for something else means what it seems to, or is loud."""
 
 import copy
-import itertools
 import types
 
 import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
+from samples import TRIPLES, found
 
 import unriddle as u
-
-TRIPLES = list(itertools.product(range(3), repeat=3))
-
-
-@pytest.fixture
-def m():
-    return u.Model()
-
-
-@pytest.fixture
-def x(m):
-    return m.int_array("x", 3, 0, 2)
-
-
-def found(model):
-    return sorted(tuple(solution["x"]) for solution in u.solutions(model))
 
 
 @pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, u.Model.copy])

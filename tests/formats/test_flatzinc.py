@@ -1,37 +1,16 @@
 import random
 import re
-import shutil
 import subprocess
 import warnings
 from pathlib import Path
 
 import pytest
+from samples import SAMPLE, needs_gecode
 
 import unriddle as u
 from unriddle.formats.flatzinc import builtins
 from unriddle.formats.flatzinc.reader import read_flatzinc
 from unriddle.fuzzing.generator import Case
-
-needs_gecode = pytest.mark.skipif(
-    not shutil.which("fzn-gecode"), reason="fzn-gecode is not installed"
-)
-
-
-SAMPLE = """% a comment; with a semicolon
-predicate unused(array [int] of var int: xs);
-array [1..2] of int: w = [2, -0x1];
-set of int: odd = {1, 3};
-var 0..3: x :: output_var :: mzn_path("a;b");
-var int: y :: var_is_introduced;
-var 1..9: alias :: output_var = x;
-var bool: b :: output_var;
-var 0..1: hidden;
-array [1..4] of var int: grid :: output_array([0..1, 1..2]) = [x, 7, y, x];
-constraint int_lin_eq(w, [x, y], 0) :: defines_var(y);
-constraint set_in_reif(grid[1], odd, b);
-solve :: seq_search([int_search([x], input_order, indomain_max, complete)]) satisfy;
-"""
-
 
 STANDARD = {
     name: entry.kinds

@@ -1,17 +1,11 @@
+from samples import Forgetful
+
 import unriddle as u
 from unriddle import Backend
 from unriddle.fuzzing.campaign import fuzz
 from unriddle.fuzzing.examples import EvenSum
 from unriddle.fuzzing.generator import Case
 from unriddle.fuzzing.trial import decomposition_faults
-from unriddle.solvers.exhaustive import Exhaustive
-
-
-class Forgetful(Exhaustive):
-    name = "forgetful"
-
-    def solutions(self, job):
-        return iter(list(super().solutions(job))[1:])
 
 
 class Fragile(Backend):

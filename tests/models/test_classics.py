@@ -9,7 +9,7 @@ from unriddle.models import divides, factor, hypotenuse, primes, sort, square_ro
 from unriddle.models.digit_powers_counterexample import digit_powers_counterexample
 from unriddle.models.kaprekar_counterexample import kaprekar_counterexample
 
-DICE = random.Random(1)
+RNG = random.Random(1)
 
 
 def test_the_sieve():
@@ -30,7 +30,7 @@ def test_factoring():
 
 
 def test_bucket_sort_keeps_its_invariant():
-    values = [DICE.randrange(10**5) for _ in range(200)]
+    values = [RNG.randrange(10**5) for _ in range(200)]
     for k, gathered in enumerate(sort.passes(values), 1):
         assert gathered == sorted(values, key=lambda value, k=k: value % 10**k)
     assert u.solve(sort.sort([2, -1, 2])).solution["sorted"] == [-1, 2, 2]
@@ -38,8 +38,8 @@ def test_bucket_sort_keeps_its_invariant():
 
 def test_procedure_17_keeps_its_invariant():
     for _ in range(300):
-        b = 2 * DICE.randrange(20) + 1
-        n = DICE.randrange(10**20) * DICE.choice([1, b])
+        b = 2 * RNG.randrange(20) + 1
+        n = RNG.randrange(10**20) * RNG.choice([1, b])
         assert all(
             n == rest * scale + b * quotient for rest, scale, quotient in divides.states(n, b)
         )
@@ -49,7 +49,7 @@ def test_procedure_17_keeps_its_invariant():
 def test_procedure_18_keeps_its_invariant():
     for n in [
         *range(700),
-        *(DICE.randrange(10**30) ** 2 + 8 * DICE.randrange(2) for _ in range(200)),
+        *(RNG.randrange(10**30) ** 2 + 8 * RNG.randrange(2) for _ in range(200)),
     ]:
         assert n % 8 != 1 or all(n == a * p + b * b for a, b, p in square_root.states(n))
         roots = [s["root"] for s in u.solutions(square_root.square_root(n), solver="binary-root")]
@@ -61,7 +61,7 @@ def test_procedure_19_keeps_its_invariant():
         (3, 4),
         (0, 0),
         (0, 5),
-        *((DICE.randrange(100), DICE.randrange(100)) for _ in range(50)),
+        *((RNG.randrange(100), RNG.randrange(100)) for _ in range(50)),
     ]:
         steps = hypotenuse.states(Fraction(a), Fraction(b), Fraction(1, 10**9))
         assert all(p * p + q * q == a * a + b * b for p, q in steps)

@@ -1,11 +1,11 @@
 """Every back end of ours passes the suite that we give to others."""
 
 import pytest
+from samples import Forgetful
 
 import unriddle.solvers.backtrack
 from unriddle.core.errors import Declined
 from unriddle.solvers.backtrack import Backtrack
-from unriddle.solvers.exhaustive import Exhaustive
 from unriddle.testing import Conformance
 
 
@@ -60,13 +60,6 @@ class TestExhaustive(Conformance):
 
     backend = "exhaustive"
     random_models = 2000
-
-
-class Forgetful(Exhaustive):
-    name = "forgetful"
-
-    def solutions(self, job):
-        return iter(list(super().solutions(job))[1:])
 
 
 def test_the_suite_fails_a_faulty_back_end():

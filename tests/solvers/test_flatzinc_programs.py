@@ -1,14 +1,10 @@
-import shutil
 from pathlib import Path
 
 import pytest
+from samples import needs_gecode
 
 import unriddle as u
 from unriddle.models.queens import queens
-
-needs_gecode = pytest.mark.skipif(
-    not shutil.which("fzn-gecode"), reason="fzn-gecode is not installed"
-)
 
 
 @needs_gecode

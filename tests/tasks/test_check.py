@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
+from samples import DROPS, Faulty
 
 import unriddle as u
 from unriddle.models.golomb import golomb
@@ -15,14 +16,6 @@ from unriddle.models.keypad import keypad
 from unriddle.models.queens import queens
 from unriddle.solvers.backtrack import Backtrack
 from unriddle.solvers.verification import parallel, reports
-
-
-class Faulty(u.Backend):
-    def __init__(self, name, spoil):
-        self.name, self.spoil = name, spoil
-
-    def solutions(self, job):
-        return iter(self.spoil(list(Backtrack().solutions(job))))
 
 
 class Complacent(Backtrack):
@@ -56,9 +49,6 @@ class Even(u.Constraint):
 
     def decompose(self):
         return (sum(self.args) % 2 == 0) & (sum(self.args) != 4)
-
-
-DROPS = Faulty("drops", lambda found: found[:-1])
 
 
 @pytest.mark.parametrize(

@@ -4,21 +4,10 @@ import time
 from pathlib import Path
 
 import pytest
+from samples import DROPS, Faulty
 
 import unriddle as u
 from unriddle.models.queens import queens
-from unriddle.solvers.backtrack import Backtrack
-
-
-class Faulty(u.Backend):
-    def __init__(self, name, spoil):
-        self.name, self.spoil = name, spoil
-
-    def solutions(self, job):
-        return iter(self.spoil(list(Backtrack().solutions(job))))
-
-
-DROPS = Faulty("drops", lambda found: found[:-1])
 
 
 def test_a_fast_wrong_answer_never_wins_a_comparison():

@@ -5,23 +5,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from samples import LATIN
 
 import unriddle as u
 from unriddle.models.sudoku import starting_grid, sudoku
-
-LATIN = """
-from unriddle import *
-
-@puzzle
-def latin(givens: list[list[int | None]] = [[None, 2, None], [None] * 3, [None] * 3]):
-    model = Model()
-    grid = model.int_array("grid", (3, 3), 1, 3)
-    model.add(all_different(line) for line in [*grid, *grid.T])
-    model.add(grid[0, 0] == 1)
-    for r, row in enumerate(givens):
-        model.add(grid[r, c] == value for c, value in enumerate(row) if value)
-    return model
-"""
 
 
 def latin_square(size, givens):

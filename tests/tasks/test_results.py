@@ -1,17 +1,6 @@
-import itertools
-
-import pytest
+from samples import TRIPLES
 
 import unriddle as u
-
-
-@pytest.fixture
-def model():
-    model = u.Model()
-    for name in "xyz":
-        model.int_var(name, -3, 3)
-    model.int_array("grid", (2, 3), 0, 1)
-    return model
 
 
 def test_results_print_at_any_size_and_are_true_only_with_a_solution():
@@ -23,19 +12,6 @@ def test_results_print_at_any_size_and_are_true_only_with_a_solution():
     assert u.solve(model)
     model.add(x < 0)
     assert not u.solve(model)
-
-
-TRIPLES = list(itertools.product(range(3), repeat=3))
-
-
-@pytest.fixture
-def m():
-    return u.Model()
-
-
-@pytest.fixture
-def x(m):
-    return m.int_array("x", 3, 0, 2)
 
 
 class Denier(u.Backend):

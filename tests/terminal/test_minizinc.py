@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from samples import SAMPLE
 
 import unriddle as u
 from unriddle.models.queens import queens
@@ -13,22 +14,6 @@ needs_minizinc = pytest.mark.skipif(
     not shutil.which("minizinc") or not shutil.which("fzn-gecode"),
     reason="MiniZinc is not installed",
 )
-
-
-SAMPLE = """% a comment; with a semicolon
-predicate unused(array [int] of var int: xs);
-array [1..2] of int: w = [2, -0x1];
-set of int: odd = {1, 3};
-var 0..3: x :: output_var :: mzn_path("a;b");
-var int: y :: var_is_introduced;
-var 1..9: alias :: output_var = x;
-var bool: b :: output_var;
-var 0..1: hidden;
-array [1..4] of var int: grid :: output_array([0..1, 1..2]) = [x, 7, y, x];
-constraint int_lin_eq(w, [x, y], 0) :: defines_var(y);
-constraint set_in_reif(grid[1], odd, b);
-solve :: seq_search([int_search([x], input_order, indomain_max, complete)]) satisfy;
-"""
 
 
 GLOBALS = """

@@ -4,23 +4,10 @@ import stat
 from pathlib import Path
 
 import pytest
+from samples import LATIN
 
 import unriddle as u
 from unriddle.models.queens import queens
-
-LATIN = """
-from unriddle import *
-
-@puzzle
-def latin(givens: list[list[int | None]] = [[None, 2, None], [None] * 3, [None] * 3]):
-    model = Model()
-    grid = model.int_array("grid", (3, 3), 1, 3)
-    model.add(all_different(line) for line in [*grid, *grid.T])
-    model.add(grid[0, 0] == 1)
-    for r, row in enumerate(givens):
-        model.add(grid[r, c] == value for c, value in enumerate(row) if value)
-    return model
-"""
 
 
 def test_a_stray_stop_iteration_is_an_error(cli):
