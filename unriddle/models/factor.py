@@ -56,8 +56,8 @@ def passes_strong_test(n: int, base: int) -> bool:
 def seems_prime(n: int) -> bool:
     if any(n % base == 0 for base in BASES):
         return n in BASES
-    dice = random.Random(n)
-    bases = BASES + [dice.randrange(2, n - 1) for _ in range(32 if n >= PROVED_BELOW else 0)]
+    rng = random.Random(n)
+    bases = BASES + [rng.randrange(2, n - 1) for _ in range(32 if n >= PROVED_BELOW else 0)]
     return passes_fermat(n, 2) and all(passes_strong_test(n, base) for base in bases)
 
 

@@ -238,10 +238,10 @@ def _look_closer(
     """Two sets too large to keep differ: list them again, keeping a bucket where they do."""
     from ..solvers.verification.parallel import reports_of
 
-    listers = [place for place, one in enumerate(reports) if one.listed_all and not one.wrong]
+    complete = [place for place, one in enumerate(reports) if one.listed_all and not one.wrong]
     for bucket in range(BUCKETS):
-        if len({reports[place].digest.get(bucket) for place in listers}) > 1:
-            again = reports_of([searches[place] for place in listers], clock, bucket)
+        if len({reports[place].digest.get(bucket) for place in complete}) > 1:
+            again = reports_of([searches[place] for place in complete], clock, bucket)
             for one in again:
                 one.listed, one.count, one.witness = (
                     len(one.kept),
