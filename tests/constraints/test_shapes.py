@@ -37,6 +37,10 @@ class Wider(Declared):
         return abs(values[0] - values[1]) >= self.gap + self.extra
 
 
+class Forgetful(Slotted, parameters=[]):
+    pass
+
+
 class Decomposed(Slotted):
     def decompose(self):
         return abs(self.args[0] - self.args[1]) >= self.gap
@@ -59,7 +63,7 @@ def model():
 
 
 @pytest.mark.parametrize("solver", SOLVERS)
-@pytest.mark.parametrize("apart", [Slotted, Declared, Wider, Decomposed, in_a_closure])
+@pytest.mark.parametrize("apart", [Slotted, Declared, Wider, Forgetful, Decomposed, in_a_closure])
 def test_two_that_differ_in_a_parameter_are_both_kept(model, apart, solver):
     model.add(apart(model["x"], model["y"], gap) for gap in (1, 2))
     assert u.count(model, solver=solver) == 2
@@ -92,4 +96,43 @@ def test_a_wrong_declaration_is_named(model, gap, parameters, advice):
 
     model.add(Mine(model["x"], model["y"], model[gap] if gap == "x" else gap))
     with pytest.raises(u.ModelError, match=advice):
+        u.count(model, solver="backtrack")
+
+
+class Between(u.Constraint, parameters=["lo", "hi", "total"]):
+    """Its attributes have the names that every expression uses for its own bounds."""
+
+    def __init__(self, x, lo, hi):
+        super().__init__([x])
+        self.lo, self.hi, self.total = lo, hi, 0
+
+    def meaning(self, values):
+        return self.lo <= values[0] <= self.hi
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+@pytest.mark.parametrize(
+    ("rule", "expected"),
+    [
+        (lambda x, y: Between(x + y, 3, 4), 3),
+        (lambda x, y: Between(x + y, 2, 3) == y, 4),
+        (lambda x, y: Between(x, 2, 5) + Between(y, 2, 7) == 1, 4),
+        (lambda x, y: u.implies(x > 0, Between(y, 2, 9)), 5),
+        (lambda x, y: u.count_of([Between(x, 2, 5), -Between(y, 2, 7) + 1], 1) == 2, 2),
+        (lambda x, y: u.cardinality([Between(x, 2, 5), y], {1: 2}), 1),
+    ],
+)
+def test_a_users_attributes_are_not_taken_for_its_bounds(model, rule, expected, solver):
+    model.add(rule(model["x"], model["y"]))
+    assert u.count(model, solver=solver) == u.count(copy.deepcopy(model), solver=solver) == expected
+
+
+@pytest.mark.parametrize("wrap", [lambda each: each, lambda each: u.Decomposition(each, [])])
+def test_an_auxiliary_variable_that_nothing_defines_is_refused(model, wrap):
+    class Even(Slotted):
+        def decompose(self):
+            return wrap(self.args[0] == 2 * u.auxiliary(0, 1))
+
+    model.add(Even(model["x"], model["y"], 0))
+    with pytest.raises(u.ModelError, match="nothing defines"):
         u.count(model, solver="backtrack")

@@ -30,8 +30,8 @@ class Constraint(Condition):
     `violated(values)` may say when the values known so far, the rest being None, rule it out.
 
     In the class statement, `parameters=` names every attribute that its meaning depends on. Two
-    with equal parameters and the same operands then share their work. Without it, each is equal
-    only to itself.
+    with equal parameters and the same operands are then translated only once. One that has any
+    other attribute, or no `parameters=`, is equal only to itself.
 
     Args:
         args: A list of operands.
@@ -98,7 +98,7 @@ class Constraint(Condition):
         return groups
 
     def _parameters(self) -> Hashable:
-        if self._parameter_names is None:
+        if not declares_its_shape(self):
             return None
         return self._groups, *[frozen(value) for value in declared_parameters(self).values()]
 
@@ -112,6 +112,21 @@ class Constraint(Condition):
     def ordinary(self) -> bool:
         """Whether solvers' own versions of it agree with ours here; if not, it is decomposed."""
         return bool(self.args)
+
+
+def own_attributes(node: Constraint) -> dict[str, Any]:
+    """Those that its class has given it, in its dict or in slots."""
+    attributes, slots = node.__getstate__()
+    every = {**(attributes or {}), **slots}
+    ours = {"args": node.args, "_groups": node._groups, "lo": 0, "hi": 1, "total": True}
+    return {name: value for name, value in every.items() if value is not ours.get(name, ours)}
+
+
+def declares_its_shape(node: Constraint) -> bool:
+    """A user's class may have left an attribute out of `parameters=`, so it is checked."""
+    if node._parameter_names is None or type(node).__module__.startswith("unriddle."):
+        return node._parameter_names is not None
+    return declared_parameters(node).keys() >= own_attributes(node).keys()
 
 
 def declared_parameters(node: Constraint) -> dict[str, Any]:
@@ -177,18 +192,22 @@ def _watched_violation(violated: Callable[..., Any]) -> Callable[..., Any]:
 
 def _watched_decomposition(decompose: Callable[..., Any]) -> Callable[..., Any]:
     def watched(self: Constraint) -> Expr | Decomposition | None:
-        if (parts := decompose(self)) is None or isinstance(parts, Decomposition):
-            return parts
-        place = f"{type(self).__name__}.decompose"
-        condition = conjunction(parts, place)
-        operands = {id(arg) for arg in self.args}
-        for node in postorder([condition], lambda n: () if id(n) in operands else n.args):
-            if isinstance(node, Variable) and node.index == AUXILIARY and id(node) not in operands:
-                raise ModelError(
-                    f"{place} has an auxiliary variable that nothing defines: "
-                    "return Decomposition(condition, definitions=[...])"
-                )
-        return condition
+        if (parts := decompose(self)) is None:
+            return None
+        place, operands = f"{type(self).__name__}.decompose", {id(arg) for arg in self.args}
+
+        def auxiliaries(root: Expr) -> set[int]:
+            nodes = postorder([root], lambda node: () if id(node) in operands else node.args)
+            return {id(n) for n in nodes if isinstance(n, Variable) and n.index == AUXILIARY}
+
+        whole = parts if isinstance(parts, Decomposition) else None
+        condition = whole.condition if whole else conjunction(parts, place)
+        if auxiliaries(condition) - operands - (auxiliaries(whole.definitions) if whole else set()):
+            raise ModelError(
+                f"{place} has an auxiliary variable that nothing defines: "
+                "return Decomposition(condition, definitions=[...])"
+            )
+        return whole or condition
 
     return watched
 

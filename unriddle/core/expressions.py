@@ -152,13 +152,13 @@ class Expr:  # noqa: PLW1641 (`refusals` gives it a hash that refuses)
         return _apply("**", self, other, True)
 
     def __neg__(self) -> Expr:
-        return scaled(self, -1)
+        return scaled(as_term(self), -1)
 
     def __pos__(self) -> Expr:
         return self
 
     def __abs__(self) -> Expr:
-        return Absolute((self,))
+        return Absolute((as_term(self),))
 
     def __eq__(self, other: object) -> Any:
         return _apply("==", self, other)
@@ -451,6 +451,11 @@ class Condition(Expr):
     def _set_operands(self, args: tuple[Expr, ...]) -> None:
         self.args, self.total, self.lo, self.hi = args, True, 0, 1
 
+    def with_args(self, args: Iterable[Any]) -> Expr:
+        clone = copy.copy(self)
+        clone.args = tuple([as_term(arg) for arg in args])
+        return clone
+
     def meaning(self, values: Sequence[int]) -> bool:
         raise NotImplementedError
 
@@ -538,13 +543,37 @@ class Or(Condition):
         return int(any(lo for lo, _ in ranges)), int(any(hi for _, hi in ranges))
 
 
+@final
+@mypyc_attr(serializable=True)
+class Indicator(Condition):
+    """Stands as an operand for a user's constraint that has its own `lo`, `hi` or `total`."""
+
+    def meaning(self, values: Sequence[int]) -> bool:
+        return bool(values[0])
+
+    def decompose(self) -> Any:
+        return And(self.args)
+
+    def with_args(self, args: Iterable[Any]) -> Expr:
+        return Indicator(args)
+
+    def spell(self, args: Sequence[str]) -> str:
+        return args[0]
+
+
+def _hides_its_bounds(node: Any) -> bool:
+    lo, hi = node.lo, node.hi
+    return not (type(lo) is int and type(hi) is int and (lo, hi) == (0, 1) and node.total is True)
+
+
 def all_total(nodes: tuple[Expr, ...]) -> bool:
     return all(node.total for node in nodes)
 
 
 def as_term(value: object) -> Expr:
     if isinstance(value, Expr):
-        return value
+        may_be_users = isinstance(value, Condition) and not isinstance(value, (Comparison, And, Or))
+        return Indicator((value,)) if may_be_users and _hides_its_bounds(value) else value
     if type(value) is int:
         return Constant(value)
     if isinstance(value, bool) or getattr(value, "dtype", None) == "bool":
@@ -554,6 +583,8 @@ def as_term(value: object) -> Expr:
 
 def as_condition(value: object, place: str) -> Expr:
     """`value` as a condition, which is always defined. `place` names what wanted one."""
+    if isinstance(value, Condition):
+        return value
     if value is None:
         raise ModelError(f"{place} needs a condition and got None: is a return missing?")
     if isinstance(value, str):
@@ -635,7 +666,7 @@ def _logical(symbol: str, operand: Expr) -> Expr:
 def _apply(symbol: str, node: Expr, other: Any, swapped: bool = False) -> Any:
     if not isinstance(other, (Expr, int)) and _is_array(other):
         return numpy_protocol.as_array(other).map(partial(_apply, symbol, node, swapped=swapped))
-    term = as_term(other)
+    node, term = as_term(node), as_term(other)
     return _operation(symbol, term, node) if swapped else _operation(symbol, node, term)
 
 

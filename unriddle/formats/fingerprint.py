@@ -10,7 +10,7 @@ import hashlib
 from collections.abc import Iterator
 from typing import Any
 
-from ..constraints.base import Constraint, declared_parameters
+from ..constraints.base import Constraint, declared_parameters, declares_its_shape, own_attributes
 from ..constraints.tables import Rows
 from ..core.arrays import Array
 from ..core.domain import Domain
@@ -85,10 +85,8 @@ def _parts(value: Any) -> Parts:
 def _parameters(node: Expr) -> Any:
     if not isinstance(node, Constraint):
         return node._parameters()
-    if node._parameter_names is None:
-        attributes, slots = node.__getstate__()
-        own = {**(attributes or {}), **slots}
-        named = {name: own[name] for name in own if name not in (*Expr._fields, "_groups")}
+    if not declares_its_shape(node):
+        named = own_attributes(node)
     else:
         # None is left out, so that a constraint can gain an optional parameter.
         named = {name: each for name, each in declared_parameters(node).items() if each is not None}

@@ -19,7 +19,7 @@ from typing import Any
 
 from ..constraints.base import Constraint
 from ..constraints.predicates import Predicate
-from ..core.expressions import Expr
+from ..core.expressions import Expr, Indicator
 from ..core.model import Model
 from ..core.snapshots import nested_code
 from ..core.walks import postorder
@@ -38,8 +38,11 @@ def fingerprint(model: Model, over: list[int] | None) -> str:
     """Changes if the model does."""
     names = {id(variable): f"x{variable.index}" for variable in model.variables}
     lines: list[object] = [[v.domain.intervals for v in model.variables], over and sorted(over)]
+    indicators = 0
     for node in postorder(model.conditions):
-        if id(node) not in names:
+        if isinstance(node, Indicator):  # The release had none.
+            names[id(node)], indicators = names[id(node.args[0])], indicators + 1
+        elif id(node) not in names:
             # No spelling was yet derived from a declared shape, except that of a public function.
             is_users = not type(node).__module__.startswith("unriddle.")
             plain = type(node).spell is Constraint.spell and (is_users or not node.function)
@@ -50,7 +53,7 @@ def fingerprint(model: Model, over: list[int] | None) -> str:
             elif is_users:
                 own = {name: each for name, each in vars(node).items() if name not in Expr._fields}
                 lines.append(_described([own, type(node).meaning], set()))
-            names[id(node)] = f"e{len(names)}"
+            names[id(node)] = f"e{len(names) - indicators}"
     return digest([lines, [names[id(condition)] for condition in model.conditions]])
 
 

@@ -22,7 +22,7 @@ class ExpressionMachine(Machine):
 
     def __init__(self, root: Expr, variables: Sequence[Variable], weight: int | None) -> None:
         self.weight, self.costs = weight or 0, weight is not None
-        self.least = min(self.weight * root.lo, self.weight * root.hi)
+        self.least = min(weight * root.lo, weight * root.hi) if weight else 0
         nodes = postorder([root], operands_of)
         slot = {id(node): place for place, node in enumerate(nodes)}
         turn_of = {id(variable): turn for turn, variable in enumerate(variables)}

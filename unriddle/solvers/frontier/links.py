@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 
 from ...constraints.automata import Regular
 from ...core.domain import Domain
-from ...core.expressions import Expr, Or, Remainder, Variable
+from ...core.expressions import Expr, Or, Remainder, Variable, as_term
 from ...core.walks import scope
 from .folds import linear_parts
 
@@ -59,7 +59,9 @@ def circuit_links(node: Expr, variables: list[Variable], place: Places) -> Itera
 def sum_links(node: Expr, variables: list[Variable], place: Places) -> Iterator[Link]:
     """One link for the partial sum, and one for each term that has several variables."""
     terms, constant = (
-        ([(1, arg) for arg in node.args], -1) if isinstance(node, Or) else linear_parts(node)
+        ([(1, as_term(arg)) for arg in node.args], -1)
+        if isinstance(node, Or)
+        else linear_parts(node)
     )
     spans = dict.fromkeys(_places(variables, place), 0.0)
     lo = constant + sum(min(w * term.lo, w * term.hi) for w, term in terms)

@@ -12,7 +12,18 @@ from ...constraints.permutations import Circuit
 from ...constraints.scheduling import Cumulative
 from ...constraints.selection import Extremum
 from ...constraints.tables import Table
-from ...core.expressions import And, Comparison, Element, Expr, IfThenElse, Or, Power, Sum, Variable
+from ...core.expressions import (
+    And,
+    Comparison,
+    Element,
+    Expr,
+    IfThenElse,
+    Indicator,
+    Or,
+    Power,
+    Sum,
+    Variable,
+)
 from . import cycles, folds, links
 from .machines import Machine, automaton_machine
 from .reformulation import Reformulation
@@ -41,6 +52,7 @@ _TREATMENTS: dict[type, Treatment] = {
     And: Treatment(folds.JunctionFold),
     Or: Treatment(folds.JunctionFold, links.sum_links),
     Power: Treatment(),
+    Indicator: Treatment(),
     Extremum: Treatment(folds.ExtremumFold),
     Element: Treatment(folds.ElementFold),
     IfThenElse: Treatment(folds.ChoiceFold),
