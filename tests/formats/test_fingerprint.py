@@ -55,6 +55,8 @@ HIDING_PLACES = {
     " def meaning(self, values): return values[0] < self.most\nrule = C([x])",
     "constraint's slot": "class C(Constraint):\n __slots__ = ['most']\n"
     " def meaning(self, values): return values[0] < self.most\nrule = C([x]); rule.most = N",
+    "constraint's own lo": "class C(Constraint):\n"
+    " def meaning(self, values): return values[0] > self.lo\nrule = C([x]); rule.lo = N",
     "decomposition": "class C(Constraint):\n def meaning(self, values): return True\n"
     " def decompose(self): return self.args[0] < N\nrule = C([x])",
     "huge constant": "rule = x < N * 10**5000",
@@ -98,6 +100,22 @@ def test_the_order_and_the_names_do_not_count_but_domains_and_projections_do():
 
     assert of() == of(names="ab") == of(step=-1)
     assert len({of(), of(hi=4), of(over=[0]), of(over=[1]), of(over=[])}) == 5
+
+
+def test_the_command_line_and_the_environment_count_if_they_are_read(monkeypatch):
+    model = u.Model()
+    x = model.int_var("x", 0, 9)
+    model.add(u.predicate(lambda v: int(sys.argv[1]) < v < int(os.getenv("MOST")), x))
+    found = set()
+    for least, most, other in "15a", "15b", "25b", "26b":
+        monkeypatch.setattr(sys, "argv", ["count.py", least])
+        monkeypatch.setenv("MOST", most)
+        monkeypatch.setenv("OTHER", other)
+        found.add(fingerprint(model, None))
+    assert len(found) == 3
+    model.add(u.predicate(lambda v: v < globals()["MOST"], x))
+    with pytest.warns(UserWarning, match=r"uses globals\(\)"):
+        fingerprint(model, None)
 
 
 def test_what_cannot_be_looked_inside_is_named():

@@ -11,6 +11,7 @@ import copyreg
 import dis
 import functools
 import importlib
+import os
 from collections.abc import Iterable, Iterator, KeysView, ValuesView
 from types import CodeType, FunctionType, MappingProxyType, ModuleType
 from typing import Any, NamedTuple
@@ -20,6 +21,7 @@ from ..core.libraries import is_library
 from ..core.snapshots import is_graph, nested_code
 
 _PICKLE_PROTOCOL = 4
+_READ_ANYTHING = frozenset(["eval", "exec", "globals", "open"])
 # They are filled in by Python or by us, and say nothing of what the class does.
 _BOOKKEEPING = "_abc_impl", "_parameter_names"
 
@@ -68,10 +70,7 @@ def _data_parts(value: Any) -> Parts:
         registered = copyreg.dispatch_table.get(type(value))
         reduced = registered(value) if registered else value.__reduce_ex__(_PICKLE_PROTOCOL)
     except Exception:
-        warn(
-            f"a constraint uses a {type(value).__name__}, which the checkpoint cannot look inside: "
-            "if what it holds changes, start a new checkpoint"
-        )
+        _warn_of(f"a {type(value).__name__}")
         return Parts("opaque", [type(value)])
     if isinstance(reduced, str):
         return Parts("named", [reduced, getattr(value, "__wrapped__", None)])
@@ -104,15 +103,29 @@ def _function_parts(function: FunctionType) -> Parts:
                 outer.append(importlib.import_module(step.argval))
     mentioned = {name for each in nested_code(code) for name in (*each.co_names, *each.co_consts)}
     outer = [_as_used(value, mentioned) for value in [*cells, *outer]]
+    if mentioned & {"environ", "getenv"}:
+        outer.append({name: os.environ[name] for name in sorted(mentioned & set(os.environ))})
+    for name in sorted(_READ_ANYTHING.intersection(read)):
+        _warn_of(f"{name}()")
     defaults = function.__defaults__, function.__kwdefaults__
     return Parts("function", [code, *defaults, outer, _attributes(function)])
 
 
 def _as_used(value: Any, mentioned: set[Any]) -> Any:
-    """Of a user's module, only the attributes that the function mentions."""
-    if isinstance(value, ModuleType) and not is_library(value.__name__):
-        return {name: each for name, each in _attributes(value).items() if name in mentioned}
-    return value
+    """Of a module, only what the function mentions. Of a library, only lists, such as sys.argv."""
+    if not isinstance(value, ModuleType):
+        return value
+    used = {name: each for name, each in _attributes(value).items() if name in mentioned}
+    if is_library(value.__name__):
+        return value, {name: each for name, each in used.items() if type(each) is list}
+    return used
+
+
+def _warn_of(unseen: str) -> None:
+    warn(
+        f"a constraint uses {unseen}, which the checkpoint cannot look inside: "
+        "if what that gives it changes, start a new checkpoint"
+    )
 
 
 def _attributes(owner: Any) -> dict[str, Any]:
