@@ -25,7 +25,7 @@ from unriddle.models.queens import queens
 from unriddle.runtime.supervisor import Supervisor
 
 BACK_ENDS = "auto", "backtrack", "cpsat", "sat", "gecode", "frontier", "python-constraint"
-LIMITS = 0.5, 3, 7
+LIMITS = 0.5, 5
 
 
 MODELS = {

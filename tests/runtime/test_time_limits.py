@@ -170,3 +170,12 @@ def test_check_does_not_spend_its_time_choosing_back_ends():
     model = u.Model()
     model.add(u.no_overlap(model.int_array("start", 3900, 0, 10**5), [3] * 3900))
     assert u.check(model, time_limit=0.5).verdict == "inconclusive"
+
+
+def test_an_alarm_that_is_already_due_rings_only_inside_its_block():
+    def ring_many_times():
+        for _ in range(30):
+            with pytest.raises(u.LimitReached), Clock(0).interrupting():
+                spin()
+
+    from_a_thread(ring_many_times)

@@ -98,7 +98,7 @@ class Alarm:
 
     def may_interrupt(self, frame: FrameType | None) -> bool | None:
         """Whether this frame can be interrupted now. None if it is not inside the block."""
-        safe = frame is not None and frame.f_globals is not globals()
+        safe = not _is_inside_this_module(frame)
         while frame is not None and frame is not self.block:
             safe = safe and not frame.f_globals.get("__name__", "").startswith(_NEVER_INTERRUPTED)
             frame = frame.f_back

@@ -47,6 +47,10 @@ class CpSat(Backend):
         return self._session(job).assuming  # type: ignore[no-any-return]
 
     def _session(self, job: Job) -> Any:
-        from .running import Session  # Late: importing ortools takes half a second.
-
+        try:
+            from .running import Session  # Late: importing ortools takes half a second.
+        except ImportError as error:  # Its native modules report Ctrl-C as one.
+            if isinstance(error.__cause__, KeyboardInterrupt):
+                raise error.__cause__ from None
+            raise
         return Session(job, self.options)
