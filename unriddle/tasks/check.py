@@ -95,7 +95,8 @@ class Report(Drawable):
 
     Attributes:
         verdict: "agree", "disagree" or "inconclusive".
-        compared: "solutions", "count", "optimum" or "satisfiability": the most that two reached.
+        compared: The strongest kind of answer that two back ends both gave. From the strongest
+            down, it is "solutions", "count", "optimum" or "satisfiability".
         count: The number of solutions, if that is known and not disputed.
         solvers: A Row for each back end.
         solution: One that was found.

@@ -50,7 +50,7 @@ class Measurement(Record):
         status: "complete", "stopped", "declined", "failed", "wrong" or "disputed".
         count, objective, satisfiable: Its answer, as far as the task asks.
         repeats: How many runs there were.
-        seconds, spread: The time, and the slowest run's less the fastest's.
+        seconds, spread: The time, and the gap between the slowest run and the fastest.
         translation, search: The time spent on converting the model, and on solving it.
         memory: The peak, in megabytes.
         nodes: The size of the search tree, if the back end reports it.

@@ -25,7 +25,7 @@ class Trials(Drawable):
 
     Attributes:
         solver: The back end's name.
-        histogram: For each reach, in nodes visited or variables placed, how many runs got so far.
+        histogram: How many runs ended after each number of nodes visited or variables placed.
         successes: How many runs found a solution.
         closed: How many of those have a route that ends next to its start.
         attempts, solution: The number of the first successful run, and what it found.
