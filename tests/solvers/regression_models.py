@@ -383,3 +383,11 @@ def model_27(model):
     model.add((x1 + x4) != x0)
     model.add(inverse([x1, x2, x3], [x1, x2, x0]))
     return [x1]
+
+
+@case(solutions=1)
+def remainder_by_a_wide_divisor(model):
+    x0 = model.int_var("x0", values=[-12000, 5])
+    x1 = model.int_var("x1", 0, 4)
+    model.add(x1 > 0)
+    model.minimize((x0 + x0) % (x0 + x1))

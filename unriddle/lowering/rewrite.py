@@ -48,7 +48,7 @@ from .flat import NO_RULE, Divide, Native, Opaque
 from .forms import Form, of_literal, of_variable
 from .posters import Poster, Use
 
-# Past this, a dividend goes to `Divide`, if the back end has it.
+# A back end that has `Divide` gets it if the dividend times the number of divisors is past this.
 _SHORT: Final = 1 << 16
 
 
@@ -321,7 +321,9 @@ class Rewriter:
             key = self.shapes.number(node.args[0]), self.shapes.number(node.args[1])
             if key not in self.divisions:
                 least, most = builder.bounds(forms[0])
-                long = Divide in self.posters and max(abs(least), abs(most)) > _SHORT
+                long = (
+                    Divide in self.posters and max(abs(least), abs(most)) * (hi - lo + 1) > _SHORT
+                )
                 divide = arithmetic.long_division if long else arithmetic.division
                 self.divisions[key] = divide(builder, forms[0], divisor)
             quotient, rest = self.divisions[key]
