@@ -5,6 +5,7 @@ import itertools
 import pytest
 
 import unriddle as u
+from unriddle.fuzzing.examples import EvenSum
 from unriddle.solvers import registry
 
 SOLVERS = ["backtrack", "cpsat", "sat", "gecode", "frontier", "python-constraint"]
@@ -73,3 +74,10 @@ def test_an_auxiliary_outside_a_decomposition_is_refused():
     model.add(Careless([x]))
     with pytest.raises(u.ModelError, match="nothing defines"):
         u.count(model, solver="backtrack")
+
+
+def test_frontier_uses_the_meaning_if_an_auxiliary_variable_is_too_wide():
+    model = u.Model()
+    x = model.int_array("x", 2, 0, 2)
+    model.add(EvenSum([x[0] * (10**9 + 1), x[1]]))
+    assert u.count(model, solver="frontier") == 5

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from ...core.decomposition import decomposed
+from ...core.decomposition import Decomposed, decomposed
 from ...core.domain import Domain
 from ...core.evaluator import Program
 from ...core.expressions import Expr, Variable, all_total
@@ -76,12 +76,21 @@ class Problem:
             definitions: list[Expr] = []
             for node in self.clock.ticking(postorder(roots)):
                 if treatment_of(node).decompose_first(node) and all_total(node.args):
-                    if parts := decomposed(node, self._auxiliary):
+                    if parts := self._decomposed(node):
                         simpler[id(node)] = parts.value
                         definitions += parts.definitions
             if not simpler:
                 return roots
             roots = substitute([*definitions, *roots], simpler)
+
+    def _decomposed(self, node: Expr) -> Decomposed | None:
+        """None if an auxiliary variable would have too many values to try."""
+        before = len(self.variables)
+        parts = decomposed(node, self._auxiliary)
+        if all(domain.size <= MAX_VALUES for domain in self.domains[before:]):
+            return parts
+        del self.variables[before:], self.domains[before:]
+        return None
 
     def _auxiliary(self, domain: Domain) -> Variable:
         self.variables.append(Variable(len(self.variables), "an auxiliary variable", domain))
