@@ -64,3 +64,7 @@ class Clock:
 def show_progress(text: str) -> None:
     if listener := progress_listener.get():
         listener(text)
+
+
+def allow_interruption() -> None:
+    """Compiled code with no clock calls this now and then: only Python code hears an alarm."""

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any, cast, final
 
-from .clock import Clock
+from .clock import Clock, allow_interruption
 from .domain import Domain
 from .expressions import Comparison, Condition, Constant, Expr, IfThenElse, Sum, Variable
 from .garbage import collector_paused
@@ -120,6 +120,8 @@ class Program:
         placed[key] = slot = len(self.slots)
         self.slots.append(0)
         self.steps.append(_step(node, slot, operands))
+        if not len(self.steps) & 0x3FFF:
+            allow_interruption()
         return slot
 
     def evaluate(self, values: Sequence[int]) -> list[int | None]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import Final
 
+from .clock import allow_interruption
 from .expressions import And, Comparison, Constant, Expr, Sum, Variable
 
 #: The index of a decomposition's auxiliary variable, which belongs to no model.
@@ -33,6 +34,8 @@ def postorder(
             order.append(node)
         elif identity(node) not in seen:
             seen.add(identity(node))
+            if not len(seen) & 0xFFFF:
+                allow_interruption()
             below = node.args if children is None else tuple(children(node))
             if not below:
                 order.append(node)
@@ -95,6 +98,7 @@ def substitute(roots: Sequence[Expr], replacements: dict[int, Expr]) -> list[Exp
     rebuilt = dict(replacements)
     for node in postorder(roots, lambda node: () if id(node) in replacements else node.args):
         if id(node) not in rebuilt and any(id(arg) in rebuilt for arg in node.args):
+            allow_interruption()
             rebuilt[id(node)] = node.with_args([rebuilt.get(id(arg), arg) for arg in node.args])
     return [rebuilt.get(id(root), root) for root in roots]
 

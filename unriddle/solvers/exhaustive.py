@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ..core.evaluator import Program
+from ..core.garbage import collector_paused
 from ..core.model import Model
 from .protocol import Backend, Job, Values
 
@@ -24,7 +25,8 @@ class Exhaustive(Backend):
         return None
 
     def solutions(self, job: Job) -> Iterator[Values]:
-        holds = Program(job.model.conditions, job.model.variables).holds
+        with collector_paused():
+            holds = Program(job.model.conditions, job.model.variables, job.clock).holds
         job.translated()
         for tried, values in enumerate(_assignments(job.model), 1):
             job.stats["candidates"] = tried

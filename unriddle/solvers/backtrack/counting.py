@@ -133,7 +133,7 @@ class Counter:
                                     placed.add(var)
                                     members.append(var)
             members.sort(key=_index)
-            parts.append(_Part(members, _key(members, links) if links else ()))
+            parts.append(_Part(members, _key(self.store, members, links) if links else ()))
         return parts
 
 
@@ -141,7 +141,7 @@ def _index(var: Var) -> int:
     return var.index
 
 
-def _key(variables: list[Var], links: list[Propagator]) -> tuple[int, ...]:
+def _key(store: Store, variables: list[Var], links: list[Propagator]) -> tuple[int, ...]:
     key = [len(variables)]
     for var in variables:
         key.append(var.index)
@@ -150,6 +150,7 @@ def _key(variables: list[Var], links: list[Propagator]) -> tuple[int, ...]:
         else:
             key += [int(var.lo), int(var.hi), int(var.size)]
             if var.size <= var.hi - var.lo:
+                store.spend(4 * min(var.size, 4096))
                 key += var.values() if var.size < 4096 else var.missing()
     for propagator in links:
         length = len(key)
