@@ -391,3 +391,13 @@ def remainder_by_a_wide_divisor(model):
     x1 = model.int_var("x1", 0, 4)
     model.add(x1 > 0)
     model.minimize((x0 + x0) % (x0 + x1))
+
+
+@case(solutions=110)
+def remainder_by_a_product(model):
+    x0 = model.int_var("x0", -1, 4)
+    x1 = model.int_var("x1", -1, 2)
+    x2 = model.int_var("x2", -4, 1)
+    x3 = model.int_var("x3", values=[-25, 4])
+    model.add(if_then_else((x3 < 1) != (5 == x2), -3, x3) <= x0 // x0)
+    model.add(x2 != x1 % (x3 * abs(x3)))

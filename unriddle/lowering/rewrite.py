@@ -48,8 +48,10 @@ from .flat import NO_RULE, Divide, Native, Opaque
 from .forms import Form, of_literal, of_variable
 from .posters import Poster, Use
 
-# A back end that has `Divide` gets it if the dividend times the number of divisors is past this.
-_SHORT: Final = 1 << 16
+# A back end that has `Divide` gets it if the dividend times the number of divisors is past these.
+# A product of two variables is far harder to run backwards than a product with a constant.
+_SHORT_BY_A_CONSTANT: Final = 1 << 16
+_SHORT_BY_A_VARIABLE: Final = 1 << 9
 
 
 @final
@@ -321,9 +323,8 @@ class Rewriter:
             key = self.shapes.number(node.args[0]), self.shapes.number(node.args[1])
             if key not in self.divisions:
                 least, most = builder.bounds(forms[0])
-                long = (
-                    Divide in self.posters and max(abs(least), abs(most)) * (hi - lo + 1) > _SHORT
-                )
+                short = _SHORT_BY_A_CONSTANT if lo == hi else _SHORT_BY_A_VARIABLE
+                long = Divide in self.posters and max(-least, most) * (hi - lo + 1) > short
                 divide = arithmetic.long_division if long else arithmetic.division
                 self.divisions[key] = divide(builder, forms[0], divisor)
             quotient, rest = self.divisions[key]
