@@ -33,7 +33,8 @@ from unriddle.models.sudoku import sudoku
 from unriddle.runtime.machine import machine
 from unriddle.solvers.backtrack import Backtrack
 
-UNRIDDLE = [sys.executable, "-m", "unriddle"]
+# Without -P, Python would run the clone's uncompiled source in place of what is installed.
+UNRIDDLE = [sys.executable, "-P", "-m", "unriddle"]
 partial = functools.partial
 
 
