@@ -93,10 +93,13 @@ class Listing(Generator[Solution, None, None]):
             self._ahead.append(first)
         return self._any
 
-    def send(self, value: None) -> Solution:
+    def __next__(self) -> Solution:
         solution = self._ahead.pop() if self._ahead else next(self._solutions)
         self._any = True
         return solution
+
+    def send(self, value: None) -> Solution:
+        return next(self)
 
     def throw(self, *error: Any) -> Solution:
         self._ahead.clear()
