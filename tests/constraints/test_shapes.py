@@ -78,6 +78,16 @@ def test_only_declared_parameters_make_two_the_same(model):
     assert number(u.lex_leq([x], [y, x])) != number(u.lex_leq([x, y], [x]))
 
 
+def test_deep_terms_are_the_same_only_if_they_are_all_the_way_down(model):
+    def nested(term):
+        for _ in range(5000):
+            term = abs(term - model["y"])
+        return term
+
+    x, y, number = model["x"], model["y"], Shapes().number
+    assert number(nested(x)) == number(nested(x)) != number(nested(y))
+
+
 def test_printing_and_copying_follow_the_shape(model):
     x, y = model["x"], model["y"]
     apart = Declared(x, y, 2)

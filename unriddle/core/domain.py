@@ -60,6 +60,8 @@ class Domain:
     def __and__(self, other: Domain) -> Domain:
         if len(other.intervals) == 1 and other.lo <= self.lo and self.hi <= other.hi:
             return self
+        if len(self.intervals) == 1 and self.lo <= other.lo and other.hi <= self.hi:
+            return other
         common = []
         mine, theirs = 0, 0
         while mine < len(self.intervals) and theirs < len(other.intervals):

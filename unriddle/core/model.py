@@ -189,14 +189,14 @@ class Model:
         """
         if label is not None and not isinstance(label, str):
             raise ModelError(f"a label is text: write label={str(label)!r}")
-        with collector_paused():
-            conditions = [as_condition(item, "add") for item in flattened(constraints)]
-            self._admit(conditions)
         caller = sys._getframe(1)
         while caller.f_back and caller.f_globals.get("__name__", "").startswith(_CONSTRAINTS):
             caller = caller.f_back
         place = caller.f_code.co_filename, caller.f_lineno
-        self.rules += [Rule(condition, label, *place) for condition in conditions]
+        with collector_paused():
+            conditions = [as_condition(item, "add") for item in flattened(constraints)]
+            self._admit(conditions)
+            self.rules += [Rule(condition, label, *place) for condition in conditions]
 
     def minimize(self, objective: Term) -> None:
         """Ask for the solutions that make a term as small as it can be.

@@ -6,8 +6,8 @@ from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, final
 
 from .errors import ModelError
-from .expressions import Expr
-from .walks import postorder
+from .expressions import Expr, Variable
+from .walks import identity, postorder
 
 
 def kind_of(node: Expr) -> Hashable:
@@ -22,22 +22,31 @@ class Shapes:
     """Numbers nodes, so that two get one number exactly when they are the same."""
 
     def __init__(self) -> None:
-        self._by_id: dict[int, int] = {}
+        self._by_identity: dict[int, int] = {}
         self._by_shape: dict[Hashable, int] = {}
-        self._numbered: list[Expr] = []  # Kept alive, since their ids are keys.
+        self._numbered: list[Expr] = []  # Kept alive, since their identities are keys.
 
     def number(self, root: Expr) -> int:
-        if id(root) not in self._by_id:
-            shallow = all(not arg.args for arg in root.args)
-            for node in (*root.args, root) if shallow else postorder([root], self._unnumbered):
-                if id(node) not in self._by_id:
-                    shape = (kind_of(node), tuple([self._by_id[id(arg)] for arg in node.args]))
-                    self._by_id[id(node)] = self._by_shape.setdefault(shape, len(self._by_shape))
-                    self._numbered.append(node)
-        return self._by_id[id(root)]
+        if (number := self._by_identity.get(identity(root))) is not None:
+            return number
+        if any(arg.args for arg in root.args):
+            for node in postorder(root.args, self._unnumbered):
+                if identity(node) not in self._by_identity:
+                    self._add(node)
+        return self._add(root)
+
+    def _add(self, node: Expr) -> int:
+        """Number a new node, whose operands are leaves or have their numbers."""
+        operands = [self.number(arg) for arg in node.args]
+        number = len(self._numbered)
+        if not isinstance(node, Variable):  # Which is equal only to itself.
+            number = self._by_shape.setdefault((kind_of(node), *operands), number)
+        self._by_identity[identity(node)] = number
+        self._numbered.append(node)
+        return number
 
     def _unnumbered(self, node: Expr) -> Sequence[Expr]:
-        return () if id(node) in self._by_id else node.args
+        return () if identity(node) in self._by_identity else node.args
 
 
 def frozen(value: Any) -> Any:

@@ -36,6 +36,7 @@ class Builder:
         self.largest = largest
         self.rule = NO_RULE  # The one that is being lowered.
         self._known: dict[Hashable, int] = {}
+        self._ranges: dict[Bounds, Domain] = {}
         for domain in self.domains:
             self.check_fits(max(-domain.lo, domain.hi))
 
@@ -64,8 +65,14 @@ class Builder:
             return into
         if lo > hi:
             raise Infeasible
-        self.domains.append(BOOLEAN if lo == 0 and hi == 1 else Domain.between(lo, hi))
+        self.domains.append(BOOLEAN if lo == 0 and hi == 1 else self._range(lo, hi))
         return len(self.domains) - 1
+
+    def _range(self, lo: int, hi: int) -> Domain:
+        """A large model has a few ranges many times over, so they are shared."""
+        if (domain := self._ranges.get((lo, hi))) is None:
+            self._ranges[lo, hi] = domain = Domain.between(lo, hi)
+        return domain
 
     def narrow(self, variable: int, allowed: Domain) -> None:
         old = self.domains[variable]
@@ -219,10 +226,11 @@ class Builder:
         flipped = inside.size > 1 and (inside.size == domain.size - 1 or inside.lo > domain.lo)
         if flipped:
             inside, into = domain - inside, None if into is None else ~into
-        if (key := (variable, inside)) not in self._known:
-            self._known[key] = self.fresh_literal(into, [variable])
-            self.post(Member(variable, inside, self._known[key]))
-        return ~self._known[key] if flipped else self._known[key]
+        key: Hashable = (variable, inside)
+        if (literal := self._known.get(key)) is None:
+            self._known[key] = literal = self.fresh_literal(into, [variable])
+            self.post(Member(variable, inside, literal))
+        return ~literal if flipped else literal
 
     def require(self, form: Form, relation: str) -> None:
         """Post `form <relation> 0`."""
@@ -294,11 +302,9 @@ class Builder:
         domain, weight = self.domains[unary.variables[0]], unary.weights[0]
         edge = unary.bound * weight
         if unary.relation == "<=":
-            return (
-                Domain.between(domain.lo, edge) if weight > 0 else Domain.between(edge, domain.hi)
-            )
+            return self._range(domain.lo, edge) if weight > 0 else self._range(edge, domain.hi)
         if unary.relation == "==":
-            return Domain.between(edge, edge)
+            return self._range(edge, edge)
         return Domain([(domain.lo, edge - 1), (edge + 1, domain.hi)])
 
     def _magnitude(self, linear: Linear) -> int:
