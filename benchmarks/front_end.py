@@ -9,10 +9,11 @@ import tempfile
 from pathlib import Path
 
 import gecode
-from timing import REPEATS, on_one_core, report, timed_process
+from timing import on_one_core, report, timed_process
 
 HERE = Path(__file__).resolve().parent
 BASELINE = "1dbe2f7"
+REPEATS = 7
 # By default Gecode copies the whole model every few levels, which is slower on all of these.
 GECODE = ["fzn-gecode", "-c-d", "1000000", "-a-d", "1000000"]
 
@@ -37,7 +38,7 @@ def flatzinc_row(source, path):
     times = in_turns(
         lambda: timed_process(ours, "----------", repeats=1),
         lambda: timed_process([*GECODE, path], "----------", repeats=1),
-        repeats=7,
+        REPEATS,
     )
     assert solution(ours) == solution([*GECODE, path])
     return f"{source.stem}, {path.stat().st_size / 1e6:.0f} MB", *times

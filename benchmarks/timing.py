@@ -1,5 +1,6 @@
 """Timing in a fresh process on one core, and the tables that report it."""
 
+import gc
 import os
 import statistics
 import subprocess
@@ -25,6 +26,7 @@ def timed(prepare, expected, limit=120):
     def run():
         on_one_core()
         work = prepare()
+        gc.collect()  # Or one that earlier cases have made due could fall in the timed part.
         started = time.perf_counter()
         answer = work()
         yield time.perf_counter() - started, answer
