@@ -27,9 +27,9 @@ def building_time(package_folder=None):
     return float(seconds)
 
 
-def in_turns(ours, theirs, repeats):
+def in_turns(ours, theirs):
     """The two medians. They take turns, so that a busy spell slows both."""
-    return map(statistics.median, zip(*[(ours(), theirs()) for _ in range(repeats)], strict=True))
+    return map(statistics.median, zip(*[(ours(), theirs()) for _ in range(REPEATS)], strict=True))
 
 
 def flatzinc_row(source, path):
@@ -38,7 +38,6 @@ def flatzinc_row(source, path):
     times = in_turns(
         lambda: timed_process(ours, "----------", repeats=1),
         lambda: timed_process([*GECODE, path], "----------", repeats=1),
-        REPEATS,
     )
     assert solution(ours) == solution([*GECODE, path])
     return f"{source.stem}, {path.stat().st_size / 1e6:.0f} MB", *times
@@ -53,7 +52,7 @@ def front_end():
         archive = Path(folder, "release.tar")
         subprocess.run(["git", "archive", "-o", archive, BASELINE], cwd=HERE.parent, check=True)
         subprocess.run(["tar", "-xf", archive], cwd=folder, check=True)
-        times = in_turns(building_time, lambda: building_time(folder), REPEATS)
+        times = in_turns(building_time, lambda: building_time(folder))
         report("Building and lowering", "Now", BASELINE, [("50,000 constraints", *times)])
         sources = sorted((HERE / "minizinc" / "large").glob("*.mzn"))
         rows = (flatzinc_row(source, Path(folder, "model.fzn")) for source in sources)
