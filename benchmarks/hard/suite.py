@@ -3,8 +3,10 @@
 from typing import NamedTuple
 
 from .family import Family
+from .packing import BIN_PACKING, STRIP_PACKING
 from .puzzles import FILLOMINO, KILLER, NONOGRAM, SUDOKU
 from .scheduling import FLEXIBLE_SHOP, JOB_SHOP, OPEN_SHOP, PROJECT
+from .sequencing import CAR_SEQUENCING, NURSES
 
 
 class Instance(NamedTuple):
@@ -28,6 +30,12 @@ _SUITE = [
     Instance(FLEXIBLE_SHOP, "minizinc", (6, 4, 5), seed=11),
     Instance(PROJECT, "native", (38,), seed=6),
     Instance(PROJECT, "minizinc", (34,), seed=11),
+    Instance(STRIP_PACKING, "native", (13,), seed=15),
+    Instance(STRIP_PACKING, "minizinc", (15,), seed=22),
+    Instance(BIN_PACKING, "native", (10,), seed=13),
+    Instance(NURSES, "native", (16, 28), seed=17),
+    Instance(NURSES, "minizinc", (16, 28), seed=18),
+    Instance(CAR_SEQUENCING, "minizinc", (40,), seed=20),
     Instance(NONOGRAM, "native", (28, 38), seed=3),
     Instance(NONOGRAM, "minizinc", (28, 38), seed=13),
     Instance(SUDOKU, "minizinc", (6, 52), seed=18),
