@@ -50,6 +50,7 @@ _SUITE = [
     Instance(QUADRATIC_ASSIGNMENT, "minizinc", (8,), seed=17),
     Instance(NONOGRAM, "native", (28, 38), seed=3),
     Instance(NONOGRAM, "minizinc", (28, 38), seed=13),
+    Instance(SUDOKU, "native", (5, 45), seed=179),
     Instance(SUDOKU, "minizinc", (6, 52), seed=18),
     Instance(KILLER, "native", (5,), seed=12),
     Instance(KILLER, "minizinc", (5,), seed=14),
