@@ -59,7 +59,8 @@ class Pumpkin(Backend):
 
 
 def seconds_left(job):
-    return None if job.clock.remaining == math.inf else job.clock.remaining
+    """It stops a little early, so that its best solution can still be verified."""
+    return None if job.clock.remaining == math.inf else max(job.clock.remaining - 0.1, 0)
 
 
 def translated(job):
@@ -230,7 +231,7 @@ class Translation:
                     self.post(constraints.BinaryEquals, place[i].offset(1), following, given=arc)
 
     def no_overlap(self, native):
-        """A Boolean for the order of each pair of tasks."""
+        """A Boolean for the order of each pair, which is quicker than a cumulative of 1."""
         tasks = zip(*native.groups(), strict=True)
         for pair in combinations(tasks, 2):
             first = self.model.new_boolean_variable()
