@@ -16,6 +16,7 @@ import gecode
 from building import build_and_lower
 from cases import LONG_RULES, SUITE, Case, hard_sudokus, one_rule
 from front_end import front_end
+from hard.sections import hard, hard_check
 from limits import limits
 from timing import report, timed, timed_process
 
@@ -278,6 +279,8 @@ MEASURES = (
     workers,
     scaling,
     limits,
+    hard,
+    hard_check,
 )
 SECTIONS = {measure.__name__: measure for measure in MEASURES}
 
