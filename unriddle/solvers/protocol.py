@@ -25,6 +25,15 @@ _MOST_VALUES_SAMPLED_FROM = 20_000_000
 
 
 @dataclass
+class Incumbent:
+    """The best solution known to anyone, its cost, and the least that any solution can cost."""
+
+    values: Values | None = None
+    cost: int | None = None
+    bound: int | None = None
+
+
+@dataclass
 class Job:
     """One question to a back end, which calls `clock.tick()` often and may `report` progress.
 
@@ -33,9 +42,11 @@ class Job:
         clock: Its `tick()` raises LimitReached when time is up.
         over: The indices of the variables to project on, for a back end that `projects`.
         seed: For any random choices.
-        workers: How many threads the back end may use.
+        workers: How many cores the back end may use.
         stats: The figures reported so far, by name.
         listener: It is given each event that is reported.
+        incumbent: What is known of the optimum: the best solution's `values`, its `cost`, and a
+            proved `bound`. Each may be None, and may improve at any tick.
 
     >>> from unriddle import Statistic
     >>> job = Job(Model(), listener=print)
@@ -50,6 +61,7 @@ class Job:
     workers: int = 1
     stats: dict[str, Any] = field(default_factory=dict)
     listener: Callable[[Event], None] | None = field(default=None, kw_only=True)
+    incumbent: Incumbent = field(default_factory=Incumbent, kw_only=True)
 
     def report(self, event: Event) -> None:
         """Tell the caller of a solution (Found), a Bound or a Statistic."""
@@ -64,7 +76,8 @@ class Job:
             self.report(Statistic("translation", self.clock.elapsed))
 
     def about(self, model: Model) -> Job:
-        return replace(self, model=model)
+        """The same job for another model, of whose optimum nothing is known."""
+        return replace(self, model=model, incumbent=Incumbent())
 
 
 class Backend:
@@ -192,7 +205,11 @@ class Backend:
         return found
 
     def improve(self, job: Job) -> Iterator[Values]:
-        """Solutions of a model with an objective, the last of which is optimal."""
+        """Solutions of a model with an objective, the last of which is optimal.
+
+        It may skip those that are no better than `job.incumbent`, and then claims only that
+        nothing beats the better of the two.
+        """
         model, cost = job.model, job.model.cost
         assert cost is not None
         return descend(job, lambda most: self.solve(job.about(model.restricted(cost <= most))))
@@ -240,8 +257,14 @@ def descend(job: Job, solve_within: Callable[[int], Values | None]) -> Iterator[
     cost = job.model.cost
     assert cost is not None
     measure = Program([cost], job.model.variables)
-    best, floor, stride = None, cost.lo, 1
-    while best is None or floor < best:
+    best, floor, stride, known = None, cost.lo, 1, job.incumbent
+    while True:
+        if known.cost is not None and (best is None or known.cost < best):
+            best = known.cost
+        if known.bound is not None:
+            floor = max(floor, known.bound)
+        if best is not None and floor >= best:
+            return
         target = cost.hi if best is None else max(best - stride, (floor + best - 1) // 2)
         values = solve_within(target)
         if values is None and best is None:

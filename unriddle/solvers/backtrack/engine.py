@@ -24,6 +24,7 @@ class Engine:
         self.phases = job.model.phases if follow_phases else []
         self.statistics = SearchStatistics()
         self.rng = RandomSource(job.seed)
+        self.optimising: Search | None = None
         self.network = Network(flat, self._poll)
         self.store = self.network.store
         self.consistent = post(self.network, flat)
@@ -53,16 +54,21 @@ class Engine:
 
     def solutions(self) -> Iterator[list[int]]:
         """Every solution; or with an objective, each one that improves on the last."""
-        if self.consistent:
+        try:
+            if not self.consistent:
+                return
             search = self._search(self.store.vars)
             if self.flat.cost is not None:
                 self.job.report(Bound(int(self.store.vars[self.flat.cost].lo)))
                 search.minimising(self.store.vars[self.flat.cost])
+                self.optimising = search
+                self._heed_incumbent()
                 if not self.phases:
                     search.restarting()
             while search.advance():
                 yield self._values()
-        self._report()
+        finally:
+            self._report()
 
     def count(self, caching: bool) -> int:
         if not self.consistent:
@@ -110,3 +116,9 @@ class Engine:
 
     def _poll(self) -> None:
         self.job.clock.tick(f"{int(self.statistics.nodes):,} nodes")
+        self._heed_incumbent()
+
+    def _heed_incumbent(self) -> None:
+        cost = self.job.incumbent.cost
+        if self.optimising is not None and cost is not None:
+            self.optimising.must_beat(cost)

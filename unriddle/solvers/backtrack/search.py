@@ -56,6 +56,9 @@ class Search:
         self.cost = cost
         self.ceiling = cost.hi
 
+    def must_beat(self, cost: i64) -> None:
+        self.ceiling = min(self.ceiling, cost - 1)
+
     def count(self) -> int:
         before = self.statistics.solutions
         while self.advance():
@@ -99,7 +102,7 @@ class Search:
             while self.depth and not self.path[self.depth - 1].shown:
                 self._unwind(self.depth - 1)
             return False
-        self.ceiling = cost.lo - 1
+        self.must_beat(cost.lo)
         self.easy_gains = self.easy_gains + 1 if self.failures <= _AT_ONCE else 0
         self.failures = 0
         if self.easy_gains < _CREEPING:

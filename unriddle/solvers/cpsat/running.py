@@ -119,8 +119,20 @@ class Session:
             self.model = whole
 
     def improving(self) -> Iterator[Values]:
-        if self.flat.cost is not None:
-            self.model.minimize(self.translation.variables[self.flat.cost])
+        """It looks at the incumbent only now, since CP-SAT takes no news once it has started.
+
+        The solution is a hint, not a limit on the cost: given that, presolve may rewrite the model
+        for the narrower domains, and the proof takes many times as long.
+        """
+        if self.flat.cost is not None and not self.flat.infeasible:
+            cost, known = self.translation.variables[self.flat.cost], self.job.incumbent
+            span = self.flat.domains[self.flat.cost]
+            if known.bound is not None and span.lo < known.bound <= span.hi:
+                self.model.add(cost >= known.bound)
+            if known.values is not None and not self.translation.wide:
+                for variable, value in zip(self.variables, known.values, strict=True):
+                    self.model.add_hint(variable, value)
+            self.model.minimize(cost)
         return self._run(self.job.workers)
 
     def every(self) -> Iterator[Values]:
