@@ -144,3 +144,48 @@ def test_the_outcome_says_how_a_process_ended_and_what_it_had_found(then, limits
             supervisor.wait()
     assert (child.outcome.status, child.outcome.found) == (status, "found")
     assert reason is None or reason in child.outcome.reason
+
+
+def test_a_child_suspended_halfway_through_a_message_holds_nobody_up():
+    def work(line):
+        line.send("begun")
+        line.send(bytes(10**7))
+        while not (news := line.take_offer()):
+            time.sleep(0.01)
+        line.send(news[-1])
+
+    with Supervisor() as supervisor:
+        child = supervisor.start_suspendable(work)
+        while child.latest is None:
+            supervisor.wait()
+        assert child.process.connection.poll(100)
+        child.suspend()
+        for letter in "abc" * 1000:
+            child.offer(letter * 10**6)
+        assert supervisor.wait() == []
+        child.resume()
+        while child.running:
+            supervisor.wait()
+    assert (child.outcome.status, child.outcome.found) == ("complete", "c")
+
+
+@pytest.mark.parametrize("beside_a_thread", [False, True])
+def test_a_suspended_child_ends_when_its_parent_is_killed(beside_a_thread):
+    Path("script.py").write_text(
+        "import os, psutil, threading, time\n"
+        "from unriddle.runtime.supervisor import Supervisor\n"
+        f"if {beside_a_thread}:\n"
+        "    threading.Thread(target=time.sleep, args=[600]).start()\n"
+        "supervisor = Supervisor()\n"
+        "child = supervisor.start_suspendable(lambda line: time.sleep(600))\n"
+        "while psutil.Process(child.process.pid).status() != 'stopped':\n"
+        "    supervisor.wait()\n"
+        "    child.suspend()\n"
+        "print('suspended', flush=True)\n"
+        "os.kill(os.getpid(), 9)\n"
+    )
+    # The child holds standard error open for as long as it lives.
+    done = subprocess.run(
+        [sys.executable, "script.py"], capture_output=True, text=True, timeout=100, check=False
+    )
+    assert done.stdout == "suspended\n"

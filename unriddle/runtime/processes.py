@@ -27,6 +27,7 @@ from ..core.errors import UnriddleError
 from .pickling import pickled_with_user_code
 
 _SECONDS_BETWEEN_LOOKS_AT_THE_PARENT = 0.5
+_PR_SET_PDEATHSIG = 1
 _BOOTSTRAP = (
     "import pickle, sys; sys.path[:], sys.argv[:] = pickle.load(sys.stdin.buffer); "
     f"import {__name__} as processes; processes.begin_afresh()"
@@ -76,9 +77,21 @@ def kill_family(pid: int) -> None:
             process.kill()
 
 
+def wake_when_orphaned() -> None:
+    """A suspended process cannot notice that its parent has died, and so die with it.
+
+    Linux is asked to resume it then. Any Unix does so unasked for a fresh interpreter, which has
+    a process group of its own in its parent's session.
+    """
+    if sys.platform == "linux":
+        import ctypes
+
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGCONT))
+
+
 def _fresh_interpreter(work: bytes, connection: Any) -> subprocess.Popen[bytes]:
     handle = connection.fileno()
-    options: dict[str, Any] = {"pass_fds": [handle], "start_new_session": True}
+    options: dict[str, Any] = {"pass_fds": [handle], "process_group": 0}
     if sys.platform == "win32":
         os.set_handle_inheritable(handle, True)
         options = {"startupinfo": subprocess.STARTUPINFO(lpAttributeList={"handle_list": [handle]})}

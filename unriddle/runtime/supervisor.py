@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import enum
 import functools
 import math
 import pickle
@@ -25,6 +26,33 @@ MEGABYTE = 1 << 20
 _POLL_SECONDS = 0.05
 
 
+class _Kind(enum.Enum):
+    """What a child has sent."""
+
+    MESSAGE = enum.auto()
+    OUTCOME = enum.auto()
+    MAY_BE_SUSPENDED = enum.auto()
+    WAITING_FOR_OFFER = enum.auto()
+
+
+class Line:
+    """A suspendable child's end of its connection."""
+
+    def __init__(self, connection: Any) -> None:
+        self.connection = connection
+
+    def send(self, message: object) -> None:
+        _send(self.connection, _Kind.MESSAGE, message)
+
+    def take_offer(self) -> Any:
+        """The latest thing that was offered to it, or None if there is nothing new."""
+        if not self.connection.poll():
+            return None
+        self.connection.recv_bytes()
+        _send(self.connection, _Kind.WAITING_FOR_OFFER, None)
+        return pickle.loads(self.connection.recv_bytes())
+
+
 class Child:
     """A supervised process. `latest` is the last thing that it sent; `outcome` is how it ended."""
 
@@ -33,6 +61,9 @@ class Child:
         self.latest: Any = None
         self.outcome: Outcome | None = None
         self.peak_megabytes = 0.0
+        self.suspended: list[psutil.Process] = []
+        self._may_be_suspended = False
+        self._offered: object = None
 
     @property
     def running(self) -> bool:
@@ -42,6 +73,28 @@ class Child:
         """Give a worker a piece. If it has died, the supervisor's next `wait` says so."""
         with contextlib.suppress(OSError):
             self.process.connection.send_bytes(cloudpickle.dumps(piece))
+
+    def offer(self, news: object) -> None:
+        """Leave something for `Line.take_offer`, in place of anything that is not yet taken.
+
+        Only one short notice is sent until the child is reading, so a full pipe never holds us up.
+        """
+        if self._offered is None:
+            self.send(None)
+        self._offered = news
+
+    def suspend(self) -> None:
+        """It has no effect until the child has made sure that it cannot be left so for ever."""
+        if self._may_be_suspended and self.running and not self.suspended:
+            self.suspended = processes.family(self.process.pid)
+            for process in self.suspended:
+                with contextlib.suppress(psutil.Error):
+                    process.suspend()
+
+    def resume(self) -> None:
+        while self.suspended:
+            with contextlib.suppress(psutil.Error):
+                self.suspended.pop().resume()
 
     def stop(self, reason: str) -> None:
         self._end(Outcome("stopped", reason))
@@ -62,16 +115,22 @@ class Child:
                 total += measure(process)
         return total
 
-    def _receive(self) -> None:
+    def _receive(self) -> bool:
+        """Whether there is a new `latest`."""
         try:
-            is_last, message = pickle.loads(self.process.connection.recv_bytes())
+            kind, message = pickle.loads(self.process.connection.recv_bytes())
         except (EOFError, OSError):
-            self._end(None)
-            return
-        if is_last:
-            self._end(message)
-        else:
+            kind, message = _Kind.OUTCOME, None
+        if kind is _Kind.MESSAGE:
             self.latest = message
+        elif kind is _Kind.OUTCOME:
+            self._end(message)
+        elif kind is _Kind.MAY_BE_SUSPENDED:
+            self._may_be_suspended = True
+        else:
+            self.send(self._offered)
+            self._offered = None
+        return kind is _Kind.MESSAGE
 
     def _enforce_limits(self) -> None:
         # It has one grace period to stop by itself, and one more to say what it found.
@@ -107,6 +166,9 @@ class Supervisor:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         for child in self.running:
             child.stop("it was no longer needed")
 
@@ -127,17 +189,26 @@ class Supervisor:
         self.running.append(Child(process, math.inf, math.inf))
         return self.running[-1]
 
+    def start_suspendable(self, work: Callable[[Line], None]) -> Child:
+        """Run a function that sends and takes what it likes, and may be suspended at any point."""
+        process = processes.start(functools.partial(_converse, work))
+        self.running.append(Child(process, math.inf, math.inf))
+        return self.running[-1]
+
     def wait(self, seconds: float = _POLL_SECONDS) -> list[Child]:
         """Wait at most this long. Returns those that have sent something, or have ended."""
-        by_connection = {child.process.connection: child for child in self.running if child.running}
-        ready = wait(list(by_connection), seconds) if by_connection else []
-        for connection, child in by_connection.items():
-            if connection in ready:
-                child._receive()
+        # One that is suspended may be halfway through a message, so it is not listened to.
+        awake = [child for child in self.running if child.running and not child.suspended]
+        ready = wait([child.process.connection for child in awake], seconds) if awake else []
+        heard = []
+        for child in awake:
+            has_sent = child.process.connection in ready and child._receive()
             if child.running:
                 child._enforce_limits()
+            if has_sent or not child.running:
+                heard.append(child)
         self.running = [child for child in self.running if child.running]
-        return [child for end, child in by_connection.items() if end in ready or not child.running]
+        return heard
 
 
 def outcome_to_send(work: Callable[[], Any]) -> Outcome:
@@ -151,18 +222,24 @@ def outcome_to_send(work: Callable[[], Any]) -> Outcome:
 def _send_each(generate: Callable[[], Iterable[Any]], connection: Any) -> None:
     def send_all() -> None:
         for message in generate():
-            _send(connection, False, message)
+            _send(connection, _Kind.MESSAGE, message)
 
-    _send(connection, True, outcome_to_send(send_all))
+    _send(connection, _Kind.OUTCOME, outcome_to_send(send_all))
+
+
+def _converse(work: Callable[[Line], None], connection: Any) -> None:
+    processes.wake_when_orphaned()
+    _send(connection, _Kind.MAY_BE_SUSPENDED, None)
+    _send(connection, _Kind.OUTCOME, outcome_to_send(lambda: work(Line(connection))))
 
 
 def _serve(work: Callable[[Any], Any], connection: Any) -> None:
     with contextlib.suppress(EOFError, ConnectionError):
         while piece := connection.recv_bytes():
-            _send(connection, False, outcome_to_send(lambda: work(pickle.loads(piece))))
+            _send(connection, _Kind.MESSAGE, outcome_to_send(lambda: work(pickle.loads(piece))))
 
 
-def _send(connection: Any, is_last: bool, message: object) -> None:
+def _send(connection: Any, kind: _Kind, message: object) -> None:
     with contextlib.suppress(AttributeError, OSError, ValueError):
         sys.stdout.flush()  # It may be killed as soon as this is read.
-    connection.send_bytes(cloudpickle.dumps((is_last, message)))
+    connection.send_bytes(cloudpickle.dumps((kind, message)))
