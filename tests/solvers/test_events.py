@@ -55,3 +55,12 @@ def test_no_bound_passes_the_optimum(solver):
         pytest.skip(reason)
     list(backend.improve(u.Job(golomb(7), listener=events.append)))
     assert 0 < max(event.cost for event in events if isinstance(event, u.Bound)) <= 25
+
+
+def test_a_reported_solution_is_passed_on_at_once_and_yielded_before_the_stop(model):
+    search, at_once = VerifiedSearch(model, CallsBack(u.Found([2]), u.Found([6])), Clock()), []
+    search.on_improvement = at_once.append
+    improvements = search.improvements()
+    assert (next(improvements), at_once) == ((6,), [(2,), (6,)])
+    with pytest.raises(u.LimitReached):
+        next(improvements)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
@@ -54,6 +54,8 @@ class VerifiedSearch:
         self.best: Assignment | None = None
         self.best_cost: int | None = None
         self.least_cost: int | None = None
+        #: It is given each better solution at once, even while the back end has yet to yield.
+        self.on_improvement: Callable[[Assignment], None] | None = None
 
     @property
     def solver(self) -> str:
@@ -75,12 +77,17 @@ class VerifiedSearch:
     def improvements(self) -> Iterator[Assignment]:
         """Ever better solutions. If this ends without raising, the last is optimal."""
         last = None
-        with self.asking("optimise"), self.alarm():
-            for values in self.backend.improve(replace(self.job, listener=self._note)):
-                self._note(Found(values))
-                if self.best is not None and self.best is not last:
-                    yield (last := self.best)
-                self.clock.tick()
+        try:
+            with self.asking("optimise"), self.alarm():
+                for values in self.backend.improve(replace(self.job, listener=self._note)):
+                    self._note(Found(values))
+                    if self.best is not None and self.best is not last:
+                        yield (last := self.best)
+                    self.clock.tick()
+        except LimitReached:
+            if self.best is not None and self.best is not last:
+                yield self.best
+            raise
         if self.best is not None and self.best is not last:
             yield self.best
         cost = self.best_cost
@@ -102,6 +109,8 @@ class VerifiedSearch:
             assert objective is not None
             if self.best_cost is None or self._signed(objective) < self.best_cost:
                 self.best, self.best_cost = assignment, self._signed(objective)
+                if self.on_improvement:
+                    self.on_improvement(assignment)
         elif isinstance(event, Bound) and (self.least_cost is None or event.cost > self.least_cost):
             self.least_cost = event.cost
         if self.best_cost is not None:
@@ -192,6 +201,8 @@ class VerifiedSearch:
             assignment = tuple(map(operator.index, values))
         except TypeError:
             raise WrongAnswer(f"{self.solver} gave {values!r}, not a list of integers") from None
+        if assignment == self.best:  # It was reported before it was yielded.
+            return assignment
         fault = self.checker.fault(assignment)
         if (
             not fault

@@ -7,6 +7,7 @@ import json
 import os
 import sys
 import sysconfig
+from collections import deque
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -106,16 +107,20 @@ class FlatZincRun:
     def _optimise(self, search: VerifiedSearch) -> bool:
         if self.limit is not None:
             warn("-n is ignored: it is only for a model with no objective")
-        best, as_found = None, self.every or self.improving
-        try:
-            for best in search.improvements():
-                self.objective = search.checker.objective(best)
-                self._log(search.clock, f"objective {self.objective}")
-                if as_found:
-                    self._print(search, best)
-        finally:
-            if best is not None and not as_found:
+        as_found = self.every or self.improving
+
+        def note(best: Assignment) -> None:
+            self.objective = search.checker.objective(best)
+            self._log(search.clock, f"objective {self.objective}")
+            if as_found:
                 self._print(search, best)
+
+        search.on_improvement = note
+        try:
+            deque(search.improvements(), maxlen=0)
+        finally:
+            if search.best is not None and not as_found:
+                self._print(search, search.best)
         return True
 
     def _print(self, search: VerifiedSearch, assignment: Assignment) -> None:
