@@ -23,6 +23,7 @@ def solve(
     solver: Solver | None = None,
     time_limit: float | None = None,
     seed: int | None = None,
+    workers: int = 1,
 ) -> Result:
     """Find one solution; an optimal one, if the model has an objective.
 
@@ -31,6 +32,7 @@ def solve(
         solver: A back end, or its name. By default, one is picked to suit the model.
         time_limit: In seconds. If it is reached, the result's status is "stopped".
         seed: It makes any random choices repeatable.
+        workers: How many cores it may use. By default, back ends then race one another.
 
     >>> from unriddle import Model, solve
     >>> model = Model()
@@ -39,7 +41,7 @@ def solve(
     >>> solve(model).solution[x]
     42
     """
-    return solved(VerifiedSearch(model, solver, Clock(time_limit), seed=seed))
+    return solved(VerifiedSearch(model, solver, Clock(time_limit), seed=seed, workers=workers))
 
 
 def solved(search: VerifiedSearch) -> Result:

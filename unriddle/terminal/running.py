@@ -101,7 +101,7 @@ class Verb:
         return False
 
     def may_use_threads(self) -> bool:
-        """Whether `--workers` may reach CP-SAT, as its number of threads."""
+        """Whether `--workers` may reach the back end, as the cores that it races or threads on."""
         return False
 
     def finish(self) -> Exit:

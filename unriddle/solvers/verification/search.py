@@ -12,7 +12,7 @@ from typing import Any
 
 from ...core.alarms import Alarm
 from ...core.clock import GRACE, Clock, ctrl_c_is_a_stop, show_progress
-from ...core.errors import INTERRUPTED, Declined, LimitReached, WrongAnswer
+from ...core.errors import INTERRUPTED, Declined, LimitReached, ModelError, WrongAnswer
 from ...core.evaluator import SolutionChecker
 from ...core.events import Bound, Event, Found
 from ...core.model import Model, require_model
@@ -48,6 +48,8 @@ class VerifiedSearch:
             self.over = None
         if seed is None and not self.backend.complete:  # A heuristic should not always fail alike.
             seed = random.getrandbits(60)
+        if (workers := whole(workers, "workers")) < 1:
+            raise ModelError(f"workers is {workers}: give 1 or more")
         self.job = Job(self.model, clock, seed=whole(seed or 0, "seed"), workers=workers)
         self.optimum: int | None = None
         # While optimising: the best solution, its cost, and the least that any solution can cost.
