@@ -1,35 +1,21 @@
-"""The default: picks a back end from the task and the model's shape.
+"""The default: picks back ends from the task and the model's shape.
 
-A back end that starts at once gets a short turn before one that is slow to start but stronger.
-Whichever answers is named in the result.
+This is only the policy, which `portfolio` carries out. Whichever answers is named in the result.
 """
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Iterator
-from dataclasses import replace
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterator
 
 from ..core.clock import Clock
-from ..core.errors import Declined, LimitReached
-from ..core.evaluator import Program
-from ..core.events import Statistic
 from ..core.model import Model
 from . import registry
+from .portfolio import Contender, Race, Turn, first_answer
 from .protocol import Assumptions, Backend, Job, Oracle, Values
-
-T = TypeVar("T")
 
 _GLANCE = 0.1
 _FEW_VARIABLES = 1000
-_SHORT_TURN = 1.0
-_LONG_TURN = 15.0
-
-
-class Turn(NamedTuple):
-    backend: Backend
-    seconds: float = math.inf
+_HEAD_START = 1.0
 
 
 class Auto(Backend):
@@ -43,13 +29,19 @@ class Auto(Backend):
         return "it would only repeat another"
 
     def solve(self, job: Job) -> Values | None:
-        return _first_answer(job, _searchers(job, "solve"), lambda turn, part: turn.solve(part))
+        return _race(job, "solve").solve()
+
+    def improve(self, job: Job) -> Iterator[Values]:
+        return _race(job, "optimise").improve()
+
+    def solutions(self, job: Job) -> Iterator[Values]:
+        return _race(job, "list").solutions()
 
     def count(self, job: Job) -> int:
-        return _first_answer(job, _counters(job, "count"), lambda turn, part: turn.count(part))
+        return first_answer(job, _counters(job, "count"), lambda turn, part: turn.count(part))
 
     def sample(self, job: Job, k: int) -> list[Values]:
-        return _first_answer(job, _counters(job, "sample"), lambda turn, part: turn.sample(part, k))
+        return first_answer(job, _counters(job, "sample"), lambda turn, part: turn.sample(part, k))
 
     def incremental(self, job: Job) -> Oracle:
         oracles: dict[str, tuple[Oracle, Clock]] = {}
@@ -68,7 +60,7 @@ class Auto(Backend):
                 yield Turn(backtrack, _GLANCE + _reading_time(job.model))
             yield from map(Turn, (sat, cpsat, backtrack))
 
-        return lambda assumed: _first_answer(
+        return lambda assumed: first_answer(
             job, turns(), lambda backend, part: ask(backend, part, assumed)
         )
 
@@ -87,44 +79,15 @@ class Auto(Backend):
             return None
         return registry.backend("backtrack")
 
-    def solutions(self, job: Job) -> Iterator[Values]:
-        def begin(backend: Backend, part: Job) -> tuple[Values | None, Iterator[Values]]:
-            listing = iter(backend.solutions(part))
-            first = next(listing, None)
-            part.clock.deadline = job.clock.deadline  # Once it has begun, it must finish.
-            return first, listing
 
-        first, rest = _first_answer(job, _searchers(job, "list"), begin)
-        if first is not None:
-            yield first
-            yield from rest
-
-    def improve(self, job: Job) -> Iterator[Values]:
-        cost = job.model.cost
-        assert cost is not None
-        measure, model = Program([cost], job.model.variables), job.model
-        for backend, part, forgive in _turns(job, _searchers(job, "optimise")):
-            try:
-                for values in backend.improve(part.about(model)):
-                    yield values
-                    model = job.model.copy()
-                    model.add(cost < measure.evaluate(values)[0])
-            except (Declined, LimitReached) as stop:
-                forgive(stop)
-            else:
-                return
+def _race(job: Job, task: str) -> Race:
+    return Race(job, _specialists(job, task), _contenders(job))
 
 
-def _searchers(job: Job, task: str) -> Iterator[Turn]:
-    model, backtrack, cpsat = job.model, registry.backend("backtrack"), registry.backend("cpsat")
-    reading = _reading_time(model)
-    yield from _specialists(job, task)
-    yield Turn(backtrack, (_LONG_TURN if model.phases else _SHORT_TURN) + reading)
-    if not model.phases and job.clock.remaining > 3 * _LONG_TURN:
-        yield Turn(cpsat, _LONG_TURN + reading)
-        yield Turn(backtrack, _LONG_TURN + reading)
-    yield Turn(cpsat)
-    yield Turn(backtrack)
+def _contenders(job: Job) -> Iterator[Contender]:
+    delay = min(_HEAD_START + _reading_time(job.model), job.clock.remaining / 2)
+    yield Contender(registry.backend("backtrack"))
+    yield Contender(registry.backend("cpsat"), share=1, delay=delay)
 
 
 def _counters(job: Job, task: str) -> Iterator[Turn]:
@@ -153,32 +116,3 @@ def _specialists(job: Job, task: str) -> Iterator[Turn]:
 def _reading_time(model: Model) -> float:
     hidden = sum(len(structure.variables) for structure in model.structures)
     return (len(model.variables) + len(model.rules) + 10 * hidden) / 10_000
-
-
-def _turns(
-    job: Job, turns: Iterator[Turn]
-) -> Iterator[tuple[Backend, Job, Callable[[Exception], None]]]:
-    """Each back end with its share of the job, and a function that re-raises a final failure."""
-    failures: list[Exception] = []
-    for backend, seconds in turns:
-        if backend.unavailable():
-            continue
-
-        def forgive(stop: Exception, timed: bool = seconds < math.inf) -> None:
-            if isinstance(stop, LimitReached) and not (timed and job.clock.remaining):
-                raise stop
-            failures.append(stop)
-
-        share = seconds if seconds == math.inf else min(seconds, job.clock.remaining / 2)
-        job.report(Statistic("solver", backend.label))
-        yield backend, replace(job, clock=job.clock.within(share)), forgive
-    raise failures[-1]
-
-
-def _first_answer(job: Job, turns: Iterator[Turn], ask: Callable[[Backend, Job], T]) -> T:
-    for backend, part, forgive in _turns(job, turns):
-        try:
-            return ask(backend, part)
-        except (Declined, LimitReached) as stop:
-            forgive(stop)
-    raise AssertionError

@@ -1,0 +1,168 @@
+"""Runs contenders on one job until one of them finishes.
+
+The lead runs in this process, and gives way to its rivals when it ticks.
+"""
+
+from __future__ import annotations
+
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
+from functools import partial
+from typing import TYPE_CHECKING, TypeAlias
+
+from ...core.clock import GRACE, Clock
+from ...core.errors import Declined, LimitReached
+from ...core.events import Found
+from ...core.outcome import Outcome
+from ..protocol import Backend, Job, Values
+from .polling import POLL_SECONDS, PollingClock
+from .schedule import Contender, Schedule
+from .scoreboard import Scoreboard
+from .turns import Turn
+
+if TYPE_CHECKING:
+    from .rivals import Rivals
+
+_Work: TypeAlias = Callable[[Backend, Job], Iterable[Values | None]]
+
+
+class _RaceIsOver(BaseException):
+    """It unwinds the lead, past any handler of its own."""
+
+
+class Race:
+    """For one question. The turns come first, alone; then the first contender leads."""
+
+    board: Scoreboard
+    schedule: Schedule
+
+    def __init__(self, job: Job, turns: Iterable[Turn], contenders: Iterable[Contender]) -> None:
+        self.job, self.turns, self.contenders = job, turns, contenders
+        self.rivals: Rivals | None = None
+        self.failures: list[tuple[Contender, Outcome]] = []
+
+    def solve(self) -> Values | None:
+        return self._first(lambda backend, part: [backend.solve(part)], self.job.workers)
+
+    def improve(self) -> Iterator[Values]:
+        self.board, last = Scoreboard(self.job, optimising=True), None
+        for _ in self._run(lambda backend, part: backend.improve(part), self.job.workers):
+            if (best := self.board.incumbent.values) is not None and best is not last:
+                yield (last := best)
+        if (best := self.board.incumbent.values) is not None and best is not last:
+            yield best
+
+    def solutions(self) -> Iterator[Values]:
+        """Whoever finds the first lists the rest, in this process."""
+        job, rest = self.job, None
+
+        def begin(backend: Backend, part: Job) -> list[Values | None]:
+            nonlocal rest
+            listing = iter(backend.solutions(part))
+            first = next(listing, None)
+            rest, part.clock.deadline = listing, job.clock.deadline
+            if isinstance(part.clock, PollingClock):
+                part.clock.stop_polling()
+            return [first]
+
+        # With no head start for the lead, a slow lister could win the job by luck.
+        if (first := self._first(begin, cores=1)) is None:
+            return
+        yield first
+        if rest is None:
+            winner = self.board.winner
+            assert winner is not None
+            shown = range(len(first)) if job.over is None else job.over
+            every = winner.backend.solutions(self.board.job_for(winner, job.clock, 1))
+            rest = (each for each in every if any(each[i] != first[i] for i in shown))
+        yield from rest
+
+    def _first(self, work: _Work, cores: int) -> Values | None:
+        self.board = Scoreboard(self.job, optimising=False)
+        deque(self._run(work, cores), maxlen=0)
+        return self.board.incumbent.values if self.board.holder else None
+
+    def _run(self, work: _Work, cores: int) -> Iterator[None]:
+        """It pauses at each solution that is found in this process, and ends with a winner."""
+        board = self.board
+        try:
+            for turn in self.turns:
+                yield from self._take(turn, work)
+                if board.winner:
+                    return
+            yield from self._race(work, cores)
+        except _RaceIsOver:
+            pass
+        finally:
+            if self.rivals:
+                self.rivals.supervisor.close()
+            if deserving := board.winner or board.holder:
+                board.credit(deserving)
+
+    def _take(self, turn: Turn, work: _Work) -> Iterator[None]:
+        contender, clock = Contender(turn.backend), turn.clock(self.job.clock)
+        try:
+            with clock.interrupting(GRACE) if turn.timed else nullcontext():
+                yield from self._run_here(contender, work, clock, self.job.workers)
+        except (Declined, LimitReached) as stop:
+            if isinstance(stop, LimitReached) and not (turn.timed and self.job.clock.remaining):
+                raise
+            self.failures.append((contender, Outcome.of_error(stop)))
+
+    def _race(self, work: _Work, cores: int) -> Iterator[None]:
+        self.schedule = schedule = Schedule(self.contenders, cores, time.monotonic())
+        # If the lead drops out, the next leads, unless that would waste a rival's work.
+        while schedule.field and not (self.rivals and self.rivals.children):
+            lead = schedule.field[0]
+            clock = PollingClock(self.job.clock.deadline, partial(self._give_way, lead))
+            try:
+                yield from self._run_here(lead, work, clock, schedule.threads)
+            except (Declined, LimitReached) as stop:
+                self._drop(lead, Outcome.of_error(stop))
+                if not self.job.clock.remaining:
+                    break
+            else:
+                return
+        self._give_way(None)
+        last, outcome = self.failures[-1]
+        self.board.credit(last)
+        outcome.result()
+
+    def _run_here(
+        self, contender: Contender, work: _Work, clock: Clock, threads: int
+    ) -> Iterator[None]:
+        if reason := contender.backend.unavailable():
+            raise Declined(reason)
+        self.board.credit(contender)
+        for values in work(contender.backend, self.board.job_for(contender, clock, threads)):
+            if values is not None:
+                self.board.note(contender, Found(values))
+                yield
+        self.board.winner = contender
+
+    def _give_way(self, lead: Contender | None) -> None:
+        """Let the rivals run until it is the lead's turn, or nobody is left."""
+        wait = 0.0
+        while True:
+            if self.rivals:
+                self.rivals.exchange_news(wait)
+            if self.board.winner:
+                raise _RaceIsOver
+            self.job.clock.tick()
+            running = self.schedule.running(time.monotonic())
+            others = [each for each in running if each is not lead]
+            if others and not self.rivals:
+                from .rivals import Rivals  # Late: slow to import, and most jobs end before this.
+
+                self.rivals = Rivals(self.board, self._drop)
+            if self.rivals:
+                self.rivals.run_only(others, self.schedule.threads)
+            if lead in running or not self.schedule.field:
+                return
+            wait = POLL_SECONDS
+
+    def _drop(self, contender: Contender, outcome: Outcome) -> None:
+        self.schedule.drop(contender)
+        self.failures.append((contender, outcome))
