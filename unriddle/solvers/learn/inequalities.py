@@ -1,0 +1,293 @@
+"""Propagators for `sum(weight * view) <= bound`, which holds whenever a condition does."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from ...lowering.flat import Primitive
+from .network import Network
+from .store import CHEAP, FALSE, TRUE, Event, Propagator, Store, Watcher
+
+_CONDITION: Final = -1
+_MANY_TERMS: Final = 12
+_FEW_BOOLEANS: Final = 4
+_STEPS_BETWEEN_SEARCHES_FOR_A_CYCLE: Final = 4
+
+
+@final
+class Term(Watcher):
+    def __init__(self, owner: Sum, view: i64, weight: i64, span: i64) -> None:
+        self.owner = owner
+        self.view = view
+        self.weight = weight
+        self.span = span  # The most by which it can rise.
+
+    def notify(self, store: Store, event: Event) -> bool:
+        owner = self.owner
+        store.save(owner)
+        owner.state -= self.weight * (event.bound - event.before)
+        if owner.state < owner.widest and not owner.queued:
+            if owner.state < 0 or store.lo[owner.condition] > 0:
+                store.schedule(owner)
+        return True
+
+
+@final
+class Sum(Propagator):
+    """Its `state` is the slack: the bound, less the least that the sum can be."""
+
+    def __init__(self, bound: i64, condition: i64) -> None:
+        super().__init__(CHEAP)
+        self.bound = bound
+        self.condition = condition
+        self.terms = vec[Term]()  # The widest come first.
+        self.widest: i64 = 0
+        self.may_stall = True
+
+    def propagate(self, store: Store) -> bool:
+        slack, lo = self.state, store.lo
+        if slack < 0:
+            return store.infer(self.condition ^ 1, 1, self, _CONDITION)
+        if lo[self.condition] < 1:
+            return True
+        place: i64 = 0
+        while place < len(self.terms) and self.terms[place].span > slack:
+            view, weight = self.terms[place].view, self.terms[place].weight
+            if weight * (1 - lo[view ^ 1] - lo[view]) > slack:
+                rise = slack if weight == 1 else slack // weight
+                if not store.infer(view ^ 1, 1 - lo[view] - rise, self, place):
+                    return False
+            place += 1
+        store.work += place >> 2
+        return True
+
+    def explain(self, store: Store, view: i64, bound: i64, note: i64, time: i64) -> None:
+        """The terms overshoot by `spare` more than they must, so their bounds can be weakened."""
+        spare = -self.bound - 1
+        if note != _CONDITION:
+            spare += self.terms[note].weight * (2 - bound)
+            store.because(self.condition, 1)
+        start, root = store.top, store.root
+        for place in range(len(self.terms) - 1, -1, -1):
+            if place != note:
+                each = self.terms[place].view
+                least = store.lo_at(each, time)
+                spare += self.terms[place].weight * least
+                if least > root[each]:
+                    store.because(place, least)
+        store.work += len(self.terms) >> 2
+        reasons, end = store.reasons, store.top
+        store.top = start
+        last_wide: i64 = -1
+        last_weight: i64 = 1
+        for at in range(start, end, 2):
+            each, weight = self.terms[reasons[at]].view, self.terms[reasons[at]].weight
+            least = reasons[at + 1]
+            if weight * (least - root[each]) <= spare:
+                spare -= weight * (least - root[each])
+            else:
+                if weight <= spare:
+                    last_wide, last_weight = store.top, weight
+                store.because(each, least)
+        if last_wide >= 0:
+            reasons[last_wide + 1] -= spare // last_weight
+
+
+@final
+class Difference(Propagator):
+    """`x + y <= bound`. Precedences are of this kind, and are too cheap to be worth queueing."""
+
+    def __init__(self, x: i64, y: i64, bound: i64, condition: i64) -> None:
+        super().__init__(CHEAP)
+        self.x = x
+        self.y = y
+        self.bound = bound
+        self.condition = condition
+        self.may_stall = True
+
+    def notify(self, store: Store, event: Event) -> bool:
+        return store.lo[self.condition ^ 1] > 0 or self.propagate(store)
+
+    def propagate(self, store: Store) -> bool:
+        x, y = store.lo[self.x], store.lo[self.y]
+        if x + y > self.bound:
+            return store.infer(self.condition ^ 1, 1, self, _CONDITION)
+        if store.lo[self.condition] < 1:
+            return True
+        x, y = x + 1 - self.bound, y + 1 - self.bound
+        if x > store.lo[self.y ^ 1] and not self._push(store, self.y ^ 1, x, self.x):
+            return False
+        return y <= store.lo[self.x ^ 1] or self._push(store, self.x ^ 1, y, self.y)
+
+    def _push(self, store: Store, view: i64, bound: i64, source: i64) -> bool:
+        time = store.now
+        if not store.infer(view, bound, self, source):
+            return False
+        steps = store.trail[time].steps if store.now > time else 0
+        if steps and not steps % _STEPS_BETWEEN_SEARCHES_FOR_A_CYCLE:
+            return _break_cycle(store, time)
+        return True
+
+    def explain(self, store: Store, view: i64, bound: i64, note: i64, time: i64) -> None:
+        if note != _CONDITION:
+            store.because(self.condition, 1)
+            store.because(note, bound + self.bound - 1)
+            return
+        x, y = store.lo_at(self.x, time), store.lo_at(self.y, time)
+        spare = x + y - self.bound - 1
+        if y - store.root[self.y] <= spare:
+            x, y = self.bound + 1 - store.root[self.y], store.root[self.y]
+        elif x - store.root[self.x] <= spare:
+            x, y = store.root[self.x], self.bound + 1 - store.root[self.x]
+        else:
+            x, y = x - (spare >> 1), y - spare + (spare >> 1)
+        store.because(self.x, x)
+        store.because(self.y, y)
+
+
+def _break_cycle(store: Store, time: i64) -> bool:
+    """A conflict, if differences have led from a view's bound to a higher one on the same view."""
+    view, start = store.trail[time].view, store.top
+    gain: i64 = 0
+    sources: list[Primitive] = []
+    while time >= store.level_began:
+        cause, source = store.trail[time].cause, store.trail[time].note
+        if not isinstance(cause, Difference) or source == _CONDITION:
+            break
+        store.because(cause.condition, 1)
+        gain += 1 - cause.bound
+        sources += cause.sources or []
+        if source == view and gain > 0:
+            cycle = Propagator(CHEAP)
+            cycle.sources = sources
+            return store.conclude(FALSE, 1, cycle, start)
+        later, time = time, store.last_event[source]
+        while time >= later:
+            time = store.trail[time].previous
+    store.top = start
+    return True
+
+
+@final
+class AtMostOne(Propagator):
+    def __init__(self, booleans: list[int]) -> None:
+        super().__init__(CHEAP)
+        self.booleans = vec[i64](booleans)
+
+    def notify(self, store: Store, event: Event) -> bool:
+        lo, chosen = store.lo, event.view
+        for other in self.booleans:
+            if lo[other ^ 1] < 1 and other != chosen:
+                if not store.infer(other ^ 1, 1, self, chosen):
+                    return False
+        return True
+
+    def explain(self, store: Store, view: i64, bound: i64, note: i64, time: i64) -> None:
+        store.because(note, 1)
+
+
+def post_at_most_one(network: Network, booleans: list[int]) -> None:
+    store, distinct = network.store, dict[int, None]()
+    for boolean in booleans:
+        if boolean in distinct:
+            network.clause([boolean ^ 1])
+        distinct[boolean] = None
+    possible = [boolean for boolean in distinct if store.hi(boolean) > 0]
+    if sure := [boolean for boolean in possible if store.lo[boolean] > 0]:
+        for other in possible:
+            if other != sure[0]:
+                network.clause([sure[0] ^ 1, other ^ 1])
+    elif len(possible) > _FEW_BOOLEANS:
+        network.add(AtMostOne(possible), possible)
+    else:
+        for place, boolean in enumerate(possible):
+            for other in possible[:place]:
+                network.clause([boolean ^ 1, other ^ 1])
+
+
+def post_inequality(
+    network: Network, views: list[int], weights: list[int], bound: int, condition: int
+) -> None:
+    """Post it in the cheapest form that it has. The weights are positive."""
+    store, declared = network.store, network.store.declared
+    if store.hi(condition) < 1:
+        return
+    terms: list[tuple[int, int, int]] = []
+    slack, total = bound, 0
+    for place, view in enumerate(views):
+        weight, least = weights[place], int(declared[view])
+        slack -= weight * least
+        if span := weight * (1 - int(declared[view ^ 1]) - least):
+            terms.append((span, view, weight))
+            total += span
+        else:
+            bound -= weight * least
+    if total <= slack:
+        return
+    if slack < 0:
+        network.clause([condition ^ 1])
+        return
+    terms.sort(key=_minus_span)
+    span, view, weight = terms[0]
+    if len(terms) == 1:
+        store.because(condition, 1)
+        store.because(view, bound // weight + 1)
+        network.forbid()
+    elif all([total - each[2] <= slack for each in terms]):  # Only the greatest values break it.
+        store.because(condition, 1)
+        for _, view, _ in terms:
+            store.because(view, 1 - declared[view ^ 1])
+        network.forbid()
+    elif declared[condition] > 0 and _is_boolean(store, view) and total - span <= slack:
+        rest = terms[1:]  # A Boolean with a weight this large is a condition in disguise.
+        post_inequality(network, [t[1] for t in rest], [t[2] for t in rest], bound - weight, view)
+    elif len(terms) == 2 and weight == terms[1][2]:
+        other = terms[1][1]
+        network.add(Difference(view, other, bound // weight, condition), [view, other, condition])
+    elif (
+        declared[condition] > 0
+        and span <= slack < terms[-1][0] + terms[-2][0]
+        and all([_is_boolean(store, each[1]) for each in terms])
+    ):
+        post_at_most_one(network, [each[1] for each in terms])
+    else:
+        propagator = Sum(bound, condition)
+        propagator.state, propagator.widest = slack, span
+        propagator.verbose = len(terms) > _MANY_TERMS
+        propagator.terms = vec[Term]([Term(propagator, t[1], t[2], t[0]) for t in terms])
+        for term in propagator.terms:
+            store.watch(term.view, term)
+        network.add(propagator, [condition])
+
+
+def post_reified(
+    network: Network, views: list[int], weights: list[int], bound: int, literal: int
+) -> None:
+    """The literal is true exactly when the inequality holds."""
+    post_inequality(network, views, weights, bound, literal)
+    mirrors = [view ^ 1 for view in views]
+    post_inequality(network, mirrors, weights, sum(weights) - bound - 1, literal ^ 1)
+
+
+def post_at_most(network: Network, x: int, y: int, gap: int = 0, condition: int = TRUE) -> None:
+    """`x + gap <= y`."""
+    post_inequality(network, [x, y ^ 1], [1, 1], 1 - gap, condition)
+
+
+def new_condition(network: Network, views: list[int], weights: list[int], bound: int) -> int:
+    """A new Boolean, which the caller must make true exactly when the inequality holds."""
+    literal = network.new_boolean()
+    if network.check is not None:
+        network.definitions[literal] = views, weights, bound
+    return literal
+
+
+def _minus_span(term: tuple[int, int, int]) -> int:
+    return -term[0]
+
+
+def _is_boolean(store: Store, view: i64) -> bool:
+    return store.declared[view] == 0 and store.declared[view ^ 1] == 0

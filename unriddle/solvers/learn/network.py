@@ -1,0 +1,226 @@
+"""A lowered model's variables in a store, with a literal for each value that is asked about."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from ...core.domain import Domain
+from ...core.errors import Declined
+from ...lowering.builder import Infeasible
+from ...lowering.flat import Linear, Primitive
+from .clauses import Clauses
+from .store import FALSE, TRUE, Propagator, Store
+
+#: With about 100 bytes for each, this many literals in the model's clauses take 2 GB.
+_MOST_LITERALS: Final = 20_000_000
+_LITERALS_FOR_A_VARIABLE: Final = 4
+
+
+def view_of(variable: int) -> int:
+    return 2 * variable + 2
+
+
+def view_of_literal(literal: int | None) -> int:
+    if literal is None:
+        return TRUE
+    return view_of(literal) if literal >= 0 else view_of(~literal) ^ 1
+
+
+@final
+class Network:
+    """Variables are numbered as the lowered model numbers them. Posting may raise Infeasible."""
+
+    def __init__(self, domains: list[Domain], poll: Callable[[], None]) -> None:
+        self.store = Store(poll)
+        self.clauses = Clauses(len(domains))
+        self.store.clauses = self.clauses
+        self.domains = domains.copy()
+        self.literals: i64 = 0
+        #: The primitives that are being posted.
+        self.sources: list[Primitive] = []
+        #: Where x == sign * y + offset, x maps to (y, sign, offset), and they share literals.
+        self.aliases: dict[int, tuple[int, int, int]] = {}
+        self.value_literals: dict[int, dict[int, int]] = {}
+        #: In checking mode, it is given their clauses, as nogoods.
+        self.check: Callable[[list[Primitive], list[list[tuple[int, int]]]], None] | None = None
+        self.unchecked: list[list[tuple[int, int]]] = []
+        #: Each auxiliary Boolean that is true exactly when `sum(weight * view) <= bound`.
+        self.definitions: dict[int, tuple[list[int], list[int], int]] = {}
+
+    def declare(self, primitives: list[Primitive]) -> None:
+        self._find_aliases(primitives)
+        for domain in self.domains:
+            self.store.spend(10)
+            self.store.new_variable(domain.lo, domain.hi)
+        self.clauses.make_room(self.store)
+        for variable, domain in enumerate(self.domains):
+            for place in range(1, len(domain.intervals)):
+                view, below = view_of(variable), domain.intervals[place - 1][1]
+                self._forbid_all([(view, below + 1), (view ^ 1, 2 - domain.intervals[place][0])])
+
+    def begin(self, sources: list[Primitive]) -> None:
+        """What is posted from here on follows from these primitives."""
+        if self.check is not None and self.unchecked:
+            self.check(self.sources, self.unchecked)
+            self.unchecked = []
+        self.sources = sources
+
+    def new_boolean(self) -> int:
+        """The model's own variables must determine it, or solutions would be listed twice."""
+        self.reserve(_LITERALS_FOR_A_VARIABLE)
+        view = self.store.new_variable(0, 1)
+        self.clauses.make_room(self.store)
+        return view
+
+    def constant(self, value: int) -> int:
+        view = self.store.new_variable(value, value)
+        self.clauses.make_room(self.store)
+        return view
+
+    def add(self, propagator: Propagator, watched: list[int]) -> None:
+        propagator.sources = self.sources
+        self.store.add(propagator)
+        for view in watched:
+            self.store.watch(view, propagator)
+
+    def clause(self, booleans: list[int]) -> None:
+        for boolean in booleans:
+            self.store.because(boolean ^ 1, 1)
+        self.forbid()
+
+    def forbid(self) -> None:
+        """Post that the literals listed with `store.because` do not all hold."""
+        if self.check is not None:
+            self.unchecked.append(self.store.literals_since(0))
+        self._forbid()
+
+    def _forbid(self) -> None:
+        self.reserve(self.store.top >> 1)
+        if not self.clauses.forbid(self.store, 0):
+            raise Infeasible
+
+    def reserve(self, literals: i64) -> None:
+        """Count the memory and the time that this many literals take."""
+        self.literals += literals
+        self.store.spend(8 * literals)
+        if self.literals > _MOST_LITERALS:
+            raise Declined(f"its clauses would have over {_MOST_LITERALS:,} literals")
+
+    def is_large(self) -> bool:
+        """Whether it has too many clauses to be given any that it can do without."""
+        return self.literals > _MOST_LITERALS // 5
+
+    def restrict(self, variable: int, values: Domain) -> None:
+        """Rule out the variable's other values."""
+        listed = self.has_values(variable)
+        for lo, hi in (self.domains[variable] - values).intervals:
+            self.store.because(view_of(variable), lo)
+            self.store.because_at_most(view_of(variable), hi)
+            self.forbid()
+            for value in range(lo, hi + 1) if listed else range(0):
+                self.clause([self.equals(variable, value) ^ 1])
+
+    def has_values(self, variable: int) -> bool:
+        """Whether at least half of its values have literals."""
+        made = self.value_literals.get(self.resolved(variable)[0])
+        size = self.domains[variable].size
+        return size <= 2 or (made is not None and 2 * len(made) >= size)
+
+    def values(self, variable: int) -> dict[int, int]:
+        """The literal of each of its values."""
+        return {value: self.equals(variable, value) for value in self.domains[variable]}
+
+    def remaining(self, variable: int) -> Domain:
+        """The values that the root has left to it."""
+        root, view, domain = self.store.root, view_of(variable), self.domains[variable]
+        self.store.spend(20)
+        if root[view] > domain.lo or 1 - root[view ^ 1] < domain.hi:
+            domain &= Domain.between(root[view], 1 - root[view ^ 1])
+        made = self.value_literals.get(variable, {})
+        gone = [value for value, literal in made.items() if root[literal ^ 1] > 0]
+        return domain - Domain.of(gone) if gone else domain
+
+    def takers(self, variables: list[int], offsets: list[int]) -> dict[int, list[int]]:
+        """For each value, the literals that say that some `variable + offset` takes it."""
+        takers: dict[int, list[int]] = {}
+        for place, variable in enumerate(variables):
+            for value, literal in self.values(variable).items():
+                takers.setdefault(value + offsets[place], []).append(literal)
+        return takers
+
+    def existing(self, variable: int, value: int) -> int | None:
+        """The literal for `variable == value`, if there is one."""
+        variable, sign, offset = self.resolved(variable)
+        value, domain = sign * (value - offset), self.domains[variable]
+        if value not in domain:
+            return FALSE
+        if domain.size == 1:
+            return TRUE
+        if domain.lo == 0 and domain.hi == 1:
+            return view_of(variable) if value else view_of(variable) ^ 1
+        made = self.value_literals.get(variable)
+        return None if made is None else made.get(value)
+
+    def equals(self, variable: int, value: int, into: int | None = None) -> int:
+        """The literal for `variable == value`. `into` is a Boolean that must mean just that."""
+        if (literal := self.existing(variable, value)) is not None:
+            if into is not None and into != literal:
+                self.clause([into ^ 1, literal])
+                self.clause([into, literal ^ 1])
+            return literal
+        variable, sign, offset = self.resolved(variable)
+        value, domain = sign * (value - offset), self.domains[variable]
+        made = self.value_literals.setdefault(variable, {})
+        made[value] = literal = self.new_boolean() if into is None else into
+        if domain.size == 2:
+            made[domain.lo + domain.hi - value] = literal ^ 1
+        view = view_of(variable)
+        self._forbid_all([(literal, 1), (view ^ 1, 2 - value)])
+        self._forbid_all([(literal, 1), (view, value + 1)])
+        self._forbid_all([(literal ^ 1, 1), (view, value), (view ^ 1, 1 - value)])
+        return literal
+
+    def _forbid_all(self, nogood: list[tuple[int, int]]) -> None:
+        for view, bound in nogood:
+            self.store.because(view, bound)
+        self._forbid()
+
+    def resolved(self, variable: int) -> tuple[int, int, int]:
+        return self.aliases.get(variable, (variable, 1, 0))
+
+    def _find_aliases(self, primitives: list[Primitive]) -> None:
+        """Bounds alone would not pass a removed value from x to y, where x == y + 1."""
+        links: dict[int, list[tuple[int, int, int]]] = {}
+        for each in primitives:
+            if isinstance(each, Linear) and each.relation == "==" and each.literal is None:
+                if len(each.weights) == 2 and abs(each.weights[0] * each.weights[1]) == 1:
+                    (x, y), (a, b) = each.variables, each.weights
+                    links.setdefault(x, []).append((y, -a * b, b * each.bound))
+                    links.setdefault(y, []).append((x, -a * b, a * each.bound))
+        for first in sorted(links):
+            if first in self.aliases:
+                continue
+            self.aliases[first] = first, 1, 0
+            members, common = [first], self.domains[first]
+            for member in members:
+                self.store.spend(50)
+                _, sign, offset = self.aliases[member]
+                common &= _mapped(self.domains[member], sign, -sign * offset)
+                for other, factor, constant in links[member]:
+                    if other not in self.aliases:
+                        self.aliases[other] = first, factor * sign, factor * offset + constant
+                        members.append(other)
+            if not common.size:
+                raise Infeasible
+            for member in members:
+                _, sign, offset = self.aliases[member]
+                self.domains[member] = _mapped(common, sign, offset)
+
+
+def _mapped(domain: Domain, sign: int, offset: int) -> Domain:
+    if sign > 0:
+        return domain.shifted(offset) if offset else domain
+    return Domain([(offset - hi, offset - lo) for lo, hi in domain.intervals[::-1]])
