@@ -1,0 +1,129 @@
+"""Posts linear relations, clauses and membership."""
+
+from __future__ import annotations
+
+import itertools
+from typing import Final
+
+from ...core.domain import Domain
+from ...lowering.flat import Clause, Linear, Member
+from .extension import post_rows
+from .inequalities import new_condition, post_inequality, post_reified
+from .network import Network, view_of, view_of_literal
+from .store import FALSE, TRUE
+
+# Equality of two variables is stated value by value if they have few values, or if they have
+# not too many and those have literals anyway.
+_FEW_VALUES: Final = 12
+_MANY_VALUES: Final = 128
+_MOST_ROWS: Final = 2500
+
+
+def _clause(network: Network, clause: Clause) -> None:
+    network.clause([view_of_literal(literal) for literal in clause.literals])
+
+
+def _member(network: Network, member: Member) -> None:
+    variable, literal = member.variable, view_of_literal(member.literal)
+    domain = network.domains[variable]
+    inside = domain & member.values
+    outside = domain - inside
+    if inside.size == 1:
+        network.equals(variable, inside.lo, literal)
+    elif outside.size == 1:
+        network.equals(variable, outside.lo, literal ^ 1)
+    else:
+        _exclude(network, variable, inside, literal ^ 1)
+        _exclude(network, variable, outside, literal)
+
+
+def _exclude(network: Network, variable: int, values: Domain, condition: int) -> None:
+    store, view, domain = network.store, view_of(variable), network.domains[variable]
+    for lo, hi in values.intervals:
+        if domain.lo < lo and hi < domain.hi and domain.size <= _MANY_VALUES:
+            for value in range(lo, hi + 1):
+                network.clause([condition ^ 1, network.equals(variable, value) ^ 1])
+        store.because(condition, 1)
+        store.because(view, lo)
+        store.because_at_most(view, hi)
+        network.forbid()
+
+
+def _linear(network: Network, linear: Linear) -> None:
+    views, weights, bound = normalised(linear)
+    literal = view_of_literal(linear.literal)
+    if linear.relation == "<=":
+        post_reified(network, views, weights, bound, literal)
+        return
+    equal = literal if linear.relation == "==" else literal ^ 1
+    mirrors, mirrored = [view ^ 1 for view in views], sum(weights) - bound
+    post_inequality(network, views, weights, bound, equal)
+    post_inequality(network, mirrors, weights, mirrored, equal)
+    if _suits_values(network, linear, equal):
+        _post_by_values(network, linear, equal)
+    elif network.store.lo[equal] < 1:
+        below = new_condition(network, views, weights, bound - 1)
+        above = new_condition(network, mirrors, weights, mirrored - 1)
+        post_reified(network, views, weights, bound - 1, below)
+        post_reified(network, mirrors, weights, mirrored - 1, above)
+        network.clause([below, equal, above])
+        for one, other in [(below, equal), (equal, above), (above, below)]:
+            network.clause([one ^ 1, other ^ 1])
+    elif equal == TRUE and len(views) == 3:
+        _post_index(network, linear)
+
+
+def normalised(linear: Linear) -> tuple[list[int], list[int], int]:
+    """Its views, weights and bound, with mirrors in place of negative weights."""
+    views, weights, bound = [], [], linear.bound
+    for place, weight in enumerate(linear.weights):
+        views.append(view_of(linear.variables[place]) ^ (weight < 0))
+        weights.append(abs(weight))
+        bound -= min(weight, 0)
+    return views, weights, bound
+
+
+def _suits_values(network: Network, linear: Linear, equal: int) -> bool:
+    if len(linear.variables) != 2 or network.is_large():
+        return False
+    x, y = linear.variables
+    size = max(network.domains[x].size, network.domains[y].size)
+    listed = network.has_values(x) and network.has_values(y)
+    if equal == TRUE:
+        return listed and size <= _MANY_VALUES and network.resolved(x)[0] != network.resolved(y)[0]
+    return size <= (_MANY_VALUES if listed or equal == FALSE else _FEW_VALUES)
+
+
+def _post_by_values(network: Network, linear: Linear, equal: int) -> None:
+    for side in range(1 if equal == FALSE else 2):
+        weight, other_weight = linear.weights[side], linear.weights[1 - side]
+        for value, taken in network.values(linear.variables[side]).items():
+            partner, rest = divmod(linear.bound - weight * value, other_weight)
+            matched = FALSE if rest else network.equals(linear.variables[1 - side], partner)
+            network.clause([equal ^ 1, taken ^ 1, matched])
+            if side == 0:
+                network.clause([equal, taken ^ 1, matched ^ 1])
+
+
+def _post_index(network: Network, linear: Linear) -> None:
+    """In `index == width * row + column`, bounds would say next to nothing about the column."""
+    sizes = [network.domains[variable].size for variable in linear.variables]
+    last = sizes.index(max(sizes))
+    index, weight = linear.variables[last], linear.weights[last]
+    (x, a), (y, b) = [(linear.variables[i], linear.weights[i]) for i in range(3) if i != last]
+    pairs = network.domains[x].size * network.domains[y].size
+    if (
+        abs(a) == abs(b)
+        or pairs > min(_MOST_ROWS, 2 * sizes[last])
+        or not network.has_values(index)
+    ):
+        return
+    rows: list[tuple[int, ...]] = []
+    for first, second in itertools.product(network.domains[x], network.domains[y]):
+        value, rest = divmod(linear.bound - a * first - b * second, weight)
+        if not rest:
+            rows.append((value, first, second))
+    post_rows(network, [index, x, y], rows)
+
+
+POSTERS: Final = {Clause: _clause, Member: _member, Linear: _linear}
