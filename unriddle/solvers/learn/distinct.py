@@ -1,0 +1,142 @@
+"""All-different and inverse: by values where there are few enough, and otherwise by bounds."""
+
+from __future__ import annotations
+
+from typing import Any, Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from ...constraints.difference import AllDifferent
+from ...constraints.permutations import Inverse
+from ...core.domain import Domain
+from ...lowering.builder import Infeasible
+from ...lowering.flat import Native
+from ...lowering.posters import Poster
+from .inequalities import post_at_most_one
+from .matching import Matching
+from .network import Network, view_of
+from .sorting import sort_by
+from .store import COSTLY, FALSE, Propagator, Store
+
+_MOST_VALUES_EACH: Final = 2000
+_MOST_VALUES: Final = 1_000_000
+_FEWEST_MATCHED: Final = 4
+_MOST_MATCHED: Final = 400  # Its search for components recurses.
+
+
+@final
+class HallIntervals(Propagator):
+    """If k terms lie within k values, the others' lower bounds are pushed out of those values."""
+
+    def __init__(self, views: list[int], offsets: list[int]) -> None:
+        super().__init__(COSTLY)
+        self.views = vec[i64](views)
+        self.offsets = vec[i64](offsets)
+        self.least = vec[i64](offsets)
+        self.most = vec[i64](offsets)
+        self.by_least = vec[i64](range(len(views)))
+        self.by_most = vec[i64](range(len(views)))
+
+    def propagate(self, store: Store) -> bool:
+        least, most, count = self.least, self.most, len(self.views)
+        for term in range(count):
+            least[term] = store.lo[self.views[term]] + self.offsets[term]
+            most[term] = store.hi(self.views[term]) + self.offsets[term]
+        store.work += count
+        sort_by(self.by_least, least)
+        sort_by(self.by_most, most)
+        first: i64 = 0  # No term before this place has a greatest value of `lo` or more.
+        for rank in range(count):
+            lo = least[self.by_least[rank]]
+            if rank and lo == least[self.by_least[rank - 1]]:
+                continue
+            while most[self.by_most[first]] < lo:
+                first += 1
+            inside: i64 = 0
+            for place in range(first, count):
+                term = self.by_most[place]
+                if most[term] - lo >= count - rank:
+                    break
+                store.work += 1
+                if least[term] >= lo:
+                    inside += 1
+                    if inside > most[term] - lo and not self._exclude(store, rank, place, inside):
+                        return False
+        return True
+
+    def _exclude(self, store: Store, rank: i64, last: i64, inside: i64) -> bool:
+        least, most = self.least, self.most
+        lo, hi = least[self.by_least[rank]], most[self.by_most[last]]
+        if inside > hi - lo + 1:
+            return store.conclude(FALSE, 1, self, self._because_inside(store, lo, last))
+        for place in range(rank, len(self.views)):
+            term = self.by_least[place]
+            if least[term] > hi:
+                break
+            view, offset = self.views[term], self.offsets[term]
+            if most[term] > hi and store.lo[view] + offset <= hi:
+                start = self._because_inside(store, lo, last)
+                store.because(view, lo - offset)
+                if not store.conclude(view, hi + 1 - offset, self, start):
+                    return False
+        return True
+
+    def _because_inside(self, store: Store, lo: i64, last: i64) -> i64:
+        start, hi = store.top, self.most[self.by_most[last]]
+        for place in range(last + 1):
+            term = self.by_most[place]
+            if self.least[term] >= lo:
+                store.because(self.views[term], lo - self.offsets[term])
+                store.because_at_most(self.views[term], hi - self.offsets[term])
+        return start
+
+
+def post_distinct(network: Network, variables: list[int], offsets: list[int]) -> None:
+    """Each value is taken at most once; and at least once, if there are none to spare."""
+    takers = network.takers(variables, offsets)
+    if len(takers) < len(variables):
+        raise Infeasible
+    for literals in takers.values():
+        post_at_most_one(network, literals)
+        if len(takers) == len(variables):
+            network.clause(literals)
+    if _FEWEST_MATCHED <= len(variables) <= _MOST_MATCHED:
+        numbers = {value: number for number, value in enumerate(takers)}
+        options = [
+            {numbers[value + offsets[at]]: each for value, each in network.values(v).items()}
+            for at, v in enumerate(variables)
+        ]
+        removals = [literal ^ 1 for each in options for literal in each.values()]
+        network.add(Matching(options, len(numbers)), removals)
+
+
+def _all_different(network: Network, native: Native) -> None:
+    sizes = [network.domains[variable].size for variable in native.variables]
+    if max(sizes, default=0) <= _MOST_VALUES_EACH and sum(sizes) <= _MOST_VALUES:
+        post_distinct(network, native.variables, native.offsets)
+        return
+    views = [view_of(variable) for variable in native.variables]
+    mirrors = [view ^ 1 for view in views]
+    network.add(HallIntervals(views, native.offsets), views + mirrors)
+    network.add(HallIntervals(mirrors, [-each for each in native.offsets]), views + mirrors)
+
+
+def _inverse(network: Network, native: Native) -> None:
+    forward, backward = native.groups()
+    for place, variable in enumerate(forward):
+        for value, literal in network.values(variable).items():
+            network.equals(backward[value], place, literal)
+    for place, variable in enumerate(backward):
+        for value, literal in network.values(variable).items():
+            network.equals(forward[value], place, literal)
+
+
+def _places(node: Any) -> list[Domain]:
+    return [Domain.between(0, len(node.args) // 2 - 1)] * len(node.args)
+
+
+POSTERS: Final = {
+    AllDifferent: Poster(_all_different, offsets=True),
+    Inverse: Poster(_inverse, domains=_places),
+}

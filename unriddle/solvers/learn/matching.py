@@ -1,0 +1,141 @@
+"""All-different by matching. See Régin, "A filtering algorithm for constraints of difference"."""
+
+from __future__ import annotations
+
+from typing import final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from .redundant import Redundant
+from .store import FALSE, Store
+
+
+@final
+class Matching(Redundant):
+    """A *Hall set* is k variables with only k values between them, which no other can then take.
+
+    Variable a *leads to* b if it could take the value that b is matched with. What a variable
+    leads to, directly or not, is a Hall set unless that includes a spare value.
+    """
+
+    def __init__(self, takers: list[dict[int, int]], values: int) -> None:
+        """For each variable, the literal of each of its values, which are numbered from 0."""
+        super().__init__()
+        count = len(takers)
+        self.values = vec[vec[i64]]([vec[i64](list(each)) for each in takers])
+        self.literals = vec[vec[i64]]([vec[i64](list(each.values())) for each in takers])
+        self.choice = vec[i64]([-1] * count)  # The place, among its own, of its matched value.
+        self.holder = vec[i64]([-1] * values)
+        self.visit: i64 = 0
+        self.visited = vec[i64]([0] * count)
+        self.queue = vec[i64]([0] * count)
+        self.came_from = vec[i64]([0] * count)
+        self.came_by = vec[i64]([0] * count)
+        self.reached: i64 = 0
+        # For Tarjan's algorithm.
+        self.preorder = vec[i64]([0] * count)
+        self.numbered: i64 = 0
+        self.component = vec[i64]([0] * count)
+        self.stack = vec[i64]([0] * count)
+        self.height: i64 = 0
+        self.has_spare = vec[bool]([False] * count)
+
+    def filter(self, store: Store) -> bool:
+        count = len(self.choice)
+        for variable in range(count):
+            place = self.choice[variable]
+            if place >= 0 and store.lo[self.literals[variable][place] ^ 1] > 0:
+                self.holder[self.values[variable][place]] = self.choice[variable] = -1
+            self.preorder[variable], self.component[variable] = 0, -1
+        for variable in range(count):
+            if self.choice[variable] < 0 and not self._augment(store, variable):
+                return store.conclude(FALSE, 1, self, self._because_confined(store))
+        self.numbered = 0
+        for variable in range(count):
+            if not self.preorder[variable]:
+                self._find_components(store, variable)
+        for variable in range(count):
+            values, literals = self.values[variable], self.literals[variable]
+            for place in range(0 if self._is_fixed(store, variable) else len(values)):
+                other = self.holder[values[place]]
+                if other < 0 or store.lo[literals[place] ^ 1] > 0 or self.has_spare[other]:
+                    continue
+                if self.component[other] != self.component[variable]:
+                    self._augment(store, other)
+                    start = self._because_confined(store)
+                    if not store.conclude(literals[place] ^ 1, 1, self, start):
+                        return False
+        return True
+
+    def _is_fixed(self, store: Store, variable: i64) -> bool:
+        return store.lo[self.literals[variable][self.choice[variable]]] > 0
+
+    def _augment(self, store: Store, first: i64) -> bool:
+        """Match it by way of a spare value. Failing that, `queue` has all that it leads to."""
+        self.visit += 1
+        self.queue[0], self.visited[first], self.reached = first, self.visit, 1
+        explored: i64 = 0
+        while explored < self.reached:
+            variable = self.queue[explored]
+            values, literals = self.values[variable], self.literals[variable]
+            explored += 1
+            store.work += len(values) >> 2
+            for place in range(len(values)):
+                if store.lo[literals[place] ^ 1] > 0:
+                    continue
+                if (other := self.holder[values[place]]) < 0:
+                    self._match(variable, place, first)
+                    return True
+                if self.visited[other] != self.visit:
+                    self.visited[other], self.queue[self.reached] = self.visit, other
+                    self.came_from[other], self.came_by[other] = variable, place
+                    self.reached += 1
+        return False
+
+    def _match(self, variable: i64, place: i64, first: i64) -> None:
+        while True:
+            self.choice[variable], self.holder[self.values[variable][place]] = place, variable
+            if variable == first:
+                return
+            variable, place = self.came_from[variable], self.came_by[variable]
+
+    def _because_confined(self, store: Store) -> i64:
+        """The variables in `queue` can take no values but those that they hold."""
+        start = store.top
+        for at in range(self.reached):
+            values, literals = self.values[self.queue[at]], self.literals[self.queue[at]]
+            for place in range(len(values)):
+                other = self.holder[values[place]]
+                if other < 0 or self.visited[other] != self.visit:
+                    store.because(literals[place] ^ 1, 1)
+        return start
+
+    def _find_components(self, store: Store, variable: i64) -> i64:
+        """Returns the least preorder number that it leads to on the stack."""
+        self.numbered += 1
+        self.preorder[variable] = lowest = self.numbered
+        bottom, spare = self.height, False
+        self.stack[bottom] = variable
+        self.height += 1
+        values, literals = self.values[variable], self.literals[variable]
+        end: i64 = 0 if self._is_fixed(store, variable) else len(values)
+        store.work += 2 + end
+        self.has_spare[variable] = False
+        for place in range(end):
+            if store.lo[literals[place] ^ 1] > 0:
+                continue
+            if (other := self.holder[values[place]]) < 0:
+                spare = True
+                continue
+            if not self.preorder[other]:
+                lowest = min(lowest, self._find_components(store, other))
+            elif self.component[other] < 0:
+                lowest = min(lowest, self.preorder[other])
+            spare = spare or self.has_spare[other]
+        self.has_spare[variable] = spare
+        while lowest == self.preorder[variable] and self.height > bottom:
+            self.height -= 1
+            member = self.stack[self.height]
+            self.component[member], self.has_spare[member] = variable, spare
+        return lowest

@@ -1,0 +1,21 @@
+"""Keeps a propagator's tasks or variables in order, from one run to the next."""
+
+from __future__ import annotations
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+
+def sort_by(order: vec[i64], keys: vec[i64]) -> None:
+    """Shell sort, in place. On a short or nearly sorted list it is just insertion sort."""
+    gap: i64 = 1
+    while gap < len(order) >> 6:
+        gap = 3 * gap + 1
+    while gap:
+        for place in range(gap, len(order)):
+            item, at = order[place], place
+            while at >= gap and keys[order[at - gap]] > keys[item]:
+                order[at] = order[at - gap]
+                at -= gap
+            order[at] = item
+        gap //= 3
