@@ -1,0 +1,142 @@
+"""Reasons about sets of tasks that run one at a time, where pairs alone see too little."""
+
+from __future__ import annotations
+
+from typing import final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from .network import Network
+from .redundant import Redundant
+from .sorting import sort_by
+from .store import FALSE, HUGE, Store
+
+
+@final
+class Disjunctive(Redundant):
+    """Edge finding orders tasks, and each then waits for all of those that precede it.
+
+    Each task is taken at its least duration. Given mirrors, it works backwards in time.
+    """
+
+    def __init__(
+        self, starts: list[int], durations: list[int], before: list[list[int]], backwards: bool
+    ) -> None:
+        super().__init__()
+        self.starts = vec[i64](starts)
+        self.durations = vec[i64](durations)
+        #: `before[i][j]` is true if j precedes i.
+        self.before = vec[vec[i64]]([vec[i64](row) for row in before])
+        self.backwards = backwards
+        self.length = vec[i64](starts)
+        self.release = vec[i64](starts)  # Its earliest start.
+        self.deadline = vec[i64](starts)  # Its latest end.
+        self.order = vec[i64](range(len(starts)))  # By release.
+
+    def filter(self, store: Store) -> bool:
+        count, lo = len(self.starts), store.lo
+        store.work += count * count >> 2
+        for task in range(count):
+            self.length[task] = length = lo[self.durations[task]]
+            view, shift = self.starts[task], self._shift(task)
+            self.release[task] = lo[view] - shift
+            self.deadline[task] = 1 - lo[view ^ 1] - shift + length
+        sort_by(self.order, self.release)
+        for task in range(count):
+            if not (self._find_edges(store, self.deadline[task]) and self._delay(store, task)):
+                return False
+        return True
+
+    def _shift(self, task: i64) -> i64:
+        """Backwards, a task starts at the mirror of its end."""
+        return self.length[task] if self.backwards else 0
+
+    def _find_edges(self, store: Store, until: i64) -> bool:
+        """A task that does not fit among those that must end by `until` comes after them."""
+        order, release, deadline, length = self.order, self.release, self.deadline, self.length
+        total: i64 = 0
+        finish: i64 = -HUGE
+        for rank in range(len(order) - 1, -1, -1):
+            task = order[rank]
+            if deadline[task] <= until:
+                total += length[task]
+                finish = max(finish, release[task] + total)
+                if finish > until:
+                    start = self._because_due(store, rank, until, finish - 1)
+                    return store.conclude(FALSE, 1, self, start)
+        first: i64 = 0
+        reach: i64 = -HUGE
+        for rank in range(len(order)):
+            task = order[rank]
+            if release[task] >= finish:
+                break
+            if release[task] + total > reach:
+                first, reach = rank, release[task] + total
+            if deadline[task] <= until:
+                total -= length[task]
+            elif reach + length[task] > until:
+                if not self._follow(store, task, first, until, reach + length[task] - 1):
+                    return False
+        return True
+
+    def _follow(self, store: Store, task: i64, first: i64, until: i64, end: i64) -> bool:
+        start: i64 = -1
+        for rank in range(first, len(self.order)):
+            literal = self.before[task][self.order[rank]]
+            if self.deadline[self.order[rank]] <= until and store.lo[literal] < 1:
+                if start < 0:
+                    start = self._because_due(store, first, until, end)
+                    self._because_after(store, task, self.release[self.order[first]])
+                if not store.conclude(literal, 1, self, start):
+                    return False
+        return True
+
+    def _delay(self, store: Store, task: i64) -> bool:
+        before, order, lo = self.before[task], self.order, store.lo
+        best = self.release[task]
+        first: i64 = -1
+        total: i64 = 0
+        for rank in range(len(order) - 1, -1, -1):
+            other = order[rank]
+            if lo[before[other]] > 0:
+                total += self.length[other]
+                if self.release[other] + total > best:
+                    best, first = self.release[other] + total, rank
+        if first < 0:
+            return True
+        start, since = store.top, self.release[order[first]]
+        for rank in range(first, len(order)):
+            other = order[rank]
+            if lo[before[other]] > 0:
+                store.because(before[other], 1)
+                self._because_after(store, other, since)
+        if self.backwards:
+            store.because(self.durations[task], self.length[task])
+        return store.conclude(self.starts[task], best + self._shift(task), self, start)
+
+    def _because_due(self, store: Store, first: i64, until: i64, end: i64) -> i64:
+        """The tasks from this rank on that are due by `until` lie from its release to `end`."""
+        start = store.top
+        for rank in range(first, len(self.order)):
+            task = self.order[rank]
+            if self.deadline[task] <= until:
+                self._because_after(store, task, self.release[self.order[first]])
+                latest = end - self.length[task] + self._shift(task)
+                store.because_at_most(self.starts[task], latest)
+        return start
+
+    def _because_after(self, store: Store, task: i64, moment: i64) -> None:
+        store.because(self.starts[task], moment + self._shift(task))
+        store.because(self.durations[task], self.length[task])
+
+
+def post_disjunctive(
+    network: Network, starts: list[int], durations: list[int], before: list[list[int]]
+) -> None:
+    """`before[i][j]` is true exactly when task j precedes task i."""
+    mirrors = [view ^ 1 for view in starts]
+    after = [[row[task] for row in before] for task in range(len(starts))]
+    watched = [*starts, *mirrors, *durations, *[literal for row in before for literal in row]]
+    network.add(Disjunctive(starts, durations, before, False), watched)
+    network.add(Disjunctive(mirrors, durations, after, True), watched)

@@ -1,0 +1,75 @@
+"""Finds tasks that may not overlap in a model that says so a pair at a time."""
+
+from __future__ import annotations
+
+from typing import Final, TypeAlias
+
+from ...lowering.flat import Clause, Linear, Primitive
+from .disjunctive import post_disjunctive
+from .linear import normalised
+from .network import Network, view_of_literal
+from .store import FALSE
+
+#: A start's view, and a duration.
+Task: TypeAlias = tuple[int, int]
+#: For two tasks, the literal that says that the first precedes the second, and its sources.
+Orders: TypeAlias = dict[Task, dict[Task, tuple[int, list[Primitive]]]]
+
+_FEWEST_TASKS: Final = 3
+_MOST_TASKS: Final = 200
+
+
+def post_precedences(network: Network, primitives: list[Primitive]) -> None:
+    """Of `x + a <= y` and `y + b <= x`, at most one holds, which bounds would find out late."""
+    either: dict[tuple[int, int], Clause] = {}
+    for each in primitives:
+        if isinstance(each, Clause) and len(each.literals) == 2:
+            one, other = view_of_literal(each.literals[0]), view_of_literal(each.literals[1])
+            either[min(one, other), max(one, other)] = each
+    seen: dict[tuple[int, int], tuple[int, Linear]] = {}
+    orders: Orders = {}
+    for each in primitives:
+        if not (isinstance(each, Linear) and _is_precedence(each)):
+            continue
+        network.store.spend(20)
+        views, _, bound = normalised(each)
+        x, y, gap = views[views[0] & 1], views[1 - (views[0] & 1)] ^ 1, 1 - bound
+        seen[x, y] = gap, each
+        if (opposite := seen.get((y, x))) is None or gap + opposite[0] <= 0:
+            continue
+        one, other = view_of_literal(each.literal), view_of_literal(opposite[1].literal)
+        network.begin([each, opposite[1]])
+        network.clause([one ^ 1, other ^ 1])
+        clause = either.get((min(one, other), max(one, other)))
+        if clause is not None and gap > 0 and opposite[0] > 0:
+            first, second, sources = (x, gap), (y, opposite[0]), [*network.sources, clause]
+            orders.setdefault(first, {})[second] = one, sources
+            orders.setdefault(second, {})[first] = other, sources
+    for task in orders:
+        while orders[task] and not network.is_large():
+            _post_clique(network, orders, task)
+
+
+def _is_precedence(linear: Linear) -> bool:
+    if linear.literal is None or linear.relation != "<=" or len(linear.weights) != 2:
+        return False
+    return linear.weights[0] * linear.weights[1] == -1
+
+
+def _post_clique(network: Network, orders: Orders, first: Task) -> None:
+    """Greedily gather tasks of which no two overlap, and take their pairs out of `orders`."""
+    tasks = [first]
+    for task in orders[first]:
+        network.store.spend(5 * len(tasks))
+        if len(tasks) < _MOST_TASKS and all([task in orders[other] for other in tasks]):
+            tasks.append(task)
+    before, sources = [[int(FALSE)] * len(tasks) for _ in tasks], dict[Primitive, None]()
+    for i, later in enumerate(tasks):
+        for j, earlier in enumerate(tasks):
+            if i != j:
+                before[i][j], pair = orders[earlier].pop(later)
+                sources.update(dict.fromkeys(pair))
+    if len(tasks) >= _FEWEST_TASKS:
+        network.begin(list(sources))
+        durations = [network.constant(duration) for _, duration in tasks]
+        post_disjunctive(network, [start for start, _ in tasks], durations, before)
