@@ -1,0 +1,77 @@
+"""Posts a lowered model, through the tables of all the families of propagators."""
+
+from __future__ import annotations
+
+import importlib
+from collections.abc import Callable
+from typing import Any, Final
+
+from ...core.domain import Domain
+from ...lowering.builder import Infeasible
+from ...lowering.flat import Flat, Lookup, Member, Native, Primitive, kind
+from .distinct_sums import post_distinct_sums
+from .inequalities import Difference
+from .network import Network, view_of
+from .precedences import post_precedences
+from .relaxation import post_relaxation
+
+_FEW_VALUES: Final = 500
+_SHARE_LEFT: Final = 0.6
+
+#: The modules beside this one that have a table named POSTERS.
+FAMILIES: Final = ("circuits", "distinct", "extension", "functions", "linear", "scheduling")
+
+#: Each function adds a primitive's clauses and propagators.
+POSTERS: Final[dict[type, Callable[[Network, Any], None]]] = {}
+for _family in FAMILIES:
+    POSTERS.update(importlib.import_module(f"..{_family}", __name__).POSTERS)
+
+
+def network_for(flat: Flat, make: Callable[[list[Domain]], Network]) -> Network | None:
+    """The model, posted and propagated. None if that shows that there is no solution.
+
+    If many values are then gone, as a sudoku's givens take them, it is posted again without them.
+    """
+    if flat.infeasible:
+        return None
+    network = make(flat.domains)
+    if not _post(network, flat):
+        return None
+    domains = [network.remaining(variable) for variable in range(len(flat.domains))]
+    before = sum([len(made) for made in network.value_literals.values()])
+    after = sum([min(domains[v].size - 1, len(made)) for v, made in network.value_literals.items()])
+    if not _FEW_VALUES < after < before * _SHARE_LEFT or network.is_large():
+        return network
+    network = make(domains)
+    return network if _post(network, flat) else None
+
+
+def _post(network: Network, flat: Flat) -> bool:
+    try:
+        network.declare(flat.primitives)
+        for primitive in sorted(flat.primitives, key=_stage):
+            network.store.spend(100)
+            network.begin([primitive])
+            POSTERS[kind(primitive)](network, primitive)
+        post_precedences(network, flat.primitives)
+        post_distinct_sums(network, flat.primitives)
+        if flat.cost is not None:
+            post_relaxation(network, flat.primitives, view_of(flat.cost))
+        network.begin([])
+    except Infeasible:
+        return False
+    # A sweep each way settles a chain of precedences, which would otherwise take quadratic time.
+    differences = [each for each in network.store.propagators if isinstance(each, Difference)]
+    for difference in differences + differences[::-1]:
+        if not difference.propagate(network.store):
+            return False
+    return network.store.propagate()
+
+
+def _stage(primitive: Primitive) -> int:
+    """Those that make literals for values go before those that use them only if they exist."""
+    if isinstance(primitive, Member):
+        return 0
+    if isinstance(primitive, Native):
+        return 1
+    return 2 if isinstance(primitive, Lookup) else 3
