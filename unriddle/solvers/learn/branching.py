@@ -1,0 +1,188 @@
+"""Branching in a stated order: the model's own search, and the one that fixes whatever is left."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from ...core.model import CHOICES, SELECTIONS
+from .activity import Activity
+from .network import Network, view_of
+from .store import CHEAP, Event, Propagator, Store
+
+_INPUT_ORDER: Final = 0
+_FIRST_FAIL: Final = 1
+_ANTI_FIRST_FAIL: Final = 2
+_SMALLEST: Final = 3
+_LARGEST: Final = 4
+_MAX_REGRET: Final = 5
+
+_MIN: Final = 0
+_MAX: Final = 1
+_MEDIAN: Final = 2
+_SPLIT: Final = 3
+_REVERSE_SPLIT: Final = 4
+
+# Looking at every open variable of a huge model would make one descent take quadratic time.
+_MOST_VARIABLES_COMPARED: Final = 2000
+# A wider domain is halved, so that propagation can discard its values in bulk.
+_WIDEST_ENUMERATED: Final = 1024
+
+
+@final
+class _Variable(Propagator):
+    """If all of its values have literals, its `state` counts those that are not false."""
+
+    def __init__(self, view: i64, least: i64, literals: list[int]) -> None:
+        super().__init__(CHEAP)
+        self.view = view
+        self.least = least
+        self.literals = vec[i64](literals)  # For each value from `least` up, if there are any.
+
+    def notify(self, store: Store, event: Event) -> bool:
+        store.save(self)
+        self.state -= 1
+        return True
+
+    def size(self, store: Store) -> i64:
+        return self.state or store.hi(self.view) - store.lo[self.view] + 1
+
+    def after(self, store: Store, value: i64) -> i64:
+        value += 1
+        while len(self.literals) and store.hi(self.literals[value - self.least]) < 1:
+            value += 1
+        return value
+
+
+@final
+class Brancher(Propagator):
+    """Picks a variable by one of SELECTIONS, and a value by one of CHOICES.
+
+    Its `state` is the place of its first variable that may not be fixed.
+    """
+
+    def __init__(
+        self, network: Network, variables: list[int], select: str, choose: str, seed: int
+    ) -> None:
+        super().__init__(CHEAP)
+        self.select: i64 = SELECTIONS.index(select)
+        self.choose: i64 = CHOICES.index(choose)
+        self.random: i64 = seed % 2147483646 + 1
+        sized = select not in ("input_order", "smallest", "largest") or choose in (
+            "median",
+            "random",
+        )
+        self.variables = vec[_Variable]([_tracked(network, each, sized) for each in variables])
+
+    def decide(self, store: Store, activity: Activity) -> bool:
+        """False if all of its variables are fixed."""
+        variables, first = self.variables, self.state
+        while first < len(variables) and store.is_fixed(variables[first].view):
+            first += 1
+        store.save(self)
+        self.state = first
+        if first == len(variables):
+            return False
+        best = variables[first]
+        if self.select != _INPUT_ORDER:
+            rank = self._rank(store, activity, best)
+            end = min(len(variables), first + _MOST_VARIABLES_COMPARED)
+            store.work += (end - first) >> 2
+            for place in range(first + 1, end):
+                if not store.is_fixed(variables[place].view):
+                    if (rival := self._rank(store, activity, variables[place])) < rank:
+                        best, rank = variables[place], rival
+        self._choose(store, best)
+        return True
+
+    def _rank(self, store: Store, activity: Activity, variable: _Variable) -> float:
+        if self.select == _FIRST_FAIL:
+            return float(variable.size(store))
+        if self.select == _ANTI_FIRST_FAIL:
+            return float(-variable.size(store))
+        if self.select == _SMALLEST:
+            return float(store.lo[variable.view])
+        if self.select == _LARGEST:
+            return float(-store.hi(variable.view))
+        if self.select == _MAX_REGRET:
+            lo = store.lo[variable.view]
+            return float(lo - variable.after(store, lo))
+        return float(variable.size(store)) / (
+            activity.score[variable.view >> 1] + activity.increment
+        )
+
+    def _choose(self, store: Store, variable: _Variable) -> None:
+        view = variable.view
+        lo, hi = store.lo[view], store.hi(view)
+        middle = lo + ((hi - lo) >> 1)
+        if self.choose in (_MIN, _MAX):
+            _approach(store, view, lo if self.choose == _MIN else hi)
+        elif self.choose == _SPLIT:
+            store.decide(view ^ 1, 1 - middle)
+        elif self.choose == _REVERSE_SPLIT:
+            store.decide(view, middle + 1)
+        else:
+            self.random = self.random * 48271 % 2147483647
+            size = variable.size(store)
+            rank = (size - 1) >> 1 if self.choose == _MEDIAN else self.random % size
+            if not len(variable.literals):
+                _approach(store, view, lo + rank)
+                return
+            for _ in range(rank):
+                lo = variable.after(store, lo)
+            store.decide(variable.literals[lo - variable.least], 1)
+
+
+def _tracked(network: Network, index: int, sized: bool) -> _Variable:
+    domain, store, literals = network.domains[index], network.store, []
+    if sized and domain.hi - domain.lo < _WIDEST_ENUMERATED and domain.size > 2:
+        existing = [network.existing(index, value) for value in range(domain.lo, domain.hi + 1)]
+        literals = [] if None in existing else [each for each in existing if each is not None]
+    variable = _Variable(view_of(index), domain.lo, literals)
+    if literals:
+        store.add(variable)
+    for literal in literals:
+        if store.hi(literal) > 0:
+            variable.state += 1
+            store.watch(literal ^ 1, variable)
+    return variable
+
+
+@final
+class Completion(Propagator):
+    """Gives each open variable its preferred value. Its `state` is the view that it has reached."""
+
+    def __init__(self, last: i64) -> None:
+        super().__init__(CHEAP)
+        self.last = last  # The cost waits for the rest, which usually decide it.
+
+    def decide(self, store: Store, activity: Activity) -> bool:
+        """False if every variable is fixed."""
+        view = self.state
+        while view < len(store.lo) and (store.is_fixed(view) or view == self.last):
+            view += 2
+        store.save(self)
+        self.state = view
+        if view == len(store.lo):
+            if store.is_fixed(view := self.last):
+                return False
+        lo, hi = store.lo[view], store.hi(view)
+        value = lo if view == self.last else max(lo, min(hi, activity.preferred(view >> 1)))
+        middle = lo + ((hi - lo) >> 1)
+        if hi - lo < _WIDEST_ENUMERATED or not activity.has_been_bumped(view >> 1):
+            _approach(store, view, value)
+        elif value <= middle:
+            store.decide(view ^ 1, 1 - middle)
+        else:
+            store.decide(view, middle + 1)
+        return True
+
+
+def _approach(store: Store, view: i64, value: i64) -> None:
+    """Decide one of the two bounds that give the view this value."""
+    if value > store.lo[view]:
+        store.decide(view, value)
+    else:
+        store.decide(view ^ 1, 1 - value)

@@ -1,0 +1,178 @@
+"""The conflict-driven loop: propagate, learn from each conflict, restart, and decide."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from librt.vecs import append, pop, vec
+from mypy_extensions import i64
+
+from ...core.errors import Declined
+from .activity import Activity
+from .analysis import Analysis
+from .branching import Brancher, Completion
+from .network import Network
+from .probing import Probing
+from .relaxation import Relaxation
+from .restarts import Restarts
+
+SOLVED: Final = 0
+#: There is no solution under the assumptions; `refuted` is the place of the one that failed.
+REFUTED: Final = 1
+UNSATISFIABLE: Final = 2
+UNFINISHED: Final = 3
+
+# The limit on learnt clauses grows each time that it is reached, up to a ceiling.
+_FIRST_LIMIT: Final = 3000
+_LIMIT_STEP: Final = 300
+_MOST_CLAUSES: Final = 30_000
+_MOST_LITERALS: Final = 2_000_000
+_MOST_VAST_STALLS: Final = 2000
+_CONFLICTS_IN_A_MODE: Final = 1000
+
+
+@final
+class Search:
+    """Assumption i is the decision of level i + 1. What is learnt holds without them.
+
+    The model's own search, if it has one, gets half of the work. Until there is a solution, free
+    search has two modes: one restarts often, and the *stable* one tries to extend its best trail.
+    """
+
+    def __init__(self, network: Network, stated: list[Brancher], cost: i64) -> None:
+        store = network.store
+        activity = Activity(store)
+        self.store = store
+        self.clauses = network.clauses
+        self.activity = activity
+        self.analysis = Analysis(store, network.clauses, activity)
+        self.probing = Probing(store)
+        self.restarts = Restarts()
+        self.stated = vec[Brancher](stated)
+        self.relaxations = [each for each in store.propagators if isinstance(each, Relaxation)]
+        self.completion = Completion(cost)
+        self.assumptions = vec[i64]()  # Pairs of view and bound.
+        self.refuted: i64 = 0
+        self.consistent = True
+        self.conflicts: i64 = 0
+        self.decisions: i64 = 0
+        self.most_clauses: i64 = _FIRST_LIMIT
+        self.free = False
+        self.turn_began: i64 = 0
+        self.stated_work: i64 = 0
+        self.stable = False
+        self.mode_ends: i64 = _CONFLICTS_IN_A_MODE
+        store.add(self.completion)
+        for brancher in stated:
+            store.add(brancher)
+
+    def assumed(self) -> i64:
+        return len(self.assumptions) >> 1
+
+    def assumption(self, place: i64) -> tuple[i64, i64]:
+        return self.assumptions[2 * place], self.assumptions[2 * place + 1]
+
+    def assume(self, view: i64, bound: i64) -> None:
+        self.assumptions = append(append(self.assumptions, view), bound)
+
+    def retract(self, kept: i64) -> None:
+        """Keep only this many assumptions, and undo every decision after them."""
+        self._backtrack(kept)
+        while len(self.assumptions) > 2 * kept:
+            self.assumptions, _ = pop(self.assumptions)
+
+    def require(self, view: i64, bound: i64) -> None:
+        """Make a literal true for good. It drops the assumptions."""
+        self.retract(0)
+        self.consistent &= self.store.infer(view, bound, self.store.decision, 0)
+
+    def aim_at_solution(self) -> None:
+        """From here on, prefer the values that the variables now have."""
+        self.activity.aim_at_solution()
+        self.stable, self.mode_ends = False, -1
+
+    def run(self, conflicts: i64) -> i64:
+        """Search on, for at most this many conflicts. A solution is left in the store."""
+        store, restarts, end = self.store, self.restarts, self.conflicts + conflicts
+        while self.consistent:
+            if not store.propagate():
+                self._learn()
+            elif store.vast_stalls > _MOST_VAST_STALLS:
+                raise Declined("its bounds would cross a vast range a step at a time")
+            elif self.conflicts >= end:
+                return UNFINISHED
+            elif self._has_too_many_clauses():
+                self._reduce()
+            elif restarts.turn_is_over():
+                self._next_turn()
+            elif self.free and not self.stable and restarts.are_advised():
+                self._restart()
+            elif store.level < self.assumed():
+                view, bound = self.assumption(store.level)
+                if bound > store.hi(view):
+                    self.refuted = store.level
+                    return REFUTED
+                store.decide(view, bound)
+            elif not self._decide():
+                return SOLVED
+        return UNSATISFIABLE
+
+    def core(self) -> list[int]:
+        """After REFUTED, the places of assumptions that cannot all hold."""
+        view, bound = self.assumption(self.refuted)
+        levels = self.analysis.levels_behind(view ^ 1, 2 - bound)
+        return [int(self.refuted), *[level - 1 for level in levels]]
+
+    def _learn(self) -> None:
+        analysis = self.analysis
+        self.conflicts += 1
+        if self.stable and self.free:
+            self.activity.aim_at_trail(self.store.level_began)
+        self.consistent = analysis.analyse()
+        if self.consistent:
+            self._backtrack(analysis.backjump)
+            self.clauses.learn(self.store, analysis.nogood, analysis.end, analysis.glue)
+            self.restarts.note_conflict(analysis.glue)
+
+    def _decide(self) -> bool:
+        store, activity = self.store, self.activity
+        self.decisions += 1
+        if not self.free:
+            for brancher in self.stated:
+                if brancher.decide(store, activity):
+                    return True
+        for relaxation in self.relaxations:
+            if relaxation.decide(store, activity):
+                return True
+        return activity.decide() or self.completion.decide(store, activity)
+
+    def _restart(self) -> None:
+        self._backtrack(self.assumed())
+        self.restarts.note_restart()
+
+    def _next_turn(self) -> None:
+        self._restart()
+        work = self.store.work
+        self.stated_work += 0 if self.free else work - self.turn_began
+        self.free, self.turn_began = not len(self.stated) or 2 * self.stated_work >= work, work
+        if 0 <= self.mode_ends <= self.conflicts:
+            self.mode_ends = self.conflicts + _CONFLICTS_IN_A_MODE + (self.conflicts >> 3)
+            self.stable = not self.stable
+            self.activity.guided, self.activity.furthest = self.stable, 0
+        if not self.assumed():
+            self.consistent = self.probing.run()
+
+    def _has_too_many_clauses(self) -> bool:
+        clauses = self.clauses
+        return clauses.learnt >= self.most_clauses or clauses.learnt_literals() > _MOST_LITERALS
+
+    def _reduce(self) -> None:
+        if self.store.level:
+            self._backtrack(0)
+        else:
+            self.consistent = self.clauses.reduce(self.store)
+            self.most_clauses = min(self.most_clauses + _LIMIT_STEP, _MOST_CLAUSES)
+
+    def _backtrack(self, level: i64) -> None:
+        self.activity.release(self.store.end_of(level))
+        self.store.backtrack(level)
