@@ -26,6 +26,11 @@ GROUPS = {
         for name in ("arithmetic", "builder", "differences", "flat", "forms", "rewrite")
     ],
     "backtrack": sorted(map(str, Path("unriddle/solvers/backtrack").glob("[!_]*.py"))),
+    "learn": [
+        str(path)
+        for path in sorted(Path("unriddle/solvers/learn").glob("[!_]*.py"))
+        if path.stem != "checking"
+    ],
     "frontier": ["unriddle/solvers/frontier/layers.py", "unriddle/solvers/frontier/pairing.py"],
     "flatzinc": [
         f"unriddle/formats/flatzinc/{name}.py"

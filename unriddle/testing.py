@@ -104,7 +104,7 @@ class Conformance:
             u.count(model, solver=self.backend, time_limit=0.3)
 
     def _conform(self, cases: Iterable[Expected]) -> None:
-        backend, answered = registry.backend(self.backend), Counter[str]()
+        backend, answered = registry.backend(self.backend).self_checking(), Counter[str]()
         for number, (model, expected, over) in enumerate(cases):
             found = list(faults(backend, model, expected, over, answered))
             domains = {variable.name: variable.domain for variable in model.variables}

@@ -33,6 +33,11 @@ class TestBacktrackAsPlainPython(Conformance):
         monkeypatch.setattr(unriddle.solvers.backtrack, "lower", refuse_a_limit)
 
 
+class TestLearn(Conformance):
+    backend = "learn"
+    random_models = 600
+
+
 class TestCpSat(Conformance):
     backend = "cpsat"
 

@@ -64,7 +64,12 @@ def _work(backends: Sequence[Backend], seeds: range) -> Iterator[Findings]:
         for backend in backends:
             answered: Counter[str] = Counter()
             found = faults(
-                backend, case.model, case.expected, case.over, answered, brief=seed % 5 > 0
+                backend.self_checking(),
+                case.model,
+                case.expected,
+                case.over,
+                answered,
+                brief=seed % 5 > 0,
             )
             findings.faults += [f"seed {seed}: {backend.label}: {fault}" for fault in found]
             findings.answered[backend.label] += bool(answered)

@@ -158,6 +158,10 @@ class Backend:
     def version(self) -> str:
         return ""
 
+    def self_checking(self) -> Backend:
+        """Itself with any slow checks of its own work switched on, for tests and the fuzzer."""
+        return self
+
     def abstains(self, model: Model) -> str | None:
         """Why `check` should leave it out for this model unless it is named, if it should."""
         return None

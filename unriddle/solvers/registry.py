@@ -26,6 +26,7 @@ _BUILT_IN = {
     "cpsat": "cpsat:CpSat",
     "python-constraint": "python_constraint:PythonConstraint",
     "backtrack": "backtrack:Backtrack",
+    "learn": "learn:Learn",
     "frontier": "frontier:Frontier",
     "sat": "sat:Sat",
     "gecode": "flatzinc:Gecode",

@@ -1,0 +1,260 @@
+"""Each family of propagators, in checking mode, on random models that need search.
+
+Each model has a plain Python test beside it, with which brute force finds its solutions.
+"""
+
+import itertools
+import random
+
+import pytest
+
+import unriddle as u
+from unriddle.core.clock import Clock
+from unriddle.lowering import lower
+from unriddle.solvers.learn import Learn
+from unriddle.solvers.learn.checking import checked_network
+from unriddle.solvers.learn.engine import Engine
+from unriddle.solvers.learn.posting import POSTERS
+from unriddle.solvers.learn.redundant import Redundant
+from unriddle.solvers.learn.store import FALSE, Propagator
+
+CHECKED = Learn(checking=True)
+SEEDS = range(8)
+
+
+def variables(model, rng, count, values, each):
+    """Each has some of the values."""
+    return [
+        model.int_var(f"x{len(model.variables)}", values=rng.sample(values, each))
+        for _ in range(count)
+    ]
+
+
+def alike(model, xs, rule):
+    """A rule that reads the same on variables and on numbers."""
+    model.add(rule(*xs))
+    return lambda *values: all(rule(*values))
+
+
+def sums(model, rng):
+    rows = [[rng.choice([-5, -2, -1, 1, 1, 3]) for _ in range(5)] for _ in range(3)]
+
+    def rule(*xs):
+        a, b, c = (sum(w * x for w, x in zip(row, xs, strict=True)) for row in rows)
+        return [a <= 6, (b >= 2) | (c == 1), a + b != 3]
+
+    return alike(model, variables(model, rng, 5, range(-3, 6), 3), rule)
+
+
+def precedences(model, rng):
+    gaps = [(*rng.sample(range(4), 2), rng.randint(1, 400), rng.randint(1, 400)) for _ in range(5)]
+    xs = variables(model, rng, 4, range(2000), 7)
+    return alike(
+        model, xs, lambda *x: [(x[i] + a <= x[j]) | (x[j] + b <= x[i]) for i, j, a, b in gaps]
+    )
+
+
+def products(model, rng):
+    least = rng.choice([-6, 0])
+    xs = variables(model, rng, 4, range(least, 9), 8)
+    return alike(model, xs, lambda a, b, c, d: [a * b >= c * d + 3, a * c <= 12, d * d >= b + 4])
+
+
+def extremes(model, rng):
+    xs = variables(model, rng, 6, range(7), 4)
+    model.add(u.maximum(xs[:4]) == xs[4], u.minimum(xs[1:5]) + 1 >= xs[5], u.minimum(xs) <= 2)
+    return lambda *x: max(x[:4]) == x[4] and min(x[1:5]) + 1 >= x[5] and min(x) <= 2
+
+
+def lookups(model, rng):
+    i, j = model.int_var("i", 0, 2), model.int_var("j", 0, 3)
+    xs, costs = variables(model, rng, 4, range(8), 4), rng.choices(range(9), k=12)
+    model.add(u.element(xs, j) + u.element(costs, 4 * i + j) == u.element(xs[1:], i) + 3)
+    return lambda i, j, *x: x[j] + costs[4 * i + j] == x[1 + i] + 3
+
+
+def distinct(model, rng):
+    xs, total = variables(model, rng, 6, range(7), 4), rng.randint(6, 12)
+    model.add(u.all_different(xs), sum(xs[:3]) == total, u.all_different([xs[0] + 1, xs[4], xs[5]]))
+    return lambda *x: len(set(x)) == 6 and sum(x[:3]) == total and x[0] + 1 not in x[4:]
+
+
+def distinct_and_wide(model, rng):
+    """The last has too many values to list, until a sum has its say."""
+    xs = [model.int_var(f"x{i}", lo := rng.randint(0, 3), lo + rng.randint(1, 3)) for i in range(5)]
+    model.add(u.all_different([*xs, 3000 * (xs[0] - xs[1]) + xs[2] + 1]))
+    return lambda *x: len({*x, 3000 * (x[0] - x[1]) + x[2] + 1}) == 6
+
+
+def tables(model, rng):
+    xs, tests = variables(model, rng, 5, range(5), 4), []
+    for width in 2, 3, 3:
+        places = rng.sample(range(5), width)
+        rows = [row for row in itertools.product(range(5), repeat=width) if rng.random() < 0.4]
+        model.add(u.table([xs[place] for place in places], rows))
+        tests.append((places, rows))
+    return lambda *x: all(tuple(x[place] for place in places) in rows for places, rows in tests)
+
+
+def automata(model, rng):
+    moves = {(s, v): rng.randrange(4) for s in range(4) for v in range(3) if rng.random() < 0.85}
+    xs = model.int_array("x", 7, 0, 2)
+    model.add(u.regular(xs, moves, 0, [1, 2]), u.regular(xs[::-1], moves, 1, [0, 2]))
+
+    def ends(state, values):
+        for value in values:
+            state = moves.get((state, value))
+        return state
+
+    return lambda *x: ends(0, x) in (1, 2) and ends(1, x[::-1]) in (0, 2)
+
+
+def is_one_cycle(*after):
+    visits = list(itertools.accumulate(after, lambda node, _: after[node], initial=0))
+    return len(set(visits)) == len(after) and visits[-1] == 0
+
+
+def circuits(model, rng):
+    model.add(u.circuit(variables(model, rng, 7, range(7), 4)))
+    return is_one_cycle
+
+
+def bridged_circuits(model, rng):
+    """Two triangles, with a few arcs between them."""
+    after = []
+    for node in range(6):
+        own, other = (range(3), range(3, 6)) if node < 3 else (range(3, 6), range(3))
+        heads = {*own, *rng.sample(other, rng.randint(1, 2))} - {node}
+        after.append(model.int_var(f"after{node}", values=heads))
+    model.add(u.circuit(after))
+    model.search(after[:3], "largest", "split")
+    return is_one_cycle
+
+
+def inverses(model, rng):
+    xs, ys = variables(model, rng, 4, range(4), 3), variables(model, rng, 4, range(4), 3)
+    model.add(u.inverse(xs, ys))
+    return lambda *x: all(x[4 + x[i]] == i for i in range(4))
+
+
+def peak(starts, durations, demands):
+    tasks = list(zip(starts, durations, demands, strict=True))
+    return max(sum(need for s, d, need in tasks if s <= moment < s + d) for moment in starts)
+
+
+def one_machine(model, rng):
+    starts = [model.int_var(f"s{i}", lo := rng.randint(0, 7), lo + 7) for i in range(4)]
+    fixed = rng.choices(range(2, 5), k=3)
+    model.add(u.no_overlap(starts, [*fixed, model.int_var("d", 2, 3)]))
+    return lambda *x: peak(x[:4], [*fixed, x[4]], [1] * 4) == 1
+
+
+def one_machine_in_pairs(model, rng):
+    starts = [model.int_var(f"s{i}", lo := rng.randint(0, 6), lo + 8) for i in range(4)]
+    pairs = list(itertools.combinations(enumerate(rng.choices(range(2, 5), k=4)), 2))
+    return alike(
+        model,
+        starts,
+        lambda *s: [(s[i] + a <= s[j]) | (s[j] + b <= s[i]) for (i, a), (j, b) in pairs],
+    )
+
+
+def one_resource(model, rng):
+    starts = [model.int_var(f"s{i}", lo := rng.randint(0, 3), lo + 3) for i in range(4)]
+    length, need, most = (
+        model.int_var("d", 0, 3),
+        model.int_var("r", 0, 2),
+        model.int_var("c", 2, 3),
+    )
+    lengths, needs = rng.choices(range(1, 5), k=3), rng.choices(range(1, 3), k=3)
+    model.add(u.cumulative(starts, [*lengths, length], [need, *needs], most))
+    return lambda *x: peak(x[:4], [*lengths, x[4]], [x[5], *needs]) <= x[6]
+
+
+FAMILIES = [
+    sums, precedences, products, extremes, lookups, distinct, distinct_and_wide, tables, automata,
+    circuits, bridged_circuits, inverses, one_machine, one_machine_in_pairs, one_resource,
+]  # fmt: skip
+
+
+def instance(family, seed):
+    model, rng = u.Model(), random.Random(seed)
+    holds = family(model, rng)
+    if seed % 2:
+        shuffled = rng.sample(model.variables, len(model.variables))
+        model.search(shuffled, "input_order", rng.choice(["split", "max", "random"]))
+    return model, holds
+
+
+@pytest.mark.parametrize("family", FAMILIES, ids=lambda family: family.__name__)
+def test_reasons_hold_and_the_solutions_are_those_of_brute_force(family):
+    total = 0
+    for seed in SEEDS:
+        model, holds = instance(family, seed)
+        expected = [x for x in itertools.product(*(v.domain for v in model.variables)) if holds(*x)]
+        assert sorted(map(tuple, CHECKED.solutions(u.Job(model)))) == expected
+        total += len(expected)
+    assert total > len(SEEDS)
+
+
+def solve_with_a_fault(model, in_reasons=None, in_clauses=None):
+    """In checking mode, with a fault planted in what the checker is shown."""
+
+    def make(domains):
+        network = checked_network(domains, lambda: None)
+        reasons, clauses = network.store.check, network.check
+        if in_reasons:
+            network.store.check = lambda *inference: reasons(*in_reasons(*inference))
+            network.check = lambda sources, nogoods: None
+        else:
+            network.check = lambda sources, nogoods: clauses(sources, in_clauses(nogoods))
+        return network
+
+    engine = Engine(u.Job(model), lower(model, POSTERS, Clock()), make, True)
+    list(itertools.islice(engine.solutions(), 30))
+
+
+#: Where each propagator is at work.
+AT_WORK = {
+    "AtMostOne": circuits,
+    "Difference": precedences,
+    "Disjunctive": one_machine,
+    "Element": lookups,
+    "HallIntervals": distinct_and_wide,
+    "Matching": distinct,
+    "Minimum": extremes,
+    "Paths": circuits,
+    "Product": products,
+    "Reachability": bridged_circuits,
+    "Sum": sums,
+    "Timetable": one_resource,
+}
+
+
+def test_every_propagator_that_gives_reasons_is_listed():
+    kinds = {each.__name__ for each in [*Propagator.__subclasses__(), *Redundant.__subclasses__()]}
+    others = {"Brancher", "Clauses", "Completion", "Redundant", "Relaxation", "_Variable"}
+    assert kinds - others == set(AT_WORK)
+
+
+@pytest.mark.parametrize("kind", AT_WORK)
+@pytest.mark.parametrize("fault", ["half is left out", "the bound is too strong"])
+def test_a_planted_wrong_reason_is_caught(kind, fault):
+    def plant(cause, reason, view, bound):
+        if type(cause).__name__ != kind:
+            return cause, reason, view, bound
+        if fault == "half is left out" or view == FALSE:
+            return cause, reason[: len(reason) // 2], view, bound
+        return cause, reason, view, bound + 1
+
+    with pytest.raises(u.WrongAnswer, match=f"false reason in {kind}"):
+        for seed in range(40):
+            solve_with_a_fault(instance(AT_WORK[kind], seed)[0], in_reasons=plant)
+
+
+@pytest.mark.parametrize("family", [tables, automata], ids=lambda family: family.__name__)
+def test_a_planted_wrong_clause_is_caught(family):
+    with pytest.raises(u.WrongAnswer, match="false clause"):
+        for seed in SEEDS:
+            model, _ = instance(family, seed)
+            solve_with_a_fault(model, in_clauses=lambda nogoods: [each[:2] for each in nogoods])

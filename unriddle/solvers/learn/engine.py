@@ -1,0 +1,177 @@
+"""Sets up one job, and answers its questions: a solution, the best one, or all of them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Final
+
+from ...core.domain import Domain
+from ...core.events import Bound, Statistic
+from ...lowering.flat import Flat, Linear
+from ..protocol import Job
+from .branching import Brancher
+from .network import Network, view_of
+from .posting import network_for
+from .search import REFUTED, SOLVED, UNSATISFIABLE, Search
+from .store import HUGE, TRUE
+
+_CONFLICTS_BETWEEN_REPORTS: Final = 200
+_EASY: Final = 50  # The most conflicts that an easy gain takes.
+
+
+class Engine:
+    def __init__(
+        self, job: Job, flat: Flat, make: Callable[[list[Domain]], Network], follow_phases: bool
+    ) -> None:
+        posted = network_for(flat, make)
+        self.job = job
+        self.network = network = posted or make([])
+        self.store = network.store
+        self.declared = len(job.model.variables)
+        self.cost = TRUE if flat.cost is None or posted is None else view_of(flat.cost)
+        self.bound, self.best = -HUGE, HUGE
+        self.reported = -1
+        branchers = []
+        for phase in job.model.phases if follow_phases and posted else []:
+            asked = [variable.index for variable in phase.variables]
+            branchers.append(Brancher(network, asked, phase.select, phase.choose, job.seed))
+        self.search = Search(network, branchers, self.cost)
+        self.search.consistent = posted is not None
+        if self.cost != TRUE:
+            self._prefer_low_cost(flat)
+        if job.seed:
+            self.search.activity.shuffle(job.seed)
+        job.translated()
+
+    def first(self, assumed: list[tuple[int, int]]) -> list[int] | None:
+        """A solution in which each (variable, value) holds. If there is none, it leaves a core."""
+        owners = self._assume(assumed)
+        status = self._run(HUGE)
+        if status == SOLVED:
+            return self._values()
+        if assumed:
+            places = sorted(self.search.core()) if status == REFUTED else []
+            self.job.stats["core"] = list(dict.fromkeys([owners[place] for place in places]))
+        return None
+
+    def solutions(self) -> Iterator[list[int]]:
+        """Depth-first search, with the path as assumptions, so no solution is remembered.
+
+        Each solution's path is extended until it decides the variables shown. Then the last
+        literal that has not been negated is, and search finds any solution below that.
+        """
+        search, negated = self.search, list[bool]()
+        while (status := self._run(HUGE)) != UNSATISFIABLE:
+            if status == SOLVED:
+                values = self._values()
+                yield values
+                self._extend_path(values)
+                negated += [False] * (search.assumed() - len(negated))
+            else:
+                del negated[search.refuted + 1 :]
+            while negated and negated[-1]:
+                negated.pop()
+            if not negated:
+                break
+            last = len(negated) - 1
+            view, bound = search.assumption(last)
+            search.retract(last)
+            search.assume(view ^ 1, 2 - bound)
+            negated[last] = True
+
+    def improvements(self) -> Iterator[list[int]]:
+        """Ever better solutions. After an easy gain, the next is asked to be twice as large."""
+        search, store, cost = self.search, self.store, self.cost
+        stride, since = 0, 0
+        while True:
+            self._heed_incumbent()
+            status = self._run(_EASY if search.assumed() else _CONFLICTS_BETWEEN_REPORTS)
+            if status == UNSATISFIABLE:
+                return
+            if status == SOLVED:
+                values = self._values()
+                self._improve_on_solution()
+                yield values
+                stride = 2 * stride + 1 if search.conflicts - since <= _EASY else 0
+                stride, since = min(stride, (self.best - store.lo[cost]) // 2), search.conflicts
+                if stride > 1:
+                    search.assume(cost ^ 1, 1 - self.best + stride)
+            elif search.assumed():
+                search.retract(0)
+                stride //= 4
+            if (bound := min(int(store.root[cost]), self.best)) > self.bound:
+                self.bound = bound
+                self.job.report(Bound(bound))
+
+    def _improve_on_solution(self) -> None:
+        self.best = self.store.lo[self.cost]
+        self.search.aim_at_solution()
+        self.search.require(self.cost ^ 1, 2 - self.best)
+
+    def _heed_incumbent(self) -> None:
+        """Another back end's solution is found again here, to give the auxiliaries their values."""
+        known, search = self.job.incumbent, self.search
+        cost, values, bound = known.cost, known.values, known.bound
+        if cost is not None and cost < self.best:
+            self._assume(list(enumerate(values or [])))
+            if values is not None and self._run(_EASY) == SOLVED:
+                self._improve_on_solution()
+            self.best = min(self.best, cost)
+            search.require(self.cost ^ 1, 2 - cost)
+        if bound is not None and bound > self.store.root[self.cost]:
+            search.require(self.cost, bound)
+
+    def _assume(self, assumed: list[tuple[int, int]]) -> list[tuple[int, int]]:
+        """Assume these values alone. Returns the one that each of the search's literals is for."""
+        self.search.retract(0)
+        owners = []
+        for variable, value in assumed if self.search.consistent else []:
+            for view, bound in self._literals(variable, value):
+                self.search.assume(view, bound)
+                owners.append((variable, value))
+        return owners
+
+    def _run(self, conflicts: int) -> int:
+        try:
+            return self.search.run(conflicts)
+        finally:
+            if self.search.conflicts != self.reported:
+                self.reported = self.search.conflicts
+                self.job.report(Statistic("nodes", int(self.search.decisions)))
+                self.job.report(Statistic("conflicts", self.reported))
+
+    def _extend_path(self, values: list[int]) -> None:
+        search, store = self.search, self.store
+        if self.job.over is None:  # The decisions lead to this solution alone.
+            for level in range(search.assumed(), store.level):
+                decision = store.trail[store.end_of(level)]
+                search.assume(decision.view, decision.bound)
+            return
+        search.retract(search.assumed())
+        for variable in self.job.over:
+            for view, bound in self._literals(variable, values[variable]):
+                if store.lo[view] < bound:
+                    search.assume(view, bound)
+                    store.decide(view, bound)
+                    consistent = store.propagate()
+                    assert consistent, "propagation ruled out a solution"
+
+    def _literals(self, variable: int, value: int) -> list[tuple[int, int]]:
+        """Literals that together give the variable this value."""
+        if (literal := self.network.existing(variable, value)) is not None:
+            return [(literal, 1)]
+        return [(view_of(variable), value), (view_of(variable) ^ 1, 1 - value)]
+
+    def _prefer_low_cost(self, flat: Flat) -> None:
+        """Where the cost is a sum, its terms start at their cheaper ends."""
+        activity = self.search.activity
+        for each in flat.primitives:
+            if isinstance(each, Linear) and each.relation == "==" and each.literal is None:
+                weights = dict(zip(each.variables, each.weights, strict=True))
+                own = weights.pop(flat.cost or 0, 0)
+                for view in [view_of(v) for v, weight in weights.items() if weight * own > 0]:
+                    activity.phase[view >> 1] = activity.target[view >> 1] = self.store.hi(view)
+
+    def _values(self) -> list[int]:
+        lo = self.store.lo
+        return [int(lo[view_of(variable)]) for variable in range(self.declared)]
