@@ -8,7 +8,15 @@ import unriddle as u
 from unriddle.fuzzing.examples import EvenSum
 from unriddle.solvers import registry
 
-SOLVERS = ["backtrack", "cpsat", "sat", "gecode", "frontier", "python-constraint"]
+SOLVERS = [
+    "backtrack",
+    "learn:checking=true",
+    "cpsat",
+    "sat",
+    "gecode",
+    "frontier",
+    "python-constraint",
+]
 
 
 class Thirds(u.Constraint, parameters=[]):

@@ -8,7 +8,7 @@ import pytest
 import unriddle as u
 from unriddle.core.shapes import Shapes
 
-SOLVERS = ["backtrack", "cpsat", "frontier", "python-constraint", "exhaustive"]
+SOLVERS = ["backtrack", "learn", "cpsat", "frontier", "python-constraint", "exhaustive"]
 
 
 class Slotted(u.Constraint):

@@ -135,7 +135,7 @@ def test_a_solution_is_immutable_and_outlives_changes_to_its_model(model):
 
 
 @pytest.mark.parametrize(
-    "solver", ["backtrack", "cpsat", "python-constraint", "frontier", "exhaustive"]
+    "solver", ["backtrack", "learn", "cpsat", "python-constraint", "frontier", "exhaustive"]
 )
 def test_deep_and_shared_expressions_need_no_recursion(solver):
     model = u.Model()

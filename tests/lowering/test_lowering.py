@@ -49,7 +49,7 @@ def test_a_node_is_kept_whole_for_just_the_uses_that_are_accepted(model, accepte
     assert [uses.get(rule) for rule in range(3)] == wanted
 
 
-@pytest.mark.parametrize("solver", ["backtrack", "cpsat", "frontier", "exhaustive"])
+@pytest.mark.parametrize("solver", ["backtrack", "learn", "cpsat", "frontier", "exhaustive"])
 def test_an_expression_nested_thousands_deep(solver):
     model = u.Model()
     x = model.int_var("x", 0, 3)

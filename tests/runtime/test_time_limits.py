@@ -17,7 +17,7 @@ from unriddle.models.golomb import golomb
 from unriddle.models.knight_tour import knight_tour
 from unriddle.models.queens import queens
 
-SEARCHERS = ["backtrack", "cpsat", "sat", "python-constraint"]
+SEARCHERS = ["backtrack", "learn", "cpsat", "sat", "python-constraint"]
 
 
 @pytest.mark.parametrize("solver", [*SEARCHERS, "exhaustive", "frontier", "auto"])
@@ -79,7 +79,7 @@ def test_a_specialist_that_never_ends(monkeypatch, call, hang, task):
 
 
 @pytest.mark.parametrize(("call", "hang"), [(directly, sleep), (from_a_thread, spin)])
-@pytest.mark.parametrize("solver", ["backtrack", "cpsat", "frontier", "python-constraint"])
+@pytest.mark.parametrize("solver", ["backtrack", "learn", "cpsat", "frontier", "python-constraint"])
 def test_a_predicate_that_never_ends(call, hang, solver):
     model = digit()
     model.add(u.predicate(lambda x: hang(), model["x"]), label="endless")

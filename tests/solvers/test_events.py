@@ -48,7 +48,7 @@ def test_the_tightest_bound_is_kept_in_the_objectives_terms(model):
     assert search.bound == 8
 
 
-@pytest.mark.parametrize("solver", ["backtrack", "cpsat", "sat"])
+@pytest.mark.parametrize("solver", ["backtrack", "learn", "cpsat", "sat"])
 def test_no_bound_passes_the_optimum(solver):
     backend, events = registry.backend(solver), []
     if reason := backend.unavailable():

@@ -24,7 +24,7 @@ def test_only_better_solutions_are_given(solver, known, found):
     assert costs(solver, u.Job(golomb(6), incumbent=Incumbent(cost=known))) == found
 
 
-@pytest.mark.parametrize("solver", ["backtrack", "cpsat", "sat"])
+@pytest.mark.parametrize("solver", ["backtrack", "learn", "cpsat", "sat"])
 def test_a_bound_does_not_hide_the_optimum_that_meets_it(solver):
     assert costs(solver, u.Job(golomb(6), incumbent=Incumbent(bound=17)))[-1] == 17
 

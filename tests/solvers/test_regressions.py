@@ -15,7 +15,9 @@ def available(solver):
 
 
 @pytest.mark.parametrize("name", CASES)
-@pytest.mark.parametrize("solver", ["backtrack", "frontier", "cpsat", "sat", "gecode"])
+@pytest.mark.parametrize(
+    "solver", ["backtrack", "learn:checking=true", "frontier", "cpsat", "sat", "gecode"]
+)
 def test_models_that_once_showed_a_fault(solver, name):
     (fill, count), model = CASES[name], u.Model()
     over = fill(model)
@@ -25,7 +27,7 @@ def test_models_that_once_showed_a_fault(solver, name):
 
 
 @pytest.mark.parametrize("weight", [2**31 - 1, 2**32 + 1, 2**40 + 1])
-@pytest.mark.parametrize("solver", ["backtrack", "cpsat", "sat"])
+@pytest.mark.parametrize("solver", ["backtrack", "learn:checking=true", "cpsat", "sat"])
 def test_a_reified_comparison_with_a_large_weight_loses_nothing(solver, weight):
     model = u.Model()
     x, y = model.int_var("x", 1, 3), model.int_var("y", 0, 3 * weight - 1)
@@ -37,7 +39,7 @@ def test_a_reified_comparison_with_a_large_weight_loses_nothing(solver, weight):
 
 
 @pytest.mark.parametrize("divisors", [[7], [-7], [1, 2, 10**12], [-(10**12), -3, -1, 0, 1, 5]])
-@pytest.mark.parametrize("solver", ["backtrack", "cpsat", "sat"])
+@pytest.mark.parametrize("solver", ["backtrack", "learn:checking=true", "cpsat", "sat"])
 def test_dividing_large_numbers_keeps_pythons_meaning(solver, divisors):
     dividends, model = [-(10**6) - 1, -70_000, -1, 0, 6, 70_000, 10**6 + 3], u.Model()
     a, d = model.int_var("a", values=dividends), model.int_var("d", values=divisors)
@@ -48,7 +50,7 @@ def test_dividing_large_numbers_keeps_pythons_meaning(solver, divisors):
 
 
 @pytest.mark.parametrize("least, most", [(0, 0), (0, 3), (2, 3), (4, 9), (1500**2 + 1, 1502**2)])
-@pytest.mark.parametrize("solver", ["backtrack", "cpsat", "sat"])
+@pytest.mark.parametrize("solver", ["backtrack", "learn:checking=true", "cpsat", "sat"])
 def test_the_roots_of_a_bounded_square(solver, least, most):
     model = u.Model()
     x = model.int_var("x", -1501, 2000)
@@ -57,7 +59,7 @@ def test_the_roots_of_a_bounded_square(solver, least, most):
     assert found == [x for x in range(-1501, 2001) if least <= x * x <= most]
 
 
-@pytest.mark.parametrize("solver", ["backtrack", "cpsat", "sat", "gecode"])
+@pytest.mark.parametrize("solver", ["backtrack", "learn:checking=true", "cpsat", "sat", "gecode"])
 def test_a_hole_in_a_vast_domain(solver):
     model = u.Model()
     x, y = model.int_var("x", 0, 10**9), model.int_var("y", 3, 9)

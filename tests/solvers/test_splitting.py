@@ -64,7 +64,7 @@ def test_a_dask_cluster_with_a_worker_killed_midway(cli):
         assert compared["rows"][0]["count"] == "4"
 
 
-@pytest.mark.parametrize("solver", ["backtrack", "cpsat", "sat", "gecode"])
+@pytest.mark.parametrize("solver", ["backtrack", "learn", "cpsat", "sat", "gecode"])
 def test_a_worker_lowers_the_model_once(solver):
     class Counted(u.Constraint):
         def meaning(self, values):

@@ -1,0 +1,170 @@
+"""Optimising, listing and assumptions, on models that are large enough to need restarts."""
+
+import itertools
+import random
+
+import networkx as nx
+import pytest
+
+import unriddle as u
+from unriddle.models.golomb import golomb
+from unriddle.models.queens import queens
+from unriddle.solvers.learn import Learn
+from unriddle.solvers.protocol import Incumbent
+
+
+def pigeons(count):
+    """One hole too few, in clauses alone, so that only search can tell."""
+    model = u.Model()
+    sits = model.bool_array("sits", (count, count - 1))
+    model.add(u.any_of(row) for row in sits)
+    model.add(~(a & b) for hole in sits.T for a, b in itertools.combinations(hole, 2))
+    return model
+
+
+def test_it_lists_each_solution_once_while_it_forgets_clauses():
+    engine = Learn()._engine(u.Job(queens(11)))
+    found = list(map(tuple, engine.solutions()))
+    assert len(found) == len(set(found)) == 2680
+    assert engine.search.clauses.learnt < engine.search.conflicts / 2
+
+
+def test_a_long_proof_keeps_a_bounded_number_of_clauses():
+    engine = Learn()._engine(u.Job(pigeons(14)))
+    engine.search.run(60_000)
+    assert engine.search.conflicts >= 60_000 > 4 * engine.search.clauses.learnt
+
+
+@pytest.mark.parametrize("shown", [[], [0], [5, 2], [0, 1, 2, 3]])
+def test_projection(shown):
+    boards = [
+        board
+        for board in itertools.permutations(range(7))
+        if all(abs(board[i] - board[j]) != j - i for i, j in itertools.combinations(range(7), 2))
+    ]
+    found = [[each[i] for i in shown] for each in Learn().solutions(u.Job(queens(7), over=shown))]
+    assert sorted(map(tuple, found)) == sorted({tuple(b[i] for i in shown) for b in boards})
+
+
+def test_a_projection_does_not_visit_the_hidden_solutions(m):
+    x, hidden = m.int_var("x", 0, 5), m.int_array("hidden", 30, 0, 10**6)
+    m.add(sum(hidden) == 1000 * x + 7)
+    assert u.count(m, over=[x], solver="learn", time_limit=60) == 6
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_cores_conflict_and_answers_do_not_depend_on_earlier_questions(seed, m):
+    rng, graph = random.Random(seed), nx.gnm_random_graph(8, 12, seed)
+    colour = m.int_array("colour", 8, 0, 2)
+    m.add(colour[a] != colour[b] for a, b in graph.edges)
+    proper = [
+        c
+        for c in itertools.product(range(3), repeat=8)
+        if all(c[a] != c[b] for a, b in graph.edges)
+    ]
+
+    def can_hold(assumed):
+        return any(all(c[node] == value for node, value in assumed) for c in proper)
+
+    job = u.Job(m)
+    ask, shorter = Learn(checking=True).incremental(job), 0
+    for _ in range(60):
+        assumed = [(node, rng.randrange(3)) for node in rng.choices(range(8), k=rng.randint(1, 5))]
+        values = ask(assumed)
+        assert (values is not None) == can_hold(assumed)
+        if values is None:
+            core = job.stats.pop("core")
+            assert set(core) <= set(assumed) and not can_hold(core)
+            shorter += len(core) < len(assumed)
+        else:
+            assert tuple(values) in proper and all(values[n] == value for n, value in assumed)
+    assert shorter
+
+
+def test_what_is_learnt_answers_the_same_question_at_once():
+    model = pigeons(7)
+    strict = model.with_rules([])
+    switch = strict.bool_var("switch")
+    strict.add(u.implies(switch, condition) for condition in model.conditions)
+    job = u.Job(strict)
+    ask = Learn().incremental(job)
+    assert ask([(switch.index, 1)]) is None
+    conflicts = job.stats["conflicts"]
+    assert ask([(switch.index, 1)]) is None
+    assert job.stats["conflicts"] == conflicts > 50
+    assert ask([(switch.index, 0)]) is not None
+
+
+def test_it_goes_on_after_a_time_limit():
+    job = u.Job(pigeons(8))
+    ask, deadline = Learn().incremental(job), job.clock.deadline
+    job.clock.deadline = 0
+    with pytest.raises(u.LimitReached):
+        ask([])
+    job.clock.deadline = deadline
+    assert ask([]) is None
+
+
+def test_no_bound_is_above_the_optimum():
+    events, model = [], golomb(8)
+    *_, best = Learn().improve(u.Job(model, listener=events.append))
+    bounds = [event.cost for event in events if isinstance(event, u.Bound)]
+    assert u.Solution(model, best)[model.objective] == 34
+    assert bounds == sorted(set(bounds)) and 0 < bounds[-1] <= 34
+
+
+def test_it_proves_that_the_solution_of_another_is_optimal():
+    known = Incumbent([0, 1, 4, 10, 18, 23, 25], 25)
+    assert not list(Learn().improve(u.Job(golomb(7), incumbent=known)))
+
+
+def test_a_wide_objective_takes_few_solutions(m):
+    x, y = m.int_var("x", 0, 10**15), m.int_var("y", 0, 10**15)
+    m.add(3 * x + 7 * y <= 10**15 + 1, x <= 2 * y)
+    m.search([x, y], "input_order", "min")
+    m.maximize(x)
+    found = list(Learn().improve(u.Job(m)))
+    most = max(
+        n
+        for n in range(2 * 10**15 // 13 - 9, 2 * 10**15 // 13 + 9)
+        if 3 * n + 7 * -(-n // 2) <= 10**15 + 1
+    )
+    assert found[-1][0] == most and len(found) < 300
+
+
+def test_a_cycle_of_precedences_is_not_followed_across_a_vast_range(m):
+    x, on = m.int_array("x", 4, 0, 10**17), m.bool_array("on", 4)
+    m.add(u.implies(on[i], x[i] < x[(i + 1) % 4]) for i in range(4))
+    assert u.count(m, over=on, solver="learn:checking=true", time_limit=60) == 15
+
+
+@pytest.mark.parametrize(
+    ("select", "choose", "first"),
+    [
+        ("input_order", "max", (3, 2, 1)),
+        ("input_order", "median", (1, 0, 2)),
+        ("first_fail", "max", (3, 2, 1)),
+        ("anti_first_fail", "max", (2, 1, 3)),
+        ("smallest", "max", (2, 1, 3)),
+        ("input_order", "split", (0, 1, -1)),
+    ],
+)
+def test_it_starts_with_the_models_own_search(m, select, choose, first):
+    xs = [m.int_var("a", 0, 3), m.int_var("b", 0, 2), m.int_var("c", -1, 3)]
+    m.add(u.all_different(xs))
+    m.search(xs, select, choose)
+    assert u.solve(m, solver="learn").solution.assignment == first
+
+
+def test_free_search_takes_over_from_a_hopeless_order():
+    model = pigeons(30)
+    x, y, z = model.bool_array("xyz", 3)
+    model.add(x != y, y != z, z != x)
+    model.search(model["sits"], "input_order", "max")
+    assert u.solve(model, solver="learn", time_limit=60).status == "unsatisfiable"
+
+
+def test_numbers_past_60_bits_are_declined(m):
+    m.add(m.int_var("x", 0, 2**61) > 5)
+    with pytest.raises(u.Declined, match="62 bits"):
+        u.solve(m, solver="learn")
