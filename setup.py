@@ -29,7 +29,7 @@ GROUPS = {
     "learn": [
         str(path)
         for path in sorted(Path("unriddle/solvers/learn").glob("[!_]*.py"))
-        if path.stem != "checking"
+        if path.stem not in ("checking", "features")
     ],
     "frontier": ["unriddle/solvers/frontier/layers.py", "unriddle/solvers/frontier/pairing.py"],
     "flatzinc": [

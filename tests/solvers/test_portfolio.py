@@ -300,7 +300,7 @@ def test_an_easy_job_does_not_load_the_supervisor():
         "import sys, unriddle as u\n"
         "from unriddle.models.golomb import golomb\n"
         "from unriddle.solvers import auto\n"
-        "auto._HEAD_START = 600\n"
+        "auto._SOON = auto._LATER = 600\n"
         "print(u.solve(golomb(8)).objective)\n"
         "print({'psutil', 'unriddle.runtime.supervisor'} & set(sys.modules))\n"
     )
@@ -320,8 +320,8 @@ def test_workers_on_the_command_line_let_the_rival_start_at_once(verb):
         "def stall(self, job):\n"
         "    while True:\n"
         "        job.clock.tick()\n"
-        "auto._HEAD_START, backtrack.Backtrack.solve = 600, stall\n"
+        "auto._SOON, auto._LATER, backtrack.Backtrack.solve = 600, 600, stall\n"
         "cli.main()\n"
     )
     command = [sys.executable, "-c", script, verb, "queens", "1", "--workers", "2", "--json"]
-    assert '"solver": "cpsat"' in subprocess.check_output(command, text=True, timeout=100)
+    assert '"solver": "learn"' in subprocess.check_output(command, text=True, timeout=100)

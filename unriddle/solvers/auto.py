@@ -15,7 +15,9 @@ from .protocol import Assumptions, Backend, Job, Oracle, Values
 
 _GLANCE = 0.1
 _FEW_VARIABLES = 1000
-_HEAD_START = 1.0
+_MANY_RULES = 20_000
+# The seconds after which a rival joins the race.
+_SOON, _LATER = 0.2, 0.7
 
 
 class Auto(Backend):
@@ -54,11 +56,11 @@ class Auto(Backend):
             return oracle(assumed)
 
         def turns() -> Iterator[Turn]:
-            backtrack, sat, cpsat = map(registry.backend, ("backtrack", "sat", "cpsat"))
-            # What a SAT solver learns from one hard question answers the next, so it keeps the job.
-            if "sat" not in oracles:
+            backtrack, learn, cpsat = map(registry.backend, ("backtrack", "learn", "cpsat"))
+            # What it learns from one hard question answers the next, so it keeps the job.
+            if "learn" not in oracles:
                 yield Turn(backtrack, _GLANCE + _reading_time(job.model))
-            yield from map(Turn, (sat, cpsat, backtrack))
+            yield from map(Turn, (learn, cpsat, backtrack))
 
         return lambda assumed: first_answer(
             job, turns(), lambda backend, part: ask(backend, part, assumed)
@@ -81,13 +83,25 @@ class Auto(Backend):
 
 
 def _race(job: Job, task: str) -> Race:
-    return Race(job, _specialists(job, task), _contenders(job))
+    return Race(job, _specialists(job, task), _contenders(job, task))
 
 
-def _contenders(job: Job) -> Iterator[Contender]:
-    delay = min(_HEAD_START + _reading_time(job.model), job.clock.remaining / 2)
-    yield Contender(registry.backend("backtrack"))
-    yield Contender(registry.backend("cpsat"), share=1, delay=delay)
+def _contenders(job: Job, task: str) -> Iterator[Contender]:
+    """Any that is likely to be the quickest has over a quarter of the time."""
+    backtrack, learn, cpsat = map(registry.backend, ("backtrack", "learn", "cpsat"))
+    reading = _reading_time(job.model)
+    soon, later = (min(wait + reading, job.clock.remaining / 2) for wait in (_SOON, _LATER))
+    # `backtrack` is much the quicker at listing, and at reading a very large model.
+    if task == "list" or len(job.model.rules) > _MANY_RULES:
+        yield from (Contender(backtrack, 3), Contender(learn, 4, later), Contender(cpsat, 3, later))
+    elif learn.suits(job):
+        yield from (
+            Contender(learn, 13),
+            Contender(cpsat, 6, later),
+            Contender(backtrack, 1, later),
+        )
+    else:
+        yield from (Contender(backtrack, 4), Contender(learn, 4, soon), Contender(cpsat, 3, later))
 
 
 def _counters(job: Job, task: str) -> Iterator[Turn]:
@@ -115,4 +129,4 @@ def _specialists(job: Job, task: str) -> Iterator[Turn]:
 
 def _reading_time(model: Model) -> float:
     hidden = sum(len(structure.variables) for structure in model.structures)
-    return (len(model.variables) + len(model.rules) + 10 * hidden) / 10_000
+    return (len(model.variables) + len(model.rules) + 10 * hidden) / 25_000

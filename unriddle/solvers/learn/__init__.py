@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from ...core.garbage import collector_paused
 from ...lowering import lower
 from ..protocol import Backend, Job, Oracle, Values, build_of
+from .features import rewards_learning
 
 if TYPE_CHECKING:
     from .engine import Engine
@@ -26,6 +27,9 @@ class Learn(Backend):
 
     def version(self) -> str:
         return build_of(f"{__name__}.engine")
+
+    def suits(self, job: Job) -> bool:
+        return rewards_learning(job.model)
 
     def self_checking(self) -> Backend:
         return type(self)(**{"checking": True, **self.options})
