@@ -9,7 +9,8 @@ from .running import OURS, agree, run
 from .suite import INSTANCES, model_of
 
 LIMIT = 30
-CHECK_LIMIT = 60
+# `check` goes on listing until its limit, so the full minute is given only where it is needed.
+CHECK_LIMITS = 10, 60
 PEERS = {"learn": "learn", "cpsat": "CP-SAT", "pumpkin": "Pumpkin"}
 
 
@@ -89,12 +90,12 @@ def portfolio(results):
     row("**Worst**", "", "", "", f"{max(ratios):.2g}", f"**{max(shares):.2g}**")
 
 
-def checked(name):
+def checked(name, limit):
     """The verdict, what was compared, and whether that settles the instance. On every core."""
 
     def work():
         model = model_of(name)
-        report = check(model, time_limit=CHECK_LIMIT)
+        report = check(model, time_limit=limit)
         enough = model.objective is None or report.compared != "satisfiability"
         yield report.verdict, report.compared, report.verdict == "agree" and enough
 
@@ -110,8 +111,11 @@ def hard_check():
     heading("`check` on the hard suite", ["Instance", "Verdict", "Compared"], ["Confirmed"])
     total = 0
     for name in INSTANCES:
-        verdict, compared, confirmed = checked(name)
-        row(name, verdict, compared or "", "yes" if confirmed else "no")
-        assert verdict != "disagree", f"back ends disagree on {name}"
+        for limit in CHECK_LIMITS:
+            verdict, compared, confirmed = checked(name, limit)
+            assert verdict != "disagree", f"back ends disagree on {name}"
+            if confirmed:
+                break
+        row(name, verdict, compared or "", f"within {limit} s" if confirmed else "no")
         total += confirmed
     row("**Total**", "", "", f"**{total} of {len(INSTANCES)}**")

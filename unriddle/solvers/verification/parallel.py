@@ -56,16 +56,15 @@ def _note_end(report: SolverReport, outcome: Outcome | None, clock: Clock) -> No
 
 
 def _is_favoured(search: VerifiedSearch, searches: Sequence[VerifiedSearch]) -> bool:
-    """On a hard model only two are, since two that finish beat five that get halfway."""
+    """On a hard model only three are, since two that finish beat seven that get halfway."""
     model = search.model
     if not model.phases and len(model.rules) <= _MANY_RULES:
         return True
 
     def promise(other: VerifiedSearch) -> tuple[bool, bool]:
-        follows, large = other.backend.follows_search, other.backend.suits_large_models
-        return (follows, large) if model.phases else (large, follows)
+        return other.backend.suits_large_models, other.backend.follows_search
 
-    return any(promise(search)) and search in sorted(searches, key=promise, reverse=True)[:2]
+    return any(promise(search)) and search in sorted(searches, key=promise, reverse=True)[:3]
 
 
 def _cannot_list(
