@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
-from typing import final
+from typing import Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
 from .redundant import Redundant
 from .store import FALSE, Store
+
+_UNKNOWN: Final = -1
+_TOO_LONG: Final = -2
+# A removal with a longer reason than this would spoil the clauses that are learnt from it.
+_MOST_LITERALS: Final = 100
 
 
 @final
@@ -39,6 +44,7 @@ class Matching(Redundant):
         self.component = vec[i64]([0] * count)
         self.stack = vec[i64]([0] * count)
         self.height: i64 = 0
+        self.reason = vec[i64]([0] * count)
         self.has_spare = vec[bool]([False] * count)
 
     def filter(self, store: Store) -> bool:
@@ -48,6 +54,7 @@ class Matching(Redundant):
             if place >= 0 and store.lo[self.literals[variable][place] ^ 1] > 0:
                 self.holder[self.values[variable][place]] = self.choice[variable] = -1
             self.preorder[variable], self.component[variable] = 0, -1
+            self.reason[variable] = _UNKNOWN
         for variable in range(count):
             if self.choice[variable] < 0 and not self._augment(store, variable):
                 return store.conclude(FALSE, 1, self, self._because_confined(store))
@@ -62,11 +69,21 @@ class Matching(Redundant):
                 if other < 0 or store.lo[literals[place] ^ 1] > 0 or self.has_spare[other]:
                     continue
                 if self.component[other] != self.component[variable]:
-                    self._augment(store, other)
-                    start = self._because_confined(store)
-                    if not store.conclude(literals[place] ^ 1, 1, self, start):
+                    note = self._reason_for(store, other)
+                    if note != _TOO_LONG and not store.infer(literals[place] ^ 1, 1, self, note):
                         return False
         return True
+
+    def _reason_for(self, store: Store, member: i64) -> i64:
+        """The note for why its Hall set is one, which the whole of its component shares."""
+        component = self.component[member]
+        if self.reason[component] == _UNKNOWN:
+            self._augment(store, member)
+            start = self._because_confined(store)
+            self.reason[component] = store.note_since(start)
+            if store.top - start > 2 * _MOST_LITERALS:
+                self.reason[component], store.top = _TOO_LONG, start
+        return self.reason[component]
 
     def _is_fixed(self, store: Store, variable: i64) -> bool:
         return store.lo[self.literals[variable][self.choice[variable]]] > 0
@@ -80,7 +97,7 @@ class Matching(Redundant):
             variable = self.queue[explored]
             values, literals = self.values[variable], self.literals[variable]
             explored += 1
-            store.work += len(values) >> 2
+            store.work += len(values) >> 1
             for place in range(len(values)):
                 if store.lo[literals[place] ^ 1] > 0:
                     continue
@@ -105,6 +122,7 @@ class Matching(Redundant):
         start = store.top
         for at in range(self.reached):
             values, literals = self.values[self.queue[at]], self.literals[self.queue[at]]
+            store.work += len(values) >> 1
             for place in range(len(values)):
                 other = self.holder[values[place]]
                 if other < 0 or self.visited[other] != self.visit:

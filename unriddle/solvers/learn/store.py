@@ -206,7 +206,11 @@ class Store:
 
     def conclude(self, view: i64, bound: i64, cause: Propagator, start: i64) -> bool:
         """Infer the literal from those listed since `top` was `start`. False on a conflict."""
-        return self.infer(view, bound, cause, start << 32 | self.top)
+        return self.infer(view, bound, cause, self.note_since(start))
+
+    def note_since(self, start: i64) -> i64:
+        """The note with which several inferences can share the literals that were just listed."""
+        return start << 32 | self.top
 
     def infer(self, view: i64, bound: i64, cause: Propagator, note: i64) -> bool:
         """Make the literal true. False on a conflict; to state one, infer FALSE."""
