@@ -168,3 +168,29 @@ def test_numbers_past_60_bits_are_declined(m):
     m.add(m.int_var("x", 0, 2**61) > 5)
     with pytest.raises(u.Declined, match="62 bits"):
         u.solve(m, solver="learn")
+
+
+@pytest.mark.parametrize("most", [100, 10**17])
+def test_a_value_in_the_middle_of_a_range_is_chosen_at_once(most):
+    def first(choose, seed=0):
+        model = u.Model()
+        model.search([model.int_var("x", 0, most)], choose=choose)
+        return u.solve(model, solver="learn", seed=seed, time_limit=60).solution["x"]
+
+    assert first("median") == most // 2
+    assert 10 < sum(first("random", seed) < most // 2 for seed in range(50)) < 40
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        lambda x, y: [u.all_different(x[:200]), x[:200] < 200, *(each < y for each in x[:100])],
+        lambda x, y: [u.all_different(x), x[:590] == range(590)],
+        lambda x, y: [u.no_overlap(x, [1] * 600), x[:300] == range(300)],
+    ],
+    ids=["matching", "Hall intervals", "timetable"],
+)
+def test_reasons_for_many_inferences_take_little_room(m, rules):
+    m.add(rules(m.int_array("x", 600, 0, 10**6), m.int_var("y", 0, 100)))
+    store = Learn()._engine(u.Job(m)).store
+    assert len(store.reasons) < 10 * 600**2

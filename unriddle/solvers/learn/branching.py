@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from random import Random
 from typing import Final, final
 
 from librt.vecs import vec
@@ -10,7 +11,7 @@ from mypy_extensions import i64
 from ...core.model import CHOICES, SELECTIONS
 from .activity import Activity
 from .network import Network, view_of
-from .store import CHEAP, Event, Propagator, Store
+from .store import CHEAP, TRUE, Event, Propagator, Store
 
 _INPUT_ORDER: Final = 0
 _FIRST_FAIL: Final = 1
@@ -69,7 +70,10 @@ class Brancher(Propagator):
         super().__init__(CHEAP)
         self.select: i64 = SELECTIONS.index(select)
         self.choose: i64 = CHOICES.index(choose)
-        self.random: i64 = seed % 2147483646 + 1
+        self.random = Random(seed)
+        # A value with no literal takes two decisions. This is the second: `view <= value`.
+        self.pending_view: i64 = TRUE
+        self.pending_value: i64 = 1
         sized = select not in ("input_order", "smallest", "largest") or choose in (
             "median",
             "random",
@@ -78,6 +82,10 @@ class Brancher(Propagator):
 
     def decide(self, store: Store, activity: Activity) -> bool:
         """False if all of its variables are fixed."""
+        view, self.pending_view = self.pending_view, TRUE
+        if store.lo[view] == self.pending_value < store.hi(view):
+            store.decide(view ^ 1, 1 - self.pending_value)
+            return True
         variables, first = self.variables, self.state
         while first < len(variables) and store.is_fixed(variables[first].view):
             first += 1
@@ -124,10 +132,10 @@ class Brancher(Propagator):
         elif self.choose == _REVERSE_SPLIT:
             store.decide(view, middle + 1)
         else:
-            self.random = self.random * 48271 % 2147483647
             size = variable.size(store)
-            rank = (size - 1) >> 1 if self.choose == _MEDIAN else self.random % size
+            rank: i64 = (size - 1) >> 1 if self.choose == _MEDIAN else self.random.randrange(size)
             if not len(variable.literals):
+                self.pending_view, self.pending_value = view, lo + rank
                 _approach(store, view, lo + rank)
                 return
             for _ in range(rank):

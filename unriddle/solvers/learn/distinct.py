@@ -54,36 +54,51 @@ class HallIntervals(Propagator):
             while most[self.by_most[first]] < lo:
                 first += 1
             inside: i64 = 0
-            for place in range(first, count):
-                term = self.by_most[place]
-                if most[term] - lo >= count - rank:
-                    break
-                store.work += 1
+            last: i64 = -1  # The end of the widest full interval that begins at `lo`.
+            place = first
+            while place < count and most[term := self.by_most[place]] - lo < count - rank:
                 if least[term] >= lo:
                     inside += 1
-                    if inside > most[term] - lo and not self._exclude(store, rank, place, inside):
-                        return False
+                    if inside > most[term] - lo + 1:
+                        return store.conclude(
+                            FALSE, 1, self, self._because_inside(store, lo, place)
+                        )
+                    last = place if inside > most[term] - lo else last
+                place += 1
+            store.spend_within(self, 1 + ((place - first) >> 2))
+            if last >= 0 and not self._exclude(store, rank, last):
+                return False
         return True
 
-    def _exclude(self, store: Store, rank: i64, last: i64, inside: i64) -> bool:
+    def _exclude(self, store: Store, rank: i64, last: i64) -> bool:
+        """A term's note is the place of its own literal, after which is the note that all share."""
         least, most = self.least, self.most
         lo, hi = least[self.by_least[rank]], most[self.by_most[last]]
-        if inside > hi - lo + 1:
-            return store.conclude(FALSE, 1, self, self._because_inside(store, lo, last))
+        shared: i64 = -1
         for place in range(rank, len(self.views)):
             term = self.by_least[place]
             if least[term] > hi:
                 break
             view, offset = self.views[term], self.offsets[term]
             if most[term] > hi and store.lo[view] + offset <= hi:
-                start = self._because_inside(store, lo, last)
+                if shared < 0:
+                    shared = store.note_since(self._because_inside(store, lo, last))
+                note = store.top
                 store.because(view, lo - offset)
-                if not store.conclude(view, hi + 1 - offset, self, start):
+                store.because(shared, 0)
+                if not store.infer(view, hi + 1 - offset, self, note):
                     return False
         return True
 
+    def explain(self, store: Store, view: i64, bound: i64, note: i64, time: i64) -> None:
+        if view != FALSE:
+            store.because(view, store.reasons[note + 1])
+            note = store.reasons[note + 2]
+        super().explain(store, view, bound, note, time)
+
     def _because_inside(self, store: Store, lo: i64, last: i64) -> i64:
         start, hi = store.top, self.most[self.by_most[last]]
+        store.work += last >> 1
         for place in range(last + 1):
             term = self.by_most[place]
             if self.least[term] >= lo:

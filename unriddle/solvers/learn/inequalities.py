@@ -158,6 +158,7 @@ def _break_cycle(store: Store, time: i64) -> bool:
         if not isinstance(cause, Difference) or source == _CONDITION:
             break
         store.because(cause.condition, 1)
+        store.work += 1
         gain += 1 - cause.bound
         sources += cause.sources or []
         if source == view and gain > 0:

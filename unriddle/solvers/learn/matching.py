@@ -125,7 +125,8 @@ class Matching(Redundant):
             store.work += len(values) >> 1
             for place in range(len(values)):
                 other = self.holder[values[place]]
-                if other < 0 or self.visited[other] != self.visit:
+                outside = other < 0 or self.visited[other] != self.visit
+                if outside and store.root[literals[place] ^ 1] < 1:
                     store.because(literals[place] ^ 1, 1)
         return start
 

@@ -98,6 +98,7 @@ class Search:
             if not store.propagate():
                 self._learn()
             elif store.vast_stalls > _MOST_VAST_STALLS:
+                store.vast_stalls = 0
                 raise Declined("its bounds would cross a vast range a step at a time")
             elif self.conflicts >= end:
                 return UNFINISHED
@@ -114,6 +115,7 @@ class Search:
                     return REFUTED
                 store.decide(view, bound)
             elif not self._decide():
+                store.vast_stalls = 0
                 return SOLVED
         return UNSATISFIABLE
 

@@ -300,6 +300,15 @@ class Store:
             self.next_poll = self.work + _WORK_BETWEEN_POLLS
             self.poll()
 
+    def spend_within(self, propagator: Propagator, work: i64) -> None:
+        """`spend`, during a long run. If time is up, that run will be made again."""
+        try:
+            self.spend(work)
+        except BaseException:
+            if not propagator.queued:
+                self.schedule(propagator)
+            raise
+
     def _dequeue(self) -> i64:
         for priority in range(i64(COSTLY + 1)):
             if (number := self.first_queued[priority]) >= 0:

@@ -57,6 +57,7 @@ class Timetable(Propagator):
             if not store.conclude(self.capacity, load, self, start):
                 return False
         for task in self.tasks:
+            store.spend_within(self, 0)
             if task.length and load + store.hi(task.demand) > most:
                 if task.height and not store.is_fixed(task.start):
                     if not (self._delay(store, task, most) and self._advance(store, task, most)):
@@ -173,6 +174,9 @@ class Timetable(Propagator):
         self, store: Store, begin: i64, end: i64, load: i64, besides: _Task | None
     ) -> None:
         """List other tasks that need at least this much, from `begin` until `end`."""
+        store.work += 1
+        if store.level == 0:  # A reason leaves out what holds at the root.
+            return
         store.work += len(self.tasks) >> 2
         for task in self.tasks:  # The largest come first, so that few are needed.
             if load > 0 and task.begin <= begin and end <= task.end and task.height:
