@@ -15,6 +15,7 @@ from .protocol import Assumptions, Backend, Job, Oracle, Values
 
 _GLANCE = 0.1
 _FEW_VARIABLES = 1000
+_FEW_VALUES = 12
 _MANY_RULES = 20_000
 # The seconds after which a rival joins the race.
 _SOON, _LATER = 0.2, 0.7
@@ -55,12 +56,15 @@ class Auto(Backend):
             clock.deadline = part.clock.deadline
             return oracle(assumed)
 
+        # Plain clauses are quicker while they can give each value a Boolean.
+        narrow = all(variable.domain.size <= _FEW_VALUES for variable in job.model.variables)
+        learners = [*(("sat", "learn") if narrow else ("learn", "sat")), "cpsat", "backtrack"]
+
         def turns() -> Iterator[Turn]:
-            backtrack, learn, cpsat = map(registry.backend, ("backtrack", "learn", "cpsat"))
-            # What it learns from one hard question answers the next, so it keeps the job.
-            if "learn" not in oracles:
-                yield Turn(backtrack, _GLANCE + _reading_time(job.model))
-            yield from map(Turn, (learn, cpsat, backtrack))
+            # What a learner learns from one hard question answers the next, so it keeps the job.
+            if not oracles.keys() & {"learn", "sat"}:
+                yield Turn(registry.backend("backtrack"), _GLANCE + _reading_time(job.model))
+            yield from (Turn(registry.backend(name)) for name in learners)
 
         return lambda assumed: first_answer(
             job, turns(), lambda backend, part: ask(backend, part, assumed)

@@ -1,0 +1,55 @@
+"""Who `auto` asks first. `test_portfolio.py` has how they take turns."""
+
+import pytest
+
+import unriddle as u
+from unriddle.models.golomb import golomb
+from unriddle.models.knight_tour import knight_tour
+from unriddle.models.queens import queens
+from unriddle.solvers import auto
+from unriddle.solvers.backtrack import Backtrack
+
+
+@pytest.fixture(autouse=True)
+def no_rivals(monkeypatch):
+    monkeypatch.setattr(auto, "_SOON", 600)
+    monkeypatch.setattr(auto, "_LATER", 600)
+
+
+@pytest.mark.parametrize("model", [queens(6), golomb(5), knight_tour(5)])
+def test_backtracking_leads_on_permutations_and_routes(model):
+    assert u.solve(model).solver == u.unique(model).solver == "backtrack"
+
+
+@pytest.mark.parametrize(
+    ("rule", "leader"),
+    [
+        (lambda x: u.no_overlap(x, [1, 1, 1]), "learn"),
+        (lambda x: [(x[0] < x[1]) | (x[2] == 1), (x[1] < x[2]) | (x[0] == 2)], "learn"),
+        (lambda x: [u.all_different(x), sum(x > 0) == 2], "learn"),
+        (lambda x: [u.no_overlap(x, [1, 1, 1]), u.predicate(lambda a: a > 0, x[0])], "backtrack"),
+    ],
+)
+def test_learning_leads_on_choices_and_schedules_unless_python_must_be_called(m, x, rule, leader):
+    m.add(rule(x))
+    assert u.solve(m).solver == leader
+
+
+def test_backtracking_leads_when_listing(m, x):
+    m.add(u.no_overlap(x, [1, 1, 1]))
+    job = u.Job(m)
+    assert len(list(auto.Auto().solutions(job))) == 6
+    assert job.stats["solver"] == "backtrack"
+
+
+@pytest.mark.parametrize(("most", "learner"), [(10, "sat"), (1000, "learn")])
+def test_hard_questions_go_to_a_back_end_that_learns(m, monkeypatch, most, learner):
+    def too_slow(assumed):
+        raise u.LimitReached
+
+    pytest.importorskip("pysat")
+    monkeypatch.setattr(Backtrack, "incremental", lambda self, job: too_slow)
+    m.add(u.no_overlap(m.int_array("start", 3, 0, most), [4, 4, 4]))
+    job = u.Job(m)
+    assert auto.Auto().incremental(job)([(0, 1), (1, 2)]) is None
+    assert job.stats["solver"] == learner
