@@ -24,7 +24,7 @@ from unriddle.models.knight_tour import knight_tour
 from unriddle.models.queens import queens
 from unriddle.runtime.supervisor import Supervisor
 
-BACK_ENDS = "auto", "backtrack", "cpsat", "sat", "gecode", "frontier", "python-constraint"
+BACK_ENDS = "auto", "backtrack", "learn", "cpsat", "sat", "gecode", "frontier", "python-constraint"
 LIMITS = 0.5, 5
 
 

@@ -16,6 +16,7 @@ import gecode
 from building import build_and_lower
 from cases import LONG_RULES, SUITE, Case, hard_sudokus, one_rule
 from front_end import front_end
+from hard.memory import memory
 from hard.sections import hard, hard_check
 from limits import limits
 from timing import report, timed, timed_process
@@ -281,6 +282,7 @@ MEASURES = (
     limits,
     hard,
     hard_check,
+    memory,
 )
 SECTIONS = {measure.__name__: measure for measure in MEASURES}
 
