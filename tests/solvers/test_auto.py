@@ -11,9 +11,10 @@ from unriddle.solvers.backtrack import Backtrack
 
 
 @pytest.fixture(autouse=True)
-def no_rivals(monkeypatch):
+def the_lead_alone(monkeypatch):
     monkeypatch.setattr(auto, "_SOON", 600)
     monkeypatch.setattr(auto, "_LATER", 600)
+    monkeypatch.setattr(auto, "_TICKS_IN_A_GLANCE", {})
 
 
 @pytest.mark.parametrize("model", [queens(6), golomb(5), knight_tour(5)])
@@ -27,12 +28,23 @@ def test_backtracking_leads_on_permutations_and_routes(model):
         (lambda x: u.no_overlap(x, [1, 1, 1]), "learn"),
         (lambda x: [(x[0] < x[1]) | (x[2] == 1), (x[1] < x[2]) | (x[0] == 2)], "learn"),
         (lambda x: [u.all_different(x), sum(x > 0) == 2], "learn"),
+        (lambda x: [x[0] != x[1], x[1] != x[2]], "backtrack"),
+        (lambda x: u.table(x, [(0, 1, 2), (2, 1, 0)]), "backtrack"),
         (lambda x: [u.no_overlap(x, [1, 1, 1]), u.predicate(lambda a: a > 0, x[0])], "backtrack"),
     ],
 )
 def test_learning_leads_on_choices_and_schedules_unless_python_must_be_called(m, x, rule, leader):
     m.add(rule(x))
     assert u.solve(m).solver == leader
+
+
+@pytest.mark.parametrize(("tasks", "answers"), [(3, "backtrack"), (12, "learn")])
+def test_a_glance_settles_only_a_small_model(m, monkeypatch, tasks, answers):
+    """The tasks take one more than there is time for."""
+    monkeypatch.setattr(auto, "_TICKS_IN_A_GLANCE", {"solve": 9})
+    m.add(u.no_overlap(m.int_array("start", tasks, 0, 5 * tasks - 6), [5] * tasks))
+    result = u.solve(m)
+    assert (result.status, result.solver) == ("unsatisfiable", answers)
 
 
 def test_backtracking_leads_when_listing(m, x):

@@ -12,7 +12,7 @@ def test_a_specialist_declines_an_altered_model():
     model = primes.primes(50)
     assert u.solve(model).solver == "sieve"
     model.add(model["p"] > 40)
-    assert (u.count(model), u.solve(model).solver) == (3, "learn")
+    assert (u.count(model), u.solve(model).solver) == (3, "backtrack")
     with pytest.raises(u.Declined, match="altered"):
         u.count(model, solver="sieve")
 

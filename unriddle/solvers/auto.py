@@ -6,6 +6,7 @@ This is only the policy, which `portfolio` carries out. Whichever answers is nam
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import starmap
 
 from ..core.clock import Clock
 from ..core.model import Model
@@ -14,11 +15,13 @@ from .portfolio import Contender, Race, Turn, first_answer
 from .protocol import Assumptions, Backend, Job, Oracle, Values
 
 _GLANCE = 0.1
+# A tick is about 2 ms. One solution often comes by luck, and a proof only if the model is tiny.
+_TICKS_IN_A_GLANCE = {"solve": 9, "optimise": 2}
 _FEW_VARIABLES = 1000
 _FEW_VALUES = 12
 _MANY_RULES = 20_000
 # The seconds after which a rival joins the race.
-_SOON, _LATER = 0.2, 0.7
+_SOON, _LATER = 0.3, 0.6
 
 
 class Auto(Backend):
@@ -87,25 +90,27 @@ class Auto(Backend):
 
 
 def _race(job: Job, task: str) -> Race:
-    return Race(job, _specialists(job, task), _contenders(job, task))
-
-
-def _contenders(job: Job, task: str) -> Iterator[Contender]:
-    """Any that is likely to be the quickest has over a quarter of the time."""
+    """A contender that is likely to be the quickest has over a quarter of the time."""
     backtrack, learn, cpsat = map(registry.backend, ("backtrack", "learn", "cpsat"))
     reading = _reading_time(job.model)
     soon, later = (min(wait + reading, job.clock.remaining / 2) for wait in (_SOON, _LATER))
-    # `backtrack` is much the quicker at listing, and at reading a very large model.
-    if task == "list" or len(job.model.rules) > _MANY_RULES:
-        yield from (Contender(backtrack, 3), Contender(learn, 4, later), Contender(cpsat, 3, later))
-    elif learn.suits(job):
-        yield from (
-            Contender(learn, 13),
-            Contender(cpsat, 6, later),
-            Contender(backtrack, 1, later),
-        )
-    else:
-        yield from (Contender(backtrack, 4), Contender(learn, 4, soon), Contender(cpsat, 3, later))
+
+    def glance() -> Iterator[Turn]:
+        yield from _specialists(job, task)
+        if task in _TICKS_IN_A_GLANCE:
+            yield Turn(backtrack, ticks=_TICKS_IN_A_GLANCE[task])
+
+    def contenders() -> Iterator[Contender]:
+        # `backtrack` is much the quicker at listing, and at reading a very large model.
+        if task == "list" or len(job.model.rules) > _MANY_RULES:
+            field = [(backtrack, 3, 0.0), (learn, 4, later), (cpsat, 3, later)]
+        elif learn.suits(job):
+            field = [(learn, 12, 0.0), (cpsat, 7, later), (backtrack, 1, later)]
+        else:
+            field = [(backtrack, 4, 0.0), (learn, 3, soon), (cpsat, 3, later)]
+        yield from starmap(Contender, field)
+
+    return Race(job, glance(), contenders())
 
 
 def _counters(job: Job, task: str) -> Iterator[Turn]:

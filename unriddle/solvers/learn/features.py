@@ -12,24 +12,34 @@ from ...constraints.predicates import Predicate
 from ...constraints.scheduling import Cumulative, NoOverlap
 from ...constraints.selection import Extremum
 from ...constraints.tables import Table
-from ...core.expressions import Condition, Element, Or, Product, Quotient, Remainder, Sum
+from ...core.expressions import Comparison, Condition, Or, Product, Quotient, Remainder, Sum
 from ...core.model import Model
 from ...core.walks import postorder
 
 # Where these fail, a few of their variables are to blame, and the same few soon fail again.
-_LOCAL = (Cardinality, CountOf, Cumulative, Element, Extremum, NoOverlap, Regular, Table)
-# Where these fail, most of the choices made so far are to blame.
-_GLOBAL = (AllDifferent, Circuit, Inverse, Product, Quotient, Remainder)
+_WELL_EXPLAINED = (Cardinality, CountOf, Cumulative, Extremum, NoOverlap, Regular)
+# These are far cheaper to propagate than to explain.
+_POORLY_EXPLAINED = (Product, Quotient, Remainder, Table)
+# With so few, each spans the model, and a failure depends on most of the choices made so far.
+_FEW_PERMUTATIONS = 3
 
 
 def rewards_learning(model: Model) -> bool:
     nodes = postorder([*model.conditions, *([] if model.cost is None else [model.cost])])
     kinds = Counter(map(type, nodes))
-    if Predicate in kinds or (model.structures and model.cost is None):
+    if Predicate in kinds:
         return False
+    if model.structures or Circuit in kinds:
+        return model.cost is not None
     # One disjunction does not count, since `unique` adds that to any model.
-    if kinds[Or] > 1 or any(kind in kinds for kind in _LOCAL):
+    if kinds[Or] > 1 or any(kind in kinds for kind in _WELL_EXPLAINED):
         return True
     sums = (node for node in nodes if isinstance(node, Sum))
-    counts_conditions = any(isinstance(arg, Condition) for node in sums for arg in node.args)
-    return counts_conditions or not any(kind in kinds for kind in _GLOBAL)
+    if any(isinstance(term, Condition) for node in sums for term in node.args):
+        return True
+    if permutations := kinds[AllDifferent] + kinds[Inverse]:
+        return permutations > _FEW_PERMUTATIONS
+    unequal = sum(
+        isinstance(rule, Comparison) and rule.relation == "!=" for rule in model.conditions
+    )
+    return 2 * unequal <= len(model.rules) and not any(kind in kinds for kind in _POORLY_EXPLAINED)

@@ -15,17 +15,35 @@ from ..protocol import Backend, Job
 T = TypeVar("T")
 
 
+class _RationedClock(Clock):
+    def __init__(self, deadline: float, ticks: float) -> None:
+        super().__init__()
+        self.deadline, self.ticks = deadline, ticks
+
+    def tick(self, progress: str | None = None) -> None:
+        self.ticks -= 1
+        if self.ticks < 0:
+            raise LimitReached
+        super().tick(progress)
+
+
 class Turn(NamedTuple):
-    """A run in this process. The next is tried if it declines, or uses up its seconds."""
+    """A run in this process. The next is tried if it declines, or uses up its seconds or ticks.
+
+    Ticks measure work, so a turn that they limit ends the same way however busy the machine is.
+    """
 
     backend: Backend
     seconds: float = math.inf
+    ticks: float = math.inf
 
     @property
     def timed(self) -> bool:
-        return self.seconds < math.inf
+        return min(self.seconds, self.ticks) < math.inf
 
     def clock(self, whole: Clock) -> Clock:
+        if self.ticks < math.inf:
+            return _RationedClock(whole.deadline, self.ticks)
         return whole.within(min(self.seconds, whole.remaining / 2) if self.timed else math.inf)
 
 
