@@ -11,10 +11,9 @@ from unriddle.solvers.backtrack import Backtrack
 
 
 @pytest.fixture(autouse=True)
-def the_lead_alone(monkeypatch):
+def no_rivals(monkeypatch):
     monkeypatch.setattr(auto, "_SOON", 600)
     monkeypatch.setattr(auto, "_LATER", 600)
-    monkeypatch.setattr(auto, "_TICKS_IN_A_GLANCE", {})
 
 
 @pytest.mark.parametrize("model", [queens(6), golomb(5), knight_tour(5)])
@@ -35,13 +34,12 @@ def test_backtracking_leads_on_permutations_and_routes(model):
 )
 def test_learning_leads_on_choices_and_schedules_unless_python_must_be_called(m, x, rule, leader):
     m.add(rule(x))
-    assert u.solve(m).solver == leader
+    assert next(iter(auto._race(u.Job(m), "solve").contenders)).backend.name == leader
 
 
 @pytest.mark.parametrize(("tasks", "answers"), [(3, "backtrack"), (12, "learn")])
-def test_a_glance_settles_only_a_small_model(m, monkeypatch, tasks, answers):
+def test_a_glance_settles_only_a_small_model(m, tasks, answers):
     """The tasks take one more than there is time for."""
-    monkeypatch.setattr(auto, "_TICKS_IN_A_GLANCE", {"solve": 9})
     m.add(u.no_overlap(m.int_array("start", tasks, 0, 5 * tasks - 6), [5] * tasks))
     result = u.solve(m)
     assert (result.status, result.solver) == ("unsatisfiable", answers)

@@ -317,7 +317,6 @@ def test_workers_on_the_command_line_let_the_rival_start_at_once(verb):
     script = (
         "from unriddle import cli\n"
         "from unriddle.solvers import auto, backtrack\n"
-        "auto._TICKS_IN_A_GLANCE.clear()\n"
         "def stall(self, job):\n"
         "    while True:\n"
         "        job.clock.tick()\n"

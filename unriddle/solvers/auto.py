@@ -94,23 +94,16 @@ def _race(job: Job, task: str) -> Race:
     backtrack, learn, cpsat = map(registry.backend, ("backtrack", "learn", "cpsat"))
     reading = _reading_time(job.model)
     soon, later = (min(wait + reading, job.clock.remaining / 2) for wait in (_SOON, _LATER))
-
-    def glance() -> Iterator[Turn]:
-        yield from _specialists(job, task)
-        if task in _TICKS_IN_A_GLANCE:
-            yield Turn(backtrack, ticks=_TICKS_IN_A_GLANCE[task])
-
-    def contenders() -> Iterator[Contender]:
-        # `backtrack` is much the quicker at listing, and at reading a very large model.
-        if task == "list" or len(job.model.rules) > _MANY_RULES:
-            field = [(backtrack, 3, 0.0), (learn, 4, later), (cpsat, 3, later)]
-        elif learn.suits(job):
-            field = [(learn, 12, 0.0), (cpsat, 7, later), (backtrack, 1, later)]
-        else:
-            field = [(backtrack, 4, 0.0), (learn, 3, soon), (cpsat, 3, later)]
-        yield from starmap(Contender, field)
-
-    return Race(job, glance(), contenders())
+    turns = list(_specialists(job, task))
+    # `backtrack` is much the quicker at listing, and at reading a very large model.
+    if task == "list" or len(job.model.rules) > _MANY_RULES:
+        field = [(backtrack, 3, 0.0), (learn, 4, later), (cpsat, 3, later)]
+    elif learn.suits(job):
+        turns.append(Turn(backtrack, ticks=_TICKS_IN_A_GLANCE[task]))
+        field = [(learn, 12, 0.0), (cpsat, 7, later), (backtrack, 1, later)]
+    else:
+        field = [(backtrack, 4, 0.0), (learn, 3, soon), (cpsat, 3, later)]
+    return Race(job, turns, starmap(Contender, field))
 
 
 def _counters(job: Job, task: str) -> Iterator[Turn]:
