@@ -30,7 +30,8 @@ class Matching(Redundant):
         count = len(takers)
         self.values = vec[vec[i64]]([vec[i64](list(each)) for each in takers])
         self.literals = vec[vec[i64]]([vec[i64](list(each.values())) for each in takers])
-        self.choice = vec[i64]([-1] * count)  # The place, among its own, of its matched value.
+        self.value = vec[i64]([-1] * count)  # The one that it is matched with.
+        self.chosen = vec[i64]([FALSE] * count)  # That value's literal.
         self.holder = vec[i64]([-1] * values)
         self.visit: i64 = 0
         self.visited = vec[i64]([0] * count)
@@ -46,32 +47,37 @@ class Matching(Redundant):
         self.height: i64 = 0
         self.reason = vec[i64]([0] * count)
         self.has_spare = vec[bool]([False] * count)
+        self.leads_out = vec[bool]([False] * count)  # To a Hall set that it is not part of.
 
     def filter(self, store: Store) -> bool:
-        count = len(self.choice)
+        count = len(self.chosen)
         for variable in range(count):
-            place = self.choice[variable]
-            if place >= 0 and store.lo[self.literals[variable][place] ^ 1] > 0:
-                self.holder[self.values[variable][place]] = self.choice[variable] = -1
+            if store.lo[self.chosen[variable] ^ 1] > 0 and self.value[variable] >= 0:
+                self.holder[self.value[variable]] = self.value[variable] = -1
             self.preorder[variable], self.component[variable] = 0, -1
-            self.reason[variable] = _UNKNOWN
+            self.reason[variable], self.leads_out[variable] = _UNKNOWN, False
         for variable in range(count):
-            if self.choice[variable] < 0 and not self._augment(store, variable):
+            if self.value[variable] < 0 and not self._augment(store, variable):
                 return store.conclude(FALSE, 1, self, self._because_confined(store))
         self.numbered = 0
         for variable in range(count):
-            if not self.preorder[variable]:
+            if not self.preorder[variable] and store.lo[self.chosen[variable]] < 1:
                 self._find_components(store, variable)
         for variable in range(count):
-            values, literals = self.values[variable], self.literals[variable]
-            for place in range(0 if self._is_fixed(store, variable) else len(values)):
-                other = self.holder[values[place]]
-                if other < 0 or store.lo[literals[place] ^ 1] > 0 or self.has_spare[other]:
-                    continue
-                if self.component[other] != self.component[variable]:
-                    note = self._reason_for(store, other)
-                    if note != _TOO_LONG and not store.infer(literals[place] ^ 1, 1, self, note):
-                        return False
+            if self.leads_out[variable] and not self._leave_hall_sets(store, variable):
+                return False
+        return True
+
+    def _leave_hall_sets(self, store: Store, variable: i64) -> bool:
+        values, literals = self.values[variable], self.literals[variable]
+        for place in range(len(values)):
+            other = self.holder[values[place]]
+            if other < 0 or store.lo[literals[place] ^ 1] > 0 or self.has_spare[other]:
+                continue
+            if self.component[other] != self.component[variable]:
+                note = self._reason_for(store, other)
+                if note != _TOO_LONG and not store.infer(literals[place] ^ 1, 1, self, note):
+                    return False
         return True
 
     def _reason_for(self, store: Store, member: i64) -> i64:
@@ -84,9 +90,6 @@ class Matching(Redundant):
             if store.top - start > 2 * _MOST_LITERALS:
                 self.reason[component], store.top = _TOO_LONG, start
         return self.reason[component]
-
-    def _is_fixed(self, store: Store, variable: i64) -> bool:
-        return store.lo[self.literals[variable][self.choice[variable]]] > 0
 
     def _augment(self, store: Store, first: i64) -> bool:
         """Match it by way of a spare value. Failing that, `queue` has all that it leads to."""
@@ -112,7 +115,8 @@ class Matching(Redundant):
 
     def _match(self, variable: i64, place: i64, first: i64) -> None:
         while True:
-            self.choice[variable], self.holder[self.values[variable][place]] = place, variable
+            self.value[variable] = value = self.values[variable][place]
+            self.chosen[variable], self.holder[value] = self.literals[variable][place], variable
             if variable == first:
                 return
             variable, place = self.came_from[variable], self.came_by[variable]
@@ -138,10 +142,9 @@ class Matching(Redundant):
         self.stack[bottom] = variable
         self.height += 1
         values, literals = self.values[variable], self.literals[variable]
-        end: i64 = 0 if self._is_fixed(store, variable) else len(values)
-        store.work += 2 + end
+        store.work += 2 + len(values)
         self.has_spare[variable] = False
-        for place in range(end):
+        for place in range(len(values)):
             if store.lo[literals[place] ^ 1] > 0:
                 continue
             if (other := self.holder[values[place]]) < 0:
@@ -151,7 +154,10 @@ class Matching(Redundant):
                 lowest = min(lowest, self._find_components(store, other))
             elif self.component[other] < 0:
                 lowest = min(lowest, self.preorder[other])
-            spare = spare or self.has_spare[other]
+            if self.has_spare[other]:
+                spare = True
+            elif self.component[other] >= 0:
+                self.leads_out[variable] = True
         self.has_spare[variable] = spare
         while lowest == self.preorder[variable] and self.height > bottom:
             self.height -= 1
