@@ -2,14 +2,19 @@
 
 import itertools
 import random
+from functools import partial
 
 import networkx as nx
 import pytest
 
 import unriddle as u
+from unriddle.core.clock import Clock
+from unriddle.lowering import lower
 from unriddle.models.golomb import golomb
 from unriddle.models.queens import queens
 from unriddle.solvers.learn import Learn
+from unriddle.solvers.learn.network import Network
+from unriddle.solvers.learn.posting import POSTERS, network_for
 from unriddle.solvers.protocol import Incumbent
 
 
@@ -194,3 +199,18 @@ def test_reasons_for_many_inferences_take_little_room(m, rules):
     m.add(rules(m.int_array("x", 600, 0, 10**6), m.int_var("y", 0, 100)))
     store = Learn()._engine(u.Job(m)).store
     assert len(store.reasons) < 10 * 600**2
+
+
+def test_values_that_fixed_terms_take_get_no_literals(m):
+    givens = [m.int_var(f"given{value}", value, value) for value in range(6)]
+    x, y = m.int_array("xy", 2, 0, 9)
+    m.add(u.all_different([*givens, x, y + 2]))
+    network = network_for(lower(m, POSTERS, Clock()), partial(Network, poll=lambda: None))
+    assert sorted(network.value_literals[x.index]) == [6, 7, 8, 9]
+    assert sorted(network.value_literals[y.index]) == [4, 5, 6, 7, 8, 9]
+
+
+def test_fixed_terms_may_take_every_value_of_another(m):
+    givens = [m.int_var(f"given{value}", value, value) for value in range(3)]
+    m.add(u.all_different([m.int_var("x", 0, 2), *givens]))
+    assert u.solve(m, solver="learn").status == "unsatisfiable"

@@ -79,6 +79,14 @@ def distinct(model, rng):
     return lambda *x: len(set(x)) == 6 and sum(x[:3]) == total and x[0] + 1 not in x[4:]
 
 
+def distinct_with_givens(model, rng):
+    """What one rule's givens leave may be a given of the next, or nothing at all."""
+    xs = variables(model, rng, 3, range(9), 1) + variables(model, rng, 4, range(9), 3)
+    rules = [[(i, rng.randint(-1, 1)) for i in rng.sample(range(7), 4)] for _ in range(3)]
+    model.add(u.all_different([xs[i] + shift for i, shift in rule]) for rule in rules)
+    return lambda *x: all(len({x[i] + shift for i, shift in rule}) == 4 for rule in rules)
+
+
 def distinct_and_wide(model, rng):
     """The last has too many values to list, until a sum has its say."""
     xs = [model.int_var(f"x{i}", lo := rng.randint(0, 3), lo + rng.randint(1, 3)) for i in range(5)]
@@ -172,8 +180,9 @@ def one_resource(model, rng):
 
 
 FAMILIES = [
-    sums, precedences, products, extremes, lookups, distinct, distinct_and_wide, tables, automata,
-    circuits, bridged_circuits, inverses, one_machine, one_machine_in_pairs, one_resource,
+    sums, precedences, products, extremes, lookups, distinct, distinct_with_givens,
+    distinct_and_wide, tables, automata, circuits, bridged_circuits, inverses, one_machine,
+    one_machine_in_pairs, one_resource,
 ]  # fmt: skip
 
 

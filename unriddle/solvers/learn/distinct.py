@@ -11,7 +11,7 @@ from ...constraints.difference import AllDifferent
 from ...constraints.permutations import Inverse
 from ...core.domain import Domain
 from ...lowering.builder import Infeasible
-from ...lowering.flat import Native
+from ...lowering.flat import Flat, Native, kind
 from ...lowering.posters import Poster
 from .inequalities import post_at_most_one
 from .matching import Matching
@@ -126,9 +126,29 @@ def post_distinct(network: Network, variables: list[int], offsets: list[int]) ->
         network.add(Matching(options, len(numbers)), removals)
 
 
+def without_taken_values(flat: Flat) -> list[Domain]:
+    """The domains, less the values of fixed terms that they must differ from. Some may be empty.
+
+    Those values then need no literals, and in a puzzle with givens they are the majority.
+    """
+    domains = flat.domains.copy()
+    for native in flat.primitives:
+        if isinstance(native, Native) and kind(native) is AllDifferent:
+            terms = list(zip(native.variables, native.offsets, strict=True))
+            taken = Domain.of([domains[v].lo + k for v, k in terms if domains[v].size == 1])
+            if taken.size and _has_few_values(native, domains):
+                for variable, offset in [term for term in terms if domains[term[0]].size > 1]:
+                    domains[variable] -= taken.shifted(-offset) if offset else taken
+    return domains
+
+
+def _has_few_values(native: Native, domains: list[Domain]) -> bool:
+    sizes = [domains[variable].size for variable in native.variables]
+    return max(sizes, default=0) <= _MOST_VALUES_EACH and sum(sizes) <= _MOST_VALUES
+
+
 def _all_different(network: Network, native: Native) -> None:
-    sizes = [network.domains[variable].size for variable in native.variables]
-    if max(sizes, default=0) <= _MOST_VALUES_EACH and sum(sizes) <= _MOST_VALUES:
+    if _has_few_values(native, network.domains):
         post_distinct(network, native.variables, native.offsets)
         return
     views = [view_of(variable) for variable in native.variables]

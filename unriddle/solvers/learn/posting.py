@@ -9,6 +9,7 @@ from typing import Any, Final
 from ...core.domain import Domain
 from ...lowering.builder import Infeasible
 from ...lowering.flat import Flat, Lookup, Member, Native, Primitive, kind
+from .distinct import without_taken_values
 from .distinct_sums import post_distinct_sums
 from .inequalities import Difference
 from .network import Network, view_of
@@ -30,11 +31,14 @@ for _family in FAMILIES:
 def network_for(flat: Flat, make: Callable[[list[Domain]], Network]) -> Network | None:
     """The model, posted and propagated. None if that shows that there is no solution.
 
-    If many values are then gone, as a sudoku's givens take them, it is posted again without them.
+    If many values are then gone, it is posted again without them.
     """
     if flat.infeasible:
         return None
-    network = make(flat.domains)
+    domains = without_taken_values(flat)
+    if not all([domain.size for domain in domains]):
+        return None
+    network = make(domains)
     if not _post(network, flat):
         return None
     domains = [network.remaining(variable) for variable in range(len(flat.domains))]
