@@ -15,6 +15,7 @@ from unriddle.models.queens import queens
 from unriddle.solvers.learn import Learn
 from unriddle.solvers.learn.network import Network
 from unriddle.solvers.learn.posting import POSTERS, network_for
+from unriddle.solvers.learn.redundant import Redundant
 from unriddle.solvers.protocol import Incumbent
 
 
@@ -214,3 +215,23 @@ def test_fixed_terms_may_take_every_value_of_another(m):
     givens = [m.int_var(f"given{value}", value, value) for value in range(3)]
     m.add(u.all_different([m.int_var("x", 0, 2), *givens]))
     assert u.solve(m, solver="learn").status == "unsatisfiable"
+
+
+@pytest.mark.parametrize("count", [1, 40])
+def test_idle_redundant_propagators_take_little_of_the_work_however_many_they_are(m, count):
+    m.add(u.all_different(row) for row in m.int_array("x", (count, 5), 0, 4))
+    store = network_for(lower(m, POSTERS, Clock()), partial(Network, poll=lambda: None)).store
+    idle = [each for each in store.propagators if isinstance(each, Redundant)]
+    assert len(idle) == count
+    store.level = 1  # None rests at the root.
+
+    def share_taken():
+        before, by_others = store.work, 0
+        for _ in range(20_000):
+            store.work += 1000
+            by_others += 1000
+            assert all(each.propagate(store) for each in idle)
+        return 1 - by_others / (store.work - before)
+
+    share_taken()  # They find out that they are idle.
+    assert 0 < share_taken() < 0.05

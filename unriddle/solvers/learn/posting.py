@@ -14,6 +14,7 @@ from .distinct_sums import post_distinct_sums
 from .inequalities import Difference
 from .network import Network, view_of
 from .precedences import post_precedences
+from .redundant import share_work
 from .relaxation import post_relaxation
 
 _FEW_VALUES: Final = 500
@@ -64,6 +65,7 @@ def _post(network: Network, flat: Flat) -> bool:
         network.begin([])
     except Infeasible:
         return False
+    share_work(network.store)
     # A sweep each way settles a chain of precedences, which would otherwise take quadratic time.
     differences = [each for each in network.store.propagators if isinstance(each, Difference)]
     for difference in differences + differences[::-1]:
