@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from regression_models import CASES
 
@@ -68,3 +70,21 @@ def test_a_hole_in_a_vast_domain(solver):
     best = min((x + 3 * y, x, y) for x in range(99) for y in range(3, 10) if 17 != x >= 20 - y)
     result = u.solve(model, solver=available(solver))
     assert (result.objective, *result.solution.assignment) == best
+
+
+def test_sat_is_freed_once_though_time_runs_out_meanwhile(m, monkeypatch):
+    freed = []
+
+    def free(solver):
+        freed.append(solver)
+        if len(freed) == 1:
+            raise u.LimitReached
+
+    backend = available("sat")
+    gc.collect()
+    monkeypatch.setattr("pysolvers.minisat22_del", free)
+    m.bool_var("x")
+    with pytest.raises(u.LimitReached):
+        list(backend.solutions(u.Job(m)))
+    gc.collect()
+    assert len(freed) == 1

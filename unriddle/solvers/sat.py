@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import closing
+from functools import cache
+from typing import Any
 
 from ..core.events import Statistic
 from ..formats.cnf.encoding import Encoding
 from .protocol import Assumptions, Backend, Job, Oracle, Values, descend, version_of
 
-# Glucose looks at its budget only when it restarts, and overruns a time limit by seconds.
-_ENGINE = "minisat22"
 _PROPAGATIONS_IN_A_SLICE = 300_000
 
 
@@ -52,15 +52,28 @@ class Sat(Backend):
         return ask
 
 
+@cache
+def _minisat() -> Any:
+    """Glucose looks at its budget only when it restarts, and overruns a time limit by seconds."""
+    from pysat.solvers import Minisat22
+
+    class Minisat(Minisat22):  # type: ignore[misc]
+        def delete(self) -> None:
+            try:
+                super().delete()
+            finally:  # Ctrl-C or a time limit would leave it to be freed again, which aborts.
+                self.minisat = None
+
+    return Minisat
+
+
 class _Session:
     """Solves in short slices. `expect_interrupt` keeps python-sat from taking over Ctrl-C."""
 
     def __init__(self, job: Job) -> None:
-        from pysat.solvers import Solver
-
         self.job, self.encoding = job, Encoding(job.model, job.clock)
         self.integers = self.encoding.integers[: len(job.model.variables)]
-        self.solver = Solver(name=_ENGINE)
+        self.solver = _minisat()()
         self._send()
         job.translated()
 
