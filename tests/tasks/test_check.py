@@ -189,3 +189,16 @@ def test_a_straggler_is_stopped_once_two_agree_on_every_solution(straggler, monk
     report = u.check(model, ["backtrack", "frontier", straggler], time_limit=100)
     assert (report.verdict, report.compared, report.count) == ("agree", "solutions", 1)
     assert report.solvers[2].reason == "others had already agreed on every solution"
+
+
+class TellsItsPriority(u.Backend):
+    def solutions(self, job):
+        time.sleep(0.5)  # Its priority is set just after it starts.
+        raise u.Declined(f"nice {os.nice(0)}")
+
+
+@pytest.mark.filterwarnings("ignore:.*declined")
+@pytest.mark.parametrize(("model", "lowered"), [(queens(4), False), (golomb(4), True)])
+def test_those_likely_to_prove_an_optimum_get_priority(model, lowered):
+    report = u.check(model, ["backtrack", "learn", TellsItsPriority()])
+    assert report.solvers[2].reason == f"nice {min(os.nice(0) + 8 * lowered, 19)}"

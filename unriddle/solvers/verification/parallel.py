@@ -58,7 +58,7 @@ def _note_end(report: SolverReport, outcome: Outcome | None, clock: Clock) -> No
 def _is_favoured(search: VerifiedSearch, searches: Sequence[VerifiedSearch]) -> bool:
     """On a hard model only three are, since two that finish beat seven that get halfway."""
     model = search.model
-    if not model.phases and len(model.rules) <= _MANY_RULES:
+    if model.objective is None and not model.phases and len(model.rules) <= _MANY_RULES:
         return True
 
     def promise(other: VerifiedSearch) -> tuple[bool, bool]:
