@@ -9,13 +9,16 @@ import pytest
 
 import unriddle as u
 from unriddle.core.clock import Clock
+from unriddle.core.domain import Domain
 from unriddle.lowering import lower
 from unriddle.models.golomb import golomb
 from unriddle.models.queens import queens
 from unriddle.solvers.learn import Learn
-from unriddle.solvers.learn.network import Network
+from unriddle.solvers.learn.network import Network, view_of
 from unriddle.solvers.learn.posting import POSTERS, network_for
 from unriddle.solvers.learn.redundant import Redundant
+from unriddle.solvers.learn.search import Search
+from unriddle.solvers.learn.store import TRUE
 from unriddle.solvers.protocol import Incumbent
 
 
@@ -235,3 +238,19 @@ def test_idle_redundant_propagators_take_little_of_the_work_however_many_they_ar
 
     share_taken()  # They find out that they are idle.
     assert 0 < share_taken() < 0.05
+
+
+@pytest.mark.parametrize(
+    ("in_conflict", "guided", "tried"), [(True, False, 1), (True, True, 0), (False, False, 0)]
+)
+def test_only_a_value_that_was_in_a_conflict_is_tried_true_first(in_conflict, guided, tried):
+    network = Network([Domain.between(0, 1), Domain.between(0, 9)], lambda: None)
+    network.declare([])
+    own, value, store = view_of(0), network.equals(1, 7), network.store
+    activity = Search(network, [], TRUE).activity
+    activity.guided = guided
+    for boolean in [own, value] if in_conflict else []:
+        activity.bump(boolean, 1)
+    while activity.decide():
+        pass
+    assert (store.hi(own), store.lo[value], store.hi(value)) == (0, tried, tried)

@@ -19,9 +19,11 @@ _TOO_LARGE: Final = 1e100
 class Activity:
     """A heap of variables. A variable's number is half that of its view."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, first_auxiliary: i64) -> None:
         count = len(store.lo) >> 1
         self.store = store
+        #: From this one on, they are Booleans that the engine made.
+        self.first_auxiliary = first_auxiliary
         self.score = vec[float]([0.0] * count)
         self.increment = 1.0
         self.heap = vec[i64]([0] * count)
@@ -106,13 +108,18 @@ class Activity:
             variable = self.heap[0]
             view, pivot = 2 * variable, self.pivot[variable]
             if store.lo[view] < pivot <= store.hi(view):
-                if self.preferred(variable) >= pivot:
+                if self.preferred(variable) >= pivot or self._is_tried_true(variable):
                     store.decide(view, pivot)
                 else:
                     store.decide(view ^ 1, 2 - pivot)
                 return True
             self._remove_first()
         return False
+
+    def _is_tried_true(self, variable: i64) -> bool:
+        """Most auxiliaries choose one value, row or state of many, so little follows from false."""
+        in_conflicts = self.score[variable] > _TINY
+        return in_conflicts and variable >= self.first_auxiliary and not self.guided
 
     def _insert(self, variable: i64) -> None:
         self.size += 1

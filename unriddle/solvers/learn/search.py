@@ -11,7 +11,7 @@ from ...core.errors import Declined
 from .activity import Activity
 from .analysis import Analysis
 from .branching import Brancher, Completion
-from .network import Network
+from .network import Network, view_of
 from .probing import Probing
 from .relaxation import Relaxation
 from .restarts import Restarts
@@ -41,7 +41,7 @@ class Search:
 
     def __init__(self, network: Network, stated: list[Brancher], cost: i64) -> None:
         store = network.store
-        activity = Activity(store)
+        activity = Activity(store, view_of(len(network.domains)) >> 1)
         self.store = store
         self.clauses = network.clauses
         self.activity = activity
