@@ -2,20 +2,16 @@
 
 import itertools
 import random
-from functools import partial
 
 import networkx as nx
 import pytest
 
 import unriddle as u
-from unriddle.core.clock import Clock
 from unriddle.core.domain import Domain
-from unriddle.lowering import lower
 from unriddle.models.golomb import golomb
 from unriddle.models.queens import queens
 from unriddle.solvers.learn import Learn
 from unriddle.solvers.learn.network import Network, view_of
-from unriddle.solvers.learn.posting import POSTERS, network_for
 from unriddle.solvers.learn.redundant import Redundant
 from unriddle.solvers.learn.search import Search
 from unriddle.solvers.learn.store import TRUE
@@ -209,7 +205,7 @@ def test_values_that_fixed_terms_take_get_no_literals(m):
     givens = [m.int_var(f"given{value}", value, value) for value in range(6)]
     x, y = m.int_array("xy", 2, 0, 9)
     m.add(u.all_different([*givens, x, y + 2]))
-    network = network_for(lower(m, POSTERS, Clock()), partial(Network, poll=lambda: None))
+    network = Learn()._engine(u.Job(m)).network
     assert sorted(network.value_literals[x.index]) == [6, 7, 8, 9]
     assert sorted(network.value_literals[y.index]) == [4, 5, 6, 7, 8, 9]
 
@@ -223,7 +219,7 @@ def test_fixed_terms_may_take_every_value_of_another(m):
 @pytest.mark.parametrize("count", [1, 40])
 def test_idle_redundant_propagators_take_little_of_the_work_however_many_they_are(m, count):
     m.add(u.all_different(row) for row in m.int_array("x", (count, 5), 0, 4))
-    store = network_for(lower(m, POSTERS, Clock()), partial(Network, poll=lambda: None)).store
+    store = Learn()._engine(u.Job(m)).store
     idle = [each for each in store.propagators if isinstance(each, Redundant)]
     assert len(idle) == count
     store.level = 1  # None rests at the root.
