@@ -7,11 +7,15 @@ import networkx as nx
 import pytest
 
 import unriddle as u
+from unriddle.core.clock import Clock
 from unriddle.core.domain import Domain
+from unriddle.lowering import lower
 from unriddle.models.golomb import golomb
 from unriddle.models.queens import queens
 from unriddle.solvers.learn import Learn
+from unriddle.solvers.learn.engine import Engine
 from unriddle.solvers.learn.network import Network, view_of
+from unriddle.solvers.learn.posting import POSTERS
 from unriddle.solvers.learn.redundant import Redundant
 from unriddle.solvers.learn.search import Search
 from unriddle.solvers.learn.store import TRUE
@@ -208,6 +212,14 @@ def test_values_that_fixed_terms_take_get_no_literals(m):
     network = Learn()._engine(u.Job(m)).network
     assert sorted(network.value_literals[x.index]) == [6, 7, 8, 9]
     assert sorted(network.value_literals[y.index]) == [4, 5, 6, 7, 8, 9]
+
+
+def test_the_time_limit_is_kept_while_taken_values_are_removed(m):
+    m.add(u.all_different([m.int_var("given", 3, 3), *m.int_array("x", 5, 0, 9)]))
+    flat, job = lower(m, POSTERS, Clock()), u.Job(m)
+    job.clock.deadline = 0
+    with pytest.raises(u.LimitReached):
+        Engine(job, flat, lambda domains: pytest.fail("it went on to posting"), True)
 
 
 def test_fixed_terms_may_take_every_value_of_another(m):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any, Final, final
 
 from librt.vecs import vec
@@ -126,7 +127,7 @@ def post_distinct(network: Network, variables: list[int], offsets: list[int]) ->
         network.add(Matching(options, len(numbers)), removals)
 
 
-def without_taken_values(flat: Flat) -> list[Domain]:
+def without_taken_values(flat: Flat, poll: Callable[[], None]) -> list[Domain]:
     """The domains, less the values of fixed terms that they must differ from. Some may be empty.
 
     Those values then need no literals, and in a puzzle with givens they are the majority.
@@ -134,10 +135,12 @@ def without_taken_values(flat: Flat) -> list[Domain]:
     domains = flat.domains.copy()
     for native in flat.primitives:
         if isinstance(native, Native) and kind(native) is AllDifferent:
+            poll()
             terms = list(zip(native.variables, native.offsets, strict=True))
             taken = Domain.of([domains[v].lo + k for v, k in terms if domains[v].size == 1])
             if taken.size and _has_few_values(native, domains):
                 for variable, offset in [term for term in terms if domains[term[0]].size > 1]:
+                    poll()
                     domains[variable] -= taken.shifted(-offset) if offset else taken
     return domains
 

@@ -23,7 +23,7 @@ class Engine:
     def __init__(
         self, job: Job, flat: Flat, make: Callable[[list[Domain]], Network], follow_phases: bool
     ) -> None:
-        posted = network_for(flat, make)
+        posted = network_for(flat, make, job.clock.tick)
         self.job = job
         self.network = network = posted or make([])
         self.store = network.store

@@ -29,14 +29,16 @@ for _family in FAMILIES:
     POSTERS.update(importlib.import_module(f"..{_family}", __name__).POSTERS)
 
 
-def network_for(flat: Flat, make: Callable[[list[Domain]], Network]) -> Network | None:
+def network_for(
+    flat: Flat, make: Callable[[list[Domain]], Network], poll: Callable[[], None]
+) -> Network | None:
     """The model, posted and propagated. None if that shows that there is no solution.
 
     If many values are then gone, it is posted again without them.
     """
     if flat.infeasible:
         return None
-    domains = without_taken_values(flat)
+    domains = without_taken_values(flat, poll)
     if not all([domain.size for domain in domains]):
         return None
     network = make(domains)
