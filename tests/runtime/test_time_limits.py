@@ -179,3 +179,17 @@ def test_an_alarm_that_is_already_due_rings_only_inside_its_block():
                 spin()
 
     from_a_thread(ring_many_times)
+
+
+def test_a_ring_as_the_timer_is_stopped_does_not_start_it_again(monkeypatch):
+    """With no handler left, the next ring would end the process."""
+    set_timer = signal.setitimer
+
+    def ring_as_it_stops(which, seconds):
+        set_timer(which, seconds)
+        if not seconds:
+            signal.raise_signal(signal.SIGALRM)
+
+    with Clock(600).interrupting():
+        monkeypatch.setattr(signal, "setitimer", ring_as_it_stops)
+    assert set_timer(signal.ITIMER_REAL, 0) == (0, 0)

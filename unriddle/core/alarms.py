@@ -151,7 +151,8 @@ def _set_timer() -> None:
 def _ring(_: int, frame: FrameType | None) -> None:
     now, ringing = time.monotonic(), None
     if _is_inside_this_module(frame):
-        signal.setitimer(signal.ITIMER_REAL, _SECONDS_BETWEEN_RINGS)
+        if _on_the_timer:  # Or this handler is being removed, and the next ring would be fatal.
+            signal.setitimer(signal.ITIMER_REAL, _SECONDS_BETWEEN_RINGS)
         return
     for alarm in [alarm for alarm in _on_the_timer if alarm.next_look <= now and alarm.look()]:
         if (verdict := alarm.may_interrupt(frame)) is None:
