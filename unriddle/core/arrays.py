@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
@@ -14,8 +15,9 @@ from .expressions import And, Element, Expr, Or, Sum, as_condition, as_term
 from .iterables import items_of
 from .limits import MAX_TERMS, check_size
 from .numpy_protocol import NumpyOperand
+from .structure import Structure
 
-_LEAVES = Expr, int, str, bytes
+_LEAVES = Expr, int, str, bytes, Structure
 
 
 def _elementwise(
@@ -132,6 +134,11 @@ class Array(NumpyOperand):
         any_of([x[0], x[1]])
         """
         return self._reduced(lambda items: Or(as_condition(x, "any") for x in items), axis)
+
+    def by_index(self) -> dict[Any, Expr]:
+        """A dict from each index to its item. With several axes, an index is a tuple."""
+        indices = itertools.product(*map(range, self.shape)) if self.ndim > 1 else range(self.size)
+        return dict(zip(indices, self.items, strict=True))
 
     def map(self, change: Callable[[Expr], Expr]) -> Array:
         """An array of the same shape, with a function applied to each item.
@@ -337,7 +344,8 @@ def as_terms(values: Any, place: str, *, compared: bool = False) -> list[Expr]:
     if isinstance(values, Array):
         return list(values.items)
     if isinstance(values, _LEAVES) or not _iterable(values):
-        raise ModelError(f"{place} takes a list here, and not {values!r}: write [x, y, z]")
+        fix = "pass its .values()" if isinstance(values, Mapping) else "write [x, y, z]"
+        raise ModelError(f"{place} takes a list here, and not {values!r}: {fix}")
     return [*map(as_term, flattened(_not_a_dict(values), place if compared else None))]
 
 

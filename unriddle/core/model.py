@@ -5,11 +5,12 @@ from __future__ import annotations
 import itertools
 import math
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from .admission import admit, check_owned
 from .arrays import Array, as_terms, flattened
+from .dictionaries import Dictionary
 from .domain import BOOLEAN, Domain
 from .errors import ModelError, NoSuchName, suggestion
 from .expressions import BoolVariable, Constant, Expr, Term, Variable, as_condition, as_term
@@ -173,6 +174,47 @@ class Model:
         """
         return self._array(name, _shape(name, shape), BOOLEAN, BoolVariable)
 
+    def int_dict(
+        self,
+        name: str,
+        keys: Iterable[Hashable],
+        lo: int | None = None,
+        hi: int | None = None,
+        *,
+        values: Iterable[int] | None = None,
+    ) -> Dictionary:
+        """Declare an integer variable for each key. A solution holds them as a dict.
+
+        Args:
+            name: Its name in solutions.
+            keys: Anything that a dict's keys may be, such as a graph's nodes or edges.
+            lo, hi: The least and greatest values of each variable, both included.
+            values: In place of those, a collection of the values that each may take.
+
+        >>> from unriddle import Model, solve
+        >>> model = Model()
+        >>> age = model.int_dict("age", ["Ann", "Bo"], 7, 8)
+        >>> model.add(age["Ann"] > age["Bo"])
+        >>> solve(model).solution[age]
+        {'Ann': 8, 'Bo': 7}
+        """
+        return self._dictionary(name, keys, _domain(name, lo, hi, values), Variable)
+
+    def bool_dict(self, name: str, keys: Iterable[Hashable]) -> Dictionary:
+        """Declare a condition for each key, free to be true or false. A solution holds a dict.
+
+        Args:
+            name: Its name in solutions.
+            keys: Anything that a dict's keys may be, such as a graph's nodes or edges.
+
+        >>> from unriddle import Model, count
+        >>> model = Model()
+        >>> model.add(sum(model.bool_dict("topping", ["ham", "egg", "olive"]).values()) == 2)
+        >>> count(model)
+        3
+        """
+        return self._dictionary(name, keys, BOOLEAN, BoolVariable)
+
     def add(self, *constraints: Any, label: str | None = None) -> None:
         """Require conditions to hold.
 
@@ -272,7 +314,7 @@ class Model:
         return clone
 
     def __getitem__(self, name: str) -> Any:
-        """The variable, array or route of this name."""
+        """The variable, array, dictionary or route of this name."""
         if name not in self.named:
             raise NoSuchName(f"nothing is named {name!r}. {suggestion(str(name), self.named)}")
         return self.named[name]
@@ -356,7 +398,8 @@ class Model:
         """
         found: dict[int, Variable] = {}
         named = [self[thing] if isinstance(thing, str) else thing for thing in flattened([things])]
-        for thing in flattened(t.variables if isinstance(t, Structure) else t for t in named):
+        projected = (t.projection(named) if isinstance(t, Structure) else t for t in named)
+        for thing in flattened(projected):
             if isinstance(thing, Constant):
                 continue
             if not isinstance(thing, Variable):
@@ -373,11 +416,13 @@ class Model:
 
     def _declare(self, structure: Structure, domains: Sequence[Domain]) -> None:
         """Name a structure, and give it a hidden variable for each domain."""
-        self._claim(name := structure.name, len(domains))
-        numbered = enumerate(domains, len(self.variables))
-        structure.variables = [Variable(index, name, domain) for index, domain in numbered]
+        self._claim(structure.name, len(domains))
+        structure.variables = [
+            structure.new_variable(place, len(self.variables) + place, domain)
+            for place, domain in enumerate(domains)
+        ]
         self.variables += structure.variables
-        self.named[name] = structure
+        self.named[structure.name] = structure
 
     def declare_route(self, route: Structure, domains: Sequence[Domain]) -> None:
         self._declare(route, domains)
@@ -416,6 +461,13 @@ class Model:
         self.variables += variables
         self.named[name] = array = Array(variables, shape)
         return array
+
+    def _dictionary(
+        self, name: str, keys: Iterable[Hashable], domain: Domain, kind: type[Variable]
+    ) -> Dictionary:
+        dictionary = Dictionary(name, keys, kind)
+        self._declare(dictionary, [domain] * len(dictionary))
+        return dictionary
 
     def _claim(self, name: str, count: int) -> None:
         if not isinstance(name, str) or not name:

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
 from typing import Any, ClassVar, NamedTuple
 
+from .domain import Domain
 from .expressions import Variable
 from .numbers import spelt
 
@@ -21,7 +22,7 @@ class GraphFigure(NamedTuple):
 class Structure(ABC):
     """It says how it is read, projected, printed and drawn, so nothing else need know its class.
 
-    `Model._declare` names it and makes its `variables`. To project on it is to project on those.
+    `Model._declare` names it and makes its `variables`.
     """
 
     #: A word for messages, such as "route".
@@ -38,6 +39,22 @@ class Structure(ABC):
     @abstractmethod
     def values_for(self, value: Any, /) -> list[int]:
         """The values of `variables` that give this value."""
+
+    def new_variable(self, place: int, index: int, domain: Domain) -> Variable:
+        """The one at this place in `variables`, which has this index in the model."""
+        return Variable(index, self.name, domain)
+
+    def projection(self, among: Sequence[object]) -> list[Variable]:
+        """The variables that tell its values apart, when it is asked for along with these."""
+        return self.variables
+
+    def parts(self) -> Sequence[Variable | Structure]:
+        """What to name, where two of its values differ."""
+        return [self]
+
+    def for_json(self, value: Any) -> Any:
+        """A value, in a form that JSON holds without loss."""
+        return value
 
     def text(self, value: Any) -> str:
         """How a value is printed, if it has no figure."""

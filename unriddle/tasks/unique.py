@@ -112,4 +112,5 @@ def _differences(one: Solution, other: Solution) -> dict[str, tuple[Any, Any]]:
     model = one.model
     hidden = {variable.index for each in model.structures for variable in each.variables}
     things: list[Variable | Structure] = [v for v in model.variables if v.index not in hidden]
-    return {t.name: (one[t], other[t]) for t in [*things, *model.structures] if one[t] != other[t]}
+    things += [part for structure in model.structures for part in structure.parts()]
+    return {t.name: (one[t], other[t]) for t in things if one[t] != other[t]}

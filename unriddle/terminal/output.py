@@ -11,6 +11,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from ..core.numbers import in_full
+from ..core.solution import Solution
 from ..pictures.picture import printable
 
 _QUIET_SECONDS = 0.7
@@ -122,6 +123,9 @@ def _with_text_keys(value: Any) -> Any:
 
 
 def _plain(value: Any) -> Any:
+    if isinstance(value, Solution):
+        structures = {each.name: each for each in value.model.structures}
+        return {k: structures[k].for_json(v) if k in structures else v for k, v in value.items()}
     if isinstance(value, Mapping):
         return dict(value)
     if isinstance(value, set | frozenset):

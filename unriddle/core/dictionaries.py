@@ -1,0 +1,78 @@
+"""A variable for each of some keys, such as a graph's nodes or edges."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set
+from typing import Any
+
+from .domain import Domain
+from .errors import ModelError, NoSuchName
+from .expressions import Variable
+from .iterables import items_of
+from .limits import MAX_VARIABLES, check_size
+from .numbers import spelt
+from .structure import Structure
+
+
+class Dictionary(Structure, Mapping[Any, Variable]):
+    """A mapping from keys to variables. `solution[dictionary]` is a dict."""
+
+    kind = "dictionary"
+
+    def __init__(self, name: str, keys: Iterable[Hashable], variable_class: type[Variable]) -> None:
+        if isinstance(keys, Variable) or not isinstance(keys, Iterable):
+            raise ModelError(f"the keys of {name} are a collection, such as range(5) or a graph")
+        super().__init__(name)
+        self._variable_class = variable_class
+        self._keys: list[Any] = []
+        self._places: dict[Any, int] = {}
+        for key in items_of(keys):
+            self._add(key)
+        # An undirected graph's edges list each edge one way round, but hold it both ways.
+        for place, key in enumerate(self._keys if isinstance(keys, Set) else []):
+            if isinstance(key, tuple) and len(key) == 2 and key[::-1] in keys:
+                self._places.setdefault(key[::-1], place)
+
+    def _add(self, key: Any) -> None:
+        try:
+            if key in self._places:
+                raise ModelError(f"{self.name} has the key {key!r} twice: give each once")
+        except TypeError:
+            raise ModelError(
+                f"{key!r} cannot be a key of {self.name}: use numbers, text or tuples of them"
+            ) from None
+        self._places[key] = len(self._keys)
+        self._keys.append(key)
+        if len(self._keys) > MAX_VARIABLES:
+            check_size(variables=len(self._keys))
+
+    def new_variable(self, place: int, index: int, domain: Domain) -> Variable:
+        return self._variable_class(index, f"{self.name}[{spelt(self._keys[place])}]", domain)
+
+    def __getitem__(self, key: Any) -> Variable:
+        if isinstance(key, Variable):
+            raise ModelError(
+                f"a key of {self.name} cannot be unknown: write element([...], {key.name})"
+            )
+        if key not in self._places:
+            example = f"its keys look like {self._keys[0]!r}" if self._keys else "it has none"
+            raise NoSuchName(f"{self.name} has no key {key!r}: {example}")
+        return self.variables[self._places[key]]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._keys)
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    def value(self, assignment: Sequence[int]) -> dict[Any, int]:
+        return {key: assignment[v.index] for key, v in zip(self._keys, self.variables, strict=True)}
+
+    def values_for(self, value: Mapping[Any, int], /) -> list[int]:
+        return [value[key] for key in self._keys]
+
+    def for_json(self, value: Mapping[Any, int]) -> list[tuple[Any, int]]:
+        return list(value.items())
+
+    def parts(self) -> Sequence[Variable]:
+        return self.variables
