@@ -121,7 +121,8 @@ class Native(Primitive):
     """A global constraint, kept whole. Its operands are `variable + offset`.
 
     It is "required" to hold, "implied" by its literal, or "reified": true exactly when that is.
-    Unless its `Poster` takes `offsets`, they are all 0, and no variable comes twice.
+    Unless its `Poster` takes `offsets`, they are all 0. If it takes `literals`, some of the
+    `variables` are those. If it takes neither, no variable comes twice.
     """
 
     def __init__(
@@ -135,7 +136,7 @@ class Native(Primitive):
         return list(self.node.grouped(self.variables))
 
     def mentions(self) -> list[int]:
-        return self.variables + _of_literal(self.literal)
+        return [variable_of(each) for each in self.variables] + _of_literal(self.literal)
 
 
 @final

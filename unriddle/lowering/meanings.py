@@ -13,8 +13,11 @@ _RELATIONS = {"<=": operator.le, "==": operator.eq, "!=": operator.ne}
 def holds(primitive: Primitive, values: Mapping[int, int]) -> bool:
     """Whether it holds, given a value for each variable that it mentions."""
 
+    def value(literal: int) -> int:
+        return values[literal] if literal >= 0 else 1 - values[~literal]
+
     def is_true(literal: int | None) -> bool:
-        return literal is None or bool(values[literal] if literal >= 0 else 1 - values[~literal])
+        return literal is None or bool(value(literal))
 
     match primitive:
         case Linear(variables=variables, weights=weights):
@@ -32,7 +35,7 @@ def holds(primitive: Primitive, values: Mapping[int, int]) -> bool:
         case Extreme():
             pick = min if primitive.least else max
             return values[primitive.result] == pick(values[v] for v in primitive.variables)
-        case Native(variables=variables, offsets=offsets, use="required"):
-            operands = [values[v] + offset for v, offset in zip(variables, offsets, strict=True)]
-            return bool(primitive.node.meaning(operands))
+        case Native(variables=variables, offsets=offsets, use="required" | "implied"):
+            operands = [value(v) + offset for v, offset in zip(variables, offsets, strict=True)]
+            return not is_true(primitive.literal) or bool(primitive.node.meaning(operands))
     raise NotImplementedError(f"no meaning is stated for {type(primitive).__name__}")

@@ -26,6 +26,8 @@ class Poster:
     when: Callable[[Any], bool] | None = None
     #: Whether an operand may be a variable plus a constant, and a variable may come twice.
     offsets: bool = False
+    #: Whether an operand that is a condition comes as a literal, and a variable may come twice.
+    literals: bool = False
     #: The values to which each operand of a required node is narrowed before it is posted.
     domains: Callable[[Any], list[Domain]] | None = None
 

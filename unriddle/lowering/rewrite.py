@@ -40,11 +40,11 @@ from ..core.expressions import (
     all_total,
 )
 from ..core.shapes import Shapes
-from ..core.walks import MOST_RECURSION, identity, linear_form, postorder, scope
+from ..core.walks import MOST_RECURSION, conjuncts, identity, linear_form, postorder, scope
 from . import arithmetic
 from .black_boxes import tabulate
 from .builder import Builder
-from .flat import NO_RULE, Divide, Native, Opaque
+from .flat import NO_RULE, Divide, Native, Opaque, variable_of
 from .forms import Form, of_literal, of_variable
 from .posters import Poster, Use
 
@@ -52,6 +52,7 @@ from .posters import Poster, Use
 # A product of two variables is far harder to run backwards than a product with a constant.
 _SHORT_BY_A_CONSTANT: Final = 1 << 16
 _SHORT_BY_A_VARIABLE: Final = 1 << 9
+_MOST_NESTING: Final = 3
 
 
 @final
@@ -132,19 +133,31 @@ class Rewriter:
         self.builder.require(form, "<=" if node.relation == "<" else node.relation)
 
     def _require_any(self, node: Or) -> None:
-        """A global constraint among the alternatives is implied by the failure of the others."""
-        implied: Expr | None = None
+        """A global constraint among the alternatives is implied by the failure of the others.
+
+        So is one that is a part of an alternative, along with the other parts.
+        """
+        implied: list[Expr] = []
         literals: list[int] = []
         for arg in node.args:
-            if implied is None and self._accepts(arg, "implied"):
-                implied = arg
+            if not implied and self._has_implied_part(arg, _MOST_NESTING):
+                implied = conjuncts([arg])
             else:
                 literals.append(self._literal(arg, None))
-        if implied is None:
+        if not implied:
             self.builder.clause(literals)
-        else:
-            premise = ~self.builder.any_of(literals)
-            self._post_native(implied, self._forms(implied.args, False, []), "implied", premise)
+            return
+        premise = ~self.builder.any_of(literals)
+        for part in implied:
+            if self._accepts(part, "implied"):
+                self._post_native(part, self._forms(part.args, False, []), "implied", premise)
+            else:
+                self.builder.clause([~premise, self._literal(part, None)])
+
+    def _has_implied_part(self, node: Expr, depth: int) -> bool:
+        if depth and isinstance(node, And):
+            return any(self._has_implied_part(arg, depth - 1) for arg in node.args)
+        return self._accepts(node, "implied")
 
     def _require_global(self, node: Condition) -> bool:
         """False if it has no better way to be required than through a literal."""
@@ -174,12 +187,18 @@ class Rewriter:
                 lo, hi = builder.bounds(form)
                 builder.check_fits(abs(form.constant) + max(abs(lo), abs(hi)))
             variables = [builder.variable(Form(f.weights) if f.weights else f) for f in forms]
+        elif poster.literals:
+            offsets = [0] * len(forms)
+            variables = [
+                builder.literal(form) if node.args[place].boolean else builder.variable(form)
+                for place, form in enumerate(forms)
+            ]
         else:
             offsets, variables = [0] * len(forms), builder.distinct_variables(forms)
         if poster.domains is not None and use == "required":
             for place, allowed in enumerate(poster.domains(node)):
                 shifted = allowed.shifted(-offsets[place]) if offsets[place] else allowed
-                builder.narrow(variables[place], shifted)
+                builder.narrow(variable_of(variables[place]), shifted)
         builder.post(Native(node, variables, offsets, use, literal))
 
     def _literal(self, node: Expr, into: int | None) -> int:
