@@ -79,3 +79,9 @@ def m():
 @pytest.fixture
 def x(m):
     return m.int_array("x", 3, 0, 2)
+
+
+@pytest.fixture
+def thorough():
+    """Whether to try every case where the suite tries a sample."""
+    return bool(os.environ.get("UNRIDDLE_THOROUGH"))

@@ -5,6 +5,8 @@ from .constraints.base import Constraint
 from .constraints.counting import cardinality, count_of
 from .constraints.difference import all_different, all_equal
 from .constraints.digits import number
+from .constraints.graphs.components import component_size, component_sizes
+from .constraints.graphs.connectivity import acyclic, connected, tree
 from .constraints.graphs.routes import hamiltonian_cycle, hamiltonian_path, walk
 from .constraints.lexicographic import lex_leq, lex_less
 from .constraints.logic import all_of, any_of, if_then_else, implies
@@ -69,6 +71,7 @@ __all__ = [
     "Uniqueness",
     "UnriddleError",
     "WrongAnswer",
+    "acyclic",
     "all_different",
     "all_equal",
     "all_of",
@@ -79,6 +82,9 @@ __all__ = [
     "check_size",
     "circuit",
     "compare",
+    "component_size",
+    "component_sizes",
+    "connected",
     "count",
     "count_of",
     "cumulative",
@@ -110,6 +116,7 @@ __all__ = [
     "solve",
     "specialist",
     "table",
+    "tree",
     "trials",
     "unique",
     "variables_in",

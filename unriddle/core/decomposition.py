@@ -73,6 +73,14 @@ class Decomposition:
         self.definitions = conjunction(definitions, "a Decomposition")
 
 
+class TermDecomposition(Decomposition):
+    """The same for a term, whose value stands in place of the condition."""
+
+    def __init__(self, value: Expr, definitions: Any) -> None:
+        super().__init__([], definitions)
+        self.condition = value
+
+
 class Decomposed(NamedTuple):
     """`value` equals the node's wherever its operands are defined, provided `definitions` hold."""
 

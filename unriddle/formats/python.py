@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..constraints.base import Constraint
+from ..constraints.graphs.components import ComponentSize
 from ..core.expressions import Expr, Variable
 from ..core.model import Model
 from ..core.walks import postorder
@@ -79,8 +80,9 @@ def _declaration(variable: Variable) -> str:
 
 def _spelt(node: Expr, args: list[str], pickles: _Pickles) -> str:
     built_in = type(node).__module__.startswith("unriddle.")
-    if isinstance(node, Constraint) and not (built_in and node.function):
-        return f"{pickles.name(node.with_args([]))}.with_args([{', '.join(args)}])"
+    if isinstance(node, Constraint | ComponentSize) and not (built_in and node.function):
+        blank = node.with_args([] if isinstance(node, Constraint) else [0] * len(args))
+        return f"{pickles.name(blank)}.with_args([{', '.join(args)}])"
     if node.args and all(re.fullmatch(r"\(?-?\d+\)?", arg) for arg in args):
         # Python would work out 1 // 0 itself, so one operand is made an expression.
         args = [f"number([{args[0]}])", *args[1:]]

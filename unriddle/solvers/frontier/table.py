@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 from ...constraints.automata import Regular
 from ...constraints.difference import AllDifferent
+from ...constraints.graphs.components import ComponentSize, ComponentSizes
+from ...constraints.graphs.connectivity import Acyclic, Connected
 from ...constraints.graphs.routes import HamiltonianRoute, Steps
 from ...constraints.permutations import Circuit
 from ...constraints.scheduling import Cumulative
@@ -60,7 +62,7 @@ _TREATMENTS: dict[type, Treatment] = {
         folds.distinct_fold, links.distinct_links, decompose_first=folds.too_wide_for_bits
     ),
     Table: Treatment(folds.TableFold),
-    Cumulative: Treatment(),
+    **dict.fromkeys([Cumulative, Connected, Acyclic, ComponentSize, ComponentSizes], Treatment()),
     Circuit: Treatment(folds.CircuitFold, links.circuit_links),
     Regular: _AUTOMATON,
     Steps: _AUTOMATON._replace(decompose_first=lambda node: len(node.args) < _LONG_WALK),
