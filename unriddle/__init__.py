@@ -7,7 +7,9 @@ from .constraints.difference import all_different, all_equal
 from .constraints.digits import number
 from .constraints.graphs.components import component_size, component_sizes
 from .constraints.graphs.connectivity import acyclic, connected, tree
+from .constraints.graphs.disjoint_paths import disjoint_paths
 from .constraints.graphs.routes import hamiltonian_cycle, hamiltonian_path, walk
+from .constraints.graphs.simple_routes import simple_cycle, simple_path
 from .constraints.lexicographic import lex_leq, lex_less
 from .constraints.logic import all_of, any_of, if_then_else, implies
 from .constraints.ordering import increasing
@@ -88,6 +90,7 @@ __all__ = [
     "count",
     "count_of",
     "cumulative",
+    "disjoint_paths",
     "element",
     "evaluator",
     "explain",
@@ -112,6 +115,8 @@ __all__ = [
     "puzzle",
     "regular",
     "sample",
+    "simple_cycle",
+    "simple_path",
     "solutions",
     "solve",
     "specialist",

@@ -6,9 +6,14 @@ from abc import abstractmethod
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-from ...core.errors import ModelError
+from ...core.errors import ModelError, NoSuchIndex
 from ...core.expressions import Expr
+from ...core.model import Model
+from ...core.numbers import whole
 from ...core.structure import GraphFigure, Structure
+
+#: For each arc, as the numbers of its two nodes. An undirected edge is there both ways round.
+Weights = dict[tuple[int, int], int]
 
 
 class Route(Structure):
@@ -64,6 +69,62 @@ class Route(Structure):
         ['c', 'b', 'a']
         """
 
+    def includes(self, node: Hashable) -> Expr:
+        """The condition that the route visits a node.
+
+        Args:
+            node: A node of the graph.
+
+        >>> import networkx as nx
+        >>> from unriddle import Model, simple_path, solve
+        >>> model = Model()
+        >>> model.add(simple_path(model, nx.cycle_graph("abcd"), "a", "c").includes("d"))
+        >>> solve(model).solution["route"]
+        ['a', 'd', 'c']
+        """
+        return self._includes(self.number(node))
+
+    def cost(self, weight: Hashable = "weight") -> Expr:
+        """The term for the sum of an attribute over the edges that the route takes.
+
+        Args:
+            weight: The attribute, which is a whole number. As in networkx, each edge counts 1 if
+                this is None, or if it is "weight" and the graph has no weights.
+
+        >>> import networkx as nx
+        >>> from unriddle import Model, simple_path, solve
+        >>> roads = nx.Graph()
+        >>> roads.add_weighted_edges_from([("a", "b", 2), ("b", "c", 3), ("a", "c", 9)])
+        >>> model = Model()
+        >>> model.minimize(simple_path(model, roads, "a", "c").cost())
+        >>> solve(model).objective
+        5
+        """
+        if weight is not None and self.graph.is_multigraph():
+            raise ModelError(
+                "a route does not say which of two parallel edges it takes, so it has no cost: "
+                "keep one of each, in a networkx.Graph or DiGraph"
+            )
+        edges = list(self.graph.edges(data=True))
+        if weight == "weight" and not any(weight in data for _, _, data in edges):
+            weight = None
+        weights: Weights = {}
+        for u, v, data in edges:
+            if weight is not None and weight not in data:
+                raise ModelError(f"the edge {(u, v)!r} has no {weight!r}: give every edge one")
+            amount = 1 if weight is None else whole(data[weight], f"{weight!r} of {(u, v)!r}")
+            tail, head = self._numbers[u], self._numbers[v]
+            weights[tail, head] = amount
+            if not self.directed:
+                weights[head, tail] = amount
+        return self._cost(weights)
+
+    def _includes(self, number: int) -> Expr:
+        raise NotImplementedError
+
+    def _cost(self, weights: Weights) -> Expr:
+        raise NotImplementedError
+
     @abstractmethod
     def values_for(self, visits: Sequence[Hashable]) -> list[int]:
         """The values of `variables` that spell these visits."""
@@ -88,3 +149,15 @@ class Route(Structure):
     @property
     def steps(self) -> int:
         return len(self.nodes)
+
+
+def checked(model: Model) -> Model:
+    if not isinstance(model, Model):
+        raise ModelError("a route takes the model first, as in hamiltonian_path(model, graph)")
+    return model
+
+
+def position(i: int, length: int) -> int:
+    if not -length <= (i := whole(i, "a position on a route")) < length:
+        raise NoSuchIndex(f"this route has no position {i}: choose from 0..{length - 1}")
+    return i % length

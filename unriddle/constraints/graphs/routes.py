@@ -7,8 +7,8 @@ from itertools import pairwise
 from typing import Any
 
 from ...core.domain import Domain
-from ...core.errors import ModelError, NoSuchIndex
-from ...core.expressions import And, Constant, Expr, Or, Truth
+from ...core.errors import ModelError
+from ...core.expressions import And, Constant, Element, Expr, Or, Sum, Truth
 from ...core.iterables import items_of
 from ...core.limits import check_size
 from ...core.model import Model
@@ -18,7 +18,7 @@ from ..base import Constraint
 from ..logic import implies
 from ..permutations import Circuit, successive
 from ..tables import Rows, Table
-from .route import Route
+from .route import Route, Weights, checked, position
 
 
 class UndirectedCircuit(Constraint, parameters=["anchor", "neighbours"]):
@@ -128,11 +128,18 @@ class HamiltonianRoute(Route):
 
     def at(self, i: int, node: Hashable) -> Expr:
         number, size = self.number(node), len(self.nodes)
-        steps = _position(i, size) + (not self.closed)
+        steps = position(i, size) + (not self.closed)
         if steps == len(self.variables) - 1:
             return self.variables[number] == self.origin  # type: ignore[no-any-return]
         check_size(terms=steps * size)
         return successive(self.variables, self._visits, steps)[steps] == number  # type: ignore[no-any-return]
+
+    def _includes(self, number: int) -> Expr:
+        return Truth(1)
+
+    def _cost(self, weights: Weights) -> Expr:
+        arcs = [(u, v) for u, v in weights if v in self.variables[u].domain and weights[u, v]]
+        return Sum([self.variables[u] == v for u, v in arcs], [weights[arc] for arc in arcs])
 
 
 class Walk(Route):
@@ -150,7 +157,18 @@ class Walk(Route):
         return Or((x == a) & (y == b) for x, y in pairwise(self.variables) for a, b in sorted(arcs))
 
     def at(self, i: int, node: Hashable) -> Expr:
-        return self.variables[_position(i, len(self.variables))] == self.number(node)  # type: ignore[no-any-return]
+        return self.variables[position(i, len(self.variables))] == self.number(node)  # type: ignore[no-any-return]
+
+    def _includes(self, number: int) -> Expr:
+        return Or(x == number for x in self.variables)
+
+    def _cost(self, weights: Weights) -> Expr:
+        """An edge counts each time that it is taken."""
+        size = len(self.nodes)
+        check_size(terms=size * size * len(self.variables))
+        matrix = [Constant(weights.get((u, v), 0)) for u in range(size) for v in range(size)]
+        steps = [Element(size * x + y, matrix) for x, y in pairwise(self.variables)]
+        return Sum(steps, [1] * len(steps))
 
 
 def hamiltonian_path(
@@ -171,7 +189,7 @@ def hamiltonian_path(
     >>> solve(model).solution[route]
     ['a', 'd', 'c', 'b']
     """
-    return HamiltonianRoute(_checked(model), graph, name, (start, end), closed=False)
+    return HamiltonianRoute(checked(model), graph, name, (start, end), closed=False)
 
 
 def hamiltonian_cycle(
@@ -192,7 +210,7 @@ def hamiltonian_cycle(
     >>> count(model)
     12
     """
-    return HamiltonianRoute(_checked(model), graph, name, (start, None), closed=True)
+    return HamiltonianRoute(checked(model), graph, name, (start, None), closed=True)
 
 
 def walk(
@@ -220,7 +238,7 @@ def walk(
     >>> sorted(solution[route] for solution in solutions(model))
     [['a', 'b', 'a'], ['a', 'b', 'c']]
     """
-    _checked(model)
+    checked(model)
     route, length = Walk(graph, name), whole(length, "a walk's length")
     if length < 1:
         raise ModelError(f"a walk's length counts its nodes, so give 1 or more, not {length}")
@@ -235,15 +253,3 @@ def walk(
     model._declare(route, [first if first.size else anywhere] + [anywhere] * (length - 1))
     model.add(Steps(route.variables, route.neighbours) if first.size else False)
     return route
-
-
-def _checked(model: Model) -> Model:
-    if not isinstance(model, Model):
-        raise ModelError("a route takes the model first, as in hamiltonian_path(model, graph)")
-    return model
-
-
-def _position(i: int, length: int) -> int:
-    if not -length <= (i := whole(i, "a position on a route")) < length:
-        raise NoSuchIndex(f"this route has no position {i}: choose from 0..{length - 1}")
-    return i % length

@@ -13,6 +13,7 @@ from ortools.sat.python import cp_model
 
 from ...constraints.automata import Regular
 from ...constraints.difference import AllDifferent
+from ...constraints.graphs.cycles import Cycle
 from ...constraints.permutations import Circuit, Inverse
 from ...constraints.scheduling import Cumulative, NoOverlap
 from ...constraints.tables import Table
@@ -28,6 +29,10 @@ _VAST, _FEW_VALUES = 2**20, 16
 def _cannot_overflow(node: Cumulative) -> bool:
     """CP-SAT's cumulative multiplies times by demands."""
     return sum(max(-x.lo, x.hi) for x in node.args) < 2**30
+
+
+def _has_no_self_loop(node: Cycle) -> bool:
+    return all(u != v for u, v in node.ends)
 
 
 def _domain(domain: Domain) -> Any:
@@ -178,6 +183,26 @@ class Translation:
         if arcs:
             self.model.add_circuit(arcs)
 
+    def cycle(self, native: Native) -> None:
+        """A self-loop lets CP-SAT's circuit skip a node."""
+        nodes, edges = ([self.literal(each) for each in group] for group in native.groups())
+        self.model.add_bool_or(nodes)
+        arcs = [(node, node, ~chosen) for node, chosen in enumerate(nodes)]
+        listed = [(u, v, edge) for (u, v), edge in zip(native.node.ends, edges, strict=True)]
+        self.model.add_circuit(arcs + (listed if native.node.directed else self.oriented(listed)))
+
+    def oriented(self, edges: list[tuple[int, int, Any]]) -> list[tuple[int, int, Any]]:
+        """Two arcs for each edge. The last edge taken runs forwards, so a cycle counts once."""
+        arcs, later = [], self.model.new_constant(0)
+        for u, v, edge in self.clock.ticking(edges[::-1]):
+            forth, back, any_so_far = (self.model.new_bool_var("") for _ in range(3))
+            self.model.add_exactly_one(forth, back, ~edge)
+            self.model.add_implication(back, later)
+            self.model.add_max_equality(any_so_far, [later, edge])
+            arcs += [(u, v, forth), (v, u, back)]
+            later = any_so_far
+        return arcs
+
     def inverse(self, native: Native) -> None:
         """CP-SAT's own can abort the process when some of the variables are equal."""
         forward, backward = native.groups()
@@ -225,6 +250,7 @@ POSTERS: dict[type, Callable[[Translation, Any], None]] = {
     Table: Translation.table,
     Regular: Translation.regular,
     Circuit: Translation.circuit,
+    Cycle: Poster(Translation.cycle, when=_has_no_self_loop, literals=True),
     Inverse: Translation.inverse,
     NoOverlap: Translation.no_overlap,
     Cumulative: Poster(Translation.cumulative, when=_cannot_overflow),
