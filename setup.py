@@ -25,6 +25,7 @@ GROUPS = {
         f"unriddle/lowering/{name}.py"
         for name in ("arithmetic", "builder", "differences", "flat", "forms", "rewrite")
     ],
+    "subgraphs": ["unriddle/solvers/subgraphs.py"],
     "backtrack": sorted(map(str, Path("unriddle/solvers/backtrack").glob("[!_]*.py"))),
     "learn": [
         str(path)

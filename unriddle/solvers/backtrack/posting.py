@@ -16,6 +16,7 @@ FAMILIES: Final = (
     "distinct",
     "extension",
     "functions",
+    "graphs",
     "lexicographic",
     "linear",
     "logic",
