@@ -7,6 +7,8 @@ from collections import Counter
 from ...constraints.automata import Regular
 from ...constraints.counting import Cardinality, CountOf
 from ...constraints.difference import AllDifferent
+from ...constraints.graphs.components import ComponentSize
+from ...constraints.graphs.subgraphs import OnSubgraph
 from ...constraints.permutations import Circuit, Inverse
 from ...constraints.predicates import Predicate
 from ...constraints.scheduling import Cumulative, NoOverlap
@@ -29,7 +31,9 @@ def rewards_learning(model: Model) -> bool:
     kinds = Counter(map(type, nodes))
     if Predicate in kinds:
         return False
-    if model.structures or Circuit in kinds:
+    if any(issubclass(kind, OnSubgraph | ComponentSize) for kind in kinds):
+        return True
+    if model.routes or Circuit in kinds:
         return model.cost is not None
     # One disjunction does not count, since `unique` adds that to any model.
     if kinds[Or] > 1 or any(kind in kinds for kind in _WELL_EXPLAINED):

@@ -21,7 +21,15 @@ _FEW_VALUES: Final = 500
 _SHARE_LEFT: Final = 0.6
 
 #: The modules beside this one that have a table named POSTERS.
-FAMILIES: Final = ("circuits", "distinct", "extension", "functions", "linear", "scheduling")
+FAMILIES: Final = (
+    "circuits",
+    "distinct",
+    "extension",
+    "functions",
+    "graphs",
+    "linear",
+    "scheduling",
+)
 
 #: Each function adds a primitive's clauses and propagators.
 POSTERS: Final[dict[type, Callable[[Network, Any], None]]] = {}
