@@ -28,6 +28,7 @@ from .core.model import Model
 from .core.puzzle import puzzle
 from .core.solution import Solution
 from .recipes.dialogues import Dialogue
+from .recipes.grids import Grid
 from .recipes.maps import map_graph, map_report
 from .solvers.protocol import Backend, Job
 from .solvers.specialists import specialist
@@ -59,6 +60,7 @@ __all__ = [
     "Explanation",
     "Found",
     "Generated",
+    "Grid",
     "Job",
     "LimitReached",
     "Measurement",

@@ -1,0 +1,170 @@
+"""What puzzles on a rectangular grid share: its graphs, neighbours, lines and regions."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from ..core.errors import ModelError
+from ..core.iterables import items_of
+from ..core.limits import check_size
+
+Cell = tuple[int, int]
+
+_STRAIGHT = (-1, 0), (0, -1), (0, 1), (1, 0)
+_DIAGONAL = (-1, -1), (-1, 1), (1, -1), (1, 1)
+
+
+class Grid:
+    """A rectangle of cells, each named (row, column) from 0, some of which hold a clue.
+
+    A corner is named like the cell below it and to its right. Going through a grid gives its
+    cells, row by row.
+
+    Args:
+        rows: A list of values for each row, with None for a blank.
+
+    Attributes:
+        shape: The number of rows, and of columns.
+        clues: A dict from each cell that is not blank to its value.
+        lines: The cells of each row, and then those of each column.
+
+    >>> from unriddle import Grid
+    >>> grid = Grid([[None, 3], [1, None]])
+    >>> grid.shape, grid.clues, (2, 0) in grid
+    ((2, 2), {(0, 1): 3, (1, 0): 1}, False)
+    """
+
+    def __init__(self, rows: Iterable[Iterable[Any]]) -> None:
+        try:
+            values = [list(row) for row in items_of(rows)]
+        except TypeError:
+            values = []
+        if isinstance(rows, str) or len(set(map(len, values))) != 1 or not values[0]:
+            raise ModelError("a grid is a list of rows, which are lists of the same length")
+        self.shape = height, width = len(values), len(values[0])
+        check_size(variables=height * width)
+        self.clues = {(r, c): v for r, c in self if (v := values[r][c]) is not None}
+        across = [[(r, c) for c in range(width)] for r in range(height)]
+        self.lines = across + [list(column) for column in zip(*across, strict=True)]
+
+    def __iter__(self) -> Iterator[Cell]:
+        return itertools.product(range(self.shape[0]), range(self.shape[1]))
+
+    def __contains__(self, cell: Cell) -> bool:
+        return 0 <= cell[0] < self.shape[0] and 0 <= cell[1] < self.shape[1]
+
+    def __len__(self) -> int:
+        return self.shape[0] * self.shape[1]
+
+    def graph(self) -> Any:
+        """The networkx graph of the cells, with an edge wherever two share a side.
+
+        >>> from unriddle import Grid
+        >>> list(Grid([[None, None]]).graph().edges)
+        [((0, 0), (0, 1))]
+        """
+        return _lattice(*self.shape)
+
+    def corner_graph(self) -> Any:
+        """The networkx graph of the corners, with an edge for each side of a cell.
+
+        >>> from unriddle import Grid
+        >>> Grid([[None, None]]).corner_graph().number_of_edges()
+        7
+        """
+        return _lattice(self.shape[0] + 1, self.shape[1] + 1)
+
+    def sides(self, cell: Cell) -> list[tuple[Cell, Cell]]:
+        """A cell's four sides, clockwise from the top, as edges of `corner_graph`.
+
+        Args:
+            cell: Its row and column.
+
+        >>> from unriddle import Grid
+        >>> Grid([[None]]).sides((0, 0))[0]
+        ((0, 0), (0, 1))
+        """
+        r, c = cell
+        return list(itertools.pairwise([(r, c), (r, c + 1), (r + 1, c + 1), (r + 1, c), (r, c)]))
+
+    def neighbours(self, cell: Cell, *, diagonal: bool = False) -> list[Cell]:
+        """The cells that share a side with this one.
+
+        Args:
+            cell: Its row and column.
+            diagonal: Whether to include those that share only a corner.
+
+        >>> from unriddle import Grid
+        >>> Grid([[None] * 3] * 3).neighbours((0, 0), diagonal=True)
+        [(0, 1), (1, 0), (1, 1)]
+        """
+        steps = _STRAIGHT + _DIAGONAL if diagonal else _STRAIGHT
+        return [near for r, c in steps if (near := (cell[0] + r, cell[1] + c)) in self]
+
+    def ray(self, cell: Cell, step: Cell) -> Iterator[Cell]:
+        """The cells beyond this one in a straight line, as far as the grid's edge.
+
+        Args:
+            cell: Its row and column.
+            step: What each step adds to those: (0, 1) goes right, and (1, 0) goes down.
+
+        >>> from unriddle import Grid
+        >>> list(Grid([[None] * 3]).ray((0, 0), (0, 1)))
+        [(0, 1), (0, 2)]
+        """
+        if not any(step):
+            raise ModelError("a ray's step must move: write (0, 1) to go right")
+        while (cell := (cell[0] + step[0], cell[1] + step[1])) in self:
+            yield cell
+
+    def blocks(self, height: int, width: int) -> list[list[Cell]]:
+        """The cells of every rectangle of this size. They overlap.
+
+        Args:
+            height, width: The size.
+
+        >>> from unriddle import Grid
+        >>> Grid([[None] * 3]).blocks(1, 2)
+        [[(0, 0), (0, 1)], [(0, 1), (0, 2)]]
+        """
+        tops, lefts = range(self.shape[0] - height + 1), range(self.shape[1] - width + 1)
+        return [
+            list(itertools.product(range(top, top + height), range(left, left + width)))
+            for top, left in itertools.product(tops, lefts)
+        ]
+
+    def regions(self, cells: Sequence[Cell] | None = None) -> dict[Any, list[Cell]]:
+        """A dict from each value to the cells that hold it.
+
+        Args:
+            cells: Those to look at. By default, all.
+
+        >>> from unriddle import Grid
+        >>> Grid(["AB", "AA"]).regions()
+        {'A': [(0, 0), (1, 0), (1, 1)], 'B': [(0, 1)]}
+        """
+        regions: dict[Any, list[Cell]] = {}
+        for cell in self.clues if cells is None else filter(self.clues.__contains__, cells):
+            regions.setdefault(self.clues[cell], []).append(cell)
+        return regions
+
+    def label(self, cell: Cell) -> str:
+        """A name for a cell, and its clue if it has one. People count from 1, so this does too.
+
+        Args:
+            cell: Its row and column.
+
+        >>> from unriddle import Grid
+        >>> Grid([[None, 3]]).label((0, 1))
+        'r1c2 = 3'
+        """
+        name = f"r{cell[0] + 1}c{cell[1] + 1}"
+        return f"{name} = {self.clues[cell]}" if cell in self.clues else name
+
+
+def _lattice(height: int, width: int) -> Any:
+    import networkx as nx  # Late: it is slow to import.
+
+    return nx.grid_2d_graph(height, width)
