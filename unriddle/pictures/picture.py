@@ -10,6 +10,9 @@ from typing import Any
 INK = "#1f2933"
 ACCENT = "#1c64b4"
 MARGIN = 12
+_PEN = {"stroke": INK, "stroke_linecap": "round", "stroke_linejoin": "round"}
+
+Point = tuple[float, float]
 
 
 class Picture(ABC):
@@ -52,10 +55,25 @@ class Canvas:
     def box(self, x: float, y: float, width: float, height: float, **style: Any) -> None:
         self._shapes.append(self._draw.Rectangle(x, y + self.top, width, height, **style))
 
-    def line(self, points: Sequence[tuple[float, float]], width: float = 1, **style: Any) -> None:
+    def boxes(self, boxes: Sequence[tuple[float, float, float, float]], **style: Any) -> None:
+        """Many boxes as one shape, which is smaller and shows no seams."""
+        if steps := "".join(f"M{self._spelt((x, y))}h{w:g}v{h:g}h{-w:g}z" for x, y, w, h in boxes):
+            self._shapes.append(self._draw.Path(steps, **style))
+
+    def line(self, points: Sequence[Point], width: float = 1, **style: Any) -> None:
         flat = [round(number, 1) for x, y in points for number in (x, y + self.top)]
-        style = {"stroke": INK, "stroke_linecap": "round", "stroke_linejoin": "round"} | style
+        style = _PEN | style
         self._shapes.append(self._draw.Lines(*flat, fill="none", stroke_width=width, **style))
+
+    def lines(self, lines: Sequence[Sequence[Point]], width: float = 1, **style: Any) -> None:
+        """Many lines as one shape. Dashes start afresh on each."""
+        steps = ["M" + "L".join(map(self._spelt, line)) for line in lines if len(line) > 1]
+        if steps:
+            style = _PEN | {"stroke_width": round(width, 1)} | style
+            self._shapes.append(self._draw.Path("".join(steps), fill="none", **style))
+
+    def _spelt(self, point: Point) -> str:
+        return f"{round(point[0], 1):.10g},{round(point[1] + self.top, 1):.10g}"
 
     def disc(self, x: float, y: float, radius: float, **style: Any) -> None:
         self._shapes.append(self._draw.Circle(round(x, 1), round(y + self.top, 1), radius, **style))
