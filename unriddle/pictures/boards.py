@@ -1,4 +1,4 @@
-"""Grids of cells: chessboards, tours, sudokus with their cages, nonograms."""
+"""Grids of cells: chessboards, tours, sudokus with their cages, nonograms, pencil puzzles."""
 
 from __future__ import annotations
 
@@ -15,6 +15,9 @@ from .picture import Canvas, Picture
 class Board(BoardData, Picture):
     """A grid of cells, each of which is named (row, column).
 
+    Corners are named likewise, from (0, 0) to (rows, columns). Clues are drawn in ink, and a loop,
+    lines and bridges in colour. `dataclasses.replace` makes an answer from its puzzle's board.
+
     Args:
         cells: A list of values for each row. None or "" leaves a cell blank.
         chequered: Whether alternate cells are tinted, as on a chessboard.
@@ -25,6 +28,19 @@ class Board(BoardData, Picture):
         path: Cells to join with a line, in order.
         row_clues, column_clues: A list of values for each, to stand outside the grid.
         caption: A line of text below it.
+        ruling: "lines" between the cells, "dots" at their corners, or "none".
+        loop: Corners in order, joined by a closed line along the cells' sides.
+        lines: Lists of cells, each joined through their centres by steps along rows and columns.
+            To close one, repeat its first cell.
+        pearls: A dict from a cell to "w" or "b", for a white or a black disc.
+        circled: The cells whose values stand in circles.
+        bridges: A dict from two cells in a row or column to the lines between them: 0, 1 or 2.
+        regions: A list of labels for each row. A heavy border parts cells whose labels differ,
+            and None marks a hole in the board.
+        coloured: Whether each label in `regions` has a pale tint.
+        notes: A dict from a cell to a small caption for its top left corner.
+        sums: A dict from a cell to its (down, across) clues, as in a kakuro. Either may be None.
+        outside: A dict from a cell just beyond the grid, such as (-1, 0), to its clue.
 
     >>> from unriddle.pictures import Board
     >>> print(Board([[1, None], [3, 4]]))
