@@ -52,7 +52,7 @@ class Board(BoardData, Picture):
         return text_of(self)
 
     def paint(self, canvas: Canvas) -> tuple[float, float]:
-        return Painter(self).paint(canvas)
+        return Painter(self, canvas).paint()
 
 
 def tour_board(visits: Sequence[Cell], *, closed: bool = False, caption: str = "") -> Board:
