@@ -2,25 +2,184 @@
 
 from __future__ import annotations
 
-from .board_data import BoardData
-from .picture import right_aligned
+from collections.abc import Iterable
+from itertools import pairwise, product
+from typing import Any
+
+from .board_data import BoardData, Cell, Segment, borders, label_of
+from .picture import printable, right_aligned, width_of
+from .sheet import DOUBLE, HEAVY, LIGHT, Sheet, Slot
+
+_PEARLS = {"w": "○", "b": "●"}
+_TERMINAL_WIDTH = 80
 
 
 def text_of(board: BoardData) -> str:
+    marks = board.loop, board.lines, board.pearls, board.circled, board.bridges
+    clues = board.regions, board.notes, board.sums, board.outside
+    plain = board.ruling == "lines" and not any(marks) and not any(clues)
+    lines = _table(board) if plain else _Diagram(board).lines()
+    return "\n".join(lines + [board.caption] * bool(board.caption))
+
+
+def _table(board: BoardData) -> list[str]:
+    """Values in columns, for a board that has nothing to show between them."""
     box_rows, box_columns = board.boxes or (board.rows + 1, board.columns + 1)
+    # A value reads as shaded only if it has shade on both sides.
+    margin = any(cell in board.filled for cell in board.values())
     lines = []
     for r, row in enumerate(board.labels):
         line = ""
         for c, label in enumerate(row):
             line += "│ " if c and c % box_columns == 0 else ""
-            solid = (r, c) in board.filled and not label
-            line += (
-                "█" * (board.widest + 1)
-                if solid
-                else right_aligned(label or "·", board.widest) + " "
-            )
+            if (r, c) in board.filled:
+                line += "█" * (margin + board.widest - width_of(label)) + label + "█"
+            else:
+                line += right_aligned(label or "·", margin + board.widest) + " "
         if r and r % box_rows == 0:
             lines.append("".join("┼" if char == "│" else "─" for char in line.rstrip()))
-        clues = board.row_clues[r] if r < len(board.row_clues) else ()
-        lines.append(f"{line} {' '.join(map(str, clues))}".rstrip())
-    return "\n".join(lines + [board.caption] * bool(board.caption))
+        lines.append(_with_clues(board, r, line))
+    return lines
+
+
+def _with_clues(board: BoardData, row: int, line: str) -> str:
+    clues = board.row_clues[row] if row < len(board.row_clues) else ()
+    return f"{line} {' '.join(map(str, clues))}".rstrip()
+
+
+class _Diagram:
+    """A board with lines along its cells' sides or through their centres.
+
+    A cell has two columns of slots (its left side, its value) and three rows (its top side, its
+    note, its value). Only the rows that the board needs are printed.
+    """
+
+    def __init__(self, board: BoardData) -> None:
+        self.board, self.sheet = board, Sheet()
+        self.values = self._values()
+        self.notes, self.outside = _texts(board.notes.items()), _texts(board.outside.items())
+        # Rules around every cell are clutter, unless nothing else shows whose a small clue is.
+        self.ruled = board.ruling == "lines" and bool(
+            board.sums or (self.notes and not board.regions)
+        )
+        self.walled = self.ruled or bool(
+            board.ruling == "dots" or board.loop or board.regions or board.boxes
+        )
+        self._rule()
+        self._join()
+        self._write()
+
+    def _values(self) -> dict[Cell, str]:
+        board = self.board
+        values = _texts(board.values().items())
+        for cell, colour in board.pearls.items():
+            values[cell] = _PEARLS[colour] + values.get(cell, "")
+        for cell in board.circled:
+            values[cell] = f"({values.get(cell, ' ')})"
+        sums = {cell: list(map(_one_line, totals)) for cell, totals in board.sums.items()}
+        half = max((width_of(total) for totals in sums.values() for total in totals), default=0)
+        for cell, (down, across) in sums.items():
+            if down or across:
+                left = right_aligned(down, half) if down else "█" * half
+                right = across + " " * (half - width_of(across)) if across else "█" * half
+                values[cell] = f"{left}╲{right}"
+        return values
+
+    def _rule(self) -> None:
+        board = self.board
+        if board.ruling == "dots":
+            for r, c in board.region_of:
+                for corner in (r, c), (r, c + 1), (r + 1, c), (r + 1, c + 1):
+                    self.sheet.write(_corner(corner), "·")
+        elif self.ruled:
+            self._along_sides(board.cell_borders(), LIGHT)
+        self._along_sides(board.box_borders(), HEAVY if self.ruled else LIGHT)
+        if board.regions:
+            self._along_sides(borders(board.region_of), HEAVY)
+        elif self.outside and board.ruling == "lines" and not (self.ruled or board.boxes):
+            self._along_sides(borders(board.region_of), LIGHT)
+        self._along_sides(pairwise(board.closed_loop()), DOUBLE if board.regions else HEAVY)
+
+    def _along_sides(self, segments: Iterable[Segment], pen: str) -> None:
+        self.sheet.draw(((_corner(a), _corner(b)) for a, b in segments), pen)
+
+    def _join(self) -> None:
+        for count, pen in (1, LIGHT), (2, DOUBLE):
+            self.sheet.draw(((_centre(a), _centre(b)) for a, b in self._links(count)), pen)
+
+    def _links(self, count: int) -> list[Segment]:
+        """The single or the double lines between cells' centres."""
+        bridges = [ends for ends, built in self.board.bridges.items() if built == count]
+        steps = [step for line in self.board.lines for step in pairwise(line)]
+        return bridges + steps if count == 1 else bridges
+
+    def _write(self) -> None:
+        board, sheet = self.board, self.sheet
+        if board.ruling == "lines" and not self.ruled:
+            for slot in map(_centre, board.region_of):
+                if slot not in sheet:
+                    sheet.write(slot, "·")
+        for cell in product(range(board.rows), range(board.columns)):
+            if cell in board.filled or cell in board.sums:
+                y, x = _centre(cell)
+                sheet.shade((y - 1, x))
+                sheet.shade((y, x))
+        for cell, text in (self.values | self.outside).items():
+            sheet.write(_centre(cell), text)
+        width = self._cell_width()
+        for cell, note in self.notes.items():
+            y, x = _centre(cell)
+            sheet.write((y - 1, x), note + " " * (width - width_of(note)))
+
+    def _is_tall(self) -> bool:
+        """Whether rows of cells need a line of text between them."""
+        if self.walled or self.board.circled or self.board.bridges:
+            return True
+        # A link from one value straight down to another would have nowhere to show.
+        return any(a[0] != b[0] and {a, b} <= self.values.keys() for a, b in self._links(1))
+
+    def _cell_width(self) -> int:
+        board = self.board
+        texts = [*self.values.values(), *self.notes.values(), *self.outside.values()]
+        shaded = [
+            text
+            for cell, text in self.values.items()
+            if cell in board.filled and cell not in board.sums
+        ]
+        needed = max([1, *map(width_of, texts), *(width_of(text) + 2 for text in shaded)])
+        # Characters are twice as high as wide, so it takes padding to make a tall cell square.
+        square = max(needed, board.widest + 2, 5 if self.notes else 0)
+        fits = (square + 1) * (board.columns + 2 * bool(self.outside)) < _TERMINAL_WIDTH
+        return square if fits and self._is_tall() else needed
+
+    def lines(self) -> list[str]:
+        board, width, tall = self.board, self._cell_width(), self._is_tall()
+        right, bottom = 2 * board.columns, 3 * board.rows
+        edge = 3 if self.outside and not tall else int(self.walled or bool(self.outside))
+        widths = {x: width if x % 2 else 1 for x in range(-1, right + 2)} | {0: edge, right: edge}
+        for column in {-1, board.columns} - {c for _, c in self.outside}:
+            del widths[2 * column + 1]
+        rows = [3 * r + 2 for r in {*range(board.rows), *(r for r, _ in self.outside)}]
+        rows += range(1, bottom, 3) if self.notes else ()
+        rows += range(3, bottom, 3) if tall else ()
+        rows += {0, bottom} if edge else ()
+        lines = {y: self.sheet.line(y, widths) for y in sorted(rows)}
+        for r in range(board.rows):
+            lines[3 * r + 2] = _with_clues(board, r, lines[3 * r + 2])
+        return [line.rstrip() for line in lines.values()]
+
+
+def _corner(corner: Cell) -> Slot:
+    return 3 * corner[0], 2 * corner[1]
+
+
+def _centre(cell: Cell) -> Slot:
+    return 3 * cell[0] + 2, 2 * cell[1] + 1
+
+
+def _texts(values: Iterable[tuple[Cell, Any]]) -> dict[Cell, str]:
+    return {cell: text for cell, value in values if (text := _one_line(value))}
+
+
+def _one_line(value: Any) -> str:
+    return printable(label_of(value)).replace("\n", " ")

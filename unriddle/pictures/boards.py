@@ -42,10 +42,16 @@ class Board(BoardData, Picture):
         sums: A dict from a cell to its (down, across) clues, as in a kakuro. Either may be None.
         outside: A dict from a cell just beyond the grid, such as (-1, 0), to its clue.
 
+    >>> from dataclasses import replace
     >>> from unriddle.pictures import Board
     >>> print(Board([[1, None], [3, 4]]))
     1 ·
     3 4
+    >>> puzzle = Board([[3, 3]], ruling="dots")
+    >>> print(replace(puzzle, loop=[(0, 0), (0, 2), (1, 2), (1, 0)]))
+    ┏━━━━━━━┓
+    ┃ 3   3 ┃
+    ┗━━━━━━━┛
     """
 
     def text(self) -> str:
