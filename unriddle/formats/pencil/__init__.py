@@ -1,0 +1,41 @@
+"""Readers for pencil puzzles, in the layouts that large collections use."""
+
+from .cells import Rows
+from .kakuro import Sums, read_kakuros
+from .plain import (
+    grid_reader,
+    read_fillominoes,
+    read_hashis,
+    read_hitoris,
+    read_masyus,
+    read_numberlinks,
+    read_nurikabes,
+    read_pentomino_boards,
+    read_slitherlinks,
+)
+from .regions import Cage, Kenken, StarBattle, read_kenkens, read_star_battles
+from .rows import MAX_SIDE
+from .skyscrapers import Skyscrapers, read_skyscrapers
+
+__all__ = [
+    "MAX_SIDE",
+    "Cage",
+    "Kenken",
+    "Rows",
+    "Skyscrapers",
+    "StarBattle",
+    "Sums",
+    "grid_reader",
+    "read_fillominoes",
+    "read_hashis",
+    "read_hitoris",
+    "read_kakuros",
+    "read_kenkens",
+    "read_masyus",
+    "read_numberlinks",
+    "read_nurikabes",
+    "read_pentomino_boards",
+    "read_skyscrapers",
+    "read_slitherlinks",
+    "read_star_battles",
+]

@@ -1,0 +1,85 @@
+"""Genres that are one grid, with a clue or a blank in each cell."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+
+from ...core.errors import ModelError
+from .cells import Clues, Rows, cell_reader
+from .rows import MAX_SIDE, Layout
+from .sheets import Sheet, read_sheets
+
+SIZES = range(1, MAX_SIDE**2 + 1)
+_PENTOMINO_CELLS = 60
+
+
+def grid_reader(
+    *clues: Clues, blanks: bool = True, check: Callable[[Rows], object] | None = None
+) -> Callable[[Iterable[str]], Iterator[Rows | ModelError]]:
+    """A reader for `@puzzle(read=...)`, which yields the rows of each grid in a file.
+
+    Args:
+        clues: What a cell may be: a range of numbers; a mark, in either case, that stands for
+            itself; or a dict from marks to their values.
+        blanks: Whether a cell may be blank. Its value is then None.
+        check: It takes the rows, and raises ModelError if they are no such puzzle.
+
+    >>> read_akaris = grid_reader(range(5), "x")
+    >>> list(read_akaris(["2 3", "- X 2", "0 - -"]))
+    [[[None, 'x', 2], [0, None, None]]]
+    """
+    layout = Layout(cell_reader(*clues, blanks=blanks))
+
+    def parse(sheet: Sheet) -> Rows:
+        rows = [row.read(layout.cell) for row in sheet.rows]
+        try:
+            if check:
+                check(rows)
+        except ModelError as error:
+            raise sheet.rows[0].line.error(f"in the grid that starts here, {error}") from None
+        return rows
+
+    return lambda lines: read_sheets(lines, layout, parse)
+
+
+def check_pairs(rows: Rows) -> None:
+    for number, times in Counter(cell for row in rows for cell in row if cell).items():
+        if times != 2:
+            places = [
+                f"r{r}c{c}"
+                for r, row in enumerate(rows, 1)
+                for c, cell in enumerate(row, 1)
+                if cell == number
+            ]
+            shown = ", ".join(places[:5]) + ", ..." * (times > 5)
+            raise ModelError(f"{number} is at {shown}: write each number exactly twice")
+
+
+read_slitherlinks = grid_reader(range(5))
+read_masyus = grid_reader("w", "b", {"○": "w", "●": "b"})
+read_numberlinks = grid_reader(SIZES, check=check_pairs)
+read_hashis = grid_reader(range(1, 9))
+read_hitoris = grid_reader(SIZES, blanks=False)
+read_nurikabes = grid_reader(SIZES, "?")
+read_fillominoes = grid_reader(SIZES)
+
+
+def read_pentomino_boards(lines: Iterable[str]) -> Iterator[list[list[bool]] | ModelError]:
+    """Rows that are True where a cell is to be covered.
+
+    Those are the x's; unless it is the blanks, and not the x's, that number 60.
+
+    Args:
+        lines: The lines of a file.
+
+    >>> list(read_pentomino_boards(["xx.", ".xx"]))
+    [[[True, True, False], [False, True, True]]]
+    """
+    for rows in grid_reader("x")(lines):
+        if isinstance(rows, ModelError):
+            yield rows
+            continue
+        counts = Counter(cell for row in rows for cell in row)
+        covered = None if counts[None] == _PENTOMINO_CELLS != counts["x"] else "x"
+        yield [[cell == covered for cell in row] for row in rows]

@@ -1,0 +1,170 @@
+"""Sorts a file's lines into rows of cells, and the gaps and titles between them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from ...core.errors import ModelError
+from ..lines import Line, read_lines
+from ..records import DATE
+from ..spreadsheets import without_labels
+from ..typed import whole_number
+from .cells import BLANKS, CellReader
+
+MAX_SIDE = 200
+TOO_LARGE = f"a grid may have at most {MAX_SIDE} cells a side"
+
+_BY = re.compile(r"([0-9]+) ?[x×] ?([0-9]+)", re.IGNORECASE)
+_WORD = re.compile(r"[^\W\d_]{2}")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`cell` must take any cell of the genre, and `is_title` overrules it.
+
+    A genre whose grid is square has `heights`: for a width, the numbers of rows that it may take.
+    """
+
+    cell: CellReader
+    heights: Callable[[int], tuple[int, ...]] | None = None
+    has_third_number: bool = False
+    is_title: Callable[[list[str]], bool] | None = None
+
+    def holds(self, text: str) -> bool:
+        try:
+            self.cell(text)
+        except ModelError:
+            return False
+        return True
+
+
+@dataclass
+class Row:
+    """It may yet prove to be a size line, or a gap if it `is_doubtful`."""
+
+    line: Line
+    cells: list[str]
+    is_run_together: bool = False
+    follows_gap: bool = False
+    titles: list[Line] = field(default_factory=list)
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Blanks that are run together look like a rule, and empty cells like an empty line."""
+        return self.line.is_empty
+
+    @property
+    def numbers(self) -> list[int]:
+        """What it would say as a size line."""
+        words = _trimmed(self.cells)
+        if not 2 <= len(words) <= 3 or self.is_run_together:
+            return []
+        numbers = [n for n in map(whole_number, words) if n is not None and n >= 0]
+        return numbers if len(numbers) == len(words) and all(numbers[:2]) else []
+
+    def read(self, cell: CellReader) -> list[Any]:
+        try:
+            return [cell(text) for text in self.cells]
+        except ModelError as error:
+            raise self.line.error(error) from None
+
+
+def rows_of(source: Iterable[str], layout: Layout) -> Iterator[Row]:
+    lines = read_lines(source)
+    if not layout.holds("a"):  # Or a row of letters could be taken for the names of the columns.
+        lines = without_labels(lines, could_be_cells=True)
+    titles: list[Line] = []
+    above: list[str] = []
+    follows_gap, alike = True, 0
+    for line in lines:
+        _mind_comment(line, layout)
+        row = _row(line)
+        if not row.cells:
+            # A comment parts nothing, and nor does a ruled line of a table.
+            follows_gap |= not re.search("[|+]", line.text) and bool(line.text or not line.comment)
+        elif _is_title(row, above, layout):
+            titles.append(line)
+            follows_gap = True
+        else:
+            alike = alike + 1 if len(row.cells) == len(above) and not follows_gap else 1
+            above = row.cells
+            if len(_trimmed(row.cells)) > MAX_SIDE or alike > 2 * MAX_SIDE + 1:
+                raise line.error(f"{TOO_LARGE}, so the file was read no further")
+            row.follows_gap, row.titles = follows_gap, titles
+            yield row
+            follows_gap, titles = False, []
+    for title in titles:
+        title.pass_over()
+
+
+def without_margins(rows: list[Row], layout: Layout) -> list[Row]:
+    """Where blanks are spelt out, the empty cells that a spreadsheet saves are none of the grid."""
+    inside = {cell for row in rows for cell in _trimmed(row.cells)}
+    if "" in inside or (layout.holds("") and not inside & BLANKS):
+        return rows
+    for row in rows:
+        row.cells = _trimmed(row.cells)
+    return without(rows, lambda row: not row.cells)
+
+
+def without(rows: list[Row], is_gap: Callable[[Row], bool]) -> list[Row]:
+    kept: list[Row] = []
+    gaps: list[Row] = []
+    for row in rows:
+        if is_gap(row):
+            gaps.append(row)
+            continue
+        row.follows_gap |= bool(gaps)
+        row.titles = [title for each in (*gaps, row) for title in each.titles]
+        kept.append(row)
+        gaps = []
+    for title in (title for gap in gaps for title in gap.titles):
+        title.pass_over()
+    return kept
+
+
+def _row(line: Line) -> Row:
+    if line.is_rule and not re.fullmatch(r"[-_]+", line.text):
+        return Row(line, [])
+    # With spaces inside a cell, the separators only indent the row or divide it into boxes.
+    cells = line.words if any(" " in cell for cell in line.cells) else line.cells
+    if size := _BY.fullmatch(" ".join(_trimmed(cells))):
+        return Row(line, list(size.groups()))
+    if len(cells) == 1 and len(cells[0]) > 1:
+        return Row(line, list(cells[0]), is_run_together=True)
+    return Row(line, cells)
+
+
+def _is_title(row: Row, above: list[str], layout: Layout) -> bool:
+    """Not so a row with a slip in it, which must be reported."""
+    if DATE.search(row.line.text):
+        return True
+    if not _WORD.search(row.line.text):
+        return False
+    goes_on = any(_WORD.search(cell) and cell in above for cell in row.cells)
+    if layout.is_title and layout.is_title(row.line.words) and not goes_on:
+        return True
+    cells = list(filter(None, row.cells))
+    wrong = [cell for cell in cells if not layout.holds(cell)]
+    is_wordy = wrong[:1] == cells[:1] and 2 * len("".join(wrong)) > len("".join(cells))
+    return is_wordy or 2 * len(wrong) > len(cells)
+
+
+def _mind_comment(line: Line, layout: Layout) -> None:
+    """People write # for a black cell, and may not know that it starts a comment."""
+    if not line.comment.startswith("#") or re.match(r"#+ ?[0-9]+$|#+$", line.comment):
+        return
+    words = re.findall(r"[^\s,;|#]+", line.comment)
+    if layout.is_title and _WORD.search(line.comment):
+        return
+    if all(layout.holds(word) or all(map(layout.holds, word)) for word in words):
+        if not Line(0, line.comment.strip("# ")).is_rule:
+            line.warn(f"{line.comment[:20]!r} was taken for a comment: no cell may be written #")
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    filled = [place for place, cell in enumerate(cells) if cell]
+    return cells[filled[0] : filled[-1] + 1] if filled else []

@@ -1,0 +1,210 @@
+"""Divides a file's rows among its puzzles, and holds each puzzle to its size."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
+from statistics import mode
+from typing import NamedTuple, TypeVar
+
+from ...core.errors import ModelError
+from .rows import MAX_SIDE, TOO_LARGE, Layout, Row, rows_of, without, without_margins
+
+T = TypeVar("T")
+
+
+class Sheet(NamedTuple):
+    """One puzzle: its size line, if it has one, and the rows below."""
+
+    size: Row | None
+    rows: list[Row]
+
+
+def read_sheets(
+    lines: Iterable[str], layout: Layout, parse: Callable[[Sheet], T]
+) -> Iterator[T | ModelError]:
+    """What `parse` makes of each puzzle, whose rows are equally long and rightly many."""
+    rows: list[Row] = []
+    fatal: list[ModelError] = []
+    try:
+        for row in rows_of(lines, layout):
+            rows.append(row)
+    except ModelError as error:
+        fatal.append(error)
+    sheets = list(_sheets(without_margins(rows, layout), layout))
+    # The last puzzle may have been cut off, and must not pass for a whole one.
+    for sheet in sheets[:-1] if fatal and sheets and not _is_whole(sheets[-1], layout) else sheets:
+        try:
+            yield parse(_checked(sheet, layout))
+        except ModelError as error:
+            yield error
+    yield from fatal
+
+
+def _sheets(rows: list[Row], layout: Layout) -> Iterator[Sheet]:
+    starts = list(_size_lines(rows, layout))
+    yield from _unsized(rows[: min(starts, default=None)], layout)
+    for start, end in pairwise([*starts, len(rows)]):
+        size, below = rows[start], rows[start + 1 : end]
+        taken = _extent(below, max(_heights(size, layout)), size.numbers[1])
+        yield Sheet(size, _fitted(below[:taken], size, layout))
+        if extra := next((row for row in below[taken:] if not row.is_doubtful), None):
+            extra.line.warn("this was taken for a new puzzle: give it a size line too")
+        yield from _unsized(below[taken:], layout)
+
+
+def _heights(size: Row, layout: Layout) -> tuple[int, ...]:
+    return layout.heights(size.numbers[0]) if layout.heights else (size.numbers[0],)
+
+
+def _is_whole(sheet: Sheet, layout: Layout) -> bool:
+    return sheet.size is not None and len(sheet.rows) == max(_heights(sheet.size, layout))
+
+
+def _size_lines(rows: list[Row], layout: Layout) -> Iterator[int]:
+    owed, width = 0, 0
+    for place, row in enumerate(rows):
+        is_owed = place < owed and len(row.cells) == width and not row.titles
+        if row.numbers and not (is_owed and all(row.cells)) and _is_size(rows, place, layout):
+            yield place
+            owed, width = place + 1 + min(_heights(row, layout)), row.numbers[1]
+
+
+def _is_size(rows: list[Row], place: int, layout: Layout) -> bool:
+    """A few numbers that are as long as the rows below are a row, unless they are their size."""
+    row, below = rows[place], rows[place + 1 : place + 3 * MAX_SIDE]
+    numbers, heights = row.numbers, _heights(row, layout)
+    first = next((each for each in below if not each.is_doubtful), None)
+    fits_width = first is not None and len(first.cells) == numbers[1]
+    if not row.follows_gap:  # As in files that were joined end to end.
+        return fits_width and len(rows[place - 1].cells) != len(row.cells) != numbers[1]
+    if first is None or first.is_run_together or len(first.cells) != len(row.cells):
+        return True
+    if len(numbers) == 3 and not layout.has_third_number:
+        return False
+    ends = (_extent(below, height, numbers[1]) for height in heights)
+    fits_height = any(len(_fitted(below[:end], row, layout)) in heights for end in ends)
+    is_padded = len(row.cells) > max(len(numbers), numbers[1]) and not any(
+        first.cells[numbers[1] :]
+    )
+    if fits_height and (fits_width or is_padded):
+        return True
+    if not all(map(layout.holds, row.cells)):
+        return fits_width or fits_height
+    if (fits_width or fits_height) and not layout.heights:
+        row.line.warn("this was read as a row: if it is the size, it does not fit the grid")
+    return False
+
+
+def _extent(rows: list[Row], height: int, width: int) -> int:
+    """How many rows a size line governs: up to the first gap by which it has enough."""
+    count = 0
+    for place, row in enumerate(rows):
+        if row.follows_gap and count >= height:
+            return place
+        count += not row.is_doubtful or len(row.cells) == width
+    return len(rows)
+
+
+def _fitted(rows: list[Row], size: Row, layout: Layout) -> list[Row]:
+    """The rows, less those doubtful ones that the size has no room for."""
+    heights, width = _heights(size, layout), size.numbers[1]
+    kept = [row for row in rows if not row.is_doubtful or _could_be_row(row, width)]
+    if len(sure := [row for row in kept if not row.is_doubtful]) in heights:
+        return kept if len(kept) in heights else sure
+    while len(kept) > max(heights) and kept[-1].is_doubtful and not kept[0].is_doubtful:
+        kept.pop()
+    return kept
+
+
+def _could_be_row(row: Row, width: int) -> bool:
+    return len(row.cells) == width or (len(row.cells) > width and not row.is_run_together)
+
+
+def _unsized(rows: list[Row], layout: Layout) -> Iterator[Sheet]:
+    """With no size to go by, it is gaps that part the puzzles."""
+    sure = [row for row in rows if not row.is_doubtful]
+    # Dashes are a row of blanks only among rows that are run together, and have no dots.
+    has_dots = any("." in row.cells for row in sure)
+    widths = {len(row.cells) for row in sure if row.is_run_together and not has_dots}
+    rows = without(rows, lambda row: row.line.is_rule and len(row.cells) not in widths)
+    blocks: list[list[Row]] = []
+    for row in rows:
+        if row.follows_gap or not blocks:
+            blocks.append([])
+        blocks[-1].append(row)
+    blocks = [block for block in blocks if not all(row.is_doubtful for row in block)] + [[]]
+    if len(blocks) > 2 and all(row.follows_gap and not row.titles for row in rows[1:]):
+        blocks = [rows, []]  # It is one grid, with a blank line after each row.
+    for block, following in pairwise(blocks):
+        if _goes_on(block, following, layout):
+            following[:0] = block
+        else:
+            yield Sheet(None, block)
+
+
+def _goes_on(block: list[Row], following: list[Row], layout: Layout) -> bool:
+    """Whether a gap falls inside a puzzle, as one between the clues and the cages does."""
+    width = len(block[0].cells)
+    if not following or len(following[0].cells) != width:
+        return False
+    heights = layout.heights(width) if layout.heights else (width,)
+    if len(block) + len(following) > max(heights):
+        return False
+    if layout.heights and not (len(block) in heights and len(following) in heights):
+        return len(block) not in heights or len(block) + len(following) in heights
+    if len(block) + len(following) in heights:
+        following[0].line.warn(
+            "this was taken for a new puzzle: if it is not, remove the gap or state the size"
+        )
+    return False
+
+
+def _checked(sheet: Sheet, layout: Layout) -> Sheet:
+    size, rows = sheet
+    # Above a size line a title cannot be a row that was mistyped.
+    for title in (title for row in rows for title in row.titles):
+        title.pass_over()
+    if size:
+        _check_size(size, rows, layout)
+    elif doubtful := next((row for row in rows if row.is_doubtful), None):
+        if not doubtful.line.is_rule or doubtful in (rows[0], rows[-1]):
+            doubtful.line.warn("this was read as a row of blanks: to be sure, state the size")
+    width = mode(len(row.cells) for row in rows)
+    if odd := next((row for row in rows if len(row.cells) != width), None):
+        advice = ", and put spaces between them" * odd.is_run_together
+        raise odd.line.error(f"this has {len(odd.cells)} cells: give each row {width}{advice}")
+    if not any(row.cells[-1] for row in rows) and not size:
+        rows[0].line.warn("the empty last column was read as blanks: to be sure, state the size")
+    if max(width, 0 if layout.heights else len(rows)) > MAX_SIDE:
+        raise rows[0].line.error(TOO_LARGE)
+    if layout.heights and len(rows) not in layout.heights(width):
+        raise rows[0].line.error(
+            f"the puzzle that starts here is {width} wide, so give it "
+            f"{' or '.join(map(str, layout.heights(width)))} rows, and not {len(rows)}"
+        )
+    return sheet
+
+
+def _check_size(size: Row, rows: list[Row], layout: Layout) -> None:
+    height, width, *third = size.numbers
+    if max(height, width) > MAX_SIDE:
+        raise size.line.error(TOO_LARGE)
+    if third and not layout.has_third_number:
+        raise size.line.error("this is neither a whole row nor a size: write a size as ROWS COLS")
+    if layout.heights and height != width:
+        raise size.line.error(f"this puzzle must be square, and not {height} by {width}")
+    if not rows:
+        raise size.line.error("there is no grid below this size: write a row on each line")
+    for row in rows:
+        if width == 1 and row.is_run_together:
+            row.cells = ["".join(row.cells)]
+        elif not any(row.cells[width:]):  # A spreadsheet pads each row to the longest.
+            del row.cells[width:]
+    found = mode(len(row.cells) for row in rows)
+    if found != width or len(rows) not in _heights(size, layout):
+        wanted = " or ".join(map(str, _heights(size, layout)))
+        raise size.line.error(
+            f"this size calls for {wanted} rows of {width} cells, but there are {len(rows)} of "
+            f"{found}: correct the grid, or the size, which is ROWS COLS"
+        )
