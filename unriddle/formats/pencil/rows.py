@@ -43,12 +43,16 @@ class Layout:
 
 @dataclass
 class Row:
-    """It may yet prove to be a size line, or a gap if it `is_doubtful`."""
+    """It may yet prove to be a size line, or a gap if it `is_doubtful`.
+
+    `margin` counts the empty cells that were cut from its ends.
+    """
 
     line: Line
     cells: list[str]
     is_run_together: bool = False
     follows_gap: bool = False
+    margin: int = 0
     titles: list[Line] = field(default_factory=list)
 
     @property
@@ -106,7 +110,8 @@ def without_margins(rows: list[Row], layout: Layout) -> list[Row]:
     if "" in inside or (layout.holds("") and not inside & BLANKS):
         return rows
     for row in rows:
-        row.cells = _trimmed(row.cells)
+        cells = _trimmed(row.cells)
+        row.cells, row.margin = cells, len(row.cells) - len(cells)
     return without(rows, lambda row: not row.cells)
 
 
@@ -147,10 +152,10 @@ def _is_title(row: Row, above: list[str], layout: Layout) -> bool:
     goes_on = any(_WORD.search(cell) and cell in above for cell in row.cells)
     if layout.is_title and layout.is_title(row.line.words) and not goes_on:
         return True
-    cells = list(filter(None, row.cells))
+    cells = [cell for cell in row.cells if cell]
     wrong = [cell for cell in cells if not layout.holds(cell)]
-    is_wordy = wrong[:1] == cells[:1] and 2 * len("".join(wrong)) > len("".join(cells))
-    return is_wordy or 2 * len(wrong) > len(cells)
+    is_name_and_number = len(cells) <= 3 and any(len(cell) > 3 for cell in wrong[:1])
+    return 2 * len(wrong) > len(cells) or (is_name_and_number and len(row.line.cells) <= 3)
 
 
 def _mind_comment(line: Line, layout: Layout) -> None:

@@ -149,11 +149,10 @@ def _goes_on(block: list[Row], following: list[Row], layout: Layout) -> bool:
     if not following or len(following[0].cells) != width:
         return False
     heights = layout.heights(width) if layout.heights else (width,)
-    if len(block) + len(following) > max(heights):
-        return False
+    both = len(block) + len(following)
     if layout.heights and not (len(block) in heights and len(following) in heights):
-        return len(block) not in heights or len(block) + len(following) in heights
-    if len(block) + len(following) in heights:
+        return both <= max(heights) and (len(block) not in heights or both in heights)
+    if both in heights or (len(block) != len(following) and not layout.heights):
         following[0].line.warn(
             "this was taken for a new puzzle: if it is not, remove the gap or state the size"
         )
@@ -176,6 +175,8 @@ def _checked(sheet: Sheet, layout: Layout) -> Sheet:
         raise odd.line.error(f"this has {len(odd.cells)} cells: give each row {width}{advice}")
     if not any(row.cells[-1] for row in rows) and not size:
         rows[0].line.warn("the empty last column was read as blanks: to be sure, state the size")
+    if rows[0].margin and width + rows[0].margin == len(rows) and not size:
+        rows[0].line.warn("an empty column was left out: to be sure, state the size")
     if max(width, 0 if layout.heights else len(rows)) > MAX_SIDE:
         raise rows[0].line.error(TOO_LARGE)
     if layout.heights and len(rows) not in layout.heights(width):
