@@ -1,0 +1,105 @@
+"""The frame of an address: its host, genre, flags and size."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+from urllib.parse import unquote
+
+from ...core.errors import ModelError, suggestion, warn
+from ..pencil.rows import MAX_SIDE, TOO_LARGE
+from .genres import GENRES
+from .packing import Packed, too_long
+
+#: No cell takes more than four characters.
+MAX_LENGTH = 5 * MAX_SIDE**2
+
+# The player has many mirrors. As none is ever asked for anything, any host will do.
+_START = r"(?:https?://)?[\w-]+(?:\.[\w-]+)+(?::[0-9]+)?(?:/[\w~-]+)*/p(?:\.html)?/?\?"
+ADDRESS = re.compile(rf"""["'<\s]*(?:{_START}|(?:https?://)?(?:puzz\.link|pzv\.jp)/)""", re.I)
+_QUERY = re.compile(rf"{_START}(?:type=\w+&)?([^&#\s]*)(?:[&#]\S*)?", re.IGNORECASE)
+_SIZE = re.compile(r"((?:[^/0-9][^/]*/)*)([0-9]+)/([0-9]+)(?:/(.*))?")
+_NAMES = {name: ours for ours, genre in GENRES.items() for name in genre.names}
+_EXAMPLE = "https://puzz.link/p?GENRE/COLUMNS/ROWS/CLUES"
+
+
+def is_address(text: str) -> bool:
+    """Whether it is meant as an address, be it a good one or not.
+
+    Args:
+        text: Any text.
+
+    >>> is_address("puzz.link/p?slither/2/1/8"), is_address("puzzles/p.txt")
+    (True, False)
+    """
+    return bool(ADDRESS.match(text[:300]))
+
+
+def read_address(text: str) -> tuple[str, Any]:
+    """The name of the puzzle in the catalogue, and its first argument.
+
+    Args:
+        text: An address at puzz.link, pzv.jp or a mirror of them.
+
+    >>> read_address("https://puzz.link/p?slither/3/2/8bg")
+    ('slitherlink', [[3, None, 1], [None, None, None]])
+    """
+    if len(text) > MAX_LENGTH:
+        raise ModelError(f"an address may have at most {MAX_LENGTH:,} characters")
+    if not (query := _QUERY.fullmatch(text.strip().strip("\"'<>"))):
+        raise ModelError(f"{text.strip()[:40]!r} is not the address of a puzzle: write {_EXAMPLE}")
+    # Any other % may be a clue.
+    plain = re.sub("%2[BF]|%3A", lambda code: unquote(code[0]), query[1])
+    genre, _, rest = plain.partition("/")
+    genre = re.sub("_(edit|play)$", "", genre.lower())
+    if genre not in _NAMES:
+        raise ModelError(f"the genre {genre[:40]!r} is not supported. {suggestion(genre, _NAMES)}")
+    if not (size := _SIZE.fullmatch(rest)):
+        raise ModelError(f"this address has no size: write {_EXAMPLE}")
+    _mind_flags(size[1].split("/")[:-1])
+    height, width = _side(size[3]), _side(size[2])
+    packed = Packed((size[4] or "").rstrip("/"))
+    value = GENRES[_NAMES[genre]].read(packed, height, width)
+    if packed.rest:
+        raise too_long()
+    return _NAMES[genre], value
+
+
+def write_address(name: str, value: Any) -> str:
+    """The address of a puzzle. If an address cannot hold all of it, this raises ModelError.
+
+    Args:
+        name: The name of the puzzle in the catalogue.
+        value: Its first argument.
+
+    >>> write_address("slitherlink", [[3, None, 1], [None, None, None]])
+    'https://puzz.link/p?slither/3/2/8bg'
+    """
+    if name not in GENRES:
+        raise ModelError(f"{name} has no puzz.link address. These have: {', '.join(GENRES)}")
+    try:
+        height, width, clues = GENRES[name].write(value)
+    except (TypeError, ValueError):
+        raise ModelError(f"{repr(value)[:40]} is not what {name} takes: see its help") from None
+    # Mail and chat would take a last dot or dash for punctuation.
+    end = "" if clues[-1:].isalnum() else "/"
+    address = f"https://puzz.link/p?{GENRES[name].names[0]}/{width}/{height}/{clues}{end}"
+    read_address(address)  # What is refused there is not handed out here.
+    return address
+
+
+def _mind_flags(flags: list[str]) -> None:
+    for flag in flags:
+        if not flag.startswith("v:"):
+            raise ModelError(
+                f"the flag {flag[:20]!r} may change the rules: for the usual ones, remove it"
+            )
+        warn("this address is marked v:, for rules that it does not state: the usual ones are used")
+
+
+def _side(digits: str) -> int:
+    if len(digits) > 9 or int(digits) > MAX_SIDE:
+        raise ModelError(TOO_LARGE)
+    if not int(digits):
+        raise ModelError("an address needs a grid with a row and a column at least")
+    return int(digits)
