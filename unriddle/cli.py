@@ -28,7 +28,7 @@ app = typer.Typer(
 
 fzn_app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
-PUZZLE_HELP = "A catalogue name, file.py[:function], file.fzn, or an equation."
+PUZZLE_HELP = "A catalogue name, file.py[:function], file.fzn, an equation, or a puzz.link address."
 Puzzle = Annotated[str, Argument(metavar="PUZZLE", help=PUZZLE_HELP)]
 Values = Annotated[
     list[str] | None,
@@ -193,11 +193,12 @@ def compare(
 
 @app.command()
 def export(
-    puzzle: Puzzle, to: Annotated[str, Option(metavar="FORMAT", help="dimacs or flatzinc.")],
+    puzzle: Puzzle,
+    to: Annotated[str, Option(metavar="FORMAT", help="dimacs, flatzinc or puzzlink.")],
     values: Values = None, file: File = None,
     output: Annotated[str | None, Option("-o", "--output", metavar="FILE")] = None,
 ) -> None:
-    """Write the model for other solvers."""
+    """Write the model for other solvers, or the puzzle as an address."""
     run(verbs("export").Export, locals())
 
 

@@ -6,7 +6,7 @@ from ..core.clock import Clock
 from ..core.errors import ModelError, suggestion
 from ..core.model import Model, require_model
 
-FORMATS = "dimacs", "flatzinc"
+FORMATS = "dimacs", "flatzinc", "puzzlink"
 
 
 def export(model: Model, to: str) -> str:
@@ -14,7 +14,8 @@ def export(model: Model, to: str) -> str:
 
     Args:
         model: If the format cannot hold it, this raises Declined.
-        to: "dimacs", for CNF, or "flatzinc".
+        to: "dimacs", for CNF; "flatzinc"; or "puzzlink", for the address of a pencil puzzle. That
+            raises ModelError unless the model is just as a puzzle of the catalogue made it.
 
     >>> from unriddle import Model, export
     >>> model = Model()
@@ -31,4 +32,8 @@ def export(model: Model, to: str) -> str:
         from ..formats.flatzinc.writer import write_flatzinc
 
         return write_flatzinc(model, Clock()).text
+    if to.lower() in ("puzzlink", "puzz.link"):
+        from ..formats.puzzlink import address_of
+
+        return address_of(model) + "\n"
     raise ModelError(f"cannot export to {to!r}. {suggestion(to, FORMATS)}")

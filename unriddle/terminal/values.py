@@ -15,6 +15,7 @@ from typing import Any
 from ..core.errors import ModelError, suggestion
 from ..core.puzzle import Puzzle, Reader, call_hook
 from ..formats.grids import read_grids
+from ..formats.puzzlink import with_addresses
 from ..formats.records import only
 from ..formats.typed import certain_number, normalised, whole_number
 
@@ -133,7 +134,7 @@ def reader_of(puzzle: Puzzle[...]) -> Reader | None:
     kind = kind_of(puzzle, next(iter(parameters(puzzle))))
     row = next(iter(typing.get_args(kind)), None)
     if puzzle.read or typing.get_origin(row) not in _COLLECTIONS:
-        return puzzle.read
+        return with_addresses(puzzle)
     may_be_none = type(None) in typing.get_args(next(iter(typing.get_args(row)), None))
     return lambda lines: read_grids(lines, blank=None if may_be_none else 0)
 

@@ -1,0 +1,109 @@
+"""Joins addresses to the catalogue's puzzles: as lines of their files, and from their models."""
+
+from __future__ import annotations
+
+import functools
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Any
+
+from ...core.errors import ModelError
+from ...core.model import Model
+from ...core.puzzle import Puzzle, Reader
+from ..lines import Line, numbered, read_lines
+from ..records import only, records
+from .addresses import is_address, read_address, write_address
+from .genres import GENRES
+
+_FIRST_WITHIN = 50
+
+
+def _has_address(puzzle: Puzzle[...]) -> bool:
+    """A user's puzzle of the same name may have other rules, or take its clues in another form."""
+    return puzzle.name in GENRES and puzzle.__module__.startswith("unriddle.models.")
+
+
+def with_addresses(puzzle: Puzzle[...]) -> Reader | None:
+    """The puzzle's own reader, which now takes a file of addresses too if the puzzle has any.
+
+    Args:
+        puzzle: Any puzzle.
+
+    >>> from unriddle.core.catalogue import find
+    >>> list(with_addresses(find("nonogram"))(["puzz.link/p?nonogram/2/1/1g1"]))
+    [Runs(rows=[[1]], columns=[[1], []])]
+    """
+    if not (own := puzzle.read) or not _has_address(puzzle):
+        return own
+
+    @functools.wraps(own)
+    def read(lines: Iterable[str], **arguments: Any) -> Iterator[Any]:
+        rest = (text for _, text in numbered(lines))
+        top: list[str] = []
+        for text in rest:  # Look no further than need be, for the lines may still be being typed.
+            top.append(text)
+            if is_address(text.lstrip("\ufeff")):
+                yield from _addresses(puzzle.name, chain(top, rest))
+                return
+            if len(top) == _FIRST_WITHIN or re.match(r"\s*[0-9.][^a-zA-Z]*$", text):
+                break
+        yield from own(_without_addresses(chain(top, rest)), **arguments)
+
+    return read
+
+
+def _addresses(name: str, lines: Iterable[str]) -> Iterator[Any]:
+    def parse(line: Line) -> Any:
+        first, *others = line.words
+        if not is_address(first):
+            raise ModelError("in a file of addresses, start each line with one, or with #")
+        if any(map(is_address, others)):
+            raise ModelError("there are several addresses here: give each its own line")
+        found, value = read_address(first)
+        if found != name:
+            raise ModelError(f"this is the address of a {found} puzzle: name that, and not {name}")
+        if others:
+            line.warn(f"{' '.join(others)[:40]!r} was taken for a remark: put # before it")
+        return value
+
+    def resembles(line: Line) -> bool:
+        return any(map(is_address, line.words)) or not re.search(r"[^\W\d]{3}", line.text)
+
+    return records(read_lines(lines), parse, resembles, titles_between=True)
+
+
+def _without_addresses(lines: Iterable[str]) -> Iterator[str]:
+    for number, text in numbered(lines):
+        if is_address(text):  # The reader would take it for a title.
+            raise ModelError(f"line {number}: put addresses in a file of their own, or after a #")
+        yield text
+
+
+def address_of(model: Model) -> str:
+    """The address of the puzzle that made this model.
+
+    Args:
+        model: As a puzzle of the catalogue returned it.
+
+    >>> from unriddle.core.catalogue import find
+    >>> address_of(find("nonogram")(([[1]], [[1], []])))
+    'https://puzz.link/p?nonogram/2/1/1g1'
+    """
+    origin = model.origin
+    while origin and not _has_address(origin.puzzle):  # One puzzle may pass on another's model.
+        origin = origin.inner
+    if not origin:
+        raise ModelError(f"only the catalogue's {', '.join(GENRES)} have puzz.link addresses")
+    if not origin.unaltered(model):
+        raise ModelError("this model was changed after its puzzle made it, so no address holds it")
+    puzzle = origin.puzzle
+    (first, value), *others = origin.arguments.items()
+    for name, other in others:
+        if other != puzzle.signature.parameters[name].default:
+            raise ModelError(f"an address cannot hold {name}={other}: leave it out")
+    if value is None:
+        raise ModelError(f"an address is made from the {first}: give them, or use -f")
+    if isinstance(value, str):
+        value = only(puzzle.read(value.splitlines()), puzzle.name)
+    return write_address(puzzle.name, value)
