@@ -27,9 +27,12 @@ class Puzzle(Generic[P]):
         read: Reader | None = None,
         draw: Hook | None = None,
         summarise: Hook | None = None,
+        *,
+        draw_clues: Hook | None = None,
     ) -> None:
         functools.update_wrapper(self, build)
         self.build, self.read, self.draw, self.summarise = build, read, draw, summarise
+        self.draw_clues = draw_clues
         self.name = build.__name__.strip("_").replace("_", "-")
         self.description = inspect.getdoc(build) or ""
         self.signature = inspect.signature(build)
@@ -65,7 +68,11 @@ def call_hook(hook: Hook, offered: Mapping[str, Any], *args: Any) -> Any:
 def puzzle(build: Callable[P, Model], /) -> Puzzle[P]: ...
 @overload
 def puzzle(
-    *, read: Reader | None = None, draw: Hook | None = None, summarise: Hook | None = None
+    *,
+    read: Reader | None = None,
+    draw: Hook | None = None,
+    summarise: Hook | None = None,
+    draw_clues: Hook | None = None,
 ) -> Callable[[Callable[P, Model]], Puzzle[P]]: ...
 def puzzle(
     build: Callable[..., Model] | None = None,
@@ -74,10 +81,11 @@ def puzzle(
     read: Reader | None = None,
     draw: Hook | None = None,
     summarise: Hook | None = None,
+    draw_clues: Hook | None = None,
 ) -> Any:
     """Mark a function that returns a model, so that the command line can run it.
 
-    Each of the three optional functions also receives any of the puzzle's parameters that it names.
+    Each of the optional functions also receives any of the puzzle's parameters that it names.
 
     Args:
         build: The function, when this is used as plain `@puzzle`.
@@ -85,6 +93,7 @@ def puzzle(
         draw: It takes a solution, and returns a picture or text.
         summarise: It takes all the solutions, and returns a dict that reports on them. It may
             also name `model` as a parameter.
+        draw_clues: It returns a picture of the unsolved puzzle, or text.
 
     >>> from unriddle import Model, puzzle, solve
     >>> from unriddle.pictures import picture_of
@@ -97,5 +106,5 @@ def puzzle(
     14 = 2 × 7
     """
     if build is None:
-        return lambda function: Puzzle(function, read, draw, summarise)
+        return lambda function: Puzzle(function, read, draw, summarise, draw_clues=draw_clues)
     return Puzzle(build)

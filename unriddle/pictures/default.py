@@ -6,6 +6,7 @@ from typing import Any
 
 from ..core.arrays import Array
 from ..core.errors import ModelError
+from ..core.model import Model
 from ..core.numbers import spelt
 from ..core.puzzle import call_hook
 from ..core.solution import Solution
@@ -15,11 +16,11 @@ from .graphs import Graph
 from .picture import Picture, Stack, Text
 
 
-def picture_of(solution: Solution) -> Picture:
+def picture_of(solution: Solution | Model) -> Picture:
     """The picture of a solution: its puzzle's own, or one made from the shape of its model.
 
     Args:
-        solution: Any solution.
+        solution: Any solution. Or a model, for the unsolved puzzle, if that has `draw_clues`.
 
     >>> from unriddle import Model, solve
     >>> from unriddle.pictures import picture_of
@@ -28,12 +29,12 @@ def picture_of(solution: Solution) -> Picture:
     >>> print(picture_of(solve(model).solution))
     x = 7
     """
-    origin = solution.model.origin
-    if origin and (drawer := origin.having("draw")) and drawer.puzzle.draw:
-        drawn = call_hook(drawer.puzzle.draw, drawer.arguments, solution)
-        if not isinstance(drawn, Picture | str):
-            raise ModelError(f"draw returned {drawn!r}: return text, or a picture such as Board")
-        return Text(drawn) if isinstance(drawn, str) else drawn
+    if isinstance(solution, Model):
+        if (clues := _own_picture(solution, "draw_clues")) is None:
+            raise ModelError("this puzzle has no picture of its clues: give @puzzle a draw_clues=")
+        return clues
+    if (own := _own_picture(solution.model, "draw", solution)) is not None:
+        return own
     parts: list[Picture] = []
     for name, value in solution.items():
         thing = solution.model[name]
@@ -43,6 +44,15 @@ def picture_of(solution: Solution) -> Picture:
             text = thing.text(value) if isinstance(thing, Structure) else spelt(value)
             parts.append(Text(f"{name} = {text}"))
     return Stack(parts or [Text("(no variables)")])
+
+
+def _own_picture(model: Model, hook: str, *args: Solution) -> Picture | None:
+    if not (drawer := model.origin and model.origin.having(hook)):
+        return None
+    drawn = call_hook(getattr(drawer.puzzle, hook), drawer.arguments, *args)
+    if not isinstance(drawn, Picture | str):
+        raise ModelError(f"{hook} returned {drawn!r}: return text, or a picture such as Board")
+    return Text(drawn) if isinstance(drawn, str) else drawn
 
 
 def _figure(thing: Any, value: Any) -> Picture | None:
