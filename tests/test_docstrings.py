@@ -18,13 +18,13 @@ from unriddle.core.arrays import Array
 PACKAGE = Path(unriddle.__file__).parent
 # The methods that users call. Those left out are for back ends, readers and the command line.
 METHODS = {
-    unriddle.Model: "int_var bool_var int_array bool_array int_dict bool_dict add minimize maximize "
-    "search copy with_rules restricted variables_of",
+    unriddle.Model: "int_var bool_var int_array bool_array int_dict bool_dict add minimize "
+    "maximize search copy with_rules restricted variables_of",
     unriddle.Dialogue: "agent that say report",
     unriddle.Comparison: "to_csv plot",
     Array: "diagonal reshape sum all any map tolist",
     Route: "at uses includes cost",
-    unriddle.Grid: "graph corner_graph sides neighbours ray blocks regions label",
+    unriddle.Grid: "blank graph corner_graph sides neighbours ray blocks regions rows name label",
 }
 PUBLIC = [
     *(getattr(module, name) for module in (unriddle, pictures, testing) for name in module.__all__),

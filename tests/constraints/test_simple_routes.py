@@ -70,11 +70,11 @@ def test_small_graphs_agree_with_networkx(route_in, solver, thorough):
 
 
 ROUTES = {
-    "simple_cycle": lambda model, graph: u.simple_cycle(model, graph),
+    "simple_cycle": u.simple_cycle,
     "simple_path": lambda model, graph: u.simple_path(model, graph, 0, len(graph) - 1),
     "disjoint_paths": lambda model, graph: u.disjoint_paths(model, graph, [(1, 1), (2, 0)])[1],
-    "hamiltonian_cycle": lambda model, graph: u.hamiltonian_cycle(model, graph),
-    "hamiltonian_path": lambda model, graph: u.hamiltonian_path(model, graph),
+    "hamiltonian_cycle": u.hamiltonian_cycle,
+    "hamiltonian_path": u.hamiltonian_path,
     "walk": lambda model, graph: u.walk(model, graph, len(graph), start=0),
 }
 

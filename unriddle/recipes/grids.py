@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from ..core.errors import ModelError
@@ -49,6 +49,20 @@ class Grid:
         across = [[(r, c) for c in range(width)] for r in range(height)]
         self.lines = across + [list(column) for column in zip(*across, strict=True)]
 
+    @classmethod
+    def blank(cls, height: int, width: int) -> Grid:
+        """A grid with no clues.
+
+        Args:
+            height, width: Its number of rows, and of columns.
+
+        >>> from unriddle import Grid
+        >>> list(Grid.blank(1, 2))
+        [(0, 0), (0, 1)]
+        """
+        check_size(variables=max(height, 0) * max(width, 0))
+        return cls([[None] * width] * height)
+
     def __iter__(self) -> Iterator[Cell]:
         return itertools.product(range(self.shape[0]), range(self.shape[1]))
 
@@ -62,7 +76,7 @@ class Grid:
         """The networkx graph of the cells, with an edge wherever two share a side.
 
         >>> from unriddle import Grid
-        >>> list(Grid([[None, None]]).graph().edges)
+        >>> list(Grid.blank(1, 2).graph().edges)
         [((0, 0), (0, 1))]
         """
         return _lattice(*self.shape)
@@ -71,7 +85,7 @@ class Grid:
         """The networkx graph of the corners, with an edge for each side of a cell.
 
         >>> from unriddle import Grid
-        >>> Grid([[None, None]]).corner_graph().number_of_edges()
+        >>> Grid.blank(1, 2).corner_graph().number_of_edges()
         7
         """
         return _lattice(self.shape[0] + 1, self.shape[1] + 1)
@@ -83,7 +97,7 @@ class Grid:
             cell: Its row and column.
 
         >>> from unriddle import Grid
-        >>> Grid([[None]]).sides((0, 0))[0]
+        >>> Grid.blank(1, 1).sides((0, 0))[0]
         ((0, 0), (0, 1))
         """
         r, c = cell
@@ -97,7 +111,7 @@ class Grid:
             diagonal: Whether to include those that share only a corner.
 
         >>> from unriddle import Grid
-        >>> Grid([[None] * 3] * 3).neighbours((0, 0), diagonal=True)
+        >>> Grid.blank(3, 3).neighbours((0, 0), diagonal=True)
         [(0, 1), (1, 0), (1, 1)]
         """
         steps = _STRAIGHT + _DIAGONAL if diagonal else _STRAIGHT
@@ -111,7 +125,7 @@ class Grid:
             step: What each step adds to those: (0, 1) goes right, and (1, 0) goes down.
 
         >>> from unriddle import Grid
-        >>> list(Grid([[None] * 3]).ray((0, 0), (0, 1)))
+        >>> list(Grid.blank(1, 3).ray((0, 0), (0, 1)))
         [(0, 1), (0, 2)]
         """
         if not any(step):
@@ -126,7 +140,7 @@ class Grid:
             height, width: The size.
 
         >>> from unriddle import Grid
-        >>> Grid([[None] * 3]).blocks(1, 2)
+        >>> Grid.blank(1, 3).blocks(1, 2)
         [[(0, 0), (0, 1)], [(0, 1), (0, 2)]]
         """
         tops, lefts = range(self.shape[0] - height + 1), range(self.shape[1] - width + 1)
@@ -135,23 +149,44 @@ class Grid:
             for top, left in itertools.product(tops, lefts)
         ]
 
-    def regions(self, cells: Sequence[Cell] | None = None) -> dict[Any, list[Cell]]:
+    def regions(self) -> dict[Any, list[Cell]]:
         """A dict from each value to the cells that hold it.
-
-        Args:
-            cells: Those to look at. By default, all.
 
         >>> from unriddle import Grid
         >>> Grid(["AB", "AA"]).regions()
         {'A': [(0, 0), (1, 0), (1, 1)], 'B': [(0, 1)]}
         """
         regions: dict[Any, list[Cell]] = {}
-        for cell in self.clues if cells is None else filter(self.clues.__contains__, cells):
-            regions.setdefault(self.clues[cell], []).append(cell)
+        for cell, value in self.clues.items():
+            regions.setdefault(value, []).append(cell)
         return regions
 
+    def rows(self, values: Mapping[Cell, Any]) -> list[list[Any]]:
+        """A list for each row, as `Board` takes them, with these values and None elsewhere.
+
+        Args:
+            values: A dict from cells to values.
+
+        >>> from unriddle import Grid
+        >>> Grid(["AB", "AA"]).rows({(1, 0): 7})
+        [[None, None], [7, None]]
+        """
+        return [[values.get(cell) for cell in line] for line in self.lines[: self.shape[0]]]
+
+    def name(self, cell: Cell) -> str:
+        """What to call a cell in a message. People count from 1, so this does too.
+
+        Args:
+            cell: Its row and column.
+
+        >>> from unriddle import Grid
+        >>> Grid.blank(1, 2).name((0, 1))
+        'r1c2'
+        """
+        return f"r{cell[0] + 1}c{cell[1] + 1}"
+
     def label(self, cell: Cell) -> str:
-        """A name for a cell, and its clue if it has one. People count from 1, so this does too.
+        """A label for the clue in a cell: its name and its value.
 
         Args:
             cell: Its row and column.
@@ -160,8 +195,7 @@ class Grid:
         >>> Grid([[None, 3]]).label((0, 1))
         'r1c2 = 3'
         """
-        name = f"r{cell[0] + 1}c{cell[1] + 1}"
-        return f"{name} = {self.clues[cell]}" if cell in self.clues else name
+        return f"{self.name(cell)} = {self.clues.get(cell)}"
 
 
 def _lattice(height: int, width: int) -> Any:

@@ -95,7 +95,7 @@ class DisjointPaths(Structure):
 def disjoint_paths(
     model: Model,
     graph: Any,
-    pairs: Iterable[tuple[Hashable, Hashable]],
+    pairs: Iterable[Sequence[Hashable]],
     name: str = "route",
     cover: bool = False,
     *,
