@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TypeVar
 
 from ...core.expressions import And, Expr, Or
 from .connectivity import Connected
 from .subgraphs import Ends, OnSubgraph, is_split, total
+
+T = TypeVar("T")
 
 
 class Cycle(OnSubgraph, parameters=["ends", "directed"]):
@@ -19,25 +21,9 @@ class Cycle(OnSubgraph, parameters=["ends", "directed"]):
         super().__init__(nodes, edges, ends=ends)
         self.directed = directed
 
-    def degrees(
-        self, nodes: Sequence[Any], edges: Sequence[Any]
-    ) -> list[tuple[Any, list[Any], int]]:
-        """Each (node, edges, degree): so many of those are chosen if the node is, or else none."""
-        leaving: list[list[Any]] = [[] for _ in nodes]
-        entering: list[list[Any]] = [[] for _ in nodes] if self.directed else leaving
-        for edge, (u, v) in zip(edges, self.ends, strict=True):
-            leaving[u].append(edge)
-            entering[v].append(edge)
-        sides = [leaving, entering] if self.directed else [leaving]
-        return [
-            (node, star, 2 // len(sides))
-            for stars in sides
-            for node, star in zip(nodes, stars, strict=True)
-        ]
-
     def violated(self, values: Sequence[int | None]) -> bool:
         nodes, edges = self.grouped(values)
-        for node, star, degree in self.degrees(nodes, edges):
+        for node, star, degree in degrees(nodes, edges, self.ends, self.directed):
             least, most = star.count(1), len(star) - star.count(0)
             if not any(least <= degree * k <= most for k in ((0, 1) if node is None else [node])):
                 return True
@@ -45,5 +31,19 @@ class Cycle(OnSubgraph, parameters=["ends", "directed"]):
 
     def decompose(self) -> Expr:
         nodes, edges = self.grouped(self.args)
-        degrees = [total(star) == k * node for node, star, k in self.degrees(nodes, edges)]
-        return And([*degrees, Or(nodes), Connected(nodes, edges, ends=self.ends)])
+        stars = degrees(nodes, edges, self.ends, self.directed)
+        met = [total(star) == degree * node for node, star, degree in stars]
+        return And([*met, Or(nodes), Connected(nodes, edges, ends=self.ends)])
+
+
+def degrees(
+    nodes: Sequence[T], edges: Sequence[T], ends: Ends, directed: bool
+) -> list[tuple[T, list[T], int]]:
+    """Each (node, edges, degree): so many of those are chosen if the node is, or else none."""
+    leaving: list[list[T]] = [[] for _ in nodes]
+    entering: list[list[T]] = [[] for _ in nodes] if directed else leaving
+    for edge, (u, v) in zip(edges, ends, strict=True):
+        leaving[u].append(edge)
+        entering[v].append(edge)
+    sides, degree = ([leaving, entering], 1) if directed else ([leaving], 2)
+    return [(node, stars[at], degree) for stars in sides for at, node in enumerate(nodes)]

@@ -12,53 +12,11 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from ..subgraphs import NONE, LowLinks, Reached, Subgraph
-from .network import Network
-from .store import COSTLY, Propagator, Store
+from .on_subgraphs import LOW_HALF, OnSubgraph, blame, earlier, holds_unless
+from .store import COSTLY, Store
 
-_LOW_HALF: Final = 0xFFFFFFFF
-
-
-class OnSubgraph(Propagator):
-    """It holds if `condition` does. A reason is worked out only if a conflict needs it."""
-
-    def __init__(self, graph: Subgraph, condition: i64) -> None:
-        super().__init__(COSTLY)
-        self.graph = graph
-        self.condition = condition
-        self.verbose = True
-
-    def post(self, network: Network, others: list[int]) -> None:
-        literals = {*self.graph.nodes, *self.graph.edge}
-        network.store.spend(20 * len(literals))
-        network.add(self, [*[each ^ sign for each in literals for sign in range(2)], *others])
-
-    def require(self, store: Store, literal: i64, note: i64) -> bool:
-        """Infer what the constraint implies; or, if that is false, that it does not hold."""
-        if store.lo[self.condition] > 0:
-            return store.infer(literal, 1, self, note)
-        return store.lo[literal ^ 1] < 1 or store.infer(self.condition ^ 1, 1, self, note)
-
-
-def held(store: Store, literal: i64, time: i64) -> bool:
-    return store.lo[literal] > 0 and store.last_event[literal] < time
-
-
-def holds_unless(store: Store, literal: i64, inferred: i64, time: i64) -> bool:
-    """Whether it held at that time, or would hold if what was inferred did not."""
-    return literal == inferred ^ 1 or held(store, literal, time)
-
-
-def blame(store: Store, literal: i64, inferred: i64) -> None:
-    if literal != inferred ^ 1:
-        store.because(literal, 1)
-
-
-def earlier(store: Store, graph: Subgraph, node: i64, other: i64) -> i64:
-    """Of two chosen nodes, the one that was chosen first, which makes the better reason."""
-    if node == NONE or other == NONE:
-        return max(node, other)
-    times = store.last_event
-    return node if times[graph.nodes[node]] <= times[graph.nodes[other]] else other
+# After a run that finds nothing, it rests until others have done this many times its work.
+_REST: Final = 2
 
 
 @final
@@ -70,7 +28,7 @@ class Connectivity(OnSubgraph):
     """
 
     def __init__(self, graph: Subgraph, condition: i64, cycle: bool) -> None:
-        super().__init__(graph, condition)
+        super().__init__(COSTLY, graph, condition)
         self.cycle = cycle
         self.links = LowLinks(graph)
         #: A chosen node in each node's subtree, and how many nodes that subtree has.
@@ -79,8 +37,30 @@ class Connectivity(OnSubgraph):
         self.near = Reached(graph)
         self.far = Reached(graph)
         self.cut = Reached(graph)
+        self.literals = vec[i64](sorted({*graph.nodes, *graph.edge}))
+        self.open_at: i64 = 0
+        self.rests_until: i64 = 0
 
     def propagate(self, store: Store) -> bool:
+        if store.work < self.rests_until and store.level and self._is_open(store):
+            return True
+        work, now = store.work, store.now
+        if not self._filter(store):
+            return False
+        if store.now == now:
+            self.rests_until = store.work + _REST * (store.work - work)
+        return True
+
+    def _is_open(self, store: Store) -> bool:
+        """Whether it is sure to be woken again. It looks first where it found that last time."""
+        literals = self.literals
+        for _ in range(len(literals)):
+            if not store.is_fixed(literals[self.open_at]):
+                return True
+            self.open_at = (self.open_at if self.open_at else len(literals)) - 1
+        return False
+
+    def _filter(self, store: Store) -> bool:
         graph, lo, found = self.graph, store.lo, self.links.found
         root: i64 = NONE
         for node in range(graph.size):
@@ -135,7 +115,7 @@ class Connectivity(OnSubgraph):
         graph, bridge = self.graph, ~note if note < 0 else NONE
         blame(store, self.condition, view)
         if bridge == NONE:
-            near, far = note >> 32, note & _LOW_HALF
+            near, far = note >> 32, note & LOW_HALF
             blame(store, graph.nodes[near], view)
             blame(store, graph.nodes[far], view)
         else:

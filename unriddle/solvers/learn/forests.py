@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import final
 
-from librt.vecs import vec
 from mypy_extensions import i64
 
 from ..subgraphs import NONE, Reached, Subgraph
-from .connectivity import OnSubgraph, blame, earlier, holds_unless
+from .network import Network
+from .on_subgraphs import LOW_HALF, OnPieces, blame, earlier, holds_unless
 from .store import Store
-
-_LOW_HALF: Final = 0xFFFFFFFF
 
 
 @final
-class Forest(OnSubgraph):
+class Forest(OnPieces):
     """For a `cycle`, it forbids only one that would leave out a chosen node.
 
     A note has an arc of the cycle, and that node plus 1.
@@ -24,70 +22,56 @@ class Forest(OnSubgraph):
     def __init__(self, graph: Subgraph, condition: i64, cycle: bool) -> None:
         super().__init__(graph, condition)
         self.cycle = cycle
-        self.reached = Reached(graph)
+        self.touched = Reached(graph)
         self.path = Reached(graph)
-        #: For each chosen node, the first of its piece.
-        self.piece = vec[i64]([0] * int(graph.size))
-        #: For each piece, the last open node that was seen to have a chosen edge into it.
-        self.entered_by = vec[i64]([0] * int(graph.size))
 
-    def propagate(self, store: Store) -> bool:
-        graph, lo, reached, piece = self.graph, store.lo, self.reached, self.piece
-        if lo[self.condition ^ 1] > 0:
-            return True
-        reached.clear()
-        # The earliest chosen nodes of two pieces, so that one is outside any piece.
-        first: i64 = NONE
-        second: i64 = NONE
+    def post(self, network: Network, others: list[int]) -> None:
+        super().post(network, others)
+        graph = self.graph
         for node in range(graph.size):
-            if lo[graph.nodes[node]] > 0 and not reached.has(node):
-                start, earliest = reached.count, node
-                reached.add_piece(lo, node, graph.size)
-                for place in range(start, reached.count):
-                    piece[reached.queue[place]] = node
-                    earliest = earlier(store, graph, earliest, reached.queue[place])
-                self.entered_by[node] = NONE
-                best = earlier(store, graph, first, earliest)
-                second = first if best != first else earlier(store, graph, second, earliest)
-                first = best
-        store.work += (graph.size >> 2) + reached.count
-        if not self.cycle:
-            return self._forbid_edges(store, NONE, NONE) and self._forbid_nodes(store)
-        return second == NONE or self._forbid_edges(store, first, second)
+            edges = [
+                int(graph.edge[arc]) for arc in range(graph.first[node], graph.first[node + 1])
+            ]
+            self.watch(network, node, [graph.nodes[node], *edges])
 
-    def _forbid_edges(self, store: Store, first: i64, second: i64) -> bool:
-        graph, lo, reached, piece = self.graph, store.lo, self.reached, self.piece
-        for place in range(reached.count):
-            node = reached.queue[place]
+    def examine(self, store: Store) -> bool:
+        graph, lo, piece, touched = self.graph, store.lo, self.piece, self.touched
+        touched.clear()
+        for place in range(piece.count):
+            node = piece.queue[place]
             for arc in range(graph.first[node], graph.first[node + 1]):
-                head = graph.head[arc]
-                if head > node or lo[graph.edge[arc] ^ 1] > 0 or not reached.has(head):
+                head, consistent = graph.head[arc], True
+                if not graph.is_possible(lo, arc):
                     continue
-                in_tree = reached.via[head] == arc or reached.via[node] == graph.reverse[arc]
-                if piece[head] == piece[node] and not in_tree:
-                    outside = second if self.cycle and piece[first] == piece[node] else first
-                    if not self.require(store, graph.edge[arc] ^ 1, arc << 32 | outside + 1):
-                        return False
+                if piece.has(head):
+                    if head <= node and piece.via[head] != arc:
+                        if piece.via[node] != graph.reverse[arc]:
+                            consistent = self._forbid_edge(store, arc)
+                elif lo[graph.edge[arc]] > 0 and not self.cycle:
+                    if touched.has(head):  # By a second chosen edge.
+                        note = graph.reverse[arc] << 32
+                        consistent = self.require(store, graph.nodes[head] ^ 1, note)
+                    else:
+                        touched.add(head, arc)
+                if not consistent:
+                    return False
         return True
 
-    def _forbid_nodes(self, store: Store) -> bool:
-        """Those with two chosen edges into one piece."""
-        graph, lo, reached = self.graph, store.lo, self.reached
-        for node in range(graph.size):
-            if reached.has(node) or lo[graph.nodes[node] ^ 1] > 0:
-                continue
-            for arc in range(graph.first[node], graph.first[node + 1]):
-                if lo[graph.edge[arc]] > 0 and reached.has(graph.head[arc]):
-                    piece = self.piece[graph.head[arc]]
-                    if self.entered_by[piece] == node:
-                        if not self.require(store, graph.nodes[node] ^ 1, arc << 32):
-                            return False
-                    self.entered_by[piece] = node
-        return True
+    def _forbid_edge(self, store: Store, arc: i64) -> bool:
+        graph = self.graph
+        outside: i64 = NONE
+        for node in range(graph.size if self.cycle else 0):
+            if store.lo[graph.nodes[node]] > 0 and not self.piece.has(node):
+                outside = earlier(store, graph, outside, node)
+                if store.last_event[graph.nodes[node]] < 0:
+                    break
+        if self.cycle and outside == NONE:
+            return True
+        return self.require(store, graph.edge[arc] ^ 1, arc << 32 | outside + 1)
 
     def explain(self, store: Store, view: i64, bound: i64, note: i64, time: i64) -> None:
         """The shortest way back from the arc's head to its tail."""
-        graph, path, closing, outside = self.graph, self.path, note >> 32, (note & _LOW_HALF) - 1
+        graph, path, closing, outside = self.graph, self.path, note >> 32, (note & LOW_HALF) - 1
         blame(store, self.condition, view)
         blame(store, graph.edge[closing], view)
         path.clear()

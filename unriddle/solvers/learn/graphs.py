@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Final
 
 from ...constraints.graphs.components import ComponentSizes, operand_domains
 from ...constraints.graphs.connectivity import Acyclic, Connected
-from ...constraints.graphs.cycles import Cycle
+from ...constraints.graphs.cycles import Cycle, degrees
 from ...lowering.flat import Native
 from ...lowering.posters import Poster
 from ..subgraphs import NONE, Subgraph
@@ -15,7 +16,7 @@ from .forests import Forest
 from .inequalities import post_at_most_one, post_inequality
 from .network import Network, view_of_literal
 from .radius import Radius
-from .regions import AllRegions, Change, Regions
+from .regions import Regions
 from .store import FALSE, TRUE
 
 
@@ -40,39 +41,38 @@ def _acyclic(network: Network, native: Native) -> None:
 
 def _cycle(network: Network, native: Native) -> None:
     nodes, edges = _views(native)
+    post_cycle(network, nodes, edges, native.node.ends, native.node.directed)
+
+
+def post_cycle(
+    network: Network,
+    nodes: list[int],
+    edges: list[int],
+    ends: Sequence[tuple[int, int]],
+    directed: bool,
+) -> None:
     network.clause(nodes)
-    for node, star, degree in native.node.degrees(nodes, edges):
+    for node, star, degree in degrees(nodes, edges, ends, directed):
         for edge in star:
             network.clause([edge ^ 1, node])
         ones, mirrors = [1] * len(star), [edge ^ 1 for edge in star]
         post_inequality(network, star, ones, degree, TRUE)
         post_inequality(network, mirrors, ones, len(star) - degree, node)
-    graph = _subgraph(native)
+    graph = Subgraph(nodes, edges, ends)
     Forest(graph, TRUE, True).post(network, [])
     Connectivity(graph, TRUE, True).post(network, [])
 
 
 def _component_sizes(network: Network, native: Native) -> None:
-    graph, store = _subgraph(native), network.store
+    graph = _subgraph(native)
     sizes = dict(zip(native.node.sized, _views(native)[2], strict=True))
     for node, size in sizes.items():
         network.clause([graph.nodes[node] ^ 1, size])  # As a literal, a view is at least 1.
         network.clause([graph.nodes[node], size ^ 1])
     if native.node.one_each:
         _post_partition(network, graph, sizes)
-        return
-    regions = Regions(graph, [sizes.get(node, NONE) for node in range(graph.size)])
-    network.add(regions, [])
-    for node in range(graph.size):
-        store.spend(50)
-        watched = [graph.nodes[node]]
-        for arc in range(graph.first[node], graph.first[node + 1]):
-            watched += [graph.edge[arc], graph.nodes[graph.head[arc]]]
-        change = Change(regions, node)
-        for view in watched + ([sizes[node]] if node in sizes else []):
-            store.watch(view, change)
-            store.watch(view ^ 1, change)
-    network.add(AllRegions(regions), [each ^ 1 for each in {*graph.nodes, *graph.edge}])
+    else:
+        Regions(graph, [sizes.get(node, NONE) for node in range(graph.size)]).post(network, [])
 
 
 def _post_partition(network: Network, graph: Subgraph, sizes: dict[int, int]) -> None:

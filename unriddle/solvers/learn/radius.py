@@ -8,8 +8,8 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from ..subgraphs import NONE, Reached, Subgraph
-from .connectivity import OnSubgraph, held
-from .store import HUGE, TRUE, Store
+from .on_subgraphs import LOW_HALF, OnSubgraph, held
+from .store import COSTLY, HUGE, TRUE, Store
 
 
 @final
@@ -66,7 +66,7 @@ class Radius(OnSubgraph):
     """The chosen nodes are joined to `root`, and there are at most `size` of them."""
 
     def __init__(self, graph: Subgraph, root: i64, size: i64) -> None:
-        super().__init__(graph, TRUE)
+        super().__init__(COSTLY, graph, TRUE)
         self.root = root
         self.size = size
         self.outwards = _Distances(graph)
@@ -90,7 +90,7 @@ class Radius(OnSubgraph):
     def explain(self, store: Store, view: i64, bound: i64, note: i64, time: i64) -> None:
         """Of the obstacles, only those on a way that would otherwise be short enough."""
         graph, outwards, inwards = self.graph, self.outwards, self.inwards
-        began, target = note >> 32, note & 0xFFFFFFFF
+        began, target = note >> 32, note & LOW_HALF
         spare = 1 - store.lo_at(self.size ^ 1, began)
         store.because_at_most(self.size, spare)
         for node in range(graph.size):

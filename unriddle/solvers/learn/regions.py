@@ -8,8 +8,10 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from ..subgraphs import NONE, Reached, Subgraph
+from .network import Network
+from .on_subgraphs import OnPieces
 from .redundant import Redundant
-from .store import MODERATE, Event, Propagator, Store, Watcher
+from .store import TRUE, Store
 
 # A piece with more room than this to grow is not checked against each of its neighbours.
 _LITTLE_ROOM: Final = 24
@@ -18,63 +20,31 @@ _LOOK_AHEAD: Final = 4
 
 
 @final
-class Change(Watcher):
-    """Something has changed at this node, or beside it."""
-
-    def __init__(self, regions: Regions, node: i64) -> None:
-        self.regions = regions
-        self.node = node
-
-    def notify(self, store: Store, event: Event) -> bool:
-        self.regions.look_again_at(self.node)
-        return self.regions.notify(store, event)
-
-
-@final
-class Regions(Propagator):
-    """It examines each piece that has changed: chosen nodes, joined by chosen edges."""
+class Regions(OnPieces):
+    """A piece's size lies between its number of nodes and the room that it has to grow."""
 
     def __init__(self, graph: Subgraph, sizes: list[int]) -> None:
-        super().__init__(MODERATE)
-        self.graph = graph
+        super().__init__(graph, TRUE)
+        self.verbose = False
         #: For each node, the view of its size, or NONE.
         self.sizes = vec[i64](sizes)
-        self.changed = Reached(graph)
-        self.examined = Reached(graph)
-        self.piece = Reached(graph)
         self.others = Reached(graph)
         # Of the piece: a node with a size, and the bounds on that.
         self.anchor: i64 = 0
         self.least: i64 = 0
         self.most: i64 = 0
-        self.look_again()
 
-    def look_again(self) -> None:
-        for node in range(self.graph.size):
-            self.look_again_at(node)
+    def post(self, network: Network, others: list[int]) -> None:
+        super().post(network, others)
+        graph = self.graph
+        for node in range(graph.size):
+            views = [graph.nodes[node]] + [self.sizes[node]] * (self.sizes[node] != NONE)
+            for arc in range(graph.first[node], graph.first[node + 1]):
+                views += [graph.edge[arc], graph.nodes[graph.head[arc]]]
+            self.watch(network, node, [view ^ sign for view in views for sign in range(2)])
+        network.add(AllRegions(self), [each ^ 1 for each in {*graph.nodes, *graph.edge}])
 
-    def look_again_at(self, node: i64) -> None:
-        if not self.changed.has(node):
-            self.changed.add(node, NONE)
-
-    def propagate(self, store: Store) -> bool:
-        graph, changed, examined, piece = self.graph, self.changed, self.examined, self.piece
-        examined.clear()
-        consistent = True
-        for place in range(changed.count):
-            node = changed.queue[place]
-            if consistent and store.lo[graph.nodes[node]] > 0 and not examined.has(node):
-                piece.clear()
-                piece.add_piece(store.lo, node, graph.size)
-                for at in range(piece.count):
-                    if not examined.has(piece.queue[at]):
-                        examined.add(piece.queue[at], NONE)
-                store.work += 2 * piece.count
-                consistent = self._examine(store)
-        changed.clear()
-        return consistent
-
-    def _examine(self, store: Store) -> bool:
+    def examine(self, store: Store) -> bool:
         """Each step leaves the rest to the next run if it infers anything."""
         now = store.now
         if not self._share_bounds(store):
@@ -244,5 +214,5 @@ class AllRegions(Redundant):
         self.regions = regions
 
     def filter(self, store: Store) -> bool:
-        self.regions.look_again()
+        self.regions.note_change(NONE)
         return self.regions.propagate(store)
