@@ -179,6 +179,9 @@ class Session:
         clock, solver = self.job.clock, configured(self.options)
         clock.tick()
         solver.parameters.num_workers = workers
+        if self.translation.has_a_tour and self.flat.cost is not None and not listing:
+            # Only this level has subtour cuts, without which 50 cities are out of reach.
+            solver.parameters.linearization_level = self.options.get("linearization_level", 2)
         solver.parameters.random_seed = self.job.seed % 2**31
         if self.translation.wide:  # Presolve then loses solutions, and gives false optima.
             solver.parameters.cp_model_presolve = False

@@ -13,15 +13,15 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from ...constraints.permutations import Circuit
-from ...lowering.flat import Native, Primitive, kind
+from ...lowering.flat import Primitive
 from .activity import Activity
 from .inequalities import Sum, Term
 from .network import Network
 from .redundant import Redundant
-from .rows import Row, Subtours, connected_to, rows_of
+from .rows import Row, connected_to, rows_of
 from .simplex import OPTIMAL, TOLERANCE, UNBOUNDED, Simplex
 from .store import HUGE, TRUE, Store
+from .tours import Subtours, with_tours
 
 _MOST_ROWS: Final = 300
 _MOST_COLUMNS: Final = 4000
@@ -96,9 +96,11 @@ class Relaxation(Redundant):
 
     def decide(self, store: Store, activity: Activity) -> bool:
         """While the program is paying its way, round its most active fractional column."""
+        if store.work < self.rests_until:
+            return False
         best: i64 = 0
         values, top = self.simplex.value, -1.0
-        for place in range(0 if store.work < self.rests_until else len(self.active)):
+        for place in range(len(self.active)):
             if 0 < (column := self.simplex.basis[place]) < len(self.views):
                 view, value = self.views[column], values[column]
                 if float(store.lo[view]) < value < float(store.hi(view)):
@@ -108,7 +110,7 @@ class Relaxation(Redundant):
                     if 0.01 < part < 0.99 and score > top:
                         best, top = column, score
         if not best:
-            return False
+            return len(self.tours) > 0 and self._follow(store)
         view = self.views[best]
         below: i64 = floor(values[best])
         if values[best] - float(below) > 0.5:
@@ -116,6 +118,15 @@ class Relaxation(Redundant):
         else:
             store.decide(view ^ 1, 1 - below)
         return True
+
+    def _follow(self, store: Store) -> bool:
+        """Step towards the program's whole solution, which is a far better tour than a guess."""
+        for column in range(1, len(self.views)):
+            view, value = self.views[column], self.simplex.value[column]
+            if float(store.lo[view]) + 0.5 < value < float(store.hi(view)) + 0.5:
+                store.decide(view, floor(value + 0.5))
+                return True
+        return False
 
     def _begin_afresh(self, store: Store) -> None:
         """This sheds rounding errors, and the rows of little use. Those of none never return."""
@@ -153,9 +164,10 @@ class Relaxation(Redundant):
                 if (violation := self.pool[place].violation(values)) > 100 * TOLERANCE:
                     broken.append((-violation, int(place)))
         rows = [self.pool[place] for _, place in sorted(broken)[:room]]
-        # Cuts are dense, so those found below the root cost more than they give.
-        for tour in self.tours if room and not rows and store.level == 0 else []:
-            rows += [_Row(cut, self.column_of) for cut in tour.violated(values) if cut.views]
+        for tour in self.tours if room and not rows else []:
+            cuts = [cut for cut in tour.violated(values) if cut.views]
+            cuts = [cut for cut in cuts if all([view in self.column_of for view in cut.views])]
+            rows += [_Row(cut, self.column_of) for cut in cuts]
         for row in rows[:room]:
             self._activate(store, row)
         return bool(rows)
@@ -208,6 +220,7 @@ class Relaxation(Redundant):
 
 def post_relaxation(network: Network, primitives: list[Primitive], cost: int) -> None:
     rows = [row for row in rows_of(network, primitives) if row.magnitude < _LARGEST_ROW]
+    tours, rows = with_tours(network, primitives, rows, cost)
     rows = connected_to(cost, rows)
     columns = {cost: 0}
     for row in rows:
@@ -215,8 +228,7 @@ def post_relaxation(network: Network, primitives: list[Primitive], cost: int) ->
             columns.setdefault(view, len(columns))
     if len(rows) < 2 or len(columns) > _MOST_COLUMNS:
         return
-    circuits = [each for each in primitives if isinstance(each, Native) and kind(each) is Circuit]
-    tours = [Subtours(network, circuit, columns) for circuit in circuits]
+    subtours = [Subtours(network, tour, columns) for tour in tours]
     network.begin(primitives)
     watched = [view ^ mirror for view in columns for mirror in range(2) if view ^ mirror != cost]
-    network.add(Relaxation(columns, rows, tours), watched)
+    network.add(Relaxation(columns, rows, subtours), watched)

@@ -5,9 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Final, final
 
-from librt.vecs import vec
-from mypy_extensions import i64
-
 from ...constraints.difference import AllDifferent
 from ...constraints.permutations import Circuit
 from ...lowering.flat import Clause, Extreme, Linear, Lookup, Native, Primitive, kind
@@ -103,58 +100,3 @@ def connected_to(view: int, rows: list[Row]) -> list[Row]:
                 found[row] = None
                 waiting += row.views
     return list(found)
-
-
-@final
-class Subtours:
-    """Finds sets of a circuit's nodes that a fractional solution keeps to themselves."""
-
-    def __init__(self, network: Network, circuit: Native, columns: dict[int, int]) -> None:
-        self.network = network
-        self.size: i64 = len(circuit.variables)
-        arcs = [
-            (tail, head, literal)
-            for tail, variable in enumerate(circuit.variables)
-            for head, literal in network.values(variable).items()
-            if head != tail and (literal & ~1 in columns or network.store.root[literal] > 0)
-        ]
-        self.tails = vec[i64]([tail for tail, _, _ in arcs])
-        self.heads = vec[i64]([head for _, head, _ in arcs])
-        self.literals = vec[i64]([literal for _, _, literal in arcs])
-        self.columns = vec[i64]([columns.get(literal & ~1, -1) for _, _, literal in arcs])
-        self.flow = vec[float]([0.0] * len(arcs))
-        self.parent = vec[i64]([0] * len(circuit.variables))
-
-    def violated(self, values: vec[float]) -> list[Row]:
-        """Join the nodes along ever weaker arcs, and test each set that is made on the way."""
-        used: list[tuple[float, int]] = []
-        for arc in range(len(self.flow)):
-            flow = values[self.columns[arc]] if self.columns[arc] >= 0 else 1.0
-            flipped = self.columns[arc] >= 0 and self.literals[arc] & 1 == 1
-            self.flow[arc] = flow = 1.0 - flow if flipped else flow
-            if flow > 0.01:
-                used.append((-flow, int(arc)))
-        for node in range(self.size):
-            self.parent[node] = node
-        arcs, cuts = vec[i64]([arc for _, arc in sorted(used)]), []
-        self.network.store.work += (len(self.flow) + 2 * len(arcs) * self.size) >> 2
-        for arc in arcs:
-            kept, merged = self.parent[self.tails[arc]], self.parent[self.heads[arc]]
-            if kept == merged:
-                continue
-            members: i64 = 0
-            for node in range(self.size):
-                if self.parent[node] == kept or self.parent[node] == merged:
-                    self.parent[node] = kept
-                    members += 1
-            inside = 0.0
-            for other in arcs:
-                inside += self.flow[other] if self._is_inside(other, kept) else 0.0
-            if members < self.size and inside > float(members) - 0.8:
-                within = [a for a in range(len(self.flow)) if self._is_inside(a, kept)]
-                terms = [(1, int(self.literals[each])) for each in within]
-                cuts.append(Row(self.network, terms, members - 1, False))
-        return cuts
-
-    def _is_inside(self, arc: i64, group: i64) -> bool:
-        return self.parent[self.tails[arc]] == group and self.parent[self.heads[arc]] == group
