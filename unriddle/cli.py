@@ -194,11 +194,11 @@ def compare(
 @app.command()
 def export(
     puzzle: Puzzle,
-    to: Annotated[str, Option(metavar="FORMAT", help="dimacs, flatzinc or puzzlink.")],
+    to: Annotated[str, Option(metavar="FORMAT", help="dimacs, flatzinc, puzzlink, svg or text.")],
     values: Values = None, file: File = None,
     output: Annotated[str | None, Option("-o", "--output", metavar="FILE")] = None,
 ) -> None:
-    """Write the model for other solvers, or the puzzle as an address."""
+    """Write the model for other solvers, or the puzzle as an address or a picture."""
     run(verbs("export").Export, locals())
 
 

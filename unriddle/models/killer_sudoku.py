@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from unriddle import Model, ModelError, Solution, all_different, puzzle
 from unriddle.formats.cages import Cage, read_cages
 from unriddle.models.sudoku import box_shape, sudoku_grid
@@ -36,11 +38,15 @@ EXAMPLE = read_cages(
 )
 
 
+def draw_clues(cages: list[Cage], size: int) -> Board:
+    return Board([[None] * size] * size, boxes=box_shape(size), cages=cages, givens=())
+
+
 def draw(solution: Solution, cages: list[Cage], size: int) -> Board:
-    return Board(solution["grid"], boxes=box_shape(size), cages=cages, givens=())
+    return replace(draw_clues(cages, size), cells=solution["grid"])
 
 
-@puzzle(read=read_cages, draw=draw)
+@puzzle(read=read_cages, draw=draw, draw_clues=draw_clues)
 def killer_sudoku(cages: list[Cage] = EXAMPLE, size: int = 9) -> Model:
     """Fill a sudoku so that each cage adds up to its sum, and repeats no number.
 

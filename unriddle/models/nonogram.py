@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from unriddle import Model, Solution, check_size, puzzle, regular
@@ -21,14 +22,18 @@ def has_runs(line: Any, runs: Sequence[int]) -> Any:
     return regular(line, moves, start=0, accepting=range(len(pattern))[-2:])
 
 
+def draw_clues(clues: Runs) -> Board:
+    rows, columns = clues
+    return Board([[None] * len(columns)] * len(rows), row_clues=rows, column_clues=columns)
+
+
 def draw(solution: Solution, clues: Runs) -> Board:
     grid = solution["grid"]
     filled = [(r, c) for r, row in enumerate(grid) for c, cell in enumerate(row) if cell]
-    blank = [[None] * len(row) for row in grid]
-    return Board(blank, filled=filled, row_clues=clues[0], column_clues=clues[1])
+    return replace(draw_clues(clues), filled=filled)
 
 
-@puzzle(read=read_nonograms, draw=draw)
+@puzzle(read=read_nonograms, draw=draw, draw_clues=draw_clues)
 def nonogram(clues: Runs = EXAMPLE) -> Model:
     """Fill cells so that each row and column has runs of the given lengths, in order.
 

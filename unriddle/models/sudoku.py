@@ -33,15 +33,22 @@ def sudoku_grid(model: Model, size: int) -> Any:
     return grid
 
 
+def draw_clues(givens: Any, size: int | None) -> Board:
+    return board(givens := starting_grid(givens, size), givens)
+
+
 def draw(solution: Solution, givens: Any, size: int | None) -> Board:
-    givens, grid = starting_grid(givens, size), solution["grid"]
+    return board(starting_grid(givens, size), solution["grid"])
+
+
+def board(givens: Any, grid: Any) -> Board:
     symbols = getattr(givens, "symbols", range(1, len(grid) + 1))
     given = {(r, c) for r, row in enumerate(givens) for c, value in enumerate(row) if value}
-    cells = [[symbols[value - 1] for value in row] for row in grid]
+    cells = [[symbols[value - 1] if value else None for value in row] for row in grid]
     return Board(cells, boxes=box_shape(len(grid)), givens=given)
 
 
-@puzzle(read=read_sudokus, draw=draw)
+@puzzle(read=read_sudokus, draw=draw, draw_clues=draw_clues)
 def sudoku(givens: Sequence[Sequence[int | None]] | None = None, size: int | None = None) -> Model:
     """Complete the grid so that no row, column or box repeats a number.
 

@@ -1,21 +1,24 @@
-"""A model as a file for other solvers."""
+"""A model as a file for other solvers, or a puzzle as one for people."""
 
 from __future__ import annotations
 
 from ..core.clock import Clock
 from ..core.errors import ModelError, suggestion
 from ..core.model import Model, require_model
+from ..pictures import picture_of
+from ..pictures.picture import printable
 
-FORMATS = "dimacs", "flatzinc", "puzzlink"
+FORMATS = "dimacs", "flatzinc", "puzzlink", "svg", "text"
 
 
 def export(model: Model, to: str) -> str:
-    """The model as the text of a file for other solvers.
+    """The model as the text of a file for other solvers, or its puzzle as one for people.
 
     Args:
         model: If the format cannot hold it, this raises Declined.
         to: "dimacs", for CNF; "flatzinc"; or "puzzlink", for the address of a pencil puzzle. That
             raises ModelError unless the model is just as a puzzle of the catalogue made it.
+            "svg" and "text" give the picture of the unsolved puzzle, if it has one.
 
     >>> from unriddle import Model, export
     >>> model = Model()
@@ -36,4 +39,7 @@ def export(model: Model, to: str) -> str:
         from ..formats.puzzlink import address_of
 
         return address_of(model) + "\n"
+    if to.lower() in ("svg", "text"):
+        picture = picture_of(model)
+        return (picture.svg() if to.lower() == "svg" else printable(picture.text())) + "\n"
     raise ModelError(f"cannot export to {to!r}. {suggestion(to, FORMATS)}")
