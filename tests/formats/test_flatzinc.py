@@ -8,6 +8,7 @@ import pytest
 from samples import SAMPLE, needs_gecode
 
 import unriddle as u
+from unriddle.core.arrays import flattened
 from unriddle.formats.flatzinc import builtins
 from unriddle.formats.flatzinc.reader import read_flatzinc
 from unriddle.fuzzing.generator import Case
@@ -100,7 +101,7 @@ def test_random_models_survive_export_and_import(seed):
     except u.Declined as refusal:
         assert "bits" in str(refusal)
         return
-    found = [tuple(solution.values()) for solution in u.solutions(read_flatzinc(text))]
+    found = [tuple(flattened(each.values())) for each in u.solutions(read_flatzinc(text))]
     assert sorted(found) == sorted(case.expected)
 
 

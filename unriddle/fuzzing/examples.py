@@ -27,7 +27,7 @@ def with_terms_replaced(
 
 
 class EvenSum(Constraint, parameters=[]):
-    """A constraint whose decomposition has auxiliary variables, as no built-in's has."""
+    """A constraint whose decomposition has auxiliary variables few enough to try in full."""
 
     def meaning(self, values: Any) -> bool:
         return bool(sum(values) % 2 == 0)

@@ -7,7 +7,7 @@ import math
 import operator
 import random
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import unriddle as u
 
@@ -16,16 +16,12 @@ from ..core.evaluator import Program
 from ..core.expressions import as_term
 from . import meanings
 from .examples import EvenSum, with_terms_replaced
+from .graphs import RandomRoute, on_a_subgraph
+from .paired import Paired, apply, fixed, listed
 
 _MOST_CANDIDATES = 400
+_MOST_BESIDE_A_ROUTE = 6
 _COMPARISONS = [operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge]
-
-
-class Paired(NamedTuple):
-    """An expression, and a function of an assignment that raises ArithmeticError if undefined."""
-
-    expr: Any
-    plain: Callable[[Sequence[int]], Any]
 
 
 class Case:
@@ -40,8 +36,7 @@ class Case:
         self.huge = rng.random() < 0.12
         # Numbers that fit in a machine word, though their products may not.
         self.scale = 2 ** rng.randint(16, 44) + rng.randint(-1, 1) if seed % 10 == 9 else 0
-        self._declare()
-        assignments = list(itertools.product(*(v.domain for v in self.model.variables)))
+        assignments = self._with_a_route() if seed % 10 == 4 else self._declare(_MOST_CANDIDATES)
         for _ in range(rng.choice([1, 1, 2, 2, 3, 4])):
             assignments = self._constrain(assignments)
         self.optimum: int | None = None
@@ -53,10 +48,18 @@ class Case:
             rng.sample(variables, rng.randrange(len(variables))) if rng.random() < 0.25 else None
         )
 
-    def _declare(self) -> None:
-        rng, model = self.rng, self.model
-        for place in range(rng.randint(1, 6)):
-            room = _MOST_CANDIDATES // math.prod(v.domain.size for v in model.variables)
+    def _with_a_route(self) -> list[tuple[int, ...]]:
+        route = RandomRoute(self.rng, self.model)
+        others = self._declare(_MOST_BESIDE_A_ROUTE)
+        self.numbers.append(route.cost)
+        self.flags += route.flags
+        return [(*own, *rest) for own in route.visits for rest in others]
+
+    def _declare(self, most: int) -> list[tuple[int, ...]]:
+        """Add some variables, and return their assignments, of which there are at most so many."""
+        rng, model, first = self.rng, self.model, len(self.model.variables)
+        for place in range(first, first + rng.randint(1, 6)):
+            room = most // math.prod(v.domain.size for v in model.variables[first:])
             size, kind, name = min(rng.randint(1, 6), room), rng.random(), f"x{place}"
             if kind < 0.2 and place and room > 1:
                 self.flags.append(Paired(model.bool_var(name), operator.itemgetter(place)))
@@ -72,6 +75,7 @@ class Case:
                     values=[rng.randint(-4, 6) * rng.choice([1, spread]) for _ in range(size)],
                 )
             self.numbers.append(Paired(variable, operator.itemgetter(place)))
+        return list(itertools.product(*(v.domain for v in model.variables[first:])))
 
     def _constrain(self, assignments: list[tuple[int, ...]]) -> list[tuple[int, ...]]:
         """Most random conditions are never true, or always, so try a few for a better one."""
@@ -106,8 +110,8 @@ class Case:
     def terms(self, depth: int, count: int | None = None) -> Paired:
         count = self.rng.choice([0, 1, 2, 2, 3, 3, 4, 5]) if count is None else count
         if count <= len(self.numbers) and self.rng.random() < 0.5:
-            return _listed(self.rng.sample(self.numbers, count))
-        return _listed([self.term(depth) for _ in range(count)])
+            return listed(self.rng.sample(self.numbers, count))
+        return listed([self.term(depth) for _ in range(count)])
 
     def term(self, depth: int) -> Paired:
         rng = self.rng
@@ -126,18 +130,18 @@ class Case:
         rng = self.rng
 
         def binary(combine: Any, plain: Any = None) -> Callable[[], Paired]:
-            return lambda: _apply(combine, plain or combine, self.term(depth), self.term(depth))
+            return lambda: apply(combine, plain or combine, self.term(depth), self.term(depth))
 
         def some() -> Paired:
             return self.terms(depth, rng.randint(1, 4))
 
         def power() -> Paired:
             exponent = self.term(depth)
-            small = exponent if exponent.expr.hi <= 6 else _fixed(rng.randint(-1, 4))
-            return _apply(operator.pow, meanings.power, self.term(depth), small)
+            small = exponent if exponent.expr.hi <= 6 else fixed(rng.randint(-1, 4))
+            return apply(operator.pow, meanings.power, self.term(depth), small)
 
         def lookup() -> Paired:
-            return _apply(u.element, meanings.element, self.terms(depth), self.term(depth))
+            return apply(u.element, meanings.element, self.terms(depth), self.term(depth))
 
         def choice() -> Paired:
             test, then, otherwise = self.condition(depth), self.term(depth), self.term(depth)
@@ -162,15 +166,16 @@ class Case:
             power,
             lookup,
             choice,
-            lambda: _apply(operator.mul, operator.mul, self.constant(), self.term(depth)),
-            lambda: _apply(operator.neg, operator.neg, self.term(depth)),
-            lambda: _apply(abs, abs, self.term(depth)),
-            lambda: _apply(sum, sum, some()),
-            lambda: _apply(u.minimum, min, some()),
-            lambda: _apply(u.maximum, max, some()),
-            lambda: _apply(u.count_of, list.count, self.terms(depth), self.term(depth)),
-            lambda: _apply(u.number, spelt, self.terms(depth)),
+            lambda: apply(operator.mul, operator.mul, self.constant(), self.term(depth)),
+            lambda: apply(operator.neg, operator.neg, self.term(depth)),
+            lambda: apply(abs, abs, self.term(depth)),
+            lambda: apply(sum, sum, some()),
+            lambda: apply(u.minimum, min, some()),
+            lambda: apply(u.maximum, max, some()),
+            lambda: apply(u.count_of, list.count, self.terms(depth), self.term(depth)),
+            lambda: apply(u.number, spelt, self.terms(depth)),
             lambda: self.condition(depth),
+            lambda: self._on_a_subgraph("component_size"),
         ]
 
     def condition(self, depth: int) -> Paired:
@@ -179,9 +184,7 @@ class Case:
             return rng.choice(self.flags)
         if depth <= 0 or roll < 0.35:
             compare = rng.choice(_COMPARISONS)
-            paired = _apply(
-                compare, compare, self.term(depth), self.term(depth - rng.randint(0, 1))
-            )
+            paired = apply(compare, compare, self.term(depth), self.term(depth - rng.randint(0, 1)))
         elif roll < 0.6:
             paired = self._logical(depth - 1)
         else:
@@ -198,13 +201,13 @@ class Case:
     def _logical(self, depth: int) -> Paired:
         kind = self.rng.randrange(8)
         if kind == 0:
-            return _apply(operator.invert, operator.not_, self.condition(depth))
+            return apply(operator.invert, operator.not_, self.condition(depth))
         if kind <= 2:
-            several = _listed([self.condition(depth) for _ in range(self.rng.randint(0, 3))])
-            return _apply(*((u.all_of, all) if kind == 1 else (u.any_of, any)), several)
+            several = listed([self.condition(depth) for _ in range(self.rng.randint(0, 3))])
+            return apply(*((u.all_of, all) if kind == 1 else (u.any_of, any)), several)
         combine: Any = [operator.and_, operator.or_, operator.xor, operator.eq, u.implies][kind - 3]
         plain = operator.le if combine is u.implies else combine
-        return _apply(combine, plain, self.condition(depth), self.condition(depth))
+        return apply(combine, plain, self.condition(depth), self.condition(depth))
 
     def _global(self, depth: int) -> Paired:
         rng = self.rng
@@ -215,25 +218,23 @@ class Case:
             return self.terms(depth, size)
 
         def amounts() -> Paired:
-            return (
-                more() if rng.random() < 0.4 else _fixed([rng.randint(0, 3) for _ in range(size)])
-            )
+            return more() if rng.random() < 0.4 else fixed([rng.randint(0, 3) for _ in range(size)])
 
         def values(count: int) -> list[int]:
             return [rng.randint(-1, 3) for _ in range(count)]
 
         def table() -> Paired:
-            rows = _fixed([values(size) for _ in range(rng.choice([0, 3, 10, 80]))])
-            return _apply(u.table, lambda row, allowed: row in allowed, xs, rows)
+            rows = fixed([values(size) for _ in range(rng.choice([0, 3, 10, 80]))])
+            return apply(u.table, lambda row, allowed: row in allowed, xs, rows)
 
         def regular() -> Paired:
             moves = {(rng.randrange(3), value): rng.randrange(3) for value in values(12)}
             accepting = rng.sample(range(3), rng.randint(0, 3))
-            return _apply(u.regular, meanings.regular, xs, *map(_fixed, (moves, 0, accepting)))
+            return apply(u.regular, meanings.regular, xs, *map(fixed, (moves, 0, accepting)))
 
         def cardinality() -> Paired:
             counted = list(set(values(2)))
-            return _apply(
+            return apply(
                 lambda items, counts: u.cardinality(items, dict(zip(counted, counts, strict=True))),
                 lambda items, counts: [items.count(value) for value in counted] == counts,
                 xs,
@@ -241,12 +242,12 @@ class Case:
             )
 
         def one_of() -> Paired:
-            options = xs if rng.random() < 0.3 else _fixed(values(size))
-            return _apply(u.one_of, lambda x, allowed: x in allowed, self.term(depth), options)
+            options = xs if rng.random() < 0.3 else fixed(values(size))
+            return apply(u.one_of, lambda x, allowed: x in allowed, self.term(depth), options)
 
         def predicate() -> Paired:
             few = self.terms(depth, rng.randint(0, 3))
-            return _apply(
+            return apply(
                 lambda items: u.predicate(meanings.thirds, *items),
                 lambda items: meanings.thirds(*items),
                 few,
@@ -254,7 +255,7 @@ class Case:
 
         def inverse() -> Paired:
             count = rng.randint(0, 3)
-            return _apply(
+            return apply(
                 u.inverse, meanings.inverse, self.terms(depth, count), self.terms(depth, count)
             )
 
@@ -265,21 +266,26 @@ class Case:
             one_of,
             predicate,
             inverse,
+            lambda: self._on_a_subgraph(rng.choice(["connected", "acyclic", "tree"])),
+            lambda: self._on_a_subgraph(rng.choice(["connected", "component_sizes"])),
             lambda: self._example(depth),
             lambda: self._example(depth),
-            lambda: _apply(EvenSum, lambda items: sum(items) % 2 == 0, xs),
-            lambda: _apply(u.all_different, meanings.all_different, xs),
-            lambda: _apply(u.all_different, meanings.all_different, self.terms(1)),
-            lambda: _apply(u.all_equal, meanings.all_equal, xs),
-            lambda: _apply(u.increasing, meanings.increasing, xs, _fixed(rng.random() < 0.5)),
-            lambda: _apply(u.lex_leq, operator.le, xs, self.terms(depth)),
-            lambda: _apply(u.circuit, meanings.circuit, xs),
-            lambda: _apply(u.no_overlap, meanings.no_overlap, xs, amounts()),
-            lambda: _apply(
+            lambda: apply(EvenSum, lambda items: sum(items) % 2 == 0, xs),
+            lambda: apply(u.all_different, meanings.all_different, xs),
+            lambda: apply(u.all_different, meanings.all_different, self.terms(1)),
+            lambda: apply(u.all_equal, meanings.all_equal, xs),
+            lambda: apply(u.increasing, meanings.increasing, xs, fixed(rng.random() < 0.5)),
+            lambda: apply(u.lex_leq, operator.le, xs, self.terms(depth)),
+            lambda: apply(u.circuit, meanings.circuit, xs),
+            lambda: apply(u.no_overlap, meanings.no_overlap, xs, amounts()),
+            lambda: apply(
                 u.cumulative, meanings.cumulative, xs, amounts(), amounts(), self.term(0)
             ),
         ]
         return rng.choice(makers)()
+
+    def _on_a_subgraph(self, kind: str) -> Paired:
+        return on_a_subgraph(self.rng, kind, lambda: self.condition(0), lambda: self.term(0))
 
     def _example(self, depth: int) -> Paired:
         """Any constraint, even one that is not listed above, held to its own `meaning`."""
@@ -296,18 +302,3 @@ class Case:
             return Program([function(*numbers)], []).holds([])
 
         return Paired(function(*with_terms_replaced(function, arguments, draw)), plain)
-
-
-def _apply(build: Callable[..., Any], plain: Callable[..., Any], *operands: Paired) -> Paired:
-    expr = as_term(build(*(operand.expr for operand in operands)))
-    return Paired(expr, lambda values: plain(*(operand.plain(values) for operand in operands)))
-
-
-def _listed(pairs: list[Paired]) -> Paired:
-    return Paired(
-        [paired.expr for paired in pairs], lambda values: [paired.plain(values) for paired in pairs]
-    )
-
-
-def _fixed(value: Any) -> Paired:
-    return Paired(value, lambda _: value)

@@ -1,0 +1,137 @@
+"""Random graph constraints and routes, with their meanings by networkx and brute force."""
+
+from __future__ import annotations
+
+import itertools
+import random
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import networkx as nx
+
+import unriddle as u
+
+from .paired import Paired, apply, listed
+
+
+def random_graph(rng: random.Random, most_nodes: int, most_edges: int, kind: Any) -> Any:
+    graph = kind()
+    graph.add_nodes_from(range(size := rng.randint(1, most_nodes)))
+    for _ in range(rng.randint(size - 1, most_edges)):
+        ends = rng.sample(range(size), 2) if size > 1 and rng.random() < 0.9 else [0, 0]
+        graph.add_edge(*ends, weight=rng.randint(-2, 6))
+    return graph
+
+
+def on_a_subgraph(
+    rng: random.Random, kind: str, condition: Callable[[], Paired], term: Callable[[], Paired]
+) -> Paired:
+    """The function of this name, on a graph whose nodes and edges have random conditions."""
+    graph = random_graph(rng, 5, 7, rng.choice([nx.Graph, nx.Graph, nx.MultiGraph]))
+    sized, one_each = rng.sample(list(graph), rng.randint(1, len(graph))), rng.random() < 0.5
+
+    def chooser(count: int) -> Paired:
+        if rng.random() < 0.35:
+            return Paired(None, lambda _: None)
+        return listed([condition() for _ in range(count)])
+
+    def build(nodes: Any, edges: Any, sizes: Any) -> Any:
+        chosen = nodes, None if edges is None else dict(zip(graph.edges, edges, strict=True))
+        if kind == "component_sizes":
+            wanted = dict(zip(sized, sizes, strict=True))
+            return u.component_sizes(graph, wanted, *chosen, one_each=one_each)
+        return getattr(u, kind)(graph, *sized[: kind == "component_size"], *chosen)
+
+    def plain(nodes: Any, edges: Any, sizes: Any) -> Any:
+        part = _chosen_part(graph, nodes, edges)
+        pieces = list(nx.connected_components(part))
+        found = [sum(len(piece) for piece in pieces if node in piece) for node in sized]
+        is_forest = not part or nx.is_forest(part)
+        is_shared_out = all(len(piece.intersection(sized)) == 1 for piece in pieces)
+        return {
+            "connected": len(pieces) <= 1,
+            "acyclic": is_forest,
+            "tree": is_forest and len(pieces) == 1,
+            "component_size": found[0],
+            "component_sizes": found == sizes and (is_shared_out or not one_each),
+        }[kind]
+
+    sizes = listed([term() for _ in sized if kind == "component_sizes"])
+    return apply(build, plain, chooser(len(graph)), chooser(graph.number_of_edges()), sizes)
+
+
+def _chosen_part(graph: Any, nodes: Any, edges: Any) -> Any:
+    part = graph.__class__()
+    part.add_nodes_from(graph if nodes is None else itertools.compress(graph, nodes))
+    inside = [edge for edge in graph.edges if edge[0] in part and edge[1] in part]
+    taken = inside if edges is None else list(itertools.compress(graph.edges, edges))
+    if not set(taken) <= set(inside):
+        raise ArithmeticError
+    part.add_edges_from(taken)
+    return part
+
+
+class RandomRoute:
+    """A route that is the first thing in its model, with what can be asked of it.
+
+    `visits` has its nodes for each assignment of its variables that is a route.
+    """
+
+    def __init__(self, rng: random.Random, model: u.Model) -> None:
+        self.graph = graph = random_graph(rng, 4, 5, rng.choice([nx.Graph, nx.DiGraph]))
+        start, end, *others = [*rng.sample(list(graph), len(graph)), 0, 0, 0][:4]
+        orders = [
+            list(order)
+            for length in range(1, len(graph) + 1)
+            for order in itertools.permutations(graph, length)
+            if nx.is_path(graph, order)
+        ]
+        cycles = [each for each in orders if self._is_listed_cycle(each)]
+        kind = rng.choice(["simple_cycle", "simple_path", "disjoint_paths", "hamiltonian_cycle"])
+        self.closed, between = "cycle" in kind, partial(_between, orders)
+        values: Sequence[Any]
+        if kind == "simple_cycle":
+            route, values = u.simple_cycle(model, graph), cycles
+        elif kind == "simple_path":
+            route, values = u.simple_path(model, graph, start, end), between(start, end)
+        elif kind == "disjoint_paths":
+            route = u.disjoint_paths(model, graph, [(start, end), others])[0]
+            pairs = itertools.product(between(start, end), between(*others))
+            values = [[a, b] for a, b in pairs if not set(a) & set(b)]
+        else:
+            route = u.hamiltonian_cycle(model, graph)
+            values = [each for each in cycles if len(each) == len(graph)]
+        self.size = len(model.variables)
+        self.visits: dict[tuple[int, ...], Any] = {
+            tuple(model["route"].values_for(value)): value[0] if kind == "disjoint_paths" else value
+            for value in values
+        }
+        node, other, place = *rng.choices(list(graph), k=2), rng.randrange(-1, len(graph))
+        ways = {(node, other), (node, other) if graph.is_directed() else (other, node)}
+        self.cost = self._paired(route.cost(), self._cost)
+        self.flags = [
+            self._paired(route.includes(node), lambda nodes: node in nodes),
+            self._paired(route.uses(node, other), lambda nodes: bool(ways & {*self._steps(nodes)})),
+        ]
+        if kind != "hamiltonian_cycle":  # Which way round that is listed is not promised.
+            at = route.at(place, node)
+            self.flags.append(self._paired(at, lambda nodes: nodes[place:][:1] == [node]))
+
+    def _is_listed_cycle(self, order: list[int]) -> bool:
+        if order[0] != min(order) or not self.graph.has_edge(order[-1], order[0]):
+            return False
+        return self.graph.is_directed() or len(order) == 1 or order[1] < order[-1]
+
+    def _steps(self, nodes: list[int]) -> list[tuple[int, int]]:
+        return list(itertools.pairwise(nodes + nodes[: self.closed]))
+
+    def _cost(self, nodes: list[int]) -> int:
+        return sum(self.graph.edges[step]["weight"] for step in self._steps(nodes))
+
+    def _paired(self, expr: Any, ask: Callable[[list[int]], Any]) -> Paired:
+        return Paired(expr, lambda values: ask(self.visits[tuple(values[: self.size])]))
+
+
+def _between(orders: list[list[int]], start: int, end: int) -> list[list[int]]:
+    return [order for order in orders if (order[0], order[-1]) == (start, end)]
