@@ -18,7 +18,7 @@ from .activity import Activity
 from .inequalities import Sum, Term
 from .network import Network
 from .redundant import Redundant
-from .rows import Row, connected_to, rows_of
+from .rows import Row, connected_to, has_rows, rows_of
 from .simplex import OPTIMAL, TOLERANCE, UNBOUNDED, Simplex
 from .store import HUGE, TRUE, Store
 from .tours import Subtours, with_tours
@@ -58,16 +58,22 @@ class _Row:
 class Relaxation(Redundant):
     """A row joins the program only once a solution breaks it.
 
+    It `leads` the search for a tour if it states nearly all of the model. It is then worth cutting
+    off subtours at every node, and trying its whole solutions.
+
     Its `state` counts the sums that are the reason for something on the trail.
     """
 
-    def __init__(self, columns: dict[int, int], rows: list[Row], tours: list[Subtours]) -> None:
+    def __init__(
+        self, columns: dict[int, int], rows: list[Row], tours: list[Subtours], leads: bool
+    ) -> None:
         super().__init__()
         self.column_of = columns
         self.views = vec[i64](list(columns))
         self.pool = vec[_Row]([_Row(row, columns) for row in rows])
         self.active = vec[_Row]()
         self.tours = tours
+        self.leads = leads
         self.simplex = Simplex(len(columns), _MOST_ROWS)
         self.weights = vec[i64]([0] * len(columns))
         self.sums = vec[Sum]()
@@ -110,7 +116,7 @@ class Relaxation(Redundant):
                     if 0.01 < part < 0.99 and score > top:
                         best, top = column, score
         if not best:
-            return len(self.tours) > 0 and self._follow(store)
+            return self.leads and self._follow(store)
         view = self.views[best]
         below: i64 = floor(values[best])
         if values[best] - float(below) > 0.5:
@@ -120,7 +126,7 @@ class Relaxation(Redundant):
         return True
 
     def _follow(self, store: Store) -> bool:
-        """Step towards the program's whole solution, which is a far better tour than a guess."""
+        """Step towards the program's whole solution."""
         for column in range(1, len(self.views)):
             view, value = self.views[column], self.simplex.value[column]
             if float(store.lo[view]) + 0.5 < value < float(store.hi(view)) + 0.5:
@@ -164,7 +170,7 @@ class Relaxation(Redundant):
                 if (violation := self.pool[place].violation(values)) > 100 * TOLERANCE:
                     broken.append((-violation, int(place)))
         rows = [self.pool[place] for _, place in sorted(broken)[:room]]
-        for tour in self.tours if room and not rows else []:
+        for tour in self.tours if room and not rows and (self.leads or not store.level) else []:
             cuts = [cut for cut in tour.violated(values) if cut.views]
             cuts = [cut for cut in cuts if all([view in self.column_of for view in cut.views])]
             rows += [_Row(cut, self.column_of) for cut in cuts]
@@ -229,6 +235,8 @@ def post_relaxation(network: Network, primitives: list[Primitive], cost: int) ->
     if len(rows) < 2 or len(columns) > _MOST_COLUMNS:
         return
     subtours = [Subtours(network, tour, columns) for tour in tours]
+    left_out = sum([not has_rows(network, each) for each in primitives if tours])
+    leads = any([2 * left_out < len(tour.nodes) for tour in tours])
     network.begin(primitives)
     watched = [view ^ mirror for view in columns for mirror in range(2) if view ^ mirror != cost]
-    network.add(Relaxation(columns, rows, subtours), watched)
+    network.add(Relaxation(columns, rows, subtours, leads), watched)

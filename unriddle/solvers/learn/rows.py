@@ -7,7 +7,7 @@ from typing import Final, final
 
 from ...constraints.difference import AllDifferent
 from ...constraints.permutations import Circuit
-from ...lowering.flat import Clause, Extreme, Linear, Lookup, Native, Primitive, kind
+from ...lowering.flat import Clause, Extreme, Linear, Lookup, Member, Native, Primitive, kind
 from .network import Network, view_of, view_of_literal
 
 _MOST_TERMS: Final = 200_000
@@ -58,6 +58,11 @@ def rows_of(network: Network, primitives: list[Primitive]) -> list[Row]:
             if view_of(variable) in used:
                 rows.append(Row(network, [(-1, view_of(variable)), *made.items()], 0, True))
     return rows
+
+
+def has_rows(network: Network, primitive: Primitive) -> bool:
+    """Whether the rows say anything about it. Those of a variable's values speak for a Member."""
+    return isinstance(primitive, Member) or next(_implied_by(network, primitive), None) is not None
 
 
 def _implied_by(network: Network, primitive: Primitive) -> Iterator[Row]:
