@@ -8,6 +8,7 @@ must be one. A constraint with `@examples` is tried unasked; anything else gets 
 import itertools
 import random
 
+import networkx as nx
 import pytest
 
 import unriddle as u
@@ -19,6 +20,13 @@ from unriddle.lowering.flat import Linear
 from unriddle.solvers.backtrack.network import Network
 from unriddle.solvers.backtrack.posting import POSTERS, post
 from unriddle.solvers.backtrack.store import Propagator
+
+KITE = nx.Graph([(0, 1), (0, 2), (1, 2), (1, 3), (2, 3)])
+
+
+def on_edges(*conditions):
+    return dict(zip(KITE.edges, conditions, strict=True))
+
 
 OTHERS = {
     "sum": lambda x, y, z: 2 * x - 3 * y + z <= 1,
@@ -32,6 +40,15 @@ OTHERS = {
     "square": lambda x, y, z: x * x == y,
     "lookup": lambda x, y, z: u.element([y, 2, z], x) == 1,
     "long lists": lambda x, y, z: u.lex_less([x, y, z, 1], [z, 1, x, y]),
+    "connected": lambda x, y, z: u.connected(KITE, [x > 0, y > 0, z != 1, y < 2]),
+    "acyclic": lambda x, y, z: u.acyclic(KITE, [x > 0, y > 0, z > 0, True]),
+    "forest": lambda x, y, z: u.acyclic(KITE, edges=on_edges(x > 0, y > 0, z > 0, x < 2, y != 0)),
+    "sizes": lambda x, y, z: u.component_sizes(
+        KITE, {0: x, 3: 2}, edges=on_edges(y > 1, z > 1, y == 0, z < 1, x > 1)
+    ),
+    "one each": lambda x, y, z: u.component_sizes(
+        KITE, {0: x, 3: 1}, [x > 0, y > 1, z > 1, True], one_each=True
+    ),
 }
 USES = [
     lambda condition, flag: condition,

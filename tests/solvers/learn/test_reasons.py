@@ -6,6 +6,7 @@ Each model has a plain Python test beside it, with which brute force finds its s
 import itertools
 import random
 
+import networkx as nx
 import pytest
 
 import unriddle as u
@@ -14,6 +15,7 @@ from unriddle.lowering import lower
 from unriddle.solvers.learn import Learn
 from unriddle.solvers.learn.checking import checked_network
 from unriddle.solvers.learn.engine import Engine
+from unriddle.solvers.learn.on_subgraphs import OnPieces, OnSubgraph
 from unriddle.solvers.learn.posting import POSTERS
 from unriddle.solvers.learn.redundant import Redundant
 from unriddle.solvers.learn.store import FALSE, Propagator
@@ -179,10 +181,71 @@ def one_resource(model, rng):
     return lambda *x: peak(x[:4], [*lengths, x[4]], [x[5], *needs]) <= x[6]
 
 
+def on_a_graph(model, rng, rule, plain):
+    """A few Booleans, or their negations, choose its nodes and edges; one says that it holds."""
+    graph, xs = nx.gnm_random_graph(7, 10, rng.randrange(1000)), model.bool_array("x", 9)
+    size, places = model.int_var("size", 0, 4), rng.sample(range(8), 8) + rng.sample(range(8), 2)
+    signs = [rng.random() < 0.7 for _ in places]
+    keys = graph.edges if rng.random() < 0.5 else graph
+    chosen = {
+        k: xs[at] if sign else ~xs[at] for k, at, sign in zip(keys, places, signs, strict=False)
+    }
+    model.add(rule(graph, size, xs[8], **{"nodes" if keys is graph else "edges": chosen}))
+
+    def holds(*x):
+        taken = [k for k, at, sign in zip(keys, places, signs, strict=False) if x[at] == sign]
+        part = graph.subgraph(taken) if keys is graph else nx.create_empty_copy(graph)
+        part = part if keys is graph else nx.compose(part, nx.Graph(taken))
+        return plain(part, list(nx.connected_components(part)), x[9], x[8])
+
+    return holds
+
+
+def one_piece(model, rng):
+    return on_a_graph(
+        model,
+        rng,
+        lambda graph, size, flag, **x: [u.implies(flag, u.connected(graph, **x)), size == 0],
+        lambda part, pieces, size, flag: size == 0 and (len(pieces) < 2 or not flag),
+    )
+
+
+def no_cycle(model, rng):
+    return on_a_graph(
+        model,
+        rng,
+        lambda graph, size, flag, **x: [u.implies(flag, u.acyclic(graph, **x)), size == 0],
+        lambda part, pieces, size, flag: size == 0 and not (flag and nx.cycle_basis(part)),
+    )
+
+
+def piece_sizes(model, rng, one_each=False):
+    def rule(graph, size, flag, **x):
+        return u.component_sizes(graph, {0: size, 3: 3 + flag}, **x, one_each=one_each)
+
+    def plain(part, pieces, size, flag):
+        if one_each and any(len(piece & {0, 3}) != 1 for piece in pieces):
+            return False
+        return [sum(len(each) for each in pieces if n in each) for n in (0, 3)] == [size, 3 + flag]
+
+    return on_a_graph(model, rng, rule, plain)
+
+
+def rooted_pieces(model, rng):
+    return piece_sizes(model, rng, one_each=True)
+
+
+def one_cycle(model, rng):
+    graph = nx.gnm_random_graph(6, 8, rng.randrange(1000))
+    route = u.simple_cycle(model, graph)
+    cycles = {tuple(route.values_for(cycle)) for cycle in nx.simple_cycles(graph)}
+    return lambda *x: x in cycles
+
+
 FAMILIES = [
     sums, precedences, products, extremes, lookups, distinct, distinct_with_givens,
     distinct_and_wide, tables, automata, circuits, bridged_circuits, inverses, one_machine,
-    one_machine_in_pairs, one_resource,
+    one_machine_in_pairs, one_resource, one_piece, no_cycle, piece_sizes, rooted_pieces, one_cycle,
 ]  # fmt: skip
 
 
@@ -226,24 +289,29 @@ def solve_with_a_fault(model, in_reasons=None, in_clauses=None):
 #: Where each propagator is at work.
 AT_WORK = {
     "AtMostOne": circuits,
+    "Connectivity": one_piece,
     "Difference": precedences,
     "Disjunctive": one_machine,
     "Element": lookups,
+    "Forest": no_cycle,
     "HallIntervals": distinct_and_wide,
     "Matching": distinct,
     "Minimum": extremes,
     "Paths": circuits,
     "Product": products,
     "Reachability": bridged_circuits,
+    "Regions": piece_sizes,
     "Sum": sums,
     "Timetable": one_resource,
 }
 
 
 def test_every_propagator_that_gives_reasons_is_listed():
-    kinds = {each.__name__ for each in [*Propagator.__subclasses__(), *Redundant.__subclasses__()]}
-    others = {"Brancher", "Clauses", "Completion", "Redundant", "Relaxation", "_Variable"}
-    assert kinds - others == set(AT_WORK)
+    bases = [Propagator, Redundant, OnSubgraph, OnPieces]
+    kinds = {each.__name__ for base in bases for each in base.__subclasses__() if each not in bases}
+    others = {"AllRegions", "Brancher", "Clauses", "Completion", "Relaxation", "_Variable"}
+    # Its reasons are on Booleans of the engine's own, which have no meaning to check them against.
+    assert kinds - others - {"Radius"} == set(AT_WORK)
 
 
 @pytest.mark.parametrize("kind", AT_WORK)
