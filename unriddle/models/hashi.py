@@ -1,0 +1,69 @@
+from dataclasses import replace
+from itertools import combinations, pairwise
+from typing import Any
+
+from unriddle import (
+    Grid,
+    Model,
+    Solution,
+    connected,
+    puzzle,
+)
+from unriddle.formats.pencil import Rows, read_hashis
+from unriddle.formats.records import only
+from unriddle.pictures import Board
+
+EXAMPLE = only(
+    read_hashis(
+        """
+    2 - - 3 - 1 -
+    - - 2 - 3 - 3
+    - - - - - - -
+    4 - 4 - 1 - -
+    - 2 - 5 - - 2
+    - - - - - - -
+    2 - - 3 - 1 -
+    """.splitlines()
+    ),
+    "hashi",
+)
+
+
+def draw_clues(clues: Rows) -> Board:
+    return Board(clues, ruling="none", circled=Grid(clues).clues)
+
+
+def draw(solution: Solution, clues: Rows) -> Board:
+    return replace(draw_clues(clues), bridges=solution["bridges"])
+
+
+@puzzle(read=read_hashis, draw=draw, draw_clues=draw_clues)
+def hashi(clues: Rows = EXAMPLE) -> Model:
+    """Join islands in line by one or two bridges that cross nothing, until all are connected.
+
+    Args:
+        clues: A list for each row: how many bridges each island has, and None for water.
+
+    >>> from unriddle import solve
+    >>> solve(hashi([[2, None, 2]])).solution["bridges"]
+    {((0, 0), (0, 2)): 2}
+    """
+    import networkx as nx
+
+    model, grid = Model(), Grid(clues)
+    islands = nx.empty_graph(grid.clues)
+    passing: dict[tuple[int, int], list[Any]] = {cell: [] for cell in grid}
+    for line in grid.lines:
+        for first, last in pairwise(at for at, cell in enumerate(line) if cell in islands):
+            islands.add_edge(line[first], line[last])
+            for water in line[first + 1 : last]:
+                passing[water].append((line[first], line[last]))
+
+    bridges = model.int_dict("bridges", islands.edges, 0, 2)
+    for island, number in grid.clues.items():
+        total = sum(bridges[pair] for pair in islands.edges(island))
+        model.add(total == number, label=grid.label(island))
+    for pairs in passing.values():
+        model.add((bridges[a] == 0) | (bridges[b] == 0) for a, b in combinations(pairs, 2))
+    model.add(connected(islands, edges={pair: count > 0 for pair, count in bridges.items()}))
+    return model

@@ -1,0 +1,79 @@
+from dataclasses import replace
+from itertools import islice, pairwise
+from typing import Any
+
+from unriddle import (
+    Grid,
+    Model,
+    ModelError,
+    Solution,
+    all_of,
+    any_of,
+    puzzle,
+    simple_cycle,
+)
+from unriddle.formats.pencil import Rows, read_masyus
+from unriddle.formats.records import only
+from unriddle.pictures import Board
+
+EXAMPLE = only(
+    read_masyus(
+        """
+    - w - - w - -
+    - - - w - - -
+    - - - w w - -
+    w - - b - - -
+    w - - - - - b
+    - - - - - - -
+    - - w - - - -
+    """.splitlines()
+    ),
+    "masyu",
+)
+
+AXES = [(0, 1), (0, -1)], [(1, 0), (-1, 0)]
+
+
+def draw_clues(pearls: Rows) -> Board:
+    grid = Grid(pearls)
+    return Board(grid.rows({}), pearls=grid.clues)
+
+
+def draw(solution: Solution, pearls: Rows) -> Board:
+    loop = solution["loop"]
+    return replace(draw_clues(pearls), lines=[[*loop, loop[0]]])
+
+
+@puzzle(read=read_masyus, draw=draw, draw_clues=draw_clues)
+def masyu(pearls: Rows = EXAMPLE) -> Model:
+    """Draw one loop through cells, and through every pearl.
+
+    It goes straight at a white pearl, and turns in at least one of the cells on either side.
+    It turns at a black pearl, and goes straight in both.
+
+    Args:
+        pearls: A list for each row, of "w", "b" or None.
+
+    >>> from unriddle import solve
+    >>> solve(masyu([[None, "w", None], [None] * 3])).solution["loop"]
+    [(0, 0), (0, 1), (0, 2), (1, 2), (1, 1), (1, 0)]
+    """
+    model, grid = Model(), Grid(pearls)
+    loop = simple_cycle(model, grid.graph(), name="loop")
+
+    def runs(cell: tuple[int, int], way: tuple[int, int], steps: int) -> Any:
+        line = [cell, *islice(grid.ray(cell, way), steps)]
+        return all_of([len(line) > steps, *(loop.uses(a, b) for a, b in pairwise(line))])
+
+    for cell, colour in grid.clues.items():
+        if colour == "w":
+            rule = any_of(
+                runs(cell, a, 1) & runs(cell, b, 1) & ~(runs(cell, a, 2) & runs(cell, b, 2))
+                for a, b in AXES
+            )
+        elif colour == "b":
+            rule = all_of(runs(cell, a, 2) | runs(cell, b, 2) for a, b in AXES)
+        else:
+            raise ModelError(f'{grid.label(cell)} is no pearl: write "w", "b" or None')
+        model.add(rule, label=grid.label(cell))
+    return model

@@ -1,0 +1,57 @@
+from dataclasses import replace
+
+from unriddle import (
+    Grid,
+    Model,
+    Solution,
+    puzzle,
+    simple_cycle,
+)
+from unriddle.formats.pencil import (
+    Rows,
+    read_slitherlinks,
+)
+from unriddle.formats.records import only
+from unriddle.pictures import Board
+
+EXAMPLE = only(
+    read_slitherlinks(
+        """
+    - 2 - - 2 - -
+    1 1 - - 2 3 3
+    - 1 2 3 - 1 -
+    - - - - - - -
+    - 1 - 3 2 3 -
+    3 2 3 - - 1 1
+    - - 3 - - 0 -
+    """.splitlines()
+    ),
+    "slitherlink",
+)
+
+
+def draw_clues(clues: Rows) -> Board:
+    return Board(clues, ruling="dots")
+
+
+def draw(solution: Solution, clues: Rows) -> Board:
+    return replace(draw_clues(clues), loop=solution["loop"])
+
+
+@puzzle(read=read_slitherlinks, draw=draw, draw_clues=draw_clues)
+def slitherlink(clues: Rows = EXAMPLE) -> Model:
+    """Draw one loop along the cells' sides. A clue counts the sides of its cell that are used.
+
+    Args:
+        clues: A list for each row, of 0 to 4 or None.
+
+    >>> from unriddle import solve
+    >>> solve(slitherlink([[4, 1]])).solution["loop"]
+    [(0, 0), (0, 1), (1, 1), (1, 0)]
+    """
+    model, grid = Model(), Grid(clues)
+    loop = simple_cycle(model, grid.corner_graph(), name="loop")
+    for cell, number in grid.clues.items():
+        used = sum(loop.uses(*side) for side in grid.sides(cell))
+        model.add(used == number, label=grid.label(cell))
+    return model
