@@ -1,0 +1,57 @@
+from dataclasses import replace
+
+from unriddle import (
+    Grid,
+    Model,
+    Solution,
+    component_sizes,
+    puzzle,
+)
+from unriddle.formats.pencil import (
+    Rows,
+    read_fillominoes,
+)
+from unriddle.formats.records import only
+from unriddle.pictures import Board
+
+EXAMPLE = only(
+    read_fillominoes(
+        """
+    - 3 3 5 - -
+    - 4 3 6 - -
+    1 - - - - 5
+    5 3 - 4 6 3
+    - 5 - - 2 -
+    - - - - - -
+    """.splitlines()
+    ),
+    "fillomino",
+)
+
+
+def draw_clues(clues: Rows) -> Board:
+    return Board(clues, givens=Grid(clues).clues)
+
+
+def draw(solution: Solution, clues: Rows) -> Board:
+    return replace(draw_clues(clues), cells=solution["grid"], regions=solution["grid"])
+
+
+@puzzle(read=read_fillominoes, draw=draw, draw_clues=draw_clues)
+def fillomino(clues: Rows = EXAMPLE) -> Model:
+    """Fill the grid so that every connected region of equal numbers has that many cells.
+
+    Args:
+        clues: A list for each row, of sizes or None. A region may hold no clue.
+
+    >>> from unriddle import solve
+    >>> solve(fillomino([[1, None, None], [3, None, 2]])).solution["grid"]
+    [[1, 3, 2], [3, 3, 2]]
+    """
+    model, grid = Model(), Grid(clues)
+    numbers, graph = model.int_array("grid", grid.shape, 1, len(grid)), grid.graph()
+    for cell, size in grid.clues.items():
+        model.add(numbers[cell] == size, label=grid.label(cell))
+    equal = {(a, b): numbers[a] == numbers[b] for a, b in graph.edges}
+    model.add(component_sizes(graph, numbers, edges=equal))
+    return model

@@ -1,0 +1,60 @@
+from dataclasses import replace
+from itertools import combinations
+
+from unriddle import (
+    Grid,
+    Model,
+    Solution,
+    connected,
+    puzzle,
+)
+from unriddle.formats.pencil import Rows, read_hitoris
+from unriddle.formats.records import only
+from unriddle.pictures import Board
+
+EXAMPLE = only(
+    read_hitoris(
+        """
+    2 6 6 2 5 4
+    6 4 1 3 2 5
+    4 3 4 4 5 2
+    2 1 4 5 4 2
+    5 6 6 4 5 1
+    2 5 2 1 6 3
+    """.splitlines()
+    ),
+    "hitori",
+)
+
+
+def draw_clues(clues: Rows) -> Board:
+    return Board(clues)
+
+
+def draw(solution: Solution, clues: Rows) -> Board:
+    shaded = solution["shaded"]
+    return replace(draw_clues(clues), filled=[(r, c) for r, c in Grid(clues) if shaded[r][c]])
+
+
+@puzzle(read=read_hitoris, draw=draw, draw_clues=draw_clues)
+def hitori(clues: Rows = EXAMPLE) -> Model:
+    """Shade cells so that no line repeats an unshaded number.
+
+    Shaded cells share no side, and the rest are connected.
+
+    Args:
+        clues: A list of numbers for each row.
+
+    >>> from unriddle import solve
+    >>> solve(hitori([[1, 1], [1, 2]])).solution["shaded"]
+    [[1, 0], [0, 0]]
+    """
+    model, grid = Model(), Grid(clues)
+    shaded, graph = model.bool_array("shaded", grid.shape), grid.graph()
+    for cells in grid.regions().values():
+        for a, b in combinations(cells, 2):
+            if a[0] == b[0] or a[1] == b[1]:
+                model.add(shaded[a] | shaded[b], label=f"{grid.label(a)} and {grid.label(b)}")
+    model.add(~(shaded[a] & shaded[b]) for a, b in graph.edges)
+    model.add(connected(graph, ~shaded))
+    return model

@@ -1,0 +1,66 @@
+from dataclasses import replace
+
+from unriddle import (
+    Grid,
+    Model,
+    Solution,
+    all_of,
+    component_sizes,
+    connected,
+    puzzle,
+)
+from unriddle.formats.pencil import (
+    Rows,
+    read_nurikabes,
+)
+from unriddle.formats.records import only
+from unriddle.pictures import Board
+
+EXAMPLE = only(
+    read_nurikabes(
+        """
+    - - - - 5 - -
+    - - - - - - -
+    - - - 2 - - -
+    5 - 1 - - - -
+    - - - 5 - 3 -
+    - - - - - - -
+    1 - - - - - -
+    """.splitlines()
+    ),
+    "nurikabe",
+)
+
+
+def draw_clues(clues: Rows) -> Board:
+    return Board(clues)
+
+
+def draw(solution: Solution, clues: Rows) -> Board:
+    shaded = solution["shaded"]
+    return replace(draw_clues(clues), filled=[(r, c) for r, c in Grid(clues) if shaded[r][c]])
+
+
+@puzzle(read=read_nurikabes, draw=draw, draw_clues=draw_clues)
+def nurikabe(clues: Rows = EXAMPLE) -> Model:
+    """Shade cells so that each unshaded island holds one clue, which is its size.
+
+    The shaded cells are connected, and hold no 2×2 block.
+
+    Args:
+        clues: A list for each row, of sizes, "?" for any size, or None.
+
+    >>> from unriddle import solve
+    >>> solve(nurikabe([[1, None, 1], [None] * 3])).solution["shaded"]
+    [[0, 1, 0], [1, 1, 1]]
+    """
+    model, grid = Model(), Grid(clues)
+    shaded, graph = model.bool_array("shaded", grid.shape), grid.graph()
+    sizes = model.int_dict("sizes", grid.clues, 1, len(grid))
+    for cell, size in grid.clues.items():
+        if size != "?":
+            model.add(sizes[cell] == size, label=grid.label(cell))
+    model.add(component_sizes(graph, sizes, ~shaded, one_each=True))
+    model.add(connected(graph, shaded))
+    model.add(~all_of(shaded[cell] for cell in block) for block in grid.blocks(2, 2))
+    return model
