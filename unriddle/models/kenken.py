@@ -1,0 +1,93 @@
+from dataclasses import replace
+from math import prod
+from typing import Any
+
+from unriddle import (
+    Grid,
+    Model,
+    ModelError,
+    Solution,
+    all_different,
+    any_of,
+    puzzle,
+)
+from unriddle.formats.pencil import Kenken, read_kenkens
+from unriddle.formats.records import only
+from unriddle.pictures import Board
+
+EXAMPLE = only(
+    read_kenkens(
+        """
+    5 5
+     9+   .   .  6+ 20*
+    15* 11+   .   .   .
+      .   . 10+   .   .
+     1-  5/   .   .  9+
+      .   .   3   .   .
+    A A A B C
+    D E E B C
+    D E F B C
+    G H F F I
+    G H J I I
+    """.splitlines()
+    ),
+    "kenken",
+)
+
+SIGNS = {"+": "+", "-": "−", "*": "×", "/": "÷", "": ""}
+
+
+def gives(numbers: list[Any], sign: str, target: int) -> Any:
+    """To subtract or divide, start from the largest number."""
+    splits = [(first, numbers[:at] + numbers[at + 1 :]) for at, first in enumerate(numbers)]
+    match sign:
+        case "+":
+            return sum(numbers) == target
+        case "*":
+            return prod(numbers) == target
+        case "-":
+            return any_of(first - sum(rest) == target for first, rest in splits)
+        case "/":
+            return any_of(first == target * prod(rest) for first, rest in splits)
+        case "":
+            return any_of(gives(numbers, each, target) for each in "+-*/")
+    raise ModelError(f"{sign!r} is no operation: write one of + - * /, or '' for any")
+
+
+def draw_clues(clues: Kenken) -> Board:
+    size, cages = clues
+    grid = Grid.blank(size, size)
+    regions = {cell: number for number, (_, _, cells) in enumerate(cages) for cell in cells}
+    notes = {
+        min(cells): f"{target}{SIGNS[sign]}" for target, sign, cells in cages if target is not None
+    }
+    return Board(grid.rows({}), regions=grid.rows(regions), notes=notes, givens=())
+
+
+def draw(solution: Solution, clues: Kenken) -> Board:
+    return replace(draw_clues(clues), cells=solution["grid"])
+
+
+@puzzle(read=read_kenkens, draw=draw, draw_clues=draw_clues)
+def kenken(clues: Kenken = EXAMPLE) -> Model:
+    """Fill a Latin square so that the numbers in each cage give its clue. A cage may repeat one.
+
+    Args:
+        clues: The size; and for each cage, its target, its sign and its cells. The sign is one of
+            + - * /, or "" for any of them.
+
+    >>> from unriddle import solve
+    >>> solve(kenken((2, [(4, "+", [(0, 0), (0, 1), (1, 1)])]))).solution["grid"]
+    [[1, 2], [2, 1]]
+    """
+    size, cages = clues
+    model, grid = Model(), Grid.blank(size, size)
+    numbers = model.int_array("grid", grid.shape, 1, size)
+    model.add(all_different([numbers[cell] for cell in line]) for line in grid.lines)
+    for target, sign, cells in cages:
+        if not cells or not all(cell in grid for cell in cells):
+            raise ModelError(f"the cage of {target}{sign} is not within the {size}×{size} grid")
+        if target is not None:
+            rule = gives([numbers[cell] for cell in cells], sign, target)
+            model.add(rule, label=f"cage {grid.name(min(cells))} = {target}{sign}")
+    return model

@@ -1,0 +1,108 @@
+from collections.abc import Iterator
+from itertools import product
+
+from unriddle import Grid, Model, ModelError, Solution, check_size, puzzle, table
+from unriddle.formats.pencil import Rows, read_pentomino_boards
+from unriddle.formats.records import only
+from unriddle.pictures import Board
+
+EXAMPLE = only(
+    read_pentomino_boards(
+        """
+    - x x - x x x x x -
+    - x x x x - x x x -
+    x x x - x x x - x x
+    x x x x x x x x - -
+    - - x x x x x x x x
+    x x - x x x - x x x
+    - x x x - x x x x -
+    - x x x x x x - x -
+    """.splitlines()
+    ),
+    "pentominoes",
+)
+
+#: Their usual letters, and their shapes, row by row.
+PIECES = {
+    "F": ".xx xx. .x.",
+    "I": "xxxxx",
+    "L": "xxxx x...",
+    "N": "xx.. .xxx",
+    "P": "xxx xx.",
+    "T": "xxx .x. .x.",
+    "U": "x.x xxx",
+    "V": "x.. x.. xxx",
+    "W": "x.. xx. .xx",
+    "X": ".x. xxx .x.",
+    "Y": "xxxx .x..",
+    "Z": "xx. .x. .xx",
+}
+
+
+def orientations(shape: str) -> list[tuple[tuple[int, int], ...]]:
+    """Its cells, turned and flipped in each way that differs, with the first at (0, 0)."""
+    cells, found = Grid(shape.split()).regions()["x"], set()
+    for down, across, swapped in product((1, -1), (1, -1), (False, True)):
+        moved = sorted(
+            (down * c, across * r) if swapped else (down * r, across * c) for r, c in cells
+        )
+        found.add(tuple((r - moved[0][0], c - moved[0][1]) for r, c in moved))
+    return sorted(found)
+
+
+def placements(shape: str, grid: Grid) -> Iterator[set[tuple[int, int]]]:
+    for cells, (top, left) in product(orientations(shape), grid.clues):
+        if (covered := {(top + r, left + c) for r, c in cells}) <= grid.clues.keys():
+            yield covered
+
+
+def grid_of(board: Rows | None, rows: int | None, cols: int | None) -> Grid:
+    if rows is None and cols is None:
+        return Grid(
+            [[cell or None for cell in row] for row in (EXAMPLE if board is None else board)]
+        )
+    if board is not None or rows is None or cols is None or min(rows, cols) < 1:
+        raise ModelError("give either a board, or both of its sides, as in rows=6 cols=10")
+    check_size(variables=rows * cols)
+    return Grid([[True] * cols] * rows)
+
+
+def draw_clues(board: Rows | None, rows: int | None, cols: int | None) -> Board:
+    grid = grid_of(board, rows, cols)
+    return Board(grid.rows({}), regions=grid.rows(grid.clues), coloured=True)
+
+
+def draw(solution: Solution) -> Board:
+    letters = [[[None, *PIECES][number] for number in row] for row in solution["grid"]]
+    return Board(letters, regions=letters, coloured=True)
+
+
+@puzzle(read=read_pentomino_boards, draw=draw, draw_clues=draw_clues)
+def pentominoes(
+    board: Rows | None = None, rows: int | None = None, cols: int | None = None
+) -> Model:
+    """Cover a board with the twelve pentominoes, which may be turned or flipped.
+
+    In "grid", the pieces F I L N P T U V W X Y Z are 1 to 12, and 0 is off the board.
+
+    Args:
+        board: A list for each row, with True for each cell that is to be covered.
+        rows, cols: In place of that, the sides of a rectangle.
+
+    >>> from unriddle import solve
+    >>> [solve(pentominoes(rows=n, cols=60 // n)).status for n in (2, 6)]
+    ['unsatisfiable', 'solved']
+    """
+    model, grid = Model(), grid_of(board, rows, cols)
+    pieces = model.int_array("grid", grid.shape, 0, len(PIECES))
+    model.add(pieces[cell] > 0 if cell in grid.clues else pieces[cell] == 0 for cell in grid)
+    if len(grid.clues) != 5 * len(PIECES):
+        model.add(False, label=f"an area of {len(grid.clues)}, where the pieces cover 60")
+        return model
+    # Search does best to fill the board from one end, along its shorter side.
+    cells = sorted(grid.clues, key=lambda cell: cell[:: 1 if grid.shape[0] > grid.shape[1] else -1])
+    for number, shape in enumerate(PIECES.values(), 1):
+        ways = [[cell in covered for cell in cells] for covered in placements(shape, grid)]
+        model.add(table([pieces[cell] == number for cell in cells], ways))
+    model.search([pieces[cell] for cell in cells])
+    return model

@@ -1,0 +1,87 @@
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import accumulate
+from typing import Any
+
+from unriddle import (
+    Grid,
+    Model,
+    ModelError,
+    Solution,
+    all_different,
+    maximum,
+    puzzle,
+)
+from unriddle.formats.pencil import (
+    Skyscrapers,
+    read_skyscrapers,
+)
+from unriddle.formats.records import only
+from unriddle.pictures import Board
+
+EXAMPLE = only(
+    read_skyscrapers(
+        """
+    5 5
+    - - - - 3
+    - - 3 2 2
+    3 3 - - -
+    - - - 2 -
+    """.splitlines()
+    ),
+    "skyscrapers",
+)
+
+
+def views(clues: Skyscrapers) -> Iterator[tuple[str, int, tuple[int, int], tuple[int, int]]]:
+    """Each outside clue's name and number, the cell where it stands, and the way that it looks."""
+    size = len(clues[0])
+    for at, (top, bottom, left, right) in enumerate(zip(*clues[:4], strict=True)):
+        sides = [
+            ("top", top, (-1, at), (1, 0)),
+            ("bottom", bottom, (size, at), (-1, 0)),
+            ("left", left, (at, -1), (0, 1)),
+            ("right", right, (at, size), (0, -1)),
+        ]
+        yield from ((f"{side} {at + 1}", n, cell, way) for side, n, cell, way in sides if n)
+
+
+def visible(heights: list[Any]) -> Any:
+    """How many are taller than all of those before them."""
+    tallest = accumulate(heights, lambda a, b: maximum([a, b]))
+    return 1 + sum(height > before for height, before in zip(heights[1:], tallest, strict=False))
+
+
+def draw_clues(clues: Skyscrapers) -> Board:
+    outside = {cell: number for _, number, cell, _ in views(clues)}
+    return Board(clues[4], givens=Grid(clues[4]).clues, outside=outside)
+
+
+def draw(solution: Solution, clues: Skyscrapers) -> Board:
+    return replace(draw_clues(clues), cells=solution["grid"])
+
+
+@puzzle(read=read_skyscrapers, draw=draw, draw_clues=draw_clues)
+def skyscrapers(clues: Skyscrapers = EXAMPLE) -> Model:
+    """Fill a Latin square of heights. A clue counts the buildings that are visible from its side.
+
+    Args:
+        clues: Lists of clues for the top, bottom, left and right; and the rows of given heights.
+            A blank is None.
+
+    >>> from unriddle import solve
+    >>> blank = [None, None]
+    >>> solve(skyscrapers(([2, None], blank, blank, blank, [blank, blank]))).solution["grid"]
+    [[1, 2], [2, 1]]
+    """
+    model, grid = Model(), Grid(clues[4])
+    if len({*grid.shape, *map(len, clues[:4])}) > 1:
+        raise ModelError("the givens must be a square, and each side must have as many clues")
+    heights = model.int_array("grid", grid.shape, 1, grid.shape[0])
+    model.add(all_different([heights[cell] for cell in line]) for line in grid.lines)
+    for name, number, start, way in views(clues):
+        line = [heights[cell] for cell in grid.ray(start, way)]
+        model.add(visible(line) == number, label=f"{name} = {number}")
+    for cell, height in grid.clues.items():
+        model.add(heights[cell] == height, label=grid.label(cell))
+    return model
