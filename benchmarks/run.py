@@ -19,6 +19,7 @@ from front_end import front_end
 from hard.memory import memory
 from hard.sections import hard, hard_check
 from limits import limits
+from pencil import pencil, tours
 from timing import report, timed, timed_process
 
 from unriddle import Job, Model, Solution, count, export, solutions, solve
@@ -280,6 +281,8 @@ MEASURES = (
     workers,
     scaling,
     limits,
+    pencil,
+    tours,
     hard,
     hard_check,
     memory,
