@@ -1,31 +1,19 @@
 from dataclasses import replace
 
-from unriddle import (
-    Grid,
-    Model,
-    Solution,
-    component_sizes,
-    puzzle,
-)
-from unriddle.formats.pencil import (
-    Rows,
-    read_fillominoes,
-)
-from unriddle.formats.records import only
+from unriddle import Grid, Model, Solution, component_sizes, puzzle
+from unriddle.formats.pencil import Rows, read_fillominoes, read_one
 from unriddle.pictures import Board
 
-EXAMPLE = only(
-    read_fillominoes(
-        """
+EXAMPLE = read_one(
+    read_fillominoes,
+    """
     - 3 3 5 - -
     - 4 3 6 - -
     1 - - - - 5
     5 3 - 4 6 3
     - 5 - - 2 -
     - - - - - -
-    """.splitlines()
-    ),
-    "fillomino",
+    """,
 )
 
 

@@ -2,20 +2,13 @@ from dataclasses import replace
 from itertools import combinations, pairwise
 from typing import Any
 
-from unriddle import (
-    Grid,
-    Model,
-    Solution,
-    connected,
-    puzzle,
-)
-from unriddle.formats.pencil import Rows, read_hashis
-from unriddle.formats.records import only
+from unriddle import Grid, Model, Solution, connected, puzzle
+from unriddle.formats.pencil import Rows, read_hashis, read_one
 from unriddle.pictures import Board
 
-EXAMPLE = only(
-    read_hashis(
-        """
+EXAMPLE = read_one(
+    read_hashis,
+    """
     2 - - 3 - 1 -
     - - 2 - 3 - 3
     - - - - - - -
@@ -23,9 +16,7 @@ EXAMPLE = only(
     - 2 - 5 - - 2
     - - - - - - -
     2 - - 3 - 1 -
-    """.splitlines()
-    ),
-    "hashi",
+    """,
 )
 
 

@@ -1,29 +1,19 @@
-from dataclasses import replace
 from itertools import combinations
 
-from unriddle import (
-    Grid,
-    Model,
-    Solution,
-    connected,
-    puzzle,
-)
-from unriddle.formats.pencil import Rows, read_hitoris
-from unriddle.formats.records import only
+from unriddle import Grid, Model, Solution, connected, puzzle
+from unriddle.formats.pencil import Rows, read_hitoris, read_one
 from unriddle.pictures import Board
 
-EXAMPLE = only(
-    read_hitoris(
-        """
+EXAMPLE = read_one(
+    read_hitoris,
+    """
     2 6 6 2 5 4
     6 4 1 3 2 5
     4 3 4 4 5 2
     2 1 4 5 4 2
     5 6 6 4 5 1
     2 5 2 1 6 3
-    """.splitlines()
-    ),
-    "hitori",
+    """,
 )
 
 
@@ -32,8 +22,7 @@ def draw_clues(clues: Rows) -> Board:
 
 
 def draw(solution: Solution, clues: Rows) -> Board:
-    shaded = solution["shaded"]
-    return replace(draw_clues(clues), filled=[(r, c) for r, c in Grid(clues) if shaded[r][c]])
+    return Board(clues, filled=Grid(solution["shaded"]).regions().get(1, []))
 
 
 @puzzle(read=read_hitoris, draw=draw, draw_clues=draw_clues)

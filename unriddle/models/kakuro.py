@@ -1,20 +1,13 @@
 from dataclasses import replace
 from itertools import groupby, takewhile
 
-from unriddle import (
-    Grid,
-    Model,
-    Solution,
-    all_different,
-    puzzle,
-)
-from unriddle.formats.pencil import Rows, read_kakuros
-from unriddle.formats.records import only
+from unriddle import Grid, Model, Solution, all_different, puzzle
+from unriddle.formats.pencil import Rows, read_kakuros, read_one
 from unriddle.pictures import Board
 
-EXAMPLE = only(
-    read_kakuros(
-        """
+EXAMPLE = read_one(
+    read_kakuros,
+    """
     6 6
         -   12,   35,     -   27,   10,
       ,10     0     0 20,12     0     0
@@ -22,9 +15,7 @@ EXAMPLE = only(
         -  6,23     0     0     0    4,
       ,23     0     0     0     0     0
        ,8     0     0    ,5     0     0
-    """.splitlines()
-    ),
-    "kakuro",
+    """,
 )
 WAYS = {"down": (1, 0), "across": (0, 1)}
 

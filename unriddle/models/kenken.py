@@ -2,22 +2,13 @@ from dataclasses import replace
 from math import prod
 from typing import Any
 
-from unriddle import (
-    Grid,
-    Model,
-    ModelError,
-    Solution,
-    all_different,
-    any_of,
-    puzzle,
-)
-from unriddle.formats.pencil import Kenken, read_kenkens
-from unriddle.formats.records import only
+from unriddle import Grid, Model, ModelError, Solution, all_different, any_of, puzzle
+from unriddle.formats.pencil import Kenken, read_kenkens, read_one
 from unriddle.pictures import Board
 
-EXAMPLE = only(
-    read_kenkens(
-        """
+EXAMPLE = read_one(
+    read_kenkens,
+    """
     5 5
      9+   .   .  6+ 20*
     15* 11+   .   .   .
@@ -29,9 +20,7 @@ EXAMPLE = only(
     D E F B C
     G H F F I
     G H J I I
-    """.splitlines()
-    ),
-    "kenken",
+    """,
 )
 
 SIGNS = {"+": "+", "-": "−", "*": "×", "/": "÷", "": ""}

@@ -2,23 +2,13 @@ from dataclasses import replace
 from itertools import islice, pairwise
 from typing import Any
 
-from unriddle import (
-    Grid,
-    Model,
-    ModelError,
-    Solution,
-    all_of,
-    any_of,
-    puzzle,
-    simple_cycle,
-)
-from unriddle.formats.pencil import Rows, read_masyus
-from unriddle.formats.records import only
+from unriddle import Grid, Model, ModelError, Solution, all_of, any_of, puzzle, simple_cycle
+from unriddle.formats.pencil import Rows, read_masyus, read_one
 from unriddle.pictures import Board
 
-EXAMPLE = only(
-    read_masyus(
-        """
+EXAMPLE = read_one(
+    read_masyus,
+    """
     - w - - w - -
     - - - w - - -
     - - - w w - -
@@ -26,9 +16,7 @@ EXAMPLE = only(
     w - - - - - b
     - - - - - - -
     - - w - - - -
-    """.splitlines()
-    ),
-    "masyu",
+    """,
 )
 
 AXES = [(0, 1), (0, -1)], [(1, 0), (-1, 0)]

@@ -13,26 +13,20 @@ from unriddle import (
     puzzle,
     specialist,
 )
-from unriddle.formats.pencil import (
-    Rows,
-    read_numberlinks,
-)
-from unriddle.formats.records import only
+from unriddle.formats.pencil import Rows, read_numberlinks, read_one
 from unriddle.models._tight_links import tight_solutions_first
 from unriddle.pictures import Board
 
-EXAMPLE = only(
-    read_numberlinks(
-        """
+EXAMPLE = read_one(
+    read_numberlinks,
+    """
     1 - - - - -
     2 1 - 2 - -
     - 3 - 4 - -
     - - - - - -
     - 4 - - - -
     - - - 3 - -
-    """.splitlines()
-    ),
-    "numberlink",
+    """,
 )
 
 

@@ -1,24 +1,10 @@
-from dataclasses import replace
-
-from unriddle import (
-    Grid,
-    Model,
-    Solution,
-    all_of,
-    component_sizes,
-    connected,
-    puzzle,
-)
-from unriddle.formats.pencil import (
-    Rows,
-    read_nurikabes,
-)
-from unriddle.formats.records import only
+from unriddle import Grid, Model, Solution, all_of, component_sizes, connected, puzzle
+from unriddle.formats.pencil import Rows, read_nurikabes, read_one
 from unriddle.pictures import Board
 
-EXAMPLE = only(
-    read_nurikabes(
-        """
+EXAMPLE = read_one(
+    read_nurikabes,
+    """
     - - - - 5 - -
     - - - - - - -
     - - - 2 - - -
@@ -26,9 +12,7 @@ EXAMPLE = only(
     - - - 5 - 3 -
     - - - - - - -
     1 - - - - - -
-    """.splitlines()
-    ),
-    "nurikabe",
+    """,
 )
 
 
@@ -37,8 +21,7 @@ def draw_clues(clues: Rows) -> Board:
 
 
 def draw(solution: Solution, clues: Rows) -> Board:
-    shaded = solution["shaded"]
-    return replace(draw_clues(clues), filled=[(r, c) for r, c in Grid(clues) if shaded[r][c]])
+    return Board(clues, filled=Grid(solution["shaded"]).regions().get(1, []))
 
 
 @puzzle(read=read_nurikabes, draw=draw, draw_clues=draw_clues)

@@ -2,13 +2,12 @@ from collections.abc import Iterator
 from itertools import product
 
 from unriddle import Grid, Model, ModelError, Solution, check_size, puzzle, table
-from unriddle.formats.pencil import Rows, read_pentomino_boards
-from unriddle.formats.records import only
+from unriddle.formats.pencil import Rows, read_one, read_pentomino_boards
 from unriddle.pictures import Board
 
-EXAMPLE = only(
-    read_pentomino_boards(
-        """
+EXAMPLE = read_one(
+    read_pentomino_boards,
+    """
     - x x - x x x x x -
     - x x x x - x x x -
     x x x - x x x - x x
@@ -17,9 +16,7 @@ EXAMPLE = only(
     x x - x x x - x x x
     - x x x - x x x x -
     - x x x x x x - x -
-    """.splitlines()
-    ),
-    "pentominoes",
+    """,
 )
 
 #: Their usual letters, and their shapes, row by row.

@@ -3,33 +3,19 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import Any
 
-from unriddle import (
-    Grid,
-    Model,
-    ModelError,
-    Solution,
-    all_different,
-    maximum,
-    puzzle,
-)
-from unriddle.formats.pencil import (
-    Skyscrapers,
-    read_skyscrapers,
-)
-from unriddle.formats.records import only
+from unriddle import Grid, Model, ModelError, Solution, all_different, maximum, puzzle
+from unriddle.formats.pencil import Skyscrapers, read_one, read_skyscrapers
 from unriddle.pictures import Board
 
-EXAMPLE = only(
-    read_skyscrapers(
-        """
+EXAMPLE = read_one(
+    read_skyscrapers,
+    """
     5 5
     - - - - 3
     - - 3 2 2
     3 3 - - -
     - - - 2 -
-    """.splitlines()
-    ),
-    "skyscrapers",
+    """,
 )
 
 

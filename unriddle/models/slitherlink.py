@@ -1,22 +1,12 @@
 from dataclasses import replace
 
-from unriddle import (
-    Grid,
-    Model,
-    Solution,
-    puzzle,
-    simple_cycle,
-)
-from unriddle.formats.pencil import (
-    Rows,
-    read_slitherlinks,
-)
-from unriddle.formats.records import only
+from unriddle import Grid, Model, Solution, puzzle, simple_cycle
+from unriddle.formats.pencil import Rows, read_one, read_slitherlinks
 from unriddle.pictures import Board
 
-EXAMPLE = only(
-    read_slitherlinks(
-        """
+EXAMPLE = read_one(
+    read_slitherlinks,
+    """
     - 2 - - 2 - -
     1 1 - - 2 3 3
     - 1 2 3 - 1 -
@@ -24,9 +14,7 @@ EXAMPLE = only(
     - 1 - 3 2 3 -
     3 2 3 - - 1 1
     - - 3 - - 0 -
-    """.splitlines()
-    ),
-    "slitherlink",
+    """,
 )
 
 

@@ -1,21 +1,12 @@
 from dataclasses import replace
 
-from unriddle import (
-    Grid,
-    Model,
-    Solution,
-    puzzle,
-)
-from unriddle.formats.pencil import (
-    StarBattle,
-    read_star_battles,
-)
-from unriddle.formats.records import only
+from unriddle import Grid, Model, Solution, puzzle
+from unriddle.formats.pencil import StarBattle, read_one, read_star_battles
 from unriddle.pictures import Board
 
-EXAMPLE = only(
-    read_star_battles(
-        """
+EXAMPLE = read_one(
+    read_star_battles,
+    """
     6 6 1
     A A A B B B
     A A A B C C
@@ -23,9 +14,7 @@ EXAMPLE = only(
     D D D C C C
     F F D C C C
     F F C C C C
-    """.splitlines()
-    ),
-    "star_battle",
+    """,
 )
 
 

@@ -10,6 +10,7 @@ from .plain import (
     read_masyus,
     read_numberlinks,
     read_nurikabes,
+    read_one,
     read_pentomino_boards,
     read_slitherlinks,
 )
@@ -34,6 +35,7 @@ __all__ = [
     "read_masyus",
     "read_numberlinks",
     "read_nurikabes",
+    "read_one",
     "read_pentomino_boards",
     "read_skyscrapers",
     "read_slitherlinks",

@@ -4,14 +4,31 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
 from ...core.errors import ModelError
+from ..records import only
 from .cells import Clues, Rows, cell_reader
 from .rows import MAX_SIDE, Layout
 from .sheets import Sheet, read_sheets
 
+T = TypeVar("T")
+
 SIZES = range(1, MAX_SIDE**2 + 1)
 _PENTOMINO_CELLS = 60
+
+
+def read_one(read: Callable[[Iterable[str]], Iterator[T | ModelError]], text: str) -> T:
+    """The one puzzle in a piece of text. If it cannot be read, this raises ModelError.
+
+    Args:
+        read: The genre's reader.
+        text: It is laid out as a file would be.
+
+    >>> read_one(read_masyus, "w - b")
+    [['w', None, 'b']]
+    """
+    return only(read(text.splitlines()), "puzzle")
 
 
 def grid_reader(
