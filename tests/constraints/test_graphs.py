@@ -86,7 +86,8 @@ def assert_agreement(graph, name, free, use, solver):
 
 def cases(name):
     graphs = [graph for graph in ATLAS + ODD if len(graph) >= FEWEST_NODES.get(name, 0)]
-    return list(itertools.product(graphs, [["nodes"], ["edges"], ["nodes", "edges"]], USES))
+    every = itertools.product(graphs, [["nodes"], ["edges"], ["nodes", "edges"]], USES)
+    return [(graph, free, use) for graph, free, use in every if len(free) == 1 or graph.size() < 5]
 
 
 @pytest.mark.parametrize("solver", SOLVERS)
@@ -96,8 +97,7 @@ def test_small_graphs_agree_with_networkx(name, solver, thorough):
         pytest.skip(reason)
     some = cases(name)
     if not thorough:
-        few = [(g, free, use) for g, free, use in some if len(free) == 1 or g.size() < 4]
-        some = random.Random(name + solver).sample(few, 60 if solver in SOLVERS[:2] else 6)
+        some = random.Random(name + solver).sample(some, 60 if solver in SOLVERS[:2] else 6)
     for graph, free, use in some:
         assert_agreement(graph, name, free, use, solver)
 

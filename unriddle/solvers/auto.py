@@ -8,8 +8,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import starmap
 
+from ..constraints.graphs.components import is_on_a_subgraph
 from ..core.clock import Clock
 from ..core.model import Model
+from ..core.walks import postorder
 from . import registry
 from .portfolio import Contender, Race, Turn, first_answer
 from .protocol import Assumptions, Backend, Job, Oracle, Values
@@ -20,6 +22,7 @@ _TICKS_IN_A_GLANCE = {"solve": 9, "optimise": 2}
 _FEW_VARIABLES = 1000
 _FEW_VALUES = 12
 _MANY_RULES = 20_000
+_MOST_DOUBLINGS = 7
 # The seconds after which a rival joins the race.
 _SOON, _LATER = 0.3, 0.6
 
@@ -59,8 +62,9 @@ class Auto(Backend):
             clock.deadline = part.clock.deadline
             return oracle(assumed)
 
-        # Plain clauses are quicker while they can give each value a Boolean.
+        # Plain clauses are quicker while they can give each value a Boolean, and need no graph.
         narrow = all(variable.domain.size <= _FEW_VALUES for variable in job.model.variables)
+        narrow = narrow and not _has_a_subgraph(job.model)
         learners = [*(("sat", "learn") if narrow else ("learn", "sat")), "cpsat", "backtrack"]
 
         def turns() -> Iterator[Turn]:
@@ -119,14 +123,24 @@ def _counters(job: Job, task: str) -> Iterator[Turn]:
         yield Turn(backtrack, _GLANCE)
     if frontier.suits(job):
         yield Turn(frontier)
-    if job.model.objective is None:
-        yield Turn(backtrack)
+    if job.model.objective is not None:
+        return
+    # Only `learn` can finish a large puzzle on a graph, and only `backtrack` count many solutions.
+    for doublings in range(
+        _MOST_DOUBLINGS if task == "count" and _has_a_subgraph(job.model) else 0
+    ):
+        yield from (Turn(each, 2**doublings) for each in (registry.backend("learn"), backtrack))
+    yield Turn(backtrack)
 
 
 def _specialists(job: Job, task: str) -> Iterator[Turn]:
     origin = job.model.origin
     if job.over is None and origin and origin.unaltered(job.model):
         yield from (Turn(each) for each in registry.specialists(job.model) if task in each.tasks)
+
+
+def _has_a_subgraph(model: Model) -> bool:
+    return any(map(is_on_a_subgraph, set(map(type, postorder(model.conditions)))))
 
 
 def _reading_time(model: Model) -> float:

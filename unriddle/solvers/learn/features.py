@@ -7,8 +7,7 @@ from collections import Counter
 from ...constraints.automata import Regular
 from ...constraints.counting import Cardinality, CountOf
 from ...constraints.difference import AllDifferent
-from ...constraints.graphs.components import ComponentSize
-from ...constraints.graphs.subgraphs import OnSubgraph
+from ...constraints.graphs.components import is_on_a_subgraph
 from ...constraints.permutations import Circuit, Inverse
 from ...constraints.predicates import Predicate
 from ...constraints.scheduling import Cumulative, NoOverlap
@@ -31,7 +30,7 @@ def rewards_learning(model: Model) -> bool:
     kinds = Counter(map(type, nodes))
     if Predicate in kinds:
         return False
-    if any(issubclass(kind, OnSubgraph | ComponentSize) for kind in kinds):
+    if any(map(is_on_a_subgraph, kinds)):
         return True
     if model.routes or Circuit in kinds:
         return model.cost is not None
