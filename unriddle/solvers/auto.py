@@ -8,7 +8,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import starmap
 
-from ..constraints.graphs.components import is_on_a_subgraph
+from ..constraints.graphs.components import ComponentSize
+from ..constraints.graphs.subgraphs import OnSubgraph
 from ..core.clock import Clock
 from ..core.model import Model
 from ..core.walks import postorder
@@ -99,8 +100,10 @@ def _race(job: Job, task: str) -> Race:
     reading = _reading_time(job.model)
     soon, later = (min(wait + reading, job.clock.remaining / 2) for wait in (_SOON, _LATER))
     turns = list(_specialists(job, task))
+    if task != "list" and _has_a_subgraph(job.model):  # `learn` is as quick even on an easy one.
+        field = [(learn, 15, 0.0), (cpsat, 4, later), (backtrack, 1, later)]
     # `backtrack` is much the quicker at listing, and at reading a very large model.
-    if task == "list" or len(job.model.rules) > _MANY_RULES:
+    elif task == "list" or len(job.model.rules) > _MANY_RULES:
         field = [(backtrack, 3, 0.0), (learn, 4, later), (cpsat, 3, later)]
     elif learn.suits(job):
         turns.append(Turn(backtrack, ticks=_TICKS_IN_A_GLANCE[task]))
@@ -140,7 +143,8 @@ def _specialists(job: Job, task: str) -> Iterator[Turn]:
 
 
 def _has_a_subgraph(model: Model) -> bool:
-    return any(map(is_on_a_subgraph, set(map(type, postorder(model.conditions)))))
+    kinds = set(map(type, postorder(model.conditions)))
+    return any(issubclass(kind, OnSubgraph | ComponentSize) for kind in kinds)
 
 
 def _reading_time(model: Model) -> float:

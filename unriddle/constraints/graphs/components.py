@@ -87,10 +87,6 @@ class ComponentSize(Expr):
         return TermDecomposition(size, ComponentSizes(*groups, ends=self.ends, sized=[self.node]))
 
 
-def is_on_a_subgraph(kind: type) -> bool:
-    return issubclass(kind, OnSubgraph | ComponentSize)
-
-
 def operand_domains(node: ComponentSizes) -> list[Domain]:
     """No size is above the number of nodes."""
     return [Domain.between(0, len(node.grouped(node.args)[0]))] * len(node.args)

@@ -39,6 +39,7 @@ class OnSubgraph(Propagator):
         for place in range(len(self.scope)):
             literal = 2 * place ^ self.negated[place]
             self.lo[literal], self.lo[literal ^ 1] = self.scope[place].lo, 1 - self.scope[place].hi
+        store.spend(4 * len(self.scope))
         return self.lo[self.condition ^ 1] > 0 or self.filter(store)
 
     def filter(self, store: Store) -> bool:

@@ -7,7 +7,6 @@ from collections import Counter
 from ...constraints.automata import Regular
 from ...constraints.counting import Cardinality, CountOf
 from ...constraints.difference import AllDifferent
-from ...constraints.graphs.components import is_on_a_subgraph
 from ...constraints.permutations import Circuit, Inverse
 from ...constraints.predicates import Predicate
 from ...constraints.scheduling import Cumulative, NoOverlap
@@ -30,8 +29,6 @@ def rewards_learning(model: Model) -> bool:
     kinds = Counter(map(type, nodes))
     if Predicate in kinds:
         return False
-    if any(map(is_on_a_subgraph, kinds)):
-        return True
     if model.routes or Circuit in kinds:
         return model.cost is not None
     # One disjunction does not count, since `unique` adds that to any model.

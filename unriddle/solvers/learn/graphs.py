@@ -64,15 +64,20 @@ def post_cycle(
 
 
 def _component_sizes(network: Network, native: Native) -> None:
-    graph = _subgraph(native)
-    sizes = dict(zip(native.node.sized, _views(native)[2], strict=True))
+    nodes, edges, views = _views(native)
+    sizes = dict(zip(native.node.sized, views, strict=True))
     for node, size in sizes.items():
-        network.clause([graph.nodes[node] ^ 1, size])  # As a literal, a view is at least 1.
-        network.clause([graph.nodes[node], size ^ 1])
+        network.clause([nodes[node] ^ 1, size])  # As a literal, a view is at least 1.
+        network.clause([nodes[node], size ^ 1])
     if native.node.one_each:
-        _post_partition(network, graph, sizes)
-    else:
-        Regions(graph, [sizes.get(node, NONE) for node in range(graph.size)]).post(network, [])
+        _post_partition(network, _subgraph(native), sizes)
+        return
+    # Sizes on one subgraph share a propagator, so that each can keep the others' pieces away.
+    regions = network.shared.get(key := (Regions, native.node.ends, *nodes, *edges))
+    if not isinstance(regions, Regions) or any([regions.sizes[node] != NONE for node in sizes]):
+        network.shared[key] = regions = Regions(_subgraph(native))
+        regions.post(network, [])
+    regions.add_sizes(network, sizes)
 
 
 def _post_partition(network: Network, graph: Subgraph, sizes: dict[int, int]) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Final, final
 
 from mypy_extensions import i64
@@ -44,6 +44,8 @@ class Network:
         #: Where x == sign * y + offset, x maps to (y, sign, offset), and they share literals.
         self.aliases: dict[int, tuple[int, int, int]] = {}
         self.value_literals: dict[int, dict[int, int]] = {}
+        #: Propagators that several primitives add to, each under a key of its family's choosing.
+        self.shared: dict[Hashable, Propagator] = {}
         #: In checking mode, it is given their clauses, as nogoods.
         self.check: Callable[[list[Primitive], list[list[tuple[int, int]]]], None] | None = None
         self.unchecked: list[list[tuple[int, int]]] = []

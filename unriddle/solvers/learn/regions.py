@@ -23,11 +23,11 @@ _LOOK_AHEAD: Final = 4
 class Regions(OnPieces):
     """A piece's size lies between its number of nodes and the room that it has to grow."""
 
-    def __init__(self, graph: Subgraph, sizes: list[int]) -> None:
+    def __init__(self, graph: Subgraph) -> None:
         super().__init__(graph, TRUE)
         self.verbose = False
         #: For each node, the view of its size, or NONE.
-        self.sizes = vec[i64](sizes)
+        self.sizes = vec[i64]([NONE] * int(graph.size))
         self.others = Reached(graph)
         # Of the piece: a node with a size, and the bounds on that.
         self.anchor: i64 = 0
@@ -38,11 +38,17 @@ class Regions(OnPieces):
         super().post(network, others)
         graph = self.graph
         for node in range(graph.size):
-            views = [graph.nodes[node]] + [self.sizes[node]] * (self.sizes[node] != NONE)
+            views = [graph.nodes[node]]
             for arc in range(graph.first[node], graph.first[node + 1]):
                 views += [graph.edge[arc], graph.nodes[graph.head[arc]]]
             self.watch(network, node, [view ^ sign for view in views for sign in range(2)])
         network.add(AllRegions(self), [each ^ 1 for each in {*graph.nodes, *graph.edge}])
+
+    def add_sizes(self, network: Network, sizes: dict[int, int]) -> None:
+        self.sources = list(dict.fromkeys([*(self.sources or []), *network.sources]))
+        for node, size in sizes.items():
+            self.sizes[node] = size
+            self.watch(network, node, [size, size ^ 1])
 
     def examine(self, store: Store) -> bool:
         """Each step leaves the rest to the next run if it infers anything."""
