@@ -51,6 +51,8 @@ def test_in_json_it_is_a_list_of_pairs(cli):
     [
         (lambda m: m.bool_dict("d", "aba"), "'a' twice"),
         (lambda m: m.bool_dict("d", [[1, 2]]), "cannot be a key"),
+        (lambda m: m.bool_dict("d", "ab") != 1, r"for x in d\.values"),
+        (lambda m: m.add(m.bool_dict("d", "ab")), r"sum\(xs\.values"),
         (lambda m: m.bool_dict("d", 5), "are a collection"),
         (lambda m: m.int_dict("d", "ab", 3), "both bounds"),
         (lambda m: m.bool_dict("d", "ab")["c"], "no key 'c'"),

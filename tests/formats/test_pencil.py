@@ -165,7 +165,11 @@ def test_the_xs_are_holes_if_the_blanks_number_sixty(reading):
         (p.read_hitoris, "1 2 3\n2 - 1", "line 2: a cell cannot hold '-'"),
         (p.read_masyus, "w..b\nwbq.", "line 2: a cell cannot hold 'q'"),
         (p.read_nurikabes, "...\n.12.\n...", "give each row 3, and put spaces between them"),
-        (p.read_numberlinks, "1 - 2\n1 - 3", "2 is at r1c3: write each number exactly twice"),
+        (
+            p.read_numberlinks,
+            "1 - 2\n1 - 3",
+            "2 is at r1c3; 3 is at r2c3: write each number exactly",
+        ),
         (p.read_kakuros, "- 46, -\n,4 0 -", "line 1: a cell cannot hold '46\\': write sums from"),
         (p.read_kakuros, "- 4, -\n,4 . -", "no cell to fill: write 0"),
         (p.read_kakuros, "-,4,,3,\n,3,0,0,", "has no clue"),
@@ -240,3 +244,9 @@ def test_no_damage_ends_in_a_traceback(reading, read, text, value):
             new = rng.choice([*'\n\n,,;\t -.0129x#\\"|', "", "\n----\n", "\n,,\n", "\n2 2\n"])
             pieces[start : start + rng.choice([0, 1, 1, 8])] = new
         assert all(error.startswith("line ") for error in reading(read, "".join(pieces)).errors)
+
+
+@pytest.mark.parametrize(("marks", "advice"), [(["#"], "a comment"), (["a", "A"], "either case")])
+def test_a_mark_that_could_not_be_read_is_refused(marks, advice):
+    with pytest.raises(ModelError, match=advice):
+        p.grid_reader(*marks)

@@ -266,8 +266,9 @@ def test_an_address_gives_the_same_puzzle(genre):
         ("masyu", (0, 0), "w", "r1c1 = w"),
         ("hashi", (0, 0), 3, "r1c1 = 3"),
         ("nurikabe", (0, 4), 2, "r1c5 = 2"),
+        ("nurikabe", (0, 3), 1, "r1c4 = 1"),
         ("fillomino", (0, 1), 1, "r1c2 = 1"),
-        ("hitori", (1, 1), 6, "r2c1 = 6 and r2c2 = 6"),
+        ("hitori", (1, 1), 6, "r2c1 = r2c2 = 6"),
         ("kakuro", (0, 1), Sums(3, None), "r1c2 down = 3"),
     ],
 )
@@ -306,8 +307,9 @@ def test_a_file_and_an_address_on_the_command_line(cli):
     [
         ("slitherlink", [[[1, 2], [3]]], "same length"),
         ("slitherlink", ["3 3"], "list of rows"),
+        ("slitherlink", [u.Grid([[3, None]])], "list of rows"),
         ("masyu", [[["x", None]]], "r1c1 = x is no pearl"),
-        ("numberlink", [[[1, 1, 1]]], "r1c1 = 1 and r1c2 = 1 and r1c3 = 1"),
+        ("numberlink", [[[1, 1, 1]]], "r1c1 = r1c2 = r1c3 = 1"),
         ("kenken", [(2, [(3, "+", [(0, 2)])])], "not within"),
         ("kenken", [(2, [(3, "%", [(0, 0)])])], "no operation"),
         ("skyscrapers", [([1], [], [], [], [[None]])], "as many clues"),
@@ -322,3 +324,11 @@ def test_a_slip_in_an_argument_is_named(genre, arguments, advice):
 def test_a_puzzle_with_no_picture_of_its_clues_says_so(m):
     with pytest.raises(u.ModelError, match="draw_clues"):
         u.export(m, "svg")
+
+
+def test_generate_refuses_a_genre_whose_clues_are_no_givens(cli):
+    assert "does not read one" in cli("generate", "nurikabe", code=2).stderr
+
+
+def test_auto_counts_what_only_learn_can_finish():
+    assert u.count(catalogue.find("numberlink")(), over="grid", time_limit=100) == 1

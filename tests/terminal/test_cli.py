@@ -113,7 +113,8 @@ def test_every_puzzle_is_solved_and_drawn(name):
     from unriddle import solve
 
     model = catalogue.find(name)(*["TO + GO = OUT"] * (name == "alphametic"))
-    assert ElementTree.fromstring(solve(model)._repr_svg_()).findall(".//{*}text")
+    drawing = ElementTree.fromstring(solve(model)._repr_svg_())
+    assert drawing.findall(".//{*}circle" if name == "masyu" else ".//{*}text")
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from typing import Any
 
 from .domain import Domain
 from .errors import ModelError, NoSuchName
-from .expressions import Variable
+from .expressions import Expr, Variable
 from .iterables import items_of
 from .limits import MAX_VARIABLES, check_size
 from .numbers import spelt
@@ -58,6 +58,16 @@ class Dictionary(Structure, Mapping[Any, Variable]):
             example = f"its keys look like {self._keys[0]!r}" if self._keys else "it has none"
             raise NoSuchName(f"{self.name} has no key {key!r}: {example}")
         return self.variables[self._places[key]]
+
+    def __eq__(self, other: object) -> bool:
+        """An array compares item by item, so for this to be plain False would pass unnoticed."""
+        if isinstance(other, int | Expr):
+            raise ModelError(
+                f"{self.name} has several variables: write x == ... for x in {self.name}.values()"
+            )
+        return self is other or super().__eq__(other)
+
+    __hash__ = None  # type: ignore[assignment]
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self._keys)

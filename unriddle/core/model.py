@@ -473,7 +473,9 @@ class Model:
         if not isinstance(name, str) or not name:
             raise ModelError(f'a name comes first, as in int_var("x", 0, 9), and not {name!r}')
         if name in self.named:
-            raise ModelError(f"the name {name!r} is taken: choose another, or declare an array")
+            raise ModelError(
+                f"the name {name!r} is taken: choose another name=, or declare an array"
+            )
         check_size(variables=len(self.variables) + count)
 
     def _aim(self, objective: Term, *, maximising: bool) -> None:

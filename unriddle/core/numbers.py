@@ -19,9 +19,10 @@ def whole(value: Any, role: str = "") -> int:
     if hasattr(value, "decompose"):
         raise ModelError(f"{prefix}a plain integer is needed here, and {value!r} is unknown")
     if hasattr(value, "__len__") and not isinstance(value, str) and getattr(value, "ndim", 1) > 0:
+        xs = "xs.values()" if hasattr(value, "values_for") else "xs"
         raise ModelError(
             f"{prefix}one number is needed here, and this {type(value).__name__} has several: "
-            "write sum(xs) for a total or one_of(x, values) for a choice, or loop over the items"
+            f"write sum({xs}) for a total or one_of(x, values) for a choice, or loop over the items"
         )
     try:
         if int(value) == value:

@@ -43,7 +43,7 @@ def hitori(clues: Rows = EXAMPLE) -> Model:
     for cells in grid.regions().values():
         for a, b in combinations(cells, 2):
             if a[0] == b[0] or a[1] == b[1]:
-                model.add(shaded[a] | shaded[b], label=f"{grid.label(a)} and {grid.label(b)}")
+                model.add(shaded[a] | shaded[b], label=f"{grid.name(a)} = {grid.label(b)}")
     model.add(~(shaded[a] & shaded[b]) for a, b in graph.edges)
     model.add(connected(graph, ~shaded))
     return model

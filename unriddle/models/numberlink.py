@@ -52,7 +52,7 @@ def numberlink(clues: Rows = EXAMPLE, cover: bool = False) -> Model:
     """
     model, grid = Model(), Grid(clues)
     pairs = grid.regions()
-    labels = [" and ".join(map(grid.label, cells)) for cells in pairs.values()]
+    labels = [" = ".join([*map(grid.name, cells), str(n)]) for n, cells in pairs.items()]
     if odd := [
         label for label, cells in zip(labels, pairs.values(), strict=True) if len(cells) != 2
     ]:

@@ -39,10 +39,9 @@ def nurikabe(clues: Rows = EXAMPLE) -> Model:
     """
     model, grid = Model(), Grid(clues)
     shaded, graph = model.bool_array("shaded", grid.shape), grid.graph()
-    sizes = model.int_dict("sizes", grid.clues, 1, len(grid))
+    sizes = model.int_dict("sizes", grid.clues, 0, len(grid))
     for cell, size in grid.clues.items():
-        if size != "?":
-            model.add(sizes[cell] == size, label=grid.label(cell))
+        model.add(sizes[cell] > 0 if size == "?" else sizes[cell] == size, label=grid.label(cell))
     model.add(component_sizes(graph, sizes, ~shaded, one_each=True))
     model.add(connected(graph, shaded))
     model.add(~all_of(shaded[cell] for cell in block) for block in grid.blocks(2, 2))

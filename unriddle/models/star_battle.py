@@ -43,7 +43,8 @@ def star_battle(clues: StarBattle = EXAMPLE) -> Model:
     regions, each = clues
     model, grid = Model(), Grid(regions)
     stars = model.bool_array("stars", grid.shape)
-    model.add(sum(stars[cell] for cell in line) == each for line in grid.lines)
+    in_lines = (sum(stars[cell] for cell in line) == each for line in grid.lines)
+    model.add(in_lines, label=f"{each} in each row and column")
     for name, cells in grid.regions().items():
         model.add(sum(stars[cell] for cell in cells) == each, label=f"region {name}")
     for block in grid.blocks(*(min(side, 2) for side in grid.shape)):

@@ -41,7 +41,7 @@ class Grid:
             values = [list(row) for row in items_of(rows)]
         except TypeError:
             values = []
-        if isinstance(rows, str) or len(set(map(len, values))) != 1 or not values[0]:
+        if isinstance(rows, str | Grid) or len(set(map(len, values))) != 1 or not values[0]:
             raise ModelError("a grid is a list of rows, which are lists of the same length")
         self.shape = height, width = len(values), len(values[0])
         check_size(variables=height * width)
@@ -171,6 +171,8 @@ class Grid:
         >>> Grid(["AB", "AA"]).rows({(1, 0): 7})
         [[None, None], [7, None]]
         """
+        if outside := [cell for cell in values if cell not in self]:
+            raise ModelError(f"{outside[0]} is not in this grid, whose shape is {self.shape}")
         return [[values.get(cell) for cell in line] for line in self.lines[: self.shape[0]]]
 
     def name(self, cell: Cell) -> str:

@@ -15,7 +15,9 @@ class Chosen:
 
     def __init__(self, place: str, graph: Any, nodes: Any, edges: Any) -> None:
         if not hasattr(graph, "adj") or not hasattr(graph, "is_directed"):
-            raise ModelError(f"{place} takes a networkx graph first: write networkx.Graph(edges)")
+            raise ModelError(
+                f"{place} takes a networkx graph first: write networkx.Graph(edges) or grid.graph()"
+            )
         if graph.is_directed():
             raise ModelError(f"{place} takes an undirected graph: pass graph.to_undirected()")
         self.place = place

@@ -7,7 +7,7 @@ That is far smaller than a set of edges for each, and what search learns of one 
 from __future__ import annotations
 
 import copy
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
 from ...core.domain import BOOLEAN, Domain
@@ -106,7 +106,7 @@ def disjoint_paths(
     Args:
         model: The model that gains the routes.
         graph: A networkx graph, directed or not.
-        pairs: The start and the end of each path.
+        pairs: The start and the end of each path; or a dict from starts to ends.
         name: In solutions, the name of the list of paths.
         cover: Whether every node must be on one of them.
         labels: A label for each pair, which makes it a clue that `explain` may suggest dropping.
@@ -119,6 +119,7 @@ def disjoint_paths(
     [['a', 'b', 'c'], ['e', 'd']]
     """
     checked(model)
+    pairs = pairs.items() if isinstance(pairs, Mapping) else pairs
     listed = list(items_of(pairs)) if isinstance(pairs, Iterable) else [pairs]
     if not all(isinstance(pair, Sequence) and len(pair) == 2 for pair in listed):
         raise ModelError("disjoint_paths takes a list of pairs of nodes: write [(start, end), ...]")

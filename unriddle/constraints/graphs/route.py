@@ -24,7 +24,9 @@ class Route(Structure):
 
     def __init__(self, graph: Any, name: str) -> None:
         if not hasattr(graph, "adj") or not hasattr(graph, "is_directed"):
-            raise ModelError("a route needs a networkx graph: write networkx.Graph(edges)")
+            raise ModelError(
+                "a route needs a networkx graph: write networkx.Graph(edges), or grid.graph()"
+            )
         if len(graph) == 0:
             raise ModelError("this graph has no nodes, so a route has nowhere to go: add some")
         super().__init__(name)

@@ -28,6 +28,11 @@ def cell_reader(*clues: Clues, blanks: bool = True) -> CellReader:
             marks |= {kind: kind} if isinstance(kind, str) else kind
         else:
             raise ModelError(f'a cell cannot be {kind!r}: give range(1, 5), "w" or {{"o": "w"}}')
+    for mark in marks:
+        if mark.startswith(("#", "%", "//")):
+            raise ModelError(f"{mark!r} would start a comment: choose another mark, such as 'x'")
+        if marks[mark] != marks.get(mark.swapcase(), marks[mark]):
+            raise ModelError(f"{mark!r} is read in either case: choose marks that differ otherwise")
     choices = [*(f"{each[0]} to {each[-1]}" for each in ranges), *marks]
     advice = ", or ".join(choices + [". for a blank"] * blanks)
     values = dict.fromkeys(BLANKS if blanks else ())

@@ -61,16 +61,19 @@ def grid_reader(
 
 
 def check_pairs(rows: Rows) -> None:
-    for number, times in Counter(cell for row in rows for cell in row if cell).items():
-        if times != 2:
-            places = [
-                f"r{r}c{c}"
-                for r, row in enumerate(rows, 1)
-                for c, cell in enumerate(row, 1)
-                if cell == number
-            ]
-            shown = ", ".join(places[:5]) + ", ..." * (times > 5)
-            raise ModelError(f"{number} is at {shown}: write each number exactly twice")
+    """A mistyped number spoils two pairs, so both are named."""
+    places: dict[int, list[str]] = {}
+    for r, row in enumerate(rows, 1):
+        for c, number in enumerate(row, 1):
+            if number:
+                places.setdefault(number, []).append(f"r{r}c{c}")
+    odd = [
+        f"{number} is at {', '.join(cells[:5])}" + ", ..." * (len(cells) > 5)
+        for number, cells in places.items()
+        if len(cells) != 2
+    ]
+    if odd:
+        raise ModelError(f"{'; '.join(odd[:4])}: write each number exactly twice")
 
 
 read_slitherlinks = grid_reader(range(5))

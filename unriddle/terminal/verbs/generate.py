@@ -29,7 +29,10 @@ class Generate(Verb):
 
     def answer(self, instance: Instance, model: Model, clock: Clock) -> Exit:
         grid = grid_of(model)
-        _rebuilt(instance, write_grid(grid.nested([cell.hi for cell in grid.items])))
+        full = _rebuilt(instance, write_grid(grid.nested([cell.hi for cell in grid.items])))
+        cells = {cell.index for cell in full.variables_of(grid_of(full), "generate")}
+        if cells.isdisjoint(index for index, _ in givens_in(full)):
+            raise _has_no_givens(instance, "state each as grid[r, c] == value")
         made = generate(model, self.seed, solver=self.solver, time_limit=self.left(clock))
         text = write_grid(made.givens)
         _check_reads_back(_rebuilt(instance, text), made)
@@ -51,11 +54,15 @@ def _rebuilt(instance: Instance, text: str) -> Model:
         with warnings.catch_warnings(action="ignore"):
             givens = only(read_all(read, io.StringIO(text), instance.arguments), "grid")
     except ModelError:
-        raise ModelError(
-            f"generate needs a puzzle whose first parameter is a grid of givens, and {puzzle.name} "
-            "does not read one: annotate it as list[list[int | None]]"
-        ) from None
+        raise _has_no_givens(instance, "annotate it as list[list[int | None]]") from None
     return puzzle(**instance.arguments | {next(iter(parameters(puzzle))): givens})
+
+
+def _has_no_givens(instance: Instance, fix: str) -> ModelError:
+    return ModelError(
+        "generate needs a puzzle whose first parameter is a grid of givens, which are some of the "
+        f"answer's own numbers, and {instance.puzzle.name} does not read one. If it should, {fix}"
+    )
 
 
 def _check_reads_back(model: Model, made: Generated) -> None:
