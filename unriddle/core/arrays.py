@@ -180,6 +180,11 @@ class Array(NumpyOperand):
             return self.items[key]
         keys = key if type(key) is tuple else (key,)
         shape, start = self.shape, 0
+        if len(keys) == len(shape) == 2 and type(keys[0]) is type(keys[1]) is int:
+            if (
+                0 <= keys[0] < shape[0] and 0 <= keys[1] < shape[1]
+            ):  # A grid's model is mostly this.
+                return self.items[keys[0] * shape[1] + keys[1]]
         if len(keys) > len(shape):
             return self._sliced(keys)
         for index, length in zip(keys, shape, strict=False):
