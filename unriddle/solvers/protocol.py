@@ -220,8 +220,8 @@ class Backend:
 
     def attempts(self, job: Job) -> Iterator[Attempt]:
         """Independent runs, for `trials`. They end early only if all would be alike."""
-        structures = job.model.structures
-        whole = structures[0].steps if structures else len(job.model.variables)
+        routes = job.model.routes
+        whole = routes[0].steps if routes else len(job.model.variables)
         for run in itertools.count():
             values = self.solve(replace(job, seed=job.seed + run))
             yield (0, None) if values is None else (whole, values)

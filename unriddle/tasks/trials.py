@@ -134,5 +134,5 @@ def _succeed(result: Trials, search: VerifiedSearch, values: Values, run: int, t
     if result.solution is None:
         result.attempts, result.solution = run, solution
     result.successes += times
-    for structure in search.model.structures[:1]:
-        result.closed += times * structure.is_closed(solution[structure])
+    for route in search.model.routes[:1]:
+        result.closed += times * route.is_closed(solution[route])
