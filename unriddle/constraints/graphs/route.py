@@ -121,6 +121,7 @@ class Route(Structure):
                 weights[head, tail] = amount
         return self._cost(weights)
 
+    # These two are not abstract, since a user's own kind of route need not have them.
     def _includes(self, number: int) -> Expr:
         raise NotImplementedError
 

@@ -13,13 +13,14 @@ from .network import Network
 #: The modules beside this one that have a table named POSTERS.
 FAMILIES: Final = (
     "circuits",
+    "connectivity",
     "distinct",
     "extension",
     "functions",
-    "graphs",
     "lexicographic",
     "linear",
     "logic",
+    "regions",
     "timetable",
 )
 
