@@ -21,7 +21,7 @@ from timing import report, timed
 from unriddle import Model, hamiltonian_cycle, solve, unique
 from unriddle.core import catalogue
 
-LIMIT = 30
+LIMIT = 15
 OWN = Path(__file__).with_name("pencil_puzzles")
 #: The genres that puzzlekit has, with its names for them.
 GENRES = {
