@@ -52,6 +52,8 @@ class Snapshot:
         return self._copies[id(value)]
 
     def _copy_of(self, value: Any) -> Any:
+        if type(value) in (list, tuple) and set(map(type, value)).issubset(_IMMUTABLE):
+            return value[:]
         if isinstance(value, tuple):
             return getattr(value, "_make", type(value))(map(self._copied, value))
         if is_graph(value):

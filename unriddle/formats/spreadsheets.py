@@ -52,10 +52,11 @@ def _keeps(line: Line, labels: list[str], rows: list[Line]) -> bool:
 
 def counts_up(cells: list[str]) -> bool:
     """Whether they run as 0 1 2, 1 2 3, A B C or r1 r2 r3 do."""
-    if (length := len(cells)) < 2:
+    if len(cells) < 2:
         return False
     stem = re.sub(r"[0-9].*", "", cells[0])
-    found = [whole_number(cell.removeprefix(stem)) for cell in cells]
+    found = (whole_number(cell.removeprefix(stem)) for cell in cells)
     if all(len(cell) == 1 and cell.isalpha() for cell in cells):
-        found = [ord(cell.upper()) - ord("A") for cell in cells]
-    return found in (list(range(length)), list(range(1, length + 1)))
+        found = (ord(cell.upper()) - ord("A") for cell in cells)
+    first = next(found)
+    return first in (0, 1) and all(each == n for n, each in enumerate(found, first + 1))

@@ -24,9 +24,13 @@ class Chosen:
         self.numbers = {node: number for number, node in enumerate(graph)}
         listed = list(graph.edges)  # In a multigraph, each has its key as a third item.
         self.ends = [(self.numbers[edge[0]], self.numbers[edge[1]]) for edge in listed]
-        self.nodes = self._conditions(nodes, "node", [[node] for node in graph])
-        spellings = [[edge, (edge[1], edge[0], *edge[2:])] for edge in listed]
-        self.edges = self._conditions(edges, "edge", spellings)
+        self.nodes: list[Expr] = [Truth(1)] * len(self.numbers)
+        self.edges: list[Expr] = [Truth(1)] * len(listed)
+        if nodes is not None:
+            self.nodes = self._conditions(nodes, "node", [[node] for node in graph])
+        if edges is not None:
+            spellings = [[edge, (edge[1], edge[0], *edge[2:])] for edge in listed]
+            self.edges = self._conditions(edges, "edge", spellings)
         #: That each edge that is chosen by name has both of its ends chosen.
         self.ends_chosen: list[Expr] = []
         if nodes is not None and edges is not None:
@@ -55,8 +59,6 @@ class Chosen:
         return Array.of(given).by_index()
 
     def _conditions(self, given: Any, noun: str, spellings: list[list[Any]]) -> list[Expr]:
-        if given is None:
-            return [Truth(1)] * len(spellings)
         table, conditions, used = self.lookup(given, noun), [], set()
         for keys in spellings:
             if not (found := [key for key in keys if key in table]):

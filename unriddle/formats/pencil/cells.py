@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any
 
 from ...core.errors import ModelError
@@ -38,6 +39,7 @@ def cell_reader(*clues: Clues, blanks: bool = True) -> CellReader:
     values = dict.fromkeys(BLANKS if blanks else ())
     values |= {normalised(mark).casefold(): value for mark, value in marks.items()}
 
+    @lru_cache(maxsize=1000)
     def read(text: str) -> Any:
         if text.casefold() in values:
             return values[text.casefold()]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from ...core.errors import ModelError
@@ -50,6 +51,7 @@ def _with_backslashes(text: str) -> str:
     return data.replace(",", "\\") + text[len(data) :]
 
 
+@lru_cache(maxsize=1000)
 def _cell(text: str) -> Sums | int | None:
     if text in BLANKS or text in ("x", "X"):
         return None
