@@ -52,13 +52,17 @@ def puzzles(genre):
 
 
 def ours(genre, text, verb=solve):
-    """From the text to the checked answer."""
+    """From the text to the checked answer. Each side first solves puzzlekit's example, untimed."""
 
     def prepare():
         puzzle = catalogue.find(genre)
-        for solver in "backtrack", "learn":  # Loads their modules.
-            solve(puzzle(), solver=solver)
-        return lambda: verb(puzzle(*puzzle.read(text.splitlines()))).status
+
+        def work(text):
+            return verb(puzzle(*puzzle.read(text.splitlines()))).status
+
+        solve(puzzle(), solver="learn")  # The example may be too easy to load its modules.
+        work(next(puzzles(genre)))
+        return lambda: work(text)
 
     return timed(prepare, "solved" if verb is solve else "unique", LIMIT)
 
