@@ -94,8 +94,8 @@ def pencil():
     """A run that is cut off counts as the limit."""
     heading(
         "Solving pencil puzzles",
-        ["Genre", "Sizes"],
-        ["Cut off", "puzzlekit's", "Ours (s)", "puzzlekit (s)", "Ratio", "Worst"],
+        ["Genre", "Puzzles"],
+        ["Ours cut off", "puzzlekit's cut off", "Ours (s)", "puzzlekit (s)", "Ratio", "Worst"],
     )
     ratios = []
     for genre in GENRES:
