@@ -1,6 +1,8 @@
-"""Addresses at puzz.link. The puzzles were made up, and their addresses worked out by hand."""
+"""Addresses at puzz.link, of made-up puzzles, worked out without the code under test."""
 
 import random
+import subprocess
+import sys
 
 import pytest
 
@@ -138,3 +140,11 @@ def test_a_damaged_address_is_refused_or_is_a_puzzle(address):
         except ModelError:
             continue
         assert read_address(write_address(*puzzle)) == puzzle
+
+
+def test_a_command_without_an_address_does_not_load_the_readers():
+    command = [sys.executable, "-X", "importtime", "-m", "unriddle", "solve", "SEND + MORE = MONEY"]
+    imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "unriddle.formats.links" in imported
+    assert "unriddle.formats.puzzlink" not in imported
+    assert "unriddle.formats.pencil" not in imported

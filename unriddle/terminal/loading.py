@@ -15,7 +15,7 @@ from ..core.errors import ModelError, suggestion
 from ..core.files import open_text
 from ..core.model import Model
 from ..core.puzzle import Puzzle
-from ..formats.puzzlink import is_address, read_address
+from ..formats.links import is_address
 from ..formats.typed import normalised
 
 USER_MODULE = "unriddle_user_file"
@@ -26,6 +26,8 @@ _PYTHON_FILE = re.compile(r"(.*\.py)(?::(\w+))?", re.IGNORECASE | re.DOTALL)
 def load(name: str, words: list[str]) -> tuple[Puzzle[...], list[str]]:
     """The puzzle, and the words that fill its parameters."""
     if is_address(name):  # First, for it may hold a + or a /, as an equation or a path does.
+        from ..formats.puzzlink import read_address
+
         puzzle = catalogue.find(read_address(name)[0])
         return puzzle, [f"{next(iter(puzzle.signature.parameters))}={name}", *words]
     if found := _PYTHON_FILE.fullmatch(name):

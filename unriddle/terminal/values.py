@@ -15,7 +15,6 @@ from typing import Any
 from ..core.errors import ModelError, suggestion
 from ..core.puzzle import Puzzle, Reader, call_hook
 from ..formats.grids import read_grids
-from ..formats.puzzlink import with_addresses
 from ..formats.records import only
 from ..formats.typed import certain_number, normalised, whole_number
 
@@ -131,6 +130,8 @@ def convert(puzzle: Puzzle[...], name: str, text: str) -> Any:
 
 def reader_of(puzzle: Puzzle[...]) -> Reader | None:
     """The puzzle's own reader; or a reader of grids, if its first parameter is a list of lists."""
+    from ..formats.puzzlink import with_addresses
+
     kind = kind_of(puzzle, next(iter(parameters(puzzle))))
     row = next(iter(typing.get_args(kind)), None)
     if puzzle.read or typing.get_origin(row) not in _COLLECTIONS:

@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from ...core.errors import ModelError, suggestion, warn
+from ..links import START
 from ..pencil.rows import MAX_SIDE, TOO_LARGE
 from .genres import GENRES
 from .packing import Packed, too_long
@@ -14,25 +15,10 @@ from .packing import Packed, too_long
 #: No cell takes more than four characters.
 MAX_LENGTH = 5 * MAX_SIDE**2
 
-# The player has many mirrors. As none is ever asked for anything, any host will do.
-_START = r"(?:https?://)?[\w-]+(?:\.[\w-]+)+(?::[0-9]+)?(?:/[\w~-]+)*/p(?:\.html)?/?\?"
-ADDRESS = re.compile(rf"""["'<\s]*(?:{_START}|(?:https?://)?(?:puzz\.link|pzv\.jp)/)""", re.I)
-_QUERY = re.compile(rf"{_START}(?:type=\w+&)?([^&#\s]*)(?:[&#]\S*)?", re.IGNORECASE)
+_QUERY = re.compile(rf"{START}(?:type=\w+&)?([^&#\s]*)(?:[&#]\S*)?", re.IGNORECASE)
 _SIZE = re.compile(r"((?:[^/0-9][^/]*/)*)([0-9]+)/([0-9]+)(?:/(.*))?")
 _NAMES = {name: ours for ours, genre in GENRES.items() for name in genre.names}
 _EXAMPLE = "https://puzz.link/p?GENRE/COLUMNS/ROWS/CLUES"
-
-
-def is_address(text: str) -> bool:
-    """Whether it is meant as an address, be it a good one or not.
-
-    Args:
-        text: Any text.
-
-    >>> is_address("puzz.link/p?slither/2/1/8"), is_address("puzzles/p.txt")
-    (True, False)
-    """
-    return bool(ADDRESS.match(text[:300]))
 
 
 def read_address(text: str) -> tuple[str, Any]:

@@ -12,8 +12,9 @@ from ...core.errors import ModelError
 from ...core.model import Model
 from ...core.puzzle import Puzzle, Reader
 from ..lines import Line, numbered, read_lines
+from ..links import is_address
 from ..records import only, records
-from .addresses import is_address, read_address, write_address
+from .addresses import read_address, write_address
 from .genres import GENRES
 
 _FIRST_WITHIN = 50

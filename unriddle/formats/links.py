@@ -1,0 +1,19 @@
+"""Recognises a puzz.link address. Every command asks, so this loads none of the readers."""
+
+import re
+
+# The player has many mirrors. As none is ever asked for anything, any host will do.
+START = r"(?:https?://)?[\w-]+(?:\.[\w-]+)+(?::[0-9]+)?(?:/[\w~-]+)*/p(?:\.html)?/?\?"
+_ADDRESS = re.compile(rf"""["'<\s]*(?:{START}|(?:https?://)?(?:puzz\.link|pzv\.jp)/)""", re.I)
+
+
+def is_address(text: str) -> bool:
+    """Whether it is meant as an address, be it a good one or not.
+
+    Args:
+        text: Any text.
+
+    >>> is_address("puzz.link/p?slither/2/1/8"), is_address("puzzles/p.txt")
+    (True, False)
+    """
+    return bool(_ADDRESS.match(text[:300]))
