@@ -7,11 +7,11 @@ from functools import cached_property
 from typing import Any
 
 from ..core.arrays import as_terms, flattened
+from ..core.declarations import as_domain
 from ..core.domain import Domain
 from ..core.errors import ModelError
 from ..core.expressions import And, Expr, Or, Term, as_term
 from ..core.iterables import items_of
-from ..core.model import as_domain
 from ..core.numbers import Bounds, whole
 from .base import Constraint, examples, listed
 

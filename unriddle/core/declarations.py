@@ -1,0 +1,282 @@
+"""The half of a model that declares its variables, and knows them by name."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any
+
+from .admission import check_owned
+from .arrays import Array, flattened
+from .dictionaries import Dictionary
+from .domain import BOOLEAN, Domain
+from .errors import ModelError, NoSuchName, suggestion
+from .expressions import BoolVariable, Constant, Expr, Variable
+from .iterables import items_of
+from .limits import MAX_TERMS, check_size
+from .numbers import whole
+from .structure import Structure
+
+
+class Declarations:
+    def __init__(self) -> None:
+        self.variables: list[Variable] = []
+        self.named: dict[str, Expr | Array | Structure] = {}
+
+    def int_var(
+        self,
+        name: str,
+        lo: int | None = None,
+        hi: int | None = None,
+        *,
+        values: Iterable[int] | None = None,
+    ) -> Variable:
+        """Declare an integer variable.
+
+        Args:
+            name: Its name in solutions.
+            lo, hi: Its least and greatest values, both included.
+            values: In place of those, a collection of the values that it may take.
+
+        >>> from unriddle import Model, count
+        >>> model = Model()
+        >>> die, coin = model.int_var("die", 1, 6), model.int_var("coin", values=[5, 10])
+        >>> count(model)
+        12
+        """
+        return self._single(name, _domain(name, lo, hi, values), Variable)
+
+    def bool_var(self, name: str) -> Variable:
+        """Declare a condition that is free to be true or false. In arithmetic it is 1 or 0.
+
+        Args:
+            name: Its name in solutions.
+
+        >>> from unriddle import Model, count
+        >>> model = Model()
+        >>> model.add(model.bool_var("tea") | model.bool_var("cake"))
+        >>> count(model)
+        3
+        """
+        return self._single(name, BOOLEAN, BoolVariable)
+
+    def int_array(
+        self,
+        name: str,
+        shape: int | Sequence[int],
+        lo: int | None = None,
+        hi: int | None = None,
+        *,
+        values: Iterable[int] | None = None,
+    ) -> Array:
+        """Declare an array of integer variables, which is indexed and combined as NumPy's are.
+
+        Args:
+            name: Its name in solutions.
+            shape: Its length, or a tuple with its length along each axis.
+            lo, hi: The least and greatest values of each variable, both included.
+            values: In place of those, a collection of the values that each may take.
+
+        >>> from unriddle import Model, solve
+        >>> model = Model()
+        >>> grid = model.int_array("grid", (2, 2), 1, 2)
+        >>> model.add(grid[0] < grid[1])
+        >>> solve(model).solution["grid"]
+        [[1, 1], [2, 2]]
+        """
+        sizes = _shape(name, shape)
+        domain = _domain(name, lo, hi, values) if all(sizes) else BOOLEAN
+        return self._array(name, sizes, domain, Variable)
+
+    def bool_array(self, name: str, shape: int | Sequence[int]) -> Array:
+        """Declare an array of conditions, each free to be true or false.
+
+        Args:
+            name: Its name in solutions.
+            shape: Its length, or a tuple with its length along each axis.
+
+        >>> from unriddle import Model, count
+        >>> model = Model()
+        >>> model.add(sum(model.bool_array("chosen", 5)) == 2)
+        >>> count(model)
+        10
+        """
+        return self._array(name, _shape(name, shape), BOOLEAN, BoolVariable)
+
+    def int_dict(
+        self,
+        name: str,
+        keys: Iterable[Hashable],
+        lo: int | None = None,
+        hi: int | None = None,
+        *,
+        values: Iterable[int] | None = None,
+    ) -> Dictionary:
+        """Declare an integer variable for each key. A solution holds them as a dict.
+
+        Args:
+            name: Its name in solutions.
+            keys: Anything that a dict's keys may be, such as a graph's nodes or edges.
+            lo, hi: The least and greatest values of each variable, both included.
+            values: In place of those, a collection of the values that each may take.
+
+        >>> from unriddle import Model, solve
+        >>> model = Model()
+        >>> age = model.int_dict("age", ["Ann", "Bo"], 7, 8)
+        >>> model.add(age["Ann"] > age["Bo"])
+        >>> solve(model).solution[age]
+        {'Ann': 8, 'Bo': 7}
+        """
+        return self._dictionary(name, keys, _domain(name, lo, hi, values), Variable)
+
+    def bool_dict(self, name: str, keys: Iterable[Hashable]) -> Dictionary:
+        """Declare a condition for each key, free to be true or false. A solution holds a dict.
+
+        Args:
+            name: Its name in solutions.
+            keys: Anything that a dict's keys may be, such as a graph's nodes or edges.
+
+        >>> from unriddle import Model, count
+        >>> model = Model()
+        >>> model.add(sum(model.bool_dict("topping", ["ham", "egg", "olive"]).values()) == 2)
+        >>> count(model)
+        3
+        """
+        return self._dictionary(name, keys, BOOLEAN, BoolVariable)
+
+    def __getitem__(self, name: str) -> Any:
+        """The variable, array, dictionary or route of this name."""
+        if name not in self.named:
+            raise NoSuchName(f"nothing is named {name!r}. {suggestion(str(name), self.named)}")
+        return self.named[name]
+
+    @property
+    def structures(self) -> list[Structure]:
+        return [thing for thing in self.named.values() if isinstance(thing, Structure)]
+
+    @property
+    def routes(self) -> list[Structure]:
+        return [structure for structure in self.structures if structure.kind == "route"]
+
+    def variables_of(self, things: Any, place: str) -> list[Variable]:
+        """The variables in something, each once.
+
+        Args:
+            things: Any mixture of variables, arrays, routes and their names.
+            place: What wanted them, for the message if one is something else.
+
+        >>> from unriddle import Model
+        >>> model = Model()
+        >>> x = model.int_array("x", 2, 1, 6)
+        >>> model.variables_of([x[1], "x"], "my function")
+        [x[1], x[0]]
+        """
+        found: dict[int, Variable] = {}
+        named = [self[thing] if isinstance(thing, str) else thing for thing in flattened([things])]
+        projected = (t.projection(named) if isinstance(t, Structure) else t for t in named)
+        for thing in flattened(projected):
+            if isinstance(thing, Constant):
+                continue
+            if not isinstance(thing, Variable):
+                raise ModelError(
+                    f"{place} takes variables, arrays and routes, not {thing!r}: "
+                    "declare a variable and make it equal to that"
+                )
+            self.check_owns(thing)
+            found[thing.index] = thing
+        return list(found.values())
+
+    def check_owns(self, variable: Variable) -> None:
+        check_owned(variable, self.variables)
+
+    def _declare(self, structure: Structure, domains: Sequence[Domain]) -> None:
+        """Name a structure, and give it a hidden variable for each domain."""
+        self._claim(structure.name, len(domains))
+        structure.variables = [
+            structure.new_variable(place, len(self.variables) + place, domain)
+            for place, domain in enumerate(domains)
+        ]
+        self.variables += structure.variables
+        self.named[structure.name] = structure
+
+    def declare_route(self, route: Structure, domains: Sequence[Domain]) -> None:
+        self._declare(route, domains)
+
+    def hidden_var(self, name: str, domain: Domain, *, boolean: bool = False) -> Variable:
+        """A variable that solutions do not list. For readers of other tools' models."""
+        check_size(variables=len(self.variables) + 1)
+        self.variables.append(
+            (BoolVariable if boolean else Variable)(len(self.variables), name, domain)
+        )
+        return self.variables[-1]
+
+    def _single(self, name: str, domain: Domain, kind: type[Variable]) -> Variable:
+        self._claim(name, 1)
+        self.named[name] = variable = kind(len(self.variables), name, domain)
+        self.variables.append(variable)
+        return variable
+
+    def _array(
+        self, name: str, shape: tuple[int, ...], domain: Domain, kind: type[Variable]
+    ) -> Array:
+        self._claim(name, math.prod(size or 1 for size in shape))
+        places = itertools.product(*([str(i) for i in range(size)] for size in shape))
+        variables = [
+            kind(index, f"{name}[{', '.join(place)}]", domain)
+            for index, place in enumerate(places, len(self.variables))
+        ]
+        self.variables += variables
+        self.named[name] = array = Array(variables, shape)
+        return array
+
+    def _dictionary(
+        self, name: str, keys: Iterable[Hashable], domain: Domain, kind: type[Variable]
+    ) -> Dictionary:
+        dictionary = Dictionary(name, keys, kind)
+        self._declare(dictionary, [domain] * len(dictionary))
+        return dictionary
+
+    def _claim(self, name: str, count: int) -> None:
+        if not isinstance(name, str) or not name:
+            raise ModelError(f'a name comes first, as in int_var("x", 0, 9), and not {name!r}')
+        if name in self.named:
+            raise ModelError(
+                f"the name {name!r} is taken: choose another name=, or declare an array"
+            )
+        check_size(variables=len(self.variables) + count)
+
+
+def as_domain(values: Any, role: str) -> Domain:
+    if isinstance(values, Domain):
+        return values
+    if isinstance(values, range) and values.step == 1:
+        return Domain.between(values.start, values.stop - 1)
+    if isinstance(values, Expr) or not isinstance(values, Iterable):
+        raise ModelError(f"{role} is a collection of integers, such as [1, 3, 5]")
+    if isinstance(values, range):
+        check_size(terms=abs(values.stop - values.start) // abs(values.step))
+    listed = list(itertools.islice(items_of(values), MAX_TERMS + 1))
+    check_size(terms=len(listed))
+    return Domain.of(whole(value, role) for value in flattened(listed))
+
+
+def _domain(name: str, lo: int | None, hi: int | None, values: Iterable[int] | None) -> Domain:
+    if values is not None and lo is None and hi is None:
+        domain = as_domain(values, f"values= of {name}")
+    elif values is None and lo is not None and hi is not None:
+        domain = Domain.between(whole(lo, f"lo of {name}"), whole(hi, f"hi of {name}"))
+    else:
+        raise ModelError(
+            f'give {name!r} both bounds, as in int_var("x", 0, 9), or else values=[1, 3, 5]'
+        )
+    if not domain.size:
+        raise ModelError(f"{name} has no possible value: give it lo <= hi, or some values")
+    return domain
+
+
+def _shape(name: str, shape: int | Sequence[int]) -> tuple[int, ...]:
+    sizes = tuple(whole(size, f"the shape of {name}") for size in flattened([shape]))
+    if not sizes or min(sizes) < 0:
+        raise ModelError(f"the shape of {name} is {shape}: give sizes of 0 or more")
+    return sizes
