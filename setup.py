@@ -13,6 +13,7 @@ GROUPS = {
         f"unriddle/core/{name}.py"
         for name in (
             "admission",
+            "codes",
             "domain",
             "evaluator",
             "expressions",

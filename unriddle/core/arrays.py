@@ -17,7 +17,7 @@ from .limits import MAX_TERMS, check_size
 from .numpy_protocol import NumpyOperand
 from .structure import Structure
 
-_LEAVES = Expr, int, str, bytes, Structure
+_LEAVES = Expr, int, str, bytes
 
 
 def _elementwise(
@@ -134,6 +134,9 @@ class Array(NumpyOperand):
         any_of([x[0], x[1]])
         """
         return self._reduced(lambda items: Or(as_condition(x, "any") for x in items), axis)
+
+    def described(self) -> str:
+        return f"{'×'.join(map(str, self.shape))} variable{'s' * (self.shape != (1,))}"
 
     def by_index(self) -> dict[Any, Expr]:
         """A dict from each index to its item. With several axes, an index is a tuple."""
@@ -348,10 +351,15 @@ def as_terms(values: Any, place: str, *, compared: bool = False) -> list[Expr]:
     """A collection of expressions and numbers, as a flat list. `place` names what wanted it."""
     if isinstance(values, Array):
         return list(values.items)
+    return [*map(as_term, leaves_of(values, place, compared=compared))]
+
+
+def leaves_of(values: Any, place: str, *, compared: bool = False) -> list[Any]:
+    """The same, for items of any kind."""
     if isinstance(values, _LEAVES) or not _iterable(values):
         fix = "pass its .values()" if isinstance(values, Mapping) else "write [x, y, z]"
         raise ModelError(f"{place} takes a list here, and not {values!r}: {fix}")
-    return [*map(as_term, flattened(_not_a_dict(values), place if compared else None))]
+    return flattened(_not_a_dict(values), place if compared else None)
 
 
 def _not_a_dict(collection: Any) -> Any:
@@ -363,6 +371,8 @@ def _not_a_dict(collection: Any) -> Any:
 
 
 def _iterable(value: object) -> bool:
+    if isinstance(value, Structure):  # It is one value, unless it is an array of named values.
+        return hasattr(value, "shape")
     return hasattr(value, "__iter__") and getattr(value, "ndim", 1) > 0
 
 

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Hashable, Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import partial
+from typing import Any, TypeVar, overload
 
 from .admission import check_owned
 from .arrays import Array, flattened
-from .dictionaries import Dictionary
+from .codes import CodeVariable
+from .dictionaries import Dictionary, EnumDictionary
 from .domain import BOOLEAN, Domain
+from .enumerations import EnumArray, Enumeration, EnumTerm, enumeration_of
 from .errors import ModelError, NoSuchName, suggestion
 from .expressions import BoolVariable, Constant, Expr, Variable
 from .iterables import items_of
@@ -18,11 +21,16 @@ from .limits import MAX_TERMS, check_size
 from .numbers import whole
 from .structure import Structure
 
+V = TypeVar("V", bound=Hashable)
+#: It makes a variable from its index, its name and its domain.
+Kind = Callable[[int, str, Domain], Variable]
+
 
 class Declarations:
     def __init__(self) -> None:
         self.variables: list[Variable] = []
         self.named: dict[str, Expr | Array | Structure] = {}
+        self._codes: dict[Any, int] = {}
 
     def int_var(
         self,
@@ -112,7 +120,7 @@ class Declarations:
         hi: int | None = None,
         *,
         values: Iterable[int] | None = None,
-    ) -> Dictionary:
+    ) -> Dictionary[Variable]:
         """Declare an integer variable for each key. A solution holds them as a dict.
 
         Args:
@@ -130,7 +138,7 @@ class Declarations:
         """
         return self._dictionary(name, keys, _domain(name, lo, hi, values), Variable)
 
-    def bool_dict(self, name: str, keys: Iterable[Hashable]) -> Dictionary:
+    def bool_dict(self, name: str, keys: Iterable[Hashable]) -> Dictionary[Variable]:
         """Declare a condition for each key, free to be true or false. A solution holds a dict.
 
         Args:
@@ -144,6 +152,78 @@ class Declarations:
         3
         """
         return self._dictionary(name, keys, BOOLEAN, BoolVariable)
+
+    def enum_var(self, name: str, values: Iterable[V]) -> EnumTerm[V]:
+        """Declare a variable whose values are names. It can be compared with `==` and `!=`.
+
+        Args:
+            name: Its name in solutions.
+            values: Anything that a dict's keys may be, such as strings; or a Python Enum.
+
+        >>> from unriddle import Model, solve
+        >>> model = Model()
+        >>> colour = model.enum_var("colour", ["red", "green"])
+        >>> model.add(colour != "red")
+        >>> solve(model).solution[colour]
+        'green'
+        """
+        enumeration, domain, kind = self._enumerate(name, values)
+        self.named[name] = term = EnumTerm[V](name, self._single(name, domain, kind), enumeration)
+        return term
+
+    @overload
+    def enum_array(self, name: str, shape: int, values: Iterable[V]) -> EnumArray[EnumTerm[V]]: ...
+    @overload
+    def enum_array(
+        self, name: str, shape: tuple[int, int], values: Iterable[V]
+    ) -> EnumArray[EnumArray[EnumTerm[V]]]: ...
+    @overload
+    def enum_array(
+        self, name: str, shape: Sequence[int], values: Iterable[V]
+    ) -> EnumArray[Any]: ...
+    def enum_array(
+        self, name: str, shape: int | Sequence[int], values: Iterable[V]
+    ) -> EnumArray[Any]:
+        """Declare an array of variables whose values are names.
+
+        Args:
+            name: Its name in solutions.
+            shape: Its length, or a tuple with its length along each axis.
+            values: Those that each variable may take, as for `enum_var`.
+
+        >>> from unriddle import Model, all_different, solve
+        >>> model = Model()
+        >>> queue = model.enum_array("queue", 2, ["Ann", "Bo"])
+        >>> model.add(all_different(queue), queue[0] == "Bo")
+        >>> solve(model).solution[queue]
+        ['Bo', 'Ann']
+        """
+        sizes, (enumeration, domain, kind) = _shape(name, shape), self._enumerate(name, values)
+        codes = self._array(name, sizes, domain, kind)
+        self.named[name] = array = EnumArray[Any](name, codes, enumeration)
+        return array
+
+    def enum_dict(
+        self, name: str, keys: Iterable[Hashable], values: Iterable[V]
+    ) -> Dictionary[EnumTerm[V]]:
+        """Declare for each key a variable whose values are names. A solution holds a dict.
+
+        Args:
+            name: Its name in solutions.
+            keys: Anything that a dict's keys may be, such as a graph's nodes or edges.
+            values: Those that each variable may take, as for `enum_var`.
+
+        >>> from unriddle import Model, solve
+        >>> model = Model()
+        >>> pet = model.enum_dict("pet", ["Ann", "Bo"], ["cat", "dog"])
+        >>> model.add(pet["Ann"] == "dog", pet["Bo"] != pet["Ann"])
+        >>> solve(model).solution[pet]
+        {'Ann': 'dog', 'Bo': 'cat'}
+        """
+        enumeration, domain, _ = self._enumerate(name, values)
+        dictionary = EnumDictionary[V](name, keys, enumeration)
+        self._declare(dictionary, [domain] * len(dictionary))
+        return dictionary
 
     def __getitem__(self, name: str) -> Any:
         """The variable, array, dictionary or route of this name."""
@@ -211,15 +291,19 @@ class Declarations:
         )
         return self.variables[-1]
 
-    def _single(self, name: str, domain: Domain, kind: type[Variable]) -> Variable:
+    def _enumerate(self, name: str, values: Iterable[Hashable]) -> tuple[Enumeration, Domain, Kind]:
+        self._claim(name, 0)
+        enumeration = enumeration_of(name, values, self._codes)
+        names = enumeration.names
+        return enumeration, Domain.of(names), partial(CodeVariable, names=names)
+
+    def _single(self, name: str, domain: Domain, kind: Kind) -> Variable:
         self._claim(name, 1)
         self.named[name] = variable = kind(len(self.variables), name, domain)
         self.variables.append(variable)
         return variable
 
-    def _array(
-        self, name: str, shape: tuple[int, ...], domain: Domain, kind: type[Variable]
-    ) -> Array:
+    def _array(self, name: str, shape: tuple[int, ...], domain: Domain, kind: Kind) -> Array:
         self._claim(name, math.prod(size or 1 for size in shape))
         places = itertools.product(*([str(i) for i in range(size)] for size in shape))
         variables = [
@@ -232,8 +316,8 @@ class Declarations:
 
     def _dictionary(
         self, name: str, keys: Iterable[Hashable], domain: Domain, kind: type[Variable]
-    ) -> Dictionary:
-        dictionary = Dictionary(name, keys, kind)
+    ) -> Dictionary[Variable]:
+        dictionary = Dictionary[Variable](name, keys, kind)
         self._declare(dictionary, [domain] * len(dictionary))
         return dictionary
 

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set
-from typing import Any
+from typing import Any, TypeVar
 
+from .codes import CodeVariable, range_of
 from .domain import Domain
+from .enumerations import Enumeration, EnumTerm, looked_up, plain_name
 from .errors import ModelError, NoSuchName
 from .expressions import Expr, Variable
 from .iterables import items_of
@@ -13,8 +15,11 @@ from .limits import MAX_VARIABLES, check_size
 from .numbers import spelt
 from .structure import Structure
 
+T = TypeVar("T")
+V = TypeVar("V")
 
-class Dictionary(Structure, Mapping[Any, Variable]):
+
+class Dictionary(Structure, Mapping[Any, T]):
     """A mapping from keys to variables. `solution[dictionary]` is a dict."""
 
     kind = "dictionary"
@@ -49,7 +54,9 @@ class Dictionary(Structure, Mapping[Any, Variable]):
     def new_variable(self, place: int, index: int, domain: Domain) -> Variable:
         return self._variable_class(index, f"{self.name}[{spelt(self._keys[place])}]", domain)
 
-    def __getitem__(self, key: Any) -> Variable:
+    def __getitem__(self, key: Any) -> T:
+        if isinstance(key, EnumTerm):
+            return looked_up(self, key)  # type: ignore[no-any-return]
         if isinstance(key, Variable):
             raise ModelError(
                 f"a key of {self.name} cannot be unknown: write element([...], {key.name})"
@@ -57,11 +64,14 @@ class Dictionary(Structure, Mapping[Any, Variable]):
         if key not in self._places:
             example = f"its keys look like {self._keys[0]!r}" if self._keys else "it has none"
             raise NoSuchName(f"{self.name} has no key {key!r}: {example}")
-        return self.variables[self._places[key]]
+        return self._item(self.variables[self._places[key]])
+
+    def _item(self, variable: Any) -> T:
+        return variable  # type: ignore[no-any-return]
 
     def __eq__(self, other: object) -> bool:
         """An array compares item by item, so for this to be plain False would pass unnoticed."""
-        if isinstance(other, int | Expr):
+        if isinstance(other, int | str | Expr | EnumTerm):
             raise ModelError(
                 f"{self.name} has several variables: write x == ... for x in {self.name}.values()"
             )
@@ -75,7 +85,7 @@ class Dictionary(Structure, Mapping[Any, Variable]):
     def __len__(self) -> int:
         return len(self._keys)
 
-    def value(self, assignment: Sequence[int]) -> dict[Any, int]:
+    def value(self, assignment: Sequence[int]) -> dict[Any, Any]:
         return {key: assignment[v.index] for key, v in zip(self._keys, self.variables, strict=True)}
 
     def values_for(self, value: Mapping[Any, int], /) -> list[int]:
@@ -84,5 +94,38 @@ class Dictionary(Structure, Mapping[Any, Variable]):
     def for_json(self, value: Mapping[Any, int]) -> list[tuple[Any, int]]:
         return list(value.items())
 
-    def parts(self) -> Sequence[Variable]:
-        return self.variables
+    def parts(self) -> Sequence[Any]:
+        return [self._item(variable) for variable in self.variables]
+
+    def described(self) -> str:
+        keys = ", ".join(map(spelt, self._keys[:6])) + ", ..." * (len(self) > 6)
+        values = f", {range_of(self.variables[0])}" if self.variables else ""
+        return f"a variable for each of [{keys}]{values}"
+
+
+class EnumDictionary(Dictionary[EnumTerm[V]]):
+    """The same, with named values."""
+
+    def __init__(self, name: str, keys: Iterable[Hashable], enumeration: Enumeration) -> None:
+        super().__init__(name, keys, Variable)
+        self.enumeration = enumeration
+
+    def new_variable(self, place: int, index: int, domain: Domain) -> Variable:
+        name = super().new_variable(place, index, domain).name
+        return CodeVariable(index, name, domain, self.enumeration.names)
+
+    def _item(self, variable: Any) -> EnumTerm[V]:
+        return EnumTerm(variable.name, variable, self.enumeration)
+
+    def value(self, assignment: Sequence[int]) -> dict[Any, Any]:
+        names = self.enumeration.names
+        return {key: names[code] for key, code in super().value(assignment).items()}
+
+    def values_for(self, value: Mapping[Any, Any], /) -> list[int]:
+        return [self.enumeration.code(each) for each in super().values_for(value)]
+
+    def for_json(self, value: Mapping[Any, Any]) -> list[tuple[Any, Any]]:
+        return [(key, plain_name(each)) for key, each in value.items()]
+
+    def text(self, value: Mapping[Any, Any]) -> str:
+        return f"{{{', '.join(f'{key}: {each}' for key, each in self.for_json(value))}}}"

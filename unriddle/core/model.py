@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from .admission import admit
-from .arrays import as_terms, flattened
+from .arrays import flattened, leaves_of
 from .declarations import Declarations
+from .enumerations import EnumTerm
 from .errors import ModelError, suggestion
 from .expressions import Expr, Term, Variable, as_condition, as_term
 from .garbage import collector_paused
@@ -160,7 +161,8 @@ class Model(Declarations):
         for word, known in (select, SELECTIONS), (choose, CHOICES):
             if word not in known:
                 raise ModelError(f"search does not know {word!r}. {suggestion(word, known)}")
-        terms = as_terms(variables, "search")
+        terms = leaves_of(variables, "search")
+        terms = [term if isinstance(term, EnumTerm) else as_term(term) for term in terms]
         self.phases.append(Phase(self.variables_of(terms, "search"), select, choose))
 
     def copy(self) -> Model:

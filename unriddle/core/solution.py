@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeVar, overload
 
 from .arrays import Array
+from .enumerations import EnumArray, EnumTerm
 from .errors import ModelError, warn
 from .evaluator import Program, SolutionChecker
 from .expressions import Expr, Variable, as_term
@@ -13,6 +14,8 @@ from .model import Model
 from .numbers import spelt, whole
 from .structure import Structure
 from .walks import scope
+
+V = TypeVar("V")
 
 
 class Solution(Mapping[str, Any]):
@@ -50,11 +53,21 @@ class Solution(Mapping[str, Any]):
         """A value for each of `model.variables`, those hidden in routes included."""
         return self._values
 
+    @overload
+    def __getitem__(self, key: Expr) -> int: ...
+    @overload
+    def __getitem__(self, key: EnumTerm[V]) -> V: ...
+    @overload
+    def __getitem__(self, key: EnumArray[EnumTerm[V]]) -> list[V]: ...
+    @overload
+    def __getitem__(self, key: Any) -> Any: ...
     def __getitem__(self, key: Any) -> Any:
         if isinstance(key, str):
             key = self._model[key]
         if isinstance(key, Array):
             return key.nested([self._value(item) for item in key.items])
+        if isinstance(key, EnumTerm | EnumArray):
+            return key.decoded(self[key.codes])  # type: ignore[arg-type]
         if isinstance(key, Structure):
             for variable in key.variables[:1]:
                 self._value(variable)  # Refuses another model's.

@@ -19,6 +19,12 @@ class GraphFigure(NamedTuple):
     closed: bool
 
 
+class GridFigure(NamedTuple):
+    """The text of each cell, row by row."""
+
+    rows: list[list[str]]
+
+
 class Structure(ABC):
     """It says how it is read, projected, printed and drawn, so nothing else need know its class.
 
@@ -52,6 +58,10 @@ class Structure(ABC):
         """What to name, where two of its values differ."""
         return [self]
 
+    def described(self) -> str:
+        """What follows its name when the model is printed."""
+        return f"a {self.kind}"
+
     def for_json(self, value: Any) -> Any:
         """A value, in a form that JSON holds without loss."""
         return value
@@ -60,7 +70,7 @@ class Structure(ABC):
         """How a value is printed, if it has no figure."""
         return spelt(value)
 
-    def figure(self, value: Any) -> GraphFigure | None:
+    def figure(self, value: Any) -> GraphFigure | GridFigure | None:
         """What to draw for a value."""
         return None
 

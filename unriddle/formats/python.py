@@ -12,9 +12,10 @@ from typing import Any
 
 from ..constraints.base import Constraint
 from ..constraints.graphs.components import ComponentSize
-from ..core.expressions import Expr, Variable
+from ..core.codes import CodeConstant, CodeVariable
+from ..core.expressions import Constant, Expr, Variable
 from ..core.model import Model
-from ..core.walks import postorder
+from ..core.walks import postorder, substitute
 
 _LONGEST_INLINE = 60
 
@@ -26,9 +27,10 @@ def write_python(model: Model, comment: str, solvers: Sequence[Any]) -> str:
     is pickled.
     """
     roots = model.conditions + ([] if model.objective is None else [model.objective])
+    roots = _with_codes_as_numbers(roots)
     nodes, pickles = postorder(roots), _Pickles()
     uses = Counter(id(arg) for node in nodes for arg in node.args)
-    source = {id(variable): f"x{variable.index}" for variable in model.variables}
+    source = {id(node): f"x{node.index}" for node in nodes if isinstance(node, Variable)}
     lines = ["model = Model()", *(f"x{v.index} = model.{_declaration(v)}" for v in model.variables)]
     for node in nodes:
         if id(node) not in source:
@@ -36,10 +38,10 @@ def write_python(model: Model, comment: str, solvers: Sequence[Any]) -> str:
             if node.args and uses[id(node)] and (uses[id(node)] > 1 or len(text) > _LONGEST_INLINE):
                 source[id(node)] = f"e{len(lines)}"
                 lines.append(f"e{len(lines)} = {text}")
-    lines += [f"model.add({source[id(condition)]})" for condition in model.conditions]
+    lines += [f"model.add({source[id(condition)]})" for condition in roots[: len(model.rules)]]
     if model.objective is not None:
         lines.append(
-            f"model.{'maximize' if model.maximising else 'minimize'}({source[id(model.objective)]})"
+            f"model.{'maximize' if model.maximising else 'minimize'}({source[id(roots[-1])]})"
         )
     named = ", ".join(repr(s) if isinstance(s, str) else pickles.name(s) for s in solvers)
     body = textwrap.indent("\n".join([*lines, "return model"]), "    ")
@@ -54,6 +56,17 @@ def write_python(model: Model, comment: str, solvers: Sequence[Any]) -> str:
         + f"    report = check(disagreement(), [{named}], shrink=False)\n"
         + '    print(report.verdict, *(each.text for each in report.disagreements), sep="\\n")\n'
     )
+
+
+def _with_codes_as_numbers(roots: list[Expr]) -> list[Expr]:
+    """A named value may have no spelling, and a back end never saw it."""
+    numbers: dict[int, Expr] = {}
+    for node in postorder(roots):
+        if isinstance(node, CodeVariable):
+            numbers[id(node)] = Variable(node.index, node.name, node.domain)
+        elif isinstance(node, CodeConstant):
+            numbers[id(node)] = Constant(node.lo)
+    return substitute(roots, numbers)
 
 
 class _Pickles:

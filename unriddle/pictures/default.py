@@ -10,7 +10,7 @@ from ..core.model import Model
 from ..core.numbers import spelt
 from ..core.puzzle import call_hook
 from ..core.solution import Solution
-from ..core.structure import Structure
+from ..core.structure import GridFigure, Structure
 from .boards import Board, tour_board
 from .graphs import Graph
 from .picture import Picture, Stack, Text
@@ -63,6 +63,8 @@ def _figure(thing: Any, value: Any) -> Picture | None:
         return Board([[None] * len(row) for row in value], filled=filled)
     if not isinstance(thing, Structure) or (figure := thing.figure(value)) is None:
         return None
+    if isinstance(figure, GridFigure):
+        return Board(figure.rows)
     path: list[Any] = list(figure.path)
     if len(set(path)) == len(path) and all(_is_square(node, len(figure.graph)) for node in path):
         return tour_board(path, closed=figure.closed)

@@ -1,0 +1,335 @@
+"""Variables whose values are names, such as colours or people, and the terms made of them."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from enum import Enum
+from typing import Any, Generic, NoReturn, TypeVar, overload
+
+from .arrays import Array, flattened, leaves_of
+from .codes import CodeConstant, merged, spelt_value
+from .errors import ModelError, suggestion
+from .expressions import Comparison, Element, Expr, as_term
+from .iterables import items_of
+from .limits import MAX_TERMS, check_size
+from .numbers import whole
+from .structure import GridFigure, Structure
+from .walks import scope
+
+V = TypeVar("V")
+W = TypeVar("W")
+
+
+class Numbering:
+    """Takes what is compared with some terms as plain numbers."""
+
+    def __init__(self, place: str) -> None:
+        self.place = place
+
+    def code(self, value: Any) -> int:
+        return whole(value, f"a value in {self.place}")
+
+    def term(self, value: Any) -> Expr:
+        return as_term(value)
+
+
+class _NoTerms(Numbering):
+    """With nothing to compare it with, a value can be a name as well as a number."""
+
+    def __init__(self, place: str) -> None:
+        self.place, self.seen = place, dict[Any, int]()
+
+    def code(self, value: Any) -> int:
+        return value if type(value) is int else self.seen.setdefault(value, len(self.seen))
+
+    def term(self, value: Any) -> Expr:
+        return value if isinstance(value, Expr) else as_term(self.code(value))
+
+
+class Enumeration(Numbering):
+    """Takes it as one of their named values. `place` is the name of one of the terms."""
+
+    def __init__(self, place: str, names: dict[int, Any]) -> None:
+        self.place, self.names = place, names
+        self.codes = {value: code for code, value in names.items()}
+
+    def code(self, value: Any) -> int:
+        if isinstance(value, Expr | Structure):
+            raise ModelError(
+                f"{self.place} has named values, so {value!r} cannot stand for one here: "
+                f"write one of them, such as {next(iter(self.codes))!r}"
+            )
+        if value not in self:
+            if isinstance(value, str) and all(isinstance(each, str) for each in self.codes):
+                known = suggestion(value, self.codes)
+            else:
+                known = f"Choose from {str(self)[:200]}"
+            raise ModelError(f"{value!r} is not a value of {self.place}. {known}")
+        return self.codes[value]
+
+    def term(self, value: Any) -> Expr:
+        if isinstance(value, EnumTerm):
+            return value.codes
+        return CodeConstant(code := self.code(value), self.names[code])
+
+    def __contains__(self, value: Any) -> bool:
+        try:
+            return not isinstance(value, Expr | Array | Structure) and value in self.codes
+        except TypeError:
+            return False
+
+    def __str__(self) -> str:
+        return f"[{', '.join(spelt_value(code, self.names) for code in self.names)}]"
+
+
+def enumeration_of(name: str, values: Iterable[Hashable], codes: dict[Any, int]) -> Enumeration:
+    """`codes` has every value in the model so far, and gains the new ones."""
+    if isinstance(values, str | Expr | Structure) or not isinstance(values, Iterable):
+        raise ModelError(f'the values of {name} are a list, such as ["red", "green"]')
+    names: dict[int, Any] = {}
+    # The order of a set of strings changes from one run to the next.
+    for value in (
+        sorted(values, key=repr) if isinstance(values, set | frozenset) else items_of(values)
+    ):
+        try:
+            code = codes.setdefault(value, len(codes))
+        except TypeError:
+            raise ModelError(
+                f"{value!r} cannot be a value of {name}: use text, numbers or tuples of them"
+            ) from None
+        if code in names:
+            raise ModelError(f"{name} has the value {value!r} twice: give each once")
+        names[code] = value
+        if len(names) > MAX_TERMS:
+            check_size(terms=len(names))
+    if not names:
+        raise ModelError(f"{name} has no possible value: give it some")
+    return Enumeration(name, names)
+
+
+class Enumerated(Structure):
+    """One term with named values, or an array of them. `codes` has their numbers."""
+
+    kind = "named value"
+    codes: Any
+
+    def __init__(self, name: str, codes: Expr | Array, enumeration: Enumeration) -> None:
+        self.name, self.codes, self.enumeration = name, codes, enumeration
+
+    @property
+    def variables(self) -> Any:  # type: ignore[override]
+        return scope(*Array.of(self.codes).items)
+
+    def projection(self, among: Sequence[object]) -> Any:
+        return Array.of(self.codes).items
+
+    def values_for(self, value: Any, /) -> list[int]:
+        return [self.enumeration.code(value)]
+
+    def for_json(self, value: Any) -> Any:
+        return plain_name(value)
+
+    def described(self) -> str:
+        return f"in {self.enumeration}"
+
+    def __repr__(self) -> str:
+        return repr(self.codes)
+
+    def _is_no_number(self, *_: object, **__: object) -> NoReturn:
+        example = next(iter(self.enumeration.codes))
+        raise ModelError(
+            f"{self.name} has named values, which have no order or arithmetic: compare it, as in "
+            f"x == {example!r}, or look a number up, as in element({{{example!r}: 1, ...}}, x)"
+        )
+
+    # NumPy is to leave a comparison to us.
+    __array_ufunc__ = None
+
+
+_OPERATORS = "add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "and", "or", "xor", "matmul"
+_ON_NUMBERS = "lt", "le", "gt", "ge", "neg", "pos", "abs", "invert", "int", "float", "index"
+for _name in (*_OPERATORS, *(f"r{each}" for each in _OPERATORS), *_ON_NUMBERS):
+    setattr(Enumerated, f"__{_name}__", Enumerated._is_no_number)
+
+
+class EnumTerm(Enumerated, Generic[V]):
+    """An unknown whose values are names. `==` and `!=` make conditions of it."""
+
+    codes: Expr
+
+    def __eq__(self, other: V | EnumTerm[Any]) -> Expr:  # type: ignore[override]
+        return self._compared("==", other)
+
+    def __ne__(self, other: V | EnumTerm[Any]) -> Expr:  # type: ignore[override]
+        return self._compared("!=", other)
+
+    def _compared(self, relation: str, other: Any) -> Expr:
+        if isinstance(other, EnumArray):
+            return NotImplemented  # type: ignore[no-any-return]
+        return Comparison(self.codes, relation, self.enumeration.term(other))
+
+    def __bool__(self) -> NoReturn:
+        raise ModelError(f"{self.name} has no truth value until it is solved: compare it with ==")
+
+    def __hash__(self) -> NoReturn:
+        raise ModelError(
+            f"{self.name} cannot be in a set or be a key. Write one_of(x, values) for "
+            "x in {...}, count_distinct(xs) for len(set(xs)), and element(costs, x) for costs[x]"
+        )
+
+    def decoded(self, code: int) -> V:
+        return self.enumeration.names[code]  # type: ignore[no-any-return]
+
+    def value(self, assignment: Sequence[int]) -> V:
+        return self.decoded(assignment[self.variables[0].index])
+
+    def text(self, value: Any) -> str:
+        return str(plain_name(value))
+
+
+class EnumArray(Enumerated, Generic[V]):
+    """An array of them, indexed as NumPy's are. `V` is what one index leads to."""
+
+    codes: Array
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.codes.shape
+
+    @property
+    def ndim(self) -> int:
+        return self.codes.ndim
+
+    @property
+    def flat(self) -> EnumArray[Any]:
+        return EnumArray(self.name, self.codes.flat, self.enumeration)
+
+    @property
+    def T(self) -> EnumArray[V]:  # noqa: N802 (NumPy's name)
+        return EnumArray(self.name, self.codes.T, self.enumeration)
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __iter__(self) -> Iterator[V]:
+        return (_named(codes, self.name, self.enumeration) for codes in self.codes)
+
+    @overload
+    def __getitem__(self, key: int | Expr) -> V: ...
+    @overload
+    def __getitem__(self, key: slice) -> EnumArray[V]: ...
+    @overload
+    def __getitem__(self: EnumArray[EnumArray[W]], key: tuple[int | Expr, int | Expr]) -> W: ...
+    @overload
+    def __getitem__(self: EnumArray[W], key: tuple[slice, int] | tuple[int, slice]) -> W: ...
+    @overload
+    def __getitem__(self, key: Any) -> Any: ...
+    def __getitem__(self, key: Any) -> Any:
+        return _named(self.codes[key], self.name, self.enumeration)
+
+    def __eq__(self, other: Any) -> Array:  # type: ignore[override]
+        return self._compared(operator.eq, other)
+
+    def __ne__(self, other: Any) -> Array:  # type: ignore[override]
+        return self._compared(operator.ne, other)
+
+    def _compared(self, compare: Callable[[Any, Any], Array], other: Any) -> Array:
+        def coded(each: Any) -> Any:
+            if isinstance(each, Enumerated):
+                return each.codes
+            several = isinstance(each, list | tuple) or getattr(each, "ndim", 0) > 0
+            if several and each not in self.enumeration and not isinstance(each, Array):
+                return [coded(item) for item in items_of(each)]
+            return self.enumeration.term(each)
+
+        return compare(self.codes, coded(other))
+
+    def __bool__(self) -> NoReturn:
+        raise ModelError("an array has no truth value: compare it with ==, in all_of or any_of")
+
+    def __hash__(self) -> NoReturn:
+        raise ModelError("an array cannot be in a set or be a key: use its name")
+
+    def decoded(self, codes: list[Any]) -> list[Any]:
+        return _mapped(self.enumeration.names.__getitem__, codes, self.ndim)  # type: ignore[no-any-return]
+
+    def value(self, assignment: Sequence[int]) -> list[Any]:
+        return self.decoded(self.codes.nested([assignment[v.index] for v in self.variables]))
+
+    def values_for(self, value: Any, /) -> list[int]:
+        return flattened([_mapped(self.enumeration.code, value, self.ndim)])
+
+    def parts(self) -> Sequence[Structure]:
+        return list(self.flat)
+
+    def for_json(self, value: Any) -> Any:
+        return _mapped(plain_name, value, self.ndim)
+
+    def text(self, value: Any) -> str:
+        def listed(items: Any, depth: int) -> str:
+            if not depth:
+                return str(plain_name(items))
+            return f"[{', '.join(listed(each, depth - 1) for each in items)}]"
+
+        return listed(value, self.ndim)
+
+    def figure(self, value: Any) -> GridFigure | None:
+        if self.ndim != 2 or not self.codes.size:
+            return None
+        return GridFigure(_mapped(lambda each: str(plain_name(each)), value, 2))
+
+    def described(self) -> str:
+        return f"{self.codes.described()} {super().described()}"
+
+
+def plain_name(value: Any) -> Any:
+    """A member of a Python Enum goes by its name."""
+    return value.name if isinstance(value, Enum) else value
+
+
+def coded_terms(xs: Any, place: str, *beside: Any) -> tuple[list[Expr], Numbering]:
+    """Terms that are only tested for equality, and how to take a value that they may equal.
+
+    They have named values if any of them has, or anything `beside` them.
+    """
+    items = xs.items if isinstance(xs, Array) else leaves_of(xs, place, compared=True)
+    numbering = numbering_of([*items, *beside], place) if items else _NoTerms(place)
+    return [*map(numbering.term, items)], numbering
+
+
+def numbering_of(items: Iterable[Any], place: str) -> Numbering:
+    named = [item for item in items if type(item) is EnumTerm]
+    if not named:
+        return Numbering(place)
+    names, first = merged([each.enumeration.names for each in named]), named[0].enumeration
+    return first if names is first.names else Enumeration(f"these terms in {place}", names)
+
+
+def choice_among(options: Sequence[Any], place: str, choose: Callable[[list[Expr]], Expr]) -> Any:
+    """A term that equals one of the options, and has named values if they have."""
+    numbering = numbering_of(options, place)
+    chosen = choose([numbering.term(option) for option in options])
+    return _named(chosen, place, numbering) if isinstance(numbering, Enumeration) else chosen
+
+
+def looked_up(table: Any, key: EnumTerm[Any]) -> Any:
+    """The term `table[key]`."""
+    names = key.enumeration.names
+    if not isinstance(table, Mapping):
+        raise ModelError(f"{key.name} has named values, so look it up in a dict, not in a list")
+    if missing := [value for value in names.values() if value not in table]:
+        raise ModelError(f"{key.name} may be {missing[0]!r}, which this dict lacks: add that key")
+    spare = next(iter(names.values()))  # For the codes that it cannot take.
+    options = [table[names.get(code, spare)] for code in range(key.codes.hi + 1)]
+    return choice_among(options, "element", lambda terms: Element(key.codes, terms))
+
+
+def _named(codes: Expr | Array, name: str, enumeration: Enumeration) -> Any:
+    if isinstance(codes, Array):
+        return EnumArray(name, codes, enumeration)
+    return EnumTerm(getattr(codes, "name", name), codes, enumeration)
+
+
+def _mapped(change: Callable[[Any], Any], nested: Any, depth: int) -> Any:
+    return [_mapped(change, each, depth - 1) for each in nested] if depth else change(nested)
