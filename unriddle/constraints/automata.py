@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
+from ..core.arrays import leaves_of
+from ..core.codes import names_in, spelt_value
 from ..core.domain import Domain
+from ..core.enumerations import coded_terms
 from ..core.errors import ModelError
 from ..core.expressions import Constant, Element, Expr, IfThenElse, Sum, Term
 from ..core.iterables import items_of
-from ..core.numbers import whole
 from .base import Constraint, examples, listed
 from .tables import OneOf
 
@@ -65,8 +67,9 @@ class Regular(Constraint, parameters=["moves", "accepting"]):
         return OneOf(state, Domain.of(self.accepting))
 
     def spell(self, args: Sequence[str]) -> str:
-        moves = {(state, value): to for state, value, to in self.transitions}
-        return f"regular({listed(args)}, {moves}, 0, {sorted(self.accepting)})"
+        names = names_in(self.args)
+        moves = (f"({s}, {spelt_value(value, names)}): {to}" for s, value, to in self.transitions)
+        return f"regular({listed(args)}, {{{', '.join(moves)}}}, 0, {sorted(self.accepting)})"
 
 
 def _letter(x: Expr, alphabet: list[int]) -> Expr:
@@ -112,9 +115,12 @@ def regular(
         raise ModelError("regular takes its transitions as a dict: write {(state, value): state}")
     if isinstance(accepting, str) or not isinstance(accepting, Iterable):
         raise ModelError(f"regular takes a collection of accepting states: write [{accepting!r}]")
+    terms, numbering = coded_terms(leaves_of(xs, "regular"), "regular")
     states = dict.fromkeys([start, *(state for state, _ in transitions), *transitions.values()])
     numbers = {state: number for number, state in enumerate(states)}
     moves: list[dict[int, int]] = [{} for _ in states]
     for (state, value), to in transitions.items():
-        moves[numbers[state]][whole(value, "a value in regular's transitions")] = numbers[to]
-    return Regular(xs, moves, [numbers[state] for state in items_of(accepting) if state in numbers])
+        moves[numbers[state]][numbering.code(value)] = numbers[to]
+    return Regular(
+        terms, moves, [numbers[state] for state in items_of(accepting) if state in numbers]
+    )

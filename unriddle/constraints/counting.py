@@ -7,10 +7,11 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..core.arrays import as_terms
+from ..core.codes import names_in, spelt_value
+from ..core.enumerations import coded_terms
 from ..core.errors import ModelError
 from ..core.expressions import And, Expr, Sum, Term, as_term
-from ..core.numbers import Bounds, whole
+from ..core.numbers import Bounds
 from .base import Constraint, examples, listed
 
 
@@ -67,7 +68,8 @@ class Cardinality(Constraint, parameters=["counted"]):
 
     def spell(self, args: Sequence[str]) -> str:
         split = len(self.grouped(self.args)[0])
-        counts = (f"{v}: {n}" for v, n in zip(self.counted, args[split:], strict=False))
+        names, pairs = names_in(self.args[:split]), zip(self.counted, args[split:], strict=False)
+        counts = (f"{spelt_value(value, names)}: {count}" for value, count in pairs)
         return f"cardinality({listed(args[:split])}, {{{', '.join(counts)}}})"
 
 
@@ -76,12 +78,12 @@ def _matches(xs: Sequence[Expr], value: Expr) -> Expr:
 
 
 @examples((([1, 2, 1], 1), 2), (([], 1), 0))
-def count_of(xs: Any, value: Term) -> Expr:
+def count_of(xs: Any, value: Any) -> Expr:
     """The term for how many of `xs` equal `value`.
 
     Args:
         xs: A list or an array of terms.
-        value: A number, or any other term.
+        value: A number, a named value, or any other term.
 
     >>> from unriddle import Model, count, count_of
     >>> model = Model()
@@ -89,11 +91,12 @@ def count_of(xs: Any, value: Term) -> Expr:
     >>> count(model)
     15
     """
-    return CountOf([*as_terms(xs, "count_of", compared=True), as_term(value)])
+    terms, numbering = coded_terms(xs, "count_of", value)
+    return CountOf([*terms, numbering.term(value)])
 
 
 @examples((([1, 2, 1], {1: 2, 0: 0}), True), (([], {}), True), (([1, 2], {1: 2}), False))
-def cardinality(xs: Any, counts: Mapping[int, Term]) -> Expr:
+def cardinality(xs: Any, counts: Mapping[Any, Term]) -> Expr:
     """The condition that each value in `counts` occurs that many times among `xs`.
 
     Args:
@@ -108,5 +111,5 @@ def cardinality(xs: Any, counts: Mapping[int, Term]) -> Expr:
     """
     if not isinstance(counts, Mapping):
         raise ModelError("cardinality takes a dict of counts: write {value: count}")
-    wanted = {whole(value, "a value in cardinality"): count for value, count in counts.items()}
-    return Cardinality(as_terms(xs, "cardinality", compared=True), wanted)
+    terms, numbering = coded_terms(xs, "cardinality")
+    return Cardinality(terms, {numbering.code(value): count for value, count in counts.items()})

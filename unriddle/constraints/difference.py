@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from itertools import combinations, pairwise
 from typing import Any
 
+from ..core.enumerations import coded_terms
 from ..core.expressions import And, Expr, Sum
 from .base import Constraint, examples
 
 
 class AllDifferent(Constraint, parameters=[]):
     function = "all_different"
-    _compares_terms = True
 
     def meaning(self, values: Sequence[int]) -> bool:
         return len(set(values)) == len(values)
@@ -30,7 +30,6 @@ class AllDifferent(Constraint, parameters=[]):
 
 class AllEqual(Constraint, parameters=[]):
     function = "all_equal"
-    _compares_terms = True
 
     def meaning(self, values: Sequence[int]) -> bool:
         return len(set(values)) <= 1
@@ -52,7 +51,7 @@ def all_different(xs: Any) -> Expr:
     >>> count(model)
     6
     """
-    return AllDifferent(xs)
+    return AllDifferent(coded_terms(xs, "all_different")[0])
 
 
 @examples((([2, 2, 2],), True), (([],), True), (([2, 2, 1],), False))
@@ -68,4 +67,4 @@ def all_equal(xs: Any) -> Expr:
     >>> count(model)
     4
     """
-    return AllEqual(xs)
+    return AllEqual(coded_terms(xs, "all_equal")[0])

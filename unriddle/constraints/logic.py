@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, TypeVar, overload
 
 from ..core.arrays import Array, as_terms
+from ..core.enumerations import EnumTerm, choice_among
 from ..core.errors import ModelError
-from ..core.expressions import And, Expr, IfThenElse, Not, Or, Term, as_condition, as_term
+from ..core.expressions import And, Expr, IfThenElse, Not, Or, Term, as_condition
 from .base import examples
+
+V = TypeVar("V")
 
 
 @examples((([True, True],), True), (([],), True), (([True, False],), False))
@@ -62,8 +65,14 @@ def implies(premise: Term, conclusion: Term) -> Expr:
     return Or([Not([as_condition(premise, "implies")]), as_condition(conclusion, "implies")])
 
 
+@overload
+def if_then_else(condition: Term, then: Term, otherwise: Term) -> Expr: ...
+@overload
+def if_then_else(condition: Term, then: EnumTerm[V], otherwise: Any) -> EnumTerm[V]: ...
+@overload
+def if_then_else(condition: Term, then: Any, otherwise: EnumTerm[V]) -> EnumTerm[V]: ...
 @examples(((True, 1, 2), 1), ((False, 1, 2), 2))
-def if_then_else(condition: Term, then: Term, otherwise: Term) -> Expr:
+def if_then_else(condition: Term, then: Any, otherwise: Any) -> Any:
     """The term `then if condition else otherwise`.
 
     Args:
@@ -77,4 +86,5 @@ def if_then_else(condition: Term, then: Term, otherwise: Term) -> Expr:
     >>> sorted(solution[n] for solution in solutions(model))
     [5, 32]
     """
-    return IfThenElse([as_condition(condition, "if_then_else"), as_term(then), as_term(otherwise)])
+    test = as_condition(condition, "if_then_else")
+    return choice_among([then, otherwise], "if_then_else", lambda terms: IfThenElse([test, *terms]))

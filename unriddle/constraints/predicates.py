@@ -5,26 +5,34 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ..core.arrays import Array, as_terms
+from ..core.arrays import Array, leaves_of
+from ..core.codes import names_in
+from ..core.enumerations import Enumerated
 from ..core.errors import ModelError, warn
 from ..core.expressions import Expr
 from ..core.snapshots import Bindings, CallsLater
 from .base import Constraint, called, examples
 
 
-class Predicate(Constraint, CallsLater, parameters=["test", "dimensions"]):
+class Predicate(Constraint, CallsLater, parameters=["test", "dimensions", "names"]):
     bindings = Bindings()  # For one that an earlier release pickled.
+    #: If any operand has named values, what each one's codes stand for.
+    names: list[dict[int, Any]] | None = None
 
     def __init__(self, test: Callable[..., object], operands: Sequence[Any]) -> None:
         self.test, self.bindings = test, Bindings(test)
-        self.shapes = [Array.of(_reusable(operand)) for operand in operands]
+        self.shapes = [Array.of(_coded(operand)) for operand in operands]
         super().__init__([item for shape in self.shapes for item in shape.items])
+        if names_in(self.args):
+            self.names = [names_in([item]) for item in self.args]
 
     @property
     def dimensions(self) -> list[tuple[int, ...]]:
         return [operand.shape for operand in self.shapes]
 
     def meaning(self, values: Sequence[int]) -> bool:
+        if self.names:
+            values = [names.get(v, v) for names, v in zip(self.names, values, strict=True)]
         arguments: list[Any] = []
         start = 0
         for shape in self.shapes:
@@ -50,8 +58,12 @@ class Predicate(Constraint, CallsLater, parameters=["test", "dimensions"]):
         return getattr(self.test, "__name__", "function")
 
 
-def _reusable(operand: Any) -> Any:
-    return as_terms(operand, "predicate") if hasattr(operand, "__next__") else operand
+def _coded(operand: Any) -> Any:
+    if hasattr(operand, "__next__"):
+        operand = leaves_of(operand, "predicate")
+    if isinstance(operand, list | tuple):
+        return [_coded(each) for each in operand]
+    return operand.codes if isinstance(operand, Enumerated) else operand
 
 
 @examples(

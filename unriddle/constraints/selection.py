@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-from ..core.arrays import Array, as_terms
+from ..core.arrays import Array, as_terms, leaves_of
+from ..core.enumerations import EnumArray, EnumTerm, choice_among, looked_up
 from ..core.errors import ModelError, warn
-from ..core.expressions import Expr, Term
+from ..core.expressions import Expr
 from ..core.numbers import Bounds, whole
 from .base import examples
 
@@ -68,12 +69,13 @@ def maximum(xs: Any) -> Expr:
 
 
 @examples((([4, 5, 6], 1), 5), (([4, 5], -1), 5))
-def element(xs: Any, index: Term) -> Any:
+def element(xs: Any, index: Any) -> Any:
     """The term `xs[index]`, where the index may be a variable.
 
     Args:
         xs: A list or an array, of numbers or other terms.
         index: It counts from 0. A variable index outside `0..len-1` leaves the term undefined.
+            If it has named values, `xs` is a dict with a key for each.
 
     >>> from unriddle import Model, element, solve
     >>> model = Model()
@@ -82,9 +84,16 @@ def element(xs: Any, index: Term) -> Any:
     >>> solve(model).solution[choice]
     1
     """
+    if isinstance(index, EnumTerm):
+        return looked_up(xs, index)
+    place = index if isinstance(index, Expr) else whole(index, "an index")
+    if isinstance(xs, EnumArray):
+        return xs[place]
     if not isinstance(xs, Array | list | tuple) and not hasattr(xs, "ndim"):
-        xs = as_terms(xs, "element")
+        xs = leaves_of(xs, "element")
+    if isinstance(xs, list | tuple) and any(isinstance(x, EnumTerm) for x in xs):
+        return choice_among(xs, "element", lambda terms: Array.of(terms)[place])
     labels = list(xs.index) if hasattr(xs, "iloc") else []
     if labels != list(range(len(labels))) and all(isinstance(each, int) for each in labels):
         warn("element counts from 0, and ignores the labels of the index: pass .to_numpy()")
-    return Array.of(xs)[index if isinstance(index, Expr) else whole(index, "an index")]
+    return Array.of(xs)[place]

@@ -6,9 +6,11 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
-from ..core.arrays import as_terms, flattened
+from ..core.arrays import flattened, leaves_of
+from ..core.codes import names_in, spelt_value, spelt_values
 from ..core.declarations import as_domain
 from ..core.domain import Domain
+from ..core.enumerations import EnumTerm, Numbering, numbering_of
 from ..core.errors import ModelError
 from ..core.expressions import And, Expr, Or, Term, as_term
 from ..core.iterables import items_of
@@ -62,7 +64,10 @@ class Table(Constraint, parameters=["rows"]):
         )
 
     def spell(self, args: Sequence[str]) -> str:
-        return f"table({listed(args)}, {self.rows.ordered})"
+        if not any(names := [names_in([x]) for x in self.args]):
+            return f"table({listed(args)}, {self.rows.ordered})"
+        rows = [listed([*map(spelt_value, row, names)]) for row in self.rows.ordered]
+        return f"table({listed(args)}, {listed(rows)})"
 
 
 class OneOf(Constraint, parameters=["constants"]):
@@ -89,7 +94,10 @@ class OneOf(Constraint, parameters=["constants"]):
         return Or([OneOf(x, self.constants), *(x == y for y in others)]) if others else None
 
     def spell(self, args: Sequence[str]) -> str:
-        values = listed([f"*{self.constants}", *args[1:]]) if args[1:] else self.constants
+        values = str(self.constants)
+        if names_in(self.args[:1]):
+            values = spelt_values(self.constants, self.args)
+        values = listed([f"*{values}", *args[1:]]) if args[1:] else values
         return f"one_of({args[0]}, {values})"
 
 
@@ -100,12 +108,12 @@ class OneOf(Constraint, parameters=["constants"]):
     (([1], []), False),
     (([], []), False),
 )
-def table(xs: Any, rows: Iterable[Iterable[int]]) -> Expr:
+def table(xs: Any, rows: Iterable[Iterable[Any]]) -> Expr:
     """The condition that the terms' values, in order, are one of the rows.
 
     Args:
         xs: A list or an array of terms.
-        rows: The allowed combinations, each with a whole number for every term.
+        rows: The allowed combinations, each with a value for every term.
 
     >>> from unriddle import Model, solve, table
     >>> model = Model()
@@ -114,7 +122,10 @@ def table(xs: Any, rows: Iterable[Iterable[int]]) -> Expr:
     >>> solve(model).solution
     Solution({'month': 5, 'day': 19})
     """
-    terms = as_terms(xs, "table")
+    items = leaves_of(xs, "table")
+    named, plain = numbering_of(items, "table"), Numbering("a table")
+    columns = [named if isinstance(item, EnumTerm) else plain for item in items]
+    terms = [column.term(item) for column, item in zip(columns, items, strict=True)]
     if isinstance(rows, Expr) or not isinstance(rows, Iterable):
         raise ModelError("table takes a list of rows, such as [(1, 2), (2, 3)]")
     allowed = []
@@ -124,17 +135,17 @@ def table(xs: Any, rows: Iterable[Iterable[int]]) -> Expr:
             raise ModelError(
                 f"row {place} of this table is {row!r}: give it {len(terms)} values, in a tuple"
             )
-        allowed.append(tuple([whole(cell, "a cell of a table") for cell in cells]))
+        allowed.append(tuple([c.code(cell) for c, cell in zip(columns, cells, strict=True)]))
     return Table(terms, Rows(allowed))
 
 
 @examples(((2, [0, 2]), True), ((1, [0, 2]), False), ((1, []), False), ((1, range(3)), True))
-def one_of(x: Term, values: Any) -> Expr:
+def one_of(x: Any, values: Any) -> Expr:
     """The condition `x in values`.
 
     Args:
         x: A term.
-        values: A collection of numbers or other terms, or a range.
+        values: A collection of numbers, named values or other terms, or a range.
 
     >>> from unriddle import Model, count, one_of
     >>> model = Model()
@@ -142,8 +153,18 @@ def one_of(x: Term, values: Any) -> Expr:
     >>> count(model)
     3
     """
+    if isinstance(x, EnumTerm):
+        return _one_of_names(x, values)
     if isinstance(values, range | Expr) or not isinstance(values, Iterable):
         return OneOf(x, as_domain(values, "the second argument of one_of"))
     options = flattened(values, compared_by="one_of")
     constants = Domain.of(whole(v, "one_of") for v in options if not isinstance(v, Expr))
     return OneOf(x, constants, [option for option in options if isinstance(option, Expr)])
+
+
+def _one_of_names(x: EnumTerm[Any], values: Any) -> Expr:
+    if isinstance(values, str | Expr) or not isinstance(values, Iterable):
+        raise ModelError(f"one_of takes a collection of values: write [{values!r}]")
+    options = list(items_of(values))
+    constants = Domain.of(x.enumeration.code(v) for v in options if not isinstance(v, EnumTerm))
+    return OneOf(x.codes, constants, [v.codes for v in options if isinstance(v, EnumTerm)])
