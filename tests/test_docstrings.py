@@ -19,7 +19,7 @@ PACKAGE = Path(unriddle.__file__).parent
 # The methods that users call. Those left out are for back ends, readers and the command line.
 METHODS = {
     unriddle.Model: "int_var bool_var int_array bool_array int_dict bool_dict add minimize "
-    "enum_var enum_array enum_dict maximize search copy with_rules restricted variables_of",
+    "prefer enum_var enum_array enum_dict maximize search copy with_rules restricted variables_of",
     unriddle.Dialogue: "agent that say report",
     unriddle.Comparison: "to_csv plot",
     Array: "diagonal reshape sum all any map tolist",

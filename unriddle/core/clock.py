@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
@@ -64,6 +65,17 @@ class Clock:
 def show_progress(text: str) -> None:
     if listener := progress_listener.get():
         listener(text)
+
+
+@contextmanager
+def progress_replaced_by(describe: Callable[[], str]) -> Iterator[None]:
+    """Whenever the work reports progress, this is shown instead."""
+    listener = progress_listener.get()
+    token = progress_listener.set(listener and (lambda _: listener(describe())))
+    try:
+        yield
+    finally:
+        progress_listener.reset(token)
 
 
 def allow_interruption() -> None:

@@ -10,7 +10,7 @@ from typing import Any, TypeVar, overload
 
 from .admission import check_owned
 from .arrays import Array, flattened
-from .codes import CodeVariable
+from .codes import CodeVariable, range_of
 from .dictionaries import Dictionary, EnumDictionary
 from .domain import BOOLEAN, Domain
 from .enumerations import EnumArray, Enumeration, EnumTerm, enumeration_of
@@ -269,6 +269,21 @@ class Declarations:
 
     def check_owns(self, variable: Variable) -> None:
         check_owned(variable, self.variables)
+
+    def _described(self) -> list[str]:
+        """A line for each name."""
+        lines, shown = [], set[int]()
+        for name, thing in self.named.items():
+            if isinstance(thing, Structure):
+                variables, text = thing.variables, thing.described()
+            else:
+                variables = [x for x in Array.of(thing).items if isinstance(x, Variable)]
+                size = [thing.described()] if isinstance(thing, Array) else []
+                ranges = {range_of(x) for x in {id(x.domain): x for x in variables}.values()}
+                text = " ".join([*size, *(ranges if len(ranges) == 1 else [])]) or repr(thing)
+            lines.append(f"{name}: {text}")
+            shown.update(variable.index for variable in variables)
+        return lines + [f"{v.name}: {range_of(v)}" for v in self.variables if v.index not in shown]
 
     def _declare(self, structure: Structure, domains: Sequence[Domain]) -> None:
         """Name a structure, and give it a hidden variable for each domain."""

@@ -210,7 +210,7 @@ class SolutionChecker:
         self.model, self.clock = model, clock
         self.checked_one = False
         self.program: Program | None = None
-        self.goal = None if model.objective is None else Program([model.objective], model.variables)
+        self.goal = Program(model.objectives, model.variables) if model.signs else None
         self.lows = [variable.lo for variable in model.variables]
         self.highs = [variable.hi for variable in model.variables]
         self.holed = [
@@ -219,8 +219,9 @@ class SolutionChecker:
             if len(variable.domain.intervals) > 1
         ]
 
-    def objective(self, values: Sequence[int]) -> int | None:
-        return None if self.goal is None else self.goal.evaluate(values)[0]
+    def objectives(self, values: Sequence[int]) -> list[Any]:
+        """None stands for one that is undefined, which it never is in a solution."""
+        return [] if self.goal is None else self.goal.evaluate(values)
 
     def fault(self, values: tuple[int, ...]) -> str | None:
         if len(values) != len(self.lows):
@@ -235,7 +236,7 @@ class SolutionChecker:
         if broken >= 0:
             rule = self.model.rules[broken]
             return f"it breaks {rule.label or repr(rule.condition)}"
-        if self.goal is not None and self.objective(values) is None:
+        if self.goal is not None and None in self.objectives(values):
             return "its objective is undefined"
         return None
 

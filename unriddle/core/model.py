@@ -1,9 +1,11 @@
-"""A model: variables, constraints on them, and perhaps an objective."""
+"""A model: variables, constraints on them, and perhaps objectives and preferences."""
 
 from __future__ import annotations
 
+import operator
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from .admission import admit
@@ -11,10 +13,12 @@ from .arrays import flattened, leaves_of
 from .declarations import Declarations
 from .enumerations import EnumTerm
 from .errors import ModelError, suggestion
-from .expressions import Expr, Term, Variable, as_condition, as_term
+from .expressions import Expr, Sum, Term, Variable, as_condition, as_term
 from .garbage import collector_paused
+from .numbers import spelt, whole
 from .origin import Origin
 from .snapshots import CallsLater
+from .text import texts_of
 from .walks import postorder
 
 SELECTIONS = (
@@ -41,6 +45,14 @@ class Rule(NamedTuple):
 
     def __str__(self) -> str:
         return self.label or f"{self.file}:{self.line}"
+
+
+class Preference(NamedTuple):
+    """A soft constraint: a condition that may be broken, at a cost of its weight."""
+
+    condition: Expr
+    weight: int
+    label: str | None
 
 
 class Phase(NamedTuple):
@@ -77,8 +89,10 @@ class Model(Declarations):
         super().__init__()
         self.shown: list[Expr] | None = None  # What `over=` is by default; None for everything.
         self.rules: list[Rule] = []
-        self.objective: Expr | None = None
-        self.maximising = False
+        self.preferences: list[Preference] = []
+        self.maximising = False  # It holds for the stated objectives, and never for the penalty.
+        self._stated: list[Expr] = []
+        self._penalty: Expr | None = None
         self.phases: list[Phase] = []
         self.origin: Origin | None = None
         self.assumed: AssumedBounds | None = None
@@ -101,8 +115,7 @@ class Model(Declarations):
         >>> solve(model).solution[x]
         15
         """
-        if label is not None and not isinstance(label, str):
-            raise ModelError(f"a label is text: write label={str(label)!r}")
+        _check_label(label)
         caller = sys._getframe(1)
         while caller.f_back and caller.f_globals.get("__name__", "").startswith(_CONSTRAINTS):
             caller = caller.f_back
@@ -112,11 +125,45 @@ class Model(Declarations):
             self._admit(conditions)
             self.rules += [Rule(condition, label, *place) for condition in conditions]
 
-    def minimize(self, objective: Term) -> None:
+    def prefer(self, condition: Term, weight: int = 1, label: str | None = None) -> None:
+        """Ask for a condition to hold if it can: a soft constraint.
+
+        The total weight of those that are broken is minimised, after any other objective.
+
+        Args:
+            condition: A single one.
+            weight: What it costs to break it: a whole number, 0 or more.
+            label: What a result's `broken` calls it. By default, that has its text.
+
+        >>> from unriddle import Model, solve
+        >>> model = Model()
+        >>> hour = model.int_var("hour", 9, 17)
+        >>> model.prefer(hour < 12, weight=2, label="Ann likes mornings")
+        >>> model.prefer(hour > 14, label="Bo likes afternoons")
+        >>> solve(model).broken
+        ['Bo likes afternoons']
+        """
+        _check_label(label)
+        if isinstance(condition, Iterable) and not isinstance(condition, Expr | str):
+            raise ModelError(
+                "prefer takes one condition: call it for each, or join them with all_of(...)"
+            )
+        if isinstance(weight, str):
+            raise ModelError(f"a weight is a number: for a label, write label={weight!r}")
+        if (weight := whole(weight, "the weight of prefer")) < 0:
+            raise ModelError(f"a weight cannot be {weight}: write prefer(~condition, {-weight})")
+        wish = as_term(as_condition(condition, "prefer"))
+        self._admit([wish])
+        self.preferences.append(Preference(wish, weight, label))
+        self._penalty = None
+
+    def minimize(self, objective: Term, *later: Term) -> None:
         """Ask for the solutions that make a term as small as it can be.
 
         Args:
-            objective: The term. A model can have only one.
+            objective: The term.
+            later: More terms, each of which only breaks the ties that those before it leave. To
+                make one as large as it can be, negate it.
 
         >>> from unriddle import Model, solve
         >>> model = Model()
@@ -125,13 +172,14 @@ class Model(Declarations):
         >>> solve(model).solution[x]
         7
         """
-        self._aim(objective, maximising=False)
+        self._aim([objective, *later], maximising=False)
 
-    def maximize(self, objective: Term) -> None:
+    def maximize(self, objective: Term, *later: Term) -> None:
         """Ask for the solutions that make a term as large as it can be.
 
         Args:
-            objective: The term. A model can have only one.
+            objective: The term.
+            later: More terms, in order of priority, as for `minimize`.
 
         >>> from unriddle import Model, solve
         >>> model = Model()
@@ -140,7 +188,7 @@ class Model(Declarations):
         >>> solve(model).objective
         25
         """
-        self._aim(objective, maximising=True)
+        self._aim([objective, *later], maximising=True)
 
     def search(self, variables: Any, select: str = "input_order", choose: str = "min") -> None:
         """Advise `backtrack` and `gecode` to decide these variables first. Calls add up, in order.
@@ -192,10 +240,27 @@ class Model(Declarations):
     def __repr__(self) -> str:
         return f"<Model: {len(self.variables)} variables, {len(self.rules)} constraints>"
 
+    def __str__(self) -> str:
+        """Its variables, constraints and objectives, one to a line."""
+
+        def labelled(things: Sequence[Rule | Preference]) -> Iterator[str]:
+            texts = texts_of([each.condition for each in things])
+            for text, each in zip(texts, things, strict=True):
+                weight = f", weight {spelt(each.weight)}" if isinstance(each, Preference) else ""
+                yield text + weight + ("" if each.label is None else f"  # {each.label}")
+
+        sections = {
+            "Variables": self._described(),
+            "Constraints": list(labelled(self.rules)),
+            "Maximise" if self.maximising else "Minimise": texts_of(self._stated),
+            "Prefer": list(labelled(self.preferences)),
+        }
+        shown = ("\n  ".join([f"{title}:", *lines]) for title, lines in sections.items() if lines)
+        return "\n".join(shown) or "An empty model"
+
     def __getstate__(self) -> tuple[list[Expr], dict[str, Any]]:
         # Pickle recurses, unless it has met each node's operands before it meets the node.
-        roots = self.conditions + ([] if self.objective is None else [self.objective])
-        return postorder(roots), {**vars(self), "_admitted": set()}
+        return postorder(self.conditions + self.objectives), {**vars(self), "_admitted": set()}
 
     def __setstate__(self, state: tuple[list[Expr], dict[str, Any]]) -> None:
         vars(self).update(vars(Model()) | state[1])
@@ -205,12 +270,53 @@ class Model(Declarations):
         return [rule.condition for rule in self.rules]
 
     @property
+    def objectives(self) -> list[Expr]:
+        """In order of priority. With preferences, the last is the weight of those broken."""
+        if self.preferences and self._penalty is None:
+            wishes, weights, _ = zip(*self.preferences, strict=True)
+            self._penalty = Sum(wishes, [-weight for weight in weights], sum(weights))
+        return self._stated + ([] if self._penalty is None else [self._penalty])
+
+    @property
+    def objective(self) -> Expr | None:
+        """The first of them."""
+        return next(iter(self.objectives), None)
+
+    @objective.setter
+    def objective(self, term: Expr | None) -> None:
+        self._stated = [] if term is None else [term]
+
+    @property
+    def signs(self) -> list[int]:
+        """For each objective, -1 if it is maximised and 1 if not."""
+        return [-1 if self.maximising else 1] * len(self._stated) + [1] * bool(self.preferences)
+
+    @property
+    def costs(self) -> list[Expr]:
+        """The objectives, each as something to minimise."""
+        return [x if sign > 0 else -x for sign, x in zip(self.signs, self.objectives, strict=True)]
+
+    @property
+    def aligned_objectives(self) -> list[Expr]:
+        """What `maximize`, if it is maximising, or else `minimize`, takes to aim at the same."""
+        pairs = zip(self.signs, self.objectives, strict=True)
+        return [x if (sign < 0) == self.maximising else -x for sign, x in pairs]
+
+    @property
     def cost(self) -> Expr | None:
-        """The objective, as something to minimise."""
-        return -self.objective if self.objective is not None and self.maximising else self.objective
+        """One thing to minimise. Of several costs, each outweighs all of those after it."""
+        if len(costs := self.costs) < 2:
+            return next(iter(costs), None)
+        spans = [cost.hi - cost.lo + 1 for cost in costs[:0:-1]]
+        return Sum(costs, list(accumulate(spans, operator.mul, initial=1))[::-1])
+
+    @property
+    def objectives_defined(self) -> list[Expr]:
+        """What a solution must meet beside the rules, since an objective may be undefined."""
+        return [term >= term.lo for term in self.objectives if not term.total]
 
     def with_rules(self, rules: Iterable[Rule]) -> Model:
-        """A copy that has other constraints in place of its own, and no objective.
+        """A copy that has other constraints in place of its own, and no objectives.
 
         Args:
             rules: Some of `model.rules`, each of which is a condition with its label and line.
@@ -222,12 +328,13 @@ class Model(Declarations):
         6
         """
         clone = self.copy()
-        clone.rules, clone.objective, clone.origin = list(rules), None, None
+        clone.rules, clone.origin = list(rules), None
+        clone._stated, clone.preferences, clone._penalty, clone.maximising = [], [], None, False
         clone._admitted = set()  # A dropped node's id may be given to a new one.
         return clone
 
     def restricted(self, *conditions: Expr) -> Model:
-        """A copy with more constraints, and no objective.
+        """A copy with more constraints, and no objectives.
 
         Args:
             conditions: Those to add.
@@ -250,15 +357,23 @@ class Model(Declarations):
         self._admit([rule.condition for rule in rules])
         self.rules += rules
 
-    def _aim(self, objective: Term, *, maximising: bool) -> None:
-        if self.objective is not None:
-            raise ModelError("this model has an objective already: combine the two in one sum")
-        term = as_term(objective)
-        self._admit([term])
-        self.objective, self.maximising = term, maximising
+    def _aim(self, objectives: list[Term], *, maximising: bool) -> None:
+        if self._stated:
+            raise ModelError(
+                "this model has an objective already: give them all at once, in order of "
+                "priority, as in minimize(a, -b), or combine them in one sum"
+            )
+        terms = [as_term(objective) for objective in objectives]
+        self._admit(terms)
+        self._stated, self.maximising = terms, maximising
 
     def _admit(self, roots: list[Expr]) -> None:
         self._terms = admit(roots, self.variables, self._admitted, self._terms, self._callers)
+
+
+def _check_label(label: object) -> None:
+    if label is not None and not isinstance(label, str):
+        raise ModelError(f"a label is text: write label={str(label)!r}")
 
 
 def require_model(model: object) -> Model:

@@ -17,7 +17,7 @@ class Origin:
 
     puzzle: Any
     snapshot: Snapshot
-    extent: tuple[int, int, bool]
+    extent: tuple[int, ...]
     inner: Origin | None
 
     @property
@@ -40,6 +40,6 @@ class Origin:
         return self if getattr(self.puzzle, hook) else self.inner and self.inner.having(hook)
 
 
-def extent_of(model: Any) -> tuple[int, int, bool]:
+def extent_of(model: Any) -> tuple[int, ...]:
     # A model only ever grows, so its sizes tell whether it has changed.
-    return len(model.variables), len(model.rules), model.objective is None
+    return len(model.variables), len(model.rules), len(model.signs), len(model.preferences)

@@ -26,8 +26,7 @@ def write_python(model: Model, comment: str, solvers: Sequence[Any]) -> str:
     Users' text enters it only through `repr`. What has no spelling, such as a user's function,
     is pickled.
     """
-    roots = model.conditions + ([] if model.objective is None else [model.objective])
-    roots = _with_codes_as_numbers(roots)
+    roots = _with_codes_as_numbers(model.conditions + model.aligned_objectives)
     nodes, pickles = postorder(roots), _Pickles()
     uses = Counter(id(arg) for node in nodes for arg in node.args)
     source = {id(node): f"x{node.index}" for node in nodes if isinstance(node, Variable)}
@@ -39,10 +38,8 @@ def write_python(model: Model, comment: str, solvers: Sequence[Any]) -> str:
                 source[id(node)] = f"e{len(lines)}"
                 lines.append(f"e{len(lines)} = {text}")
     lines += [f"model.add({source[id(condition)]})" for condition in roots[: len(model.rules)]]
-    if model.objective is not None:
-        lines.append(
-            f"model.{'maximize' if model.maximising else 'minimize'}({source[id(roots[-1])]})"
-        )
+    if objectives := ", ".join(source[id(term)] for term in roots[len(model.rules) :]):
+        lines.append(f"model.{'maximize' if model.maximising else 'minimize'}({objectives})")
     named = ", ".join(repr(s) if isinstance(s, str) else pickles.name(s) for s in solvers)
     body = textwrap.indent("\n".join([*lines, "return model"]), "    ")
     called = set(re.findall(r"\b([a-z_]+)\(", body)) & set(sys.modules["unriddle"].__all__)

@@ -80,7 +80,7 @@ class Auto(Backend):
 
     def ranges_over_optima(self, job: Job, task: str) -> bool:
         return (
-            task != "list"
+            task in ("count", "sample")
             and not registry.specialists(job.model)
             and registry.backend("frontier").suits(job)
         )

@@ -47,6 +47,7 @@ class Job:
         listener: It is given each event that is reported.
         incumbent: What is known of the optimum: the best solution's `values`, its `cost`, and a
             proved `bound`. Each may be None, and may improve at any tick.
+        hint: Values that are worth trying first, by their variables' indices. They may be wrong.
 
     >>> from unriddle import Statistic
     >>> job = Job(Model(), listener=print)
@@ -62,6 +63,7 @@ class Job:
     stats: dict[str, Any] = field(default_factory=dict)
     listener: Callable[[Event], None] | None = field(default=None, kw_only=True)
     incumbent: Incumbent = field(default_factory=Incumbent, kw_only=True)
+    hint: Mapping[int, int] = field(default_factory=dict, kw_only=True)
 
     def report(self, event: Event) -> None:
         """Tell the caller of a solution (Found), a Bound or a Statistic."""
@@ -174,6 +176,7 @@ class Backend:
         """Whether it lists or counts the optimal solutions itself, when there is an objective.
 
         If not, the caller finds the optimum first, and fixes it in a model with no objective.
+        For the task "optimise": whether it takes several objectives at once, as `model.cost`.
         """
         return False
 

@@ -97,13 +97,12 @@ def _first_two(search: VerifiedSearch) -> Iterator[Assignment]:
         yield from islice(search.listing(), 2)
         return
     # Two separate searches let it give the proof to a stronger back end than found the first.
-    first = search.first() if model.objective is None else [None, *search.improvements()][-1]
+    first = search.first() if model.objective is None else search.optimise()
     if first is None:
         return
     yield first
     shown = model.variables if search.over is None else [model.variables[i] for i in search.over]
-    as_good = [] if model.objective is None else [model.objective == search.optimum]
-    search.job.model = model.restricted(differs_from(first, shown), *as_good)
+    search.job.model = search.at_optimum().restricted(differs_from(first, shown))
     if (second := search.first()) is not None:
         yield second
 

@@ -91,7 +91,7 @@ def _is_not_needed(child: Child, reports: list[SolverReport], clock: Clock) -> s
     if len(finished) < 2 or any(report.wrong for report in reports):
         return None
     if any(
-        (r.objective, r.digest) != (finished[0].objective, finished[0].digest) for r in finished
+        (r.objectives, r.digest) != (finished[0].objectives, finished[0].digest) for r in finished
     ):
         return None
     agreed_at, limit = finished[1].seconds, clock.deadline - clock.started

@@ -26,7 +26,7 @@ _SECONDS_BETWEEN_REPORTS = 0.25
 
 @dataclass
 class SolverReport:
-    """Everything in it is verified, except the claims: `satisfiable`, `optimal` and `count`.
+    """Everything in it is verified, except the claims: `satisfiable`, `bound`, `optimal`, `count`.
 
     A set of solutions is summed up in bounded memory, as a sum of hashes for each bucket. The
     first few are also `kept` whole; they are sent once, when the report ends.
@@ -38,7 +38,8 @@ class SolverReport:
     seconds: float = 0.0
     satisfiable: bool | None = None
     witness: Assignment | None = None
-    objective: int | None = None
+    objectives: list[int] = field(default_factory=list)
+    bound: int | None = None
     optimal: bool = False
     count: int | None = None
     listed: int = 0
@@ -50,6 +51,14 @@ class SolverReport:
     evidence: Assignment | None = None
     model_error: str | None = None
     warnings: list[str] = field(default_factory=list)
+
+    @property
+    def objective(self) -> int | None:
+        return self.objectives[0] if self.objectives else None
+
+    def note_standing(self, search: VerifiedSearch) -> None:
+        self.witness, self.objectives = search.standing.best, search.standing.objectives
+        self.satisfiable, self.bound = self.witness is not None or None, search.bound
 
     @property
     def kept_all(self) -> bool:
@@ -121,9 +130,12 @@ def _examine(
     if search.model.objective is None:
         report.witness = search.first()
     else:
-        for report.witness in search.improvements():
-            report.satisfiable, report.objective = True, search.checker.objective(report.witness)
-            yield
+        try:
+            for _ in search.improvements():
+                report.note_standing(search)
+                yield
+        finally:
+            report.note_standing(search)
         report.optimal = report.witness is not None
     report.satisfiable = report.witness is not None
     if not report.satisfiable:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 import random
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -11,17 +12,18 @@ from functools import cached_property
 from typing import Any
 
 from ...core.alarms import Alarm
-from ...core.clock import GRACE, Clock, ctrl_c_is_a_stop, show_progress
+from ...core.clock import GRACE, Clock, ctrl_c_is_a_stop, progress_replaced_by, show_progress
 from ...core.errors import INTERRUPTED, Declined, LimitReached, ModelError, WrongAnswer
-from ...core.evaluator import SolutionChecker
+from ...core.evaluator import Program, SolutionChecker
 from ...core.events import Bound, Event, Found
 from ...core.model import Model, require_model
 from ...core.numbers import spelt, whole
 from .. import registry
-from ..protocol import Job, Values
+from ..protocol import Incumbent, Job, Values
 from ..registry import Solver
+from .standing import Assignment, Standing, standing_in_words
 
-Assignment = tuple[int, ...]
+__all__ = ["Assignment", "VerifiedSearch"]
 
 # For a back end that cannot project: the most values remembered on its behalf.
 MAX_PROJECTED_VALUES = 50_000_000
@@ -51,13 +53,13 @@ class VerifiedSearch:
         if (workers := whole(workers, "workers")) < 1:
             raise ModelError(f"workers is {workers}: give 1 or more")
         self.job = Job(self.model, clock, seed=whole(seed or 0, "seed"), workers=workers)
-        self.optimum: int | None = None
-        # While optimising: the best solution, its cost, and the least that any solution can cost.
-        self.best: Assignment | None = None
-        self.best_cost: int | None = None
-        self.least_cost: int | None = None
+        self.standing = Standing(self.model)
+        #: The objectives, once they are proved to be the best.
+        self.optimum: list[int] | None = None
         #: It is given each better solution at once, even while the back end has yet to yield.
         self.on_improvement: Callable[[Assignment], None] | None = None
+        #: It is called whenever the bound is tightened.
+        self.on_bound: Callable[[], None] | None = None
 
     @property
     def solver(self) -> str:
@@ -76,52 +78,97 @@ class VerifiedSearch:
         self.confirm_no_others(self.optimum)
         return None
 
+    def optimise(self) -> Assignment | None:
+        """An optimal solution. If it is cut short, `standing` has the best that was found."""
+        with progress_replaced_by(lambda: standing_in_words(self.standing.objectives, self.bound)):
+            deque(self.improvements(), maxlen=0)
+        return self.standing.best
+
     def improvements(self) -> Iterator[Assignment]:
         """Ever better solutions. If this ends without raising, the last is optimal."""
-        last = None
+        standing, last = self.standing, None
         try:
             with self.asking("optimise"), self.alarm():
-                for values in self.backend.improve(replace(self.job, listener=self._note)):
-                    self._note(Found(values))
-                    if self.best is not None and self.best is not last:
-                        yield (last := self.best)
-                    self.clock.tick()
+                for job in self._jobs_by_priority():
+                    for values in self.backend.improve(job):
+                        job.report(Found(values))
+                        if standing.best is not None and standing.best is not last:
+                            yield (last := standing.best)
+                        self.clock.tick()
         except LimitReached:
-            if self.best is not None and self.best is not last:
-                yield self.best
+            if standing.best is not None and standing.best is not last:
+                yield standing.best
             raise
-        if self.best is not None and self.best is not last:
-            yield self.best
-        cost = self.best_cost
-        self.confirm_no_others(None if cost is None else self._signed(cost - 1))
-        self.optimum, self.least_cost = None if cost is None else self._signed(cost), cost
+        if standing.best is None:
+            self.confirm_no_others(None)
+            return
+        if standing.best is not last:
+            yield standing.best
+        first, *later = standing.objectives
+        self.confirm_no_others([first if later else first - standing.signs[0]], bool(later))
+        self.optimum = standing.objectives
+
+    def _jobs_by_priority(self) -> Iterator[Job]:
+        """One for each objective, with those before it held at their best. Each is run in turn.
+
+        A weighted sum would be one job, but its numbers soon outgrow most back ends.
+        """
+        model, standing, costs = self.model, self.standing, self.model.costs
+        if len(costs) == 1 or self.backend.ranges_over_optima(self.job, "optimise"):
+            yield self._job_to_improve(model, 0, bounds_count=len(costs) == 1)
+        else:
+            for rank, cost in enumerate(costs):
+                held = standing.costs[:rank]
+                stage = model.restricted(*map(operator.le, costs, held), *model.objectives_defined)
+                stage.minimize(cost)
+                if standing.best is None or standing.costs[rank] > cost.lo:
+                    yield self._job_to_improve(stage, rank, bounds_count=not rank)
+                if standing.best is None:
+                    return
+                self._note_bound(standing.costs[0])
+        if standing.best is not None:
+            self._note_bound(standing.costs[0])
+
+    def _job_to_improve(self, model: Model, settled: int, bounds_count: bool) -> Job:
+        def note(event: Event) -> None:
+            if isinstance(event, Found):
+                self.note_solution(self.verified(event.values), settled)
+            elif isinstance(event, Bound) and bounds_count:
+                self._note_bound(whole(event.cost, f"a bound from {self.solver}"))
+            show_progress("optimising")
+
+        job = replace(self.job.about(model), listener=note)
+        if (best := self.standing.best) is not None and model.cost is not None:
+            (cost,) = Program([model.cost], model.variables).evaluate(best)
+            job.incumbent = Incumbent(best, cost)
+        return job
+
+    def note_solution(self, assignment: Assignment, settled: int = 0) -> None:
+        """Keep a verified solution, if it is the best. So many objectives must stay as they are."""
+        objectives = self.checker.objectives(assignment)
+        if objectives[:settled] != self.standing.objectives[:settled]:
+            raise WrongAnswer(f"{self.solver} changed an objective that was settled", assignment)
+        try:
+            improves = self.standing.note_solution(assignment, objectives)
+        except WrongAnswer as fault:
+            raise WrongAnswer(f"{self.solver} {fault}", assignment) from None
+        if improves and self.on_improvement:
+            self.on_improvement(assignment)
+
+    def _note_bound(self, cost: int) -> None:
+        if self.standing.note_bound(cost) and self.on_bound:
+            self.on_bound()
 
     @property
     def bound(self) -> int | None:
-        """The best that the objective could be, as far as has been proved."""
-        if self.least_cost is None or (self.assumed and self.optimum is None):
+        """The best that the first objective could be, as far as has been proved."""
+        if self.model.objective is None or (self.assumed and self.optimum is None):
             return None
-        # A back end may have been asked only for solutions better than the best.
-        found = self.least_cost if self.best_cost is None else self.best_cost
-        return self._signed(min(self.least_cost, found))
+        return self.standing.bound
 
-    def _note(self, event: Event) -> None:
-        if isinstance(event, Found):
-            objective = self.checker.objective(assignment := self.verified(event.values))
-            assert objective is not None
-            if self.best_cost is None or self._signed(objective) < self.best_cost:
-                self.best, self.best_cost = assignment, self._signed(objective)
-                if self.on_improvement:
-                    self.on_improvement(assignment)
-        elif isinstance(event, Bound) and (self.least_cost is None or event.cost > self.least_cost):
-            self.least_cost = event.cost
-        if self.best_cost is not None:
-            bound = "" if self.bound is None else f", bound {spelt(self.bound)}"
-            show_progress(f"best so far: {spelt(self._signed(self.best_cost))}{bound}")
-
-    def _signed(self, value: int) -> int:
-        """A cost as an objective, or an objective as a cost."""
-        return -value if self.model.maximising else value
+    def at_optimum(self) -> Model:
+        """A model with no objective, whose solutions are the optimal ones. They must be known."""
+        return self.model.restricted(*map(operator.eq, self.model.objectives, self.optimum or ()))
 
     def listing(self) -> Iterator[Assignment]:
         """Each solution, or each optimal one, once for each projection."""
@@ -169,8 +216,11 @@ class VerifiedSearch:
             self.confirm_no_others(self.optimum)
         return drawn
 
-    def confirm_no_others(self, worst: int | None, listing: bool = False, found: int = 0) -> None:
-        """Raise LimitReached if a solution no worse than `worst` may lie past an assumed bound."""
+    def confirm_no_others(
+        self, objectives: list[int] | None, listing: bool = False, found: int = 0
+    ) -> None:
+        """Raise LimitReached if a solution that is no worse may lie past an assumed bound."""
+        worst = objectives[0] if objectives else None
         if self.assumed is None or (worst, listing) in self.confirmed:
             return
         with self.alarm():
@@ -187,9 +237,9 @@ class VerifiedSearch:
         """The job whose solutions are the ones to list or count; None if there are none."""
         model, objective = self.model, self.model.objective
         if objective is not None and (self.assumed or not self._ranges_over_optima(task)):
-            if self.optimum is None and not sum(1 for _ in self.improvements()):
+            if self.optimum is None and self.optimise() is None:
                 return None
-            model = model.restricted(objective == self.optimum)
+            model = self.at_optimum()
         job = self.job.about(model)
         job.over = self.over if self.backend.projects else None
         return job
@@ -203,15 +253,15 @@ class VerifiedSearch:
             assignment = tuple(map(operator.index, values))
         except TypeError:
             raise WrongAnswer(f"{self.solver} gave {values!r}, not a list of integers") from None
-        if assignment == self.best:  # It was reported before it was yielded.
+        if assignment == self.standing.best:  # It was reported before it was yielded.
             return assignment
         fault = self.checker.fault(assignment)
         if (
             not fault
             and self.optimum is not None
-            and self.checker.objective(assignment) != self.optimum
+            and self.checker.objectives(assignment) != self.optimum
         ):
-            fault = f"its objective is not the optimum, {spelt(self.optimum)}"
+            fault = f"its objective is not the optimum, {' then '.join(map(spelt, self.optimum))}"
         if fault:
             raise WrongAnswer(f"{self.solver} gave a false solution: {fault}", assignment)
         return assignment

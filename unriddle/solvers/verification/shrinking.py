@@ -117,9 +117,8 @@ def _rebuilt(
             replacements[id(variable)] = smaller.int_var(name, values=domain)
     try:
         smaller.add(substitute(conditions, replacements))
-        if model.objective is not None:
-            aim = smaller.maximize if model.maximising else smaller.minimize
-            aim(substitute([model.objective], replacements)[0])
+        if objectives := substitute(model.aligned_objectives, replacements):
+            (smaller.maximize if model.maximising else smaller.minimize)(*objectives)
     except ModelError:
         return None
     return smaller

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import time
-from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import closing
@@ -83,11 +82,9 @@ class SplitSearch(VerifiedSearch):
             raise
 
     def _fixed_model(self) -> Model | None:
-        objective = self.model.objective
-        if objective is None:
+        if self.model.objective is None:
             return self.model
-        deque(self.improvements(), maxlen=0)
-        return None if self.optimum is None else self.model.restricted(objective == self.optimum)
+        return None if self.optimise() is None else self.at_optimum()
 
     def _plan(self, model: Model, task: str) -> tuple[Backend, list[Piece]]:
         with self.alarm():

@@ -132,7 +132,8 @@ def _ask(
     if task == "solve":
         report.witness = search.first()
     elif task == "optimum":
-        report.witness = [None, *search.improvements()][-1]
+        search.optimise()
+        report.note_standing(search)
         report.optimal = report.witness is not None
     elif task == "count" and search.backend.counts_without_listing:
         report.count = search.count()
@@ -144,8 +145,6 @@ def _ask(
             next(iter(kept.values()), None),
         )
     report.satisfiable = report.witness is not None or bool(report.count)
-    if task == "optimum" and report.witness is not None:
-        report.objective = search.checker.objective(report.witness)
 
 
 def _peak_megabytes() -> float:

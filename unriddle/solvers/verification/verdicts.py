@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Iterator, Sequence
 from itertools import permutations
 from typing import Literal, NamedTuple, TypeAlias
 
 from ...core.decomposition import decomposition_fault
 from ...core.model import Model
-from ...core.numbers import in_full
+from ...core.numbers import in_full, spelt
 from ...core.walks import postorder
 from .reports import SolverReport
 from .search import Assignment
@@ -63,10 +64,15 @@ def _refutations(
     if one.satisfiable is False and other.witness is not None:
         yield Conflict(f"{one.name} claims no solution, but {right}", one.name, other.witness)
         return
-    if one.objective != other.objective:
-        if one.optimal and ((other.objective or 0) > (one.objective or 0)) == model.maximising:
-            claim = f"{one.name} claims that {one.objective} is optimal"
-            yield Conflict(f"{claim}, but {right}: {other.objective}", one.name, other.witness)
+    ours, theirs = ([*map(operator.mul, model.signs, each.objectives)] for each in (one, other))
+    found = f"but {right}: {_in_turn(other.objectives)}"
+    if one.optimal and theirs and theirs < ours:
+        claim = f"{one.name} claims that {_in_turn(one.objectives)} is optimal"
+        yield Conflict(f"{claim}, {found}", one.name, other.witness)
+    elif one.bound is not None and theirs and theirs[0] < model.signs[0] * one.bound:
+        claim = f"{one.name} claims that the objective cannot pass {in_full(one.bound)}"
+        yield Conflict(f"{claim}, {found}", one.name, other.witness)
+    if ours != theirs:
         return
     if one.kept_all:
         for solution in other.witness, *other.kept.values():
@@ -87,8 +93,12 @@ def _refutations(
         yield Conflict(f"{one.name} and {other.name} list different solutions")
 
 
+def _in_turn(objectives: list[int]) -> str:
+    return " then ".join(map(spelt, objectives))
+
+
 def faulty_decomposition(model: Model, assignment: Assignment) -> str | None:
     """The first constraint whose decomposition and meaning differ on this assignment."""
-    roots = model.conditions + ([] if model.objective is None else [model.objective])
+    roots = model.conditions + model.objectives
     faults = (decomposition_fault(node, model.variables, [assignment]) for node in postorder(roots))
     return next(filter(None, faults), None)

@@ -7,7 +7,6 @@ import json
 import os
 import sys
 import sysconfig
-from collections import deque
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -110,17 +109,17 @@ class FlatZincRun:
         as_found = self.every or self.improving
 
         def note(best: Assignment) -> None:
-            self.objective = search.checker.objective(best)
+            self.objective = search.standing.objectives[0]
             self._log(search.clock, f"objective {self.objective}")
             if as_found:
                 self._print(search, best)
 
         search.on_improvement = note
         try:
-            deque(search.improvements(), maxlen=0)
+            search.optimise()
         finally:
-            if search.best is not None and not as_found:
-                self._print(search, search.best)
+            if search.standing.best is not None and not as_found:
+                self._print(search, search.standing.best)
         return True
 
     def _print(self, search: VerifiedSearch, assignment: Assignment) -> None:
