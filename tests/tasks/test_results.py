@@ -7,7 +7,7 @@ def test_results_print_at_any_size_and_are_true_only_with_a_solution():
     model = u.Model()
     x = model.int_var("x", 10**5000, 10**5000)
     model.maximize(x)
-    assert repr(u.solve(model)).count("0" * 5000) == 2
+    assert repr(u.solve(model)).count("0" * 5000) == 4
     assert repr(10**5000 * x + 1).startswith("(1000")
     assert u.solve(model)
     model.add(x < 0)

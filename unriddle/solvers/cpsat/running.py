@@ -7,7 +7,7 @@ import functools
 import math
 import queue
 import threading
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import closing
 from typing import Any
 
@@ -100,7 +100,13 @@ class Session:
             self.translation = Translation(self.flat, job.clock)
             self.model = self.translation.model
             self.variables = self.translation.variables[: len(job.model.variables)]
+            self._hint(job.hint.items())
         job.translated()
+
+    def _hint(self, values: Iterable[tuple[int, int]]) -> None:
+        self.model.clear_hints()
+        for index, value in () if self.translation.wide else values:
+            self.model.add_hint(self.variables[index], value)
 
     def first(self) -> Values | None:
         with closing(self._run(self.job.workers)) as found:
@@ -129,9 +135,8 @@ class Session:
             span = self.flat.domains[self.flat.cost]
             if known.bound is not None and span.lo < known.bound <= span.hi:
                 self.model.add(cost >= known.bound)
-            if known.values is not None and not self.translation.wide:
-                for variable, value in zip(self.variables, known.values, strict=True):
-                    self.model.add_hint(variable, value)
+            if known.values is not None:
+                self._hint(enumerate(known.values))
             self.model.minimize(cost)
         return self._run(self.job.workers)
 

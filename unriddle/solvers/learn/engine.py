@@ -39,6 +39,8 @@ class Engine:
         self.search.consistent = posted is not None
         if self.cost != TRUE:
             self._prefer_low_cost(flat)
+        for variable, value in job.hint.items() if posted else ():
+            self._try_first(variable, value)
         if job.seed:
             self.search.activity.shuffle(job.seed)
         job.translated()
@@ -171,6 +173,16 @@ class Engine:
                 own = weights.pop(flat.cost or 0, 0)
                 for view in [view_of(v) for v, weight in weights.items() if weight * own > 0]:
                     activity.phase[view >> 1] = activity.target[view >> 1] = self.store.hi(view)
+
+    def _try_first(self, variable: int, value: int) -> None:
+        """Search branches on the literals of values as well as on bounds."""
+        activity, network = self.search.activity, self.network
+        place = view_of(variable) >> 1
+        activity.phase[place] = activity.target[place] = value
+        for other in network.value_literals.get(variable, {}):
+            if (literal := network.existing(variable, other)) is not None and literal > 1:
+                truth = int(other == value) ^ (literal & 1)
+                activity.phase[literal >> 1] = activity.target[literal >> 1] = truth
 
     def _values(self) -> list[int]:
         lo = self.store.lo

@@ -10,18 +10,23 @@ from ...core.clock import Clock
 from ...core.errors import LimitReached
 from ...core.model import Model
 from ...solvers.verification.search import VerifiedSearch
+from ...solvers.verification.standing import standing_in_words
 from ...tasks.solutions import listed, summary_of
-from ...tasks.solve import solved
+from ...tasks.solve import broken_by, solved
 from ..instances import Instance
 from ..output import duration, plural
 from ..running import Exit, Verb
 from ..solutions import EXIT_CODES, SolutionStream, candidates_tried
 
+_NO_ANSWER: dict[str, Any] = {
+    "status": "stopped", "objective": None, "objectives": [], "bound": None, "broken": [],
+}  # fmt: skip
+
 
 @dataclass(kw_only=True)
 class Solve(Verb):
     shares_batches = True
-    unanswered: ClassVar = {"status": "stopped", "solutions": [], "objective": None, "solver": None}
+    unanswered: ClassVar = {**_NO_ANSWER, "solutions": [], "solver": None}
 
     every: bool = False
     limit: int | None = None
@@ -40,7 +45,7 @@ class Solve(Verb):
 
     def answer(self, instance: Instance, model: Model, clock: Clock) -> Exit:
         search = self.search(model, clock, self.over)
-        record: dict[str, Any] = {"status": "stopped", "objective": None}
+        record = _NO_ANSWER.copy()
         stream = SolutionStream(self, instance)
         try:
             (self._several if self.every or self.limit else self._one)(search, stream, record)
@@ -68,29 +73,44 @@ class Solve(Verb):
         result = solved(search)
         if result.solution is not None:
             stream.add(result.solution)
-        record |= {"status": result.status, "objective": result.objective}
+        record |= {key: getattr(result, key) for key in _NO_ANSWER}
         record |= {"reason": result.reason} if result.reason else {}
 
     def _several(
         self, search: VerifiedSearch, stream: SolutionStream, record: dict[str, Any]
     ) -> None:
-        objective = search.model.objective
-        for solution in listed(search, self.limit):
-            stream.add(solution)
-            record["objective"] = None if objective is None else solution[objective]
-        found = "solved" if objective is None else "optimal"
+        """Several solutions may break different preferences, so `broken` is that of the first."""
+        model = search.model
+        try:
+            for solution in listed(search, self.limit):
+                if not stream.count and model.objective is not None:
+                    objectives = solution[model.objectives]
+                    record |= {"objective": objectives[0], "objectives": objectives}
+                    record["broken"] = broken_by(model, solution.assignment)
+                stream.add(solution)
+        except LimitReached:
+            record["bound"] = search.bound
+            raise
+        finally:
+            record["bound"] = record["objective"] if stream.count else record["bound"]
+        found = "solved" if model.objective is None else "optimal"
         record["status"] = found if stream.count else "unsatisfiable"
 
     def _conclude(self, record: dict[str, Any], count: int) -> None:
-        status, objective = record["status"], record["objective"]
+        status, objectives = record["status"], record["objectives"]
         parts = ["no solution" if status == "unsatisfiable" else status]
-        if objective is not None:
-            parts.append(f"{'objective' if status == 'optimal' else 'best so far'} {objective}")
+        if status == "optimal":
+            parts.append(f"objective {' then '.join(map(str, objectives))}")
+        elif standing := standing_in_words(objectives, record["bound"]):
+            parts.append(standing)
         if count and (self.every or self.limit):
             partial = status == "stopped" or count == self.limit
             parts.append(f"{'the first ' * partial}{plural(count, 'solution')}")
         if "candidates" in record:
             parts.append(f"{plural(record['candidates'], 'candidate')} tried")
+        if record["broken"]:
+            whose = " by the first" * (count > 1)
+            self.out.say("\n  ".join([f"preferences given up{whose}:", *record["broken"]]) + "\n")
         for line in _outline(record.get("summary", {})):
             self.out.say(line)
         self.out.say(f"{', '.join(parts)} ({record['solver']}, {duration(record['seconds'])})")
