@@ -46,6 +46,10 @@ class Structure(ABC):
     def values_for(self, value: Any, /) -> list[int]:
         """The values of `variables` that give this value."""
 
+    def holds(self, value: Any, assignment: Sequence[int]) -> bool:
+        """Whether it has this value. `values_for` may turn an impossible one into another."""
+        return True
+
     def new_variable(self, place: int, index: int, domain: Domain) -> Variable:
         """The one at this place in `variables`, which has this index in the model."""
         return Variable(index, self.name, domain)

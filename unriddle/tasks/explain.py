@@ -12,6 +12,7 @@ from ..core.expressions import Expr
 from ..core.model import Model, Rule, require_model
 from ..core.outcome import Outcome
 from ..core.solution import Solution, checked_already
+from ..core.text import texts_of
 from ..core.walks import scope
 from ..pictures.drawable import Drawable
 from ..solvers.registry import Solver
@@ -34,6 +35,7 @@ class Explanation(Drawable):
         solution: A solution, if there is one.
         reason: Why it stopped, if it did.
         seconds: The time taken.
+        texts: For each of `rules`, the conditions that its line added, as text.
 
     >>> from unriddle import Model, explain
     >>> model = Model()
@@ -54,6 +56,7 @@ class Explanation(Drawable):
     solution: Solution | None = None
     reason: str | None = None
     seconds: float = 0.0
+    texts: dict[str, list[str]] = field(default_factory=dict, kw_only=True)
 
     def __bool__(self) -> bool:
         return self.status != "stopped"
@@ -98,8 +101,9 @@ def _fill_in(result: Explanation, model: Model, solver: Solver | None, clock: Cl
         return
     cores = [clues.core]
     if clues.witness([]) is None:
-        lines = Clues(model.with_rules([]), _grouped(rules), solver, clock)
-        result.rules = lines.minimal_conflict(list(lines.switches))
+        lines = _grouped(rules)
+        result.rules = Clues(model.with_rules([]), lines, solver, clock).minimal_conflict([*lines])
+        result.texts = {line: texts_of(lines[line]) for line in result.rules}
     else:
         _find_single_repairs(clues, cores, result)
         culprits = [label for [label] in result.repairs]  # Every conflict has all of these.

@@ -71,6 +71,12 @@ class DisjointPaths(Structure):
                 values[place] += on * (1 if place < len(self.edges) else path.mark)
         return values
 
+    def described(self) -> str:
+        return f"{len(self.paths)} paths that share no node, in a graph of {self.size} nodes"
+
+    def holds(self, value: Sequence[Sequence[Hashable]], assignment: Sequence[int]) -> bool:
+        return all(p.holds(visits, assignment) for p, visits in zip(self.paths, value, strict=True))
+
     def rules(self) -> Iterable[Expr]:
         """They allow any of the paths to be missing, so that each may be a clue of its own.
 

@@ -143,6 +143,14 @@ class Route(Structure):
     def value(self, assignment: Sequence[int]) -> list[Hashable]:
         return self.visits(assignment)
 
+    def holds(self, value: Sequence[Hashable], assignment: Sequence[int]) -> bool:
+        """A cycle may be given from any of its nodes."""
+        visits = self.visits(assignment)
+        return len(visits) == len(value) if self.closed else visits == list(value)
+
+    def described(self) -> str:
+        return f"a route in a graph of {len(self.nodes)} nodes"
+
     def figure(self, value: Sequence[Hashable]) -> GraphFigure:
         return GraphFigure(self.graph, value, self.closed)
 

@@ -12,6 +12,8 @@ from ...tasks.explain import MAX_LARGER_REPAIRS, Explanation, explain
 from ..instances import Instance
 from ..running import Exit, Verb
 
+_TEXTS_SHOWN = 3
+
 
 @dataclass(kw_only=True)
 class Explain(Verb):
@@ -41,7 +43,11 @@ class Explain(Verb):
         )
         if result.repairs or result.conflict or result.rules:
             self.out.say("no solution")
-        self._section("The rules alone conflict, at", result.rules)
+        lines = [
+            f"{line}: {'; '.join(texts[:_TEXTS_SHOWN])}{'; ...' * (len(texts) > _TEXTS_SHOWN)}"
+            for line, texts in result.texts.items()
+        ]
+        self._section("The rules alone conflict, at", lines)
         what = "any one of these clues" if size == 1 else f"the {size} clues on any one line"
         self._section(f"To repair it, drop {what}{some}", [" and ".join(r) for r in result.repairs])
         self._section(
