@@ -2,7 +2,7 @@
 
 from .constraints.automata import regular
 from .constraints.base import Constraint
-from .constraints.counting import cardinality, count_of
+from .constraints.counting import cardinality, count_distinct, count_of
 from .constraints.difference import all_different, all_equal
 from .constraints.digits import number
 from .constraints.graphs.components import component_size, component_sizes
@@ -12,7 +12,8 @@ from .constraints.graphs.routes import hamiltonian_cycle, hamiltonian_path, walk
 from .constraints.graphs.simple_routes import simple_cycle, simple_path
 from .constraints.lexicographic import lex_leq, lex_less
 from .constraints.logic import all_of, any_of, if_then_else, implies
-from .constraints.ordering import increasing
+from .constraints.ordering import increasing, value_precedence
+from .constraints.packing import bin_packing, no_overlap_2d
 from .constraints.permutations import circuit, inverse
 from .constraints.predicates import predicate
 from .constraints.scheduling import cumulative, no_overlap
@@ -43,6 +44,7 @@ from .tasks.solutions import solutions
 from .tasks.solve import Result, solve
 from .tasks.trials import Trials, trials
 from .tasks.unique import Uniqueness, unique
+from .tasks.violations import Violation, violations
 
 __version__ = "0.1.0"
 
@@ -74,6 +76,7 @@ __all__ = [
     "Trials",
     "Uniqueness",
     "UnriddleError",
+    "Violation",
     "WrongAnswer",
     "acyclic",
     "all_different",
@@ -81,6 +84,7 @@ __all__ = [
     "all_of",
     "any_of",
     "auxiliary",
+    "bin_packing",
     "cardinality",
     "check",
     "check_size",
@@ -90,6 +94,7 @@ __all__ = [
     "component_sizes",
     "connected",
     "count",
+    "count_distinct",
     "count_of",
     "cumulative",
     "disjoint_paths",
@@ -111,6 +116,7 @@ __all__ = [
     "maximum",
     "minimum",
     "no_overlap",
+    "no_overlap_2d",
     "number",
     "one_of",
     "predicate",
@@ -126,6 +132,8 @@ __all__ = [
     "tree",
     "trials",
     "unique",
+    "value_precedence",
     "variables_in",
+    "violations",
     "walk",
 ]

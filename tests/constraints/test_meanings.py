@@ -2,15 +2,15 @@ import pytest
 
 import unriddle as u
 from unriddle.constraints.base import EXAMPLES
+from unriddle.core.decomposition import decomposition_fault
 from unriddle.core.evaluator import Program
-from unriddle.core.expressions import as_term
 
 
 @pytest.mark.parametrize(("function", "arguments", "value"), EXAMPLES)
 def test_meaning_and_decomposition_match_the_examples(function, arguments, value):
     node = function(*arguments)
-    forms = [node] if (simpler := node.decompose()) is None else [node, as_term(simpler)]
-    assert Program(forms, []).evaluate([]) == [value] * len(forms)
+    assert Program([node], []).evaluate([]) == [value]
+    assert decomposition_fault(node, [], [()]) is None
 
 
 def test_a_predicate_that_raises_is_the_models_fault():

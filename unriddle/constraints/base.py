@@ -223,19 +223,31 @@ def _watched_constructor(constructor: Callable[..., None]) -> Callable[..., None
 
 
 def examples(*cases: tuple[tuple[Any, ...], int]) -> Callable[[F], F]:
-    """Record (arguments, value) pairs for a function. The tests find and vary them."""
+    """Record (arguments, value) pairs for a function. The tests find and vary them.
+
+    Arguments that are passed by name come last, in the order of their parameters.
+    """
 
     def record(function: F) -> F:
         @functools.wraps(function)
         def advised(*args: Any, **kwargs: Any) -> Any:
-            if len(args) > len(names) and not function.__code__.co_flags & inspect.CO_VARARGS:
+            if len(args) > code.co_argcount and not has_varargs:
+                shown = ", ".join(names[: code.co_argcount])
                 raise ModelError(
-                    f"write {function.__name__}({', '.join(names)}), with several terms in one list"
+                    f"write {function.__name__}({shown}), with several terms in one list"
+                    + "".join(f", and {name}= by name" for name in names[code.co_argcount :])
                 )
             return function(*args, **kwargs)
 
-        names = list(inspect.signature(function).parameters)
-        EXAMPLES.extend((function, arguments, value) for arguments, value in cases)
+        @functools.wraps(function)
+        def by_position(*args: Any) -> Any:
+            return (
+                function(*args) if has_varargs else function(**dict(zip(names, args, strict=False)))
+            )
+
+        names, code = list(inspect.signature(function).parameters), function.__code__
+        has_varargs = code.co_flags & inspect.CO_VARARGS
+        EXAMPLES.extend((by_position, arguments, value) for arguments, value in cases)
         return cast(F, advised)
 
     return record

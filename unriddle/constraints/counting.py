@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..core.codes import names_in, spelt_value
+from ..core.decomposition import TermDecomposition, auxiliary
 from ..core.enumerations import coded_terms
 from ..core.errors import ModelError
-from ..core.expressions import And, Expr, Sum, Term, as_term
+from ..core.expressions import And, Constant, Expr, Or, Sum, Term, as_term
 from ..core.numbers import Bounds
 from .base import Constraint, examples, listed
+from .occurrences import few_values_of, takers_of
+from .tables import one_of
 
 
 class CountOf(Expr):
@@ -57,14 +59,11 @@ class Cardinality(Constraint, parameters=["counted"]):
 
     def decompose(self) -> Expr:
         xs, counts = self.grouped(self.args)
-        # Each term is compared only with the values within its bounds.
-        values = sorted(self.counted)
-        candidates: dict[int, list[Expr]] = {value: [] for value in values}
-        for x in xs:
-            for value in values[bisect_left(values, x.lo) : bisect_right(values, x.hi)]:
-                candidates[value].append(x)
-        totals = (_matches(candidates[value], as_term(value)) for value in self.counted)
-        return And(total == count for total, count in zip(totals, counts, strict=True))
+        takers = takers_of(xs, self.counted)
+        return And(
+            Sum([xs[place] == value for place in places], [1] * len(places)) == count
+            for (value, places), count in zip(takers.items(), counts, strict=True)
+        )
 
     def spell(self, args: Sequence[str]) -> str:
         split = len(self.grouped(self.args)[0])
@@ -73,8 +72,40 @@ class Cardinality(Constraint, parameters=["counted"]):
         return f"cardinality({listed(args[:split])}, {{{', '.join(counts)}}})"
 
 
-def _matches(xs: Sequence[Expr], value: Expr) -> Expr:
-    return Sum([x == value for x in xs], [1] * len(xs))
+class CountDistinct(Expr):
+    function = "count_distinct"
+
+    def meaning(self, values: Sequence[int]) -> int:
+        return len(set(values))
+
+    def bounds(self, ranges: Sequence[Bounds]) -> Bounds:
+        if not ranges:
+            return 0, 0
+        known = {lo for lo, hi in ranges if lo == hi}
+        span = max(hi for _, hi in ranges) - min(lo for lo, _ in ranges) + 1
+        return max(len(known), 1), min(len(known) + sum(lo < hi for lo, hi in ranges), span)
+
+    def decompose(self) -> Expr | TermDecomposition:
+        if self.lo == self.hi:
+            return Constant(self.lo)
+        count = auxiliary(self.lo, self.hi)
+        return TermDecomposition(count, NValue(self.args, count))
+
+
+class NValue(Constraint, parameters=[]):
+    """The last operand is the number of distinct values among the others."""
+
+    def meaning(self, values: Sequence[int]) -> bool:
+        return len(set(values[:-1])) == values[-1]
+
+    def decompose(self) -> Expr:
+        *xs, count = self.args
+        if (values := few_values_of(xs)) is None:
+            news: list[Expr] = [And(x != y for y in xs[:place]) for place, x in enumerate(xs)]
+        else:
+            takers = takers_of(xs, values).items()
+            news = [Or(xs[place] == value for place in places) for value, places in takers]
+        return Sum(news, [1] * len(news)) == count  # type: ignore[no-any-return]
 
 
 @examples((([1, 2, 1], 1), 2), (([], 1), 0))
@@ -95,13 +126,36 @@ def count_of(xs: Any, value: Any) -> Expr:
     return CountOf([*terms, numbering.term(value)])
 
 
-@examples((([1, 2, 1], {1: 2, 0: 0}), True), (([], {}), True), (([1, 2], {1: 2}), False))
-def cardinality(xs: Any, counts: Mapping[Any, Term]) -> Expr:
+@examples((([1, 2, 1],), 2), (([1, 900],), 2), (([],), 0))
+def count_distinct(xs: Any) -> Expr:
+    """The term for how many different values the terms have: Python's `len(set(xs))`.
+
+    Args:
+        xs: A list or an array of terms.
+
+    >>> from unriddle import Model, count, count_distinct
+    >>> model = Model()
+    >>> model.add(count_distinct(model.int_array("dice", 3, 1, 6)) == 1)
+    >>> count(model)
+    6
+    """
+    return CountDistinct(coded_terms(xs, "count_distinct")[0])
+
+
+@examples(
+    (([1, 2, 1], {1: 2, 0: 0}), True),
+    (([], {}), True),
+    (([1, 2, 1], {1: range(2, 4), 2: 1}), True),
+    (([1, 2], {1: 2}), False),
+    (([1, 2], {1: range(0, 3, 2)}), False),
+)
+def cardinality(xs: Any, counts: Mapping[Any, Term | range]) -> Expr:
     """The condition that each value in `counts` occurs that many times among `xs`.
 
     Args:
         xs: A list or an array of terms.
-        counts: A dict from values to numbers or other terms. Other values may occur freely.
+        counts: A dict from values to numbers or other terms; or to a `range` of numbers, which as
+            always leaves out its end. Other values may occur freely.
 
     >>> from unriddle import Model, cardinality, count
     >>> model = Model()
@@ -112,4 +166,11 @@ def cardinality(xs: Any, counts: Mapping[Any, Term]) -> Expr:
     if not isinstance(counts, Mapping):
         raise ModelError("cardinality takes a dict of counts: write {value: count}")
     terms, numbering = coded_terms(xs, "cardinality")
-    return Cardinality(terms, {numbering.code(value): count for value, count in counts.items()})
+    wanted = {numbering.code(value): count for value, count in counts.items()}
+    exact = Cardinality(terms, {v: n for v, n in wanted.items() if not isinstance(n, range)})
+    ranged = [
+        one_of(CountOf([*terms, numbering.term(value)]), count)
+        for value, count in counts.items()
+        if isinstance(count, range)
+    ]
+    return And([exact] * bool(exact.counted) + ranged) if ranged else exact

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations, pairwise
 from typing import Any
 
-from ..core.enumerations import coded_terms
+from ..core.codes import names_in, spelt_values
+from ..core.declarations import as_domain
+from ..core.domain import Domain
+from ..core.enumerations import Enumeration, coded_terms
 from ..core.expressions import And, Expr, Sum
-from .base import Constraint, examples
+from .base import Constraint, examples, listed
+from .occurrences import few_values_of, takers_of
+from .tables import OneOf
 
 
 class AllDifferent(Constraint, parameters=[]):
@@ -28,6 +33,36 @@ class AllDifferent(Constraint, parameters=[]):
         return And(Sum([x == v for x in xs], [1] * len(xs)) <= 1 for v in range(lo, hi + 1))
 
 
+class AllDifferentExcept(Constraint, parameters=["ignoring"]):
+    function = "all_different"
+
+    def __init__(self, xs: Sequence[Expr], ignoring: Domain) -> None:
+        super().__init__(xs)
+        self.ignoring = ignoring
+
+    def meaning(self, values: Sequence[int]) -> bool:
+        return not self.violated(values)
+
+    def violated(self, values: Sequence[int | None]) -> bool:
+        counted = [value for value in values if value is not None and value not in self.ignoring]
+        return len(set(counted)) < len(counted)
+
+    def decompose(self) -> Expr:
+        xs = self.args
+        if (values := few_values_of(xs)) is None:
+            terms = [(x, OneOf(x, self.ignoring)) for x in xs]
+            return And((a != b) | ignored for (a, ignored), (b, _) in combinations(terms, 2))
+        takers = takers_of(xs, (value for value in values if value not in self.ignoring))
+        return And(
+            Sum([xs[place] == value for place in places], [1] * len(places)) <= 1
+            for value, places in takers.items()
+        )
+
+    def spell(self, args: Sequence[str]) -> str:
+        ignored = spelt_values(self.ignoring, self.args) if names_in(self.args) else self.ignoring
+        return f"all_different({listed(args)}, ignoring={ignored})"
+
+
 class AllEqual(Constraint, parameters=[]):
     function = "all_equal"
 
@@ -38,12 +73,19 @@ class AllEqual(Constraint, parameters=[]):
         return And(a == b for a, b in pairwise(self.args))
 
 
-@examples((([1, 2, 0],), True), (([],), True), (([1, 2, 1],), False))
-def all_different(xs: Any) -> Expr:
+@examples(
+    (([1, 2, 0],), True),
+    (([],), True),
+    (([1, 2, 1],), False),
+    (([0, 2, 0], (0,)), True),
+    (([0, 2, 2], (0, 1)), False),
+)
+def all_different(xs: Any, *, ignoring: Iterable[Any] = ()) -> Expr:
     """The condition that no two terms are equal.
 
     Args:
         xs: A list or an array of terms.
+        ignoring: Values that may occur any number of times, such as one that stands for "nobody".
 
     >>> from unriddle import Model, all_different, count
     >>> model = Model()
@@ -51,7 +93,12 @@ def all_different(xs: Any) -> Expr:
     >>> count(model)
     6
     """
-    return AllDifferent(coded_terms(xs, "all_different")[0])
+    terms, numbering = coded_terms(xs, "all_different")
+    if isinstance(ignoring, range | Domain) and not isinstance(numbering, Enumeration):
+        ignored = as_domain(ignoring, "ignoring=")
+    else:
+        ignored = Domain.of(numbering.codes_of(ignoring))
+    return AllDifferentExcept(terms, ignored) if ignored.size else AllDifferent(terms)
 
 
 @examples((([2, 2, 2],), True), (([],), True), (([2, 2, 1],), False))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum
+from itertools import islice
 from typing import Any, Generic, NoReturn, TypeVar, overload
 
 from .arrays import Array, flattened, leaves_of
@@ -32,6 +33,13 @@ class Numbering:
 
     def term(self, value: Any) -> Expr:
         return as_term(value)
+
+    def codes_of(self, values: Any) -> list[int]:
+        if isinstance(values, str | Expr) or not isinstance(values, Iterable):
+            raise ModelError(f"{self.place} takes a collection of values here: write [{values!r}]")
+        listed = list(islice(items_of(values), MAX_TERMS + 1))
+        check_size(terms=len(listed))
+        return [self.code(value) for value in listed]
 
 
 class _NoTerms(Numbering):

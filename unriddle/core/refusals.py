@@ -32,7 +32,8 @@ class _Refusals(NumpyOperand):
     def __hash__(self) -> NoReturn:
         raise ModelError(
             f"{self!r} cannot be in a set or be a key. Write one_of(x, values) for x in {{...}}, "
-            "all_different(xs) for len(set(xs)), and table or element for a dict lookup"
+            "all_different(xs) or count_distinct(xs) for len(set(xs)), and table or element for "
+            "a dict lookup"
         )
 
     def __iter__(self) -> NoReturn:

@@ -1,0 +1,142 @@
+"""Things that must fit: rectangles in a plane, and items in bins."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+from typing import Any
+
+from ..core.arrays import as_terms, leaves_of
+from ..core.enumerations import Enumeration, numbering_of
+from ..core.errors import ModelError
+from ..core.expressions import And, Constant, Expr, Or, Sum, as_term
+from .base import Constraint, examples, same_length
+from .occurrences import takers_of
+
+
+class NoOverlap2d(Constraint, parameters=[]):
+    """The operands are the xs, the ys, the widths and the heights."""
+
+    function = "no_overlap_2d"
+
+    @property
+    def ordinary(self) -> bool:
+        return bool(self.args) and all(size.lo > 0 for size in self.args[len(self.args) // 2 :])
+
+    def meaning(self, values: Sequence[int]) -> bool:
+        return not self.violated(values)
+
+    def violated(self, values: Sequence[int | None]) -> bool:
+        """It sweeps from left to right, past the rectangles that have ended."""
+        known = (each for each in zip(*self.grouped(values), strict=True) if None not in each)
+        crossing: list[tuple[int, int, int]] = []
+        for x, y, width, height in sorted(each for each in known if min(each[2:]) > 0):
+            crossing = [each for each in crossing if each[0] > x]
+            if any(bottom < y + height and y < top for _, bottom, top in crossing):
+                return True
+            crossing.append((x + width, y, y + height))
+        return False
+
+    def decompose(self) -> Expr:
+        rectangles = [
+            (x, y, x + w, y + h, [size <= 0 for size in (w, h) if size.lo <= 0])
+            for x, y, w, h in zip(*self.grouped(self.args), strict=True)
+            if w.hi > 0 and h.hi > 0
+        ]
+        return And(
+            Or([right <= u, far <= x, top <= v, high <= y, *empty, *void])
+            for (x, y, right, top, empty), (u, v, far, high, void) in combinations(rectangles, 2)
+        )
+
+
+class BinPacking(Constraint, parameters=[]):
+    """The operands are the bins, the sizes and the loads."""
+
+    function = "bin_packing"
+
+    def meaning(self, values: Sequence[int]) -> bool:
+        bins, sizes, loads = self.grouped(values)
+        totals = [0] * len(loads)
+        for chosen, size in zip(bins, sizes, strict=True):
+            if not 0 <= chosen < len(loads):
+                return False
+            totals[chosen] += size
+        return totals == list(loads)
+
+    def decompose(self) -> Expr:
+        bins, sizes, loads = self.grouped(self.args)
+        rules = [(x >= 0) & (x < len(loads)) for x in bins]
+        for number, items in takers_of(bins, range(len(loads))).items():
+            parts = [sizes[item] * (bins[item] == number) for item in items]
+            rules.append(loads[number] == Sum(parts, [1] * len(parts)))
+        # It follows from the rest, but lets a search see early that too much room is wasted.
+        rules.append(Sum(loads, [1] * len(loads)) == Sum(sizes, [1] * len(sizes)))
+        return And(rules)
+
+
+@examples(
+    (([0, 2], [0, 1], [2, 1], [2, 2]), True),
+    (([0, 1], [0, 1], [2, 0], [2, 2]), True),
+    (([], [], [], []), True),
+    (([0, 1], [0, 1], [2, 1], [2, 2]), False),
+)
+def no_overlap_2d(xs: Any, ys: Any, widths: Any, heights: Any) -> Expr:
+    """The condition that no two rectangles overlap. They may touch.
+
+    Args:
+        xs, ys: A term for each rectangle: its corner with the least x and y.
+        widths, heights: A term for each. If either is 0 or less, it conflicts with nothing.
+
+    >>> from unriddle import Model, count, no_overlap_2d
+    >>> model = Model()
+    >>> xs, ys = model.int_array("x", 2, 0, 1), model.int_array("y", 2, 0, 0)
+    >>> model.add(no_overlap_2d(xs, ys, widths=[1, 1], heights=[2, 2]))
+    >>> count(model)
+    2
+    """
+    columns = {"xs": xs, "ys": ys, "widths": widths, "heights": heights}
+    terms = {name: as_terms(column, "no_overlap_2d") for name, column in columns.items()}
+    same_length("no_overlap_2d", **terms)
+    return NoOverlap2d(*terms.values())
+
+
+@examples(
+    (([1, 1], [2, 1], [0, 3]), True),
+    (([], [], [0]), True),
+    (([], [], []), True),
+    (([0], [2], [1, 1]), False),
+    (([1], [0], [0]), False),
+)
+def bin_packing(bins: Any, sizes: Any, loads: Any) -> Expr:
+    """The condition that item `i` is in bin `bins[i]`, and each load is the total in its bin.
+
+    Args:
+        bins: A term for each item: the number of its bin, counted from 0; or its name.
+        sizes: A term for each item.
+        loads: A term for each bin, whose range is what the bin may hold. If the bins have names,
+            this is a dict with a key for each.
+
+    >>> from unriddle import Model, bin_packing, solve
+    >>> model = Model()
+    >>> bins, loads = model.int_array("bins", 3, 0, 1), model.int_array("loads", 2, 0, 5)
+    >>> model.add(bin_packing(bins, [2, 5, 3], loads), bins[0] == 0)
+    >>> solve(model).solution[bins]
+    [0, 1, 0]
+    """
+    chosen, amounts = leaves_of(bins, "bin_packing"), as_terms(sizes, "bin_packing")
+    same_length("bin_packing", bins=chosen, sizes=amounts)
+    numbering = numbering_of(chosen, "bin_packing")
+    if isinstance(numbering, Enumeration):
+        totals = _by_code(loads, numbering)
+    else:
+        is_empty_of_names = not chosen and isinstance(loads, Mapping)
+        totals = as_terms(loads.values() if is_empty_of_names else loads, "bin_packing")
+    return BinPacking([*map(numbering.term, chosen)], amounts, totals)
+
+
+def _by_code(loads: Any, bins: Enumeration) -> list[Expr]:
+    """A code that is no bin's gets an empty one."""
+    if not isinstance(loads, Mapping) or any(name not in loads for name in bins.codes):
+        raise ModelError(f"these bins have names, so their loads are a dict with the keys {bins}")
+    by_code = {bins.code(name): as_term(load) for name, load in loads.items()}
+    return [by_code.get(code, Constant(0)) for code in range(max(by_code) + 1)]
