@@ -14,8 +14,9 @@ from ortools.sat.python import cp_model
 from ...constraints.automata import Regular
 from ...constraints.difference import AllDifferent
 from ...constraints.graphs.cycles import Cycle
+from ...constraints.packing import NoOverlap2d
 from ...constraints.permutations import Circuit, Inverse
-from ...constraints.scheduling import Cumulative, NoOverlap
+from ...constraints.scheduling import Cumulative, NoOverlap, OptionalCumulative, OptionalNoOverlap
 from ...constraints.tables import Table
 from ...core.clock import Clock
 from ...core.domain import Domain
@@ -26,8 +27,8 @@ LARGEST = 2**61
 _VAST, _FEW_VALUES = 2**20, 16
 
 
-def _cannot_overflow(node: Cumulative) -> bool:
-    """CP-SAT's cumulative multiplies times by demands."""
+def _cannot_overflow(node: Any) -> bool:
+    """CP-SAT's cumulative multiplies times by demands, and its rectangles' sides by each other."""
     return sum(max(-x.lo, x.hi) for x in node.args) < 2**30
 
 
@@ -221,22 +222,30 @@ class Translation:
         self.model.add_no_overlap(self.intervals(*native.groups()))
 
     def cumulative(self, native: Native) -> None:
-        starts, durations, demands, capacity = native.groups()
-        self.model.add_cumulative(
-            self.intervals(starts, durations), self.terms(demands), self.variables[capacity]
-        )
+        starts, durations, demands, capacity, *present = native.groups()
+        tasks = self.intervals(starts, durations, *present)
+        self.model.add_cumulative(tasks, self.terms(demands), self.variables[capacity])
 
-    def intervals(self, starts: Any, durations: Any) -> list[Any]:
-        tasks = []
-        for start, duration in zip(starts, durations, strict=True):
+    def no_overlap_2d(self, native: Native) -> None:
+        xs, ys, widths, heights = native.groups()
+        self.model.add_no_overlap_2d(self.intervals(xs, widths), self.intervals(ys, heights))
+
+    def intervals(self, starts: Any, durations: Any, present: Any = None) -> list[Any]:
+        tasks, model = [], self.model
+        for place, (start, duration) in enumerate(zip(starts, durations, strict=True)):
             begins, lasts = self.domains[start], self.domains[duration]
             if lasts.size == 1:
-                task = self.model.new_fixed_size_interval_var(self.variables[start], lasts.lo, "")
+                parts: Any = self.variables[start], lasts.lo, self.variables[start] + lasts.lo
             else:
-                end = self.model.new_int_var(begins.lo + lasts.lo, begins.hi + lasts.hi, "")
-                self.model.add(end == self.variables[start] + self.variables[duration])
-                task = self.model.new_interval_var(*self.terms([start, duration]), end, "")
-            tasks.append(task)
+                end = model.new_int_var(begins.lo + lasts.lo, begins.hi + lasts.hi, "")
+                model.add(end == self.variables[start] + self.variables[duration])
+                parts = self.variables[start], self.variables[duration], end
+            if present is None:
+                tasks.append(model.new_interval_var(*parts, ""))
+            else:
+                tasks.append(
+                    model.new_optional_interval_var(*parts, self.literal(present[place]), "")
+                )
         return tasks
 
 
@@ -254,5 +263,8 @@ POSTERS: dict[type, Callable[[Translation, Any], None]] = {
     Cycle: Poster(Translation.cycle, when=_has_no_self_loop, literals=True),
     Inverse: Translation.inverse,
     NoOverlap: Translation.no_overlap,
+    OptionalNoOverlap: Translation.no_overlap,
     Cumulative: Poster(Translation.cumulative, when=_cannot_overflow),
+    OptionalCumulative: Poster(Translation.cumulative, when=_cannot_overflow),
+    NoOverlap2d: Poster(Translation.no_overlap_2d, when=_cannot_overflow),
 }

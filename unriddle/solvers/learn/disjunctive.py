@@ -17,17 +17,24 @@ from .store import FALSE, HUGE, Store
 class Disjunctive(Redundant):
     """Edge finding orders tasks, and each then waits for all of those that precede it.
 
-    Each task is taken at its least duration. Given mirrors, it works backwards in time.
+    Each task is taken at its least duration. Given mirrors, it works backwards in time. One
+    that may be absent is never due, and is ruled out if it would overload those that are.
     """
 
     def __init__(
-        self, starts: list[int], durations: list[int], before: list[list[int]], backwards: bool
+        self,
+        starts: list[int],
+        durations: list[int],
+        before: list[list[int]],
+        present: list[int],
+        backwards: bool,
     ) -> None:
         super().__init__()
         self.starts = vec[i64](starts)
         self.durations = vec[i64](durations)
         #: `before[i][j]` is true if j precedes i.
         self.before = vec[vec[i64]]([vec[i64](row) for row in before])
+        self.present = vec[i64](present)
         self.backwards = backwards
         self.length = vec[i64](starts)
         self.release = vec[i64](starts)  # Its earliest start.
@@ -38,15 +45,19 @@ class Disjunctive(Redundant):
         count, lo = len(self.starts), store.lo
         store.work += count * count >> 2
         for task in range(count):
-            self.length[task] = length = lo[self.durations[task]]
+            self.length[task] = lo[self.durations[task]]
             view, shift = self.starts[task], self._shift(task)
             self.release[task] = lo[view] - shift
-            self.deadline[task] = 1 - lo[view ^ 1] - shift + length
+            self.deadline[task] = self._latest_end(store, task) if lo[self.present[task]] else HUGE
         sort_by(self.order, self.release)
         for task in range(count):
-            if not (self._find_edges(store, self.deadline[task]) and self._delay(store, task)):
-                return False
+            if lo[self.present[task]]:
+                if not (self._find_edges(store, self.deadline[task]) and self._delay(store, task)):
+                    return False
         return True
+
+    def _latest_end(self, store: Store, task: i64) -> i64:
+        return store.hi(self.starts[task]) - self._shift(task) + self.length[task]
 
     def _shift(self, task: i64) -> i64:
         """Backwards, a task starts at the mirror of its end."""
@@ -82,6 +93,8 @@ class Disjunctive(Redundant):
 
     def _follow(self, store: Store, task: i64, first: i64, until: i64, end: i64) -> bool:
         start: i64 = -1
+        if store.lo[self.present[task]] < 1:
+            return self._exclude(store, task, first, until, end)
         for rank in range(first, len(self.order)):
             literal = self.before[task][self.order[rank]]
             if self.deadline[self.order[rank]] <= until and store.lo[literal] < 1:
@@ -91,6 +104,15 @@ class Disjunctive(Redundant):
                 if not store.conclude(literal, 1, self, start):
                     return False
         return True
+
+    def _exclude(self, store: Store, task: i64, first: i64, until: i64, end: i64) -> bool:
+        if store.hi(self.present[task]) < 1 or self._latest_end(store, task) > end:
+            return True
+        start = self._because_due(store, first, until, end)
+        store.because(self.starts[task], self.release[self.order[first]] + self._shift(task))
+        store.because(self.durations[task], self.length[task])
+        store.because_at_most(self.starts[task], end - self.length[task] + self._shift(task))
+        return store.conclude(self.present[task] ^ 1, 1, self, start)
 
     def _delay(self, store: Store, task: i64) -> bool:
         before, order, lo = self.before[task], self.order, store.lo
@@ -129,14 +151,25 @@ class Disjunctive(Redundant):
     def _because_after(self, store: Store, task: i64, moment: i64) -> None:
         store.because(self.starts[task], moment + self._shift(task))
         store.because(self.durations[task], self.length[task])
+        store.because(self.present[task], 1)
 
 
 def post_disjunctive(
-    network: Network, starts: list[int], durations: list[int], before: list[list[int]]
+    network: Network,
+    starts: list[int],
+    durations: list[int],
+    before: list[list[int]],
+    present: list[int],
 ) -> None:
-    """`before[i][j]` is true exactly when task j precedes task i."""
+    """`before[i][j]` is true exactly when both are present, and task j precedes task i."""
     mirrors = [view ^ 1 for view in starts]
     after = [[row[task] for row in before] for task in range(len(starts))]
-    watched = [*starts, *mirrors, *durations, *[literal for row in before for literal in row]]
-    network.add(Disjunctive(starts, durations, before, False), watched)
-    network.add(Disjunctive(mirrors, durations, after, True), watched)
+    watched = [
+        *starts,
+        *mirrors,
+        *durations,
+        *present,
+        *[literal for row in before for literal in row],
+    ]
+    network.add(Disjunctive(starts, durations, before, present, False), watched)
+    network.add(Disjunctive(mirrors, durations, after, present, True), watched)

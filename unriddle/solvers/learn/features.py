@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections import Counter
 
 from ...constraints.automata import Regular
-from ...constraints.counting import Cardinality, CountOf
-from ...constraints.difference import AllDifferent
+from ...constraints.counting import Cardinality, CountDistinct, CountOf
+from ...constraints.difference import AllDifferent, AllDifferentExcept
+from ...constraints.ordering import ValuePrecedence
+from ...constraints.packing import BinPacking, NoOverlap2d
 from ...constraints.permutations import Circuit, Inverse
 from ...constraints.predicates import Predicate
-from ...constraints.scheduling import Cumulative, NoOverlap
+from ...constraints.scheduling import Cumulative, NoOverlap, OptionalCumulative, OptionalNoOverlap
 from ...constraints.selection import Extremum
 from ...constraints.tables import Table
 from ...core.expressions import Comparison, Condition, Or, Product, Quotient, Remainder, Sum
@@ -17,7 +19,10 @@ from ...core.model import Model
 from ...core.walks import postorder
 
 # Where these fail, a few of their variables are to blame, and the same few soon fail again.
-_WELL_EXPLAINED = (Cardinality, CountOf, Cumulative, Extremum, NoOverlap, Regular)
+_WELL_EXPLAINED = (
+    AllDifferentExcept, BinPacking, Cardinality, CountDistinct, CountOf, Cumulative, Extremum,
+    NoOverlap, NoOverlap2d, OptionalCumulative, OptionalNoOverlap, Regular, ValuePrecedence,
+)  # fmt: skip
 # These are far cheaper to propagate than to explain.
 _POORLY_EXPLAINED = (Product, Quotient, Remainder, Table)
 # With so few, each spans the model, and a failure depends on most of the choices made so far.

@@ -8,7 +8,7 @@ from ...lowering.flat import Clause, Linear, Primitive
 from .disjunctive import post_disjunctive
 from .linear import normalised
 from .network import Network, view_of_literal
-from .store import FALSE
+from .store import FALSE, TRUE
 
 #: A start's view, and a duration.
 Task: TypeAlias = tuple[int, int]
@@ -72,4 +72,6 @@ def _post_clique(network: Network, orders: Orders, first: Task) -> None:
     if len(tasks) >= _FEWEST_TASKS:
         network.begin(list(sources))
         durations = [network.constant(duration) for _, duration in tasks]
-        post_disjunctive(network, [start for start, _ in tasks], durations, before)
+        post_disjunctive(
+            network, [start for start, _ in tasks], durations, before, [TRUE] * len(tasks)
+        )

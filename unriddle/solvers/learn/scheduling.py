@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import Any, Final
 
-from ...constraints.scheduling import Cumulative, NoOverlap
+from ...constraints.packing import NoOverlap2d
+from ...constraints.scheduling import Cumulative, NoOverlap, OptionalNoOverlap
 from ...lowering.flat import Native
 from ...lowering.posters import Poster
 from .disjunctive import post_disjunctive
-from .inequalities import new_condition, post_inequality
+from .inequalities import new_condition, post_inequality, post_reified
 from .network import Network, view_of
 from .store import FALSE, TRUE
 from .timetable import post_timetable
@@ -37,7 +38,49 @@ def _no_overlap(network: Network, native: Native) -> None:
             before[j][i] = _post_order(network, starts, durations, i, j)
             before[i][j] = before[j][i] ^ 1
     if count > 2:
-        post_disjunctive(network, starts, durations, before)
+        post_disjunctive(network, starts, durations, before, [TRUE] * count)
+
+
+def _optional_no_overlap(network: Network, native: Native) -> None:
+    """A Boolean for each order of two tasks, which is true if both are present and so lie."""
+    starts, durations, present = [[view_of(each) for each in group] for group in native.groups()]
+    count = len(starts)
+    if count > _MOST_TASKS_IN_PAIRS:
+        post_timetable(network, starts, durations, present, TRUE)
+        return
+    before = [[int(FALSE)] * count for _ in starts]
+    for i in range(count):
+        for j in range(i):
+            for first, second in [(i, j), (j, i)]:
+                before[second][first] = literal = network.new_boolean()
+                views = [starts[first], durations[first], starts[second] ^ 1]
+                post_inequality(network, views, [1, 1, 1], 1, literal)
+                network.clause([literal ^ 1, present[i]])
+                network.clause([literal ^ 1, present[j]])
+            network.clause([before[i][j], before[j][i], present[i] ^ 1, present[j] ^ 1])
+            network.clause([before[i][j] ^ 1, before[j][i] ^ 1])
+    if count > 2:
+        post_disjunctive(network, starts, durations, before, present)
+
+
+def _no_overlap_2d(network: Network, native: Native) -> None:
+    """Each two are apart in some direction. Seen along either axis, they share the other."""
+    xs, ys, widths, heights = [[view_of(each) for each in group] for group in native.groups()]
+    for i in range(len(xs)):
+        for j in range(i):
+            apart = []
+            for starts, sizes in [(xs, widths), (ys, heights)]:
+                for first, second in [(i, j), (j, i)]:
+                    views = [starts[first], sizes[first], starts[second] ^ 1]
+                    apart.append(new_condition(network, views, [1, 1, 1], 1))
+                    post_reified(network, views, [1, 1, 1], 1, apart[-1])
+                network.clause([apart[-1] ^ 1, apart[-2] ^ 1])
+            network.clause(apart)
+    store = network.store
+    for starts, sizes, across, demands in [(xs, widths, ys, heights), (ys, heights, xs, widths)]:
+        top = max([store.hi(across[i]) + store.hi(demands[i]) for i in range(len(xs))])
+        room = network.constant(top - min([store.lo[view] for view in across]))
+        post_timetable(network, starts, sizes, demands, room)
 
 
 def _cumulative(network: Network, native: Native) -> None:
@@ -60,5 +103,7 @@ def _cannot_overflow(node: Any) -> bool:
 
 POSTERS: Final = {
     NoOverlap: Poster(_no_overlap, when=_cannot_overflow),
+    OptionalNoOverlap: Poster(_optional_no_overlap, when=_cannot_overflow),
+    NoOverlap2d: Poster(_no_overlap_2d, when=_cannot_overflow),
     Cumulative: Poster(_cumulative, when=_cannot_overflow),
 }
