@@ -3,26 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ...constraints.automata import Regular
-from ...constraints.difference import AllDifferent
-from ...constraints.permutations import Circuit, Inverse
-from ...constraints.scheduling import Cumulative
-from ...constraints.tables import Table
 from ...core.arrays import Array
 from ...core.clock import Clock
 from ...core.domain import Domain
-from ...core.errors import Declined
 from ...core.expressions import Variable
 from ...core.garbage import collector_paused
-from ...core.limits import MAX_TERMS
 from ...core.model import Model, Phase
 from ...core.structure import Structure
 from ...lowering import lower
-from ...lowering.flat import Clause, Extreme, Flat, Linear, Lookup, Member, Native, Times, kind
-from ...lowering.posters import Poster
+from ...lowering.flat import Clause, Flat, kind
+from .gecode_globals import GECODE_POSTERS
+from .primitives import POSTERS, Writer, spelt_set
 
 # Past this Gecode does not fail: it silently finds no solution.
 GECODE_LARGEST = 2**31 - 2
@@ -84,7 +77,6 @@ _RESERVED = frozenset(
         "xor",
     ]
 )
-_RELATIONS = {"<=": "le", "==": "eq", "!=": "ne"}
 
 
 class Written(NamedTuple):
@@ -104,7 +96,7 @@ def write_flatzinc(
     if flat.infeasible:
         flat = Flat([variable.domain for variable in model.variables])
         flat.primitives.append(Clause([]))
-    writer = _Writer(flat, f" :: {level}" * bool(level))
+    writer = Writer(flat, f" :: {level}" * bool(level))
     for primitive in clock.ticking(flat.primitives):
         posters[kind(primitive)](writer, primitive)
     outputs, shown = _outputs(model, writer)
@@ -126,13 +118,7 @@ def write_flatzinc(
     return Written("\n".join(lines) + "\n", outputs)
 
 
-def _suits_gecode(node: Cumulative) -> bool:
-    """Its cumulative holds the demand of an empty task, and can stall on amounts that vary."""
-    _, durations, demands, _ = node.grouped(node.args)
-    return all(d.lo > 0 for d in durations) and all(x.lo == x.hi for x in [*durations, *demands])
-
-
-def _outputs(model: Model, writer: _Writer) -> tuple[dict[str, list[int]], list[str]]:
+def _outputs(model: Model, writer: Writer) -> tuple[dict[str, list[int]], list[str]]:
     """Each name is kept if FlatZinc allows it. What has no name is put in one array."""
     things = {name: thing for name, thing in model.named.items() if not model.notes.get("outputs")}
     listed = {v.index for thing in things.values() for v in model.variables_of(thing, "export")}
@@ -153,7 +139,7 @@ def _outputs(model: Model, writer: _Writer) -> tuple[dict[str, list[int]], list[
         outputs[label] = indices = [variable.index for variable in variables]
         if isinstance(thing, Variable):
             lines.append(
-                f"var {_spelt(thing.domain)}: {label} :: output_var = {writer.number(thing.index)};"
+                f"var {spelt_set(thing.domain)}: {label} :: output_var = {writer.number(thing.index)};"
             )
         else:
             axes = ", ".join(
@@ -167,188 +153,3 @@ def _outputs(model: Model, writer: _Writer) -> tuple[dict[str, list[int]], list[
                 f":: output_array([{axes}]) = {writer.numbers(indices)};"
             )
     return outputs, lines
-
-
-def _spelt(domain: Domain) -> str:
-    if len(domain.intervals) == 1:
-        return f"{domain.lo}..{domain.hi}"
-    if domain.size > MAX_TERMS:
-        raise Declined(f"FlatZinc would have to list a set of {domain.size:,} values")
-    return f"{{{', '.join(map(str, domain))}}}"
-
-
-class _Writer:
-    """A variable gets a name as an integer, as a Boolean, or both, as it is used."""
-
-    def __init__(self, flat: Flat, level: str) -> None:
-        self.domains, self.level = list(flat.domains), level
-        self.used_as_int: set[int] = set()
-        self.used_as_bool: set[int] = set()
-        self.constraints: list[str] = []
-
-    def fresh(self, domain: Domain) -> int:
-        self.domains.append(domain)
-        return len(self.domains) - 1
-
-    def post(self, name: str, *args: object, level: str = "") -> None:
-        self.constraints.append(f"constraint {name}({', '.join(map(str, args))}){level};")
-
-    def declarations(self) -> list[str]:
-        lines = []
-        for variable in sorted(self.used_as_int | self.used_as_bool):
-            domain = self.domains[variable]
-            if variable in self.used_as_bool:
-                lines.append(f"var bool: X_b{variable};")
-                if variable not in self.used_as_int and domain.size == 2:
-                    continue
-                self.post("bool2int", f"X_b{variable}", f"X_i{variable}")
-            if domain.size > 1000 and len(domain.intervals) > 1:
-                for lo, hi in (Domain.between(domain.lo, domain.hi) - domain).intervals:
-                    self.post("set_in_reif", f"X_i{variable}", f"{lo}..{hi}", "false")
-                domain = Domain.between(domain.lo, domain.hi)
-            lines.append(f"var {_spelt(domain)}: X_i{variable};")
-        return lines
-
-    def flag(self, variable: int) -> str:
-        self.used_as_bool.add(variable)
-        return f"X_b{variable}"
-
-    def numbers(self, variables: Iterable[int]) -> str:
-        return f"[{', '.join(map(self.number, variables))}]"
-
-    def linear(self, linear: Linear) -> None:
-        weights, relation, bound, literal = (
-            linear.weights,
-            linear.relation,
-            linear.bound,
-            linear.literal,
-        )
-        if literal is not None and literal < 0:
-            if relation == "<=":
-                weights, bound = [-weight for weight in weights], -bound - 1
-            relation, literal = {"==": "!=", "!=": "=="}.get(relation, relation), ~literal
-        flag = [] if literal is None else [self.flag(literal)]
-        self.post(
-            f"int_lin_{_RELATIONS[relation]}{'_reif' * len(flag)}",
-            weights,
-            self.numbers(linear.variables),
-            bound,
-            *flag,
-        )
-
-    def member(self, member: Member) -> None:
-        values, literal = member.values, member.literal
-        if literal < 0:
-            values, literal = self.domains[member.variable] - values, ~literal
-        if values.size <= 1000 or len(values.intervals) == 1:
-            self.post(
-                "set_in_reif", self.number(member.variable), _spelt(values), self.flag(literal)
-            )
-            return
-        parts = [self.flag(self.fresh(Domain.between(0, 1))) for _ in values.intervals]
-        for part, (lo, hi) in zip(parts, values.intervals, strict=True):
-            self.post("set_in_reif", self.number(member.variable), f"{lo}..{hi}", part)
-        self.post("array_bool_or", f"[{', '.join(parts)}]", self.flag(literal))
-
-    def clause(self, clause: Clause) -> None:
-        true = ", ".join(self.flag(literal) for literal in clause.literals if literal >= 0)
-        false = ", ".join(self.flag(~literal) for literal in clause.literals if literal < 0)
-        self.post("bool_clause", f"[{true or 'false'}]", f"[{false}]")
-
-    def times(self, times: Times) -> None:
-        self.post("int_times", *map(self.number, (times.left, times.right, times.result)))
-
-    def lookup(self, lookup: Lookup) -> None:
-        index, result = self.number(self.shifted(lookup.index, 1)), self.number(lookup.result)
-        if all(self.domains[option].size == 1 for option in lookup.options):
-            self.post(
-                "array_int_element",
-                index,
-                [self.domains[option].lo for option in lookup.options],
-                result,
-            )
-        else:
-            self.post("array_var_int_element", index, self.numbers(lookup.options), result)
-
-    def extreme(self, extreme: Extreme) -> None:
-        name = "array_int_minimum" if extreme.least else "array_int_maximum"
-        self.post(name, self.number(extreme.result), self.numbers(extreme.variables))
-
-    def shifted(self, variable: int, offset: int, copy: bool = False) -> int:
-        if not offset and not copy:
-            return variable
-        moved = self.fresh(self.domains[variable].shifted(offset))
-        self.post(
-            "int_lin_eq", [1, -1], self.numbers([moved, variable]), offset, level=" :: domain"
-        )
-        return moved
-
-    def all_different(self, native: Native) -> None:
-        seen: set[int] = set()
-        variables = []
-        for variable in native.variables:  # Gecode refuses the same variable twice.
-            variables.append(self.shifted(variable, 0, copy=variable in seen))
-            seen.add(variable)
-        if any(native.offsets):
-            self.post(
-                "all_different_offset", native.offsets, self.numbers(variables), level=self.level
-            )
-        else:
-            self.post("all_different_int", self.numbers(variables), level=self.level)
-
-    def table(self, native: Native) -> None:
-        domains = [self.domains[variable] for variable in native.variables]
-        rows = [
-            row for row in native.node.rows.ordered if all(map(Domain.__contains__, domains, row))
-        ]
-        if not rows:
-            return self.clause(Clause([]))
-        return self.post(
-            "gecode_table_int",
-            self.numbers(native.variables),
-            [cell for row in rows for cell in row],
-        )
-
-    def regular(self, native: Native) -> None:
-        moves = native.node.moves
-        letters = Domain.of(value for out in moves for value in out)
-        lo, hi = letters.lo, letters.hi
-        if (hi - lo) * len(moves) > MAX_TERMS or max(-lo, hi) > MAX_TERMS:
-            raise Declined("an automaton's values are too far apart for Gecode's table of moves")
-        xs = self.numbers(self.shifted(variable, 1 - lo) for variable in native.variables)
-        following = [out.get(value, -1) + 1 for out in moves for value in range(lo, hi + 1)]
-        final = _spelt(Domain.of(native.node.accepting).shifted(1))
-        self.post("gecode_regular", xs, len(moves), hi - lo + 1, following, 1, final)
-
-    def circuit(self, native: Native) -> None:
-        self.post("gecode_circuit", 0, self.numbers(native.variables), level=self.level)
-
-    def inverse(self, native: Native) -> None:
-        xs, ys = map(self.numbers, native.groups())
-        self.post("inverse_offsets", xs, 0, ys, 0, level=self.level)
-
-    def cumulative(self, native: Native) -> None:
-        *columns, capacity = native.groups()
-        self.post("cumulatives", *map(self.numbers, columns), self.number(capacity))
-
-    def number(self, variable: int) -> str:
-        self.used_as_int.add(variable)
-        return f"X_i{variable}"
-
-
-POSTERS: dict[type, Callable[[_Writer, Any], None]] = {
-    Linear: _Writer.linear,
-    Member: _Writer.member,
-    Clause: _Writer.clause,
-    Times: _Writer.times,
-    Lookup: _Writer.lookup,
-    Extreme: _Writer.extreme,
-}
-GECODE_POSTERS: dict[type, Callable[[_Writer, Any], None]] = {
-    AllDifferent: Poster(_Writer.all_different, offsets=True),
-    Table: _Writer.table,
-    Regular: _Writer.regular,
-    Circuit: _Writer.circuit,
-    Inverse: _Writer.inverse,
-    Cumulative: Poster(_Writer.cumulative, when=_suits_gecode),
-}
