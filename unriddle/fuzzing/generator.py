@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 import math
 import operator
@@ -15,7 +16,9 @@ from ..constraints.base import EXAMPLES
 from ..core.evaluator import Program
 from ..core.expressions import as_term
 from . import meanings
-from .examples import EvenSum, with_terms_replaced
+from .constraints import RandomConstraints
+from .enumerations import named_variable, on_names
+from .examples import with_terms_replaced
 from .graphs import RandomRoute, on_a_subgraph
 from .paired import Paired, apply, fixed, listed
 
@@ -33,13 +36,14 @@ class Case:
         self.numbers: list[Paired] = []
         self.flags: list[Paired] = []
         self.shared: list[Paired] = []
+        self.named: list[Paired] = []
+        self.has_names = seed % 10 == 7
         self.huge = rng.random() < 0.12
         # Numbers that fit in a machine word, though their products may not.
         self.scale = 2 ** rng.randint(16, 44) + rng.randint(-1, 1) if seed % 10 == 9 else 0
         assignments = self._with_a_route() if seed % 10 == 4 else self._declare(_MOST_CANDIDATES)
         for _ in range(rng.choice([1, 1, 2, 2, 3, 4])):
             assignments = self._constrain(assignments)
-        self.optimum: int | None = None
         if rng.random() < 0.25:
             assignments = self._aim(assignments)
         self.expected = set(assignments)
@@ -61,6 +65,9 @@ class Case:
         for place in range(first, first + rng.randint(1, 6)):
             room = most // math.prod(v.domain.size for v in model.variables[first:])
             size, kind, name = min(rng.randint(1, 6), room), rng.random(), f"x{place}"
+            if self.has_names and place and rng.random() < 0.7:
+                self.named.append(named_variable(rng, model, name, size))
+                continue
             if kind < 0.2 and place and room > 1:
                 self.flags.append(Paired(model.bool_var(name), operator.itemgetter(place)))
                 continue
@@ -88,16 +95,22 @@ class Case:
         return kept
 
     def _aim(self, assignments: list[tuple[int, ...]]) -> list[tuple[int, ...]]:
-        objective, maximising = self.term(2), self.rng.random() < 0.5
-        (self.model.maximize if maximising else self.model.minimize)(objective.expr)
-        scores = {}
+        """One objective; or now and then several, or preferences, or both."""
+        rng, sign = self.rng, self.rng.choice([1, -1])
+        objectives = [self.term(2) for _ in range(rng.choice([0, 1, 1, 1, 1, 2, 3]))]
+        if objectives:
+            (self.model.minimize if sign > 0 else self.model.maximize)(*listed(objectives).expr)
+        wishes = rng.randint(1, 4) if not objectives or rng.random() < 0.2 else 0
+        weighted = [(self.condition(1), rng.choice([0, 1, 1, 2, 5])) for _ in range(wishes)]
+        for wish, weight in weighted:
+            self.model.prefer(wish.expr, weight)
+        costs = {}
         for values in assignments:
-            try:
-                scores[values] = objective.plain(values)
-            except ArithmeticError:
-                continue
-        self.optimum = (max if maximising else min)(scores.values(), default=None)
-        return [values for values, score in scores.items() if score == self.optimum]
+            with contextlib.suppress(ArithmeticError):
+                penalty = sum(weight for wish, weight in weighted if not wish.plain(values))
+                costs[values] = [*(sign * each.plain(values) for each in objectives), penalty]
+        least = min(costs.values(), default=None)
+        return [values for values, cost in costs.items() if cost == least]
 
     def constant(self) -> Paired:
         value = self.rng.randint(-3, 5)
@@ -173,6 +186,7 @@ class Case:
             lambda: apply(u.minimum, min, some()),
             lambda: apply(u.maximum, max, some()),
             lambda: apply(u.count_of, list.count, self.terms(depth), self.term(depth)),
+            lambda: apply(u.count_distinct, lambda xs: len(set(xs)), self.terms(depth)),
             lambda: apply(u.number, spelt, self.terms(depth)),
             lambda: self.condition(depth),
             lambda: self._on_a_subgraph("component_size"),
@@ -180,6 +194,8 @@ class Case:
 
     def condition(self, depth: int) -> Paired:
         rng, roll = self.rng, self.rng.random()
+        if self.named and rng.random() < 0.5:
+            return on_names(rng, self.named, self.condition(0))
         if depth <= 0 and self.flags and roll < 0.4:
             return rng.choice(self.flags)
         if depth <= 0 or roll < 0.35:
@@ -211,76 +227,12 @@ class Case:
 
     def _global(self, depth: int) -> Paired:
         rng = self.rng
-        xs = self.terms(depth)
-        size = len(xs.expr)
-
-        def more() -> Paired:
-            return self.terms(depth, size)
-
-        def amounts() -> Paired:
-            return more() if rng.random() < 0.4 else fixed([rng.randint(0, 3) for _ in range(size)])
-
-        def values(count: int) -> list[int]:
-            return [rng.randint(-1, 3) for _ in range(count)]
-
-        def table() -> Paired:
-            rows = fixed([values(size) for _ in range(rng.choice([0, 3, 10, 80]))])
-            return apply(u.table, lambda row, allowed: row in allowed, xs, rows)
-
-        def regular() -> Paired:
-            moves = {(rng.randrange(3), value): rng.randrange(3) for value in values(12)}
-            accepting = rng.sample(range(3), rng.randint(0, 3))
-            return apply(u.regular, meanings.regular, xs, *map(fixed, (moves, 0, accepting)))
-
-        def cardinality() -> Paired:
-            counted = list(set(values(2)))
-            return apply(
-                lambda items, counts: u.cardinality(items, dict(zip(counted, counts, strict=True))),
-                lambda items, counts: [items.count(value) for value in counted] == counts,
-                xs,
-                self.terms(depth, len(counted)),
-            )
-
-        def one_of() -> Paired:
-            options = xs if rng.random() < 0.3 else fixed(values(size))
-            return apply(u.one_of, lambda x, allowed: x in allowed, self.term(depth), options)
-
-        def predicate() -> Paired:
-            few = self.terms(depth, rng.randint(0, 3))
-            return apply(
-                lambda items: u.predicate(meanings.thirds, *items),
-                lambda items: meanings.thirds(*items),
-                few,
-            )
-
-        def inverse() -> Paired:
-            count = rng.randint(0, 3)
-            return apply(
-                u.inverse, meanings.inverse, self.terms(depth, count), self.terms(depth, count)
-            )
-
         makers: list[Callable[[], Paired]] = [
-            table,
-            regular,
-            cardinality,
-            one_of,
-            predicate,
-            inverse,
+            *RandomConstraints(self, depth).makers,
             lambda: self._on_a_subgraph(rng.choice(["connected", "acyclic", "tree"])),
             lambda: self._on_a_subgraph(rng.choice(["connected", "component_sizes"])),
             lambda: self._example(depth),
             lambda: self._example(depth),
-            lambda: apply(EvenSum, lambda items: sum(items) % 2 == 0, xs),
-            lambda: apply(u.all_different, meanings.all_different, xs),
-            lambda: apply(u.all_different, meanings.all_different, self.terms(1)),
-            lambda: apply(u.all_equal, meanings.all_equal, xs),
-            lambda: apply(u.increasing, meanings.increasing, xs, fixed(rng.random() < 0.5)),
-            lambda: apply(u.lex_leq, operator.le, xs, self.terms(depth)),
-            lambda: apply(u.circuit, meanings.circuit, xs),
-            lambda: apply(u.no_overlap, meanings.no_overlap, xs, amounts()),
-            lambda: apply(
-                u.cumulative, meanings.cumulative, xs, amounts(), amounts(), self.term(0)
-            ),
         ]
         return rng.choice(makers)()
 

@@ -66,6 +66,28 @@ def all_different(xs: Numbers) -> bool:
     return all(a != b for a, b in combinations(xs, 2))
 
 
+def where(present: Sequence[bool], *columns: Numbers) -> list[list[int]]:
+    return [[x for x, on in zip(column, present, strict=True) if on] for column in columns]
+
+
+def value_precedence(xs: list[int], values: Numbers) -> bool:
+    return all(b not in xs or a in xs[: xs.index(b)] for a, b in pairwise(values))
+
+
+def no_overlap_2d(xs: Numbers, ys: Numbers, widths: Numbers, heights: Numbers) -> bool:
+    return all(
+        no_overlap([xs[i], xs[j]], [widths[i], widths[j]])
+        or no_overlap([ys[i], ys[j]], [heights[i], heights[j]])
+        for i, j in combinations(range(len(xs)), 2)
+    )
+
+
+def bin_packing(bins: Numbers, sizes: Numbers, loads: Numbers) -> bool:
+    items = list(zip(bins, sizes, strict=True))
+    totals = [sum(size for chosen, size in items if chosen == b) for b in range(len(loads))]
+    return set(bins) <= set(range(len(loads))) and totals == list(loads)
+
+
 def thirds(*xs: int) -> bool:
     """An arbitrary test, for `predicate`."""
     return sum(place * x for place, x in enumerate(xs, 1)) % 3 != 1
