@@ -2,16 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import cache
 from typing import Any
 
+from ..core.errors import ModelError, suggestion
 from ..core.events import Statistic
 from ..formats.cnf.encoding import Encoding
 from .protocol import Assumptions, Backend, Job, Oracle, Values, descend, version_of
 
 _PROPAGATIONS_IN_A_SLICE = 300_000
+_CONFLICTS_IN_A_SLICE = 2000
+
+#: python-sat's classes that can be given more clauses after a solution, and can stop on a budget.
+ENGINES = {
+    name.lower(): name
+    for name in (
+        *("Cadical153", "Cadical195", "Cadical300", "Ergo", "Glucose3", "Glucose4", "Glucose42"),
+        *("Gluecard3", "Gluecard4", "MapleChrono", "MapleCM", "Maplesat", "Mergesat3", "Minicard"),
+        "Minisat22",
+    )
+} | {"cadical": "Cadical195", "glucose": "Glucose4", "minisat": "Minisat22"}
+_UNSUITABLE = {
+    "kissat": "aborts if it is given a clause after it has solved",
+    "lingeling": "cannot be stopped at a time limit",
+    "cadical103": "cannot be stopped at a time limit",
+}
 
 
 class Sat(Backend):
@@ -19,13 +37,20 @@ class Sat(Backend):
     summary = "A CNF encoding, solved by python-sat"
     requires = "pysat", "python-sat: install unriddle with its [sat] extra"
     projects = True
+    defaults = {"engine": "minisat22"}  # noqa: RUF012
+
+    def check_options(self, options: Mapping[str, Any]) -> None:
+        super().check_options(options)
+        if (engine := options.get("engine", self.defaults["engine"]).lower()) not in ENGINES:
+            why = "".join(f": it {x}" for name, x in _UNSUITABLE.items() if engine.startswith(name))
+            raise ModelError(f"sat cannot use {engine!r}{why}. {suggestion(engine, ENGINES)}")
 
     def version(self) -> str:
         return version_of("python-sat")
 
     def solutions(self, job: Job) -> Iterator[Values]:
         shown = range(len(job.model.variables)) if job.over is None else job.over
-        with closing(_Session(job)) as session:
+        with closing(self._session(job)) as session:
             while (values := session.solve([])) is not None:
                 yield values
                 if not shown:
@@ -33,12 +58,12 @@ class Sat(Backend):
                 session.add([-session.integers[index].equals(values[index]) for index in shown])
 
     def improve(self, job: Job) -> Iterator[Values]:
-        with closing(_Session(job)) as session:
+        with closing(self._session(job)) as session:
             if (cost := session.encoding.cost) is not None:
                 yield from descend(job, lambda most: session.solve([cost.at_most(most)]))
 
     def incremental(self, job: Job) -> Oracle:
-        session = _Session(job)
+        session = self._session(job)
 
         def ask(assumed: Assumptions) -> Values | None:
             literals = [session.integers[index].equals(value) for index, value in assumed]
@@ -51,30 +76,45 @@ class Sat(Backend):
 
         return ask
 
+    def _session(self, job: Job) -> _Session:
+        return _Session(job, _engine(ENGINES[self.option("engine").lower()]))
+
 
 @cache
-def _minisat() -> Any:
-    """Glucose looks at its budget only when it restarts, and overruns a time limit by seconds."""
-    from pysat.solvers import Minisat22
+def _engine(name: str) -> Any:
+    from pysat import solvers
 
-    class Minisat(Minisat22):  # type: ignore[misc]
+    class Engine(getattr(solvers, name)):  # type: ignore[misc]
+        freed = False
+
         def delete(self) -> None:
-            try:
+            if not self.freed:  # Ctrl-C or a time limit would leave it to be freed again.
+                self.freed = True
                 super().delete()
-            finally:  # Ctrl-C or a time limit would leave it to be freed again, which aborts.
-                self.minisat = None
 
-    return Minisat
+        def solve_a_slice(self, assumptions: list[int], propagations: int) -> bool | None:
+            """Left to itself, python-sat takes over Ctrl-C, and handles it badly."""
+            if not name.startswith("Cadical"):
+                self.prop_budget(propagations)
+                return self.solve_limited(assumptions, expect_interrupt=True)  # type: ignore[no-any-return]
+            self.conf_budget(_CONFLICTS_IN_A_SLICE)
+            with ThreadPoolExecutor(1) as thread:  # Only away from the main thread does it refrain.
+                return thread.submit(self.solve_limited, assumptions).result()  # type: ignore[no-any-return]
+
+    return Engine
 
 
 class _Session:
-    """Solves in short slices. `expect_interrupt` keeps python-sat from taking over Ctrl-C."""
+    """Solves in short slices, and looks at the clock between them."""
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Job, engine: Any) -> None:
         self.job, self.encoding = job, Encoding(job.model, job.clock)
         self.integers = self.encoding.integers[: len(job.model.variables)]
-        self.solver = _minisat()()
+        self.solver = engine()
+        hinted = [self.integers[index].equals(value) for index, value in job.hint.items()]
         self._send()
+        if hinted:
+            self.solver.set_phases(hinted)
         job.translated()
 
     def add(self, clause: list[int]) -> None:
@@ -85,10 +125,8 @@ class _Session:
         satisfiable = None
         while satisfiable is None:  # None is never "no": the slice has only run out.
             self.job.clock.tick()
-            self.solver.prop_budget(
-                max(_PROPAGATIONS_IN_A_SLICE, 2 * self.encoding.gates.variables)
-            )
-            satisfiable = self.solver.solve_limited(assumptions, expect_interrupt=True)
+            budget = max(_PROPAGATIONS_IN_A_SLICE, 2 * self.encoding.gates.variables)
+            satisfiable = self.solver.solve_a_slice(assumptions, budget)
         self.job.report(Statistic("nodes", self.solver.accum_stats()["decisions"]))
         if not satisfiable:
             return None
