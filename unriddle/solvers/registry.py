@@ -30,6 +30,7 @@ _BUILT_IN = {
     "frontier": "frontier:Frontier",
     "sat": "sat:Sat",
     "gecode": "flatzinc:Gecode",
+    "cpmpy": "cpmpy:Cpmpy",
     "exhaustive": "exhaustive:Exhaustive",
     "warnsdorff": "heuristics:Warnsdorff",
     "warnsdorff-lookahead": "heuristics:WarnsdorffLookahead",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ...core.errors import ModelError
+from ...core.model import Model
 from ...solvers import registry
 from ..output import Output
 from ..running import Exit
@@ -19,7 +20,9 @@ def run_fuzzer(out: Output, solvers: list[str], seeds: range, workers: int, as_j
     able = (
         each for each in registry.general_backends() if each.complete and not each.unavailable()
     )
-    findings = fuzz(backends or [each for each in able if not each.delegates], seeds, workers)
+    findings = fuzz(
+        backends or [each for each in able if not each.abstains(Model())], seeds, workers
+    )
     if as_json:
         out.json(vars(findings))
     else:

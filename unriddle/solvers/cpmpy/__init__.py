@@ -1,0 +1,95 @@
+"""One bridge to the solvers that CPMpy can run: HiGHS, Z3, Pumpkin and others."""
+
+from __future__ import annotations
+
+import importlib.util
+from collections.abc import Generator, Iterator, Mapping
+from contextlib import closing
+from functools import partial
+from typing import Any
+
+from ...core.clock import Clock
+from ...core.errors import ModelError, UnriddleError, suggestion
+from ...core.events import Bound, Found
+from ...core.model import Model
+from ..protocol import Backend, Job, Values, version_of
+from .libraries import LIBRARIES, UNTESTED, Library
+
+
+class Cpmpy(Backend):
+    name = "cpmpy"
+    summary = "HiGHS, Z3, Pumpkin and others, through CPMpy"
+    requires = "cpmpy", "CPMpy: install unriddle with its [cpmpy] extra"
+    projects = True
+    defaults = {"solver": "highs"}  # noqa: RUF012
+
+    @property
+    def solver(self) -> str:
+        return str(self.option("solver")).lower()
+
+    @property
+    def library(self) -> Library:
+        return LIBRARIES.get(self.solver, UNTESTED)
+
+    def check_options(self, options: Mapping[str, Any]) -> None:
+        super().check_options(options)
+        solver = options.get("solver", self.defaults["solver"]).lower().partition(":")[0]
+        if solver not in LIBRARIES and not super().unavailable():
+            if solver not in (known := _interfaces()):
+                raise ModelError(f"CPMpy has no solver {solver!r}. {suggestion(solver, known)}")
+
+    def unavailable(self) -> str | None:
+        if reason := super().unavailable():
+            return reason
+        if (library := self.library) is not UNTESTED:
+            found = importlib.util.find_spec(library.module)
+            return None if found else f"it needs {self.solver}: pip install {library.package}"
+        solver = self.solver.partition(":")[0]
+        found = _interfaces()[solver].supported()
+        return None if found else f'it needs {solver}: pip install "cpmpy[{solver}]"'
+
+    def version(self) -> str:
+        return ", ".join(map(version_of, filter(None, ["cpmpy", self.library.package])))
+
+    def abstains(self, model: Model) -> str:
+        return "it runs only when named"
+
+    def solve(self, job: Job) -> Values | None:
+        with closing(self._run(job, "first")) as found:
+            return next(found, None)
+
+    def solutions(self, job: Job) -> Iterator[Values]:
+        return self._run(job, "every")
+
+    def improve(self, job: Job) -> Iterator[Values]:
+        return self._run(job, "improving" if self.library.optimises else "descending")
+
+    def _run(self, job: Job, task: str) -> Generator[Values, None, None]:
+        """In a process of its own, since most of these solvers cannot be interrupted."""
+        from ...runtime.supervisor import Supervisor
+        from .session import answer  # Late: importing CPMpy takes a second.
+
+        remote = Job(job.model, Clock(job.clock.remaining), job.over, incumbent=job.incumbent)
+        with Supervisor() as supervisor:
+            work = partial(answer, remote, self.solver, self.library, task)
+            child = supervisor.start_suspendable(work)
+            while child.running:
+                job.clock.tick()
+                if not (supervisor.wait() and child.running):
+                    continue
+                if isinstance(child.latest, Found):
+                    yield child.latest.values
+                elif isinstance(child.latest, Bound):
+                    job.report(child.latest)
+                else:
+                    job.translated()
+        assert child.outcome is not None
+        if child.outcome.status == "failed":
+            raise UnriddleError(f"{self.label} failed: {child.outcome.reason}")
+        child.outcome.result()
+
+
+def _interfaces() -> dict[str, Any]:
+    from cpmpy import SolverLookup
+
+    return dict(SolverLookup.base_solvers())
