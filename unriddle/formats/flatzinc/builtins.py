@@ -7,8 +7,12 @@ from collections.abc import Callable
 from typing import Any, Final, final
 
 from ...constraints.automata import regular
+from ...constraints.counting import cardinality, count_distinct
 from ...constraints.difference import all_different
+from ...constraints.lexicographic import lex_leq, lex_less
 from ...constraints.logic import if_then_else
+from ...constraints.ordering import value_precedence
+from ...constraints.packing import bin_packing, no_overlap_2d
 from ...constraints.permutations import circuit, inverse
 from ...constraints.scheduling import cumulative, no_overlap
 from ...constraints.selection import maximum, minimum
@@ -89,6 +93,18 @@ def _regular(
     return regular(xs, transitions, start, final & Domain.between(1, states))
 
 
+def _cardinality(xs: list[Expr], values: list[int], counts: list[Any]) -> Expr:
+    if len(set(values)) != len(values) or len(values) != len(counts):
+        raise ModelError("it does not have one count for each of its values, given once")
+    return cardinality(xs, dict(zip(values, counts, strict=True)))
+
+
+def _cardinality_within(xs: list[Expr], values: list[int], lo: list[int], hi: list[int]) -> Expr:
+    if len(lo) != len(hi):
+        raise ModelError("its lower and its upper bounds differ in number")
+    return _cardinality(xs, values, [range(a, b + 1) for a, b in zip(lo, hi, strict=True)])
+
+
 _RELATIONS = {
     "eq": operator.eq,
     "ne": operator.ne,
@@ -133,6 +149,21 @@ _CONDITIONS = {
     ),
     "unriddle_cumulative": Builtin("IIIi", cumulative),
     "unriddle_no_overlap": Builtin("II", no_overlap),
+    "unriddle_optional_no_overlap": Builtin("IIB", lambda s, d, on: no_overlap(s, d, present=on)),
+    "unriddle_optional_cumulative": Builtin(
+        "IIIiB", lambda s, d, r, most, on: cumulative(s, d, r, most, present=on)
+    ),
+    "unriddle_no_overlap_2d": Builtin("IIII", no_overlap_2d),
+    "unriddle_bin_packing": Builtin(
+        "nINI",
+        lambda first, bins, sizes, loads: bin_packing([x - first for x in bins], sizes, loads),
+    ),
+    "unriddle_all_different_except": Builtin("Is", lambda xs, s: all_different(xs, ignoring=s)),
+    "unriddle_cardinality": Builtin("INI", _cardinality),
+    "unriddle_cardinality_within": Builtin("INNN", _cardinality_within),
+    "unriddle_value_precedence": Builtin("IN", value_precedence),
+    "unriddle_lex_less": Builtin("II", lex_less),
+    "unriddle_lex_leq": Builtin("II", lex_leq),
 }
 _CONDITIONS |= dict.fromkeys(
     ["all_different_int", "fzn_all_different_int"], _CONDITIONS["unriddle_all_different"]
@@ -152,6 +183,7 @@ _FUNCTIONS: dict[str, tuple[str, Callable[..., Any]]] = {
     "int_max": ("iii", lambda a, b: maximum([a, b])),
     "array_int_minimum": ("Ii", minimum),
     "array_int_maximum": ("Ii", maximum),
+    "unriddle_count_distinct": ("Ii", count_distinct),
     "bool2int": ("bi", operator.pos),
     "bool_not": ("bb", operator.invert),
     "array_int_element": ("iIi", _element),

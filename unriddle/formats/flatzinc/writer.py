@@ -138,9 +138,8 @@ def _outputs(model: Model, writer: Writer) -> tuple[dict[str, list[int]], list[s
             label += f"_{len(outputs)}"
         outputs[label] = indices = [variable.index for variable in variables]
         if isinstance(thing, Variable):
-            lines.append(
-                f"var {spelt_set(thing.domain)}: {label} :: output_var = {writer.number(thing.index)};"
-            )
+            number = writer.number(thing.index)
+            lines.append(f"var {spelt_set(thing.domain)}: {label} :: output_var = {number};")
         else:
             axes = ", ".join(
                 f"1..{size}"
