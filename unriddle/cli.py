@@ -28,7 +28,7 @@ app = typer.Typer(
 
 fzn_app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
-PUZZLE_HELP = "A catalogue name, file.py[:function], file.fzn, an equation, or a puzz.link address."
+PUZZLE_HELP = "A catalogue name, file.py[:function], file.mzn, file.fzn, an equation or an address."
 Puzzle = Annotated[str, Argument(metavar="PUZZLE", help=PUZZLE_HELP)]
 Values = Annotated[
     list[str] | None,
@@ -183,7 +183,7 @@ def compare(
     repeats: Annotated[int, Option(min=1, help="Runs of each back end.")] = 3,
     memory_limit: Annotated[float | None, Option(metavar="MB", min=1, help="For each run.")] = None,
     csv: Annotated[str | None, Option(metavar="FILE", help="Save the rows.")] = None,
-    plot: Annotated[str | None, Option(metavar="FILE", help="Save a scaling plot.")] = None,
+    plot: Annotated[str | None, Option(metavar="FILE", help="Save plots of the runs.")] = None,
     solver: Solvers = None, time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
     seed: Seed = None, workers: Workers = 1, cluster: Cluster = None, json: Json = False,
 ) -> None:

@@ -43,3 +43,14 @@ class Origin:
 def extent_of(model: Any) -> tuple[int, ...]:
     # A model only ever grows, so its sizes tell whether it has changed.
     return len(model.variables), len(model.rules), len(model.signs), len(model.preferences)
+
+
+def call_in_words(name: str, arguments: dict[str, Any]) -> str:
+    """As on the command line, with those of the arguments that are short."""
+    short = (
+        f"{parameter}={value}"
+        for parameter, value in arguments.items()
+        if (isinstance(value, float | str) and len(str(value)) < 40 and "\n" not in str(value))
+        or (isinstance(value, int) and value.bit_length() < 128)
+    )
+    return " ".join([name, *short])

@@ -13,10 +13,11 @@ from typing import Any
 from ..core.errors import ModelError
 from ..core.files import open_text
 from ..core.model import Model
+from ..core.origin import call_in_words
 from ..core.puzzle import Puzzle
 from ..formats.lines import Line, read_lines, read_verbatim
 from ..formats.records import as_column_name, records, under_heading
-from .loading import load
+from .loading import is_minizinc, load
 from .values import Sweep, convert, kind_of, parameters, parse_words, read_all, reader_of
 
 MAX_SWEEP = 1_000_000
@@ -31,10 +32,18 @@ class Instance:
     tags: dict[str, int] = field(default_factory=dict)
     error: ModelError | None = None
     alone: bool = True
+    file: str | None = None
 
     @property
     def label(self) -> str:
         return " ".join(f"{name}={value}" for name, value in self.tags.items())
+
+    @property
+    def title(self) -> str:
+        """What tells it from the instances of other commands too: its file, or its parameters."""
+        if self.file is not None:
+            return f"{self.file} {self.label}".strip()
+        return self.label or call_in_words(self.puzzle.name, self.arguments)
 
     def build(self) -> Model:
         if self.error:
@@ -43,6 +52,8 @@ class Instance:
 
 
 def instances(name: str, words: list[str], file: str | None) -> Iterator[Instance]:
+    if file is not None and is_minizinc(name):
+        words, file = [file, *words], None
     puzzle, words = load(name, words)
     if file is not None and not parameters(puzzle):
         raise ModelError(f"{puzzle.name} has no parameter for a file to fill: leave out -f")
@@ -55,7 +66,8 @@ def instances(name: str, words: list[str], file: str | None) -> Iterator[Instanc
         for combination in itertools.product(*sweeps.values()):
             swept = dict(zip(sweeps, combination, strict=True))
             filled = arguments | base.arguments | swept
-            yield Instance(puzzle, filled, base.tags | swept, base.error, base.alone and not swept)
+            alone, shown = base.alone and not swept, "standard input" if file == "-" else file
+            yield Instance(puzzle, filled, base.tags | swept, base.error, alone, shown)
 
 
 def _read(puzzle: Puzzle[...], file: str, arguments: dict[str, Any]) -> Iterator[Instance]:

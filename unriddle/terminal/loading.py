@@ -37,7 +37,17 @@ def load(name: str, words: list[str]) -> tuple[Puzzle[...], list[str]]:
         def flatzinc() -> Model:
             return flatzinc_model(name)
 
-        return Puzzle(flatzinc), words
+        puzzle = Puzzle(flatzinc)
+        puzzle.name = name
+        return puzzle, words
+    if is_minizinc(name):
+        from .flattening import minizinc_puzzle
+
+        files = sources_of(name, words)
+        words = [word for word in words if word not in files]
+        return minizinc_puzzle(files, words), words
+    if name.lower().endswith(".dzn"):
+        raise ModelError(f"{name} is data: name the model first, as in model.mzn {name}")
     # An equation typed without quotes.
     if "=" in map(normalised, words) and name not in catalogue.names():
         end = next((i for i, word in enumerate(words) if re.fullmatch(r"\w+=.+", word)), len(words))
@@ -46,17 +56,23 @@ def load(name: str, words: list[str]) -> tuple[Puzzle[...], list[str]]:
         return catalogue.find("alphametic"), [f"text={name}", *words]
     if Path(name[:200]).suffix or "/" in name:
         raise ModelError(
-            f"{name} is not a puzzle, a .py file or a .fzn file: "
+            f"{name} is not a puzzle, or a .py, .mzn or .fzn file: "
             f"to read data, name its puzzle, as in `sudoku -f {name}`"
         )
     return catalogue.find(name), words
 
 
-def source_of(name: str) -> str | None:
-    """The file that holds the named puzzle, if it is the user's own."""
+def is_minizinc(name: str) -> bool:
+    return name.lower().endswith(".mzn")
+
+
+def sources_of(name: str, words: list[str]) -> list[str]:
+    """The files that hold the named puzzle, if it is the user's own."""
     if found := _PYTHON_FILE.fullmatch(name):
-        return found[1]
-    return name if name.lower().endswith(".fzn") else None
+        return [found[1]]
+    if is_minizinc(name):
+        return [name, *(word for word in words if word.lower().endswith((".mzn", ".dzn", ".json")))]
+    return [name] if name.lower().endswith(".fzn") else []
 
 
 def flatzinc_model(file: str) -> Model:

@@ -34,7 +34,7 @@ from ..solvers import registry
 from ..solvers.verification.search import VerifiedSearch
 from ..solvers.verification.starting import start_search
 from .instances import Instance, instances
-from .loading import USER_MODULE, source_of
+from .loading import USER_MODULE, sources_of
 from .output import Output, OutputLost, Transcript
 
 
@@ -109,7 +109,7 @@ class Verb:
         return Exit.ANSWERED
 
     def run(self, name: str, words: list[str] | None, file: str | None) -> Exit:
-        self.inputs = [path for path in (source_of(name), file) if path]
+        self.inputs = sources_of(name, words or []) + ([file] if file else [])
         return guarded(self.out, lambda: self._run(instances(name, words or [], file)))
 
     def _run(self, batch: Iterator[Instance]) -> Exit:

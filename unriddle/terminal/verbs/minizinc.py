@@ -12,7 +12,6 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from ... import __version__
 from ...core.arrays import flattened
 from ...core.clock import Clock
 from ...core.errors import LimitReached, ModelError, warn
@@ -20,6 +19,7 @@ from ...core.files import write_whole
 from ...core.garbage import keep_until_exit
 from ...core.solution import checked_already
 from ...solvers.verification.search import Assignment, VerifiedSearch
+from ..flattening import LIBRARY, SOLVER
 from ..loading import flatzinc_model
 from ..output import Output
 from ..running import Exit
@@ -146,11 +146,9 @@ def register(out: Output, folder: str | None) -> Exit:
     if program is None:
         raise ModelError("the program fzn-unriddle is missing: install unriddle with pip")
     configuration: dict[str, Any] = {
-        "id": "org.unriddle.unriddle",
-        "name": "Unriddle",
-        "version": __version__,
+        **SOLVER,
         "executable": str(program),
-        "mznlib": str(Path(__file__).resolve().with_name("mznlib")),
+        "mznlib": str(LIBRARY),
         "tags": ["cp", "int"],
         "stdFlags": ["-a", "-i", "-n", "-f", "-p", "-r", "-s", "-t", "-v"],
         "extraFlags": [["--backend", "The back end that solves the model", "string", "auto"]],
