@@ -1,5 +1,6 @@
 import csv
 import io
+import signal
 import time
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import pytest
 from samples import DROPS, Faulty
 
 import unriddle as u
+from unriddle.models.alphametic import alphametic
 from unriddle.models.queens import queens
 
 
@@ -61,3 +63,69 @@ def test_compare_from_the_command_line(cli):
     ]
     assert Path("p.png").read_bytes().startswith(b"\x89PNG")
     assert len(Path("c.csv").read_text().splitlines()) == 5
+
+
+class Reports(u.Backend):
+    """It reports these events, and then hangs where no alarm can reach it, or gives up."""
+
+    def __init__(self, name, *events, hangs=False):
+        self.name, self.events, self.hangs = name, events, hangs
+
+    def improve(self, job):
+        for event in self.events:
+            time.sleep(0.02)
+            if isinstance(event, u.Bound):
+                job.report(event)
+            else:
+                yield event
+        if self.hangs:
+            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGALRM])
+            time.sleep(600)
+        raise u.LimitReached
+
+
+@pytest.mark.parametrize("hangs", [False, True])
+def test_a_stopped_row_keeps_its_objective_its_bound_and_their_times(m, hangs):
+    m.maximize(m.int_var("x", 0, 9))
+    backend = Reports("slow", [2], u.Bound(-8), [5], hangs=hangs)
+    result = u.compare(m, [backend], time_limit=1)
+    (row,) = result.rows
+    assert (row.status, row.objective, row.bound, row.ratio) == ("stopped", 5, 8, None)
+    assert 0 < row.bound_seconds < row.objective_seconds
+    history = result.histories["model 1", "slow"]
+    assert [moment[1:] for moment in history] == [(None, 9), (2, 9), (2, 8), (5, 8)]
+    assert next(csv.DictReader(io.StringIO(result.to_csv())))["bound"] == "8"
+
+
+@pytest.mark.parametrize("ask", [u.compare, u.check])
+def test_a_bound_that_crosses_anothers_solution_is_a_disagreement(m, ask):
+    m.minimize(m.int_var("x", 0, 9))
+    (found,) = ask(m, [Reports("boasts", u.Bound(4)), Reports("finds", [3])]).disagreements
+    assert "boasts claims that the objective cannot pass 4" in str(found)
+
+
+def test_instances_go_by_their_parameters_or_file(cli):
+    models = [queens(4), queens(4), alphametic("A + A = B")]
+    assert [row.instance for row in u.compare(models, "backtrack", repeats=1).rows] == [
+        "queens n=4",
+        "queens n=4 (2)",
+        "alphametic text=A + A = B base=10 leading_zeros=False",
+    ]
+    Path("sizes.txt").write_text("4\n5\n")
+    Path("q.fzn").write_text(u.export(queens(4), "flatzinc"))
+    for words, names in [
+        (["queens", 6], ["queens n=6"]),
+        (["queens", "-f", "sizes.txt"], ["sizes.txt instance=1", "sizes.txt instance=2"]),
+        (["q.fzn"], ["q.fzn"]),
+    ]:
+        done = cli("compare", *words, "--solver", "backtrack", "--repeats", 1, "--json")
+        assert [record["rows"][0]["instance"] for record in done.records] == names
+
+
+def test_the_plot_has_a_cactus_and_each_objective_against_time(cli):
+    pytest.importorskip("matplotlib")
+    solvers = "--solver", "backtrack", "--solver", "learn"
+    done = cli("compare", "golomb", "n=4..5", *solvers, "--repeats", 1, "--plot", "p.svg")
+    assert "bound" in done.stdout.splitlines()[0]
+    plot = Path("p.svg").read_text()
+    assert plot.count("Cactus plot") == 1 and plot.count("objective, and bound") == 2

@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -15,6 +15,7 @@ from ..core.files import write_whole
 from ..core.iterables import items_of
 from ..core.model import Model, require_model
 from ..core.numbers import in_full
+from ..core.origin import call_in_words
 from ..pictures import plots
 from ..pictures.drawable import Record
 from ..solvers.registry import Solver
@@ -25,7 +26,7 @@ from ..solvers.verification.verdicts import conflicts
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from ..solvers.verification.timing import Request, Timing
+    from ..solvers.verification.timing import Moment, Request, Timing
 
 TASKS = {
     "solve": "Finding one solution",
@@ -48,7 +49,8 @@ class Measurement(Record):
     Attributes:
         instance, solver, task: What was run.
         status: "complete", "stopped", "declined", "failed", "wrong" or "disputed".
-        count, objective, satisfiable: Its answer, as far as the task asks.
+        count, objective, satisfiable: Its answer, as far as the task asks. A run that was
+            stopped has the best objective that it found.
         repeats: How many runs there were.
         seconds, spread: The time, and the gap between the slowest run and the fastest.
         translation, search: The time spent on converting the model, and on solving it.
@@ -57,6 +59,8 @@ class Measurement(Record):
         ratio: For a complete row, its time divided by that of the fastest back end.
         version: That of the back end's library.
         reason: Why it did not complete, if it did not.
+        bound: What it proved that the objective cannot pass.
+        objective_seconds, bound_seconds: When it reached that objective, and that bound.
 
     >>> from unriddle import compare
     >>> from unriddle.models.queens import queens
@@ -82,6 +86,9 @@ class Measurement(Record):
     ratio: float | None = None
     version: str = ""
     reason: str | None = None
+    bound: int | None = None
+    objective_seconds: float | None = None
+    bound_seconds: float | None = None
 
 
 @dataclass
@@ -93,6 +100,8 @@ class Comparison:
         disagreements: Each way in which the answers differ, in words.
         environment: The machine, and the versions of the software.
         interrupted: Whether Ctrl-C cut it short, which also makes it false.
+        histories: For each (instance, solver) that optimised, the (seconds, objective, bound) at
+            each moment when either moved.
 
     >>> from unriddle import compare
     >>> from unriddle.models.queens import queens
@@ -105,6 +114,7 @@ class Comparison:
     disagreements: list[str] = field(default_factory=list)
     environment: dict[str, str] = field(default_factory=_machine)
     interrupted: bool = False
+    histories: dict[tuple[str, str], list[Moment]] = field(default_factory=dict, repr=False)
 
     def __bool__(self) -> bool:
         finished = any(row.status == "complete" for row in self.rows)
@@ -153,6 +163,9 @@ class Comparison:
                 rows, [timing.report for timings in runs.values() for timing in timings], model
             )
             self.rows += rows
+            for request, timings in runs.items():
+                if timings and (history := _telling(timings).history):
+                    self.histories[name, request.backend.label] = history
         self.rows += [
             Measurement(name, b.label, task, "declined", reason=why)
             for b, why in chosen
@@ -197,7 +210,10 @@ class Comparison:
         plots.check_format(Path(path).suffix)
 
     def plot(self, path: str | Path) -> None:
-        """Save a plot of time against instance. It needs the `plot` extra.
+        """Save plots of the runs, in one file. It needs the `plot` extra.
+
+        They show time against instance; how many instances each back end finished within each
+        time, if there are several; and for the first few optimised, the objective against time.
 
         Args:
             path: A file whose name ends in .png, .svg or .pdf.
@@ -208,14 +224,18 @@ class Comparison:
         >>> with tempfile.TemporaryDirectory() as folder:
         ...     compare([queens(4), queens(5)], ["backtrack"]).plot(f"{folder}/times.svg")
         """
-        series: dict[str, dict[str, tuple[float, float]]] = {}
+        times: dict[str, dict[str, tuple[float, float]]] = {row.solver: {} for row in self.rows}
         for row in self.rows:
             if row.status == "complete" and row.seconds:
-                series.setdefault(row.solver, {})[row.instance] = row.seconds, row.spread or 0
-        instances = list(dict.fromkeys(row.instance for row in self.rows))
-        title = TASKS[self.rows[0].task] if self.rows else ""
+                times[row.solver][row.instance] = row.seconds, row.spread or 0
+        runs = plots.Runs(
+            TASKS[self.rows[0].task] if self.rows else "",
+            list(dict.fromkeys(row.instance for row in self.rows)),
+            times,
+            self.histories,
+        )
         footer = "; ".join(f"{name} {value}" for name, value in self.environment.items())
-        write_whole(path, plots.scaling_plot(instances, series, title, footer, Path(path).suffix))
+        write_whole(path, plots.plot(runs, footer, Path(path).suffix))
 
 
 def compare(
@@ -253,11 +273,7 @@ def compare(
     """
     if isinstance(models, Model) or not isinstance(models, Iterable):
         models = [require_model(models)]
-    named = (
-        models.items()
-        if isinstance(models, Mapping)
-        else ((_name(m, i), m) for i, m in enumerate(items_of(models), 1))
-    )
+    named = models.items() if isinstance(models, Mapping) else _named(items_of(models))
     solvers = (
         solvers
         if solvers is None or isinstance(solvers, str) or not isinstance(solvers, Iterable)
@@ -275,11 +291,14 @@ def compare(
     return result
 
 
-def _name(model: Model, place: int) -> str:
-    if (origin := require_model(model).origin) is None:
-        return f"model {place}"
-    numbers = (f"{name}={value}" for name, value in origin.arguments.items() if type(value) is int)
-    return " ".join([origin.puzzle.name, *numbers])
+def _named(models: Iterable[Model]) -> Iterator[tuple[str, Model]]:
+    """By the calls that made them; and by their places, where that does not tell them apart."""
+    seen = set()
+    for place, model in enumerate(models, 1):
+        origin = require_model(model).origin
+        name = call_in_words(origin.puzzle.name, origin.arguments) if origin else f"model {place}"
+        yield f"{name} ({place})" if name in seen else name, model
+        seen.add(name)
 
 
 def _task(task: str | None, model: Model) -> str:
@@ -290,21 +309,26 @@ def _task(task: str | None, model: Model) -> str:
     return task or ("count" if model.objective is None else "optimum")
 
 
+def _telling(timings: list[Timing]) -> Timing:
+    """The run that a row speaks of: one that did not complete, or else the first."""
+    return next((each for each in timings if each.report.status != "complete"), timings[0])
+
+
 def _summary(name: str, request: Request, timings: list[Timing]) -> Measurement:
     import statistics  # Late: slow to import.
 
-    report = next((t.report for t in timings if t.report.status != "complete"), timings[0].report)
+    report = (telling := _telling(timings)).report
     row = Measurement(
         name, report.name, request.task, report.status, reason=report.reason, repeats=len(timings)
     )
     row.memory, row.version = max(timing.memory for timing in timings) or None, timings[0].version
+    if report.status in ("complete", "stopped"):
+        row.objective, row.objective_seconds = report.objective, telling.objective_seconds
+        if report.bound is not None:
+            row.bound, row.bound_seconds = report.bound, telling.bound_seconds
     if report.status == "complete":
         times = [timing.report.seconds for timing in timings]
-        row.count, row.objective, row.satisfiable = (
-            report.count,
-            report.objective,
-            report.satisfiable,
-        )
+        row.count, row.satisfiable = report.count, report.satisfiable
         row.seconds, row.spread, row.nodes = (
             statistics.median(times),
             max(times) - min(times),

@@ -9,8 +9,8 @@ import sys
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import psutil
 
@@ -24,6 +24,8 @@ from ..protocol import Backend, Job
 from .reports import SolverReport, list_into, recorded
 from .search import Assignment, VerifiedSearch
 
+_MOMENTS_ALWAYS_KEPT = 200
+_SECONDS_BETWEEN_REPORTS = 0.25
 _SECONDS_TO_START = 10
 _SECONDS_BETWEEN_LOOKS_AT_MEMORY = 0.02
 
@@ -38,6 +40,14 @@ class Request:
     seed: int | None
 
 
+class Moment(NamedTuple):
+    """Where an optimisation stood, just after its objective or its bound had moved."""
+
+    seconds: float
+    objective: int | None
+    bound: int | None
+
+
 @dataclass
 class Timing:
     report: SolverReport
@@ -45,6 +55,20 @@ class Timing:
     nodes: int | None = None
     memory: float = 0.0
     version: str = ""
+    history: list[Moment] = field(default_factory=list)
+    objective_seconds: float | None = None
+    bound_seconds: float | None = None
+
+    def note(self, search: VerifiedSearch) -> None:
+        """Of many moments in quick succession, the history keeps only the last."""
+        report, history, now = self.report, self.history, search.clock.elapsed
+        before = report.objectives, report.bound
+        report.note_standing(search)
+        self.objective_seconds = self.objective_seconds if report.objectives == before[0] else now
+        self.bound_seconds = self.bound_seconds if report.bound == before[1] else now
+        if len(history) > _MOMENTS_ALWAYS_KEPT and now < 1.01 * history[-2].seconds:
+            history.pop()
+        history.append(Moment(now, report.objective, report.bound))
 
 
 def timed(
@@ -95,7 +119,10 @@ def timed_on(
 
 
 def _cut_short(request: Request, outcome: Outcome) -> Timing:
-    return Timing(SolverReport(request.backend.label, outcome.status, outcome.reason))
+    """It keeps whatever the process had sent."""
+    timing: Timing = outcome.found or Timing(SolverReport(request.backend.label))
+    timing.report.status, timing.report.reason = outcome.status, outcome.reason
+    return timing
 
 
 def _run(request: Request) -> Iterator[Timing]:
@@ -110,11 +137,30 @@ def _run(request: Request) -> Iterator[Timing]:
         model = model.with_rules(model.rules) if model.objective is not None else model
     search = VerifiedSearch(model, backend, Clock(request.time_limit), seed=request.seed)
     with recorded(timing.report, search):
-        _ask(request.task, search, timing.report, kept)
+        if request.task == "optimum":
+            yield from _optimise(search, timing)
+        else:
+            _ask(request.task, search, timing.report, kept)
     timing.report.kept, stats = kept, search.job.stats
     timing.translation, timing.nodes = stats.get("translation", math.nan), stats.get("nodes")
     timing.memory = _peak_megabytes()
     yield timing
+
+
+def _optimise(search: VerifiedSearch, timing: Timing) -> Iterator[Timing]:
+    """It reports as it goes, in case it is killed."""
+    search.on_improvement = lambda _: timing.note(search)
+    search.on_bound = lambda: timing.note(search)
+    timing.note(search)
+    reported = 0.0
+    for number, _ in enumerate(search.improvements()):
+        now = search.clock.elapsed
+        if number < _MOMENTS_ALWAYS_KEPT or now > reported + _SECONDS_BETWEEN_REPORTS:
+            reported = now
+            yield timing
+    report = timing.report
+    report.satisfiable = report.optimal = report.witness is not None
+    report.bound = search.bound if report.optimal else None
 
 
 def _warm_up(backend: Backend) -> None:
@@ -131,10 +177,6 @@ def _ask(
 ) -> None:
     if task == "solve":
         report.witness = search.first()
-    elif task == "optimum":
-        search.optimise()
-        report.note_standing(search)
-        report.optimal = report.witness is not None
     elif task == "count" and search.backend.counts_without_listing:
         report.count = search.count()
     else:

@@ -38,7 +38,7 @@ class Compare(Verb):
         before = len(self.result.rows), len(self.result.disagreements)
         try:
             self.result.measure(
-                instance.label or instance.puzzle.name, model, self.solvers or None, task=self.task,
+                instance.title, model, self.solvers or None, task=self.task,
                 repeats=self.repeats, time_limit=self.time_limit, memory_limit=self.memory_limit,
                 seed=self.seed, workers=self.workers, executor=self.executor,
             )  # fmt: skip
@@ -51,9 +51,10 @@ class Compare(Verb):
     def finish(self) -> Exit:
         result = self.result
         if not self.json and result.rows:
-            figures = "answer,median,spread,translate,search,memory,nodes,ratio"
-            headings = f"instance,solver,status,{figures},note"
-            self.out.table(headings.split(","), map(_cells, result.rows), figures)
+            optimised = any(row.task == "optimum" for row in result.rows)
+            rows = [_cells(row, optimised) for row in result.rows]
+            figures = ",".join([*rows[0]][3:-1])
+            self.out.table([*rows[0]], ([*row.values()] for row in rows), figures)
             self.out.say(
                 "\n" + "; ".join(f"{name} {value}" for name, value in result.environment.items())
             )
@@ -92,24 +93,30 @@ class Compare(Verb):
         )
 
 
-def _cells(row: Measurement) -> list[Any]:
-    times = [
-        None if s is None else duration(s)
-        for s in (row.seconds, row.spread, row.translation, row.search)
-    ]
+def _cells(row: Measurement, optimised: bool) -> dict[str, Any]:
+    def time(seconds: float | None) -> str | None:
+        return None if seconds is None else duration(seconds)
+
     answer = shortened(row.count) if row.count is not None else row.objective
     if answer is None and row.satisfiable is not None:
         answer = "solved" if row.satisfiable else "none"
-    memory = None if row.memory is None else f"{row.memory:.0f} MB"
-    ratio = None if row.ratio is None else f"{row.ratio:.1f}"
-    return [
-        row.instance,
-        row.solver,
-        row.status,
-        answer,
-        *times,
-        memory,
-        row.nodes,
-        ratio,
-        row.reason,
-    ]
+    standing = {
+        "found at": time(row.objective_seconds),
+        "bound": row.bound,
+        "proved at": time(row.bound_seconds),
+    }
+    return {
+        "instance": row.instance,
+        "solver": row.solver,
+        "status": row.status,
+        "answer": answer,
+        **(standing if optimised else {}),
+        "median": time(row.seconds),
+        "spread": time(row.spread),
+        "translate": time(row.translation),
+        "search": time(row.search),
+        "memory": None if row.memory is None else f"{row.memory:.0f} MB",
+        "nodes": row.nodes,
+        "ratio": None if row.ratio is None else f"{row.ratio:.1f}",
+        "note": row.reason,
+    }
