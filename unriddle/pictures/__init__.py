@@ -2,8 +2,9 @@
 
 from .boards import Board, tour_board
 from .default import picture_of
+from .gantt import Gantt
 from .graphs import Graph
 from .picture import Picture, Text
 from .sums import WorkedSum
 
-__all__ = ["Board", "Graph", "Picture", "Text", "WorkedSum", "picture_of", "tour_board"]
+__all__ = ["Board", "Gantt", "Graph", "Picture", "Text", "WorkedSum", "picture_of", "tour_board"]

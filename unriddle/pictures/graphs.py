@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import colorsys
 import math
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from itertools import pairwise
 from typing import Any
 
-from .picture import ACCENT, INK, Canvas, Picture
+from .picture import ACCENT, INK, Canvas, Picture, paint_pot
 
 # networkx needs SciPy for the spring layout of a larger graph.
 _MOST_NODES_ON_SPRINGS = 499
@@ -61,13 +60,7 @@ class Graph(Picture):
         for u, v in dict.fromkeys(pairwise(self.route)):
             canvas.line([at[u], at[v]], 3, stroke=ACCENT)
         for node, (x, y) in at.items():
-            fill = _paint_pot(self.colours[node]) if node in self.colours else "white"
+            fill = paint_pot(self.colours[node]) if node in self.colours else "white"
             canvas.disc(x, y, 14, fill=fill, stroke=INK)
             canvas.label(str(node), x, y, 12 if len(str(node)) < 4 else 8)
         return side, side
-
-
-def _paint_pot(colour: int) -> str:
-    """Hues a golden angle apart stay distinct however many there are."""
-    channels = colorsys.hls_to_rgb((0.58 + colour * 0.382) % 1, 0.8 - 0.08 * (colour // 5 % 3), 0.8)
-    return "#" + "".join(f"{round(255 * channel):02x}" for channel in channels)

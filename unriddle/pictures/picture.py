@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import colorsys
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -132,6 +133,12 @@ class Stack(Picture):
             canvas.top, widest = canvas.top + height + 6, max(widest, width)
         canvas.top, height = start, canvas.top - start
         return widest, height
+
+
+def paint_pot(colour: int) -> str:
+    """Hues a golden angle apart stay distinct however many there are."""
+    channels = colorsys.hls_to_rgb((0.58 + colour * 0.382) % 1, 0.8 - 0.08 * (colour // 5 % 3), 0.8)
+    return "#" + "".join(f"{round(255 * channel):02x}" for channel in channels)
 
 
 def printable(text: str) -> str:
