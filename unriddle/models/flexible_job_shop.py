@@ -1,0 +1,49 @@
+from itertools import pairwise
+
+from unriddle import Model, ModelError, Solution, element, maximum, no_overlap, puzzle
+from unriddle.formats.shops import Jobs, read_shop
+from unriddle.pictures import Gantt
+
+WORKSHOP: Jobs = {
+    "desk": [{"saw": 3, "mill": 5}, {"drill": 2, "mill": 3}, {"booth": 4}],
+    "chair": [{"saw": 2, "mill": 2}, {"lathe": 5}, {"booth": 2}],
+    "stool": [{"lathe": 3, "mill": 4}, {"drill": 2}, {"booth": 1}],
+    "shelf": [{"saw": 4}, {"drill": 3, "mill": 2}, {"booth": 3}],
+}
+
+
+def draw(solution: Solution, jobs: Jobs) -> Gantt:
+    bars: dict[str, list[tuple[str, int, int]]] = {}
+    for (job, n), start in solution["start"].items():
+        machine = solution[f"machine for {job} {n}"]
+        bars.setdefault(machine, []).append((job, start, jobs[job][n - 1][machine]))
+    return Gantt(bars)
+
+
+@puzzle(read=read_shop, draw=draw)
+def flexible_job_shop(jobs: Jobs = WORKSHOP) -> Model:
+    """Give each step of each job a machine and a start, so that all are soonest done.
+
+    Args:
+        jobs: For each job, its steps in order. A step is a dict from each machine that can take it
+            to the time that it takes there.
+
+    >>> from unriddle import solve
+    >>> solve(flexible_job_shop({"a": [{"saw": 3, "mill": 4}], "b": [{"saw": 3}]})).objective
+    4
+    """
+    time = {(job, n): step for job, steps in jobs.items() for n, step in enumerate(steps, 1)}
+    if not time or not all(time.values()):
+        raise ModelError("give at least one job, and each of its steps at least one machine")
+
+    model = Model()
+    start = model.int_dict("start", time, 0, sum(max(step.values()) for step in time.values()))
+    machine = {(j, n): model.enum_var(f"machine for {j} {n}", time[j, n]) for j, n in time}
+    end = {task: start[task] + element(time[task], machine[task]) for task in time}
+    model.add(end[a] <= start[b] for a, b in pairwise(time) if a[0] == b[0])
+    for m in dict.fromkeys(name for step in time.values() for name in step):
+        tasks = [task for task in time if m in time[task]]
+        starts, times = [start[t] for t in tasks], [time[t][m] for t in tasks]
+        model.add(no_overlap(starts, times, present=[machine[t] == m for t in tasks]))
+    model.minimize(maximum(end.values()))
+    return model
