@@ -8,13 +8,14 @@ from typing import Any
 
 from ..core.codes import names_in, spelt_value
 from ..core.decomposition import TermDecomposition, auxiliary
+from ..core.domain import Domain
 from ..core.enumerations import coded_terms
 from ..core.errors import ModelError
 from ..core.expressions import And, Constant, Expr, Or, Sum, Term, as_term
 from ..core.numbers import Bounds
 from .base import Constraint, examples, listed
 from .occurrences import few_values_of, takers_of
-from .tables import one_of
+from .tables import OneOf
 
 
 class CountOf(Expr):
@@ -39,12 +40,17 @@ class CountOf(Expr):
         return f"count_of({listed(args[:-1])}, {args[-1]})"
 
 
-class Cardinality(Constraint, parameters=["counted"]):
-    function = "cardinality"
+class Cardinality(Constraint, parameters=["counted", "ranges"]):
+    """Each `counted` value has an operand for its count. `ranges` gives others' allowed counts."""
 
-    def __init__(self, xs: Sequence[Expr], counts: Mapping[int, Term]) -> None:
-        super().__init__(xs, [*map(as_term, counts.values())])
-        self.counted = tuple(counts)
+    function = "cardinality"
+    ranges: dict[int, range] | None = None
+
+    def __init__(self, xs: Sequence[Expr], counts: Mapping[int, Term | range]) -> None:
+        exact = {value: n for value, n in counts.items() if not isinstance(n, range)}
+        super().__init__(xs, [*map(as_term, exact.values())])
+        self.counted = tuple(exact)
+        self.ranges = {value: n for value, n in counts.items() if isinstance(n, range)} or None
 
     def meaning(self, values: Sequence[int]) -> bool:
         return not self.violated(values)
@@ -55,21 +61,51 @@ class Cardinality(Constraint, parameters=["counted"]):
         return any(
             count is not None and not 0 <= count - seen[value] <= seen[None]
             for value, count in zip(self.counted, counts, strict=True)
+        ) or any(
+            not any(seen[value] + more in allowed for more in range(seen[None] + 1))
+            for value, allowed in (self.ranges or {}).items()
         )
 
     def decompose(self) -> Expr:
         xs, counts = self.grouped(self.args)
-        takers = takers_of(xs, self.counted)
-        return And(
-            Sum([xs[place] == value for place in places], [1] * len(places)) == count
-            for (value, places), count in zip(takers.items(), counts, strict=True)
-        )
+        ranges = {value: _up_to(len(xs), each) for value, each in (self.ranges or {}).items()}
+        totals = _totals(xs, [*self.counted, *ranges])
+        rules = [totals[value] == count for value, count in zip(self.counted, counts, strict=True)]
+        rules += [_within(totals[value], allowed) for value, allowed in ranges.items()]
+        # One value that is not counted, such as a day off, takes up the rest. Search needs telling.
+        others = [value for value in few_values_of(xs) or () if value not in totals]
+        if len(others) == 1 < len(totals):
+            rest, sizes = _totals(xs, others)[others[0]], [*counts, *ranges.values()]
+            least, most = sum(n.lo for n in sizes), sum(n.hi for n in sizes)
+            rules.append(_within(rest, Domain.between(len(xs) - most, len(xs) - least)))
+        return And(rules)
 
     def spell(self, args: Sequence[str]) -> str:
         split = len(self.grouped(self.args)[0])
-        names, pairs = names_in(self.args[:split]), zip(self.counted, args[split:], strict=False)
+        pairs = [*zip(self.counted, args[split:], strict=False), *(self.ranges or {}).items()]
+        names = names_in(self.args[:split])
         counts = (f"{spelt_value(value, names)}: {count}" for value, count in pairs)
         return f"cardinality({listed(args[:split])}, {{{', '.join(counts)}}})"
+
+
+def _totals(xs: Sequence[Expr], values: list[int]) -> dict[int, Expr]:
+    return {
+        value: Sum([xs[place] == value for place in places], [1] * len(places))
+        for value, places in takers_of(xs, values).items()
+    }
+
+
+def _up_to(most: int, counts: range) -> Domain:
+    if counts.step == 1:
+        return Domain.between(max(counts.start, 0), min(counts.stop - 1, most))
+    return Domain.of(count for count in range(most + 1) if count in counts)
+
+
+def _within(total: Expr, allowed: Domain) -> Expr:
+    """Bounds need no variable for the total."""
+    if len(allowed.intervals) != 1:
+        return OneOf(total, allowed)
+    return And([total >= allowed.lo, total <= allowed.hi])
 
 
 class CountDistinct(Expr):
@@ -166,11 +202,4 @@ def cardinality(xs: Any, counts: Mapping[Any, Term | range]) -> Expr:
     if not isinstance(counts, Mapping):
         raise ModelError("cardinality takes a dict of counts: write {value: count}")
     terms, numbering = coded_terms(xs, "cardinality")
-    wanted = {numbering.code(value): count for value, count in counts.items()}
-    exact = Cardinality(terms, {v: n for v, n in wanted.items() if not isinstance(n, range)})
-    ranged = [
-        one_of(CountOf([*terms, numbering.term(value)]), count)
-        for value, count in counts.items()
-        if isinstance(count, range)
-    ]
-    return And([exact] * bool(exact.counted) + ranged) if ranged else exact
+    return Cardinality(terms, {numbering.code(value): count for value, count in counts.items()})

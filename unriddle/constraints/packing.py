@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import Any
@@ -12,6 +13,11 @@ from ..core.errors import ModelError
 from ..core.expressions import And, Constant, Expr, Or, Sum, as_term
 from .base import Constraint, examples, same_length
 from .occurrences import takers_of
+from .scheduling import Cumulative
+from .selection import maximum
+
+# A product past this would make CP-SAT do without its presolve.
+_LARGEST_AREA = 2**31
 
 
 class NoOverlap2d(Constraint, parameters=[]):
@@ -47,6 +53,20 @@ class NoOverlap2d(Constraint, parameters=[]):
             Or([right <= u, far <= x, top <= v, high <= y, *empty, *void])
             for (x, y, right, top, empty), (u, v, far, high, void) in combinations(rectangles, 2)
         )
+
+    def projections(self) -> list[Expr]:
+        """What follows, if it is ordinary: seen along either axis, they share the other."""
+        xs, ys, widths, heights = self.grouped(self.args)
+        wide, high = (
+            maximum(map(operator.add, starts, sizes)) - min(start.lo for start in starts)
+            for starts, sizes in ((xs, widths), (ys, heights))
+        )
+        area = sum(w.lo * h.lo for w, h in zip(widths, heights, strict=True))
+        return [
+            Cumulative(xs, widths, heights, high),
+            Cumulative(ys, heights, widths, wide),
+            *([wide * high >= area] if wide.hi * high.hi < _LARGEST_AREA else []),
+        ]
 
 
 class BinPacking(Constraint, parameters=[]):

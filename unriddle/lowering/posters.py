@@ -30,6 +30,8 @@ class Poster:
     literals: bool = False
     #: The values to which each operand of a required node is narrowed before it is posted.
     domains: Callable[[Any], list[Domain]] | None = None
+    #: Conditions that follow from a required node, and are posted too since they prune more.
+    implied: Callable[[Any], list[Any]] | None = None
 
     def __call__(self, target: Any, primitive: Any) -> Any:
         return self.post(target, primitive)

@@ -164,6 +164,9 @@ class Rewriter:
         one_of: Any = node
         if self._accepts(node, "required"):
             self._post_native(node, self._forms(node.args, True, []), "required", None)
+            if (implied := self.posters[type(node)].implied) is not None:
+                self.kept_alive.append(consequence := And(implied(node)))
+                self.pending.append((consequence, True))
         elif (simpler := self._decomposition(node)) is not None:
             self._forms([arg for arg in node.args if not arg.total], True, [])
             self.pending.append((simpler, True))

@@ -266,5 +266,7 @@ POSTERS: dict[type, Callable[[Translation, Any], None]] = {
     OptionalNoOverlap: Translation.no_overlap,
     Cumulative: Poster(Translation.cumulative, when=_cannot_overflow),
     OptionalCumulative: Poster(Translation.cumulative, when=_cannot_overflow),
-    NoOverlap2d: Poster(Translation.no_overlap_2d, when=_cannot_overflow),
+    NoOverlap2d: Poster(
+        Translation.no_overlap_2d, when=_cannot_overflow, implied=NoOverlap2d.projections
+    ),
 }

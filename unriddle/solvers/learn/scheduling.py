@@ -64,7 +64,7 @@ def _optional_no_overlap(network: Network, native: Native) -> None:
 
 
 def _no_overlap_2d(network: Network, native: Native) -> None:
-    """Each two are apart in some direction. Seen along either axis, they share the other."""
+    """Each two are apart in some direction."""
     xs, ys, widths, heights = [[view_of(each) for each in group] for group in native.groups()]
     for i in range(len(xs)):
         for j in range(i):
@@ -76,11 +76,6 @@ def _no_overlap_2d(network: Network, native: Native) -> None:
                     post_reified(network, views, [1, 1, 1], 1, apart[-1])
                 network.clause([apart[-1] ^ 1, apart[-2] ^ 1])
             network.clause(apart)
-    store = network.store
-    for starts, sizes, across, demands in [(xs, widths, ys, heights), (ys, heights, xs, widths)]:
-        top = max([store.hi(across[i]) + store.hi(demands[i]) for i in range(len(xs))])
-        room = network.constant(top - min([store.lo[view] for view in across]))
-        post_timetable(network, starts, sizes, demands, room)
 
 
 def _cumulative(network: Network, native: Native) -> None:
@@ -101,9 +96,13 @@ def _cannot_overflow(node: Any) -> bool:
     return bool(sum([max(-term.lo, term.hi) for term in node.args]) < 1 << 59)
 
 
+def _has_small_areas(node: Any) -> bool:
+    return bool(sum([max(-term.lo, term.hi) for term in node.args]) < 1 << 28)
+
+
 POSTERS: Final = {
     NoOverlap: Poster(_no_overlap, when=_cannot_overflow),
     OptionalNoOverlap: Poster(_optional_no_overlap, when=_cannot_overflow),
-    NoOverlap2d: Poster(_no_overlap_2d, when=_cannot_overflow),
+    NoOverlap2d: Poster(_no_overlap_2d, when=_has_small_areas, implied=NoOverlap2d.projections),
     Cumulative: Poster(_cumulative, when=_cannot_overflow),
 }
