@@ -20,23 +20,31 @@ class Activity:
     """A heap of variables. A variable's number is half that of its view."""
 
     def __init__(self, store: Store, first_auxiliary: i64) -> None:
-        count = len(store.lo) >> 1
         self.store = store
-        #: From this one on, they are Booleans that the engine made.
+        #: From this one on, they are variables that the engine made.
         self.first_auxiliary = first_auxiliary
-        self.score = vec[float]([0.0] * count)
+        self.score = vec[float]()
         self.increment = 1.0
-        self.heap = vec[i64]([0] * count)
+        self.heap = vec[i64]()
         self.size: i64 = 0
-        self.place = vec[i64]([-1] * count)
+        self.place = vec[i64]()
         #: The bound on which to branch: the last one that a conflict had.
-        self.pivot = vec[i64]([HUGE] * count)
+        self.pivot = vec[i64]()
         #: The value that it had last, and the one in the best solution or trail, used if `guided`.
         self.phase = vec[i64]()
         self.target = vec[i64]()
         self.guided = False
         self.furthest: i64 = 0  # The length of the trail that last set the targets.
-        for variable in range(count):
+        self.make_room()
+
+    def make_room(self) -> None:
+        """For the variables that the store has gained."""
+        store = self.store
+        for variable in range(len(self.score), len(store.lo) >> 1):
+            self.score = append(self.score, 0.0)
+            self.heap = append(self.heap, 0)
+            self.place = append(self.place, -1)
+            self.pivot = append(self.pivot, HUGE)
             self.phase = append(self.phase, store.lo[2 * variable])
             self.target = append(self.target, store.lo[2 * variable])
             if store.hi(2 * variable) == store.lo[2 * variable] + 1:

@@ -40,6 +40,13 @@ class Analysis:
         self.glue: i64 = 0
         self.backjump: i64 = 0
 
+    def make_room(self) -> None:
+        """For the variables that the store has gained."""
+        while len(self.bound) < len(self.store.lo):
+            self.bound = append(self.bound, 0)
+            self.time = append(self.time, _UNSEEN)
+            self.seen = append(self.seen, 0)
+
     def analyse(self) -> bool:
         """Resolve the conflict to its first unique implication point. False if it is the root's."""
         store, conflict = self.store, self.store.conflict

@@ -10,9 +10,10 @@ from ...core.events import Bound, Statistic
 from ...lowering.flat import Flat, Linear
 from ..protocol import Job
 from .branching import Brancher
+from .cores import Cores, cores_for
 from .network import Network, view_of
 from .posting import network_for
-from .search import REFUTED, SOLVED, UNSATISFIABLE, Search
+from .search import REFUTED, SOLVED, UNFINISHED, UNSATISFIABLE, Search
 from .store import HUGE, TRUE
 
 _CONFLICTS_BETWEEN_REPORTS: Final = 200
@@ -37,7 +38,9 @@ class Engine:
             branchers.append(Brancher(network, asked, phase.select, phase.choose, job.seed))
         self.search = Search(network, branchers, self.cost)
         self.search.consistent = posted is not None
+        self.cores: Cores | None = None
         if self.cost != TRUE:
+            self.cores = cores_for(flat, network, self.search)
             self._prefer_low_cost(flat)
         for variable, value in job.hint.items() if posted else ():
             self._try_first(variable, value)
@@ -87,6 +90,10 @@ class Engine:
         stride, since = 0, 0
         while True:
             self._heed_incumbent()
+            if self.cores is not None and self.best < HUGE and store.work >= self.cores.due:
+                yield from self._improvements_by(self.cores)
+            if self.cores is None or not self.cores.is_promising():
+                self._wake_relaxation()
             status = self._run(_EASY if search.assumed() else _CONFLICTS_BETWEEN_REPORTS)
             if status == UNSATISFIABLE:
                 return
@@ -101,9 +108,43 @@ class Engine:
             elif search.assumed():
                 search.retract(0)
                 stride //= 4
-            if (bound := min(int(store.root[cost]), self.best)) > self.bound:
-                self.bound = bound
-                self.job.report(Bound(bound))
+            self._report_bound()
+
+    def _improvements_by(self, cores: Cores) -> Iterator[list[int]]:
+        """One turn of core-guided search."""
+        search, store, cost = self.search, self.store, self.cost
+        began, gap, status = int(store.work), self._gap(), SOLVED
+        for relaxation in search.relaxations:  # It would be solved afresh after each core.
+            relaxation.asleep = True
+        while search.consistent and store.work < began + cores.turn:
+            if status != UNFINISHED:
+                cores.assume(self.best)
+            status = self._run(_EASY)
+            if status == REFUTED:
+                cores.relax()
+                search.require(cost, min(cores.bound(), self.best))
+                self._report_bound()
+            elif status == SOLVED:
+                values = self._values()
+                self._improve_on_solution()
+                yield values
+                cores.assume_more()
+        search.retract(0)
+        cores.end_turn(int(store.work) - began, gap, gap - self._gap())
+
+    def _wake_relaxation(self) -> None:
+        for relaxation in self.search.relaxations:
+            if relaxation.asleep:
+                self.search.retract(0)
+                relaxation.wake(self.store)
+
+    def _gap(self) -> int:
+        return self.best - int(self.store.root[self.cost])
+
+    def _report_bound(self) -> None:
+        if (bound := min(int(self.store.root[self.cost]), self.best)) > self.bound:
+            self.bound = bound
+            self.job.report(Bound(bound))
 
     def _improve_on_solution(self) -> None:
         self.best = self.store.lo[self.cost]

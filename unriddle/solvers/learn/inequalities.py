@@ -255,13 +255,33 @@ def post_inequality(
     ):
         post_at_most_one(network, [each[1] for each in terms])
     else:
-        propagator = Sum(bound, condition)
-        propagator.state, propagator.widest = slack, span
-        propagator.verbose = len(terms) > _MANY_TERMS
-        propagator.terms = vec[Term]([Term(propagator, t[1], t[2], t[0]) for t in terms])
-        for term in propagator.terms:
-            store.watch(term.view, term)
-        network.add(propagator, [condition])
+        _post_sum(network, terms, bound, slack, condition)
+
+
+def post_sum_at_the_root(network: Network, views: list[int], bound: int) -> None:
+    """`sum(views) <= bound`, once search is under way. Propagation must have finished.
+
+    It defines a variable of the search's own, so checking mode has nothing to hold it to.
+    """
+    store = network.store
+    terms = [(int(store.hi(view)) - int(store.lo[view]), view, 1) for view in views]
+    terms.sort(key=_minus_span)
+    slack = bound - sum([int(store.lo[view]) for view in views])
+    _post_sum(network, terms, bound, slack, TRUE).sources = None
+
+
+def _post_sum(
+    network: Network, terms: list[tuple[int, int, int]], bound: int, slack: int, condition: int
+) -> Sum:
+    """Each term is a span, a view and a weight. The widest comes first."""
+    propagator = Sum(bound, condition)
+    propagator.state, propagator.widest = slack, terms[0][0]
+    propagator.verbose = len(terms) > _MANY_TERMS
+    propagator.terms = vec[Term]([Term(propagator, t[1], t[2], t[0]) for t in terms])
+    for term in propagator.terms:
+        network.store.watch(term.view, term)
+    network.add(propagator, [condition])
+    return propagator
 
 
 def post_reified(

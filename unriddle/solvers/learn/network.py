@@ -73,12 +73,13 @@ class Network:
     def new_boolean(self) -> int:
         """The model's own variables must determine it, or solutions would be listed twice."""
         self.reserve(_LITERALS_FOR_A_VARIABLE)
-        view = self.store.new_variable(0, 1)
-        self.clauses.make_room(self.store)
-        return view
+        return self.new_integer(0, 1)
 
     def constant(self, value: int) -> int:
-        view = self.store.new_variable(value, value)
+        return self.new_integer(value, value)
+
+    def new_integer(self, lo: int, hi: int) -> int:
+        view = self.store.new_variable(lo, hi)
         self.clauses.make_room(self.store)
         return view
 

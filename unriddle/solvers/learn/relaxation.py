@@ -74,11 +74,22 @@ class Relaxation(Redundant):
         self.active = vec[_Row]()
         self.tours = tours
         self.leads = leads
+        self.asleep = True  # Until the engine has tried what is cheaper.
         self.simplex = Simplex(len(columns), _MOST_ROWS)
         self.weights = vec[i64]([0] * len(columns))
         self.sums = vec[Sum]()
         self.combinations: i64 = 0
         self.most_pivots: i64 = _FIRST_PIVOTS_IN_ALL
+
+    def wake(self, store: Store) -> None:
+        """At the root."""
+        if self.asleep:
+            self.asleep = False
+            if not self.queued:
+                store.schedule(self)
+
+    def propagate(self, store: Store) -> bool:
+        return self.asleep or super().propagate(store)
 
     def filter(self, store: Store) -> bool:
         if self.simplex.pivots > self.most_pivots:
@@ -102,7 +113,7 @@ class Relaxation(Redundant):
 
     def decide(self, store: Store, activity: Activity) -> bool:
         """While the program is paying its way, round its most active fractional column."""
-        if store.work < self.rests_until:
+        if self.asleep or store.work < self.rests_until:
             return False
         best: i64 = 0
         values, top = self.simplex.value, -1.0

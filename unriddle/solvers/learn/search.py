@@ -66,6 +66,11 @@ class Search:
         for brancher in stated:
             store.add(brancher)
 
+    def make_room(self) -> None:
+        """For the variables that the store has gained."""
+        self.activity.make_room()
+        self.analysis.make_room()
+
     def assumed(self) -> i64:
         return len(self.assumptions) >> 1
 
