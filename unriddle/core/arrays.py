@@ -7,7 +7,7 @@ import math
 import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from functools import cached_property
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar, overload
 
 from . import numpy_protocol
 from .errors import ModelError, NoSuchIndex, warn
@@ -16,6 +16,14 @@ from .iterables import items_of
 from .limits import MAX_TERMS, check_size
 from .numpy_protocol import NumpyOperand
 from .structure import Structure
+
+if TYPE_CHECKING:
+    import typing_extensions
+
+    Row = typing_extensions.TypeVar("Row", default=Any, covariant=True)
+else:  # Before Python 3.13, only a type checker knows of defaults.
+    Row = TypeVar("Row", covariant=True)
+Item = TypeVar("Item")
 
 _LEAVES = Expr, int, str, bytes
 
@@ -31,8 +39,8 @@ def _elementwise(
     return method
 
 
-class Array(NumpyOperand):
-    """An immutable, n-dimensional array of expressions.
+class Array(NumpyOperand, Generic[Row]):
+    """An immutable, n-dimensional array of expressions. `Row` is what one index leads to.
 
     NumPy works out slices, on an array of positions. Whole-number indices do without it, because
     importing it takes longer than solving a small puzzle.
@@ -67,7 +75,7 @@ class Array(NumpyOperand):
         return Array(self.items, (self.size,))
 
     @property
-    def T(self) -> Array:  # noqa: N802 (NumPy's name)
+    def T(self) -> Array[Row]:  # noqa: N802 (NumPy's name)
         return self._rearranged(lambda positions: positions.T)  # type: ignore[no-any-return]
 
     def diagonal(self, offset: int = 0) -> Array:
@@ -175,9 +183,20 @@ class Array(NumpyOperand):
     def __len__(self) -> int:
         return self.shape[0]
 
-    def __iter__(self) -> Iterator[Any]:
-        return iter(self.items) if self.ndim == 1 else (self[i] for i in range(len(self)))
+    def __iter__(self) -> Iterator[Row]:
+        rows: Any = iter(self.items) if self.ndim == 1 else (self[i] for i in range(len(self)))
+        return rows  # type: ignore[no-any-return]
 
+    @overload
+    def __getitem__(self, key: int) -> Row: ...
+    @overload
+    def __getitem__(self, key: slice) -> Array[Row]: ...
+    @overload
+    def __getitem__(self: Array[Array[Item]], key: tuple[int, int]) -> Item: ...
+    @overload
+    def __getitem__(self: Array[Item], key: tuple[slice, int] | tuple[int, slice]) -> Item: ...
+    @overload
+    def __getitem__(self, key: Any) -> Any: ...
     def __getitem__(self, key: Any) -> Any:
         if type(key) is int and len(self.shape) == 1 and 0 <= key < self.shape[0]:
             return self.items[key]

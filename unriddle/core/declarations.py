@@ -69,6 +69,36 @@ class Declarations:
         """
         return self._single(name, BOOLEAN, BoolVariable)
 
+    @overload
+    def int_array(
+        self,
+        name: str,
+        shape: int,
+        lo: int | None = None,
+        hi: int | None = None,
+        *,
+        values: Iterable[int] | None = None,
+    ) -> Array[Variable]: ...
+    @overload
+    def int_array(
+        self,
+        name: str,
+        shape: tuple[int, int],
+        lo: int | None = None,
+        hi: int | None = None,
+        *,
+        values: Iterable[int] | None = None,
+    ) -> Array[Array[Variable]]: ...
+    @overload
+    def int_array(
+        self,
+        name: str,
+        shape: int | Sequence[int],
+        lo: int | None = None,
+        hi: int | None = None,
+        *,
+        values: Iterable[int] | None = None,
+    ) -> Array: ...
     def int_array(
         self,
         name: str,
@@ -97,6 +127,12 @@ class Declarations:
         domain = _domain(name, lo, hi, values) if all(sizes) else BOOLEAN
         return self._array(name, sizes, domain, Variable)
 
+    @overload
+    def bool_array(self, name: str, shape: int) -> Array[Variable]: ...
+    @overload
+    def bool_array(self, name: str, shape: tuple[int, int]) -> Array[Array[Variable]]: ...
+    @overload
+    def bool_array(self, name: str, shape: int | Sequence[int]) -> Array: ...
     def bool_array(self, name: str, shape: int | Sequence[int]) -> Array:
         """Declare an array of conditions, each free to be true or false.
 
@@ -179,7 +215,7 @@ class Declarations:
     ) -> EnumArray[EnumArray[EnumTerm[V]]]: ...
     @overload
     def enum_array(
-        self, name: str, shape: Sequence[int], values: Iterable[V]
+        self, name: str, shape: int | Sequence[int], values: Iterable[V]
     ) -> EnumArray[Any]: ...
     def enum_array(
         self, name: str, shape: int | Sequence[int], values: Iterable[V]
