@@ -19,7 +19,9 @@ from front_end import front_end
 from hard.memory import memory
 from hard.sections import hard, hard_check
 from limits import limits
+from modelling import modelling
 from pencil import pencil, tours
+from sat_engines import sat_engines
 from timing import report, timed, timed_process
 
 from unriddle import Job, Model, Solution, count, export, solutions, solve
@@ -283,6 +285,8 @@ MEASURES = (
     limits,
     pencil,
     tours,
+    modelling,
+    sat_engines,
     hard,
     hard_check,
     memory,

@@ -13,18 +13,22 @@ LONG_SECONDS = 5  # A run this long is not repeated.
 
 
 def on_one_core():
+    on_cores(1)
+
+
+def on_cores(count):
     if hasattr(os, "sched_setaffinity"):
-        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+        os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:count])
 
 
-def timed(prepare, expected, limit=120):
+def timed(prepare, expected, limit=120, cores=1):
     """Median seconds for `prepare()()`, which must give `expected`; None past the limit.
 
     Imports and input belong in `prepare`, which is not timed.
     """
 
     def run():
-        on_one_core()
+        on_cores(cores)
         work = prepare()
         gc.collect()  # Or one that earlier cases have made due could fall in the timed part.
         started = time.perf_counter()

@@ -60,6 +60,11 @@ class TestGecode(Conformance):
     random_models = 100
 
 
+class TestCaDiCaL(Conformance):
+    backend = "sat:engine=cadical"
+    random_models = 60
+
+
 class TestExhaustive(Conformance):
     """It is the evaluator and little else, so this holds the evaluator to plain Python."""
 

@@ -11,6 +11,7 @@ import pytest
 
 import unriddle as u
 from unriddle.core.clock import Clock
+from unriddle.fuzzing import meanings
 from unriddle.lowering import lower
 from unriddle.solvers.learn import Learn
 from unriddle.solvers.learn.checking import checked_network
@@ -159,6 +160,20 @@ def one_machine(model, rng):
     return lambda *x: peak(x[:4], [*fixed, x[4]], [1] * 4) == 1
 
 
+def optional_tasks(model, rng):
+    starts = [model.int_var(f"s{i}", lo := rng.randint(0, 3), lo + 3) for i in range(4)]
+    present, fixed = model.bool_array("on", 3), rng.choices(range(1, 4), k=3)
+    model.add(u.no_overlap(starts, [*fixed, model.int_var("d", 2, 3)], present=[*present, True]))
+    return lambda *x: peak(x[:4], [*fixed, x[7]], [*x[4:7], 1]) == 1
+
+
+def rectangles(model, rng):
+    xs, ys = model.int_array("x", 3, 0, 2), model.int_array("y", 3, 0, 2)
+    widths, heights = rng.choices(range(1, 3), k=3), rng.choices(range(1, 4), k=2)
+    model.add(u.no_overlap_2d(xs, ys, widths, [*heights, model.int_var("h", 1, 2)]))
+    return lambda *x: meanings.no_overlap_2d(x[:3], x[3:6], widths, [*heights, x[6]])
+
+
 def one_machine_in_pairs(model, rng):
     starts = [model.int_var(f"s{i}", lo := rng.randint(0, 6), lo + 8) for i in range(4)]
     pairs = list(itertools.combinations(enumerate(rng.choices(range(2, 5), k=4)), 2))
@@ -246,6 +261,7 @@ FAMILIES = [
     sums, precedences, products, extremes, lookups, distinct, distinct_with_givens,
     distinct_and_wide, tables, automata, circuits, bridged_circuits, inverses, one_machine,
     one_machine_in_pairs, one_resource, one_piece, no_cycle, piece_sizes, rooted_pieces, one_cycle,
+    optional_tasks, rectangles,
 ]  # fmt: skip
 
 

@@ -51,7 +51,8 @@ def test_knapsacks(m, seed, scale):
     rng, x = random.Random(seed), m.int_array("x", 7, -1, 2)
     profit, *rows = np.array([[rng.randint(-9 * scale, 30 * scale) for _ in x] for _ in range(4)])
     m.add((x * row).sum() <= 40 * scale for row in rows)
-    m.maximize((x * profit).sum())
+    # With a wide term there is no core-guided search, which would finish first.
+    m.maximize((x * profit).sum() + m.int_var("wide", -99, 0))
     picks = np.array(list(itertools.product(range(-1, 3), repeat=7)))
     best = (picks[(picks @ np.transpose(rows) <= 40 * scale).all(axis=1)] @ profit).max()
     assert u.solve(m, solver="learn:checking=true").objective == best

@@ -81,7 +81,7 @@ class Session:
     def _flags(self, index: int) -> dict[int, Any]:
         """A Boolean for each value, if they are few. With `!=`, a linear solver soon bogs down."""
         domain, term = self.translation.domains[index], self.translation.terms[index]
-        if domain.hi - domain.lo > _FEW_VALUES:
+        if domain.size > _FEW_VALUES:
             return {}
         flags = {value: cp.boolvar() for value in domain}
         self.solver += cp.sum(flags.values()) == 1
