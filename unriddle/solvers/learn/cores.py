@@ -17,6 +17,7 @@ from .search import Search
 
 _FEWEST_TERMS: Final = 3
 _WIDEST_TERM: Final = 20  # A core raises a term by only 1.
+_FEW_WEIGHTS: Final = 5
 
 _FIRST_TURN: Final = 100_000  # In `store.work`.
 _TURNS_ON_TRIAL: Final = 15
@@ -113,12 +114,14 @@ def cores_for(flat: Flat, network: Network, search: Search) -> Cores | None:
     """None unless the cost is a sum of narrow terms."""
     store, equations = network.store, _equations(flat)
     weights, constant = {view_of(flat.cost or 0): 1}, 0
+    used: list[Linear] = []
     while len(weights) == 1 and equations:  # It may be only another name for the sum.
         ((view, weight),) = weights.items()
         defining = [each for each in equations if (view >> 1) - 1 in each.variables][:1]
         if not defining:
             return None
         equations.remove(defining[0])
+        used.append(defining[0])
         views, factors, bound = normalised(defining[0])
         if view in views:  # Mirrors put it on the other side.
             views, bound = [each ^ 1 for each in views], sum(factors) - bound
@@ -130,7 +133,21 @@ def cores_for(flat: Flat, network: Network, search: Search) -> Cores | None:
     spans = [int(store.hi(view)) - int(store.lo[view]) for view in weights]
     if len(weights) < _FEWEST_TERMS or max(spans) > _WIDEST_TERM:
         return None
+    if len(set(weights.values())) > _FEW_WEIGHTS and _is_a_knapsack(flat, weights, used):
+        return None
     return Cores(network, search, weights, constant)
+
+
+def _is_a_knapsack(flat: Flat, terms: dict[int, int], definitions: list[Linear]) -> bool:
+    """Where most terms are weighed in other sums too, cores only distract the linear program."""
+    weighed = {
+        view_of(variable)
+        for each in flat.primitives
+        if isinstance(each, Linear) and each not in definitions
+        for variable, weight in zip(each.variables, each.weights, strict=True)
+        if abs(weight) > 1
+    }
+    return 2 * sum([view & ~1 in weighed for view in terms]) > len(terms)
 
 
 def _equations(flat: Flat) -> list[Linear]:
