@@ -37,8 +37,8 @@ Values = Annotated[
     ),
 ]
 File = Annotated[
-    str | None,
-    Option("-f", "--file", metavar="FILE", help="Read the first parameter from here; - is stdin."),
+    list[str] | None,
+    Option("-f", "--file", metavar="FILE", help="Read the first parameter from each; - is stdin."),
 ]
 Solvers = Annotated[
     list[str] | None,

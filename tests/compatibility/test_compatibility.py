@@ -63,7 +63,8 @@ def test_a_changed_signature_would_be_noticed(new, fits):
 def test_verbs_and_flags(release):
     now = interface.flags()
     for verb, flags in release["flags"].items():
-        assert flags.items() <= now[verb].items(), verb
+        for flag, takes in flags.items():  # It does no harm if a flag may now be repeated.
+            assert takes in (now[verb][flag], now[verb][flag].replace(", repeated", "")), verb
         assert not [flag for flag in now[verb].keys() - flags if "required" in now[verb][flag]]
 
 

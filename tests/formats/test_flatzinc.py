@@ -37,7 +37,7 @@ CALLS = [
     *(
         (name, kinds[::-1] if "imum" in name else kinds)
         for name, (kinds, _) in builtins._FUNCTIONS.items()
-        if not re.search("pow|nonshifted", name)
+        if not re.search("pow|nonshifted|unriddle", name)
     ),
 ]
 

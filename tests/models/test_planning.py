@@ -111,12 +111,18 @@ def test_a_file_reads_alike_however_it_is_saved(text, reader, resave):
         (read_shop, SHOP + "B,2,big mill,5", "line 7: step 2 of B has a time on big mill already"),
         (read_shop, SHOP + "B,3,saw,1.5", "line 7"),
         (read_shop, SHOP + "B,3,saw,-1", "line 7: a time cannot be -1"),
+        (read_shop, "Job,Machine,Operation,Hours\n1,1,1,3", "line 1: a heading must name four"),
         (read_shop, "A,1,saw\nA,2,saw,3", "line 1: give a job"),
     ],
 )
 def test_a_bad_file_gets_its_line_and_a_fix(reader, text, advice):
     with pytest.raises(u.ModelError, match=advice):
         reader(text.splitlines())
+
+
+def test_a_column_of_notes_is_no_day():
+    text = "id,Name,Mon,Notes\n1,Ann,off,part time\n2,Bo,,"
+    assert read(text.splitlines()) == {"Ann": {"Mon": "off"}, "Bo": {"Mon": None}}
 
 
 def test_a_chart_stacks_what_overlaps_and_keeps_text_as_text():

@@ -15,7 +15,7 @@ NONOGRAM = "https://puzz.link/p?nonogram/4/2/11g112h"
 
 def in_a_file(tmp_path, text):
     (tmp_path / "links.txt").write_text(text, "utf-8")
-    found = instances("sudoku", [], "links.txt")
+    found = instances("sudoku", [], ["links.txt"])
     return [str(each.error) if each.error else each.arguments["givens"] for each in found]
 
 
@@ -33,7 +33,7 @@ def test_an_address_is_a_puzzle(cli):
     ],
 )
 def test_wherever_it_stands(words):
-    [instance] = instances(words[0], words[1:], None)
+    [instance] = instances(words[0], words[1:], [])
     assert (instance.puzzle, instance.arguments) == (sudoku, {"givens": GIVENS})
 
 

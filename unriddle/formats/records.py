@@ -18,7 +18,7 @@ DATE = re.compile(r"\b[0-9]{4}-[0-9]{2}-[0-9]{2}\b|\b[0-9]{1,2}[./][0-9]{1,2}[./
 
 _HEADING_WITHIN = 10
 #: Columns that plainly say something about a record, and are not part of it.
-_ASIDES = {
+ASIDES = {
     *("", "id", "index", "no", "row", "name", "label", "type", "note", "comment", "remark"),
     *("weight", "cost", "distance", "length", "capacity", "rating", "solution", "answer"),
 }
@@ -123,7 +123,7 @@ def _places(line: Line, columns: Iterable[Collection[str]]) -> list[int] | None:
     others = [
         repr(line.cells[i])
         for i, name in enumerate(names)
-        if i not in picked and name not in _ASIDES
+        if i not in picked and name not in ASIDES
     ]
     if others and len(picked) == 1 and not line.is_delimited:  # A title, such as "My values".
         return None

@@ -7,13 +7,13 @@ from typing import TypeAlias
 
 from ..core.errors import ModelError
 from .lines import Line, read_lines
-from .records import every, records, under_heading
+from .records import as_column_name, every, records, under_heading
 from .typed import certain_number
 
 #: For each job its steps, and for each step the time that it takes on each machine that can do it.
 Jobs: TypeAlias = dict[str, list[dict[str, int]]]
 
-_COLUMNS = {"job"}, {"step", "operation"}, {"machine"}, {"time", "duration"}
+_COLUMNS = {"job"}, {"step", "operation"}, {"machine"}, {"time", "duration", "processingtime"}
 
 
 def read_shop(lines: Iterable[str]) -> Jobs:
@@ -26,6 +26,8 @@ def read_shop(lines: Iterable[str]) -> Jobs:
     spelling: dict[str, str] = {}
 
     def add(line: Line) -> None:
+        if _is_a_heading(line):
+            raise ModelError("a heading must name four columns: job, step, machine and time")
         if len(cells := [cell for cell in line.cells if cell]) != len(_COLUMNS):
             raise ModelError("give a job, a step, a machine and a time, as in desk,1,saw,3")
         step, time = certain_number(cells[1]), certain_number(cells[3])
@@ -43,4 +45,13 @@ def read_shop(lines: Iterable[str]) -> Jobs:
 
 
 def _resembles_a_step(line: Line) -> bool:
-    return sum(map(bool, line.cells)) > 2 and any(map(str.isdigit, line.cells[1:]))
+    has_numbers = sum(map(bool, line.cells)) > 2 and any(map(str.isdigit, line.cells[1:]))
+    return has_numbers or _is_a_heading(line)
+
+
+def _is_a_heading(line: Line) -> bool:
+    """One that was not understood may put the columns in any order, so it is no mere title."""
+    names = set(map(as_column_name, line.cells))
+    return sum(not names.isdisjoint(column) for column in _COLUMNS) > 1 and not any(
+        map(str.isdigit, names)
+    )

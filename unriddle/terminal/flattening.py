@@ -101,6 +101,12 @@ def _restore_names(model: Model, output_model: str) -> None:
             named[name] = model.named[value]
         elif re.fullmatch(r"-?\d+|true|false", value):
             named[name] = as_term(json.loads(value))
-        elif "reverse_map" in value:
-            warn(f"{name} is a set or is optional: it is shown as MiniZinc's own variables")
-    model.named = named | {name: x for name, x in model.named.items() if name not in aliased}
+    rest = {name: each for name, each in model.named.items() if name not in aliased | {*named}}
+    if rest:
+        lost = (x for x, value in declared.items() if _INTRODUCED in value and x not in named)
+        warn(
+            f"{', '.join(x for x in lost if not x.startswith(_INTRODUCED))}: sets and optional "
+            f"values are shown as MiniZinc's own {_INTRODUCED} variables. To see them by name, "
+            "run register-minizinc, and then minizinc --solver unriddle"
+        )
+    model.named = named | rest

@@ -6,7 +6,7 @@ import itertools
 import math
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -25,11 +25,11 @@ MAX_SWEEP = 1_000_000
 
 @dataclass
 class Instance:
-    """`tags` tell it from the others: swept values, or its place in a file."""
+    """`tags` tell it from the others: swept values, its file, or its place in that."""
 
     puzzle: Puzzle[...]
     arguments: dict[str, Any]
-    tags: dict[str, int] = field(default_factory=dict)
+    tags: dict[str, int | str] = field(default_factory=dict)
     error: ModelError | None = None
     alone: bool = True
     file: str | None = None
@@ -51,7 +51,19 @@ class Instance:
         return self.puzzle(**self.arguments)
 
 
-def instances(name: str, words: list[str], file: str | None) -> Iterator[Instance]:
+def instances(name: str, words: list[str], files: list[str]) -> Iterator[Instance]:
+    if len(files) < 2:
+        yield from _from_one(name, words, files[0] if files else None)
+        return
+    for file in files:
+        if file != "-" and not Path(file).exists():
+            raise ModelError(f"there is no file {file}: check its name and folder")
+    for file in files:
+        for instance in _from_one(name, words, file):
+            yield replace(instance, tags={"file": file} | instance.tags, alone=False, file=None)
+
+
+def _from_one(name: str, words: list[str], file: str | None) -> Iterator[Instance]:
     if file is not None and is_minizinc(name):
         words, file = [file, *words], None
     puzzle, words = load(name, words)

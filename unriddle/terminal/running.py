@@ -108,9 +108,9 @@ class Verb:
         """Called after the last instance."""
         return Exit.ANSWERED
 
-    def run(self, name: str, words: list[str] | None, file: str | None) -> Exit:
-        self.inputs = sources_of(name, words or []) + ([file] if file else [])
-        return guarded(self.out, lambda: self._run(instances(name, words or [], file)))
+    def run(self, name: str, words: list[str] | None, files: list[str] | None) -> Exit:
+        self.inputs = sources_of(name, words or []) + (files or [])
+        return guarded(self.out, lambda: self._run(instances(name, words or [], files or [])))
 
     def _run(self, batch: Iterator[Instance]) -> Exit:
         self.prepare()

@@ -22,7 +22,7 @@ class Count(Verb):
     unanswered: ClassVar = {"status": "stopped", "count": None, "solver": None}
 
     over: list[str] | None = None
-    columns: list[int] | None = None
+    columns: dict[str, int] | None = None
     total: int | None = 0
 
     def splits_an_instance(self) -> bool:
@@ -58,7 +58,7 @@ class Count(Verb):
     def begin(self, first: Instance) -> None:
         """A sweep's table is printed row by row, since a later row may take hours."""
         if not self.json and set(first.tags) - {"instance"}:
-            self.columns = [max(len(name), 5) for name in first.tags]
+            self.columns = {x: max(len(x), len(str(tag)), 5) for x, tag in first.tags.items()}
             self._row([*first.tags, "count"])
 
     def merge(self, done: Count) -> None:
@@ -76,12 +76,12 @@ class Count(Verb):
             timing = {"solver": search.solver, "seconds": search.clock.elapsed}
             self.record(instance, more | {"count": count} | timing | candidates_tried(search))
         elif self.columns:
-            self._row([*map(str, instance.tags.values()), count or "stopped"])
+            self._row([*(str(instance.tags.get(x, "")) for x in self.columns), count or "stopped"])
         elif count or not instance.alone:
             self.out.say(count or "stopped")
 
     def _row(self, cells: list[str]) -> None:
-        widths = [*(self.columns or []), 0]
+        widths = [*(self.columns or {}).values(), 0]
         self.out.say(
             "  ".join(cell.rjust(width) for cell, width in zip(cells, widths, strict=True))
         )
