@@ -206,7 +206,7 @@ def test_if_all_decline_the_last_says_why(even):
     ("steps", "error", "message"),
     [
         ([3], u.WrongAnswer, "rival gave a false solution"),
-        ([u.Bound(6), 4], u.WrongAnswer, "beats a bound"),
+        ([u.Bound(6), 4], u.WrongAnswer, "cannot pass"),
         ([u.ModelError("your function failed")], u.ModelError, "your function failed"),
     ],
 )

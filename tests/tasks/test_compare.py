@@ -129,3 +129,10 @@ def test_the_plot_has_a_cactus_and_each_objective_against_time(cli):
     assert "bound" in done.stdout.splitlines()[0]
     plot = Path("p.svg").read_text()
     assert plot.count("Cactus plot") == 1 and plot.count("objective, and bound") == 2
+
+
+def test_a_row_has_every_objective(m, x):
+    m.maximize(x[0])
+    m.prefer(x[0] < 2, weight=7)
+    result = u.compare(m, ["backtrack"], repeats=1)
+    assert result.rows[0].objectives == [2, 7] and "2 then 7" in result.to_csv()

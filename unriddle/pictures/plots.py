@@ -52,7 +52,7 @@ def plot(runs: Runs, footer: str, suffix: str) -> bytes:
 
     optimised = list(dict.fromkeys(instance for instance, _ in runs.histories))
     panels: list[Callable[[Any], None]] = []
-    if any(runs.times.values()) or not optimised:
+    if any(runs.times.values()) or not optimised:  # Or they would be blank.
         panels += [partial(_scaling, runs)] + [partial(_cactus, runs)] * (len(runs.instances) > 1)
     panels += [partial(_progress, runs, instance) for instance in optimised[:_MOST_HISTORIES]]
     if more := len(optimised[_MOST_HISTORIES:]):
@@ -115,7 +115,9 @@ def _progress(runs: Runs, instance: str, axes: Any) -> None:
         reach = _MOST_GAPS_SHOWN * max(max(finals) - min(finals), abs(finals[0]) / 10, 1)
         lo, hi = axes.get_ylim()
         axes.set_ylim(max(lo, min(finals) - reach), min(hi, max(finals) + reach))
-    axes.set(xscale="log", xlabel="seconds", ylabel="objective, and bound (dashed)", title=instance)
+    axes.set(
+        xscale="log", xlabel="seconds", ylabel="first objective, and bound (dashed)", title=instance
+    )
     _plain_numbers(axes.xaxis)
 
 

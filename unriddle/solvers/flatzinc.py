@@ -134,7 +134,7 @@ def _output(command: list[str], errors: IO[bytes], job: Job) -> Generator[str, N
     try:
         threading.Thread(target=pump, daemon=True).start()
         while True:
-            job.clock.tick()
+            job.clock.tick("searching")
             with contextlib.suppress(queue.Empty):
                 if not (chunk := chunks.get(timeout=_POLL_SECONDS)):
                     with contextlib.suppress(subprocess.TimeoutExpired):

@@ -38,6 +38,10 @@ _BUILT_IN = {
     "greedy": "heuristics:Greedy",
     "generate-and-test": "heuristics:GenerateAndTest",
 }
+_BRIDGED = {
+    **dict.fromkeys(["highs", "z3", "pumpkin", "gurobi", "choco"], "cpmpy:solver"),
+    **dict.fromkeys(["cadical", "glucose", "minisat"], "sat:engine"),
+}
 
 
 def backend(solver: Solver, model: Model | None = None) -> Backend:
@@ -53,6 +57,8 @@ def backend(solver: Solver, model: Model | None = None) -> Backend:
         )
     for candidate in _named_elsewhere(name, model):
         return _instance(candidate, options)
+    if name in _BRIDGED:
+        raise ModelError(f"there is no solver named {name!r}: write {_BRIDGED[name]}={name}")
     known = [*_BUILT_IN, *plugins.names(PLUGIN_GROUP), *(s.name for s in all_specialists(model))]
     raise ModelError(f"there is no solver named {name!r}. {suggestion(name, known)}")
 
@@ -111,7 +117,9 @@ def _options(settings: str) -> dict[str, Any]:
     for setting in filter(None, settings.split(",")):
         option, equals, text = (part.strip() for part in setting.partition("="))
         if not equals:
-            raise ModelError(f"give the option {option!r} a value, as in name:{option}=1")
+            raise ModelError(
+                f"an option has a name and a value, as in name:{option}=1 or cpmpy:solver=z3"
+            )
         try:
             value = ast.literal_eval(text.title() if text.lower() in ("true", "false") else text)
         except (ValueError, SyntaxError):

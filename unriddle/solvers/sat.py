@@ -124,7 +124,7 @@ class _Session:
         self._send()
         satisfiable = None
         while satisfiable is None:  # None is never "no": the slice has only run out.
-            self.job.clock.tick()
+            self.job.clock.tick("searching")
             budget = max(_PROPAGATIONS_IN_A_SLICE, 2 * self.encoding.gates.variables)
             satisfiable = self.solver.solve_a_slice(assumptions, budget)
         self.job.report(Statistic("nodes", self.solver.accum_stats()["decisions"]))

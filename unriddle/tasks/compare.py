@@ -61,6 +61,7 @@ class Measurement(Record):
         reason: Why it did not complete, if it did not.
         bound: What it proved that the objective cannot pass.
         objective_seconds, bound_seconds: When it reached that objective, and that bound.
+        objectives: All of them, if the model has several. `objective_seconds` is for the last gain.
 
     >>> from unriddle import compare
     >>> from unriddle.models.queens import queens
@@ -89,6 +90,7 @@ class Measurement(Record):
     bound: int | None = None
     objective_seconds: float | None = None
     bound_seconds: float | None = None
+    objectives: list[int] = field(default_factory=list)
 
 
 @dataclass
@@ -324,6 +326,7 @@ def _summary(name: str, request: Request, timings: list[Timing]) -> Measurement:
     row.memory, row.version = max(timing.memory for timing in timings) or None, timings[0].version
     if report.status in ("complete", "stopped"):
         row.objective, row.objective_seconds = report.objective, telling.objective_seconds
+        row.objectives = report.objectives
         if report.bound is not None:
             row.bound, row.bound_seconds = report.bound, telling.bound_seconds
     if report.status == "complete":
@@ -342,6 +345,8 @@ def _summary(name: str, request: Request, timings: list[Timing]) -> Measurement:
 
 def _csv_cell(value: object) -> object:
     """A spreadsheet would run text that begins like a formula."""
+    if isinstance(value, list):
+        return " then ".join(map(in_full, value))
     if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
         return f"'{value}"
     return in_full(value) if type(value) is int else value

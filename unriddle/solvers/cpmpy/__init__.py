@@ -74,7 +74,7 @@ class Cpmpy(Backend):
             work = partial(answer, remote, self.solver, self.library, task)
             child = supervisor.start_suspendable(work)
             while child.running:
-                job.clock.tick()
+                job.clock.tick("searching")
                 if not (supervisor.wait() and child.running):
                     continue
                 if isinstance(child.latest, Found):

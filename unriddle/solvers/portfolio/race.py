@@ -150,7 +150,7 @@ class Race:
                 self.rivals.exchange_news(wait)
             if self.board.winner:
                 raise _RaceIsOver
-            self.job.clock.tick()
+            self.job.clock.tick("optimising" if self.board.optimising else None)
             running = self.schedule.running(time.monotonic())
             others = [each for each in running if each is not lead]
             if others and not self.rivals:

@@ -58,7 +58,9 @@ def gap_between(objective: int, bound: int) -> str:
 
 def standing_in_words(objectives: Sequence[int], bound: int | None) -> str:
     parts = [f"best so far {' then '.join(map(spelt, objectives))}"] if objectives else []
-    if bound is not None:
+    if len(objectives) > 1 and objectives[0] == bound:
+        parts.append("the first proved best")
+    elif bound is not None:
         parts.append(f"bound {spelt(bound)}")
         parts += [gap_between(objectives[0], bound)] if objectives else []
     return ", ".join(parts)

@@ -97,8 +97,8 @@ def _cells(row: Measurement, optimised: bool) -> dict[str, Any]:
     def time(seconds: float | None) -> str | None:
         return None if seconds is None else duration(seconds)
 
-    answer = shortened(row.count) if row.count is not None else row.objective
-    if answer is None and row.satisfiable is not None:
+    answer = shortened(row.count) or " then ".join(map(str, row.objectives))
+    if not answer and row.satisfiable is not None:
         answer = "solved" if row.satisfiable else "none"
     standing = {
         "found at": time(row.objective_seconds),
