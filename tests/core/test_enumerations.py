@@ -3,6 +3,7 @@
 import copy
 import enum
 import itertools
+import json
 import pickle
 from pathlib import Path
 
@@ -12,9 +13,12 @@ from samples import Forgetful
 
 import unriddle as u
 from unriddle.pictures import picture_of
+from unriddle.terminal.output import as_json
 
 LISTS = ["red", "green", "blue"], ["blue", None, "red"], [("a", 1), "green", 7]
 COSTS = {"red": 1, "green": 2, "blue": 4, None: 8}
+PAIRS = {(a, 0, b): 2 * COSTS[a] + COSTS[b] for a in COSTS for b in COSTS}
+NEXT = {"red": "green", "green": "pink", "blue": "green"}
 NEVER_RED_THEN_BLUE = {
     (was_red, value): value == "red"
     for was_red, value in itertools.product((False, True), COSTS)
@@ -52,6 +56,14 @@ def terms(m):
         (
             lambda x, y, z: u.element(COSTS, x) + u.element(COSTS, y) > 5,
             lambda x, y, z: COSTS[x] + COSTS[y] > 5,
+        ),
+        (
+            lambda x, y, z: u.element(PAIRS, (x, 0, y)) > 8,
+            lambda x, y, z: PAIRS[x, 0, y] > 8,
+        ),
+        (
+            lambda x, y, z: u.element(NEXT, x) == z,
+            lambda x, y, z: NEXT[x] == z,
         ),
         (
             lambda x, y, z: u.element([x, y], z == 7) == "blue",
@@ -102,6 +114,9 @@ def test_a_rule_and_its_negation_mean_what_they_do_in_python(m, terms, rule, pla
         (lambda m, x: COSTS[x], r"element\(costs, x\)"),
         (lambda m, x: x in ["red", "blue"], "one_of"),  # noqa: PLR6201, RUF100
         (lambda m, x: m.enum_dict("d", "ab", ["red"]) == "red", "several variables"),
+        (lambda m, x: m.enum_dict("d", "ab", ["red"]).values() != "red", "several variables"),
+        (lambda m, x: u.one_of(m.enum_array("a", 2, ["red"]), ["red"]), "takes one term"),
+        (lambda m, x: m.int_var("n", values=["red"]), "enum_var"),
         (lambda m, x: m.enum_var("e", []), "no possible value"),
         (lambda m, x: m.enum_var("e", "red"), "are a list"),
         (lambda m, x: m.enum_var("e", ["a", "a"]), "twice"),
@@ -152,6 +167,30 @@ def test_json_holds_names(cli):
     for verb, key in ("solve", "solutions"), ("explain", "solution"):
         (record,) = cli(verb, "week.py:week", "--json").records
         assert '"shift": [["Ann", "EARLY"], ["Bo", "LATE"]]' in repr(record[key]).replace("'", '"')
+
+
+def test_a_solution_comes_back_from_its_json(m):
+    m.enum_dict("by shift", Shift, Shift)
+    m.enum_dict("by cell", [(0, 1)], [(2, 3), "x"])
+    solution = u.sample(m, seed=1)[0]
+    saved = json.loads(as_json(solution))
+    assert [key for key, _ in saved["by shift"]] == ["EARLY", "LATE"]
+    assert u.solve(m, start_from=saved).solution == solution
+
+
+def test_lookups_and_bins_print_by_name(m, terms):
+    loads = dict.fromkeys(LISTS[1], 0)
+    m.add(u.element(COSTS, terms[1]) > 1, u.bin_packing([terms[1]], [0], loads))
+    assert "element({'blue': 4, None: 8, 'red': 1}, y) > 1" in str(m)
+    assert "bin_packing([y], [0], {'blue': 0, None: 0, 'red': 0})" in str(m)
+
+
+def test_a_count_of_names_resumes_from_its_checkpoint(m):
+    m.add(u.cardinality(m.enum_array("x", 5, Shift), {Shift.LATE: range(1, 3)}))
+    assert [u.count(m, checkpoint="c.json") for _ in range(2)] == [5 + 10] * 2
+    m.add(u.cardinality(m["x"], {Shift.LATE: range(1, 2)}))
+    with pytest.raises(u.ModelError, match="different model"):
+        u.count(m, checkpoint="c.json")
 
 
 def test_projections_and_differences_go_by_name(m):

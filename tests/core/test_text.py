@@ -17,6 +17,7 @@ from unriddle.fuzzing.generator import Case
     [
         "x + 2 * y - z + 1 <= 7",
         "x - y > 3",
+        "x >= y",
         "-x // y == x * (y % z)",
         "(x + 1) ** 2 != -(y // z)",
         "((x == 1) & (y < z)) | ~(z == 0)",

@@ -74,6 +74,7 @@ def test_preferences_change_a_puzzle_so_that_its_specialists_stand_aside():
         (lambda m, x: m.prefer(x[0] == 1, 0.5), "scale fractions up"),
         (lambda m, x: m.prefer(x[0] == 1, "one"), "label='one'"),
         (lambda m, x: [m.minimize(x[0]), m.maximize(x[1])], "in order of priority"),
+        (lambda m, x: m.minimize([x[0], x[1]]), r"minimize\(a, b\)"),
         (lambda m, x: u.solve(m, start_from={"y": 1}), "nothing is named 'y'"),
         (lambda m, x: u.solve(m, start_from=u.solve(m)), r"its \.solution"),
         (lambda m, x: u.solve(m, assume={"x": 1}), "takes conditions"),

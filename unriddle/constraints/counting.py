@@ -14,7 +14,7 @@ from ..core.errors import ModelError
 from ..core.expressions import And, Constant, Expr, Or, Sum, Term, as_term
 from ..core.numbers import Bounds
 from .base import Constraint, examples, listed
-from .occurrences import few_values_of, takers_of
+from .occurrences import domains_of, few_values_of, takers_of
 from .tables import OneOf
 
 
@@ -73,7 +73,8 @@ class Cardinality(Constraint, parameters=["counted", "ranges"]):
         rules = [totals[value] == count for value, count in zip(self.counted, counts, strict=True)]
         rules += [_within(totals[value], allowed) for value, allowed in ranges.items()]
         # One value that is not counted, such as a day off, takes up the rest. Search needs telling.
-        others = [value for value in few_values_of(xs) or () if value not in totals]
+        narrow = all(domain.size <= len(totals) + 1 for domain in domains_of(xs))
+        others = [v for v in (narrow and few_values_of(xs)) or () if v not in totals]
         if len(others) == 1 < len(totals):
             rest, sizes = _totals(xs, others)[others[0]], [*counts, *ranges.values()]
             least, most = sum(n.lo for n in sizes), sum(n.hi for n in sizes)
@@ -201,5 +202,7 @@ def cardinality(xs: Any, counts: Mapping[Any, Term | range]) -> Expr:
     """
     if not isinstance(counts, Mapping):
         raise ModelError("cardinality takes a dict of counts: write {value: count}")
+    if any(isinstance(count, tuple | list | set) for count in counts.values()):
+        raise ModelError("a count is a number, a term or a range: for 1 or 2, write range(1, 3)")
     terms, numbering = coded_terms(xs, "cardinality")
     return Cardinality(terms, {numbering.code(value): count for value, count in counts.items()})

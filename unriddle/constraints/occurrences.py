@@ -19,9 +19,13 @@ def takers_of(xs: Sequence[Expr], values: Iterable[int]) -> dict[int, list[int]]
     return takers
 
 
+def domains_of(xs: Sequence[Expr]) -> list[Domain]:
+    return [x.domain if isinstance(x, Variable) else Domain.between(x.lo, x.hi) for x in xs]
+
+
 def few_values_of(xs: Sequence[Expr]) -> list[int] | None:
     """Every value that they can take; or None, if it is less work to go a pair at a time."""
-    domains = [x.domain if isinstance(x, Variable) else Domain.between(x.lo, x.hi) for x in xs]
+    domains = domains_of(xs)
     if sum(domain.size for domain in domains) > 2 * len(xs) ** 2:
         return None
     return sorted({value for domain in set(domains) for value in domain})

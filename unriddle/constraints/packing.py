@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import combinations
 from typing import Any
 
 from ..core.arrays import as_terms, leaves_of
+from ..core.codes import names_in, spelt_value
 from ..core.enumerations import Enumeration, numbering_of
 from ..core.errors import ModelError
 from ..core.expressions import And, Constant, Expr, Or, Sum, as_term
-from .base import Constraint, examples, same_length
+from .base import Constraint, examples, listed, same_length
 from .occurrences import takers_of
 from .scheduling import Cumulative
 from .selection import maximum
@@ -93,6 +94,13 @@ class BinPacking(Constraint, parameters=[]):
         rules.append(Sum(loads, [1] * len(loads)) == Sum(sizes, [1] * len(sizes)))
         return And(rules)
 
+    def spell(self, args: Sequence[str]) -> str:
+        if len(args) != len(self.args) or not (names := names_in(self.grouped(self.args)[0])):
+            return super().spell(args)
+        bins, sizes, loads = self.grouped(args)
+        by_name = ", ".join(f"{spelt_value(code, names)}: {loads[code]}" for code in names)
+        return f"bin_packing({listed(bins)}, {listed(sizes)}, {{{by_name}}})"
+
 
 @examples(
     (([0, 2], [0, 1], [2, 1], [2, 2]), True),
@@ -145,6 +153,14 @@ def bin_packing(bins: Any, sizes: Any, loads: Any) -> Expr:
     """
     chosen, amounts = leaves_of(bins, "bin_packing"), as_terms(sizes, "bin_packing")
     same_length("bin_packing", bins=chosen, sizes=amounts)
+    given = loads.values() if isinstance(loads, Mapping) else loads
+    if isinstance(loads, int | Expr) or (
+        isinstance(given, Collection) and range in map(type, given)
+    ):
+        raise ModelError(
+            "bin_packing takes a term for each bin's load, whose range is what the bin may hold: "
+            'declare them, as in model.int_array("loads", number_of_bins, 0, capacity)'
+        )
     numbering = numbering_of(chosen, "bin_packing")
     if isinstance(numbering, Enumeration):
         totals = _by_code(loads, numbering)

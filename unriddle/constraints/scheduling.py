@@ -37,17 +37,8 @@ class NoOverlap(Constraint, parameters=[]):
         return And(Or([s + d <= t, t + e <= s]) for (s, d), (t, e) in combinations(tasks, 2))
 
 
-class OptionalNoOverlap(Constraint, parameters=[]):
+class OptionalNoOverlap(NoOverlap, parameters=[]):
     """The operands are the starts, the durations, and whether each task is present."""
-
-    function = "no_overlap"
-
-    @property
-    def ordinary(self) -> bool:
-        return bool(self.args) and all(length.lo > 0 for length in self.grouped(self.args)[1])
-
-    def meaning(self, values: Sequence[int]) -> bool:
-        return not self.violated(values)
 
     def violated(self, values: Sequence[int | None]) -> bool:
         *columns, present = self.grouped(values)

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 from typing import Any
 
 from ..core.arrays import Array, as_terms, leaves_of
-from ..core.enumerations import EnumArray, EnumTerm, choice_among, looked_up
+from ..core.enumerations import EnumArray, EnumTerm, choice_among, has_named_values, looked_up
 from ..core.errors import ModelError, warn
 from ..core.expressions import Expr
 from ..core.numbers import Bounds, whole
@@ -75,7 +75,7 @@ def element(xs: Any, index: Any) -> Any:
     Args:
         xs: A list or an array, of numbers or other terms.
         index: It counts from 0. A variable index outside `0..len-1` leaves the term undefined.
-            If it has named values, `xs` is a dict with a key for each.
+            If it has named values, `xs` is a dict with a key for each. It may then be a tuple.
 
     >>> from unriddle import Model, element, solve
     >>> model = Model()
@@ -84,7 +84,7 @@ def element(xs: Any, index: Any) -> Any:
     >>> solve(model).solution[choice]
     1
     """
-    if isinstance(index, EnumTerm):
+    if has_named_values(index):
         return looked_up(xs, index)
     place = index if isinstance(index, Expr) else whole(index, "an index")
     if isinstance(xs, EnumArray):

@@ -10,7 +10,7 @@ from ..core.arrays import flattened, leaves_of
 from ..core.codes import names_in, spelt_value, spelt_values
 from ..core.declarations import as_domain
 from ..core.domain import Domain
-from ..core.enumerations import EnumTerm, Numbering, numbering_of
+from ..core.enumerations import EnumArray, EnumTerm, Numbering, numbering_of
 from ..core.errors import ModelError
 from ..core.expressions import And, Expr, Or, Term, as_term
 from ..core.iterables import items_of
@@ -153,6 +153,8 @@ def one_of(x: Any, values: Any) -> Expr:
     >>> count(model)
     3
     """
+    if isinstance(x, EnumArray):
+        raise ModelError("one_of takes one term: write (one_of(x, values) for x in array.flat)")
     if isinstance(x, EnumTerm):
         return _one_of_names(x, values)
     if isinstance(values, range | Expr) or not isinstance(values, Iterable):

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from .arrays import Array
 from .dictionaries import Dictionary
-from .enumerations import EnumArray, EnumTerm
+from .enumerations import EnumArray, EnumTerm, plain_name
 from .errors import ModelError
 from .expressions import Variable
 from .iterables import items_of
@@ -18,7 +19,10 @@ from .structure import Structure
 
 
 def values_by_index(model: Model, named: Any, place: str) -> dict[int, int]:
-    """A name, a key or a value may be missing, or None. Values may be out of range."""
+    """A name, a key or a value may be missing, or None. Values may be out of range.
+
+    They may be as a solution holds them, or as they come back from its JSON.
+    """
     if not isinstance(named, Mapping):
         fix = "pass its .solution" if hasattr(named, "solution") else 'write {"x": 3}'
         raise ModelError(f"{place} takes a dict of names, and not {named!r:.60}: {fix}")
@@ -48,10 +52,18 @@ def _values(name: str, thing: Any, value: Any) -> Iterator[tuple[int, int]]:
         for place, (part, row) in enumerate(zip(thing, rows, strict=True)):
             yield from _values(f"{name}[{place}]", part, row)
     elif isinstance(thing, Dictionary):
-        if not isinstance(value, Mapping):
+        is_of_pairs = isinstance(value, list) and all(
+            type(x) is list and len(x) == 2 for x in value
+        )
+        if not (isinstance(value, Mapping) or is_of_pairs):
             raise ModelError(f"{name} takes a dict, and not {value!r:.60}")
-        for key, each in value.items():
-            yield from _values(name, thing[key], each)
+        keys = _by_json(thing) if is_of_pairs else {}
+        for key, each in value if is_of_pairs else value.items():
+            yield from _values(name, thing[keys.get(_json(key), key) if keys else key], each)
+    elif isinstance(thing, EnumTerm):
+        if value not in (enumeration := thing.enumeration):
+            value = _by_json(enumeration.codes).get(_json(value), value)
+        yield thing.variables[0].index, enumeration.code(value)
     elif isinstance(thing, Structure):
         try:
             pairs = list(zip(thing.variables, thing.values_for(value), strict=True))
@@ -60,3 +72,11 @@ def _values(name: str, thing: Any, value: Any) -> Iterator[tuple[int, int]]:
                 f"{name} is {thing.described()}, and cannot be {value!r:.60}"
             ) from None
         yield from ((variable.index, code) for variable, code in pairs)
+
+
+def _json(value: Any) -> str:
+    return json.dumps(plain_name(value), default=str, skipkeys=True)
+
+
+def _by_json(values: Iterable[Any]) -> dict[str, Any]:
+    return {_json(value): value for value in values}

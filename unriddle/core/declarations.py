@@ -13,7 +13,7 @@ from .arrays import Array, flattened
 from .codes import CodeVariable, range_of
 from .dictionaries import Dictionary, EnumDictionary
 from .domain import BOOLEAN, Domain
-from .enumerations import EnumArray, Enumeration, EnumTerm, enumeration_of
+from .enumerations import Codes, EnumArray, Enumeration, EnumTerm, enumeration_of
 from .errors import ModelError, NoSuchName, suggestion
 from .expressions import BoolVariable, Constant, Expr, Variable
 from .iterables import items_of
@@ -30,7 +30,7 @@ class Declarations:
     def __init__(self) -> None:
         self.variables: list[Variable] = []
         self.named: dict[str, Expr | Array | Structure] = {}
-        self._codes: dict[Any, int] = {}
+        self._codes = Codes()
 
     def int_var(
         self,

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set
-from typing import Any, TypeVar
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set, ValuesView
+from typing import Any, NoReturn, TypeVar
 
 from .codes import CodeVariable, range_of
 from .domain import Domain
-from .enumerations import Enumeration, EnumTerm, looked_up, plain_name
+from .enumerations import Enumeration, EnumTerm, has_named_values, looked_up, plain_name
 from .errors import ModelError, NoSuchName
 from .expressions import Expr, Variable
 from .iterables import items_of
@@ -17,6 +17,14 @@ from .structure import Structure
 
 T = TypeVar("T")
 V = TypeVar("V")
+
+
+class _Values(ValuesView[T]):
+    def __eq__(self, other: object) -> NoReturn:
+        """Python would compare the view itself, and give a plain True or False."""
+        raise ModelError("these are several variables: write x == ... for x in d.values()")
+
+    __hash__ = None  # type: ignore[assignment]
 
 
 class Dictionary(Structure, Mapping[Any, T]):
@@ -55,7 +63,7 @@ class Dictionary(Structure, Mapping[Any, T]):
         return self._variable_class(index, f"{self.name}[{spelt(self._keys[place])}]", domain)
 
     def __getitem__(self, key: Any) -> T:
-        if isinstance(key, EnumTerm):
+        if has_named_values(key):
             return looked_up(self, key)  # type: ignore[no-any-return]
         if isinstance(key, Variable):
             raise ModelError(
@@ -79,6 +87,9 @@ class Dictionary(Structure, Mapping[Any, T]):
 
     __hash__ = None  # type: ignore[assignment]
 
+    def values(self) -> ValuesView[T]:
+        return _Values(self)
+
     def __iter__(self) -> Iterator[Any]:
         return iter(self._keys)
 
@@ -92,7 +103,7 @@ class Dictionary(Structure, Mapping[Any, T]):
         return [value[key] for key in self._keys]
 
     def for_json(self, value: Mapping[Any, int]) -> list[tuple[Any, int]]:
-        return list(value.items())
+        return [(plain_name(key), each) for key, each in value.items()]
 
     def parts(self) -> Sequence[Any]:
         return [self._item(variable) for variable in self.variables]
@@ -125,7 +136,7 @@ class EnumDictionary(Dictionary[EnumTerm[V]]):
         return [self.enumeration.code(each) for each in super().values_for(value)]
 
     def for_json(self, value: Mapping[Any, Any]) -> list[tuple[Any, Any]]:
-        return [(key, plain_name(each)) for key, each in value.items()]
+        return [(key, plain_name(each)) for key, each in super().for_json(value)]
 
     def text(self, value: Mapping[Any, Any]) -> str:
         return f"{{{', '.join(f'{key}: {each}' for key, each in self.for_json(value))}}}"

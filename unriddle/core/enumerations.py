@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum
+from functools import partial
 from itertools import islice
 from typing import Any, Generic, NoReturn, TypeVar, overload
 
@@ -58,8 +59,8 @@ class _NoTerms(Numbering):
 class Enumeration(Numbering):
     """Takes it as one of their named values. `place` is the name of one of the terms."""
 
-    def __init__(self, place: str, names: dict[int, Any]) -> None:
-        self.place, self.names = place, names
+    def __init__(self, place: str, names: dict[int, Any], in_the_model: Codes) -> None:
+        self.place, self.names, self.in_the_model = place, names, in_the_model
         self.codes = {value: code for code, value in names.items()}
 
     def code(self, value: Any) -> int:
@@ -91,8 +92,17 @@ class Enumeration(Numbering):
         return f"[{', '.join(spelt_value(code, self.names) for code in self.names)}]"
 
 
-def enumeration_of(name: str, values: Iterable[Hashable], codes: dict[Any, int]) -> Enumeration:
-    """`codes` has every value in the model so far, and gains the new ones."""
+class Codes:
+    """The code of each value that a model, or any copy of it, has named."""
+
+    def __init__(self) -> None:
+        self.by_value: dict[Any, int] = {}
+
+    def of(self, value: Any) -> int:
+        return self.by_value.setdefault(value, len(self.by_value))
+
+
+def enumeration_of(name: str, values: Iterable[Hashable], codes: Codes) -> Enumeration:
     if isinstance(values, str | Expr | Structure) or not isinstance(values, Iterable):
         raise ModelError(f'the values of {name} are a list, such as ["red", "green"]')
     names: dict[int, Any] = {}
@@ -101,7 +111,7 @@ def enumeration_of(name: str, values: Iterable[Hashable], codes: dict[Any, int])
         sorted(values, key=repr) if isinstance(values, set | frozenset) else items_of(values)
     ):
         try:
-            code = codes.setdefault(value, len(codes))
+            code = codes.of(value)
         except TypeError:
             raise ModelError(
                 f"{value!r} cannot be a value of {name}: use text, numbers or tuples of them"
@@ -113,7 +123,7 @@ def enumeration_of(name: str, values: Iterable[Hashable], codes: dict[Any, int])
             check_size(terms=len(names))
     if not names:
         raise ModelError(f"{name} has no possible value: give it some")
-    return Enumeration(name, names)
+    return Enumeration(name, names, codes)
 
 
 class Enumerated(Structure):
@@ -217,6 +227,12 @@ class EnumArray(Enumerated, Generic[V]):
     def T(self) -> EnumArray[V]:  # noqa: N802 (NumPy's name)
         return EnumArray(self.name, self.codes.T, self.enumeration)
 
+    def diagonal(self, offset: int = 0) -> EnumArray[Any]:
+        return EnumArray(self.name, self.codes.diagonal(offset), self.enumeration)
+
+    def reshape(self, *shape: Any) -> EnumArray[Any]:
+        return EnumArray(self.name, self.codes.reshape(*shape), self.enumeration)
+
     def __len__(self) -> int:
         return len(self.codes)
 
@@ -311,26 +327,55 @@ def numbering_of(items: Iterable[Any], place: str) -> Numbering:
     if not named:
         return Numbering(place)
     names, first = merged([each.enumeration.names for each in named]), named[0].enumeration
-    return first if names is first.names else Enumeration(f"these terms in {place}", names)
+    if names is first.names:
+        return first
+    return Enumeration(f"these terms in {place}", names, first.in_the_model)
 
 
-def choice_among(options: Sequence[Any], place: str, choose: Callable[[list[Expr]], Expr]) -> Any:
-    """A term that equals one of the options, and has named values if they have."""
+def choice_among(
+    options: Sequence[Any],
+    place: str,
+    choose: Callable[[list[Expr]], Expr],
+    codes: Codes | None = None,
+) -> Any:
+    """A term that equals one of the options, and has named values if they have.
+
+    Given the model's `codes`, the options may be names that none of its variables has.
+    """
     numbering = numbering_of(options, place)
+    if codes and type(numbering) is Numbering and all(isinstance(x, str | Enum) for x in options):
+        if not any(isinstance(option, int) for option in options):
+            numbering = enumeration_of(place, dict.fromkeys(options), codes)
     chosen = choose([numbering.term(option) for option in options])
     return _named(chosen, place, numbering) if isinstance(numbering, Enumeration) else chosen
 
 
-def looked_up(table: Any, key: EnumTerm[Any]) -> Any:
-    """The term `table[key]`."""
-    names = key.enumeration.names
+def has_named_values(key: Any) -> bool:
+    """Whether it is a term that has, or a tuple with one."""
+    return type(key) is EnumTerm or (type(key) is tuple and EnumTerm in map(type, key))
+
+
+def looked_up(table: Any, key: Any) -> Any:
+    """The term `table[key]`, for a key that `has_named_values`."""
+    is_tuple = isinstance(key, tuple)
+    term = next(part for part in key if isinstance(part, EnumTerm)) if is_tuple else key
     if not isinstance(table, Mapping):
-        raise ModelError(f"{key.name} has named values, so look it up in a dict, not in a list")
-    if missing := [value for value in names.values() if value not in table]:
-        raise ModelError(f"{key.name} may be {missing[0]!r}, which this dict lacks: add that key")
-    spare = next(iter(names.values()))  # For the codes that it cannot take.
-    options = [table[names.get(code, spare)] for code in range(key.codes.hi + 1)]
-    return choice_among(options, "element", lambda terms: Element(key.codes, terms))
+        raise ModelError(f"{term.name} has named values, so look it up in a dict, not in a list")
+
+    def option(value: Any) -> Any:
+        known = tuple(value if part is term else part for part in key) if is_tuple else value
+        if has_named_values(known):
+            return looked_up(table, known)
+        if known not in table:
+            raise ModelError(f"{term.name} may be {value!r}, so add the key {known!r} to this dict")
+        return table[known]
+
+    by_code = {code: option(value) for code, value in term.enumeration.names.items()}
+    spare = next(iter(by_code.values()))  # For the codes that it cannot take.
+    options = [by_code.get(code, spare) for code in range(term.codes.hi + 1)]
+    return choice_among(
+        options, "element", partial(Element, term.codes), term.enumeration.in_the_model
+    )
 
 
 def _named(codes: Expr | Array, name: str, enumeration: Enumeration) -> Any:

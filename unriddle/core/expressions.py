@@ -483,7 +483,9 @@ RELATIONS: Final[dict[str, Callable[[int, int], bool]]] = {
 @final
 @mypyc_attr(serializable=True)
 class Comparison(Condition):
-    _fields: ClassVar[tuple[str, ...]] = (*Expr._fields, "relation")
+    _fields: ClassVar[tuple[str, ...]] = (*Expr._fields, "relation", "mirrored")
+    #: Whether it was written with > or >=, which matters only when it is printed.
+    mirrored: bool = False
 
     def __init__(self, left: Expr, relation: str, right: Expr) -> None:
         self.args, self.relation = (left, right), relation
@@ -667,7 +669,10 @@ def _apply(symbol: str, node: Expr, other: Any, swapped: bool = False) -> Any:
     if not isinstance(other, (Expr, int)) and _is_array(other):
         return numpy_protocol.as_array(other).map(partial(_apply, symbol, node, swapped=swapped))
     node, term = as_term(node), as_term(other)
-    return _operation(symbol, term, node) if swapped else _operation(symbol, node, term)
+    result = _operation(symbol, term, node) if swapped else _operation(symbol, node, term)
+    if swapped and isinstance(result, Comparison):
+        result.mirrored = True
+    return result
 
 
 def _is_array(value: Any) -> bool:

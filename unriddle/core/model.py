@@ -363,6 +363,11 @@ class Model(Declarations):
                 "this model has an objective already: give them all at once, in order of "
                 "priority, as in minimize(a, -b), or combine them in one sum"
             )
+        if any(isinstance(each, list | tuple | Iterator) for each in objectives):
+            raise ModelError(
+                "an objective is one term: write minimize(sum(xs)) for a total, "
+                "or minimize(a, b) for several in order of priority"
+            )
         terms = [as_term(objective) for objective in objectives]
         self._admit(terms)
         self._stated, self.maximising = terms, maximising

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import decimal
 import functools
-from typing import Any, TypeAlias
+from typing import Any, Final, TypeAlias
 
 from .errors import ModelError
 
 Bounds: TypeAlias = tuple[int, int]
+_FOR_NAMES: Final = "number your choices 0, 1, 2, or declare a variable for them with enum_var"
 
 
 def whole(value: Any, role: str = "") -> int:
@@ -29,7 +30,7 @@ def whole(value: Any, role: str = "") -> int:
             return int(value)
     except (TypeError, ValueError, OverflowError):
         pass
-    advice = "scale fractions up" if hasattr(value, "real") else "number your choices 0, 1, 2"
+    advice = "scale fractions up" if hasattr(value, "real") else _FOR_NAMES
     advice = "call it, or write predicate(fn, x, y)" if callable(value) else advice
     raise ModelError(f"{prefix}{value!r} is not a whole number, and a model needs those: {advice}")
 

@@ -6,7 +6,20 @@ from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from .expressions import And, Comparison, Constant, Expr, Indicator, Infix, Not, Or, Sum, Truth
+from .codes import names_in, spelt_value
+from .expressions import (
+    And,
+    Comparison,
+    Constant,
+    Element,
+    Expr,
+    Indicator,
+    Infix,
+    Not,
+    Or,
+    Sum,
+    Truth,
+)
 from .numbers import spelt
 from .walks import postorder
 
@@ -58,9 +71,12 @@ def _text(node: Expr, texts: dict[int, _Text]) -> _Text:
             return _sum(node, args)
         case Comparison():
             left, right = (arg.within(_Precedence.OR) for arg in args)
-            if isinstance(node.args[0], Constant):
+            if node.mirrored:
                 return _Text(f"{right} {_MIRRORED[node.relation]} {left}", _Precedence.COMPARISON)
             return _Text(f"{left} {node.relation} {right}", _Precedence.COMPARISON)
+        case Element() if (names := names_in(node.args[:1])) and max(names) < len(args) - 1:
+            pairs = (f"{spelt_value(code, names)}: {args[code + 1].text}" for code in names)
+            return _Text(f"element({{{', '.join(pairs)}}}, {args[0].text})")
         case Infix(symbol="**"):
             return _chain(args, "**", _Precedence.POWER)
         case Infix():

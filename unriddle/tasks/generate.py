@@ -85,5 +85,5 @@ def generate(
 def grid_of(model: Model) -> Array:
     grids = {name: a for name, a in model.named.items() if isinstance(a, Array) and a.ndim == 2}
     if "grid" not in grids and len(grids) != 1:
-        raise ModelError('generate needs a grid: declare a two-dimensional array named "grid"')
+        raise ModelError('generate needs a grid of numbers: declare a 2-D int_array named "grid"')
     return grids["grid"] if "grid" in grids else next(iter(grids.values()))
