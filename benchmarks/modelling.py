@@ -14,7 +14,7 @@ import unriddle as u
 from unriddle.models.flexible_job_shop import flexible_job_shop
 from unriddle.models.roster import SHIFTS, roster
 
-LIMIT = 60
+LIMIT = 20
 
 
 def random_shop(rng, jobs, steps, machines, choices, longest):
@@ -120,7 +120,7 @@ CASES = {
             *ROSTER,
             partial(random_wishes, people=people, days=days, cover=cover),
         )
-        for people, days, cover in [(8, 7, 2), (12, 14, 3), (20, 28, 4), (40, 28, 10)]
+        for people, days, cover in [(8, 7, 2), (12, 14, 3), (20, 28, 4), (40, 28, 8)]
     },
 }
 
