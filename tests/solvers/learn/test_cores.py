@@ -40,3 +40,12 @@ def test_many_small_conflicts_need_little_search(m):
     result = u.solve(m, solver="learn", time_limit=100)
     assert (result.status, result.objective) == ("optimal", given_up)
     assert result.stats["conflicts"] < 50_000
+
+
+def test_the_first_packing_is_that_of_first_fit(m):
+    sizes = [5, 7, 4, 3, 6, 2, 3]
+    bins, loads = m.int_array("bins", len(sizes), 0, 4), m.int_array("loads", 5, 0, 10)
+    m.add(u.bin_packing(bins, sizes, loads))
+    m.minimize(u.count_distinct(bins))
+    first = u.solve(m, solver="learn", on_solution=lambda result: True)
+    assert first.solution[bins] == [0, 1, 0, 1, 2, 2, 3]

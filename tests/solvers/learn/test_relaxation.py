@@ -3,6 +3,7 @@
 import itertools
 import random
 
+import networkx as nx
 import numpy as np
 import pytest
 from librt.vecs import vec
@@ -80,3 +81,13 @@ def test_an_assignment_problem_needs_little_search(m):
     result = u.solve(m, solver="learn", time_limit=100)
     assert (result.status, result.objective) == ("optimal", sum(i * (26 - i) for i in range(1, 26)))
     assert result.stats["conflicts"] < 20_000
+
+
+def test_the_program_leads_the_search_for_a_tour(m):
+    """On a line, the shortest tour goes out and back."""
+    places = random.Random(0).sample(range(1000), 30)
+    graph = nx.Graph((a, b, {"weight": abs(a - b)}) for a, b in itertools.combinations(places, 2))
+    m.minimize(u.hamiltonian_cycle(m, graph).cost())
+    result = u.solve(m, solver="learn", time_limit=100)
+    assert result.objective == 2 * (max(places) - min(places))
+    assert result.stats["nodes"] < 500

@@ -40,8 +40,12 @@ class Engine:
         self.search.consistent = posted is not None
         self.cores: Cores | None = None
         if self.cost != TRUE:
-            self.cores = cores_for(flat, network, self.search)
             self._prefer_low_cost(flat)
+        # The linear program does better on a tour than either of these.
+        if self.cost != TRUE and not any([each.tours for each in self.search.relaxations]):
+            self.cores = cores_for(flat, network, self.search)
+            if not (branchers or job.hint):
+                self._start_greedily()
         for variable, value in job.hint.items() if posted else ():
             self._try_first(variable, value)
         if job.seed:
@@ -214,6 +218,13 @@ class Engine:
                 own = weights.pop(flat.cost or 0, 0)
                 for view in [view_of(v) for v, weight in weights.items() if weight * own > 0]:
                     activity.phase[view >> 1] = activity.target[view >> 1] = self.store.hi(view)
+
+    def _start_greedily(self) -> None:
+        """Each integer in turn takes its least value: the first bin or time that fits."""
+        domains, cost = self.network.domains, (self.cost >> 1) - 1
+        integers = [v for v in range(self.declared) if domains[v].size > 2 and v != cost]
+        self.search.dive = dive = Brancher(self.network, integers, "input_order", "min", 0)
+        self.store.add(dive)
 
     def _try_first(self, variable: int, value: int) -> None:
         """Search branches on the literals of values as well as on bounds."""

@@ -29,6 +29,7 @@ _MOST_CLAUSES: Final = 30_000
 _MOST_LITERALS: Final = 2_000_000
 _MOST_VAST_STALLS: Final = 2000
 _CONFLICTS_IN_A_MODE: Final = 1000
+_CONFLICTS_IN_A_DIVE: Final = 20
 
 
 @final
@@ -49,6 +50,8 @@ class Search:
         self.probing = Probing(store)
         self.restarts = Restarts()
         self.stated = vec[Brancher](stated)
+        #: It is followed until the first solution, unless it soon runs into conflicts.
+        self.dive: Brancher | None = None
         self.relaxations = [each for each in store.propagators if isinstance(each, Relaxation)]
         self.completion = Completion(cost)
         self.assumptions = vec[i64]()  # Pairs of view and bound.
@@ -94,7 +97,7 @@ class Search:
     def aim_at_solution(self) -> None:
         """From here on, prefer the values that the variables now have."""
         self.activity.aim_at_solution()
-        self.stable, self.mode_ends = False, -1
+        self.stable, self.mode_ends, self.dive = False, -1, None
 
     def run(self, conflicts: i64) -> i64:
         """Search on, for at most this many conflicts. A solution is left in the store."""
@@ -144,6 +147,9 @@ class Search:
     def _decide(self) -> bool:
         store, activity = self.store, self.activity
         self.decisions += 1
+        if self.dive is not None and self.conflicts < _CONFLICTS_IN_A_DIVE:
+            if self.dive.decide(store, activity):
+                return True
         if not self.free:
             for brancher in self.stated:
                 if brancher.decide(store, activity):
