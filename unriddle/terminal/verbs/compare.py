@@ -53,8 +53,12 @@ class Compare(Verb):
         if not self.json and result.rows:
             optimised = any(row.task == "optimum" for row in result.rows)
             rows = [_cells(row, optimised) for row in result.rows]
+            timed = any(row.status == "complete" for row in result.rows)
+            headings = [
+                each for each in rows[0] if timed or any(row[each] is not None for row in rows)
+            ]
             figures = ",".join([*rows[0]][3:-1])
-            self.out.table([*rows[0]], ([*row.values()] for row in rows), figures)
+            self.out.table(headings, ([row[each] for each in headings] for row in rows), figures)
             self.out.say(
                 "\n" + "; ".join(f"{name} {value}" for name, value in result.environment.items())
             )
