@@ -49,3 +49,11 @@ def test_the_first_packing_is_that_of_first_fit(m):
     m.minimize(u.count_distinct(bins))
     first = u.solve(m, solver="learn", on_solution=lambda result: True)
     assert first.solution[bins] == [0, 1, 0, 1, 2, 2, 3]
+
+
+def test_the_first_schedule_leaves_no_machine_idle_for_nothing(m):
+    starts, lengths = m.int_array("starts", 12, 0, 10_000), range(1, 13)
+    on_the_first = m.bool_array("on the first", 12)
+    m.add(u.no_overlap(starts, lengths, present=each) for each in (on_the_first, ~on_the_first))
+    m.minimize(u.maximum(starts + lengths))
+    assert u.solve(m, solver="learn", on_solution=lambda result: True).objective <= sum(lengths)

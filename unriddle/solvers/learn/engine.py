@@ -11,6 +11,7 @@ from ...lowering.flat import Flat, Linear
 from ..protocol import Job
 from .branching import Brancher
 from .cores import Cores, cores_for
+from .greedy import greedy_order
 from .network import Network, view_of
 from .posting import network_for
 from .search import REFUTED, SOLVED, UNFINISHED, UNSATISFIABLE, Search
@@ -45,7 +46,7 @@ class Engine:
         if self.cost != TRUE and not any([each.tours for each in self.search.relaxations]):
             self.cores = cores_for(flat, network, self.search)
             if not (branchers or job.hint):
-                self._start_greedily()
+                self.search.begin_with(greedy_order(flat, network, self.declared))
         for variable, value in job.hint.items() if posted else ():
             self._try_first(variable, value)
         if job.seed:
@@ -218,13 +219,6 @@ class Engine:
                 own = weights.pop(flat.cost or 0, 0)
                 for view in [view_of(v) for v, weight in weights.items() if weight * own > 0]:
                     activity.phase[view >> 1] = activity.target[view >> 1] = self.store.hi(view)
-
-    def _start_greedily(self) -> None:
-        """Each integer in turn takes its least value: the first bin or time that fits."""
-        domains, cost = self.network.domains, (self.cost >> 1) - 1
-        integers = [v for v in range(self.declared) if domains[v].size > 2 and v != cost]
-        self.search.dive = dive = Brancher(self.network, integers, "input_order", "min", 0)
-        self.store.add(dive)
 
     def _try_first(self, variable: int, value: int) -> None:
         """Search branches on the literals of values as well as on bounds."""

@@ -51,7 +51,7 @@ class Search:
         self.restarts = Restarts()
         self.stated = vec[Brancher](stated)
         #: It is followed until the first solution, unless it soon runs into conflicts.
-        self.dive: Brancher | None = None
+        self.dive = vec[Brancher]()
         self.relaxations = [each for each in store.propagators if isinstance(each, Relaxation)]
         self.completion = Completion(cost)
         self.assumptions = vec[i64]()  # Pairs of view and bound.
@@ -68,6 +68,11 @@ class Search:
         store.add(self.completion)
         for brancher in stated:
             store.add(brancher)
+
+    def begin_with(self, dive: list[Brancher]) -> None:
+        self.dive = vec[Brancher](dive)
+        for brancher in dive:
+            self.store.add(brancher)
 
     def make_room(self) -> None:
         """For the variables that the store has gained."""
@@ -97,7 +102,7 @@ class Search:
     def aim_at_solution(self) -> None:
         """From here on, prefer the values that the variables now have."""
         self.activity.aim_at_solution()
-        self.stable, self.mode_ends, self.dive = False, -1, None
+        self.stable, self.mode_ends, self.dive = False, -1, vec[Brancher]()
 
     def run(self, conflicts: i64) -> i64:
         """Search on, for at most this many conflicts. A solution is left in the store."""
@@ -147,9 +152,10 @@ class Search:
     def _decide(self) -> bool:
         store, activity = self.store, self.activity
         self.decisions += 1
-        if self.dive is not None and self.conflicts < _CONFLICTS_IN_A_DIVE:
-            if self.dive.decide(store, activity):
-                return True
+        if self.conflicts < _CONFLICTS_IN_A_DIVE:
+            for brancher in self.dive:
+                if brancher.decide(store, activity):
+                    return True
         if not self.free:
             for brancher in self.stated:
                 if brancher.decide(store, activity):
