@@ -15,6 +15,7 @@ from .store import FALSE, TRUE
 from .timetable import post_timetable
 
 _MOST_TASKS_IN_PAIRS: Final = 200
+_VAST: Final = 1 << 61  # Outweighs any times, so that an absent task precedes and follows none.
 
 
 def _post_order(network: Network, starts: list[int], durations: list[int], i: int, j: int) -> int:
@@ -52,8 +53,10 @@ def _optional_no_overlap(network: Network, native: Native) -> None:
     for i in range(count):
         for j in range(i):
             for first, second in [(i, j), (j, i)]:
-                before[second][first] = literal = network.new_boolean()
                 views = [starts[first], durations[first], starts[second] ^ 1]
+                absent = [present[i] ^ 1, present[j] ^ 1]
+                literal = new_condition(network, views + absent, [1, 1, 1, _VAST, _VAST], 1)
+                before[second][first] = literal
                 post_inequality(network, views, [1, 1, 1], 1, literal)
                 network.clause([literal ^ 1, present[i]])
                 network.clause([literal ^ 1, present[j]])
