@@ -20,6 +20,7 @@ from unriddle import (
     lex_leq,
     maximum,
     minimum,
+    no_overlap,
     number,
     one_of,
     predicate,
@@ -401,3 +402,22 @@ def remainder_by_a_product(model):
     x3 = model.int_var("x3", values=[-25, 4])
     model.add(if_then_else((x3 < 1) != (5 == x2), -3, x3) <= x0 // x0)
     model.add(x2 != x1 % (x3 * abs(x3)))
+
+
+@case(solutions=0)
+def optional_tasks_whose_order_is_fixed_at_the_root(model):
+    x0, x1 = model.int_var("x0", 1, 1), model.int_var("x1", values=[-4, 0, 3, 4])
+    model.add(no_overlap([x1**x0, x1, x1], [2, 0, 2]))
+
+
+@case(solutions=4)
+def optional_task_that_can_only_be_absent(model):
+    x, on = model.int_var("x", values=[-3, 1, 2, 3]), model.bool_var("on")
+    model.add(count_of([x], on) <= on // x, no_overlap([on, 0], [1, 2], present=[on, True]))
+
+
+@case(solutions=4)
+def optional_demand_that_can_only_be_absent(model):
+    x, on = model.int_var("x", values=[-3, 1, 2, 3]), model.bool_var("on")
+    model.add(count_of([x], on) <= on // x)
+    model.add(cumulative([on, 0], [1, 2], [1, 1], 1, present=[on, True]))

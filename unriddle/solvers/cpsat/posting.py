@@ -62,6 +62,9 @@ class Translation:
         # A wide variable does no harm unless a constraint mentions it.
         self.wide = flat.cost in wide or not all(map(wide.isdisjoint, mentions))
         self.has_a_tour = any(kind(each) in (Circuit, Cycle) for each in flat.primitives)
+        self.has_optional_tasks = any(
+            kind(each) in (OptionalNoOverlap, OptionalCumulative) for each in flat.primitives
+        )
         self.literals: dict[tuple[int, ...], list[Any]] = {}
         for primitive in clock.ticking(flat.primitives):
             POSTERS[kind(primitive)](self, primitive)

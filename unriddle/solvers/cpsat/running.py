@@ -187,6 +187,11 @@ class Session:
         if self.translation.has_a_tour and self.flat.cost is not None and not listing:
             # Only this level has subtour cuts, without which 50 cities are out of reach.
             solver.parameters.linearization_level = self.options.get("linearization_level", 2)
+        if self.translation.has_optional_tasks:
+            # The propagator for two tasks can refute a model in which one need only be absent.
+            # These replace it with a Boolean for their order, and leave larger groups alone.
+            solver.parameters.use_strong_propagation_in_disjunctive = True
+            solver.parameters.max_size_to_create_precedence_literals_in_disjunctive = 2
         solver.parameters.random_seed = self.job.seed % 2**31
         if self.translation.wide:  # Presolve then loses solutions, and gives false optima.
             solver.parameters.cp_model_presolve = False
