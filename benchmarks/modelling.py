@@ -141,7 +141,8 @@ class Agreed:
 
 
 def ours(build, arguments, cores):
-    u.solve(roster(), solver="cpsat")  # Loads OR-Tools, as the peer has.
+    for solver in "cpsat", "auto":  # Imports are not timed, on either side.
+        u.solve(roster(), solver=solver)
     return lambda: u.solve(build(*arguments), workers=cores).objective
 
 
