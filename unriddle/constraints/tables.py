@@ -39,6 +39,11 @@ class Rows:
         return [Domain.of(column) for column in zip(*self.allowed, strict=True)]
 
 
+def rows_within(rows: Iterable[tuple[int, ...]], domains: list[Domain]) -> list[tuple[int, ...]]:
+    """Those whose every cell is in the domain of its column."""
+    return [row for row in rows if all(map(Domain.__contains__, domains, row))]
+
+
 class Table(Constraint, parameters=["rows"]):
     function = "table"
 

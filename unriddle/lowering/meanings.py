@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Mapping
 
+from ..core.expressions import RELATIONS
 from .flat import Clause, Extreme, Linear, Lookup, Member, Native, Primitive, Times
-
-_RELATIONS = {"<=": operator.le, "==": operator.eq, "!=": operator.ne}
 
 
 def holds(primitive: Primitive, values: Mapping[int, int]) -> bool:
@@ -22,7 +20,7 @@ def holds(primitive: Primitive, values: Mapping[int, int]) -> bool:
     match primitive:
         case Linear(variables=variables, weights=weights):
             total = sum(weight * values[v] for weight, v in zip(weights, variables, strict=True))
-            truth: bool = _RELATIONS[primitive.relation](total, primitive.bound)
+            truth: bool = RELATIONS[primitive.relation](total, primitive.bound)
             return truth == is_true(primitive.literal)
         case Member():
             return (values[primitive.variable] in primitive.values) == is_true(primitive.literal)

@@ -14,7 +14,7 @@ from ...constraints.ordering import ValuePrecedence
 from ...constraints.packing import BinPacking, NoOverlap2d
 from ...constraints.permutations import Circuit, Inverse
 from ...constraints.scheduling import Cumulative, OptionalCumulative, OptionalNoOverlap
-from ...constraints.tables import Table
+from ...constraints.tables import Table, rows_within
 from ...core.domain import Domain
 from ...core.errors import Declined
 from ...core.expressions import Expr
@@ -40,7 +40,7 @@ def _all_different(writer: Writer, native: Native) -> None:
 
 def _table(writer: Writer, native: Native) -> None:
     domains = [writer.domains[variable] for variable in native.variables]
-    rows = [row for row in native.node.rows.ordered if all(map(Domain.__contains__, domains, row))]
+    rows = rows_within(native.node.rows.ordered, domains)
     if not rows:
         return writer.clause(Clause([]))
     return writer.post(

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
@@ -12,12 +11,11 @@ import cpmpy as cp
 from ...constraints.difference import AllDifferent
 from ...constraints.permutations import Circuit
 from ...constraints.scheduling import Cumulative, NoOverlap
-from ...constraints.tables import Table
+from ...constraints.tables import Table, rows_within
 from ...core.domain import Domain
+from ...core.expressions import RELATIONS
 from ...lowering.flat import Clause, Extreme, Flat, Linear, Lookup, Member, Native, Times, kind
 from ...lowering.posters import Poster
-
-_RELATIONS = {"<=": operator.le, "==": operator.eq, "!=": operator.ne}
 
 
 class Translation:
@@ -60,7 +58,7 @@ class Translation:
         pairs = list(zip(linear.weights, (self.terms[v] for v in linear.variables), strict=True))
         fixed = sum(weight * term for weight, term in pairs if isinstance(term, int))
         free = [weight * term for weight, term in pairs if not isinstance(term, int)]
-        compared = _RELATIONS[linear.relation](cp.sum(free) if free else 0, linear.bound - fixed)
+        compared = RELATIONS[linear.relation](cp.sum(free) if free else 0, linear.bound - fixed)
         return self.reified(compared, linear.literal)
 
     def member(self, member: Member) -> Any:
@@ -91,7 +89,7 @@ class Translation:
 
     def table(self, native: Native) -> Any:
         domains = [self.domains[variable] for variable in native.variables]
-        rows = [r for r in native.node.rows.ordered if all(map(Domain.__contains__, domains, r))]
+        rows = rows_within(native.node.rows.ordered, domains)
         return cp.Table(self.variables(native.variables), [*map(list, rows)]) if rows else False
 
     def circuit(self, native: Native) -> Any:

@@ -17,7 +17,7 @@ from ...constraints.graphs.cycles import Cycle
 from ...constraints.packing import NoOverlap2d
 from ...constraints.permutations import Circuit, Inverse
 from ...constraints.scheduling import Cumulative, NoOverlap, OptionalCumulative, OptionalNoOverlap
-from ...constraints.tables import Table
+from ...constraints.tables import Table, rows_within
 from ...core.clock import Clock
 from ...core.domain import Domain
 from ...lowering.flat import Clause, Extreme, Flat, Linear, Lookup, Member, Native, Times, kind
@@ -61,10 +61,9 @@ class Translation:
         mentions = (primitive.mentions() for primitive in flat.primitives if wide)
         # A wide variable does no harm unless a constraint mentions it.
         self.wide = flat.cost in wide or not all(map(wide.isdisjoint, mentions))
-        self.has_a_tour = any(kind(each) in (Circuit, Cycle) for each in flat.primitives)
-        self.has_optional_tasks = any(
-            kind(each) in (OptionalNoOverlap, OptionalCumulative) for each in flat.primitives
-        )
+        kinds = set(map(kind, flat.primitives))
+        self.has_a_tour = not kinds.isdisjoint([Circuit, Cycle])
+        self.has_optional_tasks = not kinds.isdisjoint([OptionalNoOverlap, OptionalCumulative])
         self.literals: dict[tuple[int, ...], list[Any]] = {}
         for primitive in clock.ticking(flat.primitives):
             POSTERS[kind(primitive)](self, primitive)
@@ -147,11 +146,7 @@ class Translation:
 
     def table(self, native: Native) -> None:
         domains = [self.domains[variable] for variable in native.variables]
-        rows = [
-            row
-            for row in self.clock.ticking(native.node.rows.ordered)
-            if all(map(Domain.__contains__, domains, row))
-        ]
+        rows = rows_within(self.clock.ticking(native.node.rows.ordered), domains)
         variables = [self.variables[variable] for variable in native.variables]
         if rows and any(map(_is_wide, domains)):
             ranks = [_ranks(column) for column in zip(*rows, strict=True)]
