@@ -11,30 +11,51 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, BinaryIO, TextIO
 
 from .errors import ModelError
 
 
 def write_whole(path: str | Path, content: str | bytes) -> None:
-    """A file that is replaced keeps its mode and, where that is allowed, its owner and group."""
+    with whole_file(path) as file:
+        file.write(content.encode() if isinstance(content, str) else content)
+
+
+@contextmanager
+def whole_file(path: str | Path) -> Iterator[BinaryIO]:
+    """What is written reaches the path only if the block ends well.
+
+    A file that is replaced keeps its mode and, where that is allowed, its owner and group.
+    """
     target = Path(path)
-    data = content.encode() if isinstance(content, str) else content
     try:
         if target.exists() and not target.is_file():  # A device or a pipe must not be replaced.
-            target.write_bytes(data)
+            with target.open("wb") as file:
+                yield file
             return
         target = target.resolve()
         draft = target.with_name(f".{target.name}.{os.getpid()}.part")
         try:
             if target.exists():
                 _inherit(target, draft)
-            draft.write_bytes(data)
+            with draft.open("wb") as file:
+                yield file
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise ModelError(f"cannot write {path}: {error.strerror}") from None
+
+
+@contextmanager
+def temporary_space() -> Iterator[None]:
+    """A block that writes temporary files."""
+    try:
+        yield
+    except OSError as error:
+        raise ModelError(
+            f"cannot write a temporary file: {error.strerror}. Set TMPDIR to a folder with room"
+        ) from None
 
 
 def _inherit(target: Path, draft: Path) -> None:

@@ -376,6 +376,15 @@ class Model(Declarations):
         self._terms = admit(roots, self.variables, self._admitted, self._terms, self._callers)
 
 
+def stage_of(model: Model, held: Sequence[int]) -> Model:
+    """A model with one cost: the next in priority, once the first few are at most these values."""
+    if len(costs := model.costs) < 2:
+        return model
+    stage = model.restricted(*map(operator.le, costs, held), *model.objectives_defined)
+    stage.minimize(costs[len(held)])
+    return stage
+
+
 def _check_label(label: object) -> None:
     if label is not None and not isinstance(label, str):
         raise ModelError(f"a label is text: write label={str(label)!r}")

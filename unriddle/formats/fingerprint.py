@@ -1,7 +1,7 @@
-"""How version 2 of the checkpoint tells one model from another. Stored files depend on all of it.
+"""How a checkpoint or a proof tells one model from another. Stored files depend on all of it.
 
 It is a hash tree. A node's hash comes from its declared shape: its class, its parameters and its
-operands. The order of the conditions does not count, and nor do names, labels or the objective.
+operands. Names and labels do not count.
 """
 
 from __future__ import annotations
@@ -21,11 +21,20 @@ from .object_parts import Parts, parts_of_object
 
 
 def fingerprint(model: Model, over: list[int] | None) -> str:
-    """Changes if the model does, or any code or data that its conditions can reach."""
+    """A checkpoint's, in version 2. The order of the conditions and the objective do not count.
+
+    It changes if the rest of the model does, or any code or data that its conditions can reach.
+    """
     hashes = _Hashes()
     conditions = sorted({hashes.of(condition) for condition in conjuncts(model.conditions)})
     domains = [variable.domain for variable in model.variables]
     return hashes.of([domains, over and sorted(over), conditions])
+
+
+def exact_fingerprint(model: Model) -> str:
+    """A proof's. It changes with the order of the conditions too, and with the objectives."""
+    domains = [variable.domain for variable in model.variables]
+    return _Hashes().of([domains, model.conditions, model.signs, model.objectives])
 
 
 class _Hashes:
