@@ -1,0 +1,72 @@
+"""What a proof claims, which is its first line."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass, fields
+from typing import Any, Literal, TypeAlias
+
+from .primitives import LOWERING
+
+FORMAT = "unriddle proof"
+VERSION = 1
+_MOST_DIGITS = 20
+
+Kind: TypeAlias = Literal["unsatisfiable", "optimal", "solutions"]
+
+
+class NoProof(Exception):
+    """The file is not a proof that this release can read."""
+
+
+@dataclass(frozen=True)
+class Claim:
+    """`model` is a fingerprint. `over` has the indices of the variables that tell solutions apart.
+
+    A claim of "optimal" has a `solution` and its `objectives`. Any other has a `count`.
+    """
+
+    claim: Kind
+    model: str = ""
+    count: int | None = None
+    over: list[int] | None = None
+    objectives: list[int] | None = None
+    solution: list[int] | None = None
+    lowering: int = LOWERING
+
+    def line(self) -> bytes:
+        return json.dumps({"format": FORMAT, "version": VERSION} | vars(self)).encode()
+
+
+def read_claim(line: bytes) -> Claim:
+    try:
+        record = json.loads(line, parse_int=_short_number)
+        if record["format"] == FORMAT and record["version"] > VERSION:
+            raise NoProof("was written by a later Unriddle: upgrade to verify it")
+        claim = Claim(*(record[each.name] for each in fields(Claim)))
+        if (record["format"], record["version"]) == (FORMAT, VERSION) and _is_well_formed(claim):
+            return claim
+    except (ValueError, KeyError, TypeError, RecursionError):
+        pass
+    raise NoProof("is not a proof, or its first line is damaged: make one with `unriddle prove`")
+
+
+def _short_number(digits: str) -> int:
+    if len(digits) > _MOST_DIGITS:
+        raise NoProof(f"has a number in its first line past the limit of {_MOST_DIGITS} digits")
+    return int(digits)
+
+
+def _is_well_formed(claim: Claim) -> bool:
+    def are_numbers(items: Any) -> bool:
+        return isinstance(items, list) and all(type(item) is int for item in items)
+
+    if not are_numbers([claim.lowering]) or not are_numbers(
+        [] if claim.over is None else claim.over
+    ):
+        return False
+    if claim.claim == "optimal":
+        return claim.count is None and are_numbers(claim.objectives) and are_numbers(claim.solution)
+    if (claim.objectives, claim.solution) != (None, None) or type(claim.count) is not int:
+        return False
+    return claim.claim == ("solutions" if claim.count else "unsatisfiable")

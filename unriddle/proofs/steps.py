@@ -1,0 +1,283 @@
+"""Checks each kind of line in a refutation."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from ..lowering.views import view_of
+from . import graphs, scheduling, values
+from .inequalities import (
+    Inequality,
+    Multiples,
+    Rule,
+    added,
+    inequality,
+    is_excluded,
+    nogood,
+)
+from .lines import Line, PastLimit
+from .state import Invalid, State
+
+_INFERENCES_BETWEEN_POLLS: Final = 256
+# Sums of sums could otherwise grow without end.
+_LARGEST_IN_A_SUM: Final = 1 << 200
+
+
+@final
+class Refutation:
+    """It is complete once its state is contradicted with nothing supposed."""
+
+    def __init__(self, poll: Callable[[], None]) -> None:
+        self.state, self.poll = State(), poll
+        self.rules: dict[int, Rule] = {}
+        self.rows: dict[int, values.Rows] = {}
+        self.inferences: i64 = 0
+
+    def add_primitive(self, kind: str, number: int, groups: list[list[int]]) -> None:
+        if kind == "rows":
+            self.rows[number] = values.Rows(groups)
+        else:
+            self.rules[number] = self._rule_for(kind, groups)
+
+    def _rule_for(self, kind: str, groups: list[list[int]]) -> Rule:
+        state, first = self.state, groups[0]
+        if kind == "variable":
+            ends = groups[1]
+            if (view := state.new_variable(ends[0], ends[-1])) != first[0]:
+                raise Invalid("a variable before it is missing")
+            for at in range(1, len(ends) - 1, 2):
+                state.remove(view, ends[at] + 1, ends[at + 1] - 1)
+            return values.Variable(view)
+        if kind == "clause":
+            return nogood(state, vec[i64]([each for view in first for each in (view ^ 1, 1)]))
+        if kind == "inequality":
+            return Inequality(state, vec[i64]([first[0], 1]), groups[1], groups[2], groups[3][0])
+        if kind == "equation":
+            return values.Equation(first[0], groups[1], groups[2], groups[3][0])
+        if kind == "member":
+            return values.Member(first[0], first[1], groups[1])
+        if kind == "product":
+            return values.Product(first[0], first[1], first[2])
+        if kind == "minimum":
+            return values.Minimum(first[0], first[1:])
+        if kind == "lookup":
+            return values.Lookup(first[0], first[1], first[2:])
+        if kind == "table":
+            return values.Table(first, self.rows[groups[1][0]])
+        if kind == "all_different":
+            return values.AllDifferent(first, groups[1])
+        if kind == "inverse":
+            return values.Inverse(first, groups[1])
+        if kind == "cumulative":
+            return scheduling.Cumulative(first, groups[1], groups[2], groups[3][0])
+        if kind == "rectangles":
+            return scheduling.Rectangles(first, groups[1], groups[2], groups[3])
+        if kind == "circuit":
+            return graphs.Circuit(first)
+        if kind == "cycle":
+            return graphs.Cycle(graphs.Graph(first, groups[1], groups[2]))
+        graph = graphs.Graph(first, groups[1], groups[3])
+        if kind == "sizes":
+            return graphs.Sizes(graph, groups[4], groups[2])
+        if kind == "piece":
+            return graphs.Piece(graph, groups[2][0])
+        if kind == "acyclic":
+            return graphs.Acyclic(graph, groups[2][0])
+        return graphs.Connected(graph, groups[2][0])
+
+    def exclude(self, number: int, solution: list[tuple[int, int]]) -> None:
+        """From here on, the proof is about solutions that differ in one of these variables."""
+        literals: list[int] = []
+        for variable, value in solution:
+            view = self.state.view(view_of(variable))
+            literals += [view, value, view ^ 1, 1 - value]
+        self.rules[number] = nogood(self.state, vec[i64](literals))
+
+    def check_step(self, line: Line, number: int) -> None:
+        """Raises Invalid unless it follows. Whatever it states can then be cited by its number."""
+        state, kind = self.state, line.kind
+        if kind == "nogood":
+            premises = self._literals(line, 1)
+            self._refute(premises, line, 2)
+            self.rules[number] = nogood(state, premises)
+        elif kind == "fact":
+            self._follow(line, 1)
+        elif kind == "hole":
+            view, lo, _, mirrored = self._literals(line, 1)
+            self._refute(vec[i64]([view, lo, view ^ 1, mirrored]), line, 2)
+            if lo <= 1 - mirrored:
+                state.remove(view, lo, 1 - mirrored)
+        elif kind == "implied":
+            claimed = self._inequality(self._literals(line, 1), line, 2)
+            self.rules[number] = claimed.negation(state)
+            self._refute(claimed.premises, line, 4)
+            self.rules[number] = claimed
+        elif kind == "sum":
+            self.rules[number] = total = added(state, self._follow(line, 1))
+            if max([abs(total.bound), *total.weights]) > _LARGEST_IN_A_SUM:
+                raise PastLimit("is a sum with a number past the limit of 2^200")
+        elif kind == "once":
+            self.rules[number] = self._once(line)
+        elif kind == "disjunctive":
+            self.rules[number] = self._disjunctive(line)
+        elif kind == "link":
+            self._link(line)
+        else:
+            self._define(line, number)
+
+    def _define(self, line: Line, number: int) -> None:
+        """A new variable, whose value the earlier ones determine, rules out no solution."""
+        state = self.state
+        if line.kind == "value":
+            view, value = self._literals(line, 1)
+            state.link(state.new_variable(0, 1), view, value)
+            return
+        terms, (constant,) = self._literals(line, 1), line.group(2)
+        views, weights = _every_other(terms, 0), _every_other(terms, 1)
+        if line.kind == "boolean":
+            boolean, opposite = state.new_variable(0, 1), [-weight for weight in weights]
+            true, false = vec[i64]([boolean, 1]), vec[i64]([boolean ^ 1, 1])
+            self.rules[number] = Inequality(state, true, views, weights, constant)
+            self.rules[number + 1] = Inequality(state, false, views, opposite, -constant - 1)
+        elif line.kind == "total":
+            at_most = inequality(state, views, weights, -constant)
+            total = int(state.new_variable(-at_most.slack, at_most.negation(state).slack + 1))
+            at_most = inequality(state, [*views, total], [*weights, -1], -constant)
+            at_least = inequality(state, [*views, total], [*[-w for w in weights], 1], constant)
+            self.rules[number], self.rules[number + 1] = at_most, at_least
+        else:
+            raise Invalid(f"there is no kind of step named {line.kind!r}")
+
+    def _link(self, line: Line) -> None:
+        boolean, _, view, value = self._literals(line, 1)
+        self._refute(vec[i64]([boolean, 1, view, value + 1]), line, 2)
+        self._refute(vec[i64]([boolean, 1, view ^ 1, 2 - value]), line, 2)
+        self._refute(vec[i64]([boolean ^ 1, 1, view, value, view ^ 1, 1 - value]), line, 2)
+        self.state.link(boolean, view, value)
+
+    def _once(self, line: Line) -> Inequality:
+        """At most one is true, of Booleans that give terms of an all-different the same value."""
+        state, pairs, (value,) = self.state, self._literals(line, 1), line.group(2)
+        booleans, terms = _every_other(pairs, 0), _every_other(pairs, 1)
+        rule = self.rules[line.group(3)[0]]
+        if not isinstance(rule, values.AllDifferent) or min([0, *terms]) < 0:
+            raise Invalid("it names no terms of an all_different")
+        if len(set(terms)) < len(terms) or any(state.hi(boolean) > 1 for boolean in booleans):
+            raise Invalid("it counts a term twice")
+        for place, term in enumerate(terms):
+            view, mark = rule.views[term], len(state.trail)
+            state.assume(booleans[place], 1)
+            taken = state.is_fixed(view) and int(state.lo[view]) + rule.offsets[term] == value
+            if not (taken or state.is_contradicted()):
+                raise Invalid(f"view {booleans[place]} does not give term {term} that value")
+            state.undo(mark)
+        return inequality(state, booleans, [1] * len(booleans), 1)
+
+    def _disjunctive(self, line: Line) -> Rule:
+        """For each two tasks in turn it cites their order, and the clause that they have one."""
+        state = self.state
+        groups = [_every_other(self._literals(line, at), 0) for at in range(1, 5)]
+        starts, durations, present, orders = groups
+        count, cited = len(starts), iter(self._follow(line, 5))
+        if not len(durations) == len(present) == count or len(orders) != count * count:
+            raise Invalid("its groups differ in length")
+        precedes = [orders[i * count : (i + 1) * count] for i in range(count)]
+        for i in range(count):
+            self.poll()
+            for j in [other for other in range(count) if other != i]:
+                order, either, mark = next(cited), next(cited)[1], len(state.trail)
+                state.assume(precedes[i][j], 1)
+                overlap = scheduling.precedence(state, starts, durations, i, j).negation(state)
+                follows = state.is_contradicted() or is_excluded(state, overlap, [order])
+                state.undo(mark)
+                for view in [present[i], present[j], precedes[i][j] ^ 1, precedes[j][i] ^ 1]:
+                    state.assume(view, 1)
+                either.propagate(state)
+                if not (follows and state.is_contradicted()):
+                    raise Invalid(f"it does not show that tasks {i} and {j} are kept apart")
+                state.undo(mark)
+        return scheduling.Disjunctive(starts, durations, present, precedes)
+
+    def _refute(self, literals: vec[i64], line: Line, first: i64) -> None:
+        """Suppose the literals, and follow the line's inferences to a contradiction."""
+        state, mark = self.state, len(self.state.trail)
+        for at in range(0, len(literals), 2):
+            state.assume(literals[at], literals[at + 1])
+        self._follow(line, first)
+        self._discharge(mark, "its inferences")
+
+    def _follow(self, line: Line, first: i64) -> Multiples:
+        """Make the inferences, from this group on. Returns the multiples that none has used."""
+        state, numbers = self.state, line.numbers
+        supposed: list[tuple[i64, i64, i64]] = []
+        given: Multiples = []
+        none: list[int] = []
+        for group in range(first, line.groups):
+            at, size = line.starts[group], line.starts[group + 1] - line.starts[group]
+            self.inferences += 1
+            if self.inferences % _INFERENCES_BETWEEN_POLLS == 0:
+                self.poll()
+            if size == 0:
+                mark, view, bound = supposed.pop()
+                self._discharge(mark, f"the inferences before group {group}")
+                state.assume(view, bound)
+            elif size == 2:
+                given.append((numbers[at + 1], self._inequality_numbered(numbers[at])))
+            elif size == 1:
+                if not state.is_contradicted():
+                    self._rule(numbers[at]).apply(state, none, given)
+                given = [] if given else given
+            else:
+                mark, view, bound = len(state.trail), state.view(numbers[at + 1]), numbers[at + 2]
+                state.assume_negation(view, bound)
+                if numbers[at] == 0:
+                    supposed.append((mark, view, bound))
+                    continue
+                if not state.is_contradicted():
+                    hints = line.group(group)[3:] if size > 3 else none
+                    self._rule(numbers[at]).apply(state, hints, given)
+                if not state.is_contradicted():
+                    raise Invalid(f"view {view} >= {bound} does not follow from {numbers[at]}")
+                state.undo(mark)
+                state.assume(view, bound)
+                given = [] if given else given
+        if supposed:
+            raise Invalid("it leaves a supposition open")
+        return given
+
+    def _discharge(self, mark: i64, inferences: str) -> None:
+        if not self.state.is_contradicted():
+            raise Invalid(f"{inferences} reach no contradiction")
+        self.state.undo(mark)
+
+    def _rule(self, number: int) -> Rule:
+        if (rule := self.rules.get(number)) is None:
+            raise Invalid(f"it cites {number}, which is not stated before it")
+        return rule
+
+    def _inequality_numbered(self, number: int) -> Inequality:
+        if not isinstance(rule := self._rule(number), Inequality):
+            raise Invalid(f"it takes a multiple of {number}, which is no inequality")
+        return rule
+
+    def _inequality(self, premises: vec[i64], line: Line, group: i64) -> Inequality:
+        terms, (bound,) = self._literals(line, group), line.group(group + 1)
+        views, weights = _every_other(terms, 0), _every_other(terms, 1)
+        return Inequality(self.state, premises, views, weights, bound)
+
+    def _literals(self, line: Line, group: i64) -> vec[i64]:
+        """A group of pairs, each of a view and a number."""
+        pairs = line.numbers[line.starts[group] : line.starts[group + 1]]
+        if len(pairs) % 2:
+            raise Invalid(f"group {group} is not made of pairs")
+        for at in range(0, len(pairs), 2):
+            self.state.view(pairs[at])
+        return pairs
+
+
+def _every_other(pairs: vec[i64], first: i64) -> list[int]:
+    return [int(pairs[at]) for at in range(first, len(pairs), 2)]
