@@ -24,7 +24,21 @@ GROUPS = {
     ],
     "lowering": [
         f"unriddle/lowering/{name}.py"
-        for name in ("arithmetic", "builder", "differences", "flat", "forms", "rewrite")
+        for name in (
+            "arithmetic",
+            "builder",
+            "differences",
+            "flat",
+            "forms",
+            "partitions",
+            "rewrite",
+            "views",
+        )
+    ],
+    "proofs": [
+        str(path)
+        for path in sorted(Path("unriddle/proofs").glob("[!_]*.py"))
+        if path.stem not in ("claims", "files")
     ],
     "subgraphs": ["unriddle/solvers/subgraphs.py"],
     "backtrack": sorted(map(str, Path("unriddle/solvers/backtrack").glob("[!_]*.py"))),
