@@ -20,6 +20,8 @@ DEFAULT = "auto"
 DEFAULT_HEURISTIC = "random"
 #: It follows a stated search with random choices, and gives a seed the same solution anywhere.
 SEEDED_SEARCH = "backtrack"
+#: It writes proofs.
+PROVER = "learn"
 
 _BUILT_IN = {
     "auto": "auto:Auto",

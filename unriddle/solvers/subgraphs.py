@@ -25,6 +25,7 @@ class Subgraph:
         self.first = vec[i64]([0] * (len(nodes) + 1))
         self.head = vec[i64]([0] * (2 * len(edges)))
         self.edge = vec[i64]([0] * (2 * len(edges)))  # Its literal.
+        self.place = vec[i64]([0] * (2 * len(edges)))  # Its edge's place in `ends`.
         self.reverse = vec[i64]([0] * (2 * len(edges)))
         for u, v in ends:
             self.first[u] += 1
@@ -38,6 +39,7 @@ class Subgraph:
             back = self.first[v]
             self.head[forth], self.head[back] = v, u
             self.edge[forth] = self.edge[back] = edges[place]
+            self.place[forth] = self.place[back] = place
             self.reverse[forth], self.reverse[back] = back, forth
 
     def tail(self, arc: i64) -> i64:

@@ -9,13 +9,14 @@ import pytest
 import unriddle as u
 from unriddle.core.clock import Clock
 from unriddle.core.domain import Domain
-from unriddle.lowering import lower
+from unriddle.lowering.flat import Flat
+from unriddle.lowering.provable import lower_provably
+from unriddle.lowering.views import view_of
 from unriddle.models.golomb import golomb
 from unriddle.models.queens import queens
 from unriddle.solvers.learn import Learn
 from unriddle.solvers.learn.engine import Engine
-from unriddle.solvers.learn.network import Network, view_of
-from unriddle.solvers.learn.posting import POSTERS
+from unriddle.solvers.learn.network import Network
 from unriddle.solvers.learn.redundant import Redundant
 from unriddle.solvers.learn.search import Search
 from unriddle.solvers.learn.store import TRUE
@@ -216,7 +217,7 @@ def test_values_that_fixed_terms_take_get_no_literals(m):
 
 def test_the_time_limit_is_kept_while_taken_values_are_removed(m):
     m.add(u.all_different([m.int_var("given", 3, 3), *m.int_array("x", 5, 0, 9)]))
-    flat, job = lower(m, POSTERS, Clock()), u.Job(m)
+    flat, job = lower_provably(m, Clock()), u.Job(m)
     job.clock.deadline = 0
     with pytest.raises(u.LimitReached):
         Engine(job, flat, lambda domains: pytest.fail("it went on to posting"), True)
@@ -253,7 +254,7 @@ def test_idle_redundant_propagators_take_little_of_the_work_however_many_they_ar
 )
 def test_only_a_value_that_was_in_a_conflict_is_tried_true_first(in_conflict, guided, tried):
     network = Network([Domain.between(0, 1), Domain.between(0, 9)], lambda: None)
-    network.declare([])
+    network.declare(Flat(network.domains), None)
     own, value, store = view_of(0), network.equals(1, 7), network.store
     activity = Search(network, [], TRUE).activity
     activity.guided = guided

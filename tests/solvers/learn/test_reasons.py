@@ -12,14 +12,14 @@ import pytest
 import unriddle as u
 from unriddle.core.clock import Clock
 from unriddle.fuzzing import meanings
-from unriddle.lowering import lower
+from unriddle.lowering.provable import lower_provably
+from unriddle.lowering.views import FALSE
 from unriddle.solvers.learn import Learn
 from unriddle.solvers.learn.checking import checked_network
 from unriddle.solvers.learn.engine import Engine
 from unriddle.solvers.learn.on_subgraphs import OnPieces, OnSubgraph
-from unriddle.solvers.learn.posting import POSTERS
 from unriddle.solvers.learn.redundant import Redundant
-from unriddle.solvers.learn.store import FALSE, Propagator
+from unriddle.solvers.learn.store import Propagator
 
 CHECKED = Learn(checking=True)
 SEEDS = range(8)
@@ -298,7 +298,7 @@ def solve_with_a_fault(model, in_reasons=None, in_clauses=None):
             network.check = lambda sources, nogoods: clauses(sources, in_clauses(nogoods))
         return network
 
-    engine = Engine(u.Job(model), lower(model, POSTERS, Clock()), make, True)
+    engine = Engine(u.Job(model), lower_provably(model, Clock()), make, True)
     list(itertools.islice(engine.solutions(), 30))
 
 
@@ -325,7 +325,7 @@ AT_WORK = {
 def test_every_propagator_that_gives_reasons_is_listed():
     bases = [Propagator, Redundant, OnSubgraph, OnPieces]
     kinds = {each.__name__ for base in bases for each in base.__subclasses__() if each not in bases}
-    others = {"AllRegions", "Brancher", "Clauses", "Completion", "Relaxation", "_Variable"}
+    others = {"AllRegions", "Brancher", "Clauses", "Completion", "Lemma", "Relaxation", "_Variable"}
     # Its reasons are on Booleans of the engine's own, which have no meaning to check them against.
     assert kinds - others - {"Radius"} == set(AT_WORK)
 

@@ -7,21 +7,18 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ...core.garbage import collector_paused
-from ...lowering import lower
+from ...lowering.provable import lower_provably
 from ..protocol import Backend, Job, Oracle, Values, build_of
 from .features import rewards_learning
 
 if TYPE_CHECKING:
     from .engine import Engine
 
-# The engine computes in 64 bits. The lowering proves that this leaves it room.
-LARGEST = 2**60
-
 
 class Learn(Backend):
     name = "learn"
     summary = "Our engine that learns from its failures"
-    projects = True
+    projects = proves = True
     follows_search = suits_large_models = True
     defaults = {"free_search": False, "checking": False}  # noqa: RUF012
 
@@ -35,24 +32,39 @@ class Learn(Backend):
         return type(self)(**{"checking": True, **self.options})
 
     def solve(self, job: Job) -> Values | None:
-        return self._engine(job).first([])
+        engine = self._engine(job, self.receiver is not None)
+        if (values := engine.first([])) is None:
+            self._hand_over(job, engine, None)
+        return values
 
     def solutions(self, job: Job) -> Iterator[Values]:
-        return self._engine(job).solutions()
+        engine = self._engine(job, self.receiver is not None)
+        yield from engine.solutions()
+        self._hand_over(job, engine, None)
 
     def improve(self, job: Job) -> Iterator[Values]:
-        return self._engine(job).improvements()
+        engine, best = self._engine(job, self.receiver is not None), job.incumbent.values
+        for best in engine.improvements():
+            yield best
+        self._hand_over(job, engine, best)
+
+    def _hand_over(self, job: Job, engine: Engine, best: Values | None) -> None:
+        if self.receiver is not None and engine.derivation is not None:
+            self.receiver(job, engine.derivation, best)
 
     def incremental(self, job: Job) -> Oracle:
         return self._engine(job).first
 
-    def _engine(self, job: Job) -> Engine:
+    def _engine(self, job: Job, proving: bool = False) -> Engine:
+        from ...proofs.derivation import Derivation
+        from ...proofs.primitives import Primitives
         from .checking import checked_network
         from .engine import Engine
         from .network import Network
-        from .posting import POSTERS
 
-        flat = lower(job.model, POSTERS, job.clock, LARGEST)
+        flat = lower_provably(job.model, job.clock)
         make = partial(checked_network if self.option("checking") else Network, poll=job.clock.tick)
         with collector_paused():
-            return Engine(job, flat, make, not self.option("free_search"))
+            shown = list(range(len(job.model.variables))) if job.over is None else job.over
+            derivation = Derivation(Primitives(flat, job.clock), shown) if proving else None
+            return Engine(job, flat, make, not self.option("free_search"), derivation)

@@ -7,9 +7,11 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
+from ...lowering.views import FALSE
 from .activity import Activity
 from .clauses import Clauses
-from .store import HUGE, Store, doubled
+from .proof_log import ProofLog
+from .store import HUGE, Event, Store, doubled
 
 _UNSEEN: Final = -1
 _RESOLVED: Final = -2
@@ -20,11 +22,14 @@ _MOST_DEPTH: Final = 12
 class Analysis:
     """The nogood has at most one literal for each view, since the stronger implies the weaker."""
 
-    def __init__(self, store: Store, clauses: Clauses, activity: Activity) -> None:
+    def __init__(
+        self, store: Store, clauses: Clauses, activity: Activity, log: ProofLog | None
+    ) -> None:
         views = len(store.lo)
         self.store = store
         self.clauses = clauses
         self.activity = activity
+        self.log = log
         # For each view in the nogood, its bound and when that became true.
         self.bound = vec[i64]([0] * views)
         self.time = vec[i64]([_UNSEEN] * views)
@@ -56,11 +61,14 @@ class Analysis:
         self.level_began = HUGE
         start = store.top
         store.explain(conflict.cause, conflict.view, conflict.bound, conflict.note, store.now)
+        self._log_use(conflict, conflict.bound, store.now, start)
         store.because(conflict.view ^ 1, 2 - conflict.bound)
         if conflict.cause is self.clauses:
             self.clauses.note_use(conflict.note)
         self._take(start)
         if not self.seen_count:
+            if self.log is not None:
+                self.log.fact(FALSE, [[self.log.learnt(self.nogood, 0)]])
             return False
 
         time = self._find_level()
@@ -71,6 +79,7 @@ class Analysis:
             if event.cause is self.clauses:
                 self.clauses.note_use(event.note)
             store.explain(event.cause, event.view, self.bound[event.view], event.note, time)
+            self._log_use(event, self.bound[event.view], time, start)
             self._take(start)
             while self.time[store.trail[time].view] != time:
                 time -= 1
@@ -95,6 +104,10 @@ class Analysis:
                     self._take(start)
         self._clear()
         return levels
+
+    def _log_use(self, event: Event, bound: i64, time: i64, start: i64) -> None:
+        if self.log is not None:
+            self.log.use(self.store, event.cause, event.view, bound, event.note, time, start)
 
     def _take(self, start: i64) -> None:
         """Move literals from the stack into the nogood."""
@@ -177,6 +190,8 @@ class Analysis:
             if not self._is_implied(store.time_of(view, least), least, depth - 1):
                 implied = False
                 break
+        if implied:
+            self._log_use(event, bound, time, start)
         store.top = start
         event.examined, event.implied = self.conflicts, bound if implied else -HUGE
         return implied

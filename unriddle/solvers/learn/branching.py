@@ -9,9 +9,10 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from ...core.model import CHOICES, SELECTIONS
+from ...lowering.views import TRUE, view_of
 from .activity import Activity
-from .network import Network, view_of
-from .store import CHEAP, TRUE, Event, Propagator, Store
+from .network import Network
+from .store import CHEAP, Event, Propagator, Store
 
 _INPUT_ORDER: Final = 0
 _FIRST_FAIL: Final = 1

@@ -16,8 +16,9 @@ from ...core.domain import Domain
 from ...core.errors import WrongAnswer
 from ...lowering.flat import Primitive
 from ...lowering.meanings import holds
-from .network import Network, view_of
-from .store import TRUE, Propagator
+from ...lowering.views import TRUE, view_of
+from .network import Network
+from .store import Propagator
 
 Nogood: TypeAlias = Sequence[tuple[int, int]]
 

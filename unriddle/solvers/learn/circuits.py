@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Any, Final, final
+from typing import Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
 from ...constraints.permutations import Circuit
-from ...core.domain import Domain
 from ...lowering.flat import Native
-from ...lowering.posters import Poster
+from ...lowering.views import FALSE
 from .distinct import post_distinct
 from .network import Network
 from .redundant import Redundant
-from .store import CHEAP, FALSE, Event, Propagator, Store, Watcher
+from .store import CHEAP, Event, Propagator, Store, Watcher
 
 
 @final
@@ -66,6 +65,7 @@ class Paths(Propagator):
 
     def explain(self, store: Store, view: i64, bound: i64, note: i64, time: i64) -> None:
         node, last = note >> 32, note & 0xFFFFFFFF
+        store.hint(node)
         while True:
             store.because(self.out_of[node].literal, 1)
             node = self.out_of[node].head
@@ -77,8 +77,11 @@ class Paths(Propagator):
 class Reachability(Redundant):
     """Every node can be reached from the first. With the arcs reversed, every node reaches it."""
 
-    def __init__(self, neighbours: list[list[int]], literals: list[list[int]]) -> None:
+    def __init__(
+        self, neighbours: list[list[int]], literals: list[list[int]], backwards: bool
+    ) -> None:
         super().__init__()
+        self.backwards = backwards
         self.neighbours = vec[vec[i64]]([vec[i64](each) for each in neighbours])
         self.literals = vec[vec[i64]]([vec[i64](each) for each in literals])
         self.reached = vec[i64]([0] * len(neighbours))
@@ -105,7 +108,10 @@ class Reachability(Redundant):
                     count += 1
         if count == len(reached):
             return True
-        start = store.top
+        start, stranded = store.top, 0
+        while self.backwards and reached_in[stranded] == run:
+            stranded += 1
+        store.hint(stranded)
         for at in range(count):
             neighbours, literals = self.neighbours[reached[at]], self.literals[reached[at]]
             for place in range(len(neighbours)):
@@ -116,12 +122,17 @@ class Reachability(Redundant):
 
 def _circuit(network: Network, native: Native) -> None:
     size, store = len(native.variables), network.store
-    post_distinct(network, native.variables, [0] * size)
+    proof = network.proof
+    if proof is not None:  # Its all-different is the primitive before.
+        proof.rule -= 1
+    post_distinct(network, native)
+    network.begin([native])
     paths = Paths(size)
     network.add(paths, [])
     arcs: list[list[_Arc]] = []
     entering: list[list[_Arc]] = [[] for _ in range(size)]
     for tail, variable in enumerate(native.variables):
+        network.hint(tail, tail)
         network.clause([network.equals(variable, tail) ^ 1])
         heads = network.values(variable)
         arcs.append([_Arc(paths, tail, head, heads[head]) for head in heads if head != tail])
@@ -140,11 +151,7 @@ def _circuit(network: Network, native: Native) -> None:
     tails_of = [[int(arc.tail) for arc in each] for each in entering]
     for neighbours, groups in [(heads_of, arcs), (tails_of, entering)]:
         literals = [[int(arc.literal) for arc in each] for each in groups]
-        network.add(Reachability(neighbours, literals), removals)
+        network.add(Reachability(neighbours, literals, groups is entering), removals)
 
 
-def _nodes(node: Any) -> list[Domain]:
-    return [Domain.between(0, len(node.args) - 1)] * len(node.args)
-
-
-POSTERS: Final = {Circuit: Poster(_circuit, domains=_nodes)}
+POSTERS: Final = {Circuit: _circuit}

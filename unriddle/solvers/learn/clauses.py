@@ -7,14 +7,16 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from .store import CHEAP, FALSE, Event, Propagator, Store, doubled
+from ...lowering.views import FALSE
+from .store import CHEAP, Event, Propagator, Store, doubled
 
 # A clause is a run of the arena: this header, then a view and a bound for each literal.
 _END: Final = 0  # Its length, header included.
 _RESUME: Final = 1  # Where the last search for a literal to watch ended.
 _GLUE: Final = 2  # How many levels its literals had when it was learnt.
 _USED: Final = 3  # The last conflict in which it took part.
-_HEADER: Final = 4
+_STEP: Final = 4  # Its step in the proof, if there is one.
+_HEADER: Final = 5
 
 # A view's watches are shared among lists by the bound that wakes them, so an event reads few.
 _MOST_LISTS: Final = 64
@@ -59,7 +61,7 @@ class Clauses(Propagator):
             for _ in range((span >> shift) + 1 if span or store.declared[view] else 0):
                 self.lists = append(self.lists, self.no_watches)
 
-    def forbid(self, store: Store, start: i64) -> bool:
+    def forbid(self, store: Store, start: i64, step: i64) -> bool:
         """At the root, post that not all of the literals on the stack hold. False if they do."""
         literals, kept, possible = store.reasons, start, True
         for at in range(start, store.top, 2):
@@ -75,24 +77,27 @@ class Clauses(Propagator):
                 kept += 2
         store.top = start
         if not possible or kept == start:
-            return not possible
+            return not possible or store.require(FALSE, 1, step)
         if kept == start + 2:
-            return store.infer(literals[start] ^ 1, 2 - literals[start + 1], store.decision, 0)
-        self._attach(self._store(literals, start, kept, 0))
+            return store.require(literals[start] ^ 1, 2 - literals[start + 1], step)
+        self._attach(self._store(literals, start, kept, 0, step))
         return True
 
-    def learn(self, store: Store, nogood: vec[i64], end: i64, glue: i64) -> None:
+    def learn(self, store: Store, nogood: vec[i64], end: i64, glue: i64, step: i64) -> None:
         """Add the nogood's negation, and propagate it. All of its literals hold but the first."""
         self.conflicts += 1
         if end == 2:
-            store.infer(nogood[0] ^ 1, 2 - nogood[1], store.decision, 0)
+            store.require(nogood[0] ^ 1, 2 - nogood[1], step)
             return
         if self.first_learnt < 0:
             self.first_learnt = self.end
-        clause = self._store(nogood, 0, end, glue)
+        clause = self._store(nogood, 0, end, glue, step)
         self.learnt += 1
         self._attach(clause)
         store.infer(nogood[0] ^ 1, 2 - nogood[1], self, clause)
+
+    def step_for(self, note: i64) -> i64:
+        return self.arena[note + _STEP]
 
     def note_use(self, clause: i64) -> None:
         self.arena[clause + _USED] = self.conflicts
@@ -176,15 +181,15 @@ class Clauses(Propagator):
         self.end, self.learnt = self.first_learnt, 0
         for clause in clauses:
             if self._score(clause) > median:
-                start = store.top
-                self.explain(store, FALSE, 1, clause, 0)
-                if not self._keep(store, start, arena[clause + _GLUE], arena[clause + _USED]):
+                if not self._keep(store, clause):
                     return False
         return True
 
-    def _keep(self, store: Store, start: i64, glue: i64, used: i64) -> bool:
-        clause = self.end
-        consistent = self.forbid(store, start)
+    def _keep(self, store: Store, old: i64) -> bool:
+        start, clause = store.top, self.end
+        glue, used = self.arena[old + _GLUE], self.arena[old + _USED]
+        self.explain(store, FALSE, 1, old, 0)
+        consistent = self.forbid(store, start, self.arena[old + _STEP])
         if self.end > clause:
             self.arena[clause + _GLUE], self.arena[clause + _USED] = glue, used
             self.learnt += 1
@@ -215,13 +220,14 @@ class Clauses(Propagator):
         if len(watches) > 4 * kept + 24:  # Or each list would keep the most room it ever needed.
             self._replace(view, bound, watches[0:kept])
 
-    def _store(self, nogood: vec[i64], start: i64, end: i64, glue: i64) -> i64:
+    def _store(self, nogood: vec[i64], start: i64, end: i64, glue: i64, step: i64) -> i64:
         clause, length = self.end, _HEADER + end - start
         while clause + length > len(self.arena):
             self.arena = doubled(self.arena)
         arena = self.arena
         arena[clause + _END], arena[clause + _RESUME] = length, _HEADER + 4
         arena[clause + _GLUE], arena[clause + _USED] = glue, self.conflicts
+        arena[clause + _STEP] = step
         for at in range(0, end - start, 2):
             arena[clause + _HEADER + at] = nogood[start + at] ^ 1
             arena[clause + _HEADER + at + 1] = 2 - nogood[start + at + 1]

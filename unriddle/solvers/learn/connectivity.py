@@ -120,6 +120,7 @@ class Connectivity(OnSubgraph):
             blame(store, graph.nodes[far], view)
         else:
             near, far = graph.tail(bridge), graph.head[bridge]
+            store.hint(graph.place[bridge])
         self._reach(store, near, bridge, view, time)
         self._blame_cut(store, far, bridge, view, time)
         store.work += self.near.count + self.far.count

@@ -10,9 +10,10 @@ from __future__ import annotations
 from typing import Final, final
 
 from ...lowering.flat import Flat, Linear
+from ...lowering.views import FALSE, TRUE, mirrored, normalised, view_of
+from ...proofs.derivation import TOTAL
 from .inequalities import post_sum_at_the_root
-from .linear import normalised
-from .network import Network, view_of
+from .network import Network
 from .search import Search
 
 _FEWEST_TERMS: Final = 3
@@ -35,10 +36,17 @@ class Cores:
     """
 
     def __init__(
-        self, network: Network, search: Search, weights: dict[int, int], constant: int
+        self,
+        network: Network,
+        search: Search,
+        weights: dict[int, int],
+        constant: int,
+        identity: int,
     ) -> None:
         self.network, self.search = network, search
         self.weights, self.constant = weights, constant
+        #: The proof's step for that sum being at most the cost.
+        self.identity = identity
         self.waiting: dict[int, int] = {}
         self.threshold = max(weights.values())
         #: Each view that is now assumed to be at most a value.
@@ -66,7 +74,7 @@ class Cores:
         for view, weight in self.weights.items():
             least = int(store.root[view])
             if weight * (int(store.hi(view)) - least) > slack >= 0:
-                search.require(view ^ 1, 1 - least - slack // weight)
+                search.require(view ^ 1, 1 - least - slack // weight, self.identity)
             if weight >= self.threshold and not store.is_fixed(view):
                 self.assumed.append((view, least))
         for view, least in self.assumed:
@@ -75,21 +83,29 @@ class Cores:
     def relax(self) -> None:
         """The assumptions have been refuted."""
         search, store = self.search, self.network.store
-        core = [self.assumed[place] for place in search.core()]
+        places = search.core()
+        core, nogood = [self.assumed[place] for place in places], search.proved_core(places)
         views, least = [view for view, _ in core], 1 + sum([value for _, value in core])
         if len(core) == 1:
-            search.require(views[0], least)
+            search.require(views[0], least, nogood)
             return
         search.retract(0)
         most = sum([int(store.hi(view)) for view in views])
-        search.consistent = least <= most and store.propagate()
+        if least > most:
+            search.require(FALSE, 1, nogood)
+        search.consistent = search.consistent and store.propagate()
         if not search.consistent:
             return
-        total = self.network.new_integer(least, most)
+        total, shared = self.network.new_integer(least, most), min([self.weights[v] for v in views])
         search.make_room()
-        post_sum_at_the_root(self.network, [*views, total ^ 1], 1)
-        post_sum_at_the_root(self.network, [*[view ^ 1 for view in views], total], len(views))
-        self.waiting[total] = shared = min([self.weights[view] for view in views])
+        at_most = 0
+        if (log := search.log) is not None:
+            at_most = log.define(TOTAL, total, views, [1] * len(views), 0)
+            log.fact(total, [[0, total, least], [at_most], [nogood], []])
+            self.identity = log.sum([[self.identity, 1], [at_most + 1, shared]])
+        post_sum_at_the_root(self.network, [*views, total ^ 1], 1, at_most)
+        post_sum_at_the_root(self.network, [*mirrored(views), total], len(views), at_most + 1)
+        self.waiting[total] = shared
         for view in views:
             self.weights[view] -= shared
             if not self.weights[view]:
@@ -115,6 +131,7 @@ def cores_for(flat: Flat, network: Network, search: Search) -> Cores | None:
     store, equations = network.store, _equations(flat)
     weights, constant = {view_of(flat.cost or 0): 1}, 0
     used: list[Linear] = []
+    multiples: list[list[int]] = []
     while len(weights) == 1 and equations:  # It may be only another name for the sum.
         ((view, weight),) = weights.items()
         defining = [each for each in equations if (view >> 1) - 1 in each.variables][:1]
@@ -125,6 +142,9 @@ def cores_for(flat: Flat, network: Network, search: Search) -> Cores | None:
         views, factors, bound = normalised(defining[0])
         if view in views:  # Mirrors put it on the other side.
             views, bound = [each ^ 1 for each in views], sum(factors) - bound
+        if network.proof is not None:
+            network.proof.begin(defining[0])
+            multiples.append([network.proof.inequality(views, factors, bound, TRUE), weight])
         others = dict(zip(views, factors, strict=True))
         if others.pop(view ^ 1) != 1:
             return None
@@ -135,7 +155,8 @@ def cores_for(flat: Flat, network: Network, search: Search) -> Cores | None:
         return None
     if len(set(weights.values())) > _FEW_WEIGHTS and _is_a_knapsack(flat, weights, used):
         return None
-    return Cores(network, search, weights, constant)
+    identity = 0 if search.log is None else search.log.sum(multiples)
+    return Cores(network, search, weights, constant, identity)
 
 
 def _is_a_knapsack(flat: Flat, terms: dict[int, int], definitions: list[Linear]) -> bool:

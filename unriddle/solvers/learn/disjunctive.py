@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from typing import final
+from typing import TypeAlias, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from ...lowering.views import FALSE
 from .network import Network
 from .redundant import Redundant
 from .sorting import sort_by
-from .store import FALSE, HUGE, Store
+from .store import HUGE, Store
+
+#: For two tasks, the proof's inequality for their order, and its clause that they have one.
+Steps: TypeAlias = dict[tuple[int, int], tuple[int, int]]
 
 
 @final
@@ -160,6 +164,7 @@ def post_disjunctive(
     durations: list[int],
     before: list[list[int]],
     present: list[int],
+    steps: Steps,
 ) -> None:
     """`before[i][j]` is true exactly when both are present, and task j precedes task i."""
     mirrors = [view ^ 1 for view in starts]
@@ -171,5 +176,10 @@ def post_disjunctive(
         *present,
         *[literal for row in before for literal in row],
     ]
+    if network.proof is not None:
+        groups = [starts, durations, present, [literal for row in after for literal in row]]
+        cited = [step for pair in sorted(steps) for step in steps[pair]]
+        network.citing = -network.proof.log.disjunctive(groups, cited)
     network.add(Disjunctive(starts, durations, before, present, False), watched)
     network.add(Disjunctive(mirrors, durations, after, present, True), watched)
+    network.citing = 0

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, Final, final
+from typing import Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -13,12 +13,14 @@ from ...constraints.permutations import Inverse
 from ...core.domain import Domain
 from ...lowering.builder import Infeasible
 from ...lowering.flat import Flat, Native, kind
-from ...lowering.posters import Poster
+from ...lowering.views import FALSE, view_of
 from .inequalities import post_at_most_one
+from .justification import Justifier
 from .matching import Matching
-from .network import Network, view_of
+from .network import Network
+from .proof_log import violated
 from .sorting import sort_by
-from .store import COSTLY, FALSE, Propagator, Store
+from .store import COSTLY, Propagator, Store
 
 _MOST_VALUES_EACH: Final = 2000
 _MOST_VALUES: Final = 1_000_000
@@ -103,18 +105,21 @@ class HallIntervals(Propagator):
         for place in range(last + 1):
             term = self.by_most[place]
             if self.least[term] >= lo:
+                store.hint(term)
                 store.because(self.views[term], lo - self.offsets[term])
                 store.because_at_most(self.views[term], hi - self.offsets[term])
         return start
 
 
-def post_distinct(network: Network, variables: list[int], offsets: list[int]) -> None:
+def post_distinct(network: Network, native: Native) -> None:
     """Each value is taken at most once; and at least once, if there are none to spare."""
-    takers = network.takers(variables, offsets)
+    variables, offsets = native.variables, native.offsets
+    takers, proof = network.takers(variables, offsets), network.proof
     if len(takers) < len(variables):
         raise Infeasible
-    for literals in takers.values():
-        post_at_most_one(network, literals)
+    for value, literals in takers.items():
+        step = 0 if proof is None else proof.once(native, value, literals)
+        post_at_most_one(network, literals, step)
         if len(takers) == len(variables):
             network.clause(literals)
     if _FEWEST_MATCHED <= len(variables) <= _MOST_MATCHED:
@@ -127,7 +132,9 @@ def post_distinct(network: Network, variables: list[int], offsets: list[int]) ->
         network.add(Matching(options, len(numbers)), removals)
 
 
-def without_taken_values(flat: Flat, poll: Callable[[], None]) -> list[Domain]:
+def without_taken_values(
+    flat: Flat, poll: Callable[[], None], proof: Justifier | None
+) -> list[Domain]:
     """The domains, less the values of fixed terms that they must differ from. Some may be empty.
 
     Those values then need no literals, and in a puzzle with givens they are the majority.
@@ -137,11 +144,15 @@ def without_taken_values(flat: Flat, poll: Callable[[], None]) -> list[Domain]:
         if isinstance(native, Native) and kind(native) is AllDifferent:
             poll()
             terms = list(zip(native.variables, native.offsets, strict=True))
-            taken = Domain.of([domains[v].lo + k for v, k in terms if domains[v].size == 1])
+            fixed = [place for place, term in enumerate(terms) if domains[term[0]].size == 1]
+            taken = Domain.of([domains[terms[at][0]].lo + terms[at][1] for at in fixed])
             if taken.size and _has_few_values(native, domains):
                 for variable, offset in [term for term in terms if domains[term[0]].size > 1]:
                     poll()
                     domains[variable] -= taken.shifted(-offset) if offset else taken
+                    if proof is not None:
+                        chain = [violated(proof.primitives.places[native][2], fixed)]
+                        proof.narrow(view_of(variable), domains[variable], chain)
     return domains
 
 
@@ -152,7 +163,7 @@ def _has_few_values(native: Native, domains: list[Domain]) -> bool:
 
 def _all_different(network: Network, native: Native) -> None:
     if _has_few_values(native, network.domains):
-        post_distinct(network, native.variables, native.offsets)
+        post_distinct(network, native)
         return
     views = [view_of(variable) for variable in native.variables]
     mirrors = [view ^ 1 for view in views]
@@ -164,17 +175,12 @@ def _inverse(network: Network, native: Native) -> None:
     forward, backward = native.groups()
     for place, variable in enumerate(forward):
         for value, literal in network.values(variable).items():
+            network.hint(place, value)
             network.equals(backward[value], place, literal)
     for place, variable in enumerate(backward):
         for value, literal in network.values(variable).items():
+            network.hint(value, place)
             network.equals(forward[value], place, literal)
 
 
-def _places(node: Any) -> list[Domain]:
-    return [Domain.between(0, len(node.args) // 2 - 1)] * len(node.args)
-
-
-POSTERS: Final = {
-    AllDifferent: Poster(_all_different, offsets=True),
-    Inverse: Poster(_inverse, domains=_places),
-}
+POSTERS: Final = {AllDifferent: _all_different, Inverse: _inverse}

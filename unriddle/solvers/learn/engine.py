@@ -8,14 +8,17 @@ from typing import Final
 from ...core.domain import Domain
 from ...core.events import Bound, Statistic
 from ...lowering.flat import Flat, Linear
+from ...lowering.views import FALSE, TRUE, view_of
+from ...proofs.derivation import Derivation
 from ..protocol import Job
 from .branching import Brancher
 from .cores import Cores, cores_for
 from .greedy import greedy_order
-from .network import Network, view_of
+from .justification import Justifier
+from .network import Network
 from .posting import network_for
 from .search import REFUTED, SOLVED, UNFINISHED, UNSATISFIABLE, Search
-from .store import HUGE, TRUE
+from .store import HUGE
 
 _CONFLICTS_BETWEEN_REPORTS: Final = 200
 _EASY: Final = 50  # The most conflicts that an easy gain takes.
@@ -23,10 +26,16 @@ _EASY: Final = 50  # The most conflicts that an easy gain takes.
 
 class Engine:
     def __init__(
-        self, job: Job, flat: Flat, make: Callable[[list[Domain]], Network], follow_phases: bool
+        self,
+        job: Job,
+        flat: Flat,
+        make: Callable[[list[Domain]], Network],
+        follow_phases: bool,
+        derivation: Derivation | None = None,
     ) -> None:
-        posted = network_for(flat, make, job.clock.tick)
-        self.job = job
+        proof = None if derivation is None else Justifier(flat, derivation)
+        posted = network_for(flat, make, job.clock.tick, proof)
+        self.job, self.derivation = job, derivation
         self.network = network = posted or make([])
         self.store = network.store
         self.declared = len(job.model.variables)
@@ -70,24 +79,31 @@ class Engine:
         Each solution's path is extended until it decides the variables shown. Then the last
         literal that has not been negated is, and search finds any solution below that.
         """
-        search, negated = self.search, list[bool]()
+        search, log = self.search, self.search.log
+        # For each literal that has been negated, the proof's step that rules out its other side.
+        negated: list[int | None] = []
         while (status := self._run(HUGE)) != UNSATISFIABLE:
             if status == SOLVED:
                 values = self._values()
                 yield values
                 self._extend_path(values)
-                negated += [False] * (search.assumed() - len(negated))
+                negated += [None] * (search.assumed() - len(negated))
+                step = self._set_aside(values)
             else:
                 del negated[search.refuted + 1 :]
-            while negated and negated[-1]:
+                step = search.proved_core(range(len(negated)))
+            while negated and (other := negated[-1]) is not None:
                 negated.pop()
+                if log is not None:
+                    step = log.nogood(search.literals(range(len(negated))), [[other], [step]])
             if not negated:
+                search.require(FALSE, 1, step)
                 break
             last = len(negated) - 1
             view, bound = search.assumption(last)
             search.retract(last)
             search.assume(view ^ 1, 2 - bound)
-            negated[last] = True
+            negated[last] = step
 
     def improvements(self) -> Iterator[list[int]]:
         """Ever better solutions. After an easy gain, the next is asked to be twice as large."""
@@ -127,7 +143,7 @@ class Engine:
             status = self._run(_EASY)
             if status == REFUTED:
                 cores.relax()
-                search.require(cost, min(cores.bound(), self.best))
+                search.require(cost, min(cores.bound(), self.best), cores.identity)
                 self._report_bound()
             elif status == SOLVED:
                 values = self._values()
@@ -166,7 +182,7 @@ class Engine:
                 self._improve_on_solution()
             self.best = min(self.best, cost)
             search.require(self.cost ^ 1, 2 - cost)
-        if bound is not None and bound > self.store.root[self.cost]:
+        if bound is not None and bound > self.store.root[self.cost] and search.log is None:
             search.require(self.cost, bound)
 
     def _assume(self, assumed: list[tuple[int, int]]) -> list[tuple[int, int]]:
@@ -203,6 +219,17 @@ class Engine:
                     store.decide(view, bound)
                     consistent = store.propagate()
                     assert consistent, "propagation ruled out a solution"
+
+    def _set_aside(self, values: list[int]) -> int:
+        """The proof's step for the nogood of the path, which leads to this solution alone."""
+        search, store, start = self.search, self.store, self.store.top
+        if search.log is None:
+            return 0
+        for variable in search.log.derivation.shown:
+            store.because(view_of(variable), values[variable])
+            store.because_at_most(view_of(variable), values[variable])
+        path = search.literals(range(search.assumed()))
+        return search.log.traced(store, start, path, search.log.solution(values))
 
     def _literals(self, variable: int, value: int) -> list[tuple[int, int]]:
         """Literals that together give the variable this value."""

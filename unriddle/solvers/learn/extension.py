@@ -7,29 +7,34 @@ far shorter reasons than the values alone could.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Final
+from typing import Final
 
 from ...constraints.automata import Regular
 from ...constraints.tables import Table
 from ...core.domain import Domain
 from ...lowering.builder import Infeasible
 from ...lowering.flat import Native
-from ...lowering.posters import Poster
+from ...lowering.views import TRUE, mirrored
+from .inequalities import new_condition
+from .justification import Justifier
 from .network import Network
-from .store import TRUE
 
 
-def post_rows(network: Network, variables: list[int], rows: Sequence[tuple[int, ...]]) -> None:
-    """The variables take one of the rows, which are distinct."""
+def post_rows(
+    network: Network, variables: list[int], rows: Sequence[tuple[int, ...]], row_name: int = 0
+) -> None:
+    """The variables take one of the rows, which are distinct. A proof has a name for which."""
     domains = [network.domains[variable] for variable in variables]
     columns: list[dict[int, list[int]]] = [{} for _ in variables]
     possible: list[tuple[int, ...]] = []
-    for row in rows:
+    numbers: list[int] = []
+    for number, row in enumerate(rows):
         network.store.spend(5 * len(row))
         if all([value in domains[place] for place, value in enumerate(row)]):
             for place, value in enumerate(row):
                 columns[place].setdefault(value, []).append(len(possible))
             possible.append(row)
+            numbers.append(number)
     if not possible:
         raise Infeasible
     if len(variables) == 2:  # Each value's supports are the other variable's values.
@@ -38,10 +43,10 @@ def post_rows(network: Network, variables: list[int], rows: Sequence[tuple[int, 
             _post_supports(network, variables[side], columns[side], others)
         return
     chosen = []
-    for row in possible:
+    for at, row in enumerate(possible):
         taken = [network.equals(variables[place], value) for place, value in enumerate(row)]
         alone = [taken[place] for place, value in enumerate(row) if len(columns[place][value]) == 1]
-        chosen.append(alone[0] if alone else network.new_boolean())
+        chosen.append(alone[0] if alone else network.new_value(row_name, numbers[at]))
         for literal in taken:
             if literal != chosen[-1]:
                 network.clause([chosen[-1] ^ 1, literal])
@@ -61,13 +66,17 @@ def _post_supports(
 
 
 def _table(network: Network, native: Native) -> None:
-    post_rows(network, native.variables, native.node.rows.ordered)
+    name = 0 if network.proof is None else network.proof.views_of(network.proof.rule)[-1]
+    post_rows(network, native.variables, native.node.rows.ordered, name)
 
 
 def _regular(network: Network, native: Native) -> None:
-    states = {0: TRUE}
+    states, count, proof = {0: TRUE}, len(native.node.moves), network.proof
     for place, edges in enumerate(_unrolled(network, native)):
-        variable = native.variables[place]
+        variable, (_, _, state_name, edge_name) = (
+            native.variables[place],
+            _at_step(proof, native, place),
+        )
         leaving: dict[int, list[int]] = {}
         entering: dict[int, list[int]] = {}
         supports: dict[int, list[int]] = {}
@@ -77,16 +86,37 @@ def _regular(network: Network, native: Native) -> None:
             for value in values:
                 supports.setdefault(value, []).append(number)
         taken = []
-        for tail, _, values in edges:
-            taken.append(states[tail] if len(leaving[tail]) == 1 else network.new_boolean())
+        for tail, head, values in edges:
+            alone = len(leaving[tail]) == 1
+            taken.append(
+                states[tail] if alone else network.new_value(edge_name, tail * count + head)
+            )
             network.clause([taken[-1] ^ 1, *[network.equals(variable, value) for value in values]])
         _post_supports(network, variable, supports, taken)
         for tail, numbers in leaving.items():
             post_any_of(network, [taken[number] for number in numbers], states[tail])
-        states = {
-            head: post_any_of(network, [taken[number] for number in numbers])
-            for head, numbers in entering.items()
-        }
+        states = {}
+        for head, numbers in entering.items():
+            ways = [taken[number] for number in numbers]
+            states[head] = network.new_value(state_name, head) if len(ways) > 1 else ways[0]
+            post_any_of(network, ways, states[head])
+            if proof is not None and len(ways) == 1:
+                proof.link(ways[0], state_name, head, proof.chain())
+
+
+def _at_step(proof: Justifier | None, native: Native, place: int) -> list[int]:
+    """Cite the proof's table for this step, and return its state, letter, next state and edge."""
+    if proof is None:
+        return [0, 0, 0, 0]
+    proof.first = proof.last = proof.found = proof.rule = proof.primitives.places[native][2] + place
+    return proof.views_of(proof.rule)
+
+
+def _narrow_state(
+    proof: Justifier | None, native: Native, place: int, column: int, states: set[int]
+) -> None:
+    if proof is not None:
+        proof.narrow(_at_step(proof, native, place)[column], Domain.of(states), proof.chain())
 
 
 def _unrolled(network: Network, native: Native) -> list[list[tuple[int, int, list[int]]]]:
@@ -94,7 +124,7 @@ def _unrolled(network: Network, native: Native) -> list[list[tuple[int, int, lis
     moves: list[dict[int, int]] = native.node.moves
     layers: list[dict[tuple[int, int], list[int]]] = []
     reached = {0}
-    for variable in native.variables:
+    for place, variable in enumerate(native.variables):
         domain, layer = network.domains[variable], dict[tuple[int, int], list[int]]()
         for tail in reached:
             network.reserve(len(moves[tail]))
@@ -103,6 +133,7 @@ def _unrolled(network: Network, native: Native) -> list[list[tuple[int, int, lis
                     layer.setdefault((tail, head), []).append(value)
         layers.append(layer)
         reached = {head for _, head in layer}
+        _narrow_state(network.proof, native, place, 2, reached)
     alive = reached & set(native.node.accepting)
     if not alive:
         raise Infeasible
@@ -110,6 +141,7 @@ def _unrolled(network: Network, native: Native) -> list[list[tuple[int, int, lis
     while layers:
         steps.append([(*edge, values) for edge, values in layers.pop().items() if edge[1] in alive])
         alive = {tail for tail, _, _ in steps[-1]}
+        _narrow_state(network.proof, native, len(layers), 0, alive)
     return steps[::-1]
 
 
@@ -117,22 +149,15 @@ def post_any_of(network: Network, literals: list[int], into: int | None = None) 
     """A Boolean for their disjunction. If there is but one, it is that, and so must `into` be."""
     if len(literals) == 1:
         return literals[0]
-    result = network.new_boolean() if into is None else into
+    result = (
+        new_condition(network, mirrored(literals), [1] * len(literals), len(literals) - 1)
+        if into is None
+        else into
+    )
     network.clause([result ^ 1, *literals])
     for literal in literals:
         network.clause([literal ^ 1, result])
     return result
 
 
-def _columns(node: Any) -> list[Domain]:
-    return list(node.rows.columns)
-
-
-def _letters(node: Any) -> list[Domain]:
-    return [Domain.of([value for out in node.moves for value in out])] * len(node.args)
-
-
-POSTERS: Final = {
-    Table: Poster(_table, domains=_columns),
-    Regular: Poster(_regular, domains=_letters),
-}
+POSTERS: Final = {Table: _table, Regular: _regular}

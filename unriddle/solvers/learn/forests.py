@@ -72,6 +72,7 @@ class Forest(OnPieces):
     def explain(self, store: Store, view: i64, bound: i64, note: i64, time: i64) -> None:
         """The shortest way back from the arc's head to its tail."""
         graph, path, closing, outside = self.graph, self.path, note >> 32, (note & LOW_HALF) - 1
+        store.hint(graph.place[closing])
         blame(store, self.condition, view)
         blame(store, graph.edge[closing], view)
         path.clear()

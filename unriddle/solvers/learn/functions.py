@@ -9,9 +9,10 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from ...lowering.flat import Extreme, Lookup, Times
+from ...lowering.views import view_of
 from .extension import post_rows
 from .inequalities import post_at_most, post_inequality
-from .network import Network, view_of
+from .network import Network
 from .store import CHEAP, HUGE, MODERATE, Propagator, Store
 
 _RESULT: Final = -1

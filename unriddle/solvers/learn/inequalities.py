@@ -8,8 +8,10 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from ...lowering.flat import Primitive
+from ...lowering.views import FALSE, TRUE, mirrored
 from .network import Network
-from .store import CHEAP, FALSE, TRUE, Event, Propagator, Store, Watcher
+from .proof_log import OPPOSITE, Chain, ProofLog
+from .store import CHEAP, Event, Propagator, Store, Watcher
 
 _CONDITION: Final = -1
 _MANY_TERMS: Final = 12
@@ -153,6 +155,7 @@ def _break_cycle(store: Store, time: i64) -> bool:
     view, start = store.trail[time].view, store.top
     gain: i64 = 0
     sources: list[Primitive] = []
+    multiples: Chain = []
     while time >= store.level_began:
         cause, source = store.trail[time].cause, store.trail[time].note
         if not isinstance(cause, Difference) or source == _CONDITION:
@@ -161,9 +164,12 @@ def _break_cycle(store: Store, time: i64) -> bool:
         store.work += 1
         gain += 1 - cause.bound
         sources += cause.sources or []
+        multiples += [[cause.step, 1]] if cause.step else []
         if source == view and gain > 0:
             cycle = Propagator(CHEAP)
             cycle.sources = sources
+            if isinstance(store.recorder, ProofLog):
+                cycle.step = store.recorder.sum(multiples)
             return store.conclude(FALSE, 1, cycle, start)
         later, time = time, store.last_event[source]
         while time >= later:
@@ -190,7 +196,15 @@ class AtMostOne(Propagator):
         store.because(note, 1)
 
 
-def post_at_most_one(network: Network, booleans: list[int]) -> None:
+def post_at_most_one(network: Network, booleans: list[int], step: int = 0) -> None:
+    """A proof has it from that step, or else from the source."""
+    if network.proof is not None:
+        network.citing = step or network.proof.inequality(booleans, [1] * len(booleans), 1, TRUE)
+    _post_at_most_one(network, booleans)
+    network.citing = 0
+
+
+def _post_at_most_one(network: Network, booleans: list[int]) -> None:
     store, distinct = network.store, dict[int, None]()
     for boolean in booleans:
         if boolean in distinct:
@@ -210,9 +224,24 @@ def post_at_most_one(network: Network, booleans: list[int]) -> None:
 
 
 def post_inequality(
+    network: Network,
+    views: list[int],
+    weights: list[int],
+    bound: int,
+    condition: int,
+    step: int = 0,
+) -> int:
+    """The weights are positive. Returns its step in the proof, which by default is the source's."""
+    if network.proof is not None:
+        network.citing = step = step or network.proof.inequality(views, weights, bound, condition)
+    _post_cheapest_form(network, views, weights, bound, condition)
+    network.citing = 0
+    return step
+
+
+def _post_cheapest_form(
     network: Network, views: list[int], weights: list[int], bound: int, condition: int
 ) -> None:
-    """Post it in the cheapest form that it has. The weights are positive."""
     store, declared = network.store, network.store.declared
     if store.hi(condition) < 1:
         return
@@ -244,21 +273,28 @@ def post_inequality(
         network.forbid()
     elif declared[condition] > 0 and _is_boolean(store, view) and total - span <= slack:
         rest = terms[1:]  # A Boolean with a weight this large is a condition in disguise.
-        post_inequality(network, [t[1] for t in rest], [t[2] for t in rest], bound - weight, view)
+        _post_cheapest_form(
+            network, [t[1] for t in rest], [t[2] for t in rest], bound - weight, view
+        )
     elif len(terms) == 2 and weight == terms[1][2]:
         other = terms[1][1]
+        if network.proof is not None and weight > 1:  # A cycle of differences needs it rounded.
+            chain = [[OPPOSITE, weight], [network.citing]]
+            network.citing = network.proof.log.implied(
+                condition, [view, other], [1, 1], bound // weight, chain
+            )
         network.add(Difference(view, other, bound // weight, condition), [view, other, condition])
     elif (
         declared[condition] > 0
         and span <= slack < terms[-1][0] + terms[-2][0]
         and all([_is_boolean(store, each[1]) for each in terms])
     ):
-        post_at_most_one(network, [each[1] for each in terms])
+        _post_at_most_one(network, [each[1] for each in terms])
     else:
         _post_sum(network, terms, bound, slack, condition)
 
 
-def post_sum_at_the_root(network: Network, views: list[int], bound: int) -> None:
+def post_sum_at_the_root(network: Network, views: list[int], bound: int, step: int) -> None:
     """`sum(views) <= bound`, once search is under way. Propagation must have finished.
 
     It defines a variable of the search's own, so checking mode has nothing to hold it to.
@@ -267,7 +303,8 @@ def post_sum_at_the_root(network: Network, views: list[int], bound: int) -> None
     terms = [(int(store.hi(view)) - int(store.lo[view]), view, 1) for view in views]
     terms.sort(key=_minus_span)
     slack = bound - sum([int(store.lo[view]) for view in views])
-    _post_sum(network, terms, bound, slack, TRUE).sources = None
+    propagator = _post_sum(network, terms, bound, slack, TRUE)
+    propagator.sources, propagator.step = None, step
 
 
 def _post_sum(
@@ -288,9 +325,15 @@ def post_reified(
     network: Network, views: list[int], weights: list[int], bound: int, literal: int
 ) -> None:
     """The literal is true exactly when the inequality holds."""
-    post_inequality(network, views, weights, bound, literal)
-    mirrors = [view ^ 1 for view in views]
-    post_inequality(network, mirrors, weights, sum(weights) - bound - 1, literal ^ 1)
+    post_inequality(network, views, weights, bound, literal, definition(network, literal))
+    if literal != TRUE:
+        opposite, step = sum(weights) - bound - 1, definition(network, literal ^ 1)
+        post_inequality(network, mirrored(views), weights, opposite, literal ^ 1, step)
+
+
+def definition(network: Network, literal: int) -> int:
+    """The proof's step for what a new condition implies; 0 for any other literal."""
+    return 0 if network.proof is None else network.proof.definitions.get(literal, 0)
 
 
 def post_at_most(network: Network, x: int, y: int, gap: int = 0, condition: int = TRUE) -> None:
@@ -303,6 +346,8 @@ def new_condition(network: Network, views: list[int], weights: list[int], bound:
     literal = network.new_boolean()
     if network.check is not None:
         network.definitions[literal] = views, weights, bound
+    if network.proof is not None:
+        network.proof.define(literal, views, weights, bound)
     return literal
 
 

@@ -7,10 +7,10 @@ from typing import Final
 
 from ...core.domain import Domain
 from ...lowering.flat import Clause, Linear, Member
+from ...lowering.views import FALSE, TRUE, mirrored, normalised, view_of, view_of_literal
 from .extension import post_rows
 from .inequalities import new_condition, post_inequality, post_reified
-from .network import Network, view_of, view_of_literal
-from .store import FALSE, TRUE
+from .network import Network
 
 # Equality of two variables is stated value by value if they have few values, or if they have
 # not too many and those have literals anyway.
@@ -56,31 +56,21 @@ def _linear(network: Network, linear: Linear) -> None:
         post_reified(network, views, weights, bound, literal)
         return
     equal = literal if linear.relation == "==" else literal ^ 1
-    mirrors, mirrored = [view ^ 1 for view in views], sum(weights) - bound
+    mirrors, opposite = mirrored(views), sum(weights) - bound
     post_inequality(network, views, weights, bound, equal)
-    post_inequality(network, mirrors, weights, mirrored, equal)
+    post_inequality(network, mirrors, weights, opposite, equal)
     if _suits_values(network, linear, equal):
         _post_by_values(network, linear, equal)
     elif network.store.lo[equal] < 1:
         below = new_condition(network, views, weights, bound - 1)
-        above = new_condition(network, mirrors, weights, mirrored - 1)
+        above = new_condition(network, mirrors, weights, opposite - 1)
         post_reified(network, views, weights, bound - 1, below)
-        post_reified(network, mirrors, weights, mirrored - 1, above)
+        post_reified(network, mirrors, weights, opposite - 1, above)
         network.clause([below, equal, above])
         for one, other in [(below, equal), (equal, above), (above, below)]:
             network.clause([one ^ 1, other ^ 1])
     elif equal == TRUE and len(views) == 3:
         _post_index(network, linear)
-
-
-def normalised(linear: Linear) -> tuple[list[int], list[int], int]:
-    """Its views, weights and bound, with mirrors in place of negative weights."""
-    views, weights, bound = [], [], linear.bound
-    for place, weight in enumerate(linear.weights):
-        views.append(view_of(linear.variables[place]) ^ (weight < 0))
-        weights.append(abs(weight))
-        bound -= min(weight, 0)
-    return views, weights, bound
 
 
 def _suits_values(network: Network, linear: Linear, equal: int) -> bool:
@@ -123,7 +113,8 @@ def _post_index(network: Network, linear: Linear) -> None:
         value, rest = divmod(linear.bound - a * first - b * second, weight)
         if not rest:
             rows.append((value, first, second))
-    post_rows(network, [index, x, y], rows)
+    if len({row[0] for row in rows}) == len(rows):  # The index's literals then name the rows.
+        post_rows(network, [index, x, y], rows)
 
 
 POSTERS: Final = {Clause: _clause, Member: _member, Linear: _linear}

@@ -7,8 +7,9 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from ...lowering.views import FALSE
 from .redundant import Redundant
-from .store import FALSE, Store
+from .store import HUGE, Store
 
 _UNKNOWN: Final = -1
 _TOO_LONG: Final = -2
@@ -58,7 +59,7 @@ class Matching(Redundant):
             self.reason[variable], self.leads_out[variable] = _UNKNOWN, False
         for variable in range(count):
             if self.value[variable] < 0 and not self._augment(store, variable):
-                return store.conclude(FALSE, 1, self, self._because_confined(store))
+                return store.conclude(FALSE, 1, self, self._because_hall_set(store, HUGE))
         self.numbered = 0
         for variable in range(count):
             if not self.preorder[variable] and store.lo[self.chosen[variable]] < 1:
@@ -85,10 +86,8 @@ class Matching(Redundant):
         component = self.component[member]
         if self.reason[component] == _UNKNOWN:
             self._augment(store, member)
-            start = self._because_confined(store)
-            self.reason[component] = store.note_since(start)
-            if store.top - start > 2 * _MOST_LITERALS:
-                self.reason[component], store.top = _TOO_LONG, start
+            start = self._because_hall_set(store, _MOST_LITERALS)
+            self.reason[component] = _TOO_LONG if start < 0 else store.note_since(start)
         return self.reason[component]
 
     def _augment(self, store: Store, first: i64) -> bool:
@@ -121,8 +120,8 @@ class Matching(Redundant):
                 return
             variable, place = self.came_from[variable], self.came_by[variable]
 
-    def _because_confined(self, store: Store) -> i64:
-        """The variables in `queue` can take no values but those that they hold."""
+    def _because_hall_set(self, store: Store, most: i64) -> i64:
+        """The variables in `queue` can take no values but those that they hold. -1 if too long."""
         start = store.top
         for at in range(self.reached):
             values, literals = self.values[self.queue[at]], self.literals[self.queue[at]]
@@ -132,6 +131,11 @@ class Matching(Redundant):
                 outside = other < 0 or self.visited[other] != self.visit
                 if outside and store.root[literals[place] ^ 1] < 1:
                     store.because(literals[place] ^ 1, 1)
+        if (store.top - start) >> 1 > most:
+            store.top = start
+            return -1
+        for at in range(self.reached):
+            store.hint(self.queue[at])
         return start
 
     def _find_components(self, store: Store, variable: i64) -> i64:

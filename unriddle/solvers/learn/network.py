@@ -3,30 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from typing import Final, final
+from typing import Final, TypeAlias, final
 
 from mypy_extensions import i64
 
 from ...core.domain import Domain
 from ...core.errors import Declined
 from ...lowering.builder import Infeasible
-from ...lowering.flat import Linear, Primitive
+from ...lowering.flat import Flat, Linear, Primitive
+from ...lowering.views import FALSE, TRUE, view_of
+from ...proofs.derivation import TOTAL
 from .clauses import Clauses
-from .store import FALSE, TRUE, Propagator, Store
+from .justification import Justifier
+from .proof_log import Chain
+from .store import Propagator, Store
 
 #: With about 100 bytes for each, this many literals in the model's clauses take 2 GB.
 _MOST_LITERALS: Final = 20_000_000
 _LITERALS_FOR_A_VARIABLE: Final = 4
 
-
-def view_of(variable: int) -> int:
-    return 2 * variable + 2
-
-
-def view_of_literal(literal: int | None) -> int:
-    if literal is None:
-        return TRUE
-    return view_of(literal) if literal >= 0 else view_of(~literal) ^ 1
+# (x, y, sign, offset, source), where y == sign * x + offset.
+_Alias: TypeAlias = tuple[int, int, int, int, Linear]
 
 
 @final
@@ -38,6 +35,8 @@ class Network:
         self.clauses = Clauses(len(domains))
         self.store.clauses = self.clauses
         self.domains = domains.copy()
+        #: The domains as the lowering left them.
+        self.lowered: list[Domain] = []
         self.literals: i64 = 0
         #: The primitives that are being posted.
         self.sources: list[Primitive] = []
@@ -51,9 +50,18 @@ class Network:
         self.unchecked: list[list[tuple[int, int]]] = []
         #: Each auxiliary Boolean that is true exactly when `sum(weight * view) <= bound`.
         self.definitions: dict[int, tuple[list[int], list[int], int]] = {}
+        self.proof: Justifier | None = None
+        #: Unless it is 0, what is posted follows from this step of the proof, by its bounds alone.
+        self.citing = 0
 
-    def declare(self, primitives: list[Primitive]) -> None:
-        self._find_aliases(primitives)
+    def declare(self, flat: Flat, proof: Justifier | None) -> None:
+        self.lowered, self.proof = flat.domains, proof
+        if proof is not None:
+            self.store.recorder = proof.log
+            proof.start_network()
+            for variable, domain in enumerate(self.domains):  # An earlier network has shown it.
+                proof.narrow(view_of(variable), domain, [[variable + 1]])
+        self._find_aliases(flat.primitives)
         for domain in self.domains:
             self.store.spend(10)
             self.store.new_variable(domain.lo, domain.hi)
@@ -61,7 +69,12 @@ class Network:
         for variable, domain in enumerate(self.domains):
             for place in range(1, len(domain.intervals)):
                 view, below = view_of(variable), domain.intervals[place - 1][1]
-                self._forbid_all([(view, below + 1), (view ^ 1, 2 - domain.intervals[place][0])])
+                above = domain.intervals[place][0]
+                self._forbid_all(view, [(view, below + 1), (view ^ 1, 2 - above)])
+            if proof is not None and domain.lo == 0 and domain.hi == 1:
+                if variable in self.aliases and self.resolved(variable)[0] == variable:
+                    for value in range(2):
+                        proof.link_aliases(view_of(variable) + 1 - value, view_of(variable), value)
 
     def begin(self, sources: list[Primitive]) -> None:
         """What is posted from here on follows from these primitives."""
@@ -69,14 +82,35 @@ class Network:
             self.check(self.sources, self.unchecked)
             self.unchecked = []
         self.sources = sources
+        if self.proof is not None and sources:
+            self.proof.begin(sources[0])
+
+    def stated(self, source: Primitive) -> int:
+        """The number of the first of the proof's primitives for it; 0 if there is no proof."""
+        return 0 if self.proof is None else self.proof.primitives.places[source][0]
+
+    def hint(self, first: int, second: int) -> None:
+        """What is posted from here on is about these two of the source's operands."""
+        if self.proof is not None:
+            self.proof.hints = [first, second]
 
     def new_boolean(self) -> int:
         """The model's own variables must determine it, or solutions would be listed twice."""
         self.reserve(_LITERALS_FOR_A_VARIABLE)
         return self.new_integer(0, 1)
 
+    def new_value(self, name: int, value: int) -> int:
+        """A new Boolean, for a value of a variable that only the proof has."""
+        boolean = self.new_boolean()
+        if self.proof is not None:
+            self.proof.link(boolean, name, value, None)
+        return boolean
+
     def constant(self, value: int) -> int:
-        return self.new_integer(value, value)
+        view = self.new_integer(value, value)
+        if self.proof is not None:
+            self.proof.log.define(TOTAL, view, [], [], value)
+        return view
 
     def new_integer(self, lo: int, hi: int) -> int:
         view = self.store.new_variable(lo, hi)
@@ -85,24 +119,34 @@ class Network:
 
     def add(self, propagator: Propagator, watched: list[int]) -> None:
         propagator.sources = self.sources
+        if self.proof is not None:
+            propagator.step = self.citing or -self.proof.rule
         self.store.add(propagator)
         for view in watched:
             self.store.watch(view, propagator)
 
-    def clause(self, booleans: list[int]) -> None:
+    def clause(self, booleans: list[int], chain: Chain | None = None) -> int:
         for boolean in booleans:
             self.store.because(boolean ^ 1, 1)
-        self.forbid()
+        return self.forbid(chain)
 
-    def forbid(self) -> None:
-        """Post that the literals listed with `store.because` do not all hold."""
+    def forbid(self, chain: Chain | None = None) -> int:
+        """Post that the literals listed with `store.because` do not all hold. Returns its step.
+
+        A proof has the `chain` for that, if the source does not give it in one go.
+        """
         if self.check is not None:
             self.unchecked.append(self.store.literals_since(0))
-        self._forbid()
+        step = -self.citing
+        if self.proof is not None and not step:
+            literals = [int(self.store.reasons[at]) for at in range(self.store.top)]
+            step = self.proof.log.nogood(literals, chain) if chain else self.proof.clause(literals)
+        self._forbid(step)
+        return step
 
-    def _forbid(self) -> None:
+    def _forbid(self, step: int) -> None:
         self.reserve(self.store.top >> 1)
-        if not self.clauses.forbid(self.store, 0):
+        if not self.clauses.forbid(self.store, 0, step):
             raise Infeasible
 
     def reserve(self, literals: i64) -> None:
@@ -174,53 +218,71 @@ class Network:
                 self.clause([into ^ 1, literal])
                 self.clause([into, literal ^ 1])
             return literal
+        literal, proof = self.new_boolean() if into is None else into, self.proof
+        if proof is not None:
+            proof.link(literal, view_of(variable), value, None if into is None else proof.chain())
         variable, sign, offset = self.resolved(variable)
-        value, domain = sign * (value - offset), self.domains[variable]
+        value, domain, view = sign * (value - offset), self.domains[variable], view_of(variable)
         made = self.value_literals.setdefault(variable, {})
-        made[value] = literal = self.new_boolean() if into is None else into
+        made[value] = literal
         if domain.size == 2:
-            made[domain.lo + domain.hi - value] = literal ^ 1
-        view = view_of(variable)
-        self._forbid_all([(literal, 1), (view ^ 1, 2 - value)])
-        self._forbid_all([(literal, 1), (view, value + 1)])
-        self._forbid_all([(literal ^ 1, 1), (view, value), (view ^ 1, 1 - value)])
+            made[other := domain.lo + domain.hi - value] = literal ^ 1
+            if proof is not None:
+                proof.link(literal ^ 1, view, other, [[variable + 1]])
+        self._forbid_all(view, [(literal, 1), (view ^ 1, 2 - value)])
+        self._forbid_all(view, [(literal, 1), (view, value + 1)])
+        self._forbid_all(view, [(literal ^ 1, 1), (view, value), (view ^ 1, 1 - value)])
         return literal
 
-    def _forbid_all(self, nogood: list[tuple[int, int]]) -> None:
+    def _forbid_all(self, about: int, nogood: list[tuple[int, int]]) -> None:
+        """It follows from what the proof knows of the values of the variable with this view."""
         for view, bound in nogood:
             self.store.because(view, bound)
-        self._forbid()
+        self._forbid(-(about >> 1))
 
     def resolved(self, variable: int) -> tuple[int, int, int]:
         return self.aliases.get(variable, (variable, 1, 0))
 
     def _find_aliases(self, primitives: list[Primitive]) -> None:
         """Bounds alone would not pass a removed value from x to y, where x == y + 1."""
-        links: dict[int, list[tuple[int, int, int]]] = {}
+        links: dict[int, list[tuple[int, int, int, Linear]]] = {}
         for each in primitives:
             if isinstance(each, Linear) and each.relation == "==" and each.literal is None:
                 if len(each.weights) == 2 and abs(each.weights[0] * each.weights[1]) == 1:
                     (x, y), (a, b) = each.variables, each.weights
-                    links.setdefault(x, []).append((y, -a * b, b * each.bound))
-                    links.setdefault(y, []).append((x, -a * b, a * each.bound))
+                    links.setdefault(x, []).append((y, -a * b, b * each.bound, each))
+                    links.setdefault(y, []).append((x, -a * b, a * each.bound, each))
         for first in sorted(links):
             if first in self.aliases:
                 continue
             self.aliases[first] = first, 1, 0
-            members, common = [first], self.domains[first]
+            members, common, tree = [first], self.domains[first], list[_Alias]()
             for member in members:
                 self.store.spend(50)
                 _, sign, offset = self.aliases[member]
                 common &= _mapped(self.domains[member], sign, -sign * offset)
-                for other, factor, constant in links[member]:
+                for other, factor, constant, source in links[member]:
                     if other not in self.aliases:
                         self.aliases[other] = first, factor * sign, factor * offset + constant
                         members.append(other)
+                        tree.append((member, other, factor, constant, source))
+            if self.proof is not None:
+                _justify_aliases(self.proof, tree)
             if not common.size:
                 raise Infeasible
             for member in members:
                 _, sign, offset = self.aliases[member]
                 self.domains[member] = _mapped(common, sign, offset)
+
+
+def _justify_aliases(proof: Justifier, tree: list[_Alias]) -> None:
+    """Missing values are passed up to the first member, and then down to them all."""
+    for x, y, sign, offset, source in tree[::-1]:
+        proof.add_alias(view_of(x), view_of(y), sign, offset, source)
+        allowed = _mapped(proof.domains[view_of(y)], sign, -sign * offset)
+        proof.narrow_alias(view_of(x), allowed, source)
+    for x, y, sign, offset, source in tree:
+        proof.narrow_alias(view_of(y), _mapped(proof.domains[view_of(x)], sign, offset), source)
 
 
 def _mapped(domain: Domain, sign: int, offset: int) -> Domain:

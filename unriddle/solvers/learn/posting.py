@@ -9,10 +9,12 @@ from typing import Any, Final
 from ...core.domain import Domain
 from ...lowering.builder import Infeasible
 from ...lowering.flat import Flat, Lookup, Member, Native, Primitive, kind
+from ...lowering.views import FALSE, view_of
 from .distinct import without_taken_values
 from .distinct_sums import post_distinct_sums
 from .inequalities import Difference
-from .network import Network, view_of
+from .justification import Justifier
+from .network import Network
 from .precedences import post_precedences
 from .redundant import share_work
 from .relaxation import post_relaxation
@@ -38,19 +40,24 @@ for _family in FAMILIES:
 
 
 def network_for(
-    flat: Flat, make: Callable[[list[Domain]], Network], poll: Callable[[], None]
+    flat: Flat,
+    make: Callable[[list[Domain]], Network],
+    poll: Callable[[], None],
+    proof: Justifier | None,
 ) -> Network | None:
     """The model, posted and propagated. None if that shows that there is no solution.
 
     If many values are then gone, it is posted again without them.
     """
     if flat.infeasible:
+        if proof is not None:  # Its one primitive is the empty clause.
+            proof.log.fact(FALSE, [[1]])
         return None
-    domains = without_taken_values(flat, poll)
+    domains = without_taken_values(flat, poll, proof)
     if not all([domain.size for domain in domains]):
         return None
     network = make(domains)
-    if not _post(network, flat):
+    if not _post(network, flat, proof):
         return None
     domains = [network.remaining(variable) for variable in range(len(flat.domains))]
     before = sum([len(made) for made in network.value_literals.values()])
@@ -58,12 +65,12 @@ def network_for(
     if not _FEW_VALUES < after < before * _SHARE_LEFT or network.is_large():
         return network
     network = make(domains)
-    return network if _post(network, flat) else None
+    return network if _post(network, flat, proof) else None
 
 
-def _post(network: Network, flat: Flat) -> bool:
+def _post(network: Network, flat: Flat, proof: Justifier | None) -> bool:
     try:
-        network.declare(flat.primitives)
+        network.declare(flat, proof)
         for primitive in sorted(flat.primitives, key=_stage):
             network.store.spend(100)
             network.begin([primitive])
@@ -74,6 +81,8 @@ def _post(network: Network, flat: Flat) -> bool:
             post_relaxation(network, flat.primitives, view_of(flat.cost))
         network.begin([])
     except Infeasible:
+        if proof is not None:  # Unless there is a contradiction already, the source is violated.
+            proof.log.fact(FALSE, proof.chain())
         return False
     share_work(network.store)
     # A sweep each way settles a chain of precedences, which would otherwise take quadratic time.

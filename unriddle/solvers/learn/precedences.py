@@ -5,14 +5,14 @@ from __future__ import annotations
 from typing import Final, TypeAlias
 
 from ...lowering.flat import Clause, Linear, Primitive
-from .disjunctive import post_disjunctive
-from .linear import normalised
-from .network import Network, view_of_literal
-from .store import FALSE, TRUE
+from ...lowering.views import FALSE, TRUE, normalised, view_of_literal
+from .disjunctive import Steps, post_disjunctive
+from .network import Network
 
 #: A start's view, and a duration.
 Task: TypeAlias = tuple[int, int]
-#: For two tasks, the literal that says that the first precedes the second, and its sources.
+#: For two tasks, the literal that says that the first precedes the second. Its sources are
+#: that precedence, the opposite one, and the clause that one of them holds.
 Orders: TypeAlias = dict[Task, dict[Task, tuple[int, list[Primitive]]]]
 
 _FEWEST_TASKS: Final = 3
@@ -39,12 +39,13 @@ def post_precedences(network: Network, primitives: list[Primitive]) -> None:
             continue
         one, other = view_of_literal(each.literal), view_of_literal(opposite[1].literal)
         network.begin([each, opposite[1]])
-        network.clause([one ^ 1, other ^ 1])
+        steps = [network.stated(source) for source in network.sources]
+        network.clause([one ^ 1, other ^ 1], [[steps[0], 1], [steps[1]]])
         clause = either.get((min(one, other), max(one, other)))
         if clause is not None and gap > 0 and opposite[0] > 0:
-            first, second, sources = (x, gap), (y, opposite[0]), [*network.sources, clause]
-            orders.setdefault(first, {})[second] = one, sources
-            orders.setdefault(second, {})[first] = other, sources
+            first, second = (x, gap), (y, opposite[0])
+            orders.setdefault(first, {})[second] = one, [each, opposite[1], clause]
+            orders.setdefault(second, {})[first] = other, [opposite[1], each, clause]
     for task in orders:
         while orders[task] and not network.is_large():
             _post_clique(network, orders, task)
@@ -64,14 +65,16 @@ def _post_clique(network: Network, orders: Orders, first: Task) -> None:
         if len(tasks) < _MOST_TASKS and all([task in orders[other] for other in tasks]):
             tasks.append(task)
     before, sources = [[int(FALSE)] * len(tasks) for _ in tasks], dict[Primitive, None]()
+    steps = Steps()
     for i, later in enumerate(tasks):
         for j, earlier in enumerate(tasks):
             if i != j:
                 before[i][j], pair = orders[earlier].pop(later)
                 sources.update(dict.fromkeys(pair))
+                steps[j, i] = network.stated(pair[0]), network.stated(pair[2])
     if len(tasks) >= _FEWEST_TASKS:
         network.begin(list(sources))
         durations = [network.constant(duration) for _, duration in tasks]
         post_disjunctive(
-            network, [start for start, _ in tasks], durations, before, [TRUE] * len(tasks)
+            network, [start for start, _ in tasks], durations, before, [TRUE] * len(tasks), steps
         )

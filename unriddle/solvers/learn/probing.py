@@ -6,6 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from .proof_log import ProofLog
 from .store import Store
 
 _WORK_IN_A_ROUND: Final = 200_000
@@ -14,8 +15,8 @@ _REST: Final = 15  # Search does this many times a fruitless round's work before
 
 @final
 class Probing:
-    def __init__(self, store: Store) -> None:
-        self.store = store
+    def __init__(self, store: Store, log: ProofLog | None) -> None:
+        self.store, self.log = store, log
         self.view: i64 = 0  # The last one tried.
         self.rests_until: i64 = 0
 
@@ -30,10 +31,15 @@ class Probing:
             if store.lo[view] == 0 and store.lo[view ^ 1] == 0:
                 store.decide(view, 1)
                 consistent = store.propagate()
+                step = (
+                    0
+                    if consistent or self.log is None
+                    else self.log.traced_conflict(store, [view, 1])
+                )
                 store.backtrack(0)
                 if not consistent:
                     end += _WORK_IN_A_ROUND >> 2
-                    if not (store.infer(view ^ 1, 1, store.decision, 0) and store.propagate()):
+                    if not (store.require(view ^ 1, 1, step) and store.propagate()):
                         return False
             if store.work > end:
                 break

@@ -7,9 +7,10 @@ from typing import final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from ...lowering.views import TRUE
 from ..subgraphs import NONE, Reached, Subgraph
 from .on_subgraphs import LOW_HALF, OnSubgraph, held
-from .store import COSTLY, HUGE, TRUE, Store
+from .store import COSTLY, HUGE, Store
 
 
 @final

@@ -7,11 +7,12 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from ...lowering.views import TRUE
 from ..subgraphs import NONE, Reached, Subgraph
 from .network import Network
 from .on_subgraphs import OnPieces
 from .redundant import Redundant
-from .store import TRUE, Store
+from .store import Store
 
 # A piece with more room than this to grow is not checked against each of its neighbours.
 _LITTLE_ROOM: Final = 24
@@ -88,6 +89,7 @@ class Regions(OnPieces):
             if size != NONE and store.lo[size ^ mirrored] < bound:
                 if note == NONE:
                     start = store.top
+                    store.hint(self.anchor)
                     self._because_joined(store, self.piece, 0)
                     if source != NONE:
                         store.because(source, bound)
@@ -114,6 +116,7 @@ class Regions(OnPieces):
                 store.work += others.count >> 1
                 if others.count > self.most:
                     start, closing = store.top, edge if lo[edge] < 1 else graph.nodes[head]
+                    store.hint(self.anchor)
                     self._because_joined(store, piece, 0)
                     self._because_joined(store, others, piece.count + 1)
                     store.because(graph.nodes[head] if closing == edge else edge, 1)
@@ -193,6 +196,7 @@ class Regions(OnPieces):
     def _because_shut_in(self, store: Store, inside: Reached, but_for: i64) -> None:
         """Why the anchor's piece cannot leave these nodes, except to that one."""
         graph, lo, own = self.graph, store.lo, self.sizes[self.anchor]
+        store.hint(self.anchor)
         for place in range(inside.count):
             node = inside.queue[place]
             for arc in range(graph.first[node], graph.first[node + 1]):

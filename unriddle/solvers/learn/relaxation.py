@@ -14,13 +14,16 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from ...lowering.flat import Primitive
+from ...lowering.views import TRUE
 from .activity import Activity
 from .inequalities import Sum, Term
+from .justification import Justifier
 from .network import Network
 from .redundant import Redundant
+from .row_proofs import RowProof, combination
 from .rows import Row, connected_to, has_rows, rows_of
 from .simplex import OPTIMAL, TOLERANCE, UNBOUNDED, Simplex
-from .store import HUGE, TRUE, Store
+from .store import HUGE, Store
 from .tours import Subtours, with_tours
 
 _MOST_ROWS: Final = 300
@@ -42,6 +45,7 @@ class _Row:
         self.weights = vec[i64](row.weights)
         self.bound: i64 = row.bound
         self.equal = row.equal
+        self.proof = row.proof
         self.magnitude = float(row.magnitude)
         self.scale = 1.0 / max([abs(weight) for weight in row.weights])
         self.pooled = True  # Whether it may yet join the program.
@@ -65,9 +69,15 @@ class Relaxation(Redundant):
     """
 
     def __init__(
-        self, columns: dict[int, int], rows: list[Row], tours: list[Subtours], leads: bool
+        self,
+        columns: dict[int, int],
+        rows: list[Row],
+        tours: list[Subtours],
+        leads: bool,
+        proof: Justifier | None,
     ) -> None:
         super().__init__()
+        self.proof = proof
         self.column_of = columns
         self.views = vec[i64](list(columns))
         self.pool = vec[_Row]([_Row(row, columns) for row in rows])
@@ -199,11 +209,14 @@ class Relaxation(Redundant):
             return True
         bound: i64 = 0
         self.combinations += 1
+        used: list[tuple[int, RowProof]] = []
         for number in range(len(self.active)):
             row = self.active[number]
             multiplier: i64 = int(sign * multipliers[number] * row.scale * _LARGEST_SUM / magnitude)
             if multiplier > 0 or (multiplier < 0 and row.equal):
                 bound += multiplier * row.bound
+                if self.proof is not None:
+                    used.append((multiplier, row.proof))
                 row.uses += 1 if abs(multipliers[number]) > TOLERANCE else 0
                 store.work += len(row.columns) >> 3
                 for at in range(len(row.columns)):
@@ -218,6 +231,8 @@ class Relaxation(Redundant):
             bound -= min(weight, 0)
             least += term.weight * store.lo[term.view]
         total.bound, total.state = bound, bound - least
+        if self.proof is not None:
+            total.step = combination(used, self.proof, 1)
         time = store.now
         if not total.propagate(store):
             return False
@@ -250,4 +265,4 @@ def post_relaxation(network: Network, primitives: list[Primitive], cost: int) ->
     leads = any([2 * left_out < len(tour.nodes) for tour in tours])
     network.begin(primitives)
     watched = [view ^ mirror for view in columns for mirror in range(2) if view ^ mirror != cost]
-    network.add(Relaxation(columns, rows, subtours, leads), watched)
+    network.add(Relaxation(columns, rows, subtours, leads, network.proof), watched)

@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Final, final
 
 from ...constraints.difference import AllDifferent
 from ...constraints.permutations import Circuit
 from ...lowering.flat import Clause, Extreme, Linear, Lookup, Member, Native, Primitive, kind
-from .network import Network, view_of, view_of_literal
+from ...lowering.views import view_of, view_of_literal
+from . import row_proofs
+from .network import Network
+from .row_proofs import Remembered, RowProof
 
 _MOST_TERMS: Final = 200_000
 
@@ -18,7 +22,12 @@ class Row:
     """`sum(weight * view)` is at most the bound, or equals it. No view is a mirror, or is fixed."""
 
     def __init__(
-        self, network: Network, terms: list[tuple[int, int]], bound: int, equal: bool
+        self,
+        network: Network,
+        terms: list[tuple[int, int]],
+        bound: int,
+        equal: bool,
+        proof: RowProof,
     ) -> None:
         store, merged = network.store, dict[int, int]()
         for weight, view in terms:
@@ -31,6 +40,7 @@ class Row:
         self.weights = [merged[view] for view in self.views]
         self.bound = bound
         self.equal = equal
+        self.proof = Remembered(proof)
         #: The most that its terms and bound can add up to, ignoring signs.
         self.magnitude = abs(bound) + sum(
             [
@@ -54,10 +64,20 @@ def rows_of(network: Network, primitives: list[Primitive]) -> list[Row]:
     for variable, made in network.value_literals.items():
         mentioned = sum([literal & ~1 in used for literal in made.values()])
         if mentioned > 1 and len(made) == network.domains[variable].size:
-            rows.append(Row(network, [(1, literal) for literal in made.values()], 1, True))
-            if view_of(variable) in used:
-                rows.append(Row(network, [(-1, view_of(variable)), *made.items()], 0, True))
+            rows += value_rows(network, variable, made)[: 1 + (view_of(variable) in used)]
     return rows
+
+
+def value_rows(network: Network, variable: int, literals: dict[int, int]) -> list[Row]:
+    """One of the variable's literals is true, and it has that one's value."""
+    view, booleans = view_of(variable), list(literals.values())
+    return [
+        Row(network, terms, bound, True, partial(row_proofs.by_value, view, booleans, terms, bound))
+        for terms, bound in [
+            ([(1, each) for each in booleans], 1),
+            ([(-1, view), *literals.items()], 0),
+        ]
+    ]
 
 
 def has_rows(network: Network, primitive: Primitive) -> bool:
@@ -69,26 +89,42 @@ def _implied_by(network: Network, primitive: Primitive) -> Iterator[Row]:
     terms: list[tuple[int, int]]
     if isinstance(primitive, Linear) and primitive.literal is None and primitive.relation != "!=":
         terms = [(primitive.weights[at], view_of(v)) for at, v in enumerate(primitive.variables)]
-        yield Row(network, terms, primitive.bound, primitive.relation == "==")
+        yield Row(
+            network,
+            terms,
+            primitive.bound,
+            primitive.relation == "==",
+            partial(row_proofs.stated, primitive, 0),
+        )
     elif isinstance(primitive, Clause):
-        yield Row(network, [(-1, view_of_literal(each)) for each in primitive.literals], -1, False)
+        booleans = [view_of_literal(each) for each in primitive.literals]
+        yield Row(
+            network,
+            [(-1, each) for each in booleans],
+            -1,
+            False,
+            partial(row_proofs.clause, primitive, booleans),
+        )
     elif isinstance(primitive, Extreme):
         sign = 1 if primitive.least else -1
-        for variable in primitive.variables:
+        for place, variable in enumerate(primitive.variables):
             terms = [(sign, view_of(primitive.result)), (-sign, view_of(variable))]
-            yield Row(network, terms, 0, False)
+            yield Row(network, terms, 0, False, partial(row_proofs.stated, primitive, place))
     elif isinstance(primitive, Lookup):
         chosen = network.values(primitive.index)
         options = [network.domains[primitive.options[place]] for place in chosen]
         if all([option.size == 1 for option in options]):
             terms = [(options[at].lo, literal) for at, literal in enumerate(chosen.values())]
-            yield Row(network, [(-1, view_of(primitive.result)), *terms], 0, True)
+            index, result = view_of(primitive.index), view_of(primitive.result)
+            proof = partial(row_proofs.looked_up, primitive, index, result, terms)
+            yield Row(network, [(-1, result), *terms], 0, True, proof)
     elif isinstance(primitive, Native) and kind(primitive) in (AllDifferent, Circuit):
         if all([network.has_values(variable) for variable in primitive.variables]):
             takers = network.takers(primitive.variables, primitive.offsets)
-            for literals in takers.values():
+            for value, literals in takers.items():
                 every = len(takers) == len(primitive.variables)
-                yield Row(network, [(1, literal) for literal in literals], 1, every)
+                once = partial(row_proofs.taken_once, primitive, value, literals)
+                yield Row(network, [(1, literal) for literal in literals], 1, every, once)
 
 
 def connected_to(view: int, rows: list[Row]) -> list[Row]:

@@ -2,75 +2,87 @@
 
 from __future__ import annotations
 
-from typing import Any, Final
+from typing import Final
 
 from ...constraints.packing import NoOverlap2d
 from ...constraints.scheduling import Cumulative, NoOverlap, OptionalNoOverlap
 from ...lowering.flat import Native
-from ...lowering.posters import Poster
-from .disjunctive import post_disjunctive
-from .inequalities import new_condition, post_inequality, post_reified
-from .network import Network, view_of
-from .store import FALSE, TRUE
+from ...lowering.views import FALSE, TRUE, grouped_views
+from .disjunctive import Steps, post_disjunctive
+from .inequalities import definition, new_condition, post_inequality, post_reified
+from .network import Network
 from .timetable import post_timetable
 
 _MOST_TASKS_IN_PAIRS: Final = 200
 _VAST: Final = 1 << 61  # Outweighs any times, so that an absent task precedes and follows none.
 
 
-def _post_order(network: Network, starts: list[int], durations: list[int], i: int, j: int) -> int:
+def _post_order(
+    network: Network, starts: list[int], durations: list[int], i: int, j: int, steps: Steps
+) -> int:
     """A Boolean that is true if task i precedes task j, and false if it follows it."""
-    forwards = [starts[i], durations[i], starts[j] ^ 1]
+    network.hint(i, j)
+    forwards, backwards = (
+        [starts[i], durations[i], starts[j] ^ 1],
+        [starts[j], durations[j], starts[i] ^ 1],
+    )
     literal = new_condition(network, forwards, [1, 1, 1], 1)
-    post_inequality(network, forwards, [1, 1, 1], 1, literal)
-    post_inequality(network, [starts[j], durations[j], starts[i] ^ 1], [1, 1, 1], 1, literal ^ 1)
+    first = post_inequality(network, forwards, [1, 1, 1], 1, literal, definition(network, literal))
+    second = post_inequality(network, backwards, [1, 1, 1], 1, literal ^ 1)
+    if first:  # One Boolean needs no clause.
+        steps[i, j], steps[j, i] = (first, first), (second, second)
     return literal
 
 
 def _no_overlap(network: Network, native: Native) -> None:
-    starts, durations = [[view_of(variable) for variable in group] for group in native.groups()]
-    count = len(starts)
+    starts, durations = grouped_views(native)
+    count, steps = len(starts), Steps()
     if count > _MOST_TASKS_IN_PAIRS:
         post_timetable(network, starts, durations, [TRUE] * count, TRUE)
         return
     before = [[int(FALSE)] * count for _ in starts]
     for i in range(count):
         for j in range(i):
-            before[j][i] = _post_order(network, starts, durations, i, j)
+            before[j][i] = _post_order(network, starts, durations, i, j, steps)
             before[i][j] = before[j][i] ^ 1
     if count > 2:
-        post_disjunctive(network, starts, durations, before, [TRUE] * count)
+        post_disjunctive(network, starts, durations, before, [TRUE] * count, steps)
 
 
 def _optional_no_overlap(network: Network, native: Native) -> None:
     """A Boolean for each order of two tasks, which is true if both are present and so lie."""
-    starts, durations, present = [[view_of(each) for each in group] for group in native.groups()]
-    count = len(starts)
+    starts, durations, present = grouped_views(native)
+    count, steps = len(starts), Steps()
     if count > _MOST_TASKS_IN_PAIRS:
         post_timetable(network, starts, durations, present, TRUE)
         return
     before = [[int(FALSE)] * count for _ in starts]
     for i in range(count):
         for j in range(i):
+            network.hint(i, j)
+            orders = []
             for first, second in [(i, j), (j, i)]:
                 views = [starts[first], durations[first], starts[second] ^ 1]
                 absent = [present[i] ^ 1, present[j] ^ 1]
                 literal = new_condition(network, views + absent, [1, 1, 1, _VAST, _VAST], 1)
                 before[second][first] = literal
-                post_inequality(network, views, [1, 1, 1], 1, literal)
+                orders.append(post_inequality(network, views, [1, 1, 1], 1, literal))
                 network.clause([literal ^ 1, present[i]])
                 network.clause([literal ^ 1, present[j]])
-            network.clause([before[i][j], before[j][i], present[i] ^ 1, present[j] ^ 1])
+            either = network.clause([before[i][j], before[j][i], present[i] ^ 1, present[j] ^ 1])
+            if either:
+                steps[i, j], steps[j, i] = (orders[0], either), (orders[1], either)
             network.clause([before[i][j] ^ 1, before[j][i] ^ 1])
     if count > 2:
-        post_disjunctive(network, starts, durations, before, present)
+        post_disjunctive(network, starts, durations, before, present, steps)
 
 
 def _no_overlap_2d(network: Network, native: Native) -> None:
     """Each two are apart in some direction."""
-    xs, ys, widths, heights = [[view_of(each) for each in group] for group in native.groups()]
+    xs, ys, widths, heights = grouped_views(native)
     for i in range(len(xs)):
         for j in range(i):
+            network.hint(i, j)
             apart = []
             for starts, sizes in [(xs, widths), (ys, heights)]:
                 for first, second in [(i, j), (j, i)]:
@@ -82,30 +94,21 @@ def _no_overlap_2d(network: Network, native: Native) -> None:
 
 
 def _cumulative(network: Network, native: Native) -> None:
-    *columns, limit = native.groups()
-    starts, durations, demands = [[view_of(variable) for variable in group] for group in columns]
-    post_timetable(network, starts, durations, demands, view_of(limit))
+    starts, durations, demands, (limit,) = grouped_views(native)
+    post_timetable(network, starts, durations, demands, limit)
     store = network.store
     if len(starts) <= _MOST_TASKS_IN_PAIRS:
-        most = store.hi(view_of(limit))
+        most = store.hi(limit)
         for i in range(len(starts)):
             for j in range(i):
                 if store.lo[demands[i]] + store.lo[demands[j]] > most:
                     if store.lo[durations[i]] > 0 and store.lo[durations[j]] > 0:
-                        _post_order(network, starts, durations, i, j)
-
-
-def _cannot_overflow(node: Any) -> bool:
-    return bool(sum([max(-term.lo, term.hi) for term in node.args]) < 1 << 59)
-
-
-def _has_small_areas(node: Any) -> bool:
-    return bool(sum([max(-term.lo, term.hi) for term in node.args]) < 1 << 28)
+                        _post_order(network, starts, durations, i, j, {})
 
 
 POSTERS: Final = {
-    NoOverlap: Poster(_no_overlap, when=_cannot_overflow),
-    OptionalNoOverlap: Poster(_optional_no_overlap, when=_cannot_overflow),
-    NoOverlap2d: Poster(_no_overlap_2d, when=_has_small_areas, implied=NoOverlap2d.projections),
-    Cumulative: Poster(_cumulative, when=_cannot_overflow),
+    NoOverlap: _no_overlap,
+    OptionalNoOverlap: _optional_no_overlap,
+    NoOverlap2d: _no_overlap_2d,
+    Cumulative: _cumulative,
 }

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Final, final
 
 from librt.vecs import append, pop, vec
 from mypy_extensions import i64
 
 from ...core.errors import Declined
+from ...lowering.views import view_of
 from .activity import Activity
 from .analysis import Analysis
 from .branching import Brancher, Completion
-from .network import Network, view_of
+from .network import Network
 from .probing import Probing
 from .relaxation import Relaxation
 from .restarts import Restarts
@@ -46,8 +48,9 @@ class Search:
         self.store = store
         self.clauses = network.clauses
         self.activity = activity
-        self.analysis = Analysis(store, network.clauses, activity)
-        self.probing = Probing(store)
+        self.log = None if network.proof is None else network.proof.log
+        self.analysis = Analysis(store, network.clauses, activity, self.log)
+        self.probing = Probing(store, self.log)
         self.restarts = Restarts()
         self.stated = vec[Brancher](stated)
         #: It is followed until the first solution, unless it soon runs into conflicts.
@@ -94,10 +97,10 @@ class Search:
         while len(self.assumptions) > 2 * kept:
             self.assumptions, _ = pop(self.assumptions)
 
-    def require(self, view: i64, bound: i64) -> None:
-        """Make a literal true for good. It drops the assumptions."""
+    def require(self, view: i64, bound: i64, step: i64 = 0) -> None:
+        """Make a literal true for good, by this step of the proof. It drops the assumptions."""
         self.retract(0)
-        self.consistent &= self.store.infer(view, bound, self.store.decision, 0)
+        self.consistent &= self.store.require(view, bound, step)
 
     def aim_at_solution(self) -> None:
         """From here on, prefer the values that the variables now have."""
@@ -138,6 +141,18 @@ class Search:
         levels = self.analysis.levels_behind(view ^ 1, 2 - bound)
         return [int(self.refuted), *[level - 1 for level in levels]]
 
+    def literals(self, places: Iterable[int]) -> list[int]:
+        """The view and the bound of each of these assumptions, in a row."""
+        return [int(each) for place in places for each in self.assumption(place)]
+
+    def proved_core(self, places: Iterable[int]) -> int:
+        """After REFUTED, the proof's step for the nogood of assumptions that include the core."""
+        if self.log is None:
+            return 0
+        start, (view, bound) = self.store.top, self.assumption(self.refuted)
+        self.store.because(view ^ 1, 2 - bound)
+        return self.log.traced(self.store, start, self.literals(places), 0)
+
     def _learn(self) -> None:
         analysis = self.analysis
         self.conflicts += 1
@@ -146,7 +161,8 @@ class Search:
         self.consistent = analysis.analyse()
         if self.consistent:
             self._backtrack(analysis.backjump)
-            self.clauses.learn(self.store, analysis.nogood, analysis.end, analysis.glue)
+            step = 0 if self.log is None else self.log.learnt(analysis.nogood, analysis.end)
+            self.clauses.learn(self.store, analysis.nogood, analysis.end, analysis.glue, step)
             self.restarts.note_conflict(analysis.glue)
 
     def _decide(self) -> bool:

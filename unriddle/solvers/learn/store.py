@@ -1,10 +1,7 @@
 """The variables' bounds, and a trail that says why each one holds.
 
-A *view* is a variable x or its mirror, 1 - x. They are numbered so that `view ^ 1` is the other
-one. Only lower bounds are kept, since an upper bound is the mirror's lower bound.
-
-A *literal* is `view >= bound`, and its negation is `view ^ 1 >= 2 - bound`. It is just those two
-numbers, so a wide domain costs nothing. A view of a 0..1 variable stands for `view >= 1`.
+It works on the views of `lowering.views`, so only lower bounds are kept. A literal is just a view
+and a bound, so a wide domain costs nothing.
 """
 
 from __future__ import annotations
@@ -16,11 +13,12 @@ from librt.vecs import append, extend, vec
 from mypy_extensions import i64
 
 from ...lowering.flat import Primitive
+from ...lowering.views import TRUE
 
-TRUE: Final = 0
-FALSE: Final = 1
 #: Further from 0 than any bound or sum.
 HUGE: Final = 1 << 62
+#: A hint for a proof's checker rides in a reason, as the literal `TRUE >= HINT + hint`.
+HINT: Final = -(1 << 62)
 
 #: Propagators run in this order.
 CHEAP: Final = 0
@@ -64,6 +62,11 @@ class Propagator(Watcher):
         self.verbose = False
         #: The primitives from which its inferences follow.
         self.sources: list[Primitive] | None = None
+        #: What a proof cites for them. See `proof_log`.
+        self.step: i64 = 0
+
+    def step_for(self, note: i64) -> i64:
+        return self.step
 
     def notify(self, store: Store, event: Event) -> bool:
         if not self.queued:
@@ -81,6 +84,25 @@ class Propagator(Watcher):
         """
         for place in range(note >> 32, note & 0xFFFFFFFF, 2):
             store.because(store.reasons[place], store.reasons[place + 1])
+
+
+@final
+class Lemma(Propagator):
+    """The cause of a fact that has been learnt. The note is its step in the proof, if any."""
+
+    def step_for(self, note: i64) -> i64:
+        return note
+
+    def explain(self, store: Store, view: i64, bound: i64, note: i64, time: i64) -> None:
+        pass
+
+
+class Recorder:
+    def at_the_root(
+        self, store: Store, cause: Propagator, view: i64, bound: i64, note: i64
+    ) -> None:
+        """It is told of each inference there, before that is made."""
+        raise NotImplementedError
 
 
 @final
@@ -133,6 +155,7 @@ class Store:
         self.level_began: i64 = 0
         #: The cause of whatever search assumes.
         self.decision = decision
+        self.lemma = Lemma(CHEAP)
         #: After a conflict, the inference that could not be made.
         self.conflict = Event(decision)
         #: A stack of literals, up to `top`, as pairs of view and bound.
@@ -152,6 +175,7 @@ class Store:
         self.epoch: i64 = 0
         #: In checking mode, it is given each cause, reason and consequence.
         self.check: Callable[[Propagator, list[tuple[int, int]], int, int], None] | None = None
+        self.recorder: Recorder | None = None
 
     def new_variable(self, lo: i64, hi: i64) -> i64:
         for bound in [lo, 1 - hi]:
@@ -204,6 +228,15 @@ class Store:
     def because_at_most(self, view: i64, bound: i64) -> None:
         self.because(view ^ 1, 1 - bound)
 
+    def hint(self, number: i64) -> None:
+        """Among the literals of a reason, tell a proof's checker where to look."""
+        if self.recorder is not None:
+            self.because(TRUE, HINT + number)
+
+    def require(self, view: i64, bound: i64, step: i64) -> bool:
+        """At the root, make true a literal that this step of the proof implies."""
+        return self.infer(view, bound, self.lemma, step)
+
     def conclude(self, view: i64, bound: i64, cause: Propagator, start: i64) -> bool:
         """Infer the literal from those listed since `top` was `start`. False on a conflict."""
         return self.infer(view, bound, cause, self.note_since(start))
@@ -223,6 +256,8 @@ class Store:
             self.top = top
         room = 1 - self.lo[view ^ 1] - bound
         if room < 0:
+            if self.level == 0 and self.recorder is not None:
+                self.recorder.at_the_root(self, cause, view, bound, note)
             event = self.conflict
             event.view, event.bound, event.cause, event.note = view, bound, cause, note
             return False
@@ -233,6 +268,10 @@ class Store:
             if steps > _MOST_STEPS and cause.may_stall and bound - before < room >> 3:
                 self.vast_stalls += 1 if room > _VAST else 0
                 return True
+        if self.level == 0:
+            if self.recorder is not None:
+                self.recorder.at_the_root(self, cause, view, bound, note)
+            self.root[view] = bound
         if self.now == len(self.trail):
             self.trail = append(self.trail, Event(cause))
         event = self.trail[self.now]
@@ -241,8 +280,6 @@ class Store:
         self.last_event[view] = self.now
         self.now += 1
         self.lo[view] = bound
-        if self.level == 0:
-            self.root[view] = bound
         return True
 
     def explain(self, cause: Propagator, view: i64, bound: i64, note: i64, time: i64) -> None:

@@ -75,6 +75,8 @@ class Timetable(Propagator):
             self.moments[2 * place], self.moments[2 * place + 1] = task.begin, task.end
             if task.length and task.height > store.lo[self.capacity]:
                 start = store.top
+                store.hint(store.declared[task.start])
+                store.hint(2 - store.declared[task.start ^ 1])
                 store.because(task.duration, 1)
                 store.because(task.demand, task.height)
                 if not store.conclude(self.capacity, task.height, self, start):
@@ -174,6 +176,8 @@ class Timetable(Propagator):
         self, store: Store, begin: i64, end: i64, load: i64, besides: _Task | None
     ) -> None:
         """List other tasks that need at least this much, from `begin` until `end`."""
+        store.hint(begin)
+        store.hint(end)
         store.work += 1
         if store.level == 0:  # A reason leaves out what holds at the root.
             return

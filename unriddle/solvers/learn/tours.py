@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Final, final
 
 from librt.vecs import vec
@@ -10,11 +11,16 @@ from mypy_extensions import i64
 from ...constraints.graphs.cycles import Cycle, degrees
 from ...constraints.permutations import Circuit
 from ...lowering.flat import Native, Primitive, kind
+from ...lowering.views import TRUE, grouped_views, view_of
+from ..subgraphs import Subgraph
+from . import row_proofs
 from .extension import post_any_of
-from .graphs import post_cycle
-from .network import Network, view_of_literal
+from .graphs import post_degree, post_one_cycle
+from .justification import Justifier
+from .network import Network
+from .proof_log import OPPOSITE, violated
+from .row_proofs import Remembered, RowProof, Terms
 from .rows import Row
-from .store import TRUE
 
 _LEAST_FLOW: Final = 0.01
 _LEAST_VIOLATION: Final = 0.05
@@ -25,15 +31,32 @@ class Tour:
     """A cycle through the chosen nodes. Each node and edge has a literal."""
 
     def __init__(
-        self, nodes: list[int], edges: list[int], ends: list[tuple[int, int]], directed: bool
+        self, source: Native, nodes: list[int], edges: list[int], ends: list[tuple[int, int]]
     ) -> None:
-        self.nodes, self.edges, self.ends, self.directed = nodes, edges, ends, directed
+        self.source, self.nodes, self.edges, self.ends = source, nodes, edges, ends
+        #: For each node, the proofs of rows that count its edges: each once, in all.
+        self.degrees: list[list[RowProof]] = [[] for _ in nodes]
 
-    def degree_rows(self, network: Network) -> list[Row]:
-        return [
-            Row(network, [(-degree, node), *[(1, edge) for edge in star]], 0, True)
-            for node, star, degree in degrees(self.nodes, self.edges, self.ends, self.directed)
-        ]
+    def degree_rows(self, network: Network, directed: bool, proofs: list[RowProof]) -> list[Row]:
+        rows = []
+        for at, (node, star, degree) in enumerate(
+            degrees(self.nodes, self.edges, self.ends, directed)
+        ):
+            rows.append(
+                Row(network, [(-degree, node), *[(1, e) for e in star]], 0, True, proofs[at])
+            )
+            self.degrees[at % len(self.nodes)].append(rows[-1].proof)
+        return rows
+
+    def prove_cut(self, inside: list[int], terms: Terms, proof: Justifier, sign: int) -> int:
+        """If the cut were broken, the degrees would leave no edge out of these nodes."""
+        chain = [[row(proof, 1), 1] for node in inside for row in self.degrees[node]]
+        chain += [[OPPOSITE, 1], [OPPOSITE]]
+        chain += [[proof.definitions[e ^ 1]] for e in self.edges if e in proof.definitions]
+        rule = proof.primitives.places[self.source][2]
+        chain.append(violated(rule, inside[:1] if kind(self.source) is Circuit else []))
+        views, weights = [view for _, view in terms], [weight for weight, _ in terms]
+        return proof.log.implied(TRUE, views, weights, 1, chain)
 
 
 def with_tours(
@@ -43,9 +66,12 @@ def with_tours(
     tours = []
     for each in primitives if rows else []:
         if isinstance(each, Native) and kind(each) is Cycle:
-            nodes, edges = [[view_of_literal(x) for x in group] for group in each.groups()]
-            tours.append(Tour(nodes, edges, list(each.node.ends), each.node.directed))
-            rows = rows + tours[-1].degree_rows(network)
+            nodes, edges = grouped_views(each)
+            tours.append(Tour(each, nodes, edges, list(each.node.ends)))
+            stated: list[RowProof] = [
+                partial(row_proofs.stated, each, 1 + 2 * at) for at in range(2 * len(nodes))
+            ]
+            rows = rows + tours[-1].degree_rows(network, each.node.directed, stated)
         elif isinstance(each, Native) and kind(each) is Circuit:
             arcs = {
                 (tail, head): literal
@@ -53,13 +79,28 @@ def with_tours(
                 for head, literal in network.values(variable).items()
                 if head != tail and network.store.root[literal ^ 1] < 1
             }
-            tour = Tour([TRUE] * len(each.variables), list(arcs.values()), list(arcs), True)
+            tour = Tour(each, [TRUE] * len(each.variables), list(arcs.values()), list(arcs))
+            tour.degrees = _arcs_at_each_node(network, each)
             opposite = {arcs[u, v]: arcs[v, u] for u, v in arcs if (v, u) in arcs}
             if _has_own_booleans(tour) and _has_symmetric_cost(rows, cost, opposite):
                 network.begin([each])
-                tour, rows = _undirected(network, tour.nodes, arcs, rows, opposite)
+                tour, rows = _undirected(network, tour, arcs, rows, opposite)
             tours.append(tour)
     return tours, rows
+
+
+def _arcs_at_each_node(network: Network, circuit: Native) -> list[list[RowProof]]:
+    """The proofs that one arc leaves it, and that one enters it."""
+    proofs: list[list[RowProof]] = []
+    takers = network.takers(circuit.variables, circuit.offsets)
+    for node, variable in enumerate(circuit.variables):
+        leaving = list(network.values(variable).values())
+        one_out = partial(
+            row_proofs.by_value, view_of(variable), leaving, [(1, each) for each in leaving], 1
+        )
+        one_in = partial(row_proofs.taken_once, circuit, node, takers[node])
+        proofs.append([Remembered(one_out), Remembered(one_in)])
+    return proofs
 
 
 def _is_symmetric(row: Row, opposite: dict[int, int]) -> bool:
@@ -80,23 +121,37 @@ def _has_symmetric_cost(rows: list[Row], cost: int, opposite: dict[int, int]) ->
 
 def _undirected(
     network: Network,
-    nodes: list[int],
+    directed: Tour,
     arcs: dict[tuple[int, int], int],
     rows: list[Row],
     opposite: dict[int, int],
 ) -> tuple[Tour, list[Row]]:
     """A Boolean for each edge. To rule out only one of its arcs would not raise the bound."""
-    tour, either = Tour(nodes, [], [], False), dict[int, int]()
+    tour, either = Tour(directed.source, directed.nodes, [], []), dict[int, int]()
+    sums: dict[int, RowProof] = {}  # That the edge is the sum of its arcs.
+    stars = [[(1, row) for row in pair] for pair in directed.degrees]
     for (u, v), arc in arcs.items():
         edge = arc
         if (v, u) in arcs:
             if u > v:
                 continue
-            either[arc] = edge = post_any_of(network, [arc, arcs[v, u]])
+            either[arc] = edge = post_any_of(network, pair := [arc, arcs[v, u]])
+            sums[arc] = Remembered(partial(row_proofs.one_way, tour.source, u, edge, pair))
+            for node in [u, v]:
+                stars[node].append((1, sums[arc]))
         tour.edges.append(edge)
         tour.ends.append((u, v))
-    post_cycle(network, tour.nodes, tour.edges, tour.ends, False)
-    kept = tour.degree_rows(network)
+    kept = tour.degree_rows(
+        network, False, [partial(row_proofs.combination, star) for star in stars]
+    )
+    proof = network.proof
+    for at, (node, star, degree) in enumerate(degrees(tour.nodes, tour.edges, tour.ends, False)):
+        at_most, at_least = [
+            0 if proof is None else kept[at].proof(proof, sign) for sign in [1, -1]
+        ]
+        post_degree(network, node, star, degree, at_most, at_least)
+    if proof is None:  # They only speed up search, and the proof has no cycle for them to cite.
+        post_one_cycle(network, Subgraph(tour.nodes, tour.edges, tour.ends))
     for row in rows:
         if _is_symmetric(row, opposite):
             terms = [
@@ -104,7 +159,9 @@ def _undirected(
                 for at, view in enumerate(row.views)
                 if view in either or view not in opposite
             ]
-            kept.append(Row(network, terms, row.bound, row.equal))
+            parts = [(row.weights[at], sums[v]) for at, v in enumerate(row.views) if v in sums]
+            restated = partial(row_proofs.combination, [(1, row.proof), *parts])
+            kept.append(Row(network, terms, row.bound, row.equal, restated))
     return tour, kept
 
 
@@ -113,7 +170,7 @@ class Subtours:
     """Finds sets of a tour's nodes that a fractional solution keeps to themselves."""
 
     def __init__(self, network: Network, tour: Tour, columns: dict[int, int]) -> None:
-        self.network = network
+        self.network, self.tour = network, tour
         self.size: i64 = len(tour.nodes)
         root = network.store.root
         known = [at for at, e in enumerate(tour.edges) if e & ~1 in columns or root[e] > 0]
@@ -179,4 +236,5 @@ class Subtours:
                 == (self.group[self.heads[at]] == group)
             ):
                 terms.append((1, int(self.literals[at])))
-        cuts.append(Row(self.network, terms, 1, False))
+        inside = [int(node) for node in range(self.size) if (self.group[node] == group) == side]
+        cuts.append(Row(self.network, terms, 1, False, partial(self.tour.prove_cut, inside, terms)))

@@ -16,7 +16,7 @@ from ...core.clock import GRACE, Clock, ctrl_c_is_a_stop, progress_replaced_by, 
 from ...core.errors import INTERRUPTED, Declined, LimitReached, ModelError, WrongAnswer
 from ...core.evaluator import Program, SolutionChecker
 from ...core.events import Bound, Event, Found
-from ...core.model import Model, require_model
+from ...core.model import Model, require_model, stage_of
 from ...core.numbers import spelt, whole
 from .. import registry
 from ..protocol import Incumbent, Job, Values
@@ -118,10 +118,9 @@ class VerifiedSearch:
             yield self._job_to_improve(model, 0, bounds_count=len(costs) == 1)
         else:
             for rank, cost in enumerate(costs):
-                held = standing.costs[:rank]
-                stage = model.restricted(*map(operator.le, costs, held), *model.objectives_defined)
-                stage.minimize(cost)
-                if standing.best is None or standing.costs[rank] > cost.lo:
+                # A proof has a part for each objective, even one that is plainly at its best.
+                if standing.best is None or standing.costs[rank] > cost.lo or self.backend.receiver:
+                    stage = stage_of(model, standing.costs[:rank])
                     yield self._job_to_improve(stage, rank, bounds_count=not rank)
                 if standing.best is None:
                     return
