@@ -39,11 +39,13 @@ from .tasks.count import count
 from .tasks.explain import Explanation, explain
 from .tasks.export import export
 from .tasks.generate import Generated, generate
+from .tasks.prove import Proof, prove
 from .tasks.sample import sample
 from .tasks.solutions import solutions
 from .tasks.solve import Result, solve
 from .tasks.trials import Trials, trials
 from .tasks.unique import Uniqueness, unique
+from .tasks.verify import Verification, verify
 from .tasks.violations import Violation, violations
 
 __version__ = "0.1.0"
@@ -68,6 +70,7 @@ __all__ = [
     "Measurement",
     "Model",
     "ModelError",
+    "Proof",
     "Report",
     "Result",
     "Row",
@@ -76,6 +79,7 @@ __all__ = [
     "Trials",
     "Uniqueness",
     "UnriddleError",
+    "Verification",
     "Violation",
     "WrongAnswer",
     "acyclic",
@@ -120,6 +124,7 @@ __all__ = [
     "number",
     "one_of",
     "predicate",
+    "prove",
     "puzzle",
     "regular",
     "sample",
@@ -134,6 +139,7 @@ __all__ = [
     "unique",
     "value_precedence",
     "variables_in",
+    "verify",
     "violations",
     "walk",
 ]

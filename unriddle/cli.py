@@ -49,6 +49,7 @@ Seed = Annotated[int | None, Option(help="Makes random choices repeatable.")]
 Workers = Annotated[int, Option(min=1, max=1024, help="How many processes share the work.")]
 Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="Work on this Dask cluster.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object for each instance.")]
+Prove = Annotated[bool, Option("--prove", help="Verify a proof of the answer before giving it.")]
 Svg = Annotated[str | None, Option(metavar="FILE", help="Save each solution's picture.")]
 Over = Annotated[
     list[str] | None,
@@ -96,6 +97,7 @@ def solve(
     limit: Annotated[int | None, Option(metavar="K", min=1, help="At most K solutions.")] = None,
     over: Over = None, svg: Svg = None, solver: Solvers = None, time_limit: TimeLimit = None,
     seed: Seed = None, workers: Workers = 1, cluster: Cluster = None, json: Json = False,
+    prove: Prove = False,
 ) -> None:
     """Find a solution, the best one, or all of them."""
     run(verbs("solve").Solve, locals())
@@ -138,9 +140,31 @@ def unique(
     puzzle: Puzzle, values: Values = None, file: File = None, over: Over = None, svg: Svg = None,
     solver: Solvers = None, time_limit: TimeLimit = None,
     seed: Seed = None, workers: Workers = 1, cluster: Cluster = None, json: Json = False,
+    prove: Prove = False,
 ) -> None:
     """Prove that there is one solution, or show two."""
     run(verbs("unique").Unique, locals())
+
+
+@app.command()
+def prove(
+    puzzle: Puzzle,
+    output: Annotated[str, Option("-o", "--output", metavar="FILE", help="FILE.gz is compressed.")],
+    values: Values = None, file: File = None, over: Over = None, solver: Solvers = None,
+    time_limit: TimeLimit = None, seed: Seed = None, json: Json = False,
+) -> None:
+    """Write a proof that there is no solution, no better one, or no other."""
+    run(verbs("proofs").Prove, locals())
+
+
+@app.command()
+def verify(
+    puzzle: Puzzle, proof: Annotated[str, Option(metavar="FILE", help="What prove wrote.")],
+    values: Values = None, file: File = None, over: Over = None,
+    time_limit: TimeLimit = None, json: Json = False,
+) -> None:
+    """Check a proof."""
+    run(verbs("proofs").Verify, locals())
 
 
 @app.command()

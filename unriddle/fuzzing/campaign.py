@@ -12,6 +12,7 @@ from ..core.clock import show_progress
 from ..runtime.supervisor import Child, Supervisor
 from ..solvers.protocol import Backend
 from .generator import Case
+from .proofs import proof_faults
 from .trial import SECONDS_FOR_A_SMALL_MODEL, decomposition_faults, faults
 
 _SECONDS_FOR_A_SEED = 4 * SECONDS_FOR_A_SMALL_MODEL
@@ -72,5 +73,10 @@ def _work(backends: Sequence[Backend], seeds: range) -> Iterator[Findings]:
                 brief=seed % 5 > 0,
             )
             findings.faults += [f"seed {seed}: {backend.label}: {fault}" for fault in found]
+            if backend.proves and answered["list"]:
+                found = proof_faults(backend, case)
+                findings.faults += [
+                    f"seed {seed}: {backend.label}: prove: {each}" for each in found
+                ]
             findings.answered[backend.label] += bool(answered)
         yield findings

@@ -16,6 +16,7 @@ from ..core.solution import Solution, checked_already
 from ..core.text import texts_of
 from ..pictures.drawable import Drawable
 from ..solvers.registry import Solver
+from ..solvers.verification.proving import self_verifying
 from ..solvers.verification.search import Assignment, VerifiedSearch
 from ..solvers.verification.warm_start import hint_from, solution_from_hint
 
@@ -32,6 +33,7 @@ def solve(
     start_from: Mapping[str, Any] | None = None,
     assume: Any = None,
     on_solution: Callable[[Result], object] | None = None,
+    prove: bool = False,
 ) -> Result:
     """Find one solution; an optimal one, if the model has an objective.
 
@@ -46,6 +48,7 @@ def solve(
         assume: A condition, or a list of them, that must hold for this call only.
         on_solution: It is given the Result for each better solution, as that is found. If it
             returns True, the search stops.
+        prove: Whether "optimal" or "unsatisfiable" is to rest on a proof, which is verified first.
 
     >>> from unriddle import Model, solve
     >>> model = Model()
@@ -61,6 +64,7 @@ def solve(
             raise ModelError('assume takes conditions: write assume=[model["x"] == 3]')
         model = require_model(model).copy()
         model.add(assume)
+    solver = self_verifying(solver) if prove else solver
     search = VerifiedSearch(model, solver, Clock(time_limit), seed=seed, workers=workers)
     if start_from is not None:
         search.job.hint = hint_from(search, start_from)

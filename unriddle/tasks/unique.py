@@ -17,6 +17,7 @@ from ..pictures.drawable import Drawable
 from ..solvers import registry
 from ..solvers.registry import Solver
 from ..solvers.verification.clues import differs_from
+from ..solvers.verification.proving import self_verifying
 from ..solvers.verification.search import Assignment, VerifiedSearch
 
 UniqueStatus: TypeAlias = Literal["unique", "multiple", "none", "stopped"]
@@ -58,7 +59,12 @@ class Uniqueness(Drawable):
 
 
 def unique(
-    model: Model, over: Any = None, *, solver: Solver | None = None, time_limit: float | None = None
+    model: Model,
+    over: Any = None,
+    *,
+    solver: Solver | None = None,
+    time_limit: float | None = None,
+    prove: bool = False,
 ) -> Uniqueness:
     """Prove that there is one solution (one optimal one, given an objective), or show two.
 
@@ -67,6 +73,7 @@ def unique(
         over: Variables, arrays, routes or names. Solutions that agree on them count once.
         solver: A back end, or its name. By default, one is picked to suit the model.
         time_limit: In seconds. If it is reached, the result's status is "stopped".
+        prove: Whether "unique" or "none" is to rest on a proof, which is verified first.
 
     >>> from unriddle import Model, unique
     >>> model = Model()
@@ -74,6 +81,7 @@ def unique(
     >>> unique(model).status
     'unique'
     """
+    solver = self_verifying(solver) if prove else solver
     return uniqueness(VerifiedSearch(model, solver, Clock(time_limit), over))
 
 

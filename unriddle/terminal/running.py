@@ -31,6 +31,7 @@ from ..core.solution import Solution
 from ..pictures import Picture, picture_of
 from ..runtime.threads import exit_without_waiting
 from ..solvers import registry
+from ..solvers.verification.proving import self_verifying
 from ..solvers.verification.search import VerifiedSearch
 from ..solvers.verification.starting import start_search
 from .instances import Instance, instances
@@ -64,6 +65,7 @@ class Verb:
     checkpoint: str | None = None
     executor: Any = None
     json: bool = False
+    prove: bool = False
     svg: str | None = None
     out: Output = field(default_factory=Output)
     pictures: int = 0
@@ -206,7 +208,7 @@ class Verb:
     def search(self, model: Model, clock: Clock, over: list[str] | None = None) -> VerifiedSearch:
         return start_search(
             model,
-            self.solver,
+            self_verifying(self.solver) if self.prove else self.solver,
             clock,
             names_in(over),
             self.seed,
@@ -214,6 +216,10 @@ class Verb:
             self.executor,
             self.checkpoint,
         )
+
+    def proved(self, status: str) -> dict[str, bool]:
+        """With `--prove`, all that an answer claims has been verified, unless it was stopped."""
+        return {"proved": status != "stopped"} if self.prove else {}
 
     def record(self, instance: Instance, record: dict[str, Any]) -> None:
         self.out.json(record | ({"instance": instance.tags} if instance.tags else {}))

@@ -36,7 +36,7 @@ class Solve(Verb):
         return bool(self.every or self.limit)
 
     def may_use_threads(self) -> bool:
-        return self.solver.partition(":")[0] in ("auto", "cpsat")
+        return self.solver.partition(":")[0] in ("auto", "cpsat") and not self.prove
 
     def idle_options(self, first: Instance) -> Iterator[tuple[str, str]]:
         yield from super().idle_options(first)
@@ -61,7 +61,7 @@ class Solve(Verb):
             raise
         record.setdefault("solver", search.solver)
         record["seconds"] = clock.elapsed
-        record |= candidates_tried(search)
+        record |= candidates_tried(search) | self.proved(record["status"])
         stream.close(record)
         if not self.json:
             self._conclude(record, stream.count)
@@ -106,6 +106,8 @@ class Solve(Verb):
         if count and (self.every or self.limit):
             partial = status == "stopped" or count == self.limit
             parts.append(f"{'the first ' * partial}{plural(count, 'solution')}")
+        if record.get("proved") and (status != "solved" or (self.every and count != self.limit)):
+            parts.append("by a verified proof")
         if "candidates" in record:
             parts.append(f"{plural(record['candidates'], 'candidate')} tried")
         if record["broken"]:

@@ -22,10 +22,10 @@ class Unique(Verb):
     over: list[str] | None = None
 
     def splits_an_instance(self) -> bool:
-        return self.solver != "auto"  # Which makes two searches, and lists nothing.
+        return self.solver != "auto" or self.prove  # `auto` makes two searches, and lists nothing.
 
     def may_use_threads(self) -> bool:
-        return True
+        return not self.prove
 
     def answer(self, instance: Instance, model: Model, clock: Clock) -> Exit:
         result = uniqueness(self.search(model, clock, self.over))
@@ -34,7 +34,7 @@ class Unique(Verb):
         for solution in result.solutions:
             self.show(solution)
         if self.json:
-            self.record(instance, vars(result))
+            self.record(instance, vars(result) | self.proved(result.status))
         elif result.status == "multiple":
             self.out.say("multiple solutions: these two differ in")
             differences = list(result.differences.items())
@@ -43,7 +43,8 @@ class Unique(Verb):
             if rest := differences[_MOST_DIFFERENCES_SHOWN:]:
                 self.out.say(f"  and {len(rest)} more")
         elif result.status != "stopped":
-            self.out.say("unique" if result.status == "unique" else "no solution")
+            answer = "unique" if result.status == "unique" else "no solution"
+            self.out.say(answer + ", by a verified proof" * self.prove)
         if result.status == "stopped":
             return self.stopped(instance, result.reason)
         return Exit.ANSWERED if result.status == "unique" else Exit.NO

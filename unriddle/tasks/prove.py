@@ -1,0 +1,105 @@
+"""Write a proof that a model has no solution, no better one, or no others."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from ..core.clock import Clock
+from ..core.files import check_writable
+from ..core.model import Model, require_model
+from ..core.outcome import Outcome
+from ..pictures.drawable import Record
+from ..solvers.registry import Solver
+from ..solvers.verification.proving import claim_of, proving
+from ..solvers.verification.search import VerifiedSearch
+
+if TYPE_CHECKING:
+    from ..proofs.claims import Claim, Kind
+    from ..proofs.derivation import Derivation
+
+
+@dataclass(frozen=True, repr=False)
+class Proof(Record):
+    """What `prove` returns. It is true if the proof was written.
+
+    Attributes:
+        status: "proved" or "stopped".
+        claim: "unsatisfiable", "optimal" or "solutions"; None if it stopped.
+        count: How many solutions there are; None if the claim is "optimal".
+        objective: The optimum, if that is the claim; the first, if there are several.
+        seconds: The time taken.
+        reason: Why it stopped, if it did.
+        objectives: All of them, in order.
+
+    >>> from unriddle import prove
+    >>> from unriddle.models.golomb import golomb
+    >>> proof = prove(golomb(5), "golomb.proof")
+    >>> proof.status, proof.claim, proof.objective
+    ('proved', 'optimal', 11)
+    """
+
+    status: Literal["proved", "stopped"]
+    claim: Kind | None
+    count: int | None
+    objective: int | None
+    seconds: float
+    reason: str | None = None
+    objectives: list[int] = field(default_factory=list)
+
+    def __bool__(self) -> bool:
+        return self.status == "proved"
+
+
+def prove(
+    model: Model,
+    path: str | Path,
+    *,
+    over: Any = None,
+    solver: Solver | None = None,
+    time_limit: float | None = None,
+    seed: int | None = None,
+) -> Proof:
+    """Settle the model, and write a proof of the answer, which `verify` can check.
+
+    With an objective, it proves the optimum. Without one, it proves that it has every solution.
+
+    Args:
+        model: The model to settle.
+        path: The file to write. If its name ends in .gz, it is compressed.
+        over: Variables, arrays, routes or names. Solutions that agree on them count once.
+        solver: A back end that writes proofs, or its name, if it is to have options.
+        time_limit: In seconds. If it is reached, the status is "stopped", and no file is written.
+        seed: It makes any random choices repeatable.
+
+    >>> from unriddle import prove
+    >>> from unriddle.models.queens import queens
+    >>> proof = prove(queens(6), "queens.proof")
+    >>> proof.claim, proof.count
+    ('solutions', 4)
+    """
+    from ..formats.fingerprint import exact_fingerprint  # Late: slow to import.
+    from ..proofs.files import save_proof
+
+    require_model(model)
+    check_writable(path)
+    clock, parts = Clock(time_limit), list["Derivation"]()
+    backend = proving(solver, lambda _job, derivation, _best: parts.append(derivation))
+    search = VerifiedSearch(model, backend, clock, over, seed)
+
+    def write() -> Claim:
+        best = search.optimise() if model.objective is not None else None
+        if model.objective is None:
+            search.count()
+        with search.asking("solve"), search.alarm():
+            claim = replace(claim_of(model, parts[0], best), model=exact_fingerprint(model))
+            save_proof(path, claim, parts, clock)
+        return claim
+
+    outcome = Outcome.of(write).unless_faulty()
+    if outcome.status == "stopped":
+        return Proof("stopped", None, None, None, clock.elapsed, outcome.reason)
+    claim, objectives = outcome.found, outcome.found.objectives or []
+    first = next(iter(objectives), None)
+    return Proof("proved", claim.claim, claim.count, first, clock.elapsed, None, objectives)
