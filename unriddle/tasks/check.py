@@ -17,6 +17,7 @@ from ..pictures.drawable import Drawable, Record
 from ..solvers import registry
 from ..solvers.protocol import Backend
 from ..solvers.registry import Solver
+from ..solvers.verification.proving import self_verifying
 from ..solvers.verification.reports import (
     BUCKETS,
     SolverReport,
@@ -105,6 +106,7 @@ class Report(Drawable):
         minimal: On a disagreement, the smallest model found that still shows it.
         reproducer: That model, as the text of a Python file.
         absent: The rows of any that failed, or were named and declined. The verdict omits them.
+        proved: Whether only one back end got that far, and its verified proof is the second witness.
 
     >>> from unriddle import check
     >>> from unriddle.models.queens import queens
@@ -125,6 +127,7 @@ class Report(Drawable):
     reproducer: str | None = field(default=None, repr=False)
     #: Those that the verdict does not speak for: any that failed, or was named and declined.
     absent: list[Row] = field(default_factory=list)
+    proved: bool = False
 
     def __bool__(self) -> bool:
         return self.verdict == "agree"
@@ -167,27 +170,32 @@ def check(
         for backend, skipped in chosen
         if not skipped
     ]
-    answered = reports_of(searches, clock)
+    provers = [search.backend for search in searches if search.backend.proves]
+    proofs = [
+        VerifiedSearch(model, self_verifying(each), clock, over, seed) for each in provers[:1]
+    ]
+    answered = reports_of(searches, clock, proof=next(iter(proofs), None))
     repeat_warnings(answered)
     for one in answered:
         if one.model_error:
             raise ModelError(one.model_error)
     found = conflicts(answered, model, searches[0].key) if searches else []
     if found and found[0].evidence is None:
-        found = _look_closer(searches, answered, clock) or found
+        found = _look_closer(searches, answered[: len(searches)], clock) or found
     answers = iter(answered)
     reports = [
         SolverReport(b.label, "declined", skipped) if skipped else next(answers)
         for b, skipped in chosen
     ]
-    report = _report(model, reports, found)
+    report = _report(model, reports, next(answers, None), found)
     missed = ("failed",) if solvers is None else ("failed", "declined")
     rows = zip(report.solvers, reports, strict=True)
     report = replace(report, absent=[r for r, one in rows if r.status in missed and not one.wrong])
     for row in report.absent:
         warn(f"{row.name} {row.status}, so the verdict does not cover it: {row.reason}")
     if found and shrink:
-        backends = {search.backend.label: search.backend for search in searches}
+        asked = [*searches, *proofs] if answered[-1].wrong else searches
+        backends = {search.backend.label: search.backend for search in asked}
         report = replace(report, **_shrunk(model, backends, answered, found[0], clock))
     return report
 
@@ -254,8 +262,16 @@ def _look_closer(
     return []
 
 
-def _report(model: Model, reports: list[SolverReport], found: list[Conflict]) -> Report:
+def _report(
+    model: Model, reports: list[SolverReport], proof: SolverReport | None, found: list[Conflict]
+) -> Report:
     compared = common_ground(reports)
+    # To find a solution again proves nothing new, so it is no witness to satisfiability.
+    if proof is not None and (proof.optimal or proof.listed_all) and compared != "count":
+        proved = common_ground([*reports, proof]) != compared
+        compared = common_ground([*reports, proof])
+    else:
+        proved = False
     disagreements = []
     for text, culprit, evidence in found:
         whole = evidence is not None and len(evidence) == len(model.variables)
@@ -277,4 +293,5 @@ def _report(model: Model, reports: list[SolverReport], found: list[Conflict]) ->
         None if best.witness is None else checked_already(model, best.witness),
         best.objective if best.optimal and not found else None,
         disagreements,
+        proved=proved and not found,
     )

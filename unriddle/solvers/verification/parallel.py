@@ -11,20 +11,32 @@ from ...core.outcome import Outcome
 from ...runtime.supervisor import Child, Supervisor
 from .reports import TOO_MANY_TO_LIST, SolverReport, report_on
 from .search import VerifiedSearch
+from .verdicts import common_ground
 
 _MANY_RULES = 20_000
 _SECONDS_FOR_A_WITNESS = 3.0
 # Once two agree on the whole set, the others get this much processor time, or share of the limit.
 _SECONDS_AFTER_AGREEMENT = 2.0
 _SHARE_AFTER_AGREEMENT = 0.1
+# On an easy model, another back end is about to finish.
+_SECONDS_BEFORE_A_PROOF = 0.5
 
 
 def reports_of(
-    searches: Sequence[VerifiedSearch], clock: Clock, bucket: int | None = None
+    searches: Sequence[VerifiedSearch],
+    clock: Clock,
+    bucket: int | None = None,
+    proof: VerifiedSearch | None = None,
 ) -> list[SolverReport]:
-    """Each back end's report, from a process of its own. See `report_on` for `bucket`."""
+    """Each back end's report, from a process of its own. See `report_on` for `bucket`.
+
+    The search for a `proof`, if there is one, reports last. It is run only while the back end that
+    it speaks for has settled something that no other has.
+    """
     reports = [SolverReport(search.backend.label, reason=TIME_IS_UP) for search in searches]
+    proved = [SolverReport(proof.backend.label, reason=TIME_IS_UP)] if proof else []
     children: dict[Child, int] = {}
+    prover: Child | None = None
     with Supervisor() as supervisor:
         for place, search in enumerate(searches):
             if clock.remaining:
@@ -34,10 +46,14 @@ def reports_of(
                     child.lower_priority()
         while supervisor.running:
             for child in supervisor.wait():
-                reports[children[child]] = report = child.latest or reports[children[child]]
-                _note_end(report, child.outcome, clock)
-            waiting = [(child, children[child]) for child in supervisor.running]
-            show_progress(f"waiting for {', '.join(reports[place].name for _, place in waiting)}")
+                kept, place = (proved, 0) if child is prover else (reports, children[child])
+                kept[place] = child.latest or kept[place]
+                _note_end(kept[place], child.outcome, clock)
+            waiting = [
+                (child, children[child]) for child in supervisor.running if child in children
+            ]
+            names = [reports[place].name for _, place in waiting] or ["a proof"]
+            show_progress(f"waiting for {', '.join(names)}")
             for child, place in waiting:
                 counts = searches[place].backend.counts_without_listing
                 reason = _cannot_list(reports[place], reports, clock, counts)
@@ -45,7 +61,26 @@ def reports_of(
                 if reason and not reports[place].kept:
                     child.stop(reason)
                     _note_end(reports[place], child.outcome, clock)
-    return reports
+            if proof is None or not clock.remaining:
+                continue
+            own = next(report for report in reports if report.name == proof.backend.label)
+            is_patient = supervisor.running and clock.elapsed < _SECONDS_BEFORE_A_PROOF
+            if prover is None and not is_patient and _lacks_a_witness(own, reports):
+                prover = supervisor.start(functools.partial(report_on, proof), clock.deadline)
+            elif prover and prover.running and own.status == "complete":
+                if not _lacks_a_witness(own, reports):
+                    prover.stop("another back end has answered")
+    return reports + proved
+
+
+def _lacks_a_witness(own: SolverReport, reports: list[SolverReport]) -> bool:
+    """Whether it claims more than it can show, and no other has got as far."""
+    claims = not own.wrong and (own.optimal or own.listed_all)
+    return claims and common_ground(reports) not in (
+        common_ground([own, own]),
+        "solutions",
+        "count",
+    )
 
 
 def _note_end(report: SolverReport, outcome: Outcome | None, clock: Clock) -> None:

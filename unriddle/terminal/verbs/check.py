@@ -28,6 +28,7 @@ class Check(Verb):
         "count": None,
         "solvers": [],
         "absent": [],
+        "proved": False,
     }
 
     over: list[str] | None = None
@@ -95,7 +96,8 @@ def _verdict(report: Report) -> str:
     facts += [] if report.objective is None else [f"optimum {report.objective}"]
     ground = {"solutions": "whole solution sets", "count": "counts", "optimum": "optima"}
     compared = ground.get(report.compared or "", "satisfiability only")
-    return f"agree: {', '.join(facts) or 'there is a solution'} (compared {compared})"
+    witness = "; the second witness is a verified proof" * report.proved
+    return f"agree: {', '.join(facts) or 'there is a solution'} (compared {compared}{witness})"
 
 
 def _record(report: Report) -> dict[str, Any]:
@@ -105,6 +107,7 @@ def _record(report: Report) -> dict[str, Any]:
         "count": decimal(report.count),
         "solvers": [vars(row) | {"count": decimal(row.count)} for row in report.solvers],
         "absent": [row.name for row in report.absent],
+        "proved": report.proved,
         "objective": report.objective,
         "solution": report.drawn(),
         "disagreements": [vars(disagreement) for disagreement in report.disagreements],
