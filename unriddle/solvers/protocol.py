@@ -7,7 +7,7 @@ import itertools
 import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
 from ..core.clock import Clock
 from ..core.errors import Declined, LimitReached, ModelError, WrongAnswer, suggestion
@@ -15,16 +15,13 @@ from ..core.evaluator import Program
 from ..core.events import Bound, Event, Statistic
 from ..core.model import Model
 
-if TYPE_CHECKING:
-    from ..proofs.derivation import Derivation
-
 Values: TypeAlias = Sequence[int]
 #: How far a run got, and its solution if it got all the way.
 Attempt: TypeAlias = tuple[int, Values | None]
 Assumptions: TypeAlias = list[tuple[int, int]]
 Oracle: TypeAlias = Callable[[Assumptions], Values | None]
-#: It is given a job that is finished, the steps that show that, and the best solution if any.
-Receiver: TypeAlias = Callable[["Job", "Derivation", Values | None], None]
+#: It is given a job that is finished, the `Derivation` that shows it, and any best solution.
+Receiver: TypeAlias = Callable[["Job", Any, Values | None], None]
 
 _MOST_VALUES_SAMPLED_FROM = 20_000_000
 
@@ -127,7 +124,7 @@ class Backend:
     #: When cores are scarce, `check` favours those that are likeliest to finish.
     follows_search: ClassVar[bool] = False
     suits_large_models: ClassVar[bool] = False
-    #: Whether it can write a proof, and who is then given that. See `proving`.
+    #: Whether it can write a proof, and who is then given that. See `verification.proving`.
     proves: ClassVar[bool] = False
     receiver: Receiver | None = None
     #: The module that it needs, and how to get that.

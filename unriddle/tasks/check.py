@@ -106,7 +106,7 @@ class Report(Drawable):
         minimal: On a disagreement, the smallest model found that still shows it.
         reproducer: That model, as the text of a Python file.
         absent: The rows of any that failed, or were named and declined. The verdict omits them.
-        proved: Whether only one back end got that far, and its verified proof is the second witness.
+        proved: Whether only one back end got that far, and its proof is the second witness.
 
     >>> from unriddle import check
     >>> from unriddle.models.queens import queens

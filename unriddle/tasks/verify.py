@@ -115,8 +115,8 @@ def _fault(model: Model, proof: ProofFile, over: Any, clock: Clock) -> str | Non
     with clock.interrupting(GRACE):
         if claim.model != exact_fingerprint(model):
             raise ModelError(
-                f"{proof.name} is the proof of another model: its variables, its constraints, their "
-                "order or its objective differ. Give the puzzle just as it was given to prove"
+                f"{proof.name} is the proof of another model: its variables, its constraints, "
+                "their order or its objective differ. Give the puzzle just as it was given to prove"
             )
         if over is not None:
             _require_same_projection(model, proof, over)
