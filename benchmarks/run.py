@@ -21,6 +21,7 @@ from hard.sections import hard, hard_check
 from limits import limits
 from modelling import modelling
 from pencil import pencil, tours
+from proofs import proofs
 from sat_engines import sat_engines
 from timing import report, timed, timed_process
 
@@ -289,6 +290,7 @@ MEASURES = (
     sat_engines,
     hard,
     hard_check,
+    proofs,
     memory,
 )
 SECTIONS = {measure.__name__: measure for measure in MEASURES}
