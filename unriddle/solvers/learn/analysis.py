@@ -7,7 +7,7 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from ...lowering.views import FALSE
+from ...lowering.views import FALSE, TRUE
 from .activity import Activity
 from .clauses import Clauses
 from .proof_log import ProofLog
@@ -113,10 +113,11 @@ class Analysis:
         """Move literals from the stack into the nogood."""
         store, times, bounds = self.store, self.time, self.bound
         reasons, root = store.reasons, store.root
-        store.work += (store.top - start) >> 1
+        work: i64 = 0
         for at in range(start, store.top, 2):
             view, bound = reasons[at], reasons[at + 1]
             held = times[view]
+            work += 0 if view == TRUE else 1  # So that hints do not change the search.
             if (held >= 0 and bounds[view] >= bound) or bound <= root[view]:
                 continue
             if held == _UNSEEN:
@@ -127,7 +128,7 @@ class Analysis:
             if held < self.level_began <= time:
                 self.at_level += 1
             times[view], bounds[view] = time, bound
-        store.top = start
+        store.top, store.work = start, store.work + work
 
     def _find_level(self) -> i64:
         """A conflict can lie below the present level. Returns the time of its latest literal."""

@@ -66,7 +66,7 @@ class Paths(Propagator):
     def explain(self, store: Store, view: i64, bound: i64, note: i64, time: i64) -> None:
         node, last = note >> 32, note & 0xFFFFFFFF
         store.hint(node)
-        while True:
+        while store.level:  # A reason leaves out what holds at the root.
             store.because(self.out_of[node].literal, 1)
             node = self.out_of[node].head
             if node == last:

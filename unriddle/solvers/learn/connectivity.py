@@ -121,6 +121,8 @@ class Connectivity(OnSubgraph):
         else:
             near, far = graph.tail(bridge), graph.head[bridge]
             store.hint(graph.place[bridge])
+        if store.level == 0:  # A reason leaves out what holds at the root.
+            return
         self._reach(store, near, bridge, view, time)
         self._blame_cut(store, far, bridge, view, time)
         store.work += self.near.count + self.far.count

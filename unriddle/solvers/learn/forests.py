@@ -73,6 +73,8 @@ class Forest(OnPieces):
         """The shortest way back from the arc's head to its tail."""
         graph, path, closing, outside = self.graph, self.path, note >> 32, (note & LOW_HALF) - 1
         store.hint(graph.place[closing])
+        if store.level == 0:  # A reason leaves out what holds at the root.
+            return
         blame(store, self.condition, view)
         blame(store, graph.edge[closing], view)
         path.clear()

@@ -62,11 +62,12 @@ class ProofLog(Recorder):
         elif self._continues(store, step) and subject != FALSE:
             self.last_fact = self.derivation.begin(steps.ALSO, subject)
         else:
-            start, begin = store.top, self.end
+            start, begin, work = store.top, self.end, store.work
             if step < 0:
                 cause.explain(store, view, bound, note, store.now)
             self._encode(store, step, view, bound, start)
-            store.top, self.last_step, self.last_heard = start, step, store.watchers_heard
+            store.top, store.work = start, work
+            self.last_step, self.last_heard = step, store.watchers_heard
             self.last_fact = self.derivation.begin(steps.FACT, subject)
             self.derivation.put_words(self.words, begin, self.end)
             self.end = begin

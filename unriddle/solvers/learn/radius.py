@@ -90,6 +90,8 @@ class Radius(OnSubgraph):
 
     def explain(self, store: Store, view: i64, bound: i64, note: i64, time: i64) -> None:
         """Of the obstacles, only those on a way that would otherwise be short enough."""
+        if store.level == 0:  # A reason leaves out what holds at the root.
+            return
         graph, outwards, inwards = self.graph, self.outwards, self.inwards
         began, target = note >> 32, note & LOW_HALF
         spare = 1 - store.lo_at(self.size ^ 1, began)
