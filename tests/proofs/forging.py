@@ -9,7 +9,7 @@ from pathlib import Path
 import unriddle as u
 from unriddle.core.clock import Clock
 from unriddle.core.model import stage_of
-from unriddle.formats.fingerprint import exact_fingerprint
+from unriddle.formats.fingerprint import proof_fingerprint
 from unriddle.lowering.provable import lower_provably
 from unriddle.proofs.checker import PRIMITIVES
 from unriddle.proofs.primitives import Primitives
@@ -32,20 +32,26 @@ def sealed(header, lines, path="forged.proof"):
     return path
 
 
-def fitted(header, model):
-    return header | {"model": exact_fingerprint(model)}
+def primitives_of(model):
+    return Primitives(lower_provably(stage_of(model, []), Clock()), Clock())
+
+
+def fitted(header, lines, model):
+    """With the fingerprint, and the checksum of the primitives, that the model would have."""
+    return header | {"model": proof_fingerprint(model)}, [heading_of(model), *lines[1:]]
+
+
+def heading_of(model):
+    return primitives_of(model).heading(Clock()).decode()
 
 
 def with_primitives_of(model, lines):
     """Each primitive is replaced by the model's of that number, so only the steps can be wrong."""
-    own = Primitives(lower_provably(stage_of(model, []), Clock()), Clock()).all
+    own = primitives_of(model)
 
     def replaced(line):
         kind, number = re.match(r"(\w+) ?(\d*)", line).groups()
-        if kind not in PRIMITIVES or int(number) >= len(own):
-            return line
-        groups = [" ".join(map(str, group)) for group in own[int(number)].groups()]
-        return ";".join([f"{own[int(number)].kind} {number}", *groups])
+        return (kind in PRIMITIVES and own.line(int(number)).decode()) or line
 
     return [replaced(line) for line in lines]
 

@@ -56,7 +56,7 @@ def test_no_change_to_a_byte_is_valid():
 def test_an_edit_that_does_no_harm_to_the_steps_is_still_noticed():
     u.prove(queens(3), "p")
     text = Path("p").read_text()
-    Path("p").write_text(text.replace("part\n", "part\nforget 1\n"))
+    Path("p").write_text(text.replace("\nvariable", "\nforget 99\nvariable", 1))
     assert "checksum does not match" in u.verify(queens(3), "p").reason
     Path("p").write_text(text + "forget 1\n")
     assert "more after the end" in u.verify(queens(3), "p").reason
@@ -125,6 +125,42 @@ def test_one_that_unpacks_without_end_is_refused(filling, message):
         u.verify(queens(3), "p.gz")
 
 
+def test_sums_cannot_take_more_and_more_memory():
+    header, lines = proof_of(queens(3))
+    start = [line for line in lines if line.startswith(("part", "variable"))]
+    values = [f"value {100 + at};2 0" for at in range(5000)]
+    wide = f"boolean 9000;{' '.join(f'{8 + 2 * at} 1' for at in range(5000))};7"
+    sums = [f"sum {10_000 + at};9000 1" for at in range(2100)]
+    with pytest.raises(u.ModelError, match="limit of 10,000,000 terms"):
+        u.verify(queens(3), sealed(header, [*start, *values, wide, *sums]))
+
+
+def test_a_step_that_would_take_hours_is_stopped():
+    header, lines = proof_of(queens(3))
+    start = [line for line in lines if line.startswith(("part", "variable"))]
+    slow = [f"boolean 100;{'2 1 ' * 500_000};0", "sum 102" + ";100 1" * 500_000]
+    assert u.verify(queens(3), sealed(header, [*start, *slow]), time_limit=0.5).status == "stopped"
+
+
+@pytest.mark.parametrize("change", [{"over": [0, 0]}, {"version": True}, {"count": "10"}])
+def test_a_first_line_that_prove_could_not_have_written_is_refused(change):
+    header, lines = proof_of(queens(5))
+    assert status_of(queens(5), sealed(header | change, lines)) == "refused"
+
+
+@pytest.mark.parametrize("line", ["banana 99999;1 2 3", "forget 1-2"])
+def test_nonsense_after_the_contradiction_is_not_passed_over(line):
+    header, lines = proof_of(queens(5))
+    assert status_of(queens(5), sealed(header, [*lines, line])) == "invalid"
+
+
+def test_a_count_that_is_not_the_model_s_own_says_what_it_is_over():
+    model = queens(5)
+    u.prove(model, "p")
+    model.shown = model.variables[:1]
+    assert u.verify(model, "p").over == [variable.name for variable in model.variables]
+
+
 def test_a_stopped_proof_leaves_no_file_and_spoils_no_old_one():
     proof = u.prove(golomb(13), "new.proof", time_limit=0.2)
     assert (bool(proof), proof.status, proof.claim, proof.objective) == (
@@ -136,6 +172,19 @@ def test_a_stopped_proof_leaves_no_file_and_spoils_no_old_one():
     Path("old.proof").write_text("old")
     assert not u.prove(queens(30), "old.proof", time_limit=0.2)
     assert {each.name: each.read_text() for each in Path().iterdir()} == {"old.proof": "old"}
+
+
+def test_arguments_that_are_not_what_they_should_be():
+    proof = u.prove(queens(4), "p")
+    for call, message in [
+        (lambda: u.verify(queens(4), proof), "give the name of a file, and not a Proof"),
+        (lambda: u.prove(queens(4), "folder/"), "name a file"),
+        (lambda: u.solve(queens(4), prove="p"), "to keep a proof, call prove"),
+    ]:
+        with pytest.raises(u.ModelError, match=message):
+            call()
+    with pytest.warns(UserWarning, match="over is ignored"):
+        u.prove(golomb(4), "p", over="marks")
 
 
 def test_a_stopped_verification_is_not_valid(path):
@@ -152,7 +201,7 @@ def test_a_proof_from_another_lowering_has_its_steps_checked_and_is_proved_afres
     assert (result.status, result.count, result.afresh) == ("valid", 10, True)
     assert "proved afresh" in result.reason
     assert "reaches no contradiction" in u.verify(model, sealed(header, lines[:-1])).reason
-    assert "no such" in u.verify(model, sealed(header | {"lowering": LOWERING}, lines)).reason
+    assert status_of(model, sealed(header | {"lowering": LOWERING}, lines)) == "refused"
 
 
 @pytest.mark.parametrize("path", sorted(SPECIMENS.glob("*.gz")), ids=lambda path: path.name)
@@ -178,6 +227,5 @@ def test_the_lowering_has_not_changed_under_its_version():
             lowered = lower_provably(Case(seed).model, Clock())
         except u.Declined:
             continue
-        for each in Primitives(lowered, Clock()).all:
-            digest.update(repr((each.kind, each.groups())).encode())
-    assert (LOWERING, digest.hexdigest()[:16]) == (1, "91560043af359d4f")
+        digest.update(Primitives(lowered, Clock()).heading(Clock()))
+    assert (LOWERING, digest.hexdigest()[:16]) == (1, "a5c3fd694488fd95")

@@ -13,6 +13,7 @@ from unriddle.lowering.provable import lower_provably
 from unriddle.lowering.views import view_of
 from unriddle.proofs.checker import PRIMITIVES
 from unriddle.proofs.inequalities import inequality
+from unriddle.proofs.lines import Line
 from unriddle.proofs.primitives import Primitives
 from unriddle.proofs.steps import Refutation
 
@@ -26,10 +27,10 @@ def model_of(family, seed):
 
 def stated(model):
     refutation = Refutation(lambda: None)
-    primitives = Primitives(lower_provably(model, Clock()), Clock()).all
-    for number, each in enumerate(primitives[1:], 1):
-        refutation.add_primitive(each.kind, number, each.groups())
-    return refutation, {each.kind for each in primitives}
+    primitives = Primitives(lower_provably(model, Clock()), Clock())
+    for number in range(1, len(primitives.all)):
+        refutation.add_primitive(Line(primitives.line(number)), number)
+    return refutation, {each.kind for each in primitives.all}
 
 
 def true_inequality(state, values, rng):

@@ -81,7 +81,7 @@ def test_each_of_several_objectives_has_a_part(m):
     m.add(x + y <= 2**40 + 5, x >= 7)
     m.maximize(y, x)
     m.prefer(x < 3, weight=4)
-    assert proof_of(m)[1].count("part") == 3
+    assert sum(line.startswith("part") for line in proof_of(m)[1]) == 3
     assert u.verify(m, "made.proof").objectives == [2**40 - 2, 7, 4]
 
 
@@ -92,6 +92,23 @@ def test_a_predicate_is_tabulated_or_declined(m):
     m.add(u.predicate(lambda value: value == 7, y))
     with pytest.raises(u.Declined, match="a table of over"):
         u.prove(m, "never.proof")
+
+
+def test_a_predicate_is_known_by_its_answers_and_not_by_its_code():
+    def model_with(test):
+        model = u.Model()
+        model.add(u.predicate(test, model.int_var("x", 0, 9)))
+        return model
+
+    u.prove(model_with(lambda x: x % 2 == 1), "p.proof")
+    assert u.verify(model_with(lambda x: x & 1), "p.proof").count == 5
+    with pytest.raises(u.ModelError, match="another model"):
+        u.verify(model_with(lambda x: x % 2 or x == 4), "p.proof")
+
+
+def test_the_search_is_the_same_with_a_proof():
+    plain, proving = (u.solve(golomb(7), solver="learn", prove=each) for each in (False, True))
+    assert plain.stats["conflicts"] == proving.stats["conflicts"] > 100
 
 
 def test_a_proof_leaves_out_what_it_does_not_use(m):

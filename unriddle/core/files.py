@@ -81,8 +81,17 @@ def is_same_file(one: str | Path, other: str | Path) -> bool:
 
 def check_writable(path: str | Path) -> None:
     """Refuse a hopeless place now, before any long work."""
-    if Path(path).is_dir() or not Path(path).parent.is_dir():
+    target = Path(path)
+    if target.is_dir() or str(path).endswith(("/", os.sep)) or not target.parent.is_dir():
         raise ModelError(f"cannot write {path}: name a file in a folder that exists")
+    if not target.exists() and not os.access(target.parent, os.W_OK):
+        raise ModelError(f"cannot write {path}: its folder is read-only")
+
+
+def require_path(path: object) -> str | Path:
+    if not isinstance(path, str | os.PathLike):
+        raise ModelError(f"give the name of a file, and not a {type(path).__name__}")
+    return os.fspath(path)
 
 
 @contextmanager

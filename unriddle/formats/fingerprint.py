@@ -7,10 +7,11 @@ operands. Names and labels do not count.
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from ..constraints.base import Constraint, declared_parameters, declares_its_shape, own_attributes
+from ..constraints.predicates import Predicate
 from ..constraints.tables import Rows
 from ..core.arrays import Array
 from ..core.domain import Domain
@@ -25,20 +26,26 @@ def fingerprint(model: Model, over: list[int] | None) -> str:
 
     It changes if the rest of the model does, or any code or data that its conditions can reach.
     """
-    hashes = _Hashes()
+    hashes = _Hashes(_parts)
     conditions = sorted({hashes.of(condition) for condition in conjuncts(model.conditions)})
     domains = [variable.domain for variable in model.variables]
     return hashes.of([domains, over and sorted(over), conditions])
 
 
-def exact_fingerprint(model: Model) -> str:
-    """A proof's. It changes with the order of the conditions too, and with the objectives."""
+def proof_fingerprint(model: Model) -> str:
+    """It changes with the order of the conditions too, and with the objectives.
+
+    It leaves out users' own code, so that it is the same under any version of Python.
+    """
     domains = [variable.domain for variable in model.variables]
-    return _Hashes().of([domains, model.conditions, model.signs, model.objectives])
+    return _Hashes(_parts_without_code).of(
+        [domains, model.conditions, model.signs, model.objectives]
+    )
 
 
 class _Hashes:
-    def __init__(self) -> None:
+    def __init__(self, parts_of: Callable[[Any], Parts]) -> None:
+        self.parts_of = parts_of
         self.by_id: dict[
             int, tuple[str, Any]
         ] = {}  # With the object, so that its id stays its own.
@@ -56,7 +63,7 @@ class _Hashes:
                 elif id(part) in depth_of:
                     texts.append(f"cycle of {len(stack) - depth_of[id(part)]}")
                 else:
-                    depth_of[id(part)], inner = len(stack), _parts(part)
+                    depth_of[id(part)], inner = len(stack), self.parts_of(part)
                     stack.append((part, inner, iter(inner.items), []))
                     break
             else:
@@ -89,6 +96,13 @@ def _parts(value: Any) -> Parts:
     if isinstance(value, Model):
         return Parts("model", [value.named, value.notes])
     return parts_of_object(value)
+
+
+def _parts_without_code(value: Any) -> Parts:
+    if isinstance(value, Constraint):
+        if isinstance(value, Predicate) or not type(value).__module__.startswith("unriddle."):
+            return Parts("code", value.args)
+    return _parts(value)
 
 
 def _parameters(node: Expr) -> Any:

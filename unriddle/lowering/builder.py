@@ -51,7 +51,7 @@ class Builder:
         if self.largest is not None and magnitude > self.largest:
             raise Declined(
                 f"the model has numbers of {magnitude.bit_length()} bits, "
-                f"and this back end holds {self.largest.bit_length()}"
+                f"and this back end holds {(self.largest - 1).bit_length()}"
             )
 
     def fresh(

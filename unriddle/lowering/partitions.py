@@ -72,5 +72,6 @@ class Partition:
         return near
 
     def _greatest(self, view: int) -> int:
+        """Of an operand, which is always a variable."""
         domain = self.domains[(view >> 1) - 1]
         return 1 - domain.lo if view & 1 else domain.hi

@@ -16,9 +16,9 @@ from ..core.model import Model, stage_of
 from ..lowering.provable import lower_provably
 from .claims import Claim
 from .lines import Line, Lines
-from .primitives import LOWERING, Primitives
+from .primitives import Primitives
 from .state import Invalid
-from .steps import Refutation
+from .steps import STEPS, Refutation
 
 PRIMITIVES: Final = frozenset({
     "acyclic", "all_different", "circuit", "clause", "connected", "cost", "cumulative", "cycle",
@@ -29,9 +29,13 @@ PRIMITIVES: Final = frozenset({
 _MALFORMED: Final = (ArithmeticError, LookupError, StopIteration, ValueError)
 
 
+class Foreign(Exception):
+    """It is the proof of another model."""
+
+
 @final
 class Checker:
-    """`check` raises Invalid unless the steps hold. That proves the claim if `confirms`.
+    """`check` raises Invalid unless the steps hold.
 
     A proof from another version of the lowering is checked against its own primitives, which says
     nothing about the model.
@@ -39,19 +43,20 @@ class Checker:
 
     def __init__(self, model: Model, claim: Claim, lines: Lines, clock: Clock) -> None:
         self.model, self.claim, self.lines, self.clock = model, claim, lines, clock
-        self.confirms = claim.lowering == LOWERING
         self.evaluator = SolutionChecker(model, clock)
         self.shown = list(range(len(model.variables))) if claim.over is None else claim.over
         self.solutions: set[bytes] = set()
         #: Where in the file it has got to, for a message.
         self.step: int | None = None
         self.text = b""
+        #: In this part, the number of the last line, and how many variables have been stated.
+        self.last = self.variables = 0
 
     def check(self) -> None:
         costs = self._claimed_costs()
         self._advance()
         for rank in range(max(len(costs), 1)):
-            if self.text != b"part":
+            if not self.text.startswith(b"part"):
                 raise Invalid(f"part {rank + 1} is missing")
             stage = stage_of(self.model, costs[:rank])
             self._check_part(stage, costs[rank] if costs else None)
@@ -79,40 +84,51 @@ class Checker:
         return list(map(operator.mul, signs, objectives))
 
     def _check_part(self, stage: Model, best: int | None) -> None:
-        own = Primitives(lower_provably(stage, self.clock), self.clock) if self.confirms else None
-        refutation, last, variables = Refutation(self.clock.tick), 0, 0
-        state = refutation.state
-        while self._advance() != b"part" and not self.text.startswith(b"end"):
-            self.clock.tick()
+        own = None
+        if self.claim.is_of_this_lowering:
+            own = Primitives(lower_provably(stage, self.clock), self.clock)
+            if self.text != own.heading(self.clock):
+                raise Foreign
+        refutation = Refutation(self.clock.tick)
+        self.last = self.variables = 0
+        while not self._advance().startswith((b"part", b"end")):
             line = Line(self.text)
             try:
-                if line.kind == "forget":
-                    for number in line.group(0):
-                        refutation.rules.pop(number, None)
-                    continue
-                (self.step,) = (number,) = line.group(0)
-                if number <= last:
-                    raise Invalid("the steps are out of order")
-                last = number
-                if line.kind == "solution":
-                    refutation.exclude(number, self._new_solution(line.group(1)))
-                elif line.kind in PRIMITIVES:
-                    groups = [line.group(place) for place in range(1, line.groups)]
-                    _confirm(own, line.kind, number, groups)
-                    variables += line.kind == "variable"
-                    if line.kind != "cost":
-                        refutation.add_primitive(line.kind, number, groups)
-                    elif best is not None:
-                        state.assume_negation(state.view(groups[0][0]), best)
-                elif own is not None and variables != len(own.variables):
-                    raise Invalid("it comes before all of the model's variables are stated")
-                elif not state.is_contradicted():
-                    refutation.check_step(line, number)
+                self._check_line(line, refutation, own, best)
             except _MALFORMED:
                 raise Invalid(f"it is not a well-formed {line.kind!r}") from None
-        self.step = None
-        if not state.is_contradicted():
+        if not refutation.state.is_contradicted():
             raise Invalid("the part that ends here reaches no contradiction")
+
+    def _check_line(
+        self, line: Line, refutation: Refutation, own: Primitives | None, best: int | None
+    ) -> None:
+        if line.kind == "forget":
+            for number in line.group(0):
+                refutation.forget(number)
+            return
+        (number,) = line.group(0)
+        self.step = number
+        if number <= self.last:
+            raise Invalid("the steps are out of order")
+        self.last = number
+        if line.kind == "solution":
+            refutation.exclude(number, self._new_solution(line.group(1)))
+        elif line.kind in PRIMITIVES:
+            if own is not None and own.line(number) != self.text:
+                raise Invalid(f"the model has no such {line.kind!r}")
+            self.variables += line.kind == "variable"
+            if line.kind != "cost":
+                refutation.add_primitive(line, number)
+            elif best is not None:
+                refutation.state.assume_negation(refutation.state.view(line.group(1)[0]), best)
+        elif line.kind not in STEPS:
+            raise Invalid(f"there is no kind of step named {line.kind!r}")
+        elif own is not None and self.variables != len(own.variables):
+            # A variable that it defined would take the view of one of those.
+            raise Invalid("it comes before all of the model's variables are stated")
+        elif not refutation.state.is_contradicted():
+            refutation.check_step(line, number)
 
     def _new_solution(self, solution: list[int]) -> list[tuple[int, int]]:
         """Count it, and return the values that tell it from others."""
@@ -136,10 +152,3 @@ class Checker:
         if not self.text:
             raise Invalid("the file is cut short")
         return self.text
-
-
-def _confirm(own: Primitives | None, kind: str, number: int, groups: list[list[int]]) -> None:
-    if own is not None:
-        ours = own.all[number] if number < len(own.all) else None
-        if ours is None or ours.kind != kind or ours.groups() != groups:
-            raise Invalid(f"the model has no such {kind!r}")

@@ -11,6 +11,7 @@ from .primitives import LOWERING
 FORMAT = "unriddle proof"
 VERSION = 1
 _MOST_DIGITS = 20
+_MOST_BRACKETS = 100
 
 Kind: TypeAlias = Literal["unsatisfiable", "optimal", "solutions"]
 
@@ -34,19 +35,28 @@ class Claim:
     solution: list[int] | None = None
     lowering: int = LOWERING
 
+    @property
+    def is_of_this_lowering(self) -> bool:
+        return self.lowering == LOWERING
+
     def line(self) -> bytes:
         return json.dumps({"format": FORMAT, "version": VERSION} | vars(self)).encode()
 
 
 def read_claim(line: bytes) -> Claim:
     try:
-        record = json.loads(line, parse_int=_short_number)
+        is_plain = line.count(b"[") + line.count(b"{") <= _MOST_BRACKETS
+        record = json.loads(line if is_plain else b"", parse_int=_short_number)
         if record["format"] == FORMAT and record["version"] > VERSION:
             raise NoProof("was written by a later Unriddle: upgrade to verify it")
         claim = Claim(*(record[each.name] for each in fields(Claim)))
-        if (record["format"], record["version"]) == (FORMAT, VERSION) and _is_well_formed(claim):
+        if (
+            record["format"] == FORMAT
+            and repr(record["version"]) == repr(VERSION)
+            and _is_well_formed(claim)
+        ):
             return claim
-    except (ValueError, KeyError, TypeError, RecursionError):
+    except (ValueError, KeyError, TypeError):
         pass
     raise NoProof("is not a proof, or its first line is damaged: make one with `unriddle prove`")
 
@@ -61,10 +71,11 @@ def _is_well_formed(claim: Claim) -> bool:
     def are_numbers(items: Any) -> bool:
         return isinstance(items, list) and all(type(item) is int for item in items)
 
-    if not are_numbers([claim.lowering]) or not are_numbers(
-        [] if claim.over is None else claim.over
-    ):
+    if not are_numbers([claim.lowering]):
         return False
+    if (over := claim.over) is not None:
+        if claim.claim != "solutions" or not are_numbers(over) or len(set(over)) < len(over):
+            return False
     if claim.claim == "optimal":
         return claim.count is None and are_numbers(claim.objectives) and are_numbers(claim.solution)
     if (claim.objectives, claim.solution) != (None, None) or type(claim.count) is not int:

@@ -11,8 +11,9 @@ from typing import BinaryIO
 from ..core.clock import Clock
 from ..core.errors import ModelError
 from ..core.files import temporary_space, whole_file
+from ..core.garbage import collector_paused
 from ..core.model import Model
-from .checker import Checker
+from .checker import Checker, Foreign
 from .claims import Claim, NoProof, read_claim
 from .derivation import Derivation
 from .lines import Lines, PastLimit
@@ -36,14 +37,17 @@ def fault_in_derivations(
     with temporary_space(), tempfile.TemporaryFile() as file:
         write_proof(claim, parts, file.write, clock)
         file.seek(0)
-        return ProofFile(file, "the proof").fault(model, clock)
+        try:
+            return ProofFile(file, "it", clock).fault(model)
+        except Foreign:
+            return "its primitives are not the model's"
 
 
 class ProofFile:
     """Its methods raise ModelError if it is no proof, or is past a limit."""
 
-    def __init__(self, file: BinaryIO, name: str) -> None:
-        self.lines, self.name = Lines(file), name
+    def __init__(self, file: BinaryIO, name: str, clock: Clock) -> None:
+        self.lines, self.name, self.clock = Lines(file, clock.tick), name, clock
         try:
             first = self.lines.next().removeprefix("\ufeff".encode())
         except (Invalid, PastLimit):
@@ -54,11 +58,12 @@ class ProofFile:
             raise ModelError(f"{name} {error}") from None
         self.lines.add_to_checksum(first)
 
-    def fault(self, model: Model, clock: Clock) -> str | None:
-        """Where and why it is invalid, if it is."""
-        checker = Checker(model, self.claim, self.lines, clock)
+    def fault(self, model: Model) -> str | None:
+        """Where and why it is invalid, if it is. It raises Foreign if it is another model's."""
+        checker = Checker(model, self.claim, self.lines, self.clock)
         try:
-            checker.check()
+            with collector_paused():
+                checker.check()
         except Invalid as fault:
             step = "" if checker.step is None else f", step {checker.step}"
             return f"line {self.lines.number}{step}: {fault}"

@@ -73,6 +73,7 @@ class Walk:
                 ):
                     heads = append(heads, head)
         self.done += 1
+        state.spend(1 + len(heads))
         return heads
 
     def finish(self, state: State, surely: bool, avoided: i64 = _NO_EDGE) -> Walk:

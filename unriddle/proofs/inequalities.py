@@ -39,7 +39,7 @@ class Inequality(Rule):
         self.premises = premises  # Pairs of view and bound.
         self.views, self.weights, self.bound = vec[i64](), list[int](), bound
         # The slack is worked out from how far each term has risen since now, as few will have.
-        self.least, self.slack = vec[i64](), bound
+        self.least, self.first_slack = vec[i64](), bound
         for place, weight in enumerate(weights):
             view = state.view(views[place]) ^ 1 if weight < 0 else state.view(views[place])
             if weight:
@@ -47,12 +47,25 @@ class Inequality(Rule):
                 self.least = append(self.least, state.lo[view])
                 self.weights.append(abs(weight))
                 self.bound -= min(weight, 0)
-                self.slack -= min(weight, 0) + abs(weight) * int(state.lo[view])
+                self.first_slack -= min(weight, 0) + abs(weight) * int(state.lo[view])
 
     def negation(self, state: State) -> Inequality:
         """The opposite of its sum's bound, with no premises."""
         weights = [-weight for weight in self.weights]
         return inequality(state, [int(view) for view in self.views], weights, -self.bound - 1)
+
+    def slack(self, state: State) -> int:
+        """The bound, less the least that the sum can be."""
+        lo, slack = state.lo, self.first_slack
+        for at in range(len(self.views)):
+            if rise := int(lo[self.views[at]]) - int(self.least[at]):
+                slack -= self.weights[at] * rise
+        return slack
+
+    def is_violated(self, state: State, hints: list[int], given: Multiples) -> bool:
+        premises = self.premises
+        held = all(state.lo[premises[at]] >= premises[at + 1] for at in range(0, len(premises), 2))
+        return held and self.slack(state) < 0
 
     def apply(self, state: State, hints: list[int], given: Multiples) -> None:
         (added(state, [*given, (1, self)]) if given else self).propagate(state)
@@ -60,6 +73,7 @@ class Inequality(Rule):
     def propagate(self, state: State) -> None:
         """Negate its one open premise if the sum is too great. With none open, bound its terms."""
         lo, premises = state.lo, self.premises
+        state.spend((len(self.views) + len(premises)) >> 2)
         view: i64 = TRUE
         bound: i64 = 1
         for at in range(0, len(premises), 2):
@@ -70,10 +84,7 @@ class Inequality(Rule):
                     bound = max(bound, premises[at + 1])
                 else:
                     return
-        slack = self.slack
-        for at in range(len(self.views)):
-            if rise := int(lo[self.views[at]]) - int(self.least[at]):
-                slack -= self.weights[at] * rise
+        slack = self.slack(state)
         if slack < 0:
             state.assume_negation(view, bound)
         elif lo[view] >= bound:
@@ -103,6 +114,7 @@ def added(state: State, parts: Multiples) -> Inequality:
         if multiplier < 0:
             raise Invalid("it multiplies an inequality by a negative number")
         bound += multiplier * part.bound
+        state.spend(len(part.views) + len(part.premises))
         for at in range(0, len(part.premises), 2):
             view, least = int(part.premises[at]), int(part.premises[at + 1])
             premises[view] = max(least, premises.get(view, least))
@@ -117,12 +129,9 @@ def added(state: State, parts: Multiples) -> Inequality:
 
 def is_excluded(state: State, case: Inequality, given: Multiples) -> bool:
     """Whether the bounds rule it out, alone or once it is added to one of those given."""
-    for attempt in [case, *[added(state, [(1, case), each]) for each in given]]:
-        premises = attempt.premises
-        held = [state.lo[premises[at]] >= premises[at + 1] for at in range(0, len(premises), 2)]
-        if attempt.slack < 0 and all(held):
-            return True
-    return False
+    if case.is_violated(state, [], []):
+        return True
+    return any(added(state, [(1, case), each]).is_violated(state, [], []) for each in given)
 
 
 def is_not_equal(

@@ -6,6 +6,7 @@ import gzip
 import hashlib
 import os
 import zlib
+from collections.abc import Callable
 from typing import Any, Final, final
 
 from librt.vecs import append, vec
@@ -25,7 +26,8 @@ class PastLimit(Exception):
 
 @final
 class Lines:
-    def __init__(self, file: Any) -> None:
+    def __init__(self, file: Any, poll: Callable[[], None]) -> None:
+        self.poll = poll
         packed = file.peek(2)[:2] == b"\x1f\x8b"
         self.file = gzip.open(file) if packed else file  # noqa: SIM115
         size = os.fstat(file.fileno()).st_size
@@ -40,6 +42,7 @@ class Lines:
                 line: bytes = self.file.readline(LONGEST_LINE + 1)
             except (EOFError, zlib.error, gzip.BadGzipFile):
                 raise Invalid("the compressed file is cut short or damaged") from None
+            self.poll()
             self.number += 1
             self.room -= len(line)
             if len(line) > LONGEST_LINE:
@@ -85,7 +88,7 @@ class Line:
                     if number > LARGEST // 10 or (number := 10 * number + digit) > LARGEST:
                         raise PastLimit("has a number past the limit of 2^62")
                     at += 1
-                if at == first:
+                if at == first or (at < end and text[at] == ord("-")):
                     raise Invalid("it is not a word and then whole numbers")
                 numbers = append(numbers, -number if negative else number)
         self.numbers, self.starts = numbers, append(starts, len(numbers))

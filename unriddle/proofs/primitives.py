@@ -5,6 +5,7 @@ Like the lowering, this is trusted: each solution of the model must give all of 
 
 from __future__ import annotations
 
+import hashlib
 from typing import Any, Final, final
 
 from ..constraints.automata import Regular
@@ -33,9 +34,6 @@ class Primitive:
     def __init__(self, kind: str, views: list[list[int]], numbers: list[list[int]]) -> None:
         self.kind, self.views, self.numbers = kind, views, numbers
 
-    def groups(self) -> list[list[int]]:
-        return self.views + self.numbers
-
 
 @final
 class Primitives:
@@ -49,6 +47,24 @@ class Primitives:
         #: For each of the lowered model's: the first and last that restate it, and the main one.
         self.places: dict[flat.Primitive, tuple[int, int, int]] = {}
         self._shared: dict[Any, int] = {}
+        self._restate(lowered, clock)
+
+    def line(self, number: int) -> bytes:
+        """That of the primitive with this number; empty if there is none."""
+        if not 0 < number < len(self.all):
+            return b""
+        primitive = self.all[number]
+        groups = [" ".join([str(each) for each in g]) for g in primitive.views + primitive.numbers]
+        return ";".join([f"{primitive.kind} {number}", *groups]).encode()
+
+    def heading(self, clock: Clock) -> bytes:
+        """The line that begins their part of a proof, with a checksum of them all."""
+        checksum = hashlib.sha256()
+        for number in clock.ticking(range(1, len(self.all))):
+            checksum.update(self.line(number) + b"\n")
+        return f"part {checksum.hexdigest()}".encode()
+
+    def _restate(self, lowered: flat.Flat, clock: Clock) -> None:
         if lowered.infeasible:
             self._clause([])
             return

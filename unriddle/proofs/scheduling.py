@@ -16,6 +16,7 @@ def precedence(state: State, starts: list[int], sizes: list[int], i: int, j: int
 def _must_overlap(
     state: State, starts: list[int], sizes: list[int], i: int, j: int, given: Multiples
 ) -> bool:
+    """A task has a start of its own, so that tells whether i and j are the same one."""
     if starts[i] == starts[j] or not (state.is_true(sizes[i]) and state.is_true(sizes[j])):
         return False
     orders = [precedence(state, starts, sizes, i, j), precedence(state, starts, sizes, j, i)]
@@ -95,6 +96,7 @@ class Disjunctive(Rule):
 
     def _window(self, state: State, task: int) -> tuple[int, int, int]:
         """Its earliest start and latest end, at its least duration; and that duration."""
+        state.spend(len(self.starts))
         lo, length = state.lo, int(state.lo[self.durations[task]])
         release, deadline = int(lo[self.starts[task]]), int(state.hi(self.starts[task])) + length
         for other, start in enumerate(self.starts):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable
 from typing import Final, final
 
 from librt.vecs import append, pop, vec
@@ -12,6 +13,7 @@ from ..lowering.views import FALSE
 
 #: No number in a proof is further from 0, so no bound can overflow 64 bits.
 LARGEST: Final = 1 << 62
+_WORK_BETWEEN_POLLS: Final = 20_000
 
 
 class Invalid(Exception):
@@ -22,7 +24,9 @@ class Invalid(Exception):
 class State:
     """Everything is kept by view. After a contradiction, FALSE is true."""
 
-    def __init__(self) -> None:
+    def __init__(self, poll: Callable[[], None]) -> None:
+        self.poll = poll
+        self.work: i64 = 0
         self.lo = vec[i64]([1, 0])
         #: The values that are missing between a view's bounds: where each run starts and stops.
         self.gaps: list[list[int]] = [[], []]
@@ -31,6 +35,13 @@ class State:
         #: For such a Boolean, each view and value that it stands for.
         self.meanings: list[list[tuple[int, int]]] = [[], []]
         self.trail = vec[i64]()  # Pairs of a view and the bound that it had.
+
+    def spend(self, work: i64) -> None:
+        """Look at the clock now and then."""
+        self.work += work
+        if self.work > _WORK_BETWEEN_POLLS:
+            self.work = 0
+            self.poll()
 
     def new_variable(self, lo: int, hi: int) -> i64:
         if not -LARGEST <= lo <= hi <= LARGEST:
@@ -78,6 +89,7 @@ class State:
             if not self.is_false(self.booleans[view].get(value, 0)):
                 found.append(value)
             value += 1
+            self.spend(1)
         return found
 
     def assume(self, view: i64, bound: i64) -> None:

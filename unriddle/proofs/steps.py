@@ -22,9 +22,16 @@ from .inequalities import (
 from .lines import Line, PastLimit
 from .state import Invalid, State
 
-_INFERENCES_BETWEEN_POLLS: Final = 256
+STEPS: Final = frozenset({
+    "boolean", "disjunctive", "fact", "hole", "implied", "link", "nogood", "once", "sum", "total",
+    "value",
+})  # fmt: skip
+_WORK_OF_AN_INFERENCE: Final = 80
+_MOST_GROUPS: Final = 6
+_NO_HINTS: Final[list[int]] = []
 # Sums of sums could otherwise grow without end.
 _LARGEST_IN_A_SUM: Final = 1 << 200
+_MOST_TERMS_IN_SUMS: Final = 10_000_000
 
 
 @final
@@ -32,16 +39,22 @@ class Refutation:
     """It is complete once its state is contradicted with nothing supposed."""
 
     def __init__(self, poll: Callable[[], None]) -> None:
-        self.state, self.poll = State(), poll
+        self.state = State(poll)
         self.rules: dict[int, Rule] = {}
         self.rows: dict[int, values.Rows] = {}
-        self.inferences: i64 = 0
+        #: How many terms each sum has, until it is forgotten; and all of them.
+        self.terms_of: dict[int, int] = {}
+        self.terms = 0
 
-    def add_primitive(self, kind: str, number: int, groups: list[list[int]]) -> None:
-        if kind == "rows":
+    def add_primitive(self, line: Line, number: int) -> None:
+        last = line.groups if line.kind == "rows" else min(line.groups, _MOST_GROUPS)
+        if line.kind == "rows" and len(line.numbers) < last:
+            raise Invalid("it has empty rows")
+        groups = [line.group(place) for place in range(1, last)]
+        if line.kind == "rows":
             self.rows[number] = values.Rows(groups)
         else:
-            self.rules[number] = self._rule_for(kind, groups)
+            self.rules[number] = self._rule_for(line.kind, groups)
 
     def _rule_for(self, kind: str, groups: list[list[int]]) -> Rule:
         state, first = self.state, groups[0]
@@ -101,25 +114,23 @@ class Refutation:
         """Raises Invalid unless it follows. Whatever it states can then be cited by its number."""
         state, kind = self.state, line.kind
         if kind == "nogood":
-            premises = self._literals(line, 1)
+            premises = self._pairs(line, 1)
             self._refute(premises, line, 2)
             self.rules[number] = nogood(state, premises)
         elif kind == "fact":
             self._follow(line, 1)
         elif kind == "hole":
-            view, lo, _, mirrored = self._literals(line, 1)
+            view, lo, _, mirrored = self._pairs(line, 1)
             self._refute(vec[i64]([view, lo, view ^ 1, mirrored]), line, 2)
             if lo <= 1 - mirrored:
                 state.remove(view, lo, 1 - mirrored)
         elif kind == "implied":
-            claimed = self._inequality(self._literals(line, 1), line, 2)
+            claimed = self._inequality(self._pairs(line, 1), line, 2)
             self.rules[number] = claimed.negation(state)
             self._refute(claimed.premises, line, 4)
             self.rules[number] = claimed
         elif kind == "sum":
-            self.rules[number] = total = added(state, self._follow(line, 1))
-            if max([abs(total.bound), *total.weights]) > _LARGEST_IN_A_SUM:
-                raise PastLimit("is a sum with a number past the limit of 2^200")
+            self._keep_sum(added(state, self._follow(line, 1)), number)
         elif kind == "once":
             self.rules[number] = self._once(line)
         elif kind == "disjunctive":
@@ -129,31 +140,43 @@ class Refutation:
         else:
             self._define(line, number)
 
+    def forget(self, number: int) -> None:
+        self.rules.pop(number, None)
+        self.terms -= self.terms_of.pop(number, 0)
+
+    def _keep_sum(self, total: Inequality, number: int) -> None:
+        self.rules[number] = total
+        self.terms_of[number] = terms = int(len(total.views) + len(total.premises))
+        self.terms += terms
+        if max([abs(total.bound), *total.weights]) > _LARGEST_IN_A_SUM:
+            raise PastLimit("is a sum with a number past the limit of 2^200")
+        if self.terms > _MOST_TERMS_IN_SUMS:
+            raise PastLimit(f"takes the sums past their limit of {_MOST_TERMS_IN_SUMS:,} terms")
+
     def _define(self, line: Line, number: int) -> None:
         """A new variable, whose value the earlier ones determine, rules out no solution."""
         state = self.state
         if line.kind == "value":
-            view, value = self._literals(line, 1)
+            view, value = self._pairs(line, 1)
             state.link(state.new_variable(0, 1), view, value)
             return
-        terms, (constant,) = self._literals(line, 1), line.group(2)
+        terms, (constant,) = self._pairs(line, 1), line.group(2)
         views, weights = _every_other(terms, 0), _every_other(terms, 1)
         if line.kind == "boolean":
             boolean, opposite = state.new_variable(0, 1), [-weight for weight in weights]
             true, false = vec[i64]([boolean, 1]), vec[i64]([boolean ^ 1, 1])
             self.rules[number] = Inequality(state, true, views, weights, constant)
             self.rules[number + 1] = Inequality(state, false, views, opposite, -constant - 1)
-        elif line.kind == "total":
+        else:
             at_most = inequality(state, views, weights, -constant)
-            total = int(state.new_variable(-at_most.slack, at_most.negation(state).slack + 1))
+            least, most = -at_most.slack(state), at_most.negation(state).slack(state) + 1
+            total = int(state.new_variable(least, most))
             at_most = inequality(state, [*views, total], [*weights, -1], -constant)
             at_least = inequality(state, [*views, total], [*[-w for w in weights], 1], constant)
             self.rules[number], self.rules[number + 1] = at_most, at_least
-        else:
-            raise Invalid(f"there is no kind of step named {line.kind!r}")
 
     def _link(self, line: Line) -> None:
-        boolean, _, view, value = self._literals(line, 1)
+        boolean, _, view, value = self._pairs(line, 1)
         self._refute(vec[i64]([boolean, 1, view, value + 1]), line, 2)
         self._refute(vec[i64]([boolean, 1, view ^ 1, 2 - value]), line, 2)
         self._refute(vec[i64]([boolean ^ 1, 1, view, value, view ^ 1, 1 - value]), line, 2)
@@ -161,7 +184,7 @@ class Refutation:
 
     def _once(self, line: Line) -> Inequality:
         """At most one is true, of Booleans that give terms of an all-different the same value."""
-        state, pairs, (value,) = self.state, self._literals(line, 1), line.group(2)
+        state, pairs, (value,) = self.state, self._pairs(line, 1), line.group(2)
         booleans, terms = _every_other(pairs, 0), _every_other(pairs, 1)
         rule = self.rules[line.group(3)[0]]
         if not isinstance(rule, values.AllDifferent) or min([0, *terms]) < 0:
@@ -180,14 +203,14 @@ class Refutation:
     def _disjunctive(self, line: Line) -> Rule:
         """For each two tasks in turn it cites their order, and the clause that they have one."""
         state = self.state
-        groups = [_every_other(self._literals(line, at), 0) for at in range(1, 5)]
+        groups = [_every_other(self._pairs(line, at), 0) for at in range(1, 5)]
         starts, durations, present, orders = groups
         count, cited = len(starts), iter(self._follow(line, 5))
         if not len(durations) == len(present) == count or len(orders) != count * count:
             raise Invalid("its groups differ in length")
         precedes = [orders[i * count : (i + 1) * count] for i in range(count)]
         for i in range(count):
-            self.poll()
+            state.spend(count * _WORK_OF_AN_INFERENCE)
             for j in [other for other in range(count) if other != i]:
                 order, either, mark = next(cited), next(cited)[1], len(state.trail)
                 state.assume(precedes[i][j], 1)
@@ -215,39 +238,39 @@ class Refutation:
         state, numbers = self.state, line.numbers
         supposed: list[tuple[i64, i64, i64]] = []
         given: Multiples = []
-        none: list[int] = []
         for group in range(first, line.groups):
             at, size = line.starts[group], line.starts[group + 1] - line.starts[group]
-            self.inferences += 1
-            if self.inferences % _INFERENCES_BETWEEN_POLLS == 0:
-                self.poll()
-            if size == 0:
+            state.spend(_WORK_OF_AN_INFERENCE)
+            if size == 0:  # The end of a supposition.
                 mark, view, bound = supposed.pop()
                 self._discharge(mark, f"the inferences before group {group}")
                 state.assume(view, bound)
-            elif size == 2:
+            elif size == 1:  # c
+                given = self._apply(numbers[at], _NO_HINTS, given)
+            elif size == 2:  # c m
                 given.append((numbers[at + 1], self._inequality_numbered(numbers[at])))
-            elif size == 1:
-                if not state.is_contradicted():
-                    self._rule(numbers[at]).apply(state, none, given)
-                given = [] if given else given
-            else:
+            else:  # c v b hints..., or 0 v b
                 mark, view, bound = len(state.trail), state.view(numbers[at + 1]), numbers[at + 2]
                 state.assume_negation(view, bound)
                 if numbers[at] == 0:
                     supposed.append((mark, view, bound))
                     continue
-                if not state.is_contradicted():
-                    hints = line.group(group)[3:] if size > 3 else none
-                    self._rule(numbers[at]).apply(state, hints, given)
+                given = self._apply(
+                    numbers[at], line.group(group)[3:] if size > 3 else _NO_HINTS, given
+                )
                 if not state.is_contradicted():
                     raise Invalid(f"view {view} >= {bound} does not follow from {numbers[at]}")
                 state.undo(mark)
                 state.assume(view, bound)
-                given = [] if given else given
         if supposed:
             raise Invalid("it leaves a supposition open")
         return given
+
+    def _apply(self, number: int, hints: list[int], given: Multiples) -> Multiples:
+        """It uses up what was given, and returns an empty list for the next inference."""
+        if not self.state.is_contradicted():
+            self._rule(number).apply(self.state, hints, given)
+        return [] if given else given
 
     def _discharge(self, mark: i64, inferences: str) -> None:
         if not self.state.is_contradicted():
@@ -265,12 +288,12 @@ class Refutation:
         return rule
 
     def _inequality(self, premises: vec[i64], line: Line, group: i64) -> Inequality:
-        terms, (bound,) = self._literals(line, group), line.group(group + 1)
+        terms, (bound,) = self._pairs(line, group), line.group(group + 1)
         views, weights = _every_other(terms, 0), _every_other(terms, 1)
         return Inequality(self.state, premises, views, weights, bound)
 
-    def _literals(self, line: Line, group: i64) -> vec[i64]:
-        """A group of pairs, each of a view and a number."""
+    def _pairs(self, line: Line, group: i64) -> vec[i64]:
+        """A group of pairs, each of a view, which must exist, and any number."""
         pairs = line.numbers[line.starts[group] : line.starts[group + 1]]
         if len(pairs) % 2:
             raise Invalid(f"group {group} is not made of pairs")

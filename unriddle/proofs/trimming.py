@@ -149,12 +149,14 @@ class Trimmed:
         if primitive.kind == "table":
             rows = primitive.numbers[0][0]
             self.last_use[rows] = rows
+        is_clause, is_linear = (
+            primitive.kind == "clause",
+            primitive.kind in ("clause", "inequality"),
+        )
         for group in primitive.views:
             for view in group:
-                if primitive.kind == "clause":
-                    self._want(view ^ 1)
-                elif primitive.kind == "inequality":
-                    self._want(view)
+                if is_linear:
+                    self._want(view ^ 1 if is_clause else view)
                 else:
                     self._want_both(view)
                     self.values_read[view >> 1] = True

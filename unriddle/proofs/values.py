@@ -75,6 +75,7 @@ class Equation(Rule):
                 values = state.values(view, -LARGEST, LARGEST, MOST_ASSIGNMENTS + 1)
                 if len(rests) * len(values) > MOST_ASSIGNMENTS:
                     return False
+                state.spend(len(rests) * len(values))
                 rests = [rest - self.weights[place] * value for rest in rests for value in values]
         view, weight = self.views[widest], self.weights[widest]
         return not any(rest % weight == 0 and state.allows(view, rest // weight) for rest in rests)
@@ -167,6 +168,7 @@ class Table(Rule):
             if state.is_fixed(view):
                 fitting = self.rows.by_cell.get((column, int(state.lo[view])), [])
                 rows = fitting if len(fitting) < len(rows) else rows
+        state.spend(len(rows))
         for row in rows:
             if all(state.allows(view, row[column]) for column, view in enumerate(self.views)):
                 return False

@@ -27,7 +27,7 @@ def write_proof(
     text = _Text(write, clock)
     text.add_line(claim.line())
     for part in parts:
-        text.add_line(b"part")
+        text.add_line(part.primitives.heading(clock))
         _Part(Trimmed(part, clock), text).write()
     text.flush()
     write(f"end {text.hash.hexdigest()}\n".encode())
@@ -51,12 +51,6 @@ class _Text:
         if number > 9:
             self.add_number(number // 10)
         self.buffer.append(u8(ord("0") + number % 10))
-
-    def add_numbers(self, numbers: list[int]) -> None:
-        for place, number in enumerate(numbers):
-            if place:
-                self.buffer.append(ord(" "))
-            self.add_number(number)
 
     def end_line(self) -> None:
         self.buffer.append(ord("\n"))
@@ -84,18 +78,12 @@ class _Part:
         trimmed, text = self.trimmed, self.text
         for number, primitive in enumerate(trimmed.derivation.primitives.all):
             if trimmed.last_use[number] != UNUSED or primitive.kind in ("variable", "cost"):
-                text.buffer.write(f"{primitive.kind} {number}".encode())
-                for group in primitive.groups():
-                    text.buffer.append(ord(";"))
-                    text.add_numbers(group)
-                text.end_line()
+                text.add_line(trimmed.derivation.primitives.line(number))
         for step in range(trimmed.first, len(trimmed.last_use)):
             if trimmed.last_use[step] != UNUSED:
                 self._write_step(step)
             if len(self.forgotten) >= _FORGOTTEN_AT_ONCE:
-                text.buffer.write(b"forget ")
-                text.add_numbers(self.forgotten)
-                text.end_line()
+                text.add_line(" ".join(["forget", *map(str, self.forgotten)]).encode())
                 self.forgotten = []
 
     def _write_step(self, number: i64) -> None:

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from ..core.clock import Clock
-from ..core.files import check_writable
+from ..core.errors import warn
+from ..core.files import check_writable, require_path
 from ..core.model import Model, require_model
 from ..core.outcome import Outcome
 from ..pictures.drawable import Record
@@ -79,11 +80,13 @@ def prove(
     >>> proof.claim, proof.count
     ('solutions', 4)
     """
-    from ..formats.fingerprint import exact_fingerprint  # Late: slow to import.
+    from ..formats.fingerprint import proof_fingerprint  # Late: slow to import.
     from ..proofs.files import save_proof
 
     require_model(model)
-    check_writable(path)
+    check_writable(require_path(path))
+    if over is not None and model.objective is not None:
+        warn("over is ignored: the proof is of the optimum")
     clock, parts = Clock(time_limit), list["Derivation"]()
     backend = proving(solver, lambda _job, derivation, _best: parts.append(derivation))
     search = VerifiedSearch(model, backend, clock, over, seed)
@@ -93,7 +96,7 @@ def prove(
         if model.objective is None:
             search.count()
         with search.asking("solve"), search.alarm():
-            claim = replace(claim_of(model, parts[0], best), model=exact_fingerprint(model))
+            claim = replace(claim_of(model, parts[0], best), model=proof_fingerprint(model))
             save_proof(path, claim, parts, clock)
         return claim
 

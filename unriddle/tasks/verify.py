@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from ..core.clock import GRACE, Clock
-from ..core.errors import ModelError
+from ..core.errors import LimitReached, ModelError, warn
+from ..core.expressions import Variable
+from ..core.files import require_path
 from ..core.model import Model, require_model
-from ..core.outcome import Outcome
 from ..pictures.drawable import Record
 from ..solvers.verification.proving import self_verifying
 from ..solvers.verification.search import VerifiedSearch
@@ -25,7 +26,7 @@ class Verification(Record):
 
     Attributes:
         status: "valid", "invalid" or "stopped".
-        claim: What the file claims: "unsatisfiable", "optimal" or "solutions".
+        claim: What the file claims: "unsatisfiable", "optimal" or "solutions", if it was read.
         count: How many solutions it proves that there are; None if the claim is "optimal".
         objective: The optimum that it proves; the first, if there are several.
         seconds: The time taken.
@@ -43,7 +44,7 @@ class Verification(Record):
     """
 
     status: Literal["valid", "invalid", "stopped"]
-    claim: Kind
+    claim: Kind | None
     count: int | None
     objective: int | None
     seconds: float
@@ -62,13 +63,14 @@ def verify(
 ) -> Verification:
     """Check a proof that `prove` wrote, with a checker that shares no code with its search.
 
-    It raises ModelError for a file that is no proof, or is the proof of another model.
+    It raises ModelError for a file that is no proof, or is the proof of another model, and
+    Declined for a model of which there can be no proof.
 
     Args:
         model: The model that the proof is about.
         path: The proof, which may be compressed.
         over: Variables, arrays, routes or names, on which the proof's solutions must be told apart.
-            By default, it is those that `prove` was given.
+            By default, the file says which: see the result's `over` before you rely on its count.
         time_limit: In seconds. If it is reached, the status is "stopped".
 
     >>> from unriddle import prove, verify
@@ -77,66 +79,83 @@ def verify(
     >>> verify(queens(6), "queens.proof").count
     4
     """
-    from ..proofs.files import ProofFile  # Late: slow to import.
-    from ..proofs.primitives import LOWERING
+    from ..proofs.checker import Foreign  # Late: slow to import.
+    from ..proofs.files import ProofFile
 
     require_model(model)
-    clock = Clock(time_limit)
+    clock, claim = Clock(time_limit), None
     try:
-        with Path(path).open("rb") as file:
-            proof = ProofFile(file, str(path))
-            outcome = Outcome.of(lambda: _fault(model, proof, over, clock)).unless_faulty()
+        with clock.interrupting(GRACE), Path(require_path(path)).open("rb") as file:
+            proof = ProofFile(file, str(path), clock)
+            claim = proof.claim
+            fault = _fault(model, proof, over)
+        if not fault and not claim.is_of_this_lowering:
+            fault = _fault_in_claim(model, claim, clock)
+    except LimitReached as stop:
+        kind = None if claim is None else claim.claim
+        return Verification("stopped", kind, None, None, clock.elapsed, str(stop))
+    except Foreign:
+        raise ModelError(
+            f"{path} is the proof of another model: its variables, its constraints, their order "
+            "or its objective differ. Give the puzzle just as it was given to prove, and sort any "
+            "set that it is built from"
+        ) from None
     except OSError as error:
         raise ModelError(f"cannot read {path}: {error.strerror}") from None
-    claim = proof.claim
-    if outcome.status == "stopped":
-        return Verification("stopped", claim.claim, None, None, clock.elapsed, outcome.reason)
-    if outcome.found:
-        return Verification("invalid", claim.claim, None, None, clock.elapsed, outcome.found)
-    afresh, objectives = claim.lowering != LOWERING, claim.objectives or []
+    if fault:
+        return Verification("invalid", claim.claim, None, None, clock.elapsed, fault)
+    objectives = claim.objectives or []
     return Verification(
         "valid",
         claim.claim,
         claim.count,
         next(iter(objectives), None),
         clock.elapsed,
-        _afresh(claim) if afresh else None,
+        None if claim.is_of_this_lowering else _afresh(claim),
         objectives=objectives,
-        over=None if claim.over is None else [model.variables[i].name for i in claim.over],
-        afresh=afresh,
+        over=_names_shown(model, claim),
+        afresh=not claim.is_of_this_lowering,
     )
 
 
-def _fault(model: Model, proof: ProofFile, over: Any, clock: Clock) -> str | None:
-    from ..formats.fingerprint import exact_fingerprint
-    from ..proofs.primitives import LOWERING
+def _fault(model: Model, proof: ProofFile, over: Any) -> str | None:
+    from ..formats.fingerprint import proof_fingerprint
+    from ..proofs.checker import Foreign
 
-    claim = proof.claim
-    with clock.interrupting(GRACE):
-        if claim.model != exact_fingerprint(model):
-            raise ModelError(
-                f"{proof.name} is the proof of another model: its variables, its constraints, "
-                "their order or its objective differ. Give the puzzle just as it was given to prove"
-            )
-        if over is not None:
-            _require_same_projection(model, proof, over)
-        fault = proof.fault(model, clock)
-    return fault or (None if claim.lowering == LOWERING else _fault_in_claim(model, claim, clock))
+    if proof.claim.model != proof_fingerprint(model):
+        raise Foreign
+    if over is not None:
+        _require_same_projection(model, proof, over)
+    return proof.fault(model)
+
+
+def _names_shown(model: Model, claim: Claim) -> list[str] | None:
+    """A model may have a projection of its own, which a proof need not follow."""
+    if claim.claim != "solutions" or (claim.over is None and model.shown is None):
+        return None
+    return [variable.name for variable in _shown(model, claim)]
+
+
+def _shown(model: Model, claim: Claim) -> list[Variable]:
+    return model.variables if claim.over is None else [model.variables[i] for i in claim.over]
 
 
 def _require_same_projection(model: Model, proof: ProofFile, over: Any) -> None:
     asked = {variable.index for variable in model.variables_of(over, "over=")}
     proved = range(len(model.variables)) if proof.claim.over is None else proof.claim.over
-    if proof.claim.claim == "solutions" and asked != set(proved):
+    if proof.claim.claim == "optimal":
+        warn("over is ignored: the proof is of the optimum")
+    elif proof.claim.claim == "solutions" and asked != set(proved):
+        which = "all of them" if proof.claim.over is None else "those that were given to prove"
         raise ModelError(
-            f"{proof.name} tells solutions apart by other variables: leave out over, to see which"
+            f"{proof.name} tells solutions apart by other variables, which are {which}: "
+            "leave out over, or prove it again"
         )
 
 
 def _fault_in_claim(model: Model, claim: Claim, clock: Clock) -> str | None:
     """The file's solutions have been checked, so it is false only if there are more, or better."""
-    shown = model.variables if claim.over is None else [model.variables[i] for i in claim.over]
-    search = VerifiedSearch(model, self_verifying(None), clock, shown)
+    search = VerifiedSearch(model, self_verifying(None), clock, _shown(model, claim))
     if model.objective is not None:
         search.optimise()
         if search.optimum != claim.objectives:
