@@ -16,6 +16,7 @@ from unriddle.models.golomb import golomb
 from unriddle.models.queens import queens
 
 LIMIT = 60
+LIMIT_TO_LIST = 15
 
 
 def shortest_tour():
@@ -66,7 +67,9 @@ def measured(build, path, over):
             each(golomb(4), path.with_suffix(".small"), None)
         return partial(work, build(), path, over)
 
-    if not (first := prove(build(), path, over=over, time_limit=LIMIT)):
+    model = build()
+    limit = LIMIT_TO_LIST if model.objective is None and over is None else LIMIT
+    if not (first := prove(model, path, over=over, time_limit=limit)):
         return None
     answer, works = figure(first), (searched, proved, verified)
     return answer, *(timed(partial(prepare, work), answer, 4 * LIMIT) for work in works)
@@ -79,7 +82,7 @@ def table(title, builders, path):
     for name, build in builders.items():
         if (result := measured(build, path, None)) is None:
             # Projected on nothing, the claim is just that there is a solution.
-            witnessed += [name] if measured(build, path, []) else []
+            witnessed += [name] if build().objective is None and measured(build, path, []) else []
             continue
         answer, search, proof, check = result
         claim = f"optimum {answer}" if build().objective is not None else f"count {answer:,}"

@@ -31,7 +31,7 @@ def test_a_wrong_answer_is_not_given(m):
     x, y = m.int_var("x", 0, 9), m.int_var("y", 0, 9)
     m.add(x * y == 24)
     assert u.unique(m, solver=Overconfident()).status == "unique"
-    with pytest.raises(u.WrongAnswer, match="whose proof is invalid: line"):
+    with pytest.raises(u.WrongAnswer, match="whose proof is invalid"):
         u.unique(m, solver=Overconfident(), prove=True)
     m.minimize(y)
     assert u.solve(m, solver=Overconfident()).objective == 8
@@ -64,6 +64,17 @@ def test_no_proof_is_needed_if_another_back_end_finishes():
 
 def test_a_solution_alone_is_no_agreement():
     assert u.check(queens(20), ["learn"], time_limit=1).verdict == "inconclusive"
+
+
+class SlowToProve(Learn):
+    def _hand_over(self, job, engine, best):
+        while self.receiver:
+            job.clock.tick()
+
+
+def test_a_proof_that_is_not_finished_is_no_witness():
+    with pytest.warns(UserWarning, match="not verified: the time limit"):
+        assert u.check(queens(6), [SlowToProve()], time_limit=2).verdict == "inconclusive"
 
 
 def test_an_invalid_proof_is_a_disagreement():

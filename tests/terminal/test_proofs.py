@@ -72,6 +72,8 @@ def test_solve_and_unique_can_verify_first(cli):
     assert "objective 17, by a verified proof" in cli("solve", "golomb", 6, "--prove").stdout
     assert "by a verified proof" in cli("solve", "queens", 3, "--prove", code=1).stdout
     assert "proof" not in cli("solve", "queens", 30, "--prove").stdout  # The solution is its own.
+    assert "4 solutions, by a verified" in cli("solve", "queens", 6, "--limit", 9, "--prove").stdout
+    assert not cli("unique", "queens", "--prove", "--json", code=1).records[0]["proved"]
     (record,) = cli("unique", "sudoku", "--prove", "--json").records
     assert (record["status"], record["solver"], record["proved"]) == ("unique", "learn", True)
     (record,) = cli("solve", "queens", 6, "--all", "--prove", "--workers", 2, "--json").records

@@ -16,7 +16,7 @@ from ..core.solution import Solution, checked_already
 from ..core.text import texts_of
 from ..pictures.drawable import Drawable
 from ..solvers.registry import Solver
-from ..solvers.verification.proving import self_verifying
+from ..solvers.verification.proving import as_asked
 from ..solvers.verification.search import Assignment, VerifiedSearch
 from ..solvers.verification.warm_start import hint_from, solution_from_hint
 
@@ -64,8 +64,9 @@ def solve(
             raise ModelError('assume takes conditions: write assume=[model["x"] == 3]')
         model = require_model(model).copy()
         model.add(assume)
-    solver = self_verifying(solver) if prove else solver
-    search = VerifiedSearch(model, solver, Clock(time_limit), seed=seed, workers=workers)
+    search = VerifiedSearch(
+        model, as_asked(solver, prove), Clock(time_limit), seed=seed, workers=workers
+    )
     if start_from is not None:
         search.job.hint = hint_from(search, start_from)
     return solved(search, on_solution)

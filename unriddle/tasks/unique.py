@@ -17,7 +17,7 @@ from ..pictures.drawable import Drawable
 from ..solvers import registry
 from ..solvers.registry import Solver
 from ..solvers.verification.clues import differs_from
-from ..solvers.verification.proving import self_verifying
+from ..solvers.verification.proving import as_asked
 from ..solvers.verification.search import Assignment, VerifiedSearch
 
 UniqueStatus: TypeAlias = Literal["unique", "multiple", "none", "stopped"]
@@ -81,8 +81,7 @@ def unique(
     >>> unique(model).status
     'unique'
     """
-    solver = self_verifying(solver) if prove else solver
-    return uniqueness(VerifiedSearch(model, solver, Clock(time_limit), over))
+    return uniqueness(VerifiedSearch(model, as_asked(solver, prove), Clock(time_limit), over))
 
 
 def uniqueness(search: VerifiedSearch) -> Uniqueness:

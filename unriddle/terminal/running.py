@@ -31,7 +31,7 @@ from ..core.solution import Solution
 from ..pictures import Picture, picture_of
 from ..runtime.threads import exit_without_waiting
 from ..solvers import registry
-from ..solvers.verification.proving import self_verifying
+from ..solvers.verification.proving import as_asked
 from ..solvers.verification.search import VerifiedSearch
 from ..solvers.verification.starting import start_search
 from .instances import Instance, instances
@@ -208,7 +208,7 @@ class Verb:
     def search(self, model: Model, clock: Clock, over: list[str] | None = None) -> VerifiedSearch:
         return start_search(
             model,
-            self_verifying(self.solver) if self.prove else self.solver,
+            as_asked(self.solver, self.prove),
             clock,
             names_in(over),
             self.seed,
@@ -217,9 +217,9 @@ class Verb:
             self.checkpoint,
         )
 
-    def proved(self, status: str) -> dict[str, bool]:
-        """With `--prove`, all that an answer claims has been verified, unless it was stopped."""
-        return {"proved": status != "stopped"} if self.prove else {}
+    def proved(self, needs_a_proof: bool) -> dict[str, bool]:
+        """With `--prove`, whether the answer is one that a proof was verified for."""
+        return {"proved": needs_a_proof} if self.prove else {}
 
     def record(self, instance: Instance, record: dict[str, Any]) -> None:
         self.out.json(record | ({"instance": instance.tags} if instance.tags else {}))

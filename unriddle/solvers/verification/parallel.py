@@ -6,7 +6,7 @@ import functools
 from collections.abc import Sequence
 
 from ...core.clock import Clock, show_progress
-from ...core.errors import TIME_IS_UP
+from ...core.errors import TIME_IS_UP, warn
 from ...core.outcome import Outcome
 from ...runtime.supervisor import Child, Supervisor
 from .reports import TOO_MANY_TO_LIST, SolverReport, report_on
@@ -67,9 +67,14 @@ def reports_of(
             is_patient = supervisor.running and clock.elapsed < _SECONDS_BEFORE_A_PROOF
             if prover is None and not is_patient and _lacks_a_witness(own, reports):
                 prover = supervisor.start(functools.partial(report_on, proof), clock.deadline)
+                for child, place in waiting:  # It is sure to finish, and they may never.
+                    if child.running and reports[place] is not own:
+                        child.lower_priority()
             elif prover and prover.running and own.status == "complete":
                 if not _lacks_a_witness(own, reports):
                     prover.stop("another back end has answered")
+    if prover and _lacks_a_witness(own, reports + proved) and not proved[0].wrong:
+        warn(f"the proof of {own.name}'s answer was not verified: {proved[0].reason}")
     return reports + proved
 
 

@@ -34,6 +34,13 @@ def self_verifying(solver: Solver | None) -> Backend:
     return proving(solver, _verify)
 
 
+def as_asked(solver: Solver | None, prove: bool) -> Solver | None:
+    """The solver, set to verify itself if `prove`."""
+    if prove not in (True, False):
+        raise ModelError("prove= is True or False: to keep a proof, call prove(model, path)")
+    return self_verifying(solver) if prove else solver
+
+
 def claim_of(model: Model, derivation: Derivation, best: Values | None) -> Claim:
     from ...proofs.claims import Claim  # Late: most runs prove nothing.
 

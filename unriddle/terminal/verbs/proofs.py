@@ -26,7 +26,9 @@ class _OneProof(Verb):
 
     def attempt_each(self, batch: Iterator[Instance]) -> Iterator[Exit]:
         if not (first := next(batch)).alone:
-            raise ModelError("a proof is for one instance, and not a sweep or a batch")
+            raise ModelError(
+                "a proof is for one instance: for several, use solve or unique with --prove"
+            )
         yield from super().attempt_each(iter([first]))
 
     def report(self, instance: Instance, result: Any, text: str) -> None:
@@ -46,8 +48,6 @@ class Prove(_OneProof):
         return [self.output]
 
     def answer(self, instance: Instance, model: Model, clock: Clock) -> Exit:
-        if self.over and model.objective is not None:
-            self.out.note("warning: --over is ignored: the proof is of the optimum")
         over, left = names_in(self.over), self.left(clock)
         result = prove(
             model, self.output, over=over, solver=self.solver, time_limit=left, seed=self.seed
@@ -61,6 +61,8 @@ class Verify(_OneProof):
     proof: str
 
     def answer(self, instance: Instance, model: Model, clock: Clock) -> Exit:
+        if self.proof == "-":
+            raise ModelError("name the proof's file, as in --proof my.proof or --proof /dev/stdin")
         result = verify(model, self.proof, over=names_in(self.over), time_limit=self.left(clock))
         parts = [_claim_in_words(result) + _projection(result.over)] if result else []
         self.report(instance, result, "; ".join(filter(None, [*parts, result.reason])))

@@ -61,7 +61,12 @@ class Solve(Verb):
             raise
         record.setdefault("solver", search.solver)
         record["seconds"] = clock.elapsed
-        record |= candidates_tried(search) | self.proved(record["status"])
+        status, listed_all = (
+            record["status"],
+            self.splits_an_instance() and stream.count != self.limit,
+        )
+        record |= candidates_tried(search)
+        record |= self.proved(status != "stopped" and (status != "solved" or listed_all))
         stream.close(record)
         if not self.json:
             self._conclude(record, stream.count)
@@ -106,7 +111,7 @@ class Solve(Verb):
         if count and (self.every or self.limit):
             partial = status == "stopped" or count == self.limit
             parts.append(f"{'the first ' * partial}{plural(count, 'solution')}")
-        if record.get("proved") and (status != "solved" or (self.every and count != self.limit)):
+        if record.get("proved"):
             parts.append("by a verified proof")
         if "candidates" in record:
             parts.append(f"{plural(record['candidates'], 'candidate')} tried")

@@ -34,7 +34,7 @@ class Unique(Verb):
         for solution in result.solutions:
             self.show(solution)
         if self.json:
-            self.record(instance, vars(result) | self.proved(result.status))
+            self.record(instance, vars(result) | self.proved(result.status in ("unique", "none")))
         elif result.status == "multiple":
             self.out.say("multiple solutions: these two differ in")
             differences = list(result.differences.items())
