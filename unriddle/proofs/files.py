@@ -25,7 +25,7 @@ def save_proof(path: str | Path, claim: Claim, parts: list[Derivation], clock: C
     """It is written whole or not at all, and compressed if its name ends in .gz."""
     with whole_file(path) as file:
         packed = Path(path).suffix.lower() == ".gz"
-        # Higher levels take several times as long as the search did, and save only a fifth.
+        # The quickest level, so that compressing adds little to the time of the search.
         with gzip.GzipFile("", "wb", 1, file, mtime=0) if packed else nullcontext(file) as out:
             write_proof(claim, parts, out.write, clock)
 

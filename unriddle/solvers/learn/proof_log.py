@@ -15,7 +15,8 @@ from mypy_extensions import i64
 from ...lowering.views import FALSE, TRUE
 from ...proofs import derivation as steps
 from ...proofs.derivation import INFERENCE, NUMBERS, PAIRS, Derivation
-from .store import HINT, Propagator, Recorder, Store, doubled
+from .sorting import sort_descending
+from .store import HINT, HUGE, Propagator, Recorder, Store, doubled
 
 #: The inferences of a step, each as the proof format has it.
 Chain: TypeAlias = list[list[int]]
@@ -34,11 +35,12 @@ class ProofLog(Recorder):
         self.derivation = derivation
         #: The proof's name for each view. Those of the lowered model are their own.
         self.names = vec[i64](range(2 * variables + 2))
-        # The inferences behind the next nogood, in no order; and for each, its time and place.
+        # The inferences behind the next nogood, in no order; and each one's time and place.
         self.words = vec[i64]([0] * 64)
         self.end: i64 = 0
-        self.order: list[int] = []
-        self.needed = vec[i64]()
+        self.order = vec[i64]([0] * 64)
+        self.used: i64 = 0
+        self.needed = vec[i64]()  # In a trace, the bound that is needed of each event.
         # Facts that one run of an inequality gives are a single step.
         self.last_step: i64 = 0
         self.last_heard: i64 = 0
@@ -87,8 +89,14 @@ class ProofLog(Recorder):
         start: i64,
     ) -> None:
         """The next nogood rests on this inference, whose reason is on the stack from `start`."""
-        self.order.append(int(time << 30 | self.end))
+        self._place_at(time)
         self._encode(store, cause.step_for(note), view, bound, start)
+
+    def _place_at(self, time: i64) -> None:
+        if self.used == len(self.order):
+            self.order = doubled(self.order)
+        self.order[self.used] = time << 30 | self.end
+        self.used += 1
 
     def _encode(self, store: Store, step: i64, view: i64, bound: i64, start: i64) -> None:
         while self.end + 4 + store.top - start > len(self.words):
@@ -114,11 +122,11 @@ class ProofLog(Recorder):
         for at in range(0, end, 2):
             derivation.put(self.names[literals[at]])
             derivation.put(literals[at + 1])
-        self.order.sort()
-        for key in self.order:
-            begin = i64(key) & ((1 << 30) - 1)
+        sort_descending(self.order, self.used)  # As analysis goes back in time, it nearly is.
+        for at in range(self.used - 1, -1, -1):
+            begin = self.order[at] & ((1 << 30) - 1)
             derivation.put_words(words, begin, begin + 1 + (words[begin] >> 2))
-        self.order, self.end = [], 0
+        self.used = self.end = 0
         return number
 
     def traced(self, store: Store, start: i64, decisions: list[int], last: i64) -> i64:
@@ -128,25 +136,29 @@ class ProofLog(Recorder):
         """
         work = store.work  # Search shares out its time by this, and must do the same as ever.
         while len(self.needed) <= store.now:
-            self.needed = append(self.needed, 0)
-        waiting = vec[bool]([False] * int(store.now))
-        for time in range(store.now, -1, -1):
-            if time < store.now and waiting[time] and store.trail[time].cause is not store.decision:
-                event, bound = store.trail[time], self.needed[time]
+            self.needed = append(self.needed, -HUGE)
+        if last:
+            self._place_at(store.now)
+            self._encode(store, last, FALSE, 1, store.top)
+        self._need(store, start)
+        for time in range(store.now - 1, -1, -1):
+            event, bound = store.trail[time], self.needed[time]
+            self.needed[time] = -HUGE
+            if bound > -HUGE and event.cause is not store.decision:
                 store.explain(event.cause, event.view, bound, event.note, time)
                 self.use(store, event.cause, event.view, bound, event.note, time, start)
-            for at in range(start, store.top, 2):
-                view, bound = store.reasons[at], store.reasons[at + 1]
-                if bound > store.root[view]:
-                    when = store.time_of(view, bound)
-                    self.needed[when] = max(self.needed[when], bound) if waiting[when] else bound
-                    waiting[when] = True
-            store.top = start
-        if last:
-            self.order.append(int(store.now << 30 | self.end))
-            self._encode(store, last, FALSE, 1, start)
+                self._need(store, start)
         store.work = work
         return self.learnt(vec[i64](decisions), len(decisions))
+
+    def _need(self, store: Store, start: i64) -> None:
+        """Take the literals off the stack, and mark the events that made them true."""
+        for at in range(start, store.top, 2):
+            view, bound = store.reasons[at], store.reasons[at + 1]
+            if bound > store.root[view]:
+                time = store.time_of(view, bound)
+                self.needed[time] = max(self.needed[time], bound)
+        store.top = start
 
     def traced_conflict(self, store: Store, decisions: list[int]) -> i64:
         conflict, start = store.conflict, store.top

@@ -1,4 +1,4 @@
-"""Keeps a propagator's tasks or variables in order, from one run to the next."""
+"""Sorts for what is nearly in order already, such as a propagator's tasks after its last run."""
 
 from __future__ import annotations
 
@@ -19,3 +19,16 @@ def sort_by(order: vec[i64], keys: vec[i64]) -> None:
                 at -= gap
             order[at] = item
         gap //= 3
+
+
+def sort_descending(numbers: vec[i64], count: i64) -> None:
+    """The first so many, in place."""
+    gap = count // 5 | 1
+    while gap:
+        for place in range(gap, count):
+            item, at = numbers[place], place
+            while at >= gap and numbers[at - gap] < item:
+                numbers[at] = numbers[at - gap]
+                at -= gap
+            numbers[at] = item
+        gap = 0 if gap == 1 else gap // 3 | 1
