@@ -30,7 +30,8 @@ def proof_faults(backend: Backend, case: Case) -> Iterator[str]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "proof")
         try:
-            proof = prove(model, path, over=case.over, solver=backend, time_limit=limit)
+            over = case.over if model.objective is None else None
+            proof = prove(model, path, over=over, solver=backend, time_limit=limit)
             result = verify(model, path, time_limit=limit) if proof else proof
         except Exception as error:
             yield repr(error)

@@ -30,13 +30,11 @@ def reports_of(
 ) -> list[SolverReport]:
     """Each back end's report, from a process of its own. See `report_on` for `bucket`.
 
-    The search for a `proof`, if there is one, reports last. It is run only while the back end that
-    it speaks for has settled something that no other has.
+    The search for a `proof`, if there is one, reports last.
     """
     reports = [SolverReport(search.backend.label, reason=TIME_IS_UP) for search in searches]
-    proved = [SolverReport(proof.backend.label, reason=TIME_IS_UP)] if proof else []
     children: dict[Child, int] = {}
-    prover: Child | None = None
+    witness = None if proof is None else _ProofAsWitness(proof, reports, clock)
     with Supervisor() as supervisor:
         for place, search in enumerate(searches):
             if clock.remaining:
@@ -45,13 +43,10 @@ def reports_of(
                 if not _is_favoured(search, searches):
                     child.lower_priority()
         while supervisor.running:
-            for child in supervisor.wait():
-                kept, place = (proved, 0) if child is prover else (reports, children[child])
-                kept[place] = child.latest or kept[place]
-                _note_end(kept[place], child.outcome, clock)
-            waiting = [
-                (child, children[child]) for child in supervisor.running if child in children
-            ]
+            for child in filter(children.__contains__, supervisor.wait()):
+                reports[children[child]] = report = child.latest or reports[children[child]]
+                _note_end(report, child.outcome, clock)
+            waiting = [(each, children[each]) for each in supervisor.running if each in children]
             names = [reports[place].name for _, place in waiting] or ["a proof"]
             show_progress(f"waiting for {', '.join(names)}")
             for child, place in waiting:
@@ -61,21 +56,42 @@ def reports_of(
                 if reason and not reports[place].kept:
                     child.stop(reason)
                     _note_end(reports[place], child.outcome, clock)
-            if proof is None or not clock.remaining:
-                continue
-            own = next(report for report in reports if report.name == proof.backend.label)
-            is_patient = supervisor.running and clock.elapsed < _SECONDS_BEFORE_A_PROOF
-            if prover is None and not is_patient and _lacks_a_witness(own, reports):
-                prover = supervisor.start(functools.partial(report_on, proof), clock.deadline)
-                for child, place in waiting:  # It is sure to finish, and they may never.
-                    if child.running and reports[place] is not own:
-                        child.lower_priority()
-            elif prover and prover.running and own.status == "complete":
-                if not _lacks_a_witness(own, reports):
-                    prover.stop("another back end has answered")
-    if prover and _lacks_a_witness(own, reports + proved) and not proved[0].wrong:
-        warn(f"the proof of {own.name}'s answer was not verified: {proved[0].reason}")
-    return reports + proved
+            if witness is not None:
+                witness.start_or_stop(supervisor, waiting)
+        return reports if witness is None else [*reports, witness.report()]
+
+
+class _ProofAsWitness:
+    """It is run only while its back end has settled something that no other has."""
+
+    def __init__(self, search: VerifiedSearch, reports: list[SolverReport], clock: Clock) -> None:
+        self.search, self.reports, self.clock = search, reports, clock
+        self.place = [report.name for report in reports].index(search.backend.label)
+        self.child: Child | None = None
+
+    def start_or_stop(self, supervisor: Supervisor, waiting: list[tuple[Child, int]]) -> None:
+        own, clock = self.reports[self.place], self.clock
+        needed = _lacks_a_witness(own, self.reports)
+        if self.child is not None:
+            if self.child.running and own.status == "complete" and not needed:
+                self.child.stop("another back end has answered")
+        elif (
+            needed and clock.remaining and (clock.elapsed > _SECONDS_BEFORE_A_PROOF or not waiting)
+        ):
+            self.child = supervisor.start(functools.partial(report_on, self.search), clock.deadline)
+            for child, place in waiting:  # It is sure to finish, and they may never.
+                if child.running and place != self.place:
+                    child.lower_priority()
+
+    def report(self) -> SolverReport:
+        own = self.reports[self.place]
+        report = SolverReport(own.name, reason=TIME_IS_UP)
+        if self.child is not None:
+            report = self.child.latest or report
+            _note_end(report, self.child.outcome, self.clock)
+            if not report.wrong and _lacks_a_witness(own, [*self.reports, report]):
+                warn(f"the proof of {own.name}'s answer was not verified: {report.reason}")
+        return report
 
 
 def _lacks_a_witness(own: SolverReport, reports: list[SolverReport]) -> bool:
