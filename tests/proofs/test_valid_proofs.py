@@ -85,6 +85,15 @@ def test_each_of_several_objectives_has_a_part(m):
     assert u.verify(m, "made.proof").objectives == [2**40 - 2, 7, 4]
 
 
+def test_a_later_objective_at_the_end_of_its_range_needs_no_part(m):
+    """This one's numbers are too large for the engine, which never has to post it."""
+    x, y = m.int_var("x", 0, 3), m.int_var("y", 0, 3)
+    m.add(x + y <= 3, x >= 1)
+    m.maximize(x, -y * 2**70)
+    assert sum(line.startswith("part") for line in proof_of(m)[1]) == 1
+    assert u.verify(m, "made.proof").objectives == [3, 0]
+
+
 def test_a_predicate_is_tabulated_or_declined(m):
     x, y = m.int_var("x", 0, 20), m.int_var("y", 0, 10**7)
     m.add(u.predicate(lambda value: bin(value).count("1") == 3, x))

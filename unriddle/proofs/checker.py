@@ -56,6 +56,8 @@ class Checker:
         costs = self._claimed_costs()
         self._advance()
         for rank in range(max(len(costs), 1)):
+            if rank and costs[rank] == self.model.costs[rank].lo:  # It can be no less.
+                continue
             if not self.text.startswith(b"part"):
                 raise Invalid(f"part {rank + 1} is missing")
             stage = stage_of(self.model, costs[:rank])

@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from ..core.clock import Clock
 from ..core.errors import warn
+from ..core.evaluator import Program
 from ..core.files import check_writable, require_path
 from ..core.model import Model, require_model
 from ..core.outcome import Outcome
 from ..pictures.drawable import Record
+from ..solvers.protocol import Job, Values
 from ..solvers.registry import Solver
 from ..solvers.verification.proving import claim_of, proving
 from ..solvers.verification.search import VerifiedSearch
@@ -88,8 +90,18 @@ def prove(
     if over is not None and model.objective is not None:
         warn("over is ignored: the proof is of the optimum")
     clock, parts = Clock(time_limit), list["Derivation"]()
-    backend = proving(solver, lambda _job, derivation, _best: parts.append(derivation))
-    search = VerifiedSearch(model, backend, clock, over, seed)
+
+    def keep(job: Job, derivation: Derivation, best: Values | None) -> None:
+        """A later objective needs no part if it is as low as its range allows."""
+        cost = job.model.cost
+        if (
+            not parts
+            or cost is None
+            or Program([cost], model.variables).evaluate(best or ()) != [cost.lo]
+        ):
+            parts.append(derivation)
+
+    search = VerifiedSearch(model, proving(solver, keep), clock, over, seed)
 
     def write() -> Claim:
         best = search.optimise() if model.objective is not None else None

@@ -31,10 +31,12 @@ class Justifier:
         self.domains = {view_of(variable): each for variable, each in enumerate(flat.domains)}
         #: For x, each (y, sign, offset, equation) such that y == sign * x + offset.
         self.aliases: dict[int, list[tuple[int, int, int, int]]] = {}
+        #: For an all-different, the terms that may have each value.
+        self.terms: dict[Native, dict[int, list[int]]] = {}
 
     def start_network(self) -> None:
         """The views of any earlier one will be used again."""
-        self.definitions, self.aliases = {}, {}
+        self.definitions, self.aliases, self.terms = {}, {}, {}
 
     def begin(self, source: Primitive) -> None:
         self.first, self.last, self.rule = self.primitives.places[source]
@@ -78,12 +80,12 @@ class Justifier:
 
     def once(self, source: Native, value: int, booleans: list[int]) -> int:
         """At most one is true, of the Booleans for each term that may have the value, in order."""
-        terms = [
-            term
-            for term, variable in enumerate(source.variables)
-            if value - source.offsets[term] in self.domains[view_of(variable)]
-        ]
-        return self.log.once(self.primitives.places[source][0], booleans, terms, value)
+        if (terms := self.terms.get(source)) is None:
+            self.terms[source] = terms = {}
+            for term, variable in enumerate(source.variables):
+                for each in self.domains[view_of(variable)]:
+                    terms.setdefault(each + source.offsets[term], []).append(term)
+        return self.log.once(self.primitives.places[source][0], booleans, terms[value], value)
 
     def narrow(self, view: int, domain: Domain, chain: Chain) -> None:
         """The chain rules out the other values of a variable, given by its view in the proof."""

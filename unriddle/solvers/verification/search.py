@@ -118,8 +118,7 @@ class VerifiedSearch:
             yield self._job_to_improve(model, 0, bounds_count=len(costs) == 1)
         else:
             for rank, cost in enumerate(costs):
-                # A proof has a part for each objective, even one that is plainly at its best.
-                if standing.best is None or standing.costs[rank] > cost.lo or self.backend.receiver:
+                if standing.best is None or standing.costs[rank] > cost.lo:
                     stage = stage_of(model, standing.costs[:rank])
                     yield self._job_to_improve(stage, rank, bounds_count=not rank)
                 if standing.best is None:
