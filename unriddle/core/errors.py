@@ -63,7 +63,7 @@ class Declined(UnriddleError):
     ...     solve(model, solver="cpsat")
     ... except Declined as refusal:
     ...     print(refusal.reason)
-    the model has numbers of 100 bits, and this back end holds 62
+    the model has numbers of 100 bits, and this back end holds 61
     """
 
     def __init__(self, message: str, reason: str | None = None) -> None:
