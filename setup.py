@@ -47,7 +47,10 @@ GROUPS = {
         for path in sorted(Path("unriddle/solvers/learn").glob("[!_]*.py"))
         if path.stem not in ("checking", "features")
     ],
-    "frontier": ["unriddle/solvers/frontier/layers.py", "unriddle/solvers/frontier/pairing.py"],
+    "frontier": [
+        f"unriddle/solvers/frontier/{name}.py"
+        for name in ("arcs", "layers", "packed", "pairing", "partitions", "states")
+    ],
     "flatzinc": [
         f"unriddle/formats/flatzinc/{name}.py"
         for name in ("builtins", "reader", "resolution", "scanner", "syntax", "unknowns")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import random
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from ...core.clock import Clock
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 # A frontier this narrow, in bits, is cheap whatever the model; so is one this far below its size.
 _NARROW = 20
 _FAR_BELOW = 2.5
+# A graph's frontier has too few constraints on it to come out far below its estimate.
+_TOO_WIDE_ON_A_GRAPH = 48
 _FEW_CANDIDATES = 32
 # The others wait while `check` sizes a model up. If that is slow, it just tries in its own process.
 _TOO_LARGE_TO_SIZE_UP = 4000
@@ -45,7 +48,7 @@ class Frontier(Backend):
         return True
 
     def suits(self, job: Job) -> bool:
-        return all(widest <= max(_NARROW, size / _FAR_BELOW) for widest, size in _widths(job))
+        return all(widest <= allowed for widest, allowed in _widths(job))
 
     def abstains(self, model: Model) -> str | None:
         few = (
@@ -100,17 +103,23 @@ class Frontier(Backend):
     def _ranking(self, job: Job, remember: bool) -> Ranking:
         from .ranking import Ranking
 
-        return Ranking(job, self.option("memory"), remember)
+        return Ranking(
+            replace(job, over=None) if remember else job, self.option("memory"), remember
+        )
 
 
 def _widths(job: Job) -> Iterator[tuple[float, float]]:
-    """For each part, bounds in bits on the frontier and on the whole."""
+    """For each part, a bound in bits on the frontier, and the most that is worth trying."""
     from .ordering import best_order
     from .problem import MAX_VALUES, Problem
+    from .table import treatment_of
 
     problem = Problem(job)
     for part in problem.parts if problem.feasible else ():
         sizes = [problem.domains[variable.index].size for variable in part.variables]
         if part.items:
             widest = best_order(part, problem.domains, job.clock).widest
-            yield math.inf if max(sizes) > MAX_VALUES else widest, sum(map(math.log2, sizes))
+            allowed = max(_NARROW, sum(map(math.log2, sizes)) / _FAR_BELOW)
+            if any(treatment_of(item.node).packed_machine for item in part.items):
+                allowed = min(allowed, _TOO_WIDE_ON_A_GRAPH)
+            yield math.inf if max(sizes) > MAX_VALUES else widest, allowed

@@ -10,7 +10,8 @@ from ...core.clock import Clock
 from ...core.errors import LimitReached
 
 MEGABYTE = 1 << 20
-_SECONDS_BETWEEN_LOOKS = 0.01
+_SECONDS_BETWEEN_LOOKS = 0.005
+_MOST_STATES = 1 << 30  # They are numbered in 32 bits.
 
 
 class Budget:
@@ -20,18 +21,27 @@ class Budget:
         self.clock, self.process = clock, psutil.Process()
         self.allowed = megabytes * MEGABYTE or psutil.virtual_memory().available / 2
         self.baseline = self.process.memory_info().rss
-        self.layers = self.widest = 0
+        self.layer = self.layers = self.widest = 0
         self.looked = 0.0
 
-    def poll(self, layer: int, width: int) -> None:
+    def poll(self, width: int = 0, wanted: int = 0) -> None:
+        """`wanted` is how many bytes may be taken at once before the next poll."""
         self.widest = max(self.widest, width)
-        where = f"layer {layer + 1:,} of {self.layers:,}"
-        self.clock.tick(f"{where}, {width:,} states wide")
-        if time.monotonic() > self.looked + _SECONDS_BETWEEN_LOOKS:
-            self.looked = time.monotonic()
-            if self.process.memory_info().rss - self.baseline > self.allowed:
-                raise LimitReached(
-                    f"the frontier grew to {self.widest:,} states at {where}, "
-                    "past the memory budget "
-                    f"of {self.allowed / MEGABYTE:,.0f} MB: raise it with frontier:memory=MEGABYTES"
-                )
+        if time.monotonic() < self.looked + _SECONDS_BETWEEN_LOOKS:
+            return
+        self.looked = time.monotonic()
+        self.clock.tick(self.progress)
+        if self.process.memory_info().rss + wanted - self.baseline > self.allowed:
+            raise LimitReached(
+                f"{self.progress}, past the memory budget of {self.allowed / MEGABYTE:,.0f} MB: "
+                "raise it with frontier:memory=MEGABYTES"
+            )
+        if width > _MOST_STATES:
+            raise LimitReached(f"{self.progress}, which is more than it can number")
+
+    @property
+    def progress(self) -> str:
+        return (
+            f"the frontier grew to {self.widest:,} states "
+            f"at layer {self.layer + 1:,} of {self.layers:,}"
+        )

@@ -1,132 +1,121 @@
-"""Counts one independent part of a model, and finds its solutions by rank."""
+"""Sweeps one independent part of a model: for its count, marginals or solutions by rank."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Iterator
 from typing import Any
 
-from ...core.errors import Declined
 from ...core.expressions import Variable
+from .arcs import Arcs
 from .budget import Budget
-from .expressions import ExpressionMachine, shape_of
-from .layers import Layer, Moves, Sweep, Touch, Tracker, trace_back
-from .machines import Machine
+from .layers import COST, Layer, Sweep
+from .layout import layers_for, values_to_try
 from .ordering import best_order
-from .problem import MAX_VALUES, Item, Part, Problem
+from .problem import Part, Problem
 from .squaring import advance_by_squaring, runs_of
-from .table import treatment_of
 
 
 class PartCounter:
     def __init__(self, part: Part, problem: Problem, budget: Budget) -> None:
         self.part, self.problem, self.budget = part, problem, budget
         self.variables = part.variables
-        self.history: list[tuple[dict[int, int], Moves]] = []
-        self.final: dict[int, int] = {}
-        self.machines: dict[Hashable, Machine] = {}
-        self.layers: list[Layer] = []
         if part.items:
             self.variables = best_order(part, problem.domains, budget.clock).variables
-            self._lay_out()
+        self.shown = [*map(problem.is_shown, self.variables)]
+        self.has_costs = any(item.role == COST for item in part.items)
+        self.projects = any(self.shown) and not all(self.shown)
+        #: For each layer: the ways to each state before it, its values, and its arcs.
+        self.history: list[tuple[list[int], list[int], Arcs]] = []
+        self.total = 0
 
     def count(self, remember: bool = False) -> int:
-        """With `remember`, the layers are kept for `fill`."""
-        shown = [self._is_shown(variable) for variable in self.variables]
+        """With `remember`, the layers are kept for `fill` and `marginals`."""
         if not self.part.items:
-            return self.problem.domains[self.variables[0].index].size if shown[0] else 1
-        self.budget.layers = len(self.layers)
-        costs = sum(abs(i.weight) * (i.node.hi - i.node.lo) for i in self.part.items if i.weight)
-        sweep = Sweep(costs.bit_length(), self.budget.poll)
-        if any(shown) and not all(shown):
-            return self._count_projections(sweep)
-        total = None
-        if len(self.part.items) == 1 and not remember:
-            (machine,) = self.machines.values()
-            total = machine.count_alone([layer.values for layer in self.layers], self.budget.poll)
-        if total is None:
-            total = self._count_paths(sweep, remember)
-        return total if any(shown) else min(total, 1)
+            self.total = self.problem.domains[self.variables[0].index].size
+        elif remember or self.has_costs or self.projects:
+            ways = [1]
+            for layer, arcs in self._arcs():
+                self.history += [(ways, layer.values, arcs)] * remember
+                ways = arcs.forward(ways, self.budget.poll)
+            self.total = sum(ways)
+        else:
+            self.total = self._count_by_squaring()
+        return self.total if any(self.shown) else min(self.total, 1)
+
+    def generating_function(self, polynomials: Any) -> Any:
+        """For the sum of this part's amounts. The part has some solution."""
+        ways = [polynomials.one]
+        for _, arcs in self._arcs():
+            ways = arcs.forward_weighted(ways, polynomials.unit, self.budget.poll)
+        return ways[0]
+
+    def marginals(self) -> Iterator[tuple[Variable, dict[int, int]]]:
+        """For each shown variable, how many of this part's solutions give it each value."""
+        if not self.part.items:
+            (variable,) = self.variables
+            values = values_to_try(variable, self.problem.domains[variable.index])
+            yield variable, dict.fromkeys(values, 1)
+        onward = [1]
+        while self.history:
+            ways, values, arcs = self.history.pop()
+            counts, self.budget.layer = [0] * len(values), len(self.history)
+            onward = arcs.backward(ways, onward, counts, self.budget.poll)
+            counts[0] = self.total - sum(counts)
+            if self.shown[len(self.history)]:
+                yield self.variables[len(self.history)], dict(zip(values, counts, strict=True))
 
     def fill(self, ranks: list[int], solutions: list[list[int]]) -> None:
         """Write this part's solution of each rank into the matching list of values."""
         if not self.part.items:
             index = self.variables[0].index
-            for rank, values in zip(ranks, solutions, strict=True):
-                values[index] = self.problem.domains[index].nth(rank)
+            for rank, solution in zip(ranks, solutions, strict=True):
+                solution[index] = self.problem.domains[index].nth(rank)
             return
-        states = [next(iter(self.final))] * len(ranks)
-        for variable, (counts, moves) in zip(self.variables[::-1], self.history[::-1], strict=True):
-            sources = trace_back(counts, moves, set(states), self.budget.clock.tick)
-            for at in self.budget.clock.ticking(range(len(ranks))):
-                for earlier, value, ways in sources[states[at]]:
-                    if ranks[at] < ways:
-                        states[at], solutions[at][variable.index] = earlier, value
+        states, clock = [0] * len(ranks), self.budget.clock
+        for variable, layer in zip(self.variables[::-1], self.history[::-1], strict=True):
+            ways, values, arcs = layer
+            entering = arcs.into(set(states), clock.tick)
+            for at in clock.ticking(range(len(ranks))):
+                for source, place in entering[states[at]]:
+                    if ranks[at] < ways[source]:
+                        states[at], solutions[at][variable.index] = source, values[place]
                         break
-                    ranks[at] -= ways
+                    ranks[at] -= ways[source]
 
-    def _count_paths(self, sweep: Sweep, remember: bool) -> int:
-        tick, counts = self.budget.clock.tick, {0: 1}
-        plain = not remember and all(item.weight is None for item in self.part.items)
-        runs = {run.start: run for run in runs_of(self.layers, tick)} if plain else {}
-        while counts and sweep.layer < len(self.layers):
-            run = runs.pop(sweep.layer, None)
-            if (
-                run
-                and (landed := advance_by_squaring(sweep, self.layers, run, counts, tick))
-                is not None
-            ):
-                counts, sweep.layer = landed, run.end
-                continue
-            moves = sweep.plan(self.layers[sweep.layer], counts, len(counts))
-            if remember:
-                self.history.append((counts, moves))
-            counts = sweep.advance(counts, moves)
-            sweep.layer += 1
-            self.budget.widest = max(self.budget.widest, len(counts))
-        self.final = counts
-        return sum(counts.values())
+    def _arcs(self) -> Iterator[tuple[Layer, Arcs]]:
+        """Each layer's, with one path for each optimal solution or each projection of one."""
+        (sweep, layers), poll = self._start(), self.budget.poll
+        costs, sets = [0], [frozenset({0})]
+        for number, layer in enumerate(layers):
+            sources, arcs = sweep.states.size, self._advance(sweep, layers, number)
+            if self.has_costs:
+                arcs, costs = arcs.cheapest(costs, poll)
+            if self.projects:
+                arcs, sets = arcs.between_sets(sets, sources, layer.shown, poll)
+            yield layer, arcs
+            if not arcs.targets:
+                return
 
-    def _count_projections(self, sweep: Sweep) -> int:
-        counts = {frozenset({0}): 1}
-        for sweep.layer, layer in enumerate(self.layers):
-            moves = sweep.plan(layer, (state for states in counts for state in states), len(counts))
-            counts = sweep.advance_sets(counts, moves, layer.shown)
-        return sum(counts.values())
+    def _count_by_squaring(self) -> int:
+        (sweep, layers), tick = self._start(), self.budget.clock.tick
+        runs = {run.start: run for run in runs_of(layers, tick)}
+        ways, number = [1], 0
+        while ways and number < len(layers):
+            run = runs.pop(number, None)
+            if run and (landed := advance_by_squaring(sweep, layers, run, ways, tick)) is not None:
+                ways, number = landed, run.end
+            else:
+                ways = self._advance(sweep, layers, number).forward(ways, self.budget.poll)
+                number += 1
+        return sum(ways)
 
-    def _is_shown(self, variable: Variable) -> bool:
-        return self.problem.shown is None or variable.index in self.problem.shown
+    def _start(self) -> tuple[Sweep, list[Layer]]:
+        self.budget.layers = len(self.variables)
+        layers = layers_for(self.part, self.variables, self.problem)
+        return Sweep(self.budget.poll), layers
 
-    def _lay_out(self) -> None:
-        clock, listed = self.budget.clock, dict[Any, list[int]]()
-        for variable in clock.ticking(self.variables):
-            if (domain := self.problem.domains[variable.index]) not in listed:
-                if domain.size > MAX_VALUES:
-                    raise Declined(
-                        f"it tries every value, and {variable.name} has over {MAX_VALUES:,}"
-                    )
-                listed[domain] = list(domain)
-            self.layers.append(Layer(listed[domain], self._is_shown(variable)))
-        position = {variable.index: layer for layer, variable in enumerate(self.variables)}
-        likenesses: dict[tuple[int, int], int] = {}
-        for item in clock.ticking(self.part.items):
-            variables = sorted(item.scope, key=lambda variable: position[variable.index])
-            machine = self._machine(item, variables)
-            tracker, before = Tracker(machine.step, machine.start, machine.costs), None
-            for turn, variable in enumerate(clock.ticking(variables)):
-                layer = position[variable.index]
-                touches = self.layers[layer].touches
-                likeness = likenesses.setdefault(
-                    (id(machine), machine.likeness(turn)), len(likenesses)
-                )
-                touches.append(touch := Touch(tracker, turn, layer, len(touches), likeness))
-                if before:
-                    before.after, touch.before = touch, before
-                before = touch
-
-    def _machine(self, item: Item, variables: list[Variable]) -> Machine:
-        node = item.node
-        if item.weight is None and (own := treatment_of(node).machine(node, variables)):
-            return self.machines.setdefault(id(node), own)
-        if (shape := (shape_of(node, variables), item.weight)) not in self.machines:
-            self.machines[shape] = ExpressionMachine(node, variables, item.weight)
-        return self.machines[shape]
+    def _advance(self, sweep: Sweep, layers: list[Layer], number: int) -> Arcs:
+        self.budget.layer = number
+        arcs = sweep.advance(layers[number])
+        self.budget.widest = max(self.budget.widest, arcs.targets)
+        return arcs

@@ -17,11 +17,11 @@ from .table import treatment_of
 class ExpressionMachine(Machine):
     """Evaluates an expression as far as it can. Its state is the memory of each open node.
 
-    With a weight, it is a term of the objective, and costs `weight * value` above the least.
+    With a weight, it is a part of a sum, and ends with `weight * value` above the least.
     """
 
     def __init__(self, root: Expr, variables: Sequence[Variable], weight: int | None) -> None:
-        self.weight, self.costs = weight or 0, weight is not None
+        self.weight, self.is_addend = weight or 0, weight is not None
         self.least = min(weight * root.lo, weight * root.hi) if weight else 0
         nodes = postorder([root], operands_of)
         slot = {id(node): place for place, node in enumerate(nodes)}
@@ -77,10 +77,10 @@ class ExpressionMachine(Machine):
                 values[place] = memory.value if type(memory) is Settled else fold.result(memory)
         if turn == self.last:
             outcome = values[self.root]
-            if self.costs:
+            if self.is_addend:
                 return None if outcome is None else self.weight * outcome - self.least
             return outcome or None
-        if not self.costs and type(verdict := memories.get(self.root)) is Settled:
+        if not self.is_addend and type(verdict := memories.get(self.root)) is Settled:
             return verdict if verdict is Settled.TRUE else None
         return tuple([memories[place] for place in self.open[turn]])
 

@@ -1,15 +1,28 @@
-"""The sweep: layer by layer, a table from packed states to how many ways lead to each.
+"""The sweep: from the states of one layer, those of the next and the arcs that lead to them.
 
-A state is one integer. Its low bits hold the cost so far, if there is an objective. Above them
-each half-decided constraint has a field, which numbers its machine's state.
+In a state, each half-decided constraint has a field, which numbers its machine's state. A packed
+machine has whole words instead.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Final, final
 
+from librt.vecs import append, vec
+from mypy_extensions import i32, i64
+
+from .arcs import Arcs, Move
+from .packed import PackedMachine
+from .states import WORD, WORD_MASK, States, states_of, words_for
+
+# What a machine's last state is: only not dead, a part of the cost, or a part of the term.
+REQUIRED: Final = 0
+COST: Final = 1
+AMOUNT: Final = 2
+
 _BETWEEN_POLLS: Final = 20_000
+_DEAD: Final = -1
 
 
 @final
@@ -17,10 +30,10 @@ class Tracker:
     """One constraint's machine, and where its state is kept."""
 
     def __init__(
-        self, step: Callable[[int, object, int], object], start: object, costs: bool
+        self, step: Callable[[int, object, int], object], start: object, role: int
     ) -> None:
         self.step = step
-        self.costs = costs
+        self.role = role
         self.states: list[object] = [start]
         self.shift = 0
         self.mask = 0
@@ -44,119 +57,161 @@ class Touch:
 
 
 @final
+class PackedTouch:
+    """A packed machine's turn."""
+
+    def __init__(self, machine: PackedMachine, turn: i64, is_last: bool) -> None:
+        self.machine = machine
+        self.turn = turn
+        self.is_last = is_last
+
+
+@final
 class Layer:
     def __init__(self, values: list[int], shown: bool) -> None:
         self.values = values
         self.shown = shown
         self.touches: list[Touch] = []
+        self.packed: list[PackedTouch] = []
+        self.merging = True  # If not, equal states are left for a later layer to find.
 
 
 @final
-class Moves:
-    """For the part of a state under `mask`: the values allowed, and what each adds to the state."""
+class _Plan:
+    """What a layer's trackers do. That depends only on their fields, which are a state's *part*.
 
-    def __init__(self, mask: int) -> None:
-        self.mask = mask
-        self.values: dict[int, list[int]] = {}
-        self.changes: dict[int, list[int]] = {}
+    The moves of part `p` are those from `first[p]` to `first[p + 1]`. Each has, in `changes`, a
+    number to add to each of `words`.
+    """
+
+    def __init__(self) -> None:
+        self.part_of = vec[i32]()
+        self.first = vec[i64]([0])
+        self.moves: list[Move] = []
+        self.words = vec[i64]()
+        self.changes = vec[i64]()
 
 
 @final
 class Sweep:
-    def __init__(self, cost_bits: int, poll: Callable[[int, int], None]) -> None:
-        self.cost_bits = cost_bits
-        self.used = (1 << cost_bits) - 1
+    """`poll` is given the number of states, and how many bytes may be wanted before the next."""
+
+    def __init__(self, poll: Callable[[int, int], None]) -> None:
         self.poll = poll
-        self.layer = 0
-        self.effort = 0
+        self.states = states_of([0], 0)
+        self.used = 0  # The bits that are some machine's.
+        self.effort: i64 = 0
 
-    def plan(self, layer: Layer, states: Iterable[int], width: int) -> Moves:
-        mask = 0
-        for touch in layer.touches:
-            mask |= touch.tracker.mask << touch.tracker.shift
-        parts: set[int] = set()
-        for state in states:
-            parts.add(state & mask)
-            self._spend(1, width)
-        self.used &= ~mask
-        fields = [(touch.tracker.shift, touch.tracker.mask) for touch in layer.touches]
-        tables = [self._table(touch, layer.values, parts, width) for touch in layer.touches]
-        moves = Moves(mask)
-        for part in parts:
-            self._spend(len(layer.values) * len(tables), width)
-            rows = [tables[at][(part >> shift) & bits] for at, (shift, bits) in enumerate(fields)]
-            values: list[int] = []
-            changes: list[int] = []
-            for at, value in enumerate(layer.values):
-                change = -part
-                for row in rows:
-                    if row[at] < 0:
-                        break
-                    change += row[at]
-                else:
-                    values.append(value)
-                    changes.append(change)
-            moves.values[part], moves.changes[part] = values, changes
-        return moves
+    def advance(self, layer: Layer) -> Arcs:
+        for touch in layer.packed:
+            if not touch.turn:
+                touch.machine.move_to(self._allocate_words(touch.machine.words))
+        plan = self._plan(layer)
+        room = max(self.states.width, words_for(self.used.bit_length()))
+        for touch in layer.packed:
+            if touch.is_last:
+                self.used &= ~_bits_of_words(touch.machine.base, touch.machine.words)
+        return self._expand(plan, vec[PackedTouch](layer.packed), room, layer.merging)
 
-    def advance(self, counts: dict[int, int], moves: Moves) -> dict[int, int]:
-        following: dict[int, int] = {}
-        mask, changes = moves.mask, moves.changes
-        for state, count in counts.items():
-            for change in changes[state & mask]:
-                after = state + change
-                known = following.get(after)
-                following[after] = count if known is None else known + count
-            self._spend(4, max(len(counts), len(following)))
-        if not self.cost_bits:
-            return following
-        return {state: following[state] for state in self.cheapest(following)}
-
-    def advance_sets(
-        self, counts: dict[frozenset[int], int], moves: Moves, shown: bool
-    ) -> dict[frozenset[int], int]:
-        """For a projection: the shown values so far lead to a set of states, not to one."""
-        reached: list[tuple[set[int], int]] = []
-        for states, count in counts.items():
-            by_value: dict[int, set[int]] = {}
-            for state in states:
-                values = moves.values[state & moves.mask]
-                for at, change in enumerate(moves.changes[state & moves.mask]):
-                    by_value.setdefault(values[at] if shown else 0, set()).add(state + change)
-                self._spend(10, len(counts))
-            reached += [(targets, count) for targets in by_value.values()]
-        if self.cost_bits:
-            kept = set(self.cheapest({state for targets, _ in reached for state in targets}))
-            reached = [(targets & kept, count) for targets, count in reached]
-        following: dict[frozenset[int], int] = {}
-        for targets, count in reached:
-            self._spend(10, len(counts))
-            if targets:
-                key = frozenset(targets)
-                following[key] = following.get(key, 0) + count
-        return following
-
-    def cheapest(self, states: Iterable[int]) -> list[int]:
-        """Of states that differ only in their cost, the costlier cannot lead to an optimum."""
-        best: dict[int, int] = {}
-        for state in states:
-            rest = state >> self.cost_bits
-            best[rest] = min(state, best.get(rest, state))
-        return list(best.values())
+    def restart_from(self, states: list[int]) -> None:
+        self.states = states_of(states, words_for(self.used.bit_length()))
 
     def allocate_field(self, tracker: Tracker, states: list[object]) -> None:
         """Give the tracker these states, and the lowest free field that can number them."""
-        tracker.states = states
-        tracker.mask = (1 << max(len(states) - 1, 0).bit_length()) - 1
-        tracker.shift = 0
-        while self.used & (tracker.mask << tracker.shift):
+        bits = max(len(states) - 1, 0).bit_length()
+        tracker.states, tracker.mask, tracker.shift = states, (1 << bits) - 1, 0
+        while self.used & (tracker.mask << tracker.shift) or tracker.shift % WORD + bits > WORD:
             tracker.shift += 1
         self.used |= tracker.mask << tracker.shift
 
-    def _table(
-        self, touch: Touch, values: list[int], parts: set[int], width: int
-    ) -> dict[int, list[int]]:
-        """From the tracker's present field to its next, in place, for each value; -1 is dead."""
+    def _allocate_words(self, count: int) -> int:
+        base = 0
+        while self.used & _bits_of_words(base, count):
+            base += 1
+        self.used |= _bits_of_words(base, count)
+        return base
+
+    def _expand(self, plan: _Plan, packed: vec[PackedTouch], room: i64, merging: bool) -> Arcs:
+        states, row = self.states, vec[i64]([0] * room)
+        words, width, changed = states.words, states.width, len(plan.words)
+        following = States(words_for(self.used.bit_length()), states.size + states.size // 4)
+        arcs, moves = Arcs(plan.moves, 2 * states.size), vec[Move](plan.moves)
+        for source in range(states.size):
+            part = i64(plan.part_of[source]) if len(plan.part_of) else i64(0)
+            for move in range(plan.first[part], plan.first[part + 1]):
+                for word in range(room):
+                    row[word] = words[source * width + word] if word < width else i64(0)
+                for at in range(changed):
+                    row[plan.words[at]] += plan.changes[move * changed + at]
+                for touch in packed:
+                    if not touch.machine.step(row, touch.turn, moves[move].place):
+                        break
+                else:
+                    arcs.add(source, following.number(row) if merging else following.add(row), move)
+            self.effort += plan.first[part + 1] - plan.first[part] + 1
+            if self.effort > _BETWEEN_POLLS:
+                self.effort = 0
+                self.poll(max(states.size, following.size), following.bytes_to_grow())
+        following.finish()
+        self.states, arcs.targets = following, following.size
+        return arcs
+
+    def _plan(self, layer: Layer) -> _Plan:
+        plan, read = _Plan(), 0
+        for touch in layer.touches:
+            read |= touch.tracker.mask << touch.tracker.shift
+        parts = self._parts(read, plan)
+        self.used &= ~read
+        fields = [(touch.tracker.shift, touch.tracker.mask) for touch in layer.touches]
+        tables = [self._table(touch, layer.values, parts) for touch in layer.touches]
+        written = read
+        for touch in layer.touches:
+            written |= touch.tracker.mask << touch.tracker.shift
+        words = _words_in(written)
+        plan.words = vec[i64](words)
+        roles = [touch.tracker.role if touch.after is None else REQUIRED for touch in layer.touches]
+        for part in parts:
+            self._spend(len(layer.values) * (len(tables) + 1))
+            rows = [tables[at][(part >> shift) & bits] for at, (shift, bits) in enumerate(fields)]
+            for place in range(len(layer.values)):
+                after = cost = amount = 0
+                for at, row in enumerate(rows):
+                    if row[place] < 0:
+                        break
+                    if roles[at] == REQUIRED:
+                        after += row[place]
+                    elif roles[at] == COST:
+                        cost += row[place]
+                    else:
+                        amount += row[place]
+                else:
+                    plan.moves.append(Move(place, cost, amount))
+                    for word in words:
+                        change = _word_of(after, word) - _word_of(part, word)
+                        plan.changes = append(plan.changes, change)
+            plan.first = append(plan.first, len(plan.moves))
+        return plan
+
+    def _parts(self, mask: int, plan: _Plan) -> list[int]:
+        """What the states have under the mask, each once. The plan learns which each has."""
+        if not mask:
+            return [0]
+        states, listed = self.states, _words_in(mask)
+        words, masks = vec[i64](listed), vec[i64]([_word_of(mask, word) for word in listed])
+        parts, row = States(len(words), 4), vec[i64]([0] * len(words))
+        plan.part_of = vec[i32]([0] * states.size)
+        for source in range(states.size):
+            for at in range(len(words)):
+                row[at] = states.words[source * states.width + words[at]] & masks[at]
+            plan.part_of[source] = i32(parts.number(row))
+            self._spend(1)
+        return [
+            sum([_word_of(part, at) << WORD * word for at, word in enumerate(listed)])
+            for part in parts.as_integers()
+        ]
+
+    def _table(self, touch: Touch, values: list[int], parts: list[int]) -> dict[int, list[int]]:
+        """From the tracker's present field to its next, in place, for each value."""
         tracker = touch.tracker
         numbers: dict[object, int] = {}
         table: dict[int, list[int]] = {}
@@ -166,36 +221,34 @@ class Sweep:
                 continue
             table[field] = row = []
             for value in values:
-                self._spend(50, width)
+                self._spend(50)
                 after = tracker.step(touch.turn, tracker.states[field], value)
                 if after is None:
-                    row.append(-1)
+                    row.append(_DEAD)
                 elif touch.after is not None:
                     row.append(numbers.setdefault(after, len(numbers)))
                 else:
-                    row.append(after if tracker.costs and isinstance(after, int) else 0)
+                    row.append(after if tracker.role != REQUIRED and isinstance(after, int) else 0)
         self.allocate_field(tracker, list(numbers))
         if tracker.shift:
             for row in table.values():
                 row[:] = [number << tracker.shift for number in row]
         return table
 
-    def _spend(self, effort: int, width: int) -> None:
+    def _spend(self, effort: i64) -> None:
         self.effort += effort
         if self.effort > _BETWEEN_POLLS:
             self.effort = 0
-            self.poll(self.layer, width)
+            self.poll(self.states.size, 0)
 
 
-def trace_back(
-    counts: dict[int, int], moves: Moves, wanted: set[int], poll: Callable[[], None]
-) -> dict[int, list[tuple[int, int, int]]]:
-    """For each wanted state, the (earlier state, value, ways to it) of each step into it."""
-    sources: dict[int, list[tuple[int, int, int]]] = {state: [] for state in wanted}
-    for seen, (state, count) in enumerate(counts.items()):
-        if seen % _BETWEEN_POLLS == 0:
-            poll()
-        for at, change in enumerate(moves.changes[state & moves.mask]):
-            if state + change in sources:
-                sources[state + change].append((state, moves.values[state & moves.mask][at], count))
-    return sources
+def _word_of(state: int, word: int) -> int:
+    return state >> WORD * word & WORD_MASK
+
+
+def _words_in(bits: int) -> list[int]:
+    return [word for word in range(words_for(bits.bit_length())) if _word_of(bits, word)]
+
+
+def _bits_of_words(first: int, count: int) -> int:
+    return ((1 << WORD * count) - 1) << WORD * first

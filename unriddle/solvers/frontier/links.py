@@ -17,16 +17,21 @@ from .folds import linear_parts
 
 Places: TypeAlias = dict[int, int]
 
-BITS_FOR_A_PATH_END = 1.7
+_BITS_FOR_A_DIRECTED_END = 2.55
 
 
 class Link(NamedTuple):
-    """Variables that share some memory: at most `bits`, and less as their `spans` allow."""
+    """Variables that share some memory: at most `bits`, and less as their `spans` allow.
+
+    With `least`, it remembers more than their values. With an `owner`, it does so from that one on.
+    """
 
     variables: list[int]
     bits: float = math.inf
     spans: list[float] | None = None
     in_order: bool = False
+    least: float = 0
+    owner: int | None = None
 
 
 def one_link(node: Expr, variables: list[Variable], place: Places) -> Iterator[Link]:
@@ -53,7 +58,7 @@ def circuit_links(node: Expr, variables: list[Variable], place: Places) -> Itera
     for successor in variables:
         for head in successor.domain & Domain.between(0, len(stars) - 1):
             stars[head].append(place[successor.index])
-    yield from (Link([*dict.fromkeys(star)], 1.5 * BITS_FOR_A_PATH_END) for star in stars)
+    yield from (Link([*dict.fromkeys(star)], _BITS_FOR_A_DIRECTED_END) for star in stars)
 
 
 def sum_links(node: Expr, variables: list[Variable], place: Places) -> Iterator[Link]:

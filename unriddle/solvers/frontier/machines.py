@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from typing import Any
 
 from ...constraints.automata import Regular
@@ -13,8 +13,6 @@ class Machine:
     """States are hashable, and None is the dead one. Equal states have equal futures."""
 
     start: Hashable = ()
-    #: If so, the last state is a cost; otherwise it only matters that it is not dead.
-    costs = False
 
     def step(self, turn: int, state: Any, value: int) -> Hashable:
         raise NotImplementedError
@@ -22,10 +20,6 @@ class Machine:
     def likeness(self, turn: int) -> int:
         """Two turns of this machine with the same likeness behave alike."""
         return turn
-
-    def count_alone(self, choices: list[list[int]], poll: Callable[[int, int], None]) -> int | None:
-        """The count, if it has a faster way to find it when no other constraint is involved."""
-        return None
 
 
 class AutomatonMachine(Machine):

@@ -24,7 +24,7 @@ _MOST_SPECTRAL_VARIABLES = 2500
 _DIRECTIONS = 24
 # Roughly how many states could be swept in the time of each kind of search.
 _STATES_PER_LINK = 120
-_STATES_FOR_LIBRARIES = 3_000_000
+_STATES_FOR_LIBRARIES = 10_000_000
 # Judging an order visits every tie of a variable to a link, so a large model gets fewer proposals.
 _MOST_TIES_JUDGED = 1_500_000
 _ALWAYS_TRIED = 7
@@ -74,14 +74,16 @@ def _estimate(
         layers = [layer[link.variables[at]] for at in steps]
         ceiling = math.inf if link.in_order and steps != sorted(steps) else link.bits
         known = accumulate(sizes[link.variables[at]] for at in steps)
-        bits = [min(ceiling, so_far) for so_far in known]
+        bits = [max(link.least, min(ceiling, so_far)) for so_far in known]
+        if link.owner is not None:
+            bits = [link.least * (at >= layer[link.owner]) for at in layers]
         if link.spans:
             past = list(accumulate(link.spans[at] for at in steps))
             future = [*accumulate((link.spans[at] for at in steps[:0:-1]), initial=0.0)][::-1]
             bits = [
                 min(b, math.log2(min(p, f) + 1)) for b, p, f in zip(bits, past, future, strict=True)
             ]
-        changes = by_link if len(layers) <= _SMALL_SCOPE else large
+        changes = by_link if len(layers) <= _SMALL_SCOPE and not link.least else large
         for (first, until), held in zip(pairwise(layers), bits, strict=False):
             changes[first] += held
             changes[until] -= held

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from collections.abc import Sequence
+from typing import Any
 
+from ...core.errors import TIME_IS_UP, LimitReached
 from ...core.events import Statistic
+from ...core.expressions import Expr
+from ...core.walks import scope
 from ..protocol import Job, Values
 from .budget import Budget
 from .counting import PartCounter
@@ -12,22 +16,31 @@ from .problem import Problem
 
 
 class Ranking:
-    def __init__(self, job: Job, megabytes: float, remember: bool) -> None:
+    """With `remember`, it can find solutions. The `terms` are for `distributions`."""
+
+    def __init__(
+        self, job: Job, megabytes: float, remember: bool, terms: Sequence[Expr] = ()
+    ) -> None:
         self.declared = len(job.model.variables)
-        self.problem = Problem(replace(job, over=None) if remember else job)
+        self.problem = problem = Problem(job, terms)
         self.parts: list[tuple[PartCounter, int]] = []
-        budget, counts = Budget(job.clock, megabytes), [int(self.problem.feasible)]
+        budget, counts = Budget(job.clock, megabytes), [int(problem.feasible)]
+        asked = {variable.index for variable in scope(*problem.terms)}
         job.translated()
-        for part in job.clock.ticking(self.problem.parts):
-            if not counts[-1]:
-                break
-            counter = PartCounter(part, self.problem, budget)
-            counts.append(counter.count(remember))
-            self.parts += [(counter, counts[-1])] * remember
+        try:
+            for part in job.clock.ticking(problem.parts):
+                if not counts[-1]:
+                    break
+                counter = PartCounter(part, problem, budget)
+                needed = remember or any(variable.index in asked for variable in part.variables)
+                counts.append(counter.count(needed))
+                self.parts += [(counter, counts[-1])] * bool(remember or terms)
+        except LimitReached as stop:
+            if str(stop) == TIME_IS_UP and budget.widest:
+                raise LimitReached(f"{stop}: {budget.progress}") from None
+            raise
         job.report(Statistic("width", budget.widest))
-        while len(counts) > 1:  # In pairs, since a running product takes quadratic time.
-            counts = [a * b for a, b in zip(counts[::2], [*counts[1::2], 1], strict=False)]
-        self.total = counts[0]
+        self.total: int = product(counts)
 
     def solutions(self, ranks: list[int]) -> list[Values]:
         solutions = [[0] * len(self.problem.variables) for _ in ranks]
@@ -35,6 +48,13 @@ class Ranking:
             counter.fill([rank % count for rank in ranks], solutions)
             ranks = [rank // count for rank in ranks]
         for values in solutions:
-            for restore in self.problem.restorers:
+            for restore in reversed(self.problem.restorers):
                 restore(values)
         return [values[: self.declared] for values in solutions]
+
+
+def product(factors: list[Any]) -> Any:
+    """In pairs, since a running product takes quadratic time."""
+    while len(factors) > 1:
+        factors = [a * b for a, b in zip(factors[::2], [*factors[1::2], 1], strict=False)]
+    return factors[0]

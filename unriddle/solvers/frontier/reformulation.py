@@ -9,7 +9,7 @@ from ...core.expressions import Expr, Variable
 
 
 class Reformulation(NamedTuple):
-    """`variables` replace the structure's own, and `roots` the model's conditions and cost.
+    """`variables` replace the structure's own, and `roots` the model's conditions and terms.
 
     `restore` sets the structure's own variables in a solution, from the values of the new ones.
     """

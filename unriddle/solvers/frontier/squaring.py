@@ -42,9 +42,9 @@ def runs_of(layers: list[Layer], tick: Callable[[], None]) -> Iterator[Run]:
     for layer in layers:
         if not len(marks) & 1023:
             tick()
-        marks.append(
-            numbers.setdefault((id(layer.values), *map(_mark, layer.touches)), len(numbers))
-        )
+        # A packed machine's turns are all different.
+        mark = id(layer.values), *map(_mark, layer.touches), *map(id, layer.packed)
+        marks.append(numbers.setdefault(mark, len(numbers)))
     start = 0
     while start + _SHORTEST_RUN <= len(marks):
         tick()
@@ -82,17 +82,17 @@ def _repeats_until(marks: list[int], start: int, period: int) -> int:
 
 
 def advance_by_squaring(
-    sweep: Sweep, layers: list[Layer], run: Run, counts: dict[int, int], tick: Callable[[], None]
-) -> dict[int, int] | None:
-    """The counts at the end of the run; None if it has too many states for squaring to pay."""
+    sweep: Sweep, layers: list[Layer], run: Run, counts: list[int], tick: Callable[[], None]
+) -> list[int] | None:
+    """Take the sweep to the run's end, and give the counts; None if squaring would not pay."""
     most = math.isqrt(run.repeats * run.period // _LAYERS_PER_SQUARED_STATE)
     trackers = [touch.tracker for touch in _waiting(layers, run.start, run.reach)]
     fields = sum(tracker.mask << tracker.shift for tracker in trackers)
     # Trackers with no turn in the run keep their fields, which are carried along as they are.
     vectors: dict[int, Counter[Unpacked]] = {}
-    for state, ways in counts.items():
+    for state, ways in zip(sweep.states.as_integers(), counts, strict=True):
         unpacked = tuple(tracker.states[tracker.read(state)] for tracker in trackers)
-        vectors.setdefault(state & ~fields, Counter())[unpacked] = ways
+        vectors.setdefault(state & ~fields, Counter())[unpacked] += ways
     matrix: Matrix = {}
     pending = [unpacked for vector in vectors.values() for unpacked in vector]
     while pending:
@@ -110,12 +110,14 @@ def advance_by_squaring(
     trackers = [touch.tracker for touch in _waiting(layers, run.end, run.reach)]
     for column, tracker in enumerate(trackers):
         sweep.allocate_field(tracker, list(dict.fromkeys(unpacked[column] for unpacked in matrix)))
-    return {
+    landed = {
         rest
         + sum(t.states.index(s) << t.shift for t, s in zip(trackers, unpacked, strict=True)): ways
         for rest, vector in vectors.items()
         for unpacked, ways in vector.items()
     }
+    sweep.restart_from(list(landed))
+    return list(landed.values())
 
 
 def _waiting(layers: list[Layer], cut: int, reach: int) -> list[Touch]:

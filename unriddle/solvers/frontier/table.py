@@ -9,6 +9,7 @@ from ...constraints.automata import Regular
 from ...constraints.difference import AllDifferent
 from ...constraints.graphs.components import ComponentSize, ComponentSizes
 from ...constraints.graphs.connectivity import Acyclic, Connected
+from ...constraints.graphs.cycles import Cycle
 from ...constraints.graphs.routes import HamiltonianRoute, Steps
 from ...constraints.permutations import Circuit
 from ...constraints.scheduling import Cumulative
@@ -26,8 +27,9 @@ from ...core.expressions import (
     Sum,
     Variable,
 )
-from . import cycles, folds, links
+from . import folds, links, subgraphs, tours
 from .machines import Machine, automaton_machine
+from .packed import PackedMachine
 from .reformulation import Reformulation
 
 # A shorter walk becomes a table for each step, which the sweep may then take in any order.
@@ -43,9 +45,12 @@ class Treatment(NamedTuple):
     machine: Callable[[Any, list[Variable]], Machine | None] = lambda node, variables: None
     #: Whether to use its decomposition instead, since the parts each remember less.
     decompose_first: Callable[[Any], bool] = lambda node: False
+    #: In place of a fold and a machine. Each operand is first given one variable, or none.
+    packed_machine: Callable[[Any, subgraphs.Turns], PackedMachine] | None = None
 
 
 _AUTOMATON = Treatment(folds.RegularFold, links.automaton_links, automaton_machine)
+_GRAPH = Treatment(links=subgraphs.graph_links, packed_machine=subgraphs.graph_machine)
 _UNLISTED = Treatment(decompose_first=lambda node: bool(node.args))
 
 _TREATMENTS: dict[type, Treatment] = {
@@ -62,16 +67,18 @@ _TREATMENTS: dict[type, Treatment] = {
         folds.distinct_fold, links.distinct_links, decompose_first=folds.too_wide_for_bits
     ),
     Table: Treatment(folds.TableFold),
-    **dict.fromkeys([Cumulative, Connected, Acyclic, ComponentSize, ComponentSizes], Treatment()),
+    **dict.fromkeys([Cumulative, ComponentSize, ComponentSizes], Treatment()),
+    **dict.fromkeys(
+        [Cycle, Connected, Acyclic, subgraphs.ConnectedAcyclic, subgraphs.Reified], _GRAPH
+    ),
     Circuit: Treatment(folds.CircuitFold, links.circuit_links),
     Regular: _AUTOMATON,
     Steps: _AUTOMATON._replace(decompose_first=lambda node: len(node.args) < _LONG_WALK),
-    cycles.Cycle: Treatment(links=cycles.cycle_links, machine=cycles.PairingMachine),
 }
 
-#: Each takes the structure, the model's conditions and cost, and the first free variable index.
+#: Each takes the structure, the model's conditions and terms, and the first free variable index.
 REFORMULATIONS: dict[type, Callable[[Any, list[Expr], int], Reformulation | None]] = {
-    HamiltonianRoute: cycles.by_edges,
+    HamiltonianRoute: tours.by_edges,
 }
 
 
