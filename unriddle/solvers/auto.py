@@ -8,9 +8,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import starmap
 
-from ..constraints.graphs.components import ComponentSize
+from ..constraints.graphs.components import ComponentSize, ComponentSizes
 from ..constraints.graphs.subgraphs import OnSubgraph
 from ..core.clock import Clock
+from ..core.errors import Declined
 from ..core.model import Model
 from ..core.walks import postorder
 from . import registry
@@ -24,6 +25,7 @@ _FEW_VARIABLES = 1000
 _FEW_VALUES = 12
 _MANY_RULES = 20_000
 _MOST_DOUBLINGS = 7
+_FEW_SOLUTIONS, _TICKS_FOR_FEW = 200, 2500
 # The seconds after which a rival joins the race.
 _SOON, _LATER = 0.3, 0.6
 
@@ -114,26 +116,39 @@ def _race(job: Job, task: str) -> Race:
 
 
 def _counters(job: Job, task: str) -> Iterator[Turn]:
-    backtrack, frontier = registry.backend("backtrack"), registry.backend("frontier")
-    if job.model.objective is None:
+    """A seed must give the same draws on any machine, so sampling never takes timed turns."""
+    backtrack, frontier, learn = map(registry.backend, ("backtrack", "frontier", "learn"))
+    model, on_a_graph = job.model, _has_a_subgraph(job.model)
+    if model.objective is None:
         yield from _specialists(job, task)
-    # A seed must give the same draws on any machine, so sampling never takes timed turns.
-    if (
-        task == "count"
-        and job.model.objective is None
-        and len(job.model.variables) < _FEW_VARIABLES
-    ):
-        yield Turn(backtrack, _GLANCE)
+        if on_a_graph:
+            yield Turn(_IfFew(learn), ticks=_TICKS_FOR_FEW)
+        elif task == "count" and len(model.variables) < _FEW_VARIABLES:
+            yield Turn(backtrack, _GLANCE)
     if frontier.suits(job):
         yield Turn(frontier)
-    if job.model.objective is not None:
+    if model.objective is not None:
         return
-    # Only `learn` can finish a large puzzle on a graph, and only `backtrack` count many solutions.
-    for doublings in range(
-        _MOST_DOUBLINGS if task == "count" and _has_a_subgraph(job.model) else 0
-    ):
-        yield from (Turn(each, 2**doublings) for each in (registry.backend("learn"), backtrack))
+    if task == "count" and on_a_graph:
+        # Only `learn` can finish a large puzzle on a graph, and `backtrack` lists more quickly.
+        for doublings in range(_MOST_DOUBLINGS):
+            yield from (Turn(each, 2**doublings) for each in (learn, backtrack))
+        if not _has_any(model, ComponentSize, ComponentSizes):
+            yield Turn(frontier)
     yield Turn(backtrack)
+
+
+class _IfFew(Backend):
+    """A back end that declines once it has found many solutions."""
+
+    def __init__(self, lister: Backend) -> None:
+        self.name, self.lister = lister.name, lister
+
+    def solutions(self, job: Job) -> Iterator[Values]:
+        for found, values in enumerate(self.lister.solutions(job)):
+            if found == _FEW_SOLUTIONS:
+                raise Declined("there are too many solutions to list")
+            yield values
 
 
 def _specialists(job: Job, task: str) -> Iterator[Turn]:
@@ -143,8 +158,11 @@ def _specialists(job: Job, task: str) -> Iterator[Turn]:
 
 
 def _has_a_subgraph(model: Model) -> bool:
-    kinds = set(map(type, postorder(model.conditions)))
-    return any(issubclass(kind, OnSubgraph | ComponentSize) for kind in kinds)
+    return _has_any(model, OnSubgraph, ComponentSize)
+
+
+def _has_any(model: Model, *classes: type) -> bool:
+    return any(issubclass(kind, classes) for kind in set(map(type, postorder(model.conditions))))
 
 
 def _reading_time(model: Model) -> float:

@@ -1,0 +1,24 @@
+from unriddle import Grid, Model, ModelError, Solution, puzzle, simple_path
+from unriddle.pictures import Board
+
+
+def draw(solution: Solution, n: int) -> Board:
+    return Board([[None] * n] * n, lines=[solution["path"]])
+
+
+@puzzle(draw=draw)
+def grid_paths(n: int = 4) -> Model:
+    """Cross a square grid from corner to corner, without visiting any cell twice.
+
+    Args:
+        n: The number of cells along each side.
+
+    >>> from unriddle import count
+    >>> count(grid_paths(10))
+    41044208702632496804
+    """
+    if n < 1:
+        raise ModelError(f"n is {n}: give 1 or more")
+    model = Model()
+    simple_path(model, Grid.blank(n, n).graph(), (0, 0), (n - 1, n - 1), name="path")
+    return model
