@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import importlib.util
 import itertools
+import math
 import random
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, TypeAlias
 
@@ -13,6 +15,7 @@ from ..core.clock import Clock
 from ..core.errors import Declined, LimitReached, ModelError, WrongAnswer, suggestion
 from ..core.evaluator import Program
 from ..core.events import Bound, Event, Statistic
+from ..core.expressions import Expr
 from ..core.model import Model
 
 Values: TypeAlias = Sequence[int]
@@ -24,6 +27,8 @@ Oracle: TypeAlias = Callable[[Assumptions], Values | None]
 Receiver: TypeAlias = Callable[["Job", Any, Values | None], None]
 
 _MOST_VALUES_SAMPLED_FROM = 20_000_000
+_MOST_VALUES_TALLIED = 5_000_000
+_VALUES_IN_A_BATCH = 100_000
 
 
 @dataclass
@@ -114,6 +119,8 @@ class Backend:
     projects: ClassVar[bool] = False
     #: Whether `count` can finish without visiting each solution.
     counts_without_listing: bool = False
+    #: The same for `distributions`.
+    tallies_without_listing: ClassVar[bool] = False
     #: Whether it must count before it can find anything, so that `check` asks for the count first.
     counts_first: bool = False
     #: Whether it can prove that there is no solution. `check` runs only those that can, unasked.
@@ -177,6 +184,10 @@ class Backend:
         """Whether the model has the shape that it is good at."""
         return True
 
+    def expected_seconds(self, job: Job) -> float:
+        """A pessimistic guess at how long it would take to count; infinite if it has none."""
+        return math.inf
+
     def ranges_over_optima(self, job: Job, task: str) -> bool:
         """Whether it lists or counts the optimal solutions itself, when there is an objective.
 
@@ -215,6 +226,13 @@ class Backend:
             stop.found = found
             raise
         return found
+
+    def distributions(self, job: Job, terms: Sequence[Expr]) -> list[dict[int, int]]:
+        """For each term, how many solutions give it each value. No term is ever undefined.
+
+        With `job.over`, the terms have only those variables.
+        """
+        return tally(job, terms, self.solutions(job))
 
     def improve(self, job: Job) -> Iterator[Values]:
         """Solutions of a model with an objective, the last of which is optimal.
@@ -262,6 +280,18 @@ class Backend:
         everything.sort()
         rng = random.Random(job.seed)
         return [rng.choice(everything) for _ in range(k if everything else 0)]
+
+
+def tally(job: Job, terms: Sequence[Expr], solutions: Iterable[Values]) -> list[dict[int, int]]:
+    """`Backend.distributions`, by going through the solutions."""
+    rows = map(Program(terms, job.model.variables).evaluate, job.clock.ticking(solutions))
+    tallies: list[Any] = [Counter() for _ in terms]
+    while batch := list(itertools.islice(rows, 1 + _VALUES_IN_A_BATCH // (1 + len(terms)))):
+        for counts, column in zip(tallies, zip(*batch, strict=True), strict=True):
+            counts.update(column)
+        if sum(map(len, tallies)) > _MOST_VALUES_TALLIED:
+            raise Declined(f"there are over {_MOST_VALUES_TALLIED:,} values, too many to tabulate")
+    return tallies
 
 
 def descend(job: Job, solve_within: Callable[[int], Values | None]) -> Iterator[Values]:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 import random
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from ...core.clock import Clock
 from ...core.errors import Declined, LimitReached, ModelError
+from ...core.expressions import Expr
 from ...core.model import Model
 from ..protocol import Backend, Job, Values, build_of
 
@@ -21,6 +22,7 @@ _NARROW = 20
 _FAR_BELOW = 2.5
 # A graph's frontier has too few constraints on it to come out far below its estimate.
 _TOO_WIDE_ON_A_GRAPH = 48
+_STEPS_IN_A_SECOND = 10_000_000
 _FEW_CANDIDATES = 32
 # The others wait while `check` sizes a model up. If that is slow, it just tries in its own process.
 _TOO_LARGE_TO_SIZE_UP = 4000
@@ -32,7 +34,7 @@ class Frontier(Backend):
     name = "frontier"
     summary = "Our exact counter and uniform sampler"
     projects = True
-    counts_without_listing = True
+    counts_without_listing = tallies_without_listing = True
     counts_first = True
     defaults = {"memory": 0.0}  # noqa: RUF012
 
@@ -48,7 +50,10 @@ class Frontier(Backend):
         return True
 
     def suits(self, job: Job) -> bool:
-        return all(widest <= allowed for widest, allowed in _widths(job))
+        return self.expected_seconds(job) < math.inf
+
+    def expected_seconds(self, job: Job) -> float:
+        return sum(_seconds_for_parts(job))
 
     def abstains(self, model: Model) -> str | None:
         few = (
@@ -67,6 +72,11 @@ class Frontier(Backend):
 
     def count(self, job: Job) -> int:
         return self._ranking(job, remember=False).total
+
+    def distributions(self, job: Job, terms: Sequence[Expr]) -> list[dict[int, int]]:
+        from .distributions import distributions
+
+        return distributions(job, terms, self.option("memory"))
 
     def sample(self, job: Job, k: int) -> list[Values]:
         try:
@@ -108,9 +118,9 @@ class Frontier(Backend):
         )
 
 
-def _widths(job: Job) -> Iterator[tuple[float, float]]:
-    """For each part, a bound in bits on the frontier, and the most that is worth trying."""
-    from .ordering import best_order
+def _seconds_for_parts(job: Job) -> Iterator[float]:
+    """By a bound on each one's states; infinite if its frontier is too wide to try."""
+    from .ordering import best_order, search_space
     from .problem import MAX_VALUES, Problem
     from .table import treatment_of
 
@@ -118,8 +128,9 @@ def _widths(job: Job) -> Iterator[tuple[float, float]]:
     for part in problem.parts if problem.feasible else ():
         sizes = [problem.domains[variable.index].size for variable in part.variables]
         if part.items:
-            widest = best_order(part, problem.domains, job.clock).widest
-            allowed = max(_NARROW, sum(map(math.log2, sizes)) / _FAR_BELOW)
+            order = best_order(part, problem.domains, job.clock)
+            allowed = max(_NARROW, search_space(part, problem.domains) / _FAR_BELOW)
             if any(treatment_of(item.node).packed_machine for item in part.items):
                 allowed = min(allowed, _TOO_WIDE_ON_A_GRAPH)
-            yield math.inf if max(sizes) > MAX_VALUES else widest, allowed
+            is_too_wide = max(sizes) > MAX_VALUES or order.widest > allowed
+            yield math.inf if is_too_wide else 2 ** min(order.work, 100) / _STEPS_IN_A_SECOND

@@ -13,8 +13,10 @@ from typing import Any, NamedTuple
 
 from ...core.clock import Clock
 from ...core.domain import Domain
-from ...core.expressions import Variable
+from ...core.expressions import BoolVariable, Comparison, Expr, Variable
 from ...runtime.threads import in_a_thread
+from .folds import linear_parts
+from .layers import REQUIRED
 from .links import Link
 from .problem import Part
 from .table import treatment_of
@@ -58,6 +60,23 @@ def best_order(part: Part, domains: Sequence[Domain], clock: Clock) -> Order:
             break
     assert best is not None
     return best
+
+
+def search_space(part: Part, domains: Sequence[Domain]) -> float:
+    """In bits. Booleans of which at most one is true are like one variable with so many values."""
+    sizes = {variable.index: math.log2(domains[variable.index].size) for variable in part.variables}
+    choices = 0.0
+    for item in part.items:
+        if item.role == REQUIRED and _is_a_choice(item.node):
+            choices += math.log2(1 + sum(sizes.pop(variable.index, 0) for variable in item.scope))
+    return choices + sum(sizes.values())
+
+
+def _is_a_choice(node: Expr) -> bool:
+    if not isinstance(node, Comparison) or node.relation not in ("==", "<="):
+        return False
+    terms, constant = linear_parts(node)
+    return constant == -1 and all(w == 1 and isinstance(x, BoolVariable) for w, x in terms)
 
 
 def _estimate(

@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import filterfalse
 
 from ...core.decomposition import Decomposed, decomposed
 from ...core.domain import BOOLEAN, Domain
@@ -120,6 +121,7 @@ class Problem:
         before = len(self.variables)
         parts = decomposed(node, self._auxiliary)
         if all(domain.size <= MAX_VALUES for domain in self.domains[before:]):
+            self._show_if_determined(range(before, len(self.variables)), node)
             return parts
         del self.variables[before:], self.domains[before:]
         return None
@@ -135,19 +137,20 @@ class Problem:
             raise Declined(f"it tries every value, and {term!r} has over {MAX_VALUES:,}")
         kind = BoolVariable if term.boolean else Variable
         variable = self._auxiliary(BOOLEAN if term.boolean else Domain([(term.lo, term.hi)]), kind)
-        if self.shown is not None and all(map(self.is_shown, scope(term))):
-            self.shown.add(variable.index)
+        self._show_if_determined([variable.index], term)
         return variable
+
+    def _show_if_determined(self, indices: Iterable[int], node: Expr) -> None:
+        """Variables that follow from a node's own tell no more solutions apart than those do."""
+        if self.shown is not None and all(map(self.is_shown, scope(node))):
+            self.shown.update(indices)
 
     def _merge_equal_variables(self) -> None:
         """That folds a symmetric model over, so that its images share their layers."""
         sets = _DisjointSets(len(self.variables))
-        for condition in self.conditions:
-            if isinstance(condition, Comparison) and condition.relation == "==":
-                left, right = condition.args
-                if isinstance(left, Variable) and isinstance(right, Variable):
-                    if left.boolean == right.boolean:
-                        sets.join([left.index, right.index])
+        for condition in filter(_equates_variables, self.conditions):
+            sets.join(variable.index for variable in scope(condition))
+        self.conditions = [*filterfalse(_equates_variables, self.conditions)]
         merged = {at: kept for at in range(len(self.variables)) if (kept := sets.find(at)) != at}
         for index, kept in merged.items():
             self.domains[kept] &= self.domains[index]
@@ -259,6 +262,15 @@ class _DisjointSets:
         least = min(leaders)
         for leader in leaders:
             self.leader[leader] = least
+
+
+def _equates_variables(condition: Expr) -> bool:
+    if not isinstance(condition, Comparison) or condition.relation != "==":
+        return False
+    left, right = condition.args
+    return (
+        isinstance(left, Variable) and isinstance(right, Variable) and left.boolean == right.boolean
+    )
 
 
 def _copy_values(sources: dict[int, int], values: list[int]) -> None:
