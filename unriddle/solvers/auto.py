@@ -5,13 +5,16 @@ This is only the policy, which `portfolio` carries out. Whichever answers is nam
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import starmap
 
 from ..constraints.graphs.components import ComponentSize, ComponentSizes
 from ..constraints.graphs.subgraphs import OnSubgraph
 from ..core.clock import Clock
 from ..core.errors import Declined
+from ..core.expressions import Expr
 from ..core.model import Model
 from ..core.walks import postorder
 from . import registry
@@ -25,6 +28,7 @@ _FEW_VARIABLES = 1000
 _FEW_VALUES = 12
 _MANY_RULES = 20_000
 _MOST_DOUBLINGS = 7
+_LONG_SWEEP, _MOST_FOR_A_COVER = 50, 20  # In seconds.
 _FEW_SOLUTIONS, _TICKS_FOR_FEW = 200, 2500
 # The seconds after which a rival joins the race.
 _SOON, _LATER = 0.3, 0.6
@@ -34,7 +38,7 @@ class Auto(Backend):
     name = "auto"
     summary = "Picks one of the others"
     projects = True
-    counts_without_listing = True
+    counts_without_listing = tallies_without_listing = True
     delegates = True
 
     def abstains(self, model: Model) -> str:
@@ -51,6 +55,10 @@ class Auto(Backend):
 
     def count(self, job: Job) -> int:
         return first_answer(job, _counters(job, "count"), lambda turn, part: turn.count(part))
+
+    def distributions(self, job: Job, terms: Sequence[Expr]) -> list[dict[int, int]]:
+        turns = _counters(job, "count")
+        return first_answer(job, turns, lambda turn, part: turn.distributions(part, terms))
 
     def sample(self, job: Job, k: int) -> list[Values]:
         return first_answer(job, _counters(job, "sample"), lambda turn, part: turn.sample(part, k))
@@ -125,7 +133,10 @@ def _counters(job: Job, task: str) -> Iterator[Turn]:
             yield Turn(_IfFew(learn), ticks=_TICKS_FOR_FEW)
         elif task == "count" and len(model.variables) < _FEW_VARIABLES:
             yield Turn(backtrack, _GLANCE)
-    if frontier.suits(job):
+    if (seconds := frontier.expected_seconds(job)) < math.inf:
+        # An exact cover may be wide only because few of its partial covers can be completed.
+        if task == "count" and seconds > _LONG_SWEEP and backtrack.suits(replace(job, stats={})):
+            yield Turn(backtrack, min(seconds / _LONG_SWEEP, _MOST_FOR_A_COVER))
         yield Turn(frontier)
     if model.objective is not None:
         return

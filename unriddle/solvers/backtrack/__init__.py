@@ -7,13 +7,15 @@ import importlib
 import importlib.machinery
 import sys
 import types
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ...core.domain import Domain
 from ...core.errors import Declined, ModelError, suggestion
+from ...core.expressions import Expr, Variable
 from ...core.garbage import collector_paused
-from ...core.model import SELECTIONS
+from ...core.model import SELECTIONS, Model
 from ...lowering import lower
 from ..protocol import Backend, Job, Oracle, Values, build_of
 
@@ -28,9 +30,9 @@ class Backtrack(Backend):
     name = "backtrack"
     summary = "Our propagation engine"
     projects = True
-    counts_without_listing = True
+    counts_without_listing = tallies_without_listing = True
     follows_search = suits_large_models = True
-    defaults = {"select": "dom_w_deg", "cache": True, "free_search": False}  # noqa: RUF012
+    defaults = {"select": "dom_w_deg", "cache": True, "free_search": False, "exact_cover": True}  # noqa: RUF012
 
     def check_options(self, options: Mapping[str, Any]) -> None:
         super().check_options(options)
@@ -42,6 +44,10 @@ class Backtrack(Backend):
     def version(self) -> str:
         return build_of(f"{__name__}.engine")
 
+    def suits(self, job: Job) -> bool:
+        """It takes any model, but is at its best on an exact cover."""
+        return self._engine(job).cover is not None
+
     def solve(self, job: Job) -> Values | None:
         return self._engine(job).first([])
 
@@ -52,7 +58,15 @@ class Backtrack(Backend):
         return self._engine(job).solutions()
 
     def count(self, job: Job) -> int:
-        return self._engine(job).count(self.option("cache"))
+        return self._engine(job).count(self.option("cache"), []).total
+
+    def distributions(self, job: Job, terms: Sequence[Expr]) -> list[dict[int, int]]:
+        model = job.model.restricted()
+        asked = [_variable_for(term, model).index for term in job.clock.ticking(terms)]
+        job = job.about(model)
+        job.over = None if job.over is None else [*job.over, *asked]
+        marginals = self._engine(job).count(self.option("cache"), asked).marginals
+        return [marginals.get(index, {}) for index in asked]
 
     def incremental(self, job: Job) -> Oracle:
         return self._engine(job).first
@@ -66,7 +80,16 @@ class Backtrack(Backend):
         except Declined:
             flat, engine = lower(job.model, POSTERS, job.clock), interpreted_engine()
         with collector_paused():
-            return engine(job, flat, self.option("select"), not self.option("free_search"))
+            follow_phases, seek_cover = not self.option("free_search"), self.option("exact_cover")
+            return engine(job, flat, self.option("select"), follow_phases, seek_cover)
+
+
+def _variable_for(term: Expr, model: Model) -> Variable:
+    if isinstance(term, Variable):
+        return term
+    variable = model.hidden_var("a term", Domain.between(term.lo, term.hi))
+    model.add(variable == term)
+    return variable
 
 
 @functools.cache

@@ -5,13 +5,36 @@ from __future__ import annotations
 from collections.abc import Callable, Generator
 from typing import Final, final
 
+from ...core.errors import Declined
 from .branching import Decision, RandomSource, VariableBrancher
+from .cover_search import CoverSearch
 from .search import Search, SearchStatistics
 from .store import RETIRED, Propagator, Store, Var
 
 _MOST_CACHED_NUMBERS: Final = 30_000_000
-# A node here costs about this many of plain search's, which splitting and caching must win back.
-_OVERHEAD: Final = 20
+_MOST_VALUES_TALLIED: Final = 1_000_000
+
+
+class DoesNotPay(Exception):
+    """A counter that is `on_trial` has got to the end of that with little to show."""
+
+
+@final
+class Count:
+    """A number of solutions; and for each variable asked about, how many have each value."""
+
+    def __init__(self, total: int) -> None:
+        self.total = total
+        self.marginals: dict[int, dict[int, int]] = {}
+
+    def add(self, other: Count, times: int) -> None:
+        """Add in a multiple of the other's marginals."""
+        for index, more in other.marginals.items():
+            if index not in self.marginals:
+                self.marginals[index] = {}
+            counts = self.marginals[index]
+            for value, count in more.items():
+                counts[value] = counts.get(value, 0) + count * times
 
 
 @final
@@ -25,33 +48,42 @@ class _Part:
 
 @final
 class Counter:
-    """`searcher` makes a plain search over some variables, for when this does not pay."""
+    """`searcher` makes a plain search over some variables, for when this does not pay.
+
+    It is given `trial` branchings. After that, each must spare plain search `overhead` nodes.
+    """
 
     def __init__(
         self,
         store: Store,
         shown: set[int],
-        searcher: Callable[[list[Var]], Search],
+        asked: set[int],
+        searcher: Callable[[list[Var]], Search | CoverSearch],
         statistics: SearchStatistics,
+        trial: int,
+        overhead: int,
     ) -> None:
         self.store = store
         self.shown = shown
+        self.asked = asked
         self.searcher = searcher
         self.statistics = statistics
         self.involved: list[list[Propagator]] = [[] for _ in store.vars]
         for propagator in store.propagators:
             for var in propagator.scope:
                 self.involved[var.index].append(propagator)
-        self.cache: dict[tuple[int, ...], tuple[int, int]] = {}
+        self.cache: dict[tuple[int, ...], tuple[Count, int]] = {}
         self.cached_numbers = 0
         self.branchings = 0
         self.spared = 0
-        self.trial = 300 + 20 * len(store.vars)
+        self.trial = trial
+        self.overhead = overhead
+        self.on_trial = False
 
-    def count(self) -> int:
+    def count(self) -> Count:
         # Each generator yields the variables that it needs counted, so depth costs no recursion.
         stack = [self._product(self.store.vars)]
-        answer = 0
+        answer = Count(0)
         next(stack[0])
         while stack:
             try:
@@ -64,39 +96,70 @@ class Counter:
                 stack.append(inner)
         return answer
 
-    def _product(self, variables: list[Var]) -> Generator[list[Var], int, int]:
+    def _product(self, variables: list[Var]) -> Generator[list[Var], Count, Count]:
         yield []
         if self.store.stalled.value:  # Parts and their keys rely on finished propagation.
-            return self.searcher(variables).count()
-        total = 1
+            return self._listed(variables)
+        whole, factors = Count(1), list[Count]()
         for part in self._parts(variables):
             shown = [var for var in part.variables if var.index in self.shown]
             if not part.key:
-                total *= int(part.variables[0].size) if shown else 1
+                count = self._free(part.variables[0]) if shown else Count(1)
             elif part.key in self.cache:
                 count, branchings = self.cache[part.key]
-                total *= count
                 self.spared += branchings
-            elif not shown or self.branchings > self.trial + self.spared // _OVERHEAD:
-                total *= self.searcher(part.variables).count()
+            elif not shown or self.branchings > self.trial + self.spared // self.overhead:
+                if self.on_trial and self.branchings < 2 * self.trial:
+                    raise DoesNotPay
+                count = self._listed(part.variables)
             else:
-                before, count = self.branchings + self.spared, 0
+                before, count = self.branchings + self.spared, Count(0)
                 decision = self._decision(shown)
                 for first in True, False:
                     self.store.push()
                     self.statistics.nodes += 1
                     made = decision.apply(self.store) if first else decision.refute(self.store)
                     if made and self.store.propagate():
-                        count += yield part.variables
+                        branch = yield part.variables
+                        count.total += branch.total
+                        count.add(branch, 1)
                     self.store.pop()
                 # Plain search would have needed a node for each solution, at the least.
-                effort = max(self.branchings + self.spared - before, count)
+                effort = max(self.branchings + self.spared - before, count.total)
                 self.spared = before + effort - self.branchings
                 self._remember(part.key, count, effort)
-                total *= count
-            if total == 0:
-                break
-        return total
+            if not count.total:
+                return count
+            whole.total *= count.total
+            factors.append(count)
+        if self.asked:
+            for count in factors:
+                whole.add(count, whole.total // count.total)
+            for var in variables:
+                if var.size == 1 and var.index in self.asked:
+                    whole.marginals[var.index] = {int(var.lo): whole.total}
+        return whole
+
+    def _free(self, var: Var) -> Count:
+        count = Count(var.size)
+        if var.index in self.asked:
+            _check_tally(var.size)
+            count.marginals[var.index] = dict.fromkeys(var.values(), 1)
+        return count
+
+    def _listed(self, variables: list[Var]) -> Count:
+        search, asked = self.searcher(variables), [v for v in variables if v.index in self.asked]
+        if not asked:
+            return Count(search.count())
+        count, tallies = Count(0), [dict[int, int]() for _ in asked]
+        while search.advance():
+            count.total += 1
+            self.store.spend(len(asked))
+            for at, value in enumerate(search.values(asked)):
+                tallies[at][value] = tallies[at].get(value, 0) + 1
+                _check_tally(len(tallies[at]))
+        count.marginals = {int(var.index): tallies[at] for at, var in enumerate(asked)}
+        return count
 
     def _decision(self, variables: list[Var]) -> Decision:
         self.branchings += 1
@@ -105,8 +168,9 @@ class Counter:
         brancher.decide(self.store, decision)
         return decision
 
-    def _remember(self, key: tuple[int, ...], count: int, effort: int) -> None:
-        self.cached_numbers += len(key) + count.bit_length() // 32 + 30
+    def _remember(self, key: tuple[int, ...], count: Count, effort: int) -> None:
+        tallies = sum([4 + len(counts) for counts in count.marginals.values()])
+        self.cached_numbers += len(key) + (count.total.bit_length() // 32 + 8) * (tallies + 4)
         if self.cached_numbers > _MOST_CACHED_NUMBERS:
             self.cache.clear()
             self.cached_numbers = 0
@@ -135,6 +199,11 @@ class Counter:
             members.sort(key=_index)
             parts.append(_Part(members, _key(self.store, members, links) if links else ()))
         return parts
+
+
+def _check_tally(values: int) -> None:
+    if values > _MOST_VALUES_TALLIED:
+        raise Declined(f"a term takes over {_MOST_VALUES_TALLIED:,} values, too many to tabulate")
 
 
 def _index(var: Var) -> int:

@@ -3,21 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Final
 
 from ...core.errors import LimitReached
 from ...core.events import Bound, Statistic
 from ...lowering.flat import Flat
 from ..protocol import Job
 from .branching import Brancher, RandomSource, RouteBrancher, VariableBrancher
-from .counting import Counter
+from .counting import Count, Counter, DoesNotPay
+from .cover import Cover
+from .cover_search import CoverSearch
 from .network import Network
 from .posting import post
 from .search import Search, SearchStatistics
 from .store import Var
 
+# A node of the counter costs about so many of plain search's, or of the search for a cover.
+_OVERHEAD: Final = 20
+_OVERHEAD_OF_A_COVER: Final = 200
+
 
 class Engine:
-    def __init__(self, job: Job, flat: Flat, select: str, follow_phases: bool) -> None:
+    def __init__(
+        self, job: Job, flat: Flat, select: str, follow_phases: bool, seek_cover: bool
+    ) -> None:
         self.job = job
         self.flat = flat
         self.select = select
@@ -31,6 +40,10 @@ class Engine:
         self.declared = len(job.model.variables)
         self.shown = set(range(self.declared) if job.over is None else job.over)
         self.significance = flat.significance()
+        self.cover: Cover | None = None
+        if seek_cover and self.consistent and flat.cost is None and job.over is None:
+            cover = Cover(flat, self.store.vars)
+            self.cover = cover if cover.is_worthwhile() else None
         job.translated()
 
     def first(self, assumed: list[tuple[int, int]]) -> list[int] | None:
@@ -43,10 +56,11 @@ class Engine:
             fixed = all([store.fix(store.vars[index], value) for index, value in assumed])
             if not fixed or not store.propagate():
                 return None
-            search = self._search(store.vars)
+            # Beside other constraints, it is better to branch where they fail.
+            search = self._search(store.vars) if self.phases else self._lister(store.vars, True)
             if not self.phases:
                 search.restarting()
-            return self._values() if search.advance() else None
+            return search.values(store.vars[: self.declared]) if search.advance() else None
         finally:
             store.unwind()
             self.rng.randomising = False
@@ -57,32 +71,60 @@ class Engine:
         try:
             if not self.consistent:
                 return
-            search = self._search(self.store.vars)
-            if self.flat.cost is not None:
-                self.job.report(Bound(int(self.store.vars[self.flat.cost].lo)))
-                search.minimising(self.store.vars[self.flat.cost])
+            variables, declared = self.store.vars, self.store.vars[: self.declared]
+            search = self._search(variables) if self.phases else self._lister(variables)
+            if self.flat.cost is not None and isinstance(search, Search):
+                self.job.report(Bound(int(variables[self.flat.cost].lo)))
+                search.minimising(variables[self.flat.cost])
                 self.optimising = search
                 self._heed_incumbent()
                 if not self.phases:
                     search.restarting()
             while search.advance():
-                yield self._values()
+                yield search.values(declared)
         finally:
             self._report()
 
-    def count(self, caching: bool) -> int:
+    def count(self, caching: bool, asked: list[int]) -> Count:
+        """The solutions, with the marginals of the variables that are `asked` about."""
         if not self.consistent:
-            return 0
+            return Count(0)
         try:
-            if caching:
-                return Counter(self.store, self.shown, self._search, self.statistics).count()
-            return self._search(self.store.vars).count()
+            if not caching and not asked:
+                return Count(self._lister(self.store.vars).count())
+            if caching and self.cover is not None:
+                # Choices made at the top by another rule can double the search for a cover.
+                counter = self._counter(asked, 300 + 10 * len(self.cover.primary))
+                counter.on_trial = True
+                try:
+                    return counter.count()
+                except DoesNotPay:
+                    self.store.unwind()
+                    return self._counter(asked, -1).count()
+            return self._counter(asked, 300 + 20 * len(self.store.vars) if caching else -1).count()
         except LimitReached as stop:
             # A part's solutions are the whole's only if the other parts have some.
-            stop.found = 0 if caching else self.statistics.solutions
+            stop.found = 0 if caching or asked else self.statistics.solutions
             raise
         finally:
             self._report()
+
+    def _counter(self, asked: list[int], trial: int) -> Counter:
+        overhead = _OVERHEAD if self.cover is None else _OVERHEAD_OF_A_COVER
+        return Counter(
+            self.store, self.shown, set(asked), self._lister, self.statistics, trial, overhead
+        )
+
+    def _lister(self, variables: list[Var], only_if_pure: bool = False) -> Search | CoverSearch:
+        """The quickest search for all the solutions on these variables."""
+        store, cover = self.store, self.cover
+        if (
+            cover is None
+            or store.stalled.value
+            or (only_if_pure and not cover.determines(variables))
+        ):
+            return self._search(variables)
+        return CoverSearch(store, cover, variables, self._search, self.rng, self.statistics)
 
     def _search(self, variables: list[Var]) -> Search:
         """A search over these variables: those that are shown, and then a witness for the rest."""
@@ -106,10 +148,6 @@ class Engine:
             group.sort(key=lambda var: -self.significance.get(var.index, 0))
             branchers.append(VariableBrancher(group, self.select, "min", shown, self.rng, True))
         return Search(self.store, branchers, self.rng, self.statistics)
-
-    def _values(self) -> list[int]:
-        variables = self.store.vars
-        return [int(variables[index].lo) for index in range(self.declared)]
 
     def _report(self) -> None:
         self.job.report(Statistic("nodes", int(self.statistics.nodes)))

@@ -65,6 +65,10 @@ class Search:
             pass
         return self.statistics.solutions - before
 
+    def values(self, variables: list[Var]) -> list[int]:
+        """Theirs, in the present solution."""
+        return [int(var.lo) for var in variables]
+
     def advance(self) -> bool:
         """Go to the next solution, which is left in the store. False if there are no more."""
         store = self.store
