@@ -108,6 +108,9 @@ class Dictionary(Structure, Mapping[Any, T]):
     def parts(self) -> Sequence[Any]:
         return [self._item(variable) for variable in self.variables]
 
+    def outline(self) -> dict[Any, T]:
+        return dict(zip(self._keys, self.parts(), strict=True))
+
     def described(self) -> str:
         keys = ", ".join(map(spelt, self._keys[:6])) + ", ..." * (len(self) > 6)
         values = f", {range_of(self.variables[0])}" if self.variables else ""

@@ -196,6 +196,9 @@ class EnumTerm(Enumerated, Generic[V]):
             "x in {...}, count_distinct(xs) for len(set(xs)), and element(costs, x) for costs[x]"
         )
 
+    def outline(self) -> EnumTerm[V]:
+        return self
+
     def decoded(self, code: int) -> V:
         return self.enumeration.names[code]  # type: ignore[no-any-return]
 
@@ -283,6 +286,9 @@ class EnumArray(Enumerated, Generic[V]):
 
     def values_for(self, value: Any, /) -> list[int]:
         return flattened([_mapped(self.enumeration.code, value, self.ndim)])
+
+    def outline(self) -> list[Any]:
+        return self.codes.nested(self.parts())
 
     def parts(self) -> Sequence[Structure]:
         return list(self.flat)

@@ -35,6 +35,14 @@ class ModelError(UnriddleError):
     """
 
 
+class FalseSymmetry(ModelError):
+    """A declared symmetry takes this `solution` to something that is none."""
+
+    def __init__(self, message: str, solution: Any = None) -> None:
+        super().__init__(message)
+        self.solution = solution
+
+
 class NoSuchName(ModelError, KeyError):
     """A lookup by name failed; a KeyError too, so that `Mapping.get` works."""
 

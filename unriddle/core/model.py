@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -18,6 +19,7 @@ from .garbage import collector_paused
 from .numbers import spelt, whole
 from .origin import Origin
 from .snapshots import CallsLater
+from .symmetries import Symmetry, exchange, symmetries_from
 from .text import texts_of
 from .walks import postorder
 
@@ -94,6 +96,7 @@ class Model(Declarations):
         self._stated: list[Expr] = []
         self._penalty: Expr | None = None
         self.phases: list[Phase] = []
+        self.symmetries: list[Symmetry] = []
         self.origin: Origin | None = None
         self.assumed: AssumedBounds | None = None
         self.notes: dict[str, Any] = {}
@@ -212,6 +215,55 @@ class Model(Declarations):
         terms = leaves_of(variables, "search")
         terms = [term if isinstance(term, EnumTerm) else as_term(term) for term in terms]
         self.phases.append(Phase(self.variables_of(terms, "search"), select, choose))
+
+    def symmetry(
+        self,
+        things: Any,
+        onto: Any = None,
+        *,
+        places: Any = None,
+        values: Any = None,
+        pairs: Any = None,
+    ) -> None:
+        """Declare a change that turns every solution into a solution, for `up_to_symmetry=`.
+
+        Give one of the last four arguments. A *move* is a dict or a function that says where each
+        thing goes, and a list of moves declares each. All that these combine to is a symmetry too.
+
+        Args:
+            things: A variable, array, dictionary or route, or its name; or a list of those.
+            onto: The same variables in another arrangement, such as `grid.T`.
+            places: A move of an array's indices, a dictionary's keys or a route's nodes.
+            values: A move of the values.
+            pairs: A move of the pairs (index or key, value). It may leave out any that no solution
+                takes.
+
+        >>> from unriddle import Model, count, turns_and_flips
+        >>> model = Model()
+        >>> tiles = model.enum_array("tiles", (2, 2), ["black", "white"])
+        >>> model.symmetry(tiles, places=turns_and_flips(2))
+        >>> count(model), count(model, up_to_symmetry=True)
+        (16, 6)
+        >>> model.symmetry(tiles, values={"black": "white", "white": "black"})
+        >>> count(model, up_to_symmetry=True)
+        4
+        """
+        given = {"onto": onto, "places": places, "values": values, "pairs": pairs}
+        if len(kinds := [kind for kind, each in given.items() if each is not None]) != 1:
+            raise ModelError(
+                "give a symmetry just one of onto=, places=, values= and pairs=. "
+                "To move places and values at once, use pairs="
+            )
+        caller = sys._getframe(1)
+        place = f"{caller.f_code.co_filename}:{caller.f_lineno}"
+        listed = things if isinstance(things, list | tuple) else [things]
+        listed = [self[each] if isinstance(each, str) else each for each in listed]
+        variables = self.variables_of(listed, "symmetry")
+        if onto is None:
+            self.symmetries += symmetries_from(listed, kinds[0], given[kinds[0]], place)
+        else:
+            others = self.variables_of(onto, "symmetry")
+            self.symmetries.append(Symmetry(place, partial(exchange, variables, others), True))
 
     def copy(self) -> Model:
         """A model with the same variables, to which more can be added without changing this one.

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from .domain import Domain
-from .expressions import Variable
+from .expressions import Expr, Variable
 from .numbers import spelt
+from .permutations import Permutation
 
 
 class GraphFigure(NamedTuple):
@@ -61,6 +62,29 @@ class Structure(ABC):
     def parts(self) -> Sequence[Variable | Structure]:
         """What to name, where two of its values differ."""
         return [self]
+
+    def outline(self) -> Any:
+        """The terms that have marginals, in lists and dicts that are indexed as its value is."""
+        return list(self.variables)
+
+    def movable(self) -> Sequence[Hashable]:
+        """The nodes that `with_nodes_moved` moves."""
+        return []
+
+    def with_nodes_moved(self, move: Callable[[Any], Any]) -> Permutation | None:
+        """What a permutation of its graph's nodes does to its variables, if it has a graph."""
+        return None
+
+    def reversal(self) -> Permutation | None:
+        """If its variables can spell one value in two ways, what takes the one to the other.
+
+        Only the way that `values_for` gives is a solution.
+        """
+        return None
+
+    def takes(self, place: int, value: int) -> Expr:
+        """The condition that one of `variables` has a value, in either of those ways."""
+        return self.variables[place] == value  # type: ignore[no-any-return]
 
     def described(self) -> str:
         """What follows its name when the model is printed."""

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
+from ..core.board_moves import BoardMove, generators
 from ..core.errors import ModelError
 from ..core.iterables import items_of
 from ..core.limits import check_size
@@ -160,6 +162,23 @@ class Grid:
         for cell, value in self.clues.items():
             regions.setdefault(value, []).append(cell)
         return regions
+
+    def symmetries(self, *, corners: bool = False) -> list[BoardMove]:
+        """Like `turns_and_flips`, but only for those that leave the clues as they are.
+
+        Args:
+            corners: Whether they are to move the corners, and not the cells.
+
+        >>> from unriddle import Grid
+        >>> [move((0, 0)) for move in Grid(["AB", "AB"]).symmetries()]
+        [(1, 0)]
+        """
+
+        def keeps_clues(move: BoardMove) -> bool:
+            return all(self.clues.get(move(cell)) == clue for cell, clue in self.clues.items())
+
+        moves = generators(*self.shape, keeps_clues)
+        return [replace(x, rows=x.rows + corners, cols=x.cols + corners) for x in moves]
 
     def rows(self, values: Mapping[Cell, Any]) -> list[list[Any]]:
         """A list for each row, as `Board` takes them, with these values and None elsewhere.

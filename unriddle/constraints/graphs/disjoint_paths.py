@@ -7,7 +7,7 @@ That is far smaller than a set of edges for each, and what search learns of one 
 from __future__ import annotations
 
 import copy
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
 from ...core.domain import BOOLEAN, Domain
@@ -15,6 +15,7 @@ from ...core.errors import ModelError
 from ...core.expressions import And, BoolVariable, Expr, Not, Truth, Variable
 from ...core.iterables import items_of
 from ...core.model import Model
+from ...core.permutations import Permutation
 from ...core.structure import Structure
 from ..base import same_length
 from ..logic import implies
@@ -37,6 +38,21 @@ class OneOfSeveral(SimpleRoute):
             )
         return self.variables
 
+    def _renumbered(self, numbers: list[int]) -> Permutation:
+        """All the paths move. Each takes the mark of the one whose ends it lands on."""
+        permutation, marks = self._edges_renumbered(numbers), self.variables[len(self.edges) :]
+        ends = {path.ends: path.mark for path in self.whole.paths if path.ends}
+        ends = ({} if self.directed else {(v, u): mark for (u, v), mark in ends.items()}) | ends
+        onto = {mark: ends.get((numbers[u], numbers[v])) for (u, v), mark in ends.items()} | {0: 0}
+        for variable, to in zip(marks, numbers, strict=True):
+            for mark in variable.domain:
+                image = onto.get(mark)
+                permutation.pairs[variable.index, mark] = (
+                    None if image is None else (marks[to].index, image)
+                )
+        permutation.preserved = self.whole.stated * (None not in permutation.pairs.values())
+        return permutation
+
     def _uses(self, arc: Arc) -> Expr:
         return And([super()._uses(arc), self._includes(arc[0])])
 
@@ -53,6 +69,7 @@ class DisjointPaths(Structure):
         super().__init__(name)
         first = OneOfSeveral(graph, name, (pairs[0][0], pairs[0][1]))
         self.edges, self.size, self.directed = first.edges, len(first.nodes), first.directed
+        self.stated: list[Expr] = []
         self.paths = [copy.copy(first) for _ in pairs]
         for place, (path, (start, end)) in enumerate(zip(self.paths, pairs, strict=True)):
             path.name, path.whole, path.mark = f"{name}[{place}]", self, place + 1
@@ -70,6 +87,15 @@ class DisjointPaths(Structure):
             for place, on in enumerate(path.values_for(visits)):
                 values[place] += on * (1 if place < len(self.edges) else path.mark)
         return values
+
+    def movable(self) -> Sequence[Hashable]:
+        return self.paths[0].movable()
+
+    def with_nodes_moved(self, move: Callable[[Any], Any]) -> Permutation:
+        return self.paths[0].with_nodes_moved(move)
+
+    def outline(self) -> list[Any]:
+        return [path.outline() for path in self.paths]
 
     def described(self) -> str:
         return f"{len(self.paths)} paths that share no node, in a graph of {self.size} nodes"
@@ -140,5 +166,6 @@ def disjoint_paths(
     for path, pair, label in zip(whole.paths, listed, names, strict=True):
         path.variables = whole.variables
         model.add(map(path.includes, pair), label=label)
-    model.add(whole.rules())
+    whole.stated = list(whole.rules())
+    model.add(whole.stated)
     return list(whole.paths)

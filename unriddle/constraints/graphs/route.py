@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 from ...core.errors import ModelError, NoSuchIndex
 from ...core.expressions import Expr
 from ...core.model import Model
 from ...core.numbers import whole
+from ...core.permutations import Pair, Permutation
 from ...core.structure import GraphFigure, Structure
+from ...core.symmetries import check_one_to_one
 
 #: For each arc, as the numbers of its two nodes. An undirected edge is there both ways round.
 Weights = dict[tuple[int, int], int]
@@ -147,6 +149,33 @@ class Route(Structure):
         """A cycle may be given from any of its nodes."""
         visits = self.visits(assignment)
         return len(visits) == len(value) if self.closed else visits == list(value)
+
+    def outline(self) -> Any:
+        """For each edge, that the route uses it."""
+        return {(u, v): self.uses(u, v) for u, v in self.graph.edges()}
+
+    def movable(self) -> Sequence[Hashable]:
+        return self.nodes
+
+    def with_nodes_moved(self, move: Callable[[Any], Any]) -> Permutation:
+        numbers = [self.number(move(node)) for node in self.nodes]
+        check_one_to_one(self.nodes, numbers)
+        return self._renumbered(numbers)
+
+    def _renumbered(self, numbers: list[int]) -> Permutation:
+        raise ModelError(f"a symmetry cannot move the nodes of a {type(self).__name__}")
+
+    def _moving_pairs(self, move: Callable[[int, int], tuple[int, int]]) -> Permutation:
+        """`move` takes a place in `variables` and a value. One that cannot be taken is left out."""
+        variables, pairs = self.variables, dict[Pair, Pair | None]()
+        for place, variable in enumerate(variables):
+            for value in variable.domain:
+                target, image = move(place, value)
+                is_there = image in variables[target].domain
+                pairs[variable.index, value] = (
+                    (variables[target].index, image) if is_there else None
+                )
+        return Permutation(pairs=pairs)
 
     def described(self) -> str:
         return f"a route in a graph of {len(self.nodes)} nodes"

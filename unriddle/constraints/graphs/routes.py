@@ -7,12 +7,14 @@ from itertools import pairwise
 from typing import Any
 
 from ...core.domain import Domain
+from ...core.enumerations import Codes, EnumTerm, enumeration_of
 from ...core.errors import ModelError
 from ...core.expressions import And, Constant, Element, Expr, Or, Sum, Truth
 from ...core.iterables import items_of
 from ...core.limits import check_size
 from ...core.model import Model
 from ...core.numbers import Bounds, whole
+from ...core.permutations import Permutation
 from ..automata import Regular
 from ..base import Constraint
 from ..logic import implies
@@ -134,6 +136,26 @@ class HamiltonianRoute(Route):
         check_size(terms=steps * size)
         return successive(self.variables, self._visits, steps)[steps] == number  # type: ignore[no-any-return]
 
+    def _renumbered(self, numbers: list[int]) -> Permutation:
+        """A path whose two ends change places is read backwards."""
+        to, ends = [*numbers, len(numbers)], (self.start, self.end)
+        if self.directed or None in ends or (to[self.end or 0], to[self.start or 0]) != ends:
+            permutation = self._moving_pairs(lambda u, v: (to[u], to[v]))
+        else:
+            permutation = self._moving_pairs(lambda u, v: (to[v], to[u]))
+        permutation.preserved = [self.rule] * (None not in permutation.pairs.values())
+        return permutation
+
+    def reversal(self) -> Permutation | None:
+        is_oriented = isinstance(self.rule, UndirectedCircuit)
+        return self._moving_pairs(lambda u, v: (v, u)) if is_oriented else None
+
+    def takes(self, place: int, value: int) -> Expr:
+        """Unless a path could run either way, its edges tell it from all others."""
+        if self.directed or (not self.closed and self.start is None and self.end is None):
+            return super().takes(place, value)
+        return EitherWay(self.variables, place, value)
+
     def _includes(self, number: int) -> Expr:
         return Truth(1)
 
@@ -150,6 +172,14 @@ class Walk(Route):
 
     def values_for(self, visits: Sequence[Hashable]) -> list[int]:
         return [self.number(node) for node in visits]
+
+    def _renumbered(self, numbers: list[int]) -> Permutation:
+        return self._moving_pairs(lambda place, node: (place, numbers[node]))
+
+    def outline(self) -> Any:
+        """The node at each position."""
+        nodes = enumeration_of(self.name, self.nodes, Codes())
+        return [EnumTerm[Any](self.name, variable, nodes) for variable in self.variables]
 
     def uses(self, u: Hashable, v: Hashable) -> Expr:
         arcs = {(self.number(u), self.number(v))}

@@ -10,6 +10,7 @@ from ...core.domain import BOOLEAN, Domain
 from ...core.expressions import And, BoolVariable, Expr, Not, Or, Sum, Truth, Variable
 from ...core.limits import check_size
 from ...core.model import Model
+from ...core.permutations import Permutation
 from .cycles import Cycle
 from .route import Route, Weights, checked, position
 from .subgraphs import firsts
@@ -91,6 +92,25 @@ class SimpleRoute(Route):
                     arriving[v].append(taken[u, v])
             here = [Or(arcs) for arcs in arriving]
         return here
+
+    def _renumbered(self, numbers: list[int]) -> Permutation:
+        permutation, nodes = self._edges_renumbered(numbers), self.variables[len(self.edges) :]
+        permutation.variables |= {
+            x.index: nodes[to].index for x, to in zip(nodes, numbers, strict=True)
+        }
+        return permutation
+
+    def _edges_renumbered(self, numbers: list[int]) -> Permutation:
+        """An edge whose image is no edge cannot be used. It goes to one that is nobody's image."""
+        indices = [variable.index for variable in self.variables[: len(self.edges)]]
+        images = [self.places.get((numbers[u], numbers[v])) for u, v in self.edges]
+        spare, permutation = sorted(set(range(len(images))) - set(images)), Permutation()
+        for index, image in zip(indices, images, strict=True):
+            if image is None:
+                permutation.pairs |= {(index, 0): (indices[spare.pop()], 0), (index, 1): None}
+            else:
+                permutation.variables[index] = indices[image]
+        return permutation
 
     def _uses(self, arc: Arc) -> Expr:
         return self.variables[self.places[arc]] if arc in self.places else Truth(0)
