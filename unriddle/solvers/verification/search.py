@@ -16,10 +16,11 @@ from ...core.clock import GRACE, Clock, ctrl_c_is_a_stop, progress_replaced_by, 
 from ...core.errors import INTERRUPTED, Declined, LimitReached, ModelError, WrongAnswer
 from ...core.evaluator import Program, SolutionChecker
 from ...core.events import Bound, Event, Found
+from ...core.expressions import Expr
 from ...core.model import Model, require_model, stage_of
 from ...core.numbers import spelt, whole
 from .. import registry
-from ..protocol import Incumbent, Job, Values
+from ..protocol import Incumbent, Job, Values, tally
 from ..registry import Solver
 from .standing import Assignment, Standing, standing_in_words
 
@@ -65,6 +66,15 @@ class VerifiedSearch:
     def solver(self) -> str:
         """Who answered."""
         return self.job.stats.get("solver", self.backend.label)  # type: ignore[no-any-return]
+
+    def afresh(self, model: Model, clock: Clock | None = None) -> VerifiedSearch:
+        """A search like this, of a model with the same variables; by default, with new time."""
+        search = self._like(model, clock or Clock(self.clock.deadline - self.clock.started))
+        search.over = self.over
+        return search
+
+    def _like(self, model: Model, clock: Clock) -> VerifiedSearch:
+        return VerifiedSearch(model, self.backend, clock, None, self.job.seed, self.job.workers)
 
     @cached_property
     def checker(self) -> SolutionChecker:
@@ -205,6 +215,20 @@ class VerifiedSearch:
             count = self.backend.count(job) if job else 0
         self.confirm_no_others(self.optimum, listing=True, found=count)
         return count
+
+    def distributions(self, terms: list[Expr]) -> list[dict[int, int]]:
+        """For each term, how many solutions give it each value."""
+        if not self.backend.tallies_without_listing or (
+            self.over is not None and not self.backend.projects
+        ):
+            return tally(self.job, terms, self.listing())
+        job = self.job_over_optima("count")
+        with self.asking("count"), self.alarm():
+            tallies = self.backend.distributions(job, terms) if job else [{} for _ in terms]
+        if len({sum(counts.values()) for counts in tallies}) > 1:
+            raise WrongAnswer(f"{self.solver} gave distributions with different totals")
+        self.confirm_no_others(self.optimum, listing=True)
+        return tallies
 
     def draws(self, k: int) -> list[Assignment]:
         with self.asking("sample"), self.alarm():

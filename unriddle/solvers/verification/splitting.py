@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from ...core.clock import Clock
 from ...core.domain import Domain
-from ...core.errors import LimitReached, WrongAnswer
+from ...core.errors import LimitReached, ModelError, WrongAnswer
 from ...core.evaluator import SolutionChecker
+from ...core.expressions import Expr
 from ...core.model import Model
 from ...core.pieces import Narrowed, Piece
 from ...formats.checkpoints import Checkpoint
@@ -36,7 +39,8 @@ class SplitSearch(VerifiedSearch):
         self, *args: Any, executor: Executor | None = None, checkpoint: str | Path | None = None
     ) -> None:
         super().__init__(*args)
-        self.pool, self.checkpoint = Pool(self.job.workers, executor), checkpoint
+        self.pool = Pool(self.job.workers, executor)
+        self.executor, self.checkpoint = executor, checkpoint
 
     def count(self) -> int:
         if (model := self._fixed_model()) is None:
@@ -62,6 +66,19 @@ class SplitSearch(VerifiedSearch):
         self.confirm_no_others(self.optimum, listing=True, found=total)
         return total
 
+    def distributions(self, terms: list[Expr]) -> list[dict[int, int]]:
+        if self.checkpoint:
+            raise ModelError("a checkpoint holds only a plain count: leave it out")
+        totals = [Counter[int]() for _ in terms]
+        if (model := self._fixed_model()) is not None:
+            backend, pieces = self._plan(model, "count")
+            for _, (tallies, solver) in self._run(partial(_tally, terms), model, backend, pieces):
+                self.job.stats["solver"] = solver
+                for total, counts in zip(totals, tallies, strict=True):
+                    total.update(counts)
+            self.confirm_no_others(self.optimum, listing=True)
+        return list(totals)
+
     def listing(self) -> Iterator[Assignment]:
         if (model := self._fixed_model()) is None:
             return
@@ -80,6 +97,11 @@ class SplitSearch(VerifiedSearch):
         except LimitReached as stop:
             stop.found = found
             raise
+
+    def _like(self, model: Model, clock: Clock) -> VerifiedSearch:
+        """A checkpoint is for one model, so this has none."""
+        seed, workers = self.job.seed, self.job.workers
+        return SplitSearch(model, self.backend, clock, None, seed, workers, executor=self.executor)
 
     def _fixed_model(self) -> Model | None:
         if self.model.objective is None:
@@ -169,6 +191,10 @@ class _PieceSearch(VerifiedSearch):
 
 def _count(search: VerifiedSearch) -> tuple[int, str]:
     return search.count(), search.solver
+
+
+def _tally(terms: list[Expr], search: VerifiedSearch) -> tuple[list[dict[int, int]], str]:
+    return search.distributions(terms), search.solver
 
 
 def _list(search: VerifiedSearch) -> list[Assignment] | None:

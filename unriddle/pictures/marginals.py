@@ -1,0 +1,130 @@
+"""The picture of a model's marginals, which is chosen by the shape of each thing in it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from ..core.distribution import Distribution
+from ..core.enumerations import plain_name
+from ..core.model import Model
+from ..core.numbers import spelt
+from .boards import Board
+from .charts import HeatMap, Histogram, Spot, percent
+from .default import picture_of
+from .picture import Picture, Stack, Text
+
+_MOST_COLUMNS = 40
+_LONGEST_SIDE = 400
+
+Cell = tuple[int, int]
+
+
+def histogram(counts: Mapping[Any, int]) -> Histogram:
+    return Histogram(counts, [*map(_label, counts)])
+
+
+def picture_of_marginals(marginals: Mapping[str, Any], total: int, model: Model) -> Picture:
+    parts: list[Picture] = []
+    for name, each in marginals.items() if total else ():
+        if isinstance(each, Distribution) and len(each) == 1:
+            parts.append(Text(f"{name} = {_label(next(iter(each)))}, always"))
+        else:
+            parts += [Text(f"{name}:"), _picture(each, total, _clues(model, each))]
+    return Stack(parts or [Text("(no variables)" if total else "no solution")])
+
+
+def _picture(marginals: Any, total: int, clues: Mapping[Cell, str]) -> Picture:
+    if isinstance(marginals, Distribution):
+        return histogram(marginals)
+    entries = dict(_entries(marginals))
+    if not entries:
+        return Text("(no variables)")
+    if all(map(_is_cell, entries)):
+        return _of_cells(entries, total, clues)
+    if all(map(_is_side, entries)):
+        between = {(a[0] + b[0], a[1] + b[1]): each for (a, b), each in entries.items()}
+        nodes = {(2 * r, 2 * c): "·" for side in entries for r, c in side}
+        return _of_cells(between, total, nodes)
+    if isinstance(marginals, list) and any(isinstance(each, list | dict) for each in marginals):
+        if not any(isinstance(each, Distribution) for each in marginals):
+            return Stack([_picture(each, total, {}) for each in marginals])
+    values = _values(entries)
+    if len(values) > _MOST_COLUMNS:
+        return Text("\n".join(_line(key, each, total) for key, each in entries.items()))
+    values = [1] if set(values) <= {0, 1} else values
+    rows = [
+        [Spot(None, _label(k)), *(Spot(d.get(v, 0)) for v in values)] for k, d in entries.items()
+    ]
+    return HeatMap([[Spot(), *(Spot(None, _label(value)) for value in values)], *rows], total)
+
+
+def _entries(marginals: Any) -> list[tuple[Any, Distribution]]:
+    """Each distribution with its key, which is a tuple if they are nested."""
+    entries: list[tuple[Any, Distribution]] = []
+    for key, each in marginals.items() if isinstance(marginals, dict) else enumerate(marginals):
+        if isinstance(each, Distribution):
+            entries.append((key, each))
+        elif each is not None:
+            entries += [((key, inner), deeper) for inner, deeper in _entries(each)]
+    return entries
+
+
+def _values(entries: Mapping[Any, Distribution]) -> list[Any]:
+    values = list(dict.fromkeys(value for each in entries.values() for value in each))
+    return sorted(values) if all(type(value) is int for value in values) else values
+
+
+def _of_cells(
+    entries: Mapping[Cell, Distribution], total: int, clues: Mapping[Cell, str]
+) -> Picture:
+    """A condition shows how often it holds, and any other variable its commonest value."""
+    are_conditions = set(_values(entries)) <= {0, 1}
+
+    def spot(cell: Cell) -> Spot:
+        counts = entries.get(cell)
+        if counts is None or (cell in clues and len(counts) == 1):
+            return Spot(None, clues.get(cell, ""))
+        if are_conditions:
+            return Spot(counts.get(1, 0))
+        commonest = max(counts, key=counts.__getitem__)
+        return Spot(counts[commonest], _label(commonest))
+
+    rows, columns = (range(max(axis) + 1) for axis in zip(*entries, *clues, strict=True))
+    return HeatMap([[spot((r, c)) for c in columns] for r in rows], total)
+
+
+def _clues(model: Model, marginals: Any) -> dict[Cell, str]:
+    """Those of the puzzle's own board, if that has the shape of this array."""
+    if isinstance(marginals, list) and model.origin and model.origin.having("draw_clues"):
+        board = picture_of(model)
+        shape = [len(row) if isinstance(row, list) else None for row in marginals]
+        if isinstance(board, Board) and shape == [board.columns] * board.rows:
+            return board.values()
+    return {}
+
+
+def _is_cell(key: Any) -> bool:
+    return _is_pair(key) and all(type(n) is int and 0 <= n < _LONGEST_SIDE for n in key)
+
+
+def _is_side(key: Any) -> bool:
+    if not _is_pair(key) or not all(map(_is_cell, key)):
+        return False
+    (a, b), (c, d) = key
+    return bool(abs(a - c) + abs(b - d) == 1)
+
+
+def _is_pair(key: Any) -> bool:
+    return isinstance(key, tuple) and len(key) == 2
+
+
+def _line(key: Any, counts: Distribution, total: int) -> str:
+    shares = (f"{_label(value)}: {percent(count, total)}" for value, count in counts.items())
+    return f"{_label(key)} = {', '.join(shares)}"
+
+
+def _label(value: Any) -> str:
+    if value is None:
+        return "undefined"
+    return name if isinstance(name := plain_name(value), str) else spelt(name)

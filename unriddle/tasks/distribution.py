@@ -1,0 +1,112 @@
+"""How many solutions give a term each of its values."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from ..core.arrays import Array
+from ..core.clock import Clock
+from ..core.distribution import Distribution
+from ..core.enumerations import EnumTerm
+from ..core.errors import ModelError
+from ..core.expressions import Constant, Expr, IfThenElse, as_term
+from ..core.model import Model
+from ..core.structure import Structure
+from ..core.walks import scope
+from ..pictures.marginals import histogram
+from ..pictures.picture import Picture
+from ..solvers.registry import Solver
+from ..solvers.verification.search import VerifiedSearch
+from ..solvers.verification.starting import start_search
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+
+class DrawnDistribution(Distribution):
+    def picture(self) -> Picture:
+        return histogram(self)
+
+    def _repr_svg_(self) -> str:
+        return self.picture().svg()
+
+
+class _Integers:
+    def __contains__(self, value: object) -> bool:
+        return hasattr(value, "__index__")
+
+
+def distribution(
+    model: Model,
+    term: Any,
+    *,
+    over: Any = None,
+    solver: Solver | None = None,
+    time_limit: float | None = None,
+    workers: int = 1,
+    executor: Executor | None = None,
+) -> DrawnDistribution:
+    """A dict from each value of a term to its exact number of solutions, or of optimal ones.
+
+    The values are in order. Any that no solution has is left out, and to look it up gives 0.
+    Solutions in which the term is undefined come under None. Its `picture()` is a histogram.
+
+    Args:
+        model: The model to count.
+        term: Any term or condition, a variable with named values, or a variable's name.
+        over, solver, time_limit, workers, executor: As for `count`.
+
+    >>> from unriddle import Model, distribution
+    >>> model = Model()
+    >>> distribution(model, sum(model.int_array("dice", 2, 1, 3)))
+    {2: 1, 3: 2, 4: 3, 5: 2, 6: 1}
+    """
+    search = start_search(model, solver, Clock(time_limit), over, None, workers, executor)
+    return distribution_of(search, term)
+
+
+def distribution_of(search: VerifiedSearch, term: Any) -> DrawnDistribution:
+    return distributions_of(search, [single_term(search, term)])[0]
+
+
+def single_term(search: VerifiedSearch, given: Any) -> Expr | EnumTerm[Any]:
+    """The term, once it is known to have one value in each of the solutions that are counted."""
+    term = search.model[given] if isinstance(given, str) else given
+    if isinstance(term, Array | Structure | list | tuple) and not isinstance(term, EnumTerm):
+        raise ModelError(
+            f"a distribution is of one term, and {given!r} has several: "
+            "give one of them or their sum, or ask for the marginals"
+        )
+    term = term if isinstance(term, EnumTerm) else as_term(term)
+    for variable in scope(codes_of(term)):
+        search.model.check_owns(variable)
+        if search.over is not None and variable.index not in search.over:
+            raise ModelError(f"{variable.name} is not among those counted over: add it to over=")
+    return term
+
+
+def distributions_of(
+    search: VerifiedSearch, terms: Sequence[Expr | EnumTerm[Any]]
+) -> list[DrawnDistribution]:
+    tallies = search.distributions([_always_defined(codes_of(term)) for term in terms])
+    return [_decoded(term, counts) for term, counts in zip(terms, tallies, strict=True)]
+
+
+def codes_of(term: Expr | EnumTerm[Any]) -> Expr:
+    return term.codes if isinstance(term, EnumTerm) else term
+
+
+def _always_defined(term: Expr) -> Expr:
+    """Where it is undefined, it is one below its least value."""
+    return term if term.total else IfThenElse([term >= term.lo, term, Constant(term.lo - 1)])
+
+
+def _decoded(term: Expr | EnumTerm[Any], counts: dict[int, int]) -> DrawnDistribution:
+    undefined = codes_of(term).lo - 1
+    last = [(None, counts[undefined])] if undefined in counts else []
+    if isinstance(term, EnumTerm):
+        names = term.enumeration.names
+        named = [(name, counts[code]) for code, name in names.items() if code in counts]
+        return DrawnDistribution(named + last, set(names.values()))
+    return DrawnDistribution(sorted(counts.items())[len(last) :] + last, _Integers())

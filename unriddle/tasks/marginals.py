@@ -1,0 +1,145 @@
+"""For every variable at once, how many solutions give it each of its values."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from ..core.arrays import Array
+from ..core.clock import Clock
+from ..core.enumerations import EnumTerm
+from ..core.expressions import Constant, Expr, as_term
+from ..core.model import Model
+from ..core.numbers import spelt
+from ..core.shapes import Shapes
+from ..core.structure import Structure
+from ..core.walks import scope
+from ..pictures.marginals import picture_of_marginals
+from ..pictures.picture import Picture
+from ..solvers.registry import Solver
+from ..solvers.verification.search import VerifiedSearch
+from ..solvers.verification.starting import start_search
+from .distribution import codes_of, distribution_of, distributions_of
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+
+class Marginals(Mapping[str, Any]):
+    """What `marginals` returns. It is indexed as a solution is, with a dict in place of each value.
+
+    A route has a dict for each edge of its graph, in which 1 means that the edge is used. A walk
+    has one for each position. An expression that is none of these takes a count of its own.
+
+    Args:
+        search: Only `marginals` makes these.
+
+    Attributes:
+        total: The number of solutions.
+
+    >>> from unriddle import Model, marginals
+    >>> model = Model()
+    >>> lit = model.bool_array("lit", (1, 4))
+    >>> model.add(lit[0, 0] | lit[0, 1])
+    >>> found = marginals(model)
+    >>> found.total, found[lit[0, 0]]
+    (12, {0: 4, 1: 8})
+    >>> print(found.picture())
+    lit:
+    67% 67% 50% 50%
+    """
+
+    def __init__(self, search: VerifiedSearch) -> None:
+        self._search, self._shapes, self.model = search, Shapes(), search.model
+        self._shown = None if search.over is None else set(search.over)
+        terms: dict[int, Any] = {}
+        self._names = []
+        for name, thing in self.model.named.items():
+            own: list[Any] = []
+            _mapped(own.append, thing)
+            shown = [term for term in own if self._is_shown(term)]
+            terms |= {self._key(term): term for term in shown}
+            self._names += [name] * bool(shown or not own)
+        # So that `route.includes`, which may be a hidden variable, needs no count of its own.
+        hidden = [v for each in self.model.routes for v in each.variables if v.boolean]
+        terms |= {self._key(v): v for v in hidden if self._is_shown(v)}
+        *found, everything = distributions_of(search, [*terms.values(), Constant(1)])
+        self._found = dict(zip(terms, found, strict=True))
+        self.total: int = everything[1]
+
+    def __getitem__(self, key: Any) -> Any:
+        thing = self.model[key] if isinstance(key, str) else key
+        if isinstance(thing, Expr | EnumTerm):
+            return self._of_a_term(thing)
+        return _mapped(lambda term: self._of_a_term(term) if self._is_shown(term) else None, thing)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def __contains__(self, name: object) -> bool:
+        return isinstance(name, str) and name in self._names
+
+    def __repr__(self) -> str:
+        return f"Marginals({spelt(dict(self))})"
+
+    def picture(self) -> Picture:
+        """A heat map for each grid, array or route, and a histogram for each single variable."""
+        return picture_of_marginals(self, self.total, self.model)
+
+    def _repr_svg_(self) -> str:
+        return self.picture().svg()
+
+    def _of_a_term(self, term: Any) -> Any:
+        if (key := self._key(term)) not in self._found:
+            self._found[key] = distribution_of(self._search.afresh(self.model), term)
+        return self._found[key]
+
+    def _key(self, term: Any) -> int:
+        """Named values are told apart from their codes."""
+        return 2 * self._shapes.number(codes_of(term)) + isinstance(term, EnumTerm)
+
+    def _is_shown(self, term: Any) -> bool:
+        return self._shown is None or all(v.index in self._shown for v in scope(codes_of(term)))
+
+
+def _mapped(change: Callable[[Any], Any], thing: Any) -> Any:
+    """Lists and dicts in the thing's shape, with what `change` makes of each of its terms."""
+    if isinstance(thing, Array):
+        return thing.nested([*map(change, thing.items)])
+    if isinstance(thing, Structure) and not isinstance(thing, EnumTerm):
+        return _mapped(change, thing.outline())
+    if isinstance(thing, dict):
+        return {key: _mapped(change, each) for key, each in thing.items()}
+    if isinstance(thing, list | tuple):
+        return [_mapped(change, each) for each in thing]
+    return change(thing if isinstance(thing, Expr | EnumTerm) else as_term(thing))
+
+
+def marginals(
+    model: Model,
+    over: Any = None,
+    *,
+    solver: Solver | None = None,
+    time_limit: float | None = None,
+    workers: int = 1,
+    executor: Executor | None = None,
+) -> Marginals:
+    """The `distribution` of every variable, for little more than the cost of one count.
+
+    Args:
+        model: The model to count. With an objective, its optimal solutions are counted.
+        over: Variables, arrays, routes or names. Only these get marginals, and solutions that
+            agree on them count once.
+        solver, time_limit, workers, executor: As for `count`.
+
+    >>> from unriddle import Model, marginals
+    >>> model = Model()
+    >>> x, y = model.int_var("x", 1, 3), model.int_var("y", 1, 3)
+    >>> model.add(x < y)
+    >>> marginals(model)
+    Marginals({'x': {1: 2, 2: 1}, 'y': {2: 1, 3: 2}})
+    """
+    return Marginals(start_search(model, solver, Clock(time_limit), over, None, workers, executor))
