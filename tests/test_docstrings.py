@@ -19,12 +19,14 @@ PACKAGE = Path(unriddle.__file__).parent
 # The methods that users call. Those left out are for back ends, readers and the command line.
 METHODS = {
     unriddle.Model: "int_var bool_var int_array bool_array int_dict bool_dict add minimize "
-    "prefer enum_var enum_array enum_dict maximize search copy with_rules restricted variables_of",
+    "prefer enum_var enum_array enum_dict maximize search symmetry copy with_rules restricted "
+    "variables_of",
     unriddle.Dialogue: "agent that say report",
     unriddle.Comparison: "to_csv plot",
     Array: "diagonal reshape sum all any map tolist",
     Route: "at uses includes cost",
-    unriddle.Grid: "blank graph corner_graph sides neighbours ray blocks regions rows name label",
+    unriddle.Grid: "blank graph corner_graph sides neighbours ray blocks regions rows name label "
+    "symmetries",
 }
 PUBLIC = [
     *(getattr(module, name) for module in (unriddle, pictures, testing) for name in module.__all__),

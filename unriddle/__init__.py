@@ -20,6 +20,7 @@ from .constraints.scheduling import cumulative, no_overlap
 from .constraints.selection import element, maximum, minimum
 from .constraints.tables import one_of, table
 from .core import moved as _moved
+from .core.board_moves import turns_and_flips
 from .core.decomposition import Decomposition, auxiliary
 from .core.errors import Declined, LimitReached, ModelError, UnriddleError, WrongAnswer
 from .core.events import Bound, Found, Statistic
@@ -36,9 +37,11 @@ from .solvers.specialists import specialist
 from .tasks.check import Disagreement, Report, Row, check
 from .tasks.compare import Comparison, Measurement, compare
 from .tasks.count import count
+from .tasks.distribution import distribution
 from .tasks.explain import Explanation, explain
 from .tasks.export import export
 from .tasks.generate import Generated, generate
+from .tasks.marginals import Marginals, marginals
 from .tasks.prove import Proof, prove
 from .tasks.sample import sample
 from .tasks.solutions import solutions
@@ -67,6 +70,7 @@ __all__ = [
     "Grid",
     "Job",
     "LimitReached",
+    "Marginals",
     "Measurement",
     "Model",
     "ModelError",
@@ -102,6 +106,7 @@ __all__ = [
     "count_of",
     "cumulative",
     "disjoint_paths",
+    "distribution",
     "element",
     "evaluator",
     "explain",
@@ -117,6 +122,7 @@ __all__ = [
     "lex_less",
     "map_graph",
     "map_report",
+    "marginals",
     "maximum",
     "minimum",
     "no_overlap",
@@ -136,6 +142,7 @@ __all__ = [
     "table",
     "tree",
     "trials",
+    "turns_and_flips",
     "unique",
     "value_precedence",
     "variables_in",

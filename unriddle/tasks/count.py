@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ..core.clock import Clock
 from ..core.model import Model
 from ..solvers.registry import Solver
+from ..solvers.verification.search import VerifiedSearch
 from ..solvers.verification.starting import start_search
 
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ def count(
     workers: int = 1,
     executor: Executor | None = None,
     checkpoint: str | Path | None = None,
+    up_to_symmetry: bool = False,
 ) -> int:
     """The exact number of solutions, or of optimal ones.
 
@@ -34,6 +36,7 @@ def count(
         workers: How many processes share the work.
         executor: In place of those, any `concurrent.futures` executor.
         checkpoint: A file in which progress is saved, and from which it is resumed.
+        up_to_symmetry: Whether solutions that the model's symmetries relate count once.
 
     >>> from unriddle import Model, count
     >>> model = Model()
@@ -41,6 +44,15 @@ def count(
     >>> count(model)
     30
     """
-    return start_search(
+    search = start_search(
         model, solver, Clock(time_limit), over, None, workers, executor, checkpoint
-    ).count()
+    )
+    return counted(search, up_to_symmetry)
+
+
+def counted(search: VerifiedSearch, up_to_symmetry: bool) -> int:
+    if not up_to_symmetry:
+        return search.count()
+    from ..solvers.symmetry.classes import count_classes  # Late: few runs need it.
+
+    return count_classes(search)

@@ -32,6 +32,7 @@ def solutions(
     seed: int | None = None,
     workers: int = 1,
     executor: Executor | None = None,
+    up_to_symmetry: bool = False,
 ) -> Iterator[Solution]:
     """The solutions, or the optimal ones, as they are found.
 
@@ -44,6 +45,7 @@ def solutions(
         seed: It makes any random choices repeatable.
         workers: How many processes share the work.
         executor: In place of those, any `concurrent.futures` executor.
+        up_to_symmetry: Whether solutions that the model's symmetries relate are given once.
 
     >>> from unriddle import Model, solutions
     >>> model = Model()
@@ -55,15 +57,20 @@ def solutions(
     if limit is not None and whole(limit, "limit") < 0:
         raise ModelError(f"limit is a number of solutions, so it cannot be {limit}")
     search = start_search(model, solver, Clock(time_limit), over, seed, workers, executor)
-    return Listing(listed(search, limit))
+    return Listing(listed(search, limit, up_to_symmetry))
 
 
-def listed(search: VerifiedSearch, limit: int | None = None) -> Generator[Solution, None, None]:
+def listed(
+    search: VerifiedSearch, limit: int | None = None, up_to_symmetry: bool = False
+) -> Generator[Solution, None, None]:
     kept: list[Solution] = []
+    listing = search.listing()
+    if up_to_symmetry:
+        from ..solvers.symmetry.classes import representatives  # Late: few runs need it.
+
+        listing = representatives(search)
     try:
-        for assignment in islice(
-            search.listing(), None if limit is None else min(int(limit), 2**62)
-        ):
+        for assignment in islice(listing, None if limit is None else min(int(limit), 2**62)):
             solution = checked_already(search.model, assignment)
             if len(kept) < _KEPT_FOR_A_STOP:
                 kept.append(solution)

@@ -1,0 +1,1 @@
+"""Counting and listing solutions up to the symmetries that a model declares."""

@@ -1,0 +1,132 @@
+"""The group that some permutations generate, and its conjugacy classes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ...core.clock import Clock
+from ...core.errors import Declined
+from ...core.expressions import Variable
+from ...core.limits import MAX_TERMS
+from ...core.permutations import Pair, Permutation
+
+_MOST_ELEMENTS = 500_000
+_MOST_NUMBERS = 20_000_000
+
+#: A variable that always moves whole, or a pair of any other.
+Point = int | Pair
+Element = tuple[int, ...]
+
+
+class ConjugacyClass(NamedTuple):
+    """Its members all fix equally many solutions. `images` is what one does to what it moves."""
+
+    size: int
+    images: dict[Point, Point]
+
+
+def conjugacy_classes(
+    generators: Sequence[Permutation], variables: Sequence[Variable], clock: Clock
+) -> list[ConjugacyClass]:
+    """All but the identity's. It declines if the group is too large to write out."""
+    action = _Action(_on_points(generators, variables, clock))
+    identity = tuple(range(action.degree))
+    most = min(_MOST_ELEMENTS, _MOST_NUMBERS // (1 + action.degree))
+    elements, left = [identity], {identity}
+    for element in clock.ticking(elements):
+        for generator in action.generators:
+            if (product := _then(element, generator)) not in left:
+                left.add(product)
+                elements.append(product)
+        if len(elements) > most:
+            raise Declined(f"the symmetries make a group of over {most:,} elements")
+    inverses = [tuple(sorted(identity, key=each.__getitem__)) for each in action.generators]
+    classes = []
+    for element in elements[1:]:
+        if element in left:
+            left.remove(element)
+            for member in clock.ticking(members := [element]):
+                for generator, inverse in zip(action.generators, inverses, strict=True):
+                    if (conjugate := _then(_then(inverse, member), generator)) in left:
+                        left.remove(conjugate)
+                        members.append(conjugate)
+            classes.append(ConjugacyClass(len(members), action.images(element)))
+    return classes
+
+
+def _then(first: Element, second: Element) -> Element:
+    return tuple(map(second.__getitem__, first))
+
+
+def _on_points(
+    generators: Sequence[Permutation], variables: Sequence[Variable], clock: Clock
+) -> list[dict[Point, Point]]:
+    """Each as a bijection. A pair that can be moved to one that is left out is left out too."""
+    split = set[int]().union(*(each.split | each.targets for each in generators))
+    for index in (reached := list(split)):
+        more = {each.variables.get(index, index) for each in generators} - split
+        split |= more
+        reached += more
+    if sum(variables[index].domain.size for index in split) > MAX_TERMS:
+        raise Declined("the symmetries move too many values")
+    whole = sorted({index for each in generators for index in each.variables} - split)
+    pairs = [(index, value) for index in sorted(split) for value in variables[index].domain]
+    images = [{pair: each.of(*pair) for pair in clock.ticking(pairs)} for each in generators]
+    sources = [{image: pair for pair, image in each.items()} for each in images]
+    kept = set(pairs)
+    doubtful = [pair for pair in pairs if any(each[pair] not in kept for each in images)]
+    while doubtful:
+        if (pair := doubtful.pop()) in kept:
+            kept.remove(pair)
+            doubtful += [each[pair] for each in sources if pair in each]
+    return [
+        {
+            **{index: generator.variables.get(index, index) for index in whole},
+            **{pair: image for pair, image in each.items() if image and pair in kept},
+        }
+        for generator, each in zip(generators, images, strict=True)
+    ]
+
+
+class _Action:
+    """The generators on numbered points. Orbits on which they act alike share their numbers.
+
+    So a permutation of the values is written once, and not for each variable.
+    """
+
+    def __init__(self, maps: list[dict[Point, Point]]) -> None:
+        starts: dict[tuple[Element, ...], int] = {}
+        self.orbits: list[tuple[int, list[Point]]] = []
+        self.degree = 0
+        for numbers in _orbits(maps):
+            shape = tuple(tuple(numbers[each[point]] for point in numbers) for each in maps)
+            if shape not in starts:
+                starts[shape], self.degree = self.degree, self.degree + len(numbers)
+            self.orbits.append((starts[shape], list(numbers)))
+        self.generators = [
+            tuple(start + number for shape, start in starts.items() for number in shape[at])
+            for at in range(len(maps))
+        ]
+
+    def images(self, element: Element) -> dict[Point, Point]:
+        return {
+            point: orbit[element[number] - start]
+            for start, orbit in self.orbits
+            for number, point in enumerate(orbit, start)
+            if element[number] != number
+        }
+
+
+def _orbits(maps: list[dict[Point, Point]]) -> Iterator[dict[Point, int]]:
+    """Each with its points numbered, in the order in which the generators reach them."""
+    seen: set[Point] = set()
+    for first in maps[0] if maps else ():
+        if first not in seen:
+            seen.add(first)
+            for point in (orbit := [first]):
+                for each in maps:
+                    if each[point] not in seen:
+                        seen.add(each[point])
+                        orbit.append(each[point])
+            yield {point: number for number, point in enumerate(orbit)}
