@@ -41,4 +41,9 @@ def dominoes(rows: int = 8, cols: int | None = None) -> Model:
                 covering[r, c].append(tile)
                 covering[r + rise, c + run].append(tile)
     model.add(sum(covering[r, c]) == 1 for r in range(rows) for c in range(cols))
+    grids = [across.tolist(), down.tolist()]
+    model.symmetry(grids, [grid[::-1] for grid in grids])
+    model.symmetry(grids, [[row[::-1] for row in grid] for grid in grids])
+    if rows == cols:
+        model.symmetry(grids, [zip(*grid, strict=True) for grid in grids[::-1]])
     return model

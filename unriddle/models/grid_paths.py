@@ -1,4 +1,4 @@
-from unriddle import Grid, Model, ModelError, Solution, puzzle, simple_path
+from unriddle import Grid, Model, ModelError, Solution, puzzle, simple_path, turns_and_flips
 from unriddle.pictures import Board
 
 
@@ -19,6 +19,7 @@ def grid_paths(n: int = 4) -> Model:
     """
     if n < 1:
         raise ModelError(f"n is {n}: give 1 or more")
-    model = Model()
-    simple_path(model, Grid.blank(n, n).graph(), (0, 0), (n - 1, n - 1), name="path")
+    model, start, end = Model(), (0, 0), (n - 1, n - 1)
+    path = simple_path(model, Grid.blank(n, n).graph(), start, end, name="path")
+    model.symmetry(path, places=turns_and_flips(n, keeping=[start, end]))
     return model

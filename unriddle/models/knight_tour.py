@@ -11,6 +11,7 @@ from unriddle import (
     hamiltonian_cycle,
     hamiltonian_path,
     puzzle,
+    turns_and_flips,
 )
 from unriddle.pictures import Board, tour_board
 
@@ -68,5 +69,7 @@ def knight_tour(
         raise ModelError(f"the start {start} is off the board: rows and columns count from 0")
     model = Model()
     route = hamiltonian_cycle if closed else hamiltonian_path
-    route(model, knight_graph(rows, cols), start=start, name="tour")
+    tour = route(model, knight_graph(rows, cols), start=start, name="tour")
+    fixed = [start] if start and not closed else []
+    model.symmetry(tour, places=turns_and_flips(rows, cols, keeping=fixed))
     return model

@@ -1,3 +1,5 @@
+from functools import partial
+
 from unriddle import Model, ModelError, Solution, all_different, puzzle
 
 
@@ -6,6 +8,12 @@ def draw(solution: Solution, n: int) -> str:
     for k, place in enumerate(solution["first"], 1):
         row[place] = row[place + k + 1] = k
     return " ".join(map(str, row))
+
+
+def backwards(n: int, pair: tuple[int, int]) -> tuple[int, int]:
+    """In the reversed row, a number is first found where its second was."""
+    index, place = pair
+    return index, 2 * n - 1 - (place + index + 2)
 
 
 @puzzle(draw=draw)
@@ -26,4 +34,5 @@ def langford(n: int = 7) -> Model:
     second = [place + k + 1 for k, place in enumerate(first, 1)]
     model.add(place < 2 * n for place in second)
     model.add(all_different([first, second]))
+    model.symmetry(first, pairs=partial(backwards, n))
     return model

@@ -1,4 +1,4 @@
-from unriddle import Model, ModelError, all_different, puzzle
+from unriddle import Model, ModelError, all_different, puzzle, turns_and_flips
 
 
 @puzzle
@@ -21,4 +21,5 @@ def magic_square(n: int = 3) -> Model:
     columns = [[square[r, c] for r in range(n)] for c in range(n)]
     diagonals = [[square[i, i] for i in range(n)], [square[i, -1 - i] for i in range(n)]]
     model.add(sum(line) == n * (n * n + 1) // 2 for line in rows + columns + diagonals)
+    model.symmetry(square, places=turns_and_flips(n))
     return model

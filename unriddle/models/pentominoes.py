@@ -96,10 +96,9 @@ def pentominoes(
     if len(grid.clues) != 5 * len(PIECES):
         model.add(False, label=f"an area of {len(grid.clues)}, where the pieces cover 60")
         return model
-    # Search does best to fill the board from one end, along its shorter side.
-    cells = sorted(grid.clues, key=lambda cell: cell[:: 1 if grid.shape[0] > grid.shape[1] else -1])
+    cells = list(grid.clues)
     for number, shape in enumerate(PIECES.values(), 1):
         ways = [[cell in covered for cell in cells] for covered in placements(shape, grid)]
         model.add(table([pieces[cell] == number for cell in cells], ways))
-    model.search([pieces[cell] for cell in cells])
+    model.symmetry(pieces, places=grid.symmetries())
     return model

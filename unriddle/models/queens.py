@@ -1,4 +1,4 @@
-from unriddle import Model, Solution, all_different, check_size, puzzle
+from unriddle import Model, Solution, all_different, check_size, puzzle, turns_and_flips
 from unriddle.pictures import Board
 
 
@@ -25,4 +25,5 @@ def queens(n: int = 8) -> Model:
     model.add(all_different(q))
     model.add(all_different(q[i] + i for i in range(n)), label="rising diagonals")
     model.add(all_different(q[i] - i for i in range(n)), label="falling diagonals")
+    model.symmetry(q, pairs=turns_and_flips(n))  # A pair (row, column) is a square.
     return model

@@ -42,4 +42,5 @@ def slitherlink(clues: Rows = EXAMPLE) -> Model:
     for cell, number in grid.clues.items():
         used = sum(loop.uses(*side) for side in grid.sides(cell))
         model.add(used == number, label=grid.label(cell))
+    model.symmetry(loop, places=grid.symmetries(corners=True))
     return model

@@ -2,6 +2,7 @@
 
 from .cells import Rows
 from .kakuro import Sums, read_kakuros
+from .minesweeper import Minefield, read_minefields
 from .plain import (
     grid_reader,
     read_fillominoes,
@@ -22,6 +23,7 @@ __all__ = [
     "MAX_SIDE",
     "Cage",
     "Kenken",
+    "Minefield",
     "Rows",
     "Skyscrapers",
     "StarBattle",
@@ -33,6 +35,7 @@ __all__ = [
     "read_kakuros",
     "read_kenkens",
     "read_masyus",
+    "read_minefields",
     "read_numberlinks",
     "read_nurikabes",
     "read_one",
