@@ -34,6 +34,7 @@ from ..solvers.verification.verdicts import (
     conflicts,
     faulty_decomposition,
 )
+from .questions import question_for
 
 _SECONDS_FOR_A_SMALLER_MODEL = 0.3
 
@@ -97,7 +98,8 @@ class Report(Drawable):
     Attributes:
         verdict: "agree", "disagree" or "inconclusive".
         compared: The strongest kind of answer that two back ends both gave. From the strongest
-            down, it is "solutions", "count", "optimum" or "satisfiability".
+            down, it is "solutions", "count", "optimum" or "satisfiability". Or it is what was asked
+            for: "distribution", "marginals" or "classes".
         count: The number of solutions, if that is known and not disputed.
         solvers: A Row for each back end.
         solution: One that was found.
@@ -144,6 +146,9 @@ def check(
     over: Any = None,
     seed: int | None = None,
     shrink: bool = True,
+    by: Any = None,
+    marginals: bool = False,
+    up_to_symmetry: bool = False,
 ) -> Report:
     """Ask several back ends, each in a process of its own, and compare their answers.
 
@@ -154,6 +159,9 @@ def check(
         over: Variables, arrays, routes or names. Solutions that agree on them count once.
         seed: It makes any random choices repeatable.
         shrink: Whether, if they disagree, to spend the time left on finding a smaller example.
+        by: A term whose `distribution` is compared, in place of the solutions.
+        marginals: Whether the marginals are compared instead.
+        up_to_symmetry: Whether the numbers of classes are compared instead.
 
     >>> from unriddle import check
     >>> from unriddle.models.queens import queens
@@ -170,11 +178,12 @@ def check(
         for backend, skipped in chosen
         if not skipped
     ]
-    provers = [search.backend for search in searches if search.backend.proves]
+    question = question_for(VerifiedSearch(model, None, clock, over), by, marginals, up_to_symmetry)
+    provers = [search.backend for search in searches if search.backend.proves and not question]
     proofs = [
         VerifiedSearch(model, self_verifying(each), clock, over, seed) for each in provers[:1]
     ]
-    answered = reports_of(searches, clock, proof=next(iter(proofs), None))
+    answered = reports_of(searches, clock, proof=next(iter(proofs), None), question=question)
     repeat_warnings(answered)
     for one in answered:
         if one.model_error:
@@ -193,7 +202,7 @@ def check(
     report = replace(report, absent=[r for r, one in rows if r.status in missed and not one.wrong])
     for row in report.absent:
         warn(f"{row.name} {row.status}, so the verdict does not cover it: {row.reason}")
-    if found and shrink:
+    if found and shrink and not question:
         asked = [*searches, *proofs] if answered[-1].wrong else searches
         backends = {search.backend.label: search.backend for search in asked}
         report = replace(report, **_shrunk(model, backends, answered, found[0], clock))

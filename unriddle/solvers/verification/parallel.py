@@ -9,6 +9,7 @@ from ...core.clock import Clock, show_progress
 from ...core.errors import TIME_IS_UP, warn
 from ...core.outcome import Outcome
 from ...runtime.supervisor import Child, Supervisor
+from .questions import Question
 from .reports import TOO_MANY_TO_LIST, SolverReport, report_on
 from .search import VerifiedSearch
 from .verdicts import common_ground
@@ -27,6 +28,7 @@ def reports_of(
     clock: Clock,
     bucket: int | None = None,
     proof: VerifiedSearch | None = None,
+    question: Question | None = None,
 ) -> list[SolverReport]:
     """Each back end's report, from a process of its own. See `report_on` for `bucket`.
 
@@ -38,7 +40,7 @@ def reports_of(
     with Supervisor() as supervisor:
         for place, search in enumerate(searches):
             if clock.remaining:
-                work = functools.partial(report_on, search, bucket)
+                work = functools.partial(report_on, search, bucket, question)
                 children[child := supervisor.start(work, clock.deadline)] = place
                 if not _is_favoured(search, searches):
                     child.lower_priority()
@@ -143,17 +145,17 @@ def _cannot_list(
 
 def _is_not_needed(child: Child, reports: list[SolverReport], clock: Clock) -> str | None:
     """It goes by processor time, so that a busy machine does not cut a quick back end short."""
-    finished = sorted((r for r in reports if r.listed_all), key=lambda report: report.seconds)
+    finished = [report for report in reports if report.listed_all or report.answered]
+    finished.sort(key=lambda report: report.seconds)
     if len(finished) < 2 or any(report.wrong for report in reports):
         return None
-    if any(
-        (r.objectives, r.digest) != (finished[0].objectives, finished[0].digest) for r in finished
-    ):
+    answers = [(each.objectives, each.digest, each.count, each.tallies) for each in finished]
+    if any(answer != answers[0] for answer in answers):
         return None
     agreed_at, limit = finished[1].seconds, clock.deadline - clock.started
     allowed = max(_SECONDS_AFTER_AGREEMENT, _SHARE_AFTER_AGREEMENT * limit, 3 * agreed_at)
     if clock.elapsed < allowed:
         return None
     if clock.elapsed > agreed_at + 4 * allowed or child.processor_seconds() > allowed:
-        return "others had already agreed on every solution"
+        return "others had already agreed" + " on every solution" * finished[0].listed_all
     return None

@@ -9,12 +9,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from ...core.errors import (
+    FalseSymmetry,
     PredicateError,
     WrongAnswer,
     warn,
     warnings_sent_to,
 )
 from ...core.outcome import Outcome, Status
+from .questions import Question
 from .search import Assignment, VerifiedSearch
 
 # Past this many solutions, nobody is asked to list them.
@@ -42,6 +44,9 @@ class SolverReport:
     bound: int | None = None
     optimal: bool = False
     count: int | None = None
+    #: With a Question: its name once it is answered, and the distributions in the answer.
+    answered: str | None = None
+    tallies: dict[str, dict[str, int]] = field(default_factory=dict)
     listed: int = 0
     listing_since: float | None = None
     listed_all: bool = False
@@ -78,14 +83,20 @@ def fingerprint(key: Assignment) -> int:
     return int.from_bytes(hashlib.blake2b(marshal.dumps(key, 2), digest_size=16).digest())
 
 
-def report_on(search: VerifiedSearch, only_bucket: int | None = None) -> Iterator[SolverReport]:
+def report_on(
+    search: VerifiedSearch, only_bucket: int | None = None, question: Question | None = None
+) -> Iterator[SolverReport]:
     """The report as it grows. With `only_bucket`, just that bucket's solutions are kept."""
     report = SolverReport(search.backend.label)
     kept: dict[Assignment, Assignment] = {}
     with recorded(report, search):
-        for _ in _examine(search, report, kept, only_bucket):
-            report.seconds = search.clock.elapsed
-            yield report
+        if question is not None:
+            report.count, report.tallies = question.ask(search)
+            report.satisfiable, report.answered = report.count > 0, question.name
+        else:
+            for _ in _examine(search, report, kept, only_bucket):
+                report.seconds = search.clock.elapsed
+                yield report
     report.kept = kept
     yield report
 
@@ -102,7 +113,7 @@ def recorded(report: SolverReport, search: VerifiedSearch) -> Iterator[None]:
         if isinstance(error, WrongAnswer):
             report.wrong, report.evidence = True, error.assignment
             report.reason = str(error).removeprefix(f"{search.solver} ")
-        elif isinstance(error, PredicateError):  # The model's own, which any back end would meet.
+        elif isinstance(error, PredicateError | FalseSymmetry):  # Any back end would meet it.
             report.model_error = report.reason
     report.seconds = search.clock.elapsed
 

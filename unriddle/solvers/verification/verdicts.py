@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Iterator, Sequence
 from itertools import permutations
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias, cast
 
 from ...core.decomposition import decomposition_fault
 from ...core.model import Model
@@ -14,7 +14,9 @@ from ...core.walks import postorder
 from .reports import SolverReport
 from .search import Assignment
 
-Compared: TypeAlias = Literal["solutions", "count", "optimum", "satisfiability"]
+Compared: TypeAlias = Literal[
+    "solutions", "count", "optimum", "satisfiability", "distribution", "marginals", "classes"
+]
 
 
 class Conflict(NamedTuple):
@@ -27,6 +29,8 @@ class Conflict(NamedTuple):
 
 def common_ground(reports: Sequence[SolverReport]) -> Compared | None:
     """The strongest thing that at least two of them settled."""
+    if len(answered := [one.answered for one in reports if one.answered]) >= 2:
+        return cast(Compared, answered[0])
     grounds: dict[Compared, Callable[[SolverReport], bool]] = {
         "solutions": lambda one: one.listed_all,
         "count": lambda one: one.count is not None,
@@ -91,6 +95,15 @@ def _refutations(
         yield Conflict(f"{counted}, but {other.name} counts {in_full(other.count or 0)}")
     elif one.listed_all and other.listed_all and one.digest != other.digest:
         yield Conflict(f"{one.name} and {other.name} list different solutions")
+    for term, counts in one.tallies.items():
+        others = other.tallies.get(term, {})
+        for value in counts | others if counts != others else ():
+            if (own := counts.get(value, 0)) != others.get(value, 0):
+                yield Conflict(
+                    f"{one.name} counts {in_full(own)} with {term} = {value}, "
+                    f"but {other.name} counts {in_full(others.get(value, 0))}"
+                )
+                return
 
 
 def _in_turn(objectives: list[int]) -> str:
