@@ -7,12 +7,16 @@ import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 from ..core.clock import show_progress
 from ..runtime.supervisor import Child, Supervisor
 from ..solvers.protocol import Backend
+from .covers import random_cover
 from .generator import Case
 from .proofs import proof_faults
+from .symmetries import SymmetricCase, symmetry_faults
+from .tallies import tally_faults
 from .trial import SECONDS_FOR_A_SMALL_MODEL, decomposition_faults, faults
 
 _SECONDS_FOR_A_SEED = 4 * SECONDS_FOR_A_SMALL_MODEL
@@ -62,6 +66,7 @@ def _work(backends: Sequence[Backend], seeds: range) -> Iterator[Findings]:
     for seed in seeds:
         case, findings = Case(seed), Findings(1)
         findings.faults += [f"seed {seed}: {fault}" for fault in decomposition_faults(case.model)]
+        terms, (cover, covers) = [case.term(2), case.term(1)], random_cover(seed)
         for backend in backends:
             answered: Counter[str] = Counter()
             found = faults(
@@ -78,5 +83,12 @@ def _work(backends: Sequence[Backend], seeds: range) -> Iterator[Findings]:
                 findings.faults += [
                     f"seed {seed}: {backend.label}: prove: {each}" for each in found
                 ]
+            if backend.tallies_without_listing:
+                found = chain(
+                    tally_faults(backend, case, terms),
+                    symmetry_faults(backend, SymmetricCase(seed)),
+                    (f"a cover: {each}" for each in faults(backend, cover, covers)),
+                )
+                findings.faults += [f"seed {seed}: {backend.label}: {fault}" for fault in found]
             findings.answered[backend.label] += bool(answered)
         yield findings
