@@ -55,6 +55,15 @@ Over = Annotated[
     list[str] | None,
     Option(metavar="NAMES", help="Solutions that agree on these variables count once."),
 ]
+By = Annotated[
+    str | None,
+    Option(metavar="NAME", help="For each value of NAME, NAME[I], sum(ARRAY) or len(ROUTE)."),
+]
+Marginals = Annotated[bool, Option("--marginals", help="For each value of every variable.")]
+UpToSymmetry = Annotated[
+    bool,
+    Option("--up-to-symmetry", help="Solutions that the puzzle's symmetries relate count once."),
+]
 
 
 def verbs(module: str) -> Any:
@@ -97,7 +106,7 @@ def solve(
     limit: Annotated[int | None, Option(metavar="K", min=1, help="At most K solutions.")] = None,
     over: Over = None, svg: Svg = None, solver: Solvers = None, time_limit: TimeLimit = None,
     seed: Seed = None, workers: Workers = 1, cluster: Cluster = None, json: Json = False,
-    prove: Prove = False,
+    prove: Prove = False, up_to_symmetry: UpToSymmetry = False,
 ) -> None:
     """Find a solution, the best one, or all of them."""
     run(verbs("solve").Solve, locals())
@@ -106,6 +115,8 @@ def solve(
 @app.command()
 def count(
     puzzle: Puzzle, values: Values = None, file: File = None, over: Over = None,
+    by: By = None, marginals: Marginals = False, up_to_symmetry: UpToSymmetry = False,
+    svg: Annotated[str | None, Option(metavar="FILE", help="Save the chart.")] = None,
     checkpoint: Annotated[str | None, Option(metavar="FILE", help="Save and resume here.")] = None,
     solver: Solvers = None, time_limit: TimeLimit = None,
     seed: Seed = None, workers: Workers = 1, cluster: Cluster = None, json: Json = False,
@@ -117,6 +128,7 @@ def count(
 @app.command()
 def check(
     puzzle: Puzzle, values: Values = None, file: File = None, over: Over = None, svg: Svg = None,
+    by: By = None, marginals: Marginals = False, up_to_symmetry: UpToSymmetry = False,
     solver: Solvers = None, time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
     seed: Seed = None, workers: Workers = 1, json: Json = False,
 ) -> None:

@@ -16,6 +16,7 @@ from ...tasks.check import Report, check
 from ..instances import Instance
 from ..output import decimal, duration, plural, shortened
 from ..running import Exit, Verb, names_in
+from ..tallies import term_named
 
 _CODES = {"agree": Exit.ANSWERED, "inconclusive": Exit.STOPPED, "disagree": Exit.WRONG}
 
@@ -32,6 +33,9 @@ class Check(Verb):
     }
 
     over: list[str] | None = None
+    by: str | None = None
+    marginals: bool = False
+    up_to_symmetry: bool = False
 
     def idle_options(self, first: Instance) -> Iterator[tuple[str, str]]:
         if self.workers > 1:
@@ -39,7 +43,16 @@ class Check(Verb):
 
     def answer(self, instance: Instance, model: Model, clock: Clock) -> Exit:
         solvers, over = self.solvers or None, names_in(self.over)
-        report = check(model, solvers, time_limit=clock.remaining, over=over, seed=self.seed)
+        report = check(
+            model,
+            solvers,
+            time_limit=clock.remaining,
+            over=over,
+            seed=self.seed,
+            by=None if self.by is None else term_named(self.by, model),
+            marginals=self.marginals,
+            up_to_symmetry=self.up_to_symmetry,
+        )
         if not self.json:
             self.heading(instance)
         if (solution := report.drawn()) is not None:
@@ -93,8 +106,10 @@ def _verdict(report: Report) -> str:
     if report.verdict == "disagree":
         return "DISAGREE"
     facts = [] if report.count is None else [plural(report.count, "solution")]
+    facts = [f"{each} up to symmetry" for each in facts] if report.compared == "classes" else facts
     facts += [] if report.objective is None else [f"optimum {report.objective}"]
     ground = {"solutions": "whole solution sets", "count": "counts", "optimum": "optima"}
+    ground |= {"distribution": "distributions", "marginals": "marginals", "classes": "counts"}
     compared = ground.get(report.compared or "", "satisfiability only")
     witness = "; the second witness is a verified proof" * report.proved
     return f"agree: {', '.join(facts) or 'there is a solution'} (compared {compared}{witness})"

@@ -6,14 +6,20 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from ...core.clock import Clock
-from ...core.errors import LimitReached
+from ...core.errors import LimitReached, ModelError
 from ...core.model import Model
 from ...core.numbers import in_full
+from ...pictures import Picture
 from ...solvers.verification.search import VerifiedSearch
+from ...tasks.count import counted
+from ...tasks.distribution import distribution_of
+from ...tasks.marginals import Marginals
+from ...tasks.questions import check_one_question
 from ..instances import Instance
 from ..output import plural
 from ..running import Exit, Verb
 from ..solutions import candidates_tried
+from ..tallies import for_json, term_named
 
 
 @dataclass(kw_only=True)
@@ -22,16 +28,29 @@ class Count(Verb):
     unanswered: ClassVar = {"status": "stopped", "count": None, "solver": None}
 
     over: list[str] | None = None
+    by: str | None = None
+    marginals: bool = False
+    up_to_symmetry: bool = False
     columns: dict[str, int] | None = None
     total: int | None = 0
 
     def splits_an_instance(self) -> bool:
         return True
 
+    def prepare(self) -> None:
+        check_one_question(self.by is not None, self.marginals, self.up_to_symmetry)
+        if self.svg and not self.tallies:
+            raise ModelError("a plain count has no picture: add --by NAME or --marginals to --svg")
+        super().prepare()
+
+    @property
+    def tallies(self) -> bool:
+        return self.by is not None or self.marginals
+
     def answer(self, instance: Instance, model: Model, clock: Clock) -> Exit:
         search = self.search(model, clock, self.over)
         try:
-            count = search.count()
+            count, keys, picture = self._count(search)
         except LimitReached as stop:
             reason = (
                 f"{stop}, with at least {plural(stop.found, 'solution')}"
@@ -41,10 +60,30 @@ class Count(Verb):
             self._print(instance, search, None, {"status": "stopped", "reason": reason})
             return self.stopped(instance, reason)
         self.total = None if self.total is None else self.total + count
-        self._print(instance, search, in_full(count), {"status": "complete"})
+        self._print(instance, search, in_full(count), {"status": "complete"} | keys)
+        if picture is not None and count:
+            if not self.json:
+                self.out.say(f"\n{picture.text()}")
+            self.save(picture)
         if not self.json and (tried := candidates_tried(search)):
             self.out.note(f"{plural(tried['candidates'], 'candidate')} tried")
         return Exit.ANSWERED
+
+    def _count(self, search: VerifiedSearch) -> tuple[int, dict[str, Any], Picture | None]:
+        """With it come any more keys for JSON, and any picture that will be needed."""
+        found: Any
+        if self.by is not None:
+            found = distribution_of(search, term_named(self.by, search.model))
+            count, keys = sum(found.values()), {"distribution": for_json(found)}
+        elif self.marginals:
+            found = Marginals(search)
+            count, keys = (
+                found.total,
+                {"marginals": {name: for_json(found[name]) for name in found}},
+            )
+        else:
+            return counted(search, self.up_to_symmetry), {}, None
+        return count, keys, found.picture() if self.svg or not self.json else None
 
     def attempt(self, instance: Instance) -> Exit:
         if (code := super().attempt(instance)) != Exit.ANSWERED:
@@ -57,7 +96,7 @@ class Count(Verb):
 
     def begin(self, first: Instance) -> None:
         """A sweep's table is printed row by row, since a later row may take hours."""
-        if not self.json and set(first.tags) - {"instance"}:
+        if not self.json and not self.tallies and set(first.tags) - {"instance"}:
             self.columns = {x: max(len(x), len(str(tag)), 5) for x, tag in first.tags.items()}
             self._row([*first.tags, "count"])
 
@@ -78,6 +117,8 @@ class Count(Verb):
         elif self.columns:
             self._row([*(str(instance.tags.get(x, "")) for x in self.columns), count or "stopped"])
         elif count or not instance.alone:
+            if self.tallies:
+                self.heading(instance)
             self.out.say(count or "stopped")
 
     def _row(self, cells: list[str]) -> None:

@@ -31,6 +31,7 @@ class Solve(Verb):
     every: bool = False
     limit: int | None = None
     over: list[str] | None = None
+    up_to_symmetry: bool = False
 
     def splits_an_instance(self) -> bool:
         return bool(self.every or self.limit)
@@ -42,6 +43,8 @@ class Solve(Verb):
         yield from super().idle_options(first)
         if self.over and not (self.every or self.limit):
             yield "--over", "it tells solutions apart, so add --all or --limit"
+        if self.up_to_symmetry and not (self.every or self.limit):
+            yield "--up-to-symmetry", "it tells solutions apart, so add --all or --limit"
 
     def answer(self, instance: Instance, model: Model, clock: Clock) -> Exit:
         search = self.search(model, clock, self.over)
@@ -87,7 +90,7 @@ class Solve(Verb):
         """Several solutions may break different preferences, so `broken` is that of the first."""
         model = search.model
         try:
-            for solution in listed(search, self.limit):
+            for solution in listed(search, self.limit, self.up_to_symmetry):
                 if not stream.count and model.objective is not None:
                     objectives = solution[model.objectives]
                     record |= {"objective": objectives[0], "objectives": objectives}
@@ -111,6 +114,7 @@ class Solve(Verb):
         if count and (self.every or self.limit):
             partial = status == "stopped" or count == self.limit
             parts.append(f"{'the first ' * partial}{plural(count, 'solution')}")
+            parts[-1] += " up to symmetry" * self.up_to_symmetry
         if record.get("proved"):
             parts.append("by a verified proof")
         if "candidates" in record:

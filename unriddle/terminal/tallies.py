@@ -1,0 +1,71 @@
+"""What `count` and `check` can be asked beside a plain count."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from ..core.arrays import Array
+from ..core.dictionaries import Dictionary
+from ..core.distribution import Distribution
+from ..core.enumerations import EnumArray, EnumTerm, plain_name
+from ..core.errors import ModelError
+from ..core.expressions import Sum
+from ..core.model import Model
+from ..core.numbers import in_full
+from ..core.structure import Structure
+
+_CALL = re.compile(r"(sum|len)\((.+)\)")
+
+
+def term_named(text: str, model: Model) -> Any:
+    """For `--by`: a name, one item such as grid[0, 1], sum(ARRAY) or len(ROUTE)."""
+    if (text := text.strip()) in model.named:
+        if isinstance(thing := model[text], Array | Structure) and not isinstance(thing, EnumTerm):
+            raise ModelError(f"--by takes one term, and {text} has several: {_advice(text, thing)}")
+        return thing
+    if call := _CALL.fullmatch(text):
+        terms = _addends(call[1], model[call[2].strip()])
+        return Sum(terms, [1] * len(terms))
+    name, bracket, _ = text.partition("[")
+    for item in _items(thing := model[name.strip() if bracket else text]):
+        if _bare(getattr(item, "name", "")) == _bare(text):
+            return item
+    raise ModelError(f"there is no {text}: {_advice(name, thing)}")
+
+
+def _addends(function: str, thing: Any) -> list[Any]:
+    if function == "len" and hasattr(thing, "includes"):
+        return [thing.includes(node) for node in thing.nodes]
+    items = _items(thing) if function == "sum" else []
+    if not items or any(isinstance(item, EnumTerm) for item in items):
+        raise ModelError(
+            "--by takes the sum of an array or dictionary of numbers, or len of a route"
+        )
+    return items
+
+
+def _items(thing: Any) -> list[Any]:
+    if isinstance(thing, Array):
+        return list(thing.items)
+    return list(thing.parts()) if isinstance(thing, Dictionary | EnumArray) else []
+
+
+def _advice(name: str, thing: Any) -> str:
+    if hasattr(thing, "includes"):
+        return f'write --by "len({name})", or use --marginals'
+    examples = [f'--by "{item.name}"' for item in _items(thing)[:1] if hasattr(item, "name")]
+    return f"write {' or '.join([*examples, '--marginals'])}"
+
+
+def _bare(name: str) -> str:
+    return re.sub(r"""[\s'"()]""", "", name)
+
+
+def for_json(tallies: Any) -> Any:
+    """Each dict becomes a list of pairs, and each count a string."""
+    if isinstance(tallies, Distribution):
+        return [(plain_name(value), in_full(count)) for value, count in tallies.items()]
+    if isinstance(tallies, dict):
+        return [(plain_name(key), for_json(each)) for key, each in tallies.items()]
+    return tallies and [*map(for_json, tallies)]
