@@ -23,6 +23,7 @@ from modelling import modelling
 from pencil import pencil, tours
 from proofs import proofs
 from sat_engines import sat_engines
+from shapes import all_marginals, shapes
 from timing import report, timed, timed_process
 
 from unriddle import Job, Model, Solution, count, export, solutions, solve
@@ -281,6 +282,8 @@ MEASURES = (
     wrappers,
     solving,
     counting,
+    shapes,
+    all_marginals,
     workers,
     scaling,
     limits,

@@ -22,6 +22,7 @@ from .portfolio import Contender, Race, Turn, first_answer
 from .protocol import Assumptions, Backend, Job, Oracle, Values
 
 _GLANCE = 0.1
+_GLANCE_AT_MARGINALS = 0.3  # Enough for any model that can be counted at a glance.
 # A tick is about 2 ms. One solution often comes by luck, and a proof only if the model is tiny.
 _TICKS_IN_A_GLANCE = {"solve": 9, "optimise": 2}
 _FEW_VARIABLES = 1000
@@ -57,7 +58,7 @@ class Auto(Backend):
         return first_answer(job, _counters(job, "count"), lambda turn, part: turn.count(part))
 
     def distributions(self, job: Job, terms: Sequence[Expr]) -> list[dict[int, int]]:
-        turns = _counters(job, "count")
+        turns = _counters(job, "count", _GLANCE_AT_MARGINALS)
         return first_answer(job, turns, lambda turn, part: turn.distributions(part, terms))
 
     def sample(self, job: Job, k: int) -> list[Values]:
@@ -123,7 +124,7 @@ def _race(job: Job, task: str) -> Race:
     return Race(job, turns, starmap(Contender, field))
 
 
-def _counters(job: Job, task: str) -> Iterator[Turn]:
+def _counters(job: Job, task: str, glance: float = _GLANCE) -> Iterator[Turn]:
     """A seed must give the same draws on any machine, so sampling never takes timed turns."""
     backtrack, frontier, learn = map(registry.backend, ("backtrack", "frontier", "learn"))
     model, on_a_graph = job.model, _has_a_subgraph(job.model)
@@ -132,7 +133,7 @@ def _counters(job: Job, task: str) -> Iterator[Turn]:
         if on_a_graph:
             yield Turn(_IfFew(learn), ticks=_TICKS_FOR_FEW)
         elif task == "count" and len(model.variables) < _FEW_VARIABLES:
-            yield Turn(backtrack, _GLANCE)
+            yield Turn(backtrack, glance)
     if (seconds := frontier.expected_seconds(job)) < math.inf:
         # An exact cover may be wide only because few of its partial covers can be completed.
         if task == "count" and seconds > _LONG_SWEEP and backtrack.suits(replace(job, stats={})):
