@@ -98,6 +98,27 @@ def test_routes_agree_with_networkx(seed):
     assert u.count(paths, solver="frontier") == apart
 
 
+@pytest.mark.parametrize("seed", range(30))
+def test_disjoint_paths_with_any_ends(seed):
+    rng, graph = random.Random(seed), nx.gnp_random_graph(7, 0.6, seed, directed=seed % 2)
+    ends = rng.sample(range(7), 6) if seed % 5 else rng.choices(range(7), k=6)
+    pairs, cover = [(ends[0], ends[seed % 3 > 0]), ends[2:4], ends[4:]], seed % 4 == 0
+    ways = [[[a]] if a == b else list(nx.all_simple_paths(graph, a, b)) for a, b in pairs]
+    expected = [
+        list(paths)
+        for paths in itertools.product(*ways)
+        if len(nodes := [*itertools.chain(*paths)]) == len(set(nodes)) >= 7 * cover
+    ]
+    paths = u.disjoint_paths(model := u.Model(), graph, pairs, cover=cover)
+    assert sorted(each[paths] for each in u.solutions(model, solver="frontier")) == sorted(expected)
+
+
+def test_disjoint_paths_count_the_same_with_their_marks_and_without(m):
+    paths = u.disjoint_paths(m, grid(6), [((0, c), (5, c + 1)) for c in (0, 2, 4)])
+    marked = m.restricted(paths[0].includes((2, 2)) | ~paths[0].includes((2, 2)))
+    assert u.count(m, solver="frontier") == u.count(marked, solver="frontier") > 1000
+
+
 def test_two_graph_constraints_and_a_negation_combine(m):
     """Each way to cut a 3×4 board in two pieces, of which the first is no tree."""
     graph = nx.grid_2d_graph(3, 4)

@@ -80,18 +80,20 @@ class Problem:
 
     def _substitute(self, replacements: dict[int, Expr]) -> None:
         if replacements:
-            self._set_roots(substitute(self.conditions + self.terms, replacements))
-
-    def _set_roots(self, roots: list[Expr]) -> None:
-        split = len(roots) - len(self.terms)
-        self.conditions, self.terms = roots[:split], roots[split:]
+            roots = substitute(self.conditions + self.terms, replacements)
+            self.conditions, self.terms = (
+                roots[: len(self.conditions)],
+                roots[len(self.conditions) :],
+            )
 
     def _reformulate(self, structure: Structure) -> None:
         own = {variable.index for variable in structure.variables}
         shown_in_part = self.shown is not None and 0 < len(own & self.shown) < len(own)
         reformulate = None if shown_in_part else REFORMULATIONS.get(type(structure))
-        roots = self.conditions + self.terms
-        if not reformulate or not (new := reformulate(structure, roots, len(self.variables))):
+        new = reformulate and reformulate(
+            structure, self.conditions, self.terms, len(self.variables)
+        )
+        if not new:
             return
         self.variables += new.variables
         self.domains += [variable.domain for variable in new.variables]
@@ -99,7 +101,7 @@ class Problem:
         self.restorers.append(new.restore)
         if self.shown is not None and own <= self.shown:
             self.shown.update(variable.index for variable in new.variables)
-        self._set_roots(new.roots)
+        self.conditions, self.terms = new.conditions, new.terms
 
     def _decompose(self) -> None:
         while True:

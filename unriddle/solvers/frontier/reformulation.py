@@ -9,11 +9,12 @@ from ...core.expressions import Expr, Variable
 
 
 class Reformulation(NamedTuple):
-    """`variables` replace the structure's own, and `roots` the model's conditions and terms.
+    """`variables` replace the structure's own, and the rest what the sweep was given.
 
     `restore` sets the structure's own variables in a solution, from the values of the new ones.
     """
 
     variables: list[Variable]
-    roots: list[Expr]
+    conditions: list[Expr]
+    terms: list[Expr]
     restore: Callable[[list[int]], None]

@@ -16,6 +16,7 @@ from .links import Link, Places
 from .packed import ALREADY, Operand, PackedMachine, ReifiedMachine
 from .pairing import PairingMachine
 from .partitions import PartitionMachine
+from .paths import AnchoredCycles
 
 #: The values that each of a machine's variables has left, in the order of the sweep.
 Turns = Sequence[tuple[Variable, list[int]]]
@@ -70,8 +71,9 @@ def graph_machine(node: Any, turns: Turns) -> PackedMachine:
     if isinstance(node, Reified):
         return ReifiedMachine(graph_machine(node.args[1], turns), operand(node.args[0]), len(turns))
     nodes, edges = node.grouped([*map(operand, node.args)])
-    if isinstance(node, Cycle):
-        return PairingMachine(nodes, edges, node.ends, len(turns), node.directed)
+    if isinstance(node, Cycle | AnchoredCycles):
+        anchors = getattr(node, "anchors", 0)
+        return PairingMachine(nodes, edges, node.ends, len(turns), node.directed, anchors)
     connected, acyclic = not isinstance(node, Acyclic), not isinstance(node, Connected)
     return PartitionMachine(nodes, edges, node.ends, len(turns), connected, acyclic)
 
@@ -89,16 +91,12 @@ def graph_links(node: Any, variables: list[Variable], place: Places) -> Iterator
             stars[end] += edge
             neighbours[end] += nodes[other]
     links: dict[frozenset[int], Link] = {}
+    is_cycle = isinstance(node, Cycle | AnchoredCycles)
+    extra = (getattr(node, "directed", False) + isinstance(node, AnchoredCycles)) / 2
     for own, star, beside in zip(nodes, stars, neighbours, strict=True):
         # A cycle's nodes follow from its edges. Otherwise an edge waits for both of its ends.
-        members = star + own if isinstance(node, Cycle) else own + beside + star
-        owner = own[0] if own and not isinstance(node, Cycle) else None
-        extra = getattr(node, "directed", False) / 2
-        link = Link(
-            [*dict.fromkeys(members)],
-            _AFTER_MORE + extra,
-            least=_AFTER_AN_EDGE + extra,
-            owner=owner,
-        )
+        members = [*dict.fromkeys(star + own if is_cycle else own + beside + star)]
+        owner = own[0] if own and not is_cycle else None
+        link = Link(members, _AFTER_MORE + extra, least=_AFTER_AN_EDGE + extra, owner=owner)
         links.setdefault(frozenset(members), link)
     yield from (link for link in links.values() if link.variables)

@@ -10,6 +10,7 @@ from ...constraints.difference import AllDifferent
 from ...constraints.graphs.components import ComponentSize, ComponentSizes
 from ...constraints.graphs.connectivity import Acyclic, Connected
 from ...constraints.graphs.cycles import Cycle
+from ...constraints.graphs.disjoint_paths import DisjointPaths
 from ...constraints.graphs.routes import HamiltonianRoute, Steps
 from ...constraints.permutations import Circuit
 from ...constraints.scheduling import Cumulative
@@ -27,7 +28,7 @@ from ...core.expressions import (
     Sum,
     Variable,
 )
-from . import folds, links, subgraphs, tours
+from . import folds, links, paths, subgraphs, tours
 from .machines import Machine, automaton_machine
 from .packed import PackedMachine
 from .reformulation import Reformulation
@@ -68,17 +69,17 @@ _TREATMENTS: dict[type, Treatment] = {
     ),
     Table: Treatment(folds.TableFold),
     **dict.fromkeys([Cumulative, ComponentSize, ComponentSizes], Treatment()),
-    **dict.fromkeys(
-        [Cycle, Connected, Acyclic, subgraphs.ConnectedAcyclic, subgraphs.Reified], _GRAPH
-    ),
+    **dict.fromkeys([Cycle, paths.AnchoredCycles, Connected, Acyclic], _GRAPH),
+    **dict.fromkeys([subgraphs.ConnectedAcyclic, subgraphs.Reified], _GRAPH),
     Circuit: Treatment(folds.CircuitFold, links.circuit_links),
     Regular: _AUTOMATON,
     Steps: _AUTOMATON._replace(decompose_first=lambda node: len(node.args) < _LONG_WALK),
 }
 
 #: Each takes the structure, the model's conditions and terms, and the first free variable index.
-REFORMULATIONS: dict[type, Callable[[Any, list[Expr], int], Reformulation | None]] = {
+REFORMULATIONS: dict[type, Callable[[Any, list[Expr], list[Expr], int], Reformulation | None]] = {
     HamiltonianRoute: tours.by_edges,
+    DisjointPaths: paths.without_marks,
 }
 
 

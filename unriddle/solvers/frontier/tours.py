@@ -13,18 +13,21 @@ from ...core.walks import postorder, scope, substitute
 from .reformulation import Reformulation
 
 
-def by_edges(route: HamiltonianRoute, roots: list[Expr], first_index: int) -> Reformulation | None:
+def by_edges(
+    route: HamiltonianRoute, conditions: list[Expr], terms: list[Expr], first_index: int
+) -> Reformulation | None:
     """None if the model asks anything that needs the route's direction."""
-    others = [root for root in roots if root is not route.rule]
+    others = [each for each in conditions if each is not route.rule]
     awkward = len(route.variables) < 3 or (route.end is not None and route.start == route.end)
-    if route.directed or awkward or len(others) == len(roots):
+    if route.directed or awkward or len(others) == len(conditions):
         return None
     stated = _RouteByEdges(route, first_index)
-    others = substitute(others, stated.replacements(others))
-    if any(variable.index in stated.nodes for variable in scope(*others)):
+    replacements = stated.replacements(others + terms)
+    others, terms = substitute(others, replacements), substitute(terms, replacements)
+    if any(variable.index in stated.nodes for variable in scope(*others, *terms)):
         return None
-    roots = [stated.cycle, *stated.pinned, *others]
-    return Reformulation(stated.variables, roots, stated.restore_successors)
+    conditions = [stated.cycle, *stated.pinned, *others]
+    return Reformulation(stated.variables, conditions, terms, stated.restore_successors)
 
 
 class _RouteByEdges:
