@@ -29,6 +29,7 @@ SAMPLES = [
     (p.read_nurikabes, "2 3\n? - -\n- - 30", [["?", _, _], [_, _, 30]]),
     (p.read_fillominoes, "3 2\n2 -\n- 4\n1 1", [[2, _], [_, 4], [1, 1]]),
     (p.read_pentomino_boards, "2 3\nx X -\n- x x", [[True, True, False], [False, True, True]]),
+    (p.read_minefields, "2 4\n0 1 - F\n? 8 * -", p.Minefield([[0, 1, _, "*"], [_, 8, "*", _]])),
     (p.read_kakuros, "3 3\n- 4\\ 13\\\n\\12 0 9\n\\5 0 0", KAKURO),
     (p.read_kenkens, "3 3\n1- 6x -\n- 3 -\n3÷ - -\na b b\na c b\nd d e", Kenken(3, CAGES)),
     (
@@ -211,6 +212,11 @@ def test_a_fault_is_named(reading, read, text, message):
 )
 def test_a_doubt_is_named(reading, read, text, message):
     assert message in reading(read, text).messages
+
+
+@pytest.mark.parametrize("text", ["# 1 #\n1 2 #", "#1#\r\n12#", "# Game 7\n#,1,#\n1,2,#"])
+def test_a_hash_may_be_a_covered_cell(reading, text):
+    assert reading(p.read_minefields, text) == ([p.Minefield([[_, 1, _], [1, 2, _]])], [], [])
 
 
 def test_a_bad_puzzle_spoils_no_other(reading):

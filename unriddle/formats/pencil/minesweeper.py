@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -12,7 +13,8 @@ from .sheets import Sheet, read_sheets
 
 FLAG = "*"
 
-_CELL = cell_reader(range(9), dict.fromkeys("*fx⚑🚩", FLAG), {"?": None})
+_CELL = cell_reader(range(9), dict.fromkeys("*f⚑🚩", FLAG), {"?": None})
+_ROW = re.compile(r"""[0-8#*f⚑🚩?._·\-\s,;|"\ufeff]*""", re.IGNORECASE)
 
 
 class Minefield(NamedTuple):
@@ -31,6 +33,8 @@ def read_minefields(lines: Iterable[str]) -> Iterator[Minefield | ModelError]:
     >>> list(read_minefields(["1 4 2", "1 ? . F"]))
     [Minefield(cells=[[1, None, None, '*']], mines=2)]
     """
+    # Many write # for a covered cell, so it starts a comment only in a line that is no row.
+    lines = (line.replace("#", "?") if _ROW.fullmatch(line) else line for line in lines)
     return read_sheets(lines, Layout(_CELL, has_third_number=True), _minefield)
 
 
