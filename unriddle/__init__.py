@@ -29,6 +29,7 @@ from .core.limits import check_size
 from .core.model import Model
 from .core.puzzle import puzzle
 from .core.solution import Solution
+from .core.symmetries import interchangeable
 from .recipes.dialogues import Dialogue
 from .recipes.grids import Grid
 from .recipes.maps import map_graph, map_report
@@ -117,6 +118,7 @@ __all__ = [
     "if_then_else",
     "implies",
     "increasing",
+    "interchangeable",
     "inverse",
     "lex_leq",
     "lex_less",

@@ -86,7 +86,8 @@ def test_a_route_has_marginals_for_its_edges(solver):
         route = declare(model := u.Model(), graph)
         kept = [each for each in cycles if len(each) >= shortest]
         expected = {e: Counter(int(frozenset(e) in each) for each in kept) for e in graph.edges}
-        assert u.marginals(model, solver=solver)[route] == expected
+        found = u.marginals(model, solver=solver)[route]
+        assert (found, found[1, 0]) == (expected, expected[0, 1])
         assert u.distribution(model, route.cost(), solver=solver) == Counter(map(len, kept))
 
 

@@ -2,7 +2,9 @@
 
 import itertools
 import math
+import operator
 import pickle
+from functools import partial
 
 import networkx as nx
 import pytest
@@ -91,7 +93,7 @@ def test_colourings_too_many_to_list_up_to_renaming(m):
     """A path's colourings are partitions of its edges, into one block fewer: Stirling's numbers."""
     colour = m.int_array("colour", 30, 0, 5)
     m.add(colour[1:] != colour[:-1])
-    m.symmetry(colour, values=[{0: 1, 1: 0}, lambda value: (value + 1) % 6])
+    m.symmetry(colour, values=u.interchangeable(range(6)))
     stirling = [
         sum((-1) ** j * math.comb(k, j) * (k - j) ** 29 for j in range(k)) // math.factorial(k)
         for k in range(1, 6)
@@ -183,6 +185,38 @@ def test_a_function_is_read_when_it_is_declared(m):
     assert classes(m) == 4
 
 
+def test_so_is_one_whose_arguments_may_change(m):
+    x, order = m.bool_array("x", 3), [1, 0, 2]
+    m.symmetry(x, places=partial(operator.getitem, order))
+    order[:] = 0, 2, 1
+    m.symmetry(x, places=partial(operator.getitem, order))
+    assert classes(m) == 4
+    with pytest.warns(UserWarning, match="last value of a loop"):
+        m.symmetry(x, places=[lambda at: (at + k) % 3 for k in (1, 2)])  # noqa: B023
+
+
+def test_keys_follow_their_members(m):
+    teams = list(itertools.combinations(range(6), 3))
+    picked = m.bool_dict("picked", teams)
+    m.add(sum(picked[team] for team in teams if one in team) == 1 for one in range(6))
+    m.symmetry(picked, places=u.interchangeable(range(6)))
+    assert (u.count(m), classes(m)) == (10, 1)
+
+
+def test_plain_lists_serve_as_a_board_and_none_as_a_value(m):
+    rows = [[m.enum_var(f"{r}{c}", [None, "x"]) for c in range(2)] for r in range(2)]
+    m.symmetry(rows, places=u.turns_and_flips((2, 2)))
+    m.symmetry(rows, values={None: "x", "x": None})
+    assert classes(m) == 4
+
+
+def test_a_path_whose_ends_move_is_named(m):
+    path = u.simple_path(m, nx.grid_2d_graph(3, 3), (0, 0), (2, 2))
+    m.symmetry(path, places=u.turns_and_flips(3))
+    with pytest.raises(u.ModelError, match="moves an end of route"):
+        classes(m)
+
+
 def test_check_compares_classes():
     report = u.check(grid_paths(4), ["frontier", "backtrack"], up_to_symmetry=True)
     assert (report.verdict, report.compared) == ("agree", "classes")
@@ -194,15 +228,26 @@ def test_check_compares_classes():
     [
         (lambda m, x: m.symmetry(x), "just one of"),
         (lambda m, x: m.symmetry(x, x, values={}), "just one of"),
+        (lambda m, x: m.symmetry(x, [x[::-1], x]), "the same shape"),
+        (lambda m, x: m.symmetry(g := m.bool_array("g", (2, 3)), g.T), "the same shape"),
+        (lambda m, x: m.symmetry([x[0], 1], [1, x[0]]), "1 is none"),
+        (lambda m, x: m.symmetry([x[0], *x], [*x[::-1], x[0]]), "two different images"),
+        (lambda m, x: m.symmetry([x[0], e := m.enum_var("e", ["a"])], [e, x[0]]), "named"),
+        (lambda m, x: m.symmetry(r := u.walk(m, nx.path_graph(2), 2), r), "as places="),
+        (lambda m, x: m.symmetry(x, u.turns_and_flips(3)), "write places="),
+        (lambda m, x: m.symmetry([x[:2], x[1:]], places={0: 1, 1: 0}), "twice"),
+        (lambda m, x: m.symmetry(m.bool_array("g", (2, 2)), places={0: 1, 1: 0}), "no such index"),
+        (lambda m, x: m.symmetry(x, places=lambda r, c: (c, r)), "takes one argument"),
+        (lambda m, x: u.turns_and_flips(3, keeping=[[(0, 0)]]), "a list of cells"),
         (lambda m, x: m.symmetry(x[0], x[1]), "the same variables"),
-        (lambda m, x: m.symmetry(x, x + 1), "takes variables"),
+        (lambda m, x: m.symmetry(x, x + 1), "moves variables"),
         (lambda m, x: m.symmetry(x, places=[1, 2, 0]), "a dict or a function"),
         (lambda m, x: m.symmetry(x, places={0: 1}), "0 and 1 to the same place"),
         (lambda m, x: m.symmetry(x, places=lambda at: at + 1), "2 to 3, where there is no"),
-        (lambda m, x: m.symmetry(x, places={7: 8, 8: 7}), "no such place"),
+        (lambda m, x: m.symmetry(x, places={7: 8, 8: 7}), "no such index"),
         (lambda m, x: m.symmetry(x, values={"red": "blue"}), "no such value"),
-        (lambda m, x: m.symmetry(x, pairs={0: 1}), r"no \(place, value\)"),
-        (lambda m, x: m.symmetry(x, pairs=sum), "give a tuple"),
+        (lambda m, x: m.symmetry(x, pairs={0: 1}), "is no pair"),
+        (lambda m, x: m.symmetry(x, pairs=sum), "is no pair"),
         (lambda m, x: m.symmetry(u.walk(m, nx.path_graph(2), 2), values={}), "as places="),
         (lambda m, x: m.symmetry(x, places=u.turns_and_flips(3)) or classes(m), "0 is no cell"),
     ],

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from itertools import product
+from numbers import Integral
 from typing import Any
 
 from .errors import ModelError
@@ -30,7 +31,12 @@ class BoardMove:
                 r = self.rows - 1 - r if self.flips_rows else r
                 c = self.cols - 1 - c if self.flips_cols else c
                 return (c, r) if self.transposes else (r, c)
-        raise ModelError(f"{place!r} is no cell of a {self.rows}×{self.cols} board: check its size")
+            raise ModelError(
+                f"{place!r} is off this {self.rows}×{self.cols} board, whose cells count from 0"
+            )
+        raise ModelError(
+            f"{place!r} is no cell (row, column): if a variable's index and value are, use pairs="
+        )
 
 
 def generators(rows: int, cols: int, keeps: Callable[[BoardMove], bool]) -> list[BoardMove]:
@@ -51,20 +57,25 @@ def generators(rows: int, cols: int, keeps: Callable[[BoardMove], bool]) -> list
 
 
 def turns_and_flips(
-    rows: int, cols: int | None = None, *, keeping: Iterable[Any] = ()
+    rows: int | tuple[int, int], cols: int | None = None, *, keeping: Iterable[Any] = ()
 ) -> list[BoardMove]:
     """Generators for the symmetries of a board, as `Model.symmetry` takes them.
 
     Each is a function that moves a cell (row, column), or a pair of cells such as an edge.
 
     Args:
-        rows, cols: The board's size. It is square unless `cols` is given.
+        rows, cols: The board's size, or its shape. It is square if only one number is given.
         keeping: Cells that may only change places with each other, such as the ends of a path.
 
     >>> from unriddle import turns_and_flips
     >>> [move((0, 1)) for move in turns_and_flips(8)]
     [(0, 6), (7, 1), (1, 0)]
     """
-    rows, kept = whole(rows, "rows"), set(keeping)
-    cols = rows if cols is None else whole(cols, "cols")
-    return generators(rows, cols, lambda move: set(map(move, kept)) == kept)
+    if isinstance(rows, tuple) and len(rows) == 2 and cols is None:
+        rows, cols = rows
+    rows = whole(rows, "a board's size")
+    cols = rows if cols is None else whole(cols, "a board's size")
+    cells = list(keeping) if isinstance(keeping, Iterable) else [keeping]
+    if not all(isinstance(x, tuple) and len(x) == 2 and isinstance(x[0], Integral) for x in cells):
+        raise ModelError("keeping= takes a list of cells, such as [(0, 0), (2, 2)]")
+    return generators(rows, cols, lambda move: set(map(move, cells)) == set(cells))

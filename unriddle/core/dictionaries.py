@@ -13,7 +13,7 @@ from .expressions import Expr, Variable
 from .iterables import items_of
 from .limits import MAX_VARIABLES, check_size
 from .numbers import spelt
-from .structure import Structure
+from .structure import EdgeDict, Structure
 
 T = TypeVar("T")
 V = TypeVar("V")
@@ -109,7 +109,8 @@ class Dictionary(Structure, Mapping[Any, T]):
         return [self._item(variable) for variable in self.variables]
 
     def outline(self) -> dict[Any, T]:
-        return dict(zip(self._keys, self.parts(), strict=True))
+        kind = EdgeDict if len(self._places) > len(self._keys) else dict
+        return kind(zip(self._keys, self.parts(), strict=True))
 
     def described(self) -> str:
         keys = ", ".join(map(spelt, self._keys[:6])) + ", ..." * (len(self) > 6)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import operator
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -19,7 +18,7 @@ from .garbage import collector_paused
 from .numbers import spelt, whole
 from .origin import Origin
 from .snapshots import CallsLater
-from .symmetries import Symmetry, exchange, symmetries_from
+from .symmetries import Symmetry, rearrangement, symmetries_from
 from .text import texts_of
 from .walks import postorder
 
@@ -232,7 +231,7 @@ class Model(Declarations):
 
         Args:
             things: A variable, array, dictionary or route, or its name; or a list of those.
-            onto: The same variables in another arrangement, such as `grid.T`.
+            onto: The same variables in another arrangement of that shape, such as `grid.T`.
             places: A move of an array's indices, a dictionary's keys or a route's nodes.
             values: A move of the values.
             pairs: A move of the pairs (index or key, value). It may leave out any that no solution
@@ -256,14 +255,10 @@ class Model(Declarations):
             )
         caller = sys._getframe(1)
         place = f"{caller.f_code.co_filename}:{caller.f_lineno}"
-        listed = things if isinstance(things, list | tuple) else [things]
-        listed = [self[each] if isinstance(each, str) else each for each in listed]
-        variables = self.variables_of(listed, "symmetry")
         if onto is None:
-            self.symmetries += symmetries_from(listed, kinds[0], given[kinds[0]], place)
+            self.symmetries += symmetries_from(self, things, kinds[0], given[kinds[0]], place)
         else:
-            others = self.variables_of(onto, "symmetry")
-            self.symmetries.append(Symmetry(place, partial(exchange, variables, others), True))
+            self.symmetries.append(Symmetry(place, rearrangement(self, things, onto)))
 
     def copy(self) -> Model:
         """A model with the same variables, to which more can be added without changing this one.

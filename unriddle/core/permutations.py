@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
+from .errors import ModelError
 from .expressions import Expr
 
 #: The index of a variable, and one of its values.
@@ -21,7 +23,9 @@ class Permutation:
     #: Where each of some pairs goes. None leaves it out: no solution is said to take it.
     pairs: dict[Pair, Pair | None] = field(default_factory=dict)
     #: Rules of a structure that it is known to preserve, when they are all there.
-    preserved: list[Expr] = field(default_factory=list)
+    preserved: list[Expr] = field(default_factory=list, compare=False)
+    #: Why it is false, if it is known to be so of any solution.
+    fault: str | None = None
 
     @cached_property
     def split(self) -> set[int]:
@@ -59,3 +63,14 @@ class Permutation:
         self.variables |= other.variables
         self.pairs |= other.pairs
         self.preserved += other.preserved
+        self.fault = self.fault or other.fault
+
+
+def check_one_to_one(sources: Sequence[Any], images: Sequence[Any]) -> None:
+    first: dict[Any, int] = {}
+    for at, image in enumerate(images):
+        if (other := first.setdefault(image, at)) != at:
+            raise ModelError(
+                f"this symmetry moves {sources[other]!r} and {sources[at]!r} to the same place: "
+                "it must be a permutation, so say where each goes"
+            )

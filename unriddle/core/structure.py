@@ -26,6 +26,15 @@ class GridFigure(NamedTuple):
     rows: list[list[str]]
 
 
+class EdgeDict(dict[Any, Any]):
+    """Its keys are the edges of an undirected graph, which may be looked up either way round."""
+
+    def __missing__(self, edge: Any) -> Any:
+        if not isinstance(edge, tuple) or edge[::-1] not in self:
+            raise KeyError(edge)
+        return self[edge[::-1]]
+
+
 class Structure(ABC):
     """It says how it is read, projected, printed and drawn, so nothing else need know its class.
 
@@ -68,12 +77,12 @@ class Structure(ABC):
         return list(self.variables)
 
     def movable(self) -> Sequence[Hashable]:
-        """The nodes that `with_nodes_moved` moves."""
+        """The nodes of its graph, if it has one."""
         return []
 
-    def with_nodes_moved(self, move: Callable[[Any], Any]) -> Permutation | None:
-        """What a permutation of its graph's nodes does to its variables, if it has a graph."""
-        return None
+    def with_nodes_moved(self, move: Callable[[Any], Any]) -> Permutation:
+        """What a permutation of those does to its variables."""
+        raise NotImplementedError
 
     def reversal(self) -> Permutation | None:
         """If its variables can spell one value in two ways, what takes the one to the other.

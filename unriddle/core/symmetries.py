@@ -2,33 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from .arrays import Array
 from .board_moves import BoardMove
+from .declarations import Declarations
 from .enumerations import EnumArray, EnumTerm
-from .errors import ModelError
-from .expressions import Variable
+from .errors import ModelError, warn
+from .expressions import Constant, Expr, Variable, as_term
+from .iterables import items_of
 from .limits import check_size
-from .permutations import Pair, Permutation
+from .permutations import Pair, Permutation, check_one_to_one
 from .structure import Structure
 
-Move = Callable[[Any], Any]
+Move = Callable[[Any], Any] | Mapping[Any, Any]
 #: A variable, with or without named values.
 Leaf = Any
 
 
 class Symmetry:
-    """One generator. It may be large, so it is worked out `at_once` only if it could change.
+    """One generator, and the line that declared it. A large one may be made only when needed."""
 
-    A dict could, and so could a function that reads a loop's variable.
-    """
-
-    def __init__(self, place: str, make: Callable[[], Permutation], at_once: bool) -> None:
-        self.place = place
-        self._made: Permutation | Callable[[], Permutation] = make() if at_once else make
+    def __init__(self, place: str, made: Permutation | Callable[[], Permutation]) -> None:
+        self.place, self._made = place, made
 
     @property
     def permutation(self) -> Permutation:
@@ -40,83 +39,201 @@ class Symmetry:
         return self._made
 
 
-def exchange(variables: list[Variable], onto: list[Variable]) -> Permutation:
-    own, others = ([variable.index for variable in each] for each in (variables, onto))
-    if sorted(own) != sorted(others):
+def interchangeable(items: Iterable[Hashable]) -> list[dict[Any, Any]]:
+    """Generators for every way of rearranging some items, as `Model.symmetry` takes them.
+
+    Args:
+        items: Values, indices, keys or nodes that are all alike.
+
+    >>> from unriddle import interchangeable
+    >>> interchangeable("abc")
+    [{'a': 'b', 'b': 'a'}, {'a': 'b', 'b': 'c', 'c': 'a'}]
+    """
+    if not isinstance(items, Iterable):
+        raise ModelError(f"interchangeable takes a collection, such as range(5), not {items!r}")
+    listed = list(items_of(items))
+    cycles = [listed[:2], listed][: min(max(len(listed) - 1, 0), 2)]
+    return [dict(zip(cycle, cycle[1:] + cycle[:1], strict=True)) for cycle in cycles]
+
+
+def rearrangement(model: Declarations, things: Any, onto: Any) -> Permutation:
+    if _are_moves(onto) and not isinstance(things, Mapping):
+        raise ModelError("say what these moves move: write places=, values= or pairs= before them")
+    sources: dict[int, int] = {}
+    for own, other in _matched(things, onto, model):
+        if not any(isinstance(leaf, Variable | EnumTerm) for leaf in (own, other)):
+            if isinstance(constant := as_term(own), Constant) and constant.lo == as_term(other).lo:
+                continue
+        target, source = (_variable(leaf) for leaf in (own, other))
+        model.check_owns(target)
+        model.check_owns(source)
+        if isinstance(own, EnumTerm) != isinstance(other, EnumTerm):
+            raise ModelError(f"only one of {target.name} and {source.name} has named values")
+        if sources.setdefault(target.index, source.index) != source.index:
+            raise ModelError(f"{target.name} is there twice, and is given two different images")
+    if set(sources) != set(sources.values()):
         raise ModelError(
-            "a symmetry's two arrangements must hold the same variables, each once: "
+            "a symmetry's two arrangements must hold the same variables: "
             "to exchange x and y, write symmetry([x, y], [y, x])"
         )
-    return Permutation({a: b for a, b in zip(others, own, strict=True) if a != b})
+    return Permutation({source: target for target, source in sources.items() if source != target})
 
 
-def symmetries_from(things: list[Any], kind: str, given: Any, place: str) -> list[Symmetry]:
+def _matched(one: Any, other: Any, model: Declarations) -> Iterator[tuple[Leaf, Leaf]]:
+    """What stands at each place of two arrangements."""
+    one, other = (_opened(model[x] if isinstance(x, str) else x) for x in (one, other))
+    if not isinstance(one, dict) and not isinstance(other, dict):
+        yield one, other
+    elif isinstance(one, dict) and isinstance(other, dict) and one.keys() == other.keys():
+        for key, each in one.items():
+            yield from _matched(each, other[key], model)
+    else:
+        raise ModelError(
+            "a symmetry's two arrangements must have the same shape. "
+            "To declare several, call symmetry for each"
+        )
+
+
+def _opened(thing: Any) -> Any:
+    """A collection, as a dict of its rows or items."""
+    if isinstance(thing, Mapping):
+        return dict(thing)
+    if isinstance(thing, Structure) and not isinstance(thing, EnumTerm | EnumArray):
+        raise ModelError(f"a symmetry moves the nodes of {thing.name}: give it as places=")
+    is_single = isinstance(thing, Expr) or not isinstance(thing, Iterable)
+    return thing if is_single else dict(enumerate(items_of(thing)))
+
+
+def symmetries_from(
+    model: Declarations, things: Any, kind: str, given: Any, place: str
+) -> list[Symmetry]:
     """`kind` is the keyword under which `Model.symmetry` was given one move, or several."""
-    moves = [given] if callable(given) or isinstance(given, Mapping) else given
-    moves = list(moves) if isinstance(moves, Iterable) else [moves]
-    if not all(callable(move) or isinstance(move, Mapping) for move in moves):
+    moves = list(given) if isinstance(given, Iterable) and not _is_move(given) else [given]
+    if not all(map(_is_move, moves)):
         raise ModelError(
             f"{kind}= takes a dict or a function that says where each goes, or a list of those"
         )
     make = {"places": _moving_places, "values": _moving_values, "pairs": _moving_pairs}[kind]
-    return [
-        Symmetry(place, partial(make, things, move), not isinstance(move, BoardMove | partial))
-        for move in moves
-    ]
+    parts = _parts(model, things)
+    made = [partial(make, parts, move) if _is_fixed(move) else make(parts, move) for move in moves]
+    for at in range(1, len(moves)):
+        if getattr(moves[at], "__closure__", None) and made[at] == made[at - 1]:
+            warn(
+                "two of these moves do the same, as if they read the last value of a loop's "
+                "variable: write lambda x, k=k: ..."
+            )
+    return [Symmetry(place, each) for each in made]
 
 
-def _moving_places(things: list[Any], given: Move | Mapping[Any, Any]) -> Permutation:
-    if all(isinstance(thing, Variable | EnumTerm) for thing in things):
-        things = [things]
-    move = given if callable(given) else partial(_moved_place, given)
+def _is_move(given: Any) -> bool:
+    return callable(given) or isinstance(given, Mapping)
+
+
+def _are_moves(given: Any) -> bool:
+    return _is_move(given) or (isinstance(given, list) and any(map(callable, given)))
+
+
+def _is_fixed(move: Move) -> bool:
+    """Whether it is sure to do the same later. Any other is worked out at once."""
+    if isinstance(move, partial):
+        return all(type(each) is int for each in (*move.args, *move.keywords.values()))
+    return isinstance(move, BoardMove)
+
+
+def _parts(model: Declarations, things: Any) -> list[Any]:
+    """The things that move together. A list of variables is one, as is a list of such lists."""
+    listed = things if isinstance(things, list | tuple) else [things]
+    listed = [model[each] if isinstance(each, str) else each for each in listed]
+    if all(isinstance(each, Expr | EnumTerm | list | tuple) for each in listed):
+        listed = [listed]
+    owners: dict[int, Any] = {}
+    for part in listed:
+        is_route = isinstance(part, Structure) and part.movable()
+        for variable in part.variables if is_route else map(_variable, _leaves_of(part).values()):
+            model.check_owns(variable)
+            if owners.setdefault(variable.index, part) is not part and not is_route:
+                raise ModelError(f"{variable.name} is given to this symmetry twice: give it once")
+    return listed
+
+
+def _moving_places(things: list[Any], move: Move) -> Permutation:
     permutation, known = Permutation(), set[Any]()
     for thing in things:
-        if isinstance(thing, Structure) and (own := thing.with_nodes_moved(move)) is not None:
-            permutation.update(own)
+        image_of = partial(_image, move)
+        if isinstance(thing, Structure) and thing.movable():
+            permutation.update(thing.with_nodes_moved(image_of))
             known.update(thing.movable())
             continue
         leaves = _leaves_of(thing)
-        known.update(leaves, *(place for place in leaves if isinstance(place, tuple)))
-        targets = [_leaf_at(thing, leaves, place, move(place)) for place in leaves]
-        sources, images = ([_variable(x).index for x in xs] for xs in (leaves.values(), targets))
+        known.update(leaves)
+        lookup = dict(leaves)
+        if isinstance(thing, Mapping) and all(isinstance(key, tuple | frozenset) for key in leaves):
+            if isinstance(move, Mapping) and not move.keys() & leaves.keys():
+                image_of = partial(_image_of_members, move)
+                known.update(*leaves)
+            # Unless it tells two keys apart, the order of a key's members does not matter.
+            if len(unordered := {frozenset(k): leaf for k, leaf in leaves.items()}) == len(leaves):
+                lookup |= unordered
+        images = [_variable(_leaf_at(lookup, place, image_of(place))).index for place in leaves]
         check_one_to_one(list(leaves), images)
+        sources = (_variable(leaf).index for leaf in leaves.values())
         permutation.variables |= {a: b for a, b in zip(sources, images, strict=True) if a != b}
-    _check_known(given, known, "place")
+    _check_known(move, known, "index, key or node")
     return permutation
 
 
-def _moved_place(moves: Mapping[Any, Any], place: Any) -> Any:
+def _image(move: Move, place: Any) -> Any:
+    if isinstance(move, Mapping):
+        return move.get(place, place)
+    try:
+        return move(place)
+    except Exception as error:
+        if isinstance(move, BoardMove):
+            raise
+        raise ModelError(
+            f"a symmetry's function takes one argument, such as {place!r}, and gives its image; "
+            f"but this one raised {error!r}"
+        ) from error
+
+
+def _image_of_members(move: Mapping[Any, Any], members: Any) -> Any:
     """An edge follows its ends."""
-    if place not in moves and isinstance(place, tuple) and len(place) == 2:
-        return tuple(moves.get(end, end) for end in place)
-    return moves.get(place, place)
+    return type(members)(move.get(member, member) for member in members)
 
 
-def _moving_values(things: list[Any], given: Move | Mapping[Any, Any]) -> Permutation:
-    move = given if callable(given) else given.get
-    leaves = dict(enumerate(leaf for thing in things for leaf in _leaves_of(thing).values()))
+def _leaf_at(lookup: dict[Any, Leaf], place: Any, image: Any) -> Leaf:
+    with suppress(KeyError, TypeError):
+        return lookup[image] if image in lookup else lookup[frozenset(image)]
+    raise ModelError(f"this symmetry moves {place!r} to {image!r}, where there is no variable")
+
+
+def _moving_values(things: list[Any], move: Move) -> Permutation:
+    pairs = _pairs_of(dict(enumerate(x for thing in things for x in _leaves_of(thing).values())))
+    values = {value for _, value in pairs}
+    _check_known(move, values, "value")
+    images = move if isinstance(move, Mapping) else {value: _image(move, value) for value in values}
+    return _of_pairs(pairs, {(at, v): (at, images[v]) for at, v in pairs if v in images})
+
+
+def _moving_pairs(things: list[Any], move: Move) -> Permutation:
+    leaves = _leaves_of(things[0])
+    if things[1:]:
+        leaves = dict(enumerate(leaf for thing in things for leaf in _leaves_of(thing).values()))
     pairs = _pairs_of(leaves)
-    _check_known(given, {value for _, value in pairs}, "value")
-    return _of_pairs(pairs, lambda pair: None if (to := move(pair[1])) is None else (pair[0], to))
+    images = move if isinstance(move, Mapping) else {pair: _image(move, pair) for pair in pairs}
+    # A value may be outside its variable's domain, as a queen's is on a square that is blocked.
+    for pair in (*images, *(image for image in images.values() if image is not None)):
+        if not isinstance(pair, tuple) or len(pair) != 2:
+            raise ModelError(f"{pair!r} is no pair: give a tuple (index or key, value)")
+    _check_known({place: place for place, _ in images}, set(leaves), "index or key")
+    return _of_pairs(pairs, {a: b for a, b in images.items() if a in pairs and b is not None})
 
 
-def _moving_pairs(things: list[Any], given: Move | Mapping[Any, Any]) -> Permutation:
-    leaves = _leaves_of(things[0]) if len(things) == 1 else _leaves_of(things)
-    pairs = _pairs_of(leaves)
-    # A pair may be outside its variable's domain, as a queen's is on a square that is blocked.
-    for pair in given if isinstance(given, Mapping) else ():
-        if not isinstance(pair, tuple) or len(pair) != 2 or pair[0] not in leaves:
-            raise ModelError(f"this symmetry moves {pair!r}, which is no (place, value) here")
-    return _of_pairs(pairs, given if callable(given) else given.get)
-
-
-def _of_pairs(pairs: dict[Any, Pair], move: Move) -> Permutation:
+def _of_pairs(pairs: dict[Any, Pair], images: dict[Any, Any]) -> Permutation:
     """A pair that is given no image stays, unless another takes its place."""
-    images = {key: image for key in pairs if (image := move(key)) is not None}
-    if odd := [x for x in images.values() if not isinstance(x, tuple) or len(x) != 2]:
-        raise ModelError(f"a symmetry of pairs gave {odd[0]!r}: give a tuple (place, value)")
-    check_one_to_one(list(images), list(images.values()))
     moved = {pairs[key]: pairs.get(image) for key, image in images.items()}
+    within = {key: image for key, image in images.items() if image in pairs}
+    check_one_to_one(list(within), list(within.values()))
     displaced = {pair: None for pair in moved.values() if pair and pair not in moved}
     return Permutation(pairs={a: b for a, b in moved.items() if a != b} | displaced)
 
@@ -133,28 +250,18 @@ def _pairs_of(leaves: dict[Any, Leaf]) -> dict[Any, Pair]:
 
 
 def _leaves_of(thing: Any) -> dict[Any, Leaf]:
-    """By index, key or position."""
+    """By index or key. In rows of variables, an index is a tuple."""
     if isinstance(thing, Array):
         return thing.by_index()
-    if isinstance(thing, EnumArray):
-        return dict(zip(thing.codes.by_index(), thing.parts(), strict=True))
-    if isinstance(thing, Mapping):
-        return dict(thing)
-    if isinstance(thing, list):
-        return dict(enumerate(leaf for each in thing for leaf in _leaves_of(each).values()))
-    if isinstance(thing, Structure) and not isinstance(thing, EnumTerm):
-        raise ModelError(f"a symmetry moves the nodes of {thing.name}: give it as places=")
-    return {0: thing}
-
-
-def _leaf_at(thing: Any, leaves: dict[Any, Leaf], place: Any, image: Any) -> Leaf:
-    """A dictionary may know an edge either way round."""
-    try:
-        return thing[image] if isinstance(thing, Mapping) else leaves[image]
-    except (KeyError, TypeError):
-        raise ModelError(
-            f"this symmetry moves {place!r} to {image!r}, where there is no variable"
-        ) from None
+    if not isinstance(opened := _opened(thing), dict):
+        return {0: thing}
+    if isinstance(thing, Mapping) or all(isinstance(x, Expr | EnumTerm) for x in opened.values()):
+        return opened
+    return {
+        (at, *(inner if isinstance(inner, tuple) else [inner])): leaf
+        for at, row in opened.items()
+        for inner, leaf in _leaves_of(row).items()
+    }
 
 
 def _variable(leaf: Leaf) -> Variable:
@@ -164,17 +271,7 @@ def _variable(leaf: Leaf) -> Variable:
     return variable
 
 
-def check_one_to_one(sources: list[Any], images: list[Any]) -> None:
-    first: dict[Any, int] = {}
-    for at, image in enumerate(images):
-        if (other := first.setdefault(image, at)) != at:
-            raise ModelError(
-                f"this symmetry moves {sources[other]!r} and {sources[at]!r} to the same place: "
-                "it must be a permutation, so say where each goes"
-            )
-
-
-def _check_known(given: Move | Mapping[Any, Any], known: set[Any], noun: str) -> None:
-    for key in given if isinstance(given, Mapping) else ():
+def _check_known(move: Move, known: set[Any], noun: str) -> None:
+    for key in move if isinstance(move, Mapping) else ():
         if key not in known:
             raise ModelError(f"this symmetry moves {key!r}, but there is no such {noun} here")

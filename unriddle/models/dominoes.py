@@ -44,6 +44,6 @@ def dominoes(rows: int = 8, cols: int | None = None) -> Model:
     grids = [across.tolist(), down.tolist()]
     model.symmetry(grids, [grid[::-1] for grid in grids])
     model.symmetry(grids, [[row[::-1] for row in grid] for grid in grids])
-    if rows == cols:
+    if rows == cols > 1:
         model.symmetry(grids, [zip(*grid, strict=True) for grid in grids[::-1]])
     return model

@@ -3,7 +3,8 @@ from unriddle.pictures import Board
 
 
 def draw(solution: Solution, n: int) -> Board:
-    return Board([[None] * n] * n, lines=[solution["path"]])
+    ends = {(n - 1, n - 1): "B", (0, 0): "A"}
+    return Board(Grid.blank(n, n).rows(ends), circled=ends, lines=[solution["path"]])
 
 
 @puzzle(draw=draw)

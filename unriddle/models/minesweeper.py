@@ -1,4 +1,4 @@
-from unriddle import Grid, Model, Solution, puzzle
+from unriddle import Grid, Model, ModelError, Solution, puzzle
 from unriddle.formats.pencil import Minefield, read_minefields, read_one
 from unriddle.pictures import Board
 
@@ -20,6 +20,8 @@ EXAMPLE = read_one(
 
 def field_of(position: Minefield, mines: int | None) -> Minefield:
     field = position if isinstance(position, Minefield) else Minefield(position)
+    if None not in (mines, field.mines) and mines != field.mines:
+        raise ModelError(f"this position has {field.mines} mines, not {mines}: leave mines= out")
     return field if mines is None else field._replace(mines=mines)
 
 

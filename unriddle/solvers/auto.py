@@ -29,7 +29,8 @@ _FEW_VARIABLES = 1000
 _FEW_VALUES = 12
 _MANY_RULES = 20_000
 _MOST_DOUBLINGS = 7
-_LONG_SWEEP, _MOST_FOR_A_COVER = 50, 20  # In seconds.
+# Before a sweep of over so many seconds, a cover gets a share of them, within limits.
+_LONG_SWEEP, _SHARE_FOR_A_COVER, _LIMITS_FOR_A_COVER = 50, 1 / 50, (3, 20)
 _FEW_SOLUTIONS, _TICKS_FOR_FEW = 200, 2500
 # The seconds after which a rival joins the race.
 _SOON, _LATER = 0.3, 0.6
@@ -137,7 +138,8 @@ def _counters(job: Job, task: str, glance: float = _GLANCE) -> Iterator[Turn]:
     if (seconds := frontier.expected_seconds(job)) < math.inf:
         # An exact cover may be wide only because few of its partial covers can be completed.
         if task == "count" and seconds > _LONG_SWEEP and backtrack.suits(replace(job, stats={})):
-            yield Turn(backtrack, min(seconds / _LONG_SWEEP, _MOST_FOR_A_COVER))
+            least, most = _LIMITS_FOR_A_COVER
+            yield Turn(backtrack, min(max(seconds * _SHARE_FOR_A_COVER, least), most))
         yield Turn(frontier)
     if model.objective is not None:
         return

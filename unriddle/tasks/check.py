@@ -5,6 +5,7 @@ from __future__ import annotations
 import pickle
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, Literal
 
 from ..core.clock import Clock
@@ -18,6 +19,7 @@ from ..solvers import registry
 from ..solvers.protocol import Backend
 from ..solvers.registry import Solver
 from ..solvers.verification.proving import self_verifying
+from ..solvers.verification.questions import Question, check_one_question
 from ..solvers.verification.reports import (
     BUCKETS,
     SolverReport,
@@ -34,7 +36,9 @@ from ..solvers.verification.verdicts import (
     conflicts,
     faulty_decomposition,
 )
-from .questions import question_for
+from .count import counted
+from .distribution import distribution_as_answer, single_term
+from .marginals import marginals_as_answer
 
 _SECONDS_FOR_A_SMALLER_MODEL = 0.3
 
@@ -178,7 +182,7 @@ def check(
         for backend, skipped in chosen
         if not skipped
     ]
-    question = question_for(VerifiedSearch(model, None, clock, over), by, marginals, up_to_symmetry)
+    question = _question(VerifiedSearch(model, None, clock, over), by, marginals, up_to_symmetry)
     provers = [search.backend for search in searches if search.backend.proves and not question]
     proofs = [
         VerifiedSearch(model, self_verifying(each), clock, over, seed) for each in provers[:1]
@@ -207,6 +211,21 @@ def check(
         backends = {search.backend.label: search.backend for search in asked}
         report = replace(report, **_shrunk(model, backends, answered, found[0], clock))
     return report
+
+
+def _question(
+    search: VerifiedSearch, by: Any, marginals: bool, up_to_symmetry: bool
+) -> Question | None:
+    """What is wrong with a question is refused here, and not once by each back end."""
+    check_one_question(by is not None, marginals, up_to_symmetry)
+    if by is not None:
+        return Question("distribution", partial(distribution_as_answer, single_term(search, by)))
+    if up_to_symmetry:
+        from ..solvers.symmetry.classes import check_symmetries  # Late: few runs need it.
+
+        check_symmetries(search)
+        return Question("classes", lambda each: (counted(each, True), {}))
+    return Question("marginals", marginals_as_answer) if marginals else None
 
 
 def _shrunk(

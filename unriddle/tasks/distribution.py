@@ -17,6 +17,7 @@ from ..core.walks import scope
 from ..pictures.marginals import histogram
 from ..pictures.picture import Picture
 from ..solvers.registry import Solver
+from ..solvers.verification.questions import Answer, answer_of
 from ..solvers.verification.search import VerifiedSearch
 from ..solvers.verification.starting import start_search
 
@@ -68,6 +69,11 @@ def distribution(
 
 def distribution_of(search: VerifiedSearch, term: Any) -> DrawnDistribution:
     return distributions_of(search, [single_term(search, term)])[0]
+
+
+def distribution_as_answer(term: Any, search: VerifiedSearch) -> Answer:
+    counts = distribution_of(search, term)
+    return answer_of(sum(counts.values()), [(repr(term), counts)])
 
 
 def single_term(search: VerifiedSearch, given: Any) -> Expr | EnumTerm[Any]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..core.arrays import Array
 from ..core.clock import Clock
+from ..core.distribution import Distribution
 from ..core.enumerations import EnumTerm
 from ..core.expressions import Constant, Expr, as_term
 from ..core.model import Model
@@ -17,6 +18,7 @@ from ..core.walks import scope
 from ..pictures.marginals import picture_of_marginals
 from ..pictures.picture import Picture
 from ..solvers.registry import Solver
+from ..solvers.verification.questions import Answer, answer_of
 from ..solvers.verification.search import VerifiedSearch
 from ..solvers.verification.starting import start_search
 from .distribution import codes_of, distribution_of, distributions_of
@@ -112,10 +114,23 @@ def _mapped(change: Callable[[Any], Any], thing: Any) -> Any:
     if isinstance(thing, Structure) and not isinstance(thing, EnumTerm):
         return _mapped(change, thing.outline())
     if isinstance(thing, dict):
-        return {key: _mapped(change, each) for key, each in thing.items()}
+        return type(thing)((key, _mapped(change, each)) for key, each in thing.items())
     if isinstance(thing, list | tuple):
         return [_mapped(change, each) for each in thing]
     return change(thing if isinstance(thing, Expr | EnumTerm) else as_term(thing))
+
+
+def marginals_as_answer(search: VerifiedSearch) -> Answer:
+    found = Marginals(search)
+    return answer_of(found.total, (each for name in found for each in _named(name, found[name])))
+
+
+def _named(name: str, found: Any) -> Iterator[tuple[str, Distribution]]:
+    if isinstance(found, Distribution):
+        yield name, found
+    elif found is not None:
+        for key, each in found.items() if isinstance(found, dict) else enumerate(found):
+            yield from _named(f"{name}[{spelt(key)}]", each)
 
 
 def marginals(

@@ -10,9 +10,8 @@ from ...core.errors import ModelError, NoSuchIndex
 from ...core.expressions import Expr
 from ...core.model import Model
 from ...core.numbers import whole
-from ...core.permutations import Pair, Permutation
-from ...core.structure import GraphFigure, Structure
-from ...core.symmetries import check_one_to_one
+from ...core.permutations import Pair, Permutation, check_one_to_one
+from ...core.structure import EdgeDict, GraphFigure, Structure
 
 #: For each arc, as the numbers of its two nodes. An undirected edge is there both ways round.
 Weights = dict[tuple[int, int], int]
@@ -152,7 +151,8 @@ class Route(Structure):
 
     def outline(self) -> Any:
         """For each edge, that the route uses it."""
-        return {(u, v): self.uses(u, v) for u, v in self.graph.edges()}
+        kind = dict if self.directed else EdgeDict
+        return kind(((u, v), self.uses(u, v)) for u, v in self.graph.edges())
 
     def movable(self) -> Sequence[Hashable]:
         return self.nodes
@@ -164,6 +164,15 @@ class Route(Structure):
 
     def _renumbered(self, numbers: list[int]) -> Permutation:
         raise ModelError(f"a symmetry cannot move the nodes of a {type(self).__name__}")
+
+    def _with_ends(
+        self, permutation: Permutation, numbers: list[int], *ends: int | None
+    ) -> Permutation:
+        """The permutation, with its fault if it moves an end that is given to some other node."""
+        given = {end for end in ends if end is not None}
+        if not self.closed and {numbers[end] for end in given} != given:
+            permutation.fault = f"it moves an end of {self.name} (on a board, use keeping=)"
+        return permutation
 
     def _moving_pairs(self, move: Callable[[int, int], tuple[int, int]]) -> Permutation:
         """`move` takes a place in `variables` and a value. One that cannot be taken is left out."""

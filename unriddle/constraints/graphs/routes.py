@@ -144,7 +144,7 @@ class HamiltonianRoute(Route):
         else:
             permutation = self._moving_pairs(lambda u, v: (to[v], to[u]))
         permutation.preserved = [self.rule] * (None not in permutation.pairs.values())
-        return permutation
+        return self._with_ends(permutation, numbers, *ends)
 
     def reversal(self) -> Permutation | None:
         is_oriented = isinstance(self.rule, UndirectedCircuit)

@@ -98,7 +98,7 @@ class SimpleRoute(Route):
         permutation.variables |= {
             x.index: nodes[to].index for x, to in zip(nodes, numbers, strict=True)
         }
-        return permutation
+        return self._with_ends(permutation, numbers, *(self.ends or ()))
 
     def _edges_renumbered(self, numbers: list[int]) -> Permutation:
         """An edge whose image is no edge cannot be used. It goes to one that is nobody's image."""

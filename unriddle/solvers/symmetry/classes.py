@@ -8,10 +8,11 @@ from contextlib import contextmanager
 from ...core.errors import Declined, FalseSymmetry, LimitReached, ModelError, WrongAnswer, warn
 from ...core.expressions import And, Expr, Not
 from ...core.model import Model
-from ...core.numbers import spelt
+from ...core.numbers import in_full, spelt
 from ...core.permutations import Pair, Permutation
 from ...core.solution import checked_already
 from ...core.symmetries import Symmetry
+from ..verification.reports import TOO_MANY_TO_LIST
 from ..verification.search import MAX_PROJECTED_VALUES, Assignment, VerifiedSearch
 from .groups import ConjugacyClass, conjugacy_classes
 from .invariance import Invariance
@@ -40,6 +41,8 @@ def count_classes(search: VerifiedSearch, most_listed: int = _MOST_LISTED) -> in
             if rest:
                 raise WrongAnswer(f"{search.solver} gave counts that break Burnside's lemma")
             return count
+    if total > TOO_MANY_TO_LIST:
+        warn(f"Burnside's lemma cannot be used here, so all {in_full(total)} solutions are listed")
     return sum(1 for _ in _one_of_each(search.afresh(model, search.clock), symmetries))
 
 
@@ -97,7 +100,10 @@ class _Symmetries:
     def __init__(self, search: VerifiedSearch) -> None:
         self.search, self.model, self.declared = search, search.model, search.model.symmetries
         if not self.declared:
-            warn("this model declares no symmetry, so each solution is a class of its own")
+            warn(
+                "this model declares no symmetry, so each solution is a class of its own. "
+                "A board has none unless a turn or a flip keeps its clues"
+            )
         self.shown = set(range(len(self.model.variables)) if search.over is None else search.over)
         self.generators = [*map(self._projected, self.declared)]
         self.oriented = [each for each in self.model.structures if each.reversal()]
@@ -138,8 +144,8 @@ class _Symmetries:
         text = text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}..."
         return FalseSymmetry(
             f"the symmetry at {symmetry.place} is false. {text} is a solution, and its image is "
-            f"none: {fault}. Correct or remove the symmetry; if some variables only follow from "
-            "others, move them too or leave them out of over=",
+            f"none: {symmetry.permutation.fault or fault}. Correct or remove the symmetry; if some "
+            "variables only follow from others, move them too or leave them out of over=",
             solution,
         )
 

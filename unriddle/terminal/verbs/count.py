@@ -10,11 +10,11 @@ from ...core.errors import LimitReached, ModelError
 from ...core.model import Model
 from ...core.numbers import in_full
 from ...pictures import Picture
+from ...solvers.verification.questions import check_one_question
 from ...solvers.verification.search import VerifiedSearch
 from ...tasks.count import counted
 from ...tasks.distribution import distribution_of
 from ...tasks.marginals import Marginals
-from ...tasks.questions import check_one_question
 from ..instances import Instance
 from ..output import plural
 from ..running import Exit, Verb
@@ -63,7 +63,7 @@ class Count(Verb):
         self._print(instance, search, in_full(count), {"status": "complete"} | keys)
         if picture is not None and count:
             if not self.json:
-                self.out.say(f"\n{picture.text()}")
+                self.out.say("\n" + (f"{self.by}:\n" if self.by else "") + picture.text())
             self.save(picture)
         if not self.json and (tried := candidates_tried(search)):
             self.out.note(f"{plural(tried['candidates'], 'candidate')} tried")
