@@ -199,6 +199,7 @@ class TellsItsPriority(u.Backend):
 
 @pytest.mark.filterwarnings("ignore:.*declined")
 @pytest.mark.parametrize(("model", "lowered"), [(queens(4), False), (golomb(4), True)])
-def test_those_likely_to_prove_an_optimum_get_priority(model, lowered):
+def test_those_likely_to_prove_an_optimum_get_priority(model, lowered, monkeypatch):
+    monkeypatch.setattr(parallel, "_SECONDS_BEFORE_A_PROOF", 600)  # A proof lowers them too.
     report = u.check(model, ["backtrack", "learn", TellsItsPriority()])
     assert report.solvers[2].reason == f"nice {min(os.nice(0) + 8 * lowered, 19)}"
