@@ -6,8 +6,7 @@ import pytest
 
 import unriddle as u
 from unriddle import Grid
-from unriddle.fuzzing.covers import random_cover
-from unriddle.fuzzing.trial import faults
+from unriddle.fuzzing.covers import cover_faults, random_cover
 from unriddle.models.pentominoes import PIECES, pentominoes, placements
 from unriddle.models.queens import queens
 from unriddle.solvers.backtrack import Backtrack
@@ -38,7 +37,7 @@ def test_random_covers_agree_with_recursion(options):
     backend, recognised = Backtrack(**options), 0
     for seed in range(200):
         model, expected = random_cover(seed)
-        assert list(faults(backend, model, expected)) == [], seed
+        assert list(cover_faults(backend, model, expected)) == [], seed
         recognised += backend.suits(u.Job(model))
     assert recognised > 100
 

@@ -12,7 +12,7 @@ from itertools import chain
 from ..core.clock import show_progress
 from ..runtime.supervisor import Child, Supervisor
 from ..solvers.protocol import Backend
-from .covers import random_cover
+from .covers import cover_faults, random_cover
 from .generator import Case
 from .proofs import proof_faults
 from .symmetries import SymmetricCase, symmetry_faults
@@ -87,7 +87,7 @@ def _work(backends: Sequence[Backend], seeds: range) -> Iterator[Findings]:
                 found = chain(
                     tally_faults(backend, case, terms),
                     symmetry_faults(backend, SymmetricCase(seed)),
-                    (f"a cover: {each}" for each in faults(backend, cover, covers)),
+                    (f"a cover: {each}" for each in cover_faults(backend, cover, covers)),
                 )
                 findings.faults += [f"seed {seed}: {backend.label}: {fault}" for fault in found]
             findings.answered[backend.label] += bool(answered)

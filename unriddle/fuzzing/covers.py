@@ -4,18 +4,29 @@ from __future__ import annotations
 
 import itertools
 import random
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
 import unriddle as u
 
 from ..core.evaluator import Program
+from ..solvers.protocol import Backend
+from .trial import SECONDS_FOR_A_SMALL_MODEL, faults
 
 
 def random_cover(seed: int) -> tuple[u.Model, set[tuple[int, ...]]]:
     """They are larger than the other random models, since a small cover is not looked for."""
     rng, model = random.Random(seed), u.Model()
     return model, (_of_tables if seed % 3 == 0 else _of_booleans)(rng, model)
+
+
+def cover_faults(backend: Backend, model: u.Model, expected: set[tuple[int, ...]]) -> Iterator[str]:
+    yield from faults(backend, model, expected)
+    found = u.marginals(model, solver=backend, time_limit=SECONDS_FOR_A_SMALL_MODEL)
+    for x in model.variables:
+        if found[x] != (wanted := dict(Counter(values[x.index] for values in expected))):
+            yield f"marginals: {x.name} has {found[x]}, not {wanted}"
 
 
 def _of_booleans(rng: random.Random, model: u.Model) -> set[tuple[int, ...]]:

@@ -5,36 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Generator
 from typing import Final, final
 
-from ...core.errors import Declined
 from .branching import Decision, RandomSource, VariableBrancher
 from .cover_search import CoverSearch
 from .search import Search, SearchStatistics
 from .store import RETIRED, Propagator, Store, Var
+from .tallies import Count, check_values
 
 _MOST_CACHED_NUMBERS: Final = 30_000_000
-_MOST_VALUES_TALLIED: Final = 1_000_000
 
 
 class DoesNotPay(Exception):
     """A counter that is `on_trial` has got to the end of that with little to show."""
-
-
-@final
-class Count:
-    """A number of solutions; and for each variable asked about, how many have each value."""
-
-    def __init__(self, total: int) -> None:
-        self.total = total
-        self.marginals: dict[int, dict[int, int]] = {}
-
-    def add(self, other: Count, times: int) -> None:
-        """Add in a multiple of the other's marginals."""
-        for index, more in other.marginals.items():
-            if index not in self.marginals:
-                self.marginals[index] = {}
-            counts = self.marginals[index]
-            for value, count in more.items():
-                counts[value] = counts.get(value, 0) + count * times
 
 
 @final
@@ -143,23 +124,12 @@ class Counter:
     def _free(self, var: Var) -> Count:
         count = Count(var.size)
         if var.index in self.asked:
-            _check_tally(var.size)
+            check_values(var.size)
             count.marginals[var.index] = dict.fromkeys(var.values(), 1)
         return count
 
     def _listed(self, variables: list[Var]) -> Count:
-        search, asked = self.searcher(variables), [v for v in variables if v.index in self.asked]
-        if not asked:
-            return Count(search.count())
-        count, tallies = Count(0), [dict[int, int]() for _ in asked]
-        while search.advance():
-            count.total += 1
-            self.store.spend(len(asked))
-            for at, value in enumerate(search.values(asked)):
-                tallies[at][value] = tallies[at].get(value, 0) + 1
-                _check_tally(len(tallies[at]))
-        count.marginals = {int(var.index): tallies[at] for at, var in enumerate(asked)}
-        return count
+        return self.searcher(variables).count([var for var in variables if var.index in self.asked])
 
     def _decision(self, variables: list[Var]) -> Decision:
         self.branchings += 1
@@ -199,11 +169,6 @@ class Counter:
             members.sort(key=_index)
             parts.append(_Part(members, _key(self.store, members, links) if links else ()))
         return parts
-
-
-def _check_tally(values: int) -> None:
-    if values > _MOST_VALUES_TALLIED:
-        raise Declined(f"a term takes over {_MOST_VALUES_TALLIED:,} values, too many to tabulate")
 
 
 def _index(var: Var) -> int:

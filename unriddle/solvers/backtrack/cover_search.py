@@ -17,6 +17,7 @@ from .branching import RandomSource
 from .cover import Cover, Option
 from .search import Search, SearchStatistics
 from .store import Store, Var
+from .tallies import Count, Tally
 
 # So many nodes take about as long as propagating one choice does.
 _NODES_BEFORE_PROPAGATING: Final = 200
@@ -121,11 +122,40 @@ class CoverSearch:
         """Start afresh, ever less often, until there is a solution."""
         self.restart_at = _FIRST_RESTART
 
-    def count(self) -> int:
-        before = self.statistics.solutions
+    def count(self, asked: list[Var]) -> Count:
+        """The solutions, with the marginals of these variables."""
+        tally, uses = Tally([] if self.is_pure else asked), vec[i64]([0] * len(self.options))
         while self.advance():
-            pass
-        return self.statistics.solutions - before
+            tally.note_solution()
+            for depth in range(self.depth):
+                uses[self.path[depth].chosen] += 1
+        count = tally.finished()
+        if self.is_pure and asked:
+            self._credit_options(count, uses, asked)
+        return count
+
+    def _credit_options(self, count: Count, uses: vec[i64], asked: list[Var]) -> None:
+        rest = {int(var.index): count.total for var in asked}
+        for place in range(len(uses)):
+            for index, value in self._settings(self.options[place]).items() if uses[place] else ():
+                if index in rest:
+                    count.credit(index, value, uses[place])
+                    rest[index] -= int(uses[place])
+        for var in asked:
+            if rest[var.index]:
+                count.credit(var.index, self._unset_value(var), rest[var.index])
+
+    def _settings(self, option: Option) -> dict[int, int]:
+        """The values that it gives to open variables, which they would not have otherwise."""
+        settings: dict[int, int] = {}
+        for at in range(len(option.variables)):
+            var, value = option.variables[at], int(option.values[at])
+            if var.size > 1 and self.unchosen.get(int(var.index)) != value:
+                settings[int(var.index)] = value
+        return settings
+
+    def _unset_value(self, var: Var) -> int:
+        return int(var.lo) if var.size == 1 else self.unchosen[int(var.index)]
 
     def values(self, variables: list[Var]) -> list[int]:
         """Theirs, in the present solution."""
@@ -133,18 +163,11 @@ class CoverSearch:
             return [int(var.lo) for var in variables]
         chosen: dict[int, int] = {}
         for depth in range(self.depth):
-            option = self.options[self.path[depth].chosen]
-            for at in range(len(option.variables)):
-                if self.unchosen.get(int(option.variables[at].index)) != int(option.values[at]):
-                    chosen[int(option.variables[at].index)] = int(option.values[at])
-        values: list[int] = []
-        for var in variables:
-            index = int(var.index)
-            if var.size == 1 or (index not in chosen and index not in self.unchosen):
-                values.append(int(var.lo))
-            else:
-                values.append(chosen[index] if index in chosen else self.unchosen[index])
-        return values
+            chosen.update(self._settings(self.options[self.path[depth].chosen]))
+        return [
+            chosen[int(var.index)] if int(var.index) in chosen else self._unset_value(var)
+            for var in variables
+        ]
 
     def advance(self) -> bool:
         """Go to the next solution. False if there are no more."""

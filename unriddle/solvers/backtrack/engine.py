@@ -10,13 +10,14 @@ from ...core.events import Bound, Statistic
 from ...lowering.flat import Flat
 from ..protocol import Job
 from .branching import Brancher, RandomSource, RouteBrancher, VariableBrancher
-from .counting import Count, Counter, DoesNotPay
+from .counting import Counter, DoesNotPay
 from .cover import Cover
 from .cover_search import CoverSearch
 from .network import Network
 from .posting import post
 from .search import Search, SearchStatistics
 from .store import Var
+from .tallies import Count
 
 # A node of the counter costs about so many of plain search's, or of the search for a cover.
 _OVERHEAD: Final = 20
@@ -90,9 +91,10 @@ class Engine:
         if not self.consistent:
             return Count(0)
         try:
-            if not caching and not asked:
-                return Count(self._lister(self.store.vars).count())
-            if caching and self.cover is not None:
+            if not caching:
+                variables = self.store.vars
+                return self._lister(variables).count([variables[at] for at in set(asked)])
+            if self.cover is not None:
                 # Choices made at the top by another rule can double the search for a cover.
                 counter = self._counter(asked, 300 + 10 * len(self.cover.primary))
                 counter.on_trial = True
@@ -101,10 +103,10 @@ class Engine:
                 except DoesNotPay:
                     self.store.unwind()
                     return self._counter(asked, -1).count()
-            return self._counter(asked, 300 + 20 * len(self.store.vars) if caching else -1).count()
+            return self._counter(asked, 300 + 20 * len(self.store.vars)).count()
         except LimitReached as stop:
             # A part's solutions are the whole's only if the other parts have some.
-            stop.found = 0 if caching or asked else self.statistics.solutions
+            stop.found = 0 if caching else self.statistics.solutions
             raise
         finally:
             self._report()

@@ -9,6 +9,7 @@ from mypy_extensions import i64
 
 from .branching import AT_MOST, Brancher, Decision, RandomSource
 from .store import Store, Var
+from .tallies import Count, Tally
 
 _FIRST_RESTART: Final = 200
 # This many solutions in a row, each found at once, suggest an objective creeping down a wide range.
@@ -59,11 +60,12 @@ class Search:
     def must_beat(self, cost: i64) -> None:
         self.ceiling = min(self.ceiling, cost - 1)
 
-    def count(self) -> int:
-        before = self.statistics.solutions
+    def count(self, asked: list[Var]) -> Count:
+        """The solutions, with the marginals of these variables."""
+        tally = Tally(asked)
         while self.advance():
-            pass
-        return self.statistics.solutions - before
+            tally.note_solution()
+        return tally.finished()
 
     def values(self, variables: list[Var]) -> list[int]:
         """Theirs, in the present solution."""
