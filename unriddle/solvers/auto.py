@@ -23,15 +23,16 @@ from .protocol import Assumptions, Backend, Job, Oracle, Values
 
 _GLANCE = 0.1
 _GLANCE_AT_MARGINALS = 0.3  # Enough for any model that can be counted at a glance.
-# A tick is about 2 ms. One solution often comes by luck, and a proof only if the model is tiny.
+_TICK = 0.002  # About so many seconds.
+# One solution often comes by luck, and a proof only if the model is tiny.
 _TICKS_IN_A_GLANCE = {"solve": 9, "optimise": 2}
 _FEW_VARIABLES = 1000
 _FEW_VALUES = 12
 _MANY_RULES = 20_000
 _MOST_DOUBLINGS = 7
-# Before a sweep of over so many seconds, a cover gets a share of them, within limits.
-_LONG_SWEEP, _SHARE_FOR_A_COVER, _LIMITS_FOR_A_COVER = 50, 1 / 50, (3, 20)
-_FEW_SOLUTIONS, _TICKS_FOR_FEW = 200, 2500
+# Before a sweep that may take over so many seconds, search gets a share of them, within limits.
+_LONG_SWEEP, _SHARE_BEFORE_A_SWEEP, _LEAST_BEFORE, _MOST_BEFORE = 50, 1 / 50, 3, 10
+_FEW_SOLUTIONS = 200
 # The seconds after which a rival joins the race.
 _SOON, _LATER = 0.3, 0.6
 
@@ -132,14 +133,18 @@ def _counters(job: Job, task: str, glance: float = _GLANCE) -> Iterator[Turn]:
     if model.objective is None:
         yield from _specialists(job, task)
         if on_a_graph:
-            yield Turn(_IfFew(learn), ticks=_TICKS_FOR_FEW)
+            yield Turn(_IfFew(learn), ticks=(_SOON + _reading_time(model)) / _TICK)
         elif task == "count" and len(model.variables) < _FEW_VARIABLES:
             yield Turn(backtrack, glance)
-    if (seconds := frontier.expected_seconds(job)) < math.inf:
-        # An exact cover may be wide only because few of its partial covers can be completed.
-        if task == "count" and seconds > _LONG_SWEEP and backtrack.suits(replace(job, stats={})):
-            least, most = _LIMITS_FOR_A_COVER
-            yield Turn(backtrack, min(max(seconds * _SHARE_FOR_A_COVER, least), most))
+    seconds = frontier.expected_seconds(job)
+    if seconds > _LONG_SWEEP and model.objective is None:
+        # A puzzle or an exact cover may look wide only because few of its states lead anywhere.
+        before = min(max(seconds * _SHARE_BEFORE_A_SWEEP, _LEAST_BEFORE), _MOST_BEFORE)
+        if on_a_graph:
+            yield Turn(_IfFew(learn), ticks=before / _TICK)
+        elif task == "count" and backtrack.suits(replace(job, stats={})):
+            yield Turn(backtrack, before)
+    if seconds < math.inf or frontier.suits(job):
         yield Turn(frontier)
     if model.objective is not None:
         return
@@ -149,6 +154,8 @@ def _counters(job: Job, task: str, glance: float = _GLANCE) -> Iterator[Turn]:
             yield from (Turn(each, 2**doublings) for each in (learn, backtrack))
         if not _has_any(model, ComponentSize, ComponentSizes):
             yield Turn(frontier)
+    elif on_a_graph:
+        yield Turn(_IfFew(learn))
     yield Turn(backtrack)
 
 

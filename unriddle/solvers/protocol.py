@@ -185,7 +185,7 @@ class Backend:
         return True
 
     def expected_seconds(self, job: Job) -> float:
-        """A pessimistic guess at how long it would take to count; infinite if it has none."""
+        """A quick and pessimistic guess at a count's time; infinite if it has none."""
         return math.inf
 
     def ranges_over_optima(self, job: Job, task: str) -> bool:

@@ -51,7 +51,7 @@ class Option:
 class Cover:
     """`determined` has the variables that nothing but the choice of options bears on.
 
-    `unchosen` has the value of a literal's variable when the literal is false.
+    `unchosen` has the value of each Boolean when no option that is chosen says otherwise.
     """
 
     def __init__(self, flat: Flat, variables: list[Var]) -> None:
@@ -67,6 +67,7 @@ class Cover:
         for literal in list(self._options_of):
             if literal < 0 and ~literal in self._options_of and ~literal in self.unchosen:
                 self._add_item([literal, ~literal], True)
+        self.unchosen |= {x: 0 for x in self._options_of if x >= 0 and x not in self.unchosen}
         self.determined: set[int] = set()
         doubtful = {variable for each in rest for variable in each.mentions()}
         for option in self.options:

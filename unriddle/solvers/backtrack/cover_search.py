@@ -34,7 +34,7 @@ class _Node:
     """The options left are the non-zero words of a bit set. `branches` are those still to try."""
 
     def __init__(self, words: i64, blocks: i64) -> None:
-        self.open_blocks = vec[i64]([0] * blocks)  # The uncovered items, as bits.
+        self.open_blocks = vec[i64]([0] * blocks)  # The primary items left, a word to a block.
         self.places = vec[i64]([0] * words)
         self.bits = vec[i64]([0] * words)
         self.size: i64 = 0
@@ -64,6 +64,7 @@ class CoverSearch:
         self.store, self.searcher, self.rng, self.statistics = store, searcher, rng, statistics
         self.variables = [var for var in variables if var.size > 1]
         self.unchosen = cover.unchosen
+        self.settings: dict[int, dict[int, int]] = {}
         self.is_pure = cover.determines(variables)
         options = _options_among(cover, set(self.variables))
         items = sorted({item for option in options for item in option.items})
@@ -77,19 +78,16 @@ class CoverSearch:
         self.first_item, self.item_list = vec[i64]([0]), vec[i64]()
         #: For each item in turn, the bit set of its options.
         self.holders = vec[i64]([0] * (len(items) * int(self.words)))
-        blocks = (self.primaries + WORD - 1) // WORD
-        self.blocks = blocks if blocks <= _MOST_BLOCKS else i64(0)
-        #: For each block of primary items in turn, each option's as bits.
-        self.covered = vec[i64]([0] * (len(options) * int(self.blocks)))
+        self.blocks = (self.primaries + WORD - 1) // WORD
+        few = self.blocks <= _MOST_BLOCKS
+        #: If there are few blocks: for each in turn, each option's items in it.
+        self.covered = vec[i64]([0] * (len(options) * int(self.blocks) if few else 0))
         self.listed = vec[i64]([0] * len(options))
         self.fewest: i64 = 0
         self.place_of_bit = vec[i64]([0] * _MODULUS)
         for place in range(i64(WORD)):
             self.place_of_bit[bit(place) % _MODULUS] = place
         self._index(options, {item: number for number, item in enumerate(items)})
-        #: A sparse set: the primary items that are uncovered come first.
-        self.open_items = vec[i64](range(int(self.primaries)))
-        self.place_of = vec[i64](range(int(self.primaries)))
         self.counts = vec[i64]([0] * len(items))
         self.path = vec[_Node]([self._root()])
         self.depth: i64 = -1
@@ -104,7 +102,7 @@ class CoverSearch:
             for item in option.items:
                 self.item_list = append(self.item_list, numbers[item])
                 self.holders[numbers[item] * self.words + place // WORD] |= bit(place % WORD)
-                if self.blocks and (number := numbers[item]) < self.primaries:
+                if len(self.covered) and (number := numbers[item]) < self.primaries:
                     self.covered[number // WORD * len(options) + place] |= bit(number % WORD)
             self.first_item = append(self.first_item, len(self.item_list))
 
@@ -137,7 +135,7 @@ class CoverSearch:
     def _credit_options(self, count: Count, uses: vec[i64], asked: list[Var]) -> None:
         rest = {int(var.index): count.total for var in asked}
         for place in range(len(uses)):
-            for index, value in self._settings(self.options[place]).items() if uses[place] else ():
+            for index, value in self._settings(place).items() if uses[place] else ():
                 if index in rest:
                     count.credit(index, value, uses[place])
                     rest[index] -= int(uses[place])
@@ -145,14 +143,15 @@ class CoverSearch:
             if rest[var.index]:
                 count.credit(var.index, self._unset_value(var), rest[var.index])
 
-    def _settings(self, option: Option) -> dict[int, int]:
-        """The values that it gives to open variables, which they would not have otherwise."""
-        settings: dict[int, int] = {}
-        for at in range(len(option.variables)):
-            var, value = option.variables[at], int(option.values[at])
-            if var.size > 1 and self.unchosen.get(int(var.index)) != value:
-                settings[int(var.index)] = value
-        return settings
+    def _settings(self, place: int) -> dict[int, int]:
+        """The values that an option gives to open variables, which they would not have anyway."""
+        if place not in self.settings:
+            option, self.settings[place] = self.options[place], {}
+            for at in range(len(option.variables)):
+                var, value = option.variables[at], int(option.values[at])
+                if var.size > 1 and self.unchosen.get(int(var.index)) != value:
+                    self.settings[place][int(var.index)] = value
+        return self.settings[place]
 
     def _unset_value(self, var: Var) -> int:
         return int(var.lo) if var.size == 1 else self.unchosen[int(var.index)]
@@ -163,7 +162,7 @@ class CoverSearch:
             return [int(var.lo) for var in variables]
         chosen: dict[int, int] = {}
         for depth in range(self.depth):
-            chosen.update(self._settings(self.options[self.path[depth].chosen]))
+            chosen.update(self._settings(self.path[depth].chosen))
         return [
             chosen[int(var.index)] if int(var.index) in chosen else self._unset_value(var)
             for var in variables
@@ -217,18 +216,12 @@ class CoverSearch:
                 size += 1
         child.size, child.uncovered = size, node.uncovered
         for block in range(self.blocks):
-            covered = self.covered[block * len(self.options) + option]
-            child.open_blocks[block] = node.open_blocks[block] & ~covered
+            child.open_blocks[block] = node.open_blocks[block]
         for each in range(first, end):
-            if item_list[each] < self.primaries:
+            if (item := item_list[each]) < self.primaries:
+                child.open_blocks[item // WORD] ^= bit(item % WORD)
                 child.uncovered -= 1
-                self._swap(item_list[each], self.open_items[child.uncovered])
         self._branch(child)
-
-    def _swap(self, item: i64, other: i64) -> None:
-        place, other_place = self.place_of[item], self.place_of[other]
-        self.open_items[place], self.place_of[other] = other, place
-        self.open_items[other_place], self.place_of[item] = item, other_place
 
     def _branch(self, node: _Node) -> None:
         """Give the node the options of its scarcest item, to be tried from the last."""
@@ -280,7 +273,7 @@ class CoverSearch:
         listed, covered = self.listed, self.covered
         self.fewest = _FEW
         best: i64 = 0
-        for block in range(self.blocks):
+        for block in range(self.blocks if len(covered) else i64(0)):
             one = two = three = four = five = i64(0)
             base = block * len(self.options)
             for at in range(size):
@@ -300,20 +293,21 @@ class CoverSearch:
         return best
 
     def _item_with_fewest(self, node: _Node, size: i64) -> i64:
-        counts, open_items = self.counts, self.open_items
-        first_item, item_list = self.first_item, self.item_list
-        for at in range(node.uncovered):
-            counts[open_items[at]] = 0
+        counts, first_item, item_list = self.counts, self.first_item, self.item_list
         for at in range(size):
             option = self.listed[at]
             for each in range(first_item[option], first_item[option + 1]):
                 counts[item_list[each]] += 1
-        best = open_items[0]
-        for at in range(1, node.uncovered):
-            item = open_items[at]
-            if counts[item] < counts[best] or (counts[item] == counts[best] and item < best):
-                best = item
-        self.fewest = counts[best]
+        best, fewest = i64(0), size + 1
+        for block in range(self.blocks):
+            bits = node.open_blocks[block]
+            while bits:
+                item = block * WORD + self._lowest(bits)
+                if counts[item] < fewest:
+                    best, fewest = item, counts[item]
+                counts[item] = 0
+                bits &= bits - 1
+        self.fewest = fewest
         return best
 
     def _go_up(self) -> None:

@@ -50,10 +50,10 @@ class Frontier(Backend):
         return True
 
     def suits(self, job: Job) -> bool:
-        return self.expected_seconds(job) < math.inf
+        return math.inf not in _seconds_for_parts(job, quick=False)
 
     def expected_seconds(self, job: Job) -> float:
-        return sum(_seconds_for_parts(job))
+        return sum(_seconds_for_parts(job, quick=True))
 
     def abstains(self, model: Model) -> str | None:
         few = (
@@ -118,7 +118,7 @@ class Frontier(Backend):
         )
 
 
-def _seconds_for_parts(job: Job) -> Iterator[float]:
+def _seconds_for_parts(job: Job, quick: bool) -> Iterator[float]:
     """By a bound on each one's states; infinite if its frontier is too wide to try."""
     from .ordering import best_order, search_space
     from .problem import MAX_VALUES, Problem
@@ -128,7 +128,7 @@ def _seconds_for_parts(job: Job) -> Iterator[float]:
     for part in problem.parts if problem.feasible else ():
         sizes = [problem.domains[variable.index].size for variable in part.variables]
         if part.items:
-            order = best_order(part, problem.domains, job.clock)
+            order = best_order(part, problem.domains, job.clock, quick)
             allowed = max(_NARROW, search_space(part, problem.domains) / _FAR_BELOW)
             if any(treatment_of(item.node).packed_machine for item in part.items):
                 allowed = min(allowed, _TOO_WIDE_ON_A_GRAPH)

@@ -40,7 +40,8 @@ class Order(NamedTuple):
     work: float
 
 
-def best_order(part: Part, domains: Sequence[Domain], clock: Clock) -> Order:
+def best_order(part: Part, domains: Sequence[Domain], clock: Clock, quick: bool = False) -> Order:
+    """If `quick`, it leaves out the proposals that take long to make and to judge."""
     place = {variable.index: number for number, variable in enumerate(part.variables)}
     sizes = [math.log2(domains[variable.index].size) for variable in part.variables]
     links: list[Link] = []
@@ -48,8 +49,9 @@ def best_order(part: Part, domains: Sequence[Domain], clock: Clock) -> Order:
         links += treatment_of(item.node).links(item.node, item.scope, place)
     ties = 1 + sum(len(link.variables) for link in links)
     cheap, affordable = math.log2(_STATES_PER_LINK * ties), _MOST_TIES_JUDGED // ties
+    proposals = _proposals(links, len(sizes), clock, quick)
     best: Order | None = None
-    for proposal in islice(_proposals(links, len(sizes), clock), max(affordable, _ALWAYS_TRIED)):
+    for proposal in islice(proposals, max(affordable, _ALWAYS_TRIED)):
         if proposal is None:  # What follows needs NumPy and networkx.
             cheap = max(cheap, math.log2(_STATES_FOR_LIBRARIES))
         else:
@@ -121,7 +123,9 @@ def _estimate(
     return widest, widest + math.log2(sum(2 ** (width - widest) for width in widths))
 
 
-def _proposals(links: list[Link], count: int, clock: Clock) -> Iterator[list[int] | None]:
+def _proposals(
+    links: list[Link], count: int, clock: Clock, quick: bool
+) -> Iterator[list[int] | None]:
     heaviest = [0.0] * count
     for link in links:
         for variable, span in zip(link.variables, link.spans or (), strict=False):
@@ -134,7 +138,8 @@ def _proposals(links: list[Link], count: int, clock: Clock) -> Iterator[list[int
     if all(len(link.variables) == count for link in links):
         return
     yield None
-    for order in chain([_by_breadth(links, count)], _by_coordinates(links, count, clock)):
+    spectral = () if quick else _by_coordinates(links, count, clock)
+    for order in chain([_by_breadth(links, count)], spectral):
         clock.tick()
         rank = {variable: position for position, variable in enumerate(order)}
         ranked = [Link(sorted(link.variables, key=rank.__getitem__)) for link in links]

@@ -17,6 +17,7 @@ from ...core.garbage import collector_paused
 from ...core.structure import Structure
 from ...core.walks import conjuncts, linear_form, postorder, scope, substitute
 from ..protocol import Job
+from .disjoint_sets import DisjointSets
 from .layers import AMOUNT, COST, REQUIRED
 from .subgraphs import Reified, fused, with_operands
 from .table import REFORMULATIONS, treatment_of
@@ -81,10 +82,8 @@ class Problem:
     def _substitute(self, replacements: dict[int, Expr]) -> None:
         if replacements:
             roots = substitute(self.conditions + self.terms, replacements)
-            self.conditions, self.terms = (
-                roots[: len(self.conditions)],
-                roots[len(self.conditions) :],
-            )
+            split = len(self.conditions)
+            self.conditions, self.terms = roots[:split], roots[split:]
 
     def _reformulate(self, structure: Structure) -> None:
         own = {variable.index for variable in structure.variables}
@@ -149,7 +148,7 @@ class Problem:
 
     def _merge_equal_variables(self) -> None:
         """That folds a symmetric model over, so that its images share their layers."""
-        sets = _DisjointSets(len(self.variables))
+        sets = DisjointSets(len(self.variables))
         for condition in filter(_equates_variables, self.conditions):
             sets.join(variable.index for variable in scope(condition))
         self.conditions = [*filterfalse(_equates_variables, self.conditions)]
@@ -233,7 +232,7 @@ class Problem:
             self.items.append(Item(node, variables, role, weight))
 
     def _split(self) -> list[Part]:
-        sets = _DisjointSets(len(self.variables))
+        sets = DisjointSets(len(self.variables))
         for item in self.clock.ticking(self.items):
             sets.join(variable.index for variable in item.scope)
         parts: dict[int, Part] = {}
@@ -245,25 +244,6 @@ class Problem:
         for item in self.items:
             parts[sets.find(item.scope[0].index)].items.append(item)
         return sorted(parts.values(), key=lambda part: len(part.variables))
-
-
-class _DisjointSets:
-    def __init__(self, size: int) -> None:
-        self.leader = list(range(size))
-
-    def find(self, member: int) -> int:
-        leader = self.leader
-        while leader[member] != member:
-            leader[member] = leader[leader[member]]
-            member = leader[member]
-        return member
-
-    def join(self, members: Iterable[int]) -> None:
-        """The least of them all leads."""
-        leaders = set(map(self.find, members))
-        least = min(leaders)
-        for leader in leaders:
-            self.leader[leader] = least
 
 
 def _equates_variables(condition: Expr) -> bool:

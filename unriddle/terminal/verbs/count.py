@@ -77,10 +77,7 @@ class Count(Verb):
             count, keys = sum(found.values()), {"distribution": for_json(found)}
         elif self.marginals:
             found = Marginals(search)
-            count, keys = (
-                found.total,
-                {"marginals": {name: for_json(found[name]) for name in found}},
-            )
+            count, keys = found.total, {"marginals": {x: for_json(found[x]) for x in found}}
         else:
             return counted(search, self.up_to_symmetry), {}, None
         return count, keys, found.picture() if self.svg or not self.json else None
