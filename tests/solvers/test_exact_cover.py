@@ -92,3 +92,15 @@ def test_the_marginals_of_a_cover():
     assert [[cell[1] for cell in row] for row in found] == [
         [row[column] for column in range(8)] for row in by_columns
     ]
+
+
+def test_numbers_past_a_machine_word(m):
+    """Four pieces each lie on one of four cells. A row that cannot be is passed over."""
+    for names in [1, 2, 3, 4], [10**30 + k for k in range(4)]:
+        model = m.copy()
+        owner = model.int_array("owner", 4, values=names)
+        rows = [[int(at == cell) for cell in range(4)] for at in range(4)]
+        model.add(u.table(owner == name, [*rows, [10**30, 0, 0, 0]]) for name in names)
+        assert Backtrack().suits(u.Job(model))
+        found = [each["owner"] for each in u.solutions(model, solver="backtrack")]
+        assert sorted(found) == [*map(list, itertools.permutations(names))]

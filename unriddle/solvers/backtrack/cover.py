@@ -11,7 +11,7 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from ...constraints.tables import Table
+from ...constraints.tables import Table, rows_within
 from ...lowering.flat import Clause, Flat, Linear, Member, Native, Primitive, variable_of
 from .store import Store, Var
 
@@ -22,27 +22,32 @@ _MOST_SPARE_VALUES: Final = 1
 
 
 @final
+class Fixing:
+    def __init__(self, var: Var, value: i64) -> None:
+        self.var = var
+        self.value = value
+
+
+@final
 class Option:
-    """To choose it is to give each of its `variables` the matching one of its `values`."""
+    """To choose it is to make each of its `fixings`."""
 
     def __init__(self) -> None:
-        self.variables = vec[Var]()
-        self.values = vec[i64]()
+        self.fixings = vec[Fixing]()
         self.items: list[int] = []
 
     def fixes(self, var: Var, value: i64) -> None:
-        self.variables = append(self.variables, var)
-        self.values = append(self.values, value)
+        self.fixings = append(self.fixings, Fixing(var, value))
 
     def is_possible(self) -> bool:
-        for at in range(len(self.variables)):
-            if not self.variables[at].has(self.values[at]):
+        for fixing in self.fixings:
+            if not fixing.var.has(fixing.value):
                 return False
         return True
 
     def choose(self, store: Store) -> bool:
-        for at in range(len(self.variables)):
-            if not store.fix(self.variables[at], self.values[at]):
+        for fixing in self.fixings:
+            if not store.fix(fixing.var, fixing.value):
                 return False
         return True
 
@@ -55,7 +60,7 @@ class Cover:
     """
 
     def __init__(self, flat: Flat, variables: list[Var]) -> None:
-        self.vars = variables
+        self.vars, self.domains = variables, flat.domains
         self.options: list[Option] = []
         self.primary: list[bool] = []
         self.unchosen: dict[int, int] = {}
@@ -72,8 +77,8 @@ class Cover:
         doubtful = {variable for each in rest for variable in each.mentions()}
         for option in self.options:
             is_branched_on = any([self.primary[item] for item in option.items])
-            for var in option.variables:
-                (self.determined if is_branched_on else doubtful).add(int(var.index))
+            for fixing in option.fixings:
+                (self.determined if is_branched_on else doubtful).add(int(fixing.var.index))
         self.reached = len(self.determined)
         self.determined -= doubtful
         self.determined.update(range(len(flat.domains), len(variables)))  # Propagators' own.
@@ -101,7 +106,7 @@ class Cover:
         for column in columns:
             self._options_of[column], self._options_of[~column] = [], []
         self.primary.append(True)
-        for row in primitive.node.rows.ordered:
+        for row in rows_within(primitive.node.rows.ordered, [self.domains[x] for x in variables]):
             if all([self.vars[each].has(row[at]) for at, each in enumerate(variables)]):
                 option = self._new_option()
                 option.items.append(len(self.primary) - 1)

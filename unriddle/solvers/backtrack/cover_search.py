@@ -147,8 +147,8 @@ class CoverSearch:
         """The values that an option gives to open variables, which they would not have anyway."""
         if place not in self.settings:
             option, self.settings[place] = self.options[place], {}
-            for at in range(len(option.variables)):
-                var, value = option.variables[at], int(option.values[at])
+            for fixing in option.fixings:
+                var, value = fixing.var, int(fixing.value)
                 if var.size > 1 and self.unchosen.get(int(var.index)) != value:
                     self.settings[place][int(var.index)] = value
         return self.settings[place]
@@ -353,9 +353,9 @@ def _options_among(cover: Cover, variables: set[Var]) -> list[Option]:
     """Those that are possible, and would fix one of these variables."""
     options: list[Option] = []
     for option in cover.options:
-        for var in option.variables:
-            if var.size > 1:
-                if var in variables and option.is_possible():
+        for fixing in option.fixings:
+            if fixing.var.size > 1:
+                if fixing.var in variables and option.is_possible():
                     options.append(option)
                 break
     return options
