@@ -5,9 +5,8 @@ from __future__ import annotations
 import functools
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
 
 from ..core.clock import show_progress
 from ..runtime.supervisor import Child, Supervisor
@@ -66,7 +65,7 @@ def _work(backends: Sequence[Backend], seeds: range) -> Iterator[Findings]:
     for seed in seeds:
         case, findings = Case(seed), Findings(1)
         findings.faults += [f"seed {seed}: {fault}" for fault in decomposition_faults(case.model)]
-        terms, (cover, covers) = [case.term(2), case.term(1)], random_cover(seed)
+        counting_faults = _question_for_counters(seed, case)
         for backend in backends:
             answered: Counter[str] = Counter()
             found = faults(
@@ -84,11 +83,17 @@ def _work(backends: Sequence[Backend], seeds: range) -> Iterator[Findings]:
                     f"seed {seed}: {backend.label}: prove: {each}" for each in found
                 ]
             if backend.tallies_without_listing:
-                found = chain(
-                    tally_faults(backend, case, terms),
-                    symmetry_faults(backend, SymmetricCase(seed)),
-                    (f"a cover: {each}" for each in cover_faults(backend, cover, covers)),
-                )
+                found = counting_faults(backend)
                 findings.faults += [f"seed {seed}: {backend.label}: {fault}" for fault in found]
             findings.answered[backend.label] += bool(answered)
         yield findings
+
+
+def _question_for_counters(seed: int, case: Case) -> Callable[[Backend], Iterator[str]]:
+    """The three kinds take turns, since each takes as long as all of the usual questions."""
+    if seed % 3 == 0:
+        return functools.partial(tally_faults, case=case, terms=[case.term(2), case.term(1)])
+    if seed % 3 == 1:
+        return functools.partial(symmetry_faults, case=SymmetricCase(seed // 3))
+    model, expected = random_cover(seed // 3)
+    return functools.partial(cover_faults, model=model, expected=expected)

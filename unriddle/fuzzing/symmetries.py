@@ -108,8 +108,8 @@ class SymmetricCase:
         route = getattr(u, kind)(model, graph, *ends)
 
         def plain(nodes: Sequence[int]) -> Any:
-            """The edges; but for a path whose reverse is another, the nodes in order."""
-            if not closed and not ends:
+            """The edges; or in order, the nodes of a path that may not be read backwards."""
+            if not closed and len(ends) < 2:
                 return tuple(nodes)
             steps = itertools.pairwise([*nodes, *nodes[:closed]])
             return frozenset(steps if graph.is_directed() else map(frozenset, steps))
