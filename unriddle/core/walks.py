@@ -80,6 +80,20 @@ def linear_form(*weighted: tuple[int, Expr]) -> tuple[list[tuple[int, Expr]], in
     return terms[::-1], constant
 
 
+def linear_parts(node: Expr) -> tuple[list[tuple[int, Expr]], int]:
+    """The `linear_form` of a term; or of a comparison's left side, less its right."""
+    if isinstance(node, Comparison):
+        return linear_form((1, node.args[0]), (-1, node.args[1]))
+    return linear_form((1, node))
+
+
+def operands_of(node: Expr) -> Sequence[Expr]:
+    """Those of a sum or a comparison are the terms of its `linear_parts`."""
+    if isinstance(node, (Sum, Comparison)):
+        return [term for _, term in linear_parts(node)[0]]
+    return node.args
+
+
 def as_given(condition: Expr) -> tuple[int, int] | None:
     """(variable index, value), if the condition just gives a variable one of its values."""
     if isinstance(condition, Comparison) and condition.relation == "==":

@@ -9,6 +9,7 @@ from ..core.distribution import Distribution
 from ..core.enumerations import plain_name
 from ..core.model import Model
 from ..core.numbers import spelt
+from .board_data import Cell
 from .boards import Board
 from .charts import HeatMap, Histogram, Spot, percent
 from .default import picture_of
@@ -16,8 +17,6 @@ from .picture import Picture, Stack, Text
 
 _MOST_COLUMNS = 40
 _LONGEST_SIDE = 400
-
-Cell = tuple[int, int]
 
 
 def histogram(counts: Mapping[Any, int]) -> Histogram:
@@ -46,9 +45,8 @@ def _picture(marginals: Any, total: int, clues: Mapping[Cell, str]) -> Picture:
         between = {(a[0] + b[0], a[1] + b[1]): each for (a, b), each in entries.items()}
         nodes = {(2 * r, 2 * c): "·" for side in entries for r, c in side}
         return _of_cells(between, total, nodes)
-    if isinstance(marginals, list) and any(isinstance(each, list | dict) for each in marginals):
-        if not any(isinstance(each, Distribution) for each in marginals):
-            return Stack([_picture(each, total, {}) for each in marginals])
+    if isinstance(marginals, list) and not any(isinstance(x, Distribution) for x in marginals):
+        return Stack([_picture(each, total, {}) for each in marginals])
     values = _values(entries)
     if len(values) > _MOST_COLUMNS:
         return Text("\n".join(_line(key, each, total) for key, each in entries.items()))

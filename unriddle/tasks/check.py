@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import pickle
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Literal
@@ -182,7 +182,9 @@ def check(
         for backend, skipped in chosen
         if not skipped
     ]
-    question = _question(VerifiedSearch(model, None, clock, over), by, marginals, up_to_symmetry)
+    question = _question(
+        partial(VerifiedSearch, model, None, clock, over), by, marginals, up_to_symmetry
+    )
     provers = [search.backend for search in searches if search.backend.proves and not question]
     proofs = [
         VerifiedSearch(model, self_verifying(each), clock, over, seed) for each in provers[:1]
@@ -214,16 +216,18 @@ def check(
 
 
 def _question(
-    search: VerifiedSearch, by: Any, marginals: bool, up_to_symmetry: bool
+    new_search: Callable[[], VerifiedSearch], by: Any, marginals: bool, up_to_symmetry: bool
 ) -> Question | None:
     """What is wrong with a question is refused here, and not once by each back end."""
     check_one_question(by is not None, marginals, up_to_symmetry)
     if by is not None:
-        return Question("distribution", partial(distribution_as_answer, single_term(search, by)))
+        return Question(
+            "distribution", partial(distribution_as_answer, single_term(new_search(), by))
+        )
     if up_to_symmetry:
         from ..solvers.symmetry.classes import check_symmetries  # Late: few runs need it.
 
-        check_symmetries(search)
+        check_symmetries(new_search())
         return Question("classes", lambda each: (counted(each, True), {}))
     return Question("marginals", marginals_as_answer) if marginals else None
 

@@ -8,8 +8,8 @@ from typing import Any
 
 from ...core.expressions import Condition, Constant, Expr, Remainder, Variable
 from ...core.shapes import kind_of
-from ...core.walks import postorder
-from .folds import Fold, Settled, SumFold, operands_of
+from ...core.walks import operands_of, postorder
+from .folds import Fold, Settled, SumFold
 from .machines import Machine
 from .table import treatment_of
 

@@ -1,6 +1,7 @@
 """For each kind of node, the least that must be remembered of the operands seen so far.
 
 A fold takes a node's operands one at a time, in the order in which the sweep settles them.
+A sum or a comparison is folded over its terms, so that it keeps a single number.
 """
 
 from __future__ import annotations
@@ -14,13 +15,11 @@ from typing import Any
 from ...core.expressions import (
     RELATIONS,
     And,
-    Comparison,
     Condition,
     Expr,
     Or,
-    Sum,
 )
-from ...core.walks import linear_form
+from ...core.walks import linear_parts
 
 _WIDEST_BIT_SET = 1 << 16
 
@@ -31,19 +30,6 @@ class Settled(Enum):
     FALSE = 0
     TRUE = 1
     UNDEFINED = None
-
-
-def operands_of(node: Expr) -> Sequence[Expr]:
-    """A sum or a comparison is folded over its terms, so that it keeps a single number."""
-    if isinstance(node, Sum | Comparison):
-        return [term for _, term in linear_parts(node)[0]]
-    return node.args
-
-
-def linear_parts(node: Expr) -> tuple[list[tuple[int, Expr]], int]:
-    if isinstance(node, Comparison):
-        return linear_form((1, node.args[0]), (-1, node.args[1]))
-    return linear_form((1, node))
 
 
 class Fold:

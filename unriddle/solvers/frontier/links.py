@@ -12,8 +12,7 @@ from typing import NamedTuple, TypeAlias
 from ...constraints.automata import Regular
 from ...core.domain import Domain
 from ...core.expressions import Expr, Or, Remainder, Variable, as_term
-from ...core.walks import scope
-from .folds import linear_parts
+from ...core.walks import linear_parts, scope
 
 Places: TypeAlias = dict[int, int]
 

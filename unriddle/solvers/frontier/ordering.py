@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 from ...core.clock import Clock
 from ...core.domain import Domain
 from ...core.expressions import BoolVariable, Comparison, Expr, Variable
+from ...core.walks import linear_parts
 from ...runtime.threads import in_a_thread
-from .folds import linear_parts
 from .layers import REQUIRED
 from .links import Link
 from .problem import Part

@@ -16,7 +16,7 @@ from ...core.clock import Clock
 from ...core.expressions import And, Comparison, Constant, Expr, Or, Product, Sum, Variable
 from ...core.permutations import Permutation
 from ...core.shapes import kind_of
-from ...core.walks import linear_form, postorder
+from ...core.walks import linear_parts, operands_of, postorder
 
 _COMMUTATIVE = And, Or, Product, AllDifferent, AllDifferentExcept, AllEqual, CountDistinct, Extremum
 
@@ -29,27 +29,16 @@ class Forms:
 
     def __init__(self, conditions: Sequence[Expr], clock: Clock) -> None:
         self.conditions, self.clock = conditions, clock
-        self.nodes = postorder(conditions, _operands)
+        self.nodes = postorder(conditions, operands_of)
         self.numbers: dict[Hashable, int] = {}
 
     def under(self, permutation: Permutation) -> list[int]:
         known: dict[int, int] = {}
         for node in self.clock.ticking(self.nodes):
-            operands = [known[id(operand)] for operand in _operands(node)]
+            operands = [known[id(operand)] for operand in operands_of(node)]
             form = _form(node, operands, permutation)
             known[id(node)] = self.numbers.setdefault(form, len(self.numbers))
         return [known[id(condition)] for condition in self.conditions]
-
-
-def _operands(node: Expr) -> Sequence[Expr]:
-    return (
-        [term for _, term in _linear(node)[0]] if isinstance(node, Sum | Comparison) else node.args
-    )
-
-
-def _linear(node: Expr) -> tuple[list[tuple[int, Expr]], int]:
-    is_sum = isinstance(node, Sum)
-    return linear_form((1, node)) if is_sum else linear_form((1, node.args[0]), (-1, node.args[1]))
 
 
 def _form(node: Any, operands: list[int], permutation: Permutation) -> Hashable:
@@ -66,7 +55,7 @@ def _form(node: Any, operands: list[int], permutation: Permutation) -> Hashable:
         if isinstance(node.args[0], Variable) and isinstance(node.args[1], Constant):
             return node.relation, _atom(node.args[0], node.args[1].lo, permutation)
     if isinstance(node, Sum | Comparison):
-        terms, constant = _linear(node)
+        terms, constant = linear_parts(node)
         relation = getattr(node, "relation", "sum")
         return relation, min(
             (
