@@ -48,6 +48,12 @@ class Rule(NamedTuple):
         return self.label or f"{self.file}:{self.line}"
 
 
+class NamedRule(Rule):
+    """A rule that explanations can cite. Its name is no field, since users unpack a rule's four."""
+
+    name: str
+
+
 class Preference(NamedTuple):
     """A soft constraint: a condition that may be broken, at a cost of its weight."""
 
@@ -103,12 +109,13 @@ class Model(Declarations):
         self._terms = 0
         self._callers: list[CallsLater] = []
 
-    def add(self, *constraints: Any, label: str | None = None) -> None:
+    def add(self, *constraints: Any, label: str | None = None, name: str | None = None) -> None:
         """Require conditions to hold.
 
         Args:
             constraints: Conditions, or lists, arrays and generators of them.
             label: A name that makes them a clue, which `explain` may suggest dropping.
+            name: In place of a label, what `hint` and `steps` call them. They stay rules.
 
         >>> from unriddle import Model, solve
         >>> model = Model()
@@ -118,6 +125,9 @@ class Model(Declarations):
         15
         """
         _check_label(label)
+        _check_label(name, "name")
+        if label is not None and name is not None:
+            raise ModelError("give label= for a clue or name= for a rule, and not both")
         caller = sys._getframe(1)
         while caller.f_back and caller.f_globals.get("__name__", "").startswith(_CONSTRAINTS):
             caller = caller.f_back
@@ -125,7 +135,10 @@ class Model(Declarations):
         with collector_paused():
             conditions = [as_condition(item, "add") for item in flattened(constraints)]
             self._admit(conditions)
-            self.rules += [Rule(condition, label, *place) for condition in conditions]
+            if name is None:
+                self.rules += [Rule(condition, label, *place) for condition in conditions]
+            else:
+                self.rules += [_named(name, condition, *place) for condition in conditions]
 
     def prefer(self, condition: Term, weight: int = 1, label: str | None = None) -> None:
         """Ask for a condition to hold if it can: a soft constraint.
@@ -432,9 +445,15 @@ def stage_of(model: Model, held: Sequence[int]) -> Model:
     return stage
 
 
-def _check_label(label: object) -> None:
+def _named(name: str, condition: Expr, file: str, line: int) -> Rule:
+    rule = NamedRule(condition, None, file, line)
+    rule.name = name
+    return rule
+
+
+def _check_label(label: object, kind: str = "label") -> None:
     if label is not None and not isinstance(label, str):
-        raise ModelError(f"a label is text: write label={str(label)!r}")
+        raise ModelError(f"a {kind} is text: write {kind}={str(label)!r}")
 
 
 def require_model(model: object) -> Model:

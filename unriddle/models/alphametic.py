@@ -51,9 +51,10 @@ def alphametic(text: str, base: int = 10, leading_zeros: bool = False) -> Model:
     words = words_of(equations)
     model = Model()
     digit = {letter: model.int_var(letter, 0, base - 1) for letter in dict.fromkeys("".join(words))}
-    model.add(len(digit) <= base, all_different(digit.values()))
+    model.add(len(digit) <= base)
+    model.add(all_different(digit.values()), name="the letters differ")
     if not leading_zeros:
-        model.add(digit[word[0]] != 0 for word in words if len(word) > 1)
+        model.add((digit[word[0]] != 0 for word in words if len(word) > 1), name="no leading zero")
     numbers = {word: number([digit[letter] for letter in word], base) for word in words}
     for equation in equations:
         first, *others = (value(side, numbers, model) for side in equation.sides)

@@ -55,6 +55,8 @@ def hashi(clues: Rows = EXAMPLE) -> Model:
         total = sum(bridges[pair] for pair in islands.edges(island))
         model.add(total == number, label=grid.label(island))
     for pairs in passing.values():
-        model.add((bridges[a] == 0) | (bridges[b] == 0) for a, b in combinations(pairs, 2))
-    model.add(connected(islands, edges={pair: count > 0 for pair, count in bridges.items()}))
+        apart = ((bridges[a] == 0) | (bridges[b] == 0) for a, b in combinations(pairs, 2))
+        model.add(apart, name="no crossing")
+    built = {pair: count > 0 for pair, count in bridges.items()}
+    model.add(connected(islands, edges=built), name="the islands are connected")
     return model

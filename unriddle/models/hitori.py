@@ -44,6 +44,6 @@ def hitori(clues: Rows = EXAMPLE) -> Model:
         for a, b in combinations(cells, 2):
             if a[0] == b[0] or a[1] == b[1]:
                 model.add(shaded[a] | shaded[b], label=f"{grid.name(a)} = {grid.label(b)}")
-    model.add(~(shaded[a] & shaded[b]) for a, b in graph.edges)
-    model.add(connected(graph, ~shaded))
+    model.add((~(shaded[a] & shaded[b]) for a, b in graph.edges), name="shaded cells never touch")
+    model.add(connected(graph, ~shaded), name="the white cells are connected")
     return model

@@ -49,10 +49,11 @@ def kakuro(clues: Rows = EXAMPLE) -> Model:
     model, grid = Model(), Grid(clues)
     digits = model.int_array("grid", grid.shape, 0, 9)
     white = {cell: clue for cell, clue in grid.clues.items() if not isinstance(clue, tuple)}
-    model.add(digits[cell] > 0 if cell in white else digits[cell] == 0 for cell in grid)
+    filled = (digits[cell] > 0 if cell in white else digits[cell] == 0 for cell in grid)
+    model.add(filled, name="only white cells hold a digit")
     for line in grid.lines:
         runs = (run for is_white, run in groupby(line, white.__contains__) if is_white)
-        model.add(all_different([digits[cell] for cell in run]) for run in runs)
+        model.add((all_different(digits[cell] for cell in run) for run in runs), name="no repeats")
     for cell, clue in grid.clues.items():
         if cell not in white:
             for total, (word, way) in zip(clue, WAYS.items(), strict=True):

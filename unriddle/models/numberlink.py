@@ -62,7 +62,7 @@ def numberlink(clues: Rows = EXAMPLE, cover: bool = False) -> Model:
     paths = disjoint_paths(model, grid.graph(), pairs.values(), "paths", cover, labels=labels)
     for cell in grid:
         visiting = (number * path.includes(cell) for number, path in zip(pairs, paths, strict=True))
-        model.add(numbers[cell] == sum(visiting))
+        model.add(numbers[cell] == sum(visiting), name="a cell has the number of its path")
     return model
 
 

@@ -42,7 +42,9 @@ def nurikabe(clues: Rows = EXAMPLE) -> Model:
     sizes = model.int_dict("sizes", grid.clues, 0, len(grid))
     for cell, size in grid.clues.items():
         model.add(sizes[cell] > 0 if size == "?" else sizes[cell] == size, label=grid.label(cell))
-    model.add(component_sizes(graph, sizes, ~shaded, one_each=True))
-    model.add(connected(graph, shaded))
-    model.add(~all_of(shaded[cell] for cell in block) for block in grid.blocks(2, 2))
+    islands = component_sizes(graph, sizes, ~shaded, one_each=True)
+    model.add(islands, name="each island has one clue, which is its size")
+    model.add(connected(graph, shaded), name="the shaded cells are connected")
+    for block in grid.blocks(2, 2):
+        model.add(~all_of(shaded[cell] for cell in block), name="no shaded square")
     return model

@@ -22,7 +22,7 @@ def queens(n: int = 8) -> Model:
     check_size(variables=n, terms=5 * n)
     model = Model()
     q = model.int_array("q", n, 0, n - 1)
-    model.add(all_different(q))
+    model.add(all_different(q), name="columns")
     model.add(all_different(q[i] + i for i in range(n)), label="rising diagonals")
     model.add(all_different(q[i] - i for i in range(n)), label="falling diagonals")
     model.symmetry(q, pairs=turns_and_flips(n))  # A pair (row, column) is a square.

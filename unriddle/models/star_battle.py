@@ -48,5 +48,5 @@ def star_battle(clues: StarBattle = EXAMPLE) -> Model:
     for name, cells in grid.regions().items():
         model.add(sum(stars[cell] for cell in cells) == each, label=f"region {name}")
     for block in grid.blocks(*(min(side, 2) for side in grid.shape)):
-        model.add(sum(stars[cell] for cell in block) <= 1)
+        model.add(sum(stars[cell] for cell in block) <= 1, name="stars never touch")
     return model

@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from itertools import product
 from math import isqrt
 from typing import Any
 
@@ -25,11 +26,13 @@ def sudoku_grid(model: Model, size: int) -> Any:
     height, width = box_shape(size)
     grid = model.int_array("grid", (size, size), 1, size)
     rows = grid.tolist()
-    model.add(all_different(row) for row in rows)
-    model.add(all_different(column) for column in zip(*rows, strict=True))
-    for top in range(0, size, height):
-        for left in range(0, size, width):
-            model.add(all_different(row[left : left + width] for row in rows[top : top + height]))
+    for number, row in enumerate(rows, 1):
+        model.add(all_different(row), name=f"row {number}")
+    for number, column in enumerate(zip(*rows, strict=True), 1):
+        model.add(all_different(column), name=f"column {number}")
+    for number, (top, left) in enumerate(product(range(0, size, height), range(0, size, width)), 1):
+        box = (row[left : left + width] for row in rows[top : top + height])
+        model.add(all_different(box), name=f"box {number}")
     return grid
 
 

@@ -40,7 +40,8 @@ def zebra() -> Model:
     """
     model = Model()
     house = {name: model.int_var(name, 1, 5) for names in TRAITS.values() for name in names}
-    model.add(all_different(house[name] for name in names) for names in TRAITS.values())
+    for trait, names in TRAITS.items():
+        model.add(all_different(house[name] for name in names), name=f"one {trait} to a house")
     for one, other in TOGETHER:
         model.add(house[one] == house[other], label=f"{one} goes with {other}")
     for one, other in NEXT_DOOR:
