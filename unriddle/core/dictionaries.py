@@ -14,6 +14,7 @@ from .iterables import items_of
 from .limits import MAX_VARIABLES, check_size
 from .numbers import spelt
 from .structure import EdgeDict, Structure
+from .unknowns import Unknown, in_words, is_cell, unknown_at
 
 T = TypeVar("T")
 V = TypeVar("V")
@@ -111,6 +112,17 @@ class Dictionary(Structure, Mapping[Any, T]):
     def outline(self) -> dict[Any, T]:
         kind = EdgeDict if len(self._places) > len(self._keys) else dict
         return kind(zip(self._keys, self.parts(), strict=True))
+
+    def unknowns(self) -> list[Unknown]:
+        has_edges, found = len(self._places) > len(self._keys), []
+        for key, variable in zip(self._keys, self.variables, strict=True):
+            path, values = (self.name, key), getattr(variable, "names", {})
+            if has_edges and is_cell(key):  # It only looks like one.
+                names = tuple(f"{self.name}[{in_words(each)}]" for each in (key, key[::-1]))
+                found.append(Unknown(variable, names, path, values=values))
+            else:
+                found.append(unknown_at(path, variable, values))
+        return found
 
     def described(self) -> str:
         keys = ", ".join(map(spelt, self._keys[:6])) + ", ..." * (len(self) > 6)

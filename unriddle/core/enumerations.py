@@ -6,7 +6,7 @@ import operator
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum
 from functools import partial
-from itertools import islice
+from itertools import islice, product
 from typing import Any, Generic, NoReturn, TypeVar, overload
 
 from .arrays import Array, flattened, leaves_of
@@ -17,6 +17,7 @@ from .iterables import items_of
 from .limits import MAX_TERMS, check_size
 from .numbers import whole
 from .structure import GridFigure, Structure
+from .unknowns import Unknown, unknown_at
 from .walks import scope
 
 V = TypeVar("V")
@@ -147,6 +148,9 @@ class Enumerated(Structure):
 
     def for_json(self, value: Any) -> Any:
         return plain_name(value)
+
+    def unknowns(self) -> list[Unknown]:
+        return unknowns_in(self.name, self.codes, self.enumeration.names)
 
     def described(self) -> str:
         return f"in {self.enumeration}"
@@ -311,6 +315,12 @@ class EnumArray(Enumerated, Generic[V]):
 
     def described(self) -> str:
         return f"{self.codes.described()} {super().described()}"
+
+
+def unknowns_in(name: str, terms: Expr | Array, values: Mapping[int, Any]) -> list[Unknown]:
+    array = Array.of(terms)
+    indices = product(*map(range, array.shape))
+    return [unknown_at((name, *at), x, values) for at, x in zip(indices, array.items, strict=True)]
 
 
 def plain_name(value: Any) -> Any:

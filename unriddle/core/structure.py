@@ -10,6 +10,7 @@ from .domain import Domain
 from .expressions import Expr, Variable
 from .numbers import spelt
 from .permutations import Permutation
+from .unknowns import Unknown, unknown_at
 
 
 class GraphFigure(NamedTuple):
@@ -75,6 +76,14 @@ class Structure(ABC):
     def outline(self) -> Any:
         """The terms that have marginals, in lists and dicts that are indexed as its value is."""
         return list(self.variables)
+
+    def unknowns(self) -> list[Unknown]:
+        """What a person would fill in, for explanations to speak of."""
+        return [unknown_at((self.name, at), each, {}) for at, each in enumerate(self.variables)]
+
+    def local_rules(self, stated: Sequence[Expr]) -> dict[str, Expr]:
+        """If its own rule is among these, small consequences of that, by name, to explain with."""
+        return {}
 
     def movable(self) -> Sequence[Hashable]:
         """The nodes of its graph, if it has one."""

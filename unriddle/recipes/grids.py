@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import random
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
@@ -11,6 +12,8 @@ from ..core.board_moves import BoardMove, generators
 from ..core.errors import ModelError
 from ..core.iterables import items_of
 from ..core.limits import check_size
+from ..core.numbers import whole
+from ..core.unknowns import cell_name
 
 Cell = tuple[int, int]
 
@@ -31,6 +34,7 @@ class Grid:
         shape: The number of rows, and of columns.
         clues: A dict from each cell that is not blank to its value.
         lines: The cells of each row, and then those of each column.
+        named_lines: A dict of the same, from "row 1" and "column 1" on.
 
     >>> from unriddle import Grid
     >>> grid = Grid([[None, 3], [1, None]])
@@ -50,6 +54,12 @@ class Grid:
         self.clues = {(r, c): v for r, c in self if (v := values[r][c]) is not None}
         across = [[(r, c) for c in range(width)] for r in range(height)]
         self.lines = across + [list(column) for column in zip(*across, strict=True)]
+
+    @property
+    def named_lines(self) -> dict[str, list[Cell]]:
+        names = [f"row {r + 1}" for r in range(self.shape[0])]
+        names += [f"column {c + 1}" for c in range(self.shape[1])]
+        return dict(zip(names, self.lines, strict=True))
 
     @classmethod
     def blank(cls, height: int, width: int) -> Grid:
@@ -90,7 +100,9 @@ class Grid:
         >>> Grid.blank(1, 2).corner_graph().number_of_edges()
         7
         """
-        return _lattice(self.shape[0] + 1, self.shape[1] + 1)
+        graph = _lattice(self.shape[0] + 1, self.shape[1] + 1)
+        graph.graph["nodes"] = "corners"  # So that explanations call its edges the sides of cells.
+        return graph
 
     def sides(self, cell: Cell) -> list[tuple[Cell, Cell]]:
         """A cell's four sides, clockwise from the top, as edges of `corner_graph`.
@@ -163,6 +175,42 @@ class Grid:
             regions.setdefault(value, []).append(cell)
         return regions
 
+    def cut(self, rng: random.Random, largest: int, *, distinct: bool = False) -> list[list[Cell]]:
+        """Cut the grid by chance into connected cages. Few have just one cell.
+
+        Args:
+            rng: A `random.Random`.
+            largest: The most cells in a cage.
+            distinct: Whether no cage may hold a value twice.
+
+        >>> from random import Random
+        >>> from unriddle import Grid
+        >>> Grid(["AAB"]).cut(Random(1), 3, distinct=True)
+        [[(0, 0)], [(0, 1), (0, 2)]]
+        """
+        if (largest := whole(largest, "the largest cage")) < 1:
+            raise ModelError(f"a cage cannot have {largest} cells: give 1 or more")
+        cage_of: dict[Cell, list[Cell]] = {}
+
+        def fits(cell: Cell, cage: list[Cell]) -> bool:
+            repeats = distinct and self.clues.get(cell) in map(self.clues.get, cage)
+            return len(cage) < largest and not repeats
+
+        for first in rng.sample(list(self), len(self)):
+            if first in cage_of:
+                continue
+            cage_of[first] = cage = [first]
+            for _ in range(rng.randint(min(2, largest), largest) - 1):
+                beside = [near for cell in cage for near in self.neighbours(cell)]
+                if free := [cell for cell in beside if cell not in cage_of and fits(cell, cage)]:
+                    cage.append(rng.choice(free))
+                    cage_of[cage[-1]] = cage
+            hosts = [cage_of[near] for near in self.neighbours(first) if near in cage_of]
+            if len(cage) == 1 and (hosts := [host for host in hosts if fits(first, host)]):
+                cage_of[first] = rng.choice(hosts)
+                cage_of[first].append(first)
+        return [sorted(cage_of[cell]) for cell in self if cell == min(cage_of[cell])]
+
     def symmetries(self, *, corners: bool = False) -> list[BoardMove]:
         """Like `turns_and_flips`, but only for those that leave the clues as they are.
 
@@ -204,7 +252,7 @@ class Grid:
         >>> Grid.blank(1, 2).name((0, 1))
         'r1c2'
         """
-        return f"r{cell[0] + 1}c{cell[1] + 1}"
+        return cell_name(cell)
 
     def label(self, cell: Cell) -> str:
         """A label for the clue in a cell: its name and its value.

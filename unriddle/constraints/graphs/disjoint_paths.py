@@ -17,6 +17,7 @@ from ...core.iterables import items_of
 from ...core.model import Model
 from ...core.permutations import Permutation
 from ...core.structure import Structure
+from ...core.unknowns import Unknown, edge_unknown
 from ..base import same_length
 from ..logic import implies
 from .cycles import Cycle
@@ -97,6 +98,14 @@ class DisjointPaths(Structure):
     def outline(self) -> list[Any]:
         return [path.outline() for path in self.paths]
 
+    def unknowns(self) -> list[Unknown]:
+        """The edges, whichever path uses them."""
+        graph, nodes = self.paths[0].graph, self.paths[0].nodes
+        return [
+            edge_unknown(self.name, (nodes[u], nodes[v]), used, graph)
+            for (u, v), used in zip(self.edges, self.variables, strict=False)
+        ]
+
     def described(self) -> str:
         return f"{len(self.paths)} paths that share no node, in a graph of {self.size} nodes"
 
@@ -167,5 +176,5 @@ def disjoint_paths(
         path.variables = whole.variables
         model.add(map(path.includes, pair), label=label)
     whole.stated = list(whole.rules())
-    model.add(whole.stated)
+    model.add(whole.stated, name="unbroken paths that never meet")
     return list(whole.paths)

@@ -12,6 +12,7 @@ from ...core.model import Model
 from ...core.numbers import whole
 from ...core.permutations import Pair, Permutation, check_one_to_one
 from ...core.structure import EdgeDict, GraphFigure, Structure
+from ...core.unknowns import Unknown, edge_unknown
 
 #: For each arc, as the numbers of its two nodes. An undirected edge is there both ways round.
 Weights = dict[tuple[int, int], int]
@@ -153,6 +154,14 @@ class Route(Structure):
         """For each edge, that the route uses it."""
         kind = dict if self.directed else EdgeDict
         return kind(((u, v), self.uses(u, v)) for u, v in self.graph.edges())
+
+    def unknowns(self) -> list[Unknown]:
+        edges = Route.outline(self).items()
+        return [edge_unknown(self.name, edge, used, self.graph) for edge, used in edges]
+
+    @property
+    def rule_name(self) -> str:
+        return f"a single {'loop' if self.closed else 'path'}"
 
     def movable(self) -> Sequence[Hashable]:
         return self.nodes

@@ -15,6 +15,7 @@ from ...core.limits import check_size
 from ...core.model import Model
 from ...core.numbers import Bounds, whole
 from ...core.permutations import Permutation
+from ...core.unknowns import Unknown, cell_name, is_cell, unknown_at
 from ..automata import Regular
 from ..base import Constraint
 from ..logic import implies
@@ -105,7 +106,7 @@ class HamiltonianRoute(Route):
             anchor = min(range(size), key=lambda node: len(options[node]))
             self.rule = UndirectedCircuit(self.variables, anchor, options[anchor])
         self._visits: list[Expr] = [Constant(self.origin)]
-        model.add(self.rule)
+        model.add(self.rule, name=f"{self.rule_name} through every node")
 
     def visits(self, values: Sequence[int]) -> list[Hashable]:
         order = [self.origin]
@@ -180,6 +181,10 @@ class Walk(Route):
         """The node at each position."""
         nodes = enumeration_of(self.name, self.nodes, Codes())
         return [EnumTerm[Any](self.name, variable, nodes) for variable in self.variables]
+
+    def unknowns(self) -> list[Unknown]:
+        nodes = {at: cell_name(x) if is_cell(x) else x for at, x in enumerate(self.nodes)}
+        return [unknown_at((self.name, at), each, nodes) for at, each in enumerate(self.variables)]
 
     def uses(self, u: Hashable, v: Hashable) -> Expr:
         arcs = {(self.number(u), self.number(v))}
@@ -281,5 +286,6 @@ def walk(
     allowed = [start] if start is not None else starts
     first = anywhere if allowed is None else Domain.of(map(route.number, items_of(allowed)))
     model._declare(route, [first if first.size else anywhere] + [anywhere] * (length - 1))
-    model.add(Steps(route.variables, route.neighbours) if first.size else False)
+    rule = Steps(route.variables, route.neighbours) if first.size else False
+    model.add(rule, name="each move follows an edge")
     return route

@@ -11,15 +11,18 @@ from ...core.expressions import And, BoolVariable, Expr, Not, Or, Sum, Truth, Va
 from ...core.limits import check_size
 from ...core.model import Model
 from ...core.permutations import Permutation
-from .cycles import Cycle
+from ...core.unknowns import node_name
+from .cycles import Cycle, degrees
 from .route import Route, Weights, checked, position
-from .subgraphs import firsts
+from .subgraphs import firsts, total
 
 Arc = tuple[int, int]
 
 
 class SimpleRoute(Route):
     """Its variables are one for each of `edges`, and then one for each node."""
+
+    rule: Cycle
 
     def __init__(self, graph: Any, name: str, ends: tuple[Hashable, Hashable] | None) -> None:
         super().__init__(graph, name)
@@ -112,6 +115,18 @@ class SimpleRoute(Route):
                 permutation.variables[index] = indices[image]
         return permutation
 
+    def local_rules(self, stated: Sequence[Expr]) -> dict[str, Expr]:
+        """At each node, it goes in and out once or not at all."""
+        cycle, size = self.rule, len(self.nodes)
+        if not any(each is cycle for each in stated):
+            return {}
+        stars = degrees(cycle.args[:size], cycle.args[size:], cycle.ends, self.directed)
+        met = [total(star) == degree * node for node, star, degree in stars]
+        return {
+            f"no fork or dead end at {node_name(node, self.graph)}": And(met[number::size])
+            for number, node in enumerate(self.nodes)
+        }
+
     def _uses(self, arc: Arc) -> Expr:
         return self.variables[self.places[arc]] if arc in self.places else Truth(0)
 
@@ -130,7 +145,8 @@ def _declared(model: Model, route: SimpleRoute) -> Route:
     if route.ends:  # A path is a cycle through one more edge, from its end to its start.
         edges.append(Truth(1))
         ends.append(route.ends[::-1])
-    model.add(Cycle(nodes, edges, ends=ends, directed=route.directed))
+    route.rule = Cycle(nodes, edges, ends=ends, directed=route.directed)
+    model.add(route.rule, name=route.rule_name)
     return route
 
 
