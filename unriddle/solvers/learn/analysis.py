@@ -90,8 +90,19 @@ class Analysis:
 
     def levels_behind(self, view: i64, bound: i64) -> list[int]:
         """The levels whose decisions imply this true literal."""
-        store, start, levels = self.store, self.store.top, []
-        store.because(view, bound)
+        start = self.store.top
+        self.store.because(view, bound)
+        return self._levels_behind_stack(start)
+
+    def levels_behind_conflict(self) -> list[int]:
+        """The levels whose decisions lead to the conflict."""
+        store, conflict, start = self.store, self.store.conflict, self.store.top
+        store.explain(conflict.cause, conflict.view, conflict.bound, conflict.note, store.now)
+        store.because(conflict.view ^ 1, 2 - conflict.bound)
+        return self._levels_behind_stack(start)
+
+    def _levels_behind_stack(self, start: i64) -> list[int]:
+        store, levels = self.store, []
         self._take(start)
         for time in range(store.now - 1, -1, -1):
             event = store.trail[time]
