@@ -1,0 +1,98 @@
+"""Turns deductions into steps, each with no reason to spare."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+
+from ...core.facts import Reason, Step
+from ..learn.consequences import BySearch
+from .derivation import Derivation, Offer
+from .reasoners import Deduction
+from .statement import Pair
+
+# A step cites the rules and placements behind its pencil marks, unless that would take more reasons
+# than this. Then the marks get steps of their own.
+_MOST_REASONS_FOR_MARKS = 20
+
+
+class Explainer:
+    """A step that rules out candidates comes only if a later one needs it, and just before that."""
+
+    def __init__(self, derivation: Derivation) -> None:
+        self.derivation, self.statement = derivation, derivation.statement
+        #: Each fact that a step may cite.
+        self.stated = {
+            pair: self.statement.givens.get(pair) or Reason.of(self.statement.fact(pair))
+            for pairs in derivation.known
+            for pair in pairs
+        }
+        self.count = 0
+
+    def steps(self) -> Iterator[Step]:
+        for offers in self.derivation.rounds():
+            placing = [each for each in offers if self.statement.places(each.deduction.facts[0])]
+            for offer in sorted(placing, key=self._length):
+                yield from self._steps_to(offer)
+
+    def _length(self, offer: Offer) -> tuple[int, int]:
+        """Among those of a round, the shortest to tell comes first."""
+        deduction = self._premises(offer.deduction)
+        return int(offer.cost), 2 * len(deduction.constraints) + len(deduction.used)
+
+    def _steps_to(self, goal: Offer) -> Iterator[Step]:
+        stack = [self._minimal(goal)]
+        while stack:
+            cost, deduction = stack[-1]
+            if needed := [pair for pair in deduction.used if pair not in self.stated]:
+                stack.append(self._minimal(self.derivation.sources[needed[0]]))
+                continue
+            stack.pop()
+            self.count += 1
+            facts = [self.statement.fact(pair) for pair in deduction.facts]
+            because = [
+                self.statement.constraints[at].reason for at in sorted(deduction.constraints)
+            ]
+            because += [self.stated[pair] for pair in sorted(deduction.used)]
+            because.sort(key=lambda reason: ("rule", "clue", "known", "step").index(reason.kind))
+            for pair, fact in zip(deduction.facts, facts, strict=True):
+                self.stated[pair] = Reason.of(fact, self.count)
+            yield Step(self.count, facts, because, round(max(cost, 1.0), 2))
+
+    def _premises(self, deduction: Deduction) -> Deduction:
+        """The deduction as it is best told now."""
+        facts = tuple(pair for pair in deduction.facts if self._placement(pair) not in self.stated)
+        used = dict.fromkeys(
+            self._placement(pair) if self._placement(pair) in self.stated else pair
+            for pair in deduction.used
+        )
+        constraints, behind = dict.fromkeys(deduction.constraints), dict[Pair, None]()
+        for pair in used:
+            source = None if pair in self.stated else self.derivation.sources[pair]
+            if source is None or source.cost:
+                behind[pair] = None
+            else:
+                constraints |= dict.fromkeys(source.deduction.constraints)
+                behind |= dict.fromkeys(source.deduction.used)
+        if len(constraints) + len(behind) > _MOST_REASONS_FOR_MARKS:
+            return Deduction(facts, deduction.constraints, tuple(used))
+        return Deduction(facts, tuple(constraints), tuple(behind))
+
+    def _placement(self, pair: Pair) -> Pair:
+        return pair[0], self.statement.answer[pair[0]]
+
+    def _minimal(self, offer: Offer) -> Offer:
+        """Each premise is dropped if the facts follow without it: first constraints, then facts."""
+        facts, constraints, used = self._premises(offer.deduction)
+        unknowns = {place for place, _ in (*facts, *used)}
+        reasoner = self.derivation.reasoners.for_several(BySearch, constraints, sorted(unknowns))
+        for premise in *constraints[::-1], *used[::-1]:
+            if premise in constraints or premise in used:
+                on = [each for each in constraints if each != premise]
+                known = [each for each in used if each != premise]
+                found = reasoner.ask("searched", known, facts, sys.maxsize >> 1, switched_on=on)
+                if sum(len(each.facts) for each in found) == len(facts):
+                    cited = {x for each in found for x in (*each.constraints, *each.used)}
+                    constraints = tuple(each for each in on if each in cited)
+                    used = tuple(each for each in known if each in cited)
+        return Offer(offer.cost, Deduction(facts, constraints, used))
