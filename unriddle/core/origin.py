@@ -25,6 +25,11 @@ class Origin:
         """As they were at the call. Each use gets its own copy, which it may change."""
         return dict(Snapshot(self.snapshot.value).value)
 
+    @property
+    def first(self) -> str:
+        """The name of the puzzle's first parameter, which is the one that a file fills."""
+        return next(iter(self.puzzle.signature.parameters), "")
+
     def called_with(self, name: str, value: Any) -> Any:
         """The model that the call would have made, with this one argument changed."""
         bound = self.puzzle.signature.bind_partial()

@@ -29,14 +29,21 @@ class Puzzle(Generic[P]):
         summarise: Hook | None = None,
         *,
         draw_clues: Hook | None = None,
+        clues: Hook | None = None,
+        answers: Hook | None = None,
+        write: Hook | None = None,
     ) -> None:
         functools.update_wrapper(self, build)
         self.build, self.read, self.draw, self.summarise = build, read, draw, summarise
-        self.draw_clues = draw_clues
+        self.draw_clues, self.clues, self.answers, self.write = draw_clues, clues, answers, write
         self.name = build.__name__.strip("_").replace("_", "-")
         self.description = inspect.getdoc(build) or ""
         self.signature = inspect.signature(build)
         self.specialists: list[Any] = []
+
+    @property
+    def title(self) -> str:
+        return "Puzzle" if self.name == "<lambda>" else self.name.replace("-", " ").capitalize()
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> Model:
         model = self.build(*args, **kwargs)
@@ -73,6 +80,9 @@ def puzzle(
     draw: Hook | None = None,
     summarise: Hook | None = None,
     draw_clues: Hook | None = None,
+    clues: Hook | None = None,
+    answers: Hook | None = None,
+    write: Hook | None = None,
 ) -> Callable[[Callable[P, Model]], Puzzle[P]]: ...
 def puzzle(
     build: Callable[..., Model] | None = None,
@@ -82,6 +92,9 @@ def puzzle(
     draw: Hook | None = None,
     summarise: Hook | None = None,
     draw_clues: Hook | None = None,
+    clues: Hook | None = None,
+    answers: Hook | None = None,
+    write: Hook | None = None,
 ) -> Any:
     """Mark a function that returns a model, so that the command line can run it.
 
@@ -94,6 +107,12 @@ def puzzle(
         summarise: It takes all the solutions, and returns a dict that reports on them. It may
             also name `model` as a parameter.
         draw_clues: It returns a picture of the unsolved puzzle, or text.
+        clues: For `generate`. It takes a solution, and returns a first argument that has every
+            clue for it; see `optional`. It may name `rng`, a `random.Random`, and `shape`.
+        answers: For `generate`. It returns the model from which those solutions are drawn, and may
+            name `shape`, the rows and columns wanted. By default, that is the puzzle with no clues.
+        write: It takes a first argument, and returns it as text that `read` reads. A list of rows
+            needs none.
 
     >>> from unriddle import Model, puzzle, solve
     >>> from unriddle.pictures import picture_of
@@ -106,5 +125,6 @@ def puzzle(
     14 = 2 × 7
     """
     if build is None:
-        return lambda function: Puzzle(function, read, draw, summarise, draw_clues=draw_clues)
+        setting = {"draw_clues": draw_clues, "clues": clues, "answers": answers, "write": write}
+        return lambda function: Puzzle(function, read, draw, summarise, **setting)
     return Puzzle(build)

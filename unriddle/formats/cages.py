@@ -1,26 +1,66 @@
-"""Killer sudokus: a cage to a line, as its sum and then its cells, such as `15: r1c1 r1c2`."""
+"""Killer sudokus: a cage to a line, as its sum and then its cells, such as `15: r1c1 r1c2`.
+
+A line such as `size 6` starts a puzzle. A file with just one, of 9×9, needs none.
+"""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from ..core.errors import ModelError
+from ..core.unknowns import cell_name
 from .lines import Line, read_lines
-from .records import every, holds_numbers, records, under_heading
+from .records import every, holds_numbers, only, records, under_heading
 from .typed import whole_number
 
 Cage = tuple[int, list[tuple[int, int]]]
 
 _CELL = re.compile(r"r([0-9]{1,2})c([0-9]{1,2})", re.IGNORECASE)
+_SIZE = re.compile(r'"?size[\s:=,;|"]*[0-9]{1,2}[\s,;|"]*', re.IGNORECASE)
+
+
+class Cages(list[Cage]):
+    """Those of a puzzle whose file gives its size."""
+
+    def __init__(self, cages: Iterable[Cage] = (), size: int | None = None) -> None:
+        super().__init__(cages)
+        self.size = size
 
 
 def read_cages(lines: Iterable[str]) -> list[Cage]:
     """Rows and columns count from 1 in the file, and from 0 in the result."""
-    body = under_heading(read_lines(lines), {"sum", "total"}, {"cell"})
+    return only(read_killers(lines), "killer sudoku")
+
+
+def read_killers(source: Iterable[str]) -> Iterator[Cages | ModelError]:
+    sections: list[tuple[Line | None, list[Line]]] = [(None, [])]
+    for line in read_lines(source):
+        if _SIZE.fullmatch(line.text):
+            sections.append((line, []))
+        else:
+            sections[-1][1].append(line)
+    if len(sections) > 1 and not any(_CELL.search(line.text) for line in sections[0][1]):
+        for title in (line for line in sections.pop(0)[1] if not line.is_empty):
+            title.pass_over()
+    for size, lines in sections:
+        try:
+            yield _killer(size, lines)
+        except ModelError as error:
+            yield error
+
+
+def write_killer(cages: Cages) -> str:
+    lines = [f"{total}: {' '.join(map(cell_name, cells))}\n" for total, cells in cages]
+    return f"size {cages.size}\n" + "".join(lines)
+
+
+def _killer(size: Line | None, lines: list[Line]) -> Cages:
+    body = under_heading(lines, {"sum", "total"}, {"cell"})
     if not (cages := list(every(records(body, _cage, _resembles_a_cage)))):
-        raise ModelError("there are no cages here: write one to a line, as 15: r1c1 r1c2")
-    return cages
+        problem = "there are no cages here: write one to a line, as 15: r1c1 r1c2"
+        raise size.error(problem) if size else ModelError(problem)
+    return Cages(cages, int(re.findall("[0-9]+", size.text)[0]) if size else None)
 
 
 def _cage(line: Line) -> Cage:

@@ -32,6 +32,12 @@ def read_nonograms(lines: Iterable[str]) -> Iterator[Runs | ModelError]:
             yield error
 
 
+def write_nonogram(clues: Runs) -> str:
+    rows, columns = ([",".join(map(str, runs)) or "0" for runs in lines] for lines in clues)
+    lines = [f"width {len(columns)}", f"height {len(rows)}", "rows", *rows, "columns", *columns]
+    return "\n".join(lines) + "\n"
+
+
 def _key(line: Line) -> str:
     """Nothing for a clue with a slip in it, such as `l,1`. A title is an unknown key."""
     key = _KEY.match(line.text.lower())

@@ -1,4 +1,4 @@
-"""Readers for pencil puzzles, in the layouts that large collections use."""
+"""Readers and writers for pencil puzzles, in the layouts that large collections use."""
 
 from .cells import Rows
 from .kakuro import Sums, read_kakuros
@@ -14,10 +14,11 @@ from .plain import (
     read_one,
     read_pentomino_boards,
     read_slitherlinks,
+    write_rows,
 )
-from .regions import Cage, Kenken, StarBattle, read_kenkens, read_star_battles
+from .regions import Cage, Kenken, StarBattle, read_kenkens, read_star_battles, write_kenken
 from .rows import MAX_SIDE
-from .skyscrapers import Skyscrapers, read_skyscrapers
+from .skyscrapers import Skyscrapers, read_skyscrapers, write_skyscrapers
 
 __all__ = [
     "MAX_SIDE",
@@ -43,4 +44,7 @@ __all__ = [
     "read_skyscrapers",
     "read_slitherlinks",
     "read_star_battles",
+    "write_kenken",
+    "write_rows",
+    "write_skyscrapers",
 ]

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from ...core.errors import ModelError
+from ..grids import write_grid
 from ..records import only
 from .cells import Clues, Rows, cell_reader
 from .rows import MAX_SIDE, Layout
@@ -58,6 +59,20 @@ def grid_reader(
         return rows
 
     return lambda lines: read_sheets(lines, layout, parse)
+
+
+def write_rows(rows: Rows, height: int | None = None) -> str:
+    """A size line and then the rows, as the readers here take them.
+
+    Args:
+        rows: A list of cells for each. None is a blank.
+        height: The number of rows to state, if some of them are clues and not rows of the grid.
+
+    >>> print(write_rows([["w", None, "b"]]), end="")
+    1 3
+    w . b
+    """
+    return f"{height or len(rows)} {len(rows[0])}\n{write_grid(rows)}"
 
 
 def check_pairs(rows: Rows) -> None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ...core.errors import ModelError
 from .cells import BLANKS, no_cell, number_in
+from .plain import write_rows
 from .rows import Layout, Row
 from .sheets import Sheet, read_sheets
 
@@ -62,6 +63,16 @@ def read_kenkens(lines: Iterable[str]) -> Iterator[Kenken | ModelError]:
     Cage(target=4, sign='*', cells=[(0, 0), (0, 1), (1, 0)])
     """
     return read_sheets(lines, Layout(str, lambda size: (2 * size,), is_title=_is_prose), _kenken)
+
+
+def write_kenken(clues: Kenken) -> str:
+    size, cages = clues
+    texts = {min(cells): f"{target}{sign}" for target, sign, cells in cages if target is not None}
+    labels = {cell: number for number, (_, _, cells) in enumerate(cages, 1) for cell in cells}
+    sides = range(size)
+    return write_rows(
+        [[x.get((r, c)) for c in sides] for x in (texts, labels) for r in sides], size
+    )
 
 
 def _is_prose(words: list[str]) -> bool:

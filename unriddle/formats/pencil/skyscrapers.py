@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ...core.errors import ModelError
 from .cells import Rows, cell_reader
+from .plain import write_rows
 from .rows import MAX_SIDE, Layout
 from .sheets import Sheet, read_sheets
 
@@ -34,6 +35,10 @@ def read_skyscrapers(lines: Iterable[str]) -> Iterator[Skyscrapers | ModelError]
     cell = cell_reader(range(1, MAX_SIDE + 1))
     layout = Layout(cell, lambda size: (4, 4 + size), has_third_number=True)
     return read_sheets(lines, layout, _skyscrapers)
+
+
+def write_skyscrapers(clues: Skyscrapers) -> str:
+    return write_rows([*clues[:4], *clues[4]], len(clues[4]))
 
 
 def _skyscrapers(sheet: Sheet) -> Skyscrapers:
