@@ -27,6 +27,7 @@ from .core.events import Bound, Found, Statistic
 from .core.inspection import evaluator, variables_in
 from .core.limits import check_size
 from .core.model import Model
+from .core.optional import optional
 from .core.puzzle import puzzle
 from .core.solution import Solution
 from .core.symmetries import interchangeable
@@ -131,6 +132,7 @@ __all__ = [
     "no_overlap_2d",
     "number",
     "one_of",
+    "optional",
     "predicate",
     "prove",
     "puzzle",

@@ -1,10 +1,10 @@
-"""Tells a grid's givens from the rules that look just like them."""
+"""Finds a model's grid, and tells its givens from the rules that look just like them."""
 
 from __future__ import annotations
 
 import warnings
 from collections.abc import Sized
-from typing import Any
+from typing import Any, NamedTuple
 
 from .arrays import Array
 from .errors import LimitReached, warn
@@ -16,21 +16,34 @@ from .walks import as_given
 Given = tuple[int, int]
 
 
+class GivensParameter(NamedTuple):
+    """The one through which a puzzle's function takes givens, and what it takes for a blank."""
+
+    name: str
+    blank: int | None
+    #: What the function fixes even in a blank grid.
+    standing: set[Given]
+
+
+def grid_name(model: Model, kinds: Any = Array) -> str | None:
+    """That of the array named "grid", or else of the only two-dimensional one."""
+    names = [name for name, x in model.named.items() if isinstance(x, kinds) and x.ndim == 2]
+    return "grid" if "grid" in names else names[0] if len(names) == 1 else None
+
+
 def givens_in(model: Model) -> set[Given]:
     return set(filter(None, map(as_given, model.conditions)))
 
 
-def without_givens(model: Model, grid: Array) -> Model:
+def without_givens(model: Model, grid: Array, parameter: GivensParameter | None) -> Model:
     """The model as it would be for a blank grid, with no objective."""
-    cells = model.variables_of(grid, "generate")
-    indices = {cell.index for cell in cells}
-    standing = model.origin and _fixed_in_a_blank_grid(model.origin, grid)
+    indices = {cell.index for cell in model.variables_of(grid, "generate")}
     # Of rules that came later, or from no function that we can ask, only a label tells.
-    known = model.origin.extent[1] if model.origin and standing is not None else 0
+    known = model.origin.extent[1] if model.origin and parameter else 0
     rules, doubtful = [], []
     for place, rule in enumerate(model.rules):
         given = as_given(rule.condition)
-        if not given or given[0] not in indices or given in (standing or ()):
+        if not given or given[0] not in indices or (parameter and given in parameter.standing):
             rules.append(rule)
         elif rule.label is None and place >= known:
             doubtful.append(rule)
@@ -43,9 +56,9 @@ def without_givens(model: Model, grid: Array) -> Model:
     return model.with_rules(rules)
 
 
-def _fixed_in_a_blank_grid(origin: Origin, grid: Array) -> set[Given] | None:
+def givens_parameter(origin: Origin | None, grid: Array) -> GivensParameter | None:
     """None if no parameter turns out to take the givens."""
-    for place, (name, value) in enumerate(origin.arguments.items()):
+    for place, (name, value) in enumerate(origin.arguments.items() if origin else ()):
         if place and not (isinstance(value, Sized) and len(value) == len(grid)):
             continue
         for blank in None, 0:
@@ -59,17 +72,22 @@ def _fixed_in_a_blank_grid(origin: Origin, grid: Array) -> set[Given] | None:
                 if (index := getattr(cell, "index", None)) is not None and index not in fixed:
                     cells[at] = cell.hi
                     if (index, cell.hi) in (_givens_for(origin, name, grid.nested(cells)) or ()):
-                        return standing
+                        return GivensParameter(name, blank, standing)
                     break
     return None
 
 
-def _givens_for(origin: Origin, name: str, rows: Any) -> set[Given] | None:
+def _givens_for(origin: Any, name: str, rows: Any) -> set[Given] | None:
+    model = model_for(origin, name, rows)
+    return None if model is None else givens_in(model)
+
+
+def model_for(origin: Origin, name: str, rows: Any) -> Model | None:
+    """The model with these rows as one argument, unless its function refuses them."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            model = origin.called_with(name, rows)
+            return origin.called_with(name, rows)  # type: ignore[no-any-return]
     except LimitReached:
         raise
     except Exception:  # The user's function may refuse such an argument in any way.
         return None
-    return givens_in(model)

@@ -30,10 +30,10 @@ def picture_of(solution: Solution | Model) -> Picture:
     x = 7
     """
     if isinstance(solution, Model):
-        if (clues := _own_picture(solution, "draw_clues")) is None:
+        if (clues := own_picture(solution, "draw_clues")) is None:
             raise ModelError("this puzzle has no picture of its clues: give @puzzle a draw_clues=")
         return clues
-    if (own := _own_picture(solution.model, "draw", solution)) is not None:
+    if (own := own_picture(solution.model, "draw", solution)) is not None:
         return own
     parts: list[Picture] = []
     for name, value in solution.items():
@@ -46,7 +46,7 @@ def picture_of(solution: Solution | Model) -> Picture:
     return Stack(parts or [Text("(no variables)")])
 
 
-def _own_picture(model: Model, hook: str, *args: Solution) -> Picture | None:
+def own_picture(model: Model, hook: str, *args: Solution) -> Picture | None:
     if not (drawer := model.origin and model.origin.having(hook)):
         return None
     drawn = call_hook(getattr(drawer.puzzle, hook), drawer.arguments, *args)

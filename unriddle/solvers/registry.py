@@ -20,6 +20,8 @@ DEFAULT = "auto"
 DEFAULT_HEURISTIC = "random"
 #: It follows a stated search with random choices, and gives a seed the same solution anywhere.
 SEEDED_SEARCH = "backtrack"
+#: The same, where a random choice may lead far astray, as it does in drawing a loop.
+SEEDED_LEARNING = "learn"
 #: It writes proofs.
 PROVER = "learn"
 

@@ -1,29 +1,43 @@
-"""Make a new puzzle: draw a solution, then remove givens while it stays unique."""
+"""Make a new puzzle: draw a solution, read clues off it, and remove those that can go."""
 
 from __future__ import annotations
 
 import random
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any
 
-from ..core.arrays import Array
-from ..core.clock import Clock
-from ..core.errors import ModelError
-from ..core.givens import without_givens
+from ..core.clock import GRACE, Clock
+from ..core.errors import Declined, ModelError, suggestion
+from ..core.expressions import Variable
+from ..core.givens import givens_in, grid_name
+from ..core.limits import check_size
 from ..core.model import Model, require_model
-from ..core.solution import Solution, checked_already
+from ..core.numbers import whole
+from ..core.solution import Solution
+from ..formats.grids import is_grid
+from ..pictures import Board, Picture, Text
+from ..pictures.default import own_picture
 from ..pictures.drawable import Drawable
-from ..solvers.registry import SEEDED_SEARCH, Solver
-from ..solvers.verification.clues import Clues, differs_from
-from ..solvers.verification.search import VerifiedSearch
+from ..solvers.deduction.difficulty import LEVELS, Level
+from ..solvers.registry import Solver
+from ..solvers.setting.drafts import Request
+from ..solvers.setting.patterns import PATTERNS, Shape
+from ..solvers.setting.removal import finished
+from ..solvers.setting.sources import drafts_for, reads_off_clues, shape_of
 
 
 @dataclass(frozen=True)
 class Generated(Drawable):
-    """What `generate` returns.
+    """What `generate` returns. A notebook shows its clues.
 
     Attributes:
-        givens: The grid, with None for a blank. Without any one given, it would not be unique.
+        givens: The numbers that its grid starts with, and None for a blank. With no grid, empty.
         solution: Its one solution.
+        clues: What the puzzle's function takes in order to make it.
+        text: The same, as `-f` reads it; or None, if the puzzle does not say how to write it.
+        level: What `grade` calls it; or None, if its numbers are too large for that.
+        model: The puzzle, ready for `hint` or `steps`.
 
     >>> from unriddle import generate, solve
     >>> from unriddle.models.sudoku import sudoku
@@ -34,56 +48,133 @@ class Generated(Drawable):
 
     givens: list[list[int | None]]
     solution: Solution
+    _: KW_ONLY
+    clues: Any = field(default=None, repr=False)
+    text: str | None = field(default=None, repr=False)
+    level: Level | None = None
+    model: Model | None = field(default=None, repr=False, compare=False)
 
     def drawn(self) -> Solution:
         return self.solution
+
+    def picture(self) -> Picture:
+        """The unsolved puzzle.
+
+        >>> from unriddle import generate
+        >>> from unriddle.models.sudoku import sudoku
+        >>> "·" in generate(sudoku(size=4), seed=1).picture().text()
+        True
+        """
+        if self.model is not None and (own := own_picture(self.model, "draw_clues")) is not None:
+            return own
+        rows = self.givens if self.clues is None else self.clues
+        return Board(rows) if is_grid(rows) else Text((self.text or repr(rows)).rstrip("\n"))
+
+    def _repr_svg_(self) -> str:
+        return self.picture().svg()
 
 
 def generate(
     model: Model,
     seed: int | None = None,
     *,
+    rows: int | None = None,
+    cols: int | None = None,
+    difficulty: Level | None = None,
+    pattern: str | None = None,
+    over: Any = None,
     solver: Solver | None = None,
     time_limit: float | None = None,
 ) -> Generated:
-    """Make new givens for the model's grid, in place of its own.
+    """Make a new puzzle of the same kind, with one solution.
 
-    A cell that the puzzle's function fixes even in a blank grid is a rule, and stays fixed.
+    If the model's @puzzle has a `clues=` function, that gives the clues. Any other model gets new
+    givens for its grid; and so does one that has cages or other clues of your own, unless `rows`
+    is given. Without a difficulty, none of the optional clues can be spared.
 
     Args:
-        model: Its grid is the array named "grid", or else the only two-dimensional one.
+        model: Its grid is the array named "grid", or else the only two-dimensional one. A cell
+            that its function fixes even in a blank grid is a rule, and stays fixed.
         seed: The same seed gives the same puzzle.
+        rows, cols: The size, if it is not the model's. Either alone makes a square.
+        difficulty: "easy", "medium", "hard" or "expert", as `grade` has it.
+        pattern: The symmetry of the clues' places: "rotational", "mirror" or "diagonal".
+        over: Variables, arrays, routes or names. Solutions that agree on them count once.
         solver: A back end, or its name. By default, one is picked to suit the model.
-        time_limit: In seconds. If it is reached, this raises LimitReached.
+        time_limit: In seconds. If it is reached, this raises LimitReached. So it does without one,
+            if hundreds of tries come to nothing.
 
     >>> from unriddle import generate, unique
-    >>> from unriddle.models.sudoku import sudoku
-    >>> made = generate(sudoku(size=4), seed=1)
-    >>> unique(sudoku(made.givens)).status
-    'unique'
+    >>> from unriddle.models.kenken import kenken
+    >>> made = generate(kenken(), seed=1, rows=4, difficulty="easy")
+    >>> unique(kenken(made.clues)).status, made.level
+    ('unique', 'easy')
     """
-    clock, rng, grid = Clock(time_limit), random.Random(seed), grid_of(require_model(model))
-    cells = model.variables_of(grid, "generate")
-    indices = {cell.index for cell in cells}
-    blank = without_givens(model, grid)
-    drawing = blank.copy()
-    drawing.phases = []
-    drawing.search(cells, "first_fail", "random")
-    full = VerifiedSearch(drawing, SEEDED_SEARCH, clock, seed=rng.getrandbits(60)).first()
-    if full is None:
-        raise ModelError("this puzzle has no solution even with no givens: try `unriddle explain`")
-    others = blank.restricted(differs_from(full, model.variables))
-    clues = Clues(others, {cell.index: [cell == full[cell.index]] for cell in cells}, solver, clock)
-    order = rng.sample(sorted(indices), len(indices))
-    if clues.witness(order) is not None:
-        raise ModelError("even a full grid leaves other variables open, so no givens can be enough")
-    kept = set(clues.minimal_conflict(order, in_order=True))
-    givens = grid.nested([full[cell.index] if cell.index in kept else None for cell in cells])
-    return Generated(givens, checked_already(blank, full))
+    clock, rng, shape = Clock(time_limit), random.Random(seed), _shape(rows, cols)
+    reads_off = reads_off_clues(require_model(model), shape is not None)
+    request = Request(
+        clock,
+        solver,
+        _projection(model, over),
+        shape or shape_of(model),
+        _choice("pattern", pattern, PATTERNS),
+        _choice("difficulty", difficulty, LEVELS),
+    )
+    with clock.interrupting(GRACE):
+        draft, kept = finished(drafts_for(model, request, rng, reads_off), request, rng)
+        made, clues = draft.model(kept), draft.argument(kept)
+        try:
+            level = request.difficulty or draft.level(kept)
+        except Declined:
+            level = None
+    return Generated(
+        _givens(made) if reads_off else clues,
+        draft.solution(made),
+        clues=clues,
+        text=draft.text(kept),
+        level=level,
+        model=made,
+    )
 
 
-def grid_of(model: Model) -> Array:
-    grids = {name: a for name, a in model.named.items() if isinstance(a, Array) and a.ndim == 2}
-    if "grid" not in grids and len(grids) != 1:
-        raise ModelError('generate needs a grid of numbers: declare a 2-D int_array named "grid"')
-    return grids["grid"] if "grid" in grids else next(iter(grids.values()))
+def _shape(rows: int | None, cols: int | None) -> Shape | None:
+    sides = [whole(side, "a puzzle's size") for side in (rows, cols) if side is not None]
+    if not sides:
+        return None
+    if min(sides) < 1:
+        raise ModelError(f"a puzzle cannot be {min(sides)} cells across: give 1 or more")
+    check_size(variables=sides[0] * sides[-1])
+    return sides[0], sides[-1]
+
+
+def _choice(name: str, word: Any, choices: Any) -> Any:
+    if word is not None and str(word).lower() not in choices:
+        raise ModelError(f"the {name} cannot be {word!r}. {suggestion(str(word), choices)}")
+    return word and word.lower()
+
+
+def _projection(model: Model, over: Any) -> Callable[[Model], list[Variable]]:
+    """What `over` is in each new model: the same named things if it can be, or the same places."""
+    if (over := model.shown if over is None else over) is None:
+        return lambda other: other.variables
+    indices = {variable.index for variable in model.variables_of(over, "over=")}
+    parts = {name: {v.index for v in model.variables_of(name, "over=")} for name in model.named}
+    names = [name for name, part in parts.items() if part <= indices]
+    if sum(len(parts[name]) for name in names) == len(indices):
+        return lambda other: other.variables_of(names, "over=")
+
+    def by_place(other: Model) -> list[Variable]:
+        if len(other.variables) != len(model.variables):
+            raise ModelError(
+                "a new puzzle has other variables, so give over= whole arrays or routes"
+            )
+        return [other.variables[index] for index in sorted(indices)]
+
+    return by_place
+
+
+def _givens(model: Model) -> list[list[int | None]]:
+    if (name := grid_name(model)) is None:
+        return []
+    grid, given = model[name], dict(givens_in(model))
+    return grid.nested([given.get(cell.index) for cell in grid.items])  # type: ignore[no-any-return]

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+import math
+from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
 from typing import Generic, TypeVar
 
 from ...constraints.logic import all_of, implies
@@ -63,24 +64,35 @@ class Clues(Generic[K]):
             raise WrongAnswer(f"{self.search.solver} ignored an assumption")
         return assignment[: self.declared]
 
-    def minimal_conflict(
-        self, suspects: Sequence[K], needed: Sequence[K] = (), *, in_order: bool = False
-    ) -> list[K]:
-        """Suspects that cannot be met along with `needed`, but could without any one of them.
+    def minimal_conflict(self, suspects: Sequence[K], needed: Sequence[K] = ()) -> list[K]:
+        """Suspects that cannot be met along with `needed`, but could without any one of them."""
 
-        Runs of suspects are dropped together while that works, so a small conflict is quick.
-        `in_order` makes the result the same for every back end, by ignoring their cores.
-        """
-        kept, rest, run = list(needed), list(suspects), max(len(suspects) // 2, 1)
-        while rest:
-            if self.witness(kept + rest[run:]) is None:
-                rest = [name for name in rest[run:] if in_order or name in self.core]
-                run = max(min(2 * run, len(rest) // 2), 1)
-            elif run == 1:
-                kept.append(rest.pop(0))
-            else:
-                run //= 2
-        return kept
+        def conflict(names: list[K]) -> set[K] | None:
+            return self.core if self.witness([*needed, *names]) is None else None
+
+        return [*needed, *minimal(suspects, conflict)]
+
+
+def minimal(
+    items: Sequence[K],
+    enough: Callable[[list[K]], Container[K] | None],
+    questions: float = math.inf,
+) -> list[K]:
+    """Drop each item in turn, if the rest are enough. `enough` gives those of them that it used.
+
+    Runs of items are dropped together while that works, so a small result is quick. Those that it
+    has not reached after so many questions are kept.
+    """
+    kept, rest, run = list[K](), list(items), max(len(items) // 2, 1)
+    while rest and (questions := questions - 1) >= 0:
+        if (used := enough(kept + rest[run:])) is not None:
+            rest = [item for item in rest[run:] if item in used]
+            run = max(min(2 * run, len(rest) // 2), 1)
+        elif run == 1:
+            kept.append(rest.pop(0))
+        else:
+            run //= 2
+    return kept + rest
 
 
 def differs_from(assignment: Sequence[int], variables: Sequence[Variable]) -> Expr:

@@ -1,0 +1,81 @@
+"""A puzzle with a full set of clues, from which some are to be removed."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import Any
+
+from ...core.clock import Clock
+from ...core.expressions import Variable
+from ...core.model import Model
+from ...core.optional import OptionalClue, keeping, optional_in
+from ...core.solution import Solution
+from ..deduction import derivation_of
+from ..deduction.difficulty import Level
+from ..deduction.statement import Statement, unknowns_of
+from ..registry import Solver
+from ..verification.clues import differs_from
+from ..verification.search import Assignment, VerifiedSearch
+from .patterns import Shape
+
+Kept = Collection[OptionalClue]
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the user asked for. `over` takes a model, since each set of clues has its own."""
+
+    clock: Clock
+    solver: Solver | None
+    over: Callable[[Model], list[Variable]]
+    shape: Shape | None
+    pattern: str | None
+    difficulty: Level | None
+
+
+class Draft(ABC):
+    """`clues` is a puzzle's argument, in which some values are optional."""
+
+    def __init__(self, request: Request, clues: Any) -> None:
+        self.request, self.clues = request, clues
+        self.optional = list(optional_in(clues))
+
+    def argument(self, kept: Kept) -> Any:
+        return keeping(self.clues, set(kept))
+
+    @abstractmethod
+    def model(self, kept: Kept) -> Model:
+        """The puzzle that has just these of the optional clues."""
+
+    @abstractmethod
+    def answer(self, model: Model) -> Assignment:
+        """The solution that the clues were read off, in one of those models."""
+
+    @abstractmethod
+    def solution(self, model: Model) -> Solution:
+        """The same, for the user."""
+
+    @abstractmethod
+    def text(self, kept: Kept) -> str | None:
+        """The puzzle as a file holds it, if that is known."""
+
+    def is_unique(self, kept: Kept) -> bool:
+        model = self.model(kept)
+        return (
+            VerifiedSearch(self.others(model), self.request.solver, self.request.clock).first()
+            is None
+        )
+
+    def others(self, model: Model) -> Model:
+        """The model's solutions other than the answer."""
+        return model.restricted(differs_from(self.answer(model), self.request.over(model)))
+
+    def level(self, kept: Kept, ceiling: Level = "expert") -> Level:
+        """That of a unique puzzle; or, if that is above the ceiling, perhaps "expert"."""
+        model = self.model(kept)
+        statement = Statement(
+            model, unknowns_of(model, self.request.over(model)), self.answer(model)
+        )
+        return derivation_of(statement, [], self.request.clock).level(ceiling)

@@ -1,0 +1,80 @@
+"""Tries drafts until one, with its spare clues removed, is at the level asked for."""
+
+from __future__ import annotations
+
+import math
+import random
+from collections.abc import Iterable
+
+from ...core.errors import INTERRUPTED, LimitReached, ModelError
+from ...core.optional import OptionalClue
+from ..deduction.difficulty import LEVELS
+from ..verification.clues import minimal
+from .drafts import Draft, Request
+from .patterns import Group, grouped
+
+# Without a time limit, these are what end a hopeless search.
+MOST_DRAWS, MOST_MISSES = 1000, 200
+# Grading costs far more than asking whether a puzzle is unique.
+_MOST_GRADINGS = 18
+
+_RANK = {level: rank for rank, level in enumerate(LEVELS)}
+
+
+def finished(
+    drafts: Iterable[Draft | None], request: Request, rng: random.Random
+) -> tuple[Draft, list[OptionalClue]]:
+    """A draft, and the optional clues to keep."""
+    clock, misses = request.clock, 0
+    try:
+        for draws, draft in enumerate(drafts, 1):
+            if draft is not None:
+                if (kept := _thinned(draft, request, rng)) is not None:
+                    return draft, kept
+                misses += 1
+            clock.tick(f"{draws:,} answers tried")
+            if clock.deadline == math.inf and (draws == MOST_DRAWS or misses == MOST_MISSES):
+                break
+    except LimitReached as stop:
+        if not misses or str(stop).startswith(INTERRUPTED):
+            raise
+        raise LimitReached(f"{stop}, and {_missed(request, misses)}") from None
+    if misses:
+        raise LimitReached(f"{_missed(request, misses)}: change the size, or give a time limit")
+    raise LimitReached(
+        f"the clues left another solution in each of {MOST_DRAWS:,} tries: "
+        + ("leave out the pattern" if request.pattern else "name any that count in `over`")
+    )
+
+
+def _missed(request: Request, misses: int) -> str:
+    return f"none of the {misses:,} puzzles tried could be made {request.difficulty}"
+
+
+def _thinned(draft: Draft, request: Request, rng: random.Random) -> list[OptionalClue] | None:
+    if request.pattern and not draft.optional:
+        raise ModelError(
+            "this puzzle has no optional clues, so they can have no pattern: leave it out"
+        )
+    groups = grouped(draft.optional, request.pattern, request.shape)
+    groups = sorted(rng.sample(groups, len(groups)), key=lambda group: not group[0].early)
+    # No back end's core is used, so that a seed gives the same puzzle with any of them.
+    needed = minimal(groups, lambda some: set(some) if draft.is_unique(_clues(some)) else None)
+    if (wanted := request.difficulty) is None:
+        return _clues(needed)
+
+    def excess(spare: list[Group]) -> int:
+        return _RANK[draft.level(_clues(needed + spare), wanted)] - _RANK[wanted]
+
+    if (above := excess([])) <= 0:
+        return None if above else _clues(needed)
+    # The puzzle stays unique with any of these put back.
+    spare = [group for group in groups if group not in needed]
+    if not spare or excess(spare) > 0:
+        return None
+    spare = minimal(spare, lambda some: set(some) if excess(some) <= 0 else None, _MOST_GRADINGS)
+    return None if excess(spare) else _clues(needed + spare)
+
+
+def _clues(groups: Iterable[Group]) -> list[OptionalClue]:
+    return [clue for group in groups for clue in group]
