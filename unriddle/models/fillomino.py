@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from unriddle import Grid, Model, Solution, component_sizes, puzzle
+from unriddle import Grid, Model, Solution, component_sizes, optional, puzzle
 from unriddle.formats.pencil import Rows, read_fillominoes, read_one
 from unriddle.pictures import Board
 
@@ -25,7 +25,19 @@ def draw(solution: Solution, clues: Rows) -> Board:
     return replace(draw_clues(clues), cells=solution["grid"], regions=solution["grid"])
 
 
-@puzzle(read=read_fillominoes, draw=draw, draw_clues=draw_clues)
+def with_small_regions(shape: tuple[int, int]) -> Model:
+    model = fillomino(Grid.blank(*shape).rows({}))
+    model.add(model["grid"] <= min(max(*shape, 3), 9))
+    return model
+
+
+@puzzle(
+    read=read_fillominoes,
+    draw=draw,
+    draw_clues=draw_clues,
+    answers=with_small_regions,
+    clues=lambda solution: [[optional(size) for size in row] for row in solution["grid"]],
+)
 def fillomino(clues: Rows = EXAMPLE) -> Model:
     """Fill the grid so that every connected region of equal numbers has that many cells.
 
@@ -41,5 +53,7 @@ def fillomino(clues: Rows = EXAMPLE) -> Model:
     for cell, size in grid.clues.items():
         model.add(numbers[cell] == size, label=grid.label(cell))
     equal = {(a, b): numbers[a] == numbers[b] for a, b in graph.edges}
-    model.add(component_sizes(graph, numbers, edges=equal))
+    model.add(
+        component_sizes(graph, numbers, edges=equal), name="each region is as large as its number"
+    )
     return model

@@ -1,9 +1,10 @@
 from dataclasses import replace
 from math import prod
+from random import Random
 from typing import Any
 
 from unriddle import Grid, Model, ModelError, Solution, all_different, any_of, puzzle
-from unriddle.formats.pencil import Kenken, read_kenkens, read_one
+from unriddle.formats.pencil import Cage, Kenken, read_kenkens, read_one, write_kenken
 from unriddle.pictures import Board
 
 EXAMPLE = read_one(
@@ -57,7 +58,31 @@ def draw(solution: Solution, clues: Kenken) -> Board:
     return replace(draw_clues(clues), cells=solution["grid"])
 
 
-@puzzle(read=read_kenkens, draw=draw, draw_clues=draw_clues)
+def blank(shape: tuple[int, int]) -> Model:
+    return kenken(Kenken(shape[0], []))
+
+
+def read_off(solution: Solution, rng: Random) -> Kenken:
+    grid, cages = Grid(solution["grid"]), []
+    for cells in grid.cut(rng, largest=rng.randint(2, 4)):
+        largest, *rest = sorted((grid.clues[cell] for cell in cells), reverse=True)
+        targets = {"+": largest + sum(rest), "*": largest * prod(rest)} if rest else {"": largest}
+        if len(rest) == 1:
+            targets["-"] = largest - rest[0]
+            targets |= {} if largest % rest[0] else {"/": largest // rest[0]}
+        sign = rng.choice(list(targets))
+        cages.append(Cage(targets[sign], sign, cells))
+    return Kenken(grid.shape[0], cages)
+
+
+@puzzle(
+    read=read_kenkens,
+    write=write_kenken,
+    draw=draw,
+    draw_clues=draw_clues,
+    answers=blank,
+    clues=read_off,
+)
 def kenken(clues: Kenken = EXAMPLE) -> Model:
     """Fill a Latin square so that the numbers in each cage give its clue. A cage may repeat one.
 
@@ -72,7 +97,8 @@ def kenken(clues: Kenken = EXAMPLE) -> Model:
     size, cages = clues
     model, grid = Model(), Grid.blank(size, size)
     numbers = model.int_array("grid", grid.shape, 1, size)
-    model.add(all_different([numbers[cell] for cell in line]) for line in grid.lines)
+    for name, line in grid.named_lines.items():
+        model.add(all_different(numbers[cell] for cell in line), name=name)
     for target, sign, cells in cages:
         if not cells or not all(cell in grid for cell in cells):
             raise ModelError(f"the cage of {target}{sign} is not within the {size}×{size} grid")

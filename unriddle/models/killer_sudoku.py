@@ -1,8 +1,9 @@
 from dataclasses import replace
+from random import Random
 
-from unriddle import Model, ModelError, Solution, all_different, puzzle
-from unriddle.formats.cages import Cage, read_cages
-from unriddle.models.sudoku import box_shape, sudoku_grid
+from unriddle import Grid, Model, ModelError, Solution, all_different, puzzle
+from unriddle.formats.cages import Cage, Cages, read_cages, read_killers, write_killer
+from unriddle.models.sudoku import box_shape, sudoku, sudoku_grid
 from unriddle.pictures import Board
 
 EXAMPLE = read_cages(
@@ -38,7 +39,17 @@ EXAMPLE = read_cages(
 )
 
 
+def cages_and_size(cages: list[Cage], size: int) -> tuple[list[Cage], int]:
+    """A file may give the size. A grid that is too small for the example starts empty."""
+    if stated := getattr(cages, "size", None):
+        if size not in (9, stated):
+            raise ModelError(f"these cages are for a size of {stated}: leave out size={size}")
+        size = stated
+    return [] if size < 9 and cages == EXAMPLE else cages, size
+
+
 def draw_clues(cages: list[Cage], size: int) -> Board:
+    cages, size = cages_and_size(cages, size)
     return Board([[None] * size] * size, boxes=box_shape(size), cages=cages, givens=())
 
 
@@ -46,19 +57,34 @@ def draw(solution: Solution, cages: list[Cage], size: int) -> Board:
     return replace(draw_clues(cages, size), cells=solution["grid"])
 
 
-@puzzle(read=read_cages, draw=draw, draw_clues=draw_clues)
+def read_off(solution: Solution, rng: Random) -> Cages:
+    grid = Grid(solution["grid"])
+    cages = grid.cut(rng, largest=rng.choice([2, 3, 3, 3, 4, 4]), distinct=True)
+    return Cages(
+        [(sum(grid.clues[cell] for cell in cells), cells) for cells in cages], grid.shape[0]
+    )
+
+
+@puzzle(
+    read=read_killers,
+    write=write_killer,
+    draw=draw,
+    draw_clues=draw_clues,
+    answers=lambda shape: sudoku(size=shape[0]),
+    clues=read_off,
+)
 def killer_sudoku(cages: list[Cage] = EXAMPLE, size: int = 9) -> Model:
     """Fill a sudoku so that each cage adds up to its sum, and repeats no number.
 
     Args:
         cages: For each, its sum and its cells as (row, column), counted from 0.
-        size: The width of the grid.
+        size: The width of the grid, unless the file of cages gives it.
 
     >>> from unriddle import count
     >>> count(killer_sudoku([(3, [(0, 0), (0, 1)])], size=4))
     48
     """
-    model = Model()
+    model, (cages, size) = Model(), cages_and_size(cages, size)
     grid = sudoku_grid(model, size)
     for total, cells in cages:
         if not cells or not all(0 <= r < size and 0 <= c < size for r, c in cells):

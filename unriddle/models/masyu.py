@@ -2,8 +2,18 @@ from dataclasses import replace
 from itertools import islice, pairwise
 from typing import Any
 
-from unriddle import Grid, Model, ModelError, Solution, all_of, any_of, puzzle, simple_cycle
-from unriddle.formats.pencil import Rows, read_masyus, read_one
+from unriddle import (
+    Grid,
+    Model,
+    ModelError,
+    Solution,
+    all_of,
+    any_of,
+    optional,
+    puzzle,
+    simple_cycle,
+)
+from unriddle.formats.pencil import Rows, read_masyus, read_one, write_rows
 from unriddle.pictures import Board
 
 EXAMPLE = read_one(
@@ -32,7 +42,17 @@ def draw(solution: Solution, pearls: Rows) -> Board:
     return replace(draw_clues(pearls), lines=[[*loop, loop[0]]])
 
 
-@puzzle(read=read_masyus, draw=draw, draw_clues=draw_clues)
+def read_off(solution: Solution, shape: tuple[int, int]) -> Rows:
+    loop, pearls = solution["loop"], {}
+    ends = zip([loop[-1], *loop], [*loop[1:], loop[0]], strict=False)
+    straight = [before[0] == after[0] or before[1] == after[1] for before, after in ends]
+    for at, cell in enumerate(loop):
+        if straight[at] != (straight[at - 1] and straight[(at + 1) % len(loop)]):
+            pearls[cell] = optional("w" if straight[at] else "b")
+    return Grid.blank(*shape).rows(pearls)
+
+
+@puzzle(read=read_masyus, write=write_rows, draw=draw, draw_clues=draw_clues, clues=read_off)
 def masyu(pearls: Rows = EXAMPLE) -> Model:
     """Draw one loop through cells, and through every pearl.
 

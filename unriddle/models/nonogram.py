@@ -1,9 +1,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
 from unriddle import Model, Solution, check_size, puzzle, regular
-from unriddle.formats.nonograms import Runs, read_nonograms
+from unriddle.formats.nonograms import Runs, read_nonograms, write_nonogram
 from unriddle.pictures import Board
 
 EXAMPLE = Runs(
@@ -33,7 +34,28 @@ def draw(solution: Solution, clues: Runs) -> Board:
     return replace(draw_clues(clues), filled=filled)
 
 
-@puzzle(read=read_nonograms, draw=draw, draw_clues=draw_clues)
+def any_picture(shape: tuple[int, int]) -> Model:
+    model = Model()
+    model.bool_array("grid", shape)
+    return model
+
+
+def read_off(solution: Solution) -> Runs:
+    def runs(line: Sequence[int]) -> list[int]:
+        return [len(list(run)) for filled, run in groupby(line) if filled]
+
+    grid = solution["grid"]
+    return Runs([runs(row) for row in grid], [runs(line) for line in zip(*grid, strict=True)])
+
+
+@puzzle(
+    read=read_nonograms,
+    write=write_nonogram,
+    draw=draw,
+    draw_clues=draw_clues,
+    answers=any_picture,
+    clues=read_off,
+)
 def nonogram(clues: Runs = EXAMPLE) -> Model:
     """Fill cells so that each row and column has runs of the given lengths, in order.
 

@@ -3,8 +3,8 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import Any
 
-from unriddle import Grid, Model, ModelError, Solution, all_different, maximum, puzzle
-from unriddle.formats.pencil import Skyscrapers, read_one, read_skyscrapers
+from unriddle import Grid, Model, ModelError, Solution, all_different, maximum, optional, puzzle
+from unriddle.formats.pencil import Skyscrapers, read_one, read_skyscrapers, write_skyscrapers
 from unriddle.pictures import Board
 
 EXAMPLE = read_one(
@@ -47,7 +47,36 @@ def draw(solution: Solution, clues: Skyscrapers) -> Board:
     return replace(draw_clues(clues), cells=solution["grid"])
 
 
-@puzzle(read=read_skyscrapers, draw=draw, draw_clues=draw_clues)
+def blank(shape: tuple[int, int]) -> Model:
+    side: list[int | None] = [None] * shape[0]
+    return skyscrapers(Skyscrapers(side, side, side, side, [side] * shape[0]))
+
+
+def read_off(solution: Solution) -> Skyscrapers:
+    """Givens go first, so that a puzzle has them only where its outer clues are not enough."""
+    grid, size = Grid(solution["grid"]), len(solution["grid"])
+
+    def seen(start: tuple[int, int], way: tuple[int, int]) -> Any:
+        tallest = accumulate((grid.clues[cell] for cell in grid.ray(start, way)), max)
+        return optional(len(set(tallest)), at=start)
+
+    return Skyscrapers(
+        top=[seen((-1, at), (1, 0)) for at in range(size)],
+        bottom=[seen((size, at), (-1, 0)) for at in range(size)],
+        left=[seen((at, -1), (0, 1)) for at in range(size)],
+        right=[seen((at, size), (0, -1)) for at in range(size)],
+        givens=[[optional(height, early=True) for height in row] for row in solution["grid"]],
+    )
+
+
+@puzzle(
+    read=read_skyscrapers,
+    write=write_skyscrapers,
+    draw=draw,
+    draw_clues=draw_clues,
+    answers=blank,
+    clues=read_off,
+)
 def skyscrapers(clues: Skyscrapers = EXAMPLE) -> Model:
     """Fill a Latin square of heights. A clue counts the buildings that are visible from its side.
 
@@ -64,7 +93,8 @@ def skyscrapers(clues: Skyscrapers = EXAMPLE) -> Model:
     if len({*grid.shape, *map(len, clues[:4])}) > 1:
         raise ModelError("the givens must be a square, and each side must have as many clues")
     heights = model.int_array("grid", grid.shape, 1, grid.shape[0])
-    model.add(all_different([heights[cell] for cell in line]) for line in grid.lines)
+    for name, cells in grid.named_lines.items():
+        model.add(all_different(heights[cell] for cell in cells), name=name)
     for name, number, start, way in views(clues):
         line = [heights[cell] for cell in grid.ray(start, way)]
         model.add(visible(line) == number, label=f"{name} = {number}")

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
-from unriddle import Grid, Model, Solution, puzzle, simple_cycle
-from unriddle.formats.pencil import Rows, read_one, read_slitherlinks
+from unriddle import Grid, Model, Solution, optional, puzzle, simple_cycle
+from unriddle.formats.pencil import Rows, read_one, read_slitherlinks, write_rows
 from unriddle.pictures import Board
 
 EXAMPLE = read_one(
@@ -26,7 +26,13 @@ def draw(solution: Solution, clues: Rows) -> Board:
     return replace(draw_clues(clues), loop=solution["loop"])
 
 
-@puzzle(read=read_slitherlinks, draw=draw, draw_clues=draw_clues)
+def read_off(solution: Solution, shape: tuple[int, int]) -> Rows:
+    grid, loop = Grid.blank(*shape), solution.model["loop"]
+    used = {cell: sum(solution[loop.uses(*side)] for side in grid.sides(cell)) for cell in grid}
+    return grid.rows({cell: optional(number) for cell, number in used.items()})
+
+
+@puzzle(read=read_slitherlinks, write=write_rows, draw=draw, draw_clues=draw_clues, clues=read_off)
 def slitherlink(clues: Rows = EXAMPLE) -> Model:
     """Draw one loop along the cells' sides. A clue counts the sides of its cell that are used.
 
