@@ -36,6 +36,7 @@ from .recipes.grids import Grid
 from .recipes.maps import map_graph, map_report
 from .solvers.protocol import Backend, Job
 from .solvers.specialists import specialist
+from .tasks.booklet import booklet
 from .tasks.check import Disagreement, Report, Row, check
 from .tasks.compare import Comparison, Measurement, compare
 from .tasks.count import count
@@ -95,6 +96,7 @@ __all__ = [
     "any_of",
     "auxiliary",
     "bin_packing",
+    "booklet",
     "cardinality",
     "check",
     "check_size",

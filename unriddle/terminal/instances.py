@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,7 @@ from ..core.puzzle import Puzzle
 from ..formats.lines import Line, read_lines, read_verbatim
 from ..formats.records import as_column_name, records, under_heading
 from .loading import is_minizinc, load
-from .values import Sweep, convert, kind_of, parameters, parse_words, read_all, reader_of
+from .values import Sweep, convert, kind_of, parameters, parse_words, read_all, reader_of, taken_out
 
 MAX_SWEEP = 1_000_000
 
@@ -33,6 +33,7 @@ class Instance:
     error: ModelError | None = None
     alone: bool = True
     file: str | None = None
+    own_values: dict[str, int] = field(default_factory=dict)
 
     @property
     def label(self) -> str:
@@ -51,22 +52,27 @@ class Instance:
         return self.puzzle(**self.arguments)
 
 
-def instances(name: str, words: list[str], files: list[str]) -> Iterator[Instance]:
+def instances(
+    name: str, words: list[str], files: list[str], verbs_own: Sequence[str] = ()
+) -> Iterator[Instance]:
     if len(files) < 2:
-        yield from _from_one(name, words, files[0] if files else None)
+        yield from _from_one(name, words, files[0] if files else None, verbs_own)
         return
     for file in files:
         if file != "-" and not Path(file).exists():
             raise ModelError(f"there is no file {file}: check its name and folder")
     for file in files:
-        for instance in _from_one(name, words, file):
+        for instance in _from_one(name, words, file, verbs_own):
             yield replace(instance, tags={"file": file} | instance.tags, alone=False, file=None)
 
 
-def _from_one(name: str, words: list[str], file: str | None) -> Iterator[Instance]:
+def _from_one(
+    name: str, words: list[str], file: str | None, verbs_own: Sequence[str]
+) -> Iterator[Instance]:
     if file is not None and is_minizinc(name):
         words, file = [file, *words], None
     puzzle, words = load(name, words)
+    own, words = taken_out(verbs_own, puzzle, words)
     if file is not None and not parameters(puzzle):
         raise ModelError(f"{puzzle.name} has no parameter for a file to fill: leave out -f")
     arguments = parse_words(puzzle, words, first_is_taken=file is not None)
@@ -79,7 +85,7 @@ def _from_one(name: str, words: list[str], file: str | None) -> Iterator[Instanc
             swept = dict(zip(sweeps, combination, strict=True))
             filled = arguments | base.arguments | swept
             alone, shown = base.alone and not swept, "standard input" if file == "-" else file
-            yield Instance(puzzle, filled, base.tags | swept, base.error, alone, shown)
+            yield Instance(puzzle, filled, base.tags | swept, base.error, alone, shown, own)
 
 
 def _read(puzzle: Puzzle[...], file: str, arguments: dict[str, Any]) -> Iterator[Instance]:

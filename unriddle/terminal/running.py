@@ -56,6 +56,8 @@ class Verb:
     unanswered: ClassVar[dict[str, Any]] = {}
     #: Whether `--workers` may give the instances of a batch to other processes.
     shares_batches: ClassVar[bool] = False
+    #: Numbers that are typed as NAME=VALUE and are for the verb, unless the puzzle takes them.
+    own_values: ClassVar[tuple[str, ...]] = ()
 
     solvers: list[str] = field(default_factory=list)
     time_limit: float | None = None
@@ -92,11 +94,19 @@ class Verb:
         reason = "this work cannot be shared out"
         if self.shares_batches:
             reason = "only the instances of a batch or a sweep are shared out"
-            reason += " here" if first.alone else ", and --svg keeps them in one process"
+            reason += (
+                " here"
+                if first.alone
+                else f", and {self.keeps_results()} keeps them in one process"
+            )
         if self.workers > 1 and not self.splits_an_instance() and not self.may_use_threads():
             yield "--workers", reason
         if self.cluster and not self.splits_an_instance():
             yield "--cluster", reason
+
+    def keeps_results(self) -> str | None:
+        """An option that needs all of a batch to be answered in this process."""
+        return "--svg" if self.svg else None
 
     def splits_an_instance(self) -> bool:
         """Whether the work on one instance goes to the workers or the cluster."""
@@ -112,7 +122,8 @@ class Verb:
 
     def run(self, name: str, words: list[str] | None, files: list[str] | None) -> Exit:
         self.inputs = sources_of(name, words or []) + (files or [])
-        return guarded(self.out, lambda: self._run(instances(name, words or [], files or [])))
+        batch = instances(name, words or [], files or [], self.own_values)
+        return guarded(self.out, lambda: self._run(batch))
 
     def _run(self, batch: Iterator[Instance]) -> Exit:
         self.prepare()
@@ -152,7 +163,7 @@ class Verb:
                     yield self.failed(instance, UnriddleError(outcome.reason))
 
     def _shares_batch(self, first: Instance) -> bool:
-        return self.shares_batches and not first.alone and not self.svg
+        return self.shares_batches and not first.alone and not self.keeps_results()
 
     def attempt_aside(self, instance: Instance) -> tuple[Exit, Verb]:
         """In a worker: a copy of this verb answers, and brings back what it would have printed."""

@@ -53,6 +53,23 @@ def parse_words(puzzle: Puzzle[...], words: list[str], first_is_taken: bool) -> 
     return arguments
 
 
+def taken_out(
+    names: Sequence[str], puzzle: Puzzle[...], words: list[str]
+) -> tuple[dict[str, int], list[str]]:
+    """The numbers given to those of these names that the puzzle lacks; and the other words."""
+    free = [name for name in names if name not in list(parameters(puzzle))[1:]]
+    taken, rest = {}, []
+    for word in _joined(words, free):
+        typed, equals, text = word.partition("=")
+        if not equals or (name := _as_name(typed, free)) not in free:
+            rest.append(word)
+        elif name in taken:
+            raise ModelError(f"{name} is given twice: keep one")
+        else:
+            taken[name] = _converted(int, name, text)
+    return taken, rest
+
+
 def _as_name(typed: str, names: list[str]) -> str:
     name = normalised(typed).strip().replace("-", "_")
     return name if name in names else name.lower()

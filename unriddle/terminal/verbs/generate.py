@@ -3,83 +3,156 @@
 from __future__ import annotations
 
 import io
+import random
 import warnings
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
-from ...core.arrays import flattened
 from ...core.clock import Clock
-from ...core.errors import ModelError
-from ...core.givens import givens_in
+from ...core.errors import LimitReached, ModelError, warn
+from ...core.givens import givens_in, grid_name
 from ...core.model import Model
-from ...core.solution import Solution
 from ...formats.grids import write_grid
 from ...formats.records import only
-from ...pictures import Board, picture_of
-from ...tasks.generate import Generated, generate, grid_of
-from ..instances import Instance
-from ..running import Exit, Verb
-from ..values import parameters, read_all, reader_of
+from ...solvers.setting.sources import shape_of
+from ...tasks.booklet import booklet
+from ...tasks.generate import Generated, generate
+from ..instances import Instance, values_in
+from ..output import plural
+from ..running import Exit, Verb, names_in
+from ..values import parameters, reader_of
+
+# So many in a row that were made already, and there are probably no more.
+_MOST_REPEATS = 100
 
 
 @dataclass(kw_only=True)
 class Generate(Verb):
     shares_batches = True
-    unanswered: ClassVar = {"status": "stopped", "givens": None}
+    own_values = ("rows", "cols", "columns", "size")
+    unanswered: ClassVar = {"status": "stopped", "givens": None, "text": None, "level": None}
+
+    k: int = 1
+    difficulty: Any = None
+    pattern: str | None = None
+    over: list[str] | None = None
+    pdf: str | None = None
+    made: list[Generated] = field(default_factory=list)
+
+    def outputs(self) -> list[str | None]:
+        return [self.svg, self.pdf]
+
+    def keeps_results(self) -> str | None:
+        return "--pdf" if self.pdf else super().keeps_results()
 
     def answer(self, instance: Instance, model: Model, clock: Clock) -> Exit:
-        grid = grid_of(model)
-        full = _rebuilt(instance, write_grid(grid.nested([cell.hi for cell in grid.items])))
-        cells = {cell.index for cell in full.variables_of(grid_of(full), "generate")}
-        if cells.isdisjoint(index for index, _ in givens_in(full)):
-            raise _has_no_givens(instance, "state each as grid[r, c] == value")
-        made = generate(model, self.seed, solver=self.solver, time_limit=self.left(clock))
-        text = write_grid(made.givens)
-        _check_reads_back(_rebuilt(instance, text), made)
-        if self.svg:
-            self.save(Board(made.givens, boxes=_boxes(made.solution)))
-        if self.json:
-            self.record(instance, {"status": "unique", "text": text} | vars(made))
-        else:
-            self.out.write(text + "\n" * (not instance.alone))
+        if instance.puzzle.clues is None:
+            _check_takes_givens(instance, model)
+        texts: set[str] = set()
+        try:
+            for made in self._distinct(instance, model, clock, texts):
+                self._show(instance, made)
+        except LimitReached as stop:
+            if self.k == 1:
+                raise
+            raise LimitReached(f"{stop}; {len(texts)} of {plural(self.k, 'puzzle')} made") from None
         return Exit.ANSWERED
 
+    def finish(self) -> Exit:
+        if self.pdf and self.made:
+            booklet(self.made, self.pdf)
+        elif self.pdf:
+            warn(f"no puzzle was made, so {self.pdf} was not written")
+        return Exit.ANSWERED
 
-def _rebuilt(instance: Instance, text: str) -> Model:
-    """The model that `-f` would give for this text."""
+    def _distinct(
+        self, instance: Instance, model: Model, clock: Clock, texts: set[str]
+    ) -> Iterator[Generated]:
+        seed, seeds, repeats = self.seed, random.Random(self.seed), 0
+        options = _size(instance, model)
+        options.update(difficulty=self.difficulty, pattern=self.pattern)
+        while len(texts) < self.k:
+            left, over = self.left(clock), names_in(self.over)
+            made = generate(model, seed, over=over, solver=self.solver, time_limit=left, **options)
+            seed, text = seeds.getrandbits(60), _checked_text(instance, made)
+            if (repeats := repeats + 1 if text in texts else 0) == _MOST_REPEATS:
+                raise LimitReached("it keeps making the same puzzles, so choose a larger size")
+            if not repeats:
+                texts.add(text)
+                yield made
+
+    def _show(self, instance: Instance, made: Generated) -> None:
+        self.made += [made] * bool(self.pdf)
+        if self.svg:
+            self.save(made.picture())
+        if self.json:
+            record = {"status": "unique", "text": made.text, "level": made.level}
+            self.record(instance, record | {"givens": made.givens, "solution": made.solution})
+        else:
+            self.out.write(f"{made.text}" + "\n" * (self.k > 1 or not instance.alone))
+        self.out.flush()
+
+
+def _size(instance: Instance, model: Model) -> dict[str, Any]:
+    """A puzzle that reads off its clues is always given one, so that it keeps none of its own."""
+    typed = instance.own_values
+    rows, cols = typed.get("rows"), typed.get("cols", typed.get("columns"))
+    if rows is cols is None:
+        rows = typed.get("size")
+        if rows is None and instance.puzzle.clues is not None:
+            rows, cols = shape_of(model) or (None, None)
+    return {"rows": rows, "cols": cols}
+
+
+def _rebuilt(instance: Instance, text: str) -> Model | None:
+    """The model that `-f` would give for this text, if it can be read."""
     puzzle = instance.puzzle
     try:
-        if not parameters(puzzle) or not (read := reader_of(puzzle)):
-            raise ModelError("it has no reader for them")
         with warnings.catch_warnings(action="ignore"):
-            givens = only(read_all(read, io.StringIO(text), instance.arguments), "grid")
+            argument = only(values_in(puzzle, io.StringIO(text), instance.arguments), "puzzle")
     except ModelError:
-        raise _has_no_givens(instance, "annotate it as list[list[int | None]]") from None
-    return puzzle(**instance.arguments | {next(iter(parameters(puzzle))): givens})
+        return None
+    return puzzle(**instance.arguments | {next(iter(parameters(puzzle))): argument})
 
 
-def _has_no_givens(instance: Instance, fix: str) -> ModelError:
-    return ModelError(
+def _check_takes_givens(instance: Instance, model: Model) -> None:
+    """Before any long work."""
+    if (name := grid_name(model)) is None:
+        return
+    grid, fix = model[name], "annotate it as list[list[int | None]]"
+    text = write_grid(grid.nested([cell.hi for cell in grid.items]))
+    if (
+        parameters(instance.puzzle)
+        and reader_of(instance.puzzle)
+        and (full := _rebuilt(instance, text))
+    ):
+        cells = {cell.index for cell in full.variables_of(name, "generate")}
+        if not cells.isdisjoint(index for index, _ in givens_in(full)):
+            return
+        fix = "state each as grid[r, c] == value"
+    raise ModelError(
         "generate needs a puzzle whose first parameter is a grid of givens, which are some of the "
-        f"answer's own numbers, and {instance.puzzle.name} does not read one. If it should, {fix}"
+        f"answer's own numbers, and {instance.puzzle.name} does not read one. If it should, {fix}. "
+        "For clues of another kind, give @puzzle a clues= function"
     )
 
 
-def _check_reads_back(model: Model, made: Generated) -> None:
-    """The model must have each new given, and no other that differs from the solution."""
-    indices = [cell.index for cell in model.variables_of(grid_of(model), "generate")]
-    solved = flattened(made.solution[grid_of(made.solution.model)])
-    full = dict(zip(indices, solved, strict=True))
-    wanted = {
-        pair for pair in zip(indices, flattened(made.givens), strict=True) if pair[1] is not None
-    }
-    given = givens_in(model)
-    if wanted - given or any(full.get(index, value) != value for index, value in given):
+def _checked_text(instance: Instance, made: Generated) -> str:
+    """It must give the very puzzle that was shown to be unique."""
+    if made.text is None:
         raise ModelError(
-            "the new givens would not read back as they are: state each as grid[r, c] == value, "
-            "and annotate them as list[list[int | None]] if 0 is a value"
+            "these clues are no grid: give @puzzle a write= function, and read= to match"
         )
-
-
-def _boxes(solution: Solution) -> Any:
-    return getattr(picture_of(solution), "boxes", None)
+    rebuilt = _rebuilt(instance, made.text)
+    if rebuilt is None or str(rebuilt) != str(made.model):
+        raise ModelError(
+            "the new clues would not read back as they are: "
+            + (
+                "make write= and read= agree"
+                if instance.puzzle.clues
+                else "state each as grid[r, c] == value, and annotate them as "
+                "list[list[int | None]] if 0 is a value"
+            )
+        )
+    return made.text

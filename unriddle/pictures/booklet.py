@@ -1,0 +1,117 @@
+"""Puzzles laid out for printing, with their answers at the back."""
+
+from __future__ import annotations
+
+import io
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+from xml.sax.saxutils import escape
+
+from reportlab.lib.pagesizes import A4
+from reportlab.lib.styles import ParagraphStyle
+from reportlab.lib.units import mm
+from reportlab.pdfbase.pdfmetrics import getFont
+from reportlab.platypus import PageBreak, Paragraph, SimpleDocTemplate, Table
+from svglib.svglib import svg2rlg
+
+from ..core.errors import warn
+from .picture import Picture, printable
+
+_MARGIN = 16 * mm
+_WIDTH, _HEIGHT = A4[0] - 2 * _MARGIN - 12, A4[1] - 2 * _MARGIN - 12  # A frame has some padding.
+_FOR_THE_HEADING, _FOR_A_CAPTION = 24 * mm, 8 * mm
+#: How many go across and down a page. The first that leaves the text large enough is taken.
+_LAYOUTS = (3, 4), (2, 3), (1, 2), (1, 1)
+_LEAST_POINTS_TO_SOLVE, _LEAST_POINTS_TO_CHECK = 6.5, 3.5
+_MOST_POINTS_TO_A_PIXEL = 1.0
+
+_TITLE = ParagraphStyle("title", fontName="Helvetica-Bold", fontSize=20, leading=26)
+_RULES = ParagraphStyle("rules", fontName="Helvetica", fontSize=10, leading=13, spaceAfter=6)
+_CAPTION = ParagraphStyle("caption", fontName="Helvetica-Bold", fontSize=10, alignment=1)
+
+
+class Entry(NamedTuple):
+    caption: str
+    puzzle: Picture
+    answer: Picture
+
+
+def booklet_of(title: str, rules: Sequence[str], entries: Sequence[Entry]) -> bytes:
+    numbers = [str(number) for number in range(1, len(entries) + 1)]
+    captions = [
+        f"{n}. {x.caption.capitalize()}" if x.caption else n
+        for n, x in zip(numbers, entries, strict=True)
+    ]
+    puzzles, answers = [x.puzzle.svg() for x in entries], [x.answer.svg() for x in entries]
+    _warn_of_missing_letters("".join([title, *rules, *puzzles, *answers]))
+    story = [
+        _paragraph(title, _TITLE),
+        *(_paragraph(text, _RULES) for text in rules),
+        *_rows(captions, puzzles, _LAYOUTS[1:], _LEAST_POINTS_TO_SOLVE),
+        PageBreak(),
+        _paragraph("Answers", _TITLE),
+        *_rows(numbers, answers, _LAYOUTS, _LEAST_POINTS_TO_CHECK),
+    ]
+    margins = {f"{side}Margin": _MARGIN for side in ("left", "right", "top", "bottom")}
+    file = io.BytesIO()
+    document = SimpleDocTemplate(
+        file,
+        pagesize=A4,
+        title=title,
+        creator="Unriddle",
+        author="",
+        subject="",
+        invariant=True,
+        **margins,
+    )
+    document.build(story, onFirstPage=_number_the_page, onLaterPages=_number_the_page)
+    return file.getvalue()
+
+
+def _rows(
+    captions: list[str], svgs: list[str], layouts: Sequence[tuple[int, int]], least: float
+) -> Iterator[Any]:
+    drawings: list[Any] = [svg2rlg(io.BytesIO(svg.encode())) for svg in svgs]
+    # The library has its own number of points to a pixel.
+    unit = drawings[0].width / _numbers("width", svgs[0])[0]
+    widest, tallest = max(x.width for x in drawings), max(x.height for x in drawings)
+    smallest_text = unit * min(_numbers("font-size", "".join(svgs)), default=20)
+    for across, down in layouts:
+        room = (_HEIGHT - _FOR_THE_HEADING) / down - _FOR_A_CAPTION
+        scale = min((_WIDTH / across - 12) / widest, room / tallest, _MOST_POINTS_TO_A_PIXEL / unit)
+        if scale * smallest_text >= least:
+            break
+    for drawing in drawings:
+        drawing.scale(scale, scale)
+        drawing.width, drawing.height = drawing.width * scale, drawing.height * scale
+    cells = [[_paragraph(x, _CAPTION), y] for x, y in zip(captions, drawings, strict=True)]
+    style = [("ALIGN", (0, 0), (-1, -1), "CENTER"), ("VALIGN", (0, 0), (-1, -1), "TOP")]
+    for start in range(0, len(cells), across):
+        row = cells[start : start + across]
+        yield Table(
+            [row], [_WIDTH / across] * len(row), [room + _FOR_A_CAPTION], style, hAlign="LEFT"
+        )
+
+
+def _numbers(attribute: str, svg: str) -> list[float]:
+    return [float(number) for number in re.findall(rf' {attribute}="([0-9]+\.?[0-9]*)"', svg)]
+
+
+def _paragraph(text: str, style: Any) -> Any:
+    return Paragraph(escape(printable(text)), style)
+
+
+def _number_the_page(canvas: Any, document: Any) -> None:
+    canvas.setFont("Helvetica", 9)
+    canvas.drawCentredString(A4[0] / 2, _MARGIN / 2, str(document.page))
+
+
+def _warn_of_missing_letters(text: str) -> None:
+    """Every PDF reader has these fonts, so none is embedded."""
+    fonts = [font := getFont("Helvetica"), *font.substitutionFonts]
+    letters = {letter for letter in text if not letter.isascii()}
+    if missing := sorted(
+        x for x in letters if not any(x.encode(f.encName, "ignore") for f in fonts)
+    ):
+        warn(f"the booklet's fonts lack {' '.join(missing[:10])}, so those print as blocks")
