@@ -24,6 +24,7 @@ from .core.board_moves import turns_and_flips
 from .core.decomposition import Decomposition, auxiliary
 from .core.errors import Declined, LimitReached, ModelError, UnriddleError, WrongAnswer
 from .core.events import Bound, Found, Statistic
+from .core.facts import Step
 from .core.inspection import evaluator, variables_in
 from .core.limits import check_size
 from .core.model import Model
@@ -44,11 +45,13 @@ from .tasks.distribution import distribution
 from .tasks.explain import Explanation, explain
 from .tasks.export import export
 from .tasks.generate import Generated, generate
+from .tasks.grade import Grade, grade
 from .tasks.marginals import Marginals, marginals
 from .tasks.prove import Proof, prove
 from .tasks.sample import sample
 from .tasks.solutions import solutions
 from .tasks.solve import Result, solve
+from .tasks.steps import Steps, steps
 from .tasks.trials import Trials, trials
 from .tasks.unique import Uniqueness, unique
 from .tasks.verify import Verification, verify
@@ -70,6 +73,7 @@ __all__ = [
     "Explanation",
     "Found",
     "Generated",
+    "Grade",
     "Grid",
     "Job",
     "LimitReached",
@@ -83,6 +87,8 @@ __all__ = [
     "Row",
     "Solution",
     "Statistic",
+    "Step",
+    "Steps",
     "Trials",
     "Uniqueness",
     "UnriddleError",
@@ -116,6 +122,7 @@ __all__ = [
     "explain",
     "export",
     "generate",
+    "grade",
     "hamiltonian_cycle",
     "hamiltonian_path",
     "if_then_else",
@@ -145,6 +152,7 @@ __all__ = [
     "solutions",
     "solve",
     "specialist",
+    "steps",
     "table",
     "tree",
     "trials",

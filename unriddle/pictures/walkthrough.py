@@ -1,0 +1,89 @@
+"""A web page that goes through a puzzle's steps. It needs no other file, and no network."""
+
+from __future__ import annotations
+
+import html
+import json
+from collections.abc import Sequence
+from importlib.resources import files
+from string import Template
+from typing import Any
+
+from ..core.facts import Fact, Step
+from ..core.givens import givens_in
+from ..core.model import Model
+from ..core.unknowns import Unknown
+from .board_painting import Painter
+from .boards import Board
+from .default import own_picture
+from .picture import Canvas, printable
+
+_LARGEST_BLANK_BOARD = 100
+
+
+def walkthrough(model: Model, unknowns: Sequence[Unknown], steps: Sequence[Step]) -> str:
+    given = dict(givens_in(model))
+    givens = {x: given[at] for x in unknowns if (at := getattr(x.term, "index", -1)) in given}
+    # Only one array fits in the cells. Lines between them may come from any other.
+    array = next((each.key[0] for each in unknowns if len(each.cells) == 1), None)
+    placed = [x for x in unknowns if len(x.cells) == 2 or (x.cells and x.key[0] == array)]
+    picture = own_picture(model, "draw_clues") or _blank_board(placed, givens)
+    geometry, drawn = None, set[Unknown]()
+    if isinstance(picture, Board):
+        painter = Painter(picture, Canvas())
+        geometry = {"side": painter.side, "left": painter.left, "top": painter.top}
+        drawn = {each for each in placed if _fits(each, picture)}
+    numbers = {unknown: number for number, unknown in enumerate(unknowns)}
+
+    def fact(each: Fact) -> list[Any]:
+        return [numbers[each.unknown], each.unknown.spelt(each.code), each.equal]
+
+    data = {
+        "board": geometry,
+        "unknowns": [
+            {
+                "name": printable(each.name),
+                "cells": each.cells if each in drawn else [],
+                "corners": each.on_corners,
+                "boolean": each.term.boolean,
+                "given": each.spelt(givens[each]) if each in givens else None,
+            }
+            for each in unknowns
+        ],
+        "steps": [
+            {
+                "texts": [printable(str(each)) for each in step.deduced],
+                "facts": [*map(fact, step.deduced)],
+                "because": [
+                    {
+                        "kind": reason.kind,
+                        "text": printable(reason.text),
+                        "step": reason.step,
+                        "unknowns": [numbers[each] for each in reason.unknowns],
+                    }
+                    for reason in step.because
+                ],
+            }
+            for step in steps
+        ],
+    }
+    page = Template(files(__package__).joinpath("walkthrough.html.template").read_text("utf-8"))
+    return page.substitute(
+        title=html.escape(printable(model.origin.puzzle.title if model.origin else "Puzzle")),
+        picture="" if picture is None else picture.svg(),
+        data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
+    )
+
+
+def _blank_board(placed: Sequence[Unknown], givens: dict[Unknown, int]) -> Board | None:
+    ends = [(r + 1 - x.on_corners, c + 1 - x.on_corners) for x in placed for r, c in x.cells]
+    if not ends or max(map(max, ends)) > _LARGEST_BLANK_BOARD:
+        return None
+    rows, columns = (range(max(axis)) for axis in zip(*ends, strict=True))
+    texts = {x.cells[0]: x.spelt(givens[x]) for x in placed if x in givens and len(x.cells) == 1}
+    return Board([[texts.get((r, c)) for c in columns] for r in rows])
+
+
+def _fits(unknown: Unknown, board: Board) -> bool:
+    extra = unknown.on_corners
+    return all(r < board.rows + extra and c < board.columns + extra for r, c in unknown.cells)

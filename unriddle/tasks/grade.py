@@ -1,0 +1,69 @@
+"""How hard is a puzzle for a person?"""
+
+from __future__ import annotations
+
+from collections import deque
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from ..core.clock import Clock
+from ..core.model import Model
+from ..core.solution import Solution
+from ..solvers.deduction import derivation_of
+from ..solvers.deduction.difficulty import Level
+from ..solvers.deduction.statement import Statement
+from ..solvers.registry import Solver
+from .steps import Unanswered, reason_about
+
+
+@dataclass
+class Grade:
+    """What `grade` returns. It is true if the puzzle was graded.
+
+    Attributes:
+        status: "graded"; "none" or "multiple", if there is not just one solution; or "stopped".
+        score: Higher for harder. A gentle sudoku has about 2, and a fiendish one about 14.
+        level: "easy", "medium", "hard" or "expert".
+        reason: Unless it was graded, why not.
+        seconds: The time taken.
+
+    >>> from unriddle import grade
+    >>> from unriddle.models.sudoku import sudoku
+    >>> result = grade(sudoku(size=4))
+    >>> result.status, result.score
+    ('multiple', None)
+    """
+
+    status: Literal["graded"] | Unanswered = "stopped"
+    score: float | None = None
+    level: Level | None = None
+    reason: str | None = None
+    seconds: float = 0.0
+
+    def __bool__(self) -> bool:
+        return self.status == "graded"
+
+
+def grade(
+    model: Model, *, over: Any = None, solver: Solver | None = None, time_limit: float | None = None
+) -> Grade:
+    """Score a puzzle by how hard its steps are, and how few are on offer. It is the same each time.
+
+    Args:
+        model: It must have one solution.
+        over, solver, time_limit: As for `steps`.
+
+    >>> from unriddle import grade
+    >>> from unriddle.models.nonogram import nonogram
+    >>> grade(nonogram()).level
+    'easy'
+    """
+
+    def work(statement: Statement, _: Solution, clock: Clock) -> None:
+        derivation = derivation_of(statement, [], clock)
+        deque(derivation.rounds(), maxlen=0)
+        result.status = "graded"
+        result.score, result.level = derivation.score.value, derivation.score.level
+
+    reason_about(model, over, solver, time_limit, result := Grade(), work)
+    return result
