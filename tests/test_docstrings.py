@@ -26,7 +26,9 @@ METHODS = {
     Array: "diagonal reshape sum all any map tolist",
     Route: "at uses includes cost",
     unriddle.Grid: "blank graph corner_graph sides neighbours ray blocks regions rows name label "
-    "symmetries",
+    "symmetries cut",
+    unriddle.Steps: "html",
+    unriddle.Generated: "picture",
 }
 PUBLIC = [
     *(getattr(module, name) for module in (unriddle, pictures, testing) for name in module.__all__),

@@ -46,6 +46,7 @@ from .tasks.explain import Explanation, explain
 from .tasks.export import export
 from .tasks.generate import Generated, generate
 from .tasks.grade import Grade, grade
+from .tasks.hint import Hint, hint
 from .tasks.marginals import Marginals, marginals
 from .tasks.prove import Proof, prove
 from .tasks.sample import sample
@@ -75,6 +76,7 @@ __all__ = [
     "Generated",
     "Grade",
     "Grid",
+    "Hint",
     "Job",
     "LimitReached",
     "Marginals",
@@ -125,6 +127,7 @@ __all__ = [
     "grade",
     "hamiltonian_cycle",
     "hamiltonian_path",
+    "hint",
     "if_then_else",
     "implies",
     "increasing",

@@ -1,0 +1,200 @@
+"""What a person has filled in so far: a half-solved grid, and facts such as `r1c2 = 5`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from ..core.errors import ModelError, suggestion
+from ..core.facts import Fact, Step
+from ..core.iterables import items_of
+from ..core.numbers import whole
+from ..core.unknowns import Unknown
+from .lines import numbered, read_lines
+from .pencil import grid_reader
+from .records import only
+from .typed import normalised, whole_number
+
+GridReader = Callable[[Iterable[str]], Iterable[Any]]
+
+_VALUE = re.compile(r"(.+?)\s*(==|!=|<>|=|≠)\s*(.+)")
+_EDGE = re.compile(r"(.+?)\s+(uses|avoids)\s+(.+)", re.IGNORECASE)
+# `hint` and `steps` print these around their facts.
+_NUMBERING = re.compile(r"^\s*[0-9]+[.)]\s+")
+_REASONS = re.compile(r"\s*(rule|clue|fact)s?:", re.IGNORECASE)
+_BETWEEN_FACTS = re.compile(r"[,;\t](?![^\[]*\])")
+
+
+class BadEntry(ModelError):
+    """What is known cannot be read, as opposed to the puzzle."""
+
+
+class Entries:
+    """Turns what a person knows into facts about some unknowns.
+
+    `grid` has the name and shape of the array that rows fill. `read` is the puzzle's own reader.
+    """
+
+    def __init__(
+        self,
+        unknowns: Sequence[Unknown],
+        grid: tuple[str, tuple[int, ...]] | None,
+        read: GridReader | None = None,
+    ) -> None:
+        self.unknowns, self.grid, self.read = unknowns, grid, read
+        self._by_key = {unknown.key: unknown for unknown in unknowns}
+        self._by_name: dict[str, list[Unknown]] = {}
+        for unknown in unknowns:
+            for name in {_loose(name) for name in unknown.names}:
+                self._by_name.setdefault(name, []).append(unknown)
+
+    def of(self, known: Any) -> list[Fact]:
+        """From the text of a file, rows, a dict from names to values, or facts and steps."""
+        try:
+            return self._of(known)
+        except ModelError as error:
+            raise BadEntry(str(error)) from None
+
+    def _of(self, known: Any) -> list[Fact]:
+        if isinstance(known, str):
+            return self._in_file(known.splitlines())
+        if isinstance(known, Mapping):
+            return [fact for name, value in known.items() for fact in self._named(name, value)]
+        items = list(items_of(known)) if isinstance(known, Iterable) else [known]
+        if all(isinstance(item, Fact | Step | str) for item in items):
+            steps = (item.deduced if isinstance(item, Step) else [item] for item in items)
+            return self._in_file(str(fact) for facts in steps for fact in facts)
+        if not all(isinstance(item, Iterable) for item in items):
+            raise ModelError('known= takes rows, a dict such as {"r1c2": 5}, or facts as text')
+        return self._in_rows([list(items_of(row)) for row in items])
+
+    def _in_file(self, source: Iterable[str]) -> list[Fact]:
+        rest, facts, first_other = [raw for _, raw in numbered(source)], list[Fact](), None
+        for line in read_lines(list(rest), names=True):
+            text = _NUMBERING.sub("", line.text).strip('"')
+            if _REASONS.match(text):
+                rest[line.number - 1] = ""
+            elif not line.is_empty and (_VALUE.fullmatch(text) or _EDGE.fullmatch(text)):
+                rest[line.number - 1] = ""
+                try:
+                    facts += self._facts(text)
+                except ModelError as error:
+                    raise line.error(error) from None
+            elif not line.is_empty:
+                first_other = first_other or line
+        if first_other is None:
+            return facts
+        if self.grid is None:
+            example = Fact(self.unknowns[0], self.unknowns[0].term.hi) if self.unknowns else "x = 1"
+            raise first_other.error(f"this is no fact: write one such as {example}")
+        return self._in_rows(only((self.read or self._grid_reader())(rest), "grid")) + facts
+
+    def _facts(self, text: str) -> list[Fact]:
+        parts = [part.strip(' "') for part in _BETWEEN_FACTS.split(text)]
+        is_one = len(re.findall(r"[=≠]+|<>|\s(?:uses|avoids)\s", text, re.IGNORECASE)) == 1
+        return [self._fact(part) for part in ([text.strip(",;\t ")] if is_one else parts) if part]
+
+    def _fact(self, text: str) -> Fact:
+        if found := _VALUE.fullmatch(text):
+            unknown = self._unknown(found[1])
+            return Fact(unknown, _code(unknown, found[3]), found[2] in ("=", "=="))
+        if found := _EDGE.fullmatch(text):
+            return Fact(self._unknown(found[3], found[1]), int(found[2].lower() == "uses"))
+        raise ModelError(f"{text[:40]!r} is no fact: write NAME = VALUE")
+
+    def _unknown(self, name: str, route: str | None = None) -> Unknown:
+        found = self._by_name.get(_loose(name), [])
+        if len(found) > 1:
+            exact = [x for x in found if name == x.name and route in (None, x.route)]
+            found = (
+                exact
+                or [x for x in found if route and _loose(route) == _loose(x.route or "")]
+                or found
+            )
+        if len(found) > 1:
+            raise ModelError(f"{name!r} could be {found[0].name} or {found[1].name}: write which")
+        if not found:
+            known = [unknown.name for unknown in self.unknowns]
+            raise ModelError(
+                f"nothing to fill in is named {name[:40]!r}. {suggestion(name, known)}"
+            )
+        return found[0]
+
+    def _named(self, name: Any, value: Any) -> Iterator[Fact]:
+        """A name is the model's for an array, a dictionary or a route; or that of one unknown."""
+        if self.grid and name == self.grid[0]:
+            yield from self._in_rows([list(items_of(row)) for row in items_of(value)])
+        elif any(key[0] == name for key in self._by_key):
+            yield from self._under((name,), value)
+        elif value is not None:
+            yield Fact(unknown := self._unknown(str(name)), _code(unknown, value))
+
+    def _under(self, key: tuple[Any, ...], value: Any) -> Iterator[Fact]:
+        flipped = (key[0], key[1][::-1]) if isinstance(key[-1], tuple) else key
+        if unknown := self._by_key.get(key) or self._by_key.get(flipped):
+            yield from [] if value is None else [Fact(unknown, _code(unknown, value))]
+        elif isinstance(value, Mapping):
+            for index, each in value.items():
+                yield from self._under((*key, index), each)
+        elif isinstance(value, Iterable) and not isinstance(value, str):
+            for index, each in enumerate(items_of(value)):
+                yield from self._under((*key, index), each)
+        elif value is not None:
+            place = str(key[0]) + "".join(f"[{index!r}]" for index in key[1:])
+            raise ModelError(f"there is no {place} to fill in: give a route as a dict of its edges")
+
+    def _in_rows(self, rows: Sequence[Sequence[Any]]) -> list[Fact]:
+        if self.grid is None:
+            raise ModelError(
+                "this puzzle has no grid to fill in: give facts, as `steps` prints them"
+            )
+        name, (height, width) = self.grid
+        if len(rows) != height or any(len(row) != width for row in rows):
+            size = f"{len(rows)}×{max(map(len, rows), default=0)}"
+            raise ModelError(
+                f"this grid is {size}: give {height} rows of {width}, with . for a blank"
+            )
+        facts = []
+        for r, row in enumerate(rows):
+            for c, value in enumerate(row):
+                unknown = self._by_key.get((name, r, c))
+                if unknown and value is not None and (value or _has_zero(unknown)):
+                    facts.append(Fact(unknown, _code(unknown, value)))
+        return facts
+
+    def _grid_reader(self) -> GridReader:
+        cells = [each for each in self.unknowns if self.grid and each.key[0] == self.grid[0]]
+        if names := {
+            each.spelt(code): value for each in cells[:1] for code, value in each.values.items()
+        }:
+            return grid_reader(names)
+        least = min([0, *(each.term.lo for each in cells)])
+        return grid_reader(range(least, max([0, *(each.term.hi for each in cells)]) + 1))
+
+
+def _has_zero(unknown: Unknown) -> bool:
+    """If not, 0 is a blank."""
+    return 0 in (unknown.values.values() if unknown.values else getattr(unknown.term, "domain", ()))
+
+
+def _code(unknown: Unknown, value: Any) -> int:
+    if not unknown.values:
+        if not isinstance(value, str):
+            return whole(value, f"the value of {unknown.name}")
+        number = {"true": 1, "false": 0}.get(value.lower(), whole_number(value))
+        if number is None:
+            raise ModelError(f"{unknown.name} cannot be {value[:40]!r}: write a whole number")
+        return number
+    spelt = {unknown.spelt(code): code for code in unknown.values}
+    for code, each in unknown.values.items():
+        if each == value or unknown.spelt(code) == value:
+            return code
+    for text, code in spelt.items():
+        if _loose(text) == _loose(str(value)):
+            return code
+    raise ModelError(f"{unknown.name} cannot be {value!r}. {suggestion(str(value), spelt)}")
+
+
+def _loose(name: str) -> str:
+    return re.sub(r"^the\s|[\s'\"]", "", normalised(name).strip().casefold())

@@ -1,0 +1,109 @@
+"""What is the easiest thing to fill in next?"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from ..core.arrays import Array
+from ..core.clock import Clock
+from ..core.enumerations import EnumArray
+from ..core.facts import Fact, Reason, Step, listed
+from ..core.givens import givens_parameter, grid_name
+from ..core.model import Model
+from ..core.solution import Solution
+from ..core.unknowns import Unknown
+from ..solvers.deduction import steps_of
+from ..solvers.deduction.statement import Statement
+from ..solvers.registry import Solver
+from .steps import Unanswered, reason_about
+
+
+@dataclass
+class Hint:
+    """What `hint` returns. It is true if there is something to fill in.
+
+    Attributes:
+        status: "found"; "wrong", if something that was known is; "solved", if nothing is left;
+            "none" or "multiple", if there is not just one solution; or "stopped".
+        deduced, because: What follows, and its reasons, as in a `Step`.
+        earlier: Steps that rule out candidates, if the reasons cite any.
+        wrong: The known facts that are false.
+        reason: Unless a hint was found, why not.
+        seconds: The time taken.
+
+    >>> from unriddle import hint
+    >>> from unriddle.models.zebra import zebra
+    >>> hint(zebra(), {"fox": 5, "zebra": 5}).wrong
+    [<fox = 5>]
+    """
+
+    status: Literal["found", "wrong", "solved"] | Unanswered = "stopped"
+    deduced: list[Fact] = field(default_factory=list)
+    because: list[Reason] = field(default_factory=list)
+    earlier: list[Step] = field(default_factory=list)
+    wrong: list[Fact] = field(default_factory=list)
+    reason: str | None = None
+    seconds: float = 0.0
+
+    def __bool__(self) -> bool:
+        return self.status == "found"
+
+    def __str__(self) -> str:
+        if not self:
+            return str(self.reason)
+        last = Step(len(self.earlier) + 1, self.deduced, self.because, 0)
+        return "\n".join(x.numbered() for x in [*self.earlier, last]) if self.earlier else str(last)
+
+
+def hint(
+    model: Model,
+    known: Any = None,
+    *,
+    over: Any = None,
+    solver: Solver | None = None,
+    time_limit: float | None = None,
+) -> Hint:
+    """Find the easiest thing to fill in next, and say why; or else point out a mistake.
+
+    Args:
+        model: It must have one solution.
+        known: What is filled in so far: the grid's rows, with None for a blank; a dict from names
+            to values; facts or steps from earlier results; or the text of a file of those.
+        over, solver, time_limit: As for `steps`.
+
+    >>> from unriddle import hint
+    >>> from unriddle.models.zebra import zebra
+    >>> print(hint(zebra()))
+    blue = 2
+      clues: Norwegian is next door to blue, Norwegian is first
+    """
+
+    def work(statement: Statement, _: Solution, clock: Clock) -> None:
+        facts = [] if known is None else _facts_in(known, model, statement.unknowns)
+        result.wrong = [fact for fact in dict.fromkeys(facts) if not statement.is_true(fact)]
+        if result.wrong:
+            result.status, result.reason = "wrong", f"wrong: {listed(result.wrong)}"
+            return
+        for step in steps_of(statement, map(statement.pair, facts), clock):
+            if step.deduced[0].equal:
+                result.status, result.deduced, result.because = "found", step.deduced, step.because
+                return
+            result.earlier.append(step)
+        result.status, result.reason = "solved", "solved: there is nothing left to fill in"
+
+    reason_about(model, over, solver, time_limit, result := Hint(), work)
+    return result
+
+
+def _facts_in(known: Any, model: Model, unknowns: list[Unknown]) -> list[Fact]:
+    from ..formats.entries import Entries
+
+    if (name := grid_name(model, Array | EnumArray)) is None:
+        return Entries(unknowns, None).of(known)
+    grid, origin, read = model[name], model.origin, None
+    if isinstance(known, str) and isinstance(grid, Array) and origin and origin.puzzle.read:
+        # A half-solved grid is then written just as the puzzle is.
+        parameter = givens_parameter(origin, grid)
+        read = origin.puzzle.read if parameter and parameter.name == origin.first else None
+    return Entries(unknowns, (name, grid.shape), read).of(known)
