@@ -13,6 +13,8 @@ import typer
 from typer import Argument, Option
 
 from . import __version__
+from .solvers.deduction.difficulty import LEVELS
+from .solvers.setting.patterns import PATTERNS
 from .solvers.verification.selection import DEFAULT_TIME_LIMIT
 from .terminal.output import Output
 from .terminal.running import Exit, guarded
@@ -181,7 +183,7 @@ def verify(
 
 @app.command()
 def explain(
-    puzzle: Puzzle, values: Values = None, file: File = None,
+    puzzle: Puzzle, values: Values = None, file: File = None, over: Over = None,
     solver: Solvers = None, time_limit: TimeLimit = None,
     seed: Seed = None, workers: Workers = 1, json: Json = False,
 ) -> None:
@@ -190,12 +192,46 @@ def explain(
 
 
 @app.command()
+def hint(
+    puzzle: Puzzle, values: Values = None, file: File = None,
+    known: Annotated[str | None, Option(metavar="FILE", help="What is filled in so far.")] = None,
+    over: Over = None, solver: Solvers = None, time_limit: TimeLimit = None, json: Json = False,
+) -> None:
+    """Say what is easiest to fill in next, and why."""
+    run(verbs("reasoning").Hint, locals())
+
+
+@app.command()
+def steps(
+    puzzle: Puzzle, values: Values = None, file: File = None,
+    html: Annotated[str | None, Option(metavar="FILE", help="Save a page that shows them.")] = None,
+    over: Over = None, solver: Solvers = None, time_limit: TimeLimit = None, json: Json = False,
+) -> None:
+    """Solve a puzzle as a person would, with the reasons for each step."""
+    run(verbs("reasoning").Steps, locals())
+
+
+@app.command()
+def grade(
+    puzzle: Puzzle, values: Values = None, file: File = None, over: Over = None,
+    solver: Solvers = None, time_limit: TimeLimit = None, workers: Workers = 1, json: Json = False,
+) -> None:
+    """Say how hard a puzzle is for a person."""
+    run(verbs("reasoning").Grade, locals())
+
+
+@app.command()
 def generate(
-    puzzle: Puzzle, values: Values = None, file: File = None, svg: Svg = None,
-    solver: Solvers = None, time_limit: TimeLimit = None,
+    puzzle: Puzzle, values: Values = None, file: File = None,
+    k: Annotated[int, Option("-k", min=1, help="How many to make.")] = 1,
+    difficulty: Annotated[str | None, Option(metavar="LEVEL", help=", ".join(LEVELS))] = None,
+    pattern: Annotated[str | None, Option(metavar="NAME", help=", ".join(PATTERNS))] = None,
+    pdf: Annotated[str | None, Option(metavar="FILE", help="Save them as a booklet.")] = None,
+    svg: Annotated[str | None, Option(metavar="FILE", help="Save each puzzle's picture.")] = None,
+    over: Over = None, solver: Solvers = None, time_limit: TimeLimit = None,
     seed: Seed = None, workers: Workers = 1, json: Json = False,
 ) -> None:
-    """Make new givens, with one solution and none to spare."""
+    """Make new puzzles, each with one solution. rows=R cols=C gives their size."""
     run(verbs("generate").Generate, locals())
 
 

@@ -1,13 +1,22 @@
 import copy
 import itertools
+import json
+import random
 import warnings
 from pathlib import Path
 
+import networkx as nx
 import numpy as np
+import pypdf
 import pytest
 from samples import LATIN
 
 import unriddle as u
+from unriddle.core import catalogue
+from unriddle.formats.cages import read_killers
+from unriddle.models.kenken import kenken
+from unriddle.models.killer_sudoku import killer_sudoku
+from unriddle.models.slitherlink import slitherlink
 from unriddle.models.sudoku import starting_grid, sudoku
 
 
@@ -52,8 +61,9 @@ def test_generate_warns_where_a_rule_and_a_given_look_alike():
         u.generate(later, 1)
 
 
-def test_generate_refuses_a_puzzle_without_givens(cli):
-    assert "grid of givens" in cli("generate", "nonogram", code=2).stderr
+def test_generate_says_what_a_puzzle_that_it_cannot_serve_lacks(cli):
+    error = cli("generate", "hitori", code=2).stderr
+    assert "grid of givens" in error and "clues=" in error
 
 
 def test_generated_sudokus_are_minimal_repeatable_and_read_back(cli):
@@ -69,3 +79,209 @@ def test_generated_sudokus_are_minimal_repeatable_and_read_back(cli):
             for i, row in enumerate(givens)
         ]
         assert (u.unique(sudoku(fewer)).status == "unique") == (fewer == givens)
+
+
+SIZES = {
+    "sudoku": (6, 6),
+    "slitherlink": (4, 6),
+    "masyu": (6, 5),
+    "fillomino": (4, 5),
+    "skyscrapers": (4, 4),
+    "kenken": (5, 5),
+    "killer-sudoku": (6, 6),
+    "nonogram": (6, 9),
+}
+
+
+@pytest.mark.parametrize("name", SIZES)
+def test_twenty_of_each_genre_are_unique_and_distinct_and_read_back(cli, name):
+    size = f"rows={SIZES[name][0]}", f"cols={SIZES[name][1]}"
+    made = cli("generate", name, *size, "-k", 20, "--seed", 1, "--json").records
+    assert len({record["text"] for record in made}) == 20
+    Path("all.txt").write_text("\n".join(record["text"] for record in made))
+    done = cli("unique", name, "-f", "all.txt", "--solver", "cpsat", "--json")
+    assert not done.stderr
+    assert [each["solutions"] for each in done.records] == [[each["solution"]] for each in made]
+    assert len({json.dumps(record["solution"]) for record in made}) > 15
+    graded = cli("grade", name, "-f", "all.txt", "--json").records
+    assert [each["level"] for each in graded] == [each["level"] for each in made]
+
+
+@pytest.mark.parametrize("name", ["slitherlink", "masyu", "fillomino"])
+def test_no_clue_can_be_spared_and_any_back_end_gives_the_same(name):
+    puzzle = catalogue.find(name)
+    made = u.generate(puzzle(), 2, rows=4)
+    assert made.text == u.generate(puzzle(), 2, rows=4, solver="cpsat").text
+    assert u.explain(puzzle(made.clues), solver="cpsat").redundant == []
+
+
+@pytest.mark.parametrize(
+    ("name", "size", "level"),
+    [
+        *(("sudoku", 9, level) for level in ("easy", "medium", "hard", "expert")),
+        ("slitherlink", 6, "easy"),
+        ("slitherlink", 6, "medium"),
+        ("kenken", 6, "medium"),
+    ],
+)
+def test_the_level_asked_for_is_the_level_made(name, size, level):
+    puzzle = catalogue.find(name)
+    made = u.generate(puzzle(), 0, rows=size, difficulty=level)
+    assert made.level == u.grade(puzzle(made.clues), solver="cpsat").level == level
+
+
+@pytest.mark.parametrize(
+    ("pattern", "move"),
+    [("rotational", np.flip), ("mirror", np.fliplr), ("diagonal", np.transpose)],
+)
+def test_clues_keep_the_pattern(pattern, move):
+    for puzzle in sudoku, slitherlink:
+        made = u.generate(puzzle(), 3, rows=6, pattern=pattern)
+        filled = np.array([[clue is not None for clue in row] for row in made.clues])
+        assert (filled == move(filled)).all() and 0 < filled.sum() < 30
+        assert u.unique(puzzle(made.clues), solver="cpsat")
+
+
+def test_clues_outside_the_grid_keep_it_too():
+    clues = u.generate(catalogue.find("skyscrapers")(), 1, pattern="rotational").clues
+    for one, other in (clues.top, clues.bottom), (clues.left, clues.right):
+        assert [*map(bool, one)] == [*map(bool, other[::-1])]
+
+
+def test_a_level_out_of_reach_is_a_stop(cli):
+    args = "generate", "sudoku", "size=4", "--difficulty", "expert"
+    done = cli(*args, "--time-limit", 1, "--json", "--pdf", "none.pdf", code=3)
+    assert [record["status"] for record in done.records] == ["stopped"]
+    assert "could be made expert" in done.stderr and not Path("none.pdf").exists()
+    with pytest.raises(u.LimitReached, match="none of the 200 puzzles"):
+        u.generate(sudoku(), rows=4, difficulty="hard")
+
+
+def test_a_stop_keeps_the_puzzles_made_so_far(cli):
+    done = cli("generate", "nonogram", "rows=1", "-k", 3, "--json", "--pdf", "two.pdf", code=3)
+    assert [record["status"] for record in done.records] == ["unique", "unique", "stopped"]
+    assert "2 of 3 puzzles made" in done.stderr and Path("two.pdf").exists()
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        (["kenken", "rows=4", "cols=5"], "cannot be made 4×5"),
+        (["kenken", "--pattern", "rotational"], "no optional clues"),
+        (["sudoku", "--difficulty", "tough"], "easy"),
+        (["slitherlink", "rows=3", "cols=4", "--pattern", "diagonal"], "square"),
+        (["masyu", "rows=1"], "no solution"),
+        (["sudoku", "rows=0"], "1 or more"),
+        (["sudoku", "rows=many"], "whole number"),
+    ],
+)
+def test_a_bad_request_gets_one_message(cli, args, message):
+    assert message in cli("generate", *args, code=2).stderr
+
+
+def test_a_model_with_cages_of_its_own_keeps_them_and_gets_givens():
+    model = killer_sudoku([(3, [(0, 0), (0, 1)]), (7, [(1, 0), (1, 1)])], size=4)
+    made = u.generate(model, 1)
+    assert sum(made.solution[model["grid"]][0][:2]) == 3
+    model.add(model["grid"][cell] == value for cell, value in u.Grid(made.givens).clues.items())
+    assert [each["grid"] for each in u.solutions(model)] == [made.solution["grid"]]
+
+
+def signs_between(solution):
+    row = solution["row"]
+    return {at: u.optional(row[at] < row[at + 1], omit=True) for at in range(4)} | {
+        "first": u.optional(row[0], otherwise=0),
+        "last": u.optional(row[4], otherwise=0),
+        "middle": u.optional(row[2], otherwise=0, early=True),
+    }
+
+
+@u.puzzle(clues=signs_between)
+def ups_and_downs(clues=None):
+    model, clues = u.Model(), clues or {}
+    row = model.int_array("row", 5, 1, 5)
+    model.bool_var("helper")
+    model.add(u.all_different(row))
+    for key, clue in clues.items():
+        if isinstance(key, int):
+            model.add((row[key] < row[key + 1]) == clue, label=f"sign {key}")
+        elif clue:
+            model.add(row[{"first": 0, "middle": 2, "last": 4}[key]] == clue, label=key)
+    return model
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_users_own_clues_with_a_helper(seed):
+    made = u.generate(ups_and_downs(), seed, over="row")
+    model = ups_and_downs(made.clues)
+    assert u.count(model, over="row", solver="exhaustive") == 1
+    assert u.explain(model, over="row").redundant == [] and None not in made.clues.values()
+    assert (
+        made.text is None and made.givens == [] and made.level == u.grade(model, over="row").level
+    )
+
+
+def test_clues_that_do_not_fit_their_model_are_refused():
+    @u.puzzle(clues=lambda solution: solution["x"] + 10)
+    def same(clue=1):
+        model = u.Model()
+        model.add(model.int_var("x", 0, 3) == clue, label="it")
+        return model
+
+    with pytest.raises(u.ModelError, match="agree with its model"):
+        u.generate(same())
+    later = slitherlink()
+    later.add(later["loop"].includes((0, 0)))
+    with pytest.raises(u.ModelError, match="would lose what was added"):
+        u.generate(later)
+
+
+def test_a_notebook_shows_the_clues_and_not_the_answer():
+    for model in sudoku(size=4), slitherlink([[None] * 4] * 4):
+        made = u.generate(model, 1)
+        clues = [clue for row in made.clues for clue in row if clue is not None]
+        assert (
+            made._repr_svg_().count("</text>") == len(clues) and "#1c64b4" not in made._repr_svg_()
+        )
+
+
+def test_a_booklet_has_each_level_and_the_answers_at_the_back(cli):
+    made = cli("generate", "sudoku", "-k", 12, "--seed", 1, "--pdf", "book.pdf", "--json").records
+    *front, back = (page.extract_text() for page in pypdf.PdfReader("book.pdf").pages)
+    assert len(front) == 2 and back.count("Answers") == 1
+    front, back = ("".join(text.split()) for text in ("".join(front), back))
+    for number, record in enumerate(made, 1):
+        givens = "".join(filter(str.isdigit, record["text"]))
+        answer = "".join(str(n) for row in record["solution"]["grid"] for n in row)
+        assert f"{number}.{record['level'].capitalize()}{givens}" in front
+        assert answer in back and answer not in front
+
+
+def test_a_booklets_title_stays_text():
+    made = [u.generate(sudoku(size=4), 1), u.generate(kenken(), 1, rows=3)]
+    with pytest.warns(UserWarning, match="fonts lack 数"):
+        u.booklet(made, "book.pdf", title="<b>A & B</b> 数")
+    text = pypdf.PdfReader("book.pdf").pages[0].extract_text()
+    assert "<b>A & B</b>" in text and "2. Kenken, easy" in text
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_cages_are_connected_and_cover_the_grid(seed):
+    grid = u.Grid([[(r + 2 * c) % 3 for c in range(5)] for r in range(4)])
+    cages = grid.cut(random.Random(seed), 3, distinct=True)
+    assert sorted(cell for cage in cages for cell in cage) == list(grid)
+    for cage in cages:
+        assert len(cage) == len({grid.clues[cell] for cell in cage}) <= 3
+        assert nx.is_connected(grid.graph().subgraph(cage))
+
+
+def test_a_size_line_starts_a_killer_sudoku():
+    lines = ["Size: 4", "3: r1c1 r1c2", "", "size,6", "7,r1c1,r2c1", "size 4"]
+    first, second, third = read_killers(lines)
+    assert (first.size, first, second.size, second) == (
+        4,
+        [(3, [(0, 0), (0, 1)])],
+        6,
+        [(7, [(0, 0), (1, 0)])],
+    )
+    assert "line 6" in str(third) and u.count(killer_sudoku(first)) == 288 // 6

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from ..core.clock import Clock
 from ..core.expressions import Expr
@@ -66,12 +66,13 @@ class Explanation(Drawable):
 
 
 def explain(
-    model: Model, *, solver: Solver | None = None, time_limit: float | None = None
+    model: Model, *, over: Any = None, solver: Solver | None = None, time_limit: float | None = None
 ) -> Explanation:
     """Say which clues conflict, or which are not needed. Any objective is ignored.
 
     Args:
         model: Its clues are the conditions that were added with a label.
+        over: Variables, arrays, routes or names. Solutions that agree on them count once.
         solver: A back end, or its name. By default, one is picked to suit the model.
         time_limit: In seconds. If it is reached, the result's status is "stopped".
 
@@ -84,19 +85,22 @@ def explain(
     ['adult', 'child']
     """
     clock, result = Clock(time_limit), Explanation()
-    outcome = Outcome.of(lambda: _fill_in(result, require_model(model), solver, clock))
+    outcome = Outcome.of(lambda: _fill_in(result, require_model(model), over, solver, clock))
     result.reason, result.seconds = outcome.unless_faulty().reason, clock.elapsed
     return result
 
 
-def _fill_in(result: Explanation, model: Model, solver: Solver | None, clock: Clock) -> None:
+def _fill_in(
+    result: Explanation, model: Model, over: Any, solver: Solver | None, clock: Clock
+) -> None:
     """The status is set last, so that a run that is cut short keeps what it found as "stopped"."""
+    shown = model.variables if over is None else model.variables_of(over, "over=")
     rules = [rule for rule in model.rules if rule.label is None]
     labelled = _grouped(rule for rule in model.rules if rule.label is not None)
     clues = Clues(model.with_rules(rules), labelled, solver, clock)
     if (found := clues.witness(labelled)) is not None:
         result.solution = checked_already(model, found)
-        other = model.with_rules(rules).restricted(differs_from(found, model.variables))
+        other = model.with_rules(rules).restricted(differs_from(found, shown))
         _weigh_clues(Clues(other, labelled, solver, clock), result)
         return
     cores = [clues.core]

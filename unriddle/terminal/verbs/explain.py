@@ -10,7 +10,7 @@ from ...core.clock import Clock
 from ...core.model import Model
 from ...tasks.explain import MAX_LARGER_REPAIRS, Explanation, explain
 from ..instances import Instance
-from ..running import Exit, Verb
+from ..running import Exit, Verb, names_in
 
 _TEXTS_SHOWN = 3
 
@@ -20,13 +20,17 @@ class Explain(Verb):
     shares_batches = True
     unanswered: ClassVar = {"status": "stopped", "conflict": [], "repairs": []}
 
+    over: list[str] | None = None
+
     def idle_options(self, first: Instance) -> Iterator[tuple[str, str]]:
         yield from super().idle_options(first)
         if self.seed is not None:
             yield "--seed", "explain makes no random choices"
 
     def answer(self, instance: Instance, model: Model, clock: Clock) -> Exit:
-        result = explain(model, solver=self.solver, time_limit=self.left(clock))
+        result = explain(
+            model, over=names_in(self.over), solver=self.solver, time_limit=self.left(clock)
+        )
         if self.json:
             self.record(instance, vars(result))
         else:
