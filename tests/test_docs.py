@@ -69,7 +69,7 @@ def test_examples_and_links(page, monkeypatch):
             apply_diff(text)
         elif language != "sh":
             write_named_file(text)
-    for link in re.findall(r'(?:\]\(|src=")([\w/.]+\.(?:md|svg))', page.read_text()):
+    for link in re.findall(r'(?:\]\(|src=")([\w/.]+\.(?:md|svg|png))', page.read_text()):
         assert (page.parent / link).exists()
 
 

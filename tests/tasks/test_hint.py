@@ -38,6 +38,7 @@ def test_the_first_hint_is_the_first_step_that_places_something():
         ALL_BUT_ONE,
         ALL_BUT_ONE.replace(".", "0").replace(" ", ",").replace("\n", "\r\n"),
         ALL_BUT_ONE.replace(" ", "").replace("\n", ""),
+        ALL_BUT_ONE.replace("\n", "\n\n"),
         "# so far\n\n" + ALL_BUT_ONE.replace("2 . 4 3", ". . 4 3") + "\nR3C1=2\n",
         [[None if (r, c) == (2, 1) else v for c, v in enumerate(x)] for r, x in enumerate(ANSWER)],
         np.array(ANSWER) * (np.arange(16) != 9).reshape(4, 4),
@@ -86,7 +87,7 @@ def test_a_zero_is_a_value_where_it_can_be():
 def test_named_values_in_a_grid(m):
     tiles = m.enum_array("tiles", (2, 2), ["red", "blue"])
     m.add(tiles[0, 0] == "red", tiles[0, 1] != tiles[0, 0], tiles[1] == tiles[0])
-    assert [*map(str, u.hint(m, "Red .\nblue .").wrong)] == ["tiles r2c1 = blue"]
+    assert [*map(str, u.hint(m, "Red .\n\nblue .").wrong)] == ["tiles r2c1 = blue"]
     assert u.hint(m, {"tiles": [["red", "blue"]] * 2}).status == "solved"
 
 

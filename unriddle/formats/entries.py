@@ -73,10 +73,10 @@ class Entries:
         rest, facts, first_other = [raw for _, raw in numbered(source)], list[Fact](), None
         for line in read_lines(list(rest), names=True):
             text = _NUMBERING.sub("", line.text).strip('"')
-            if _REASONS.match(text):
-                rest[line.number - 1] = ""
+            if not line.text or _REASONS.match(text):
+                rest[line.number - 1] = "#"  # A blank line would part one grid from another.
             elif not line.is_empty and (_VALUE.fullmatch(text) or _EDGE.fullmatch(text)):
-                rest[line.number - 1] = ""
+                rest[line.number - 1] = "#"
                 try:
                     facts += self._facts(text)
                 except ModelError as error:
