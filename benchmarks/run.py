@@ -23,6 +23,7 @@ from modelling import modelling
 from pencil import pencil, tours
 from proofs import proofs
 from sat_engines import sat_engines
+from setting import grades, setting
 from shapes import all_marginals, shapes
 from timing import report, timed, timed_process
 
@@ -288,6 +289,8 @@ MEASURES = (
     scaling,
     limits,
     pencil,
+    setting,
+    grades,
     tours,
     modelling,
     sat_engines,
