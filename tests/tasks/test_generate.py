@@ -160,7 +160,7 @@ def test_a_level_out_of_reach_is_a_stop(cli):
 def test_a_stop_keeps_the_puzzles_made_so_far(cli):
     done = cli("generate", "nonogram", "rows=1", "-k", 3, "--json", "--pdf", "two.pdf", code=3)
     assert [record["status"] for record in done.records] == ["unique", "unique", "stopped"]
-    assert "2 of 3 puzzles made" in done.stderr and Path("two.pdf").exists()
+    assert "puzzle 3 of 3" in done.stderr and Path("two.pdf").exists()
 
 
 @pytest.mark.parametrize(
@@ -185,6 +185,71 @@ def test_a_model_with_cages_of_its_own_keeps_them_and_gets_givens():
     assert sum(made.solution[model["grid"]][0][:2]) == 3
     model.add(model["grid"][cell] == value for cell, value in u.Grid(made.givens).clues.items())
     assert [each["grid"] for each in u.solutions(model)] == [made.solution["grid"]]
+    with pytest.warns(UserWarning, match="for new ones, pass rows="):
+        assert u.generate(killer_sudoku(), 1).solution == u.solve(killer_sudoku()).solution
+
+
+class Less(u.Constraint):
+    def __init__(self, a, b):
+        super().__init__([a, b])
+        self.a, self.b = a, b
+
+    def meaning(self, values):
+        return values[0] < values[1]
+
+    def decompose(self):
+        return self.a < self.b
+
+
+def test_a_model_that_cannot_be_graded_still_gets_givens():
+    model = sudoku(size=4)
+    model.add(Less(model["grid"][3, 2], model["grid"][3, 3]))
+    made = u.generate(model, 1)
+    assert made.level is None and u.unique(made.model)
+    with pytest.raises(u.Declined, match=r"from self\.args"):
+        u.steps(made.model)
+
+
+ODD_GIVENS = """
+from unriddle import Model, all_different, puzzle
+
+@puzzle
+def odd(givens: list[list[int | None]] = [[1, None, None], [None] * 3, [None] * 3]):
+    model = Model()
+    grid = model.int_array("grid", (3, 3), 1, 3)
+    model.add(all_different(line) for line in [*grid, *grid.T])
+    for r, row in enumerate(givens):
+        for c, value in enumerate(row):
+            if value:
+                model.add(grid[r, c] == value, {}, label=f"{{r}} {{c}}")
+    return model
+"""
+
+
+def test_what_is_printed_is_unique_whatever_else_a_given_adds(cli):
+    Path("odd.py").write_text(ODD_GIVENS.format('model.bool_var(f"seen {r} {c}")'))
+    made = cli("generate", "odd.py", "--seed", 1, "--over", "grid").stdout
+    assert cli("count", "odd.py", "-f", "-", stdin=made).stdout == "1\n"
+    Path("odd.py").write_text(ODD_GIVENS.format("grid[r, c - 1] == value"))
+    assert "would not read back" in cli("generate", "odd.py", "--seed", 1, code=2).stderr
+
+
+def test_the_answers_may_be_drawn_on_a_layout_that_is_itself_by_chance():
+    def walled(rng):
+        return lamps({"wall": rng.randrange(5), "lamp": None})
+
+    @u.puzzle(answers=walled, clues=lambda solution, clues: clues | {"lamp": solution["at"]})
+    def lamps(clues={"wall": 0, "lamp": 1}):  # noqa: B006
+        model = u.Model()
+        at = model.int_var("at", 0, 4)
+        model.add(at != clues["wall"], clues["lamp"] is None or at == clues["lamp"])
+        return model
+
+    walls = [[u.generate(lamps(), seed).clues["wall"] for seed in range(12)] for _ in range(2)]
+    assert walls[0] == walls[1] and len(set(walls[0])) > 2
+    lamps.clues = lambda solution, chance: None
+    with pytest.raises(u.ModelError, match="cannot be given 'chance'"):
+        u.generate(lamps())
 
 
 def signs_between(solution):
@@ -219,6 +284,11 @@ def test_a_users_own_clues_with_a_helper(seed):
     assert (
         made.text is None and made.givens == [] and made.level == u.grade(model, over="row").level
     )
+
+
+def test_clues_that_are_never_enough_are_a_stop():
+    with pytest.raises(u.LimitReached, match="was unique with all of its clues"):
+        u.generate(ups_and_downs(), 0, time_limit=1)
 
 
 def test_clues_that_do_not_fit_their_model_are_refused():

@@ -459,6 +459,8 @@ def _check_label(label: object, kind: str = "label") -> None:
 def require_model(model: object) -> Model:
     """The model that a task was given, with a warning if it may no longer say what it did."""
     if not isinstance(model, Model):
+        if isinstance(getattr(model, "model", None), Model):
+            raise ModelError(f"a {type(model).__name__} is not a model: pass its .model")
         advice = (
             "call the puzzle first, as in solve(queens(8))" if callable(model) else "pass a Model"
         )

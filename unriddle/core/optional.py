@@ -47,7 +47,7 @@ def optional(
     >>> generate(remainders(), seed=1).clues.count(None) > 0
     True
     """
-    if at is not None and not (isinstance(at, tuple) and len(at) == 2):
+    if at is not None and not (isinstance(at, tuple) and [*map(type, at)] == [int, int]):
         raise ModelError(f"at= takes a row and a column, such as (0, 2), and not {at!r}")
     return None if value is None else OptionalClue(value, at, early, otherwise, omit)
 

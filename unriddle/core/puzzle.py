@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Mapping
 from typing import Any, Generic, ParamSpec, overload
 
-from .errors import ModelError
+from .errors import ModelError, suggestion
 from .model import Model
 from .origin import Origin, extent_of
 from .snapshots import Snapshot
@@ -40,6 +40,8 @@ class Puzzle(Generic[P]):
         self.description = inspect.getdoc(build) or ""
         self.signature = inspect.signature(build)
         self.specialists: list[Any] = []
+        #: For those of ours that `generate` gave givens before they had `clues`.
+        self.plain_generate_adds_givens = False
 
     @property
     def title(self) -> str:
@@ -67,8 +69,15 @@ class Puzzle(Generic[P]):
 
 def call_hook(hook: Hook, offered: Mapping[str, Any], *args: Any) -> Any:
     """Call `hook` with `args`, and with those of the offered arguments that it names."""
-    wanted = list(inspect.signature(hook).parameters)[len(args) :]
-    return hook(*args, **{name: offered[name] for name in wanted if name in offered})
+    wanted = list(inspect.signature(hook).parameters.values())[len(args) :]
+    for each in wanted:
+        is_required = each.default is each.empty and each.kind == each.POSITIONAL_OR_KEYWORD
+        if is_required and each.name not in offered:
+            raise ModelError(
+                f"{getattr(hook, '__name__', hook)} cannot be given {each.name!r}. "
+                f"{suggestion(each.name, offered)}"
+            )
+    return hook(*args, **{x.name: offered[x.name] for x in wanted if x.name in offered})
 
 
 @overload
@@ -110,7 +119,7 @@ def puzzle(
         clues: For `generate`. It takes a solution, and returns a first argument that has every
             clue for it; see `optional`. It may name `rng`, a `random.Random`, and `shape`.
         answers: For `generate`. It returns the model from which those solutions are drawn, and may
-            name `shape`, the rows and columns wanted. By default, that is the puzzle with no clues.
+            name `rng` and `shape`, the size wanted. By default, that is the puzzle with no clues.
         write: It takes a first argument, and returns it as text that `read` reads. A list of rows
             needs none.
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from ..core.errors import ModelError
 from ..core.files import require_path, write_whole
 from ..pictures import picture_of
+from ..pictures.picture import Picture, Stack
 from .generate import Generated
 
 
@@ -37,8 +38,16 @@ def booklet(puzzles: Iterable[Generated], path: str | Path, *, title: str | None
     entries = []
     for each, origin in zip(listed, origins, strict=True):
         words = [origin.puzzle.title if origin and len(kinds) > 1 else None, each.level]
-        entries.append(
-            Entry(", ".join(filter(None, words)), each.picture(), picture_of(each.solution))
-        )
+        entries.append(Entry(", ".join(filter(None, words)), each.picture(), _answer(each)))
     title = title or (kinds[0].title if len(kinds) == 1 else "Puzzles")
     write_whole(require_path(path), booklet_of(title, rules, entries))
+
+
+def _answer(puzzle: Generated) -> Picture:
+    """A lone grid needs no caption with its variable's name."""
+    picture = picture_of(puzzle.solution)
+    return (
+        picture.pictures[-1]
+        if isinstance(picture, Stack) and len(puzzle.solution) == 1
+        else picture
+    )

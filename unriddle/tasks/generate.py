@@ -5,10 +5,11 @@ from __future__ import annotations
 import random
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
 from typing import Any
 
 from ..core.clock import GRACE, Clock
-from ..core.errors import Declined, ModelError, suggestion
+from ..core.errors import Declined, ModelError, suggestion, warn
 from ..core.expressions import Variable
 from ..core.givens import givens_in, grid_name
 from ..core.limits import check_size
@@ -19,6 +20,7 @@ from ..formats.grids import is_grid
 from ..pictures import Board, Picture, Text
 from ..pictures.default import own_picture
 from ..pictures.drawable import Drawable
+from ..solvers.deduction import level_of
 from ..solvers.deduction.difficulty import LEVELS, Level
 from ..solvers.registry import Solver
 from ..solvers.setting.drafts import Request
@@ -36,8 +38,9 @@ class Generated(Drawable):
         solution: Its one solution.
         clues: What the puzzle's function takes in order to make it.
         text: The same, as `-f` reads it; or None, if the puzzle does not say how to write it.
-        level: What `grade` calls it; or None, if its numbers are too large for that.
         model: The puzzle, ready for `hint` or `steps`.
+        over: Those of its variables that are no helpers.
+        level: What `grade` calls it, or None if that declines it. It is found on first use.
 
     >>> from unriddle import generate, solve
     >>> from unriddle.models.sudoku import sudoku
@@ -51,8 +54,17 @@ class Generated(Drawable):
     _: KW_ONLY
     clues: Any = field(default=None, repr=False)
     text: str | None = field(default=None, repr=False)
-    level: Level | None = None
     model: Model | None = field(default=None, repr=False, compare=False)
+    over: list[Variable] | None = field(default=None, repr=False, compare=False)
+
+    @cached_property
+    def level(self) -> Level | None:
+        if self.model is None:
+            return None
+        try:
+            return level_of(self.model, self.over, self.solution.assignment, Clock())
+        except Declined:
+            return None
 
     def drawn(self) -> Solution:
         return self.solution
@@ -89,7 +101,7 @@ def generate(
     """Make a new puzzle of the same kind, with one solution.
 
     If the model's @puzzle has a `clues=` function, that gives the clues. Any other model gets new
-    givens for its grid; and so does one that has cages or other clues of your own, unless `rows`
+    givens for its grid. So do a killer sudoku and a nonogram, unless a size, difficulty or pattern
     is given. Without a difficulty, none of the optional clues can be spared.
 
     Args:
@@ -111,7 +123,7 @@ def generate(
     ('unique', 'easy')
     """
     clock, rng, shape = Clock(time_limit), random.Random(seed), _shape(rows, cols)
-    reads_off = reads_off_clues(require_model(model), shape is not None)
+    reads_off = reads_off_clues(require_model(model), not (shape or difficulty or pattern))
     request = Request(
         clock,
         solver,
@@ -123,17 +135,15 @@ def generate(
     with clock.interrupting(GRACE):
         draft, kept = finished(drafts_for(model, request, rng, reads_off), request, rng)
         made, clues = draft.model(kept), draft.argument(kept)
-        try:
-            level = request.difficulty or draft.level(kept)
-        except Declined:
-            level = None
+    if not (kept or reads_off) and model.origin and model.origin.puzzle.clues:
+        warn("this model kept its own clues, which need no givens: for new ones, pass rows=")
     return Generated(
         _givens(made) if reads_off else clues,
         draft.solution(made),
         clues=clues,
         text=draft.text(kept),
-        level=level,
         model=made,
+        over=request.over(made),
     )
 
 

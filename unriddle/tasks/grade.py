@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import deque
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -61,7 +60,7 @@ def grade(
 
     def work(statement: Statement, _: Solution, clock: Clock) -> None:
         derivation = derivation_of(statement, [], clock)
-        deque(derivation.rounds(), maxlen=0)
+        derivation.finish()
         result.status = "graded"
         result.score, result.level = derivation.score.value, derivation.score.level
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
 from ..core.clock import GRACE, Clock
-from ..core.errors import LimitReached, ModelError
+from ..core.errors import Declined, LimitReached, ModelError
 from ..core.facts import Step
 from ..core.model import Model, require_model
 from ..core.outcome import Outcome
@@ -145,9 +145,13 @@ def reason_about(
             result.status, result.reason = found.status, _ADVICE[found.status]
             return
         values = found.solutions[0].assignment
-        with clock.interrupting(GRACE):
-            statement = Statement(model, unknowns_of(model, over), values)
-            work(statement, checked_already(model, values), clock)
+        try:
+            with clock.interrupting(GRACE):
+                statement = Statement(model, unknowns_of(model, over), values)
+                work(statement, checked_already(model, values), clock)
+        except Declined as refusal:
+            cause = refusal.reason.partition(": use ")[0]  # No other back end would serve here.
+            raise Declined(f"this model cannot be solved in steps: {cause}") from None
 
     clock = Clock(time_limit)
     require_model(model)

@@ -61,7 +61,8 @@ def taken_out(
     taken, rest = {}, []
     for word in _joined(words, free):
         typed, equals, text = word.partition("=")
-        if not equals or (name := _as_name(typed, free)) not in free:
+        name = _as_name(typed, free)
+        if not equals or name not in free or (name in parameters(puzzle) and not _is_integer(text)):
             rest.append(word)
         elif name in taken:
             raise ModelError(f"{name} is given twice: keep one")

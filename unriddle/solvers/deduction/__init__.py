@@ -7,12 +7,14 @@ problems".
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
 
 from ...core.clock import Clock
 from ...core.facts import Step
-from .statement import Pair, Statement
+from ...core.model import Model
+from .difficulty import LEVELS, Level
+from .statement import Pair, Statement, unknowns_of
 
 if TYPE_CHECKING:
     from .derivation import Derivation
@@ -28,3 +30,13 @@ def steps_of(statement: Statement, known: Iterable[Pair], clock: Clock) -> Itera
     from .explanation import Explainer
 
     return Explainer(derivation_of(statement, known, clock)).steps()
+
+
+def level_of(
+    model: Model, over: Any, solution: Sequence[int], clock: Clock, ceiling: Level = "expert"
+) -> Level:
+    """That of a unique puzzle; or, if that is above the ceiling, perhaps "expert"."""
+    derivation = derivation_of(Statement(model, unknowns_of(model, over), solution), [], clock)
+    # No more need be known of a score once it is that of an expert's puzzle.
+    derivation.finish(min(LEVELS[ceiling], LEVELS["hard"]))
+    return "expert" if derivation.unplaced else derivation.score.level

@@ -11,8 +11,8 @@ from typing import NamedTuple, TypeAlias
 from ...core.clock import Clock
 from ..learn.consequences import ByPropagation, BySearch
 from . import difficulty
-from .difficulty import DIRECT, Level, Score
-from .reasoners import Deduction, Reasoners
+from .difficulty import DIRECT, Score
+from .reasoners import Deduction, E, Reasoner, Reasoners
 from .statement import Pair, Statement
 
 Finder: TypeAlias = Callable[[], list[Deduction]]
@@ -58,17 +58,12 @@ class Derivation:
                 self._watchers[unknown].append(place)
         self._by_propagation = [_OneAtATime(each, self._propagator) for each in (local, others)]
         self._by_search = _OneAtATime(local, self._searcher)
+        self._groups = {"local": local, "all": local + others}
         # These engines are large, and an easy puzzle needs none of them.
-        several = partial(self.reasoners.for_several, unknowns=everything)
-        self._probers = [
-            (least, cache(partial(several, ByPropagation, places)))
-            for least, places, own in [
-                (_SEVERAL, local, local),
-                (_NOT_LOCAL, local + others, others),
-            ]
-            if own
-        ]
-        self._solver = cache(partial(several, BySearch, local + others))
+        self._prober = cache(partial(self._reasoner, ByPropagation))
+        self._solver = cache(partial(self._reasoner, BySearch))
+        self._trials = [("local", _SEVERAL)] if local else []
+        self._trials += [("all", _NOT_LOCAL)] if others else []
         for pair in [*statement.givens, *known]:
             self._learn(pair)
 
@@ -89,10 +84,8 @@ class Derivation:
             made = [self._make(offer) for offer in taken]
             yield [offer for offer in made if offer.deduction.facts]
 
-    def level(self, ceiling: Level = "hard") -> Level:
-        """The puzzle's level; or "expert", as soon as it is plainly above the ceiling."""
-        deque(self.rounds(difficulty.LEVELS["hard" if ceiling == "expert" else ceiling]), maxlen=0)
-        return "expert" if self.unplaced else self.score.level
+    def finish(self, ceiling: float = math.inf) -> None:
+        deque(self.rounds(ceiling), maxlen=0)
 
     def _direct(self) -> list[Offer]:
         local, others = self._by_propagation
@@ -107,9 +100,10 @@ class Derivation:
         """Each way is tried only if it might give something easier than those before it have."""
         self._by_search.refresh()
         offers = [*map(_trial, self._by_search.found())]
-        for least, prober in self._probers:
+        for group, least in self._trials:
             if all(offer.cost > least for offer in offers):
-                found = prober().ask("probed", *self._facts(self.everything))
+                prober = self._prober(group)
+                found = prober.ask(prober.engine.probed, *self._facts(self.everything))
                 offers += map(_trial, self._tidied(found))
         most = difficulty.playing_out_cost(sum(map(len, self.wanted)))
         if offers and (cheapest := min(offers, key=lambda offer: offer.cost)).cost > most:
@@ -119,7 +113,8 @@ class Derivation:
     def _nested(self, ceiling: float) -> list[Offer]:
         conflicts, facts = _FIRST_CONFLICTS, self._facts(self.everything)
         while (extra := difficulty.nesting_cost(conflicts)) + difficulty.trial_cost(1, 0) < ceiling:
-            if found := self._solver().ask("searched", *facts, conflicts):
+            solver = self._solver("all")
+            if found := solver.ask(partial(solver.engine.searched, conflicts=conflicts), *facts):
                 return [
                     Offer(extra + cost, each) for cost, each in map(_trial, self._tidied(found))
                 ]
@@ -132,7 +127,9 @@ class Derivation:
 
         def find() -> list[Deduction]:
             found = []
-            for each in self._tidied(reasoner.ask("propagated", *self._facts(unknowns))):
+            for each in self._tidied(
+                reasoner.ask(reasoner.engine.propagated, *self._facts(unknowns))
+            ):
                 if self._is_pencil_mark(each):
                     self._make(Offer(0, each))
                 else:
@@ -143,8 +140,12 @@ class Derivation:
 
     def _searcher(self, place: int) -> Finder:
         reasoner = self.reasoners.for_one(BySearch, place)
-        unknowns, budget = self.statement.constraints[place].unknowns, _CONFLICTS_IN_ONE_CONSTRAINT
-        return lambda: self._tidied(reasoner.ask("searched", *self._facts(unknowns), budget))
+        unknowns = self.statement.constraints[place].unknowns
+        search = partial(reasoner.engine.searched, conflicts=_CONFLICTS_IN_ONE_CONSTRAINT)
+        return lambda: self._tidied(reasoner.ask(search, *self._facts(unknowns)))
+
+    def _reasoner(self, kind: type[E], group: str) -> Reasoner[E]:
+        return self.reasoners.for_several(kind, self._groups[group], self.everything)
 
     def _facts(self, unknowns: Sequence[int]) -> tuple[list[Pair], list[Pair]]:
         """Those that are known of some unknowns, and those that are wanted."""
@@ -167,7 +168,8 @@ class Derivation:
             used = set(each.used)
             if not any(first < used for first in firsts):
                 kept.append(each)
-                firsts += [used] * self.statement.places(each.facts[0])
+                if self.statement.places(each.facts[0]):
+                    firsts.append(used)
         return kept
 
     def _is_pencil_mark(self, deduction: Deduction) -> bool:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterator
+from functools import partial
 
 from ...core.facts import Reason, Step
 from ..learn.consequences import BySearch
+from ..verification.clues import minimal
 from .derivation import Derivation, Offer
 from .reasoners import Deduction
 from .statement import Pair
@@ -14,6 +15,7 @@ from .statement import Pair
 # A step cites the rules and placements behind its pencil marks, unless that would take more reasons
 # than this. Then the marks get steps of their own.
 _MOST_REASONS_FOR_MARKS = 20
+_NO_LIMIT = 1 << 60
 
 
 class Explainer:
@@ -86,13 +88,15 @@ class Explainer:
         facts, constraints, used = self._premises(offer.deduction)
         unknowns = {place for place, _ in (*facts, *used)}
         reasoner = self.derivation.reasoners.for_several(BySearch, constraints, sorted(unknowns))
-        for premise in *constraints[::-1], *used[::-1]:
-            if premise in constraints or premise in used:
-                on = [each for each in constraints if each != premise]
-                known = [each for each in used if each != premise]
-                found = reasoner.ask("searched", known, facts, sys.maxsize >> 1, switched_on=on)
-                if sum(len(each.facts) for each in found) == len(facts):
-                    cited = {x for each in found for x in (*each.constraints, *each.used)}
-                    constraints = tuple(each for each in on if each in cited)
-                    used = tuple(each for each in known if each in cited)
-        return Offer(offer.cost, Deduction(facts, constraints, used))
+        search = partial(reasoner.engine.searched, conflicts=_NO_LIMIT)
+
+        def cited(on: list[int], known: list[Pair]) -> Deduction | None:
+            found = reasoner.ask(search, known, facts, on)
+            if sum(len(each.facts) for each in found) < len(facts):
+                return None
+            rules = {place for each in found for place in each.constraints}
+            return Deduction(facts, (*rules,), (*{pair for each in found for pair in each.used},))
+
+        on = minimal(constraints[::-1], lambda some: (x := cited(some, [*used])) and x.constraints)
+        known = minimal(used[::-1], lambda some: (x := cited(on, some)) and x.used)
+        return Offer(offer.cost, Deduction(facts, (*on,), (*known,)))

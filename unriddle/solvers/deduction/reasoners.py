@@ -6,18 +6,20 @@ to the originals. A global constraint then keeps its own propagator, and can sti
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from ...constraints.logic import implies
 from ...core.clock import Clock
+from ...core.decomposition import decomposed
 from ...core.domain import BOOLEAN
+from ...core.errors import Declined
 from ...core.expressions import Expr, Variable
 from ...core.facts import Reason
 from ...core.garbage import collector_paused
 from ...core.model import Model, Rule
 from ...core.shapes import kind_of
-from ...core.walks import postorder, substitute
+from ...core.walks import AUXILIARY, postorder, scope, substitute
 from ...lowering.provable import lower_provably
 from ..learn.consequences import Consequences, Findings
 from .statement import Constraint, Pair, Statement
@@ -46,20 +48,18 @@ class Reasoner(Generic[E]):
 
     def ask(
         self,
-        method: str,
+        method: Callable[[list[int], list[int]], Findings],
         known: Sequence[Pair],
         wanted: Sequence[Pair],
-        *budget: int,
         switched_on: Iterable[int] | None = None,
     ) -> list[Deduction]:
-        """What the engine's method of this name finds."""
+        """What this method of the engine finds. By default, every constraint is switched on."""
         if not wanted:
             return []
         literals, on = self.literals, list(self.switches if switched_on is None else switched_on)
         premises = [literals[pair] for pair in known] + [self.switches[place] for place in on]
         targets = [literals[pair] for pair in wanted]
-        found: Findings = getattr(self.engine, method)(premises, targets, *budget)
-        size = len(known)
+        found, size = method(premises, targets), len(known)
         return [
             Deduction(
                 tuple([wanted[at] for at in places]),
@@ -161,7 +161,11 @@ class _Draft:
         return copies
 
     def post(self, reason: Reason, variables: dict[int, Expr]) -> None:
-        self._require(substitute(reason.conditions, variables), reason.text)
+        conditions = substitute(reason.conditions, variables)
+        for node in postorder(conditions):
+            if not type(node).__module__.startswith("unriddle."):
+                _check_decomposes_by_operands(node)
+        self._require(conditions, reason.text)
 
     def index_of(self, term: Expr, variables: Sequence[Variable]) -> int:
         """That of a variable that equals an unknown's term."""
@@ -177,6 +181,14 @@ class _Draft:
 
     def _require(self, conditions: Iterable[Expr], label: str | None = None) -> None:
         self.model.rules += [Rule(condition, label, "", 0) for condition in conditions]
+
+
+def _check_decomposes_by_operands(node: Expr) -> None:
+    """Any variable that it kept elsewhere would be taken for another of the draft's."""
+    parts = decomposed(node, lambda domain: Variable(AUXILIARY, "auxiliary", domain))
+    used = scope(parts.value, *parts.definitions) if parts else []
+    if not {id(each) for each in used if each.index != AUXILIARY} <= {*map(id, scope(node))}:
+        raise Declined(f"{type(node).__name__}.decompose must take its variables from self.args")
 
 
 def _shape(roots: list[Expr]) -> Hashable:

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
+import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any
 
 from ...core.clock import Clock
+from ...core.errors import ModelError
 from ...core.expressions import Variable
 from ...core.model import Model
 from ...core.optional import OptionalClue, keeping, optional_in
 from ...core.solution import Solution
-from ..deduction import derivation_of
+from ..deduction import level_of
 from ..deduction.difficulty import Level
-from ..deduction.statement import Statement, unknowns_of
 from ..registry import Solver
 from ..verification.clues import differs_from
 from ..verification.search import Assignment, VerifiedSearch
@@ -33,6 +34,15 @@ class Request:
     shape: Shape | None
     pattern: str | None
     difficulty: Level | None
+
+    def drawn_from(self, model: Model, solver: str, rng: random.Random) -> Assignment:
+        values = VerifiedSearch(model, solver, self.clock, seed=rng.getrandbits(60)).first()
+        if values is None:
+            raise ModelError(
+                "this puzzle has no solution even with no clues: "
+                "check its size, or run `unriddle explain` on a blank one"
+            )
+        return values
 
 
 class Draft(ABC):
@@ -72,10 +82,6 @@ class Draft(ABC):
         """The model's solutions other than the answer."""
         return model.restricted(differs_from(self.answer(model), self.request.over(model)))
 
-    def level(self, kept: Kept, ceiling: Level = "expert") -> Level:
-        """That of a unique puzzle; or, if that is above the ceiling, perhaps "expert"."""
-        model = self.model(kept)
-        statement = Statement(
-            model, unknowns_of(model, self.request.over(model)), self.answer(model)
-        )
-        return derivation_of(statement, [], self.request.clock).level(ceiling)
+    def level(self, kept: Kept, ceiling: Level) -> Level:
+        model, request = self.model(kept), self.request
+        return level_of(model, request.over(model), self.answer(model), request.clock, ceiling)

@@ -8,6 +8,7 @@ from itertools import product
 
 from ...core.arrays import Array
 from ...core.errors import ModelError
+from ...core.evaluator import SolutionChecker
 from ...core.givens import givens_parameter, model_for, without_givens
 from ...core.model import Model
 from ...core.optional import OptionalClue
@@ -16,7 +17,7 @@ from ...core.unknowns import cell_name
 from ...formats.grids import write_grid
 from ..registry import SEEDED_SEARCH
 from ..verification.clues import Clues
-from ..verification.search import Assignment, VerifiedSearch
+from ..verification.search import Assignment
 from .drafts import Draft, Kept, Request
 
 
@@ -37,13 +38,7 @@ def drafts_of_givens(blank: Blank, request: Request, rng: random.Random) -> Iter
     drawing.phases = []
     drawing.search(blank.cells, "first_fail", "random")
     while True:
-        full = VerifiedSearch(
-            drawing, SEEDED_SEARCH, request.clock, seed=rng.getrandbits(60)
-        ).first()
-        if full is None:
-            raise ModelError(
-                "this puzzle has no solution even with no givens: try `unriddle explain`"
-            )
+        full = request.drawn_from(drawing, SEEDED_SEARCH, rng)
         draft = GivensDraft(request, blank, full)
         if not draft.is_unique(draft.optional):
             raise ModelError(
@@ -75,7 +70,7 @@ class GivensDraft(Draft):
         if origin and parameter:
             filled = [[parameter.blank if each is None else each for each in row] for row in rows]
             model = model_for(origin, parameter.name, filled)
-            if model is not None and len(model.variables) == len(self.full):
+            if model is not None and not SolutionChecker(model).fault(self.full):
                 return model
         model = self.blank.model.copy()
         for clue in self.optional:

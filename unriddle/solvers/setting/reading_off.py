@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from typing import Any
 
@@ -25,7 +25,7 @@ from .patterns import grouped
 
 
 def drafts_read_off(
-    origin: Origin, answers: Model, request: Request, rng: random.Random
+    origin: Origin, new_answers: Callable[[], Model], request: Request, rng: random.Random
 ) -> Iterator[Draft | None]:
     """None stands for one whose clues left another solution.
 
@@ -35,25 +35,24 @@ def drafts_read_off(
     held: list[Expr] = []
     last = None
     while True:
+        if not held:
+            answers = new_answers()
         answer = _drawn(answers, held, request, rng)
-        offered = origin.arguments | {"rng": rng, "shape": request.shape}
+        # The model of answers may have been given a layout of its own, such as walls.
+        source = (
+            answers.origin if answers.origin and answers.origin.puzzle is origin.puzzle else origin
+        )
+        offered = source.arguments | {"rng": rng, "shape": request.shape}
         clues = call_hook(origin.puzzle.clues, offered, answer)
         if clues is None:
             raise ModelError(
                 "the clues= function returned None: return the puzzle's first argument"
             )
         draft = ReadOffDraft(request, located(clues), origin)
-        kept = [
-            clue
-            for group in grouped(draft.optional, request.pattern, request.shape)
-            for clue in group
-        ]
-        doubtful = draft.doubtful_cells(kept)
-        is_stuck = last == answer.assignment
-        held, last = (
-            [] if is_stuck or not doubtful else _far_from(doubtful, answer),
-            answer.assignment,
-        )
+        groups = grouped(draft.optional, request.pattern, request.shape)
+        doubtful = draft.doubtful_cells([clue for group in groups for clue in group])
+        is_stuck, last = last == answer.assignment, answer.assignment
+        held = _far_from(doubtful, answer) if doubtful and not is_stuck else []
         yield draft if doubtful is None else None
 
 
@@ -62,13 +61,7 @@ def _drawn(answers: Model, held: Sequence[Expr], request: Request, rng: random.R
     drawing = answers.restricted(*held)
     drawing.phases = []
     drawing.search(rng.sample(drawing.variables, len(drawing.variables)), choose="random")
-    values = VerifiedSearch(
-        drawing, SEEDED_LEARNING, request.clock, seed=rng.getrandbits(60)
-    ).first()
-    if values is None:
-        raise ModelError(
-            "at this size the puzzle has no solution even with no clues: choose another"
-        )
+    values = request.drawn_from(drawing, SEEDED_LEARNING, rng)
     return checked_already(answers, values)
 
 

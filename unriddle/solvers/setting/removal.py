@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import random
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from ...core.errors import INTERRUPTED, LimitReached, ModelError
 from ...core.optional import OptionalClue
@@ -25,30 +25,34 @@ def finished(
     drafts: Iterable[Draft | None], request: Request, rng: random.Random
 ) -> tuple[Draft, list[OptionalClue]]:
     """A draft, and the optional clues to keep."""
-    clock, misses = request.clock, 0
+    clock, ambiguous, misses = request.clock, 0, 0
     try:
-        for draws, draft in enumerate(drafts, 1):
-            if draft is not None:
-                if (kept := _thinned(draft, request, rng)) is not None:
-                    return draft, kept
+        for draft in drafts:
+            if draft is None:
+                ambiguous += 1
+            elif (kept := _thinned(draft, request, rng)) is not None:
+                return draft, kept
+            else:
                 misses += 1
-            clock.tick(f"{draws:,} answers tried")
-            if clock.deadline == math.inf and (draws == MOST_DRAWS or misses == MOST_MISSES):
+            clock.tick(f"{ambiguous + misses:,} answers tried")
+            if clock.deadline == math.inf and (ambiguous == MOST_DRAWS or misses == MOST_MISSES):
                 break
     except LimitReached as stop:
-        if not misses or str(stop).startswith(INTERRUPTED):
+        if not (ambiguous or misses) or str(stop).startswith(INTERRUPTED):
             raise
-        raise LimitReached(f"{stop}, and {_missed(request, misses)}") from None
+        raise LimitReached(f"{stop}, and {_failures(request, ambiguous, misses)}") from None
+    raise LimitReached(f"{_failures(request, ambiguous, misses)}. With a time limit, it tries on")
+
+
+def _failures(request: Request, ambiguous: int, misses: int) -> str:
     if misses:
-        raise LimitReached(f"{_missed(request, misses)}: change the size, or give a time limit")
-    raise LimitReached(
-        f"the clues left another solution in each of {MOST_DRAWS:,} tries: "
-        + ("leave out the pattern" if request.pattern else "name any that count in `over`")
+        return f"none of the {misses:,} puzzles tried could be made {request.difficulty}"
+    fix = (
+        "leave out the pattern"
+        if request.pattern
+        else "give more clues, or name what counts in `over`"
     )
-
-
-def _missed(request: Request, misses: int) -> str:
-    return f"none of the {misses:,} puzzles tried could be made {request.difficulty}"
+    return f"none of the {ambiguous:,} answers tried was unique with all of its clues: {fix}"
 
 
 def _thinned(draft: Draft, request: Request, rng: random.Random) -> list[OptionalClue] | None:
@@ -58,8 +62,7 @@ def _thinned(draft: Draft, request: Request, rng: random.Random) -> list[Optiona
         )
     groups = grouped(draft.optional, request.pattern, request.shape)
     groups = sorted(rng.sample(groups, len(groups)), key=lambda group: not group[0].early)
-    # No back end's core is used, so that a seed gives the same puzzle with any of them.
-    needed = minimal(groups, lambda some: set(some) if draft.is_unique(_clues(some)) else None)
+    needed = minimal(groups, _all_if(lambda some: draft.is_unique(_clues(some))))
     if (wanted := request.difficulty) is None:
         return _clues(needed)
 
@@ -72,8 +75,13 @@ def _thinned(draft: Draft, request: Request, rng: random.Random) -> list[Optiona
     spare = [group for group in groups if group not in needed]
     if not spare or excess(spare) > 0:
         return None
-    spare = minimal(spare, lambda some: set(some) if excess(some) <= 0 else None, _MOST_GRADINGS)
+    spare = minimal(spare, _all_if(lambda some: excess(some) <= 0), _MOST_GRADINGS)
     return None if excess(spare) else _clues(needed + spare)
+
+
+def _all_if(test: Callable[[list[Group]], bool]) -> Callable[[list[Group]], set[Group] | None]:
+    """No back end's core is used, so that a seed gives the same puzzle with any of them."""
+    return lambda groups: set(groups) if test(groups) else None
 
 
 def _clues(groups: Iterable[Group]) -> list[OptionalClue]:

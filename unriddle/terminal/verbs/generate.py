@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
-from ...core.clock import Clock
-from ...core.errors import LimitReached, ModelError, warn
+from ...core.clock import GRACE, Clock
+from ...core.errors import INTERRUPTED, LimitReached, ModelError, warn
 from ...core.givens import givens_in, grid_name
 from ...core.model import Model
 from ...formats.grids import write_grid
@@ -18,8 +18,8 @@ from ...formats.records import only
 from ...solvers.setting.sources import shape_of
 from ...tasks.booklet import booklet
 from ...tasks.generate import Generated, generate
+from ...tasks.unique import unique
 from ..instances import Instance, values_in
-from ..output import plural
 from ..running import Exit, Verb, names_in
 from ..values import parameters, reader_of
 
@@ -52,11 +52,13 @@ class Generate(Verb):
         texts: set[str] = set()
         try:
             for made in self._distinct(instance, model, clock, texts):
-                self._show(instance, made)
+                self._show(instance, made, clock)
         except LimitReached as stop:
             if self.k == 1:
                 raise
-            raise LimitReached(f"{stop}; {len(texts)} of {plural(self.k, 'puzzle')} made") from None
+            raise LimitReached(
+                f"{stop} (this was for puzzle {len(texts) + 1} of {self.k})"
+            ) from None
         return Exit.ANSWERED
 
     def finish(self) -> Exit:
@@ -75,19 +77,51 @@ class Generate(Verb):
         while len(texts) < self.k:
             left, over = self.left(clock), names_in(self.over)
             made = generate(model, seed, over=over, solver=self.solver, time_limit=left, **options)
-            seed, text = seeds.getrandbits(60), _checked_text(instance, made)
+            seed, text = seeds.getrandbits(60), self._checked_text(instance, made, clock)
             if (repeats := repeats + 1 if text in texts else 0) == _MOST_REPEATS:
                 raise LimitReached("it keeps making the same puzzles, so choose a larger size")
             if not repeats:
-                texts.add(text)
                 yield made
+                texts.add(text)
 
-    def _show(self, instance: Instance, made: Generated) -> None:
-        self.made += [made] * bool(self.pdf)
+    def _checked_text(self, instance: Instance, made: Generated, clock: Clock) -> str:
+        """It must read back as a puzzle with one solution."""
+        if made.text is None:
+            raise ModelError("these clues are no grid: give @puzzle a write= and a read= function")
+        if (rebuilt := _rebuilt(instance, made.text)) is not None:
+            if str(rebuilt) == str(made.model):
+                return made.text
+            over, left = names_in(self.over), self.left(clock)
+            found = unique(rebuilt.restricted(), over, solver=self.solver, time_limit=left)
+            if found.status == "stopped":
+                raise LimitReached(str(found.reason))
+            name = grid_name(rebuilt)
+            if found and (name is None or found.solutions[0][name] == made.solution[name]):
+                return made.text
+        fix = "make write= and read= agree"
+        if instance.puzzle.clues is None:
+            fix = "state each as grid[r, c] == value, and annotate them as "
+            fix += "list[list[int | None]] if 0 is a value"
+        raise ModelError(f"the new clues would not read back as they are: {fix}")
+
+    def _level(self, made: Generated, clock: Clock) -> str | None:
+        try:
+            with clock.interrupting(GRACE):
+                return made.level
+        except LimitReached as stop:
+            if self.pdf or self.k > 1 or str(stop).startswith(INTERRUPTED):
+                raise
+            warn("the time limit was reached before the puzzle's level was found")
+            return None
+
+    def _show(self, instance: Instance, made: Generated, clock: Clock) -> None:
+        level = self.difficulty or self._level(made, clock) if self.json or self.pdf else None
+        if self.pdf:
+            self.made.append(made)
         if self.svg:
             self.save(made.picture())
         if self.json:
-            record = {"status": "unique", "text": made.text, "level": made.level}
+            record = {"status": "unique", "text": made.text, "level": level and level.lower()}
             self.record(instance, record | {"givens": made.givens, "solution": made.solution})
         else:
             self.out.write(f"{made.text}" + "\n" * (self.k > 1 or not instance.alone))
@@ -136,23 +170,3 @@ def _check_takes_givens(instance: Instance, model: Model) -> None:
         f"answer's own numbers, and {instance.puzzle.name} does not read one. If it should, {fix}. "
         "For clues of another kind, give @puzzle a clues= function"
     )
-
-
-def _checked_text(instance: Instance, made: Generated) -> str:
-    """It must give the very puzzle that was shown to be unique."""
-    if made.text is None:
-        raise ModelError(
-            "these clues are no grid: give @puzzle a write= function, and read= to match"
-        )
-    rebuilt = _rebuilt(instance, made.text)
-    if rebuilt is None or str(rebuilt) != str(made.model):
-        raise ModelError(
-            "the new clues would not read back as they are: "
-            + (
-                "make write= and read= agree"
-                if instance.puzzle.clues
-                else "state each as grid[r, c] == value, and annotate them as "
-                "list[list[int | None]] if 0 is a value"
-            )
-        )
-    return made.text
