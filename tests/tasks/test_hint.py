@@ -84,6 +84,25 @@ def test_a_zero_is_a_value_where_it_can_be():
     assert [*map(str, u.hint(nonogram(), rows).wrong)] == ["r1c5 = 0"]
 
 
+def test_a_hash_shades_a_cell():
+    rows = ["..######..", "# note", "##........", *["." * 10] * 8]
+    assert [*map(str, u.hint(nonogram(), rows).wrong)] == ["r2c1 = 1"]
+
+
+def test_values_and_names_that_are_hard_to_tell_apart(m):
+    a, b = (m.enum_var(name, [(1, 2), (3, 4)]) for name in "ab")
+    odd = m.int_dict("odd", [1, "1"], 0, 3)
+    m.add((a == (3, 4)) & (a != b), odd[1] + 4 * odd["1"] == 9)
+    result = u.steps(m)
+    assert u.hint(m, result.steps).status == "solved"
+    assert u.hint(m, "a = 3, 4; b = 1, 2").status == "found"
+
+
+def test_a_cell_as_a_pair_or_before_a_colon():
+    for known in {(4, 3): 2}, "r5c4: 2":
+        assert [*map(str, u.hint(kenken(), known).wrong)] == ["r5c4 = 2"]
+
+
 def test_named_values_in_a_grid(m):
     tiles = m.enum_array("tiles", (2, 2), ["red", "blue"])
     m.add(tiles[0, 0] == "red", tiles[0, 1] != tiles[0, 0], tiles[1] == tiles[0])

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from .arrays import Array
 from .errors import LimitReached, warn
+from .expressions import Expr, Not, Variable
 from .model import Model
 from .origin import Origin
 from .walks import as_given
@@ -25,10 +26,19 @@ class GivensParameter(NamedTuple):
     standing: set[Given]
 
 
-def grid_name(model: Model, kinds: Any = Array) -> str | None:
+def grid_name(model: Model) -> str | None:
     """That of the array named "grid", or else of the only two-dimensional one."""
-    names = [name for name, x in model.named.items() if isinstance(x, kinds) and x.ndim == 2]
+    names = [name for name, x in model.named.items() if isinstance(x, Array) and x.ndim == 2]
     return "grid" if "grid" in names else names[0] if len(names) == 1 else None
+
+
+def as_fixed(condition: Expr) -> Given | None:
+    """Like `as_given`, but also for a Boolean that is just required, or just denied."""
+    denied = isinstance(condition, Not)
+    variable = condition.args[0] if denied else condition
+    return (
+        (variable.index, int(not denied)) if isinstance(variable, Variable) else as_given(condition)
+    )
 
 
 def givens_in(model: Model) -> set[Given]:

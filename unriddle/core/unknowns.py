@@ -50,7 +50,7 @@ def unknown_at(key: tuple[Hashable, ...], term: Expr, values: Mapping[int, Any])
     if cells:
         prefix = "" if name == "grid" else f"{name} "
         places = ["-".join(map(cell_name, each)) for each in dict.fromkeys([cells, cells[::-1]])]
-        names = [prefix + place for place in places] + places * bool(prefix)
+        names = [*dict.fromkeys([prefix + place for place in places] + places)]
     else:
         names = [f"{name}[{in_words(index)}]" if indices else str(name)]
     return Unknown(term, tuple(names), key, cells, values=values)

@@ -10,7 +10,7 @@ from ..core.errors import ModelError, suggestion
 from ..core.facts import Fact, Step
 from ..core.iterables import items_of
 from ..core.numbers import whole
-from ..core.unknowns import Unknown
+from ..core.unknowns import Unknown, cell_name, is_cell
 from .lines import numbered, read_lines
 from .pencil import grid_reader
 from .records import only
@@ -23,7 +23,8 @@ _EDGE = re.compile(r"(.+?)\s+(uses|avoids)\s+(.+)", re.IGNORECASE)
 # `hint` and `steps` print these around their facts.
 _NUMBERING = re.compile(r"^\s*[0-9]+[.)]\s+")
 _REASONS = re.compile(r"\s*(rule|clue|fact)s?:", re.IGNORECASE)
-_BETWEEN_FACTS = re.compile(r"[,;\t](?![^\[]*\])")
+_CELL_AND_COLON = re.compile(r"\b(r[0-9]+c[0-9]+)\s*:", re.IGNORECASE)
+_SHADED_ROW = re.compile(r"[\s,;|]*(?:[#01._-][\s,;|]*){2,}")
 
 
 class BadEntry(ModelError):
@@ -62,17 +63,28 @@ class Entries:
         if isinstance(known, Mapping):
             return [fact for name, value in known.items() for fact in self._named(name, value)]
         items = list(items_of(known)) if isinstance(known, Iterable) else [known]
+        if all(isinstance(item, str) for item in items):
+            return self._in_file(items)
         if all(isinstance(item, Fact | Step | str) for item in items):
-            steps = (item.deduced if isinstance(item, Step) else [item] for item in items)
-            return self._in_file(str(fact) for facts in steps for fact in facts)
+            facts = (
+                x for item in items for x in (item.deduced if isinstance(item, Step) else [item])
+            )
+            return [self._fact(x) if isinstance(x, str) else self._own(x) for x in facts]
         if not all(isinstance(item, Iterable) for item in items):
             raise ModelError('known= takes rows, a dict such as {"r1c2": 5}, or facts as text')
         return self._in_rows([list(items_of(row)) for row in items])
 
+    def _own(self, fact: Fact) -> Fact:
+        """The same fact, about our own unknown."""
+        unknown = self._by_key.get(fact.unknown.key) or self._unknown(fact.name)
+        return Fact(unknown, _code(unknown, fact.value), fact.equal)
+
     def _in_file(self, source: Iterable[str]) -> list[Fact]:
         rest, facts, first_other = [raw for _, raw in numbered(source)], list[Fact](), None
+        if self._cells() and self._cells()[0].term.boolean:  # Then # shades a cell.
+            rest = [raw.replace("#", "1") if _SHADED_ROW.fullmatch(raw) else raw for raw in rest]
         for line in read_lines(list(rest), names=True):
-            text = _NUMBERING.sub("", line.text).strip('"')
+            text = _CELL_AND_COLON.sub(r"\1=", _NUMBERING.sub("", line.text).strip('"'))
             if not line.text or _REASONS.match(text):
                 rest[line.number - 1] = "#"  # A blank line would part one grid from another.
             elif not line.is_empty and (_VALUE.fullmatch(text) or _EDGE.fullmatch(text)):
@@ -87,13 +99,18 @@ class Entries:
             return facts
         if self.grid is None:
             example = Fact(self.unknowns[0], self.unknowns[0].term.hi) if self.unknowns else "x = 1"
-            raise first_other.error(f"this is no fact: write one such as {example}")
+            raise first_other.error(
+                f"this is no fact, and the puzzle has no one grid to fill in: write as in {example}"
+            )
         return self._in_rows(only((self.read or self._grid_reader())(rest), "grid")) + facts
 
     def _facts(self, text: str) -> list[Fact]:
-        parts = [part.strip(' "') for part in _BETWEEN_FACTS.split(text)]
-        is_one = len(re.findall(r"[=≠]+|<>|\s(?:uses|avoids)\s", text, re.IGNORECASE)) == 1
-        return [self._fact(part) for part in ([text.strip(",;\t ")] if is_one else parts) if part]
+        if len(re.findall(r"[=≠]+|<>|\s(?:uses|avoids)\s", text, re.IGNORECASE)) == 1:
+            return [self._fact(text.strip(",;\t "))]
+        # Semicolons part those that hold commas of their own.
+        between = ";" if ";" in text.rstrip("; ") else r"[,;\t](?![^\[]*\])"
+        parts = (part.strip(' ",') for part in re.split(between, text))
+        return [self._fact(part) for part in parts if part]
 
     def _fact(self, text: str) -> Fact:
         if found := _VALUE.fullmatch(text):
@@ -128,7 +145,8 @@ class Entries:
         elif any(key[0] == name for key in self._by_key):
             yield from self._under((name,), value)
         elif value is not None:
-            yield Fact(unknown := self._unknown(str(name)), _code(unknown, value))
+            unknown = self._unknown(cell_name(name) if is_cell(name) else str(name))
+            yield Fact(unknown, _code(unknown, value))
 
     def _under(self, key: tuple[Any, ...], value: Any) -> Iterator[Fact]:
         flipped = (key[0], key[1][::-1]) if isinstance(key[-1], tuple) else key
@@ -163,8 +181,11 @@ class Entries:
                     facts.append(Fact(unknown, _code(unknown, value)))
         return facts
 
+    def _cells(self) -> list[Unknown]:
+        return [each for each in self.unknowns if self.grid and each.key[0] == self.grid[0]]
+
     def _grid_reader(self) -> GridReader:
-        cells = [each for each in self.unknowns if self.grid and each.key[0] == self.grid[0]]
+        cells = self._cells()
         if names := {
             each.spelt(code): value for each in cells[:1] for code, value in each.values.items()
         }:
@@ -188,8 +209,10 @@ def _code(unknown: Unknown, value: Any) -> int:
         return number
     spelt = {unknown.spelt(code): code for code in unknown.values}
     for code, each in unknown.values.items():
-        if each == value or unknown.spelt(code) == value:
+        if each == value:
             return code
+    if value in (*spelt,):
+        return spelt[value]
     for text, code in spelt.items():
         if _loose(text) == _loose(str(value)):
             return code

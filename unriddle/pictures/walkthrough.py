@@ -10,9 +10,11 @@ from string import Template
 from typing import Any
 
 from ..core.facts import Fact, Step
-from ..core.givens import givens_in
+from ..core.givens import as_fixed
 from ..core.model import Model
 from ..core.unknowns import Unknown
+from ..core.walks import as_given
+from ..formats.grids import is_grid
 from .board_painting import Painter
 from .boards import Board
 from .default import own_picture
@@ -22,12 +24,12 @@ _LARGEST_BLANK_BOARD = 100
 
 
 def walkthrough(model: Model, unknowns: Sequence[Unknown], steps: Sequence[Step]) -> str:
-    given = dict(givens_in(model))
+    given = dict(filter(None, map(as_fixed, model.conditions)))
     givens = {x: given[at] for x in unknowns if (at := getattr(x.term, "index", -1)) in given}
     # Only one array fits in the cells. Lines between them may come from any other.
     array = next((each.key[0] for each in unknowns if len(each.cells) == 1), None)
     placed = [x for x in unknowns if len(x.cells) == 2 or (x.cells and x.key[0] == array)]
-    picture = own_picture(model, "draw_clues") or _blank_board(placed, givens)
+    picture = own_picture(model, "draw_clues") or _plain_board(model, placed, givens)
     geometry, drawn = None, set[Unknown]()
     if isinstance(picture, Board):
         painter = Painter(picture, Canvas())
@@ -75,7 +77,15 @@ def walkthrough(model: Model, unknowns: Sequence[Unknown], steps: Sequence[Step]
     )
 
 
-def _blank_board(placed: Sequence[Unknown], givens: dict[Unknown, int]) -> Board | None:
+def _plain_board(model: Model, placed: list[Unknown], givens: dict[Unknown, int]) -> Board | None:
+    """The puzzle's clues, if those are rows of something other than givens; or else its givens."""
+    clues: Any = model.origin.arguments.get(model.origin.first) if model.origin else None
+    if (
+        placed
+        and is_grid(clues)
+        and any(x.label and not as_given(x.condition) for x in model.rules)
+    ):
+        return Board(clues)
     ends = [(r + 1 - x.on_corners, c + 1 - x.on_corners) for x in placed for r, c in x.cells]
     if not ends or max(map(max, ends)) > _LARGEST_BLANK_BOARD:
         return None

@@ -7,9 +7,8 @@ from typing import Any, Literal
 
 from ..core.arrays import Array
 from ..core.clock import Clock
-from ..core.enumerations import EnumArray
 from ..core.facts import Fact, Reason, Step, listed
-from ..core.givens import givens_parameter, grid_name
+from ..core.givens import givens_parameter
 from ..core.model import Model
 from ..core.solution import Solution
 from ..core.unknowns import Unknown
@@ -99,8 +98,11 @@ def hint(
 def _facts_in(known: Any, model: Model, unknowns: list[Unknown]) -> list[Fact]:
     from ..formats.entries import Entries
 
-    if (name := grid_name(model, Array | EnumArray)) is None:
+    # Rows fill the array named "grid", or else the only other that is to be filled in.
+    names = {str(each.key[0]) for each in unknowns if len(each.key) == 3}
+    if "grid" not in names and len(names) != 1:
         return Entries(unknowns, None).of(known)
+    name = "grid" if "grid" in names else min(names)
     grid, origin, read = model[name], model.origin, None
     if isinstance(known, str) and isinstance(grid, Array) and origin and origin.puzzle.read:
         # A half-solved grid is then written just as the puzzle is.

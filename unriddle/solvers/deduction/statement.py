@@ -14,11 +14,12 @@ from ...core.enumerations import unknowns_in
 from ...core.evaluator import Program
 from ...core.expressions import Expr, Variable
 from ...core.facts import Fact, Reason
+from ...core.givens import as_fixed
 from ...core.model import Model, NamedRule, Rule
 from ...core.structure import Structure
 from ...core.text import texts_of
 from ...core.unknowns import Unknown, unknown_at
-from ...core.walks import as_given, scope, substitute
+from ...core.walks import scope, substitute
 
 #: The place of an unknown, and a value. It stands for whichever is true: the two are equal, or not.
 Pair: TypeAlias = tuple[int, int]
@@ -103,7 +104,7 @@ class Statement:
         variables = scope(*conditions)
         places = self._decided(variables)
         unknowns = tuple(self.unknowns[place] for place in places)
-        given = as_given(conditions[0]) if len(conditions) == 1 else None
+        given = as_fixed(conditions[0]) if len(conditions) == 1 else None
         if given and given[0] in self._place_of:
             pair = self._place_of[given[0]], given[1]
             self.givens.setdefault(
@@ -124,16 +125,19 @@ class Statement:
         ]
 
     def _grouped(self, model: Model) -> dict[tuple[str, str], list[Expr]]:
-        """A clue is all that has one label. A rule is one condition, or all that read alike."""
+        """A clue is all that has one label. A rule is one condition."""
         groups: dict[tuple[str, str], list[Expr]] = {}
         uses = Counter(rule.name for rule in model.rules if isinstance(rule, NamedRule))
+        repeats = Counter[str]()
         for rule in model.rules:
             if rule.label is not None:
                 key = "clue", rule.label
             elif not isinstance(rule, NamedRule):
                 key = "rule", self._text(rule)
             else:
-                key = "rule", rule.name + (self._where(rule) if uses[rule.name] > 1 else "")
+                text = rule.name + (self._where(rule) if uses[rule.name] > 1 else "")
+                repeats[text] += 1
+                key = "rule", text if repeats[text] == 1 else f"{text} no. {repeats[text]}"
             groups.setdefault(key, []).append(rule.condition)
         several = len(model.routes) > 1
         for structure in model.structures:
