@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
+from ...core.expressions import Variable
 from ...core.facts import Reason, Step
 from ..learn.consequences import BySearch
 from ..verification.clues import minimal
 from .derivation import Derivation, Offer
-from .reasoners import Deduction
+from .reasoners import Deduction, Reasoners
 from .statement import Pair
 
 # A step cites the rules and placements behind its pencil marks, unless that would take more reasons
@@ -30,6 +31,8 @@ class Explainer:
             for pair in pairs
         }
         self.count = 0
+        # What these learn must not reach the derivation's, or it would differ from that of `grade`.
+        self.reasoners = Reasoners(self.statement, derivation.clock)
 
     def steps(self) -> Iterator[Step]:
         for offers in self.derivation.rounds():
@@ -87,16 +90,31 @@ class Explainer:
         """Each premise is dropped if the facts follow without it: first constraints, then facts."""
         facts, constraints, used = self._premises(offer.deduction)
         unknowns = {place for place, _ in (*facts, *used)}
-        reasoner = self.derivation.reasoners.for_several(BySearch, constraints, sorted(unknowns))
+        if is_alone := self._plainly_needs_one(Deduction(facts, constraints, used), unknowns):
+            reasoner = self.reasoners.for_one(BySearch, constraints[0])
+        else:
+            reasoner = self.reasoners.for_several(BySearch, constraints, sorted(unknowns))
         search = partial(reasoner.engine.searched, conflicts=_NO_LIMIT)
 
         def cited(on: list[int], known: list[Pair]) -> Deduction | None:
-            found = reasoner.ask(search, known, facts, on)
+            found = reasoner.ask(search, known, facts, None if is_alone else on)
             if sum(len(each.facts) for each in found) < len(facts):
                 return None
             rules = {place for each in found for place in each.constraints}
             return Deduction(facts, (*rules,), (*{pair for each in found for pair in each.used},))
 
-        on = minimal(constraints[::-1], lambda some: (x := cited(some, [*used])) and x.constraints)
+        on = [*constraints[::-1]]
+        if not is_alone:
+            on = minimal(on, lambda some: (x := cited(some, [*used])) and x.constraints)
         known = minimal(used[::-1], lambda some: (x := cited(on, some)) and x.used)
         return Offer(offer.cost, Deduction(facts, (*on,), (*known,)))
+
+    def _plainly_needs_one(self, deduction: Deduction, unknowns: set[int]) -> bool:
+        """Whether its one constraint cannot go, and so can be asked without a switch and copies."""
+        (place, _), used = deduction.facts[0], {place for place, _ in deduction.used}
+        return (
+            len(deduction.constraints) == 1
+            and place not in used
+            and isinstance(self.statement.unknowns[place].term, Variable)
+            and unknowns <= {*self.statement.constraints[deduction.constraints[0]].unknowns}
+        )
