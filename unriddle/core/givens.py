@@ -32,6 +32,14 @@ def grid_name(model: Model) -> str | None:
     return "grid" if "grid" in names else names[0] if len(names) == 1 else None
 
 
+def is_grid(rows: Any) -> bool:
+    """Whether it is rows of one length, whose cells are numbers, words or blanks."""
+    if not isinstance(rows, list | tuple) or not all(isinstance(row, list | tuple) for row in rows):
+        return False
+    plain = all(isinstance(cell, int | str | None) for row in rows for cell in row)
+    return plain and len(set(map(len, rows))) == 1
+
+
 def as_fixed(condition: Expr) -> Given | None:
     """Like `as_given`, but also for a Boolean that is just required, or just denied."""
     denied = isinstance(condition, Not)

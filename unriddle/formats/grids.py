@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 from statistics import mode
-from typing import Any
 
 from ..core.errors import ModelError
 from .lines import Line, read_lines
@@ -18,14 +17,6 @@ from .typed import whole_number
 Grid = list[list[int | None]]
 
 _BLANK = re.compile(r"[._*?xX·•-]?|None")
-
-
-def is_grid(rows: Any) -> bool:
-    """Whether it is rows of one length, whose cells are numbers, words or blanks."""
-    if not isinstance(rows, list | tuple) or not all(isinstance(row, list | tuple) for row in rows):
-        return False
-    plain = all(isinstance(cell, int | str | None) for row in rows for cell in row)
-    return plain and len(set(map(len, rows))) == 1
 
 
 def write_grid(rows: Sequence[Sequence[object]]) -> str:

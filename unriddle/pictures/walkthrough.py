@@ -10,11 +10,10 @@ from string import Template
 from typing import Any
 
 from ..core.facts import Fact, Step
-from ..core.givens import as_fixed
+from ..core.givens import as_fixed, is_grid
 from ..core.model import Model
 from ..core.unknowns import Unknown
 from ..core.walks import as_given
-from ..formats.grids import is_grid
 from .board_painting import Painter
 from .boards import Board
 from .default import own_picture

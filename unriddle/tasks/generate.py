@@ -11,22 +11,18 @@ from typing import Any
 from ..core.clock import GRACE, Clock
 from ..core.errors import Declined, ModelError, suggestion, warn
 from ..core.expressions import Variable
-from ..core.givens import givens_in, grid_name
+from ..core.givens import givens_in, grid_name, is_grid
 from ..core.limits import check_size
 from ..core.model import Model, require_model
 from ..core.numbers import whole
 from ..core.solution import Solution
-from ..formats.grids import is_grid
 from ..pictures import Board, Picture, Text
 from ..pictures.default import own_picture
 from ..pictures.drawable import Drawable
 from ..solvers.deduction import level_of
 from ..solvers.deduction.difficulty import LEVELS, Level
 from ..solvers.registry import Solver
-from ..solvers.setting.drafts import Request
 from ..solvers.setting.patterns import PATTERNS, Shape
-from ..solvers.setting.removal import finished
-from ..solvers.setting.sources import drafts_for, reads_off_clues, shape_of
 
 
 @dataclass(frozen=True)
@@ -122,6 +118,11 @@ def generate(
     >>> unique(kenken(made.clues)).status, made.level
     ('unique', 'easy')
     """
+    # Late: these load the readers of files, which most programs do not need.
+    from ..solvers.setting.drafts import Request
+    from ..solvers.setting.removal import finished
+    from ..solvers.setting.sources import drafts_for, reads_off_clues, shape_of
+
     clock, rng, shape = Clock(time_limit), random.Random(seed), _shape(rows, cols)
     reads_off = reads_off_clues(require_model(model), not (shape or difficulty or pattern))
     request = Request(

@@ -156,7 +156,7 @@ class Route(Structure):
         return kind(((u, v), self.uses(u, v)) for u, v in self.graph.edges())
 
     def unknowns(self) -> list[Unknown]:
-        edges = Route.outline(self).items()
+        edges = self.outline().items()
         return [edge_unknown(self.name, edge, used, self.graph) for edge, used in edges]
 
     @property

@@ -10,13 +10,14 @@ from typing import Any
 from ...core.errors import ModelError
 from ...core.evaluator import SolutionChecker
 from ...core.expressions import Expr
+from ...core.givens import is_grid
 from ...core.model import Model
 from ...core.optional import located
 from ...core.origin import Origin
 from ...core.puzzle import call_hook
 from ...core.solution import Solution, checked_already
 from ...core.unknowns import Cell
-from ...formats.grids import is_grid, write_grid
+from ...formats.grids import write_grid
 from ..deduction.statement import unknowns_of
 from ..registry import SEEDED_LEARNING
 from ..verification.search import Assignment, VerifiedSearch
