@@ -171,6 +171,8 @@ def test_a_stop_keeps_the_puzzles_made_so_far(cli):
         (["sudoku", "--difficulty", "tough"], "easy"),
         (["slitherlink", "rows=3", "cols=4", "--pattern", "diagonal"], "square"),
         (["masyu", "rows=1"], "no solution"),
+        (["kenken", "rows=4", "size=6"], "rows= and size= overlap"),
+        (["masyu", "cols=4", "columns=6"], "cols= and columns= overlap"),
         (["sudoku", "rows=0"], "1 or more"),
         (["sudoku", "rows=many"], "whole number"),
     ],

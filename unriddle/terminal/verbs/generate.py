@@ -131,6 +131,8 @@ class Generate(Verb):
 def _size(instance: Instance, model: Model) -> dict[str, Any]:
     """A puzzle that reads off its clues is always given one, so that it keeps none of its own."""
     typed = instance.own_values
+    if {"cols", "columns"} <= typed.keys() or ("size" in typed and len(typed) > 1):
+        raise ModelError(f"{'= and '.join(typed)}= overlap: give size= alone, or rows= and cols=")
     rows, cols = typed.get("rows"), typed.get("cols", typed.get("columns"))
     if rows is cols is None:
         rows = typed.get("size")
