@@ -1,6 +1,9 @@
 """Records a release: run it with that release's Python, and name a new file for the record.
 
-path/to/release/.venv/bin/python tests/compatibility/record.py tests/compatibility/COMMIT.json
+PYTHONPATH=tests RELEASE/.venv/bin/python tests/compatibility/record.py COMMIT.json
+
+RELEASE is a checkout of it, installed by `scripts/prepare`. Only the latest record needs its
+manual, flags and JSON keys.
 """
 
 import base64
@@ -14,6 +17,7 @@ from pathlib import Path
 
 import interface
 import specimens
+from manual import blocks, pages_in
 
 import unriddle
 
@@ -22,10 +26,7 @@ STOPPING_EARLY = """
 import sys
 from unriddle import LimitReached, cli
 from unriddle.formats.checkpoints import Checkpoint
-try:
-    from unriddle.solvers.verification import splitting
-except ImportError:
-    from unriddle.tasks import splitting
+from unriddle.solvers.verification import splitting
 
 def add(self, piece, count):
     self.counts[piece] = count
@@ -55,6 +56,20 @@ model.add(Even(x) | predicate(lambda v: v[0] > v[1], x))
 print(write_python(model, "backtrack lacks a solution", ["backtrack", "exhaustive"]), end="")
 """
 
+# The same with routes, whose constraints have no spelling and so are pickled.
+WITH_ROUTES = """
+import networkx as nx
+from unriddle import Model, hamiltonian_cycle, walk
+from unriddle.formats.python import write_python
+from unriddle.solvers.verification.shrinking import shrink
+
+model = Model()
+model.add(hamiltonian_cycle(model, nx.complete_graph(4), name="cycle").uses(0, 1))
+walk(model, nx.path_graph(3), 3, name="steps")
+model = next(shrink(model, lambda smaller: True))
+print(write_python(model, "backtrack lacks a solution", ["backtrack", "frontier"]), end="")
+"""
+
 
 def checkpoints(wanted):
     records = {}
@@ -66,13 +81,13 @@ def checkpoints(wanted):
     return records
 
 
-def disagreement():
+def disagreement(program):
     def without_paths(found):
         folder = bytes(Path(unriddle.__file__).parents[1])
         pickled = base64.b64decode(found[1]).replace(folder, b"." * len(folder))
         return f'b64decode("{base64.b64encode(pickled).decode()}")'
 
-    text = subprocess.check_output([sys.executable, "-c", FAULTY], text=True)
+    text = subprocess.check_output([sys.executable, "-c", program], text=True)
     return re.sub(r'b64decode\("(.*?)"\)', without_paths, text)
 
 
@@ -86,20 +101,30 @@ def files():
         "sudoku-4.txt": interface.run("generate", "sudoku", "size=4", "--seed", "2").stdout,
         "queens.cnf": interface.run("export", "queens", "2", "--to", "dimacs").stdout,
         "queens.fzn": interface.run("export", "queens", "4", "--to", "flatzinc").stdout,
+    } | {
+        f"{genre}.txt": interface.run("generate", genre, f"rows={rows}", "-k", "2").stdout
+        for genre, rows in specimens.GENERATED.items()
     }
 
 
+def manual():
+    """Its examples, but for those that edit Unriddle's own source."""
+    root = Path(unriddle.__file__).parents[1]
+    pages = [page for page in pages_in(root) if page.name != "contributing.md"]
+    return {page.name: blocks(page) for page in pages if blocks(page)}
+
+
 def record():
-    names = {name: each and ", ".join(each) for name, each in interface.names().items()}
     return {
-        "names": names,
+        "manual": manual(),
         "flags": interface.flags(),
         "json": {command: interface.printed(command) for command in interface.COMMANDS},
         "files": files(),
         "checkpoints": checkpoints(specimens.CHECKPOINTS),
         specimens.PYTHON: {
             "checkpoints": checkpoints(specimens.CHECKPOINTS_WITH_CODE),
-            "disagreement.py": disagreement(),
+            "disagreement.py": disagreement(FAULTY),
+            "routes.py": disagreement(WITH_ROUTES),
         },
     }
 

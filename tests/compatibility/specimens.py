@@ -37,6 +37,10 @@ CHECKPOINTS = {
     "zebra": (["zebra"], None, 1),
     "every-built-in": ([f"{MODELS}:with_every_built_in"], None, 3**3 * 2),
     "every-route": ([f"{MODELS}:with_every_route"], None, 2 * 2 * 2),
+    "names-and-sets": ([f"{MODELS}:with_names_and_sets"], None, 6 * 3 * 3),
+    "grid-paths": (["grid-paths", "3"], None, 12),
+    "slitherlink": (["slitherlink"], "- -\n- -\n", 13),
+    "minesweeper": (["minesweeper"], "1 -\n- -\n", 3),
 }
 
 #: A fingerprint takes in a user's bytecode, so these are for one version of Python.
@@ -49,12 +53,25 @@ CHECKPOINTS_WITH_CODE = {
         "with_a_subclass_of_a_constraint": lambda v: not smooth(v) or sum(v) % 2 == 1,
         "with_a_constraint_that_counts": lambda v: v[0] in (0, 2) and any(v),
         "with_every_public_name": lambda v: v[0] < 2,
+        "with_a_predicate_that_reads_a_file": lambda v: sum(v) <= 5,
     }.items()
+} | {"with_a_predicate_on_names": ([f"{MODELS}:with_a_predicate_on_names"], None, 2 * 3 * 3)}
+
+#: The genres whose generated text is kept, each at this size.
+GENERATED = {
+    "killer-sudoku": 4,
+    "kenken": 4,
+    "skyscrapers": 4,
+    "slitherlink": 4,
+    "masyu": 6,
+    "fillomino": 4,
+    "nonogram": 5,
 }
 
 
 def arguments(words, text):
     """The command that counts a specimen with the checkpoint c.json."""
+    Path("most.txt").write_text("5")
     if text is not None:
         Path("input.txt").write_text(text)
     return ["count", *words, *["-f", "input.txt"] * (text is not None), "--checkpoint", "c.json"]

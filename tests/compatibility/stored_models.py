@@ -1,6 +1,7 @@
 """Models as users write them. Stored checkpoints depend on their code, so add but never edit."""
 
 from itertools import pairwise
+from pathlib import Path
 
 import networkx as nx
 
@@ -100,6 +101,26 @@ def with_every_route():
     path = u.hamiltonian_path(model, nx.path_graph(2), name="path")
     steps = u.walk(model, nx.path_graph(2), 2, name="steps")
     model.add(cycle.uses(0, 1), path.at(0, 0) | steps.uses(0, 1))
+    return model
+
+
+def with_a_predicate_that_reads_a_file():
+    return three_in_a_row(
+        lambda x: predicate(lambda v: sum(v) <= int(Path("most.txt").read_text()), x)
+    )
+
+
+def with_names_and_sets():
+    model = Model()
+    pet = model.enum_dict("pet", ["Ann", "Bo"], {"cat", "dog", "eel"})
+    height = model.int_dict("height", {(9, 0), (0, 9), (4, 4)}, 0, 2)
+    model.add(pet["Ann"] != pet["Bo"], height[9, 0] < height[0, 9])
+    return model
+
+
+def with_a_predicate_on_names():
+    model = with_names_and_sets()
+    model.add(predicate(lambda pet: "e" in pet, model["pet"]["Ann"]))
     return model
 
 

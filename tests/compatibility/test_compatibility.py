@@ -1,7 +1,9 @@
-"""Whatever worked with a release, or was stored by it, still works. `record.py` adds a release."""
+"""What any release stored still opens, and the latest one's manual still holds.
+
+`record.py` adds a release.
+"""
 
 import json
-import pickle
 import subprocess
 import sys
 from pathlib import Path
@@ -9,13 +11,15 @@ from pathlib import Path
 import interface
 import pytest
 import specimens
-import stored_models
-
-from unriddle.formats.fingerprint import fingerprint
+from manual import blocks, pages_in, run_examples
 
 RELEASES = {
     path.stem: json.loads(path.read_text()) for path in Path(__file__).parent.glob("*.json")
 }
+LATEST = RELEASES["bf6bc64"]
+ROOT = Path(__file__).resolve().parents[2]
+#: A line from each example of that manual which no longer runs. The changelog must quote it.
+BROKEN = []
 
 
 @pytest.fixture(params=sorted(RELEASES))
@@ -36,41 +40,28 @@ def files(release):
         Path(name).write_text(text)
 
 
-def test_names_and_signatures(release):
-    now = interface.names()
-    assert [name for name in release["names"] if name not in now] == []
-    for name, old in release["names"].items():
-        assert old is None or interface.accepts(now[name], old.split(", ")), name
+def test_the_released_manuals_examples_still_run(tmp_path, monkeypatch):
+    assert all(line in (ROOT / "CHANGELOG.md").read_text() for line in BROKEN)
+    today = {page.name: blocks(page) for page in pages_in(ROOT)}
+    for page, examples in LATEST["manual"].items():
+        kept = [(kind, text) for kind, text in examples if not any(x in text for x in BROKEN)]
+        if kept != today.get(page):  # Otherwise the test of today's manual runs them.
+            (tmp_path / page).mkdir()
+            monkeypatch.chdir(tmp_path / page)
+            run_examples(page, kept)
 
 
-@pytest.mark.parametrize(
-    ("new", "fits"),
-    [
-        ("a, b=1, *, c=2, d=3", True),
-        ("a, b=1, d=3, *, c=2", True),
-        ("a, d=3, b=1, *, c=2", False),
-        ("a, b=2, *, c=2", False),
-        ("a, *, b=1, c=2", False),
-        ("a, b=1", False),
-        ("a, b=1, *, c=2, d", False),
-        ("z, b=1, *, c=2", False),
-    ],
-)
-def test_a_changed_signature_would_be_noticed(new, fits):
-    assert interface.accepts(new.split(", "), ["a", "b=1", "*", "c=2"]) == fits
-
-
-def test_verbs_and_flags(release):
+def test_verbs_and_flags():
     now = interface.flags()
-    for verb, flags in release["flags"].items():
+    for verb, flags in LATEST["flags"].items():
         for flag, takes in flags.items():  # It does no harm if a flag may now be repeated.
             assert takes in (now[verb][flag], now[verb][flag].replace(", repeated", "")), verb
         assert not [flag for flag in now[verb].keys() - flags if "required" in now[verb][flag]]
 
 
 @pytest.mark.parametrize("command", interface.COMMANDS)
-def test_json_keys_and_exit_codes(release, command):
-    old, now = release["json"][command], interface.printed(command)
+def test_json_keys_and_exit_codes(command):
+    old, now = LATEST["json"][command], interface.printed(command)
     assert now["exit"] == old["exit"]
     assert set(old["keys"].split()) <= set(now["keys"].split())
 
@@ -83,34 +74,37 @@ def resumed(cli, stored, words, text):
     return int(record["count"])
 
 
-@pytest.mark.parametrize("name", specimens.CHECKPOINTS)
-def test_checkpoints_resume(cli, release, name):
-    words, text, expected = specimens.CHECKPOINTS[name]
-    assert resumed(cli, release["checkpoints"][name], words, text) == expected
-
-
-@pytest.mark.parametrize("name", specimens.CHECKPOINTS_WITH_CODE)
-def test_checkpoints_of_predicates_and_users_constraints_resume(cli, with_code, name):
-    words, text, expected = specimens.CHECKPOINTS_WITH_CODE[name]
-    assert resumed(cli, with_code["checkpoints"][name], words, text) == expected
-
-
 @pytest.mark.parametrize(
-    ("build", "stored"),
-    [
-        (stored_models.with_every_built_in, "5c408735ecfa3715d453ceaf"),
-        (stored_models.with_every_route, "1d21c46fc248d7f71dbf25da"),
-    ],
+    ("commit", "name"),
+    [(commit, x) for commit, each in RELEASES.items() for x in each["checkpoints"]],
 )
-def test_version_2_fingerprints_stay_as_they_were_stored(build, stored):
-    """Renaming a node's class or one of its parameters would strand users' checkpoints."""
-    assert fingerprint(build(), None).startswith(stored)
+def test_checkpoints_resume(cli, commit, name):
+    words, text, expected = specimens.CHECKPOINTS[name]
+    assert resumed(cli, RELEASES[commit]["checkpoints"][name], words, text) == expected
+
+
+def test_checkpoints_of_predicates_and_users_constraints_resume(cli, with_code):
+    assert with_code["checkpoints"]
+    for name, stored in with_code["checkpoints"].items():
+        words, text, expected = specimens.CHECKPOINTS_WITH_CODE[name]
+        assert resumed(cli, stored, words, text) == expected, name
 
 
 def test_a_stored_disagreement_still_shows(cli, with_code):
     Path("stored.py").write_text(with_code["disagreement.py"])
     assert subprocess.check_output([sys.executable, "stored.py"], text=True).startswith("disagree")
     cli("check", "stored.py", "--solver", "backtrack", "--solver", "exhaustive", code=4)
+
+
+def test_a_stored_disagreement_about_routes_still_loads(cli, with_code):
+    Path("stored.py").write_text(with_code["routes.py"])
+    assert cli("count", "stored.py").stdout == f"{2 * 6}\n"  # Cycles with that edge, and walks.
+
+
+@pytest.mark.parametrize("genre", specimens.GENERATED)
+def test_generated_puzzles_are_still_read(cli, genre):
+    done = cli("count", genre, "-f", "-", stdin=LATEST["files"][f"{genre}.txt"])
+    assert (done.stdout, done.stderr) == ("1\n1\n", "")
 
 
 def test_what_new_and_generate_wrote_still_works(cli, files):
@@ -131,22 +125,3 @@ def test_what_export_wrote_is_read_and_keeps_its_form(cli, files):
     exported, stored = cli("export", "queens", 2, "--to", "dimacs").stdout, Path("queens.cnf")
     assert exported.partition("\n")[0] == stored.read_text().partition("\n")[0]
     assert comments(exported) == comments(stored.read_text())
-
-
-@pytest.mark.parametrize(
-    "path",
-    [
-        "constraints.routes.EitherWay",
-        "constraints.routes.UndirectedCircuit",
-        "constraints.routes.walk",
-        "tasks.asking.count",
-        "tasks.asking.solve",
-        "tasks.checking.check",
-        "tasks.knowledge.Dialogue",
-        "tasks.results.Result",
-        "tasks.uniqueness.unique",
-    ],
-)
-def test_a_pickle_finds_what_has_moved(path):
-    module, _, name = f"unriddle.{path}".rpartition(".")
-    assert pickle.loads(f"c{module}\n{name}\n.".encode()).__name__ == name
