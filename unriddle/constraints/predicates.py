@@ -15,7 +15,7 @@ from .base import Constraint, called, examples
 
 
 class Predicate(Constraint, CallsLater, parameters=["test", "dimensions", "names"]):
-    bindings = Bindings()  # For one that an earlier release pickled.
+    bindings = Bindings()  # One in a stored `disagreement.py` may have none.
     #: If any operand has named values, what each one's codes stand for.
     names: list[dict[int, Any]] | None = None
 

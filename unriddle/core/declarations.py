@@ -331,9 +331,6 @@ class Declarations:
         self.variables += structure.variables
         self.named[structure.name] = structure
 
-    def declare_route(self, route: Structure, domains: Sequence[Domain]) -> None:
-        self._declare(route, domains)
-
     def hidden_var(self, name: str, domain: Domain, *, boolean: bool = False) -> Variable:
         """A variable that solutions do not list. For readers of other tools' models."""
         check_size(variables=len(self.variables) + 1)

@@ -37,21 +37,16 @@ _CONSTRAINTS = "unriddle.constraints."
 
 
 class Rule(NamedTuple):
-    """A condition that must hold, with its label and the line that added it."""
+    """A condition that must hold, with the line that added it, and its label or its name."""
 
     condition: Expr
     label: str | None
     file: str
     line: int
+    name: str | None = None
 
     def __str__(self) -> str:
         return self.label or f"{self.file}:{self.line}"
-
-
-class NamedRule(Rule):
-    """A rule that explanations can cite. Its name is no field, since users unpack a rule's four."""
-
-    name: str
 
 
 class Preference(NamedTuple):
@@ -135,10 +130,7 @@ class Model(Declarations):
         with collector_paused():
             conditions = [as_condition(item, "add") for item in flattened(constraints)]
             self._admit(conditions)
-            if name is None:
-                self.rules += [Rule(condition, label, *place) for condition in conditions]
-            else:
-                self.rules += [_named(name, condition, *place) for condition in conditions]
+            self.rules += [Rule(condition, label, *place, name) for condition in conditions]
 
     def prefer(self, condition: Term, weight: int = 1, label: str | None = None) -> None:
         """Ask for a condition to hold if it can: a soft constraint.
@@ -342,10 +334,6 @@ class Model(Declarations):
         """The first of them."""
         return next(iter(self.objectives), None)
 
-    @objective.setter
-    def objective(self, term: Expr | None) -> None:
-        self._stated = [] if term is None else [term]
-
     @property
     def signs(self) -> list[int]:
         """For each objective, -1 if it is maximised and 1 if not."""
@@ -409,10 +397,6 @@ class Model(Declarations):
         clone.add(conditions)
         return clone
 
-    def add_at(self, condition: Expr, file: str, line: int) -> None:
-        """Require a condition that was read from this line of a file."""
-        self._add_rules([Rule(as_condition(condition, "add"), None, file, line)])
-
     def _add_rules(self, rules: list[Rule]) -> None:
         self._admit([rule.condition for rule in rules])
         self.rules += rules
@@ -443,12 +427,6 @@ def stage_of(model: Model, held: Sequence[int]) -> Model:
     stage = model.restricted(*map(operator.le, costs, held), *model.objectives_defined)
     stage.minimize(costs[len(held)])
     return stage
-
-
-def _named(name: str, condition: Expr, file: str, line: int) -> Rule:
-    rule = NamedRule(condition, None, file, line)
-    rule.name = name
-    return rule
 
 
 def _check_label(label: object, kind: str = "label") -> None:

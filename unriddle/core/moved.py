@@ -1,6 +1,6 @@
-"""Keeps the paths of modules that have moved importable.
+"""Keeps importable the old paths that stored files name.
 
-A pickle names each class and function by its module, and `disagreement.py` holds pickles.
+A `disagreement.py` pickles each constraint that has no spelling, and so names its class's module.
 """
 
 from __future__ import annotations
@@ -10,36 +10,18 @@ import sys
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 
-#: For each released module, the modules that now hold its contents.
-MOVED = {
-    "constraints.routes": ["constraints.graphs.routes"],
-    "core.route": ["constraints.graphs.route"],
-    "tasks.asking": ["tasks.solve", "tasks.solutions", "tasks.count"],
-    "tasks.checking": ["tasks.check"],
-    "tasks.comparing": ["tasks.compare"],
-    "tasks.explaining": ["tasks.explain"],
-    "tasks.exporting": ["tasks.export"],
-    "tasks.generating": ["tasks.generate"],
-    "tasks.knowledge": ["recipes.dialogues"],
-    "tasks.maps": ["recipes.maps"],
-    "tasks.results": ["tasks.solve"],
-    "tasks.sampling": ["tasks.sample"],
-    "tasks.uniqueness": ["tasks.unique"],
-}
-_HOMES = {f"unriddle.{old}": homes for old, homes in MOVED.items()}
+MOVED = {"unriddle.constraints.routes": "unriddle.constraints.graphs.routes"}
 
 
 class _Importer:
     def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
-        return ModuleSpec(name, self) if name in _HOMES else None  # type: ignore[arg-type]
+        return ModuleSpec(name, self) if name in MOVED else None  # type: ignore[arg-type]
 
     def create_module(self, spec: ModuleSpec) -> None:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        for home in _HOMES[module.__name__]:
-            contents = vars(importlib.import_module(f"unriddle.{home}"))
-            vars(module).update({name: contents[name] for name in contents if name[:2] != "__"})
+        sys.modules[module.__name__] = importlib.import_module(MOVED[module.__name__])
 
 
 def keep_importable() -> None:

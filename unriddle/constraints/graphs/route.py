@@ -123,12 +123,11 @@ class Route(Structure):
                 weights[head, tail] = amount
         return self._cost(weights)
 
-    # These two are not abstract, since a user's own kind of route need not have them.
-    def _includes(self, number: int) -> Expr:
-        raise NotImplementedError
+    @abstractmethod
+    def _includes(self, number: int) -> Expr: ...
 
-    def _cost(self, weights: Weights) -> Expr:
-        raise NotImplementedError
+    @abstractmethod
+    def _cost(self, weights: Weights) -> Expr: ...
 
     @abstractmethod
     def values_for(self, visits: Sequence[Hashable]) -> list[int]:

@@ -15,7 +15,7 @@ from ...core.evaluator import Program
 from ...core.expressions import Expr, Variable
 from ...core.facts import Fact, Reason
 from ...core.givens import as_fixed
-from ...core.model import Model, NamedRule, Rule
+from ...core.model import Model, Rule
 from ...core.structure import Structure
 from ...core.text import texts_of
 from ...core.unknowns import Unknown, unknown_at
@@ -127,12 +127,12 @@ class Statement:
     def _grouped(self, model: Model) -> dict[tuple[str, str], list[Expr]]:
         """A clue is all that has one label. A rule is one condition."""
         groups: dict[tuple[str, str], list[Expr]] = {}
-        uses = Counter(rule.name for rule in model.rules if isinstance(rule, NamedRule))
+        uses = Counter(rule.name for rule in model.rules)
         repeats = Counter[str]()
         for rule in model.rules:
             if rule.label is not None:
                 key = "clue", rule.label
-            elif not isinstance(rule, NamedRule):
+            elif rule.name is None:
                 key = "rule", self._text(rule)
             else:
                 text = rule.name + (self._where(rule) if uses[rule.name] > 1 else "")
