@@ -5,6 +5,7 @@ from .constraints.base import Constraint
 from .constraints.counting import cardinality, count_distinct, count_of
 from .constraints.difference import all_different, all_equal
 from .constraints.digits import number
+from .constraints.distinct_rows import all_different_rows
 from .constraints.graphs.components import component_size, component_sizes
 from .constraints.graphs.connectivity import acyclic, connected, tree
 from .constraints.graphs.disjoint_paths import disjoint_paths
@@ -99,6 +100,7 @@ __all__ = [
     "WrongAnswer",
     "acyclic",
     "all_different",
+    "all_different_rows",
     "all_equal",
     "all_of",
     "any_of",

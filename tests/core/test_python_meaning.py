@@ -25,17 +25,59 @@ def test_check_projects_on_a_generator(m, x):
     assert (report.verdict, report.count) == ("agree", 9)
 
 
+@pytest.mark.parametrize("use", [u.all_different, u.all_equal, u.increasing, u.count_distinct])
 @pytest.mark.parametrize(
-    ("constraint", "expected"), [(u.all_different, 24), (u.all_equal, 4), (u.increasing, 35)]
+    "rows",
+    [
+        lambda g: zip(g[0], g[1], strict=True),
+        lambda g: [g[0], g[1]],
+        lambda g: g.tolist(),
+        lambda g: (iter(row) for row in g),
+        lambda g: [g[0]],
+        lambda g: [[g[0, 0]], [g[1]]],
+    ],
 )
-@pytest.mark.parametrize("collect", [list, tuple, iter])
-def test_tuples_are_flattened_aloud_and_lists_in_silence(m, constraint, expected, collect):
-    a, b = m.int_array("a", 2, 0, 3), m.int_array("b", 2, 0, 3)
-    with pytest.warns(UserWarning, match="takes these tuples apart") as caught:
-        m.add(constraint(collect(zip(a, b, strict=True))))
-    assert caught[0].filename == __file__
-    m.add(constraint([[a[0], b[0]], [a[1], b[1]]]))
-    assert u.count(m) == expected
+def test_rows_are_neither_flattened_nor_compared_on_a_guess(m, use, rows):
+    with pytest.raises(u.ModelError, match=r"For whole rows, write .* for row in rows for x in"):
+        use(rows(m.bool_array("g", (2, 2))))
+
+
+def test_the_refusal_of_pairs_names_what_compares_them(m):
+    x, y = m.int_array("x", 2, 0, 1), m.int_array("y", 2, 0, 1)
+    with pytest.raises(u.ModelError, match="all_different_rows"):
+        u.all_different(zip(x, y, strict=True))
+    m.add(u.all_different_rows(zip(x, y, strict=True)))
+    assert u.count(m) == 12
+
+
+@pytest.mark.parametrize(
+    "items", [lambda x: x.reshape(1, 3), lambda x: [x[0], x[1:]], zip, lambda x: [[v] for v in x]]
+)
+def test_what_has_one_reading_is_flattened(m, x, items):
+    m.add(u.all_different(items(x)), u.maximum([x[:2], x[2:]]) == 2)
+    assert found(m) == [v for v in TRIPLES if len(set(v)) == 3]
+
+
+def test_rows_are_in_dictionary_order_only_if_they_have_one_length(m, x):
+    a, b, c = x
+    m.add(u.lex_less([(a, b), (c, a)], [(c, b), (a, b)]))
+    assert found(m) == [v for v in TRIPLES if [v[:2], (v[2], v[0])] < [(v[2], v[1]), v[:2]]]
+    with pytest.raises(u.ModelError, match="rows of different lengths"):
+        u.lex_leq([[a, b], [c]], [[a], [b, c]])
+
+
+@pytest.mark.parametrize("solver", ["backtrack", "learn", "frontier", "cpsat"])
+@pytest.mark.parametrize("values", [[0, 1], [-5, 10**9]])
+def test_distinct_rows_may_mix_names_and_numbers(m, solver, values):
+    pets, sizes = m.enum_array("pet", 3, ["cat", "dog"]), m.int_array("size", 3, values=values)
+    m.add(u.all_different_rows([*zip(pets, sizes, strict=True), ("cat", values[0])]))
+    assert u.count(m, solver=solver) == 3 * 2 * 1
+
+
+@pytest.mark.parametrize("rows", [lambda x: x, lambda x: [x[:2], x], lambda x: x[0]])
+def test_distinct_rows_must_be_rows_of_one_length(x, rows):
+    with pytest.raises(u.ModelError, match="all_different_rows"):
+        u.all_different_rows(rows(x))
 
 
 @pytest.mark.parametrize(
@@ -47,13 +89,13 @@ def test_tuples_are_flattened_aloud_and_lists_in_silence(m, constraint, expected
         lambda x, pairs: u.one_of(x[0], pairs),
     ],
 )
-def test_whatever_else_compares_tuples_warns(x, use):
-    with pytest.warns(UserWarning, match="tuples"):
+def test_whatever_else_compares_tuples_refuses_them(x, use):
+    with pytest.raises(u.ModelError, match="tuples"):
         use(x, [(x[0], x[1]), (x[1], x[2])])
 
 
-def test_the_keys_of_a_mapping_are_not_taken_in_silence(x):
-    with pytest.warns(UserWarning, match=r"\.values\(\)"):
+def test_the_keys_of_a_mapping_are_not_taken_for_its_items(x):
+    with pytest.raises(u.ModelError, match=r"\.values\(\)"):
         u.all_different(types.MappingProxyType(dict(enumerate(x))))
 
 

@@ -7,6 +7,7 @@ import pytest
 
 import unriddle as u
 from unriddle.core.evaluator import Program
+from unriddle.core.expressions import Element
 from unriddle.core.text import LONGEST_TEXT, texts_of
 from unriddle.core.walks import postorder, scope
 from unriddle.fuzzing.generator import Case
@@ -39,6 +40,7 @@ def test_the_text_of_random_expressions_has_their_value():
             plain = all(type(each).__module__.endswith(".expressions") for each in inner)
             # Python would itself work out whatever has no variable in it.
             constant = any(each.args and not scope(each) for each in inner)
+            constant |= any(type(x) is Element and not scope(x.args[0]) for x in inner)
             named = all(case.model.named.get(each.name) is each for each in variables)
             if plain and named and node.args and not constant and len(text) < LONGEST_TEXT:
                 again = eval(text, {**vars(u), **case.model.named})

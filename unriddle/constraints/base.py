@@ -56,8 +56,6 @@ class Constraint(Condition):
     total, lo, hi = True, 0, 1
 
     _parameter_names: ClassVar[tuple[str, ...] | None] = None
-    #: Whether it compares its terms with each other, as Python would compare whole tuples.
-    _compares_terms: ClassVar[bool] = False
     #: With several groups of operands, the length of each; None for a single term.
     _groups: tuple[int | None, ...] = ()
 
@@ -65,7 +63,7 @@ class Constraint(Condition):
         if type(self).meaning is Condition.meaning:
             raise ModelError(f"give {type(self).__name__} a method meaning(self, values)")
         name = self.function or type(self).__name__
-        terms = as_terms(args, name, compared=self._compares_terms)
+        terms = as_terms(args, name)
         if more:
             self._groups = (len(terms),)
         for group in more:

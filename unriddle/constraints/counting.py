@@ -14,6 +14,7 @@ from ..core.errors import ModelError
 from ..core.expressions import And, Constant, Expr, Or, Sum, Term, as_term
 from ..core.numbers import Bounds
 from .base import Constraint, examples, listed
+from .nesting import single_items
 from .occurrences import domains_of, few_values_of, takers_of
 from .tables import OneOf
 
@@ -176,6 +177,7 @@ def count_distinct(xs: Any) -> Expr:
     >>> count(model)
     6
     """
+    xs = single_items(xs, "count_distinct", "count_distinct(a * n + b for a, b in rows)")
     return CountDistinct(coded_terms(xs, "count_distinct")[0])
 
 

@@ -12,6 +12,7 @@ from ..core.domain import Domain
 from ..core.enumerations import Enumeration, coded_terms
 from ..core.expressions import And, Expr, Sum
 from .base import Constraint, examples, listed
+from .nesting import single_items
 from .occurrences import few_values_of, takers_of
 from .tables import OneOf
 
@@ -93,6 +94,7 @@ def all_different(xs: Any, *, ignoring: Iterable[Any] = ()) -> Expr:
     >>> count(model)
     6
     """
+    xs = single_items(xs, "all_different", "all_different_rows(rows)")
     terms, numbering = coded_terms(xs, "all_different")
     if isinstance(ignoring, range | Domain) and not isinstance(numbering, Enumeration):
         ignored = as_domain(ignoring, "ignoring=")
@@ -114,4 +116,5 @@ def all_equal(xs: Any) -> Expr:
     >>> count(model)
     4
     """
+    xs = single_items(xs, "all_equal", "all_of(all_equal(column) for column in zip(*rows))")
     return AllEqual(coded_terms(xs, "all_equal")[0])

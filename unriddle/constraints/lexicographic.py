@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ..core.arrays import as_terms
 from ..core.expressions import Expr, Truth
 from .base import Constraint, examples
+from .nesting import side_by_side
 
 
 class LexLeq(Constraint, parameters=[]):
@@ -60,7 +60,7 @@ def lex_leq(xs: Any, ys: Any) -> Expr:
     >>> count(model)  # 00, 01, 02, 10 and 11
     5
     """
-    return LexLeq(as_terms(xs, "lex_leq"), as_terms(ys, "lex_leq"))
+    return LexLeq(*side_by_side(xs, ys, "lex_leq"))
 
 
 @examples(
@@ -78,4 +78,4 @@ def lex_less(xs: Any, ys: Any) -> Expr:
     >>> count(model)  # 00, 01, 02 and 10
     4
     """
-    return LexLess(as_terms(xs, "lex_less"), as_terms(ys, "lex_less"))
+    return LexLess(*side_by_side(xs, ys, "lex_less"))

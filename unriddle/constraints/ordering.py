@@ -11,11 +11,11 @@ from ..core.enumerations import coded_terms
 from ..core.errors import ModelError
 from ..core.expressions import And, Expr, Or
 from .base import Constraint, examples, listed
+from .nesting import single_items
 
 
 class Increasing(Constraint, parameters=["strict"]):
     function = "increasing"
-    _compares_terms = True
 
     def __init__(self, xs: Any, *, strict: bool) -> None:
         super().__init__(xs)
@@ -76,7 +76,8 @@ def increasing(xs: Any, strict: bool = False) -> Expr:
     """
     if isinstance(strict, Expr):
         raise ModelError("increasing takes its terms in one list: write increasing([x, y])")
-    return Increasing(xs, strict=bool(strict))
+    in_order = f"all_of({'lex_less' if strict else 'lex_leq'}(a, b) for a, b in pairwise(rows))"
+    return Increasing(single_items(xs, "increasing", in_order), strict=bool(strict))
 
 
 @examples(

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar, overload
 
 from . import numpy_protocol
-from .errors import ModelError, NoSuchIndex, warn
+from .errors import ModelError, NoSuchIndex
 from .expressions import And, Element, Expr, Or, Sum, as_condition, as_term
 from .iterables import items_of
 from .limits import MAX_TERMS, check_size
@@ -339,7 +339,7 @@ def flattened(values: Any, compared_by: str | None = None) -> list[Any]:
     `compared_by` names a function that compares the items, which Python would do tuple by tuple.
     """
     leaves: list[Any] = []
-    stack, has_tuples = [items_of(values)], False
+    stack = [items_of(values)]
     while stack:
         for value in stack[-1]:
             if isinstance(value, _LEAVES):
@@ -350,19 +350,19 @@ def flattened(values: Any, compared_by: str | None = None) -> list[Any]:
                 leaves.append(value)
             elif len(stack) > 100:
                 raise ModelError("these lists are nested more than 100 deep: flatten them")
+            elif compared_by and isinstance(value, tuple) and len(value) > 1:
+                raise ModelError(
+                    f"{compared_by} compares single values, and not tuples: make each one term, "
+                    "such as a * n + b. For all of their items, write "
+                    "[x for row in rows for x in row]"
+                )
             else:
-                has_tuples = has_tuples or (isinstance(value, tuple) and len(value) > 1)
                 stack.append(items_of(_not_a_dict(value)))
                 break
             if len(leaves) > MAX_TERMS:
                 check_size(terms=len(leaves))
         else:
             stack.pop()
-    if compared_by and has_tuples:
-        warn(
-            f"{compared_by} takes these tuples apart, and compares the numbers in them. If you "
-            "mean that, use lists. To compare whole tuples, make each one term, as a * n + b"
-        )
     return leaves
 
 
@@ -375,17 +375,31 @@ def as_terms(values: Any, place: str, *, compared: bool = False) -> list[Expr]:
 
 def leaves_of(values: Any, place: str, *, compared: bool = False) -> list[Any]:
     """The same, for items of any kind."""
-    if isinstance(values, _LEAVES) or not _iterable(values):
+    return flattened(_collection(values, place), place if compared else None)
+
+
+def members_of(values: Any, place: str) -> list[Any]:
+    """The items of a collection, which may be collections themselves."""
+    members = list(itertools.islice(items_of(_collection(values, place)), MAX_TERMS + 1))
+    check_size(terms=len(members))
+    return members
+
+
+def is_collection(value: object) -> bool:
+    return not isinstance(value, _LEAVES) and _iterable(value)
+
+
+def _collection(values: Any, place: str) -> Any:
+    if not is_collection(values):
         fix = "pass its .values()" if isinstance(values, Mapping) else "write [x, y, z]"
         raise ModelError(f"{place} takes a list here, and not {values!r}: {fix}")
-    return flattened(_not_a_dict(values), place if compared else None)
+    return _not_a_dict(values)
 
 
 def _not_a_dict(collection: Any) -> Any:
-    if isinstance(collection, dict):
-        raise ModelError("a dict is ambiguous here: pass its .values()")
     if isinstance(collection, Mapping) and not isinstance(collection, Set):
-        warn(f"the keys of this {type(collection).__name__} were taken: pass .keys() or .values()")
+        kind = type(collection).__name__
+        raise ModelError(f"a {kind} is ambiguous here: pass its .values() or its .keys()")
     return collection
 
 

@@ -43,6 +43,7 @@ class RandomConstraints:
             self.predicate,
             self.inverse,
             self.all_different_except,
+            self.all_different_rows,
             self.optional_no_overlap,
             self.optional_cumulative,
             self.no_overlap_2d,
@@ -130,6 +131,14 @@ class RandomConstraints:
             lambda items: u.all_different(items, ignoring=ignored),
             lambda items: meanings.all_different([x for x in items if x not in ignored]),
             self.xs,
+        )
+
+    def all_different_rows(self) -> Paired:
+        return apply(
+            lambda *columns: u.all_different_rows(zip(*columns, strict=True)),
+            lambda *columns: len(set(zip(*columns, strict=True))) == self.size,
+            self.xs,
+            self.source.terms(self.depth, self.size),
         )
 
     def optional_no_overlap(self) -> Paired:

@@ -33,6 +33,6 @@ def langford(n: int = 7) -> Model:
     first = model.int_array("first", n, 0, 2 * n - 1)
     second = [place + k + 1 for k, place in enumerate(first, 1)]
     model.add(place < 2 * n for place in second)
-    model.add(all_different([first, second]))
+    model.add(all_different([*first, *second]))
     model.symmetry(first, pairs=partial(backwards, n))
     return model
