@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import abstractmethod
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
@@ -16,6 +17,7 @@ from ...core.unknowns import Unknown, edge_unknown
 
 #: For each arc, as the numbers of its two nodes. An undirected edge is there both ways round.
 Weights = dict[tuple[int, int], int]
+_NUMBER = re.compile(r"[-+]?\.?\d[-+.,/e\d]*")
 
 
 class Route(Structure):
@@ -93,7 +95,7 @@ class Route(Structure):
 
         Args:
             weight: The attribute, which is a whole number. As in networkx, each edge counts 1 if
-                this is None, or if it is "weight" and the graph has no weights.
+                this is None, or if it is "weight" and the edges have no numbers at all.
 
         >>> import networkx as nx
         >>> from unriddle import Model, simple_path, solve
@@ -111,6 +113,7 @@ class Route(Structure):
             )
         edges = list(self.graph.edges(data=True))
         if weight == "weight" and not any(weight in data for _, _, data in edges):
+            _refuse_other_numbers(edges)
             weight = None
         weights: Weights = {}
         for u, v, data in edges:
@@ -206,6 +209,17 @@ class Route(Structure):
     @property
     def steps(self) -> int:
         return len(self.nodes)
+
+
+def _refuse_other_numbers(edges: list[tuple[Any, Any, dict[Any, Any]]]) -> None:
+    """They may be text, as they are when read from a table."""
+    for _, _, data in edges:
+        for name, value in data.items():
+            if _NUMBER.fullmatch(str(value).strip()):
+                raise ModelError(
+                    f"these edges have no 'weight', but they have {name!r}: write cost({name!r}) "
+                    "to add that up, or cost(None) to count the edges"
+                )
 
 
 def checked(model: Model) -> Model:
