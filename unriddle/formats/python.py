@@ -13,7 +13,7 @@ from typing import Any
 from ..constraints.base import Constraint
 from ..constraints.graphs.components import ComponentSize
 from ..core.codes import CodeConstant, CodeVariable
-from ..core.expressions import Constant, Expr, Variable
+from ..core.expressions import Constant, Element, Expr, Variable
 from ..core.model import Model
 from ..core.walks import postorder, substitute
 
@@ -93,7 +93,8 @@ def _spelt(node: Expr, args: list[str], pickles: _Pickles) -> str:
     if isinstance(node, Constraint | ComponentSize) and not (built_in and node.function):
         blank = node.with_args([] if isinstance(node, Constraint) else [0] * len(args))
         return f"{pickles.name(blank)}.with_args([{', '.join(args)}])"
-    if node.args and all(re.fullmatch(r"\(?-?\d+\)?", arg) for arg in args):
-        # Python would work out 1 // 0 itself, so one operand is made an expression.
+    numbers = [re.fullmatch(r"\(?-?\d+\)?", arg) for arg in args]
+    if args and all(numbers[:1] if isinstance(node, Element) else numbers):
+        # Python would work out 1 // 0 or an index of -1 itself, so that is made an expression.
         args = [f"number([{args[0]}])", *args[1:]]
     return node.spell(args)
