@@ -11,6 +11,9 @@ import unriddle as u
         lambda v: (e > 0 for e in v),
         lambda v: map(bool, v),
         lambda v: v.sort,
+        lambda v: "False",
+        lambda v: [e > 0 for e in v],
+        lambda v: (v[0] > 0,),
         lambda v: np.array(v) > 0,
     ],
 )
@@ -19,14 +22,6 @@ def test_a_predicate_that_would_always_be_true_is_refused(m, x, test, ask):
     m.add(u.predicate(test, x))
     with pytest.raises(u.ModelError, match="returned"):
         ask(m)
-
-
-@pytest.mark.parametrize("test", [lambda v: "False", lambda v: [e > 0 for e in v]])
-@pytest.mark.parametrize("ask", [u.count, lambda m: u.check(m, ["backtrack", "exhaustive"]).count])
-def test_a_predicate_that_returns_text_or_a_list_is_named(m, x, test, ask):
-    m.add(u.predicate(test, x))
-    with pytest.warns(UserWarning, match="true unless it is empty"):
-        assert ask(m) == 27
 
 
 @pytest.mark.parametrize("test", [lambda v: sum(v) % 2, lambda v: np.sum(v) % 2 == 1])
@@ -58,9 +53,9 @@ def test_a_constraint_that_would_always_be_violated_is_refused(m, x):
     ],
 )
 @pytest.mark.parametrize("ask", [u.solve, u.unique, lambda m: u.export(m, "flatzinc")])
-def test_a_loop_variable_that_a_predicate_reads_late_is_named(m, x, program, ask):
+def test_a_loop_variable_that_a_predicate_reads_late_is_refused(m, x, program, ask):
     exec(program, {"m": m, "x": x, "predicate": u.predicate})
-    with pytest.warns(UserWarning, match="reads i, which has changed.*i=i"):
+    with pytest.raises(u.ModelError, match=r"reads i, which has changed.*i=i"):
         ask(m)
 
 
@@ -76,3 +71,15 @@ def test_a_predicate_that_keeps_its_own_values_is_left_in_peace(m, x):
         m.add(u.predicate(lambda v, i=i: v == i, x[i]), u.predicate(counted, x[i]))
     least = 0
     assert found(m) == found(m) == [(0, 1, 2)]
+
+
+def test_a_helper_may_fill_in_what_the_predicate_reads(m, x):
+    allowed = None
+
+    def load():
+        nonlocal allowed
+        allowed = {1}
+        return True
+
+    m.add(u.predicate(lambda v: load() and v in allowed, each) for each in x)
+    assert found(m) == found(m) == [(1, 1, 1)]

@@ -191,8 +191,14 @@ def test_so_is_one_whose_arguments_may_change(m):
     order[:] = 0, 2, 1
     m.symmetry(x, places=partial(operator.getitem, order))
     assert classes(m) == 4
-    with pytest.warns(UserWarning, match="last value of a loop"):
-        m.symmetry(x, places=[lambda at: (at + k) % 3 for k in (1, 2)])  # noqa: B023
+
+
+def test_moves_that_read_a_loops_variable_late_are_refused(m):
+    x = m.bool_array("x", 4)
+    with pytest.raises(u.ModelError, match="last value of a loop"):
+        m.symmetry(x, places=[lambda at: (at + k) % 4 for k in (1, 2)])  # noqa: B023
+    m.symmetry(x, places=[lambda at, k=k: (at + k) % 4 for k in (1, 5)])
+    assert classes(m) == 6  # The necklaces of four beads.
 
 
 def test_keys_follow_their_members(m):

@@ -5,13 +5,13 @@ from __future__ import annotations
 import functools
 import inspect
 import re
-from collections.abc import Awaitable, Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from numbers import Number
 from typing import Any, ClassVar, TypeVar, cast
 
 from ..core.arrays import Array, as_terms
 from ..core.decomposition import Decomposition, conjunction
-from ..core.errors import ModelError, PredicateError, warn
+from ..core.errors import ModelError, PredicateError
 from ..core.expressions import Condition, Expr, Term, Variable
 from ..core.numbers import spelt
 from ..core.shapes import frozen
@@ -152,24 +152,14 @@ def called(label: str, test: Callable[..., object], *arguments: Any) -> bool:
 
 def _truth(label: str, verdict: Any) -> bool:
     """Python finds nearly everything true, so an answer that is no truth value is a slip."""
-    if isinstance(verdict, Number | re.Match) or getattr(verdict, "ndim", None) == 0:
+    is_array = hasattr(verdict, "ndim") and not isinstance(verdict, Array)
+    if isinstance(verdict, Number | re.Match) or (is_array and verdict.size == 1):
         return bool(verdict)
-    always_true = callable(verdict) or isinstance(verdict, Iterator | Awaitable)
-    if verdict is None or always_true or isinstance(verdict, Expr) or _is_array(verdict):
-        several = isinstance(verdict, Iterable) and not isinstance(verdict, Expr)
-        advice = "all(...) or any(...)" if several else "True or False"
-        raise PredicateError(
-            f"{label} returned {verdict!r}: return {advice}, from the values that it is given"
-        )
-    warn(
-        f"{label} returned a {type(verdict).__name__}, which is true unless it is empty: "
-        "return True or False, with all(...) or any(...) for several conditions"
+    several = isinstance(verdict, Iterable) and not isinstance(verdict, Expr | str)
+    raise PredicateError(
+        f"{label} returned {verdict!r}: return True or False, from the values that it is given"
+        + ", with all(...) or any(...) for several conditions" * several
     )
-    return bool(verdict)
-
-
-def _is_array(value: Any) -> bool:
-    return isinstance(value, Array) or (hasattr(value, "ndim") and value.size != 1)
 
 
 def _watched_meaning(meaning: Callable[..., Any]) -> Callable[..., Any]:

@@ -8,7 +8,7 @@ from typing import Any
 from ..core.arrays import Array, leaves_of
 from ..core.codes import names_in
 from ..core.enumerations import Enumerated
-from ..core.errors import ModelError, warn
+from ..core.errors import ModelError
 from ..core.expressions import Expr
 from ..core.snapshots import Bindings, CallsLater
 from .base import Constraint, called, examples
@@ -40,13 +40,13 @@ class Predicate(Constraint, CallsLater, parameters=["test", "dimensions", "names
             arguments.append(shape.nested(part) if shape.ndim else part[0])
         return called(f"the predicate {self._name}", self.test, *arguments)
 
-    def warn_of_changes(self) -> None:
+    def refuse_changes(self) -> None:
         for name in self.bindings.rebound():
             code = getattr(self.test, "__code__", None)
             place = f" at {code.co_filename}:{code.co_firstlineno}" if code else ""
-            warn(
+            raise ModelError(
                 f"the predicate{place} reads {name}, which has changed since the predicate was "
-                "made, and so gets its latest value: to keep the value that it had, "
+                "made, and would get its latest value: to keep the value that it had, "
                 f"write lambda v, {name}={name}: ..."
             )
 

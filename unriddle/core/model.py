@@ -435,7 +435,7 @@ def _check_label(label: object, kind: str = "label") -> None:
 
 
 def require_model(model: object) -> Model:
-    """The model that a task was given, with a warning if it may no longer say what it did."""
+    """The model that a task was given, unless it may no longer say what it did."""
     if not isinstance(model, Model):
         if isinstance(getattr(model, "model", None), Model):
             raise ModelError(f"a {type(model).__name__} is not a model: pass its .model")
@@ -444,5 +444,5 @@ def require_model(model: object) -> Model:
         )
         raise ModelError(f"{model!r} is not a model: {advice}")
     for node in model._callers:
-        node.warn_of_changes()
+        node.refuse_changes()
     return model

@@ -80,7 +80,7 @@ class Bindings:
         self._function, self._values = function, _outer_values(function)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Bindings, ()  # The sender has given any warning, and old values may not pickle.
+        return Bindings, ()  # The sender has checked them, and old values may not pickle.
 
     def rebound(self) -> list[str]:
         """The names of those that have been given another value since."""
@@ -91,7 +91,8 @@ class Bindings:
 class CallsLater:
     """A node that holds a user's function, to be called when the model is solved."""
 
-    def warn_of_changes(self) -> None:
+    def refuse_changes(self) -> None:
+        """Raise ModelError if the function may no longer say what it did."""
         raise NotImplementedError
 
 
@@ -104,7 +105,7 @@ def _outer_values(function: Any) -> dict[tuple[CodeType, str], Any]:
     for each in found:
         code = each.__code__
         cells = dict(zip(code.co_freevars, each.__closure__ or (), strict=True))
-        for name, is_global in _names_read(code):
+        for name, is_global in _names_used(code)[0].items():
             try:
                 value = each.__globals__[name] if is_global else cells[name].cell_contents
             except (KeyError, ValueError):  # A built-in, or a name that is not yet bound.
@@ -112,17 +113,32 @@ def _outer_values(function: Any) -> dict[tuple[CodeType, str], Any]:
             values[code, name] = value
             is_helper = isinstance(value, FunctionType) and value.__globals__ is each.__globals__
             found += [value] if is_helper and value not in found else []
-    return values
+    # What any of them assigns, such as a cache or a count of calls, is meant to change.
+    assigned = {name for each in found for name in _names_used(each.__code__)[1]}
+    return {key: value for key, value in values.items() if key[1] not in assigned}
 
 
 @functools.lru_cache(maxsize=1000)
-def _names_read(code: CodeType) -> list[tuple[str, bool]]:
-    """Each with whether it is global. One that the function assigns is meant to change."""
+def _names_used(code: CodeType) -> tuple[dict[str, bool], set[str]]:
+    """The outer names that it reads, each with whether it is global; and those that it assigns."""
     steps = [(s.opname, s.argval) for each in nested_code(code) for s in dis.get_instructions(each)]
-    assigned = {name for step, name in steps if step in ("STORE_GLOBAL", "STORE_DEREF")}
+    assigned = {name for step, name in steps if step == "STORE_GLOBAL"}
+    assigned |= {name for step, name in steps if step == "STORE_DEREF"} & set(code.co_freevars)
     read = {name: True for step, name in steps if step == "LOAD_GLOBAL"}
     read |= dict.fromkeys(code.co_freevars, False)
-    return [(name, is_global) for name, is_global in read.items() if name not in assigned]
+    return read, assigned
+
+
+def are_twins(one: Any, other: Any) -> bool:
+    """Whether one line made both functions, and nothing but outer variables could part them."""
+    if one is other or not (type(one) is type(other) is FunctionType):
+        return False
+    cells = zip(one.__closure__ or (), other.__closure__ or (), strict=False)
+    return (
+        one.__code__ is other.__code__
+        and all(a is b for a, b in cells)
+        and not _differs(*([f.__defaults__, f.__kwdefaults__] for f in (one, other)))
+    )
 
 
 def nested_code(code: CodeType) -> Iterator[CodeType]:

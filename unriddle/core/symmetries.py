@@ -11,11 +11,12 @@ from .arrays import Array
 from .board_moves import BoardMove
 from .declarations import Declarations
 from .enumerations import EnumArray, EnumTerm
-from .errors import ModelError, warn
+from .errors import ModelError
 from .expressions import Constant, Expr, Variable, as_term
 from .iterables import items_of
 from .limits import check_size
 from .permutations import Pair, Permutation, check_one_to_one
+from .snapshots import are_twins
 from .structure import Structure
 
 Move = Callable[[Any], Any] | Mapping[Any, Any]
@@ -108,21 +109,22 @@ def symmetries_from(
     model: Declarations, things: Any, kind: str, given: Any, place: str
 ) -> list[Symmetry]:
     """`kind` is the keyword under which `Model.symmetry` was given one move, or several."""
-    moves = list(given) if isinstance(given, Iterable) and not _is_move(given) else [given]
+    are_several = isinstance(given, Iterable) and not _is_move(given)
+    moves = list(items_of(given)) if are_several else [given]
     if not all(map(_is_move, moves)):
         raise ModelError(
             f"{kind}= takes a dict or a function that says where each goes, or a list of those"
         )
     make = {"places": _moving_places, "values": _moving_values, "pairs": _moving_pairs}[kind]
+    if any(map(are_twins, moves, moves[1:])):
+        raise ModelError(
+            "two of these moves do the same, since both read the last value of a loop's "
+            "variable: write lambda x, k=k: ..."
+        )
     parts = _parts(model, things)
     made = [partial(make, parts, move) if _is_fixed(move) else make(parts, move) for move in moves]
-    for at in range(1, len(moves)):
-        if getattr(moves[at], "__closure__", None) and made[at] == made[at - 1]:
-            warn(
-                "two of these moves do the same, as if they read the last value of a loop's "
-                "variable: write lambda x, k=k: ..."
-            )
-    return [Symmetry(place, each) for each in made]
+    # With no move, as for a board whose clues allow none, the model has still said what it has.
+    return [Symmetry(place, each) for each in made or [Permutation()]]
 
 
 def _is_move(given: Any) -> bool:
