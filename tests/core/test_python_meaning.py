@@ -1,6 +1,10 @@
 """Python that could be taken for something else means what it seems to, or is loud."""
 
 import copy
+import itertools
+import os
+import subprocess
+import sys
 import types
 
 import networkx as nx
@@ -122,9 +126,9 @@ def test_a_data_frame_keeps_large_integers_beside_floats(m):
     assert list(m.int_var("v", values=frame).domain) == [3, 2**60 + 1]
 
 
-def test_an_index_that_does_not_count_from_0_is_named(x):
+def test_an_index_that_does_not_count_from_0_is_refused(x):
     u.element(pd.Series([4, 5, 6]), x[0])
-    with pytest.warns(UserWarning, match="counts from 0"):
+    with pytest.raises(u.ModelError, match="counts from 0"):
         u.element(pd.Series([4, 5, 6], index=[1, 2, 3]), x[0])
 
 
@@ -146,17 +150,17 @@ def test_an_index_that_does_not_count_from_0_is_named(x):
         (lambda x: [0], lambda m, items: u.walk(u.Model(), nx.path_graph(2), 2, starts=items)),
     ],
 )
-def test_an_iterator_that_was_used_up_is_named(m, x, make, items, use):
+def test_an_iterator_that_was_used_up_is_refused(m, x, make, items, use):
     iterator = make(items(x))
     use(m, iterator)
-    with pytest.warns(UserWarning, match="an earlier use took its items"):
+    with pytest.raises(u.ModelError, match="an earlier use took its items"):
         use(m, iterator)
 
 
-def test_a_new_generator_over_a_used_zip_is_named_and_an_empty_one_is_not(m, x):
+def test_a_new_generator_over_a_used_zip_is_refused_and_an_empty_one_is_not(m, x):
     pairs = zip(x, x[::-1], strict=True)
     m.add(a <= b for a, b in pairs)
-    with pytest.warns(UserWarning, match="an earlier use"):
+    with pytest.raises(u.ModelError, match="an earlier use"):
         m.add(a != b for a, b in pairs)
     m.add((v > 0 for v in []), map(abs, []), u.all_different(v for v in x if False))
 
@@ -168,7 +172,44 @@ def test_a_new_generator_over_a_used_zip_is_named_and_an_empty_one_is_not(m, x):
 def test_a_solution_made_by_hand_is_checked(m, x, values, fault):
     m.add(x[0] < x[1], label="rising")
     assert u.Solution(m, [0, 1, 2]) == {"x": [0, 1, 2]}
-    with pytest.warns(UserWarning, match=fault):
-        assert u.Solution(m, values).assignment == tuple(values)
+    with pytest.raises(u.ModelError, match=fault):
+        u.Solution(m, values)
     with pytest.raises(u.ModelError, match="takes a list"):
         u.Solution(m, {"x": values})
+
+
+@pytest.mark.parametrize("make", [zip, enumerate, iter, lambda xs: zip(v for v in xs)])
+def test_an_iterator_that_python_itself_used_up_is_refused(m, x, make):
+    items = make(x)
+    assert len(list(items)) == 3
+    with pytest.raises(u.ModelError, match="an earlier use"):
+        m.add(x[0] > 0 for _ in items)
+
+
+def test_an_iterator_that_still_has_items_may_be_used_again(m, x):
+    values = itertools.cycle([2, 1])
+    for variable in x:
+        m.add(variable == value for value in itertools.islice(values, 1))
+    assert found(m) == [(2, 1, 2)]
+
+
+FROM_SETS = """
+import networkx as nx
+from unriddle import *
+
+names, model = {"Ann", "Bo", "Cy", "Di"}, Model()
+seat = model.int_dict("seat", names, 0, 3)
+met = model.bool_dict("met", {frozenset([a, b]) for a in names for b in names if a < b})
+pet = model.enum_dict("pet", {(name, 1) for name in ["Ann", "Bo"]}, {"cat", "dog"})
+model.add(all_different(seat.values()), sum(met.values()) == 1)
+model.add(regular(pet.values(), {("s", "cat"): "t", ("t", "dog"): "u"}, "s", {"t", "u", "s"}))
+walk(model, nx.path_graph(sorted(names)), 1, starts={"Bo", "Di"})
+prove(model, "proof")
+print(open("proof").read(), [each.assignment for each in sample(model, 3, seed=1)])
+"""
+
+
+def test_a_model_built_from_sets_of_text_is_the_same_in_every_run():
+    command = [sys.executable, "-c", FROM_SETS]
+    runs = (os.environ | {"PYTHONHASHSEED": seed} for seed in "123")
+    assert len({subprocess.check_output(command, env=each) for each in runs}) == 1

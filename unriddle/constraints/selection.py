@@ -7,7 +7,7 @@ from typing import Any
 
 from ..core.arrays import Array, as_terms, leaves_of
 from ..core.enumerations import EnumArray, EnumTerm, choice_among, has_named_values, looked_up
-from ..core.errors import ModelError, warn
+from ..core.errors import ModelError
 from ..core.expressions import Expr
 from ..core.numbers import Bounds, whole
 from .base import examples
@@ -95,5 +95,8 @@ def element(xs: Any, index: Any) -> Any:
         return choice_among(xs, "element", lambda terms: Array.of(terms)[place])
     labels = list(xs.index) if hasattr(xs, "iloc") else []
     if labels != list(range(len(labels))) and all(isinstance(each, int) for each in labels):
-        warn("element counts from 0, and ignores the labels of the index: pass .to_numpy()")
+        raise ModelError(
+            f"element counts from 0, but this index starts {labels[:3]}: pass .to_numpy() to go "
+            "by position, or .reindex(range(n), fill_value=0) to go by label"
+        )
     return Array.of(xs)[place]

@@ -13,7 +13,7 @@ from .arrays import Array, flattened, leaves_of
 from .codes import CodeConstant, merged, spelt_value
 from .errors import ModelError, suggestion
 from .expressions import Comparison, Element, Expr, as_term
-from .iterables import items_of
+from .iterables import items_of, sorting_key
 from .limits import MAX_TERMS, check_size
 from .numbers import whole
 from .structure import GridFigure, Structure
@@ -107,9 +107,9 @@ def enumeration_of(name: str, values: Iterable[Hashable], codes: Codes) -> Enume
     if isinstance(values, str | Expr | Structure) or not isinstance(values, Iterable):
         raise ModelError(f'the values of {name} are a list, such as ["red", "green"]')
     names: dict[int, Any] = {}
-    # The order of a set of strings changes from one run to the next.
-    for value in (
-        sorted(values, key=repr) if isinstance(values, set | frozenset) else items_of(values)
+    # Stored proofs depend on this order, which for numbers is not that of `items_of`.
+    for value in items_of(
+        sorted(values, key=sorting_key) if isinstance(values, set | frozenset) else values
     ):
         try:
             code = codes.of(value)

@@ -8,10 +8,10 @@ from typing import Any, TypeVar, overload
 from .arrays import Array
 from .dictionaries import Dictionary
 from .enumerations import EnumArray, EnumTerm
-from .errors import ModelError, warn
+from .errors import ModelError
 from .evaluator import Program, SolutionChecker
 from .expressions import Expr, Variable, as_term
-from .model import Model
+from .model import Model, require_model
 from .numbers import spelt, whole
 from .structure import Structure
 from .walks import scope
@@ -26,7 +26,7 @@ class Solution(Mapping[str, Any]):
 
     Args:
         model: The model that it solves.
-        values: One for each of `model.variables`. If they are no solution, this warns.
+        values: One for each of `model.variables`. If they are no solution, this raises ModelError.
 
     >>> from unriddle import Model, Solution
     >>> model = Model()
@@ -42,8 +42,11 @@ class Solution(Mapping[str, Any]):
         if isinstance(values, Mapping | str) or not isinstance(values, Iterable):
             raise ModelError("a Solution takes a list, with a value for each of model.variables")
         self._model, self._values = model, tuple(whole(each, "a solution") for each in values)
-        if fault := SolutionChecker(model).fault(self._values):
-            warn(f"these values are no solution of the model: {fault}")
+        if fault := SolutionChecker(require_model(model)).fault(self._values):
+            raise ModelError(
+                f"these values are no solution of the model: {fault}. "
+                "To list all that they break, call violations(model, values_by_name)"
+            )
 
     @property
     def model(self) -> Model:
