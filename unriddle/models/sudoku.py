@@ -31,7 +31,7 @@ def sudoku_grid(model: Model, size: int) -> Any:
     for number, column in enumerate(zip(*rows, strict=True), 1):
         model.add(all_different(column), name=f"column {number}")
     for number, (top, left) in enumerate(product(range(0, size, height), range(0, size, width)), 1):
-        box = (row[left : left + width] for row in rows[top : top + height])
+        box = (cell for row in rows[top : top + height] for cell in row[left : left + width])
         model.add(all_different(box), name=f"box {number}")
     return grid
 
