@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import operator
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -17,10 +18,9 @@ from .expressions import Expr, Sum, Term, Variable, as_condition, as_term
 from .garbage import collector_paused
 from .numbers import spelt, whole
 from .origin import Origin
-from .snapshots import CallsLater
 from .symmetries import Symmetry, rearrangement, symmetries_from
 from .text import texts_of
-from .walks import postorder
+from .walks import linear_form, postorder
 
 SELECTIONS = (
     "input_order",
@@ -34,6 +34,7 @@ SELECTIONS = (
 CHOICES = ("min", "max", "median", "split", "reverse_split", "random")
 
 _CONSTRAINTS = "unriddle.constraints."
+_LARGEST_COST = 2**60
 
 
 class Rule(NamedTuple):
@@ -102,7 +103,7 @@ class Model(Declarations):
         self.notes: dict[str, Any] = {}
         self._admitted: set[int] = set()
         self._terms = 0
-        self._callers: list[CallsLater] = []
+        self.callers: list[Any] = []  # The nodes that may hold a user's function.
 
     def add(self, *constraints: Any, label: str | None = None, name: str | None = None) -> None:
         """Require conditions to hold.
@@ -417,7 +418,7 @@ class Model(Declarations):
         self._stated, self.maximising = terms, maximising
 
     def _admit(self, roots: list[Expr]) -> None:
-        self._terms = admit(roots, self.variables, self._admitted, self._terms, self._callers)
+        self._terms = admit(roots, self.variables, self._admitted, self._terms, self.callers)
 
 
 def stage_of(model: Model, held: Sequence[int]) -> Model:
@@ -425,8 +426,17 @@ def stage_of(model: Model, held: Sequence[int]) -> Model:
     if len(costs := model.costs) < 2:
         return model
     stage = model.restricted(*map(operator.le, costs, held), *model.objectives_defined)
-    stage.minimize(costs[len(held)])
+    stage.minimize(_within_reach(costs[len(held)]) if held else costs[0])
     return stage
+
+
+def _within_reach(cost: Expr) -> Expr:
+    """One with the same best solutions. If it is too large for our engines, it is scaled down."""
+    if max(-cost.lo, cost.hi) <= _LARGEST_COST:
+        return cost
+    parts = linear_form((1, cost))[0]
+    scale = math.gcd(*(weight for weight, _ in parts)) or 1
+    return Sum([term for _, term in parts], [weight // scale for weight, _ in parts])
 
 
 def _check_label(label: object, kind: str = "label") -> None:
@@ -443,6 +453,6 @@ def require_model(model: object) -> Model:
             "call the puzzle first, as in solve(queens(8))" if callable(model) else "pass a Model"
         )
         raise ModelError(f"{model!r} is not a model: {advice}")
-    for node in model._callers:
+    for node in model.callers:
         node.refuse_changes()
     return model

@@ -11,8 +11,9 @@ import operator
 from typing import Final, final
 
 from ..core.clock import Clock
-from ..core.evaluator import SolutionChecker
+from ..core.evaluator import Program, SolutionChecker
 from ..core.model import Model, stage_of
+from ..core.numbers import spelt
 from ..lowering.provable import lower_provably
 from .claims import Claim
 from .lines import Line, Lines
@@ -56,12 +57,15 @@ class Checker:
         costs = self._claimed_costs()
         self._advance()
         for rank in range(max(len(costs), 1)):
-            if rank and costs[rank] == self.model.costs[rank].lo:  # It can be no less.
-                continue
+            stage = stage_of(self.model, costs[:rank])
+            best: int | None = None
+            if (cost := stage.cost) is not None and self.claim.solution is not None:
+                (best,) = Program([cost], stage.variables).evaluate(self.claim.solution)
+                if rank and best == cost.lo:  # It can be no less.
+                    continue
             if not self.text.startswith(b"part"):
                 raise Invalid(f"part {rank + 1} is missing")
-            stage = stage_of(self.model, costs[:rank])
-            self._check_part(stage, costs[rank] if costs else None)
+            self._check_part(stage, best)
         self.step = None
         if len(self.solutions) != (self.claim.count or 0):
             raise Invalid(f"it claims {self.claim.count} solutions, and has {len(self.solutions)}")
@@ -82,7 +86,7 @@ class Checker:
             return []
         self._evaluate(claim.solution)
         if (objectives := self.evaluator.objectives(claim.solution)) != claim.objectives:
-            raise Invalid(f"its solution has the objectives {objectives}, not {claim.objectives}")
+            raise Invalid(f"its solution has the objectives {spelt(objectives)}, not those claimed")
         return list(map(operator.mul, signs, objectives))
 
     def _check_part(self, stage: Model, best: int | None) -> None:

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass, fields
+from decimal import Decimal
 from typing import Any, Literal, TypeAlias
 
+from ..core.numbers import spelt
 from .primitives import LOWERING
 
 FORMAT = "unriddle proof"
 VERSION = 1
-_MOST_DIGITS = 20
+# An objective that no step mentions may be as large as any number in a model.
+_MOST_DIGITS = 40_000
 _MOST_BRACKETS = 100
 
 Kind: TypeAlias = Literal["unsatisfiable", "optimal", "solutions"]
@@ -40,7 +43,10 @@ class Claim:
         return self.lowering == LOWERING
 
     def line(self) -> bytes:
-        return json.dumps({"format": FORMAT, "version": VERSION} | vars(self)).encode()
+        record = {"format": FORMAT, "version": VERSION} | vars(self)
+        # `json` cannot write the longest numbers.
+        texts = {k: spelt(v) if isinstance(v, list) else json.dumps(v) for k, v in record.items()}
+        return ("{" + ", ".join(f'"{key}": {text}' for key, text in texts.items()) + "}").encode()
 
 
 def read_claim(line: bytes) -> Claim:
@@ -63,8 +69,8 @@ def read_claim(line: bytes) -> Claim:
 
 def _short_number(digits: str) -> int:
     if len(digits) > _MOST_DIGITS:
-        raise NoProof(f"has a number in its first line past the limit of {_MOST_DIGITS} digits")
-    return int(digits)
+        raise NoProof(f"has a number in its first line past the limit of {_MOST_DIGITS:,} digits")
+    return int(Decimal(digits))  # From text, int() stops at 4,300 digits.
 
 
 def _is_well_formed(claim: Claim) -> bool:
