@@ -55,8 +55,8 @@ def proved(model, path, over):
     return figure(prove(model, path, over=over))
 
 
-def verified(model, path, _over):
-    return figure(verify(model, path))
+def verified(model, path, over):
+    return figure(verify(model, path, over=over))
 
 
 def measured(build, path, over):

@@ -85,3 +85,13 @@ def test_the_verbs_and_minizinc_are_told(cli):
     Path("m.fzn").write_text(FAR_OUT)
     printed = subprocess.check_output(["fzn-unriddle", "m.fzn"], text=True)
     assert printed == "=====UNKNOWN=====\n"
+
+
+def test_a_proof_about_the_assumed_range_is_not_valid_for_the_file():
+    model = read(FAR_OUT)
+    bounded = model.copy()
+    bounded.assumed = None
+    assert u.prove(bounded, "p").claim == "unsatisfiable"
+    result = u.verify(model, "p")
+    assert result.status == "stopped" and "nothing bounds" in result.reason
+    assert u.prove(read(MAKESPAN), "p").objective == u.verify(read(MAKESPAN), "p").objective == 5

@@ -86,8 +86,8 @@ def mutated(lines, rng):
     return lines
 
 
-def status_of(model, path):
+def status_of(model, path, over=None):
     try:
-        return u.verify(model, path, time_limit=20).status
+        return u.verify(model, path, over=over, time_limit=20).status
     except u.ModelError:
         return "refused"

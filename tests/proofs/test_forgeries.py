@@ -108,7 +108,7 @@ def test_random_changes_to_a_true_proof_that_is_made_to_claim_less():
             count = header["count"] - 1
             less = header | {"count": count, "claim": "solutions" if count else "unsatisfiable"}
             kept = [line for line in lines if line != lost]
-            outcomes[status_of(model, sealed(less, mutated(kept, rng)))] += 1
+            outcomes[status_of(model, sealed(less, mutated(kept, rng)), model.variables[:2])] += 1
     assert outcomes.keys() <= {"invalid", "refused"}
 
 

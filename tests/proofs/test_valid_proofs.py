@@ -20,7 +20,7 @@ GENRES += "skyscrapers slitherlink star-battle sudoku"
 
 def proved(model, **options):
     proof = u.prove(model, "p.proof", **options)
-    result = u.verify(model, "p.proof")
+    result = u.verify(model, "p.proof", over=options.get("over"))
     assert (result.status, result.reason) == ("valid", None)
     assert (proof.claim, proof.count, proof.objective) == (
         result.claim,
@@ -71,9 +71,12 @@ def test_over_is_about_projections(m):
     m.add(x + y >= 5)
     assert proved(m, over=[x]) == ("solutions", 2)
     assert u.verify(m, "p.proof", over="x").over == ["x"]
-    with pytest.raises(u.ModelError, match="apart by other variables"):
-        u.verify(m, "p.proof", over=[y])
+    for other in None, [y], [x, y]:
+        with pytest.raises(u.ModelError, match=r"pass over=\['x'\] \(--over x\)"):
+            u.verify(m, "p.proof", over=other)
     assert proved(m, over=[]) == ("solutions", 1)
+    with pytest.raises(u.ModelError, match=r"pass over=\[\],"):
+        u.verify(m, "p.proof")
 
 
 def test_each_of_several_objectives_has_a_part(m):
@@ -128,3 +131,14 @@ def test_a_proof_leaves_out_what_it_does_not_use(m):
     kinds = [line.split()[0] for line in proof_of(m)[1]]
     assert "inequality" not in kinds and len(kinds) - kinds.count("variable") < 30
     assert u.verify(m, "made.proof").claim == "unsatisfiable"
+
+
+@pytest.mark.parametrize("total", [1, 5])
+@pytest.mark.parametrize("weight", [10**20, -(10**20), 10**5000], ids=["large", "less", "vast"])
+def test_a_later_objective_may_be_of_any_size(m, total, weight):
+    x, y, z = m.int_var("x", 0, 3), m.int_var("y", 1, 4), m.int_var("z", 0, 2)
+    m.add(x + y >= total, x + y <= total + 1, z < y)
+    m.minimize(x, weight * y + 1, -z)
+    triples = [(a, b, c) for a in range(4) for b in range(1, 5) for c in range(min(b, 3))]
+    best = min([a, weight * b + 1, -c] for a, b, c in triples if total <= a + b <= total + 1)
+    assert u.prove(m, "p").objectives == u.verify(m, "p").objectives == best

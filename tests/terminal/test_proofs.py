@@ -41,7 +41,9 @@ def test_exit_codes(cli):
 
 def test_a_projection_is_named(cli):
     cli("prove", "SEND + MORE = MONEY", "--over", "S,M", "-o", "p")
-    assert "told apart by S, M" in cli("verify", "SEND + MORE = MONEY", "--proof", "p").stdout
+    verify = "verify", "SEND + MORE = MONEY", "--proof", "p"
+    assert "--over S,M" in cli(*verify, code=2).stderr
+    assert "told apart by S, M" in cli(*verify, "--over", "M,S").stdout
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,7 @@ def proof_faults(backend: Backend, case: Case) -> Iterator[str]:
         try:
             over = case.over if model.objective is None else None
             proof = prove(model, path, over=over, solver=backend, time_limit=limit)
-            result = verify(model, path, time_limit=limit) if proof else proof
+            result = verify(model, path, over=over, time_limit=limit) if proof else proof
         except Exception as error:
             yield repr(error)
             return
