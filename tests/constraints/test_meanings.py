@@ -2,7 +2,7 @@ import pytest
 
 import unriddle as u
 from unriddle.constraints.base import EXAMPLES
-from unriddle.core.decomposition import decomposition_fault
+from unriddle.core.decomposition_faults import decomposition_fault
 from unriddle.core.evaluator import Program
 
 
@@ -10,7 +10,7 @@ from unriddle.core.evaluator import Program
 def test_meaning_and_decomposition_match_the_examples(function, arguments, value):
     node = function(*arguments)
     assert Program([node], []).evaluate([]) == [value]
-    assert decomposition_fault(node, [], [()]) is None
+    assert decomposition_fault(node, [()]) is None
 
 
 def test_a_predicate_that_raises_is_the_models_fault():

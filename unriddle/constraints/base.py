@@ -15,6 +15,7 @@ from ..core.errors import ModelError, PredicateError
 from ..core.expressions import Condition, Expr, Term, Variable
 from ..core.numbers import spelt
 from ..core.shapes import frozen
+from ..core.snapshots import CallsLater
 from ..core.walks import AUXILIARY, postorder
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -22,11 +23,12 @@ F = TypeVar("F", bound=Callable[..., Any])
 EXAMPLES: list[tuple[Callable[..., Any], tuple[Any, ...], int]] = []
 
 
-class Constraint(Condition):
+class Constraint(Condition, CallsLater):
     """A condition on terms, its operands. Subclass it to define a constraint of your own.
 
     Give it `meaning(values)`, on plain integers. If it also has `decompose()`, which states the
-    same condition on `self.args` with built-in constraints, back ends can reason about it.
+    same condition on `self.args` with built-in constraints, back ends can reason about it. The
+    two are tested against each other before any search relies on that.
     `violated(values)` may say when the values known so far, the rest being None, rule it out.
 
     In the class statement, `parameters=` names every attribute that its meaning depends on. Two
@@ -112,6 +114,11 @@ class Constraint(Condition):
         return bool(self.args)
 
 
+def is_users(node: object) -> bool:
+    """Whether it is a constraint whose class is not ours."""
+    return isinstance(node, Constraint) and not type(node).__module__.startswith("unriddle.")
+
+
 def own_attributes(node: Constraint) -> dict[str, Any]:
     """Those that its class has given it, in its dict or in slots."""
     attributes, slots = node.__getstate__()
@@ -122,7 +129,7 @@ def own_attributes(node: Constraint) -> dict[str, Any]:
 
 def declares_its_shape(node: Constraint) -> bool:
     """A user's class may have left an attribute out of `parameters=`, so it is checked."""
-    if node._parameter_names is None or type(node).__module__.startswith("unriddle."):
+    if node._parameter_names is None or not is_users(node):
         return node._parameter_names is not None
     return declared_parameters(node).keys() >= own_attributes(node).keys()
 

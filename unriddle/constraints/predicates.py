@@ -10,11 +10,11 @@ from ..core.codes import names_in
 from ..core.enumerations import Enumerated
 from ..core.errors import ModelError
 from ..core.expressions import Expr
-from ..core.snapshots import Bindings, CallsLater
+from ..core.snapshots import Bindings
 from .base import Constraint, called, examples
 
 
-class Predicate(Constraint, CallsLater, parameters=["test", "dimensions", "names"]):
+class Predicate(Constraint, parameters=["test", "dimensions", "names"]):
     bindings = Bindings()  # One in a stored `disagreement.py` may have none.
     #: If any operand has named values, what each one's codes stand for.
     names: list[dict[int, Any]] | None = None

@@ -6,18 +6,14 @@ them, even where the constraint is false. Then counts cannot drift, and any use 
 
 from __future__ import annotations
 
-import itertools
-import math
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from .arrays import flattened
 from .domain import Domain
 from .errors import ModelError
-from .evaluator import Program
 from .expressions import (
     And,
-    Condition,
     Constant,
     Expr,
     IfThenElse,
@@ -27,8 +23,6 @@ from .expressions import (
 )
 from .numbers import whole
 from .walks import AUXILIARY, scope, substitute
-
-_MOST_COMBINATIONS_TRIED = 2_000
 
 
 def auxiliary(lo: int, hi: int) -> Variable:
@@ -115,32 +109,3 @@ def _stand_in(term: Expr, definitions: list[Expr]) -> Expr:
     variable, is_defined = auxiliary(term.lo, term.hi), term >= term.lo
     definitions.append(variable == IfThenElse([is_defined, term, Constant(term.lo)]))
     return variable
-
-
-def decomposition_fault(
-    node: Expr, variables: Sequence[Variable], assignments: Sequence[Sequence[int]]
-) -> str | None:
-    """How the node's decomposition is wrong on one of these assignments, by brute force."""
-    added: list[Variable] = []
-
-    def declare(domain: Domain) -> Variable:
-        added.append(Variable(len(variables) + len(added), "auxiliary", domain))
-        return added[-1]
-
-    if (parts := decomposed(node, declare)) is None:
-        return None
-    if math.prod(each.domain.size for each in added) > _MOST_COMBINATIONS_TRIED:
-        return None
-    original = Program([node, *node.args], variables)
-    defined = Program(parts.definitions, [*variables, *added])
-    simpler = Program([parts.value], [*variables, *added])
-    for assignment in assignments:
-        meant, *operands = original.evaluate(assignment)
-        wrong = f"the decomposition of {type(node).__name__} is wrong: on {operands}"
-        extended = ((*assignment, *more) for more in itertools.product(*(v.domain for v in added)))
-        if len(fitting := list(filter(defined.holds, extended))) != 1:
-            return f"{wrong} its definitions can be met in {len(fitting)} ways, and not in just one"
-        if None not in operands and (given := simpler.evaluate(fitting[0])[0]) != meant:
-            show = bool if isinstance(node, Condition) else repr
-            return f"{wrong} it gives {show(given)}, and its meaning is {show(meant)}"
-    return None

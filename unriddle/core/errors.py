@@ -43,6 +43,10 @@ class FalseSymmetry(ModelError):
         self.solution = solution
 
 
+class FaultyConstraint(ModelError):
+    """The `decompose` or `violated` of a user's constraint does not agree with its `meaning`."""
+
+
 class NoSuchName(ModelError, KeyError):
     """A lookup by name failed; a KeyError too, so that `Mapping.get` works."""
 

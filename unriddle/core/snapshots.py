@@ -89,11 +89,10 @@ class Bindings:
 
 
 class CallsLater:
-    """A node that holds a user's function, to be called when the model is solved."""
+    """A node that may hold a user's function, to be called when the model is solved."""
 
     def refuse_changes(self) -> None:
         """Raise ModelError if the function may no longer say what it did."""
-        raise NotImplementedError
 
 
 def _outer_values(function: Any) -> dict[tuple[CodeType, str], Any]:

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any
 
-from ..core.decomposition import decomposition_fault
+from ..core.decomposition_faults import decomposition_fault
 from ..core.errors import Declined
 from ..core.expressions import Variable
 from ..core.model import Model
@@ -26,7 +26,7 @@ def decomposition_faults(model: Model) -> Iterator[str]:
     assignments = list(itertools.product(*(variable.domain for variable in model.variables)))
     some = assignments[:: 1 + len(assignments) // _ASSIGNMENTS_FOR_A_DECOMPOSITION]
     for node in postorder(model.conditions):
-        if fault := decomposition_fault(node, model.variables, some):
+        if fault := decomposition_fault(node, some):
             yield fault
 
 

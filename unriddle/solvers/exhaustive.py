@@ -14,6 +14,7 @@ MAX_UNASKED_CANDIDATES = 1_000_000
 
 class Exhaustive(Backend):
     name = "exhaustive"
+    uses_meanings_only = True
     summary = "Tries every assignment"
 
     def abstains(self, model: Model) -> str | None:

@@ -131,6 +131,8 @@ class Backend:
     #: When cores are scarce, `check` favours those that are likeliest to finish.
     follows_search: ClassVar[bool] = False
     suits_large_models: ClassVar[bool] = False
+    #: Whether it knows a user's constraint only by its meaning, and never decomposes it.
+    uses_meanings_only: ClassVar[bool] = False
     #: Whether it can write a proof, and who is then given that. See `verification.proving`.
     proves: ClassVar[bool] = False
     receiver: Receiver | None = None

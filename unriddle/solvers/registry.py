@@ -22,6 +22,8 @@ DEFAULT_HEURISTIC = "random"
 SEEDED_SEARCH = "backtrack"
 #: The same, where a random choice may lead far astray, as it does in drawing a loop.
 SEEDED_LEARNING = "learn"
+#: It lists the solutions of any model, and starts at once.
+LISTER = "backtrack"
 #: It writes proofs.
 PROVER = "learn"
 

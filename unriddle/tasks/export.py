@@ -7,6 +7,7 @@ from ..core.errors import ModelError, suggestion
 from ..core.model import Model, require_model
 from ..pictures import picture_of
 from ..pictures.picture import printable
+from ..solvers.verification.user_constraints import try_constraints
 
 FORMATS = "dimacs", "flatzinc", "puzzlink", "svg", "text"
 
@@ -26,7 +27,7 @@ def export(model: Model, to: str) -> str:
     >>> export(model, "flatzinc").splitlines()[0]
     'var 1..6: X_i0;'
     """
-    require_model(model)
+    try_constraints(require_model(model), Clock())
     if to.lower() == "dimacs":
         from ..formats.cnf.dimacs import write_dimacs
 

@@ -14,6 +14,7 @@ from ..core.model import Model, require_model
 from ..pictures.drawable import Record
 from ..solvers.verification.proving import self_verifying
 from ..solvers.verification.search import VerifiedSearch
+from ..solvers.verification.user_constraints import exhaust_constraints
 
 if TYPE_CHECKING:
     from ..proofs.claims import Claim, Kind
@@ -70,7 +71,7 @@ def verify(
         model: The model that the proof is about.
         path: The proof, which may be compressed.
         over: Variables, arrays, routes or names, on which the proof's solutions must be told apart.
-            By default, the file says which: see the result's `over` before you rely on its count.
+            A proof that was made with `over=` is refused without the same.
         time_limit: In seconds. If it is reached, the status is "stopped".
 
     >>> from unriddle import prove, verify
@@ -89,6 +90,10 @@ def verify(
             proof = ProofFile(file, str(path), clock)
             claim = proof.claim
             fault = _fault(model, proof, over)
+            if not fault:
+                exhaust_constraints(model, clock)
+        if not fault:
+            _confirm_assumed_bounds(model, claim, clock)
         if not fault and not claim.is_of_this_lowering:
             fault = _fault_in_claim(model, claim, clock)
     except LimitReached as stop:
@@ -98,7 +103,7 @@ def verify(
         raise ModelError(
             f"{path} is the proof of another model: its variables, its constraints, their order "
             "or its objective differ. Give the puzzle just as it was given to prove, and sort any "
-            "set that it is built from"
+            "set that your code loops over"
         ) from None
     except OSError as error:
         raise ModelError(f"cannot read {path}: {error.strerror}") from None
@@ -124,8 +129,7 @@ def _fault(model: Model, proof: ProofFile, over: Any) -> str | None:
 
     if proof.claim.model != proof_fingerprint(model):
         raise Foreign
-    if over is not None:
-        _require_same_projection(model, proof, over)
+    _require_same_projection(model, proof, over)
     return proof.fault(model)
 
 
@@ -141,16 +145,39 @@ def _shown(model: Model, claim: Claim) -> list[Variable]:
 
 
 def _require_same_projection(model: Model, proof: ProofFile, over: Any) -> None:
-    asked = {variable.index for variable in model.variables_of(over, "over=")}
-    proved = range(len(model.variables)) if proof.claim.over is None else proof.claim.over
-    if proof.claim.claim == "optimal":
+    """A count over other variables is another number, however well it is proved."""
+    claim = proof.claim
+    if claim.claim == "optimal" and over is not None:
         warn("over is ignored: the proof is of the optimum")
-    elif proof.claim.claim == "solutions" and asked != set(proved):
-        which = "all of them" if proof.claim.over is None else "those that were given to prove"
+    shown = model.shown if over is None else over
+    asked = model.variables if shown is None else model.variables_of(shown, "over=")
+    proved = set(range(len(model.variables)) if claim.over is None else claim.over)
+    is_sound = all(0 <= index < len(model.variables) for index in proved)  # Or it is invalid.
+    if claim.claim == "solutions" and is_sound and proved != {each.index for each in asked}:
         raise ModelError(
-            f"{proof.name} tells solutions apart by other variables, which are {which}: "
-            "leave out over, or prove it again"
+            f"{proof.name} tells solutions apart by other variables than those asked for: "
+            f"{_how_to_ask_for(model, proved)}, or prove it again"
         )
+
+
+def _how_to_ask_for(model: Model, indices: set[int]) -> str:
+    parts = {name: {v.index for v in model.variables_of(name, "over=")} for name in model.named}
+    whole = {name: part for name, part in parts.items() if part and part <= indices}
+    if model.shown is None and len(indices) == len(model.variables):
+        return "leave out over"
+    if rest := sorted(indices.difference(*whole.values())):
+        names = [*map(repr, whole), *(model.variables[index].name for index in rest)]
+        return f"pass over=[{', '.join(names)}]"
+    return f"pass over={list(whole)}" + f" (--over {','.join(whole)})" * bool(whole)
+
+
+def _confirm_assumed_bounds(model: Model, claim: Claim, clock: Clock) -> None:
+    """The proof is about any bounds that a reader had to assume. Stop if those may matter."""
+    search = VerifiedSearch(model, None, clock)
+    if claim.objectives:
+        search.confirm_none_better(claim.objectives)
+    else:
+        search.confirm_no_others(None, listing=bool(claim.count))
 
 
 def _fault_in_claim(model: Model, claim: Claim, clock: Clock) -> str | None:

@@ -9,6 +9,7 @@ from ..protocol import Backend, Job, Values, version_of
 
 class PythonConstraint(Backend):
     name = "python-constraint"
+    uses_meanings_only = True
     summary = "python-constraint's backtracking, with forward checking"
     requires = "constraint", "the python-constraint2 package"
     projects = True

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 
 from ...core.errors import (
     FalseSymmetry,
+    FaultyConstraint,
     PredicateError,
     WrongAnswer,
     warn,
@@ -113,6 +114,8 @@ def recorded(report: SolverReport, search: VerifiedSearch) -> Iterator[None]:
         if isinstance(error, WrongAnswer):
             report.wrong, report.evidence = True, error.assignment
             report.reason = str(error).removeprefix(f"{search.solver} ")
+        elif isinstance(error, FaultyConstraint):  # Those that never use it can still answer.
+            report.wrong, report.reason = True, f"cannot be trusted, since {error}"
         elif isinstance(error, PredicateError | FalseSymmetry):  # Any back end would meet it.
             report.model_error = report.reason
     report.seconds = search.clock.elapsed

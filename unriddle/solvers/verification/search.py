@@ -23,6 +23,7 @@ from .. import registry
 from ..protocol import Incumbent, Job, Values, tally
 from ..registry import Solver
 from .standing import Assignment, Standing, standing_in_words
+from .user_constraints import exhaust_constraints, try_constraints
 
 __all__ = ["Assignment", "VerifiedSearch"]
 
@@ -55,6 +56,7 @@ class VerifiedSearch:
             raise ModelError(f"workers is {workers}: give 1 or more")
         self.job = Job(self.model, clock, seed=whole(seed or 0, "seed"), workers=workers)
         self.standing = Standing(self.model)
+        self._tested = self.backend.uses_meanings_only
         #: The objectives, once they are proved to be the best.
         self.optimum: list[int] | None = None
         #: It is given each better solution at once, even while the back end has yet to yield.
@@ -114,8 +116,7 @@ class VerifiedSearch:
             return
         if standing.best is not last:
             yield standing.best
-        first, *later = standing.objectives
-        self.confirm_no_others([first if later else first - standing.signs[0]], bool(later))
+        self.confirm_none_better(standing.objectives)
         self.optimum = standing.objectives
 
     def _jobs_by_priority(self) -> Iterator[Job]:
@@ -238,6 +239,10 @@ class VerifiedSearch:
             self.confirm_no_others(self.optimum)
         return drawn
 
+    def confirm_none_better(self, objectives: list[int]) -> None:
+        first, *later = objectives
+        self.confirm_no_others([first if later else first - self.model.signs[0]], bool(later))
+
     def confirm_no_others(
         self, objectives: list[int] | None, listing: bool = False, found: int = 0
     ) -> None:
@@ -292,11 +297,19 @@ class VerifiedSearch:
         """A block that is interrupted if the back end, or a user's function, does not tick."""
         return self.clock.interrupting(GRACE)
 
+    def _test_constraints(self) -> None:
+        if not self._tested:
+            with self.alarm():
+                test = exhaust_constraints if self.backend.receiver else try_constraints
+                test(self.model, self.clock)
+            self._tested = True
+
     @contextmanager
     def asking(self, task: str) -> Iterator[None]:
         try:
             self.backend.require(task)
             self.clock.tick()
+            self._test_constraints()
             yield
         except Declined as refusal:
             raise Declined(f"{self.solver} declines: {refusal.reason}", refusal.reason) from None

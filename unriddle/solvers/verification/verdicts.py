@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import permutations
 from typing import Literal, NamedTuple, TypeAlias, cast
 
-from ...core.decomposition import decomposition_fault
+from ...core.decomposition_faults import decomposition_fault
 from ...core.model import Model
 from ...core.numbers import in_full, spelt
 from ...core.walks import postorder
@@ -113,5 +113,5 @@ def _in_turn(objectives: list[int]) -> str:
 def faulty_decomposition(model: Model, assignment: Assignment) -> str | None:
     """The first constraint whose decomposition and meaning differ on this assignment."""
     roots = model.conditions + model.objectives
-    faults = (decomposition_fault(node, model.variables, [assignment]) for node in postorder(roots))
+    faults = (decomposition_fault(node, [assignment]) for node in postorder(roots))
     return next(filter(None, faults), None)
