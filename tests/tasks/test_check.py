@@ -89,7 +89,7 @@ def test_a_crash_and_a_hang_are_rows_of_the_report():
         "complete",
         "complete",
     ]
-    assert (report.verdict, report.compared, report.count) == ("agree", "solutions", 4)
+    assert (report.verdict, report.compared, report.count) == ("inconclusive", "solutions", 4)
     with pytest.warns(UserWarning, match="the verdict does not cover it"):
         assert u.check(queens(6), [crashes, "backtrack"]).verdict == "inconclusive"
 
@@ -159,7 +159,7 @@ def test_a_disagreement_shrinks_to_a_file_that_shows_it(cli):
     assert cli("check", "shrunk.py", "--solver", "backtrack", "--solver", "exhaustive")
 
 
-def test_a_back_end_that_fails_is_beside_the_verdict(cli):
+def test_there_is_no_agreement_without_each_back_end_that_was_named(cli):
     class Broken(u.Backend):
         name = "broken"
 
@@ -168,14 +168,15 @@ def test_a_back_end_that_fails_is_beside_the_verdict(cli):
 
     with pytest.warns(UserWarning, match="broken failed.*out of order"):
         report = u.check(queens(5), ["backtrack", "exhaustive", Broken()])
-    assert (report.verdict, [row.name for row in report.absent]) == ("agree", ["broken"])
+    assert (report.verdict, [row.name for row in report.absent]) == ("inconclusive", ["broken"])
+    assert not report
     absent = "gecode:program=./none"
     named = [f"--solver={name}" for name in ("backtrack", "exhaustive", absent)]
-    done = cli("check", "queens", 5, *named)
-    assert done.stdout.splitlines()[-1].startswith("agree: 10 solutions")
+    done = cli("check", "queens", 5, *named, code=3)
+    assert done.stdout.splitlines()[-1].startswith("inconclusive: those that answered agree on 10")
     assert f"but {absent}" in done.stdout.splitlines()[-1]
     assert "the verdict does not cover it" in done.stderr
-    assert cli("check", "queens", 5, *named, "--json").records[0]["absent"] == [absent]
+    assert cli("check", "queens", 5, *named, "--json", code=3).records[0]["absent"] == [absent]
 
 
 @pytest.mark.parametrize(

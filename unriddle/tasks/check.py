@@ -100,7 +100,8 @@ class Report(Drawable):
     """What `check` returns. It is true only if the back ends agree.
 
     Attributes:
-        verdict: "agree", "disagree" or "inconclusive".
+        verdict: "agree"; "disagree"; or "inconclusive", if fewer than two answered, or if one that
+            was named failed or declined.
         compared: The strongest kind of answer that two back ends both gave. From the strongest
             down, it is "solutions", "count", "optimum" or "satisfiability". Or it is what was asked
             for: "distribution", "marginals" or "classes".
@@ -111,7 +112,7 @@ class Report(Drawable):
         disagreements: Each way in which the answers differ.
         minimal: On a disagreement, the smallest model found that still shows it.
         reproducer: That model, as the text of a Python file.
-        absent: The rows of any that failed, or were named and declined. The verdict omits them.
+        absent: The rows of any that failed, or were named and declined.
         proved: Whether only one back end got that far, and its proof is the second witness.
 
     >>> from unriddle import check
@@ -128,10 +129,8 @@ class Report(Drawable):
     solution: Solution | None = None
     objective: int | None = None
     disagreements: list[Disagreement] = field(default_factory=list)
-    #: On a disagreement: the smallest model found that still shows it, and that as a Python file.
     minimal: Model | None = None
     reproducer: str | None = field(default=None, repr=False)
-    #: Those that the verdict does not speak for: any that failed, or was named and declined.
     absent: list[Row] = field(default_factory=list)
     proved: bool = False
 
@@ -206,6 +205,8 @@ def check(
     missed = ("failed",) if solvers is None else ("failed", "declined")
     rows = zip(report.solvers, reports, strict=True)
     report = replace(report, absent=[r for r, one in rows if r.status in missed and not one.wrong])
+    if report and report.absent and solvers is not None:
+        report = replace(report, verdict="inconclusive")
     for row in report.absent:
         warn(f"{row.name} {row.status}, so the verdict does not cover it: {row.reason}")
     if found and shrink and not question:

@@ -101,10 +101,10 @@ class Check(Verb):
 
 
 def _verdict(report: Report) -> str:
-    if report.verdict == "inconclusive":
-        return "inconclusive: fewer than two back ends answered"
     if report.verdict == "disagree":
         return "DISAGREE"
+    if report.compared is None:
+        return "inconclusive: fewer than two back ends answered"
     facts = [] if report.count is None else [plural(report.count, "solution")]
     facts = [f"{each} up to symmetry" for each in facts] if report.compared == "classes" else facts
     facts += [] if report.objective is None else [f"optimum {report.objective}"]
@@ -112,7 +112,8 @@ def _verdict(report: Report) -> str:
     ground |= {"distribution": "distributions", "marginals": "marginals", "classes": "counts"}
     compared = ground.get(report.compared or "", "satisfiability only")
     witness = "; the second witness is a verified proof" * report.proved
-    return f"agree: {', '.join(facts) or 'there is a solution'} (compared {compared}{witness})"
+    verdict = "agree:" if report else "inconclusive: those that answered agree on"
+    return f"{verdict} {', '.join(facts) or 'there is a solution'} (compared {compared}{witness})"
 
 
 def _record(report: Report) -> dict[str, Any]:
