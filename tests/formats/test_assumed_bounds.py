@@ -88,10 +88,10 @@ def test_the_verbs_and_minizinc_are_told(cli):
 
 
 def test_a_proof_about_the_assumed_range_is_not_valid_for_the_file():
-    model = read(FAR_OUT)
+    model = read(RISING)
     bounded = model.copy()
     bounded.assumed = None
-    assert u.prove(bounded, "p").claim == "unsatisfiable"
+    assert u.prove(bounded, "p").objective == 2**31 - 2
     result = u.verify(model, "p")
     assert result.status == "stopped" and "nothing bounds" in result.reason
     assert u.prove(read(MAKESPAN), "p").objective == u.verify(read(MAKESPAN), "p").objective == 5
