@@ -5,14 +5,17 @@ from __future__ import annotations
 import json
 
 from ...core.clock import Clock
-from ...core.errors import warn
+from ...core.errors import Declined
 from ...core.model import Model
 from .encoding import Encoding
 
 
 def write_dimacs(model: Model, clock: Clock) -> str:
     if model.objective is not None:
-        warn("CNF has no objective, so this holds every solution, optimal or not")
+        raise Declined(
+            "CNF has no objective, so its solutions would not be the model's: export to flatzinc, "
+            "or in Python export model.restricted(), which leaves the objective out"
+        )
     encoding = Encoding(model, clock)
     lines = ["c unriddle cnf, version 1: one satisfying assignment for each solution"]
     for variable, x in zip(model.variables, encoding.integers, strict=False):
