@@ -1,4 +1,4 @@
-"""A slip in a user's `decompose` or `violated` is refused, and never becomes an answer or a proof."""
+"""A slip in a user's `decompose` or `violated` never becomes an answer or a proof."""
 
 from itertools import pairwise, product
 

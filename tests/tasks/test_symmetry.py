@@ -174,8 +174,10 @@ def test_a_declaration_changes_no_plain_count_or_checkpoint_and_can_be_pickled(t
     assert fingerprint(model, None) == fingerprint(bare, None)
     assert classes(pickle.loads(pickle.dumps(model)), checkpoint=tmp_path / "saved", workers=2) == 6
     assert u.count(bare, checkpoint=tmp_path / "saved") == 40
-    with pytest.warns(UserWarning, match="declares no symmetry"):
-        assert classes(bare) == 40
+    with pytest.raises(u.ModelError, match="declares no symmetry"):
+        classes(bare)
+    bare.symmetry("q", pairs=[])  # As for a board whose clues allow no turn or flip.
+    assert classes(bare) == 40
 
 
 def test_a_function_is_read_when_it_is_declared(m):
@@ -261,3 +263,13 @@ def test_check_compares_classes():
 def test_a_slip_is_named(m, x, call, advice):
     with pytest.raises(u.ModelError, match=advice):
         call(m, x)
+
+
+@pytest.mark.parametrize(("size", "over"), [(4, None), (4, "x"), (30, None)])
+def test_a_false_symmetry_is_refused_before_the_first_few_classes(m, size, over):
+    x = m.int_array("x", size, 0, 3)
+    m.bool_var("helper")
+    m.add(~u.all_of([x[0] == 2, x[1:] == 3]))  # The last solutions to be listed have no image.
+    m.symmetry(x, x[::-1])
+    with pytest.raises(u.ModelError, match="is false"):
+        list(u.solutions(m, 3, over, solver="backtrack", up_to_symmetry=True))

@@ -2,10 +2,19 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ...core.errors import Declined, FalseSymmetry, LimitReached, ModelError, WrongAnswer, warn
+from ...core.errors import (
+    INTERRUPTED,
+    Declined,
+    FalseSymmetry,
+    LimitReached,
+    ModelError,
+    WrongAnswer,
+    warn,
+)
 from ...core.expressions import And, Expr, Not
 from ...core.model import Model
 from ...core.numbers import in_full, spelt
@@ -19,6 +28,7 @@ from .invariance import Invariance
 
 # To list so many takes less time than a search for one whose image is no solution.
 _MOST_LISTED = 100_000
+_SECONDS_TO_LOOK_AHEAD = 2
 _LONGEST_QUOTE = 1500
 
 
@@ -28,11 +38,9 @@ def count_classes(search: VerifiedSearch, most_listed: int = _MOST_LISTED) -> in
         symmetries = _Symmetries(search)
     with _finding_no_classes():
         total = search.count()
-        if not total or not symmetries.declared:
+        if not total:
             return total
-        if search.model.objective is not None and search.optimum is None:
-            search.optimise()
-        model = search.model if search.model.objective is None else search.at_optimum()
+        model = _optimal_part(search)
         if (classes := symmetries.for_burnside(model, total <= most_listed)) is not None:
             for size, images in classes:
                 fixed = model.restricted(*_unchanged(model, images))
@@ -56,7 +64,24 @@ def representatives(search: VerifiedSearch) -> Iterator[Assignment]:
     """The first solution that is found of each class."""
     with search.alarm():
         symmetries = _Symmetries(search)
+    model = _optimal_part(search)
+    over = None if search.over is None else [model.variables[index] for index in search.over]
+    # A caller may stop after a few classes, before the listing has met what is false.
+    ahead = VerifiedSearch(model, None, search.clock.within(_SECONDS_TO_LOOK_AHEAD), over)
+    try:
+        if not (doubted := _Symmetries(ahead)).are_shown_true(model, by_search=True):
+            deque(_one_of_each(ahead, doubted), maxlen=0)
+    except (Declined, LimitReached) as stop:
+        if str(stop) == INTERRUPTED:
+            raise
     yield from _one_of_each(search, symmetries)
+
+
+def _optimal_part(search: VerifiedSearch) -> Model:
+    """The model of which the symmetries must hold."""
+    if search.model.objective is not None and search.optimum is None:
+        search.optimise()
+    return search.model if search.model.objective is None else search.at_optimum()
 
 
 def _one_of_each(search: VerifiedSearch, symmetries: _Symmetries) -> Iterator[Assignment]:
@@ -100,9 +125,9 @@ class _Symmetries:
     def __init__(self, search: VerifiedSearch) -> None:
         self.search, self.model, self.declared = search, search.model, search.model.symmetries
         if not self.declared:
-            warn(
-                "this model declares no symmetry, so each solution is a class of its own. "
-                "A board has none unless a turn or a flip keeps its clues"
+            raise ModelError(
+                "this model declares no symmetry, so it has no classes but its solutions: "
+                "declare each with model.symmetry(...), or ask for the plain solutions"
             )
         self.shown = set(range(len(self.model.variables)) if search.over is None else search.over)
         self.generators = [*map(self._projected, self.declared)]
@@ -151,19 +176,22 @@ class _Symmetries:
 
     def for_burnside(self, model: Model, are_few: bool) -> list[ConjugacyClass] | None:
         """Once each symmetry is known to be true. None if listing must show that, or count."""
-        search = self.search
         try:
-            with search.alarm():
-                invariance = Invariance(model, search.clock)
-                obligations = [invariance.obligations(each.permutation) for each in self.declared]
-            if any(owed is None or (owed and are_few) for owed in obligations):
+            if not self.are_shown_true(model, by_search=not are_few):
                 return None
-            if not all(self._are_met(owed, model) for owed in obligations if owed):
-                return None
-            with search.alarm():
-                return conjugacy_classes(self.generators, model.variables, search.clock)
+            with self.search.alarm():
+                return conjugacy_classes(self.generators, model.variables, self.search.clock)
         except Declined:
             return None
+
+    def are_shown_true(self, model: Model, by_search: bool) -> bool:
+        """Without a listing. If a search shows one to be false, that is refused."""
+        with self.search.alarm():
+            invariance = Invariance(model, self.search.clock)
+            obligations = [invariance.obligations(each.permutation) for each in self.declared]
+        if any(owed is None or (owed and not by_search) for owed in obligations):
+            return False
+        return all(self._are_met(owed, model) for owed in obligations if owed)
 
     def _are_met(self, obligations: list[Expr], model: Model) -> bool:
         counterexamples = model.restricted(Not([And(obligations)]))
