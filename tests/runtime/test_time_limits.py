@@ -16,6 +16,7 @@ from unriddle.core.clock import Clock
 from unriddle.models.golomb import golomb
 from unriddle.models.knight_tour import knight_tour
 from unriddle.models.queens import queens
+from unriddle.solvers.frontier import ordering
 
 SEARCHERS = ["backtrack", "learn", "cpsat", "sat", "python-constraint"]
 
@@ -126,11 +127,12 @@ def test_thousands_of_tasks_are_not_all_paired_up_first(solver):
 
 
 def test_frontier_is_not_held_up_by_numpy(monkeypatch):
-    released = threading.Event()
-    monkeypatch.setattr(np.linalg, "eigh", lambda _: released.wait())
+    monkeypatch.setattr(np.linalg, "eigh", lambda _: threading.Event().wait())
+    monkeypatch.setattr(ordering, "_MOST_VARIABLES_IN_A_MOMENT", 0)
+    threads = threading.enumerate()
     with pytest.raises(u.LimitReached):
-        from_a_thread(lambda: u.count(knight_tour(8, closed=True), solver="frontier", time_limit=2))
-    released.set()
+        u.count(knight_tour(8, closed=True), solver="frontier", time_limit=2)
+    assert threading.enumerate() == threads
 
 
 def test_a_limit_met_while_a_graph_is_being_built(cli):

@@ -113,3 +113,11 @@ def test_an_unknown_or_unsuitable_solver_is_refused(name, advice):
     available(name.partition(":")[0])
     with pytest.raises(u.ModelError, match=advice):
         u.solve(queens(4), solver=name)
+
+
+def test_a_solver_that_lacks_a_package_for_this_model_declines(m, x):
+    if importlib.util.find_spec("pypblib"):
+        pytest.skip("pypblib is installed")
+    m.add(2 * x[0] + 3 * x[1] + 5 * x[2] == 10)
+    with pytest.raises(u.Declined, match="pip install pypblib"):
+        u.solve(m, solver=available("cpmpy:solver=pysat"))

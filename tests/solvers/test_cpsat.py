@@ -1,7 +1,14 @@
+import subprocess
+import sys
+import threading
+
 import pytest
 
 import unriddle as u
+from unriddle.models.golomb import golomb
 from unriddle.models.queens import queens
+from unriddle.solvers import cpsat
+from unriddle.solvers.cpsat.parameters import SAFE, configured
 from unriddle.solvers.cpsat.running import Session
 
 
@@ -20,3 +27,71 @@ def test_presolve_goes_off_only_for_a_wide_variable_that_is_used(used):
     model.add([wide > model["q"][0]] * used)
     assert Session(u.Job(model), {}).translation.wide == used
     assert u.count(model, over=model["q"], solver="cpsat") == 4
+
+
+@pytest.mark.parametrize(
+    ("option", "message"),
+    [
+        ("fix_variables_to_their_hinted_value=true", "known to keep its answers right"),
+        ("use_optional_variables=true", "known to keep its answers right"),
+        ("cp_model_probing_level=2", "sets cp_model_probing_level itself"),
+        ("linearization_level=-3", "linearization_level must be non-negative"),
+        ("search_branching=99", "one of AUTOMATIC_SEARCH"),
+        ("cut_level=high", "a value like 1"),
+    ],
+)
+def test_an_option_that_is_unsafe_or_invalid_is_refused_with_the_reason(option, message):
+    with pytest.raises(u.ModelError, match=message):
+        u.solve(golomb(4), solver=f"cpsat:{option}", start_from={"marks": [0, 1, 3, 7]})
+
+
+def test_each_safe_option_is_one_of_cpsats():
+    assert [name for name in SAFE if not hasattr(configured({}).parameters, name)] == []
+
+
+@pytest.mark.parametrize("value", ["fixed_search", "PORTFOLIO_SEARCH", 0])
+def test_the_way_of_branching_may_be_chosen(value):
+    solver = f"cpsat:search_branching={value}"
+    assert (u.count(queens(6), solver=solver), u.solve(golomb(5), solver=solver).objective) == (
+        4,
+        11,
+    )
+
+
+def test_its_own_seed_is_used_and_its_log_is_kept_out_of_the_results(cli):
+    solver = "cpsat:random_seed=77,log_search_progress=true"
+    done = cli("solve", "queens", 6, "--solver", solver, "--json")
+    assert done.records[0]["status"] == "solved" and "random_seed: 77" in done.stderr
+
+
+@pytest.mark.parametrize("most", [0, 10**9], ids=["process", "thread"])
+def test_it_gives_the_same_answers_from_a_process_and_leaves_no_thread(most, monkeypatch):
+    monkeypatch.setattr(cpsat, "_MOST_THAT_STOPS_AT_ONCE", most)
+    threads, limited = threading.enumerate(), {"solver": "cpsat", "time_limit": 100}
+    model, result = queens(6), u.solve(golomb(6), **limited)
+    assert (result.status, result.objective, "nodes" in result.stats) == ("optimal", 17, True)
+    assert (u.count(model, **limited), u.count(model, over=[], **limited)) == (4, 1)
+    assert u.explain(model, **limited).status == "multiple"
+    assert u.solve(golomb(14), solver="cpsat", time_limit=0.5).status == "stopped"
+    assert threading.enumerate() == threads
+
+
+LARGE_TOUR = """
+import math, random, sys, threading
+import networkx as nx, psutil
+from unriddle import Model, hamiltonian_cycle, solve
+
+rng, roads, model = random.Random(0), nx.complete_graph(250), Model()
+places = [(rng.randrange(1000), rng.randrange(1000)) for _ in roads]
+for a, b in roads.edges:
+    roads[a][b]["weight"] = round(math.dist(places[a], places[b]))
+model.minimize(hamiltonian_cycle(model, roads).cost())
+status = solve(model, solver="cpsat", time_limit=float(sys.argv[1])).status
+print(status, threading.active_count(), psutil.Process().children())
+"""
+
+
+@pytest.mark.parametrize("seconds", ["2.5", "4"])
+def test_a_script_whose_last_line_is_stopped_on_a_large_tour_ends_well(seconds):
+    command = [sys.executable, "-c", LARGE_TOUR, seconds]
+    assert subprocess.check_output(command, text=True) == "stopped 1 []\n"

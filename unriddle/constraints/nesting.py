@@ -27,7 +27,7 @@ def single_items(xs: Any, place: str, for_rows: str) -> Any:
 def side_by_side(xs: Any, ys: Any, place: str) -> tuple[Any, Any]:
     """Two sequences to be compared. Rows of one length compare as their items in turn would."""
     pair = [each if hasattr(each, "ndim") else members_of(each, place) for each in (xs, ys)]
-    lengths = set()
+    lengths = set[int]()
     for items in pair:
         if isinstance(items, list) and all(map(is_collection, items)):
             items[:] = [leaves_of(row, place) for row in items]

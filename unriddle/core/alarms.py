@@ -23,8 +23,11 @@ _FOR_EVER = 1e8
 _SECONDS_TO_FREE_AN_OBJECT = 1e-7
 _SECONDS_TO_COLLECT_AN_OBJECT = 2e-7
 _SECONDS_NOT_ALLOWED_FOR = 0.2
-# A module that was half imported stays broken, and the supervisor must end its processes.
-_NEVER_INTERRUPTED = "importlib._bootstrap", "_frozen_importlib", "unriddle.runtime.supervisor"
+# A module that was half imported stays broken, and our processes and threads must be ended.
+_NEVER_INTERRUPTED = (
+    *("importlib._bootstrap", "_frozen_importlib"),
+    *("unriddle.runtime.supervisor", "unriddle.runtime.threads"),
+)
 
 _on_the_timer: list[Alarm] = []
 _displaced_handler: Any = signal.SIG_DFL
@@ -60,7 +63,8 @@ class Alarm:
             _set_timer()
         else:
             self.ended = threading.Event()
-            threading.Thread(target=self._watch, args=[self.ended], daemon=True).start()
+            self.watchdog = threading.Thread(target=self._watch, args=[self.ended], daemon=True)
+            self.watchdog.start()
         return self
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
@@ -68,6 +72,9 @@ class Alarm:
         postpone_full_collections(self, False)
         if self.ended is not None:
             self.ended.set()
+            # The collector may close a generator in any thread, and even as Python exits.
+            if self.watchdog is not threading.current_thread() and not sys.is_finalizing():
+                self.watchdog.join()
         elif self in _on_the_timer:
             _on_the_timer.remove(self)
             _set_timer()

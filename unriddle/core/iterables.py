@@ -13,7 +13,7 @@ from typing import Any
 from .errors import ModelError
 
 _WRAPPERS = zip, map, filter, enumerate
-_OVER_SEQUENCES = type(iter([])), type(iter(()))
+_OVER_SEQUENCES: tuple[type, ...] = type(iter([])), type(iter(()))
 
 
 def items_of(collection: Iterable[Any]) -> Iterator[Any]:

@@ -42,12 +42,16 @@ class Process(NamedTuple):
     reap: Callable[[], int]
 
 
+def can_fork() -> bool:
+    return sys.platform == "linux" and threading.active_count() == 1
+
+
 def start(main: Callable[[Any], None]) -> Process:
     """Run `main` in a new process, on the other end of its connection."""
     ours, theirs = Pipe()
     _flush_streams()
     with theirs:
-        if sys.platform != "linux" or threading.active_count() > 1:
+        if not can_fork():
             try:
                 work = pickled_with_user_code(main)
             except (pickle.PicklingError, TypeError) as error:

@@ -10,20 +10,24 @@ import pickle
 import signal
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Generator, Iterable
+from contextvars import ContextVar
 from multiprocessing.connection import wait
 from typing import Any
 
 import cloudpickle
 import psutil
 
-from ..core.clock import GRACE
-from ..core.errors import TIME_IS_UP, UnriddleError
+from ..core.clock import GRACE, Clock
+from ..core.errors import TIME_IS_UP, ModelError, UnriddleError
 from ..core.outcome import Outcome
 from . import processes
 
 MEGABYTE = 1 << 20
 _POLL_SECONDS = 0.05
+
+#: Whether this is a child that will be killed if it overruns, and so needs no child of its own.
+is_held_to_its_limit = ContextVar("is_held_to_its_limit", default=False)
 
 
 class _Kind(enum.Enum):
@@ -211,6 +215,22 @@ class Supervisor:
         return heard
 
 
+def in_a_process(
+    work: Callable[[Line], None], clock: Clock, name: str
+) -> Generator[Any, None, None]:
+    """What the work sends, from a process that is killed at the limit, or when this is closed."""
+    with Supervisor() as supervisor:
+        child = supervisor.start_suspendable(work)
+        while child.running:
+            clock.tick("searching")
+            if supervisor.wait() and child.running:
+                yield child.latest
+    assert child.outcome is not None
+    if child.outcome.status == "failed" and not isinstance(child.outcome.error, ModelError):
+        raise UnriddleError(f"{name} failed: {child.outcome.reason}")
+    child.outcome.result()
+
+
 def outcome_to_send(work: Callable[[], Any]) -> Outcome:
     """Its error, if any, is one of ours, since a user's may not survive pickling."""
     outcome = Outcome.of(work)
@@ -224,10 +244,12 @@ def _send_each(generate: Callable[[], Iterable[Any]], connection: Any) -> None:
         for message in generate():
             _send(connection, _Kind.MESSAGE, message)
 
+    is_held_to_its_limit.set(True)
     _send(connection, _Kind.OUTCOME, outcome_to_send(send_all))
 
 
 def _converse(work: Callable[[Line], None], connection: Any) -> None:
+    is_held_to_its_limit.set(True)
     processes.wake_when_orphaned()
     _send(connection, _Kind.MAY_BE_SUSPENDED, None)
     _send(connection, _Kind.OUTCOME, outcome_to_send(lambda: work(Line(connection))))

@@ -1,18 +1,16 @@
-"""Waits for a call that cannot be interrupted, but only until the time limit."""
+"""Threads, for calls that cannot be interrupted."""
 
 from __future__ import annotations
 
-import atexit
 import contextlib
 import contextvars
 import math
-import os
 import queue
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
-from ..core.clock import Clock
+from ..core.clock import GRACE, Clock
 from ..core.outcome import Outcome
 
 T = TypeVar("T")
@@ -20,31 +18,16 @@ T = TypeVar("T")
 _POLL_SECONDS = 0.05
 _ITEMS_AHEAD = 64
 
-_abandoned: list[threading.Thread] = []
-_exit_code: list[int] = []
 
-
-def abandon(thread: threading.Thread) -> None:
-    """For a thread in a library's native code, which has been told to stop but is slow to."""
-    _abandoned[:] = [*filter(threading.Thread.is_alive, _abandoned), thread]
-
-
-def exit_without_waiting(code: int) -> None:
-    """For a program that is about to end with this code, whatever has been abandoned."""
-    _exit_code.append(code)
-
-
-@atexit.register
-def _before_shutdown() -> None:
-    """Python must not shut down under such a thread, which would crash."""
-    for thread in filter(threading.Thread.is_alive, _abandoned):
-        if _exit_code:
-            os._exit(_exit_code[-1])
-        thread.join()
+def wait_until(ended: threading.Event, urge: Callable[[], object]) -> None:
+    """Keep urging a thread to end. No alarm cuts this short: Python must not exit under it."""
+    while not ended.is_set():
+        urge()
+        ended.wait(0.005)
 
 
 def in_a_thread(generate: Callable[[], Iterable[T]], clock: Clock) -> Iterator[T]:
-    """The items, made by a thread that is abandoned at the limit, and then ends when it can.
+    """The items, made by a thread. If it is asleep at the limit, it is left to end when it wakes.
 
     Unlike a process, it shares the caller's objects, so a user's function has its usual effects.
     """
@@ -66,7 +49,8 @@ def in_a_thread(generate: Callable[[], Iterable[T]], clock: Clock) -> Iterator[T
             all(hand_over(False, item) for item in generate())
 
     run = contextvars.copy_context().run
-    threading.Thread(target=lambda: hand_over(True, run(Outcome.of, produce)), daemon=True).start()
+    thread = threading.Thread(target=lambda: hand_over(True, run(Outcome.of, produce)), daemon=True)
+    thread.start()
     try:
         while True:
             clock.tick()
@@ -80,3 +64,4 @@ def in_a_thread(generate: Callable[[], Iterable[T]], clock: Clock) -> Iterator[T
             yield item
     finally:
         abandoned.set()
+        thread.join(GRACE)

@@ -14,6 +14,7 @@ from collections.abc import Generator, Iterator, Mapping
 from pathlib import Path
 from typing import IO, Any
 
+from ..core.clock import GRACE
 from ..core.errors import Declined, LimitReached, ModelError, UnriddleError
 from ..core.events import Statistic
 from ..formats.flatzinc.writer import GECODE_LARGEST, write_flatzinc
@@ -123,16 +124,20 @@ def _output(command: list[str], errors: IO[bytes], job: Job) -> Generator[str, N
                 chunks.put(chunk)
         chunks.put(b"")
 
+    reader = threading.Thread(target=pump, daemon=True)
+
     def end() -> None:
         if process.poll() is None:
             kill_family(process.pid)
         process.wait()
         while not chunks.empty():  # So that the pump is not left waiting for room.
             chunks.get()
+        if reader.is_alive():
+            reader.join(GRACE)
 
     atexit.register(end)  # The caller may abandon this generator.
     try:
-        threading.Thread(target=pump, daemon=True).start()
+        reader.start()
         while True:
             job.clock.tick("searching")
             with contextlib.suppress(queue.Empty):

@@ -29,7 +29,6 @@ from ..core.garbage import keep_until_exit
 from ..core.model import Model
 from ..core.solution import Solution
 from ..pictures import Picture, picture_of
-from ..runtime.threads import exit_without_waiting
 from ..solvers import registry
 from ..solvers.verification.proving import as_asked
 from ..solvers.verification.search import VerifiedSearch
@@ -280,7 +279,7 @@ def guarded(out: Output, work: Callable[[], Exit]) -> Exit:
     progress_listener.set(out.progress if sys.stderr and sys.stderr.isatty() else None)
     ctrl_c_is_a_stop.set(True)
     try:
-        code = _reporting_errors(out, work)
+        return _reporting_errors(out, work)
     except OutputLost as lost:  # The answer was not delivered, so no exit code may claim it.
         (error,) = lost.args
         os.dup2(os.open(os.devnull, os.O_WRONLY), out.results.fileno())
@@ -288,8 +287,6 @@ def guarded(out: Output, work: Callable[[], Exit]) -> Exit:
             return Exit.STOPPED
         out.note(f"error: cannot write to standard output: {error.strerror}")
         return Exit.BAD_INPUT
-    exit_without_waiting(code)
-    return code
 
 
 def _reporting_errors(out: Output, work: Callable[[], Exit]) -> Exit:

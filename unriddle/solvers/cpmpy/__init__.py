@@ -8,9 +8,7 @@ from contextlib import closing
 from functools import partial
 from typing import Any
 
-from ...core.clock import Clock
-from ...core.errors import ModelError, UnriddleError, suggestion
-from ...core.events import Bound, Found
+from ...core.errors import ModelError, suggestion
 from ...core.model import Model
 from ..protocol import Backend, Job, Values, version_of
 from .libraries import LIBRARIES, UNTESTED, Library
@@ -66,27 +64,10 @@ class Cpmpy(Backend):
 
     def _run(self, job: Job, task: str) -> Generator[Values, None, None]:
         """In a process of its own, since most of these solvers cannot be interrupted."""
-        from ...runtime.supervisor import Supervisor
+        from ..remote import remotely
         from .session import answer  # Late: importing CPMpy takes a second.
 
-        remote = Job(job.model, Clock(job.clock.remaining), job.over, incumbent=job.incumbent)
-        with Supervisor() as supervisor:
-            work = partial(answer, remote, self.solver, self.library, task)
-            child = supervisor.start_suspendable(work)
-            while child.running:
-                job.clock.tick("searching")
-                if not (supervisor.wait() and child.running):
-                    continue
-                if isinstance(child.latest, Found):
-                    yield child.latest.values
-                elif isinstance(child.latest, Bound):
-                    job.report(child.latest)
-                else:
-                    job.translated()
-        assert child.outcome is not None
-        if child.outcome.status == "failed":
-            raise UnriddleError(f"{self.label} failed: {child.outcome.reason}")
-        child.outcome.result()
+        return remotely(partial(answer, self.solver, self.library, task), job, self.label)
 
 
 def _interfaces() -> dict[str, Any]:

@@ -11,10 +11,8 @@ from cpmpy.solvers.solver_interface import ExitStatus
 
 from ...constraints.scheduling import NoOverlap
 from ...core.errors import Declined, LimitReached
-from ...core.events import Found
 from ...lowering import lower
 from ...lowering.flat import Extreme, Flat, Linear, Lookup, kind
-from ...runtime.supervisor import Line
 from ..protocol import Job, Values, descend
 from .libraries import Library
 from .posting import POSTERS, Translation
@@ -25,18 +23,18 @@ _FIRST_SLICE = 1.0
 _SHARE_OF_THE_TIME_LEFT = 0.9
 
 
-def answer(job: Job, name: str, library: Library, task: str, line: Line) -> None:
-    """It sends events, among them the solutions that the method `task` of Session gives."""
-    job.listener = line.send
+def answer(name: str, library: Library, task: str, job: Job) -> Iterator[Values]:
+    """The solutions that the method `task` of Session gives."""
     if (flat := lower(job.model, POSTERS, job.clock, library.largest)).infeasible:
         return
     if library.linear:
         _check_narrow(flat)
     try:
-        for values in getattr(Session(job, Translation(flat), name, library), task)():
-            job.report(Found(values))
+        yield from getattr(Session(job, Translation(flat), name, library), task)()
     except (NotImplementedError, NotSupportedError) as error:
         raise Declined(f"CPMpy cannot give it this model: {error}") from None
+    except ImportError as error:
+        raise Declined(f"it lacks a package that this model needs: {error}") from None
 
 
 def _check_narrow(flat: Flat) -> None:

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+import math
+from collections.abc import Generator, Iterator, Mapping
+from contextlib import closing
+from functools import partial
 from typing import Any
 
-from ...core.errors import ModelError
 from ..protocol import Backend, Job, Oracle, Values, version_of
+from .parameters import check_allowed, configured
 
-# These would make CP-SAT lose or repeat solutions, stop early, or swallow Ctrl-C.
-_RESERVED = frozenset({
-    "num_workers", "num_search_workers", "enumerate_all_solutions", "catch_sigint_signal",
-    "keep_all_feasible_solutions_in_presolve", "absolute_gap_limit", "relative_gap_limit",
-})  # fmt: skip
+# With more terms and values than this, or with wider numbers, it may take seconds to stop.
+_MOST_THAT_STOPS_AT_ONCE, _WIDEST_THAT_STOPS_AT_ONCE = 30_000, 2**31
 
 
 class CpSat(Backend):
@@ -23,34 +23,60 @@ class CpSat(Backend):
     suits_large_models = True
 
     def check_options(self, options: Mapping[str, Any]) -> None:
-        if reserved := _RESERVED & set(options):
-            raise ModelError(f"cpsat sets {min(reserved)} itself, to keep its answers right")
         if options:
-            from .running import configured
-
+            check_allowed(options)
             configured(options)
 
     def version(self) -> str:
         return version_of("ortools")
 
     def solve(self, job: Job) -> Values | None:
-        return self._session(job).first()  # type: ignore[no-any-return]
+        with closing(self._run(job, "satisfying")) as found:
+            return next(found, None)
 
     def solutions(self, job: Job) -> Iterator[Values]:
-        session = self._session(job)
-        yield from session.every() if job.over is None else session.projected(job.over)
+        return self._run(job, "every" if job.over is None else "projected")
 
     def improve(self, job: Job) -> Iterator[Values]:
-        yield from self._session(job).improving()
+        return self._run(job, "improving")
 
     def incremental(self, job: Job) -> Oracle:
-        return self._session(job).assuming  # type: ignore[no-any-return]
+        if job.clock.deadline < math.inf and _needs_a_process(job):
+            return super().incremental(job)
+        return _sessions()(job, self.options).assuming  # type: ignore[no-any-return]
 
-    def _session(self, job: Job) -> Any:
-        try:
-            from .running import Session  # Late: importing ortools takes half a second.
-        except ImportError as error:  # Its native modules report Ctrl-C as one.
-            if isinstance(error.__cause__, KeyboardInterrupt):
-                raise error.__cause__ from None
-            raise
-        return Session(job, self.options)
+    def _run(self, job: Job, task: str) -> Generator[Values, None, None]:
+        work = partial(_answer, _sessions(), self.options, task)
+        if _needs_a_process(job):
+            from ..remote import remotely
+
+            yield from remotely(work, job, self.label)
+        else:
+            yield from work(job)
+
+
+def _answer(session: Any, options: Mapping[str, Any], task: str, job: Job) -> Iterator[Values]:
+    yield from getattr(session(job, options), task)()
+
+
+def _sessions() -> Any:
+    try:
+        from .running import Session  # Late: importing ortools takes half a second.
+    except ImportError as error:  # Its native modules report Ctrl-C as one.
+        if isinstance(error.__cause__, KeyboardInterrupt):
+            raise error.__cause__ from None
+        raise
+    return Session
+
+
+def _needs_a_process(job: Job) -> bool:
+    """A thread that is slow to stop would overrun the limit, or else outlive the call."""
+    sizes = [variable.domain.size for variable in job.model.variables]
+    size = job.model._terms + sum(min(each, len(sizes)) for each in sizes)
+    if size <= _MOST_THAT_STOPS_AT_ONCE and max(sizes, default=0) <= _WIDEST_THAT_STOPS_AT_ONCE:
+        return False
+    from ...runtime import processes, supervisor  # Late: slow to import.
+
+    # A fresh interpreter takes a second to start, which is too much to pay for Ctrl-C alone.
+    is_worth_it = job.clock.deadline < math.inf or processes.can_fork()
+    return is_worth_it and not supervisor.is_held_to_its_limit.get()

@@ -17,8 +17,9 @@ from ...core.errors import Declined, LimitReached, ModelError
 from ...core.events import Bound, Statistic
 from ...core.garbage import collector_paused
 from ...lowering import lower
-from ...runtime.threads import abandon
+from ...runtime.threads import wait_until
 from ..protocol import Assumptions, Job, Values
+from .parameters import configured
 from .posting import LARGEST, POSTERS, Translation
 
 _POLL_SECONDS = 0.05
@@ -29,24 +30,6 @@ _LONG = 2**14
 _EXACT_FLOATS = 2**52
 
 
-def configured(options: Mapping[str, Any]) -> Any:
-    solver = cp_model.CpSolver()
-    solver.parameters.cp_model_probing_level = 0  # Probing has given false solutions and optima.
-    # This inference overflows when a weight times a bound passes 63 bits, and loses solutions.
-    solver.parameters.auto_detect_greater_than_at_least_one_of = False
-    for option, value in options.items():
-        try:
-            setattr(solver.parameters, option, value)
-        except (AttributeError, TypeError):
-            raise ModelError(
-                f"cpsat cannot set {option} to {value!r}: "
-                "its options are the numeric and Boolean fields of SatParameters"
-            ) from None
-    solver.parameters.catch_sigint_signal = False
-    solver.parameters.absolute_gap_limit = 0  # The gap is a float, and so inexact past 2^53.
-    return solver
-
-
 class _Run(cp_model.CpSolverSolutionCallback):
     """One call of the solver, which hands over its solutions through a bounded queue."""
 
@@ -55,6 +38,8 @@ class _Run(cp_model.CpSolverSolutionCallback):
         self.solver, self.model, self.variables = solver, model, variables
         self.found: queue.Queue[Values | None] = queue.Queue(_BUFFERED_SOLUTIONS)
         self.cancelled = False
+        # After a `join` that was interrupted, a thread can seem to have ended though it has not.
+        self.ended = threading.Event()
         self.status: Any = cp_model.UNKNOWN
         self.bound = -math.inf
         solver.best_bound_callback = functools.partial(setattr, self, "bound")
@@ -64,23 +49,18 @@ class _Run(cp_model.CpSolverSolutionCallback):
         self._hand_over([self.value(variable) for variable in self.variables])
 
     def cancel(self) -> None:
-        """Wait for it to stop. If the wait is interrupted, it goes on stopping by itself."""
+        """Wait for it to stop. A stop that comes before the search starts would be lost."""
         self.cancelled = True
-        if self.thread.is_alive():
-            (stopper := threading.Thread(target=self._stop, daemon=True)).start()
-            abandon(stopper)
-            stopper.join()
-
-    def _stop(self) -> None:
-        while self.thread.is_alive():  # A stop that comes before the search starts is lost.
-            self.solver.stop_search()
-            self.thread.join(0.005)
+        if self.thread.ident is not None:
+            wait_until(self.ended, self.solver.stop_search)
+            self.thread.join()
 
     def _solve(self) -> None:
         try:
             self.status = self.solver.solve(self.model, self)
         finally:
             self._hand_over(None)
+            self.ended.set()
 
     def _hand_over(self, item: Values | None) -> None:
         while not self.cancelled:
@@ -108,9 +88,8 @@ class Session:
         for index, value in () if self.translation.wide else values:
             self.model.add_hint(self.variables[index], value)
 
-    def first(self) -> Values | None:
-        with closing(self._run(self.job.workers)) as found:
-            return next(found, None)
+    def satisfying(self) -> Generator[Values, None, None]:
+        return self._run(self.job.workers)
 
     def assuming(self, assumed: Assumptions) -> Values | None:
         """On a copy with the values fixed, since CP-SAT's own assumptions switch off presolve."""
@@ -120,7 +99,8 @@ class Session:
         try:
             for index, value in assumed:
                 self.model.add(self.model.get_int_var_from_proto_index(index) == value)
-            return self.first()
+            with closing(self.satisfying()) as found:
+                return next(found, None)
         finally:
             self.model = whole
 
@@ -144,8 +124,9 @@ class Session:
         # More than one worker loses and repeats solutions, yet reports that it finished.
         return self._run(workers=1, listing=True)
 
-    def projected(self, over: list[int]) -> Iterator[Values]:
+    def projected(self) -> Iterator[Values]:
         """Each projection once. When repeats pile up, it restarts with those found forbidden."""
+        over = self.job.over or []
         while True:
             found: set[tuple[int, ...]] = set()
             repeats = 0
@@ -192,14 +173,15 @@ class Session:
             # These replace it with a Boolean for their order, and leave larger groups alone.
             solver.parameters.use_strong_propagation_in_disjunctive = True
             solver.parameters.max_size_to_create_precedence_literals_in_disjunctive = 2
-        solver.parameters.random_seed = self.job.seed % 2**31
+        solver.parameters.random_seed = self.options.get("random_seed", self.job.seed % 2**31)
         if self.translation.wide:  # Presolve then loses solutions, and gives false optima.
             solver.parameters.cp_model_presolve = False
             # This propagator heeds no stop while bounds chase each other across a wide range.
             solver.parameters.new_linear_propagation = False
         if listing:
             solver.parameters.enumerate_all_solutions = True
-            solver.parameters.search_branching = cp_model.FIXED_SEARCH
+            if "search_branching" not in self.options:
+                solver.parameters.search_branching = cp_model.FIXED_SEARCH
             self._order_search()
         run = _Run(solver, self.model, self.variables)
         atexit.register(run.cancel)  # The caller may abandon this generator.
@@ -213,14 +195,15 @@ class Session:
                     clock.tick()
                     continue
                 if values is None:
-                    run.thread.join()
                     break
                 yield values
         finally:
-            atexit.unregister(run.cancel)
             run.cancel()
+            atexit.unregister(run.cancel)
         if run.status == cp_model.MODEL_INVALID:
-            raise Declined(f"CP-SAT cannot hold it: {self.model.validate().partition(':')[0]}")
+            if fault := self.model.validate():
+                raise Declined(f"CP-SAT cannot hold it: {fault.partition(':')[0]}")
+            raise ModelError(f"CP-SAT refuses its options: {solver.solution_info()}")
         if run.status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
             limits = [name for name in self.options if name.startswith(("max_", "stop_"))]
             cause = f"its option {' or '.join(limits)}" if limits else "a limit of its own"

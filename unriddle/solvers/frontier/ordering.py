@@ -15,7 +15,6 @@ from ...core.clock import Clock
 from ...core.domain import Domain
 from ...core.expressions import BoolVariable, Comparison, Expr, Variable
 from ...core.walks import linear_parts
-from ...runtime.threads import in_a_thread
 from .layers import REQUIRED
 from .links import Link
 from .problem import Part
@@ -23,6 +22,7 @@ from .table import treatment_of
 
 _SMALL_SCOPE = 9
 _MOST_SPECTRAL_VARIABLES = 2500
+_MOST_VARIABLES_IN_A_MOMENT = 1000
 _DIRECTIONS = 24
 # Roughly how many states could be swept in the time of each kind of search.
 _STATES_PER_LINK = 120
@@ -182,8 +182,22 @@ def _by_coordinates(links: list[Link], count: int, clock: Clock) -> Iterator[lis
     for group in clock.ticking(_groups(links)):
         closeness[np.ix_(group, group)] += 1 / len(group)
     laplacian = np.diag(closeness.sum(axis=1)) - closeness
-    (vectors,) = in_a_thread(lambda: [np.linalg.eigh(laplacian)[1]], clock)
+    vectors = _first_eigenvectors(laplacian, clock)
     for direction in range(_DIRECTIONS):
         angle = math.pi * direction / _DIRECTIONS + 0.01
         along = math.cos(angle) * vectors[:, 1] + math.sin(angle) * vectors[:, 2]
         yield np.argsort(along.round(9), kind="stable").tolist()
+
+
+def _first_eigenvectors(matrix: Any, clock: Clock) -> Any:
+    """NumPy cannot be interrupted, so a long call goes to a process that can."""
+    import numpy as np
+
+    if len(matrix) <= _MOST_VARIABLES_IN_A_MOMENT or clock.deadline == math.inf:
+        return np.linalg.eigh(matrix)[1]
+    from ...runtime.supervisor import in_a_process  # Late: slow to import.
+
+    (vectors,) = in_a_process(
+        lambda line: line.send(np.linalg.eigh(matrix)[1][:, :3]), clock, "NumPy"
+    )
+    return vectors
