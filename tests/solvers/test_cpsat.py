@@ -95,3 +95,10 @@ print(status, threading.active_count(), psutil.Process().children())
 def test_a_script_whose_last_line_is_stopped_on_a_large_tour_ends_well(seconds):
     command = [sys.executable, "-c", LARGE_TOUR, seconds]
     assert subprocess.check_output(command, text=True) == "stopped 1 []\n"
+
+
+def test_cuts_for_a_maximum_do_not_repeat_solutions(m):
+    x, y = m.int_var("x", -1, 1), m.int_var("y", values=[-3, -2, 0])
+    m.add((u.maximum([-2, x, y]) == y + 2) | (u.maximum([-2, x, y]) == x))
+    expected = sum(max(-2, a, b) in (a, b + 2) for a in (-1, 0, 1) for b in (-3, -2, 0))
+    assert u.count(m, solver="cpsat:linearization_level=2") == expected

@@ -16,7 +16,7 @@ SAFE = frozenset(
     max_deterministic_time max_memory_in_mb max_number_of_conflicts max_time_in_seconds
     stop_after_first_solution
 
-    hint_conflict_limit initial_polarity interleave_batch_size interleave_search
+    hint_conflict_limit initial_polarity
     permute_presolve_constraint_order permute_variable_randomly preferred_variable_order
     random_branches_ratio random_polarity_ratio randomize_search search_branching
     use_erwa_heuristic use_optimization_hints use_phase_saving
@@ -26,7 +26,7 @@ SAFE = frozenset(
     restart_period use_blocking_restart use_sat_inprocessing variable_activity_decay
 
     boolean_encoding_level cp_model_presolve cp_model_use_sat_presolve expand_alldiff_constraints
-    max_presolve_iterations presolve_substitution_level presolve_use_bva symmetry_level
+    presolve_substitution_level presolve_use_bva symmetry_level
     table_compression_level
 
     add_cg_cuts add_clique_cuts add_lin_max_cuts add_lp_constraints_lazily add_mir_cuts

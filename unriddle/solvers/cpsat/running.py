@@ -180,6 +180,7 @@ class Session:
             solver.parameters.new_linear_propagation = False
         if listing:
             solver.parameters.enumerate_all_solutions = True
+            solver.parameters.add_lin_max_cuts = False  # Their free Booleans repeat solutions.
             if "search_branching" not in self.options:
                 solver.parameters.search_branching = cp_model.FIXED_SEARCH
             self._order_search()
