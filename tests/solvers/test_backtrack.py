@@ -5,6 +5,7 @@ import pytest
 
 import unriddle as u
 from unriddle.models.knight_tour import knight_tour
+from unriddle.models.queens import queens
 
 
 @pytest.mark.parametrize("solver", ["backtrack", "cpsat", "sat"])
@@ -93,3 +94,19 @@ def test_no_overlap_of_too_many_tasks_to_pair_up(seed):
         {a, a + 1, b} <= free and b - a not in (0, 1) for a in range(12) for b in range(12)
     )
     assert u.count(model, solver="backtrack") == expected
+
+
+def test_a_selection_that_is_asked_for_gives_the_first_solution_in_its_order():
+    solution = u.solve(queens(20), solver="backtrack:select=input_order").solution
+    # OEIS A141843 has the first solution in dictionary order, counted from 1.
+    first = [1, 3, 5, 2, 4, 13, 15, 12, 18, 20, 17, 9, 16, 19, 8, 10, 7, 14, 6, 11]
+    assert [column + 1 for column in solution["q"]] == first
+
+
+@pytest.mark.parametrize("solver", ["backtrack", "learn"])
+def test_a_stated_search_looks_at_every_variable_however_many(m, solver):
+    x, last = m.int_array("x", 2500, 0, 1), m.int_var("last", -1, 1)
+    m.add(x[0] + last >= 0, x[0] + last <= 1)
+    m.search([*x, last], select="smallest")
+    solution = u.solve(m, solver=solver).solution
+    assert (solution[last], solution[x[0]]) == (-1, 1)

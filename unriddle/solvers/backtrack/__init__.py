@@ -15,7 +15,7 @@ from ...core.domain import Domain
 from ...core.errors import Declined, ModelError, suggestion
 from ...core.expressions import Expr, Variable
 from ...core.garbage import collector_paused
-from ...core.model import SELECTIONS, Model
+from ...core.model import SELECTIONS, Model, Phase
 from ...lowering import lower
 from ..protocol import Backend, Job, Oracle, Values, build_of
 
@@ -80,8 +80,14 @@ class Backtrack(Backend):
         except Declined:
             flat, engine = lower(job.model, POSTERS, job.clock), interpreted_engine()
         with collector_paused():
-            follow_phases, seek_cover = not self.option("free_search"), self.option("exact_cover")
-            return engine(job, flat, self.option("select"), follow_phases, seek_cover)
+            return engine(job, flat, self._phases(job.model), self.option("exact_cover"))
+
+    def _phases(self, model: Model) -> list[Phase]:
+        """A selection other than the engine's own is followed as a stated one is, to the letter."""
+        phases = [] if self.option("free_search") else model.phases
+        if (select := self.option("select")) == self.defaults["select"]:
+            return phases
+        return [*phases, Phase(model.variables, select, "min")]
 
 
 def _variable_for(term: Expr, model: Model) -> Variable:

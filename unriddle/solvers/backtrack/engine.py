@@ -7,6 +7,7 @@ from typing import Final
 
 from ...core.errors import LimitReached
 from ...core.events import Bound, Statistic
+from ...core.model import Phase
 from ...lowering.flat import Flat
 from ..protocol import Job
 from .branching import Brancher, RandomSource, RouteBrancher, VariableBrancher
@@ -25,13 +26,10 @@ _OVERHEAD_OF_A_COVER: Final = 200
 
 
 class Engine:
-    def __init__(
-        self, job: Job, flat: Flat, select: str, follow_phases: bool, seek_cover: bool
-    ) -> None:
+    def __init__(self, job: Job, flat: Flat, phases: list[Phase], seek_cover: bool) -> None:
         self.job = job
         self.flat = flat
-        self.select = select
-        self.phases = job.model.phases if follow_phases else []
+        self.phases = phases
         self.statistics = SearchStatistics()
         self.rng = RandomSource(job.seed)
         self.optimising: Search | None = None
@@ -148,7 +146,7 @@ class Engine:
                 if all([var.size == 1 or var in members for var in tour.successors]):
                     branchers.append(RouteBrancher(tour, shown, self.rng))
             group.sort(key=lambda var: -self.significance.get(var.index, 0))
-            branchers.append(VariableBrancher(group, self.select, "min", shown, self.rng, True))
+            branchers.append(VariableBrancher(group, "dom_w_deg", "min", shown, self.rng, True))
         return Search(self.store, branchers, self.rng, self.statistics)
 
     def _report(self) -> None:

@@ -62,13 +62,21 @@ class _Variable(Propagator):
 class Brancher(Propagator):
     """Picks a variable by one of SELECTIONS, and a value by one of CHOICES.
 
-    Its `state` is the place of its first variable that may not be fixed.
+    Its `state` is the place of its first variable that may not be fixed. A `free` one is the
+    engine's own, which need not look at them all.
     """
 
     def __init__(
-        self, network: Network, variables: list[int], select: str, choose: str, seed: int
+        self,
+        network: Network,
+        variables: list[int],
+        select: str,
+        choose: str,
+        seed: int,
+        free: bool,
     ) -> None:
         super().__init__(CHEAP)
+        self.most_compared: i64 = _MOST_VARIABLES_COMPARED if free else len(variables)
         self.select: i64 = SELECTIONS.index(select)
         self.choose: i64 = CHOICES.index(choose)
         self.random = Random(seed)
@@ -97,7 +105,7 @@ class Brancher(Propagator):
         best = variables[first]
         if self.select != _INPUT_ORDER:
             rank = self._rank(store, activity, best)
-            end = min(len(variables), first + _MOST_VARIABLES_COMPARED)
+            end = min(len(variables), first + self.most_compared)
             store.work += (end - first) >> 2
             for place in range(first + 1, end):
                 if not store.is_fixed(variables[place].view):

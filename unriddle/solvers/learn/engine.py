@@ -45,7 +45,7 @@ class Engine:
         branchers = []
         for phase in job.model.phases if follow_phases and posted else []:
             asked = [variable.index for variable in phase.variables]
-            branchers.append(Brancher(network, asked, phase.select, phase.choose, job.seed))
+            branchers.append(Brancher(network, asked, phase.select, phase.choose, job.seed, False))
         self.search = Search(network, branchers, self.cost)
         self.search.consistent = posted is not None
         self.cores: Cores | None = None

@@ -21,8 +21,8 @@ def greedy_order(flat: Flat, network: Network, declared: int) -> list[Brancher]:
     elif _costs_name_choices(flat, declared):
         return []
     return [
-        Brancher(network, choices, "input_order", "min", 0),
-        Brancher(network, list(starts), "smallest", "min", 0),
+        Brancher(network, choices, "input_order", "min", 0, free=True),
+        Brancher(network, list(starts), "smallest", "min", 0, free=True),
     ]
 
 
