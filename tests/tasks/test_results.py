@@ -1,6 +1,11 @@
+from xml.etree import ElementTree
+
+import pytest
 from samples import TRIPLES
 
 import unriddle as u
+from unriddle.models.golomb import golomb
+from unriddle.models.queens import queens
 
 
 def test_results_print_at_any_size_and_are_true_only_with_a_solution():
@@ -46,3 +51,19 @@ def test_asking_whether_there_are_solutions_loses_none(m, x):
     assert sorted(tuple(solution[x]) for solution in listing) == TRIPLES
     (closed := u.solutions(m)).close()
     assert list(closed) == []
+
+
+@pytest.mark.parametrize(
+    ("result", "words"),
+    [
+        (lambda: u.solve(golomb(9), on_solution=lambda _: True), "stopped: "),
+        (lambda: u.solve(golomb(4)), "optimal"),
+        (lambda: u.unique(queens(6)), "multiple solutions: another differs in q[0]"),
+        (lambda: u.explain(queens(1)), "unique"),
+        (lambda: u.check(queens(4), ["backtrack", "frontier"]), "agree: compared solutions"),
+        (lambda: u.trials(queens(4), "backtrack", 2), "2 of 2 runs succeeded"),
+    ],
+)
+def test_a_notebook_shows_the_status_beside_the_picture(result, words):
+    texts = ElementTree.fromstring(result()._repr_svg_()).itertext()
+    assert words in "".join(texts).replace("\xa0", " ")

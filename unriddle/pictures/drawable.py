@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import textwrap
 from dataclasses import fields
 from typing import Any
 
 from ..core.numbers import spelt
 from ..core.solution import Solution
 from . import picture_of
+from .picture import Stack, Text
 
 
 class Record:
@@ -19,11 +21,16 @@ class Record:
 
 
 class Drawable(Record):
-    """A result that Jupyter shows as the picture of its solution."""
+    """A result that Jupyter shows as the picture of its solution, above its status."""
 
     def drawn(self) -> Solution | None:
         raise NotImplementedError
 
+    def standing(self: Any) -> str:
+        """What must be said beside the picture, lest it be taken for more than it is."""
+        return ": ".join(filter(None, [self.status, self.reason]))
+
     def _repr_svg_(self) -> str | None:
-        solution = self.drawn()
-        return None if solution is None else picture_of(solution).svg()
+        if (solution := self.drawn()) is None:
+            return None
+        return Stack([picture_of(solution), Text(textwrap.fill(self.standing(), 60))]).svg()

@@ -140,6 +140,9 @@ class Report(Drawable):
     def drawn(self) -> Solution | None:
         return self.solution if self.verdict == "agree" else None
 
+    def standing(self) -> str:
+        return f"{self.verdict}: compared {self.compared}"
+
 
 def check(
     model: Model,

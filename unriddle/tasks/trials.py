@@ -70,6 +70,10 @@ class Trials(Drawable):
     def drawn(self) -> Solution | None:
         return self.solution
 
+    def standing(self) -> str:
+        stop = f"stopped: {self.stopped}; " if self.stopped else ""
+        return f"{stop}{self.successes:,} of {self.runs:,} runs succeeded"
+
     def absorb(self, other: Trials) -> None:
         self.histogram.update(other.histogram)
         self.successes += other.successes

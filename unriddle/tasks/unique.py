@@ -57,6 +57,13 @@ class Uniqueness(Drawable):
     def drawn(self) -> Solution | None:
         return self.solutions[0] if self.solutions else None
 
+    def standing(self) -> str:
+        if self.status != "multiple":
+            return super().standing()
+        names = list(self.differences)
+        shown = ", ".join(names[:6] + ["..."] * (len(names) > 6))
+        return f"multiple solutions: another differs in {shown}"
+
 
 def unique(
     model: Model,
