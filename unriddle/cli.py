@@ -6,11 +6,13 @@ import io
 import re
 import signal
 import sys
+from collections import Counter
 from collections.abc import Callable
 from typing import Annotated, Any, NoReturn
 
 import typer
 from typer import Argument, Option
+from typer.core import TyperCommand
 
 from . import __version__
 from .solvers.deduction.difficulty import LEVELS
@@ -68,6 +70,17 @@ UpToSymmetry = Annotated[
 ]
 
 
+class Command(TyperCommand):
+    """It refuses a second value for an option that takes one, where Typer would keep the last."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        given = self.make_parser(ctx).parse_args(list(args))[2]
+        for option, times in Counter(given).items():
+            if times > 1 and not (option.multiple or getattr(option, "is_flag", False)):
+                ctx.fail(f"{' / '.join(option.opts)} is given twice: keep one")
+        return super().parse_args(ctx, args)
+
+
 def verbs(module: str) -> Any:
     """A module of `terminal.verbs`. To import them all would take longer than a small puzzle."""
     return importlib.import_module(f".terminal.verbs.{module}", __package__)
@@ -101,7 +114,7 @@ def options(
 
 
 # fmt: off
-@app.command()
+@app.command(cls=Command)
 def solve(
     puzzle: Puzzle, values: Values = None, file: File = None,
     every: Annotated[bool, Option("--all", help="Every solution, or every optimal one.")] = False,
@@ -114,7 +127,7 @@ def solve(
     run(verbs("solve").Solve, locals())
 
 
-@app.command()
+@app.command(cls=Command)
 def count(
     puzzle: Puzzle, values: Values = None, file: File = None, over: Over = None,
     by: By = None, marginals: Marginals = False, up_to_symmetry: UpToSymmetry = False,
@@ -127,7 +140,7 @@ def count(
     run(verbs("count").Count, locals())
 
 
-@app.command()
+@app.command(cls=Command)
 def check(
     puzzle: Puzzle, values: Values = None, file: File = None, over: Over = None, svg: Svg = None,
     by: By = None, marginals: Marginals = False, up_to_symmetry: UpToSymmetry = False,
@@ -138,7 +151,7 @@ def check(
     run(verbs("check").Check, locals())
 
 
-@app.command()
+@app.command(cls=Command)
 def sample(
     puzzle: Puzzle, values: Values = None, file: File = None,
     k: Annotated[int, Option("-k", min=0, help="How many to draw.")] = 1,
@@ -149,7 +162,7 @@ def sample(
     run(verbs("sample").Sample, locals())
 
 
-@app.command()
+@app.command(cls=Command)
 def unique(
     puzzle: Puzzle, values: Values = None, file: File = None, over: Over = None, svg: Svg = None,
     solver: Solvers = None, time_limit: TimeLimit = None,
@@ -160,7 +173,7 @@ def unique(
     run(verbs("unique").Unique, locals())
 
 
-@app.command()
+@app.command(cls=Command)
 def prove(
     puzzle: Puzzle,
     output: Annotated[str, Option("-o", "--output", metavar="FILE", help="FILE.gz is compressed.")],
@@ -171,7 +184,7 @@ def prove(
     run(verbs("proofs").Prove, locals())
 
 
-@app.command()
+@app.command(cls=Command)
 def verify(
     puzzle: Puzzle, proof: Annotated[str, Option(metavar="FILE", help="What prove wrote.")],
     values: Values = None, file: File = None, over: Over = None,
@@ -181,7 +194,7 @@ def verify(
     run(verbs("proofs").Verify, locals())
 
 
-@app.command()
+@app.command(cls=Command)
 def explain(
     puzzle: Puzzle, values: Values = None, file: File = None, over: Over = None,
     solver: Solvers = None, time_limit: TimeLimit = None,
@@ -191,7 +204,7 @@ def explain(
     run(verbs("explain").Explain, locals())
 
 
-@app.command()
+@app.command(cls=Command)
 def hint(
     puzzle: Puzzle, values: Values = None, file: File = None,
     known: Annotated[str | None, Option(metavar="FILE", help="What is filled in so far.")] = None,
@@ -201,7 +214,7 @@ def hint(
     run(verbs("reasoning").Hint, locals())
 
 
-@app.command()
+@app.command(cls=Command)
 def steps(
     puzzle: Puzzle, values: Values = None, file: File = None,
     html: Annotated[str | None, Option(metavar="FILE", help="Save a page that shows them.")] = None,
@@ -211,7 +224,7 @@ def steps(
     run(verbs("reasoning").Steps, locals())
 
 
-@app.command()
+@app.command(cls=Command)
 def grade(
     puzzle: Puzzle, values: Values = None, file: File = None, over: Over = None,
     solver: Solvers = None, time_limit: TimeLimit = None, workers: Workers = 1, json: Json = False,
@@ -220,7 +233,7 @@ def grade(
     run(verbs("reasoning").Grade, locals())
 
 
-@app.command()
+@app.command(cls=Command)
 def generate(
     puzzle: Puzzle, values: Values = None, file: File = None,
     k: Annotated[int, Option("-k", min=1, help="How many to make.")] = 1,
@@ -235,7 +248,7 @@ def generate(
     run(verbs("generate").Generate, locals())
 
 
-@app.command()
+@app.command(cls=Command)
 def trials(
     puzzle: Puzzle, values: Values = None, file: File = None,
     runs: Annotated[int | None, Option(metavar="K", min=1, help="1,000 by default.")] = None,
@@ -248,7 +261,7 @@ def trials(
     run(verbs("trials").RunTrials, locals())
 
 
-@app.command()
+@app.command(cls=Command)
 def compare(
     puzzle: Puzzle, values: Values = None, file: File = None,
     task: Annotated[str | None, Option(help="solve, all, count or optimum.")] = None,
@@ -263,7 +276,7 @@ def compare(
     run(verbs("compare").Compare, locals())
 
 
-@app.command()
+@app.command(cls=Command)
 def export(
     puzzle: Puzzle,
     to: Annotated[str, Option(metavar="FORMAT", help="dimacs, flatzinc, puzzlink, svg or text.")],
@@ -274,7 +287,7 @@ def export(
     run(verbs("export").Export, locals())
 
 
-@app.command()
+@app.command(cls=Command)
 def fuzz(
     models: Annotated[int, Option(min=1, help="How many random models.")] = 1000,
     seed: Annotated[int, Option(help="The first model's seed.")] = 0,
@@ -285,7 +298,7 @@ def fuzz(
     plainly(lambda out: verbs("fuzz").run_fuzzer(out, solver or [], seeds, workers, json))
 
 
-@fzn_app.command()
+@fzn_app.command(cls=Command)
 def fzn(
     file: Annotated[str, Argument(metavar="MODEL.fzn")],
     every: Annotated[bool, Option("-a", help="All solutions, or each better one.")] = False,
@@ -305,13 +318,13 @@ def fzn(
 # fmt: on
 
 
-@app.command()
+@app.command(cls=Command)
 def new(name: Annotated[str, Argument(help="Writes NAME.py and test_NAME.py.")]) -> None:
     """Start a puzzle of your own."""
     plainly(lambda out: verbs("new").write_new_puzzle(name, out))
 
 
-@app.command()
+@app.command(cls=Command)
 def register_minizinc(
     folder: Annotated[str | None, Option(help="In place of ~/.minizinc/solvers.")] = None,
 ) -> None:
@@ -319,13 +332,13 @@ def register_minizinc(
     plainly(lambda out: verbs("minizinc").register(out, folder))
 
 
-@app.command("list")
+@app.command("list", cls=Command)
 def list_puzzles(json: Json = False) -> None:
     """List the catalogue's puzzles."""
     plainly(lambda out: verbs("listing").list_puzzles(out, json))
 
 
-@app.command()
+@app.command(cls=Command)
 def solvers(json: Json = False) -> None:
     """List the back ends, and whether each can run here."""
     plainly(lambda out: verbs("listing").list_solvers(out, json))

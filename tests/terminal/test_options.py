@@ -74,3 +74,38 @@ def test_a_replaced_file_keeps_its_mode(cli, mode):
     path.chmod(mode)
     cli("export", "queens", 4, "--to", "dimacs", "-o", path)
     assert (stat.S_IMODE(path.stat().st_mode), "p cnf" in path.read_text()) == (mode, True)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "count queens 4 --by q[0] --by q[1]",
+        "hint sudoku --known a.txt --known b.txt",
+        "export queens 4 --to dimacs -o a --output=b",
+        "solve queens 4 --svg a.svg --svg b.svg",
+        "solve queens 4 --time-limit 1 --time-limit=9",
+        "sample queens 4 -k 1 -k2",
+        "fuzz --models 1 --models 2",
+        "count queens 4 --solver backtrack:cache=true,cache=false",
+    ],
+)
+def test_an_option_that_takes_one_value_is_refused_twice(cli, command):
+    assert "is given twice: keep one" in cli(*command.split(), code=2).stderr
+    assert list(Path().iterdir()) == []
+
+
+def test_a_flag_or_an_option_that_takes_several_may_be_repeated(cli):
+    done = cli("count", "SEND + MORE = MONEY", "--over", "S", "--over", "M", "--json", "--json")
+    assert done.records[0]["count"] == "1"
+
+
+def test_further_pictures_replace_only_those_that_were_written_that_way(cli):
+    Path("out-2.svg").write_text("mine")
+    for _ in range(2):
+        done = cli("solve", "queens", 6, "--all", "--svg", "out.svg")
+        assert "out-2.svg" in done.stderr and Path("out-2.svg").read_text() == "mine"
+        assert sorted(path.stem[3:] for path in Path().iterdir()) == ["", "-2", "-3", "-4", "-5"]
+    edited = Path("out-3.svg").read_text().replace("white", "ivory")
+    Path("out-3.svg").write_text(edited)
+    cli("solve", "queens", 6, "--all", "--svg", "out.svg")
+    assert Path("out-3.svg").read_text() == edited and Path("out-6.svg").exists()

@@ -130,7 +130,9 @@ def _options(settings: str) -> dict[str, Any]:
             value = ast.literal_eval(text.title() if text.lower() in ("true", "false") else text)
         except (ValueError, SyntaxError):
             value = text
-        options[option.replace("-", "_")] = value
+        if (option := option.replace("-", "_")) in options:
+            raise ModelError(f"the option {option} is given twice: keep one")
+        options[option] = value
     return options
 
 

@@ -36,6 +36,7 @@ from ..solvers.verification.starting import start_search
 from .instances import Instance, instances
 from .loading import USER_MODULE, sources_of
 from .output import Output, OutputLost, Transcript
+from .picture_files import may_be_replaced, sealed
 
 
 class Exit(IntEnum):
@@ -253,12 +254,20 @@ class Verb:
 
     def save(self, picture: Picture) -> None:
         """As FILE.svg, and any more as FILE-2.svg and so on."""
-        if self.svg:
+        if not self.svg:
+            return
+        self.pictures += 1
+        if self.pictures == 1:
+            write_whole(self.svg, picture.svg())
+            return
+        while not may_be_replaced(path := self._numbered(Path(self.svg))):
+            self.out.note(f"{path} is left as it is, and its number is skipped")
             self.pictures += 1
-            path = Path(self.svg)
-            if self.pictures > 1:
-                _check_output(path := path.with_stem(f"{path.stem}-{self.pictures}"), self.inputs)
-            write_whole(path, picture.svg())
+        write_whole(path, sealed(picture.svg()))
+
+    def _numbered(self, first: Path) -> Path:
+        _check_output(path := first.with_stem(f"{first.stem}-{self.pictures}"), self.inputs)
+        return path
 
 
 def _check_output(path: str | Path, taken: list[str]) -> None:
