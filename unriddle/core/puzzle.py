@@ -40,8 +40,6 @@ class Puzzle(Generic[P]):
         self.description = inspect.getdoc(build) or ""
         self.signature = inspect.signature(build)
         self.specialists: list[Any] = []
-        #: For those of ours that `generate` gave givens before they had `clues`.
-        self.plain_generate_adds_givens = False
 
     @property
     def title(self) -> str:

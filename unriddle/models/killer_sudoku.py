@@ -94,6 +94,3 @@ def killer_sudoku(cages: list[Cage] = EXAMPLE, size: int = 9) -> Model:
             sum(inside) == total, all_different(inside), label=f"cage r{r + 1}c{c + 1} = {total}"
         )
     return model
-
-
-killer_sudoku.plain_generate_adds_givens = True

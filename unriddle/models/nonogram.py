@@ -75,6 +75,3 @@ def nonogram(clues: Runs = EXAMPLE) -> Model:
     for c, runs in enumerate(columns):
         model.add(has_runs([row[c] for row in grid], runs), label=f"column {c + 1}")
     return model
-
-
-nonogram.plain_generate_adds_givens = True

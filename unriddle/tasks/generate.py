@@ -9,10 +9,9 @@ from functools import cached_property
 from typing import Any
 
 from ..core.clock import GRACE, Clock
-from ..core.errors import Declined, ModelError, suggestion, warn
+from ..core.errors import Declined, ModelError, suggestion
 from ..core.expressions import Variable
 from ..core.givens import givens_in, grid_name, is_grid
-from ..core.limits import check_size
 from ..core.model import Model, require_model
 from ..core.numbers import whole
 from ..core.solution import Solution
@@ -97,14 +96,13 @@ def generate(
     """Make a new puzzle of the same kind, with one solution.
 
     If the model's @puzzle has a `clues=` function, that gives the clues. Any other model gets new
-    givens for its grid. So do a killer sudoku and a nonogram, unless a size, difficulty or pattern
-    is given. Without a difficulty, none of the optional clues can be spared.
+    givens for its grid. Without a difficulty, none of the optional clues can be spared.
 
     Args:
         model: Its grid is the array named "grid", or else the only two-dimensional one. A cell
             that its function fixes even in a blank grid is a rule, and stays fixed.
         seed: The same seed gives the same puzzle.
-        rows, cols: The size, if it is not the model's. Either alone makes a square.
+        rows, cols: The size, if it is not the model's. Either alone makes a square. At most 200.
         difficulty: "easy", "medium", "hard" or "expert", as `grade` has it.
         pattern: The symmetry of the clues' places: "rotational", "mirror" or "diagonal".
         over: Variables, arrays, routes or names. Solutions that agree on them count once.
@@ -123,22 +121,20 @@ def generate(
     from ..solvers.setting.removal import finished
     from ..solvers.setting.sources import drafts_for, reads_off_clues, shape_of
 
-    clock, rng, shape = Clock(time_limit), random.Random(seed), _shape(rows, cols)
-    reads_off = reads_off_clues(require_model(model), not (shape or difficulty or pattern))
+    clock, rng = Clock(time_limit), random.Random(seed)
+    reads_off = reads_off_clues(require_model(model))
     request = Request(
         clock,
         solver,
         _projection(model, over),
-        shape or shape_of(model),
+        _readable(_shape(rows, cols) or shape_of(model)),
         _choice("pattern", pattern, PATTERNS),
         _choice("difficulty", difficulty, LEVELS),
     )
     with clock.interrupting(GRACE):
         draft, kept = finished(drafts_for(model, request, rng, reads_off), request, rng)
         made, clues = draft.model(kept), draft.argument(kept)
-    if not (kept or reads_off) and model.origin and model.origin.puzzle.clues:
-        warn("this model kept its own clues, which need no givens: for new ones, pass rows=")
-    return Generated(
+    generated = Generated(
         _givens(made) if reads_off else clues,
         draft.solution(made),
         clues=clues,
@@ -146,6 +142,9 @@ def generate(
         model=made,
         over=request.over(made),
     )
+    if request.difficulty:  # It has been graded already.
+        vars(generated)["level"] = request.difficulty
+    return generated
 
 
 def _shape(rows: int | None, cols: int | None) -> Shape | None:
@@ -154,8 +153,17 @@ def _shape(rows: int | None, cols: int | None) -> Shape | None:
         return None
     if min(sides) < 1:
         raise ModelError(f"a puzzle cannot be {min(sides)} cells across: give 1 or more")
-    check_size(variables=sides[0] * sides[-1])
     return sides[0], sides[-1]
+
+
+def _readable(shape: Shape | None) -> Shape | None:
+    from ..formats.pencil import MAX_SIDE  # Late, as the readers are.
+
+    if shape and max(shape) > MAX_SIDE:
+        raise ModelError(
+            f"a puzzle may have at most {MAX_SIDE} cells a side: choose a smaller size"
+        )
+    return shape
 
 
 def _choice(name: str, word: Any, choices: Any) -> Any:

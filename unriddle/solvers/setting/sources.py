@@ -25,19 +25,17 @@ def shape_of(model: Model) -> Shape | None:
     return (len(rows), len(rows[0])) if rows and is_grid(rows) else None
 
 
-def reads_off_clues(model: Model, is_plain: bool) -> bool:
-    """If not, it gets givens. A call is *plain* if it asks for no size, level or pattern."""
+def reads_off_clues(model: Model) -> bool:
+    """If not, it gets givens."""
     origin = model.origin
     if origin is None or origin.puzzle.clues is None:
         return False
-    if is_plain and origin.puzzle.plain_generate_adds_givens:
-        return False
-    if not origin.unaltered(model) and (grid_name(model) is None or not is_plain):
+    if not origin.unaltered(model):
         raise ModelError(
             f"new clues would lose what was added to this model after {origin.puzzle.name} "
             "returned it: add that in a @puzzle function of your own"
         )
-    return origin.unaltered(model)
+    return True
 
 
 def drafts_for(
