@@ -40,7 +40,6 @@ def test_a_comparison_keeps_its_limits():
 
 
 def test_compare_from_the_command_line(cli):
-    pytest.importorskip("matplotlib")
     solvers = "--solver", "backtrack", "--solver", "python-constraint"
     done = cli(
         "compare",
@@ -123,7 +122,6 @@ def test_instances_go_by_their_parameters_or_file(cli):
 
 
 def test_the_plot_has_a_cactus_and_each_objective_against_time(cli):
-    pytest.importorskip("matplotlib")
     solvers = "--solver", "backtrack", "--solver", "learn"
     done = cli("compare", "golomb", "n=4..5", *solvers, "--repeats", 1, "--plot", "p.svg")
     assert "bound" in done.stdout.splitlines()[0]

@@ -1,7 +1,11 @@
+import contextvars
 import copy
 import itertools
 import json
 import random
+import re
+import signal
+import sys
 import warnings
 from pathlib import Path
 
@@ -18,6 +22,7 @@ from unriddle.models.kenken import kenken
 from unriddle.models.killer_sudoku import killer_sudoku
 from unriddle.models.slitherlink import slitherlink
 from unriddle.models.sudoku import starting_grid, sudoku
+from unriddle.terminal.verbs.generate import Generate
 
 
 def latin_square(size, givens):
@@ -181,14 +186,48 @@ def test_a_bad_request_gets_one_message(cli, args, message):
     assert message in cli("generate", *args, code=2).stderr
 
 
-def test_a_model_with_cages_of_its_own_keeps_them_and_gets_givens():
-    model = killer_sudoku([(3, [(0, 0), (0, 1)]), (7, [(1, 0), (1, 1)])], size=4)
-    made = u.generate(model, 1)
-    assert sum(made.solution[model["grid"]][0][:2]) == 3
-    model.add(model["grid"][cell] == value for cell, value in u.Grid(made.givens).clues.items())
-    assert [each["grid"] for each in u.solutions(model)] == [made.solution["grid"]]
-    with pytest.warns(UserWarning, match="for new ones, pass rows="):
-        assert u.generate(killer_sudoku(), 1).solution == u.solve(killer_sudoku()).solution
+@pytest.mark.parametrize("genre", ["killer-sudoku", "nonogram"])
+def test_python_gives_what_the_command_line_does(cli, genre):
+    made = u.generate(catalogue.puzzles()[genre](), 1)
+    assert made.text == cli("generate", genre, "--seed", 1).stdout
+    assert cli("count", genre, "-f", "-", stdin=made.text).stdout == "1\n"
+    assert made.picture().svg() + "\n" == u.export(made.model, "svg")
+
+
+def test_new_clues_never_lose_what_was_added_to_a_model():
+    model = killer_sudoku([(3, [(0, 0), (0, 1)])], size=4)
+    model.add(u.all_different(model["grid"].diagonal()))
+    with pytest.raises(u.ModelError, match="would lose what was added"):
+        u.generate(model, 1)
+
+
+@pytest.mark.parametrize("words", ["slitherlink rows=2 cols=201", "fillomino rows=1000"])
+def test_a_size_that_could_not_be_read_back_is_refused_before_any_work(cli, words):
+    done = cli("generate", *words.split(), "--time-limit", 5, code=2)
+    assert "at most 200 cells a side" in done.stderr
+
+
+def numbered_in(path):
+    text = "\n".join(page.extract_text() for page in pypdf.PdfReader(path).pages)
+    return len(re.findall(r"\d+\. (?:Easy|Medium|Hard|Expert)", text))
+
+
+def test_ctrl_c_leaves_a_booklet_of_those_made_so_far(start):
+    process = start("generate", "sudoku", "rows=6", "-k", "5000", "--pdf", "b.pdf", "--json")
+    for _ in range(3):
+        process.stdout.readline()
+    process.send_signal(signal.SIGINT)
+    printed = 3 + process.stdout.read().count('"unique"')
+    assert process.wait() == 130
+    assert numbered_in("b.pdf") in (printed, printed + 1)
+
+
+def test_time_is_set_aside_for_writing_the_booklet(monkeypatch):
+    """Here it is said to need all of the time, so the run stops after one puzzle."""
+    monkeypatch.setattr(sys.modules["unriddle.tasks.booklet"], "_WRITING_OVER_DRAWING", 10**9)
+    verb = Generate(k=50, pdf="b.pdf", time_limit=100)
+    assert contextvars.copy_context().run(verb.run, "sudoku", ["rows=4"], None) == 3
+    assert numbered_in("b.pdf") == 1
 
 
 class Less(u.Constraint):
@@ -331,10 +370,13 @@ def test_a_booklet_has_each_level_and_the_answers_at_the_back(cli):
 
 def test_a_booklets_title_stays_text():
     made = [u.generate(sudoku(size=4), 1), u.generate(kenken(), 1, rows=3)]
-    with pytest.warns(UserWarning, match="fonts lack 数"):
-        u.booklet(made, "book.pdf", title="<b>A & B</b> 数")
-    text = pypdf.PdfReader("book.pdf").pages[0].extract_text()
-    assert "<b>A & B</b>" in text and "2. Kenken, easy" in text
+    u.booklet(made, "book.pdf", title="<b>A & B</b> Судоку γρίφος łamigłówka ★")
+    text = " ".join(pypdf.PdfReader("book.pdf").pages[0].extract_text().split())
+    assert "<b>A & B</b> Судоку γρίφος łamigłówka ★" in text and "2. Kenken, easy" in text
+    for title in "数独", "סודוקו":
+        with pytest.raises(u.ModelError, match=f"cannot print .*{title[0]}"):
+            u.booklet(made, "other.pdf", title=title)
+    assert not Path("other.pdf").exists()
 
 
 @pytest.mark.parametrize("seed", range(5))

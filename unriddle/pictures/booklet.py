@@ -11,11 +11,10 @@ from xml.sax.saxutils import escape
 from reportlab.lib.pagesizes import A4
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
-from reportlab.pdfbase.pdfmetrics import getFont
 from reportlab.platypus import PageBreak, Paragraph, SimpleDocTemplate, Table
 from svglib.svglib import svg2rlg
 
-from ..core.errors import warn
+from .fonts import BOLD, PLAIN, check_letters, font_map
 from .picture import Picture, printable
 
 _MARGIN = 16 * mm
@@ -26,15 +25,30 @@ _LAYOUTS = (3, 4), (2, 3), (1, 2), (1, 1)
 _LEAST_POINTS_TO_SOLVE, _LEAST_POINTS_TO_CHECK = 6.5, 3.5
 _MOST_POINTS_TO_A_PIXEL = 1.0
 
-_TITLE = ParagraphStyle("title", fontName="Helvetica-Bold", fontSize=20, leading=26)
-_RULES = ParagraphStyle("rules", fontName="Helvetica", fontSize=10, leading=13, spaceAfter=6)
-_CAPTION = ParagraphStyle("caption", fontName="Helvetica-Bold", fontSize=10, alignment=1)
+_TITLE = ParagraphStyle("title", fontName=BOLD, fontSize=20, leading=26)
+_RULES = ParagraphStyle("rules", fontName=PLAIN, fontSize=10, leading=13, spaceAfter=6)
+_CAPTION = ParagraphStyle("caption", fontName=BOLD, fontSize=10, alignment=1)
+
+
+class Drawing(NamedTuple):
+    """A picture as ReportLab's shapes, with sizes in points."""
+
+    shapes: Any
+    pixel: float
+    smallest_text: float
 
 
 class Entry(NamedTuple):
     caption: str
-    puzzle: Picture
-    answer: Picture
+    puzzle: Drawing
+    answer: Drawing
+
+
+def drawing_of(picture: Picture) -> Drawing:
+    check_letters(svg := picture.svg())
+    shapes: Any = svg2rlg(io.BytesIO(svg.encode()), font_map=font_map())
+    pixel = shapes.width / _numbers("width", svg)[0]
+    return Drawing(shapes, pixel, pixel * min(_numbers("font-size", svg), default=20))
 
 
 def booklet_of(title: str, rules: Sequence[str], entries: Sequence[Entry]) -> bytes:
@@ -43,8 +57,8 @@ def booklet_of(title: str, rules: Sequence[str], entries: Sequence[Entry]) -> by
         f"{n}. {x.caption.capitalize()}" if x.caption else n
         for n, x in zip(numbers, entries, strict=True)
     ]
-    puzzles, answers = [x.puzzle.svg() for x in entries], [x.answer.svg() for x in entries]
-    _warn_of_missing_letters("".join([title, *rules, *puzzles, *answers]))
+    puzzles, answers = [x.puzzle for x in entries], [x.answer for x in entries]
+    check_letters("".join([title, *rules, *captions]))
     story = [
         _paragraph(title, _TITLE),
         *(_paragraph(text, _RULES) for text in rules),
@@ -70,13 +84,11 @@ def booklet_of(title: str, rules: Sequence[str], entries: Sequence[Entry]) -> by
 
 
 def _rows(
-    captions: list[str], svgs: list[str], layouts: Sequence[tuple[int, int]], least: float
+    captions: list[str], pictures: list[Drawing], layouts: Sequence[tuple[int, int]], least: float
 ) -> Iterator[Any]:
-    drawings: list[Any] = [svg2rlg(io.BytesIO(svg.encode())) for svg in svgs]
-    # The library has its own number of points to a pixel.
-    unit = drawings[0].width / _numbers("width", svgs[0])[0]
+    drawings, unit = [each.shapes for each in pictures], pictures[0].pixel
     widest, tallest = max(x.width for x in drawings), max(x.height for x in drawings)
-    smallest_text = unit * min(_numbers("font-size", "".join(svgs)), default=20)
+    smallest_text = min(each.smallest_text for each in pictures)
     for across, down in layouts:
         room = (_HEIGHT - _FOR_THE_HEADING) / down - _FOR_A_CAPTION
         scale = min((_WIDTH / across - 12) / widest, room / tallest, _MOST_POINTS_TO_A_PIXEL / unit)
@@ -103,15 +115,5 @@ def _paragraph(text: str, style: Any) -> Any:
 
 
 def _number_the_page(canvas: Any, document: Any) -> None:
-    canvas.setFont("Helvetica", 9)
+    canvas.setFont(PLAIN, 9)
     canvas.drawCentredString(A4[0] / 2, _MARGIN / 2, str(document.page))
-
-
-def _warn_of_missing_letters(text: str) -> None:
-    """Every PDF reader has these fonts, so none is embedded."""
-    fonts = [font := getFont("Helvetica"), *font.substitutionFonts]
-    letters = {letter for letter in text if not letter.isascii()}
-    if missing := sorted(
-        x for x in letters if not any(x.encode(f.encName, "ignore") for f in fonts)
-    ):
-        warn(f"the booklet's fonts lack {' '.join(missing[:10])}, so those print as blocks")

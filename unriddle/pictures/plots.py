@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib.util
 import io
 import math
 import textwrap
@@ -41,8 +40,6 @@ class Runs(NamedTuple):
 def check_format(suffix: str) -> None:
     if suffix.lower() not in _FORMATS:
         raise ModelError(f"a plot is saved as one of {', '.join(_FORMATS)}: rename the file")
-    if importlib.util.find_spec("matplotlib") is None:
-        raise ModelError("a plot needs matplotlib: install unriddle with its [plot] extra")
 
 
 def plot(runs: Runs, footer: str, suffix: str) -> bytes:

@@ -3,14 +3,22 @@
 from __future__ import annotations
 
 import re
+import time
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..core.errors import ModelError
 from ..core.files import require_path, write_whole
+from ..core.puzzle import Puzzle
 from ..pictures import picture_of
 from ..pictures.picture import Picture, Stack
 from .generate import Generated
+
+if TYPE_CHECKING:
+    from ..pictures.booklet import Drawing
+
+_WRITING_OVER_DRAWING = 0.5
 
 
 def booklet(puzzles: Iterable[Generated], path: str | Path, *, title: str | None = None) -> None:
@@ -25,22 +33,50 @@ def booklet(puzzles: Iterable[Generated], path: str | Path, *, title: str | None
     >>> from unriddle.models.sudoku import sudoku
     >>> booklet([generate(sudoku(size=4), seed) for seed in range(2)], "small.pdf")
     """
-    from ..pictures.booklet import Entry, booklet_of  # Late: its libraries are slow to import.
-
     listed = list(puzzles) if isinstance(puzzles, Iterable) else [puzzles]
     if not listed or not all(isinstance(each, Generated) for each in listed):
         raise ModelError("a booklet takes a list of one or more results of generate")
-    origins = [each.model.origin if each.model else None for each in listed]
-    kinds = list(dict.fromkeys(origin.puzzle for origin in origins if origin))
-    rules = [re.split(r"\n(?:Args:|>>>)", kind.description)[0].strip() for kind in kinds]
-    if len(kinds) > 1:
-        rules = [f"{kind.title}: {text}" for kind, text in zip(kinds, rules, strict=True)]
-    entries = []
-    for each, origin in zip(listed, origins, strict=True):
-        words = [origin.puzzle.title if origin and len(kinds) > 1 else None, each.level]
-        entries.append(Entry(", ".join(filter(None, words)), each.picture(), _answer(each)))
-    title = title or (kinds[0].title if len(kinds) == 1 else "Puzzles")
-    write_whole(require_path(path), booklet_of(title, rules, entries))
+    path, draft = require_path(path), Booklet()
+    for each in listed:
+        draft.add(each)
+    draft.write(path, title)
+
+
+class Booklet:
+    """Each puzzle is drawn as it is added, so that little is left to do at a time limit."""
+
+    def __init__(self) -> None:
+        self.entries: list[tuple[Puzzle[...] | None, str | None, Drawing, Drawing]] = []
+        self.seconds_to_write = 0.0
+
+    def add(self, made: Generated) -> None:
+        from ..pictures.booklet import drawing_of  # Late: its libraries are slow to import.
+        from ..pictures.fonts import check_letters
+
+        kind = made.model.origin.puzzle if made.model and made.model.origin else None
+        check_letters(_rules(kind) if kind else "")
+        level, started = made.level, time.monotonic()
+        self.entries.append((kind, level, drawing_of(made.picture()), drawing_of(_answer(made))))
+        self.seconds_to_write += _WRITING_OVER_DRAWING * (time.monotonic() - started)
+
+    def write(self, path: str | Path, title: str | None = None) -> None:
+        from ..pictures.booklet import Entry, booklet_of
+
+        kinds = list(dict.fromkeys(kind for kind, *_ in self.entries if kind))
+        is_mixed = len(kinds) > 1
+        rules = [f"{kind.title}: " * is_mixed + _rules(kind) for kind in kinds]
+        entries = [
+            Entry(
+                ", ".join(filter(None, [kind.title if kind and is_mixed else None, level])), *both
+            )
+            for kind, level, *both in self.entries
+        ]
+        title = title or (kinds[0].title if len(kinds) == 1 else "Puzzles")
+        write_whole(path, booklet_of(title, rules, entries))
+
+
+def _rules(kind: Puzzle[...]) -> str:
+    return re.split(r"\n(?:Args:|>>>)", kind.description)[0].strip()
 
 
 def _answer(puzzle: Generated) -> Picture:

@@ -212,7 +212,7 @@ class Comparison:
         plots.check_format(Path(path).suffix)
 
     def plot(self, path: str | Path) -> None:
-        """Save plots of the runs, in one file. It needs the `plot` extra.
+        """Save plots of the runs, in one file.
 
         They show time against instance; how many instances each back end finished within each
         time, if there are several; and for the first few optimised, the objective against time.

@@ -15,8 +15,7 @@ from ...core.givens import givens_in, grid_name
 from ...core.model import Model
 from ...formats.grids import write_grid
 from ...formats.records import only
-from ...solvers.setting.sources import shape_of
-from ...tasks.booklet import booklet
+from ...tasks.booklet import Booklet
 from ...tasks.generate import Generated, generate
 from ...tasks.unique import unique
 from ..instances import Instance, values_in
@@ -38,7 +37,8 @@ class Generate(Verb):
     pattern: str | None = None
     over: list[str] | None = None
     pdf: str | None = None
-    made: list[Generated] = field(default_factory=list)
+    booklet: Booklet = field(default_factory=Booklet)
+    set_aside: float = 0.0
 
     def outputs(self) -> list[str | None]:
         return [self.svg, self.pdf]
@@ -50,6 +50,7 @@ class Generate(Verb):
         if instance.puzzle.clues is None:
             _check_takes_givens(instance, model)
         texts: set[str] = set()
+        self.set_aside = self.booklet.seconds_to_write
         try:
             for made in self._distinct(instance, model, clock, texts):
                 self._show(instance, made, clock)
@@ -61,21 +62,32 @@ class Generate(Verb):
             ) from None
         return Exit.ANSWERED
 
+    def attempt_each(self, batch: Iterator[Instance]) -> Iterator[Exit]:
+        """However it ends, the puzzles made so far go in the booklet."""
+        try:
+            yield from super().attempt_each(batch)
+        finally:
+            if self.pdf and self.booklet.entries:
+                self.booklet.write(self.pdf)
+
     def finish(self) -> Exit:
-        if self.pdf and self.made:
-            booklet(self.made, self.pdf)
-        elif self.pdf:
+        if self.pdf and not self.booklet.entries:
             warn(f"no puzzle was made, so {self.pdf} was not written")
         return Exit.ANSWERED
+
+    def _time_for_puzzles(self, clock: Clock) -> float | None:
+        """What is left, less what it will take to write this instance's part of the booklet."""
+        left = self.left(clock)
+        return left and max(left - (self.booklet.seconds_to_write - self.set_aside), 0)
 
     def _distinct(
         self, instance: Instance, model: Model, clock: Clock, texts: set[str]
     ) -> Iterator[Generated]:
         seed, seeds, repeats = self.seed, random.Random(self.seed), 0
-        options = _size(instance, model)
+        options = _size(instance)
         options.update(difficulty=self.difficulty, pattern=self.pattern)
         while len(texts) < self.k:
-            left, over = self.left(clock), names_in(self.over)
+            left, over = self._time_for_puzzles(clock), names_in(self.over)
             made = generate(model, seed, over=over, solver=self.solver, time_limit=left, **options)
             seed, text = seeds.getrandbits(60), self._checked_text(instance, made, clock)
             if (repeats := repeats + 1 if text in texts else 0) == _MOST_REPEATS:
@@ -115,29 +127,26 @@ class Generate(Verb):
             return None
 
     def _show(self, instance: Instance, made: Generated, clock: Clock) -> None:
-        level = self.difficulty or self._level(made, clock) if self.json or self.pdf else None
+        level = self._level(made, clock) if self.json or self.pdf else None
         if self.pdf:
-            self.made.append(made)
+            self.booklet.add(made)
         if self.svg:
             self.save(made.picture())
         if self.json:
-            record = {"status": "unique", "text": made.text, "level": level and level.lower()}
+            record = {"status": "unique", "text": made.text, "level": level}
             self.record(instance, record | {"givens": made.givens, "solution": made.solution})
         else:
             self.out.write(f"{made.text}" + "\n" * (self.k > 1 or not instance.alone))
         self.out.flush()
 
 
-def _size(instance: Instance, model: Model) -> dict[str, Any]:
-    """A puzzle that reads off its clues is always given one, so that it keeps none of its own."""
+def _size(instance: Instance) -> dict[str, Any]:
     typed = instance.own_values
     if {"cols", "columns"} <= typed.keys() or ("size" in typed and len(typed) > 1):
         raise ModelError(f"{'= and '.join(typed)}= overlap: give size= alone, or rows= and cols=")
     rows, cols = typed.get("rows"), typed.get("cols", typed.get("columns"))
     if rows is cols is None:
         rows = typed.get("size")
-        if rows is None and instance.puzzle.clues is not None:
-            rows, cols = shape_of(model) or (None, None)
     return {"rows": rows, "cols": cols}
 
 
