@@ -90,6 +90,17 @@ def test_checkpoints_of_predicates_and_users_constraints_resume(cli, with_code):
         assert resumed(cli, stored, words, text) == expected, name
 
 
+def test_an_old_checkpoint_is_refused_if_a_file_that_it_could_not_see_has_changed(cli):
+    if specimens.PYTHON not in LATEST:
+        pytest.skip("the stored bytecode is that of another version of Python")
+    name = "with_a_predicate_that_reads_a_file"
+    Path("c.json").write_text(stored := LATEST[specimens.PYTHON]["checkpoints"][name])
+    arguments = specimens.arguments(*specimens.CHECKPOINTS_WITH_CODE[name][:2])
+    Path("most.txt").write_text("4")
+    assert "different model" in cli(*arguments, code=2).stderr
+    assert Path("c.json").read_text() == stored
+
+
 def test_a_stored_disagreement_still_shows(cli, with_code):
     Path("stored.py").write_text(with_code["disagreement.py"])
     assert subprocess.check_output([sys.executable, "stored.py"], text=True).startswith("disagree")

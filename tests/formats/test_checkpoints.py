@@ -1,4 +1,6 @@
+import functools
 import json
+import os
 import time
 from pathlib import Path
 
@@ -32,7 +34,7 @@ def test_a_stored_checkpoint_of_version_1_resumes():
     Path("c.json").write_bytes(STORED.read_bytes())
     assert u.count(queens(4), checkpoint="c.json") == 2
     stored, rewritten = (json.loads(path.read_text()) for path in (STORED, Path("c.json")))
-    assert (rewritten["version"], rewritten["pieces"][0]) == (2, stored["pieces"][0])
+    assert (rewritten["version"], rewritten["pieces"][0]) == (3, stored["pieces"][0])
     assert u.count(queens(4), checkpoint="c.json") == 2
 
 
@@ -64,3 +66,44 @@ def test_a_checkpoint_of_something_else_is_refused_and_left_alone():
         with pytest.raises(u.ModelError, match="not a checkpoint"):
             u.count(limited(1), checkpoint="c.json")
         assert Path("c.json").read_text() == text
+
+
+NAME = "UNRIDDLE_TEST_MOST"
+
+
+@pytest.mark.parametrize(
+    "most",
+    [lambda: Path("most.txt").read_text(), lambda: os.environ[NAME], lambda: os.getenv(NAME)],
+    ids=["file", "environ", "getenv"],
+)
+@pytest.mark.parametrize("kind", ["predicate", "constraint"])
+def test_a_function_is_known_by_its_answers(m, x, most, kind, monkeypatch):
+    class AtMost(u.Constraint):
+        def meaning(self, values):
+            return sum(values) <= int(most())
+
+    def count_with(text):
+        Path("most.txt").write_text(text)
+        monkeypatch.setenv(NAME, text)
+        return u.count(m, checkpoint="c.json")
+
+    m.add(AtMost(x) if kind == "constraint" else u.predicate(lambda v: sum(v) <= int(most()), x))
+    assert count_with("1") == count_with("1") == 4
+    saved = Path("c.json").read_text()
+    with pytest.raises(u.ModelError, match="different model"):
+        count_with("2")
+    assert Path("c.json").read_text() == saved
+
+
+def test_a_change_to_a_file_is_noticed_where_no_sample_would_show_it(m):
+    @functools.cache
+    def words():
+        return Path("words.txt").read_text().split()
+
+    digits = m.int_array("digits", 9, 0, 9)
+    m.add(digits[:8] == 7, u.predicate(lambda v: "".join(map(str, v)) in words(), digits))
+    Path("words.txt").write_text("777777771")
+    assert u.count(m, checkpoint="c.json") == u.count(m, checkpoint="c.json") == 1
+    Path("words.txt").write_text("777777771 777777772")
+    with pytest.raises(u.ModelError, match="different model"):
+        u.count(m, checkpoint="c.json")

@@ -14,7 +14,11 @@ def is_library(module: str | None) -> bool:
     if package in ("unriddle", "__main__"):
         return package == "unriddle"
     file = getattr(sys.modules.get(module or ""), "__dict__", {}).get("__file__")
-    return file.startswith(_folders()) if file else package in sys.stdlib_module_names
+    return is_library_file(file) if file else package in sys.stdlib_module_names
+
+
+def is_library_file(path: str) -> bool:
+    return path.startswith(_folders())
 
 
 @functools.cache

@@ -10,7 +10,13 @@ import hashlib
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from ..constraints.base import Constraint, declared_parameters, declares_its_shape, own_attributes
+from ..constraints.base import (
+    Constraint,
+    declared_parameters,
+    declares_its_shape,
+    is_users,
+    own_attributes,
+)
 from ..constraints.predicates import Predicate
 from ..constraints.tables import Rows
 from ..core.arrays import Array
@@ -22,7 +28,7 @@ from .object_parts import Parts, parts_of_object
 
 
 def fingerprint(model: Model, over: list[int] | None) -> str:
-    """A checkpoint's, in version 2. The order of the conditions and the objective do not count.
+    """A checkpoint's, since version 2. The order of the conditions and the objective do not count.
 
     It changes if the rest of the model does, or any code or data that its conditions can reach.
     """
@@ -30,6 +36,11 @@ def fingerprint(model: Model, over: list[int] | None) -> str:
     conditions = sorted({hashes.of(condition) for condition in conjuncts(model.conditions)})
     domains = [variable.domain for variable in model.variables]
     return hashes.of([domains, over and sorted(over), conditions])
+
+
+def hashes_of(nodes: list[Expr]) -> list[str]:
+    """Each one's part in that."""
+    return [*map(_Hashes(_parts).of, nodes)]
 
 
 def proof_fingerprint(model: Model) -> str:
@@ -100,7 +111,7 @@ def _parts(value: Any) -> Parts:
 
 def _parts_without_code(value: Any) -> Parts:
     if isinstance(value, Constraint):
-        if isinstance(value, Predicate) or not type(value).__module__.startswith("unriddle."):
+        if isinstance(value, Predicate) or is_users(value):
             return Parts("code", value.args)
     return _parts(value)
 

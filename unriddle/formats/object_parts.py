@@ -1,4 +1,4 @@
-"""What a user's function, class or data consists of, for version 2 of the checkpoint.
+"""What a user's function, class or data consists of, for the fingerprint of a checkpoint.
 
 A user's function is its bytecode, with every outer value that it reads. A class is its attributes,
 and any other object is what pickling would keep of it. What a library defines is only its name.
@@ -21,7 +21,7 @@ from ..core.libraries import is_library
 from ..core.snapshots import is_graph, nested_code
 
 _PICKLE_PROTOCOL = 4
-_READ_ANYTHING = frozenset(["eval", "exec", "globals", "open"])
+_READ_ANYTHING = frozenset(["eval", "exec", "globals"])
 # They are filled in by Python or by us, and say nothing of what the class does.
 _BOOKKEEPING = "_abc_impl", "_parameter_names"
 

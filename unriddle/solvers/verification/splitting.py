@@ -46,8 +46,12 @@ class SplitSearch(VerifiedSearch):
         if (model := self._fixed_model()) is None:
             return 0
         backend, pieces = self._plan(model, "count")
+
+        def recount(some: list[Piece]) -> dict[Piece, int]:
+            return {piece: count for piece, (count, _) in self._run(_count, model, backend, some)}
+
         with self.alarm():
-            record = Checkpoint(self.checkpoint, model, self.over, pieces)
+            record = Checkpoint(self.checkpoint, model, self.over, pieces, recount)
         todo = [piece for piece in record.pieces if piece not in record.counts]
         try:
             for piece, (count, solver) in self._run(_count, model, backend, todo):
@@ -109,6 +113,7 @@ class SplitSearch(VerifiedSearch):
         return None if self.optimise() is None else self.at_optimum()
 
     def _plan(self, model: Model, task: str) -> tuple[Backend, list[Piece]]:
+        self._test_constraints()  # Once, and not in each worker.
         with self.alarm():
             backend = self.backend.for_pieces(self.job.about(model), task)
         if backend is None:
