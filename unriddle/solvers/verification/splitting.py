@@ -113,7 +113,7 @@ class SplitSearch(VerifiedSearch):
         return None if self.optimise() is None else self.at_optimum()
 
     def _plan(self, model: Model, task: str) -> tuple[Backend, list[Piece]]:
-        self._test_constraints()  # Once, and not in each worker.
+        self._test_constraints()
         with self.alarm():
             backend = self.backend.for_pieces(self.job.about(model), task)
         if backend is None:
@@ -185,6 +185,9 @@ class _Worker:
 
 class _PieceSearch(VerifiedSearch):
     piece: Piece = ()
+
+    def _test_constraints(self) -> None:
+        """The search that split the work has done that."""
 
     def verified(self, values: Values) -> Assignment:
         assignment = super().verified(values)
