@@ -59,7 +59,7 @@ from .tasks.unique import Uniqueness, unique
 from .tasks.verify import Verification, verify
 from .tasks.violations import Violation, violations
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _moved.keep_importable()
 
