@@ -142,8 +142,6 @@ def test_is_read_in_silence(reading, read, text, expected):
         (edges, "1 2 / 2 l / 3 1", ["1-2", "1-3", "2-l"], "2: 'l'"),
         (edges, "A,B / B,#N/A", ["#N/A-B", "A-B"], "2: '#N/A'"),
         (edges, "A,Troy / TROY,A", ["A-TROY", "A-Troy"], "2: 'TROY' and 'Troy'"),
-        (edges, "A,B / B,Team #red", ["A-B", "B-Team"], "2: '#red'"),
-        (edges, "A,#1 / #1,B", ["#1-A"], "2: '#1'"),
         (read_numbers, 'value / "" / 5', [5], "2: this value is missing"),
         (read_numbers, "Top 10 / 5 3", [5, 3], "1: .*title"),
         (read_numbers, "My values / 5 3 / 4 1", [5, 3, 4, 1], "1: .*title"),

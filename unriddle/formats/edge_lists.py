@@ -9,10 +9,11 @@ from typing import Any
 import networkx as nx
 
 from ..core.errors import ModelError
+from .edge_remarks import cut_remarks
 from .edge_warnings import Edge, warn_of_doubts
 from .lines import Line
 from .records import every, holds_numbers, records, under_heading
-from .typed import is_unsigned, whole_number
+from .typed import is_number, is_unsigned, whole_number
 
 _SOURCES = {"source", "from", "src", "node1", "vertex1", "start", "origin", "sourceid", "fromnode"}
 _TARGETS = {"target", "to", "dst", "node2", "vertex2", "end", "destination", "targetid", "tonode"}
@@ -24,17 +25,10 @@ _TWO_WORDS = re.compile(
 )
 
 
-def is_weight(word: str) -> bool:
-    try:
-        float(word.replace(",", "."))
-    except ValueError:
-        return False
-    return True
-
-
 def read_edge_list(lines: list[Line]) -> Any:
     """Nodes are numbers if all of them can be, and otherwise names."""
     rows = [line for line in lines if not line.is_empty]
+    cut_remarks(rows)
     # Words such as "from" and "to" are nodes like any other, if they come again.
     seen = Counter(cell.lower() for cells in {tuple(row.cells) for row in rows} for cell in cells)
     columns = [{name for name in column if seen[name] < 2} for column in (_SOURCES, _TARGETS)]
@@ -62,7 +56,7 @@ def read_edge_list(lines: list[Line]) -> Any:
     edges = [edge._replace(ends=[_node(end, bool(named)) for end in edge.ends]) for edge in edges]
     graph: Any = nx.Graph()
     graph.add_edges_from(edge.ends for edge in edges)
-    warn_of_doubts(edges, graph, lines)
+    warn_of_doubts(edges, graph)
     return graph
 
 
@@ -109,7 +103,7 @@ def _edge(line: Line) -> Edge:
     cells = line.cells
     if len(words := line.words) > 2 and _ARROW.fullmatch(words[1]) and len(cells) != 2:
         cells = [words[0], *words[2:]]
-    if len(cells) not in (2, 3) or not all(cells) or not all(map(is_weight, cells[2:])):
+    if len(cells) not in (2, 3) or not all(cells) or not all(map(is_number, cells[2:])):
         raise ModelError(
             "this is no edge: write two nodes and at most a weight, with the same separator "
             "on every line; commas, if a name has spaces"

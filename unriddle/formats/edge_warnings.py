@@ -19,10 +19,9 @@ class Edge(NamedTuple):
     weight: str
 
 
-def warn_of_doubts(edges: list[Edge], graph: Any, lines: list[Line]) -> None:
+def warn_of_doubts(edges: list[Edge], graph: Any) -> None:
     if isinstance(edges[0].ends[0], str):
         _odd_names({end: edge.line for edge in reversed(edges) for end in edge.ends}, graph)
-        _names_cut_as_comments(lines, graph)
         _heading_or_footer(edges, graph)
     else:
         _counts_on_the_first_line(edges)
@@ -45,17 +44,6 @@ def _odd_names(places: dict[str, Line], graph: Any) -> None:
     among_numbers = names if 2 * len(names) <= len(graph) else []
     for node in [*filter(_MISSING_VALUE.fullmatch, names), *among_numbers][:1]:
         places[node].warn(f"{node!r} was read as the name of a node: is it a slip?")
-
-
-def _names_cut_as_comments(lines: list[Line], graph: Any) -> None:
-    for line in lines:
-        if re.match(r"#\w", line.comment):
-            first, *rest = re.split(r"[\s,;|]+", line.comment)
-            if line.text or first in graph or any(re.match(r"#\w", word) for word in rest):
-                line.warn(
-                    f"{first!r} was taken for a comment: quote a name, or put a space after #"
-                )
-                break
 
 
 def _heading_or_footer(edges: list[Edge], graph: Any) -> None:

@@ -10,12 +10,13 @@ import networkx as nx
 
 from ..core.errors import ModelError, warn
 from ..core.limits import check_size
-from .edge_lists import is_weight, read_edge_list
+from .edge_lists import read_edge_list
 from .lines import Line, numbered, read_lines
-from .typed import whole_number
+from .typed import is_number, normalised, whole_number
 
 #: Comments, and the lines on nodes' weights, dimensions, positions and parameters.
 _DIMACS_ASIDES = "c", "n", "d", "v", "x"
+_TELLING_LINES = 1000
 _GRAPHML_PARTS = "node", "edge", "data", "desc"
 
 
@@ -26,8 +27,9 @@ def read_graph(lines: Iterable[str]) -> Any:
     if body and body[0].lstrip().startswith("<"):
         graph = _graphml("".join(body).strip())
     else:
-        rows = list(read_lines(text, names=True))
-        graph = _dimacs(rows) if _is_dimacs(rows) else read_edge_list(rows)
+        is_dimacs = _is_dimacs(body)
+        rows = list(read_lines(text, names=not is_dimacs))
+        graph = _dimacs(rows) if is_dimacs else read_edge_list(rows)
     if loops := list(nx.selfloop_edges(graph)):
         shown = ", ".join(str(node) for node, _ in loops[:5]) + ", ..." * (len(loops) > 5)
         warn(f"self-loops were dropped, at: {shown}")
@@ -54,8 +56,8 @@ def _graphml(text: str) -> Any:
     return nx.Graph(graph)
 
 
-def _is_dimacs(lines: list[Line]) -> bool:
-    rows = [words for line in lines if (words := line.words)]
+def _is_dimacs(body: list[str]) -> bool:
+    rows = [Line(0, normalised(raw).partition("#")[0]).words for raw in body[:_TELLING_LINES]]
     longer = [words for words in rows if len(words) > 2]
     header = any(
         words[0].lower() == "p" and words[1].isalpha() and words[2].isdigit() and len(words) == 4
@@ -77,7 +79,7 @@ def _dimacs(lines: list[Line]) -> Any:
             graph, promised = nx.empty_graph(range(1, numbers[0] + 1)), numbers[1]
         elif kind == "e" and graph is None:
             raise line.error("an edge comes before the line `p edge NODES EDGES`")
-        elif kind == "e" and len(words) in (2, 3) and all(map(is_weight, words)):
+        elif kind == "e" and len(words) in (2, 3) and all(map(is_number, words)):
             if outside := [w for w, node in zip(words, ends, strict=False) if node not in graph]:
                 raise line.error(f"there is no node {outside[0]}: they are 1..{len(graph)}")
             graph.add_edge(*ends)

@@ -2,38 +2,29 @@
 
 from __future__ import annotations
 
-import csv
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, count, islice
 
 from ..core.errors import ModelError, warn
 from ..core.files import not_utf8
+from .comments import WHOLE_LINE, comment_start, evidence
+from .dialects import SEPARATORS, Dialect, dialect_of
 from .typed import normalised
-
-#: Of those that equally many lines hold, the first is chosen.
-SEPARATORS = "\t;,|"
 
 _VOTING_LINES = 200
 _NAMED_TITLES = 5
-_SPREADSHEET_ERROR = r"#(?:DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|CALC!|ERROR!)"
-_COMMENT = re.compile(
-    rf'(^\s*(?:"#\s|%|//|```|~~~))|"[^"]*"|{_SPREADSHEET_ERROR}|((?<![^\s,;])#|#(?!\S))'
-)
-#: Among names, the # of "C#" and of "Room #1" is text.
-_COMMENT_AMONG_NAMES = re.compile(
-    rf'(^\s*(?:"#\s|%|//\s|```|~~~))|"[^"]*"|{_SPREADSHEET_ERROR}|(^\s*#|\s#(?![0-9])|\s(?:%|//)\s)'
-)
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
 _RULE = re.compile(r"[\s|+:,;]*[-=_*~‾─━═]{3}[-=_*~‾─-╿\s|+:,;]*")
 _PIECE = re.compile(r'[^\s,;|"]+')
-_WORD = re.compile(r'"((?:[^"]|"")*)"|([^\s,;"]+)')
+#: A tab at either end of a line may set off an empty cell.
+_PADDING = " \r\n\f\v"
 
 
 @dataclass(slots=True)
 class Line:
-    """`text` is normalised, and has no comment. `separator` is the file's; "" means spaces.
+    """`text` is normalised, and has no comment. `typed` still has that, and its indentation.
 
     `titles` counts those of the whole file. A line below a heading cannot be one, and `fault`
     says how it fails to fit that heading.
@@ -43,10 +34,15 @@ class Line:
     text: str
     comment: str = ""
     cells: list[str] = field(default_factory=list)
-    separator: str = ""
+    dialect: Dialect = field(default_factory=Dialect)
     titles: Iterator[int] = field(default_factory=count)
+    typed: str = ""
     is_below_heading: bool = False
     fault: str = ""
+
+    @property
+    def separator(self) -> str:
+        return self.dialect.separator
 
     @property
     def words(self) -> list[str]:
@@ -66,6 +62,11 @@ class Line:
     def is_rule(self) -> bool:
         return bool(_RULE.fullmatch(self.text))
 
+    def read_as(self, text: str) -> Line:
+        """For a reader that knows better than `read_lines` where the comment starts."""
+        text = text.strip(_PADDING)
+        return replace(self, text=text, comment="", cells=self.dialect.cells(text))
+
     def error(self, problem: object) -> ModelError:
         return ModelError(f"line {self.number}: {problem}")
 
@@ -76,39 +77,50 @@ class Line:
         """Say that this was taken for a title. Only the first few of a file are named."""
         if (earlier := next(self.titles)) < _NAMED_TITLES:
             shown = self.text.strip(f" {SEPARATORS}")[:40]
-            self.warn(f"{shown!r} was taken for a title: if it is one, put # before it")
+            mark = "# and a space" if self.dialect.names else "#"
+            self.warn(f"{shown!r} was taken for a title: if it is one, put {mark} before it")
         elif earlier == _NAMED_TITLES:
             self.warn("this was taken for a title too, and any more will not be named")
 
 
 def read_lines(source: Iterable[str], *, names: bool = False) -> Iterator[Line]:
-    """Every line, blank or not. With `names`, a cell may hold spaces and #.
+    """Every line, blank or not; but one for a row whose quoted cells span several.
 
-    >>> [line.cells for line in read_lines(["New York,Boston # near", '"Troy, NY",C#'], names=True)]
-    [['New York', 'Boston'], ['Troy, NY', 'C#']]
+    With `names`, a cell may hold spaces and #.
+
+    >>> [line.cells for line in read_lines(["# towns", '"Troy,', 'NY",C# 2'], names=True)]
+    [[], ['Troy, NY', 'C# 2']]
     """
-    lines = _uncommented(source, _COMMENT_AMONG_NAMES if names else _COMMENT)
-    separator: str | None = None
-    is_walled = False  # As a table in Markdown is, with a | at each end of each row.
-    for line in lines:
-        ahead = [line]
+    rest, titles = numbered(source), count()
+    dialect, is_chosen = Dialect(names=names), False
+    while numbered_line := next(rest, None):
+        number, raw = numbered_line
+        typed = normalised(raw)
+        if declared := _DECLARATION.fullmatch(typed.strip()):
+            typed = f"# {typed}"
         # Until a line has several pieces there is nothing to choose, and no need to read on.
-        if declared := _DECLARATION.fullmatch(line.text):
-            separator, line.comment, line.text = declared[1], line.text, ""
-        elif separator is None and re.search(f"[ {SEPARATORS}]", line.text):
-            ahead += islice(lines, _VOTING_LINES)
-            separator = _separator([each.text for each in ahead if not each.is_rule], names)
-            is_walled = all(e.text[0] == "|" == e.text[-1] for e in ahead if "|" in e.text)
-        for each in ahead:
-            each.separator = separator or ""
-            each.cells = _cells(each, names, is_walled)
-            yield each
+        if declared or (not is_chosen and (names or _has_pieces(typed))):
+            ahead = list(islice(rest, _VOTING_LINES))
+            texts = [typed, *(normalised(text) for _, text in ahead)]
+            shown = [evidence(t, names).strip(_PADDING) for t in texts if not _RULE.fullmatch(t)]
+            dialect, is_chosen = dialect_of(shown, names, declared[1] if declared else None), True
+            rest = chain(ahead, rest)
+        if dialect.separator and '"' in raw and not WHOLE_LINE.match(typed.replace('"', "x")):
+            typed = normalised(_inner_quotes_doubled(dialect.whole_row(number, raw, rest)))
+        start = comment_start(typed, dialect)
+        text = typed[:start].strip(_PADDING)
+        line = Line(number, text, typed[start:].strip(), [], dialect, titles, typed.rstrip("\r\n"))
+        try:
+            line.cells = dialect.cells(text)
+        except ModelError as error:
+            raise line.error(error) from None
+        yield line
 
 
 def read_verbatim(source: Iterable[str]) -> Iterator[Line]:
-    """For text that must stay as it was typed. Only a # with spaces around it, or first, is cut."""
+    """For text that must stay as it was typed. Only a # that stands apart starts a comment."""
     for number, raw in numbered(source):
-        yield Line(number, re.split(r"^\s*#|\s#(?:\s|$)|\x1a", raw)[0].strip())
+        yield Line(number, re.split(r"(?:^#+|\s#)(?:\s|$)|\x1a", raw)[0].strip())
 
 
 def numbered(source: Iterable[str]) -> Iterator[tuple[int, str]]:
@@ -125,42 +137,10 @@ def numbered(source: Iterable[str]) -> Iterator[tuple[int, str]]:
         raise ModelError(f"line {number}: {not_utf8(error)}") from None
 
 
-def _uncommented(source: Iterable[str], comment: re.Pattern[str]) -> Iterator[Line]:
-    titles = count()
-    for number, raw in numbered(source):
-        text = normalised(raw)
-        starts = chain((m.start() for m in comment.finditer(text) if m.lastindex), [len(text)])
-        start = next(starts)
-        kept = text[:start].strip(" \r\n\f\v")  # A tab at either end may set off an empty cell.
-        yield Line(number, kept, text[start:].strip(), titles=titles)
+def _has_pieces(typed: str) -> bool:
+    return bool(re.search(f'[ "{SEPARATORS}]', evidence(typed, names=False).strip(_PADDING)))
 
 
-def _separator(texts: list[str], names: bool) -> str:
-    """The mark that most lines hold between their cells; or "", for spaces.
-
-    Only among names do spaces compete: elsewhere a line without the mark is split at them anyway.
-    """
-    votes = dict.fromkeys([*SEPARATORS, ""], 0.0)
-    for text in texts:
-        bare = re.sub(r"(?<=[,;])\t+|(?<!\t)\t++(?=[,;])", "", re.sub(r'"[^"]*"', "x", text))
-        if " " in bare:  # Then a mark that only ends or indents the line is not what divides it.
-            bare = bare.strip(SEPARATORS) if names else re.sub(f"[{SEPARATORS}]$", "", bare)
-        inner = [mark for mark in SEPARATORS if mark in bare]
-        for mark in inner or [""] * (names and " " in bare):
-            votes[mark] += 1 if mark in bare.strip(mark) else 0.9
-    return max(votes, key=votes.__getitem__) if any(votes.values()) else ""
-
-
-def _cells(line: Line, names: bool, is_walled: bool) -> list[str]:
-    """Between separators an empty cell counts; between spaces it cannot."""
-    text, separator = line.text, line.separator
-    if not line.is_delimited and not (names and separator and text):
-        return [quoted.replace('""', '"') or word for quoted, word in _WORD.findall(text)]
-    if is_walled and separator == "|" == text[0] == text[-1]:
-        text = text[1:-1]
-    text = text.rstrip(" ,;".replace(separator, ""))  # Another mark may end each row.
-    try:
-        cells = next(csv.reader([text], delimiter=separator, skipinitialspace=True), [])
-    except (csv.Error, ValueError) as error:
-        raise line.error(f"cannot split this into cells: {error}") from None
-    return [cell.strip() for cell in cells]
+def _inner_quotes_doubled(row: str) -> str:
+    """Typographic quotes are about to become plain ones, which would end a quoted cell."""
+    return re.sub(r'"[^"]*"', lambda cell: re.sub("[“”„«»]", '""', cell[0]), row)

@@ -9,6 +9,7 @@ from itertools import chain, islice
 from typing import TypeVar
 
 from ..core.errors import ModelError, warn
+from .comments import WHOLE_LINE, within, without_remark
 from .lines import Line
 from .spreadsheets import counts_up
 
@@ -111,7 +112,7 @@ def under_heading(
 
 
 def as_column_name(cell: str) -> str:
-    return re.sub(r"[\W_]|(?<=..)s\W*$", "", cell.lower())
+    return re.sub(r"[\W_]|(?<=..)s\W*$", "", without_remark(cell).lower())
 
 
 def _places(line: Line, columns: Iterable[Collection[str]]) -> list[int] | None:
@@ -141,19 +142,31 @@ def _beside_an_index(line: Line, below: list[Line], wanted: int) -> list[int] | 
 
 
 def _cut(line: Line, heading: Line, picked: list[int]) -> Line:
-    width, line = len(heading.cells), replace(line, is_below_heading=True)
+    if line.comment and heading.is_delimited:
+        line = _with_hashes(line, picked)
+    width, line.is_below_heading = len(heading.cells), True
     if line.text == '""':  # How CSV tells a missing value from a blank line.
         line.warn("this value is missing, and was passed over: fill it in, or remove the line")
     if line.is_empty or not any(heading.cells[1:]):
         return line
-    if picked == list(range(width)) and line.cells[width:]:  # No column could be taken for another.
+    row = within(line.cells, width)
+    if picked == list(range(width)) and row[width:]:  # No column could be taken for another.
         return line
-    if any(line.cells[width:]):
-        return replace(line, fault=f"the heading has only {width} cells: quote any commas")
-    cells = [line.cells[place] if place < len(line.cells) else "" for place in picked]
-    if not all(cells):
+    cells = [row[place] if place < len(row) else "" for place in picked]
+    if not line.dialect.names:
+        cells = list(map(without_remark, cells))
+    if any(row[width:]):
+        line.fault = f"the heading has only {width} cells: quote any commas"
+    elif not all(cells):
         name = heading.cells[picked[cells.index("")]]
-        return replace(
-            line, fault=f"there is nothing under {name!r}: fill it in, or remove the line"
-        )
-    return replace(line, text=" ".join(cells), cells=cells)
+        line.fault = f"there is nothing under {name!r}: fill it in, or remove the line"
+    else:
+        line.text, line.cells = " ".join(cells), cells
+    return line
+
+
+def _with_hashes(line: Line, picked: list[int]) -> Line:
+    """In a column that is not used, such as `id` or `notes`, a # is data in any file."""
+    if WHOLE_LINE.match(line.typed) or max(len(line.cells) - 1, 0) in picked:
+        return line
+    return whole if (whole := line.read_as(line.typed)).is_delimited else line

@@ -7,6 +7,7 @@ from itertools import zip_longest
 from typing import TypeAlias
 
 from ..core.errors import ModelError, suggestion
+from .comments import within, without_remark
 from .lines import Line, read_lines
 from .records import ASIDES, as_column_name
 
@@ -33,6 +34,10 @@ def read_wishes(lines: Iterable[str], shifts: Sequence[str]) -> Wishes:
     wishes: Wishes = {}
     listed = set[str]()
     for line in people:
+        line.cells = [
+            cell if place == first else without_remark(cell)
+            for place, cell in enumerate(within(line.cells, len(heading.cells)))
+        ]
         under = zip_longest(line.cells[1:], heading.cells[1:])
         if any(cell and not title for cell, title in under):
             raise line.error(f"the heading has only {len(places)} days: quote any commas")

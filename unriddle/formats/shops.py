@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import TypeAlias
 
 from ..core.errors import ModelError
+from .comments import within, without_remark
 from .lines import Line, read_lines
 from .records import as_column_name, every, records, under_heading
 from .typed import certain_number
@@ -28,9 +29,10 @@ def read_shop(lines: Iterable[str]) -> Jobs:
     def add(line: Line) -> None:
         if _is_a_heading(line):
             raise ModelError("a heading must name four columns: job, step, machine and time")
-        if len(cells := [cell for cell in line.cells if cell]) != len(_COLUMNS):
+        cells = within([cell for cell in line.cells if cell], len(_COLUMNS))
+        if len(cells) != len(_COLUMNS):
             raise ModelError("give a job, a step, a machine and a time, as in desk,1,saw,3")
-        step, time = certain_number(cells[1]), certain_number(cells[3])
+        step, time = (certain_number(without_remark(cells[at])) for at in (1, 3))
         if time < 0:
             raise ModelError(f"a time cannot be {time}: give 0 or more")
         job, machine = (spelling.setdefault(cells[at].casefold(), cells[at]) for at in (0, 2))

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..core.errors import ModelError
+from .comments import WHOLE_LINE
 from .lines import Line, read_lines
 from .records import DATE
 from .spreadsheets import counts_up, without_labels
@@ -63,7 +64,7 @@ def _paragraphs(lines: Iterable[str]) -> Iterator[tuple[list[_Row], bool]]:
     rows: list[_Row] = []
     titles: list[Line] = []
     one_to_a_line = False
-    for line in without_labels(read_lines(lines)):
+    for line in without_labels(map(_with_hashes, read_lines(lines))):
         text = _SECTION_OR_REMARK.sub("", line.text).strip()
         if row := _row(line, text):
             one_to_a_line = row.is_a_puzzle
@@ -89,6 +90,15 @@ def _paragraphs(lines: Iterable[str]) -> Iterator[tuple[list[_Row], bool]]:
             yield rows, bool(text) and not line.is_empty
         rows = []
     yield rows, True
+
+
+def _with_hashes(line: Line) -> Line:
+    """In a table, a # may be in a cell before the puzzle, as its number or its name."""
+    if not (line.comment and line.separator) or WHOLE_LINE.match(line.typed):
+        return line
+    whole = line.read_as(line.typed)
+    is_hidden = not _WHOLE_PUZZLE.search(line.text)
+    return whole if is_hidden and any(map(_WHOLE_PUZZLE.fullmatch, whole.cells[1:])) else line
 
 
 def _row(line: Line, text: str) -> _Row | None:

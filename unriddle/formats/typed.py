@@ -63,6 +63,19 @@ def whole_number(text: str) -> int | None:
     return int(value) if int(value) == value and not rounded else None
 
 
+def is_number(text: str) -> bool:
+    """Whether it is a number of any kind, with a decimal point or a decimal comma.
+
+    >>> [is_number(text) for text in ("0,5", "-1e3", "inf", "5 km")]
+    [True, True, True, False]
+    """
+    try:
+        float(text.replace(",", "."))
+    except ValueError:
+        return False
+    return True
+
+
 def is_unsigned(text: str) -> bool:
     """Whether it is digits, or a spreadsheet's spelling of some, where 1_0 or 53. may be no number.
 
