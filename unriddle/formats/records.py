@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain
 from typing import TypeVar
 
 from ..core.errors import ModelError, warn
 from .comments import WHOLE_LINE, within, without_remark
+from .footers import is_footer, is_total
 from .lines import Line
 from .spreadsheets import counts_up
 
@@ -40,7 +41,8 @@ def records(
     """What `parse` makes of each line; or else its error, which then names the line.
 
     A line that fails above the first record is a title, unless it `resembles` a record. A title is
-    passed over with a warning; but with no record below it, it was no title.
+    passed over with a warning; but with no record below it, it was no title. A line that
+    fails lower down is passed over too, if it is a total or a note such as "Last updated".
 
     >>> from unriddle.formats.lines import read_lines
     >>> from unriddle.formats.typed import certain_number
@@ -61,6 +63,9 @@ def records(
             record = line.error(error)
             if (titles_between or not started) and not (line.is_below_heading or resembles(line)):
                 titles.append((line, record))
+                continue
+            if started and is_footer(line) and (is_total(line) or not resembles(line)):
+                line.pass_over()
                 continue
         for title, _ in titles:
             title.pass_over()
@@ -99,20 +104,39 @@ def under_heading(
     [['A', 'B']]
     """
     rest = iter(lines)
-    top = list(islice(rest, _HEADING_WITHIN))
+    top = _top(rest)
     for place, heading in enumerate(top):
         picked = _places(heading, columns) if heading.is_delimited or not needs_separator else None
         if picked := picked or _beside_an_index(heading, top[place + 1 :], len(columns)):
-            for title in (line for line in top[:place] if not line.is_empty):
+            for title in (each for each in top[:place] if not each.is_empty):
                 title.pass_over()
             below = chain(top[place + 1 :], rest)
-            yield from (_cut(line, heading, picked) for line in below if line.text != heading.text)
+            for row in below:
+                if heading.is_delimited and is_total(row):
+                    row.pass_over()
+                elif row.text != heading.text:
+                    yield _cut(row, heading, picked)
             return
     yield from chain(top, rest)
 
 
 def as_column_name(cell: str) -> str:
-    return re.sub(r"[\W_]|(?<=..)s\W*$", "", without_remark(cell).lower())
+    """In lower case and the singular, with no unit in brackets.
+
+    >>> as_column_name("Processing times (min)")
+    'processingtime'
+    """
+    name = re.sub(r"(?<=\w)\s*[(\[].*", "", without_remark(cell).lower())
+    return re.sub(r"[\W_]|(?<=..)s\W*$", "", name)
+
+
+def _top(lines: Iterator[Line]) -> list[Line]:
+    """Those that could be the heading. Comments and blank lines do not bring it lower."""
+    top, filled = [], 0
+    while filled < _HEADING_WITHIN and (line := next(lines, None)):
+        top.append(line)
+        filled += not line.is_empty
+    return top
 
 
 def _places(line: Line, columns: Iterable[Collection[str]]) -> list[int] | None:
@@ -134,9 +158,12 @@ def _places(line: Line, columns: Iterable[Collection[str]]) -> list[int] | None:
 
 
 def _beside_an_index(line: Line, below: list[Line], wanted: int) -> list[int] | None:
-    """A data frame saves a heading, whatever its names, that has none for the rows' numbers."""
+    """A data frame saves a heading, whatever its names, that has none for the rows' numbers.
+
+    Of more than two columns, the order cannot be told without their names.
+    """
     index = [row.cells[0] for row in below if not row.is_empty]
-    if line.cells[:1] == [""] and all(line.cells[1:]) and len(line.cells) == wanted + 1:
+    if line.cells[:1] == [""] and all(line.cells[1:]) and len(line.cells) == wanted + 1 <= 3:
         return list(range(1, wanted + 1)) if counts_up(index) else None
     return None
 
@@ -146,7 +173,7 @@ def _cut(line: Line, heading: Line, picked: list[int]) -> Line:
         line = _with_hashes(line, picked)
     width, line.is_below_heading = len(heading.cells), True
     if line.text == '""':  # How CSV tells a missing value from a blank line.
-        line.warn("this value is missing, and was passed over: fill it in, or remove the line")
+        line.text, line.fault = "?", "this value is missing: fill it in, or remove the line"
     if line.is_empty or not any(heading.cells[1:]):
         return line
     row = within(line.cells, width)

@@ -1,0 +1,35 @@
+"""What people write below a table: its totals, and notes on who made it and when."""
+
+from __future__ import annotations
+
+import re
+
+from .lines import Line
+
+_TOTAL = re.compile(
+    r"(?:grand |sub-? ?)?(?:totals?|totale|totaal|sum|summe|somme|suma|gesamt|average|mean|count"
+    r"|итого|всего|合計|合计)(?: [^\W\d]+)?:?",
+    re.IGNORECASE,
+)
+_NOTE = re.compile(
+    r"\W*(?:notes?|n\.?b|key|legend|draft|confidential|end|signed|signature|version|source:"
+    r"|page [0-9]|week [0-9]|as of|©|copyright|please|(?:last )?(?:updated?|edited|modified|saved"
+    r"|revised|printed|exported|generated|created|prepared|approved|checked|issued))(?!\w)",
+    re.IGNORECASE,
+)
+
+
+def is_total(line: Line) -> bool:
+    """Whether it is a word such as `Total`, and then only figures."""
+    first, *rest = [cell for cell in line.cells if cell] or [""]
+    return bool(_TOTAL.fullmatch(first)) and not any(re.match(r"[^\W\d]", cell) for cell in rest)
+
+
+def is_footer(line: Line) -> bool:
+    """Whether it starts as a total or a note does. Only ask of a line that is not plainly data.
+
+    >>> from unriddle.formats.lines import read_lines
+    >>> [is_footer(line) for line in read_lines(["Total,,15", "Last updated 3 Jan,,", "Ann,,"])]
+    [True, True, False]
+    """
+    return is_total(line) or bool(_NOTE.match(line.text))
