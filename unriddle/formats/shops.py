@@ -3,18 +3,34 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TypeAlias
+from dataclasses import replace
+from typing import NamedTuple, TypeAlias
 
 from ..core.errors import ModelError
 from .comments import within, without_remark
 from .lines import Line, read_lines
+from .names import check_names, plain_name, spellings
 from .records import as_column_name, every, records, under_heading
-from .typed import certain_number
+from .typed import certain_number, is_number
 
 #: For each job its steps, and for each step the time that it takes on each machine that can do it.
 Jobs: TypeAlias = dict[str, list[dict[str, int]]]
 
-_COLUMNS = {"job"}, {"step", "operation"}, {"machine"}, {"time", "duration", "processingtime"}
+_COLUMNS = (
+    {"job", "jobid", "jobno", "jobnumber", "jobname"},
+    {"step", "stepno", "stepnumber", "operation", "operationid", "operationno", "op"},
+    {"machine", "machineid", "machineno", "machinenumber", "machinename"},
+    {"time", "duration", "processingtime"},
+)
+_LAYOUT = "give a job, a step, a machine and a time, as in desk,1,saw,3"
+
+
+class _Option(NamedTuple):
+    line: Line
+    job: str
+    step: int
+    machine: str
+    time: int
 
 
 def read_shop(lines: Iterable[str]) -> Jobs:
@@ -23,37 +39,88 @@ def read_shop(lines: Iterable[str]) -> Jobs:
     >>> read_shop(["job,step,machine,time", "desk,1,saw,3", "desk,1,mill,5", "desk,2,drill,2"])
     {'desk': [{'saw': 3, 'mill': 5}, {'drill': 2}]}
     """
-    jobs: dict[str, dict[int, dict[str, int]]] = {}
-    spelling: dict[str, str] = {}
-
-    def add(line: Line) -> None:
-        if _is_a_heading(line):
-            raise ModelError("a heading must name four columns: job, step, machine and time")
-        cells = within([cell for cell in line.cells if cell], len(_COLUMNS))
-        if len(cells) != len(_COLUMNS):
-            raise ModelError("give a job, a step, a machine and a time, as in desk,1,saw,3")
-        step, time = (certain_number(without_remark(cells[at])) for at in (1, 3))
-        if time < 0:
-            raise ModelError(f"a time cannot be {time}: give 0 or more")
-        job, machine = (spelling.setdefault(cells[at].casefold(), cells[at]) for at in (0, 2))
-        if machine in (times := jobs.setdefault(job, {}).setdefault(step, {})):
-            raise ModelError(f"step {step} of {job} has a time on {machine} already: keep one")
-        times[machine] = time
-
-    body = under_heading(read_lines(lines, names=True), *_COLUMNS)
-    if not list(every(records(body, add, _resembles_a_step))):
+    table = list(read_lines(lines, names=True))
+    body = under_heading(table, *_COLUMNS)
+    if not (options := list(every(records(body, _option, _resembles_a_step)))):
         raise ModelError("there are no jobs here: write lines such as desk,1,saw,3")
+    if not options[0].line.is_below_heading:
+        _check_order(options, [line for line in table if line.number < options[0].line.number])
+    job_names = _spelt([(each.job, each.line) for each in options])
+    machine_names = _spelt([(each.machine, each.line) for each in options])
+    jobs: dict[str, dict[int, dict[str, int]]] = {}
+    for option in options:
+        job, machine, step = job_names[option.job], machine_names[option.machine], option.step
+        if machine in (times := jobs.setdefault(job, {}).setdefault(step, {})):
+            raise option.line.error(
+                f"step {step} of {job} has a time on {machine} already: keep one"
+            )
+        times[machine] = option.time
     return {job: [steps[number] for number in sorted(steps)] for job, steps in jobs.items()}
 
 
+def _option(line: Line) -> _Option:
+    cells = _filled(line)
+    if _is_a_heading(line):
+        raise ModelError(
+            "a heading must name four columns: job, step, machine and time, in any order. "
+            "If this is a title, put # and a space before it"
+        )
+    if len(cells) != len(_COLUMNS):
+        is_matrix = all(map(is_number, cells))
+        raise ModelError(
+            _LAYOUT + ". The layouts of JSPLIB and .fjs files are not read" * is_matrix
+        )
+    step, time = (certain_number(without_remark(cells[place])) for place in (1, 3))
+    if time < 0:
+        raise ModelError(f"a time cannot be {time}: give 0 or more")
+    return _Option(line, plain_name(cells[0]), step, plain_name(cells[2]), time)
+
+
+def _filled(line: Line) -> list[str]:
+    return within([cell for cell in line.cells if cell], len(_COLUMNS))
+
+
 def _resembles_a_step(line: Line) -> bool:
-    has_numbers = sum(map(bool, line.cells)) > 2 and any(map(str.isdigit, line.cells[1:]))
-    return has_numbers or _is_a_heading(line)
+    """So does a line of counts, for what is below that has another layout."""
+    cells = _filled(line)
+    has_numbers = len(cells) > 2 and any(map(str.isdigit, cells[1:]))
+    return has_numbers or all(map(is_number, line.words)) or _is_a_heading(line)
 
 
 def _is_a_heading(line: Line) -> bool:
     """One that was not understood may put the columns in any order, so it is no mere title."""
-    names = set(map(as_column_name, line.cells))
-    return sum(not names.isdisjoint(column) for column in _COLUMNS) > 1 and not any(
-        map(str.isdigit, names)
-    )
+    cells = _filled(line)
+    if line.is_below_heading or any(is_number(without_remark(cell)) for cell in cells):
+        return False
+    names = set(map(as_column_name, cells))
+    is_as_wide = len(cells) == len(_COLUMNS) or (len(cells) > len(_COLUMNS) and line.is_delimited)
+    return is_as_wide or sum(not names.isdisjoint(column) for column in _COLUMNS) > 1
+
+
+def _check_order(options: list[_Option], above: list[Line]) -> None:
+    """With no heading, look for signs that the columns are not in the usual order."""
+    for line in above:  # NumPy writes a heading as a comment.
+        names = map(as_column_name, replace(line, text=line.comment).words)
+        order = [at for name in names for at, column in enumerate(_COLUMNS) if name in column]
+        if sorted(order) == [0, 1, 2, 3] != order and len(line.comment.split()) <= 5:
+            raise line.error("if this is the heading, remove the #; if not, add one")
+    # With two machines, and no line of counts, JSPLIB too has four numbers to a line.
+    if {frozenset([each.job, each.machine]) for each in options} in (
+        {frozenset("01")},
+        {frozenset("12")},
+    ):
+        options[0].line.warn(
+            "this was read as job, step, machine and time, though it could be pairs of a machine "
+            "and a time: to be sure, add a heading"
+        )
+
+
+def _spelt(names: list[tuple[str, Line]]) -> dict[str, str]:
+    """Each name as it was first spelt. Letter case never tells two jobs or machines apart."""
+    firsts: dict[str, tuple[str, Line]] = {}
+    for name, line in names:
+        firsts.setdefault(name.casefold(), (name, line))
+    places = dict(firsts.values())
+    check_names(places)
+    same = spellings(places)
+    return {name: same.get(first := firsts[name.casefold()][0], first) for name, _ in names}

@@ -1,0 +1,82 @@
+"""A job shop is never read with its columns in the wrong order. A / parts the lines."""
+
+import pytest
+
+import unriddle as u
+from unriddle.formats.shops import read_shop
+from unriddle.models.flexible_job_shop import flexible_job_shop
+
+ROWS = "desk,1,saw,3 / desk,2,big mill,4"
+JOBS = {"desk": [{"saw": 3}, {"big mill": 4}]}
+
+
+@pytest.fixture
+def shop(reading):
+    return lambda text: reading(read_shop, text.replace(" / ", "\n"))
+
+
+def test_jobs_numbered_with_a_hash_are_scheduled(shop):
+    text = "job,step,machine,time / desk,1,saw,3 / desk,3,saw,3 / #12,1,saw,5 / #13,1,saw,4"
+    [jobs], errors, warnings = shop(text)
+    assert (u.solve(flexible_job_shop(jobs)).objective, errors, warnings) == (3 + 3 + 5 + 4, [], [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Job ID,Step #,Machine name,Time (min) / {ROWS}",
+        "# a note / " * 12 + "machine,job,op,duration / saw,desk,1,3 / big  mill,desk,2,4",
+        f"# job, step, machine, time / {ROWS}",
+    ],
+)
+def test_a_heading_is_understood(shop, text):
+    assert shop(text) == ([JOBS], [], [])
+
+
+def test_a_data_frame_may_have_spelt_a_name_as_a_decimal(shop):
+    assert shop("a,1,7,3 / a,2,7.0,4") == ([{"a": [{"7": 3}, {"7": 4}]}], [], [])
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        (f"job,step,machine,time / {ROWS} / Total,,,7", "4: 'Total,,,7'"),
+        (f"job,step,machine,time / {ROWS} / Total,2,2,7", "4: 'Total,2,2,7'"),
+        (f"{ROWS} / Last updated 3 Jan,,,", "3: 'Last updated 3 Jan'"),
+        ("desk,1,saw,3 / Désk,2,big mill,4", "2: 'Désk' was read as 'desk'"),
+    ],
+)
+def test_a_doubt_is_named(shop, text, warning):
+    found = shop(text)
+    assert (found.instances, found.errors) == ([JOBS], [])
+    assert f"line {warning}" in found.messages
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("0 3 1 2 / 1 4 0 1 / 0 2 1 5", "line 1: .*pairs of a machine and a time"),
+        (f"{ROWS} / #desk,3,saw,1", "line 3: '#desk' was read as a name"),
+    ],
+)
+def test_another_reading_is_named(text, warning):
+    with pytest.warns(UserWarning, match=warning):
+        read_shop(text.split(" / "))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("3 2 / 0 3 1 2 / 1 4 0 1 / 0 2 1 5", "line 1: give a job.* JSPLIB"),
+        ("instance ft03 / 3 2 / 0 3 1 2 / 1 4 0 1 / 0 2 1 5", "line 2: give a job.* JSPLIB"),
+        ("# job,machine,step,time / 1,3,1,3 / 1,1,2,4", "line 1: if this is the heading"),
+        ("2 2 1.5 / 1 1 1 3 / 1 1 2 4", "line 1: give a job"),
+        ("Auftrag,Maschine,Schritt,Dauer / 1,2,1,3 / 1,1,2,4", "line 1: a heading must name"),
+        ("Plan / ordre machine étape durée / 1 2 1 3", "line 2: a heading must name"),
+        (",Auftrag,Maschine,Schritt,Dauer / 0,1,2,1,3 / 1,1,1,2,4", "line 1: a heading must name"),
+        (f"{ROWS} / desk,3,#N/A,1", "line 3: '#N/A' stands for a missing value"),
+    ],
+)
+def test_what_is_refused(text, message):
+    with pytest.raises(u.ModelError, match=message):
+        read_shop(text.split(" / "))
