@@ -2,20 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from itertools import zip_longest
-from typing import TypeAlias
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple, TypeAlias
 
 from ..core.errors import ModelError, suggestion
 from .comments import within, without_remark
+from .footers import is_footer
 from .lines import Line, read_lines
-from .records import ASIDES, as_column_name
+from .names import check_names, plain_name
+from .records import DATE, as_column_name
+from .roster_columns import PEOPLE, Columns, columns_of, heading_among, is_weekday
 
 #: For each person and each day, the shift that they would like, or None.
 Wishes: TypeAlias = dict[str, dict[str, str | None]]
 
-_PEOPLE = "name", "person", "staff", "employee", "nurse", "who"
-_NO_WISH = "", "-", ".", "?", "any"
+_NO_WISH = "-", ".", "?", "any"
+_PARTICLES = re.compile(r"\b(?:van|von|de[lnr]?|d[aiou]s?|l[ae]|el|al|bin|ten|ter)\b")
+_GROUPS = re.compile(
+    r"(?:team|ward|shift|group)\b|.*(?: team|staff|shifts?|[eo]rs|ists|ants)$", re.I
+)
+
+
+class _Row(NamedTuple):
+    """`cells` has one for each day."""
+
+    line: Line
+    name: str
+    cells: list[str]
 
 
 def read_wishes(lines: Iterable[str], shifts: Sequence[str]) -> Wishes:
@@ -24,51 +38,109 @@ def read_wishes(lines: Iterable[str], shifts: Sequence[str]) -> Wishes:
     >>> read_wishes(["name,Mon,Tue", "Ann,,Off"], ["day", "off"])
     {'Ann': {'Mon': None, 'Tue': 'off'}}
     """
-    rows = [line for line in read_lines(lines, names=True) if not line.is_empty]
-    while len(rows) > 1 and _is_title(rows[0], rows[-1]):
-        rows.pop(0).pass_over()
-    if len(rows) < 2:
+    known = {shift.casefold(): shift for shift in shifts}
+    meanings: dict[str, str | None] = {**dict.fromkeys(_NO_WISH), **known}
+    everything = list(read_lines(lines, names=True))
+    table = [line for line in everything if not line.is_empty]
+    if len(table) < 2:
         raise ModelError("there is no roster here: write name,Mon,Tue and a line for each person")
-    heading, *people = rows
-    (first, *places), known = _columns(heading, shifts), {each.casefold(): each for each in shifts}
-    wishes: Wishes = {}
-    listed = set[str]()
-    for line in people:
-        line.cells = [
-            cell if place == first else without_remark(cell)
-            for place, cell in enumerate(within(line.cells, len(heading.cells)))
-        ]
-        under = zip_longest(line.cells[1:], heading.cells[1:])
-        if any(cell and not title for cell, title in under):
-            raise line.error(f"the heading has only {len(places)} days: quote any commas")
-        cells = line.cells + [""] * (len(heading.cells) - len(line.cells))
-        if not (name := cells[first]) or name.casefold() in listed:
+    place = heading_among(table, meanings)
+    for title in table[:place]:
+        title.pass_over()
+    heading, below = table[place], [x for x in table[place + 1 :] if x.cells != table[place].cells]
+    columns = columns_of(heading, below, known)
+    rows = [_row(line, heading, columns, known) for line in below]
+    people = _people([row for row in rows if not _is_no_person(row, meanings)], shifts)
+    if not people:
+        raise heading.error("there is nobody below this heading: write a line for each person")
+    if len(people) > 1 and all(len(row.name) > 1 and is_weekday(row.name) for row in people):
+        if not any(map(is_weekday, columns.days.values())):
+            raise heading.error(
+                "the days run down the side: give each day a column, as name,Mon,Tue"
+            )
+    _warn_of_odd_names(
+        people, {line.number for line in everything if not line.words and not line.comment}
+    )
+    return {
+        name: {
+            day: known.get(cell.casefold())
+            for day, cell in zip(columns.days.values(), cells, strict=True)
+        }
+        for _, name, cells in people
+    }
+
+
+def _row(line: Line, heading: Line, columns: Columns, known: Mapping[str, str]) -> _Row:
+    cells, titles = within(line.cells, len(heading.cells)), heading.cells
+    name = plain_name(" ".join(cells[at] for at in columns.names if at < len(cells)))
+    untitled = [
+        without_remark(cell)
+        for at, cell in enumerate(cells)
+        if at > max(columns.names) and not "".join(titles[at : at + 1])
+    ]
+    is_short = len(cells) <= max(columns.days)
+    wishes = [without_remark("".join(cells[at : at + 1])) for at in columns.days]
+    if not any(cell.casefold() in known for cell in cells) and is_footer(line):
+        return _Row(line, name, wishes)
+    if any(cell.casefold() in known or (cell and not line.separator) for cell in untitled):
+        raise line.error(f"the heading has only {len(wishes)} days: quote any commas")
+    if is_short and not line.separator:
+        raise line.error(f"give {name} a word for each of the {len(wishes)} days, or - for any")
+    if stray := next(filter(None, untitled), None):
+        line.warn(f"{stray[:40]!r} is under no heading, and is not used: head its column 'notes'")
+    return _Row(line, name, wishes)
+
+
+def _is_no_person(row: _Row, meanings: Mapping[str, str | None]) -> bool:
+    """Whether it is a note, a row of totals or a row of dates; if so, says so."""
+    line, name, cells = row
+    if any(cell.casefold() in meanings for cell in cells):
+        return False
+    is_prose = len(name.split()) > 5 or bool(re.search(r"[:=!]|^[*(]", name) or DATE.search(name))
+    are_figures = any(cells) and all(re.match(r"[0-9=]|$", cell) for cell in cells)
+    counts_a_shift = name.casefold() in meanings or as_column_name(name) in (*meanings, *PEOPLE)
+    if is_footer(line) or is_prose or counts_a_shift or (are_figures and not name):
+        shown = name or next(filter(None, line.cells))
+        line.warn(f"{shown[:40]!r} was taken for a note: if it is a person, write - under a day")
+        return True
+    return False
+
+
+def _people(rows: list[_Row], shifts: Sequence[str]) -> list[_Row]:
+    """The rows, if each has a name of its own and only shifts."""
+    allowed, listed = {"", *_NO_WISH, *map(str.casefold, shifts)}, set[str]()
+    for line, name, cells in rows:
+        if not name or name.casefold() in listed:
             raise line.error(f"{name} is listed twice: keep one" if name else "give a name first")
-        if not line.separator and len(line.cells) <= places[-1]:
-            raise line.error(f"give {name} a word for each of the {len(places)} days, or - for any")
-        for cell in (cells[place] for place in places):
-            if cell.casefold() not in (*known, *_NO_WISH):
-                raise line.error(f"{cell!r} is no shift. {suggestion(cell, shifts)}")
-        wishes[name] = {heading.cells[at]: known.get(cells[at].casefold()) for at in places}
         listed.add(name.casefold())
-    return wishes
+        for cell in cells:
+            if cell.casefold() not in allowed:
+                raise line.error(f"{cell!r} is no shift. {suggestion(cell, shifts)}")
+    check_names({row.name: row.line for row in rows})
+    return rows
 
 
-def _is_title(line: Line, last: Line) -> bool:
-    """It fills one cell; or where spaces part the cells, not as many as a row does."""
-    if line.is_delimited:
-        return len(last.cells) > 2 and sum(map(bool, line.cells)) == 1
-    return bool(line.separator) or len(line.cells) != len(last.cells)
+def _warn_of_odd_names(rows: list[_Row], gaps: set[int]) -> None:
+    """A row with no wish may be a note, if it is set apart, or is not named as the others are."""
+    usual = {_shape(row.name) for row in [row for row in rows if any(row.cells)] or rows[:1]}
+    is_spaced = all(row.line.number - 1 in gaps for row in rows[1:-1]) and len(rows) > 2
+    for line, name, cells in rows:
+        is_apart = line.number - 1 in gaps and not is_spaced
+        if not any(cells) and (is_apart or _shape(name) not in usual or _GROUPS.match(name)):
+            line.warn(
+                f"{name[:40]!r} was read as a person with no wishes: if so, write - under a day; "
+                "if not, put # and a space before it"
+            )
+        elif is_footer(line) or (name.endswith(":") and not rows[0].name.endswith(":")):
+            line.warn(f"{name[:40]!r} was read as a person: if not, put # and a space before it")
 
 
-def _columns(heading: Line, shifts: Sequence[str]) -> list[int]:
-    """That of the names, and then those of the days. Notes and the like are neither."""
-    titles = [as_column_name(cell) for cell in heading.cells]
-    first = next((place for place, title in enumerate(titles) if title in _PEOPLE), 0)
-    places = [p for p, title in enumerate(titles) if p != first and title not in ASIDES]
-    days = [heading.cells[place].casefold() for place in places]
-    if not days or {*_NO_WISH, *map(str.casefold, shifts)}.intersection(days):
-        raise heading.error("this should be a heading that names each day, as in name,Mon,Tue")
-    if len(set(days)) < len(days):
-        raise heading.error("a day is named twice: tell them apart, as in Mon 1 and Mon 8")
-    return [first, *places]
+def _shape(name: str) -> tuple[bool, ...]:
+    words = _PARTICLES.sub("", name).split()
+    return (
+        len(words) > 1,
+        len(words) > 3,
+        any(word[0].islower() for word in words),
+        len(name) > 3 and name.isupper(),
+        bool(re.search("[0-9]", name)),
+    )

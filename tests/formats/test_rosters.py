@@ -1,0 +1,130 @@
+"""Which rows of a roster are people, and which columns are days. A / parts the lines."""
+
+import pytest
+
+from unriddle.models.roster import read
+
+TABLE = "name,Mon,Tue / Ann,early,off / Bo,,late"
+WISHES = {"Ann": {"Mon": "early", "Tue": "off"}, "Bo": {"Mon": None, "Tue": "late"}}
+
+
+@pytest.fixture
+def roster(reading):
+    return lambda text: reading(read, text.replace(" / ", "\n"))
+
+
+@pytest.mark.parametrize(
+    "footer",
+    [
+        "Last updated 3 Jan,,",
+        "Last updated,3 Jan,",
+        "Approved by Jane",
+        "Stand: 3. Januar,,",
+        "2027-01-03,,",
+        "Total,1,2",
+        "Summe,,",
+        ",1,2",
+        "early,1,0",
+        "Nurses,,",
+        "* subject to change,,",
+        "Page 1 of 1,,",
+    ],
+)
+def test_a_note_or_a_total_is_no_person(roster, footer):
+    found = roster(f"{TABLE} / {footer}")
+    assert (found.instances, found.errors) == ([WISHES], [])
+    assert "line 4" in found.messages and "taken for a note" in found.messages
+
+
+@pytest.mark.parametrize(
+    "row", ["Ward Three,,", "see Jane,,", "Rev 2,,", ",, / Entwurf,,", "Doctors,,", "Key:,off,off"]
+)
+def test_a_row_that_is_unlike_the_others_is_named(roster, row):
+    assert "was read as a person" in roster(f"{TABLE} / {row}").messages
+
+
+@pytest.mark.parametrize(
+    ("rows", "name"),
+    [
+        ("Thomas,,", "Thomas"),
+        ("Cy", "Cy"),
+        ("Cy Lee,off, / Jo van Dam,,", "Jo van Dam"),
+        ("#4,off, / #5,,", "#5"),
+        ("Ward Three,-,", "Ward Three"),
+    ],
+)
+def test_a_person_need_have_no_wish(roster, rows, name):
+    [wishes], errors, warnings = roster(f"{TABLE} / {rows}")
+    assert (wishes[name], errors, warnings) == ({"Mon": None, "Tue": None}, [], [])
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("name,Mon,Tue,Phone / Ann,early,off, / Bo,,late,", "1: the column 'Phone'"),
+        ("name,Phone 2,Mon,Tue / Ann,555 0100,early,off / Bo,-,,late", "1: the column 'Phone 2'"),
+        ("Role,Name,Mon,Tue / chef,Ann,early,off / chef,Bo,,late", "1: the column 'Role'"),
+        ("name,Mon,Tue,Total / Ann,early,off,1 / Bo,,late,1", "1: the column 'Total'"),
+        ("name,Mon,Tue, / Ann,early,off,new / Bo,,late,", "2: 'new' is under no heading"),
+        (f"Ward 3,,Week 12 / {TABLE}", "1: 'Ward 3,,Week 12' was taken for a title"),
+        ("name,Mon,Tue / ,4 Jan,5 Jan / Ann,early,off / Bo,,late", "2: '4 Jan' was taken"),
+        ("My staff rota / name Mon Tue / Ann early off / Bo - late", "1: 'My staff rota'"),
+    ],
+)
+def test_what_is_left_out_is_named(roster, text, warning):
+    found = roster(text)
+    assert (found.instances, found.errors) == ([WISHES], [])
+    assert f"line {warning}" in found.messages
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,Nom,Mon,Tue / 1,Ann,early,off / 2,Bo,,late",
+        ",,Mon,Tue / ,Ann,early,off / ,Bo,,late",
+        "name,Mon,Tue / Ann,early,off / name,Mon,Tue / Bo,,late",
+        "First name,Last name,Mon,Tue / Ann,,early,off / ,Bo,,late",
+    ],
+)
+def test_the_names_are_found(roster, text):
+    assert roster(text) == ([WISHES], [], [])
+
+
+@pytest.mark.parametrize(
+    ("heading", "days"),
+    [
+        ("Mo,Di,Mi", None),
+        ("31 Jan,1 Feb,Day 3", None),
+        ("T,W,T", ["T", "W", "T (2)"]),
+        ("Mon,Tue,Wed,Thu,Fri,Mon", ["Mon", "Tue", "Wed", "Thu", "Fri", "Mon (2)"]),
+    ],
+)
+def test_a_day_need_have_no_wish(roster, heading, days):
+    [wishes], errors, warnings = roster(f"name,{heading} / Ann,off")
+    assert ([*wishes["Ann"]], errors, warnings) == (days or heading.split(","), [], [])
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("name,Pon,Wt,Phone / Ann,off,off,", "line 1: the column 'Phone' was read as a day"),
+        ("name,Mon,Tue,Usual / Ann,off,off,late", "line 1: the column 'Usual' was read as a day"),
+        (f"{TABLE} / #Cy,off,off", "line 4: '#Cy' was read as a name"),
+    ],
+)
+def test_a_doubt_is_named(roster, text, message):
+    assert message in roster(text).warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("day,Ann,Bo / Mon,early,off / Tue,off,late", "line 1: the days run down the side"),
+        (f"{TABLE} / #REF!,off,off", "line 4: '#REF!' stands for a missing value"),
+        (f"{TABLE} / Cy,#N/A,off", "line 4: '#N/A' is no shift"),
+        (f"{TABLE} / Cy,1,2", "line 4: '1' is no shift"),
+        ("name,Mon / Total,3", "line 1: there is nobody below this heading"),
+    ],
+)
+def test_what_is_refused(roster, text, message):
+    assert message in roster(text).errors[0]

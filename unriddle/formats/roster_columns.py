@@ -1,0 +1,133 @@
+"""Which line of a roster is its heading, and which of its columns are the names and the days."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+
+from .comments import without_remark
+from .lines import Line
+from .records import ASIDES, as_column_name
+
+PEOPLE = "name", "fullname", "person", "staff", "employee", "nurse", "who"
+
+_PARTS_OF_NAMES = "firstname", "forename", "givenname", "lastname", "surname", "familyname"
+#: In English, German, French, Spanish, Italian, Portuguese and Dutch.
+_WEEKDAYS = (
+    " monday tuesday wednesday thursday friday saturday sunday"
+    " montag dienstag mittwoch donnerstag freitag samstag sonntag"
+    " lundi mardi mercredi jeudi vendredi samedi dimanche"
+    " lunes martes miércoles jueves viernes sábado domingo"
+    " lunedì martedì mercoledì giovedì venerdì sabato domenica"
+    " segunda terça quarta quinta sexta"
+    " maandag dinsdag woensdag donderdag vrijdag zaterdag zondag"
+)
+_DATED = re.compile(
+    r"\W*[0-9]|(?:d|day|tag|jour|día|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*)\W*[0-9]",
+    re.IGNORECASE,
+)
+
+
+class Columns(NamedTuple):
+    """The places of those that hold a name, or its parts; and of the days, with their titles."""
+
+    names: list[int]
+    days: dict[int, str]
+
+
+def is_weekday(title: str) -> bool:
+    """Whether it starts with the name of one, in full or cut short.
+
+    >>> [is_weekday(title) for title in ("Mon 4", "Thurs", "Mi.", "Mobile")]
+    [True, True, True, False]
+    """
+    word = re.match(r"[^\W\d_]+", title.casefold())
+    return word is not None and f" {re.sub('(?<=...)s$', '', word[0])}" in _WEEKDAYS
+
+
+def heading_among(rows: list[Line], wishes: Collection[str]) -> int:
+    """The place of the line that is most like a heading, of those above the first wish."""
+    first = next((at for at, row in enumerate(rows) if _has_any(row.cells[1:], wishes)), len(rows))
+    width = len(rows[min(first, len(rows) - 1)].cells)
+
+    def likeness(place: int) -> tuple[int, ...]:
+        cells = rows[place].cells
+        days = sum(map(_is_day, cells[1:]))
+        names_people = len(cells) > 1 and any(as_column_name(cell) in PEOPLE for cell in cells)
+        if not rows[place].separator:
+            return len(cells) >= width - 1 and days, len(cells) == width, names_people
+        return days, names_people and any(cells[1:]), sum(map(bool, cells[1:]))
+
+    return max(range(max(first, 1)), key=likeness)
+
+
+def columns_of(heading: Line, rows: list[Line], shifts: Collection[str]) -> Columns:
+    """A column is a day if its title says so, or if it holds wishes. `shifts` are in lower case."""
+    titles = list(map(without_remark, heading.cells))
+    below = [[row.cells[at] for row in rows if at < len(row.cells)] for at in range(len(titles))]
+    names = _names(titles, below, shifts)
+    places = [at for at, title in enumerate(titles) if at not in names and not _is_aside(title)]
+    if _has_any(titles, shifts):
+        places = []
+    sure = [at for at in places if _is_day(titles[at])]
+    wished = [at for at in places if at not in sure and _has_any(below[at], shifts)]
+    is_calendar = len(sure) > len(wished)  # Then the other titles would be known as days too.
+    days = []
+    for at in places:
+        title, is_blank = titles[at], not any(re.search(r"\w", cell) for cell in below[at])
+        if at in sure or (at in wished and not is_calendar):
+            days.append(at)
+        elif at in wished or (is_blank and not is_calendar):
+            heading.warn(f"the column {title!r} was read as a day: if it is none, call it 'notes'")
+            days.append(at)
+        else:
+            heading.warn(f"the column {title!r} holds no shift, so it is not used: call it 'notes'")
+    if not days:
+        raise heading.error("this should be a heading that names each day, as in name,Mon,Tue")
+    return Columns(
+        names, dict(zip(days, _told_apart([titles[at] for at in days], heading), strict=True))
+    )
+
+
+def _names(titles: list[str], below: list[list[str]], shifts: Collection[str]) -> list[int]:
+    """Where no title says so, it is the first column of words; or else the first that is used."""
+    words = list(map(as_column_name, titles))
+    if "name" not in words and (
+        parts := [at for at, w in enumerate(words) if w in _PARTS_OF_NAMES]
+    ):
+        return parts
+    if named := [words.index(word) for word in PEOPLE if word in words]:
+        return sorted([named[0], *(at for at, w in enumerate(words) if w in _PARTS_OF_NAMES)])
+    used = [at for at, cells in enumerate(below) if any(cells) or titles[at]] or [0]
+    for at in used:
+        if at != used[0] and (_is_day(titles[at]) or _has_any(below[at], shifts)):
+            break
+        if any(re.search(r"[^\W\d]", cell) for cell in below[at]):
+            return [at]
+    return used[:1]
+
+
+def _told_apart(days: list[str], heading: Line) -> list[str]:
+    """A day's name may come again a week later, and its initial sooner."""
+    places: dict[str, list[int]] = {}
+    titles = []
+    for place, day in enumerate(days):
+        earlier = places.setdefault(day.casefold(), [])
+        if earlier and not (is_weekday(day) and (len(day) == 1 or place - earlier[-1] >= 5)):
+            raise heading.error("a day is named twice: tell them apart, as in Mon 1 and Mon 8")
+        earlier.append(place)
+        titles.append(f"{day} ({len(earlier)})" if len(earlier) > 1 else day)
+    return titles
+
+
+def _is_day(title: str) -> bool:
+    return is_weekday(title) or bool(_DATED.match(title))
+
+
+def _is_aside(title: str) -> bool:
+    return as_column_name(title) in ASIDES and not _is_day(title)
+
+
+def _has_any(cells: list[str], words: Collection[str]) -> bool:
+    return any(without_remark(cell).casefold() in words for cell in cells)
