@@ -3,21 +3,27 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from typing import Any
 
 import networkx as nx
 
 from ..core.errors import ModelError
+from .edge_headings import (
+    Edge,
+    below_heading,
+    counted_nodes,
+    without_heading_or_footer,
+    without_titles,
+)
 from .edge_remarks import cut_remarks
-from .edge_warnings import Edge, warn_of_doubts
+from .footers import is_total
 from .lines import Line
-from .records import every, holds_numbers, records, under_heading
+from .names import check_names, plain_name, spellings
+from .records import every, holds_numbers, records
 from .typed import is_number, is_unsigned, whole_number
 
-_SOURCES = {"source", "from", "src", "node1", "vertex1", "start", "origin", "sourceid", "fromnode"}
-_TARGETS = {"target", "to", "dst", "node2", "vertex2", "end", "destination", "targetid", "tonode"}
 _ARROW = re.compile(r"<?[-=]+>?|[→↔]")
+_MISTYPED_NUMBER = re.compile("[0-9lIO]+")
 #: Two words and perhaps a weight, whatever is between them; or as Python prints an edge.
 _TWO_WORDS = re.compile(
     r'[\[(]*([^\s,;|"()\[\]]+)[\s,;|]++([^\s,;|"()\[\]]+)'
@@ -29,34 +35,37 @@ def read_edge_list(lines: list[Line]) -> Any:
     """Nodes are numbers if all of them can be, and otherwise names."""
     rows = [line for line in lines if not line.is_empty]
     cut_remarks(rows)
-    # Words such as "from" and "to" are nodes like any other, if they come again.
-    seen = Counter(cell.lower() for cells in {tuple(row.cells) for row in rows} for cell in cells)
-    columns = [{name for name in column if seen[name] < 2} for column in (_SOURCES, _TARGETS)]
-    top = [cell.lower() for row in rows[:1] for cell in row.cells[:2]]
-    if (
-        len(top) == 2
-        and top[0] in _SOURCES
-        and top[1] in _TARGETS
-        and any(seen[n] > 1 for n in top)
-    ):
-        rows[0].warn("these names come again, so this was read as an edge, and not as a heading")
-    rows = _without_margins(list(under_heading(rows, *columns)))
+    rows = _without_margins(below_heading(rows))
     known = {cell for row in rows if len(row.cells) > 1 for cell in row.cells[:2]}
 
     def resembles(line: Line) -> bool:
-        return len(line.words) <= 3 and (holds_numbers(line) or line.words[-1] in known)
+        words = line.words
+        return (
+            len(words) <= 3 and (holds_numbers(line) or words[-1] in known) and not is_total(line)
+        )
 
     _resplit(rows, known)
     edges = list(every(records(rows, _edge, resembles)))
     if not edges:
         raise ModelError("there are no edges here: write two nodes on each line")
-    named = [edge for edge in edges if not all(map(is_unsigned, edge.ends))]
-    if len(named) < len(edges) and named == edges[: len(named)] and _are_titles(named, edges):
-        edges, named = edges[len(named) :], []
-    edges = [edge._replace(ends=[_node(end, bool(named)) for end in edge.ends]) for edge in edges]
+    edges = without_titles(edges)
     graph: Any = nx.Graph()
+    if all(is_unsigned(end) for edge in edges for end in edge.ends):
+        _refuse_a_matrix(edges)
+        for edge in edges:
+            edge.ends[:] = map(whole_number, edge.ends)
+        if counted := counted_nodes(edges):
+            graph, edges = nx.empty_graph(counted), edges[1:]
+    else:
+        edges = without_heading_or_footer(edges)
+        _settle_names(edges)
     graph.add_edges_from(edge.ends for edge in edges)
-    warn_of_doubts(edges, graph)
+    weighted = [edge for edge in edges if edge.weight]
+    if 0 < len(weighted) < len(edges) and all(whole_number(e.weight) in graph for e in weighted):
+        raise weighted[0].line.error(
+            "the third number could be a node or a weight: write one edge to a line, "
+            "or add the heading from,to,weight"
+        )
     return graph
 
 
@@ -108,26 +117,27 @@ def _edge(line: Line) -> Edge:
             "this is no edge: write two nodes and at most a weight, with the same separator "
             "on every line; commas, if a name has spaces"
         )
-    return Edge(line, [" ".join(end.split()) for end in cells[:2]], "".join(cells[2:]))
+    return Edge(line, [plain_name(cells[0]), plain_name(cells[1])], "".join(cells[2:]))
 
 
-def _node(end: str, are_named: bool) -> Any:
-    if not are_named:
-        return whole_number(end)
-    return str(whole_number(end)) if "." in end and is_unsigned(end) else end
+def _settle_names(edges: list[Edge]) -> None:
+    places: dict[str, Line] = {}
+    for edge in edges:
+        for end in edge.ends:
+            places.setdefault(end, edge.line)
+    check_names(places)
+    words = [name for name in places if not is_unsigned(name)]
+    if 0 < 2 * len(words) <= len(places):
+        if slip := next(filter(_MISTYPED_NUMBER.fullmatch, words), None):
+            raise places[slip].error(f"{slip!r} is among numbers, and looks like one: retype it")
+        places[words[0]].warn(f"{words[0]!r} was read as the name of a node: is it a slip?")
+    if same := spellings(places):
+        for edge in edges:
+            edge.ends[:] = (same.get(end, end) for end in edge.ends)
 
 
-def _are_titles(named: list[Edge], edges: list[Edge]) -> bool:
-    """Whether the few lines of words above a list of numbers are its titles; if so, says so."""
-    if len(named) > max(1, min(3, len(edges) // 2)):
-        return False
-    nodes = {end for edge in edges[len(named) :] for end in edge.ends}
-    if mixed := [edge.line for edge in named if nodes.intersection(edge.ends)]:
-        if len(named) > 1:
-            return False
-        raise ModelError(
-            f"line {mixed[0].number} could be a title or an edge: mend it, or put # before it"
-        )
-    for edge in named:
-        edge.line.pass_over()
-    return True
+def _refuse_a_matrix(edges: list[Edge]) -> None:
+    """That of three nodes has as many columns as a list with weights."""
+    rows = [(*edge.ends, edge.weight) for edge in edges[:4]]
+    if rows == list(zip(*rows, strict=True)) and all(rows[at][at] == "0" for at in range(3)):
+        raise edges[0].line.error("this is an adjacency matrix: write two nodes on each line")

@@ -1,0 +1,79 @@
+"""Which lines of an edge list are edges, and which names are one node. A / parts the lines."""
+
+import pytest
+
+from unriddle.formats.graphs import read_graph
+
+PATH = ["A-B", "B-C"]
+
+
+def edges(file):
+    return sorted("-".join(sorted(map(str, edge))) for edge in read_graph(file).edges)
+
+
+@pytest.fixture
+def graph(reading):
+    return lambda text: reading(edges, text.replace(" / ", "\n"))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected", "warning"),
+    [
+        ("Exam,Clash / A,B / B,C", PATH, "1: 'Exam,Clash' was taken for a title"),
+        ("u,v / A,B / B,C", PATH, "1: 'u,v' was taken for a title"),
+        ("Von,Nach / Bonn,Ulm / Ulm,Hof", ["Bonn-Ulm", "Hof-Ulm"], "1: 'Von,Nach' was taken"),
+        ("Guest 1,Guest 2 / Al,Bo / Bo,Cy", ["Al-Bo", "Bo-Cy"], "1: 'Guest 1,Guest 2' was taken"),
+        ("#my edges / Al Bo / Bo Cy", ["Al-Bo", "Bo-Cy"], "1: '#my edges' was taken"),
+        ("Di,Ed / Al,Bo / Bo,Cy", ["Al-Bo", "Bo-Cy", "Di-Ed"], "1: this was read as an edge"),
+        ("A,B / B,C / Total,2", PATH, "3: 'Total,2'"),
+        ("1,2 / 2,3 / Total,2", ["1-2", "2-3"], "3: 'Total,2'"),
+        ("A,B,1 / B,C,2 / Total,,3", PATH, "3: 'Total,,3'"),
+        ("from,to,weight / A,B,1 / B,C,2 / Total,,3", PATH, "4: 'Total,,3'"),
+        ("A,B / B,C / Last updated 3 Jan,", PATH, "3: 'Last updated 3 Jan'"),
+        ("4 2 / 1 2 / 3 4", ["1-2", "3-4"], "1: this was taken for the counts"),
+        ("5 2 / 1 2 / 2 3", ["1-2", "2-3", "2-5"], "1: this was read as an edge"),
+        ("1 2 / #2 3 / 3 1", ["#2-3", "1-2", "1-3"], "2: '#2' was read as a name"),
+        ("1 2 / 2 t / 3 1", ["1-2", "1-3", "2-t"], "2: 't' was read as the name"),
+        ("A,Troy / TROY,B", ["A-Troy", "B-Troy"], "2: 'TROY' was read as 'Troy'"),
+        ("A,St-Malo / St Malo,A", ["A-St-Malo"], "2: 'St Malo' was read as 'St-Malo'"),
+        ("A,Zürich / Zurich,A", ["A-Zürich"], "2: 'Zurich' was read as 'Zürich'"),
+        ("a,B / B,A", ["A-B", "B-a"], "2: 'A' and 'a' are two names"),
+    ],
+)
+def test_a_doubt_is_named(graph, text, expected, warning):
+    found = graph(text)
+    assert (found.instances, found.errors) == ([expected], [])
+    assert f"line {warning}" in found.messages
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("weight,von,nach / 5,1,2 / 7,2,3", ["1-2", "2-3"]),
+        ("id,u,v / 1,A,B / 2,B,C", PATH),
+        ("Room 1.1,Hall / Hall,Room 11", ["Hall-Room 1.1", "Hall-Room 11"]),
+        ("3 3 / 1 2 / 2 3 / 3 1", ["1-2", "1-3", "2-3"]),
+        ("%%MatrixMarket matrix coordinate pattern symmetric / 3 3 2 / 2 1 / 3 2", ["1-2", "2-3"]),
+        ("3 2 / 1 2 9 / 2 3 8", ["1-2", "2-3"]),
+    ],
+)
+def test_is_read_in_silence(graph, text, expected):
+    assert graph(text) == ([expected], [], [])
+
+
+def test_a_line_of_counts_brings_the_nodes_that_have_no_edge():
+    assert list(read_graph(["4 4 2", "1 2", "2 3"])) == [1, 2, 3, 4]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("1 2 3 / 2 3", "line 1: the third number could be a node or a weight"),
+        ("1 2 / 2 l / 3 1", "line 2: 'l' is among numbers"),
+        ("A,B / B,#N/A", "line 2: '#N/A' stands for a missing value"),
+        ("Gewicht,von,nach / 5,1,2 / 7,2,3", "line 1: any of these columns could be the nodes"),
+        ("0,1,0 / 1,0,1 / 0,1,0", "line 1: this is an adjacency matrix"),
+    ],
+)
+def test_what_is_refused(graph, text, message):
+    assert message in graph(text).errors[0]
