@@ -156,7 +156,7 @@ def test_is_read_in_silence(reading, read, text, expected):
         (edges, "A B / B C / The end", ["A-B", "B-C", "The-end"], "3: .*note"),
         (edges, "A,B / А,C", ["A-B", "C-А"], "2: 'А' and"),
         (read_grids, "1,, / ,2,", [[1, None], [None, 2]], "1: empty cells"),
-        (read_grids, ",1,2 / 1,2, / 2,,1", [[None, 1, 2], [1, 2, None], [2, None, 1]], "1: .*row"),
+        (read_grids, ",1,2 / 1,2, / 2,,1", [[2, None], [None, 1]], "1: .*numbers of the columns"),
         (read_nonograms, "rows / 1 / 2 / oops / columns / 2 / 1", CLUES, "4: .*title"),
     ],
 )  # fmt: skip

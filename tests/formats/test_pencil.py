@@ -1,13 +1,14 @@
 """The layouts of pencil puzzles. The puzzles were made up for these tests."""
 
 import random
-from itertools import repeat
+from itertools import combinations, repeat
 
 import pytest
 
-from unriddle import ModelError
+from unriddle import ModelError, count
 from unriddle.formats import pencil as p
 from unriddle.formats.pencil import Cage, Kenken, Skyscrapers, StarBattle, Sums
+from unriddle.models.minesweeper import minesweeper
 
 _ = None
 LOOP = [[_, 3, _, 0], [_, _, _, _], [2, _, _, 1]]
@@ -180,7 +181,15 @@ def test_the_xs_are_holes_if_the_blanks_number_sixty(reading):
         (p.read_star_battles, "AAB\nABB\nCCC", "line 1: say how many stars"),
         (p.read_star_battles, "2 2 0\nAA\nBB", "line 1: say how many stars"),
         (p.read_star_battles, "2 4 1\nAABB\nAABB", "line 1: this puzzle must be square"),
-        (p.read_star_battles, "2 2 1\nA@\nBB", "line 2: a cell cannot hold '@'"),
+        (p.read_star_battles, "2 2 1\nA@\nBB", "line 2: there are 3 regions"),
+        (p.read_nurikabes, "2 . #\n. . #", "line 1: a cell cannot hold '#'"),
+        (p.read_nurikabes, "2..\n#..\n..1", "line 2: a cell cannot hold '#'"),
+        (p.read_minefields, "..1?\n..1?\n111?\n????", "line 1: '.' could be opened or covered"),
+        (p.read_minefields, "..1-\n..1-\n111-", "line 1: '.' could be opened or covered"),
+        (p.read_minefields, ".1#\n.##", "line 1: '.' could be opened or covered"),
+        (p.read_minefields, " 1##\n1##\n###", "line 2: this does not line up"),
+        (p.read_minefields, "  1#\n  1#\n111#\n####", "line 3: this does not line up"),
+        (p.read_masyus, "w  b\n w w", "line 2: this does not line up"),
         (p.read_skyscrapers, "4 4 3\n" + "- - - -\n" * 4, "empty lots are not supported"),
         (p.read_skyscrapers, "- 4 -\n" * 4, "line 1: a cell cannot hold '4': write 1 to 3"),
     ],
@@ -204,9 +213,10 @@ def test_a_fault_is_named(reading, read, text, message):
         (p.read_hitoris, "1,2,\n2,2,\n3,1,", "line 1: an empty column was left out"),
         (p.read_hashis, "Bridges 2\n1 - 1", "line 1: 'Bridges 2' was taken for a title"),
         (p.read_fillominoes, "4,3,\n1,,2\n,3,1", "line 1: this was read as a row"),
-        (p.read_pentomino_boards, "xxx\n#xx\nxxx", "line 2: '#xx' was taken for a comment"),
-        (p.read_kakuros, "# 4, 3,\n,3 0 0\n,4 0 0", "line 1: '# 4, 3,' was taken for a comment"),
-        (p.read_star_battles, "2 2 1\nA A\nB b", "line 3: b and B are two regions"),
+        (p.read_nurikabes, "2 - -\n# - -\n- - 1", "line 2: '# - -' was taken for a comment"),
+        (p.read_slitherlinks, "3..2\n----\n0..3", "line 2: this was read as a row of blanks"),
+        (p.read_slitherlinks, "3-2\n" * 3 + "---\n" + "-1-\n" * 3, "line 4: this was taken for a"),
+        (p.read_fillominoes, ",0,1,2\n0,1,,\n1,,2,\n2,,,3", "line 1: this was taken for the num"),
         (p.read_skyscrapers, "- 1 - -\n" * 4 + "\n" + "- - - -\n" * 4, "line 6: this was taken"),
     ],
 )
@@ -217,6 +227,58 @@ def test_a_doubt_is_named(reading, read, text, message):
 @pytest.mark.parametrize("text", ["# 1 #\n1 2 #", "#1#\r\n12#", "# Game 7\n#,1,#\n1,2,#"])
 def test_a_hash_may_be_a_covered_cell(reading, text):
     assert reading(p.read_minefields, text) == ([p.Minefield([[_, 1, _], [1, 2, _]])], [], [])
+
+
+@pytest.mark.parametrize("text", ["..1#\n..1#\n111#\n####", ",,1,#\n,,1,#\n1,1,1,#\n#,#,#,#"])
+def test_beside_hashes_a_blank_is_an_opened_cell(reading, text):
+    rows = [[0, 0, 1, _], [0, 0, 1, _], [1, 1, 1, _], [_] * 4]
+    assert reading(p.read_minefields, text) == ([p.Minefield(rows)], [], [])
+
+
+def test_a_board_with_dots_for_opened_cells_has_its_own_count():
+    def fits(mines):
+        return all(sum(max(abs(r - y), abs(c - x)) == 1 for y, x in mines) == 1 for r, c in ones)
+
+    ones = [(0, 2), (1, 2), (2, 0), (2, 1), (2, 2)]
+    covered = [(r, c) for r in range(4) for c in range(4) if 3 in (r, c)]
+    layouts = (mines for n in range(8) for mines in combinations(covered, n))
+    position = p.read_one(p.read_minefields, "..1#\n..1#\n111#\n####")
+    assert count(minesweeper(position)) == sum(map(fits, layouts))
+
+
+@pytest.mark.parametrize(
+    ("read", "text", "value"),
+    [
+        (p.read_slitherlinks, "3..2\n----\n0--3", [[3, _, _, 2], [_] * 4, [0, _, _, 3]]),
+        (p.read_slitherlinks, "3-2\n---\n---\n0-3", [[3, _, 2], [_] * 3, [_] * 3, [0, _, 3]]),
+        (p.read_slitherlinks, "# 1\n3 - # 1\n#####\n- 2 # 2", [[3, _], [_, 2]]),
+        (p.read_minefields, "3-3\n***\n3-3", p.Minefield([[3, _, 3], ["*"] * 3, [3, _, 3]])),
+        (p.read_minefields, "01-\n--*", p.Minefield([[0, 1, _], [_, _, "*"]])),
+        (p.read_minefields, "#1# # top\n# 2\n###", p.Minefield([[_, 1, _], [_] * 3])),
+        (p.read_pentomino_boards, "# mine\n##.\n.##", [[True, True, False], [False, True, True]]),
+        (p.read_kakuros, "# 4, 13,\n,12 0 9\n,5 0 0", KAKURO),
+        (p.grid_reader(range(5), "#"), "# 1 -\n- - #", [["#", 1, _], [_, _, "#"]]),
+        (p.read_star_battles, "2 2 1\nA A\nB b", StarBattle([[*"AA"], [*"BB"]], 1)),
+        (p.read_star_battles, "2 2 1\nA A\na a", StarBattle([[*"AA"], [*"aa"]], 1)),
+    ],
+)
+def test_what_looks_like_a_comment_or_a_rule_may_be_cells(reading, read, text, value):
+    assert reading(read, text) == ([value], [], [])
+
+
+@pytest.mark.parametrize("labels", ["#@AB", "@#%*", "A*#~", "%=@#", "+~#="])
+@pytest.mark.parametrize("separator", ["", " ", ",", "\t"])
+def test_any_mark_may_label_a_region(reading, labels, separator):
+    rows = [[labels[int(n)] for n in row] for row in ("0011", "0221", "0221", "3333")]
+    text = "# a new one\n4 4 1\n".replace("4 4 1", (separator or " ").join("441"))
+    text += "\n# row by row\n".join(map(separator.join, rows))
+    assert reading(p.read_star_battles, text) == ([StarBattle(rows, 1)], [], [])
+
+
+@pytest.mark.parametrize(("clues", "cages"), [("3+ -\n3+ -", 2), ("6+ -\n- -", 1)])
+def test_the_clues_show_whether_letter_case_parts_cages(reading, clues, cages):
+    [kenken], errors, warnings = reading(p.read_kenkens, f"{clues}\na a\nA A")
+    assert (len(kenken.cages), errors, warnings) == (cages, [], [])
 
 
 def test_a_bad_puzzle_spoils_no_other(reading):
@@ -252,7 +314,7 @@ def test_no_damage_ends_in_a_traceback(reading, read, text, value):
         assert all(error.startswith("line ") for error in reading(read, "".join(pieces)).errors)
 
 
-@pytest.mark.parametrize(("marks", "advice"), [(["#"], "a comment"), (["a", "A"], "either case")])
+@pytest.mark.parametrize(("marks", "advice"), [(["%"], "a comment"), (["a", "A"], "either case")])
 def test_a_mark_that_could_not_be_read_is_refused(marks, advice):
     with pytest.raises(ModelError, match=advice):
         p.grid_reader(*marks)

@@ -14,7 +14,7 @@ from .typed import whole_number
 def without_labels(lines: Iterable[Line], could_be_cells: bool = False) -> Iterator[Line]:
     """Blank out a line that numbers the columns, and cut off the numbers of the rows below it.
 
-    Where such numbers `could_be_cells` themselves, they are kept, with a warning.
+    Where such numbers `could_be_cells` themselves, they are kept, unless the corner is empty.
 
     >>> from unriddle.formats.lines import read_lines
     >>> [line.cells for line in without_labels(read_lines([",A,B", "1,5,", "2,,7"]))]
@@ -42,12 +42,15 @@ def _labels(line: Line) -> list[str]:
 
 def _keeps(line: Line, labels: list[str], rows: list[Line]) -> bool:
     """Whether the line could be a row like the others, as in a Latin square's standard form."""
-    is_named = len(line.cells[0]) > 1 and line.cells[0].isalpha()
-    numeric = all(whole_number(cell) is not None for cell in (*labels, rows[0].cells[0]))
-    if kept := numeric and len(line.cells) == len(rows[0].cells) and not is_named:
-        if not line.cells[0]:
-            line.warn("this was read as a row: if it only numbers the columns, remove the numbers")
-    return kept
+    corner, marks = line.cells[0], (*labels, rows[0].cells[0])
+    are_numbers = all(whole_number(mark) is not None for mark in marks)
+    are_letters = all(len(mark) == 1 and mark.isalpha() for mark in marks)
+    if len(line.cells) != len(rows[0].cells) or (len(corner) > 1 and corner.isalpha()):
+        return False
+    if are_numbers and not corner:
+        line.warn("this was taken for the numbers of the columns: if it is a row, start it with .")
+        return False
+    return are_numbers or are_letters
 
 
 def counts_up(cells: list[str]) -> bool:

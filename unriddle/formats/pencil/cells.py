@@ -30,7 +30,7 @@ def cell_reader(*clues: Clues, blanks: bool = True) -> CellReader:
         else:
             raise ModelError(f'a cell cannot be {kind!r}: give range(1, 5), "w" or {{"o": "w"}}')
     for mark in marks:
-        if mark.startswith(("#", "%", "//")):
+        if mark != "#" and mark.startswith(("#", "%", "//")):
             raise ModelError(f"{mark!r} would start a comment: choose another mark, such as 'x'")
         if marks[mark] != marks.get(mark.swapcase(), marks[mark]):
             raise ModelError(f"{mark!r} is read in either case: choose marks that differ otherwise")

@@ -41,7 +41,7 @@ def read_kakuros(lines: Iterable[str]) -> Iterator[Rows | ModelError]:
 
 def _with_backslashes(text: str) -> str:
     """The commas of clues must go before the line is split, or they would be separators."""
-    data = text.partition("#")[0]
+    data = re.split(r"#\s*[^\W\d_]{2}", text)[0]
     pieces = re.split(r"[\s;|]+", data.strip(" \r\n"))
     clues = [piece for piece in pieces if "," in piece]
     is_csv = re.search(r'["\\]', data) or "-," in clues or any(c.count(",") > 1 for c in clues)
@@ -53,7 +53,7 @@ def _with_backslashes(text: str) -> str:
 
 @lru_cache(maxsize=1000)
 def _cell(text: str) -> Sums | int | None:
-    if text in BLANKS or text in ("x", "X"):
+    if text in BLANKS or text in ("x", "X", "#"):
         return None
     if clue := _CLUE.fullmatch(text):
         sums = Sums(*(int(part) if part else None for part in clue.groups()))

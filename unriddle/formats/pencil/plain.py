@@ -103,7 +103,7 @@ read_fillominoes = grid_reader(SIZES)
 def read_pentomino_boards(lines: Iterable[str]) -> Iterator[list[list[bool]] | ModelError]:
     """Rows that are True where a cell is to be covered.
 
-    Those are the x's; unless it is the blanks, and not the x's, that number 60.
+    Those are the x's or the #'s; unless it is the blanks, and not those, that number 60.
 
     Args:
         lines: The lines of a file.
@@ -111,7 +111,7 @@ def read_pentomino_boards(lines: Iterable[str]) -> Iterator[list[list[bool]] | M
     >>> list(read_pentomino_boards(["xx.", ".xx"]))
     [[[True, True, False], [False, True, True]]]
     """
-    for rows in grid_reader("x")(lines):
+    for rows in grid_reader("x", {"#": "x"})(lines):
         if isinstance(rows, ModelError):
             yield rows
             continue

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...core.errors import ModelError
 from .cells import BLANKS, no_cell, number_in
 from .plain import write_rows
-from .rows import Layout, Row
+from .rows import Layout
 from .sheets import Sheet, read_sheets
 
 _SIGNS = {"+": "+", "-": "-", "?": "", "": ""} | dict.fromkeys("*xX×·", "*")
@@ -84,30 +84,38 @@ def _is_prose(words: list[str]) -> bool:
 
 
 def _label(text: str) -> str:
-    # Collections mark with @ a cell that is left out, which is another puzzle.
-    if text in BLANKS or text == "@" or text.startswith("#"):
+    if text in BLANKS or (text.startswith("#") and len(text) > 1):
         raise no_cell(text, "the label of its region, such as 1 or A")
     return text if (number := number_in(text)) is None or len(text) > 20 else str(number)
 
 
-def _labels(rows: list[Row]) -> list[list[str]]:
-    labels = [row.read(_label) for row in rows]
+def _in_one_case(labels: list[list[str]]) -> list[list[str]]:
+    """Each as it was first spelt."""
     spellings: dict[str, str] = {}
-    for row, cells in zip(rows, labels, strict=True):
-        for label in cells:
-            if (other := spellings.setdefault(label.casefold(), label)) != label:
-                row.line.warn(f"{label} and {other} are two regions: if not, write them alike")
-                return labels
-    return labels
+    return [[spellings.setdefault(label.casefold(), label) for label in row] for row in labels]
+
+
+def _count(labels: list[list[str]]) -> int:
+    return len({label for row in labels for label in row})
 
 
 def _star_battle(sheet: Sheet) -> StarBattle:
+    """There are as many regions as rows, which shows whether `a` and `A` are one."""
     size, rows = sheet
     if not size or not any(size.numbers[2:]):
         raise (size or rows[0]).line.error(
             f"say how many stars each row has, with a first line such as {len(rows)} {len(rows)} 1"
         )
-    return StarBattle(_labels(rows), size.numbers[2])
+    labels = [row.read(_label) for row in rows]
+    if _count(labels) != len(rows):
+        labels = _in_one_case(labels)
+    if _count(labels) == len(rows) + 1:  # Collections mark so a cell that is in no region.
+        for row in (row for row in rows if {"@", "#"}.intersection(row.cells)):
+            raise row.line.error(
+                f"there are {len(rows) + 1} regions, and no cell may be left out of the grid: "
+                f"put each in one of {len(rows)}"
+            )
+    return StarBattle(labels, size.numbers[2])
 
 
 def _clue(text: str) -> tuple[int, str] | None:
@@ -122,8 +130,12 @@ def _clue(text: str) -> tuple[int, str] | None:
 def _kenken(sheet: Sheet) -> Kenken:
     size = len(sheet.rows) // 2
     clues = [row.read(_clue) for row in sheet.rows[:size]]
+    grid = [row.read(_label) for row in sheet.rows[size:]]
+    # A cage has one clue, which shows whether `a` and `A` are one.
+    if sum(clue is not None for row in clues for clue in row) <= _count(_in_one_case(grid)):
+        grid = _in_one_case(grid)
     cages: dict[str, Cage] = {}
-    for r, labels in enumerate(_labels(sheet.rows[size:])):
+    for r, labels in enumerate(grid):
         for c, label in enumerate(labels):
             cage = cages.setdefault(label, Cage(None, "", []))
             cage.cells.append((r, c))

@@ -18,6 +18,7 @@ MAX_SIDE = 200
 TOO_LARGE = f"a grid may have at most {MAX_SIDE} cells a side"
 
 _BY = re.compile(r"([0-9]+) ?[x×] ?([0-9]+)", re.IGNORECASE)
+_REMARK = re.compile(r"\s#\s*[^\W\d_]{2}.*")
 _WORD = re.compile(r"[^\W\d_]{2}")
 
 
@@ -26,12 +27,16 @@ class Layout:
     """`cell` must take any cell of the genre, and `is_title` overrules it.
 
     A genre whose grid is square has `heights`: for a width, the numbers of rows that it may take.
+    A space is no cell in a grid that has one of the `spelt_blanks`; nor ever in one that `is_full`,
+    where blanks are rare.
     """
 
     cell: CellReader
     heights: Callable[[int], tuple[int, ...]] | None = None
     has_third_number: bool = False
     is_title: Callable[[list[str]], bool] | None = None
+    spelt_blanks: frozenset[str] = BLANKS
+    is_full: bool = False
 
     def holds(self, text: str) -> bool:
         try:
@@ -58,7 +63,7 @@ class Row:
     @property
     def is_doubtful(self) -> bool:
         """Blanks that are run together look like a rule, and empty cells like an empty line."""
-        return self.line.is_empty
+        return self.line.is_empty and len(set(self.cells)) < 2
 
     @property
     def numbers(self) -> list[int]:
@@ -77,15 +82,16 @@ class Row:
 
 
 def rows_of(source: Iterable[str], layout: Layout) -> Iterator[Row]:
-    lines = read_lines(source)
-    if not layout.holds("a"):  # Or a row of letters could be taken for the names of the columns.
-        lines = without_labels(lines, could_be_cells=True)
     titles: list[Line] = []
     above: list[str] = []
+    widths: set[int] = set()  # Those that the next row may be expected to have.
     follows_gap, alike = True, 0
-    for line in lines:
-        _mind_comment(line, layout)
-        row = _row(line)
+    for line in without_labels(read_lines(source), could_be_cells=True):
+        if follows_gap and not layout.heights:
+            widths = set()
+        row = _row(_with_hashes(line, layout, widths) if line.comment else line)
+        if line.is_rule and not _could_be_cells(line.text, layout, widths):
+            row.cells = []
         if not row.cells:
             # A comment parts nothing, and nor does a ruled line of a table.
             follows_gap |= not re.search("[|+]", line.text) and bool(line.text or not line.comment)
@@ -94,7 +100,8 @@ def rows_of(source: Iterable[str], layout: Layout) -> Iterator[Row]:
             follows_gap = True
         else:
             alike = alike + 1 if len(row.cells) == len(above) and not follows_gap else 1
-            above = row.cells
+            above, size = row.cells, row.numbers[1:2] * follows_gap
+            widths = {*size} if size and layout.heights else {*size, len(above)}
             if len(_trimmed(row.cells)) > MAX_SIDE or alike > 2 * MAX_SIDE + 1:
                 raise line.error(f"{TOO_LARGE}, so the file was read no further")
             row.follows_gap, row.titles = follows_gap, titles
@@ -132,8 +139,6 @@ def without(rows: list[Row], is_gap: Callable[[Row], bool]) -> list[Row]:
 
 
 def _row(line: Line) -> Row:
-    if line.is_rule and not re.fullmatch(r"[-_]+", line.text):
-        return Row(line, [])
     # With spaces inside a cell, the separators only indent the row or divide it into boxes.
     cells = line.words if any(" " in cell for cell in line.cells) else line.cells
     if size := _BY.fullmatch(" ".join(_trimmed(cells))):
@@ -158,16 +163,42 @@ def _is_title(row: Row, above: list[str], layout: Layout) -> bool:
     return 2 * len(wrong) > len(cells) or (is_name_and_number and len(row.line.cells) <= 3)
 
 
-def _mind_comment(line: Line, layout: Layout) -> None:
-    """People write # for a black cell, and may not know that it starts a comment."""
-    if not line.comment.startswith("#") or re.match(r"#+ ?[0-9]+$|#+$", line.comment):
-        return
-    words = re.findall(r"[^\s,;|#]+", line.comment)
-    if layout.is_title and _WORD.search(line.comment):
-        return
-    if all(layout.holds(word) or all(map(layout.holds, word)) for word in words):
-        if not Line(0, line.comment.strip("# ")).is_rule:
-            line.warn(f"{line.comment[:20]!r} was taken for a comment: no cell may be written #")
+def _could_be_cells(rule: str, layout: Layout, widths: set[int]) -> bool:
+    """Blanks that are run together look like a ruled line, and so do mines and some labels."""
+    if re.fullmatch("[-_]+", rule):
+        return True
+    return all(map(layout.holds, rule)) and (
+        not layout.heights or (len(rule) in widths and not re.search("[- ]", rule))
+    )
+
+
+def _with_hashes(line: Line, layout: Layout, widths: set[int]) -> Line:
+    """People write # for a black cell, so a comment that is nothing but cells may be some.
+
+    If the genre has no such cell, the row is then refused.
+    """
+    whole = line.read_as(_REMARK.sub("", line.typed))
+    cells = _row(whole).cells
+    if not all(cell == "#" or (layout.holds(cell) and not _WORD.search(cell)) for cell in cells):
+        return line
+    fits, is_numbering = len(cells) in widths, re.fullmatch(r"#( [0-9]+)?", line.comment)
+    if layout.holds("#"):  # Only the height of a square would show that a row had been lost.
+        is_plain = len(cells) == 1 or (widths and is_numbering)
+        return whole if fits or not (layout.heights or is_plain) else line
+    if (
+        (widths and not fits)
+        or not line.comment.startswith("#")
+        or Line(0, line.comment[1:]).is_rule
+    ):
+        return line
+    if line.text:
+        return line if not fits and re.fullmatch("# ?[0-9]+", line.comment) else whole
+    if re.fullmatch("#+ ?[0-9]*", line.comment):
+        return line
+    if not line.comment.startswith("# "):
+        return whole
+    line.warn(f"{line.comment[:20]!r} was taken for a comment: no cell may be written #")
+    return line
 
 
 def _trimmed(cells: list[str]) -> list[str]:

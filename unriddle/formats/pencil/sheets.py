@@ -8,7 +8,8 @@ from statistics import mode
 from typing import NamedTuple, TypeVar
 
 from ...core.errors import ModelError
-from .rows import MAX_SIDE, TOO_LARGE, Layout, Row, rows_of, without, without_margins
+from .blanks import check_spaces, without_rules
+from .rows import MAX_SIDE, TOO_LARGE, Layout, Row, rows_of, without_margins
 
 T = TypeVar("T")
 
@@ -123,11 +124,7 @@ def _could_be_row(row: Row, width: int) -> bool:
 
 def _unsized(rows: list[Row], layout: Layout) -> Iterator[Sheet]:
     """With no size to go by, it is gaps that part the puzzles."""
-    sure = [row for row in rows if not row.is_doubtful]
-    # Dashes are a row of blanks only among rows that are run together, and have no dots.
-    has_dots = any("." in row.cells for row in sure)
-    widths = {len(row.cells) for row in sure if row.is_run_together and not has_dots}
-    rows = without(rows, lambda row: row.line.is_rule and len(row.cells) not in widths)
+    rows = without_rules(rows, layout)
     blocks: list[list[Row]] = []
     for row in rows:
         if row.follows_gap or not blocks:
@@ -169,6 +166,8 @@ def _checked(sheet: Sheet, layout: Layout) -> Sheet:
     elif doubtful := next((row for row in rows if row.is_doubtful), None):
         if not doubtful.line.is_rule or doubtful in (rows[0], rows[-1]):
             doubtful.line.warn("this was read as a row of blanks: to be sure, state the size")
+    if not size and not layout.heights:
+        check_spaces(rows, layout)
     width = mode(len(row.cells) for row in rows)
     if odd := next((row for row in rows if len(row.cells) != width), None):
         advice = ", and put spaces between them" * odd.is_run_together
