@@ -25,6 +25,11 @@ SAMPLES = [
     (p.read_slitherlinks, "3 4\n- 3 - 0\n- - - -\n2 - - 1", LOOP),
     (p.read_masyus, "2 3\nw - b\n- W -", [["w", _, "b"], [_, "w", _]]),
     (p.read_numberlinks, "2 4\n1 - - 12\n12 - 1 -", [[1, _, _, 12], [12, _, 1, _]]),
+    (p.read_masyus, "2 4\n1 - 2 0\n- 1 - -", [["w", _, "b", _], [_, "w", _, _]]),
+    (p.read_numberlinks, "2 4\nA - - C\nc - A -", [[1, _, _, 3], [3, _, 1, _]]),
+    (p.read_numberlinks, "2 4\n9 - - A\nA - 9 -", [[9, _, _, 10], [10, _, 9, _]]),
+    (p.read_hashis, "2 3\n? - 1\n- - -", [["?", _, 1], [_, _, _]]),
+    (p.read_hitoris, "3 3\n- 1 2\n2 3 1\n3 2 -", [[_, 1, 2], [2, 3, 1], [3, 2, _]]),
     (p.read_hashis, "2 3\n8 - 1\n- - -", [[8, _, 1], [_, _, _]]),
     (p.read_hitoris, "3 3\n1 1 2\n2 3 1\n3 2 2", [[1, 1, 2], [2, 3, 1], [3, 2, 2]]),
     (p.read_nurikabes, "2 3\n? - -\n- - 30", [["?", _, _], [_, _, 30]]),
@@ -125,6 +130,19 @@ def test_a_kakuros_clues_hold_commas(reading, text):
     assert reading(p.read_kakuros, text) == ([KAKURO], [], [])
 
 
+def test_skyscrapers_may_have_empty_lots(reading):
+    text = "3 3 2\n2 . .\n. . .\n. . 1\n. . .\n. . .\n. x .\n1 . .\n"
+    clues = Skyscrapers([2, _, _], [_] * 3, [_, _, 1], [_] * 3, [[_] * 3, [_, 0, _], [1, _, _]], 2)
+    assert reading(p.read_skyscrapers, text) == ([clues], [], [])
+    assert p.write_skyscrapers(clues) == text
+
+
+def test_a_word_above_a_numberlink_is_a_title(reading):
+    found = reading(p.read_numberlinks, "Monday\n#todo\nABBA\n....")
+    assert found.instances == [[[1, 2, 2, 1], [_] * 4]]
+    assert "'Monday' was taken for a title" in found.messages
+
+
 def test_files_joined_end_to_end(reading):
     assert reading(p.read_slitherlinks, f"{SAMPLES[0][1]}\n" * 2) == ([LOOP] * 2, [], [])
 
@@ -164,7 +182,8 @@ def test_the_xs_are_holes_if_the_blanks_number_sixty(reading):
         (p.read_nurikabes, ",NaN,,3\n?,,,", "line 1: a cell cannot hold 'NaN'"),
         (p.read_hitoris, "#VALUE!,1,2,3\n1,2,3,4", "line 1: a cell cannot hold '#VALUE!'"),
         (p.read_hashis, "1 - 0", "line 1: a cell cannot hold '0': write 1 to 8"),
-        (p.read_hitoris, "1 2 3\n2 - 1", "line 2: a cell cannot hold '-'"),
+        (p.grid_reader(range(4), blanks=False), "1 2 3\n2 - 1", "line 2: a cell cannot hold '-'"),
+        (p.read_numberlinks, "A-B\nA-C", "B is at r1c3; C is at r2c3: write each letter"),
         (p.read_masyus, "w..b\nwbq.", "line 2: a cell cannot hold 'q'"),
         (p.read_nurikabes, "...\n.12.\n...", "give each row 3, and put spaces between them"),
         (
@@ -190,7 +209,8 @@ def test_the_xs_are_holes_if_the_blanks_number_sixty(reading):
         (p.read_minefields, " 1##\n1##\n###", "line 2: this does not line up"),
         (p.read_minefields, "  1#\n  1#\n111#\n####", "line 3: this does not line up"),
         (p.read_masyus, "w  b\n w w", "line 2: this does not line up"),
-        (p.read_skyscrapers, "4 4 3\n" + "- - - -\n" * 4, "empty lots are not supported"),
+        (p.read_skyscrapers, "4 4 5\n" + "- - - -\n" * 4, "the tallest height: give 1 to 4"),
+        (p.read_skyscrapers, "4 4 3\n" + "- 4 - -\n" * 4, "cannot hold '4': write 1 to 3"),
         (p.read_skyscrapers, "- 4 -\n" * 4, "line 1: a cell cannot hold '4': write 1 to 3"),
     ],
 )

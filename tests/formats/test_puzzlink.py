@@ -22,6 +22,8 @@ PAIRS = [
     ("masyu", "mashu/2/2/bi", [["w", _], ["b", "b"]]),
     ("numberlink", "numlin/3/2/1g-10-101g", [[1, _, 16], [16, 1, _]]),
     ("hashi", "hashi/3/2/8g1i", [[8, _, 1], [_, _, _]]),
+    ("hashi", "hashi/3/1/.g1", [["?", _, 1]]),
+    ("hitori", "hitori/3/1/1.2", [[1, _, 2]]),
     ("hitori", "hitori/2/2/1a-112", [[1, 10], [37, 2]]),
     ("nurikabe", "nurikabe/2/2/+100h./", [[256, _], [_, "?"]]),
     ("fillomino", "fillomino/1/3/fg2", [[15], [_], [2]]),
@@ -73,6 +75,7 @@ def test_a_variant_that_states_no_rules_is_read_with_a_warning():
 def test_older_spellings_and_empty_question_marks():
     assert read_address(SITE + "kakuro/3/2/l.0Zl4Ac")[1] == KAKURO
     assert read_address(SITE + "building/3/3/3.h2i1i")[1][:4] == SIDES
+    assert read_address(SITE + "hitori/3/1/@%1")[1] == [[_, _, 1]]
     assert read_address(SITE + "fillomino/2/1/.2")[1] == [[_, 2]]
 
 
@@ -92,10 +95,9 @@ def test_older_spellings_and_empty_question_marks():
         pytest.param(f"slither/{'9' * 5000}/2/g", "at most 200 cells a side", id="wide"),
         pytest.param("slither/3/2/" + "g" * 10**6, "at most 200,000 characters", id="long"),
         ("mashu/2/2/bj", "holds more than the clues"),
-        ("hashi/3/1/.g1", r"the clue \? is not supported"),
+        ("numlin/3/1/.g.", r"the clue \? is not supported"),
         ("hashi/3/1/9g1", "the clue 9 is not supported"),
         ("numlin/3/1/1g2", "exactly twice"),
-        ("hitori/2/1/1.", "a cell with no number"),
         ("nurikabe/2/1/g-1", "cannot be read from '-1' on"),
         ("starbattle/3/2/1/00", "must be square"),
         ("sudoku/8/8/zzzj", "cannot be 8 wide"),
@@ -120,6 +122,7 @@ def test_a_bad_address_is_refused(address, message):
         ("kakuro", [[_, Sums(3, _)], [_, 3]], "given digits"),
         ("kakuro", [[Sums(_, 3), 0], [_, _]], "top row and left column"),
         ("kakuro", [[_, Sums(3, 4)], [_, 0]], "has no run"),
+        ("skyscrapers", Skyscrapers(*SIDES, [[_] * 3] * 3, 2), "empty lots"),
         ("sudoku", [[0] * 8] * 8, "cannot be 8 wide"),
         ("nonogram", Runs([[1, 1]], [[1], [1]]), "no room for 2 runs"),
     ],

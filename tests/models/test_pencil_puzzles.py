@@ -230,6 +230,42 @@ def test_its_solutions_are_those_of_its_rules(genre):
     assert total >= 3
 
 
+def test_an_island_with_a_question_mark_may_have_any_number_of_bridges():
+    found = u.solutions(catalogue.find("hashi")([[1, None, "?", None, "?"]]))
+    assert sorted([*each["bridges"].values()] for each in found) == [[1, 1], [1, 2]]
+
+
+def test_blanks_of_a_hitori_repeat_nothing_and_may_be_shaded():
+    found = u.solutions(catalogue.find("hitori")([[None, 1, None]]))
+    expected = [[0, 0, 0], [0, 0, 1], [1, 0, 0], [1, 0, 1]]  # The middle would part the rest.
+    assert sorted(each["shaded"][0] for each in found) == expected
+
+
+@pytest.mark.parametrize("tallest", [2, 3])
+def test_empty_lots_are_not_seen(tallest):
+    def seen(line):
+        return len(set(itertools.accumulate(line, max)) - {0})
+
+    lines = set(itertools.permutations([0] * (4 - tallest) + [*range(1, tallest + 1)]))
+    expected = [
+        [list(row) for row in rows]
+        for rows in itertools.permutations(lines, 4)
+        if seen(rows[0]) == 2 and seen(rows[1][::-1]) == 1 and rows[3][1] == 0
+        if lines.issuperset(zip(*rows, strict=True))
+    ]
+    blank, givens = [None] * 4, [[None] * 4] * 3 + [[None, 0, None, None]]
+    clues = Skyscrapers(blank, blank, [2, None, None, None], [None, 1, None, None], givens, tallest)
+    found = u.solutions(catalogue.find("skyscrapers")(clues))
+    assert expected and sorted(each["grid"] for each in found) == sorted(expected)
+
+
+def test_a_new_skyscrapers_keeps_the_empty_lots_of_its_pattern(cli):
+    Path("old.txt").write_text("4 4 3\n" + "- - - -\n" * 4)
+    text = cli("generate", "skyscrapers", "-f", "old.txt", "--seed", "1").stdout
+    assert text.startswith("4 4 3\n")
+    assert cli("count", "skyscrapers", "-f", "-", stdin=text).stdout == "1\n"
+
+
 def test_numberlink_may_have_to_fill_the_grid():
     rows, puzzle = [[1, None, None], [1, None, None]], catalogue.find("numberlink")
     for solver in "tight-first", "backtrack":

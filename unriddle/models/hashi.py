@@ -33,7 +33,7 @@ def hashi(clues: Rows = EXAMPLE) -> Model:
     """Join islands in line by one or two bridges that cross nothing, until all are connected.
 
     Args:
-        clues: A list for each row: how many bridges each island has, and None for water.
+        clues: A list for each row: how many bridges each island has, or "?"; and None for water.
 
     >>> from unriddle import solve
     >>> solve(hashi([[2, None, 2]])).solution["bridges"]
@@ -52,8 +52,9 @@ def hashi(clues: Rows = EXAMPLE) -> Model:
 
     bridges = model.int_dict("bridges", islands.edges, 0, 2)
     for island, number in grid.clues.items():
-        total = sum(bridges[pair] for pair in islands.edges(island))
-        model.add(total == number, label=grid.label(island))
+        if number != "?":
+            total = sum(bridges[pair] for pair in islands.edges(island))
+            model.add(total == number, label=grid.label(island))
     for pairs in passing.values():
         apart = ((bridges[a] == 0) | (bridges[b] == 0) for a, b in combinations(pairs, 2))
         model.add(apart, name="no crossing")

@@ -32,7 +32,7 @@ def hitori(clues: Rows = EXAMPLE) -> Model:
     Shaded cells share no side, and the rest are connected.
 
     Args:
-        clues: A list of numbers for each row.
+        clues: A list for each row, of numbers or None. A blank repeats nothing, and may be shaded.
 
     >>> from unriddle import solve
     >>> solve(hitori([[1, 1], [1, 2]])).solution["shaded"]

@@ -3,7 +3,17 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import Any
 
-from unriddle import Grid, Model, ModelError, Solution, all_different, maximum, optional, puzzle
+from unriddle import (
+    Grid,
+    Model,
+    ModelError,
+    Solution,
+    all_different,
+    cardinality,
+    maximum,
+    optional,
+    puzzle,
+)
 from unriddle.formats.pencil import Skyscrapers, read_one, read_skyscrapers, write_skyscrapers
 from unriddle.pictures import Board
 
@@ -33,23 +43,29 @@ def views(clues: Skyscrapers) -> Iterator[tuple[str, int, tuple[int, int], tuple
 
 
 def visible(heights: list[Any]) -> Any:
-    """How many are taller than all of those before them."""
+    """How many are taller than all of those before them. An empty lot is not seen."""
+    first = 1 if heights[0].lo else heights[0] > 0
     tallest = accumulate(heights, lambda a, b: maximum([a, b]))
-    return 1 + sum(height > before for height, before in zip(heights[1:], tallest, strict=False))
+    return first + sum(a > before for a, before in zip(heights[1:], tallest, strict=False))
 
 
 def draw_clues(clues: Skyscrapers) -> Board:
     outside = {cell: number for _, number, cell, _ in views(clues)}
-    return Board(clues[4], givens=Grid(clues[4]).clues, outside=outside)
+    tallest = Skyscrapers(*clues).tallest
+    caption = f"heights 1 to {tallest}, and 0 for an empty lot" if tallest else ""
+    return Board(clues[4], givens=Grid(clues[4]).clues, outside=outside, caption=caption)
 
 
 def draw(solution: Solution, clues: Skyscrapers) -> Board:
     return replace(draw_clues(clues), cells=solution["grid"])
 
 
-def blank(shape: tuple[int, int]) -> Model:
+def blank(shape: tuple[int, int], clues: Skyscrapers) -> Model:
+    """With as many empty lots in a line as the given puzzle has."""
+    empty = len(clues[4]) - (Skyscrapers(*clues).tallest or len(clues[4]))
     side: list[int | None] = [None] * shape[0]
-    return skyscrapers(Skyscrapers(side, side, side, side, [side] * shape[0]))
+    tallest = shape[0] - empty if empty else None
+    return skyscrapers(Skyscrapers(side, side, side, side, [side] * shape[0], tallest))
 
 
 def read_off(solution: Solution) -> Skyscrapers:
@@ -58,7 +74,7 @@ def read_off(solution: Solution) -> Skyscrapers:
 
     def seen(start: tuple[int, int], way: tuple[int, int]) -> Any:
         tallest = accumulate((grid.clues[cell] for cell in grid.ray(start, way)), max)
-        return optional(len(set(tallest)), at=start)
+        return optional(len(set(tallest) - {0}), at=start)
 
     return Skyscrapers(
         top=[seen((-1, at), (1, 0)) for at in range(size)],
@@ -66,6 +82,7 @@ def read_off(solution: Solution) -> Skyscrapers:
         left=[seen((at, -1), (0, 1)) for at in range(size)],
         right=[seen((at, size), (0, -1)) for at in range(size)],
         givens=[[optional(height, early=True) for height in row] for row in solution["grid"]],
+        tallest=max(solution["grid"][0]) if 0 in solution["grid"][0] else None,
     )
 
 
@@ -82,7 +99,7 @@ def skyscrapers(clues: Skyscrapers = EXAMPLE) -> Model:
 
     Args:
         clues: Lists of clues for the top, bottom, left and right; and the rows of given heights.
-            A blank is None.
+            A blank is None. A sixth item, the tallest height, leaves the other lots empty, as 0.
 
     >>> from unriddle import solve
     >>> blank = [None, None]
@@ -92,9 +109,15 @@ def skyscrapers(clues: Skyscrapers = EXAMPLE) -> Model:
     model, grid = Model(), Grid(clues[4])
     if len({*grid.shape, *map(len, clues[:4])}) > 1:
         raise ModelError("the givens must be a square, and each side must have as many clues")
-    heights = model.int_array("grid", grid.shape, 1, grid.shape[0])
+    size, tallest = grid.shape[0], Skyscrapers(*clues).tallest
+    if tallest is not None and not 1 <= tallest <= size:
+        raise ModelError(f"the tallest height is {tallest}: give 1 to {size}")
+    empty = size - (tallest or size)
+    heights = model.int_array("grid", grid.shape, 0 if empty else 1, size - empty)
+    counts = {0: empty} | dict.fromkeys(range(1, size - empty + 1), 1)
     for name, cells in grid.named_lines.items():
-        model.add(all_different(heights[cell] for cell in cells), name=name)
+        line = [heights[cell] for cell in cells]
+        model.add(cardinality(line, counts) if empty else all_different(line), name=name)
     for name, number, start, way in views(clues):
         line = [heights[cell] for cell in grid.ray(start, way)]
         model.add(visible(line) == number, label=f"{name} = {number}")

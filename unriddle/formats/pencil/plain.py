@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from string import ascii_uppercase
 from typing import TypeVar
 
 from ...core.errors import ModelError
 from ..grids import write_grid
 from ..records import only
-from .cells import Clues, Rows, cell_reader
+from .cells import BLANKS, Clues, Rows, cell_reader, no_cell, number_in
 from .rows import MAX_SIDE, Layout
 from .sheets import Sheet, read_sheets
 
@@ -47,8 +48,12 @@ def grid_reader(
     >>> list(read_akaris(["2 3", "- X 2", "0 - -"]))
     [[[None, 'x', 2], [0, None, None]]]
     """
-    layout = Layout(cell_reader(*clues, blanks=blanks))
+    return _reader(Layout(cell_reader(*clues, blanks=blanks)), check)
 
+
+def _reader(
+    layout: Layout, check: Callable[[Rows], object] | None = None
+) -> Callable[[Iterable[str]], Iterator[Rows | ModelError]]:
     def parse(sheet: Sheet) -> Rows:
         rows = [row.read(layout.cell) for row in sheet.rows]
         try:
@@ -77,7 +82,7 @@ def write_rows(rows: Rows, height: int | None = None) -> str:
 
 def check_pairs(rows: Rows) -> None:
     """A mistyped number spoils two pairs, so both are named."""
-    places: dict[int, list[str]] = {}
+    places: dict[int | str, list[str]] = {}
     for r, row in enumerate(rows, 1):
         for c, number in enumerate(row, 1):
             if number:
@@ -88,16 +93,49 @@ def check_pairs(rows: Rows) -> None:
         if len(cells) != 2
     ]
     if odd:
-        raise ModelError(f"{'; '.join(odd[:4])}: write each number exactly twice")
+        kind = "number" if all(isinstance(each, int) for each in places) else "letter"
+        raise ModelError(f"{'; '.join(odd[:4])}: write each {kind} exactly twice")
 
 
 read_slitherlinks = grid_reader(range(5))
-read_masyus = grid_reader("w", "b", {"○": "w", "●": "b"})
-read_numberlinks = grid_reader(SIZES, check=check_pairs)
-read_hashis = grid_reader(range(1, 9))
-read_hitoris = grid_reader(SIZES, blanks=False)
+read_masyus = grid_reader("w", "b", {"○": "w", "●": "b", "1": "w", "2": "b", "0": None})
+read_hashis = grid_reader(range(1, 9), "?")
+read_hitoris = _reader(Layout(cell_reader(SIZES, {"?": None}), is_full=True))
 read_nurikabes = grid_reader(SIZES, "?")
 read_fillominoes = grid_reader(SIZES)
+
+
+def read_numberlinks(lines: Iterable[str]) -> Iterator[Rows | ModelError]:
+    """Pairs of letters become numbers: A is 1, or else the next after the largest number.
+
+    Args:
+        lines: The lines of a file.
+
+    >>> list(read_numberlinks(["A.a", "C.C"]))
+    [[[1, None, 1], [3, None, 3]]]
+    """
+    for rows in _reader(Layout(_end_of_a_link, is_title=_is_a_word), check_pairs)(lines):
+        if isinstance(rows, ModelError):
+            yield rows
+            continue
+        last = max((cell for row in rows for cell in row if isinstance(cell, int)), default=0)
+        numbers = {letter: last + place for place, letter in enumerate(ascii_uppercase, 1)}
+        yield [[numbers.get(cell, cell) for cell in row] for row in rows]
+
+
+def _end_of_a_link(text: str) -> int | str | None:
+    if text in BLANKS:
+        return None
+    if len(text) == 1 and text.upper() in ascii_uppercase:
+        return text.upper()
+    if (number := number_in(text)) is None or number not in SIZES:
+        raise no_cell(text, "a number from 1, or a letter, or . for a blank")
+    return number
+
+
+def _is_a_word(words: list[str]) -> bool:
+    """As opposed to a row of capitals that are run together."""
+    return len(words) == 1 and words[0].isalpha() and not words[0].isupper() and len(words[0]) > 2
 
 
 def read_pentomino_boards(lines: Iterable[str]) -> Iterator[list[list[bool]] | ModelError]:

@@ -114,7 +114,10 @@ def rows_of(source: Iterable[str], layout: Layout) -> Iterator[Row]:
 def without_margins(rows: list[Row], layout: Layout) -> list[Row]:
     """Where blanks are spelt out, the empty cells that a spreadsheet saves are none of the grid."""
     inside = {cell for row in rows for cell in _trimmed(row.cells)}
-    if "" in inside or (layout.holds("") and not inside & BLANKS):
+    # In a full grid, a column that is empty from top to bottom is a margin too.
+    below_sizes = (row for row in rows if any(row.cells) and not (row.numbers and row.follows_gap))
+    is_full = layout.is_full and len({tuple(map(bool, row.cells)) for row in below_sizes}) < 2
+    if "" in inside or (layout.holds("") and not inside & BLANKS and not is_full):
         return rows
     for row in rows:
         cells = _trimmed(row.cells)
@@ -190,6 +193,8 @@ def _with_hashes(line: Line, layout: Layout, widths: set[int]) -> Line:
         or not line.comment.startswith("#")
         or Line(0, line.comment[1:]).is_rule
     ):
+        return line
+    if layout.is_title and _WORD.search(line.comment):  # Any word is then made of cells.
         return line
     if line.text:
         return line if not fits and re.fullmatch("# ?[0-9]+", line.comment) else whole

@@ -100,16 +100,19 @@ def _write_masyu(rows: Rows) -> Written:
 
 def _read_hitori(packed: Packed, height: int, width: int) -> Rows:
     def meaning(piece: str) -> list[Any]:
-        return [None if piece in ".%" else int(piece.lstrip("-"), 36)]
+        return [None if piece in ".%@" else int(piece.lstrip("-"), 36)]
 
-    cells = packed.cells(height * width, "[0-9a-z.%]|-[0-9a-z]{2}", meaning)
-    return _rows(_among(cells, SIZES), width)
+    cells = packed.cells(height * width, "[0-9a-z.%@]|-[0-9a-z]{2}", meaning)
+    return _rows(_among(cells, SIZES, None), width)
 
 
 def _write_hitori(rows: Rows) -> Written:
+    def piece(cell: int | None) -> str:
+        high, low = divmod(cell or 0, 36)
+        return "." if cell is None else f"-{DIGITS[high]}" * bool(high) + DIGITS[low]
+
     height, width, cells = _flat(rows)
-    pairs = (divmod(cell, 36) for cell in _among(cells, range(1, 36**2)))
-    return height, width, "".join(f"-{DIGITS[high]}" * bool(high) + DIGITS[n] for high, n in pairs)
+    return height, width, "".join(map(piece, _among(cells, range(1, 36**2), None)))
 
 
 def _read_sudoku(packed: Packed, height: int, width: int) -> Rows:
@@ -213,7 +216,9 @@ def _read_skyscrapers(packed: Packed, height: int, width: int) -> Skyscrapers:
 
 
 def _write_skyscrapers(puzzle: Skyscrapers) -> Written:
-    *sides, givens = puzzle
+    *sides, givens, tallest = Skyscrapers(*puzzle)
+    if tallest not in (None, len(givens)):
+        raise ModelError("an address cannot hold skyscrapers with empty lots")
     _, size, clues = _flat(sides)
     height, width, cells = _flat([*sides, *givens])
     if not any(cell is not None for cell in cells[len(clues) :]):
@@ -245,7 +250,7 @@ GENRES = {
     "slitherlink": Genre(("slither", "slitherlink"), _read_slitherlink, _write_slitherlink),
     "masyu": Genre(("mashu", "masyu", "pearl"), _read_masyu, _write_masyu),
     "numberlink": _numbered(("numlin", "numberlink"), SIZES, check=check_pairs),
-    "hashi": _numbered(("hashi", "hashikake", "bridges"), range(1, 9)),
+    "hashi": _numbered(("hashi", "hashikake", "bridges"), range(1, 9), "?"),
     "hitori": Genre(("hitori",), _read_hitori, _write_hitori),
     "nurikabe": _numbered(("nurikabe",), SIZES, "?"),
     "fillomino": _numbered(("fillomino",), SIZES, tidy=_known),
