@@ -55,6 +55,14 @@ def test_both_ways(name, address, value):
         " <HTTPS://PUZZ.LINK/p?type=editor&slither/3/2/8bg&from=chat>\n",
         "https://puzz.link/p?slither%2F3%2F2%2F8bg#top",
         "https://puzz.link/p?slither/3/2/3.1h.",
+        "p?slither/3/2/8bg",
+        "http://localhost:8000/p.html?slither/3/2/8bg?fbclid=x",
+        "https://puzz.link/p?utm_source=a.b&amp;x=&slither/3/2/8bg=&fbclid=x",
+        "https://puzz.link/p?slither%2f3%2f2%2f8bg%3d",
+        "https://puzz.link/p\\?slither/3/2/8bg",
+        "(https://puzz.link/p?slither/3/2/8bg),",
+        "https://puzz.link/p?slither/3/2/8bg.",
+        "[Monday](https://puzz.link/p?slither/3/2/8bg)",
     ],
 )
 def test_other_forms_of_an_address(text):
@@ -67,9 +75,31 @@ def test_what_is_no_address(text):
     assert not is_address(text)
 
 
-def test_a_variant_that_states_no_rules_is_read_with_a_warning():
-    with pytest.warns(UserWarning, match="marked v:"):
-        assert read_address(SITE + "slither/v:/3/2/8bg") == ("slitherlink", LOOP)
+@pytest.mark.parametrize(
+    "query",
+    [
+        "a=b&slither/4/4/dgdh2c71",
+        "slither/4/4/dgdh2c71=",
+        "http://pzv.jp/p.html?slither/4/4/dgdh2c71",
+    ],
+)
+def test_what_sites_add_to_an_address(query):
+    rows = [[3, _, _, _], [3, _, _, _], [_, 2, 2, _], [_, 2, _, 1]]
+    assert read_address(SITE + query) == ("slitherlink", rows)
+
+
+def test_skyscraper_in_the_singular():
+    sides = [_, _, 4, _, _, _], [_, 2, _, _, 2, _], [3, _, 3, _, _, 4], [_, 5, _, 2, _, 2]
+    clues = Skyscrapers(*sides, [[_] * 6] * 6)
+    assert read_address(SITE + "skyscraper/6/6/h4j2h2g3g3h4g5g2g2") == ("skyscrapers", clues)
+
+
+@pytest.mark.parametrize("flag", ["v:/", "v:12/"])
+def test_a_variant_that_states_no_rules_is_refused_unless_asked_for(flag):
+    address = f"{SITE}slither/{flag}3/2/8bg"
+    with pytest.raises(ModelError, match=f"delete {flag} from it, or .* usual_rules=True"):
+        read_address(address)
+    assert read_address(address, usual_rules=True) == ("slitherlink", LOOP)
 
 
 def test_older_spellings_and_empty_question_marks():

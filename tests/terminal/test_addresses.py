@@ -42,6 +42,12 @@ def test_a_bad_address_is_not_taken_for_a_path(cli):
     assert "not the address of a puzzle" in cli("solve", "puzz.link/db", code=2).stderr
 
 
+def test_a_variant_is_refused_until_its_mark_is_deleted(cli):
+    variant = SUDOKU.replace("sudoku/", "sudoku/v:/")
+    assert "delete v:/ from it" in cli("count", variant, code=2).stderr
+    assert cli("count", variant.replace("v:/", "")).stdout == "1\n"
+
+
 def test_a_file_of_addresses(tmp_path):
     text = f'\ufeff# mine\r\n{SUDOKU} # easy\r\n\r\n{NONOGRAM}\r\n"{SUDOKU}",\r\n1 . . .\r\n'
     first, second, third, fourth = in_a_file(tmp_path, text)

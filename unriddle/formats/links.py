@@ -3,8 +3,11 @@
 import re
 
 # The player has many mirrors. As none is ever asked for anything, any host will do.
-START = r"(?:https?://)?[\w-]+(?:\.[\w-]+)+(?::[0-9]+)?(?:/[\w~-]+)*/p(?:\.html)?/?\?"
-_ADDRESS = re.compile(rf"""["'<\s]*(?:{START}|(?:https?://)?(?:puzz\.link|pzv\.jp)/)""", re.I)
+_SITE = r"(?:https?://)?(?:[\w-]+(?:\.[\w-]+)+|localhost)(?::[0-9]+)?(?:/[\w~.-]+)*/"
+START = rf"(?:{_SITE})?p(?:\.html)?/?\\?\?"
+#: Around an address: quotes, brackets, and the text of a link in Markdown.
+OPENING = r"""["'<(\s]*(?:\[[^\]]*\]\()?"""
+_ADDRESS = re.compile(rf"{OPENING}(?:{START}|(?:https?://)?(?:puzz\.link|pzv\.jp)/)", re.I)
 
 
 def is_address(text: str) -> bool:

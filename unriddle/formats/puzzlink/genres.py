@@ -210,7 +210,7 @@ def _write_kakuro(rows: Rows) -> Written:
 def _read_skyscrapers(packed: Packed, height: int, width: int) -> Skyscrapers:
     size = _square(height, width)
     cells = packed.numbers(4 * size)
-    cells += packed.numbers(size * size) if packed.rest else [None] * size * size
+    cells += packed.numbers(size * size) if not packed.is_done else [None] * size * size
     top, bottom, left, right, *givens = _rows(_among(_known(cells), range(1, size + 1), None), size)
     return Skyscrapers(top, bottom, left, right, givens)
 
@@ -253,10 +253,12 @@ GENRES = {
     "hashi": _numbered(("hashi", "hashikake", "bridges"), range(1, 9), "?"),
     "hitori": Genre(("hitori",), _read_hitori, _write_hitori),
     "nurikabe": _numbered(("nurikabe",), SIZES, "?"),
-    "fillomino": _numbered(("fillomino",), SIZES, tidy=_known),
+    "fillomino": _numbered(("fillomino", "fillomino01"), SIZES, tidy=_known),
     "star-battle": Genre(("starbattle",), _read_star_battle, _write_star_battle),
     "kakuro": Genre(("kakuro",), _read_kakuro, _write_kakuro),
-    "skyscrapers": Genre(("skyscrapers", "building"), _read_skyscrapers, _write_skyscrapers),
+    "skyscrapers": Genre(
+        ("skyscrapers", "skyscraper", "building"), _read_skyscrapers, _write_skyscrapers
+    ),
     "sudoku": Genre(("sudoku",), _read_sudoku, _write_sudoku),
     "nonogram": Genre(("nonogram",), _read_nonogram, _write_nonogram),
 }

@@ -25,6 +25,11 @@ class Packed:
     def rest(self) -> str:
         return self.text[self.place :]
 
+    @property
+    def is_done(self) -> bool:
+        """A last dot may end a sentence."""
+        return self.rest in ("", ".")
+
     def take(self, pattern: str) -> str:
         if found := re.compile(pattern).match(self.text, self.place):
             self.place = found.end()
