@@ -105,6 +105,9 @@ def file_of(text, encoding="utf-8"):
         (read_sudokus, "  c1 c2 c3 c4 / r1 1 . . . / r2 . . 2 . / r3 . 3 . . / r4 . . . 4", SMALL),
         (read_sudokus, "1 – – – / — — 2 — / ‒ 3 − − / ‑ ‑ ‑ 4", SMALL),
         (read_sudokus, "My own,,, / ,,, / 1.0E+00,,, / ,0.0,2E+00, / ,3,, / ,,,4", SMALL),
+        (read_sudokus, "1: 1... / 2: ..2. / 3: .3.. / 4: ...4", SMALL),
+        (read_grids, "3-2 / --- / 0-3", [[3, None, 2], [None] * 3, [0, None, 3]]),
+        (read_grids, "# 1 / ----- / 1 2 / 3 4 # 2 / -----", [[1, 2], [3, 4]]),
         (read_sudokus, "1… / ..2. / .3.. / …4", SMALL),
         (read_sudokus, "| 1 | | | | / | | | 2 | | / | | 3 | | | / | | | | 4 |", SMALL),
         (read_sudokus, "1 . || . . / . . || 2 . / ====++==== / . 3 || . . / . . || . 4", SMALL),
@@ -139,20 +142,16 @@ def test_is_read_in_silence(reading, read, text, expected):
         (read_numbers, "name,value / a,5 / b,3 / Total,8", [5, 3], "4: 'Total,8'"),
         (read_numbers, "Top 10 / 5 3", [5, 3], "1: .*title"),
         (read_numbers, "My values / 5 3 / 4 1", [5, 3, 4, 1], "1: .*title"),
-        (read_numbers, "1,200 / 30", [1, 200, 30], "1: 1,200 was read as several"),
         (read_numbers, "30 / 1\u202f200", [30, 1, 200], "2: 1 200 was read as several"),
-        (read_numbers, "4;3,5", [4, 3, 5], "1: 3,5 was read as several"),
         (read_numbers, "age,value / 1,7", [7], "1: the column 'age'"),
         (read_cages, "Killer / 3: r1c1", [(3, [(0, 0)])], "1: .*title"),
         (read_sudokus, "oops / 1.....2..3.....4", SMALL, "1: .*title"),
         (read_sudokus, "1... / ..2. / .3.. / ...4 /  / 1234", SMALL, "6: .*title"),
+        (read_grids, "0,1 / 1,2 / 3,4", [[1, 2], [3, 4]], "1: .*numbers of the columns"),
+        (read_grids, "3.2 / --- / 0.3", [[3, None, 2], [None] * 3, [0, None, 3]], "2: .*blanks"),
         (read_grids, "Grid 1 / 1 2 / 3 4", [[1, 2], [3, 4]], "1: .*title"),
-        (read_grids, "0,1 / 1,2 / 3,4", [[0, 1], [1, 2], [3, 4]], "1: .*numbers the columns"),
-        (read_grids, "1 . # / . 5 #", [[1, None], [None, 5]], "1: '#' was taken for a comment"),
         (read_sudokus, "0,1,2,3 / 1,,, / ,,2, / ,3,, / ,,,4", SMALL, "1: .*title"),
-        (read_sudokus, "1: 1... / 2: ..2. / 3: .3.. / 4: ...4", SMALL, "1: the first column"),
         (read_equations, "1. / TO / + GO / --- / OUT", "TO + GO = OUT", "1: .*title"),
-        (read_numbers, "0 5 / 1 3 / 2 4", [0, 5, 1, 3, 2, 4], "1: the first column"),
         (edges, "A B / B C / The end", ["A-B", "B-C", "The-end"], "3: .*note"),
         (edges, "A,B / А,C", ["A-B", "C-А"], "2: 'А' and"),
         (read_grids, "1,, / ,2,", [[1, None], [None, 2]], "1: empty cells"),
@@ -199,10 +198,8 @@ def test_is_read_with_a_warning(reading, read, text, expected, warning):
         (edges, GRAPHML.format("</graph><graph>"), "several graphs"),
         (edges, GRAPHML.format("<edge source='a'/>"), "<edge>"),
         (edges, GRAPHML.format("<egde/>"), "<egde>"),
-        (edges, GRAPHML.format("<edge source='a' target='b'/>"), "'b'"),
         (read_equations, "ABC / x DE / --- / FGH / IJK / --- / LMNO", "line [56]"),
         (read_equations, "SEND + MORE = МONEY", "М in МONEY is Cyrillic"),
-        (read_sudokus, f"{EXAMPLE} {EXAMPLE}", "line 1: only the first"),
         (read_sudokus, f"{EXAMPLE[:64].replace('9', '.')} {EXAMPLE[64:]}", "line 1"),
         (read_grids, "1 2 3 / 4 5 6 /  / 1 2 3 / 4 5 6", "line 4: this was joined"),
         (read_nonograms, "width 2 / height 2 / rows / 1 /  / columns / 2 / 1", "add up"),
@@ -210,6 +207,26 @@ def test_is_read_with_a_warning(reading, read, text, expected, warning):
 )  # fmt: skip
 def test_is_loud(reading, read, text, message):
     assert re.search(message, reading(read, lines(text)).messages)
+
+
+@pytest.mark.parametrize(
+    ("read", "text", "message"),
+    [
+        (read_numbers, "1,200 / 30", "line 1: 1,200 could be one number or several"),
+        (read_numbers, "100,000 / 200,000", "line 1: 100,000 could be"),
+        (read_numbers, "4;3,5", "line 1: 3,5 could be"),
+        (read_numbers, "0 5 / 1 3 / 2 4", "line 1: the first column seems to number the rows"),
+        (read_grids, "1 . # / . 5 #", "line 1: '#' is no cell"),
+        (read_grids, "1.. / #.5 / ..2", "line 2: '#' is no cell"),
+        (read_sudokus, f"{EXAMPLE} {EXAMPLE}", "line 1: there are several puzzles"),
+        (edges, "p edge 3 3 / e 1 2 / e 2 3", "promises 3 edges and has 2"),
+        (edges, GRAPHML.format("<edge source='a' target='b'/>"), "'b', which has no <node>"),
+    ],
+)
+def test_what_would_most_likely_be_misread_is_refused(reading, read, text, message):
+    found = reading(read, lines(text))
+    assert not found.instances
+    assert message in found.errors[0]
 
 
 def test_a_bad_instance_loses_no_other(reading, cli):
@@ -274,5 +291,5 @@ def test_a_users_reader_and_a_users_text_get_what_was_typed(cli):
     assert "not UTF-8" in done.stdout + done.stderr
 
 
-def test_a_second_puzzle_in_one_value_is_named(cli):
-    assert "only the first" in cli("count", "sudoku", f"{EXAMPLE}\n{EXAMPLE}").stderr
+def test_a_second_puzzle_in_one_value_is_refused(cli):
+    assert "more than one" in cli("count", "sudoku", f"{EXAMPLE}\n{EXAMPLE}", code=2).stderr

@@ -52,7 +52,9 @@ def _graphml(text: str) -> Any:
             raise ModelError(f"<{tag}> {part.attrib} is no <node id> or <edge source target>")
     declared = {node.get("id") for node in graphs[0].iterfind("{*}node")}
     if declared and (stray := [node for node in graph if node not in declared]):
-        warn(f"an edge ends at {stray[0]!r}, which has no <node>: is it misspelt?")
+        raise ModelError(
+            f"an edge ends at {stray[0]!r}, which has no <node>: add one, or respell it"
+        )
     return nx.Graph(graph)
 
 
@@ -86,6 +88,9 @@ def _dimacs(lines: list[Line]) -> Any:
             listed += 1
         elif kind in ("p", "e") or not (graph is None or kind in _DIMACS_ASIDES or kind[0] == "c"):
             raise line.error("expected `e NODE NODE`, after one `p edge NODES EDGES`")
-    if listed < promised:
-        warn(f"the file promises {promised} edges and has {listed}: is it cut short?")
+    short = f"the file promises {promised} edges and has {listed}"
+    if listed and promised == 2 * listed:  # Some published files count each edge from both ends.
+        warn(f"{short}: is it cut short?")
+    elif listed < promised:
+        raise ModelError(f"{short}: fetch the whole of it, or correct the line that starts with p")
     return graph

@@ -30,7 +30,8 @@ def read_grids(lines: Iterable[str], blank: int | None = None) -> Iterator[Grid 
 
     Cells are set apart by spaces or by the file's separator; or else are single characters.
     """
-    blocks = _blocks(list(_rows(without_labels(read_lines(lines), could_be_cells=True))))
+    rows = _rows(without_labels(read_lines(lines), could_be_cells=True))
+    blocks = _blocks(_without_rules(list(rows)))
     for block in blocks:
         width = mode(len(row.cells) for row in block)
         if odd := next((row for row in block if len(row.cells) != width), None):
@@ -40,7 +41,7 @@ def read_grids(lines: Iterable[str], blank: int | None = None) -> Iterator[Grid 
             yield error
             continue
         if len(block) == width + 1 and block[0].cells == [str(n) for n in range(width)]:
-            block[0].warn("this was read as a row: if it only numbers the columns, remove it")
+            block.pop(0).warn("this was taken for the numbers of the columns, and left out")
         yield [[blank if _BLANK.fullmatch(c) else whole_number(c) for c in r.cells] for r in block]
 
 
@@ -51,8 +52,8 @@ def _rows(lines: Iterable[Line]) -> Iterator[Line]:
         cells = _cells(line)
         if len(cells) == 1 and not is_column:
             cells = list(cells[0])
-        if re.fullmatch(r"#[#.0-9 ]*" if line.text else r"#+[.0-9][#.0-9]*", line.comment):
-            line.warn(f"{line.comment[:20]!r} was taken for a comment: write . for a blank")
+        if _hides_cells(line):
+            raise line.error("'#' is no cell: write . for a blank, and words in a comment")
         wrong = [c for c in cells if not _BLANK.fullmatch(c) and whole_number(c) is None]
         if wrong and not line.is_rule:
             if not _is_title(line, cells, wrong):
@@ -61,6 +62,25 @@ def _rows(lines: Iterable[Line]) -> Iterator[Line]:
         cells = [] if wrong else cells
         is_column = len(cells) == 1
         yield replace(line, cells=cells)
+
+
+def _hides_cells(line: Line) -> bool:
+    """Whether its comment is nothing but cells. A # and a number may only number a grid or a row."""
+    if re.fullmatch("#+ ?[0-9]+" if line.text else "#+( .*|[0-9]{0,2})", line.comment):
+        return False
+    return bool(re.fullmatch(r"#[#.0-9\s,;]*", line.comment))
+
+
+def _without_rules(lines: list[Line]) -> list[Line]:
+    """Dashes are a row of blanks only if there are as many as a row has cells."""
+    rows = [line.cells for line in lines if line.cells and not line.is_rule]
+    widths, marks = set(map(len, rows)), {cell for cells in rows for cell in cells}
+    for line in (line for line in lines if line.cells and line.is_rule and rows):
+        if len(line.cells) not in widths:
+            line.cells = []
+        elif not marks.issuperset(line.cells):
+            line.warn("this was read as a row of blanks: if it is a ruled line, remove it")
+    return lines
 
 
 def _cells(line: Line) -> list[str]:

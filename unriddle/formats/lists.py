@@ -29,8 +29,8 @@ def read_numbers(lines: Iterable[str]) -> list[int]:
     body = under_heading(read_lines(lines), {"value", "number"})
     read = list(every(records(body, lambda line: (line, _numbers(line)))))
     for piece in _WHOLE_PIECES:
-        _warn_of_split_numbers([line for line, _ in read], piece)
-    _warn_of_row_numbers(read)
+        _check_split_numbers([line for line, _ in read], piece)
+    _check_row_numbers(read)
     return [number for _, numbers in read for number in numbers]
 
 
@@ -52,19 +52,25 @@ def _numbers(line: Line) -> list[int]:
     return [certain_number(quoted or word) for quoted, word in words]
 
 
-def _warn_of_row_numbers(read: list[tuple[Line, list[int]]]) -> None:
+def _check_row_numbers(read: list[tuple[Line, list[int]]]) -> None:
     pairs = [(line, str(numbers[0])) for line, numbers in read if len(numbers) == 2]
     if len(pairs) >= max(3, len(read) - 1) and counts_up([first for _, first in pairs]):
-        pairs[0][0].warn("the first column was read as values: remove it, if it numbers the rows")
+        raise pairs[0][0].error(
+            "the first column seems to number the rows: head the two `id` and `values`, "
+            "or write one number on each line"
+        )
 
 
-def _warn_of_split_numbers(lines: list[Line], piece: str) -> None:
-    """Warn if each piece could be one number, so that nothing shows the mark to be a separator."""
+def _check_split_numbers(lines: list[Line], piece: str) -> None:
+    """If each piece could be one number, nothing shows the mark in it to be a separator."""
     pieces = [(line, text) for line in lines for text in re.findall(piece, _unquoted(line))]
     split = [(line, text) for line, text in pieces if re.search("[, ]", text)]
     could_be_one = re.compile(f"{_GROUPED}|[-+]?[0-9.]+,[0-9]+")
     if len(pieces) > 1 and split and all(could_be_one.fullmatch(text) for _, text in split):
         line, text = split[0]
+        is_grouped = len(split) < len(pieces) and re.fullmatch(r"\W?[0-9]{1,2}(,[0-9]{3})+", text)
+        if "," in text and (is_grouped or line.separator == ";" or re.search(",0[0-9]", text)):
+            raise line.error(f"{text} could be one number or several: remove its comma, or use ;")
         line.warn(f"{text} was read as several numbers: join them, or separate them with ;")
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import chain
 from typing import TypeVar
 
-from ..core.errors import ModelError, warn
+from ..core.errors import ModelError
 from .comments import WHOLE_LINE, within, without_remark
 from .footers import is_footer, is_total
 from .lines import Line
@@ -83,11 +83,11 @@ def every(results: Iterable[T | ModelError]) -> Iterator[T]:
 
 
 def only(results: Iterable[T | ModelError], kind: str) -> T:
-    """The one instance in a piece of text. A second is passed over, with a warning."""
+    """The one instance in a piece of text. A second is refused."""
     found = iter(results)
     for first in every(found):
         if next(found, None) is not None:
-            warn(f"only the first {kind} here was read: put several in a file, and use -f")
+            raise ModelError(f"there is more than one {kind} here: give one, or use -f for a batch")
         return first
     raise ModelError(f"this is no {kind}")
 

@@ -116,7 +116,7 @@ def _row(line: Line, text: str) -> _Row | None:
         beside = re.findall(r"[^\s,;]{8,}", text.replace(whole, " ", 1))
         if (blank := _blank_of(whole)) and _is_size(len(whole)):
             if any(word.count(blank) > 2 for word in beside):
-                line.warn("only the first puzzle on this line was read: give each its own line")
+                line.fault = "there are several puzzles here: give each its own line"
         return _Row(line, [*whole.upper()])
     if not any(cells := _cells(line, text)):
         return _Row(line, cells, doubtful=True) if len(cells) in SIZES else None
@@ -183,7 +183,6 @@ def _whole_grids(rows: list[_Row]) -> list[_Row] | None:
                 return _whole_grids([r._replace(cells=c) for r, c in zip(rows, cut, strict=True)])
     if width - 1 in SIZES and len(sure) == width - 1 + (len(sure[0].cells) != width):
         if counts_up([row.cells[0] for row in sure[1 - width :]]):
-            sure[1 - width].line.warn("the first column was taken for the numbers of the rows")
             return [row._replace(cells=row.cells[1:]) for row in sure[1 - width :]]
     if width in SIZES and len(sure) == width + 1 and counts_up(sure[0].cells):
         return sure[1:]
@@ -225,6 +224,8 @@ def _puzzles(rows: list[_Row]) -> Iterator[Givens | ModelError]:
 
 def _one_line(row: _Row) -> Givens | ModelError:
     size = math.isqrt(len(row.cells))
+    if row.line.fault:
+        return row.line.error(row.line.fault)
     if size * size != len(row.cells) or size not in SIZES:
         return row.line.error(f"this has {len(row.cells)} cells: a 9×9 sudoku has 81")
     return _givens([_Row(row.line, row.cells[r * size : (r + 1) * size]) for r in range(size)])
