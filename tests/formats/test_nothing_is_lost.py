@@ -16,6 +16,7 @@ from unriddle.models.sudoku import EXAMPLE
 
 SMALL = [[1, 0, 0, 0], [0, 0, 2, 0], [0, 3, 0, 0], [0, 0, 0, 4]]
 CLUES = ([[1], [2]], [[2], [1]])
+SEND = "SEND + MORE = MONEY"
 GRAPHML = "<graphml><graph><node id='a'/>{}</graph></graphml>"
 
 
@@ -41,6 +42,9 @@ def file_of(text, encoding="utf-8"):
         (read_equations, "FORTY + / TEN + / TEN = / ----- / SIXTY", "FORTY + TEN + TEN = SIXTY"),
         (read_equations, "SEND / MORE + / ----- / MONEY / =====", "SEND + MORE = MONEY"),
         (read_equations, "MONEY / MORE − / ───── / SEND", "MONEY - MORE = SEND"),
+        (read_equations, "FORTY /   TEN / + TEN / ----- / SIXTY", "FORTY + TEN + TEN = SIXTY"),
+        (read_equations, "  TEN / FORTY / + TEN / ----- / SIXTY", "TEN + FORTY + TEN = SIXTY"),
+        (read_equations, "  TEN /   FORTY / + TEN / ----- /   SIXTY", "TEN + FORTY + TEN = SIXTY"),
         (read_equations, "SEND + MORE / ----- / MONEY", "SEND + MORE = MONEY"),
         (read_equations, "S I X / S I X / + S I X / --- / N I N E", "SIX + SIX + SIX = NINE"),
         (read_equations, "TEXT / + BOOK / ---- / STUDY", "TEXT + BOOK = STUDY"),
@@ -133,7 +137,14 @@ def test_is_read_in_silence(reading, read, text, expected):
         (read_equations, "SEND / MORE / ---- / MONEY", "SEND + MORE = MONEY", "1: .*no sign"),
         (read_equations, "A B + C = D", "AB + C = D", "1: .*one word"),
         (read_equations, "ABxC = DE", "AB×C = DE", "1: .*times"),
-        (read_equations, "- A + B = C", "-A + B = C", "1: .*minus"),
+        (read_equations, "- A + B = C", "A + B = C", "1: .*mark of a list"),
+        (read_equations, "EASY /  SEND / +MORE / ----- / MONEY", "SEND +MORE = MONEY", "1: 'EASY'"),
+        (read_equations, "MINE /   SEND / + MORE / ----- /  MONEY", SEND, "1: 'MINE' .*title"),
+        (read_equations, "MINE /   SEND / + MORE / ----- /   MONEY", SEND, "1: 'MINE' .*title"),
+        (read_equations, "MINE / SEND + MORE / ----- / MONEY", SEND, "1: 'MINE' .*title"),
+        (read_equations, "MINE / SEND + / MORE / = MONEY", SEND, "1: 'MINE' .*title"),
+        (read_equations, "ME / A / + B / + C / --- / DE", "A + B + C = DE", "1: 'ME' .*title"),
+        (read_equations, "EASY / SEND / + MORE / --- / MONEY", f"EASY + {SEND}", "1: EASY was"),
         (edges, "Exam clashes / source,target / A,B / B,C", ["A-B", "B-C"], "1: .*title"),
         (edges, "Exam clashes / source target / A B / B C", ["A-B", "B-C"], "1: .*title"),
         (edges, "Exam clashes / A,B / B,C", ["A-B", "B-C"], "1: .*title"),

@@ -68,11 +68,12 @@ def test_a_superscript_is_a_power(text):
     assert list(u.solutions(alphametic(text))) == [{"P": 9, "I": 6, "R": 7, "A": 4, "E": 0}]
 
 
-def test_a_raised_letter_is_a_power_and_a_look_alike_is_named():
+def test_a_raised_letter_is_a_power_and_a_look_alike_is_refused():
     digits = itertools.permutations(range(10), 3)
     assert u.count(alphametic("Aᴮ = C")) == sum(a**b == c for a, b, c in digits)
-    with pytest.warns(UserWarning, match="М in МONEY is Cyrillic"):
+    with pytest.raises(u.ModelError, match="М in МONEY is Cyrillic, but the M in MORE is Latin"):
         alphametic("SEND + MORE = МONEY")
+    assert u.count(alphametic("TO + ЖO = OUT")) == 1
 
 
 def test_options():

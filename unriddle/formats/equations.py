@@ -24,7 +24,8 @@ _SIGNS = {
 }  # fmt: skip
 _SYMBOL = re.compile("|".join(map(re.escape, _SIGNS)) + r"""|'[0-9]+'|"[0-9]+"|[0-9]+|\S""")
 _HEADINGS = "equation", "puzzle", "text", "alphametic"
-_ALIKE_SCRIPTS = "LATIN", "CYRILLIC", "GREEK"
+#: Cyrillic capitals, and then Greek ones.
+_AS_LATIN = str.maketrans("АВЕІЈКМНОРЅСТУХΑΒΕΖΗΙΚΜΝΟΡΤΥΧ", "ABEIJKMHOPSCTYXABEZHIKMNOPTYX")
 
 
 class Token(NamedTuple):
@@ -64,7 +65,7 @@ def parse_equations(text: str) -> list[Equation]:
             equations += [] if is_separator else [_Parser(list(group)).equation()]
     if not equations:
         raise ModelError('there is no equation here: write one, such as "SEND + MORE = MONEY"')
-    _warn_of_mixed_scripts(words_of(equations))
+    _refuse_look_alikes(words_of(equations))
     return equations
 
 
@@ -110,20 +111,21 @@ def _linked(vocabularies: list[set[str]]) -> bool:
     return not rest
 
 
-def _warn_of_mixed_scripts(words: list[str]) -> None:
+def _refuse_look_alikes(words: list[str]) -> None:
     """A Cyrillic М looks like a Latin M, and would be one more letter."""
-    by_script: dict[str, list[tuple[str, str]]] = {}
+    seen: dict[str, tuple[str, str]] = {}
     for word in words:
         for letter in word:
-            if (script := unicodedata.name(letter, "").partition(" ")[0]) in _ALIKE_SCRIPTS:
-                by_script.setdefault(script.title(), []).append((letter, word))
-    if len(by_script) > 1:
-        rare, *_, usual = sorted(by_script, key=lambda script: len(by_script[script]))
-        letter, word = by_script[rare][0]
-        warn(
-            f"the {letter} in {word} is {rare}, and so a different letter from any {usual} one "
-            "that looks the same: if that is not meant, type it again"
-        )
+            other, place = seen.setdefault(letter.upper().translate(_AS_LATIN), (letter, word))
+            if _script(other) != _script(letter):
+                raise ModelError(
+                    f"the {letter} in {word} is {_script(letter)}, but the {other} in {place} is "
+                    f"{_script(other)}: type them alike, or use a letter that looks different"
+                )
+
+
+def _script(letter: str) -> str:
+    return unicodedata.name(letter, "").partition(" ")[0].title()
 
 
 def _tokens(text: str, spellings: dict[str, str]) -> list[Token]:

@@ -65,7 +65,7 @@ def _rows(lines: Iterable[Line]) -> Iterator[Line]:
 
 
 def _hides_cells(line: Line) -> bool:
-    """Whether its comment is nothing but cells. A # and a number may only number a grid or a row."""
+    """Whether its comment is nothing but cells, and does not just number a grid or a row."""
     if re.fullmatch("#+ ?[0-9]+" if line.text else "#+( .*|[0-9]{0,2})", line.comment):
         return False
     return bool(re.fullmatch(r"#[#.0-9\s,;]*", line.comment))

@@ -9,11 +9,13 @@ from itertools import pairwise
 
 from .lines import Line
 
+_TELLING_ROWS = 10
 _SIGNS = ("=", "+", "-", "*", "×", "·", "/", "÷", "^", ";", "&&")
 _TIMES = "xXхХ"  # The last two are Cyrillic.
 _OPERATOR = re.compile(rf"\w\s*[-+*×·/÷^]\s*\w|\w\s+[{_TIMES}]\s+\w")
 _LIST_MARK = re.compile(r"^(?:[•◦▪‣>]\s*|(?:[0-9]{1,3}\.|\(?(?:[0-9]{1,3}|[a-z])\))\s+(?=\w))")
 _LABEL = re.compile(r"[A-Z][a-z]{2,}( [0-9]+)?: +")
+_TITLE = re.compile(r"easy|medium|hard|tricky|puzzle|riddle|quiz|test|task|sums?|demo", re.I)
 _WRAPPED = re.compile(r"""(\*\*|[$`"'])(?=.*[^\W\d])((?:(?!\1).)*)\1""")
 _SPACED_WORD = re.compile(r"(?<!\w)[^\W\d](?: {1,3}[^\W\d])+(?!\w)")
 
@@ -57,8 +59,8 @@ def _undecorated(line: Line) -> str:
         text = wrapped[2].strip().removesuffix(".")
     if text.startswith(("* ", "- ")) and "=" in text and _OPERATOR.search(text):
         if text[0] == "-":
-            line.warn("the first dash was read as a minus sign: if it marks a list, remove it")
-        return text[0].strip("*") + text[2:].lstrip()
+            line.warn("the first dash was taken for the mark of a list: for a minus, write -A")
+        return text[2:].lstrip()
     return text
 
 
@@ -99,15 +101,38 @@ def _signed(
         alike = total.isdigit() or word.isupper() == total.isupper()
         alike = (alike or word.isdigit()) and (place > 0 or word.isdigit() == total.isdigit())
         is_word = not re.search(r"[\s!-/:-@]", word) and len(word) <= len(total)
-        return adds_up and is_word and alike and others[1] - others[0] <= others[-1] - others[-2]
+        is_near = others[1] - others[0] <= others[-1] - others[-2]
+        column = lines[place : place + _TELLING_ROWS]
+        is_in_line = not _is_off_column(column) and not _has_own_signs(column[1:])
+        return adds_up and is_word and alike and is_near and is_in_line
 
     start = max((place for place in unsigned if not is_addend(place - 1)), default=0)
+    if start + 1 in unsigned and _TITLE.fullmatch(rows[start]):
+        lines[start].warn(f"{rows[start]} was added to the sum: if it is a title, put # before it")
     if len(rows) - start > 1 and unsigned.issuperset(range(start + 1, len(rows))):
         lines[start].warn("this column has no sign, so it was added up: put + before its last row")
     return start, [rows[start]] + [
         f"+ {rows[place]}" if place in unsigned else rows[place]
         for place in range(start + 1, len(rows))
     ]
+
+
+def _is_off_column(lines: list[Line]) -> bool:
+    """Whether the words below the first were lined up by spaces, and the first was not."""
+    indents = {len(line.typed) - len(line.typed.lstrip()) for line in lines}
+    if len(indents) == 1 or len(lines) < 3 or any(line.is_delimited for line in lines):
+        return False
+    words = (re.search(r"\w(?:.*\w)?", line.typed.partition("#")[0]) for line in lines)
+    top, *below = (word.span() if word else (0, 0) for word in words)
+    edges = [side for side in (0, 1) if len({span[side] for span in below}) == 1]
+    return bool(edges) and all(top[side] != below[0][side] for side in edges)
+
+
+def _has_own_signs(lines: list[Line]) -> bool:
+    """Whether the sum in these lines is written out, so that a row above it would have a sign."""
+    rows = [line.text for line in lines if not line.text.startswith("=")]
+    starts_with_one = bool(rows) and "+" in rows[0][1:] and (len(rows) > 1 or rows[0][-1] != "+")
+    return starts_with_one or sum("+" in row for row in rows) > 1
 
 
 def _respelt(text: str, sample: str, line: Line) -> str:

@@ -92,7 +92,7 @@ def _mind_flags(flags: list[str], usual_rules: bool) -> None:
             )
         if not usual_rules:
             raise ModelError(
-                "this address is marked v:, for a variant whose rules it does not state. To use the "
+                "this address is marked v:, for a variant whose rules it does not state. For the "
                 f"usual rules, delete {flag[:20]}/ from it, or give read_address usual_rules=True"
             )
 
