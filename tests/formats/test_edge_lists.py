@@ -22,6 +22,7 @@ def graph(reading):
         ("Exam,Clash / A,B / B,C", PATH, "1: 'Exam,Clash' was taken for a title"),
         ("u,v / A,B / B,C", PATH, "1: 'u,v' was taken for a title"),
         ("Von,Nach / Bonn,Ulm / Ulm,Hof", ["Bonn-Ulm", "Hof-Ulm"], "1: 'Von,Nach' was taken"),
+        ("Name,Friend / Al,Bo / Bo,Cy", ["Al-Bo", "Bo-Cy"], "1: 'Name,Friend' was taken"),
         ("Guest 1,Guest 2 / Al,Bo / Bo,Cy", ["Al-Bo", "Bo-Cy"], "1: 'Guest 1,Guest 2' was taken"),
         ("#my edges / Al Bo / Bo Cy", ["Al-Bo", "Bo-Cy"], "1: '#my edges' was taken"),
         ("Di,Ed / Al,Bo / Bo,Cy", ["Al-Bo", "Bo-Cy", "Di-Ed"], "1: this was read as an edge"),
@@ -50,6 +51,7 @@ def test_a_doubt_is_named(graph, text, expected, warning):
     ("text", "expected"),
     [
         ("weight,von,nach / 5,1,2 / 7,2,3", ["1-2", "2-3"]),
+        ("A: B / B: C", PATH),
         ("id,u,v / 1,A,B / 2,B,C", PATH),
         ("Room 1.1,Hall / Hall,Room 11", ["Hall-Room 1.1", "Hall-Room 11"]),
         ("3 3 / 1 2 / 2 3 / 3 1", ["1-2", "1-3", "2-3"]),

@@ -23,6 +23,7 @@ def roster(reading):
         "2027-01-03,,",
         "Total,1,2",
         "Summe,,",
+        "On duty,1,2",
         ",1,2",
         "early,1,0",
         "Nurses,,",
@@ -63,6 +64,7 @@ def test_a_person_need_have_no_wish(roster, rows, name):
     [
         ("name,Mon,Tue,Phone / Ann,early,off, / Bo,,late,", "1: the column 'Phone'"),
         ("name,Phone 2,Mon,Tue / Ann,555 0100,early,off / Bo,-,,late", "1: the column 'Phone 2'"),
+        ("name,Mon,Mon notes,Tue / Ann,early,,off / Bo,,,late", "1: the column 'Mon notes'"),
         ("Role,Name,Mon,Tue / chef,Ann,early,off / chef,Bo,,late", "1: the column 'Role'"),
         ("name,Mon,Tue,Total / Ann,early,off,1 / Bo,,late,1", "1: the column 'Total'"),
         ("name,Mon,Tue, / Ann,early,off,new / Bo,,late,", "2: 'new' is under no heading"),
@@ -83,6 +85,8 @@ def test_what_is_left_out_is_named(roster, text, warning):
         "id,Nom,Mon,Tue / 1,Ann,early,off / 2,Bo,,late",
         ",,Mon,Tue / ,Ann,early,off / ,Bo,,late",
         "name,Mon,Tue / Ann,early,off / name,Mon,Tue / Bo,,late",
+        "Mon Tue / Ann early off / Bo - late",
+        "| name | Mon | Tue | / |-|-|-| / | Ann | early | off | / | Bo | | late |",
         "First name,Last name,Mon,Tue / Ann,,early,off / ,Bo,,late",
     ],
 )
@@ -109,6 +113,7 @@ def test_a_day_need_have_no_wish(roster, heading, days):
     [
         ("name,Pon,Wt,Phone / Ann,off,off,", "line 1: the column 'Phone' was read as a day"),
         ("name,Mon,Tue,Usual / Ann,off,off,late", "line 1: the column 'Usual' was read as a day"),
+        ("name,Fri,Mon,Thu,Tue / Ann,off", "line 1: the days are out of order"),
         (f"{TABLE} / #Cy,off,off", "line 4: '#Cy' was read as a name"),
     ],
 )
@@ -123,6 +128,9 @@ def test_a_doubt_is_named(roster, text, message):
         (f"{TABLE} / #REF!,off,off", "line 4: '#REF!' stands for a missing value"),
         (f"{TABLE} / Cy,#N/A,off", "line 4: '#N/A' is no shift"),
         (f"{TABLE} / Cy,1,2", "line 4: '1' is no shift"),
+        ("name,day,shift / Ann,Mon,early / Bo,Tue,off", "line 1: the days run down the side"),
+        (f"{TABLE} / Cy;early;late", "line 4: 'Cy;early;late' holds a shift"),
+        (f"{TABLE} / Cy: early, late", "line 4: 'Cy: early' holds a shift"),
         ("name,Mon / Total,3", "line 1: there is nobody below this heading"),
     ],
 )

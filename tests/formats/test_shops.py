@@ -26,11 +26,17 @@ def test_jobs_numbered_with_a_hash_are_scheduled(shop):
     [
         f"Job ID,Step #,Machine name,Time (min) / {ROWS}",
         "# a note / " * 12 + "machine,job,op,duration / saw,desk,1,3 / big  mill,desk,2,4",
+        "job|step|machine|time / -|-|-|- / " + ROWS.replace(",", "|"),
         f"# job, step, machine, time / {ROWS}",
     ],
 )
 def test_a_heading_is_understood(shop, text):
     assert shop(text) == ([JOBS], [], [])
+
+
+@pytest.mark.parametrize("row", ['a,1,saw,"1,400"', "a;1;saw;1 400", "a;1,0;saw;1400,00"])
+def test_a_spreadsheet_may_have_formatted_a_time(shop, row):
+    assert shop(row) == ([{"a": [{"saw": 1400}]}], [], [])
 
 
 def test_a_data_frame_may_have_spelt_a_name_as_a_decimal(shop):
@@ -42,6 +48,7 @@ def test_a_data_frame_may_have_spelt_a_name_as_a_decimal(shop):
     [
         (f"job,step,machine,time / {ROWS} / Total,,,7", "4: 'Total,,,7'"),
         (f"job,step,machine,time / {ROWS} / Total,2,2,7", "4: 'Total,2,2,7'"),
+        (f"job,step,machine,time / ,,,min / {ROWS}", "2: 'min'"),
         (f"{ROWS} / Last updated 3 Jan,,,", "3: 'Last updated 3 Jan'"),
         ("desk,1,saw,3 / Désk,2,big mill,4", "2: 'Désk' was read as 'desk'"),
     ],
@@ -70,6 +77,7 @@ def test_another_reading_is_named(text, warning):
         ("3 2 / 0 3 1 2 / 1 4 0 1 / 0 2 1 5", "line 1: give a job.* JSPLIB"),
         ("instance ft03 / 3 2 / 0 3 1 2 / 1 4 0 1 / 0 2 1 5", "line 2: give a job.* JSPLIB"),
         ("# job,machine,step,time / 1,3,1,3 / 1,1,2,4", "line 1: if this is the heading"),
+        ("a;1;saw;1,400", "line 1: '1,400' is not a whole number"),
         ("2 2 1.5 / 1 1 1 3 / 1 1 2 4", "line 1: give a job"),
         ("Auftrag,Maschine,Schritt,Dauer / 1,2,1,3 / 1,1,2,4", "line 1: a heading must name"),
         ("Plan / ordre machine étape durée / 1 2 1 3", "line 2: a heading must name"),

@@ -20,6 +20,7 @@ _TARGETS = {"target", "to", "dst", "node2", "vertex2", "end", "destination", "ta
 _OTHER_HEADINGS = re.compile(
     "von,nach|(quelle|start),ziel|de,(à|vers)|source,cible|orige[nm],destino|desde,hasta|da,a"
     "|origine,destinazione|van,naar|från,till|fra,til|od,do|откуда,куда|parent,child"
+    "|first,second|names?,.*|.*,(weight|names?)"
     r"|(?P<stem>[^\W\d]{3,})[\W_]*[1a],(?P=stem)[\W_]*[2b]"
 )
 

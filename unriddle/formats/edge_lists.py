@@ -112,6 +112,8 @@ def _edge(line: Line) -> Edge:
     cells = line.cells
     if len(words := line.words) > 2 and _ARROW.fullmatch(words[1]) and len(cells) != 2:
         cells = [words[0], *words[2:]]
+    if not line.is_delimited and len(cells) > 1:  # As in `A: B`.
+        cells = [cells[0].removesuffix(":"), *cells[1:]]
     if len(cells) not in (2, 3) or not all(cells) or not all(map(is_number, cells[2:])):
         raise ModelError(
             "this is no edge: write two nodes and at most a weight, with the same separator "

@@ -8,12 +8,14 @@ from .lines import Line
 
 _TOTAL = re.compile(
     r"(?:grand |sub-? ?)?(?:totals?|totale|totaal|sum|summe|somme|suma|gesamt|average|mean|count"
+    r"|headcount|coverage"
     r"|итого|всего|合計|合计)(?: [^\W\d]+)?:?",
     re.IGNORECASE,
 )
 _NOTE = re.compile(
     r"\W*(?:notes?|n\.?b|key|legend|draft|confidential|end|signed|signature|version|source:"
-    r"|page [0-9]|week [0-9]|as of|©|copyright|please|(?:last )?(?:updated?|edited|modified|saved"
+    r"|page [0-9]|week [0-9]|as of|©|copyright|please|"
+    r"thanks|thank you|comments|remarks|summary|vacan(?:t|cy)|tb[acd]|final|(?:last )?(?:updated?|edited|modified|saved"
     r"|revised|printed|exported|generated|created|prepared|approved|checked|issued))(?!\w)",
     re.IGNORECASE,
 )

@@ -8,14 +8,13 @@ from collections.abc import Iterable
 from .lines import Line, read_lines
 from .records import every, records, under_heading
 from .spreadsheets import counts_up
-from .typed import certain_number
+from .typed import GROUPED, certain_number
 
 #: A name for the list; or the number of a line, as R prints it or as a list is typed.
 _LABEL = re.compile(
     r"^\s*((values?|numbers?|list)\s*[:=]|\[[0-9]+\](?= +[-0-9])|[0-9]+[.)](?= +\S*[0-9]$))",
     re.IGNORECASE,
 )
-_GROUPED = r"[-+]?[1-9][0-9]{0,2}(?:[, ][0-9]{3})+(?:\.0+)?"
 #: Ways to split a line that keep "1,200" or "1 200" in one piece.
 _WHOLE_PIECES = r"(?:[^\s,;|]|(?<=[0-9]),(?=[-+0-9]))+", r"[^\s,;|]+(?: [^\s,;|]+)*"
 
@@ -40,7 +39,7 @@ def _bare(line: Line) -> str:
     if line.cells == [text]:  # A quoted cell, or one cut from a table, is one number.
         text = f'"{text}"'
     if line.separator != ";":  # Where it is, a comma is most likely a decimal point.
-        text = re.sub(f'"{_GROUPED}"', lambda cell: re.sub("[, ]", "", cell[0]), text)
+        text = re.sub(f'"{GROUPED}"', lambda cell: re.sub("[, ]", "", cell[0]), text)
     return text
 
 
@@ -65,7 +64,7 @@ def _check_split_numbers(lines: list[Line], piece: str) -> None:
     """If each piece could be one number, nothing shows the mark in it to be a separator."""
     pieces = [(line, text) for line in lines for text in re.findall(piece, _unquoted(line))]
     split = [(line, text) for line, text in pieces if re.search("[, ]", text)]
-    could_be_one = re.compile(f"{_GROUPED}|[-+]?[0-9.]+,[0-9]+")
+    could_be_one = re.compile(f"{GROUPED}|[-+]?[0-9.]+,[0-9]+")
     if len(pieces) > 1 and split and all(could_be_one.fullmatch(text) for _, text in split):
         line, text = split[0]
         is_grouped = len(split) < len(pieces) and re.fullmatch(r"\W?[0-9]{1,2}(,[0-9]{3})+", text)

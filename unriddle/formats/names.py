@@ -11,7 +11,7 @@ from .lines import Line
 from .typed import is_unsigned, whole_number
 
 _CYRILLIC_AS_LATIN = str.maketrans("авекмнорстух", "abekmhopctyx")
-_MISSING_VALUE = re.compile(rf"{SPREADSHEET_ERROR}|N/A|NaN|nan|NULL")
+_MISSING_VALUE = re.compile(rf"{SPREADSHEET_ERROR}|N/A|n/a|NaN|nan|NULL")
 _NAMED_DOUBTS = 5
 
 
@@ -21,7 +21,11 @@ def plain_name(cell: str) -> str:
     >>> plain_name("big  mill"), plain_name("7.0")
     ('big mill', '7')
     """
-    return str(whole_number(cell)) if "." in cell and is_unsigned(cell) else " ".join(cell.split())
+    return (
+        str(whole_number(cell))
+        if ("." in cell or "+" in cell) and is_unsigned(cell)
+        else " ".join(cell.split())
+    )
 
 
 def check_names(places: Mapping[str, Line]) -> None:

@@ -19,6 +19,7 @@ T = TypeVar("T")
 DATE = re.compile(r"\b[0-9]{4}-[0-9]{2}-[0-9]{2}\b|\b[0-9]{1,2}[./][0-9]{1,2}[./][0-9]{4}\b")
 
 _HEADING_WITHIN = 10
+_UNIT = re.compile(r"|-|[(\[]\D+[)\]]|s|secs?|seconds|h|hours|mins?|minutes|days|k?m")
 #: Columns that plainly say something about a record, and are not part of it.
 ASIDES = {
     *("", "id", "index", "no", "row", "name", "label", "type", "note", "comment", "remark"),
@@ -112,12 +113,19 @@ def under_heading(
                 title.pass_over()
             below = chain(top[place + 1 :], rest)
             for row in below:
-                if heading.is_delimited and is_total(row):
+                if heading.is_delimited and (is_total(row) or _gives_units(row, heading)):
                     row.pass_over()
-                elif row.text != heading.text:
+                elif row.text != heading.text and not is_underline(row, heading):
                     yield _cut(row, heading, picked)
             return
     yield from chain(top, rest)
+
+
+def is_underline(line: Line, heading: Line) -> bool:
+    """Markdown needs only one dash under each title, which is too few for a ruled line."""
+    return line.number == heading.number + 1 and bool(
+        re.fullmatch(r"[-:|\s]*\|[-:|\s]*", line.text)
+    )
 
 
 def as_column_name(cell: str) -> str:
@@ -166,6 +174,12 @@ def _beside_an_index(line: Line, below: list[Line], wanted: int) -> list[int] | 
     if line.cells[:1] == [""] and all(line.cells[1:]) and len(line.cells) == wanted + 1 <= 3:
         return list(range(1, wanted + 1)) if counts_up(index) else None
     return None
+
+
+def _gives_units(line: Line, heading: Line) -> bool:
+    """As `,,,(min)` does, just below the heading."""
+    is_next = line.number == heading.number + 1 and line.cells[:1] == [""] and not line.is_empty
+    return is_next and all(map(_UNIT.fullmatch, line.cells))
 
 
 def _cut(line: Line, heading: Line, picked: list[int]) -> Line:

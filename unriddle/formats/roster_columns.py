@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
+from itertools import pairwise
 from typing import NamedTuple
 
 from .comments import without_remark
@@ -23,10 +24,9 @@ _WEEKDAYS = (
     " segunda terça quarta quinta sexta"
     " maandag dinsdag woensdag donderdag vrijdag zaterdag zondag"
 )
-_DATED = re.compile(
-    r"\W*[0-9]|(?:d|day|tag|jour|día|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*)\W*[0-9]",
-    re.IGNORECASE,
-)
+_MONTHS = "jan|feb|m[aä]r|a[pvb]r|ma[iy]|ju[nil]|a[uog]|sep|o[ck]t|nov|d[eéi][cz]"
+_DATED = re.compile(rf"(?:d|day|tag|jour|día|(?:{_MONTHS})[^\W\d]*)?\W*[0-9]", re.IGNORECASE)
+_OF_TIME = re.compile(f"{_MONTHS}|week|jour|feira", re.IGNORECASE)
 
 
 class Columns(NamedTuple):
@@ -64,6 +64,9 @@ def heading_among(rows: list[Line], wishes: Collection[str]) -> int:
 
 def columns_of(heading: Line, rows: list[Line], shifts: Collection[str]) -> Columns:
     """A column is a day if its title says so, or if it holds wishes. `shifts` are in lower case."""
+    if len(heading.cells[0]) > 1 and _is_day(heading.cells[0]):
+        if any(len(row.cells) == len(heading.cells) + 1 for row in rows):
+            heading.cells.insert(0, "")  # The names have no title.
     titles = list(map(without_remark, heading.cells))
     below = [[row.cells[at] for row in rows if at < len(row.cells)] for at in range(len(titles))]
     names = _names(titles, below, shifts)
@@ -71,6 +74,8 @@ def columns_of(heading: Line, rows: list[Line], shifts: Collection[str]) -> Colu
     if _has_any(titles, shifts):
         places = []
     sure = [at for at in places if _is_day(titles[at])]
+    if not sure and any(len(cells) > 1 and all(map(is_weekday, cells)) for cells in below):
+        raise heading.error("the days run down the side: give each day a column, as name,Mon,Tue")
     wished = [at for at in places if at not in sure and _has_any(below[at], shifts)]
     is_calendar = len(sure) > len(wished)  # Then the other titles would be known as days too.
     days = []
@@ -83,6 +88,7 @@ def columns_of(heading: Line, rows: list[Line], shifts: Collection[str]) -> Colu
             days.append(at)
         else:
             heading.warn(f"the column {title!r} holds no shift, so it is not used: call it 'notes'")
+    _check_order([titles[at] for at in days], heading)
     if not days:
         raise heading.error("this should be a heading that names each day, as in name,Mon,Tue")
     return Columns(
@@ -108,6 +114,16 @@ def _names(titles: list[str], below: list[list[str]], shifts: Collection[str]) -
     return used[:1]
 
 
+def _check_order(days: list[str], heading: Line) -> None:
+    """A spreadsheet may have sorted them by their names, but a roster's rules follow the columns."""
+    week = [name[:3] for name in _WEEKDAYS.split()[:7]]
+    places = [
+        week.index(day[:3].lower()) for day in days if day.isalpha() and day[:3].lower() in week
+    ]
+    if len(set(places)) == len(days) and sum((b - a) % 7 for a, b in pairwise(places)) >= 7:
+        heading.warn("the days are out of order, and each was taken to follow the one on its left")
+
+
 def _told_apart(days: list[str], heading: Line) -> list[str]:
     """A day's name may come again a week later, and its initial sooner."""
     places: dict[str, list[int]] = {}
@@ -122,7 +138,10 @@ def _told_apart(days: list[str], heading: Line) -> list[str]:
 
 
 def _is_day(title: str) -> bool:
-    return is_weekday(title) or bool(_DATED.match(title))
+    """Not so `Mon notes` or `2nd phone`."""
+    words = re.findall(r"[^\W\d_]{4,}", title)
+    are_of_time = all(is_weekday(word) or _OF_TIME.match(word) for word in words)
+    return are_of_time and (is_weekday(title) or bool(_DATED.match(title)))
 
 
 def _is_aside(title: str) -> bool:

@@ -11,8 +11,8 @@ from .comments import within, without_remark
 from .footers import is_footer
 from .lines import Line, read_lines
 from .names import check_names, plain_name
-from .records import DATE, as_column_name
-from .roster_columns import PEOPLE, Columns, columns_of, heading_among, is_weekday
+from .records import DATE, as_column_name, is_underline
+from .roster_columns import PEOPLE, Columns, columns_of, heading_among
 
 #: For each person and each day, the shift that they would like, or None.
 Wishes: TypeAlias = dict[str, dict[str, str | None]]
@@ -32,6 +32,16 @@ class _Row(NamedTuple):
     cells: list[str]
 
 
+class _Shape(NamedTuple):
+    """How a name is written."""
+
+    has_several_words: bool
+    is_long: bool
+    has_small_words: bool
+    is_in_capitals: bool
+    has_digits: bool
+
+
 def read_wishes(lines: Iterable[str], shifts: Sequence[str]) -> Wishes:
     """The heading names the days. A cell has one of the shifts, in any letter case, or is blank.
 
@@ -47,17 +57,13 @@ def read_wishes(lines: Iterable[str], shifts: Sequence[str]) -> Wishes:
     place = heading_among(table, meanings)
     for title in table[:place]:
         title.pass_over()
-    heading, below = table[place], [x for x in table[place + 1 :] if x.cells != table[place].cells]
+    heading, *below = table[place:]
+    below = [x for x in below if x.cells != heading.cells and not is_underline(x, heading)]
     columns = columns_of(heading, below, known)
     rows = [_row(line, heading, columns, known) for line in below]
     people = _people([row for row in rows if not _is_no_person(row, meanings)], shifts)
     if not people:
         raise heading.error("there is nobody below this heading: write a line for each person")
-    if len(people) > 1 and all(len(row.name) > 1 and is_weekday(row.name) for row in people):
-        if not any(map(is_weekday, columns.days.values())):
-            raise heading.error(
-                "the days run down the side: give each day a column, as name,Mon,Tue"
-            )
     _warn_of_odd_names(
         people, {line.number for line in everything if not line.words and not line.comment}
     )
@@ -83,7 +89,10 @@ def _row(line: Line, heading: Line, columns: Columns, known: Mapping[str, str]) 
     if not any(cell.casefold() in known for cell in cells) and is_footer(line):
         return _Row(line, name, wishes)
     if any(cell.casefold() in known or (cell and not line.separator) for cell in untitled):
-        raise line.error(f"the heading has only {len(wishes)} days: quote any commas")
+        marks = "commas" if line.separator else "name that has a space"
+        raise line.error(f"the heading has only {len(wishes)} days: quote any {marks}")
+    if is_short and not known.keys().isdisjoint(re.split(r"\W+", name.lower())[1:]):
+        raise line.error(f"{name[:40]!r} holds a shift: part the cells as the heading does")
     if is_short and not line.separator:
         raise line.error(f"give {name} a word for each of the {len(wishes)} days, or - for any")
     if stray := next(filter(None, untitled), None):
@@ -98,8 +107,9 @@ def _is_no_person(row: _Row, meanings: Mapping[str, str | None]) -> bool:
         return False
     is_prose = len(name.split()) > 5 or bool(re.search(r"[:=!]|^[*(]", name) or DATE.search(name))
     are_figures = any(cells) and all(re.match(r"[0-9=]|$", cell) for cell in cells)
-    counts_a_shift = name.casefold() in meanings or as_column_name(name) in (*meanings, *PEOPLE)
-    if is_footer(line) or is_prose or counts_a_shift or (are_figures and not name):
+    is_a_group = as_column_name(name) in (*meanings, *PEOPLE)
+    is_a_tally = are_figures and (not name or _shape(name).has_small_words)
+    if is_footer(line) or is_prose or is_a_group or is_a_tally:
         shown = name or next(filter(None, line.cells))
         line.warn(f"{shown[:40]!r} was taken for a note: if it is a person, write - under a day")
         return True
@@ -135,9 +145,9 @@ def _warn_of_odd_names(rows: list[_Row], gaps: set[int]) -> None:
             line.warn(f"{name[:40]!r} was read as a person: if not, put # and a space before it")
 
 
-def _shape(name: str) -> tuple[bool, ...]:
+def _shape(name: str) -> _Shape:
     words = _PARTICLES.sub("", name).split()
-    return (
+    return _Shape(
         len(words) > 1,
         len(words) > 3,
         any(word[0].islower() for word in words),

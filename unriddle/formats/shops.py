@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias
@@ -11,7 +12,7 @@ from .comments import within, without_remark
 from .lines import Line, read_lines
 from .names import check_names, plain_name, spellings
 from .records import as_column_name, every, records, under_heading
-from .typed import certain_number, is_number
+from .typed import GROUPED, certain_number, is_number
 
 #: For each job its steps, and for each step the time that it takes on each machine that can do it.
 Jobs: TypeAlias = dict[str, list[dict[str, int]]]
@@ -66,14 +67,22 @@ def _option(line: Line) -> _Option:
             "If this is a title, put # and a space before it"
         )
     if len(cells) != len(_COLUMNS):
-        is_matrix = all(map(is_number, cells))
+        is_matrix = all(map(is_number, line.cells))
         raise ModelError(
             _LAYOUT + ". The layouts of JSPLIB and .fjs files are not read" * is_matrix
         )
-    step, time = (certain_number(without_remark(cells[place])) for place in (1, 3))
+    step, time = _number(cells[1], line), _number(cells[3], line)
     if time < 0:
         raise ModelError(f"a time cannot be {time}: give 0 or more")
     return _Option(line, plain_name(cells[0]), step, plain_name(cells[2]), time)
+
+
+def _number(cell: str, line: Line) -> int:
+    """Between semicolons, a comma is most likely a decimal point."""
+    text = without_remark(cell)
+    if re.fullmatch(GROUPED, text):
+        text = re.sub(" " if line.separator == ";" else "[, ]", "", text)
+    return certain_number(re.sub(",0{1,2}$", "", text))
 
 
 def _filled(line: Line) -> list[str]:

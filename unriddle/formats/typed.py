@@ -11,6 +11,8 @@ from itertools import groupby
 from ..core.errors import ModelError
 
 MAX_DIGITS = 30_000
+#: A whole number with marks between its thousands.
+GROUPED = r"[-+]?[1-9][0-9]{0,2}(?:[, ][0-9]{3})+(?:\.0+)?"
 
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|\x1a")
 _LOOK_ALIKES = {
