@@ -225,7 +225,7 @@ def test_a_fault_is_named(reading, read, text, message):
     [
         (p.read_slitherlinks, "Monday\n- 1 -\n- - -", "line 1: 'Monday' was taken for a title"),
         (p.read_slitherlinks, "- 1 -\n- - -\nno diagonals", "line 3: 'no diagonals' was taken"),
-        (p.read_slitherlinks, "- 1 -\n- - -\n\n2 - -", "line 4: this was taken for a new puzzle"),
+        (p.read_slitherlinks, "- 1 -\n- - -\n\n2 - -", "line 4: this was joined to the rows above"),
         (p.read_slitherlinks, "1 3\n- 1 -\n\n2 - -", "line 4: this was taken for a new puzzle"),
         (p.read_slitherlinks, "1,,2\n,,\n,3,1", "line 2: this was read as a row of blanks"),
         (p.read_slitherlinks, "1,,2,\n,3,1,", "line 1: the empty last column"),
@@ -272,6 +272,7 @@ def test_a_board_with_dots_for_opened_cells_has_its_own_count():
         (p.read_slitherlinks, "3..2\n----\n0--3", [[3, _, _, 2], [_] * 4, [0, _, _, 3]]),
         (p.read_slitherlinks, "3-2\n---\n---\n0-3", [[3, _, 2], [_] * 3, [_] * 3, [0, _, 3]]),
         (p.read_slitherlinks, "# 1\n3 - # 1\n#####\n- 2 # 2", [[3, _], [_, 2]]),
+        (p.read_hitoris, ",2,3\n1,2,3\n3,1,", [[_, 2, 3], [1, 2, 3], [3, 1, _]]),
         (p.read_minefields, "3-3\n***\n3-3", p.Minefield([[3, _, 3], ["*"] * 3, [3, _, 3]])),
         (p.read_minefields, "01-\n--*", p.Minefield([[0, 1, _], [_, _, "*"]])),
         (p.read_minefields, "#1# # top\n# 2\n###", p.Minefield([[_, 1, _], [_] * 3])),

@@ -116,6 +116,7 @@ def test_lines_keep_their_numbers_below_a_cell_that_spans_several(reading):
         (read_numbers, "id,value / #1,5 / # 2,6 / #3,7 # or so / #end", [5, 7]),
         (read_numbers, "notes,value / see # 4,5", [5]),
         (read_numbers, "#5 / 3 #4 / 2", [3, 2]),
+        (read_sudokus, f"#1 {PUZZLE} / #{PUZZLE}", GIVENS),
         (read_sudokus, f"id,puzzle / #1,{PUZZLE} / # 2,{PUZZLE}", GIVENS),
     ],
 )  # fmt: skip

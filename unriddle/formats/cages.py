@@ -64,7 +64,7 @@ def _killer(size: Line | None, lines: list[Line]) -> Cages:
 
 
 def _cage(line: Line) -> Cage:
-    total, *words = re.findall(r"[^\s,;|:=+\"]+", line.text) or [""]
+    total, *words = re.findall(r'(?:[^\s,;|:=+"]|(?<=[0-9][eE])\+)+', line.text) or [""]
     cells = [(int(cell[1]) - 1, int(cell[2]) - 1) for cell in map(_CELL.fullmatch, words) if cell]
     if (number := whole_number(total)) is None or number < 0 or not 0 < len(cells) == len(words):
         raise ModelError("this is no cage: write a sum and its cells, as 15: r1c1 r1c2")

@@ -13,10 +13,10 @@ _TOTAL = re.compile(
     re.IGNORECASE,
 )
 _NOTE = re.compile(
-    r"\W*(?:notes?|n\.?b|key|legend|draft|confidential|end|signed|signature|version|source:"
-    r"|page [0-9]|week [0-9]|as of|©|copyright|please|"
-    r"thanks|thank you|comments|remarks|summary|vacan(?:t|cy)|tb[acd]|final|(?:last )?(?:updated?|edited|modified|saved"
-    r"|revised|printed|exported|generated|created|prepared|approved|checked|issued))(?!\w)",
+    r"\W*(?:notes?|n\.?b|comments|remarks|summary|key|legend|draft|final|confidential|end|signed"
+    r"|signature|version|source:|page [0-9]|week [0-9]|as of|©|copyright|please|thanks|thank you"
+    r"|vacant|vacancy|tb[acd]|(?:last )?(?:updated?|edited|modified|saved|revised|printed|exported"
+    r"|generated|created|prepared|approved|checked|issued))(?!\w)",
     re.IGNORECASE,
 )
 

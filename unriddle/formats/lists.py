@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from .lines import Line, read_lines
 from .records import every, records, under_heading
 from .spreadsheets import counts_up
-from .typed import GROUPED, certain_number
+from .typed import GROUPED, certain_number, ungrouped
 
 #: A name for the list; or the number of a line, as R prints it or as a list is typed.
 _LABEL = re.compile(
@@ -38,9 +38,7 @@ def _bare(line: Line) -> str:
     text = _LABEL.sub("", line.text).strip(" ,;\t")
     if line.cells == [text]:  # A quoted cell, or one cut from a table, is one number.
         text = f'"{text}"'
-    if line.separator != ";":  # Where it is, a comma is most likely a decimal point.
-        text = re.sub(f'"{GROUPED}"', lambda cell: re.sub("[, ]", "", cell[0]), text)
-    return text
+    return re.sub(f'"({GROUPED})"', lambda cell: f'"{ungrouped(cell[1], line.separator)}"', text)
 
 
 def _numbers(line: Line) -> list[int]:

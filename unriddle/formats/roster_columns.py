@@ -115,7 +115,7 @@ def _names(titles: list[str], below: list[list[str]], shifts: Collection[str]) -
 
 
 def _check_order(days: list[str], heading: Line) -> None:
-    """A spreadsheet may have sorted them by their names, but a roster's rules follow the columns."""
+    """A spreadsheet may have sorted them by name, but a roster's rules follow the columns."""
     week = [name[:3] for name in _WEEKDAYS.split()[:7]]
     places = [
         week.index(day[:3].lower()) for day in days if day.isalpha() and day[:3].lower() in week

@@ -12,7 +12,7 @@ from .comments import within, without_remark
 from .lines import Line, read_lines
 from .names import check_names, plain_name, spellings
 from .records import as_column_name, every, records, under_heading
-from .typed import GROUPED, certain_number, is_number
+from .typed import certain_number, is_number, ungrouped
 
 #: For each job its steps, and for each step the time that it takes on each machine that can do it.
 Jobs: TypeAlias = dict[str, list[dict[str, int]]]
@@ -78,11 +78,8 @@ def _option(line: Line) -> _Option:
 
 
 def _number(cell: str, line: Line) -> int:
-    """Between semicolons, a comma is most likely a decimal point."""
-    text = without_remark(cell)
-    if re.fullmatch(GROUPED, text):
-        text = re.sub(" " if line.separator == ";" else "[, ]", "", text)
-    return certain_number(re.sub(",0{1,2}$", "", text))
+    """A spreadsheet may have written 3 as 3,0 or 3,00."""
+    return certain_number(re.sub(",00?$", "", ungrouped(without_remark(cell), line.separator)))
 
 
 def _filled(line: Line) -> list[str]:

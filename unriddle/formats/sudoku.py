@@ -93,8 +93,9 @@ def _paragraphs(lines: Iterable[str]) -> Iterator[tuple[list[_Row], bool]]:
 
 
 def _with_hashes(line: Line) -> Line:
-    """In a table, a # may be in a cell before the puzzle, as its number or its name."""
-    if not (line.comment and line.separator) or WHOLE_LINE.match(line.typed):
+    """A # may be in a cell before the puzzle, as its number or its name."""
+    is_numbered = re.match(r"#[0-9]+\W", line.comment)
+    if not line.comment or not (line.separator or is_numbered) or WHOLE_LINE.match(line.typed):
         return line
     whole = line.read_as(line.typed)
     is_hidden = not _WHOLE_PUZZLE.search(line.text)

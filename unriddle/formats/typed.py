@@ -87,6 +87,18 @@ def is_unsigned(text: str) -> bool:
     return bool(_UNSIGNED.fullmatch(text)) and whole_number(text) is not None
 
 
+def ungrouped(text: str, separator: str) -> str:
+    """A cell's number without the marks between its thousands.
+
+    Between semicolons, a comma is most likely a decimal point, and stays.
+
+    >>> ungrouped("1,200", ","), ungrouped("1,200", ";"), ungrouped("1 200", ";")
+    ('1200', '1,200', '1200')
+    """
+    marks = " " if separator == ";" else "[, ]"
+    return re.sub(marks, "", text) if re.fullmatch(GROUPED, text) else text
+
+
 def certain_number(text: str) -> int:
     """Like `whole_number`, for where nothing else tells 1.000 from a thousand."""
     if re.fullmatch(r"[-+]?[1-9][0-9]{0,2}\.000", text):

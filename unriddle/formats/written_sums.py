@@ -14,8 +14,9 @@ _SIGNS = ("=", "+", "-", "*", "×", "·", "/", "÷", "^", ";", "&&")
 _TIMES = "xXхХ"  # The last two are Cyrillic.
 _OPERATOR = re.compile(rf"\w\s*[-+*×·/÷^]\s*\w|\w\s+[{_TIMES}]\s+\w")
 _LIST_MARK = re.compile(r"^(?:[•◦▪‣>]\s*|(?:[0-9]{1,3}\.|\(?(?:[0-9]{1,3}|[a-z])\))\s+(?=\w))")
+_NUMBERED = re.compile(r"\s*(?:[A-Z][a-z]+ )?#[0-9]+[.):,;\s]\s*([^#]*=[^#]*)")
 _LABEL = re.compile(r"[A-Z][a-z]{2,}( [0-9]+)?: +")
-_TITLE = re.compile(r"easy|medium|hard|tricky|puzzle|riddle|quiz|test|task|sums?|demo", re.I)
+_TITLE = re.compile(r"easy|medium|hard|tricky|puzzle|riddle|level|quiz|test|task|sums?|demo", re.I)
 _WRAPPED = re.compile(r"""(\*\*|[$`"'])(?=.*[^\W\d])((?:(?!\1).)*)\1""")
 _SPACED_WORD = re.compile(r"(?<!\w)[^\W\d](?: {1,3}[^\W\d])+(?!\w)")
 
@@ -29,7 +30,7 @@ def statements(lines: Iterable[Line]) -> Iterator[Line]:
     """
     group: list[Line] = []
     has_equals = is_ruled = False
-    for line in lines:
+    for line in map(_without_its_number, lines):
         is_rule = line.is_rule or bool(re.fullmatch(r"[-=_]( [-=_]){2,}", line.text))
         if is_rule or line.is_empty or not (text := _undecorated(line)):
             is_ruled |= is_rule
@@ -44,6 +45,12 @@ def statements(lines: Iterable[Line]) -> Iterator[Line]:
         group.append(replace(line, text=text))
         has_equals, is_ruled = has_equals or "=" in text, False
     yield from _joined(group) if has_equals else group
+
+
+def _without_its_number(line: Line) -> Line:
+    """The # of `#1 TO + GO = OUT` starts no comment."""
+    found = _NUMBERED.match(line.typed) if line.comment else None
+    return line.read_as(found[1]) if found else line
 
 
 def _undecorated(line: Line) -> str:
@@ -107,7 +114,7 @@ def _signed(
         return adds_up and is_word and alike and is_near and is_in_line
 
     start = max((place for place in unsigned if not is_addend(place - 1)), default=0)
-    if start + 1 in unsigned and _TITLE.fullmatch(rows[start]):
+    if start + 1 in unsigned and _could_be_a_title(rows[start], [*rows[start + 1 :], total]):
         lines[start].warn(f"{rows[start]} was added to the sum: if it is a title, put # before it")
     if len(rows) - start > 1 and unsigned.issuperset(range(start + 1, len(rows))):
         lines[start].warn("this column has no sign, so it was added up: put + before its last row")
@@ -115,6 +122,12 @@ def _signed(
         f"+ {rows[place]}" if place in unsigned else rows[place]
         for place in range(start + 1, len(rows))
     ]
+
+
+def _could_be_a_title(word: str, others: list[str]) -> bool:
+    """It says how hard the puzzle is; or it brings more letters than there are digits."""
+    letters = set(filter(str.isalpha, "".join(others).lower()))
+    return bool(_TITLE.fullmatch(word)) or len(letters) <= 10 < len(letters.union(word.lower()))
 
 
 def _is_off_column(lines: list[Line]) -> bool:

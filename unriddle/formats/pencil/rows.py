@@ -115,8 +115,9 @@ def without_margins(rows: list[Row], layout: Layout) -> list[Row]:
     """Where blanks are spelt out, the empty cells that a spreadsheet saves are none of the grid."""
     inside = {cell for row in rows for cell in _trimmed(row.cells)}
     # In a full grid, a column that is empty from top to bottom is a margin too.
-    below_sizes = (row for row in rows if any(row.cells) and not (row.numbers and row.follows_gap))
-    is_full = layout.is_full and len({tuple(map(bool, row.cells)) for row in below_sizes}) < 2
+    sure = (row for row in rows if row.cells[-1] or not (row.numbers and row.follows_gap))
+    shapes = {tuple(map(bool, row.cells)) for row in sure if any(row.cells)}
+    is_full = layout.is_full and len(shapes) < 2
     if "" in inside or (layout.holds("") and not inside & BLANKS and not is_full):
         return rows
     for row in rows:

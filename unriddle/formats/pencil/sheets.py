@@ -77,6 +77,8 @@ def _is_size(rows: list[Row], place: int, layout: Layout) -> bool:
     numbers, heights = row.numbers, _heights(row, layout)
     first = next((each for each in below if not each.is_doubtful), None)
     fits_width = first is not None and len(first.cells) == numbers[1]
+    if first and first.cells[0] and not row.cells[0]:  # It starts with a blank.
+        return False
     if not row.follows_gap:  # As in files that were joined end to end.
         return fits_width and len(rows[place - 1].cells) != len(row.cells) != numbers[1]
     if first is None or first.is_run_together or len(first.cells) != len(row.cells):
@@ -149,7 +151,11 @@ def _goes_on(block: list[Row], following: list[Row], layout: Layout) -> bool:
     both = len(block) + len(following)
     if layout.heights and not (len(block) in heights and len(following) in heights):
         return both <= max(heights) and (len(block) not in heights or both in heights)
-    if both in heights or (len(block) != len(following) and not layout.heights):
+    is_uneven = len(block) != len(following) and not layout.heights
+    if both in heights and is_uneven and not following[0].titles:
+        following[0].line.warn("this was joined to the rows above, since they then make a square")
+        return True
+    if both in heights or is_uneven:
         following[0].line.warn(
             "this was taken for a new puzzle: if it is not, remove the gap or state the size"
         )
