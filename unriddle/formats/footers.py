@@ -23,8 +23,8 @@ _NOTE = re.compile(
 
 def is_total(line: Line) -> bool:
     """Whether it is a word such as `Total`, and then only figures."""
-    first, *rest = [cell for cell in line.cells if cell] or [""]
-    return bool(_TOTAL.fullmatch(first)) and not any(re.match(r"[^\W\d]", cell) for cell in rest)
+    cells = filter(None, line.cells)
+    return bool(_TOTAL.fullmatch(next(cells, ""))) and not any(cell[0].isalpha() for cell in cells)
 
 
 def is_footer(line: Line) -> bool:

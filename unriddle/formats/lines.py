@@ -17,6 +17,7 @@ _VOTING_LINES = 200
 _NAMED_TITLES = 5
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
 _RULE = re.compile(r"[\s|+:,;]*[-=_*~‾─━═]{3}[-=_*~‾─-╿\s|+:,;]*")
+_BETWEEN = re.compile(f'[ "{SEPARATORS}]')
 _PIECE = re.compile(r'[^\s,;|"]+')
 #: A tab at either end of a line may set off an empty cell.
 _PADDING = " \r\n\f\v"
@@ -96,7 +97,7 @@ def read_lines(source: Iterable[str], *, names: bool = False) -> Iterator[Line]:
     while numbered_line := next(rest, None):
         number, raw = numbered_line
         typed = normalised(raw)
-        if declared := _DECLARATION.fullmatch(typed.strip()):
+        if declared := "=" in typed and _DECLARATION.fullmatch(typed.strip()):
             typed = f"# {typed}"
         # Until a line has several pieces there is nothing to choose, and no need to read on.
         if declared or (not is_chosen and (names or _has_pieces(typed))):
@@ -138,7 +139,7 @@ def numbered(source: Iterable[str]) -> Iterator[tuple[int, str]]:
 
 
 def _has_pieces(typed: str) -> bool:
-    return bool(re.search(f'[ "{SEPARATORS}]', evidence(typed, names=False).strip(_PADDING)))
+    return bool(_BETWEEN.search(typed) and _BETWEEN.search(evidence(typed, False).strip(_PADDING)))
 
 
 def _inner_quotes_doubled(row: str) -> str:

@@ -15,6 +15,7 @@ _LABEL = re.compile(
     r"^\s*((values?|numbers?|list)\s*[:=]|\[[0-9]+\](?= +[-0-9])|[0-9]+[.)](?= +\S*[0-9]$))",
     re.IGNORECASE,
 )
+_QUOTED_NUMBER = re.compile(f'"({GROUPED})"')
 #: Ways to split a line that keep "1,200" or "1 200" in one piece.
 _WHOLE_PIECES = r"(?:[^\s,;|]|(?<=[0-9]),(?=[-+0-9]))+", r"[^\s,;|]+(?: [^\s,;|]+)*"
 
@@ -38,7 +39,7 @@ def _bare(line: Line) -> str:
     text = _LABEL.sub("", line.text).strip(" ,;\t")
     if line.cells == [text]:  # A quoted cell, or one cut from a table, is one number.
         text = f'"{text}"'
-    return re.sub(f'"({GROUPED})"', lambda cell: f'"{ungrouped(cell[1], line.separator)}"', text)
+    return _QUOTED_NUMBER.sub(lambda cell: f'"{ungrouped(cell[1], line.separator)}"', text)
 
 
 def _numbers(line: Line) -> list[int]:

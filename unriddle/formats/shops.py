@@ -79,6 +79,8 @@ def _option(line: Line) -> _Option:
 
 def _number(cell: str, line: Line) -> int:
     """A spreadsheet may have written 3 as 3,0 or 3,00."""
+    if cell.isdigit():
+        return certain_number(cell)
     return certain_number(re.sub(",00?$", "", ungrouped(without_remark(cell), line.separator)))
 
 

@@ -101,7 +101,7 @@ def ungrouped(text: str, separator: str) -> str:
 
 def certain_number(text: str) -> int:
     """Like `whole_number`, for where nothing else tells 1.000 from a thousand."""
-    if re.fullmatch(r"[-+]?[1-9][0-9]{0,2}\.000", text):
+    if "." in text and re.fullmatch(r"[-+]?[1-9][0-9]{0,2}\.000", text):
         raise ModelError(f"{text} could be {text[:-4]} or {text[:-4]}000: write one of those")
     if (number := whole_number(text)) is None:
         raise ModelError(
