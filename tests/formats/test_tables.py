@@ -109,6 +109,7 @@ def test_lines_keep_their_numbers_below_a_cell_that_spans_several(reading):
         (edges, "#red #blue / #blue #tan", ["#blue-#red", "#blue-#tan"]),
         (edges, "A,B / B,Team #red", ["A-B", "B-Team #red"]),
         (edges, "A,Room # 1 / A,Room # 2", ["A-Room # 1", "A-Room # 2"]),
+        (edges, "Hall 1,Hall 1 #2 / Hall 1,Hall #2B", ["Hall #2B-Hall 1", "Hall 1-Hall 1 #2"]),
         (edges, "T # A,T # B / T # B,T # C", ["T # A-T # B", "T # B-T # C"]),
         (edges, "A,B # near / B,C # far, by bus", ["A-B", "B-C"]),
         (edges, "1 2 #near / #my own edges today / 2 3 # Rome, Bari", ["1-2", "2-3"]),

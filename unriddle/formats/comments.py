@@ -20,8 +20,8 @@ _ANY = re.compile(r"[#%/`~]")
 _AMONG_MARKS = re.compile(rf'(^\s*//)|"[^"]*"|{SPREADSHEET_ERROR}|((?<![^\s,;])#|#(?!\S))')
 _BETWEEN_SPACES = re.compile(r'"[^"]*"|(\s(?:#+|%|//)(?!\S))')
 _AFTER_THE_LAST_CELL = re.compile(r'"[^"]*"|(\s//\s[^\t;,|]*$)')
-#: The # of "Room #1" and of "Room # 1" is never one.
-_REMARK = re.compile(r"(?:^# |(?<=[0-9])\s+#|\s#(?! ?[0-9]+\b)).*")
+#: The # of "Room #1" and of "Room # 1" starts no remark, but one after a number does.
+_REMARK = re.compile(r"^([-+0-9.,]+)\s+#.*|(?:^# |\s#(?![0-9]| [0-9]+\b)).*")
 
 
 def comment_start(text: str, dialect: Dialect) -> int:
@@ -58,7 +58,7 @@ def without_remark(cell: str) -> str:
     >>> [without_remark(cell) for cell in ("3 # or so", "#N/A", "Day #1")]
     ['3', '#N/A', 'Day #1']
     """
-    return _REMARK.sub("", cell).rstrip() if "#" in cell else cell
+    return _REMARK.sub(r"\1", cell).rstrip() if "#" in cell else cell
 
 
 def within(cells: list[str], width: int) -> list[str]:

@@ -37,12 +37,8 @@ def below_heading(rows: list[Line]) -> list[Line]:
     distinct = {tuple(row.cells) for row in rows}
     seen = Counter(word for cells in distinct for cell in cells if (word := cell.lower()) in words)
     top = [cell.lower() for row in rows[:1] for cell in row.cells[:2]]
-    if (
-        len(top) == 2
-        and top[0] in _SOURCES
-        and top[1] in _TARGETS
-        and max(map(seen.__getitem__, top)) > 1
-    ):
+    is_a_heading = len(top) == 2 and top[0] in _SOURCES and top[1] in _TARGETS
+    if is_a_heading and any(seen[word] > 1 for word in top):
         rows[0].warn("these names come again, so this was read as an edge, and not as a heading")
     columns = [{name for name in column if seen[name] < 2} for column in (_SOURCES, _TARGETS)]
     below = list(under_heading(rows, *columns))
@@ -80,7 +76,7 @@ def without_titles(edges: list[Edge]) -> list[Edge]:
     mixed = [edge.line for edge in named if nodes.intersection(edge.ends)]
     if mixed and len(named) == 1:
         raise ModelError(
-            f"line {mixed[0].number} could be a title or an edge: mend it, or put # before it"
+            f"line {mixed[0].number} could be a title or an edge: mend it, or comment it out"
         )
     if mixed or not nodes:
         return edges
@@ -129,9 +125,9 @@ def counted_nodes(edges: list[Edge]) -> range:
     counted = range(nodes) if least == 0 else range(1, nodes + 1)
     if most not in counted:
         return range(0)
-    is_sure = nodes == first.ends[1] or size > nodes or bool(first.weight) != bool(rest[0].weight)
+    is_sure = nodes == first.ends[1] or size > nodes or bool(rest[0].weight and not first.weight)
     if not is_sure and most != counted[-1]:
-        first.line.warn("this was read as an edge: if it is a heading of counts, put # before it")
+        first.line.warn("this was read as an edge: if it gives counts, put # and a space first")
         return range(0)
     if not is_sure:
         first.line.warn("this was taken for the counts of nodes and edges: if not, move it down")
