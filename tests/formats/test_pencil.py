@@ -277,6 +277,8 @@ def test_a_board_with_dots_for_opened_cells_has_its_own_count():
         (p.read_minefields, "01-\n--*", p.Minefield([[0, 1, _], [_, _, "*"]])),
         (p.read_minefields, "#1# # top\n# 2\n###", p.Minefield([[_, 1, _], [_] * 3])),
         (p.read_pentomino_boards, "# mine\n##.\n.##", [[True, True, False], [False, True, True]]),
+        (p.read_kakuros, "########\n# 1\n#-------\n- 4, 13,\n,12 0 9\n,5 0 0", KAKURO),
+        (p.read_slitherlinks, "3 - - #\n- 2 -", [[3, _, _], [_, 2, _]]),
         (p.read_kakuros, "# 4, 13,\n,12 0 9\n,5 0 0", KAKURO),
         (p.grid_reader(range(5), "#"), "# 1 -\n- - #", [["#", 1, _], [_, _, "#"]]),
         (p.read_star_battles, "2 2 1\nA A\nB b", StarBattle([[*"AA"], [*"BB"]], 1)),

@@ -17,6 +17,7 @@ from .cells import BLANKS, CellReader
 MAX_SIDE = 200
 TOO_LARGE = f"a grid may have at most {MAX_SIDE} cells a side"
 
+_LOOK_AHEAD = 5
 _BY = re.compile(r"([0-9]+) ?[x×] ?([0-9]+)", re.IGNORECASE)
 _REMARK = re.compile(r"\s#\s*[^\W\d_]{2}.*")
 _WORD = re.compile(r"[^\W\d_]{2}")
@@ -86,10 +87,11 @@ def rows_of(source: Iterable[str], layout: Layout) -> Iterator[Row]:
     above: list[str] = []
     widths: set[int] = set()  # Those that the next row may be expected to have.
     follows_gap, alike = True, 0
-    for line in without_labels(read_lines(source), could_be_cells=True):
+    for line, below in _with_the_next(without_labels(read_lines(source), could_be_cells=True)):
         if follows_gap and not layout.heights:
             widths = set()
-        row = _row(_with_hashes(line, layout, widths) if line.comment else line)
+        expected = widths or (_widths_of(_row(below)) if below else widths)
+        row = _row(_with_hashes(line, layout, expected) if line.comment else line)
         if line.is_rule and not _could_be_cells(line.text, layout, widths):
             row.cells = []
         if not row.cells:
@@ -167,6 +169,24 @@ def _is_title(row: Row, above: list[str], layout: Layout) -> bool:
     return 2 * len(wrong) > len(cells) or (is_name_and_number and len(row.line.cells) <= 3)
 
 
+def _with_the_next(lines: Iterable[Line]) -> Iterator[tuple[Line, Line | None]]:
+    """Each line that has a comment, with the next that has none, if that is near and not blank."""
+    waiting: list[Line] = []
+    for line in lines:
+        if line.comment and len(waiting) < _LOOK_AHEAD:
+            waiting.append(line)
+            continue
+        yield from ((each, None if line.comment or line.is_empty else line) for each in waiting)
+        yield line, None
+        waiting = []
+    yield from ((each, None) for each in waiting)
+
+
+def _widths_of(row: Row) -> set[int]:
+    """Those of the rows around it, whether it proves to be one of them or their size."""
+    return {len(row.cells), *row.numbers[1:2]}
+
+
 def _could_be_cells(rule: str, layout: Layout, widths: set[int]) -> bool:
     """Blanks that are run together look like a ruled line, and so do mines and some labels."""
     if re.fullmatch("[-_]+", rule):
@@ -185,9 +205,12 @@ def _with_hashes(line: Line, layout: Layout, widths: set[int]) -> Line:
     cells = _row(whole).cells
     if not all(cell == "#" or (layout.holds(cell) and not _WORD.search(cell)) for cell in cells):
         return line
-    fits, is_numbering = len(cells) in widths, re.fullmatch(r"#( [0-9]+)?", line.comment)
+    fits = len(cells) in widths
+    is_numbering = re.fullmatch("# [0-9]+", line.comment)
     if layout.holds("#"):  # Only the height of a square would show that a row had been lost.
-        is_plain = len(cells) == 1 or (widths and is_numbering)
+        is_far = all(abs(len(cells) - width) > 1 for width in widths)
+        is_banner = is_far and re.fullmatch("#[-#=*]{2,}", whole.text)
+        is_plain = len(cells) == 1 or (widths and (is_numbering or is_banner))
         return whole if fits or not (layout.heights or is_plain) else line
     if (
         (widths and not fits)
