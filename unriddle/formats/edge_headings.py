@@ -63,6 +63,18 @@ def _below_another_heading(rows: list[Line]) -> list[Line]:
     return rows
 
 
+def without_comments(edges: list[Edge]) -> list[Edge]:
+    """Two words such as `#second part` are no edge, if neither is a node of any other."""
+    marked = [edge for edge in edges if edge.ends[0].startswith("#") and not edge.line.separator]
+    degrees = Counter(end for edge in edges for end in edge.ends) if marked else Counter()
+    comments = set()
+    for line, ends, _ in marked:
+        if re.fullmatch("#[^0-9][^#]*", "".join(ends)) and all(degrees[end] == 1 for end in ends):
+            line.pass_over()
+            comments.add(line.number)
+    return [edge for edge in edges if edge.line.number not in comments]
+
+
 def without_titles(edges: list[Edge]) -> list[Edge]:
     """Less the few lines of words above a list of numbers, and any footer of words below it."""
     named = [edge for edge in edges if not all(map(is_unsigned, edge.ends))]
@@ -94,7 +106,7 @@ def without_heading_or_footer(edges: list[Edge]) -> list[Edge]:
         shapes = {_shape(node) for node in degrees if node not in edge.ends}
         at_the_top = edge is outer[0] and not edge.line.is_below_heading
         pair = ",".join(edge.ends).casefold()
-        is_heading = _OTHER_HEADINGS.fullmatch(pair) or re.fullmatch("#[^0-9][^#]*", pair)
+        is_heading = _OTHER_HEADINGS.fullmatch(pair)
         if shapes.issuperset(map(_shape, edge.ends)):
             continue
         is_unlike = (

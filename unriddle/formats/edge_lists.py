@@ -12,6 +12,7 @@ from .edge_headings import (
     Edge,
     below_heading,
     counted_nodes,
+    without_comments,
     without_heading_or_footer,
     without_titles,
 )
@@ -45,7 +46,7 @@ def read_edge_list(lines: list[Line]) -> Any:
         )
 
     _resplit(rows, known)
-    edges = list(every(records(rows, _edge, resembles)))
+    edges = without_comments(list(every(records(rows, _edge, resembles))))
     if not edges:
         raise ModelError("there are no edges here: write two nodes on each line")
     edges = without_titles(edges)

@@ -56,6 +56,8 @@ def spellings(places: Mapping[str, Line]) -> dict[str, str]:
         letters, stem = _letters(name), without_remark(name)
         other = stem if stem != name and stem in places else firsts.setdefault(letters, name)
         if other == name:
+            if (bare := name.partition(" # ")[0]) != name and bare in places:
+                doubts.append((line, f"{name!r} and {bare!r} are two names: if not, drop the #"))
             continue
         if other == stem or re.search(r"[^\W\d]{3}", letters):
             same[name] = other
