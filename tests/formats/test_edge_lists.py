@@ -27,6 +27,7 @@ def graph(reading):
         ("#my edges / Al Bo / Bo Cy", ["Al-Bo", "Bo-Cy"], "1: '#my edges' was taken"),
         ("1 2 / #second part / 2 3", ["1-2", "2-3"], "2: '#second part' was taken"),
         ("A,B # 1 / B,C", ["A-B # 1", "B-C"], "1: 'B # 1' and 'B' are two names"),
+        ("#red A # sure / A B", ["#red-A", "A-B"], "1: '#red' was read as a name"),
         ("Di,Ed / Al,Bo / Bo,Cy", ["Al-Bo", "Bo-Cy", "Di-Ed"], "1: this was read as an edge"),
         ("A,B / B,C / Total,2", PATH, "3: 'Total,2'"),
         ("1,2 / 2,3 / Total,2", ["1-2", "2-3"], "3: 'Total,2'"),

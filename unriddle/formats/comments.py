@@ -31,14 +31,11 @@ def comment_start(text: str, dialect: Dialect) -> int:
     if WHOLE_LINE.match(text):
         return 0
     if not dialect.names:
-        pattern = _AMONG_MARKS
-    elif dialect.separator and dialect.separator in text:
-        pattern = _AFTER_THE_LAST_CELL
-    else:
-        pattern = _AFTER_THE_LAST_CELL if dialect.separator else _BETWEEN_SPACES
-        if re.match(r"\s*#(?![0-9])", text) and not _could_be_a_row(text, dialect):
-            return 0
-    return next((found.start() for found in pattern.finditer(text) if found.lastindex), len(text))
+        return _first(_AMONG_MARKS, text)
+    start = _first(_AFTER_THE_LAST_CELL if dialect.separator else _BETWEEN_SPACES, text)
+    # A code such as #12 or #A1 is a name, and so is any word that starts a row.
+    is_worded = re.match(r"\s*#(?!\w*[0-9])", text)
+    return 0 if is_worded and not _could_be_a_row(text[:start], dialect) else start
 
 
 def evidence(text: str, names: bool) -> str:
@@ -73,7 +70,14 @@ def within(cells: list[str], width: int) -> list[str]:
     return cells[: next(beyond, None)]
 
 
+def _first(pattern: re.Pattern[str], text: str) -> int:
+    """Where one of its groups first matches. Its other branches step over what is quoted."""
+    return next((found.start() for found in pattern.finditer(text) if found.lastindex), len(text))
+
+
 def _could_be_a_row(text: str, dialect: Dialect) -> bool:
-    """Of a line with no separator, such as `#red blue` or `#my edges of today`."""
+    """As `#red blue` could be among edges, and `#my edges of today` could not."""
+    if dialect.separator:
+        return dialect.separator in text
     width = len(dialect.cells(text))
     return width > 1 and (width in dialect.widths or not dialect.widths)
