@@ -13,8 +13,11 @@ from unriddle.formats.graphs import read_graph
 from unriddle.formats.grids import read_grids
 from unriddle.formats.lists import read_numbers
 from unriddle.formats.nonograms import read_nonograms
+from unriddle.formats.shops import read_shop
 from unriddle.formats.sudoku import read_sudokus
 from unriddle.models.keypad import keypad
+from unriddle.models.roster import SHIFTS
+from unriddle.models.roster import read as read_roster
 from unriddle.terminal.instances import values_in
 
 SEEDS = range(150)
@@ -29,6 +32,7 @@ class Written(NamedTuple):
     instances: list
     data: list[str]
     top: tuple[str, ...] = ()
+    takes_remarks: bool = True
 
 
 def joined(cells, separator):
@@ -92,6 +96,40 @@ def edge_list(rng):
     heading = separator.join(["Source", "Target", "Weight"][: 2 + weighted])
     expected = {frozenset(map(str, edge)) for edge in edges}
     return Written(edge_set, [expected], data, rng.choice([(), (heading,)]))
+
+
+def shuffled_table(rng, rows):
+    """Its lines and its heading, with the columns in any order."""
+    order, separator = rng.sample(range(len(rows[0])), len(rows[0])), a_separator(rng)
+    heading, *data = (joined([row[at] for at in order], separator) for row in rows)
+    return data, (heading,)
+
+
+def shops(rng):
+    names = [*LONG_NAMES, "Köln", "F#", "#A12"]
+    jobs = {
+        job: [{machine: rng.randint(1, 99) for machine in rng.sample(names, 2)} for _ in range(2)]
+        for job in rng.sample(names, 2)
+    }
+    rows = [
+        [job, number, machine, spelt(rng, time)]
+        for job, steps in jobs.items()
+        for number, step in enumerate(steps, 1)
+        for machine, time in step.items()
+    ]
+    data, top = shuffled_table(rng, [["Job", "Step", "Machine", "Time"], *rows])
+    # A remark after a name would be part of it.
+    return Written(read_shop, [jobs], data, top, takes_remarks=top[0].endswith(("Step", "Time")))
+
+
+def rosters(rng):
+    people = rng.sample([*NAMES, *LONG_NAMES, "#4", "Nurse # 4"], 4)
+    days, separator = ["Mon", "Tue", "Wed"], a_separator(rng)
+    wishes = {name: {day: rng.choice([*SHIFTS, None]) for day in days} for name in people}
+    case = rng.choice([str.lower, str.upper, str.title])
+    rows = ([name, *(case(x or "-") for x in own.values())] for name, own in wishes.items())
+    data = [joined(row, separator) for row in rows]
+    return Written(read_roster, [wishes], data, (separator.join([case("name"), *days]),))
 
 
 def dimacs(rng):
@@ -171,14 +209,26 @@ def equations(rng):
     return Written(plain_equations, [expected], data)
 
 
-WRITERS = [numbers, values, cages, edge_list, dimacs, sudokus, grids, nonograms, equations]
+WRITERS = [
+    numbers,
+    values,
+    cages,
+    edge_list,
+    shops,
+    rosters,
+    dimacs,
+    sudokus,
+    grids,
+    nonograms,
+    equations,
+]
 
 
-def saved(seed, top, data):
+def saved(seed, top, data, takes_remarks):
     """The text of a file, and whether it has a title."""
     rng = random.Random(seed)
     title = rng.choice([[], [], ["# a comment"], ["Tuesday's homework sheet", ""]])
-    indent, remark = rng.choice(["", "  "]), rng.choice(["", "", " # checked"])
+    indent, remark = rng.choice(["", "  "]), rng.choice(["", "", " # checked" * takes_remarks])
     lines = [*title, *top, *(indent + line + remark for line in data), *[""] * rng.randrange(3)]
     return rng.choice(["\n", "\r\n"]).join(lines), len(title) == 2
 
@@ -196,8 +246,8 @@ def spoilt(rng, line):
 @pytest.mark.parametrize("write", WRITERS)
 def test_it_reads_back(reading, write):
     for seed in SEEDS:
-        read, instances, data, top = write(random.Random(seed))
-        text, has_title = saved(seed, top, data)
+        read, instances, data, top, takes_remarks = write(random.Random(seed))
+        text, has_title = saved(seed, top, data, takes_remarks)
         found = reading(read, text)
         assert (found.instances, found.errors) == (instances, []), text
         expected = ["homework"] * has_title
@@ -207,10 +257,11 @@ def test_it_reads_back(reading, write):
 @pytest.mark.parametrize("write", WRITERS)
 def test_a_spoilt_line_is_loud(reading, write):
     for seed in SEEDS[:60]:
-        read, instances, data, top = write(rng := random.Random(seed))
+        read, instances, data, top, takes_remarks = write(rng := random.Random(seed))
         for place, line in enumerate(data):
             for slip in spoilt(rng, line):
-                text, _ = saved(seed, top, [*data[:place], slip, *data[place + 1 :]])
+                lines = [*data[:place], slip, *data[place + 1 :]]
+                text, _ = saved(seed, top, lines, takes_remarks)
                 found = reading(read, text)
                 is_refused = found.errors or not found.instances
                 is_loud = is_refused or any("homework" not in said for said in found.warnings)

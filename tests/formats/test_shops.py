@@ -1,5 +1,7 @@
 """A job shop is never read with its columns in the wrong order. A / parts the lines."""
 
+import re
+
 import pytest
 
 import unriddle as u
@@ -85,6 +87,5 @@ def test_another_reading_is_named(text, warning):
         (f"{ROWS} / desk,3,#N/A,1", "line 3: '#N/A' stands for a missing value"),
     ],
 )
-def test_what_is_refused(text, message):
-    with pytest.raises(u.ModelError, match=message):
-        read_shop(text.split(" / "))
+def test_what_is_refused(shop, text, message):
+    assert re.search(message, shop(text).errors[0])
