@@ -55,6 +55,8 @@ def test_a_doubt_is_named(graph, text, expected, warning):
     [
         ("weight,von,nach / 5,1,2 / 7,2,3", ["1-2", "2-3"]),
         ("A: B / B: C", PATH),
+        ("A, Room 2 / B, A", ["A-B", "A-Room 2"]),
+        ("A,B 3 / B,C 4", PATH),
         ("id,u,v / 1,A,B / 2,B,C", PATH),
         ("Room 1.1,Hall / Hall,Room 11", ["Hall-Room 1.1", "Hall-Room 11"]),
         ("3 3 / 1 2 / 2 3 / 3 1", ["1-2", "1-3", "2-3"]),

@@ -90,7 +90,12 @@ def _resplit(rows: list[Line], known: set[str]) -> None:
     plain = [_TWO_WORDS.fullmatch(row.text) if not row.is_below_heading else None for row in rows]
     found = [match for match in plain if match]
     is_chained = not {match[1] for match in found}.isdisjoint(match[2] for match in found)
-    all_words = is_chained and all(plain[1:])
+    # The 2 of `A,Room 2` is no weight, if other rows have none.
+    is_misled = not all(match[3] for match in found) and any(
+        match and match[3] and row.cells == [match[1], f"{match[2]} {match[3]}"]
+        for row, match in zip(rows, plain, strict=True)
+    )
+    all_words = is_chained and all(plain[1:]) and not is_misled
     later = known.union(*(match.group(1, 2) for match in plain[1:] if match))
     if (
         plain
