@@ -35,6 +35,7 @@ def graph(reading):
         ("from,to,weight / A,B,1 / B,C,2 / Total,,3", PATH, "4: 'Total,,3'"),
         ("A,B / B,C / Last updated 3 Jan,", PATH, "3: 'Last updated 3 Jan'"),
         ("4 2 / 1 2 / 3 4", ["1-2", "3-4"], "1: this was taken for the counts"),
+        ("40 2 / 2 7 / 7 40", ["2-40", "2-7", "40-7"], "1: this was read as an edge"),
         ("5 2 / 1 2 / 2 3", ["1-2", "2-3", "2-5"], "1: this was read as an edge"),
         ("1 2 / #2 3 / 3 1", ["#2-3", "1-2", "1-3"], "2: '#2' was read as a name"),
         ("1 2 / 2 t / 3 1", ["1-2", "1-3", "2-t"], "2: 't' was read as the name"),

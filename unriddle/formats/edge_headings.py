@@ -138,7 +138,8 @@ def counted_nodes(edges: list[Edge]) -> range:
     if most not in counted:
         return range(0)
     is_sure = nodes == first.ends[1] or size > nodes or bool(rest[0].weight and not first.weight)
-    if not is_sure and most != counted[-1]:
+    is_dense = 4 * len({end for edge in rest for end in edge.ends}) >= 3 * nodes
+    if not is_sure and not (is_dense and most == counted[-1]):
         first.line.warn("this was read as an edge: if it gives counts, put # and a space first")
         return range(0)
     if not is_sure:
