@@ -68,6 +68,11 @@ def test_sudoku_layouts(text):
     assert sudokus(text) == [GRID]
 
 
+def test_a_row_is_no_date_for_having_two_dots():
+    [grid] = sudokus("\n".join(["1.52.7469", *ROWS[1:]]))
+    assert grid == [[1, 0, 5, 2, 0, 7, 4, 6, 9], *GRID[1:]]
+
+
 def test_an_empty_row_of_a_spreadsheet_is_a_row():
     text = separated(",", "").split("\n")
     assert sudokus("\n".join([*text[:8], ",,,,,,,,"])) == [[*GRID[:8], [0] * 9]]

@@ -16,7 +16,9 @@ from .spreadsheets import counts_up
 
 T = TypeVar("T")
 
-DATE = re.compile(r"\b[0-9]{4}-[0-9]{2}-[0-9]{2}\b|\b[0-9]{1,2}[./][0-9]{1,2}[./][0-9]{4}\b")
+DATE = re.compile(
+    r"\b[0-9]{4}-[0-9]{2}-[0-9]{2}\b|\b[0-3]?[0-9][./][0-3]?[0-9][./](?:19|20)[0-9]{2}\b"
+)
 
 _HEADING_WITHIN = 10
 _UNIT = re.compile(r"|-|[(\[]\D+[)\]]|s|secs?|seconds|h|hours|mins?|minutes|days|k?m")
