@@ -1,7 +1,10 @@
 """Inputs, helpers and faulty back ends that several test files share."""
 
+import functools
 import itertools
+import re
 import shutil
+import subprocess
 
 import pytest
 
@@ -19,6 +22,18 @@ def found(model):
 needs_gecode = pytest.mark.skipif(
     not shutil.which("fzn-gecode"), reason="fzn-gecode is not installed"
 )
+
+needs_minizinc = pytest.mark.skipif(
+    not shutil.which("minizinc") or not shutil.which("fzn-gecode"),
+    reason="MiniZinc is not installed",
+)
+
+
+@functools.cache
+def minizinc_version():
+    printed = subprocess.check_output(["minizinc", "--version"], text=True)
+    return tuple(map(int, re.search(r"(\d+)\.(\d+)", printed).groups()))
+
 
 SAMPLE = """% a comment; with a semicolon
 predicate unused(array [int] of var int: xs);

@@ -305,7 +305,7 @@ def fzn(
     improving: Annotated[bool, Option("-i", help="With an objective, each better one.")] = False,
     limit: Annotated[int | None, Option("-n", min=0, help="With no objective, so many.")] = None,
     free: Annotated[bool, Option("-f", help="Ignore search annotations.")] = False,
-    workers: Annotated[int, Option("-p", min=1, help="How many cores to use.")] = 1,
+    workers: Annotated[int, Option("-p", min=0, help="How many cores to use; 0 for all.")] = 1,
     seed: Annotated[int | None, Option("-r", help="The random seed.")] = None,
     statistics: Annotated[bool, Option("-s", help="Print statistics.")] = False,
     verbose: Annotated[bool, Option("-v", help="Log to standard error.")] = False,

@@ -1,22 +1,15 @@
 import math
 import re
-import shutil
 import subprocess
 import warnings
 from pathlib import Path
 
 import pytest
-from samples import SAMPLE
+from samples import SAMPLE, needs_minizinc
 
 import unriddle as u
 from unriddle.models.queens import queens
 from unriddle.terminal.loading import load
-
-needs_minizinc = pytest.mark.skipif(
-    not shutil.which("minizinc") or not shutil.which("fzn-gecode"),
-    reason="MiniZinc is not installed",
-)
-
 
 GLOBALS = """
 include "alldifferent.mzn"; include "circuit.mzn"; include "inverse.mzn"; include "table.mzn";
@@ -203,3 +196,24 @@ def test_without_minizinc_it_says_what_to_install(monkeypatch):
     monkeypatch.setenv("PATH", "")
     with pytest.raises(u.ModelError, match="needs MiniZinc"):
         load("m.mzn", [])
+
+
+@needs_minizinc
+@pytest.mark.parametrize(
+    ("text", "flags"),
+    [
+        ("var 1..3: x;", ["-p", "0"]),
+        ("var opt bool: b; array[0..1] of var opt 0..1: a;", []),
+        ("enum C = {R, G}; var set of C: s; var opt C: c; constraint card(s) < 2;", []),
+    ],
+)
+def test_minizinc_lists_each_solution_of_ours_once(cli, monkeypatch, text, flags):
+    cli("register-minizinc", "--folder", "solvers")
+    monkeypatch.setenv("MZN_SOLVER_PATH", str(Path("solvers").resolve()))
+    Path("m.mzn").write_text(text)
+
+    def listed(*flags):
+        command = ["minizinc", *flags, "-a", "m.mzn"]
+        return sorted(subprocess.check_output(command, text=True).split("----------\n"))
+
+    assert listed("--solver", "unriddle", *flags) == listed("--solver", "gecode", "-G", "std")

@@ -49,9 +49,8 @@ class FlatZincRun:
                 model = flatzinc_model(file)
             atexit.register(keep_until_exit, model)
             model.phases = [] if self.free else model.phases
-            search = VerifiedSearch(
-                model, self.backend, clock, seed=self.seed, workers=self.workers
-            )
+            workers = self.workers or os.cpu_count() or 1
+            search = VerifiedSearch(model, self.backend, clock, seed=self.seed, workers=workers)
             started = clock.elapsed
             self._log(
                 clock, f"read {len(model.variables)} variables, {len(model.rules)} constraints"
