@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping
 from typing import Any
 
 from .numbers import spelt
@@ -11,14 +11,18 @@ from .numbers import spelt
 class Distribution(dict[Any, int]):
     """A dict from values to numbers of solutions. It lists only the values that some solution has.
 
-    To look up another of the `possible` values gives 0.
+    To look up another of the `possible` values gives 0. `labels` has the text of any value that is
+    not printed as in Python.
     """
 
     def __init__(
-        self, counts: Iterable[tuple[Any, int]] = (), possible: Container[Any] = ()
+        self,
+        counts: Iterable[tuple[Any, int]] = (),
+        possible: Container[Any] = (),
+        labels: Mapping[Any, str] | None = None,
     ) -> None:
         super().__init__(counts)
-        self.possible = possible
+        self.possible, self.labels = possible, labels or {}
 
     def __missing__(self, value: Any) -> int:
         if value not in self.possible:

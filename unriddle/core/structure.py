@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, ClassVar, NamedTuple
@@ -10,7 +11,7 @@ from .domain import Domain
 from .expressions import Expr, Variable
 from .numbers import spelt
 from .permutations import Permutation
-from .unknowns import Unknown, unknown_at
+from .unknowns import Cell, Unknown, unknown_at
 
 
 class GraphFigure(NamedTuple):
@@ -22,9 +23,11 @@ class GraphFigure(NamedTuple):
 
 
 class GridFigure(NamedTuple):
-    """The text of each cell, row by row."""
+    """The text of each cell, row by row; the cells to shade; and any names of rows and columns."""
 
     rows: list[list[str]]
+    filled: Sequence[Cell] = ()
+    labels: tuple[list[str], list[str]] | None = None
 
 
 class EdgeDict(dict[Any, Any]):
@@ -36,6 +39,10 @@ class EdgeDict(dict[Any, Any]):
         return self[edge[::-1]]
 
 
+def bare(name: str) -> str:
+    return re.sub(r"""[\s'"()]""", "", name)
+
+
 class Structure(ABC):
     """It says how it is read, projected, printed and drawn, so nothing else need know its class.
 
@@ -44,6 +51,8 @@ class Structure(ABC):
 
     #: A word for messages, such as "route".
     kind: ClassVar[str] = "structure"
+    #: If not, it is only a view of variables that were there already.
+    owns_variables: ClassVar[bool] = True
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -76,6 +85,22 @@ class Structure(ABC):
     def outline(self) -> Any:
         """The terms that have marginals, in lists and dicts that are indexed as its value is."""
         return list(self.variables)
+
+    def panels(self) -> Sequence[Structure]:
+        """The pieces of it that each have a picture of their marginals."""
+        return [self]
+
+    def indices(self) -> list[list[str]]:
+        """What the places along each axis of its outline are called, unless their keys say."""
+        return []
+
+    def terms(self) -> dict[str, Any]:
+        """The terms within it that a person may ask about, by name."""
+        return {}
+
+    def term_named(self, name: str) -> Any:
+        """One of those, or None. Spaces, quotes and parentheses make no difference."""
+        return next((x for each, x in self.terms().items() if bare(each) == bare(name)), None)
 
     def unknowns(self) -> list[Unknown]:
         """What a person would fill in, for explanations to speak of."""

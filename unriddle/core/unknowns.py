@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, TypeGuard
 
+from .errors import ModelError
 from .expressions import Expr
 
 Cell = tuple[int, int]
@@ -28,6 +29,8 @@ class Unknown:
     values: Mapping[int, Any] = field(default_factory=dict)
     #: If it is an edge, the name of the route that may use it.
     route: str | None = None
+    #: If its values are numbers, those that are written as words, such as "true".
+    words: Mapping[int, str] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
@@ -39,7 +42,16 @@ class Unknown:
         return self.name.removeprefix(f"{self.key[0]} ")
 
     def spelt(self, code: int) -> str:
-        return in_words(self.values.get(code, code))
+        return self.words.get(code) or in_words(self.values.get(code, code))
+
+    def code_of(self, word: Any) -> int | None:
+        """The number that one of its `words` stands for, or else None."""
+        for code, each in self.words.items():
+            if word == each:
+                return code
+            if str(word) == str(code) and each not in ("false", "true"):
+                raise ModelError(f"{self.name} cannot be {word}: write {each} for no value")
+        return None
 
 
 def unknown_at(key: tuple[Hashable, ...], term: Expr, values: Mapping[int, Any]) -> Unknown:

@@ -64,11 +64,18 @@ def _figure(thing: Any, value: Any) -> Picture | None:
     if not isinstance(thing, Structure) or (figure := thing.figure(value)) is None:
         return None
     if isinstance(figure, GridFigure):
-        return Board(figure.rows)
+        return _board(figure)
     path: list[Any] = list(figure.path)
     if len(set(path)) == len(path) and all(_is_square(node, len(figure.graph)) for node in path):
         return tour_board(path, closed=figure.closed)
     return Graph(figure.graph, route=path + path[: figure.closed])
+
+
+def _board(figure: GridFigure) -> Board:
+    rows, columns = figure.labels or ([], [])
+    outside = {(r, -1): label for r, label in enumerate(rows)}
+    outside |= {(-1, c): label for c, label in enumerate(columns)}
+    return Board(figure.rows, filled=figure.filled, outside=outside)
 
 
 def _is_square(node: Any, nodes: int) -> bool:

@@ -2,43 +2,60 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, TypeAlias
 
 from ..core.distribution import Distribution
 from ..core.enumerations import plain_name
 from ..core.model import Model
 from ..core.numbers import spelt
+from ..core.structure import Structure
 from .board_data import Cell
 from .boards import Board
 from .charts import HeatMap, Histogram, Spot, percent
 from .default import picture_of
 from .picture import Picture, Stack, Text
 
+#: What the places along each axis are called.
+Indices: TypeAlias = list[list[str]]
+
 _MOST_COLUMNS = 40
 _LONGEST_SIDE = 400
 
 
-def histogram(counts: Mapping[Any, int]) -> Histogram:
-    return Histogram(counts, [*map(_label, counts)])
+def histogram(counts: Distribution) -> Histogram:
+    return Histogram(counts, [_label(value, counts) for value in counts])
 
 
-def picture_of_marginals(marginals: Mapping[str, Any], total: int, model: Model) -> Picture:
+def picture_of_marginals(marginals: Mapping[Any, Any], total: int, model: Model) -> Picture:
     parts: list[Picture] = []
-    for name, each in marginals.items() if total else ():
+    for name, each, indices in _panels(marginals, model) if total else ():
         if isinstance(each, Distribution) and len(each) == 1:
-            parts.append(Text(f"{name} = {_label(next(iter(each)))}, always"))
-        else:
-            parts += [Text(f"{name}:"), _picture(each, total, _clues(model, each))]
+            parts.append(Text(f"{name} = {_label(next(iter(each)), each)}, always"))
+        elif each is not None:
+            parts += [Text(f"{name}:"), _picture(each, total, _clues(model, each), indices)]
     return Stack(parts or [Text("(no variables)" if total else "no solution")])
 
 
-def _picture(marginals: Any, total: int, clues: Mapping[Cell, str]) -> Picture:
+def _panels(marginals: Mapping[Any, Any], model: Model) -> Iterator[tuple[str, Any, Indices]]:
+    for name in marginals:
+        if isinstance(thing := model[name], Structure):
+            yield from ((each.name, marginals[each], each.indices()) for each in thing.panels())
+        else:
+            yield name, marginals[name], []
+
+
+def _picture(marginals: Any, total: int, clues: Mapping[Cell, str], indices: Indices) -> Picture:
     if isinstance(marginals, Distribution):
         return histogram(marginals)
     entries = dict(_entries(marginals))
     if not entries:
         return Text("(no variables)")
+    if len(indices) == 1:
+        label_of = dict(zip(_keys(marginals), indices[0], strict=True))
+        entries = {label_of[key]: each for key, each in entries.items()}
+    if len(indices) == 2:
+        return _with_headings(_of_cells(entries, total, clues), *indices)
     if all(map(_is_cell, entries)):
         return _of_cells(entries, total, clues)
     if all(map(_is_side, entries)):
@@ -46,7 +63,7 @@ def _picture(marginals: Any, total: int, clues: Mapping[Cell, str]) -> Picture:
         nodes = {(2 * r, 2 * c): "·" for side in entries for r, c in side}
         return _of_cells(between, total, nodes)
     if isinstance(marginals, list) and not any(isinstance(x, Distribution) for x in marginals):
-        return Stack([_picture(each, total, {}) for each in marginals])
+        return Stack([_picture(each, total, {}, []) for each in marginals])
     values = _values(entries)
     if len(values) > _MOST_COLUMNS:
         return Text("\n".join(_line(key, each, total) for key, each in entries.items()))
@@ -54,14 +71,25 @@ def _picture(marginals: Any, total: int, clues: Mapping[Cell, str]) -> Picture:
     rows = [
         [Spot(None, _label(k)), *(Spot(d.get(v, 0)) for v in values)] for k, d in entries.items()
     ]
-    return HeatMap([[Spot(), *(Spot(None, _label(value)) for value in values)], *rows], total)
+    labels = {value: text for each in entries.values() for value, text in each.labels.items()}
+    headings = (Spot(None, labels.get(value) or _label(value)) for value in values)
+    return HeatMap([[Spot(), *headings], *rows], total)
+
+
+def _with_headings(cells: HeatMap, rows: list[str], columns: list[str]) -> HeatMap:
+    body = [[Spot(None, label), *row] for label, row in zip(rows, cells.rows, strict=False)]
+    return HeatMap([[Spot(), *(Spot(None, label) for label in columns)], *body], cells.total)
+
+
+def _keys(marginals: Any) -> Iterable[Any]:
+    return marginals if isinstance(marginals, dict) else range(len(marginals))
 
 
 def _entries(marginals: Any) -> list[tuple[Any, Distribution]]:
     """Each distribution with its key, which is a tuple if they are nested."""
     entries: list[tuple[Any, Distribution]] = []
-    for key, each in marginals.items() if isinstance(marginals, dict) else enumerate(marginals):
-        if isinstance(each, Distribution):
+    for key in _keys(marginals):
+        if isinstance(each := marginals[key], Distribution):
             entries.append((key, each))
         elif each is not None:
             entries += [((key, inner), deeper) for inner, deeper in _entries(each)]
@@ -75,7 +103,7 @@ def _values(entries: Mapping[Any, Distribution]) -> list[Any]:
 
 def _of_cells(
     entries: Mapping[Cell, Distribution], total: int, clues: Mapping[Cell, str]
-) -> Picture:
+) -> HeatMap:
     """A condition shows how often it holds, and any other variable its commonest value."""
     are_conditions = set(_values(entries)) <= {0, 1}
 
@@ -86,7 +114,7 @@ def _of_cells(
         if are_conditions:
             return Spot(counts.get(1, 0))
         commonest = max(counts, key=counts.__getitem__)
-        return Spot(counts[commonest], _label(commonest))
+        return Spot(counts[commonest], _label(commonest, counts))
 
     rows, columns = (range(max(axis) + 1) for axis in zip(*entries, *clues, strict=True))
     return HeatMap([[spot((r, c)) for c in columns] for r in rows], total)
@@ -118,11 +146,13 @@ def _is_pair(key: Any) -> bool:
 
 
 def _line(key: Any, counts: Distribution, total: int) -> str:
-    shares = (f"{_label(value)}: {percent(count, total)}" for value, count in counts.items())
+    shares = (f"{_label(value, counts)}: {percent(n, total)}" for value, n in counts.items())
     return f"{_label(key)} = {', '.join(shares)}"
 
 
-def _label(value: Any) -> str:
+def _label(value: Any, counts: Distribution | None = None) -> str:
+    if counts is not None and value in counts.labels:
+        return counts.labels[value]
     if value is None:
         return "undefined"
     return name if isinstance(name := plain_name(value), str) else spelt(name)

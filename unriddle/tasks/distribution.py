@@ -113,6 +113,8 @@ def _decoded(term: Expr | EnumTerm[Any], counts: dict[int, int]) -> DrawnDistrib
     last = [(None, counts[undefined])] if undefined in counts else []
     if isinstance(term, EnumTerm):
         names = term.enumeration.names
-        named = [(name, counts[code]) for code, name in names.items() if code in counts]
-        return DrawnDistribution(named + last, set(names.values()))
+        unlisted = sorted(counts.keys() - names.keys() - {undefined})
+        named = [(term.decoded(x), counts[x]) for x in [*names, *unlisted] if x in counts]
+        labels = {name: term.text(name) for name, _ in named}
+        return DrawnDistribution(named + last, set(names.values()), labels)
     return DrawnDistribution(sorted(counts.items())[len(last) :] + last, _Integers())

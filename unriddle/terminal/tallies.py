@@ -13,23 +13,28 @@ from ..core.errors import ModelError
 from ..core.expressions import Sum
 from ..core.model import Model
 from ..core.numbers import in_full
-from ..core.structure import Structure
+from ..core.structure import Structure, bare
 
 _CALL = re.compile(r"(sum|len)\((.+)\)")
 
 
 def term_named(text: str, model: Model) -> Any:
     """For `--by`: a name, one item such as grid[0, 1], sum(ARRAY) or len(ROUTE)."""
-    if (text := text.strip()) in model.named:
+    text = text.strip()
+    for each in model.structures:
+        is_meant = each.name == text or (each.name in text and text not in model.named)
+        if is_meant and (term := each.term_named(text)) is not None:
+            return term
+    if text in model.named:
         if isinstance(thing := model[text], Array | Structure) and not isinstance(thing, EnumTerm):
             raise ModelError(f"--by takes one term, and {text} has several: {_advice(text, thing)}")
         return thing
     if call := _CALL.fullmatch(text):
         terms = _addends(call[1], model[call[2].strip()])
         return Sum(terms, [1] * len(terms))
-    name, bracket, _ = text.partition("[")
-    for item in _items(thing := model[name.strip() if bracket else text]):
-        if _bare(getattr(item, "name", "")) == _bare(text):
+    name = re.split(r"[.[]", text)[0].strip()
+    for item in _items(thing := model[name if name in model.named else text.partition("[")[0]]):
+        if bare(getattr(item, "name", "")) == bare(text):
             return item
     raise ModelError(f"there is no {text}: {_advice(name, thing)}")
 
@@ -54,12 +59,10 @@ def _items(thing: Any) -> list[Any]:
 def _advice(name: str, thing: Any) -> str:
     if hasattr(thing, "includes"):
         return f'write --by "len({name})", or use --marginals'
-    examples = [f'--by "{item.name}"' for item in _items(thing)[:1] if hasattr(item, "name")]
+    names = [item.name for item in _items(thing)[:1] if hasattr(item, "name")]
+    names += thing.terms() if isinstance(thing, Structure) else ()
+    examples = [f'--by "{each}"' for each in names[:1]]
     return f"write {' or '.join([*examples, '--marginals'])}"
-
-
-def _bare(name: str) -> str:
-    return re.sub(r"""[\s'"()]""", "", name)
 
 
 def for_json(tallies: Any) -> Any:
