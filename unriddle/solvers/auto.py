@@ -187,5 +187,5 @@ def _has_any(model: Model, *classes: type) -> bool:
 
 
 def _reading_time(model: Model) -> float:
-    hidden = sum(len(structure.variables) for structure in model.structures)
+    hidden = sum(len(each.variables) for each in model.structures if each.owns_variables)
     return (len(model.variables) + len(model.rules) + 10 * hidden) / 25_000
