@@ -203,6 +203,8 @@ def _has_zero(unknown: Unknown) -> bool:
 
 
 def _code(unknown: Unknown, value: Any) -> int:
+    if (code := unknown.code_of(value)) is not None:
+        return code
     if not unknown.values:
         if not isinstance(value, str):
             return whole(value, f"the value of {unknown.name}")
