@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Literal, TypeAlias
 
+from ..core.arrays import Array
 from ..core.clock import Clock
 from ..core.expressions import Variable
 from ..core.model import Model
@@ -123,7 +124,15 @@ def _first_two(search: VerifiedSearch) -> Iterator[Assignment]:
 
 def _differences(one: Solution, other: Solution) -> dict[str, tuple[Any, Any]]:
     model = one.model
-    hidden = {variable.index for each in model.structures for variable in each.variables}
-    things: list[Variable | Structure] = [v for v in model.variables if v.index not in hidden]
-    things += [part for structure in model.structures for part in structure.parts()]
-    return {t.name: (one[t], other[t]) for t in things if one[t] != other[t]}
+    return {name: (one[t], other[t]) for name, t in parts_of(model).items() if one[t] != other[t]}
+
+
+def parts_of(model: Model) -> dict[str, Variable | Structure]:
+    """What to name where two solutions differ. No hidden variable is."""
+    parts: dict[str, Variable | Structure] = {}
+    for name, thing in model.named.items():
+        if isinstance(thing, Array):
+            parts |= {each.name: each for each in thing.items if isinstance(each, Variable)}
+        elif isinstance(thing, Variable):
+            parts[name] = thing
+    return parts | {part.name: part for each in model.structures for part in each.parts()}

@@ -7,7 +7,8 @@ from typing import ClassVar
 
 from ...core.clock import Clock
 from ...core.model import Model
-from ...tasks.unique import uniqueness
+from ...core.structure import Structure
+from ...tasks.unique import parts_of, uniqueness
 from ..instances import Instance
 from ..running import Exit, Verb
 
@@ -37,9 +38,10 @@ class Unique(Verb):
             self.record(instance, vars(result) | self.proved(result.status in ("unique", "none")))
         elif result.status == "multiple":
             self.out.say("multiple solutions: these two differ in")
-            differences = list(result.differences.items())
-            for name, (one, other) in differences[:_MOST_DIFFERENCES_SHOWN]:
-                self.out.say(f"  {name}: {one} or {other}")
+            differences, parts = list(result.differences.items()), parts_of(model)
+            for name, values in differences[:_MOST_DIFFERENCES_SHOWN]:
+                text = part.text if isinstance(part := parts[name], Structure) else str
+                self.out.say(f"  {name}: {' or '.join(map(text, values))}")
             if rest := differences[_MOST_DIFFERENCES_SHOWN:]:
                 self.out.say(f"  and {len(rest)} more")
         elif result.status != "stopped":
