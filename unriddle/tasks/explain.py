@@ -11,6 +11,7 @@ from ..core.clock import Clock
 from ..core.expressions import Expr
 from ..core.model import Model, Rule, require_model
 from ..core.outcome import Outcome
+from ..core.quotations import QuotedRule
 from ..core.solution import Solution, checked_already
 from ..core.text import texts_of
 from ..core.walks import scope
@@ -94,6 +95,7 @@ def _fill_in(
     result: Explanation, model: Model, over: Any, solver: Solver | None, clock: Clock
 ) -> None:
     """The status is set last, so that a run that is cut short keeps what it found as "stopped"."""
+    over = model.shown if over is None else over
     shown = model.variables if over is None else model.variables_of(over, "over=")
     rules = [rule for rule in model.rules if rule.label is None]
     labelled = _grouped(rule for rule in model.rules if rule.label is not None)
@@ -107,7 +109,7 @@ def _fill_in(
     if clues.witness([]) is None:
         lines = _grouped(rules)
         result.rules = Clues(model.with_rules([]), lines, solver, clock).minimal_conflict([*lines])
-        result.texts = {line: texts_of(lines[line]) for line in result.rules}
+        result.texts = {line: _texts(x for x in rules if str(x) == line) for line in result.rules}
     else:
         _find_single_repairs(clues, cores, result)
         culprits = [label for [label] in result.repairs]  # Every conflict has all of these.
@@ -117,6 +119,13 @@ def _fill_in(
         result.conflict = [label for label in labelled if label in conflict]
         _find_larger_repairs(clues, cores, result)
     result.status = "unsatisfiable"
+
+
+def _texts(rules: Iterable[Rule]) -> list[str]:
+    """A rule from another language is given in the words of its source."""
+    listed = list(rules)
+    quoted = dict.fromkeys(x.quotation.text for x in listed if isinstance(x, QuotedRule))
+    return [*quoted, *texts_of([x.condition for x in listed if not isinstance(x, QuotedRule)])]
 
 
 def _grouped(rules: Iterable[Rule]) -> dict[str, list[Expr]]:

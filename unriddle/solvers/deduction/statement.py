@@ -16,6 +16,7 @@ from ...core.expressions import Expr, Variable
 from ...core.facts import Fact, Reason
 from ...core.givens import as_fixed
 from ...core.model import Model, Rule
+from ...core.quotations import QuotedRule
 from ...core.structure import Structure
 from ...core.text import texts_of
 from ...core.unknowns import Unknown, unknown_at
@@ -38,11 +39,16 @@ class Constraint(NamedTuple):
     unknowns: list[int]
 
 
-def unknowns_of(model: Model, over: Any = None) -> list[Unknown]:
-    """Those that `over`, or else the model, shows. A variable with one value is no unknown."""
+def every_unknown(model: Model) -> list[Unknown]:
     found: list[Unknown] = []
     for name, thing in model.named.items():
         found += thing.unknowns() if isinstance(thing, Structure) else unknowns_in(name, thing, {})
+    return found
+
+
+def unknowns_of(model: Model, over: Any = None) -> list[Unknown]:
+    """Those that `over`, or else the model, shows. A variable with one value is no unknown."""
+    found = every_unknown(model)
     if (over := model.shown if over is None else over) is not None:
         shown = {variable.index: variable for variable in model.variables_of(over, "over=")}
         found = [each for each in found if all(v.index in shown for v in _scope(each.term))]
@@ -132,6 +138,8 @@ class Statement:
         for rule in model.rules:
             if rule.label is not None:
                 key = "clue", rule.label
+            elif isinstance(rule, QuotedRule):
+                key = "rule", rule.quotation.text
             elif rule.name is None:
                 key = "rule", self._text(rule)
             else:
