@@ -35,7 +35,7 @@ def export(model: Model, to: str) -> str:
     if to.lower() in ("flatzinc", "fzn"):
         from ..formats.flatzinc.writer import write_flatzinc
 
-        return write_flatzinc(model, Clock()).text
+        return write_flatzinc(model, Clock(), over=model.shown).text
     if to.lower() in ("puzzlink", "puzz.link"):
         from ..formats.puzzlink import address_of
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...core.arrays import Array
 from ...core.clock import Clock
@@ -88,9 +88,17 @@ class Written(NamedTuple):
 
 @collector_paused()
 def write_flatzinc(
-    model: Model, clock: Clock, largest: int = GECODE_LARGEST, gecode: bool = False, level: str = ""
+    model: Model,
+    clock: Clock,
+    largest: int = GECODE_LARGEST,
+    gecode: bool = False,
+    level: str = "",
+    over: Any = None,
 ) -> Written:
-    """`level` is the annotation for Gecode's globals, such as "domain"."""
+    """`level` is the annotation for Gecode's globals, such as "domain".
+
+    Given `over`, the file outputs no other variable that has no name, and so has as many solutions.
+    """
     posters = POSTERS | GECODE_POSTERS if gecode else POSTERS
     flat = lower(model, posters, clock, largest)
     if flat.infeasible:
@@ -99,11 +107,14 @@ def write_flatzinc(
     writer = Writer(flat, f" :: {level}" * bool(level))
     for primitive in clock.ticking(flat.primitives):
         posters[kind(primitive)](writer, primitive)
-    outputs, shown = _outputs(model, writer)
+    visible = model.variables if over is None else model.variables_of(over, "export")
+    outputs, shown = _outputs(model, visible, writer)
     weights = flat.significance()
-    own = sorted(model.variables, key=lambda variable: -weights.get(variable.index, 0))
+    own = sorted(visible, key=lambda variable: -weights.get(variable.index, 0))
+    # A solver repeats a solution for each value of a hidden variable that it is told to search.
+    indices = {variable.index for variable in own}
     searches = [
-        f"int_search({writer.numbers(v.index for v in variables)}, "
+        f"int_search({writer.numbers(v.index for v in variables if v.index in indices)}, "
         f"{select}, indomain_{choose}, complete)"
         for variables, select, choose in [*model.phases, Phase(own, "dom_w_deg", "min")]
     ]
@@ -118,11 +129,13 @@ def write_flatzinc(
     return Written("\n".join(lines) + "\n", outputs)
 
 
-def _outputs(model: Model, writer: Writer) -> tuple[dict[str, list[int]], list[str]]:
+def _outputs(
+    model: Model, visible: list[Variable], writer: Writer
+) -> tuple[dict[str, list[int]], list[str]]:
     """Each name is kept if FlatZinc allows it. What has no name is put in one array."""
-    things = {name: thing for name, thing in model.named.items() if not model.notes.get("outputs")}
+    things = {} if "outputs" in model.notes else dict(model.named)
     listed = {v.index for thing in things.values() for v in model.variables_of(thing, "export")}
-    if hidden := [variable for variable in model.variables if variable.index not in listed]:
+    if hidden := [variable for variable in visible if variable.index not in listed]:
         things["variables"] = Array(hidden, (len(hidden),))
     outputs: dict[str, list[int]] = {}
     lines = []
