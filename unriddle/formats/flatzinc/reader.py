@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any, Final
 
-from ...core.arrays import Array
 from ...core.domain import BOOLEAN
 from ...core.errors import ModelError, warn
 from ...core.garbage import collector_paused
@@ -13,9 +13,10 @@ from ...core.limits import check_size
 from ...core.model import CHOICES, SELECTIONS, AssumedBounds, Model, Rule
 from .bounds import ASSUMED_BOUND, infer_bounds
 from .builtins import builtin
-from .resolution import Contents, shape_of
+from .resolution import Contents
 from .syntax import Application, name_of
 from .unknowns import Posted, all_determined, term, unknowns_in
+from .values import Axis, Indexed, Scalar, Value, item_names, show
 
 _NEAREST: Final = {
     "most_constrained": "first_fail",
@@ -25,14 +26,21 @@ _NEAREST: Final = {
 }
 
 
-def read_flatzinc(text: str, file: str = "line") -> Model:
-    """The model. Its `notes["outputs"]` has a Shown for each name."""
+def read_flatzinc(
+    text: str, file: str = "line", describe: Callable[[Model, Contents], None] | None = None
+) -> Model:
+    """The model. Its `notes["outputs"]` has a Shown for each of the file's outputs.
+
+    Those are its names too, unless `describe` gives it others.
+    """
     with collector_paused():
         contents = Contents(text)
         unbounded = infer_bounds(contents.unknowns, contents.constraints)
         model = _model(contents, file)
+        (describe or _name_outputs)(model, contents)
     if unbounded:
-        names = ", ".join([each.name for each in unbounded[:3]] + ["..."] * (len(unbounded) > 3))
+        first = [each.variable.name for each in unbounded[:3]]
+        names = ", ".join(first + ["..."] * (len(unbounded) > 3))
         doubt = f"nothing bounds {names}, so only values within ±{ASSUMED_BOUND:,} are tried"
         warn(f"{doubt}: declare a range to choose another")
         tried = [(each.lo, each.hi) for each in contents.unknowns]
@@ -52,7 +60,7 @@ def _relaxation(
     unbounded = set(infer_bounds(contents.unknowns, constraints))
     # A variable that no constraint mentions can take any value, and matters only if it is listed.
     matter = set(unknowns_in([posted.args for posted in constraints]))
-    matter.update(unknowns_in([value for value, _ in contents.outputs.values() if listing]))
+    matter.update(contents.visible() if listing else [])
     if all(
         each not in matter or (each not in unbounded and lo <= each.lo and each.hi <= hi)
         for each, (lo, hi) in zip(contents.unknowns, tried, strict=True)
@@ -89,20 +97,25 @@ def _model(contents: Contents, file: str) -> Model:
     model._add_rules(rules)
     if goal.objective is not None:
         (model.maximize if goal.sense == "maximize" else model.minimize)(term(goal.objective))
-    _name_outputs(model, contents)
+    model.notes["outputs"] = {name: shown for name, (_, shown) in contents.outputs.items()}
+    visible = set(contents.visible())
+    if not all_determined(list(visible), contents.unknowns, contents.constraints):
+        model.shown = [unknown.variable for unknown in contents.unknowns if unknown in visible]
     return model
 
 
 def _name_outputs(model: Model, contents: Contents) -> None:
+    values: list[Value] = []
     for name, (value, shown) in contents.outputs.items():
         if shown.indices is None:
-            model.named[name] = term(value)
+            values.append(Scalar(name, term(value)))
         else:
-            model.named[name] = Array([term(each) for each in value], shape_of(shown.indices))
-    model.notes["outputs"] = {name: shown for name, (_, shown) in contents.outputs.items()}
-    visible = set(unknowns_in([value for value, _ in contents.outputs.values()]))
-    if not all_determined(list(visible), contents.unknowns, contents.constraints):
-        model.shown = [unknown.variable for unknown in contents.unknowns if unknown in visible]
+            axes = [Axis(range(axis.lo, axis.hi + 1)) for axis in shown.indices]
+            items = [
+                Scalar(at, term(x)) for at, x in zip(item_names(name, axes), value, strict=True)
+            ]
+            values.append(Indexed(name, axes, items, shown.is_bool))
+    show(model, values)
 
 
 def _state_search(model: Model, contents: Contents, annotations: Any) -> None:

@@ -12,10 +12,11 @@ from ...core.errors import ModelError
 from ...core.limits import check_size
 from .builtins import builtin
 from .syntax import Access, Application, Call, Declaration, Goal, Interval, Item, as_set, parse
-from .unknowns import Posted, Unknown
+from .unknowns import Posted, Unknown, unknowns_in
 
 _KIND_NAMES: Final = {"i": "an integer", "b": "a Boolean", "n": "a constant", "s": "a constant set"}
 _LOWER_CASE: Final = 32
+_SHOWING: Final = "unriddle_show_int", "unriddle_show_bool"
 
 
 class Shown(NamedTuple):
@@ -34,6 +35,8 @@ class Contents:
         self.unknowns: list[Unknown] = []
         self.constraints: list[Posted] = []
         self.outputs: dict[str, tuple[Any, Shown]] = {}
+        #: What our own MiniZinc asked to see, by the number of its question.
+        self.answers: dict[int, list[Any]] = {}
         self.goal = Goal(0, "", None, [])
         self.feasible = True
         items = parse(text)
@@ -67,10 +70,18 @@ class Contents:
             raise ModelError(f"{parsed.name} is not declared")
         return parsed
 
+    def visible(self) -> list[Unknown]:
+        """The variables that tell solutions apart."""
+        shown = [value for value, _ in self.outputs.values()]
+        return unknowns_in(list(self.answers.values()) or shown)
+
     def _take(self, item: Item) -> None:
         if self.goal.sense:
             raise ModelError("nothing may follow the solve item")
-        if isinstance(item, Call):
+        if isinstance(item, Call) and item.name in _SHOWING and len(item.args) == 2:
+            question = _checked(ord("n"), item.args[0], item.name)
+            self.answers[question] = _checked(ord("I"), self.value(item.args[1]), item.name)
+        elif isinstance(item, Call):
             args: list[Any] = self.value(item.args)
             meaning = builtin(item.name, args)
             for place in range(len(args)):
@@ -86,7 +97,7 @@ class Contents:
     def _declare(self, item: Declaration) -> None:
         if item.name in self.scope:
             raise ModelError(f"{item.name} is declared twice")
-        if item.is_variable and item.kind in ("float", "set"):
+        if item.is_variable and item.kind in ("float", "set") and item.length != 0:
             advice = '. Write include "nosets.mzn"; in the MiniZinc model'
             raise ModelError(
                 f"{item.name} is a {item.kind} variable: only integers and Booleans are supported"
