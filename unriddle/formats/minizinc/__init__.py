@@ -1,0 +1,1 @@
+"""A MiniZinc model in its own terms, by way of an installed MiniZinc."""
