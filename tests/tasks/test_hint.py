@@ -124,3 +124,10 @@ def test_a_bad_entry_is_placed(cli, puzzle, text, message):
     Path("mine.txt").write_text(text)
     error = cli("hint", puzzle, "--known", "mine.txt", code=2).stderr
     assert error.startswith("error: mine.txt: ") and message in error
+
+
+def test_what_has_only_one_value_may_be_known_too():
+    model = u.Model()
+    model.add(model.int_var("fixed", 3, 3) + model.int_var("x", 0, 9) == 7)
+    assert str(u.hint(model, "fixed = 3").deduced) == "[<x = 4>]"
+    assert str(u.hint(model, "fixed = 2")) == "wrong: fixed = 2"

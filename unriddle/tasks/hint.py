@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from ..core.arrays import Array
 from ..core.clock import Clock
+from ..core.errors import ModelError
 from ..core.facts import Fact, Reason, Step, listed
 from ..core.givens import givens_parameter
 from ..core.model import Model
 from ..core.solution import Solution
 from ..core.unknowns import Unknown
 from ..solvers.deduction import steps_of
-from ..solvers.deduction.statement import Statement
+from ..solvers.deduction.statement import Statement, every_unknown
 from ..solvers.registry import Solver
 from .steps import Unanswered, reason_about
 
@@ -78,12 +79,14 @@ def hint(
       clues: Norwegian is next door to blue, Norwegian is first
     """
 
-    def work(statement: Statement, _: Solution, clock: Clock) -> None:
-        facts = [] if known is None else _facts_in(known, model, statement.unknowns)
-        result.wrong = [fact for fact in dict.fromkeys(facts) if not statement.is_true(fact)]
+    def work(statement: Statement, solution: Solution, clock: Clock) -> None:
+        own = {id(unknown.term): unknown for unknown in statement.unknowns}
+        stated = [] if known is None else _facts_in(known, model, _nameable(model, own))
+        result.wrong = [x for x in dict.fromkeys(stated) if not _holds(x, solution)]
         if result.wrong:
             result.status, result.reason = "wrong", f"wrong: {listed(result.wrong)}"
             return
+        facts = [replace(x, unknown=own[at]) for x in stated if (at := id(x.unknown.term)) in own]
         for step in steps_of(statement, map(statement.pair, facts), clock):
             if step.deduced[0].equal:
                 result.status, result.deduced, result.because = "found", step.deduced, step.because
@@ -95,11 +98,31 @@ def hint(
     return result
 
 
-def _facts_in(known: Any, model: Model, unknowns: list[Unknown]) -> list[Fact]:
-    from ..formats.entries import Entries
+def _nameable(model: Model, own: dict[int, Unknown]) -> list[Unknown]:
+    """A person may also speak of what has only one value, and of an unknown by another name."""
+    keys = {unknown.key for unknown in own.values()}
+    return [*own.values()] + [
+        each
+        for each in every_unknown(model)
+        if each.key not in keys and (id(each.term) in own or each.term.lo == each.term.hi)
+    ]
 
+
+def _holds(fact: Fact, solution: Solution) -> bool:
+    return (solution[fact.unknown.term] == fact.code) == fact.equal
+
+
+def _facts_in(known: Any, model: Model, unknowns: list[Unknown]) -> list[Fact]:
+    from ..formats.entries import BadEntry, Entries
+    from ..formats.minizinc.entries import itemised
+
+    try:
+        known = itemised(known, model) if isinstance(known, str) else known
+    except ModelError as error:
+        raise BadEntry(str(error)) from None
     # Rows fill the array named "grid", or else the only other that is to be filled in.
-    names = {str(each.key[0]) for each in unknowns if len(each.key) == 3}
+    cells = [each for each in unknowns if len(each.key) == 3 and each.key[0] in model.named]
+    names = {str(each.key[0]) for each in [x for x in cells if x.term.lo < x.term.hi] or cells}
     if "grid" not in names and len(names) != 1:
         return Entries(unknowns, None).of(known)
     name = "grid" if "grid" in names else min(names)
@@ -108,4 +131,5 @@ def _facts_in(known: Any, model: Model, unknowns: list[Unknown]) -> list[Fact]:
         # A half-solved grid is then written just as the puzzle is.
         parameter = givens_parameter(origin, grid)
         read = origin.puzzle.read if parameter and parameter.name == origin.first else None
-    return Entries(unknowns, (name, grid.shape), read).of(known)
+    shape = grid.shape if hasattr(grid, "shape") else tuple(map(len, grid.indices()))
+    return Entries(unknowns, (name, shape), read).of(known)
