@@ -17,7 +17,7 @@ def blocks(page):
 
 
 def write_named_file(text):
-    path = Path(text.partition("\n")[0].removeprefix("# "))
+    path = Path(text.partition("\n")[0].removeprefix("# ").removeprefix("% "))
     path.parent.mkdir(exist_ok=True)
     path.write_text(text)
 

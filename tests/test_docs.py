@@ -26,6 +26,8 @@ def work_in_a_copy_of_the_source(monkeypatch):
 def test_examples_and_links(page, monkeypatch):
     if page.name == "contributing.md":
         work_in_a_copy_of_the_source(monkeypatch)
+    if "```minizinc" in page.read_text() and not shutil.which("minizinc"):
+        pytest.skip("MiniZinc is not installed")
     run_examples(page.name, blocks(page))
     for link in re.findall(r'(?:\]\(|src=")([\w/.]+\.(?:md|svg|png))', page.read_text()):
         assert (page.parent / link).exists()
