@@ -51,3 +51,8 @@ def test_hidden_variables_make_no_second_solution():
     model = read_flatzinc(HIDDEN.replace("1..3: x", "2..3: x"))
     assert u.explain(model).status == "unique"
     assert u.count(read_flatzinc(u.export(model, "flatzinc"))) == 1
+
+
+def test_back_ends_that_differ_only_in_hidden_variables_agree(cli):
+    Path("m.fzn").write_text(HIDDEN)
+    assert "DISAGREE" not in cli("compare", "m.fzn", "--solver=learn", "--solver=sat").stderr

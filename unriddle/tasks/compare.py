@@ -178,7 +178,8 @@ class Comparison:
         self, rows: list[Measurement], reports: list[SolverReport], model: Model
     ) -> None:
         repeat_warnings(reports)
-        found = conflicts(reports, model, lambda assignment: assignment)
+        shown = model.variables if model.shown is None else model.variables_of(model.shown, "over=")
+        found = conflicts(reports, model, lambda values: tuple([values[x.index] for x in shown]))
         for conflict in found:
             self.disagreements.append(f"{rows[0].instance}: {conflict.text}")
             for row in rows:
