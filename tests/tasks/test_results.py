@@ -6,6 +6,7 @@ from samples import TRIPLES
 import unriddle as u
 from unriddle.models.golomb import golomb
 from unriddle.models.queens import queens
+from unriddle.models.sudoku import sudoku
 
 
 def test_results_print_at_any_size_and_are_true_only_with_a_solution():
@@ -67,3 +68,18 @@ def test_asking_whether_there_are_solutions_loses_none(m, x):
 def test_a_notebook_shows_the_status_beside_the_picture(result, words):
     texts = ElementTree.fromstring(result()._repr_svg_()).itertext()
     assert words in "".join(texts).replace("\xa0", " ")
+
+
+@pytest.mark.parametrize("to", ["text", "svg"])
+def test_a_picture_of_the_clues_never_leaves_one_out(to):
+    @u.puzzle
+    def diagonal(given=False):
+        model = sudoku(size=4)
+        model.add(u.all_different(model["grid"].diagonal()), [model["grid"][0, 0] == 3] * given)
+        return model
+
+    assert u.export(diagonal(), to) == u.export(added_to := sudoku(size=4), to)
+    added_to.add(added_to["grid"][0, 0] == 3)
+    for model in added_to, diagonal(given=True):
+        with pytest.raises(u.ModelError, match=r"would leave out .*grid\[0, 0\] == 3"):
+            u.export(model, to)

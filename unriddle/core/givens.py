@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Sized
+from itertools import chain
 from typing import Any, NamedTuple
 
 from .arrays import Array
 from .errors import LimitReached, warn
 from .expressions import Expr, Not, Variable
-from .model import Model
+from .model import Model, Rule
 from .origin import Origin
 from .walks import as_given
 
@@ -51,6 +52,18 @@ def as_fixed(condition: Expr) -> Given | None:
 
 def givens_in(model: Model) -> set[Given]:
     return set(filter(None, map(as_given, model.conditions)))
+
+
+def undrawn_clue(model: Model) -> Rule | None:
+    """The first that came after the call whose `draw_clues` draws the model.
+
+    What an outer puzzle's function adds is a rule of its genre, unless it is labelled or a given.
+    """
+    if not (model.origin and (drawer := model.origin.having("draw_clues"))):
+        return None
+    drawn, stated = drawer.extent[1], model.origin.extent[1]
+    outer = (x for x in model.rules[drawn:stated] if x.label is not None or as_fixed(x.condition))
+    return next(chain(outer, model.rules[stated:]), None)
 
 
 def without_givens(model: Model, grid: Array, parameter: GivensParameter | None) -> Model:

@@ -6,6 +6,7 @@ from typing import Any
 
 from ..core.arrays import Array
 from ..core.errors import ModelError
+from ..core.givens import undrawn_clue
 from ..core.model import Model
 from ..core.numbers import spelt
 from ..core.puzzle import call_hook
@@ -20,7 +21,8 @@ def picture_of(solution: Solution | Model) -> Picture:
     """The picture of a solution: its puzzle's own, or one made from the shape of its model.
 
     Args:
-        solution: Any solution. Or a model, for the unsolved puzzle, if that has `draw_clues`.
+        solution: Any solution. Or a model, for the unsolved puzzle, if that has `draw_clues`
+            and nothing has been added that it would leave out.
 
     >>> from unriddle import Model, solve
     >>> from unriddle.pictures import picture_of
@@ -32,6 +34,12 @@ def picture_of(solution: Solution | Model) -> Picture:
     if isinstance(solution, Model):
         if (clues := own_picture(solution, "draw_clues")) is None:
             raise ModelError("this puzzle has no picture of its clues: give @puzzle a draw_clues=")
+        if rule := undrawn_clue(solution):
+            raise ModelError(
+                f"the puzzle's picture would leave out {rule.condition!r}, which was added at "
+                f"{rule.file}:{rule.line}: give it to the puzzle's function with the other clues, "
+                "or write a @puzzle whose draw_clues= shows it"
+            )
         return clues
     if (own := own_picture(solution.model, "draw", solution)) is not None:
         return own
@@ -44,6 +52,11 @@ def picture_of(solution: Solution | Model) -> Picture:
             text = thing.text(value) if isinstance(thing, Structure) else spelt(value)
             parts.append(Text(f"{name} = {text}"))
     return Stack(parts or [Text("(no variables)")])
+
+
+def picture_of_clues(model: Model) -> Picture | None:
+    """The puzzle's own, if it has one that shows them all."""
+    return None if undrawn_clue(model) else own_picture(model, "draw_clues")
 
 
 def own_picture(model: Model, hook: str, *args: Solution) -> Picture | None:

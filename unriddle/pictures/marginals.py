@@ -13,7 +13,7 @@ from ..core.structure import Structure
 from .board_data import Cell
 from .boards import Board
 from .charts import HeatMap, Histogram, Spot, percent
-from .default import picture_of
+from .default import own_picture
 from .picture import Picture, Stack, Text
 
 #: What the places along each axis are called.
@@ -122,8 +122,8 @@ def _of_cells(
 
 def _clues(model: Model, marginals: Any) -> dict[Cell, str]:
     """Those of the puzzle's own board, if that has the shape of this array."""
-    if isinstance(marginals, list) and model.origin and model.origin.having("draw_clues"):
-        board = picture_of(model)
+    if isinstance(marginals, list):
+        board = own_picture(model, "draw_clues")
         shape = [len(row) if isinstance(row, list) else None for row in marginals]
         if isinstance(board, Board) and shape == [board.columns] * board.rows:
             return board.values()

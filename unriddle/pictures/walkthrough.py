@@ -16,7 +16,7 @@ from ..core.unknowns import Unknown
 from ..core.walks import as_given
 from .board_painting import Painter
 from .boards import Board
-from .default import own_picture
+from .default import picture_of_clues
 from .picture import Canvas, printable
 
 _LARGEST_BLANK_BOARD = 100
@@ -28,7 +28,7 @@ def walkthrough(model: Model, unknowns: Sequence[Unknown], steps: Sequence[Step]
     # Only one array fits in the cells. Lines between them may come from any other.
     array = next((each.key[0] for each in unknowns if len(each.cells) == 1), None)
     placed = [x for x in unknowns if len(x.cells) == 2 or (x.cells and x.key[0] == array)]
-    picture = own_picture(model, "draw_clues") or _plain_board(model, placed, givens)
+    picture = picture_of_clues(model) or _plain_board(model, placed, givens)
     geometry, drawn = None, set[Unknown]()
     if isinstance(picture, Board):
         painter = Painter(picture, Canvas())

@@ -16,7 +16,7 @@ from ..core.model import Model, require_model
 from ..core.numbers import whole
 from ..core.solution import Solution
 from ..pictures import Board, Picture, Text
-from ..pictures.default import own_picture
+from ..pictures.default import picture_of_clues
 from ..pictures.drawable import Drawable
 from ..solvers.deduction import level_of
 from ..solvers.deduction.difficulty import LEVELS, Level
@@ -72,7 +72,7 @@ class Generated(Drawable):
         >>> "·" in generate(sudoku(size=4), seed=1).picture().text()
         True
         """
-        if self.model is not None and (own := own_picture(self.model, "draw_clues")) is not None:
+        if self.model is not None and (own := picture_of_clues(self.model)) is not None:
             return own
         rows = self.givens if self.clues is None else self.clues
         return Board(rows) if is_grid(rows) else Text((self.text or repr(rows)).rstrip("\n"))
