@@ -27,5 +27,14 @@ def write_dimacs(model: Model, clock: Clock) -> str:
                 f"c bits {json.dumps(variable.name)} {x.domain.lo} + {' '.join(map(str, x.bits))}"
             )
     lines.append(f"p cnf {encoding.gates.variables} {len(encoding.gates.clauses)}")
+    if model.shown is not None:
+        lines[0] += ", once projected on the variables after `c p show`"
+        lines.append(f"c p show {' '.join(map(str, [*_spelling(model, encoding), 0]))}")
     lines += [f"{' '.join(map(str, clause))} 0" for clause in encoding.gates.clauses]
     return "\n".join(lines) + "\n"
+
+
+def _spelling(model: Model, encoding: Encoding) -> list[int]:
+    """The formula's variables that tell solutions apart, where the model has hidden ones."""
+    integers = (encoding.integers[v.index] for v in model.variables_of(model.shown, "export"))
+    return sorted({abs(each) for x in integers for each in (x.literals if x.values else x.bits)})
