@@ -153,3 +153,9 @@ def test_a_test_of_partial_values_that_rules_out_too_much_is_refused(m):
     m.add(Total(m.int_array("x", 3, -2, 2)))
     with pytest.raises(u.ModelError, match=r"Total\.violated rules out \[.*None"):
         u.count(m, solver="frontier")
+
+
+def test_steps_do_not_rest_on_it_whichever_back_end_found_the_solution(slipped):
+    slipped.add(slipped["a"] > 0)
+    with pytest.raises(u.ModelError, match="decomposition of Apart is wrong"):
+        u.steps(slipped, solver="exhaustive")

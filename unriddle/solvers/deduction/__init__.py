@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from ...core.clock import Clock
 from ...core.facts import Step
 from ...core.model import Model
+from ..verification.user_constraints import try_constraints
 from .difficulty import LEVELS, Level
 from .statement import Pair, Statement, unknowns_of
 
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 def derivation_of(statement: Statement, known: Iterable[Pair], clock: Clock) -> Derivation:
     from .derivation import Derivation  # Late: it loads an engine that most runs do not need.
 
+    try_constraints(statement.model, clock)  # The back end that solved it may not have needed to.
     return Derivation(statement, known, clock)
 
 

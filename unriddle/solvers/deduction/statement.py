@@ -63,7 +63,7 @@ class Statement:
     """`answer` has the value of each unknown in the solution."""
 
     def __init__(self, model: Model, unknowns: list[Unknown], solution: Sequence[int]) -> None:
-        self.unknowns = unknowns
+        self.model, self.unknowns = model, unknowns
         self.variables = [_scope(unknown.term) for unknown in unknowns]
         self.answer = _values([unknown.term for unknown in unknowns], model, solution)
         #: For each unknown, the values that an engine needs a literal for.
