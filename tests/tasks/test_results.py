@@ -78,7 +78,8 @@ def test_a_picture_of_the_clues_never_leaves_one_out(to):
         model.add(u.all_different(model["grid"].diagonal()), [model["grid"][0, 0] == 3] * given)
         return model
 
-    assert u.export(diagonal(), to) == u.export(added_to := sudoku(size=4), to)
+    added_to = sudoku(size=4)
+    assert u.export(diagonal(), to) == u.export(added_to, to)
     added_to.add(added_to["grid"][0, 0] == 3)
     for model in added_to, diagonal(given=True):
         with pytest.raises(u.ModelError, match=r"would leave out .*grid\[0, 0\] == 3"):
