@@ -64,6 +64,7 @@ def slipped(request, m):
         u.explain,
         u.hint,
         u.marginals,
+        lambda m: u.distribution(m.with_rules([]), m.conditions[0]),
         lambda m: u.sample(m, 1),
         lambda m: u.count(m, solver="frontier"),
         lambda m: u.count(m, workers=2),
@@ -159,3 +160,30 @@ def test_steps_do_not_rest_on_it_whichever_back_end_found_the_solution(slipped):
     slipped.add(slipped["a"] > 0)
     with pytest.raises(u.ModelError, match="decomposition of Apart is wrong"):
         u.steps(slipped, solver="exhaustive")
+
+
+@pytest.mark.parametrize("is_sorted", [False, True])
+def test_a_sample_meets_a_constraint_on_distinct_values(m, is_sorted):
+    class EveryDigit(u.Constraint):
+        def meaning(self, values):
+            return (list if is_sorted else sorted)(values) == [*range(1, 10)]
+
+        def decompose(self):
+            return [u.all_different(self.args), *(x < 9 for x in self.args)]
+
+    m.add(EveryDigit(m.int_array("x", 9, 1, 9)))
+    with pytest.raises(u.ModelError, match="decomposition of EveryDigit is wrong"):
+        u.solve(m)
+
+
+def test_a_meaning_need_not_take_values_that_other_rules_exclude(m):
+    class Lookup(u.Constraint):
+        def meaning(self, values):
+            return [3, 1, 2][values[0]] == values[1]
+
+        def decompose(self):
+            return u.element([3, 1, 2], self.args[0]) == self.args[1]
+
+    a, b = m.int_var("a", 0, 5), m.int_var("b", 0, 3)
+    m.add(a < 3, Lookup([a, b]))
+    assert u.count(m, solver="backtrack") == u.prove(m, "p").count == 3

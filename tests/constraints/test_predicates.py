@@ -1,3 +1,6 @@
+import functools
+import operator
+
 import numpy as np
 import pytest
 from samples import TRIPLES, found
@@ -48,13 +51,24 @@ def test_a_constraint_that_would_always_be_violated_is_refused(m, x):
     [
         "for i in range(3): m.add(predicate(lambda v: v == i, x[i]))",
         "m.add(predicate(lambda v: v == i, x[i]) for i in range(3))",
+        "for i in range(3): m.add(predicate(lambda v, f=lambda v: v == i: f(v), x[i]))",
+        "for i in range(3): m.add(predicate(cache(lambda v: v == i), x[i]))",
+        "for i in range(3): m.add(predicate(partial(call, lambda v: v == i), x[i]))",
+        "for i in range(3):\n class C(Constraint):\n  def meaning(self, v): return v[0] == i\n"
+        " m.add(C([x[i]]))",
+        "class C(Constraint):\n def __init__(self, f, x): super().__init__([x]); self.f = f\n"
+        " def meaning(self, v): return self.f(v[0])\n"
+        "m.add(C(lambda v: v == i, x[i]) for i in range(3))",
         "def same(v): return v == i\nfor i in range(3): m.add(~predicate(lambda v: same(v), x[i]))",
         "for i in range(3): m.add(predicate(lambda v: any(v == i for _ in 'a'), x[i]))",
     ],
 )
 @pytest.mark.parametrize("ask", [u.solve, u.unique, lambda m: u.export(m, "flatzinc")])
 def test_a_loop_variable_that_a_predicate_reads_late_is_refused(m, x, program, ask):
-    exec(program, {"m": m, "x": x, "predicate": u.predicate})
+    exec(
+        program,
+        {**vars(operator), **vars(functools), **vars(u), "__name__": "mine", "m": m, "x": x},
+    )
     with pytest.raises(u.ModelError, match=r"reads i, which has changed.*i=i"):
         ask(m)
 
@@ -83,3 +97,17 @@ def test_a_helper_may_fill_in_what_the_predicate_reads(m, x):
 
     m.add(u.predicate(lambda v: load() and v in allowed, each) for each in x)
     assert found(m) == found(m) == [(1, 1, 1)]
+
+
+def test_a_late_read_is_refused_in_a_term_that_is_no_part_of_the_model(m, x):
+    total = sum([u.predicate(lambda v: v == i, x[i]) for i in range(3)])  # noqa: B023
+    for ask in (lambda: u.distribution(m, total)), (lambda: u.solve(m).solution[total]):
+        with pytest.raises(u.ModelError, match="reads i, which has changed"):
+            ask()
+
+
+def test_a_predicate_that_would_use_up_an_iterator_is_refused(m, x):
+    allowed = map(int, ["2", "0"])
+    m.add(u.predicate(lambda v: v in allowed, x[0]))
+    with pytest.raises(u.ModelError, match=r"reads allowed, .* make it a list"):
+        u.count(m)

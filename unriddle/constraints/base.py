@@ -15,7 +15,7 @@ from ..core.errors import ModelError, PredicateError
 from ..core.expressions import Condition, Expr, Term, Variable
 from ..core.numbers import spelt
 from ..core.shapes import frozen
-from ..core.snapshots import CallsLater
+from ..core.snapshots import Bindings, CallsLater
 from ..core.walks import AUXILIARY, postorder
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -73,6 +73,8 @@ class Constraint(Condition, CallsLater):
             terms += (added := as_terms([group] if single else group, name))
             self._groups += (None if single else len(added),)
         super().__init__(terms)
+        if is_users(self):
+            _note_bindings(self)
 
     def __init_subclass__(cls, parameters: Iterable[str] | None = None) -> None:
         # It is never inherited, since a subclass may depend on more.
@@ -124,6 +126,7 @@ def own_attributes(node: Constraint) -> dict[str, Any]:
     attributes, slots = node.__getstate__()
     every = {**(attributes or {}), **slots}
     ours = {"args": node.args, "_groups": node._groups, "lo": 0, "hi": 1, "total": True}
+    every.pop("_bindings", None)
     return {name: value for name, value in every.items() if value is not ours.get(name, ours)}
 
 
@@ -213,8 +216,15 @@ def _watched_constructor(constructor: Callable[..., None]) -> Callable[..., None
         constructor(self, *args, **kwargs)
         if type(self).__init__ is watched and not hasattr(self, "args"):
             raise ModelError(f"{type(self).__name__}.__init__ must call super().__init__(terms)")
+        if type(self).__init__ is watched and any(map(callable, vars(self).values())):
+            _note_bindings(self)
 
     return watched
+
+
+def _note_bindings(node: Constraint) -> None:
+    kind = type(node)
+    node._bindings = Bindings(kind.meaning, kind.decompose, kind.violated, *vars(node).values())
 
 
 def examples(*cases: tuple[tuple[Any, ...], int]) -> Callable[[F], F]:

@@ -15,12 +15,11 @@ from .base import Constraint, called, examples
 
 
 class Predicate(Constraint, parameters=["test", "dimensions", "names"]):
-    bindings = Bindings()  # One in a stored `disagreement.py` may have none.
     #: If any operand has named values, what each one's codes stand for.
     names: list[dict[int, Any]] | None = None
 
     def __init__(self, test: Callable[..., object], operands: Sequence[Any]) -> None:
-        self.test, self.bindings = test, Bindings(test)
+        self.test, self._bindings = test, Bindings(test)
         self.shapes = [Array.of(_coded(operand)) for operand in operands]
         super().__init__([item for shape in self.shapes for item in shape.items])
         if names_in(self.args):
@@ -39,16 +38,6 @@ class Predicate(Constraint, parameters=["test", "dimensions", "names"]):
             part = values[start : (start := start + shape.size)]
             arguments.append(shape.nested(part) if shape.ndim else part[0])
         return called(f"the predicate {self._name}", self.test, *arguments)
-
-    def refuse_changes(self) -> None:
-        for name in self.bindings.rebound():
-            code = getattr(self.test, "__code__", None)
-            place = f" at {code.co_filename}:{code.co_firstlineno}" if code else ""
-            raise ModelError(
-                f"the predicate{place} reads {name}, which has changed since the predicate was "
-                "made, and would get its latest value: to keep the value that it had, "
-                f"write lambda v, {name}={name}: ..."
-            )
 
     def spell(self, args: Sequence[str]) -> str:
         return f"predicate({', '.join([self._name, *args])})"

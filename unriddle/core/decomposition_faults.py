@@ -9,6 +9,7 @@ from typing import TypeAlias
 
 from .decomposition import decomposed
 from .domain import Domain
+from .errors import PredicateError
 from .evaluator import Program
 from .expressions import Condition, Expr, Variable
 from .numbers import spelt
@@ -32,6 +33,17 @@ class Restatement:
         self.roots = [] if self.parts is None else [self.parts.value, *self.parts.definitions]
         added = set(map(id, self.auxiliaries))
         self.variables = [each for each in scope(node, *self.roots) if id(each) not in added]
+        self._original = Program([node, *node.args], self.variables)
+
+    def evaluate(self, case: Sequence[int]) -> list[int | None]:
+        """The node's value, and then its operands'. All are None if a user's meaning fails there.
+
+        Other rules may exclude such a case. If they do not, the evaluator will say so.
+        """
+        try:
+            return self._original.evaluate(case)
+        except PredicateError:
+            return [None] * (1 + len(self.node.args))
 
     def _declare(self, domain: Domain) -> Variable:
         self.auxiliaries.append(Variable(len(self.auxiliaries), "auxiliary", domain))
@@ -39,12 +51,11 @@ class Restatement:
 
     def fault(self, cases: Sequence[Case], extensions: Iterable[Sequence[int]]) -> str | None:
         """How it is wrong, if it is. `extensions` include all those that meet the definitions."""
-        original = Program([self.node, *self.node.args], self.variables)
         simpler = Program(self.roots, [*self.variables, *self.auxiliaries])
         show, met = bool if isinstance(self.node, Condition) else spelt, set[Case]()
 
         def wrong(case: Case, how: str) -> str:
-            operands = spelt(original.evaluate(case)[1:])
+            operands = spelt(self.evaluate(case)[1:])
             return f"the decomposition of {type(self.node).__name__} is wrong: on {operands} {how}"
 
         for extension in extensions:
@@ -54,7 +65,7 @@ class Restatement:
             if (case := tuple(extension[: len(self.variables)])) in met:
                 return wrong(case, "its definitions can be met in 2 ways, or more")
             met.add(case)
-            meant, *operands = original.evaluate(case)
+            meant, *operands = self.evaluate(case)
             if given != meant and None not in operands:
                 return wrong(case, f"it gives {show(given)}, and its meaning is {show(meant)}")
         unmet = (wrong(case, "its definitions cannot be met") for case in cases if case not in met)

@@ -454,5 +454,5 @@ def require_model(model: object) -> Model:
         )
         raise ModelError(f"{model!r} is not a model: {advice}")
     for node in model.callers:
-        node.refuse_changes()
+        node._bindings.refuse_changes()
     return model

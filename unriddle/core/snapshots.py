@@ -6,11 +6,15 @@ import copy
 import dataclasses
 import dis
 import functools
-from collections.abc import Hashable, Iterator, MutableSequence
-from types import CodeType, FunctionType, ModuleType
+from collections.abc import Hashable, Iterable, Iterator, MutableSequence
+from types import CodeType, FunctionType, GeneratorType, MethodType, ModuleType
 from typing import Any
 
+from .errors import ModelError
+from .libraries import is_library
+
 _IMMUTABLE = frozenset([int, str, float, bool, type(None)])
+_UNBOUND = object()
 
 
 class Snapshot:
@@ -74,47 +78,77 @@ class Snapshot:
 
 
 class Bindings:
-    """The outer variables that a function reads. Python looks them up only when it is called."""
+    """The outer variables that some functions read. Python looks them up only at each call."""
 
-    def __init__(self, function: Any = None) -> None:
-        self._function, self._values = function, _outer_values(function)
+    def __init__(self, *functions: Any) -> None:
+        self._read = _outer_variables(functions) if functions else []
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Bindings, ()  # The sender has checked them, and old values may not pickle.
 
-    def rebound(self) -> list[str]:
-        """The names of those that have been given another value since."""
-        now = _outer_values(self._function)
-        return [key[1] for key, old in self._values.items() if _differs(old, now.get(key, old))]
+    def refuse_changes(self) -> None:
+        for function, name, old in self._read:
+            code = function.__code__
+            reads = f"the function at {code.co_filename}:{code.co_firstlineno} reads {name}"
+            if _differs(old, _outer_value(function, name, old)):
+                raise ModelError(
+                    f"{reads}, which has changed since its constraint was made, and would get its "
+                    f"latest value: to keep the earlier one, write lambda v, {name}={name}: ..."
+                )
+            if isinstance(old, GeneratorType | map | filter | zip):
+                raise ModelError(
+                    f"{reads}, whose items its first calls would use up: make it a list"
+                )
 
 
 class CallsLater:
-    """A node that may hold a user's function, to be called when the model is solved."""
+    """A node that may hold a user's functions, to be called when the model is solved."""
 
-    def refuse_changes(self) -> None:
-        """Raise ModelError if the function may no longer say what it did."""
+    _bindings = Bindings()
 
 
-def _outer_values(function: Any) -> dict[tuple[CodeType, str], Any]:
-    """Those of the function, and of the helpers that it calls in its own module."""
-    function = getattr(function, "func", function)  # A partial.
-    function = getattr(function, "__func__", function)  # A method.
-    values: dict[tuple[CodeType, str], Any] = {}
-    found = [function] if isinstance(function, FunctionType) else []
+def _outer_variables(roots: Iterable[Any]) -> list[tuple[FunctionType, str, Any]]:
+    """Those of the functions, of any that they hold, and of their helpers in their own modules."""
+    found, seen, read, assigned = list(filter(callable, roots)), set(), [], set()
     for each in found:
-        code = each.__code__
-        cells = dict(zip(code.co_freevars, each.__closure__ or (), strict=True))
-        for name, is_global in _names_used(code)[0].items():
-            try:
-                value = each.__globals__[name] if is_global else cells[name].cell_contents
-            except (KeyError, ValueError):  # A built-in, or a name that is not yet bound.
-                continue
-            values[code, name] = value
-            is_helper = isinstance(value, FunctionType) and value.__globals__ is each.__globals__
-            found += [value] if is_helper and value not in found else []
+        if id(each) in seen:
+            continue
+        seen.add(id(each))
+        found += filter(callable, _held_by(each))
+        if not isinstance(each, FunctionType):
+            continue
+        names, changed = _names_used(each.__code__)
+        assigned |= changed
+        is_users = not is_library(each.__globals__.get("__name__"))
+        for name, is_global in names.items():
+            value = _outer_value(each, name, _UNBOUND)
+            if value is not _UNBOUND and (is_users or not is_global):
+                read += [(each, name, value)] * is_users
+                home = getattr(value, "__globals__", each.__globals__)
+                found += [value] * (callable(value) and (not is_global or home is each.__globals__))
     # What any of them assigns, such as a cache or a count of calls, is meant to change.
-    assigned = {name for each in found for name in _names_used(each.__code__)[1]}
-    return {key: value for key, value in values.items() if key[1] not in assigned}
+    return [each for each in read if each[1] not in assigned]
+
+
+def _held_by(function: Any) -> list[Any]:
+    if isinstance(function, functools.partial):
+        return [function.func, *function.args, *function.keywords.values()]
+    if isinstance(function, MethodType):
+        return [function.__func__]
+    wrapped = getattr(function, "__dict__", {}).get("__wrapped__")
+    if isinstance(function, FunctionType):
+        return [wrapped, *(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
+    return [wrapped]
+
+
+def _outer_value(function: FunctionType, name: str, default: Any) -> Any:
+    """The default is for a built-in, or a name that is not bound."""
+    if name not in (free := function.__code__.co_freevars):
+        return function.__globals__.get(name, default)
+    try:
+        return (function.__closure__ or ())[free.index(name)].cell_contents
+    except ValueError:
+        return default
 
 
 @functools.lru_cache(maxsize=1000)

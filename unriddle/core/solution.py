@@ -13,8 +13,9 @@ from .evaluator import Program, SolutionChecker
 from .expressions import Expr, Variable, as_term
 from .model import Model, require_model
 from .numbers import spelt, whole
+from .snapshots import CallsLater
 from .structure import Structure
-from .walks import scope
+from .walks import postorder, scope
 
 V = TypeVar("V")
 
@@ -120,6 +121,9 @@ class Solution(Mapping[str, Any]):
             if term.index >= len(self._values):
                 raise ModelError(f"{term.name} was declared after this was found: solve again")
             return self._values[term.index]
+        for node in postorder([term]):
+            if isinstance(node, CallsLater):
+                node._bindings.refuse_changes()
         variables = scope(term)
         value = Program([term], variables).evaluate([self._value(v) for v in variables])[0]
         if value is None:

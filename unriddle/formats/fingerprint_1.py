@@ -24,6 +24,8 @@ from ..core.model import Model
 from ..core.snapshots import nested_code
 from ..core.walks import postorder
 
+_NOT_OWN = *Expr._fields, "_bindings"
+
 
 @dataclass(frozen=True)
 class _Recorded:
@@ -51,7 +53,7 @@ def fingerprint(model: Model, over: list[int] | None) -> str:
             if isinstance(node, Predicate):
                 lines.append(_described(node.test, set()))
             elif is_users:
-                own = {name: each for name, each in vars(node).items() if name not in Expr._fields}
+                own = {name: each for name, each in vars(node).items() if name not in _NOT_OWN}
                 lines.append(_described([own, type(node).meaning], set()))
             names[id(node)] = f"e{len(names) - indicators}"
     return digest([lines, [names[id(condition)] for condition in model.conditions]])

@@ -11,7 +11,7 @@ from ..core.distribution import Distribution
 from ..core.enumerations import EnumTerm
 from ..core.errors import ModelError
 from ..core.expressions import Constant, Expr, IfThenElse, as_term
-from ..core.model import Model
+from ..core.model import Model, require_model
 from ..core.structure import Structure
 from ..core.walks import scope
 from ..pictures.marginals import histogram
@@ -20,6 +20,7 @@ from ..solvers.registry import Solver
 from ..solvers.verification.questions import Answer, answer_of
 from ..solvers.verification.search import VerifiedSearch
 from ..solvers.verification.starting import start_search
+from ..solvers.verification.user_constraints import try_constraints
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -89,6 +90,10 @@ def single_term(search: VerifiedSearch, given: Any) -> Expr | EnumTerm[Any]:
         search.model.check_owns(variable)
         if search.over is not None and variable.index not in search.over:
             raise ModelError(f"{variable.name} is not among those counted over: add it to over=")
+    # It is no part of the model, so any function of the user's in it has yet to be tested.
+    holding = require_model(search.model.restricted(codes_of(term) >= 0))
+    if not search.backend.uses_meanings_only:
+        try_constraints(holding, search.clock)
     return term
 
 

@@ -14,8 +14,7 @@ from ...constraints.tables import Rows, Table
 from ...core.clock import Clock
 from ...core.decomposition_faults import Case, Restatement
 from ...core.errors import Declined, FaultyConstraint
-from ...core.evaluator import Program
-from ...core.expressions import Condition, Expr, Variable
+from ...core.expressions import Condition, Expr
 from ...core.model import Model
 from ...core.numbers import spelt
 from ...core.walks import postorder, substitute
@@ -106,42 +105,53 @@ def _every_case(both: Restatement) -> Iterator[Case]:
 def _sample(both: Restatement, size: int) -> Iterator[Case]:
     """Plain chance would seldom meet a tight constraint, or break a loose one.
 
-    So values are drawn from ranges of every width, and half of the cases change one value of an
-    earlier case, which meets it as often as it breaks it.
+    So half of the cases have a pattern, and the rest change one value of an earlier case, which
+    meets it as often as it breaks it.
     """
     rng, domains = random.Random(0), [variable.domain for variable in both.variables]
-    meaning, latest = Program([both.node], both.variables), dict[bool, list[int]]()
+    latest = dict[bool, list[int]]()
     for turn in range(size):
         if turn % 2:
             case, at = rng.choice(list(latest.values())).copy(), rng.randrange(len(domains))
             case[at] = domains[at].nth(rng.randrange(domains[at].size))
         else:
-            width = 1 << rng.randrange(max(each.size for each in domains).bit_length() + 1)
-            start = rng.choice([0, -width, rng.randrange(rng.choice(domains).size)])
-            case = [each.nth((start + rng.randrange(width)) % each.size) for each in domains]
-        latest[meaning.holds(case)] = case
+            places = _patterned(rng, [each.size for each in domains])
+            case = [each.nth(at % each.size) for each, at in zip(domains, places, strict=True)]
+        latest[bool(both.evaluate(case)[0])] = case
         yield tuple(case)
+
+
+def _patterned(rng: random.Random, sizes: list[int]) -> list[int]:
+    """Places in domains of these sizes: near to each other or not, distinct or not, in any order."""
+    width = 1 << rng.randrange(max(sizes).bit_length() + 1)
+    if rng.random() < 0.3:
+        width = len(sizes) + rng.choice([0, 0, 1, 2])
+        places = rng.sample(range(width), len(sizes))
+    else:
+        places = [rng.randrange(width) for _ in sizes]
+    if rng.random() < 0.3:
+        places.sort(reverse=rng.random() < 0.5)
+    start = rng.choice([0, -width, rng.randrange(rng.choice(sizes))])
+    return [start + place for place in places]
 
 
 def _require_no_fault(both: Restatement, cases: Iterator[Case], clock: Clock) -> None:
     while batch := list(dict.fromkeys(itertools.islice(cases, _CASES_IN_A_BATCH))):
         extensions = _extensions(both, batch, clock) if both.auxiliaries else batch
         if _prunes(both.node):
-            _require_sound_pruning(both.node, both.variables, clock.ticking(batch))
+            _require_sound_pruning(both, clock.ticking(batch))
         if both.parts and (fault := both.fault(batch, clock.ticking(extensions))):
             raise FaultyConstraint(f"{fault}. Make its decompose() agree with its meaning()")
 
 
-def _require_sound_pruning(node: Any, variables: list[Variable], cases: Iterable[Case]) -> None:
+def _require_sound_pruning(both: Restatement, cases: Iterable[Case]) -> None:
     """Of each case that meets it, `violated` is shown the constants, a start, and a random part."""
-    program, rng = Program([node, *node.args], variables), random.Random(0)
-    fixed = [x.lo == x.hi for x in node.args]
-    for holds, *operands in map(program.evaluate, cases):
+    node: Any = both.node
+    rng, fixed = random.Random(0), [x.lo == x.hi for x in node.args]
+    for holds, *operands in map(both.evaluate, cases):
         end = rng.randint(0, len(fixed))
-        start, scattered = (
-            [at < end for at in range(len(fixed))],
-            [rng.random() < 0.6 for _ in fixed],
-        )
+        start = [at < end for at in range(len(fixed))]
+        scattered = [rng.random() < 0.6 for _ in fixed]
         for known in (fixed, start, scattered) if holds else ():
             part = [x if is_known else None for x, is_known in zip(operands, known, strict=True)]
             if node.violated(part):
