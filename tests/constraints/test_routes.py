@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 import networkx as nx
 import pytest
 
@@ -15,7 +17,7 @@ def test_an_undirected_cycle_counts_once_wherever_it_starts():
     assert sorted(s[route] for s in u.solutions(model)) == sorted(t for t in tours if t[2] == 1)
 
 
-@pytest.mark.parametrize("length", [7, 7.5, "7"])
+@pytest.mark.parametrize("length", [7, 7.5, "7", "7 km", timedelta(minutes=7)])
 def test_a_cost_does_not_count_edges_that_have_numbers_under_another_name(m, length):
     roads = nx.cycle_graph(3)
     nx.set_edge_attributes(roads, "A7", "name")

@@ -1,8 +1,10 @@
 """Python that could be taken for something else means what it seems to, or is loud."""
 
+import contextlib
 import copy
 import itertools
 import os
+import sqlite3
 import subprocess
 import sys
 import types
@@ -193,14 +195,31 @@ def test_an_iterator_that_still_has_items_may_be_used_again(m, x):
     assert found(m) == [(2, 1, 2)]
 
 
+def test_a_cursor_may_be_used_again_for_a_query_with_no_rows(m, x):
+    with contextlib.closing(sqlite3.connect(":memory:")) as database:
+        cursor = database.cursor()
+        for at in range(3):
+            m.add(x[at] != value for (value,) in cursor.execute("select 1 where ? = 0", [at]))
+    assert u.count(m) == 2 * 3 * 3
+
+
 FROM_SETS = """
 import networkx as nx
 from unriddle import *
+
+class Guest:
+    def __init__(self, name):
+        self.name = name
+
+    def __hash__(self):
+        return hash(self.name)
 
 names, model = {"Ann", "Bo", "Cy", "Di"}, Model()
 seat = model.int_dict("seat", names, 0, 3)
 met = model.bool_dict("met", {frozenset([a, b]) for a in names for b in names if a < b})
 pet = model.enum_dict("pet", {(name, 1) for name in ["Ann", "Bo"]}, {"cat", "dog"})
+drink = model.bool_dict("drink", set(map(Guest, names)))
+model.add(each == (len(guest.name) > 2) for guest, each in drink.items())
 model.add(all_different(seat.values()), sum(met.values()) == 1)
 model.add(regular(pet.values(), {("s", "cat"): "t", ("t", "dog"): "u"}, "s", {"t", "u", "s"}))
 walk(model, nx.path_graph(sorted(names)), 1, starts={"Bo", "Di"})

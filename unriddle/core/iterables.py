@@ -50,15 +50,19 @@ def _hashes_alike(item: object) -> bool:
 
 
 def sorting_key(item: object) -> str:
-    """Its repr, but for any set inside it."""
+    """Its repr, but for what would change from run to run."""
     if isinstance(item, frozenset):
         return f"{{{', '.join(sorted(map(sorting_key, item)))}}}"
     if type(item) is tuple:
         return f"({', '.join(map(sorting_key, item))}{',' * (len(item) == 1)})"
+    if type(item).__repr__ is object.__repr__:  # That would give its address.
+        return repr(getattr(item, "__dict__", ""))
     return repr(item)
 
 
 def _was_used(iterator: Iterator[Any]) -> bool:
+    if type(iterator).__module__ not in ("builtins", "itertools"):  # A file or a cursor may rewind.
+        return False
     if not isinstance(iterator, GeneratorType):
         return _has_ended(iterator) or (
             isinstance(iterator, Hashable) and next(_uses(iterator)) > 0

@@ -17,7 +17,7 @@ from ...core.unknowns import Unknown, edge_unknown
 
 #: For each arc, as the numbers of its two nodes. An undirected edge is there both ways round.
 Weights = dict[tuple[int, int], int]
-_NUMBER = re.compile(r"[-+]?\.?\d[-+.,/e\d]*")
+_NUMBER = re.compile(r"[-+]?\.?\d[-+.,:/e\d]*\s*[^\W\d]{0,7}")  # Perhaps with a unit.
 
 
 class Route(Structure):
