@@ -207,6 +207,18 @@ def test_a_size_that_could_not_be_read_back_is_refused_before_any_work(cli, word
     assert "at most 200 cells a side" in done.stderr
 
 
+def test_a_fixed_cell_with_a_name_is_a_rule_and_stays():
+    model = sudoku(size=4).restricted()
+    model.add(model["grid"][1, 1] == 2, name="the second cell of the diagonal is 2")
+    assert {u.generate(model, seed).solution["grid"][1][1] for seed in range(6)} == {2}
+
+
+def test_a_booklet_never_lacks_a_clue():
+    made = u.generate(killer_sudoku([(3, [(0, 0), (0, 1)])], size=4).restricted(), 1)
+    with pytest.raises(u.ModelError, match="leave out the clue 'cage r1c1 = 3'"):
+        u.booklet([made], "b.pdf")
+
+
 def numbered_in(path):
     text = "\n".join(page.extract_text() for page in pypdf.PdfReader(path).pages)
     return len(re.findall(r"\d+\. (?:Easy|Medium|Hard|Expert)", text))

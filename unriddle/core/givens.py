@@ -69,7 +69,7 @@ def undrawn_clue(model: Model) -> Rule | None:
 def without_givens(model: Model, grid: Array, parameter: GivensParameter | None) -> Model:
     """The model as it would be for a blank grid, with no objective."""
     indices = {cell.index for cell in model.variables_of(grid, "generate")}
-    # Of rules that came later, or from no function that we can ask, only a label tells.
+    # Of rules that came later, or from no function that we can ask, only a label or a name tells.
     known = model.origin.extent[1] if model.origin and parameter else 0
     rules, doubtful = [], []
     for place, rule in enumerate(model.rules):
@@ -77,12 +77,12 @@ def without_givens(model: Model, grid: Array, parameter: GivensParameter | None)
         if not given or given[0] not in indices or (parameter and given in parameter.standing):
             rules.append(rule)
         elif rule.label is None and place >= known:
-            doubtful.append(rule)
+            (doubtful if rule.name is None else rules).append(rule)
     if doubtful:
         warn(
             f"{doubtful[0]}: {doubtful[0].condition!r} was dropped as a given"
             + f", with {len(doubtful) - 1} more" * (len(doubtful) > 1)
-            + ". Give a given a label; state a rule in a @puzzle function that takes the givens"
+            + ". Give a given a label=, and a rule a name="
         )
     return model.with_rules(rules)
 

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING
 
 from ..core.errors import ModelError
 from ..core.files import require_path, write_whole
+from ..core.givens import as_fixed
+from ..core.model import Model
 from ..core.puzzle import Puzzle
 from ..pictures import picture_of
 from ..pictures.picture import Picture, Stack
@@ -54,6 +56,8 @@ class Booklet:
         from ..pictures.fonts import check_letters
 
         kind = made.model.origin.puzzle if made.model and made.model.origin else None
+        if made.model and not kind:
+            _require_only_givens(made.model)
         check_letters(_rules(kind) if kind else "")
         level, started = made.level, time.monotonic()
         self.entries.append((kind, level, drawing_of(made.picture()), drawing_of(_answer(made))))
@@ -73,6 +77,16 @@ class Booklet:
         ]
         title = title or (kinds[0].title if len(kinds) == 1 else "Puzzles")
         write_whole(path, booklet_of(title, rules, entries))
+
+
+def _require_only_givens(model: Model) -> None:
+    """With no puzzle to draw it, its picture has only its givens."""
+    for rule in model.rules:
+        if rule.label is not None and not as_fixed(rule.condition):
+            raise ModelError(
+                f"a booklet would leave out the clue {rule.label!r}: "
+                "make the model in a @puzzle function whose draw_clues= shows it"
+            )
 
 
 def _rules(kind: Puzzle[...]) -> str:
