@@ -28,7 +28,7 @@ from .invariance import Invariance
 
 # To list so many takes less time than a search for one whose image is no solution.
 _MOST_LISTED = 100_000
-_SECONDS_TO_LOOK_AHEAD = 2
+_SECONDS_TO_LOOK_AHEAD = 0.5
 _LONGEST_QUOTE = 1500
 
 
