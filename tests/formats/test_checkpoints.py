@@ -95,7 +95,8 @@ def test_a_function_is_known_by_its_answers(m, x, most, kind, monkeypatch):
     assert Path("c.json").read_text() == saved
 
 
-def test_a_change_to_a_file_is_noticed_where_no_sample_would_show_it(m):
+@pytest.mark.parametrize("is_loaded", [False, True])
+def test_a_change_to_a_file_is_noticed_where_no_sample_would_show_it(m, is_loaded):
     @functools.cache
     def words():
         return Path("words.txt").read_text().split()
@@ -103,7 +104,33 @@ def test_a_change_to_a_file_is_noticed_where_no_sample_would_show_it(m):
     digits = m.int_array("digits", 9, 0, 9)
     m.add(digits[:8] == 7, u.predicate(lambda v: "".join(map(str, v)) in words(), digits))
     Path("words.txt").write_text("777777771")
+    if is_loaded:
+        words()
     assert u.count(m, checkpoint="c.json") == u.count(m, checkpoint="c.json") == 1
     Path("words.txt").write_text("777777771 777777772")
     with pytest.raises(u.ModelError, match="different model"):
         u.count(m, checkpoint="c.json")
+
+
+def test_a_file_that_a_function_writes_is_no_part_of_it(m, x):
+    def logged(v):
+        with Path("calls.log").open("a") as log:
+            print(v, file=log)
+        return v > 0
+
+    m.add(u.predicate(logged, x[0]))
+    assert u.count(m, checkpoint="c.json") == u.count(m, checkpoint="c.json") == 18
+
+
+def test_a_checkpoint_that_a_function_names_is_no_part_of_it(m, x):
+    name = "c.json"
+    Path(name).touch()
+    m.add(u.predicate(lambda v: v > 0 and bool(name), x[0]))
+    assert u.count(m, checkpoint=name) == u.count(m, checkpoint=name) == 18
+
+
+def test_a_function_that_is_slow_on_values_that_other_rules_exclude_is_not_waited_for(m):
+    x = m.int_var("x", 0, 10**6)
+    m.add(x < 3, u.predicate(lambda v: v < 3 or time.sleep(600), x))
+    options = {"solver": "backtrack", "checkpoint": "c.json", "time_limit": 60}
+    assert u.count(m, **options) == u.count(m, **options) == 3

@@ -71,7 +71,7 @@ def without_givens(model: Model, grid: Array, parameter: GivensParameter | None)
     indices = {cell.index for cell in model.variables_of(grid, "generate")}
     # Of rules that came later, or from no function that we can ask, only a label or a name tells.
     known = model.origin.extent[1] if model.origin and parameter else 0
-    rules, doubtful = [], []
+    rules, doubtful = list[Rule](), list[Rule]()
     for place, rule in enumerate(model.rules):
         given = as_given(rule.condition)
         if not given or given[0] not in indices or (parameter and given in parameter.standing):

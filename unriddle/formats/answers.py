@@ -10,9 +10,8 @@ import hashlib
 import math
 import os
 import sys
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from itertools import islice
 from pathlib import Path
@@ -20,26 +19,35 @@ from typing import Any, NamedTuple
 
 from ..constraints.base import is_users
 from ..constraints.predicates import Predicate
-from ..core.errors import PredicateError
+from ..core.clock import Clock
+from ..core.errors import LimitReached, PredicateError
 from ..core.evaluator import Program
 from ..core.expressions import Expr
+from ..core.files import is_same_file
 from ..core.libraries import is_library_file
 from ..core.model import Model
 from ..core.walks import postorder, scope
-from .fingerprint import hashes_of
+from .fingerprint import hashes_and_texts
 
 _MOST_ROUNDS, _SECONDS_TO_ASK = 100_000, 0.5
-_FEWEST_ROUNDS = 8
+# A function may be far slower on values that no search would give it.
+_SECONDS_TO_WAIT = 2
+_MOST_NAMES_LOOKED_UP = 10_000
 
-_opened: ContextVar[set[str] | None] = ContextVar("opened", default=None)
+_opened: ContextVar[dict[str, bool] | None] = ContextVar("opened", default=None)
 
 
 class Answers(NamedTuple):
-    """In each of `rounds`, every function is asked one case. `files` has a hash of each it read."""
+    """In each round, every function is asked a case. `files` has a hash of each they may read."""
 
     rounds: int
     digest: str
-    files: dict[str, str | None]
+    files: dict[str, str]
+
+    def without(self, path: Path) -> Answers:
+        """For the checkpoint itself, which a function may reach through `sys.argv`."""
+        others = {name: each for name, each in self.files.items() if not is_same_file(name, path)}
+        return self._replace(files=others)
 
     def hold_for(self, model: Model) -> bool:
         """A file that is gone may have moved with its project, which the answers will show."""
@@ -52,19 +60,35 @@ def answers_of(model: Model, rounds: int | None = None) -> Answers:
     nodes = [x for x in postorder(model.conditions) if isinstance(x, Predicate) or is_users(x)]
     if not nodes:
         return Answers(0, "", {})
-    by_hash = dict(zip(hashes_of(nodes), nodes, strict=True))
+    hashes, texts = hashes_and_texts(nodes)
+    by_hash = dict(zip(hashes, nodes, strict=True))
     asking = [_answers(by_hash[key]) for key in sorted(by_hash)]
-    digest, done = hashlib.sha256(), 0
-    end = time.monotonic() + _SECONDS_TO_ASK if rounds is None else math.inf
-    with _noting_files_read() as files:
-        while done < (_MOST_ROUNDS if rounds is None else rounds):
-            if done >= _FEWEST_ROUNDS and time.monotonic() > end:
-                break
+    clock = Clock(_SECONDS_TO_WAIT if rounds is None else None)
+    state = 0, hashlib.sha256(_settings_named(texts)).digest()
+    with _noting_files_opened() as opened, suppress(LimitReached), clock.interrupting():
+        for done in range(1, 1 + (_MOST_ROUNDS if rounds is None else rounds)):
             if not (answers := b"".join(x for each in asking for x in islice(each, 1))):
                 break
-            digest.update(answers)
-            done += 1
-    return Answers(done, digest.hexdigest(), {path: _contents(path) for path in sorted(files)})
+            state = done, hashlib.sha256(state[1] + answers).digest()  # At once, for the alarm.
+            if rounds is None and clock.elapsed > _SECONDS_TO_ASK:
+                break
+    return Answers(state[0], state[1].hex(), _files_read(texts, opened))
+
+
+def _settings_named(texts: set[str]) -> bytes:
+    """The environment variables that they may read."""
+    names = texts & set(os.environ) if texts & {"environ", "getenv"} else ()
+    return ascii([(name, os.environ[name]) for name in sorted(names)]).encode()
+
+
+def _files_read(texts: set[str], opened: dict[str, bool]) -> dict[str, str]:
+    """Those that they only name count too, since few cases may lead to them."""
+    named = sorted(text for text in texts if "." in text)[:_MOST_NAMES_LOOKED_UP]
+    # The fingerprint covers code, which a late import opens.
+    paths = (
+        x for x in {*named, *opened} if not (is_library_file(x) or x.endswith((".py", ".pyc")))
+    )
+    return {x: found for x in sorted(paths) if not opened.get(x) and (found := _contents(x))}
 
 
 def _answers(node: Expr) -> Iterator[bytes]:
@@ -86,9 +110,10 @@ def _answers(node: Expr) -> Iterator[bytes]:
 
 
 @contextmanager
-def _noting_files_read() -> Iterator[set[str]]:
+def _noting_files_opened() -> Iterator[dict[str, bool]]:
+    """For each, whether it is written."""
     _listen()
-    token = _opened.set(files := set[str]())
+    token = _opened.set(files := dict[str, bool]())
     try:
         yield files
     finally:
@@ -100,19 +125,15 @@ def _listen() -> None:
     def note(event: str, details: tuple[Any, ...]) -> None:
         if event != "open" or (files := _opened.get()) is None or isinstance(details[0], int):
             return
-        name, is_written = os.fsdecode(details[0]), details[2] & (os.O_WRONLY | os.O_RDWR)
-        # A late import opens code, which the fingerprint covers.
-        if not (is_written or is_library_file(name) or name.endswith((".py", ".pyc"))):
-            files.add(name)
+        name = os.fsdecode(details[0])
+        files[name] = files.get(name, False) or bool(details[2] & (os.O_WRONLY | os.O_RDWR))
 
     sys.addaudithook(note)  # It cannot be removed, so only a model that needs it adds it.
 
 
 def _contents(path: str) -> str | None:
-    if not Path(path).is_file():
-        return None
-    try:
-        with Path(path).open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError:
-        return None
+    with suppress(OSError, ValueError):
+        if Path(path).is_file():
+            with Path(path).open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+    return None

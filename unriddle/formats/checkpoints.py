@@ -76,7 +76,7 @@ class Checkpoint:
                 for piece in self.pieces
             ]
             record = {"format": _FORMAT, "version": VERSION, "model": self.model}
-            record |= {"answers": self.answers._asdict(), "pieces": pieces}
+            record |= {"answers": self.answers.without(self.path)._asdict(), "pieces": pieces}
             write_whole(self.path, json.dumps(record | {"checksum": _checksum(record)}) + "\n")
             self.saved = time.monotonic()
 
@@ -97,7 +97,7 @@ class Checkpoint:
             return self.answers.hold_for(model)
         self.answers = answers_of(model)
         # Neither version saw into a file, and the first missed classes and objects too.
-        if not (self.answers.files or (is_first and self.answers.rounds)):
+        if not (self.answers.files or (is_first and self.answers.digest)):
             return True
         fullest = sorted(self.counts, key=self.counts.__getitem__)[-_PIECES_RECOUNTED:]
         return recount(fullest).items() <= self.counts.items()

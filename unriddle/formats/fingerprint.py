@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Callable, Iterator
+from pathlib import PurePath
 from typing import Any
 
 from ..constraints.base import (
@@ -38,9 +39,18 @@ def fingerprint(model: Model, over: list[int] | None) -> str:
     return hashes.of([domains, over and sorted(over), conditions])
 
 
-def hashes_of(nodes: list[Expr]) -> list[str]:
-    """Each one's part in that."""
-    return [*map(_Hashes(_parts).of, nodes)]
+def hashes_and_texts(nodes: list[Expr]) -> tuple[list[str], set[str]]:
+    """Each one's part in that, and all the text and paths that they can reach."""
+    texts: set[str] = set()
+
+    def parts_of(value: Any) -> Parts:
+        parts = _parts(value)
+        items = list(parts.items)
+        texts.update(each for each in items if type(each) is str)
+        texts.update([str(value)] if isinstance(value, PurePath) else [])
+        return parts._replace(items=items)
+
+    return [*map(_Hashes(parts_of).of, nodes)], texts
 
 
 def proof_fingerprint(model: Model) -> str:

@@ -122,7 +122,7 @@ def _sample(both: Restatement, size: int) -> Iterator[Case]:
 
 
 def _patterned(rng: random.Random, sizes: list[int]) -> list[int]:
-    """Places in domains of these sizes: near to each other or not, distinct or not, in any order."""
+    """Places in domains of these sizes: close or not, distinct or not, and sorted or not."""
     width = 1 << rng.randrange(max(sizes).bit_length() + 1)
     if rng.random() < 0.3:
         width = len(sizes) + rng.choice([0, 0, 1, 2])
