@@ -1,7 +1,7 @@
 """The layouts of pencil puzzles. The puzzles were made up for these tests."""
 
 import random
-from itertools import combinations, repeat
+from itertools import repeat
 
 import pytest
 
@@ -204,8 +204,9 @@ def test_the_xs_are_holes_if_the_blanks_number_sixty(reading):
         (p.read_nurikabes, "2 . #\n. . #", "line 1: a cell cannot hold '#'"),
         (p.read_nurikabes, "2..\n#..\n..1", "line 2: a cell cannot hold '#'"),
         (p.read_minefields, "..1?\n..1?\n111?\n????", "line 1: '.' could be opened or covered"),
-        (p.read_minefields, "..1-\n..1-\n111-", "line 1: '.' could be opened or covered"),
-        (p.read_minefields, ".1#\n.##", "line 1: '.' could be opened or covered"),
+        (p.read_minefields, "..1-\n..1-\n111-", "line 1: '-' could be opened or covered"),
+        (p.read_minefields, "..1#\n..1#\n111#\n####", "line 1: '.' could be opened or covered"),
+        (p.read_minefields, ",,1,#\n,,1,#\n1,1,1,#\n#,#,#,#", "line 1: 'an empty cell' could be"),
         (p.read_minefields, " 1##\n1##\n###", "line 2: this does not line up"),
         (p.read_minefields, "  1#\n  1#\n111#\n####", "line 3: this does not line up"),
         (p.read_masyus, "w  b\n w w", "line 2: this does not line up"),
@@ -249,21 +250,20 @@ def test_a_hash_may_be_a_covered_cell(reading, text):
     assert reading(p.read_minefields, text) == ([p.Minefield([[_, 1, _], [1, 2, _]])], [], [])
 
 
-@pytest.mark.parametrize("text", ["..1#\n..1#\n111#\n####", ",,1,#\n,,1,#\n1,1,1,#\n#,#,#,#"])
-def test_beside_hashes_a_blank_is_an_opened_cell(reading, text):
-    rows = [[0, 0, 1, _], [0, 0, 1, _], [1, 1, 1, _], [_] * 4]
-    assert reading(p.read_minefields, text) == ([p.Minefield(rows)], [], [])
-
-
-def test_a_board_with_dots_for_opened_cells_has_its_own_count():
-    def fits(mines):
-        return all(sum(max(abs(r - y), abs(c - x)) == 1 for y, x in mines) == 1 for r, c in ones)
-
-    ones = [(0, 2), (1, 2), (2, 0), (2, 1), (2, 2)]
-    covered = [(r, c) for r in range(4) for c in range(4) if 3 in (r, c)]
-    layouts = (mines for n in range(8) for mines in combinations(covered, n))
-    position = p.read_one(p.read_minefields, "..1#\n..1#\n111#\n####")
-    assert count(minesweeper(position)) == sum(map(fits, layouts))
+@pytest.mark.parametrize(
+    ("text", "layouts"),
+    [
+        (". . 1 #\n. . 1 #\n1 1 1 #", 4),
+        ("1 # -\n- - -\n- - -", 3 * 2**5),
+        ("#...\n.1..\n....", 8 * 2**3),
+        (".1#\n.##", 5),
+        ("1 5 2\n. 1 # 1 #", 1),
+        (". 1 # 1 # 1", 1),
+    ],
+)
+def test_a_blank_that_cannot_be_opened_is_covered(reading, text, layouts):
+    [position], errors, warnings = reading(p.read_minefields, text)
+    assert (count(minesweeper(position)), errors, warnings) == (layouts, [], [])
 
 
 @pytest.mark.parametrize(

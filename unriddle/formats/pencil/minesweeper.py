@@ -13,6 +13,7 @@ from .sheets import Sheet, read_sheets
 
 FLAG = "*"
 
+_Place = tuple[int, int]
 _CELL = cell_reader(range(9), dict.fromkeys("*f⚑🚩", FLAG), dict.fromkeys("?#"))
 _LAYOUT = Layout(_CELL, has_third_number=True, spelt_blanks=frozenset("0"))
 
@@ -38,37 +39,58 @@ def read_minefields(lines: Iterable[str]) -> Iterator[Minefield | ModelError]:
 
 def _minefield(sheet: Sheet) -> Minefield:
     mines = sheet.size.numbers[2:] if sheet.size else []
-    cells = [row.read(_CELL) for row in sheet.rows]
-    for r, c in _opened(sheet.rows, cells):
-        cells[r][c] = 0
-    return Minefield(cells, *mines)
+    field = Minefield([row.read(_CELL) for row in sheet.rows], *mines)
+    _check_blanks(sheet.rows, field)
+    return field
 
 
-def _opened(rows: list[Row], cells: Rows) -> list[tuple[int, int]]:
-    """Where there is no 0, but two kinds of blank, one kind may stand for 0.
+def _check_blanks(rows: list[Row], field: Minefield) -> None:
+    """Where there is no 0, but two marks for a covered cell, one of them may stand for 0.
 
-    The game opens all around a 0, so such a cell touches only its own kind, and numbers.
+    Any layout that fits that reading fits the other too, so the board can only rule it out.
     """
-    marks = {
-        (r, c): text
-        for r, row in enumerate(rows)
-        for c, text in enumerate(row.cells)
-        if cells[r][c] in (None, FLAG)
-    }
-    kinds = {text for (r, c), text in marks.items() if cells[r][c] is None}
-    blanks = [cell for cell, text in marks.items() if text in BLANKS]
-    if len(kinds) < 2 or not blanks or any(0 in row for row in cells):
-        return []
-    is_apart = all(
-        marks.get((r + down, c + across), marks[r, c]) == marks[r, c]
-        for (r, c), down, across in product(blanks, (-1, 0, 1), (-1, 0, 1))
-    )
-    if is_apart and "#" in kinds and len(kinds & BLANKS) == 1:
-        return blanks
-    if is_apart or "#" in kinds:
-        r, c = blanks[0]
-        raise rows[r].line.error(
-            f"{marks[r, c] or 'an empty cell'!r} could be opened or covered: write 0 for an opened "
-            "cell, and one mark for all that are covered"
-        )
-    return []
+    places: dict[str, list[_Place]] = {}
+    for r, row in enumerate(rows):
+        for c, text in enumerate(row.cells):
+            if field.cells[r][c] is None:
+                places.setdefault(text, []).append((r, c))
+    if len(places) < 2 or any(0 in row for row in field.cells):
+        return
+    for mark, blanks in places.items():
+        if mark in BLANKS and _could_be_opened(blanks, field):
+            raise rows[blanks[0][0]].line.error(
+                f"{mark or 'an empty cell'!r} could be opened or covered: write 0 for an opened "
+                "cell, and one mark for all that are covered"
+            )
+
+
+def _could_be_opened(blanks: list[_Place], field: Minefield) -> bool:
+    """The game opens all around a 0, and the numbers must find their mines elsewhere."""
+    board = {(r, c): cell for r, row in enumerate(field.cells) for c, cell in enumerate(row)}
+    board |= dict.fromkeys(blanks, 0)
+    covered = {place for place, cell in board.items() if cell in (None, FLAG)}
+    sums = [
+        (covered.intersection(product((r - 1, r, r + 1), (c - 1, c, c + 1))), number)
+        for (r, c), number in board.items()
+        if (r, c) not in covered
+    ]
+    if any(around and not number for around, number in sums):
+        return False
+    if field.mines is not None:
+        sums.append((covered, field.mines))
+    return _may_add_up(sums, {place: 1 for place in covered if board[place] == FLAG})
+
+
+def _may_add_up(sums: list[tuple[set[_Place], int]], mines: dict[_Place, int]) -> bool:
+    """False if filling in what each sum forces, beside the `mines` that are known, spoils one."""
+    while True:
+        known = len(mines)
+        for places, number in sums:
+            unknown = [place for place in places if place not in mines]
+            lacking = number - sum(mines.get(place, 0) for place in places)
+            if not 0 <= lacking <= len(unknown):
+                return False
+            if lacking in (0, len(unknown)):
+                mines |= dict.fromkeys(unknown, min(lacking, 1))
+        if len(mines) == known:
+            return True
