@@ -34,7 +34,11 @@ def graph(reading):
         ("A,B,1 / B,C,2 / Total,,3", PATH, "3: 'Total,,3'"),
         ("from,to,weight / A,B,1 / B,C,2 / Total,,3", PATH, "4: 'Total,,3'"),
         ("A,B / B,C / Last updated 3 Jan,", PATH, "3: 'Last updated 3 Jan'"),
-        ("4 2 / 1 2 / 3 4", ["1-2", "3-4"], "1: this was taken for the counts"),
+        ("3,2 / 2,1 / 1,3", ["1-2", "1-3", "2-3"], "1: this was read as an edge"),
+        ("3,2 / 2,1 / 1,0", ["0-1", "1-2", "2-3"], "1: this was read as an edge"),
+        ("3 4 / 1 2 / 2 1 / 2 3 / 3 2", ["1-2", "2-3"], "1: this was taken for the counts"),
+        ("source,target,0 / A,B,1 / B,C,1", PATH, "1: the column '0' is not used"),
+        ('from,to / 1,"2,3" / 2,3', ["1-2,3", "2-3"], "2: '2,3'"),
         ("40 2 / 2 7 / 7 40", ["2-40", "2-7", "40-7"], "1: this was read as an edge"),
         ("5 2 / 1 2 / 2 3", ["1-2", "2-3", "2-5"], "1: this was read as an edge"),
         ("1 2 / #2 3 / 3 1", ["#2-3", "1-2", "1-3"], "2: '#2' was read as a name"),
@@ -56,6 +60,10 @@ def test_a_doubt_is_named(graph, text, expected, warning):
     [
         ("weight,von,nach / 5,1,2 / 7,2,3", ["1-2", "2-3"]),
         ("A: B / B: C", PATH),
+        (
+            "Team A,Team B / Team C,Team D / Team D,Team E",
+            ["Team A-Team B", "Team C-Team D", "Team D-Team E"],
+        ),
         ("A, Room 2 / B, A", ["A-B", "A-Room 2"]),
         ("A,B 3 / B,C 4", PATH),
         ("id,u,v / 1,A,B / 2,B,C", PATH),

@@ -84,6 +84,8 @@ def without_titles(edges: list[Edge]) -> list[Edge]:
             edges, named = edges[:-1], named[:-1]
     if not named or named != edges[: len(named)] or len(named) > max(1, min(3, len(edges) // 2)):
         return edges
+    if named[0].line.is_below_heading:
+        return edges
     nodes = {end for edge in edges[len(named) :] for end in edge.ends}
     mixed = [edge.line for edge in named if nodes.intersection(edge.ends)]
     if mixed and len(named) == 1:
@@ -103,11 +105,14 @@ def without_heading_or_footer(edges: list[Edge]) -> list[Edge]:
     outer = [edges[0], edges[-1]] if len(edges) > 1 else []
     apart = [edge for edge in outer if all(degrees[end] == 1 for end in edge.ends)]
     for edge in apart:
-        shapes = {_shape(node) for node in degrees if node not in edge.ends}
+        others = [node for node in degrees if node not in edge.ends]
+        shapes = set(map(_shape, others))
         at_the_top = edge is outer[0] and not edge.line.is_below_heading
         pair = ",".join(edge.ends).casefold()
         is_heading = _OTHER_HEADINGS.fullmatch(pair)
-        if shapes.issuperset(map(_shape, edge.ends)):
+        stem = is_heading["stem"] if is_heading else None  # The `team` of `Team A,Team B`.
+        shares_stem = stem and any(re.match(rf"{stem}[\W\d_]", x.casefold()) for x in others)
+        if shares_stem or shapes.issuperset(map(_shape, edge.ends)):
             continue
         is_unlike = (
             len(shapes) == 1 and shapes.isdisjoint(map(_shape, edge.ends)) and len(edges) > 2
@@ -137,9 +142,8 @@ def counted_nodes(edges: list[Edge]) -> range:
     counted = range(nodes) if least == 0 else range(1, nodes + 1)
     if most not in counted:
         return range(0)
-    is_sure = nodes == first.ends[1] or size > nodes or bool(rest[0].weight and not first.weight)
-    is_dense = 4 * len({end for edge in rest for end in edge.ends}) >= 3 * nodes
-    if not is_sure and not (is_dense and most == counted[-1]):
+    is_sure = nodes == first.ends[1] or bool(rest[0].weight and not first.weight)
+    if not is_sure and size <= nodes:
         first.line.warn("this was read as an edge: if it gives counts, put # and a space first")
         return range(0)
     if not is_sure:

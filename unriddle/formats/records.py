@@ -152,7 +152,9 @@ def _top(lines: Iterator[Line]) -> list[Line]:
 def _places(line: Line, columns: Iterable[Collection[str]]) -> list[int] | None:
     names = [as_column_name(cell) for cell in line.cells]
     found = [[i for i, name in enumerate(names) if name in column] for column in columns]
-    if not all(len(places) == 1 for places in found) or any(map(str.isdigit, names)):
+    if not all(len(places) == 1 for places in found):
+        return None
+    if len(found) == 1 and any(map(str.isdigit, names)):  # A label and its data, as in `values 5`.
         return None
     picked = [place for (place,) in found]
     others = [
