@@ -43,9 +43,9 @@ def graph(reading):
         ("5 2 / 1 2 / 2 3", ["1-2", "2-3", "2-5"], "1: this was read as an edge"),
         ("1 2 / #2 3 / 3 1", ["#2-3", "1-2", "1-3"], "2: '#2' was read as a name"),
         ("1 2 / 2 t / 3 1", ["1-2", "1-3", "2-t"], "2: 't' was read as the name"),
-        ("A,Troy / TROY,B", ["A-Troy", "B-Troy"], "2: 'TROY' was read as 'Troy'"),
-        ("A,St-Malo / St Malo,A", ["A-St-Malo"], "2: 'St Malo' was read as 'St-Malo'"),
-        ("A,Zürich / Zurich,A", ["A-Zürich"], "2: 'Zurich' was read as 'Zürich'"),
+        ("A,Troy / TROY,B", ["A-Troy", "B-TROY"], "2: 'TROY' and 'Troy' are two names"),
+        ("A,St-Malo / St Malo,A", ["A-St Malo", "A-St-Malo"], "2: 'St Malo' and 'St-Malo' are two"),
+        ("from,to / Rene,René", ["Rene-René"], "2: 'René' and 'Rene' are two names"),
         ("a,B / B,A", ["A-B", "B-a"], "2: 'A' and 'a' are two names"),
     ],
 )

@@ -52,7 +52,6 @@ def test_a_data_frame_may_have_spelt_a_name_as_a_decimal(shop):
         (f"job,step,machine,time / {ROWS} / Total,2,2,7", "4: 'Total,2,2,7'"),
         (f"job,step,machine,time / ,,,min / {ROWS}", "2: 'min'"),
         (f"{ROWS} / Last updated 3 Jan,,,", "3: 'Last updated 3 Jan'"),
-        ("desk,1,saw,3 / Désk,2,big mill,4", "2: 'Désk' was read as 'desk'"),
     ],
 )
 def test_a_doubt_is_named(shop, text, warning):
@@ -89,3 +88,12 @@ def test_another_reading_is_named(text, warning):
 )
 def test_what_is_refused(shop, text, message):
     assert re.search(message, shop(text).errors[0])
+
+
+@pytest.mark.parametrize(("first", "second"), [("01", "1"), ("M1", "M01"), ("säge", "sage")])
+def test_machines_that_are_spelt_nearly_alike_are_two(shop, first, second):
+    assert shop(f"a,1,{first},3 / a,2,{second},4") == (
+        [{"a": [{first: 3}, {second: 4}]}],
+        [],
+        [f"line 2: {second!r} and {first!r} are two names: if not, spell them alike"],
+    )

@@ -19,7 +19,7 @@ from .edge_headings import (
 from .edge_remarks import cut_remarks
 from .footers import is_total
 from .lines import Line
-from .names import check_names, plain_name, spellings
+from .names import plain_name, settled_names
 from .records import every, holds_numbers, records
 from .typed import is_number, is_unsigned, whole_number
 
@@ -133,13 +133,13 @@ def _settle_names(edges: list[Edge]) -> None:
     for edge in edges:
         for end in edge.ends:
             places.setdefault(end, edge.line)
-    check_names(places)
+    same = settled_names(places)
     words = [name for name in places if not is_unsigned(name)]
     if 0 < 2 * len(words) <= len(places):
         if slip := next(filter(_MISTYPED_NUMBER.fullmatch, words), None):
             raise places[slip].error(f"{slip!r} is among numbers, and looks like one: retype it")
         places[words[0]].warn(f"{words[0]!r} was read as the name of a node: is it a slip?")
-    if same := spellings(places):
+    if same:
         for edge in edges:
             edge.ends[:] = (same.get(end, end) for end in edge.ends)
 

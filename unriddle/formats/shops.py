@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 from ..core.errors import ModelError
 from .comments import within, without_remark
 from .lines import Line, read_lines
-from .names import check_names, plain_name, spellings
+from .names import plain_name, settled_names
 from .records import as_column_name, every, records, under_heading
 from .typed import certain_number, is_number, ungrouped
 
@@ -128,7 +128,5 @@ def _spelt(names: list[tuple[str, Line]]) -> dict[str, str]:
     firsts: dict[str, tuple[str, Line]] = {}
     for name, line in names:
         firsts.setdefault(name.casefold(), (name, line))
-    places = dict(firsts.values())
-    check_names(places)
-    same = spellings(places)
+    same = settled_names(dict(firsts.values()))
     return {name: same.get(first := firsts[name.casefold()][0], first) for name, _ in names}
