@@ -12,7 +12,15 @@ from .lines import Line
 from .typed import is_unsigned, whole_number
 
 _CYRILLIC_AS_LATIN = str.maketrans("авекмнорстух", "abekmhopctyx")
-_MISSING_VALUE = re.compile(rf"{SPREADSHEET_ERROR}|N/A|n/a|NaN|nan|NULL")
+#: What stands where a name was lost or left out, and what it stands for.
+_NO_NAMES = {
+    rf"{SPREADSHEET_ERROR}|N/A|n/a|NaN|nan|NULL|\\N|(?i:<na>|<null>|\(blank\))": "a missing value",
+    r"""-?(?:"+|''|〃)-?""": "the name above it",
+    r"[0-9](?:[.,][0-9]+)?[eE]\+[1-9][0-9]+": "a number that has lost its last digits",
+}
+#: These are names in some files: NA is Namibia.
+_PLACEHOLDER = re.compile(r"NA|NaT|(?i:none|null|n\.a\.?|ditto|idem|undefined)|-+|\?+")
+_ADVICE = "write the name, or remove the line"
 _NAMED_DOUBTS = 5
 
 _Doubt = tuple[Line, str]
@@ -44,9 +52,10 @@ def check_names(places: Mapping[str, Line]) -> None:
 
     `places` has the first line of each name.
     """
-    for name in filter(_MISSING_VALUE.fullmatch, places):
-        raise places[name].error(f"{name!r} stands for a missing value: give a name, or remove it")
-    _warn([*islice(_comments(places), 1), *_look_alikes(places)])
+    for pattern, meaning in _NO_NAMES.items():
+        for name in filter(re.compile(pattern).fullmatch, places):
+            raise places[name].error(f"{name!r} stands for {meaning}: {_ADVICE}")
+    _warn([*_placeholders(places), *islice(_comments(places), 1), *_look_alikes(places)])
 
 
 def _warn(doubts: list[_Doubt]) -> None:
@@ -54,6 +63,16 @@ def _warn(doubts: list[_Doubt]) -> None:
         line.warn(doubt)
     if len(doubts) > _NAMED_DOUBTS:
         doubts[_NAMED_DOUBTS][0].warn("a name here is in doubt too, and any more are not named")
+
+
+def _placeholders(places: Mapping[str, Line]) -> Iterator[_Doubt]:
+    """A mark such as - could be a name only among others, such as + and *."""
+    marks = [name for name in places if not re.search(r"\w", name)]
+    are_marks_names = not all(map(_PLACEHOLDER.fullmatch, marks))
+    for name in filter(_PLACEHOLDER.fullmatch, places):
+        if name in marks and not are_marks_names:
+            raise places[name].error(f"{name!r} stands for a missing value: {_ADVICE}")
+        yield places[name], f"{name!r} was read as a name: if the true one is missing, fill it in"
 
 
 def _comments(places: Mapping[str, Line]) -> Iterator[_Doubt]:
