@@ -38,7 +38,7 @@ def graph(reading):
         ("3,2 / 2,1 / 1,0", ["0-1", "1-2", "2-3"], "1: this was read as an edge"),
         ("3 4 / 1 2 / 2 1 / 2 3 / 3 2", ["1-2", "2-3"], "1: this was taken for the counts"),
         ("source,target,0 / A,B,1 / B,C,1", PATH, "1: the column '0' is not used"),
-        ('from,to / 1,"2,3" / 2,3', ["1-2,3", "2-3"], "2: '2,3'"),
+        ('from,to / 1,"2,3" / 2,3', ["1-2,3", "2-3"], "2: '2,3' was read as one name"),
         ("40 2 / 2 7 / 7 40", ["2-40", "2-7", "40-7"], "1: this was read as an edge"),
         ("5 2 / 1 2 / 2 3", ["1-2", "2-3", "2-5"], "1: this was read as an edge"),
         ("1 2 / #2 3 / 3 1", ["#2-3", "1-2", "1-3"], "2: '#2' was read as a name"),

@@ -44,3 +44,11 @@ def test_an_ordinary_name_is_read_in_silence(table_with, cell):
 def test_a_dash_may_be_a_name_among_other_marks(reading):
     [graph], _, [warning] = reading(read_graph, "from,to\n+,-\n-,*")
     assert ([*graph], warning[:11]) == (["+", "-", "*"], "line 2: '-'")
+
+
+@pytest.mark.parametrize("cell", ['"Bo, Cy"', "Bo;Cy", "Bo & Cy", "bo/cy", "Bo and Cy", '"Bo\nCy"'])
+def test_several_names_in_one_cell_are_named(table_with, cell):
+    _, errors, [warning] = table_with(cell)
+    assert not errors
+    assert warning.startswith("line 4: ")
+    assert "if it means 'bo' and 'cy'" in warning.lower()

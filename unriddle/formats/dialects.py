@@ -42,11 +42,11 @@ class Dialect(NamedTuple):
             raise ModelError(f"cannot split this into cells: {error}") from None
         return [cell.strip() for cell in cells]
 
-    def whole_row(self, number: int, first: str, rest: Iterator[tuple[int, str]]) -> str:
-        """The row that starts on this line, joined to any more that its quoted cells take.
+    def whole_row(self, number: int, first: str, rest: Iterator[tuple[int, str]]) -> list[str]:
+        """The row that starts on this line, and any more lines that its quoted cells take.
 
         >>> Dialect(",").whole_row(1, 'Ann,"part', enumerate(['time",off', "Bo,,"], 2))
-        'Ann,"part time",off'
+        ['Ann,"part', 'time",off']
         """
         taken = [first.rstrip("\r\n")]
 
@@ -74,7 +74,7 @@ class Dialect(NamedTuple):
                 f"lines {number} to {number + len(taken) - 1} were read as one row, since a quoted "
                 'cell spans them: if they are several, remove the "'
             )
-        return " ".join(taken)
+        return taken
 
     def _could_be_a_row(self, text: str, width: int) -> bool:
         """A row may lack its last cell. In prose, a space follows each comma."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, count, islice
 
@@ -28,7 +28,8 @@ class Line:
     """`text` is normalised, and has no comment. `typed` still has that, and its indentation.
 
     `titles` counts those of the whole file. A line below a heading cannot be one, and `fault`
-    says how it fails to fit that heading.
+    says how it fails to fit that heading. `wrapped` has the cells that span lines, with their
+    line breaks.
     """
 
     number: int
@@ -40,6 +41,7 @@ class Line:
     typed: str = ""
     is_below_heading: bool = False
     fault: str = ""
+    wrapped: Sequence[str] = ()
 
     @property
     def separator(self) -> str:
@@ -106,13 +108,17 @@ def read_lines(source: Iterable[str], *, names: bool = False) -> Iterator[Line]:
             shown = [evidence(t, names).strip(_PADDING) for t in texts if not _RULE.fullmatch(t)]
             dialect, is_chosen = dialect_of(shown, names, declared[1] if declared else None), True
             rest = chain(ahead, rest)
+        row = ""
         if dialect.separator and '"' in raw and not WHOLE_LINE.match(typed.replace('"', "x")):
-            typed = normalised(_inner_quotes_doubled(dialect.whole_row(number, raw, rest)))
+            row = normalised(_inner_quotes_doubled("\n".join(dialect.whole_row(number, raw, rest))))
+            typed = row.replace("\n", " ")
         start = comment_start(typed, dialect)
         text = typed[:start].strip(_PADDING)
         line = Line(number, text, typed[start:].strip(), [], dialect, titles, typed.rstrip("\r\n"))
         try:
             line.cells = dialect.cells(text)
+            if "\n" in row:
+                line.wrapped = [cell for cell in dialect.cells(row[:start]) if "\n" in cell]
         except ModelError as error:
             raise line.error(error) from None
         yield line

@@ -20,6 +20,7 @@ _NO_NAMES = {
 }
 #: These are names in some files: NA is Namibia.
 _PLACEHOLDER = re.compile(r"NA|NaT|(?i:none|null|n\.a\.?|ditto|idem|undefined)|-+|\?+")
+_BETWEEN_NAMES = re.compile(r"[,;&/+|\n]| (?:and|or) ")
 _ADVICE = "write the name, or remove the line"
 _NAMED_DOUBTS = 5
 
@@ -55,7 +56,8 @@ def check_names(places: Mapping[str, Line]) -> None:
     for pattern, meaning in _NO_NAMES.items():
         for name in filter(re.compile(pattern).fullmatch, places):
             raise places[name].error(f"{name!r} stands for {meaning}: {_ADVICE}")
-    _warn([*_placeholders(places), *islice(_comments(places), 1), *_look_alikes(places)])
+    comments = islice(_comments(places), 1)
+    _warn([*_placeholders(places), *comments, *_lists(places), *_look_alikes(places)])
 
 
 def _warn(doubts: list[_Doubt]) -> None:
@@ -81,6 +83,17 @@ def _comments(places: Mapping[str, Line]) -> Iterator[_Doubt]:
         is_odd = len(marked) < len(places) and re.fullmatch(r"#[^0-9]*", name)
         if (is_odd or name[1:] in places) and places[name].text.startswith(name):
             yield places[name], f"{name!r} was read as a name: for a comment, put a space after #"
+
+
+def _lists(places: Mapping[str, Line]) -> Iterator[_Doubt]:
+    """A cell such as `Bo, Cy` may hold several names, if the file has those too."""
+    known = {name.casefold() for name in places}
+    for name, line in places.items():
+        cell = next((each for each in line.wrapped if plain_name(each) == name), name)
+        parts = [plain_name(part) for part in _BETWEEN_NAMES.split(cell)]
+        if len(found := [part for part in parts if part.casefold() in known]) > 1:
+            shown = " and ".join(map(repr, found))
+            yield line, f"{name!r} was read as one name: if it means {shown}, give each a line"
 
 
 def _look_alikes(places: Mapping[str, Line]) -> Iterator[_Doubt]:
