@@ -46,6 +46,9 @@ def graph(reading):
         ("A,Troy / TROY,B", ["A-Troy", "B-TROY"], "2: 'TROY' and 'Troy' are two names"),
         ("A,St-Malo / St Malo,A", ["A-St Malo", "A-St-Malo"], "2: 'St Malo' and 'St-Malo' are two"),
         ("from,to / Rene,René", ["Rene-René"], "2: 'René' and 'Rene' are two names"),
+        ("from,to / 1. A, B / 2. B, C", PATH, "2: the numbers of this list were left out"),
+        ("A,B / - B,C / C,D", ["- B-C", "A-B", "C-D"], "2: '- B' and 'B' are two names"),
+        ("1. A,B / 1. B,C", ["1. A-B", "1. B-C"], "2: '1. B' and 'B' are two names"),
         ("a,B / B,A", ["A-B", "B-a"], "2: 'A' and 'a' are two names"),
     ],
 )
@@ -60,6 +63,10 @@ def test_a_doubt_is_named(graph, text, expected, warning):
     [
         ("weight,von,nach / 5,1,2 / 7,2,3", ["1-2", "2-3"]),
         ("A: B / B: C", PATH),
+        ("from,to / - A, B / - B, C / - C, A", ["A-B", "A-C", "B-C"]),
+        ("* A B / * B C", PATH),
+        ("• A -> B / • B -> C", PATH),
+        ("1. Cut,2. Weld / 2. Weld,3. Paint", ["1. Cut-2. Weld", "2. Weld-3. Paint"]),
         (
             "Team A,Team B / Team C,Team D / Team D,Team E",
             ["Team A-Team B", "Team C-Team D", "Team D-Team E"],

@@ -51,6 +51,7 @@ def test_a_data_frame_may_have_spelt_a_name_as_a_decimal(shop):
         (f"job,step,machine,time / {ROWS} / Total,,,7", "4: 'Total,,,7'"),
         (f"job,step,machine,time / {ROWS} / Total,2,2,7", "4: 'Total,2,2,7'"),
         (f"job,step,machine,time / ,,,min / {ROWS}", "2: 'min'"),
+        ("1. desk,1,saw,3 / 2. desk,2,big mill,4", "1: the numbers of this list"),
         (f"{ROWS} / Last updated 3 Jan,,,", "3: 'Last updated 3 Jan'"),
     ],
 )

@@ -19,7 +19,7 @@ from .edge_headings import (
 from .edge_remarks import cut_remarks
 from .footers import is_total
 from .lines import Line
-from .names import plain_name, settled_names
+from .names import plain_name, settled_names, without_bullets
 from .records import every, holds_numbers, records
 from .typed import is_number, is_unsigned, whole_number
 
@@ -34,7 +34,7 @@ _TWO_WORDS = re.compile(
 
 def read_edge_list(lines: list[Line]) -> Any:
     """Nodes are numbers if all of them can be, and otherwise names."""
-    rows = [line for line in lines if not line.is_empty]
+    rows = [line for line in without_bullets(lines) if not line.is_empty]
     cut_remarks(rows)
     rows = _without_margins(below_heading(rows))
     known = {cell for row in rows if len(row.cells) > 1 for cell in row.cells[:2]}

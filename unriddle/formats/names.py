@@ -9,6 +9,7 @@ from itertools import islice
 
 from .comments import SPREADSHEET_ERROR, without_remark
 from .lines import Line
+from .spreadsheets import counts_up
 from .typed import is_unsigned, whole_number
 
 _CYRILLIC_AS_LATIN = str.maketrans("авекмнорстух", "abekmhopctyx")
@@ -20,6 +21,7 @@ _NO_NAMES = {
 }
 #: These are names in some files: NA is Namibia.
 _PLACEHOLDER = re.compile(r"NA|NaT|(?i:none|null|n\.a\.?|ditto|idem|undefined)|-+|\?+")
+_BULLET = re.compile(r"(?:[-*+•·◦▪]|[0-9]+[.)]) +(?=[^\s,;|])")
 _BETWEEN_NAMES = re.compile(r"[,;&/+|\n]| (?:and|or) ")
 _ADVICE = "write the name, or remove the line"
 _NAMED_DOUBTS = 5
@@ -38,6 +40,24 @@ def plain_name(cell: str) -> str:
         if ("." in cell or "+" in cell) and is_unsigned(cell)
         else " ".join(cell.split())
     )
+
+
+def without_bullets(lines: list[Line]) -> list[Line]:
+    """Rows may be typed as the items of a list. In `1. FC Köln,1. FC Union`, they are not."""
+    marks = {
+        line.number: found[0]
+        for line in lines
+        if (found := _BULLET.match(line.text)) and len(line.words) > 2 and not line.is_empty
+    }
+    numbers = [mark.rstrip(".) ") for mark in marks.values() if mark[0].isdigit()]
+    are_names = any(_BULLET.match(cell) for line in lines for cell in line.cells[1:])
+    is_most = 2 * len(marks) >= sum(not line.is_empty for line in lines)
+    if are_names or not is_most or (numbers and not counts_up(numbers)):
+        return lines
+    if numbers:
+        first = next(line for line in lines if line.number in marks)
+        first.warn("the numbers of this list were left out: if they are part of names, quote those")
+    return [x.read_as(x.text[len(marks[x.number]) :]) if x.number in marks else x for x in lines]
 
 
 def settled_names(places: Mapping[str, Line]) -> dict[str, str]:
@@ -108,7 +128,10 @@ def _look_alikes(places: Mapping[str, Line]) -> Iterator[_Doubt]:
 
 def _letters(name: str) -> str:
     """What is left of a name when its spelling is set aside. Marks between digits stay."""
-    letters = re.sub(r"(?<![0-9.])0+(?=[0-9])", "", name.casefold())
+    bullet = _BULLET.match(name)
+    letters = re.sub(
+        r"(?<![0-9.])0+(?=[0-9])", "", name[bullet.end() if bullet else 0 :].casefold()
+    )
     if not letters.isascii():
         letters = unicodedata.normalize("NFD", letters).translate(_CYRILLIC_AS_LATIN)
         letters = re.sub("[\u0300-\u036f]", "", letters)

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 from ..core.errors import ModelError
 from .comments import within, without_remark
 from .lines import Line, read_lines
-from .names import plain_name, settled_names
+from .names import plain_name, settled_names, without_bullets
 from .records import as_column_name, every, records, under_heading
 from .typed import certain_number, is_number, ungrouped
 
@@ -40,7 +40,7 @@ def read_shop(lines: Iterable[str]) -> Jobs:
     >>> read_shop(["job,step,machine,time", "desk,1,saw,3", "desk,1,mill,5", "desk,2,drill,2"])
     {'desk': [{'saw': 3, 'mill': 5}, {'drill': 2}]}
     """
-    table = list(read_lines(lines, names=True))
+    table = without_bullets(list(read_lines(lines, names=True)))
     body = under_heading(table, *_COLUMNS)
     if not (options := list(every(records(body, _option, _resembles_a_step)))):
         raise ModelError("there are no jobs here: write lines such as desk,1,saw,3")
