@@ -30,6 +30,9 @@ def test_jobs_numbered_with_a_hash_are_scheduled(shop):
         "# a note / " * 12 + "machine,job,op,duration / saw,desk,1,3 / big  mill,desk,2,4",
         "job|step|machine|time / -|-|-|- / " + ROWS.replace(",", "|"),
         f"# job, step, machine, time / {ROWS}",
+        ",0,1,2,3 / 0,desk,1,saw,3 / 1,desk,2,big mill,4",
+        ",0,1,2,3 / 7,desk,2,big mill,4 / 2,desk,1,saw,3",
+        f"0,1,2,3 / {ROWS}",
     ],
 )
 def test_a_heading_is_understood(shop, text):
@@ -65,6 +68,7 @@ def test_a_doubt_is_named(shop, text, warning):
     ("text", "warning"),
     [
         ("0 3 1 2 / 1 4 0 1 / 0 2 1 5", "line 1: .*pairs of a machine and a time"),
+        ("0,1,2,3 / 0,2,1,4 / 1,1,2,5", "line 1: this was read as a step"),
         (f"{ROWS} / #desk,3,saw,1", "line 3: '#desk' was read as a name"),
     ],
 )

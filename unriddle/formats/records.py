@@ -130,6 +130,11 @@ def is_underline(line: Line, heading: Line) -> bool:
     )
 
 
+def numbers_the_columns(cells: list[str]) -> bool:
+    """As a data frame does, if they have no names."""
+    return cells[:1] == ["0"] and counts_up(cells)
+
+
 def as_column_name(cell: str) -> str:
     """In lower case and the singular, with no unit in brackets.
 
@@ -172,12 +177,14 @@ def _places(line: Line, columns: Iterable[Collection[str]]) -> list[int] | None:
 def _beside_an_index(line: Line, below: list[Line], wanted: int) -> list[int] | None:
     """A data frame saves a heading, whatever its names, that has none for the rows' numbers.
 
-    Of more than two columns, the order cannot be told without their names.
+    Of more than two columns, the order cannot be told from names that are not understood. But
+    columns that it has only numbered were given to it in their usual order.
     """
+    if line.cells[:1] != [""] or not all(line.cells[1:]) or len(line.cells) != wanted + 1:
+        return None
     index = [row.cells[0] for row in below if not row.is_empty]
-    if line.cells[:1] == [""] and all(line.cells[1:]) and len(line.cells) == wanted + 1 <= 3:
-        return list(range(1, wanted + 1)) if counts_up(index) else None
-    return None
+    is_known = counts_up(index) if wanted <= 2 else numbers_the_columns(line.cells[1:])
+    return list(range(1, wanted + 1)) if is_known else None
 
 
 def _gives_units(line: Line, heading: Line) -> bool:

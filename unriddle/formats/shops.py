@@ -11,7 +11,7 @@ from ..core.errors import ModelError
 from .comments import within, without_remark
 from .lines import Line, read_lines
 from .names import plain_name, settled_names, without_bullets
-from .records import as_column_name, every, records, under_heading
+from .records import as_column_name, every, numbers_the_columns, records, under_heading
 from .typed import certain_number, is_number, ungrouped
 
 #: For each job its steps, and for each step the time that it takes on each machine that can do it.
@@ -46,6 +46,7 @@ def read_shop(lines: Iterable[str]) -> Jobs:
         raise ModelError("there are no jobs here: write lines such as desk,1,saw,3")
     if not options[0].line.is_below_heading:
         _check_order(options, [line for line in table if line.number < options[0].line.number])
+        options = _without_column_numbers(options)
     job_names = _spelt([(each.job, each.line) for each in options])
     machine_names = _spelt([(each.machine, each.line) for each in options])
     jobs: dict[str, dict[int, dict[str, int]]] = {}
@@ -121,6 +122,19 @@ def _check_order(options: list[_Option], above: list[Line]) -> None:
             "this was read as job, step, machine and time, though it could be pairs of a machine "
             "and a time: to be sure, add a heading"
         )
+
+
+def _without_column_numbers(options: list[_Option]) -> list[_Option]:
+    """The heading `0,1,2,3` could be a step, where both jobs and machines go by numbers."""
+    first, *rest = options
+    if not rest or not numbers_the_columns(_filled(first.line)):
+        return options
+    if not any(x.job.isdigit() for x in rest) or not any(x.machine.isdigit() for x in rest):
+        return rest
+    first.line.warn(
+        "this was read as a step: if it numbers the columns, write job,step,machine,time instead"
+    )
+    return options
 
 
 def _spelt(names: list[tuple[str, Line]]) -> dict[str, str]:
