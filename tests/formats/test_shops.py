@@ -9,6 +9,7 @@ from unriddle.formats.shops import read_shop
 from unriddle.models.flexible_job_shop import flexible_job_shop
 
 ROWS = "desk,1,saw,3 / desk,2,big mill,4"
+SPACED = 'desk 1 saw 3 / desk 2 "big mill" 4'
 JOBS = {"desk": [{"saw": 3}, {"big mill": 4}]}
 
 
@@ -55,6 +56,10 @@ def test_a_data_frame_may_have_spelt_a_name_as_a_decimal(shop):
         (f"job,step,machine,time / {ROWS} / Total,2,2,7", "4: 'Total,2,2,7'"),
         (f"job,step,machine,time / ,,,min / {ROWS}", "2: 'min'"),
         ("1. desk,1,saw,3 / 2. desk,2,big mill,4", "1: the numbers of this list"),
+        (f"{SPACED} / Updated 3 Jan 2027", "3: 'Updated 3 Jan 2027' was taken"),
+        (f"Updated 3 Jan 2027 / {SPACED}", "1: 'Updated 3 Jan 2027' was taken"),
+        (f"{SPACED} / Last updated 3 January 2027", "3: 'Last updated 3 January 2027' was"),
+        (f"job step machine time / {SPACED} / Page 1 of 2", "4: 'Page 1 of 2' was taken"),
         (f"{ROWS} / Last updated 3 Jan,,,", "3: 'Last updated 3 Jan'"),
     ],
 )
@@ -69,6 +74,8 @@ def test_a_doubt_is_named(shop, text, warning):
     [
         ("0 3 1 2 / 1 4 0 1 / 0 2 1 5", "line 1: .*pairs of a machine and a time"),
         ("0,1,2,3 / 0,2,1,4 / 1,1,2,5", "line 1: this was read as a step"),
+        (f"{SPACED} / Monday 4 January 2027", "line 3: this was read as a step"),
+        (f"{SPACED} / Version 2 of 3", "line 3: this was read as a step"),
         (f"{ROWS} / #desk,3,saw,1", "line 3: '#desk' was read as a name"),
     ],
 )

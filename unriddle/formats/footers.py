@@ -19,6 +19,11 @@ _NOTE = re.compile(
     r"|generated|created|prepared|approved|checked|issued))(?!\w)",
     re.IGNORECASE,
 )
+_DATE_OR_PAGE = re.compile(
+    r"\b(?:page [0-9]+ of [0-9]+|[0-3]?[0-9] (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+    r"[a-z]*\.? (?:19|20)[0-9]{2})$",
+    re.IGNORECASE,
+)
 
 
 def is_total(line: Line) -> bool:
@@ -35,3 +40,16 @@ def is_footer(line: Line) -> bool:
     [True, True, False]
     """
     return is_total(line) or bool(_NOTE.match(line.text))
+
+
+def is_stamp(line: Line) -> bool:
+    """Whether it is plainly a note, though its words and numbers could pass for cells.
+
+    >>> [is_stamp(Line(1, text)) for text in ("Updated 3 Jan 2027", "Page 1 of 2", "Draft 1 Jan 5")]
+    [True, True, False]
+    """
+    return bool(_NOTE.match(line.text) and ends_as_a_stamp(line))
+
+
+def ends_as_a_stamp(line: Line) -> bool:
+    return bool(_DATE_OR_PAGE.search(line.text))

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
 from ..core.errors import ModelError
 from .comments import within, without_remark
+from .footers import ends_as_a_stamp, is_footer, is_stamp
 from .lines import Line, read_lines
 from .names import plain_name, settled_names, without_bullets
 from .records import as_column_name, every, numbers_the_columns, records, under_heading
@@ -47,6 +49,7 @@ def read_shop(lines: Iterable[str]) -> Jobs:
     if not options[0].line.is_below_heading:
         _check_order(options, [line for line in table if line.number < options[0].line.number])
         options = _without_column_numbers(options)
+    _warn_of_notes(options)
     job_names = _spelt([(each.job, each.line) for each in options])
     machine_names = _spelt([(each.machine, each.line) for each in options])
     jobs: dict[str, dict[int, dict[str, int]]] = {}
@@ -67,7 +70,7 @@ def _option(line: Line) -> _Option:
             "a heading must name four columns: job, step, machine and time, in any order. "
             "If this is a title, put # and a space before it"
         )
-    if len(cells) != len(_COLUMNS):
+    if len(cells) != len(_COLUMNS) or is_stamp(line):
         is_matrix = all(map(is_number, line.cells))
         raise ModelError(
             _LAYOUT + ". The layouts of JSPLIB and .fjs files are not read" * is_matrix
@@ -92,7 +95,7 @@ def _filled(line: Line) -> list[str]:
 def _resembles_a_step(line: Line) -> bool:
     """So does a line of counts, for what is below that has another layout."""
     cells = _filled(line)
-    has_numbers = len(cells) > 2 and any(map(str.isdigit, cells[1:]))
+    has_numbers = len(cells) > 2 and any(map(str.isdigit, cells[1:])) and not is_stamp(line)
     return has_numbers or all(map(is_number, line.words)) or _is_a_heading(line)
 
 
@@ -135,6 +138,15 @@ def _without_column_numbers(options: list[_Option]) -> list[_Option]:
         "this was read as a step: if it numbers the columns, write job,step,machine,time instead"
     )
     return options
+
+
+def _warn_of_notes(options: list[_Option]) -> None:
+    """Between spaces, a note can have a step's shape. Its job and its machine then come once."""
+    jobs, machines = Counter(x.job for x in options), Counter(x.machine for x in options)
+    for line, job, _, machine, _ in options:
+        is_alone = jobs[job] == machines[machine] == 1
+        if is_alone and not line.separator and (is_footer(line) or ends_as_a_stamp(line)):
+            line.warn("this was read as a step: if it is a note, put # and a space before it")
 
 
 def _spelt(names: list[tuple[str, Line]]) -> dict[str, str]:
