@@ -40,6 +40,35 @@ def test_a_heading_is_understood(shop, text):
     assert shop(text) == ([JOBS], [], [])
 
 
+@pytest.mark.parametrize(
+    "heading",
+    [
+        *(f"{x},Machine,Step,Job" for x in ("Minutes", "Hours", "Time Taken", "Run time")),
+        *(f"{x},machine,step,job" for x in ("time_min", "proc_time", "length")),
+        "Time,Resource,Step,Job",
+        "Time,Machine,Task,Job",
+        "Time,Machine,Step,Task",
+        "time,machine,op_id,job,notes,id",
+    ],
+)
+def test_three_known_columns_tell_the_fourth(shop, heading):
+    assert shop(f"{heading} / 4,big mill,2,desk / 3,saw,1,desk") == ([JOBS], [], [])
+
+
+@pytest.mark.parametrize(
+    ("heading", "ending"),
+    [
+        ("Job,Step,Resource,Minutes", "no machine or time. Not understood: 'Resource', 'Minutes'"),
+        ("Auftrag,Maschine,Schritt,Dauer", "'Auftrag', 'Maschine', 'Schritt', 'Dauer'"),
+        ("job,step,machine,setup,run", "no time. Not understood: 'setup', 'run'"),
+        ("job,step,machine,notes", "no time. Not understood: 'notes'"),
+        ("job,machine,time", "This has no step"),
+    ],
+)
+def test_a_refused_heading_is_told_what_it_lacks(shop, heading, ending):
+    assert shop(f"{heading} / {ROWS}").errors[0].endswith(ending)
+
+
 @pytest.mark.parametrize("row", ['a,1,saw,"1,400"', "a;1;saw;1 400", "a;1,0;saw;1400,00"])
 def test_a_spreadsheet_may_have_formatted_a_time(shop, row):
     assert shop(row) == ([{"a": [{"saw": 1400}]}], [], [])
@@ -60,6 +89,12 @@ def test_a_data_frame_may_have_spelt_a_name_as_a_decimal(shop):
         (f"Updated 3 Jan 2027 / {SPACED}", "1: 'Updated 3 Jan 2027' was taken"),
         (f"{SPACED} / Last updated 3 January 2027", "3: 'Last updated 3 January 2027' was"),
         (f"job step machine time / {SPACED} / Page 1 of 2", "4: 'Page 1 of 2' was taken"),
+        (
+            "job,step,operation,machine,time / desk,1,cut,saw,3 / desk,2,bore,big mill,4",
+            "1: the column 'operation' is not used",
+        ),
+        (f"job,quantity,machine,time / {ROWS}", "1: the column 'quantity' was read as the steps"),
+        (f"Week 3 / Job,Step,Machine,Minutes / {ROWS}", "1: 'Week 3' was taken"),
         (f"{ROWS} / Last updated 3 Jan,,,", "3: 'Last updated 3 Jan'"),
     ],
 )

@@ -22,9 +22,10 @@ DATE = re.compile(
 
 _HEADING_WITHIN = 10
 _UNIT = re.compile(r"|-|[(\[]\D+[)\]]|s|secs?|seconds|h|hours|mins?|minutes|days|k?m")
+REMARKS = "", "note", "comment", "remark"
 #: Columns that plainly say something about a record, and are not part of it.
 ASIDES = {
-    *("", "id", "index", "no", "row", "name", "label", "type", "note", "comment", "remark"),
+    *(*REMARKS, "id", "index", "no", "row", "name", "label", "type"),
     *("weight", "cost", "distance", "length", "capacity", "rating", "solution", "answer"),
 }
 

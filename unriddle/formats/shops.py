@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple, TypeAlias
 
 from ..core.errors import ModelError
@@ -13,18 +14,29 @@ from .comments import within, without_remark
 from .footers import ends_as_a_stamp, is_footer, is_stamp
 from .lines import Line, read_lines
 from .names import plain_name, settled_names, without_bullets
-from .records import as_column_name, every, numbers_the_columns, records, under_heading
+from .records import (
+    ASIDES,
+    REMARKS,
+    as_column_name,
+    every,
+    numbers_the_columns,
+    records,
+    under_heading,
+)
 from .typed import certain_number, is_number, ungrouped
 
 #: For each job its steps, and for each step the time that it takes on each machine that can do it.
 Jobs: TypeAlias = dict[str, list[dict[str, int]]]
 
-_COLUMNS = (
-    {"job", "jobid", "jobno", "jobnumber", "jobname"},
-    {"step", "stepno", "stepnumber", "operation", "operationid", "operationno", "op"},
-    {"machine", "machineid", "machineno", "machinenumber", "machinename"},
-    {"time", "duration", "processingtime"},
-)
+#: The titles that each column may have. Of two in one heading, the earlier here is used.
+_COLUMNS = {
+    "job": ("jobid", "jobno", "jobnumber", "job", "jobname"),
+    "step": ("stepno", "stepnumber", "step", "operationno", "operationid", "op", "operation"),
+    "machine": ("machineid", "machineno", "machinenumber", "machine", "machinename"),
+    "time": ("processingtime", "duration", "time"),
+}
+_KNOWN_TITLES = {title for titles in _COLUMNS.values() for title in titles}
+_OF_ORDER = re.compile("op|step|stage|task|seq|order|phase|pos|no|nr|num|id|index")
 _LAYOUT = "give a job, a step, a machine and a time, as in desk,1,saw,3"
 
 
@@ -43,7 +55,7 @@ def read_shop(lines: Iterable[str]) -> Jobs:
     {'desk': [{'saw': 3, 'mill': 5}, {'drill': 2}]}
     """
     table = without_bullets(list(read_lines(lines, names=True)))
-    body = under_heading(table, *_COLUMNS)
+    body = under_heading(table, *_titles(table))
     if not (options := list(every(records(body, _option, _resembles_a_step)))):
         raise ModelError("there are no jobs here: write lines such as desk,1,saw,3")
     if not options[0].line.is_below_heading:
@@ -63,13 +75,42 @@ def read_shop(lines: Iterable[str]) -> Jobs:
     return {job: [steps[number] for number in sorted(steps)] for job, steps in jobs.items()}
 
 
+def _titles(table: list[Line]) -> list[Collection[str]]:
+    """Those of the four columns. Three that are known leave no doubt about a single other."""
+    top = takewhile(lambda line: sum(map(is_number, line.cells)) < 2 or not line.cells[3:], table)
+    heading = max(top, key=lambda line: len(_named(line)), default=Line(0, ""))
+    named = _named(heading)
+    spare = [x for x in map(as_column_name, heading.cells) if x not in (*_KNOWN_TITLES, *REMARKS)]
+    spare = [title for title in spare if title not in ASIDES] or spare
+    if len(named) == len(_COLUMNS) - 1 and len(spare) == 1 and not is_number(spare[0]):
+        if "step" not in named and not _OF_ORDER.match(spare[0]):  # Some tables have no steps.
+            heading.warn(f"the column {spare[0]!r} was read as the steps: if so, call it 'step'")
+        named = dict.fromkeys(_COLUMNS, spare[0]) | named
+    return [{named[key]} if key in named else titles for key, titles in _COLUMNS.items()]
+
+
+def _named(line: Line) -> dict[str, str]:
+    """The columns that it names, each with its title."""
+    names = set(map(as_column_name, line.cells))
+    return {key: x for key, titles in _COLUMNS.items() for x in titles[::-1] if x in names}
+
+
+def _fault_of_heading(line: Line) -> str:
+    named, cells = _named(line), filter(None, line.cells)
+    unknown = [repr(cell) for cell in cells if as_column_name(cell) not in _KNOWN_TITLES]
+    fault = "a heading must name four columns, once each: job, step, machine and time, in any order"
+    if lacking := [key for key in _COLUMNS if key not in named]:
+        fault += f". This has no {' or '.join(lacking)}"
+    if unknown:
+        fault += f". Not understood: {', '.join(unknown)}"
+    could_be_a_title = not line.is_delimited and len(named) < 2
+    return fault + ". If this is a title, put # and a space before it" * could_be_a_title
+
+
 def _option(line: Line) -> _Option:
     cells = _filled(line)
     if _is_a_heading(line):
-        raise ModelError(
-            "a heading must name four columns: job, step, machine and time, in any order. "
-            "If this is a title, put # and a space before it"
-        )
+        raise ModelError(_fault_of_heading(line))
     if len(cells) != len(_COLUMNS) or is_stamp(line):
         is_matrix = all(map(is_number, line.cells))
         raise ModelError(
@@ -104,16 +145,15 @@ def _is_a_heading(line: Line) -> bool:
     cells = _filled(line)
     if line.is_below_heading or any(is_number(without_remark(cell)) for cell in cells):
         return False
-    names = set(map(as_column_name, cells))
     is_as_wide = len(cells) == len(_COLUMNS) or (len(cells) > len(_COLUMNS) and line.is_delimited)
-    return is_as_wide or sum(not names.isdisjoint(column) for column in _COLUMNS) > 1
+    return is_as_wide or len(_named(line)) > 1
 
 
 def _check_order(options: list[_Option], above: list[Line]) -> None:
     """With no heading, look for signs that the columns are not in the usual order."""
     for line in above:  # NumPy writes a heading as a comment.
         names = map(as_column_name, replace(line, text=line.comment).words)
-        order = [at for name in names for at, column in enumerate(_COLUMNS) if name in column]
+        order = [at for x in names for at, titles in enumerate(_COLUMNS.values()) if x in titles]
         if sorted(order) == [0, 1, 2, 3] != order and len(line.comment.split()) <= 5:
             raise line.error("if this is the heading, remove the #; if not, add one")
     # With two machines, and no line of counts, JSPLIB too has four numbers to a line.
