@@ -49,6 +49,9 @@ def test_a_row_that_is_unlike_the_others_is_named(roster, row):
     [
         ("Thomas,,", "Thomas"),
         ("Cy", "Cy"),
+        ("Mary Jane,,", "Mary Jane"),
+        ("Cy Peters,,", "Cy Peters"),
+        ("Ana de los Santos García López,,", "Ana de los Santos García López"),
         ("Cy Lee,off, / Jo van Dam,,", "Jo van Dam"),
         ("#4,off, / #5,,", "#5"),
         ("Ward Three,-,", "Ward Three"),
@@ -136,3 +139,8 @@ def test_a_doubt_is_named(roster, text, message):
 )
 def test_what_is_refused(roster, text, message):
     assert message in roster(text).errors[0]
+
+
+def test_a_first_name_among_full_names_is_a_person(roster):
+    wishes = {"Ann Lee": {"Mon": "off"}, "Bo": {"Mon": None}}
+    assert roster("name,Mon / Ann Lee,off / Bo,") == ([wishes], [], [])

@@ -18,9 +18,9 @@ from .roster_columns import PEOPLE, Columns, columns_of, heading_among
 Wishes: TypeAlias = dict[str, dict[str, str | None]]
 
 _NO_WISH = "-", ".", "?", "any"
-_PARTICLES = re.compile(r"\b(?:van|von|de[lnr]?|d[aiou]s?|l[ae]|el|al|bin|ten|ter)\b")
+_PARTICLES = re.compile(r"\b(?:van|von|de[lnr]?|d[aiou]s?|l[ae]|l[ao]s|y|el|al|bin|ten|ter)\b")
 _GROUPS = re.compile(
-    r"(?:team|ward|shift|group)\b|.*(?: team|staff|shifts?|[eo]rs|ists|ants)$", re.I
+    r"(?:team|ward|shift|group)\b|.*(?: team|staff|shifts?)$|\w+(?:[eo]rs|ists|ants)$", re.I
 )
 
 
@@ -33,10 +33,8 @@ class _Row(NamedTuple):
 
 
 class _Shape(NamedTuple):
-    """How a name is written."""
+    """How a name is written. The number of its words tells nothing."""
 
-    has_several_words: bool
-    is_long: bool
     has_small_words: bool
     is_in_capitals: bool
     has_digits: bool
@@ -105,7 +103,8 @@ def _is_no_person(row: _Row, meanings: Mapping[str, str | None]) -> bool:
     line, name, cells = row
     if any(cell.casefold() in meanings for cell in cells):
         return False
-    is_prose = len(name.split()) > 5 or bool(re.search(r"[:=!]|^[*(]", name) or DATE.search(name))
+    is_a_sentence = len(name.split()) > 5 and _shape(name).has_small_words
+    is_prose = is_a_sentence or bool(re.search(r"[:=!]|^[*(]", name) or DATE.search(name))
     are_figures = any(cells) and all(re.match(r"[0-9=]|$", cell) for cell in cells)
     is_a_group = as_column_name(name) in (*meanings, *PEOPLE)
     is_a_tally = are_figures and (not name or _shape(name).has_small_words)
@@ -148,8 +147,6 @@ def _warn_of_odd_names(rows: list[_Row], gaps: set[int]) -> None:
 def _shape(name: str) -> _Shape:
     words = _PARTICLES.sub("", name).split()
     return _Shape(
-        len(words) > 1,
-        len(words) > 3,
         any(word[0].islower() for word in words),
         len(name) > 3 and name.isupper(),
         bool(re.search("[0-9]", name)),
