@@ -88,6 +88,9 @@ def test_what_is_left_out_is_named(roster, text, warning):
         "id,Nom,Mon,Tue / 1,Ann,early,off / 2,Bo,,late",
         ",,Mon,Tue / ,Ann,early,off / ,Bo,,late",
         "name,Mon,Tue / Ann,early,off / name,Mon,Tue / Bo,,late",
+        "name,Mon,Tue / Date,4 Jan,5 Jan / Ann,early,off / Bo,,late",
+        "name,Mon,Tue / Date,4,5 / Ann,early,off / NAME,MON,TUE / Date,4,5 / Bo,,late",
+        "Day,Mon,Tue / Ann,early,off / Bo,,late",
         "Mon Tue / Ann early off / Bo - late",
         "| name | Mon | Tue | / |-|-|-| / | Ann | early | off | / | Bo | | late |",
         "First name,Last name,Mon,Tue / Ann,,early,off / ,Bo,,late",
@@ -128,6 +131,15 @@ def test_a_doubt_is_named(roster, text, message):
     ("text", "message"),
     [
         ("day,Ann,Bo / Mon,early,off / Tue,off,late", "line 1: the days run down the side"),
+        (f"{TABLE} / name,Wed,Thu / Cy,off,off", "line 4: this is a heading for other days"),
+        (f"{TABLE} / name,Wed, / Cy,off,", "line 4: this is a heading for other days"),
+        (f"{TABLE} / Week 2,11 Jan,12 Jan / Cy,off,off", "line 4: this is a heading for other"),
+        (f"{TABLE} / ,11 Jan,12 Jan / Cy,off,off", "line 4: this is a heading for other days"),
+        ("name,1,2 / Ann,off,off / name,3,4 / Cy,off,off", "line 3: this is a heading for other"),
+        ("Date,Ann,Bo / 1,off,late / 2,late,off", "line 1: the days run down the side"),
+        ("Day,Ann,Mo,Cy / 1,off,late,off / 2,late,off,off", "line 1: the days run down the side"),
+        ("Date,Mo,Sam / 4 Jan,off,late / 5 Jan,late,off", "line 1: the days run down the side"),
+        ("name,date,shift / Ann,4 Jan,off / Bo,5 Jan,off", "line 1: the days run down the side"),
         (f"{TABLE} / #REF!,off,off", "line 4: '#REF!' stands for a missing value"),
         (f"{TABLE} / Cy,#N/A,off", "line 4: '#N/A' is no shift"),
         (f"{TABLE} / Cy,1,2", "line 4: '1' is no shift"),
@@ -144,3 +156,17 @@ def test_what_is_refused(roster, text, message):
 def test_a_first_name_among_full_names_is_a_person(roster):
     wishes = {"Ann Lee": {"Mon": "off"}, "Bo": {"Mon": None}}
     assert roster("name,Mon / Ann Lee,off / Bo,") == ([wishes], [], [])
+
+
+@pytest.mark.parametrize("corner", ["Date", "When", ""])
+@pytest.mark.parametrize("day", ["2027-01-0{}", "{} Jan", "0{}/01/2027", "{}.1.", "Day {}"])
+def test_dates_down_the_side_are_no_people(roster, corner, day):
+    rows = " / ".join(f"{day.format(number)},early,late,night" for number in (4, 5))
+    assert "line 1: the days run down the side" in roster(f"{corner},Ann,Bo,Cy / {rows}").errors[0]
+
+
+@pytest.mark.parametrize("heading", ["name,Pon,Wt", ",Pon,Wt", "Day,Mon,Tue"])
+@pytest.mark.parametrize("people", [["1", "2"], ["D1", "E2"], ["Jan", "May"], ["Mo", "Ann"]])
+def test_people_may_be_named_as_days_could_be(roster, heading, people):
+    [wishes], errors, warnings = roster(" / ".join([heading, *(f"{x},off,off" for x in people)]))
+    assert ([*wishes], errors, warnings) == (people, [], [])

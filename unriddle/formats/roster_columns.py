@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
 from .comments import without_remark
+from .footers import is_total
 from .lines import Line
 from .records import ASIDES, as_column_name
 
 PEOPLE = "name", "fullname", "person", "staff", "employee", "nurse", "who"
 
+_CALENDAR = "date", "day", "weekday", "datum", "tag", "jour", "fecha", "día", "data", "dag"
 _PARTS_OF_NAMES = "firstname", "forename", "givenname", "lastname", "surname", "familyname"
 #: In English, German, French, Spanish, Italian, Portuguese and Dutch.
 _WEEKDAYS = (
@@ -26,6 +28,9 @@ _WEEKDAYS = (
 )
 _MONTHS = "jan|feb|m[aä]r|a[pvb]r|ma[iy]|ju[nil]|a[uog]|sep|o[ck]t|nov|d[eéi][cz]"
 _DATED = re.compile(rf"(?:d|day|tag|jour|día|(?:{_MONTHS})[^\W\d]*)?\W*[0-9]", re.IGNORECASE)
+_PLAINLY_DATED = re.compile(
+    rf"(?<![^\W\d])(?:day|tag|jour|día|{_MONTHS})|[0-9](?:/[0-9]|([-.])[0-9]+\1)", re.IGNORECASE
+)
 _OF_TIME = re.compile(f"{_MONTHS}|week|jour|feira", re.IGNORECASE)
 
 
@@ -74,10 +79,11 @@ def columns_of(heading: Line, rows: list[Line], shifts: Collection[str]) -> Colu
     if _has_any(titles, shifts):
         places = []
     sure = [at for at in places if _is_day(titles[at])]
-    if not sure and any(len(cells) > 1 and all(map(is_weekday, cells)) for cells in below):
-        raise heading.error("the days run down the side: give each day a column, as name,Mon,Tue")
     wished = [at for at in places if at not in sure and _has_any(below[at], shifts)]
     is_calendar = len(sure) > len(wished)  # Then the other titles would be known as days too.
+    for at, title in enumerate(titles):
+        if _lists_days(title, below[at], at in names, is_calendar):
+            raise heading.error("the days run down the side: give each a column, as name,Mon,Tue")
     days = []
     for at in places:
         title, is_blank = titles[at], not any(re.search(r"\w", cell) for cell in below[at])
@@ -94,6 +100,45 @@ def columns_of(heading: Line, rows: list[Line], shifts: Collection[str]) -> Colu
     return Columns(
         names, dict(zip(days, _told_apart([titles[at] for at in days], heading), strict=True))
     )
+
+
+def without_other_headings(heading: Line, rows: list[Line], columns: Columns) -> list[Line]:
+    """A heading may have a second line, as of dates, and may come again; but not for other days."""
+
+    def cells(line: Line, places: Iterable[int]) -> list[str]:
+        return [cell.casefold() for at in places for cell in line.cells[at : at + 1] if cell]
+
+    corner, headings = cells(heading, columns.names), [cells(heading, columns.days)]
+    kept: list[Line] = []
+    for row in rows:
+        label, days = cells(row, columns.names), cells(row, columns.days)
+        # With no label to say so, figures may be totals, and a single date may be a note's.
+        is_labelled = bool(label) and (label == corner or as_column_name(label[0]) in _CALENDAR)
+        if is_labelled:
+            names_days = bool(days) and all(map(_is_day, days))
+        else:
+            names_days = len(days) > 1 and all(map(_is_date, days)) and not is_total(row)
+        if names_days and kept and days not in headings:
+            raise row.error("this is a heading for other days: add them as columns of the first")
+        if names_days:
+            headings.append(days)
+        if not (names_days and is_labelled):
+            kept.append(row)
+    return kept
+
+
+def _lists_days(title: str, cells: list[str], holds_names: bool, is_calendar: bool) -> bool:
+    """Whether a column does. Mo and Sam could be days, and 1 and 2 could be people."""
+    word, filled = as_column_name(title), [cell for cell in cells if cell]
+    if word in _CALENDAR and (holds_names or not is_calendar):
+        is_one = _is_date if is_calendar else _is_day
+    elif is_calendar:
+        return False
+    elif holds_names and word not in PEOPLE:
+        is_one = _is_date
+    else:
+        return len(filled) > 1 and all(map(is_weekday, filled))
+    return 2 * sum(map(is_one, filled)) > len(filled)
 
 
 def _names(titles: list[str], below: list[list[str]], shifts: Collection[str]) -> list[int]:
@@ -142,6 +187,11 @@ def _is_day(title: str) -> bool:
     words = re.findall(r"[^\W\d_]{4,}", title)
     are_of_time = all(is_weekday(word) or _OF_TIME.match(word) for word in words)
     return are_of_time and (is_weekday(title) or bool(_DATED.match(title)))
+
+
+def _is_date(text: str) -> bool:
+    """Whether it is a day wherever it stands, as a mere number or a code is not."""
+    return _is_day(text) and (is_weekday(text) or bool(_PLAINLY_DATED.search(text)))
 
 
 def _is_aside(title: str) -> bool:

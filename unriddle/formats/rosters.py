@@ -12,7 +12,7 @@ from .footers import is_footer
 from .lines import Line, read_lines
 from .names import check_names, plain_name
 from .records import DATE, as_column_name, is_underline
-from .roster_columns import PEOPLE, Columns, columns_of, heading_among
+from .roster_columns import PEOPLE, Columns, columns_of, heading_among, without_other_headings
 
 #: For each person and each day, the shift that they would like, or None.
 Wishes: TypeAlias = dict[str, dict[str, str | None]]
@@ -58,6 +58,7 @@ def read_wishes(lines: Iterable[str], shifts: Sequence[str]) -> Wishes:
     heading, *below = table[place:]
     below = [x for x in below if x.cells != heading.cells and not is_underline(x, heading)]
     columns = columns_of(heading, below, known)
+    below = without_other_headings(heading, below, columns)
     rows = [_row(line, heading, columns, known) for line in below]
     people = _people([row for row in rows if not _is_no_person(row, meanings)], shifts)
     if not people:
