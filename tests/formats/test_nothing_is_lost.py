@@ -116,6 +116,9 @@ def file_of(text, encoding="utf-8"):
         (read_sudokus, "1: 1... / 2: ..2. / 3: .3.. / 4: ...4", SMALL),
         (read_grids, "3-2 / --- / 0-3", [[3, None, 2], [None] * 3, [0, None, 3]]),
         (read_grids, "# 1 / ----- / 1 2 / 3 4 # 2 / -----", [[1, 2], [3, 4]]),
+        (read_sudokus, "1.....2..3.....4,easy", SMALL),
+        (read_sudokus, "Puzzle 7;1000002003000004;2.5", SMALL),
+        (read_sudokus, "1243342143122134 1.....2..3.....4", SMALL),
         (read_sudokus, "1… / ..2. / .3.. / …4", SMALL),
         (read_sudokus, "| 1 | | | | / | | | 2 | | / | | 3 | | | / | | | | 4 |", SMALL),
         (read_sudokus, "1 . || . . / . . || 2 . / ====++==== / . 3 || . . / . . || . 4", SMALL),
@@ -234,6 +237,7 @@ def test_is_loud(reading, read, text, message):
         (read_numbers, "0 5 / 1 3 / 2 4", "line 1: the first column seems to number the rows"),
         (read_grids, "1 . # / . 5 #", "line 1: '#' is no cell"),
         (read_grids, "1.. / #.5 / ..2", "line 2: '#' is no cell"),
+        (read_sudokus, "1.....2..3.....4 1.....2..3.....4", "line 1: there are several puzzles"),
         (read_sudokus, f"{EXAMPLE} {EXAMPLE}", "line 1: there are several puzzles"),
         (edges, "p edge 3 3 / e 1 2 / e 2 3", "promises 3 edges and has 2"),
         (edges, GRAPHML.format("<edge source='a' target='b'/>"), "'b', which has no <node>"),
@@ -309,3 +313,10 @@ def test_a_users_reader_and_a_users_text_get_what_was_typed(cli):
 
 def test_a_second_puzzle_in_one_value_is_refused(cli):
     assert "more than one" in cli("count", "sudoku", f"{EXAMPLE}\n{EXAMPLE}", code=2).stderr
+
+
+def test_the_rows_of_a_large_sudoku_are_no_small_ones(reading):
+    rows = ["1" + "." * 15, ".G" + "." * 14, *["." * 16] * 14]
+    grid = [[1] + [0] * 15, [0, 16] + [0] * 14, *[[0] * 16] * 14]
+    for between in " \n":
+        assert reading(read_sudokus, between.join(rows)) == ([grid], [], [])

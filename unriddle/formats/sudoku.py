@@ -22,7 +22,10 @@ _BLANKS = frozenset([*".0*_-X?·•", ""])
 _SECTION_OR_REMARK = re.compile(r"^\[.*[a-zA-Z]{2}.*|//.*")
 _WALLS = re.compile(r"[|!+:\[\](){}─-╿]")
 _RULE = re.compile(r"[-=+|*.:'!\s─-╿]*")
-_WHOLE_PUZZLE = re.compile(r"[0-9A-Za-z.*_?·•-]{36,}")
+#: One of 4×4 is as short as a word, so it must stand apart and have only its own symbols.
+_WHOLE_PUZZLE = re.compile(
+    r'[0-9A-Za-z.*_?·•-]{36,}|(?<![^\s,;|"])(?=[^\s,;|"]*[1-4])[0-4xX.*_?·•-]{16}(?![^\s,;|"])'
+)
 _HEADING = re.compile(r"(^|[,;\t])\W?(quiz|puzzle|question|sudoku)(s|zes)?\W?($|[,;\t])", re.I)
 _LONGEST_PARAGRAPH = 2_000
 
@@ -112,7 +115,8 @@ def _row(line: Line, text: str) -> _Row | None:
         return _Row(line, cells, doubtful=True) if may_be_row else None
     # A whole puzzle may have a name, a rating or its solution beside it.
     fields = [f for f in _WHOLE_PUZZLE.findall(text) if _looks_like_cells([*f.upper()], text)]
-    if fields:
+    # On one line, the rows of a 16×16 are not sixteen small puzzles.
+    if fields and sum(len(word) == 16 for word in line.words) < 16:
         whole = max(fields, key=lambda field: _blank_of(field) is not None)
         beside = re.findall(r"[^\s,;]{8,}", text.replace(whole, " ", 1))
         if (blank := _blank_of(whole)) and _is_size(len(whole)):
