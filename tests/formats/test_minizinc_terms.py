@@ -172,6 +172,11 @@ def test_steps_quote_the_model():
         ("likes = [R, B]\n2 in s", ["likes[Ann] = R", "2 in s = true"]),
         ("s = 1..2", ["2 in s = true", "3 in s = false"]),
         (". 1\n. .", ["g[0, 2] = 1"]),
+        ("likes = [Bo: B, Ann: G]\nlikes = [Bo: B]\nlikes = array1d(P, [G, _])", []),
+        ("likes = [Bo: G, Ann: B]", ["likes[Ann] = B", "likes[Bo] = G"]),
+        ("g = [1: [2, 1], 0: [2: 2, 1: 1]]\ng = [0: [1, _], _]", []),
+        ("g = [| 2: 1: | 0: 2, 1 | 1: 1, 2 |]\ng = [| 1: 2, 1 | 0: 1, 2 |]", []),
+        ("g = [(1, 1): 2, (0, 1): 2]", ["g[0, 1] = 2"]),
     ],
 )
 def test_what_is_known_is_written_as_in_minizinc(known, wrong):
@@ -183,6 +188,9 @@ def test_what_is_known_is_written_as_in_minizinc(known, wrong):
     ("known", "message"),
     [
         ("\nlikes = [G]", "line 2: likes has 2 items"),
+        ("likes = [1: G, 2: B]", r"likes has the indices Ann\.\.Bo"),
+        ("g = array2d(1..2, 1..2, [1, 2, 2, 1])", r"g has the indices 0\.\.1, 1\.\.2"),
+        ("g = [[1, 2, 2], [1]]", "g has 2 items along one side, and not 3"),
         ("7 in s", "s cannot hold 7"),
         ("s = 3", r"write the set s as \{"),
         ("o = -1", "o cannot be -1: write <>"),
@@ -253,3 +261,15 @@ def test_what_the_first_release_stored_still_opens(cli):
     shutil.copytree(STORED, ".", dirs_exist_ok=True)
     assert "exactly 4" in cli("verify", "plain.mzn", "--proof", "plain.proof.gz").stdout
     assert cli("count", "plain.mzn", "--checkpoint", "plain.checkpoint.json").stdout == "4\n"
+
+
+def test_the_indices_in_a_known_array_are_used():
+    model = model_of(RISING)
+    for right in "[3: 3, 2: 2, 1: 1]", "[1: 1, 2, 3]", "array1d(1..3, [1, 2, 3])":
+        assert u.hint(model, f"q = {right}").status == "solved"
+    wrong = u.hint(model, "q = [3: 1, 2: 2, 1: 3]").wrong
+    assert [*map(str, wrong)] == ["q[1] = 3", "q[3] = 1"]
+    others = "[7: 1, 8: 2, 9: 3]", "[0: 1, 2, 3]", "[1: 1, 1: 2, 3: 3]", "array1d(0..2,[1,2,3])"
+    for other in others:
+        with pytest.raises(u.ModelError, match=r"q has the indices 1\.\.3"):
+            u.hint(model, f"q = {other}")

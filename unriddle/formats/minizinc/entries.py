@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import product
 
 from ...core.errors import ModelError
 from ...core.model import Model
 from ...core.structure import bare
-from ..flatzinc.values import Indexed, Scalar, Value
+from ..flatzinc.values import Axis, Indexed, Scalar, Value
 from .values import Record, Subset
 
+_UNKNOWN = "_", "."
 _ASIDE = re.compile(r"\s*(?:[#%]|(?:rule|clue|fact)s?:)", re.IGNORECASE)
 _NUMBERING = re.compile(r"^\s*[0-9]+[.)]\s+")
 _MEMBERSHIP = re.compile(r"([^=≠]+?)\s+(not\s+)?in\s+([^=≠]+)")
-_RESHAPED = re.compile(r"array\dd\([^[]*(\[.*\])\s*\)", re.DOTALL)
-_LABELS = re.compile(r"^(?:\s*(?:\w+(?:\([^:]*\))?|-\d+|'[^']*')\s*:)+")
+_RESHAPED = re.compile(r"array\dd\s*\((.+)\)", re.DOTALL)
 _RANGE = re.compile(r"(-?\d+)\s*\.\.\s*(-?\d+)")
 
 
@@ -58,7 +60,7 @@ def _restated(statement: str, wholes: dict[str, Value]) -> list[str]:
 
 
 def _facts(value: Value, text: str) -> Iterator[str]:
-    if text in ("_", "."):
+    if text in _UNKNOWN:
         return
     if isinstance(value, Scalar):
         yield f"{value.name} = {text}"
@@ -71,28 +73,93 @@ def _facts(value: Value, text: str) -> Iterator[str]:
                 raise ModelError(f"{value.name} has the fields {', '.join(value.fields)}")
             yield from _facts(value.fields[key.strip()], each.strip())
     else:
-        is_an_array = isinstance(value, Indexed)
-        texts = _items(value, text) if is_an_array else _split(_inside(value, text, "()"), ",")
-        if len(texts) != len(value.items):
-            raise ModelError(
-                f"{value.name} has {len(value.items)} items, and not {len(texts)}: "
-                "write _ for each that is not known"
-            )
+        if isinstance(value, Indexed):
+            texts = _items(value, value.axes, text)
+        else:
+            texts = _counted(value, _split(_inside(value, text, "()"), ","), len(value.items))
         for item, each in zip(value.items, texts, strict=True):
             yield from _facts(item, each)
 
 
-def _items(array: Value, text: str) -> list[str]:
-    """Its rows may be nested lists, or parted by bars. Any indices before them are passed over."""
-    if reshaped := _RESHAPED.fullmatch(text):
-        text = reshaped[1]
-    pieces = (_LABELS.sub("", x).strip() for x in _split(_inside(array, text, "[]"), ",|"))
+def _items(array: Indexed, axes: Sequence[Axis], text: str) -> list[str]:
+    """In the array's own order. Its rows may be nested lists, or parted by bars."""
+    if text in _UNKNOWN:
+        return [text] * math.prod(len(axis.indices) for axis in axes)
+    if (reshaped := _RESHAPED.fullmatch(text)) and (arguments := _split(reshaped[1], ",")):
+        *index_sets, text = arguments
+        _check_index_sets(array, axes, index_sets)
+    inside = _inside(array, text, "[]").strip()
+    is_barred = inside.startswith("|") and len(axes) == 2
+    pieces = _rows(array, inside) if is_barred else _split(inside, ",|")
     is_of_arrays = any(isinstance(item, Indexed) for item in array.items[:1])
-    return [
-        item
-        for piece in filter(None, pieces)
-        for item in (_items(array, piece) if piece[0] == "[" and not is_of_arrays else [piece])
-    ]
+    has_lists = any(_labelled(piece)[1].startswith("[") for piece in pieces)
+    if len(axes) == 1 or not (is_barred or (has_lists and not is_of_arrays)):
+        return _in_order(array, axes, pieces)
+    rows = _in_order(array, axes[:1], pieces)
+    return [item for row in rows for item in _items(array, axes[1:], row)]
+
+
+def _rows(array: Indexed, barred: str) -> list[str]:
+    """As lists. A first row such as `1: 2:` has the indices of the columns."""
+    rows = _split(barred, "|")
+    columns = _split(rows.pop(0), ":") if rows and rows[0].endswith(":") else []
+    lists = []
+    for label, row in map(_labelled, rows):
+        items = _split(row, ",")
+        if columns:
+            pairs = zip(columns, _counted(array, items, len(columns)), strict=True)
+            items = [f"{column}: {item}" for column, item in pairs]
+        lists.append(f"{label}: " * bool(label) + f"[{', '.join(items)}]")
+    return lists
+
+
+def _in_order(array: Indexed, axes: Sequence[Axis], pieces: list[str]) -> list[str]:
+    """Each piece may have its index before it; or only the first, as in `[0: 5, 6, 7]`."""
+    indices = [bare(",".join(at)) for at in product(*(axis.labels for axis in axes))]
+    pairs = [(bare(label), text) for label, text in map(_labelled, pieces)]
+    labels = [label for label, _ in pairs]
+    if not any(labels) or (len(labels) > 1 and labels[:1] == indices[:1] and not any(labels[1:])):
+        return _counted(array, [text for _, text in pairs], len(indices))
+    texts = dict.fromkeys(indices, "_") | dict(pairs)
+    if len(texts) > len(indices) or len(set(labels)) < len(labels):
+        raise ModelError(f"{_indices_of(array)}: give each item a different one, or give none")
+    return [*texts.values()]
+
+
+def _labelled(piece: str) -> tuple[str, str]:
+    """Its index, if it has one, and the rest."""
+    parts = _split(piece, ":")
+    return (parts[0], parts[1]) if len(parts) == 2 else ("", piece)
+
+
+def _check_index_sets(array: Indexed, axes: Sequence[Axis], index_sets: list[str]) -> None:
+    """The members of an enum are known here, but not its name, so any name stands for it."""
+
+    def fits(axis: Axis, text: str) -> bool:
+        numbers = f"{axis.indices.start}..{axis.indices.stop - 1}"
+        spellings = numbers, _span(axis), f"{{{','.join(axis.labels)}}}"
+        return bare(text) in map(bare, spellings) or bool(axis.meanings and text.isidentifier())
+
+    if index_sets and (len(index_sets) != len(axes) or not all(map(fits, axes, index_sets))):
+        raise ModelError(f"{_indices_of(array)}: write those, or a plain list")
+
+
+def _indices_of(array: Indexed) -> str:
+    return f"{array.name} has the indices {', '.join(map(_span, array.axes))}"
+
+
+def _span(axis: Axis) -> str:
+    return "..".join(axis.labels[:1] + axis.labels[-1:]) or "{}"
+
+
+def _counted(value: Value, texts: list[str], wanted: int) -> list[str]:
+    if len(texts) != wanted:
+        where = " along one side" * (wanted != len(value.items))
+        raise ModelError(
+            f"{value.name} has {wanted} items{where}, and not {len(texts)}: "
+            "write _ for each that is not known"
+        )
+    return texts
 
 
 def _members(subset: Subset, text: str) -> list[str]:
