@@ -191,7 +191,7 @@ def test_what_is_known_is_written_as_in_minizinc(known, wrong):
         ("likes = [1: G, 2: B]", r"likes has the indices Ann\.\.Bo"),
         ("g = array2d(1..2, 1..2, [1, 2, 2, 1])", r"g has the indices 0\.\.1, 1\.\.2"),
         ("g = [[1, 2, 2], [1]]", "g has 2 items along one side, and not 3"),
-        ("7 in s", "s cannot hold 7"),
+        ("R in s", "s cannot hold R"),
         ("s = 3", r"write the set s as \{"),
         ("o = -1", "o cannot be -1: write <>"),
         ("likes[Bo] = 3", "cannot be '3'"),
@@ -273,3 +273,17 @@ def test_the_indices_in_a_known_array_are_used():
     for other in others:
         with pytest.raises(u.ModelError, match=r"q has the indices 1\.\.3"):
             u.hint(model, f"q = {other}")
+
+
+@pytest.mark.parametrize(
+    ("known", "wrong"),
+    [
+        ("2 in s", ["2 in s = true"]),
+        ("s = {1, 2}", ["3 in s = false", "2 in s = true"]),
+        ("-7 in s", ["-7 in s = true"]),
+        ("2 not in s; 2 in s = false; s = {1, 3}", []),
+    ],
+)
+def test_a_member_that_minizinc_has_ruled_out_is_wrong(known, wrong):
+    result = u.hint(model_of("var set of 1..3: s; constraint s = {1, 3};"), known)
+    assert ([*map(str, result.wrong)], result.status) == (wrong, "wrong" if wrong else "solved")

@@ -114,12 +114,14 @@ def _holds(fact: Fact, solution: Solution) -> bool:
 
 def _facts_in(known: Any, model: Model, unknowns: list[Unknown]) -> list[Fact]:
     from ..formats.entries import BadEntry, Entries
-    from ..formats.minizinc.entries import itemised
+    from ..formats.minizinc.entries import itemised, outsiders
 
     try:
         known = itemised(known, model) if isinstance(known, str) else known
     except ModelError as error:
         raise BadEntry(str(error)) from None
+    if isinstance(known, str):
+        unknowns = [*unknowns, *outsiders(known, model)]
     # Rows fill the array named "grid", or else the only other that is to be filled in.
     cells = [each for each in unknowns if len(each.key) == 3 and each.key[0] in model.named]
     names = {str(each.key[0]) for each in [x for x in cells if x.term.lo < x.term.hi] or cells}

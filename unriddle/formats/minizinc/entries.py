@@ -8,22 +8,26 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 
 from ...core.errors import ModelError
+from ...core.expressions import Constant
 from ...core.model import Model
 from ...core.structure import bare
-from ..flatzinc.values import Axis, Indexed, Scalar, Value
+from ...core.unknowns import Unknown
+from ..flatzinc.values import TRUTHS, Axis, Indexed, Scalar, Value
 from .values import Record, Subset
 
 _UNKNOWN = "_", "."
 _ASIDE = re.compile(r"\s*(?:[#%]|(?:rule|clue|fact)s?:)", re.IGNORECASE)
 _NUMBERING = re.compile(r"^\s*[0-9]+[.)]\s+")
 _MEMBERSHIP = re.compile(r"([^=≠]+?)\s+(not\s+)?in\s+([^=≠]+)")
+_NUMBER = re.compile("0|-?[1-9][0-9]*")
+_STATED_MEMBER = re.compile(r"(-?[0-9]+) in ([^=;\n]+)=")
 _RESHAPED = re.compile(r"array\dd\s*\((.+)\)", re.DOTALL)
 _RANGE = re.compile(r"(-?\d+)\s*\.\.\s*(-?\d+)")
 
 
 def itemised(text: str, model: Model) -> str:
     """Each line keeps its number. One that is about no array, set, record or tuple is unchanged."""
-    wholes = {bare(each.name): each for value in model.structures for each in _wholes(value)}
+    wholes = _wholes_by_name(model)
     lines = text.splitlines()
     for number in range(len(lines) if wholes else 0):
         if _ASIDE.match(lines[number]):
@@ -41,6 +45,24 @@ def itemised(text: str, model: Model) -> str:
     return "\n".join(lines) if wholes else text
 
 
+def outsiders(facts: str, model: Model) -> list[Unknown]:
+    """The conditions such as `2 in s` that itemised facts name, though the model has none for them.
+
+    MiniZinc drops from a set the numbers that it can tell are not in it.
+    """
+    wholes = _wholes_by_name(model)
+    items = [
+        _member(subset, number)
+        for number, name in _STATED_MEMBER.findall(facts)
+        if isinstance(subset := wholes.get(bare(name)), Subset) and _is_outside(subset, number)
+    ]
+    return [unknown for item in {x.name: x for x in items}.values() for unknown in item.unknowns()]
+
+
+def _wholes_by_name(model: Model) -> dict[str, Value]:
+    return {bare(each.name): each for value in model.structures for each in _wholes(value)}
+
+
 def _wholes(value: object) -> Iterator[Value]:
     if isinstance(value, Value) and not isinstance(value, Scalar):
         yield value
@@ -54,8 +76,7 @@ def _restated(statement: str, wholes: dict[str, Value]) -> list[str]:
         return list(_facts(wholes[bare(name)], value.strip()))
     found = _MEMBERSHIP.fullmatch(statement)
     if found and isinstance(subset := wholes.get(bare(found[3])), Subset):
-        item = _member(subset, found[1], is_in=not found[2])
-        return [] if item is None else [f"{item.name} = {'false' if found[2] else 'true'}"]
+        return [f"{_member(subset, found[1]).name} = {'false' if found[2] else 'true'}"]
     return [statement]
 
 
@@ -65,8 +86,9 @@ def _facts(value: Value, text: str) -> Iterator[str]:
     if isinstance(value, Scalar):
         yield f"{value.name} = {text}"
     elif isinstance(value, Subset):
-        members = [_member(value, each, is_in=True) for each in _members(value, text)]
-        yield from (f"{x.name} = {'true' if x in members else 'false'}" for x in value.items)
+        truths = {item.name: "false" for item in value.items}
+        truths |= {_member(value, each).name: "true" for each in _members(value, text)}
+        yield from (f"{name} = {truth}" for name, truth in truths.items())
     elif isinstance(value, Record):
         for key, _, each in (x.partition(":") for x in _split(_inside(value, text, "()"), ",")):
             if key.strip() not in value.fields:
@@ -163,18 +185,24 @@ def _counted(value: Value, texts: list[str], wanted: int) -> list[str]:
 
 
 def _members(subset: Subset, text: str) -> list[str]:
-    if ends := _RANGE.fullmatch(text):  # One more than it can hold is enough to be refused.
+    if ends := _RANGE.fullmatch(text):  # One more than it can hold is enough to be wrong.
         return [*map(str, range(int(ends[1]), int(ends[2]) + 1)[: len(subset.items) + 1])]
     return _split(_inside(subset, text, "{}"), ",")
 
 
-def _member(subset: Subset, text: str, *, is_in: bool) -> Scalar | None:
+def _member(subset: Subset, text: str) -> Scalar:
     for member, item in zip(subset.members, subset.items, strict=True):
         if bare(str(member)) == bare(text):
             return item
-    if is_in:
+    if not _is_outside(subset, text):
         raise ModelError(f"{subset.name} cannot hold {text[:40]}: leave it out")
-    return None
+    return Scalar(f"{text} in {subset.name}", Constant(0), TRUTHS)
+
+
+def _is_outside(subset: Subset, text: str) -> bool:
+    """Whether it is a number that a set of numbers never holds."""
+    is_of_numbers = all(isinstance(member, int) for member in subset.members)
+    return is_of_numbers and bool(_NUMBER.fullmatch(text)) and text not in map(str, subset.members)
 
 
 def _inside(value: Value, text: str, brackets: str) -> str:
