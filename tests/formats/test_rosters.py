@@ -22,6 +22,7 @@ def roster(reading):
         "Stand: 3. Januar,,",
         "2027-01-03,,",
         "Total,1,2",
+        "Staff,1,1",
         "Summe,,",
         "On duty,1,2",
         ",1,2",
@@ -140,6 +141,9 @@ def test_a_doubt_is_named(roster, text, message):
         ("Day,Ann,Mo,Cy / 1,off,late,off / 2,late,off,off", "line 1: the days run down the side"),
         ("Date,Mo,Sam / 4 Jan,off,late / 5 Jan,late,off", "line 1: the days run down the side"),
         ("name,date,shift / Ann,4 Jan,off / Bo,5 Jan,off", "line 1: the days run down the side"),
+        (f"{TABLE} / Staff,Sr,Cz / Cy,off,off", "line 4: this is a heading for other days"),
+        (",Ann,Mo,Sam / 4 Jan,off,off,off / 5 Jan,off,off,off", "line 1: the days run down"),
+        (f"{TABLE} / Cy,M,S / Di,off,off", "line 4: 'M' is no shift"),
         (f"{TABLE} / #REF!,off,off", "line 4: '#REF!' stands for a missing value"),
         (f"{TABLE} / Cy,#N/A,off", "line 4: '#N/A' is no shift"),
         (f"{TABLE} / Cy,1,2", "line 4: '1' is no shift"),
@@ -166,7 +170,9 @@ def test_dates_down_the_side_are_no_people(roster, corner, day):
 
 
 @pytest.mark.parametrize("heading", ["name,Pon,Wt", ",Pon,Wt", "Day,Mon,Tue"])
-@pytest.mark.parametrize("people", [["1", "2"], ["D1", "E2"], ["Jan", "May"], ["Mo", "Ann"]])
+@pytest.mark.parametrize(
+    "people", [["1", "2"], ["D1", "E2"], ["Jan", "May"], ["Mo", "Sam", "Ann"], ["Sam"]]
+)
 def test_people_may_be_named_as_days_could_be(roster, heading, people):
     [wishes], errors, warnings = roster(" / ".join([heading, *(f"{x},off,off" for x in people)]))
     assert ([*wishes], errors, warnings) == (people, [], [])

@@ -102,43 +102,42 @@ def columns_of(heading: Line, rows: list[Line], shifts: Collection[str]) -> Colu
     )
 
 
-def without_other_headings(heading: Line, rows: list[Line], columns: Columns) -> list[Line]:
+def without_other_headings(
+    heading: Line, rows: list[Line], columns: Columns, wishes: Collection[str]
+) -> list[Line]:
     """A heading may have a second line, as of dates, and may come again; but not for other days."""
 
     def cells(line: Line, places: Iterable[int]) -> list[str]:
         return [cell.casefold() for at in places for cell in line.cells[at : at + 1] if cell]
 
-    corner, headings = cells(heading, columns.names), [cells(heading, columns.days)]
-    kept: list[Line] = []
-    for row in rows:
-        label, days = cells(row, columns.names), cells(row, columns.days)
+    labels = {*PEOPLE, *_CALENDAR, *map(as_column_name, cells(heading, columns.names))}
+    headings, kept = [cells(heading, columns.days)], list[Line]()
+    for place, row in enumerate(rows):
+        days = cells(row, columns.days)
+        is_labelled = any(as_column_name(cell) in labels for cell in cells(row, columns.names))
         # With no label to say so, figures may be totals, and a single date may be a note's.
-        is_labelled = bool(label) and (label == corner or as_column_name(label[0]) in _CALENDAR)
-        if is_labelled:
-            names_days = bool(days) and all(map(_is_day, days))
-        else:
-            names_days = len(days) > 1 and all(map(_is_date, days)) and not is_total(row)
-        if names_days and kept and days not in headings:
-            raise row.error("this is a heading for other days: add them as columns of the first")
-        if names_days:
+        is_dated = len(days) > 1 and all(map(_is_date, days)) and not is_total(row)
+        if not days or _has_any(days, wishes) or not (is_labelled or is_dated):
+            kept.append(row)
+        elif not kept or days in headings:
             headings.append(days)
-        if not (names_days and is_labelled):
+            kept += [] if is_labelled and all(map(_is_day, days)) else [row]
+        elif any(_has_any(later.cells, wishes) for later in rows[place:]):
+            raise row.error("this is a heading for other days: add them as columns of the first")
+        else:
             kept.append(row)
     return kept
 
 
 def _lists_days(title: str, cells: list[str], holds_names: bool, is_calendar: bool) -> bool:
-    """Whether a column does. Mo and Sam could be days, and 1 and 2 could be people."""
+    """Whether a column does. Sam could be a Saturday, and 1 and 2 could be people."""
     word, filled = as_column_name(title), [cell for cell in cells if cell]
-    if word in _CALENDAR and (holds_names or not is_calendar):
-        is_one = _is_date if is_calendar else _is_day
-    elif is_calendar:
-        return False
-    elif holds_names and word not in PEOPLE:
-        is_one = _is_date
-    else:
-        return len(filled) > 1 and all(map(is_weekday, filled))
-    return 2 * sum(map(is_one, filled)) > len(filled)
+    if not is_calendar and len(filled) > 1 and all(map(is_weekday, filled)):
+        return True
+    if not is_calendar and word in _CALENDAR:
+        return 2 * sum(map(_is_day, filled)) > len(filled)
+    dates = [*filter(_is_date, filled)] if holds_names and word not in PEOPLE else []
+    return 2 * len(dates) > len(filled) and (len(dates) > 1 or not dates[0].isalpha())
 
 
 def _names(titles: list[str], below: list[list[str]], shifts: Collection[str]) -> list[int]:
@@ -190,8 +189,8 @@ def _is_day(title: str) -> bool:
 
 
 def _is_date(text: str) -> bool:
-    """Whether it is a day wherever it stands, as a mere number or a code is not."""
-    return _is_day(text) and (is_weekday(text) or bool(_PLAINLY_DATED.search(text)))
+    """Whether it is a day wherever it stands, as a number, an initial or a code is not."""
+    return len(text) > 2 and _is_day(text) and bool(is_weekday(text) or _PLAINLY_DATED.search(text))
 
 
 def _is_aside(title: str) -> bool:

@@ -58,7 +58,7 @@ def read_wishes(lines: Iterable[str], shifts: Sequence[str]) -> Wishes:
     heading, *below = table[place:]
     below = [x for x in below if x.cells != heading.cells and not is_underline(x, heading)]
     columns = columns_of(heading, below, known)
-    below = without_other_headings(heading, below, columns)
+    below = without_other_headings(heading, below, columns, meanings)
     rows = [_row(line, heading, columns, known) for line in below]
     people = _people([row for row in rows if not _is_no_person(row, meanings)], shifts)
     if not people:
