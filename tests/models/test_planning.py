@@ -111,7 +111,7 @@ def test_a_file_reads_alike_however_it_is_saved(text, reader, resave):
         (read_shop, SHOP + "B,2,big mill,5", "line 7: step 2 of B has a time on big mill already"),
         (read_shop, SHOP + "B,3,saw,1.5", "line 7"),
         (read_shop, SHOP + "B,3,saw,-1", "line 7: a time cannot be -1"),
-        (read_shop, "Job,Machine,Operation,Hours\n1,1,1,3", "line 1: a heading must name four"),
+        (read_shop, "Job,Resource,Operation,Hours\n1,1,1,3", "line 1: a heading must name four"),
         (read_shop, "A,1,saw\nA,2,saw,3", "line 1: give a job"),
     ],
 )
