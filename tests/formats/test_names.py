@@ -52,3 +52,16 @@ def test_several_names_in_one_cell_are_named(table_with, cell):
     assert not errors
     assert warning.startswith("line 4: ")
     assert "if it means 'bo' and 'cy'" in warning.lower()
+
+
+@pytest.mark.parametrize(
+    ("read", "text", "message"),
+    [
+        (read_graph, 'Ann,Bo / ",Cy / ",Di', 'line 2: " stands for the cell above it'),
+        (read_graph, 'Bo\tAnn / Cy\t" / Di\t"', 'line 2: " stands for the cell above it'),
+        (read_shop, 'a,1,saw,3 / a,2,",3 / a,3,",2', 'line 2: " stands for the cell above it'),
+        (read_graph, "<NA>,Bo / Bo,Cy", "line 1: '<NA>' stands for a missing value"),
+    ],
+)
+def test_such_a_mark_is_no_quote_and_no_tag(reading, read, text, message):
+    assert message in reading(read, text.replace(" / ", "\n")).errors[0]

@@ -79,7 +79,7 @@ def test_an_unclosed_quote_is_refused(reading, rows):
     ("read", "text"),
     [
         (people, 'name,Mon,notes / Ann,off,"part time / Bo,off,is 6 ft 2" / Cy,off,'),
-        (read_shop, 'desk,1,saw,3 / ",2,drill,2 / ",3,booth,4'),
+        (read_shop, 'desk,1,saw,3 / "bed,2,drill,2 / bed",3,booth,4'),
     ],
 )
 def test_two_stray_quotes_swallow_no_row_in_silence(reading, read, text):

@@ -68,6 +68,10 @@ class Dialect(NamedTuple):
             raise ModelError(
                 f'line {number}: a " opens a cell here, and is not closed: close it, or remove it'
             ) from None
+        above, below = (text.split(self.separator) for text in (taken[0], taken[-1]))
+        pairs = zip(above, below, strict=False) if len(taken) > 1 else ()
+        if any(upper.strip() == lower.strip() == '"' for upper, lower in pairs):
+            raise ModelError(f'line {number}: " stands for the cell above it: write that in full')
         inside = (text for cell in cells if "\n" in cell for text in cell.split("\n"))
         if any(self._could_be_a_row(text, len(cells)) for text in inside):
             warn(

@@ -24,7 +24,7 @@ def read_graph(lines: Iterable[str]) -> Any:
     """A simple, undirected graph. Repeated edges are one, and self-loops go with a warning."""
     text = [raw for _, raw in numbered(lines)]
     body = [raw for raw in text if raw.strip() and not raw.lstrip().startswith(("#", "```"))]
-    if body and body[0].lstrip().startswith("<"):
+    if body and body[0].lstrip().startswith("<") and not body[0].lstrip().startswith("<NA>"):
         graph = _graphml("".join(body).strip())
     else:
         is_dimacs = _is_dimacs(body)
