@@ -48,7 +48,8 @@ def graph(reading):
         ("from,to / Rene,René", ["Rene-René"], "2: 'René' and 'Rene' are two names"),
         ("from,to / 1. A, B / 2. B, C", PATH, "2: the numbers of this list were left out"),
         ("A,B / - B,C / C,D", ["- B-C", "A-B", "C-D"], "2: '- B' and 'B' are two names"),
-        ("1. A,B / 1. B,C", ["1. A-B", "1. B-C"], "2: '1. B' and 'B' are two names"),
+        ("1. A,B / 1. B,C", PATH, "1: the numbers of this list were left out"),
+        ("7. A,B / 4. B,C", ["4. B-C", "7. A-B"], "2: '4. B' and 'B' are two names"),
         ("a,B / B,A", ["A-B", "B-a"], "2: 'A' and 'a' are two names"),
     ],
 )

@@ -52,7 +52,8 @@ def without_bullets(lines: list[Line]) -> list[Line]:
     numbers = [mark.rstrip(".) ") for mark in marks.values() if mark[0].isdigit()]
     are_names = any(_BULLET.match(cell) for line in lines for cell in line.cells[1:])
     is_most = 2 * len(marks) >= sum(not line.is_empty for line in lines)
-    if are_names or not is_most or (numbers and not counts_up(numbers)):
+    is_in_order = counts_up(numbers) or numbers[1:] == numbers[:-1] != []  # Markdown allows 1. 1.
+    if are_names or not is_most or (numbers and not is_in_order):
         return lines
     if numbers:
         first = next(line for line in lines if line.number in marks)
