@@ -320,3 +320,8 @@ def test_the_rows_of_a_large_sudoku_are_no_small_ones(reading):
     grid = [[1] + [0] * 15, [0, 16] + [0] * 14, *[[0] * 16] * 14]
     for between in " \n":
         assert reading(read_sudokus, between.join(rows)) == ([grid], [], [])
+
+
+def test_a_long_serial_number_is_no_small_sudoku(reading):
+    grid = [[1] + [0] * 8, *[[0] * 9] * 8]
+    assert reading(read_sudokus, f"{12:016},1{'.' * 80}") == ([grid], [], [])

@@ -117,7 +117,7 @@ def _row(line: Line, text: str) -> _Row | None:
     fields = [f for f in _WHOLE_PUZZLE.findall(text) if _looks_like_cells([*f.upper()], text)]
     # On one line, the rows of a 16×16 are not sixteen small puzzles.
     if fields and sum(len(word) == 16 for word in line.words) < 16:
-        whole = max(fields, key=lambda field: _blank_of(field) is not None)
+        whole = max(fields, key=lambda field: (len(field) > 16, _blank_of(field) is not None))
         beside = re.findall(r"[^\s,;]{8,}", text.replace(whole, " ", 1))
         if (blank := _blank_of(whole)) and _is_size(len(whole)):
             if any(word.count(blank) > 2 for word in beside):
