@@ -86,7 +86,8 @@ class Checker:
             return []
         self._evaluate(claim.solution)
         if (objectives := self.evaluator.objectives(claim.solution)) != claim.objectives:
-            raise Invalid(f"its solution has the objectives {spelt(objectives)}, not those claimed")
+            found, claimed = spelt(objectives), spelt(claim.objectives)
+            raise Invalid(f"its solution has the objectives {found}, not {claimed}")
         return list(map(operator.mul, signs, objectives))
 
     def _check_part(self, stage: Model, best: int | None) -> None:
