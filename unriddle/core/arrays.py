@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar, overload
 from . import numpy_protocol
 from .errors import ModelError, NoSuchIndex
 from .expressions import And, Element, Expr, Or, Sum, as_condition, as_term
-from .iterables import items_of
+from .iterables import items_of, list_of
 from .limits import MAX_TERMS, check_size
 from .numpy_protocol import NumpyOperand
 from .structure import Structure
@@ -165,11 +165,7 @@ class Array(NumpyOperand, Generic[Row]):
 
     def nested(self, flat: Sequence[Any]) -> list[Any]:
         """`flat`, which has a value for each item, as nested lists of this array's shape."""
-        rows = list(flat)
-        for axis in range(self.ndim - 1, 0, -1):
-            width = self.shape[axis]
-            rows = [rows[i * width : (i + 1) * width] for i in range(math.prod(self.shape[:axis]))]
-        return rows
+        return nested(flat, self.shape)
 
     def tolist(self) -> list[Any]:
         """The items, as nested lists.
@@ -378,11 +374,18 @@ def leaves_of(values: Any, place: str, *, compared: bool = False) -> list[Any]:
     return flattened(_collection(values, place), place if compared else None)
 
 
+def nested(flat: Sequence[Any], shape: Sequence[int]) -> list[Any]:
+    """Values in the order of an array's items, as nested lists of its shape."""
+    rows = list(flat)
+    for axis in range(len(shape) - 1, 0, -1):
+        width = shape[axis]
+        rows = [rows[i * width : (i + 1) * width] for i in range(math.prod(shape[:axis]))]
+    return rows
+
+
 def members_of(values: Any, place: str) -> list[Any]:
     """The items of a collection, which may be collections themselves."""
-    members = list(itertools.islice(items_of(_collection(values, place)), MAX_TERMS + 1))
-    check_size(terms=len(members))
-    return members
+    return list_of(_collection(values, place))
 
 
 def is_collection(value: object) -> bool:

@@ -16,8 +16,8 @@ from .domain import BOOLEAN, Domain
 from .enumerations import Codes, EnumArray, Enumeration, EnumTerm, enumeration_of
 from .errors import ModelError, NoSuchName, suggestion
 from .expressions import BoolVariable, Constant, Expr, Variable
-from .iterables import items_of
-from .limits import MAX_TERMS, check_size
+from .iterables import list_of
+from .limits import check_size
 from .numbers import whole
 from .structure import Structure
 
@@ -388,9 +388,7 @@ def as_domain(values: Any, role: str) -> Domain:
         raise ModelError(f"{role} is a collection of integers, such as [1, 3, 5]")
     if isinstance(values, range):
         check_size(terms=abs(values.stop - values.start) // abs(values.step))
-    listed = list(itertools.islice(items_of(values), MAX_TERMS + 1))
-    check_size(terms=len(listed))
-    return Domain.of(whole(value, role) for value in flattened(listed))
+    return Domain.of(whole(value, role) for value in flattened(list_of(values)))
 
 
 def _domain(name: str, lo: int | None, hi: int | None, values: Iterable[int] | None) -> Domain:

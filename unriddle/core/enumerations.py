@@ -6,14 +6,14 @@ import operator
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum
 from functools import partial
-from itertools import islice, product
+from itertools import product
 from typing import Any, Generic, NoReturn, TypeVar, overload
 
 from .arrays import Array, flattened, leaves_of
 from .codes import CodeConstant, merged, spelt_value
 from .errors import ModelError, suggestion
 from .expressions import Comparison, Element, Expr, as_term
-from .iterables import items_of, sorting_key
+from .iterables import items_of, list_of, sorting_key
 from .limits import MAX_TERMS, check_size
 from .numbers import whole
 from .structure import GridFigure, Structure
@@ -39,9 +39,7 @@ class Numbering:
     def codes_of(self, values: Any) -> list[int]:
         if isinstance(values, str | Expr) or not isinstance(values, Iterable):
             raise ModelError(f"{self.place} takes a collection of values here: write [{values!r}]")
-        listed = list(islice(items_of(values), MAX_TERMS + 1))
-        check_size(terms=len(listed))
-        return [self.code(value) for value in listed]
+        return [self.code(value) for value in list_of(values)]
 
 
 class _NoTerms(Numbering):

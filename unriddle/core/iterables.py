@@ -11,6 +11,7 @@ from types import GeneratorType
 from typing import Any
 
 from .errors import ModelError
+from .limits import MAX_TERMS, check_size
 
 _WRAPPERS = zip, map, filter, enumerate
 _OVER_SEQUENCES: tuple[type, ...] = type(iter([])), type(iter(()))
@@ -38,6 +39,13 @@ def items_of(collection: Iterable[Any]) -> Iterator[Any]:
         f"this {type(collection).__name__} is empty, because an earlier use took its items: "
         "to use them twice, keep them in a list"
     )
+
+
+def list_of(collection: Iterable[Any]) -> list[Any]:
+    """The same items. More than a model may have are refused, so they need not end."""
+    items = list(itertools.islice(items_of(collection), MAX_TERMS + 1))
+    check_size(terms=len(items))
+    return items
 
 
 def _hashes_alike(item: object) -> bool:

@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import product
 from typing import Any, NamedTuple
 
+from ...core.arrays import nested
 from ...core.enumerations import Codes, Enumeration, EnumTerm
 from ...core.errors import ModelError
 from ...core.expressions import Expr, Sum, Variable
@@ -157,10 +158,10 @@ class Indexed(Value):
         self.is_of_scalars = all(isinstance(item, Scalar) for item in items[:1])
 
     def value(self, assignment: Sequence[int]) -> list[Any]:
-        return self._nested([item.value(assignment) for item in self.items])
+        return nested([item.value(assignment) for item in self.items], self.sizes)
 
     def outline(self) -> list[Any]:
-        return self._nested([item.outline() for item in self.items])
+        return nested([item.outline() for item in self.items], self.sizes)
 
     def indices(self) -> list[list[str]]:
         return [axis.labels for axis in self.axes]
@@ -215,12 +216,6 @@ class Indexed(Value):
 
     def described(self) -> str:
         return f"an array of {' by '.join(map(str, self.sizes))}"
-
-    def _nested(self, flat: list[Any]) -> list[Any]:
-        for depth in range(len(self.sizes) - 1, 0, -1):
-            size, rows = self.sizes[depth], math.prod(self.sizes[:depth])
-            flat = [flat[row * size : (row + 1) * size] for row in range(rows)]
-        return flat
 
     def _placed(self, unknown: Unknown, at: Any) -> Unknown:
         """Rows that a person fills in, and the names of cells, go by position."""
