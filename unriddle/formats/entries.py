@@ -21,8 +21,8 @@ GridReader = Callable[[Iterable[str]], Iterable[Any]]
 _VALUE = re.compile(r"(.+?)\s*(==|!=|<>|=|≠)\s*(.+)")
 _EDGE = re.compile(r"(.+?)\s+(uses|avoids)\s+(.+)", re.IGNORECASE)
 # `hint` and `steps` print these around their facts.
-_NUMBERING = re.compile(r"^\s*[0-9]+[.)]\s+")
-_REASONS = re.compile(r"\s*(rule|clue|fact)s?:", re.IGNORECASE)
+NUMBERING = re.compile(r"^\s*[0-9]+[.)]\s+")
+REASONS = re.compile(r"\s*(rule|clue|fact)s?:", re.IGNORECASE)
 _CELL_AND_COLON = re.compile(r"\b(r[0-9]+c[0-9]+)\s*:", re.IGNORECASE)
 #: A name may hold a #, as `machine for #12 1` does.
 _REMARK = re.compile(r"(?:^|\s)#(?![0-9]| [0-9].*=).*")
@@ -86,9 +86,9 @@ class Entries:
         if self._cells() and self._cells()[0].term.boolean:  # Then # shades a cell.
             rest = [raw.replace("#", "1") if _SHADED_ROW.fullmatch(raw) else raw for raw in rest]
         for line in read_lines(list(rest), names=True):
-            text = _NUMBERING.sub("", _REMARK.sub("", line.text)).strip('" ')
+            text = NUMBERING.sub("", _REMARK.sub("", line.text)).strip('" ')
             text = _CELL_AND_COLON.sub(r"\1=", text)
-            if not text or _REASONS.match(text):
+            if not text or REASONS.match(text):
                 rest[line.number - 1] = "#"  # A blank line would part one grid from another.
             elif not line.is_empty and (_VALUE.fullmatch(text) or _EDGE.fullmatch(text)):
                 rest[line.number - 1] = "#"

@@ -12,12 +12,11 @@ from ...core.expressions import Constant
 from ...core.model import Model
 from ...core.structure import bare
 from ...core.unknowns import Unknown
+from ..entries import NUMBERING, REASONS
 from ..flatzinc.values import TRUTHS, Axis, Indexed, Scalar, Value
 from .values import Record, Subset
 
 _UNKNOWN = "_", "."
-_ASIDE = re.compile(r"\s*(?:[#%]|(?:rule|clue|fact)s?:)", re.IGNORECASE)
-_NUMBERING = re.compile(r"^\s*[0-9]+[.)]\s+")
 _MEMBERSHIP = re.compile(r"([^=≠]+?)\s+(not\s+)?in\s+([^=≠]+)")
 _NUMBER = re.compile("0|-?[1-9][0-9]*")
 _STATED_MEMBER = re.compile(r"(-?[0-9]+) in ([^=;\n]+)=")
@@ -30,12 +29,12 @@ def itemised(text: str, model: Model) -> str:
     wholes = _wholes_by_name(model)
     lines = text.splitlines()
     for number in range(len(lines) if wholes else 0):
-        if _ASIDE.match(lines[number]):
+        if lines[number].lstrip().startswith(("#", "%")) or REASONS.match(lines[number]):
             continue
         line, end = lines[number].partition("%")[0], number + 1
         while bare(line.partition("=")[0]) in wholes and _is_open(line) and end < len(lines):
             line, lines[end], end = f"{line} {lines[end].partition('%')[0]}", "", end + 1
-        statements = _split(_NUMBERING.sub("", line), ",;")
+        statements = _split(NUMBERING.sub("", line), ",;")
         try:
             facts = [fact for each in statements for fact in _restated(each, wholes)]
         except ModelError as error:
