@@ -16,6 +16,7 @@ from ..core.iterables import items_of
 from ..core.model import Model, require_model
 from ..core.numbers import in_full
 from ..core.origin import call_in_words
+from ..core.projections import shown_variables
 from ..pictures import plots
 from ..pictures.drawable import Record
 from ..solvers.registry import Solver
@@ -178,7 +179,7 @@ class Comparison:
         self, rows: list[Measurement], reports: list[SolverReport], model: Model
     ) -> None:
         repeat_warnings(reports)
-        shown = model.variables if model.shown is None else model.variables_of(model.shown, "over=")
+        shown = shown_variables(model)
         found = conflicts(reports, model, lambda values: tuple([values[x.index] for x in shown]))
         for conflict in found:
             self.disagreements.append(f"{rows[0].instance}: {conflict.text}")

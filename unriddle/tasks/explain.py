@@ -11,6 +11,7 @@ from ..core.clock import Clock
 from ..core.expressions import Expr
 from ..core.model import Model, Rule, require_model
 from ..core.outcome import Outcome
+from ..core.projections import shown_variables
 from ..core.quotations import QuotedRule
 from ..core.solution import Solution, checked_already
 from ..core.text import texts_of
@@ -95,8 +96,7 @@ def _fill_in(
     result: Explanation, model: Model, over: Any, solver: Solver | None, clock: Clock
 ) -> None:
     """The status is set last, so that a run that is cut short keeps what it found as "stopped"."""
-    over = model.shown if over is None else over
-    shown = model.variables if over is None else model.variables_of(over, "over=")
+    shown = shown_variables(model, over)
     rules = [rule for rule in model.rules if rule.label is None]
     labelled = _grouped(rule for rule in model.rules if rule.label is not None)
     clues = Clues(model.with_rules(rules), labelled, solver, clock)

@@ -14,6 +14,7 @@ from ..core.expressions import Variable
 from ..core.givens import givens_in, grid_name, is_grid
 from ..core.model import Model, require_model
 from ..core.numbers import whole
+from ..core.projections import names_within
 from ..core.solution import Solution
 from ..pictures import Board, Picture, Text
 from ..pictures.default import picture_of_clues
@@ -177,10 +178,9 @@ def _projection(model: Model, over: Any) -> Callable[[Model], list[Variable]]:
     if (over := model.shown if over is None else over) is None:
         return lambda other: other.variables
     indices = {variable.index for variable in model.variables_of(over, "over=")}
-    parts = {name: {v.index for v in model.variables_of(name, "over=")} for name in model.named}
-    names = [name for name, part in parts.items() if part <= indices]
-    if sum(len(parts[name]) for name in names) == len(indices):
-        return lambda other: other.variables_of(names, "over=")
+    parts = names_within(model, indices)
+    if sum(map(len, parts.values())) == len(indices):
+        return lambda other: other.variables_of(list(parts), "over=")
 
     def by_place(other: Model) -> list[Variable]:
         if len(other.variables) != len(model.variables):

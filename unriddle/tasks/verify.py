@@ -11,6 +11,7 @@ from ..core.errors import LimitReached, ModelError, warn
 from ..core.expressions import Variable
 from ..core.files import require_path
 from ..core.model import Model, require_model
+from ..core.projections import names_within, shown_variables
 from ..pictures.drawable import Record
 from ..solvers.verification.proving import self_verifying
 from ..solvers.verification.search import VerifiedSearch
@@ -149,8 +150,7 @@ def _require_same_projection(model: Model, proof: ProofFile, over: Any) -> None:
     claim = proof.claim
     if claim.claim == "optimal" and over is not None:
         warn("over is ignored: the proof is of the optimum")
-    shown = model.shown if over is None else over
-    asked = model.variables if shown is None else model.variables_of(shown, "over=")
+    asked = shown_variables(model, over)
     proved = set(range(len(model.variables)) if claim.over is None else claim.over)
     is_sound = all(0 <= index < len(model.variables) for index in proved)  # Or it is invalid.
     if claim.claim == "solutions" and is_sound and proved != {each.index for each in asked}:
@@ -161,8 +161,7 @@ def _require_same_projection(model: Model, proof: ProofFile, over: Any) -> None:
 
 
 def _how_to_ask_for(model: Model, indices: set[int]) -> str:
-    parts = {name: {v.index for v in model.variables_of(name, "over=")} for name in model.named}
-    whole = {name: part for name, part in parts.items() if part and part <= indices}
+    whole = {name: part for name, part in names_within(model, indices).items() if part}
     if model.shown is None and len(indices) == len(model.variables):
         return "leave out over"
     if rest := sorted(indices.difference(*whole.values())):
