@@ -11,7 +11,7 @@ from ..core.enumerations import Enumerated
 from ..core.errors import ModelError
 from ..core.expressions import Expr
 from ..core.snapshots import Bindings
-from .base import Constraint, called, examples
+from .base import Constraint, called, examples, is_users
 
 
 class Predicate(Constraint, parameters=["test", "dimensions", "names"]):
@@ -45,6 +45,11 @@ class Predicate(Constraint, parameters=["test", "dimensions", "names"]):
     @property
     def _name(self) -> str:
         return getattr(self.test, "__name__", "function")
+
+
+def runs_users_code(node: object) -> bool:
+    """Whether it is a predicate, or a constraint whose class is not ours."""
+    return isinstance(node, Predicate) or is_users(node)
 
 
 def _coded(operand: Any) -> Any:

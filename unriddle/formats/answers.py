@@ -17,8 +17,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..constraints.base import is_users
-from ..constraints.predicates import Predicate
+from ..constraints.predicates import runs_users_code
 from ..core.clock import Clock
 from ..core.errors import LimitReached, PredicateError
 from ..core.evaluator import Program
@@ -57,7 +56,7 @@ class Answers(NamedTuple):
 
 def answers_of(model: Model, rounds: int | None = None) -> Answers:
     """By default, as many rounds as a moment allows."""
-    nodes = [x for x in postorder(model.conditions) if isinstance(x, Predicate) or is_users(x)]
+    nodes = list(filter(runs_users_code, postorder(model.conditions)))
     if not nodes:
         return Answers(0, "", {})
     hashes, texts = hashes_and_texts(nodes)

@@ -15,10 +15,9 @@ from ..constraints.base import (
     Constraint,
     declared_parameters,
     declares_its_shape,
-    is_users,
     own_attributes,
 )
-from ..constraints.predicates import Predicate
+from ..constraints.predicates import runs_users_code
 from ..constraints.tables import Rows
 from ..core.arrays import Array
 from ..core.domain import Domain
@@ -120,10 +119,7 @@ def _parts(value: Any) -> Parts:
 
 
 def _parts_without_code(value: Any) -> Parts:
-    if isinstance(value, Constraint):
-        if isinstance(value, Predicate) or is_users(value):
-            return Parts("code", value.args)
-    return _parts(value)
+    return Parts("code", value.args) if runs_users_code(value) else _parts(value)
 
 
 def _parameters(node: Expr) -> Any:
