@@ -9,6 +9,7 @@ import subprocess
 import pytest
 
 import unriddle as u
+from unriddle.formats.graphs import read_graph
 from unriddle.solvers.backtrack import Backtrack
 from unriddle.solvers.exhaustive import Exhaustive
 
@@ -17,6 +18,14 @@ TRIPLES = list(itertools.product(range(3), repeat=3))
 
 def found(model):
     return sorted(tuple(solution["x"]) for solution in u.solutions(model))
+
+
+def lines(text):
+    return text.replace(" / ", "\n")
+
+
+def edges(file):
+    return sorted("-".join(sorted(map(str, edge))) for edge in read_graph(file).edges)
 
 
 needs_gecode = pytest.mark.skipif(

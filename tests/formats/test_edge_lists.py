@@ -1,19 +1,16 @@
 """Which lines of an edge list are edges, and which names are one node. A / parts the lines."""
 
 import pytest
+from samples import edges, lines
 
 from unriddle.formats.graphs import read_graph
 
 PATH = ["A-B", "B-C"]
 
 
-def edges(file):
-    return sorted("-".join(sorted(map(str, edge))) for edge in read_graph(file).edges)
-
-
 @pytest.fixture
 def graph(reading):
-    return lambda text: reading(edges, text.replace(" / ", "\n"))
+    return lambda text: reading(edges, lines(text))
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """What is no name is loud in every table of names. A / parts the lines."""
 
 import pytest
+from samples import lines
 
 from unriddle.formats.graphs import read_graph
 from unriddle.formats.shops import read_shop
@@ -19,7 +20,7 @@ TABLES = [
 @pytest.fixture(params=TABLES, ids=["target", "source", "machine", "job", "person"])
 def table_with(request, reading):
     read, text = request.param
-    return lambda cell: reading(read, text.replace(" / ", "\n").format(cell))
+    return lambda cell: reading(read, lines(text).format(cell))
 
 
 @pytest.mark.parametrize(
@@ -64,4 +65,4 @@ def test_several_names_in_one_cell_are_named(table_with, cell):
     ],
 )
 def test_such_a_mark_is_no_quote_and_no_tag(reading, read, text, message):
-    assert message in reading(read, text.replace(" / ", "\n")).errors[0]
+    assert message in reading(read, lines(text)).errors[0]

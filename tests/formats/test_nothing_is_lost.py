@@ -4,10 +4,10 @@ import re
 from pathlib import Path
 
 import pytest
+from samples import edges, lines
 
 from unriddle.formats.cages import read_cages
 from unriddle.formats.equations import read_equations
-from unriddle.formats.graphs import read_graph
 from unriddle.formats.grids import read_grids
 from unriddle.formats.lists import read_numbers
 from unriddle.formats.nonograms import read_nonograms
@@ -18,14 +18,6 @@ SMALL = [[1, 0, 0, 0], [0, 0, 2, 0], [0, 3, 0, 0], [0, 0, 0, 4]]
 CLUES = ([[1], [2]], [[2], [1]])
 SEND = "SEND + MORE = MONEY"
 GRAPHML = "<graphml><graph><node id='a'/>{}</graph></graphml>"
-
-
-def lines(text):
-    return text.replace(" / ", "\n")
-
-
-def edges(read):
-    return sorted("-".join(sorted(map(str, edge))) for edge in read_graph(read).edges)
 
 
 def file_of(text, encoding="utf-8"):

@@ -1,6 +1,7 @@
 """Which rows of a roster are people, and which columns are days. A / parts the lines."""
 
 import pytest
+from samples import lines
 
 from unriddle.models.roster import read
 
@@ -10,7 +11,7 @@ WISHES = {"Ann": {"Mon": "early", "Tue": "off"}, "Bo": {"Mon": None, "Tue": "lat
 
 @pytest.fixture
 def roster(reading):
-    return lambda text: reading(read, text.replace(" / ", "\n"))
+    return lambda text: reading(read, lines(text))
 
 
 @pytest.mark.parametrize(

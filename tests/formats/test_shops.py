@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from samples import lines
 
 import unriddle as u
 from unriddle.formats.shops import read_shop
@@ -15,7 +16,7 @@ JOBS = {"desk": [{"saw": 3}, {"big mill": 4}]}
 
 @pytest.fixture
 def shop(reading):
-    return lambda text: reading(read_shop, text.replace(" / ", "\n"))
+    return lambda text: reading(read_shop, lines(text))
 
 
 def test_jobs_numbered_with_a_hash_are_scheduled(shop):

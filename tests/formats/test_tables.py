@@ -5,10 +5,10 @@ import io
 import random
 
 import pytest
+from samples import edges, lines
 
 from unriddle.formats.cages import read_cages
 from unriddle.formats.equations import read_equations
-from unriddle.formats.graphs import read_graph
 from unriddle.formats.lines import read_lines, read_verbatim
 from unriddle.formats.lists import read_numbers
 from unriddle.formats.shops import read_shop
@@ -17,14 +17,6 @@ from unriddle.models.roster import read as read_roster
 
 PUZZLE = "123456" + "." * 30
 GIVENS = [[1, 2, 3, 4, 5, 6]] + [[0] * 6] * 5
-
-
-def lines(text):
-    return text.replace(" / ", "\n")
-
-
-def edges(file):
-    return sorted("-".join(sorted(map(str, edge))) for edge in read_graph(file).edges)
 
 
 def people(file):
