@@ -70,6 +70,53 @@ model = next(shrink(model, lambda smaller: True))
 print(write_python(model, "backtrack lacks a solution", ["backtrack", "frontier"]), end="")
 """
 
+# The same with code that holds its model, which is then pickled whole.
+WITH_ITS_MODEL = """
+from unriddle import Constraint, Model, count, predicate
+from unriddle.formats.python import write_python
+from unriddle.solvers.verification.shrinking import shrink
+
+class Rising(Constraint):
+    def __init__(self, xs):
+        super().__init__(xs)
+        self.model = model
+
+    def meaning(self, values):
+        return values[0] < values[1]
+
+    def violated(self, values):
+        return None not in values and values[0] >= values[1]
+
+    def decompose(self):
+        return self.args[0] < self.args[1]
+
+other = Model()
+other.add(other.int_var("y", 0, 9) < 3, name="four")
+model = Model()
+x = model.int_array("x", 2, 0, 3)
+model.add(Rising(x), name="rising")
+model.add(predicate(lambda v: count(other, solver="backtrack") <= sum(v), x))
+model.add(predicate(lambda v: sum(v) <= len(other.rules[0].name), x))
+smaller = next(shrink(model, lambda smaller: count(smaller) == 3 and len(smaller.rules) == 3))
+print(write_python(smaller, "backtrack lacks a solution", ["backtrack", "exhaustive"]), end="")
+"""
+
+# The same with code that calls our functions, which a pickle names by their modules.
+WITH_A_SEARCH = """
+from unriddle import Model, count, predicate, solutions, solve
+from unriddle.formats.python import write_python
+
+def is_a_square(value):
+    inner = Model()
+    inner.add(inner.int_var("root", 0, 9) ** 2 == value)
+    asked = {"model": inner, "solver": "backtrack"}
+    return bool(solve(**asked)) and count(**asked) == len(list(solutions(**asked)))
+
+model = Model()
+model.add(predicate(is_a_square, model.int_var("x", 0, 9)))
+print(write_python(model, "backtrack lacks a solution", ["backtrack", "exhaustive"]), end="")
+"""
+
 
 def checkpoints(wanted):
     records = {}
@@ -125,6 +172,8 @@ def record():
             "checkpoints": checkpoints(specimens.CHECKPOINTS_WITH_CODE),
             "disagreement.py": disagreement(FAULTY),
             "routes.py": disagreement(WITH_ROUTES),
+            "model.py": disagreement(WITH_ITS_MODEL),
+            "search.py": disagreement(WITH_A_SEARCH),
         },
     }
 

@@ -112,6 +112,18 @@ def test_a_stored_disagreement_about_routes_still_loads(cli, with_code):
     assert cli("count", "stored.py").stdout == f"{2 * 6}\n"  # Cycles with that edge, and walks.
 
 
+def test_a_stored_disagreement_whose_code_holds_a_model_with_a_named_rule_still_loads(cli):
+    if specimens.PYTHON not in LATEST:
+        pytest.skip("the stored bytecode is that of another version of Python")
+    Path("stored.py").write_text(LATEST[specimens.PYTHON]["model.py"])
+    assert cli("count", "stored.py").stdout == "3\n"  # (0, 3), (1, 2) and (1, 3).
+
+
+def test_a_stored_disagreement_whose_code_searches_still_loads(cli, with_code):
+    Path("stored.py").write_text(with_code["search.py"])
+    assert cli("count", "stored.py").stdout == "4\n"  # 0, 1, 4 and 9.
+
+
 @pytest.mark.parametrize("genre", specimens.GENERATED)
 def test_generated_puzzles_are_still_read(cli, genre):
     done = cli("count", genre, "-f", "-", stdin=LATEST["files"][f"{genre}.txt"])

@@ -103,7 +103,7 @@ class Model(Declarations):
         self.notes: dict[str, Any] = {}
         self._admitted: set[int] = set()
         self._terms = 0
-        self.callers: list[Any] = []  # The nodes that may hold a user's function.
+        self._callers: list[Any] = []  # The nodes that may hold a user's function.
 
     def add(self, *constraints: Any, label: str | None = None, name: str | None = None) -> None:
         """Require conditions to hold.
@@ -418,7 +418,7 @@ class Model(Declarations):
         self._stated, self.maximising = terms, maximising
 
     def _admit(self, roots: list[Expr]) -> None:
-        self._terms = admit(roots, self.variables, self._admitted, self._terms, self.callers)
+        self._terms = admit(roots, self.variables, self._admitted, self._terms, self._callers)
 
 
 def stage_of(model: Model, held: Sequence[int]) -> Model:
@@ -453,6 +453,6 @@ def require_model(model: object) -> Model:
             "call the puzzle first, as in solve(queens(8))" if callable(model) else "pass a Model"
         )
         raise ModelError(f"{model!r} is not a model: {advice}")
-    for node in model.callers:
+    for node in model._callers:
         node._bindings.refuse_changes()
     return model

@@ -1,6 +1,7 @@
-"""Keeps importable the old paths that stored files name.
+"""Keeps importable the old modules and classes that stored files name.
 
 A `disagreement.py` pickles each constraint that has no spelling, and so names its class's module.
+A user's function or constraint may hold the whole model, which is then pickled too.
 """
 
 from __future__ import annotations
@@ -10,7 +11,18 @@ import sys
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 
-MOVED = {"unriddle.constraints.routes": "unriddle.constraints.graphs.routes"}
+from . import model
+
+MOVED = {
+    "unriddle.constraints.routes": "unriddle.constraints.graphs.routes",
+    "unriddle.tasks.asking": "unriddle",  # For code that calls solve, solutions or count.
+}
+
+
+class NamedRule(model.Rule):
+    """As version 0.1.0 stored one: four fields, and the name as an attribute."""
+
+    name = ""  # It hides the fifth field.
 
 
 class _Importer:
@@ -26,3 +38,4 @@ class _Importer:
 
 def keep_importable() -> None:
     sys.meta_path.append(_Importer())
+    vars(model)["NamedRule"] = NamedRule

@@ -33,7 +33,7 @@ _passed: weakref.WeakValueDictionary[int, Expr] = weakref.WeakValueDictionary()
 
 def try_constraints(model: Model, clock: Clock) -> None:
     """Raise FaultyConstraint if one fails: on any case where those are few, or on a sample."""
-    nodes = [node for node in model.callers if _restates_itself(node) and id(node) not in _passed]
+    nodes = [node for node in model._callers if _restates_itself(node) and id(node) not in _passed]
     tests = list(_restatements(nodes, _kind, clock))
     for both in tests:
         share = _CASES_FOR_A_MODEL // len(tests)
