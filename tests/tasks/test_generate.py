@@ -2,6 +2,7 @@ import copy
 import itertools
 import json
 import random
+import time
 import warnings
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from unriddle.formats.cages import read_killers
 from unriddle.models.killer_sudoku import killer_sudoku
 from unriddle.models.slitherlink import slitherlink
 from unriddle.models.sudoku import starting_grid, sudoku
+from unriddle.solvers.setting import removal
 
 
 def latin_square(size, givens):
@@ -153,6 +155,13 @@ def test_a_level_out_of_reach_is_a_stop(cli):
     assert "could be made expert" in done.stderr and not Path("none.pdf").exists()
     with pytest.raises(u.LimitReached, match="none of the 200 puzzles"):
         u.generate(sudoku(), rows=4, difficulty="hard")
+
+
+def test_a_stop_in_a_slow_step_still_says_what_was_tried(monkeypatch):
+    pauses = iter([0, 0, 600])
+    monkeypatch.setattr(removal, "_thinned", lambda *_: time.sleep(next(pauses)))
+    with pytest.raises(u.LimitReached, match="none of the 2 puzzles tried"):
+        u.generate(sudoku(size=4), 1, difficulty="expert", time_limit=2)
 
 
 def test_a_stop_keeps_the_puzzles_made_so_far(cli):

@@ -133,7 +133,9 @@ def generate(
         _choice("difficulty", difficulty, LEVELS),
     )
     with clock.interrupting(GRACE):
-        draft, kept = finished(drafts_for(model, request, rng, reads_off), request, rng)
+        drafts = drafts_for(model, request, rng, reads_off)
+    draft, kept = finished(drafts, request, rng)
+    with clock.interrupting(GRACE):
         made, clues = draft.model(kept), draft.argument(kept)
     generated = Generated(
         _givens(made) if reads_off else clues,

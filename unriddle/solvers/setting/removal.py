@@ -6,6 +6,7 @@ import math
 import random
 from collections.abc import Callable, Iterable
 
+from ...core.clock import GRACE
 from ...core.errors import INTERRUPTED, LimitReached, ModelError
 from ...core.optional import OptionalClue
 from ..deduction.difficulty import LEVELS
@@ -27,16 +28,19 @@ def finished(
     """A draft, and the optional clues to keep."""
     clock, ambiguous, misses = request.clock, 0, 0
     try:
-        for draft in drafts:
-            if draft is None:
-                ambiguous += 1
-            elif (kept := _thinned(draft, request, rng)) is not None:
-                return draft, kept
-            else:
-                misses += 1
-            clock.tick(f"{ambiguous + misses:,} answers tried")
-            if clock.deadline == math.inf and (ambiguous == MOST_DRAWS or misses == MOST_MISSES):
-                break
+        with clock.interrupting(GRACE):  # In here, so that its stop gets the reason too.
+            for draft in drafts:
+                if draft is None:
+                    ambiguous += 1
+                elif (kept := _thinned(draft, request, rng)) is not None:
+                    return draft, kept
+                else:
+                    misses += 1
+                clock.tick(f"{ambiguous + misses:,} answers tried")
+                if clock.deadline == math.inf and (
+                    ambiguous == MOST_DRAWS or misses == MOST_MISSES
+                ):
+                    break
     except LimitReached as stop:
         if not (ambiguous or misses) or str(stop).startswith(INTERRUPTED):
             raise
