@@ -7,8 +7,8 @@ import sys
 import time
 
 from unriddle import Model
-from unriddle.core.clock import Clock
 from unriddle.lowering import lower
+from unriddle.runtime.clock import Clock
 
 
 def chain(size):

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from timing import REPEATS, on_one_core
 
-from unriddle.core.clock import Clock
 from unriddle.formats.flatzinc.writer import write_flatzinc
+from unriddle.runtime.clock import Clock
 
 LIMIT = 10
 

@@ -20,10 +20,8 @@ from .constraints.predicates import predicate
 from .constraints.scheduling import cumulative, no_overlap
 from .constraints.selection import element, maximum, minimum
 from .constraints.tables import one_of, table
-from .core import moved as _moved
 from .core.board_moves import turns_and_flips
 from .core.decomposition import Decomposition, auxiliary
-from .core.errors import Declined, LimitReached, ModelError, UnriddleError, WrongAnswer
 from .core.events import Bound, Found, Statistic
 from .core.facts import Step
 from .core.inspection import evaluator, variables_in
@@ -33,9 +31,11 @@ from .core.optional import optional
 from .core.puzzle import puzzle
 from .core.solution import Solution
 from .core.symmetries import interchangeable
+from .migration import pickles as _pickles
 from .recipes.dialogues import Dialogue
 from .recipes.grids import Grid
 from .recipes.maps import map_graph, map_report
+from .runtime.errors import Declined, LimitReached, ModelError, UnriddleError, WrongAnswer
 from .solvers.protocol import Backend, Job
 from .solvers.specialists import specialist
 from .tasks.booklet import booklet
@@ -61,7 +61,7 @@ from .tasks.violations import Violation, violations
 
 __version__ = "0.2.0"
 
-_moved.keep_importable()
+_pickles.find_moved_names()
 
 __all__ = [
     "Backend",

@@ -44,7 +44,12 @@ def test_the_released_manuals_examples_still_run(tmp_path, monkeypatch):
     assert all(line in (ROOT / "CHANGELOG.md").read_text() for line in BROKEN)
     today = {page.name: blocks(page) for page in pages_in(ROOT)}
     for page, examples in LATEST["manual"].items():
-        kept = [(kind, text) for kind, text in examples if not any(x in text for x in BROKEN)]
+        kept = [
+            # A traceback prints the module of an error, which no program names.
+            (kind, text.replace("core.errors.ModelError", "runtime.errors.ModelError"))
+            for kind, text in examples
+            if not any(x in text for x in BROKEN)
+        ]
         if kept != today.get(page):  # Otherwise the test of today's manual runs them.
             (tmp_path / page).mkdir()
             monkeypatch.chdir(tmp_path / page)

@@ -4,10 +4,10 @@ import pytest
 
 import unriddle as u
 from unriddle.constraints.difference import AllDifferent
-from unriddle.core.clock import Clock
 from unriddle.lowering import lower
 from unriddle.lowering.flat import NO_RULE, Linear, Native, Times
 from unriddle.lowering.posters import EVERY_USE, Poster
+from unriddle.runtime.clock import Clock
 
 
 @pytest.fixture

@@ -10,7 +10,6 @@ from forging import proof_of, sealed, status_of
 from proved_models import MODELS
 
 import unriddle as u
-from unriddle.core.clock import Clock
 from unriddle.fuzzing.generator import Case
 from unriddle.lowering.provable import lower_provably
 from unriddle.models.golomb import golomb
@@ -18,6 +17,7 @@ from unriddle.models.queens import queens
 from unriddle.proofs.checker import PRIMITIVES
 from unriddle.proofs.derivation import KINDS
 from unriddle.proofs.primitives import LOWERING, Primitives
+from unriddle.runtime.clock import Clock
 
 SPECIMENS = Path(__file__).parent / "specimens"
 

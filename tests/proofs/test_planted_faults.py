@@ -14,10 +14,10 @@ from families import AT_WORK, automata, instance, rooted_pieces, solutions_of, t
 from harder import HARDER, cages, job_shop, knapsack, preferences
 
 import unriddle as u
-from unriddle.core.clock import Clock
 from unriddle.lowering.provable import lower_provably
 from unriddle.proofs.derivation import Derivation
 from unriddle.proofs.primitives import Primitives
+from unriddle.runtime.clock import Clock
 from unriddle.solvers import learn
 
 #: Each fault is tried until it has changed this many answers. The environment can ask for more.

@@ -8,7 +8,6 @@ from families import FAMILIES, instance
 from harder import HARDER
 
 import unriddle as u
-from unriddle.core.clock import Clock
 from unriddle.lowering.provable import lower_provably
 from unriddle.lowering.views import view_of
 from unriddle.proofs.checker import PRIMITIVES
@@ -16,6 +15,7 @@ from unriddle.proofs.inequalities import inequality
 from unriddle.proofs.lines import Line
 from unriddle.proofs.primitives import Primitives
 from unriddle.proofs.steps import Refutation
+from unriddle.runtime.clock import Clock
 
 
 def model_of(family, seed):

@@ -12,10 +12,10 @@ import numpy as np
 import pytest
 
 import unriddle as u
-from unriddle.core.clock import Clock
 from unriddle.models.golomb import golomb
 from unriddle.models.knight_tour import knight_tour
 from unriddle.models.queens import queens
+from unriddle.runtime.clock import Clock
 from unriddle.solvers.frontier import ordering
 
 SEARCHERS = ["backtrack", "learn", "cpsat", "sat", "python-constraint"]

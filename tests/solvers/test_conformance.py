@@ -4,7 +4,7 @@ import pytest
 from samples import Forgetful
 
 import unriddle.solvers.backtrack
-from unriddle.core.errors import Declined
+from unriddle.runtime.errors import Declined
 from unriddle.solvers.backtrack import Backtrack
 from unriddle.testing import Conformance
 

@@ -1,8 +1,8 @@
 import pytest
 
 import unriddle as u
-from unriddle.core.clock import Clock
 from unriddle.models.golomb import golomb
+from unriddle.runtime.clock import Clock
 from unriddle.solvers import registry
 from unriddle.solvers.verification.search import VerifiedSearch
 

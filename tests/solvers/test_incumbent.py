@@ -3,8 +3,8 @@
 import pytest
 
 import unriddle as u
-from unriddle.core.clock import Clock
 from unriddle.models.golomb import golomb
+from unriddle.runtime.clock import Clock
 from unriddle.solvers import registry
 from unriddle.solvers.protocol import Incumbent
 

@@ -13,10 +13,10 @@ import pytest
 
 import unriddle as u
 from unriddle.constraints.base import EXAMPLES
-from unriddle.core.clock import Clock
 from unriddle.fuzzing.examples import with_terms_replaced
 from unriddle.lowering import lower
 from unriddle.lowering.flat import Linear
+from unriddle.runtime.clock import Clock
 from unriddle.solvers.backtrack.network import Network
 from unriddle.solvers.backtrack.posting import POSTERS, post
 from unriddle.solvers.backtrack.store import Propagator

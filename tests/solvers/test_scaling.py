@@ -5,8 +5,8 @@ from math import comb
 import pytest
 
 import unriddle as u
-from unriddle.core.clock import Clock
 from unriddle.models.queens import queens
+from unriddle.runtime.clock import Clock
 from unriddle.solvers.backtrack import Backtrack
 from unriddle.solvers.backtrack.network import LONG
 

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 import unriddle as u
-from unriddle.core.clock import progress_listener
 from unriddle.models.golomb import golomb
 from unriddle.models.queens import queens
+from unriddle.runtime.clock import progress_listener
 from unriddle.solvers import registry
 
 EVERY = ["auto", "backtrack", "learn", "cpsat", "sat", "gecode", "python-constraint", "exhaustive"]

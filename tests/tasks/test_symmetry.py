@@ -10,7 +10,6 @@ import networkx as nx
 import pytest
 
 import unriddle as u
-from unriddle.core.clock import Clock
 from unriddle.formats.fingerprint import fingerprint
 from unriddle.fuzzing.symmetries import SymmetricCase, symmetry_faults
 from unriddle.models.dominoes import dominoes
@@ -22,6 +21,7 @@ from unriddle.models.minesweeper import minesweeper
 from unriddle.models.pentominoes import pentominoes
 from unriddle.models.queens import queens
 from unriddle.models.slitherlink import slitherlink
+from unriddle.runtime.clock import Clock
 from unriddle.solvers import registry
 from unriddle.solvers.symmetry.invariance import Invariance
 

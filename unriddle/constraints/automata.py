@@ -9,9 +9,9 @@ from ..core.arrays import leaves_of
 from ..core.codes import names_in, spelt_value
 from ..core.domain import Domain
 from ..core.enumerations import coded_terms
-from ..core.errors import ModelError
 from ..core.expressions import Constant, Element, Expr, IfThenElse, Sum, Term
 from ..core.iterables import items_of
+from ..runtime.errors import ModelError
 from .base import Constraint, examples, listed
 from .tables import OneOf
 

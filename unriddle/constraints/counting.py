@@ -10,9 +10,9 @@ from ..core.codes import names_in, spelt_value
 from ..core.decomposition import TermDecomposition, auxiliary
 from ..core.domain import Domain
 from ..core.enumerations import coded_terms
-from ..core.errors import ModelError
 from ..core.expressions import And, Constant, Expr, Or, Sum, Term, as_term
 from ..core.numbers import Bounds
+from ..runtime.errors import ModelError
 from .base import Constraint, examples, listed
 from .nesting import single_items
 from .occurrences import domains_of, few_values_of, takers_of

@@ -9,8 +9,8 @@ from typing import Any
 
 from ..core.arrays import is_collection, leaves_of, members_of
 from ..core.enumerations import coded_terms
-from ..core.errors import ModelError
 from ..core.expressions import And, Expr, Or, Sum
+from ..runtime.errors import ModelError
 from .base import Constraint, examples, listed
 from .difference import AllDifferent
 

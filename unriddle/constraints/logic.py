@@ -6,8 +6,8 @@ from typing import Any, TypeVar, overload
 
 from ..core.arrays import Array, as_terms
 from ..core.enumerations import EnumTerm, choice_among
-from ..core.errors import ModelError
 from ..core.expressions import And, Expr, IfThenElse, Not, Or, Term, as_condition
+from ..runtime.errors import ModelError
 from .base import examples
 
 V = TypeVar("V")

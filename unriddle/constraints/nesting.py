@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ..core.arrays import is_collection, leaves_of, members_of
-from ..core.errors import ModelError
+from ..runtime.errors import ModelError
 
 
 def single_items(xs: Any, place: str, for_rows: str) -> Any:

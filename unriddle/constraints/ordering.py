@@ -8,8 +8,8 @@ from typing import Any
 
 from ..core.codes import spelt_values
 from ..core.enumerations import coded_terms
-from ..core.errors import ModelError
 from ..core.expressions import And, Expr, Or
+from ..runtime.errors import ModelError
 from .base import Constraint, examples, listed
 from .nesting import single_items
 

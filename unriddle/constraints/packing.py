@@ -10,8 +10,8 @@ from typing import Any
 from ..core.arrays import as_terms, leaves_of
 from ..core.codes import names_in, spelt_value
 from ..core.enumerations import Enumeration, numbering_of
-from ..core.errors import ModelError
 from ..core.expressions import And, Constant, Expr, Or, Sum, as_term
+from ..runtime.errors import ModelError
 from .base import Constraint, examples, listed, same_length
 from .occurrences import takers_of
 from .scheduling import Cumulative

@@ -8,9 +8,9 @@ from typing import Any
 from ..core.arrays import Array, leaves_of
 from ..core.codes import names_in
 from ..core.enumerations import Enumerated
-from ..core.errors import ModelError
 from ..core.expressions import Expr
 from ..core.snapshots import Bindings
+from ..runtime.errors import ModelError
 from .base import Constraint, called, examples, is_users
 
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from ..core.arrays import Array, as_terms, leaves_of
 from ..core.enumerations import EnumArray, EnumTerm, choice_among, has_named_values, looked_up
-from ..core.errors import ModelError
 from ..core.expressions import Expr
 from ..core.numbers import Bounds, whole
+from ..runtime.errors import ModelError
 from .base import examples
 
 

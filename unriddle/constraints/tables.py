@@ -11,10 +11,10 @@ from ..core.codes import names_in, spelt_value, spelt_values
 from ..core.declarations import as_domain
 from ..core.domain import Domain
 from ..core.enumerations import EnumArray, EnumTerm, Numbering, numbering_of
-from ..core.errors import ModelError
 from ..core.expressions import And, Expr, Or, Term, as_term
 from ..core.iterables import items_of
 from ..core.numbers import Bounds, whole
+from ..runtime.errors import ModelError
 from .base import Constraint, examples, listed
 
 

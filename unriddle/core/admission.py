@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from .errors import ModelError
+from ..runtime.errors import ModelError
 from .expressions import Comparison, Expr, Sum, Variable
 from .limits import MAX_TERMS, check_size
 from .snapshots import CallsLater

@@ -9,8 +9,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar, overload
 
+from ..runtime.errors import ModelError
 from . import numpy_protocol
-from .errors import ModelError, NoSuchIndex
+from .errors import NoSuchIndex
 from .expressions import And, Element, Expr, Or, Sum, as_condition, as_term
 from .iterables import items_of, list_of
 from .limits import MAX_TERMS, check_size

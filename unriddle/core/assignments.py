@@ -6,10 +6,10 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from ..runtime.errors import ModelError
 from .arrays import Array
 from .dictionaries import Dictionary
 from .enumerations import EnumArray, EnumTerm, plain_name
-from .errors import ModelError
 from .expressions import Variable
 from .iterables import items_of
 from .model import Model

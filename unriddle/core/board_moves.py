@@ -8,7 +8,7 @@ from itertools import product
 from numbers import Integral
 from typing import Any
 
-from .errors import ModelError
+from ..runtime.errors import ModelError
 from .numbers import whole
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import importlib
 from pathlib import Path
 
-from . import plugins
-from .errors import ModelError, suggestion
+from ..runtime import plugins
+from ..runtime.errors import ModelError, suggestion
 from .puzzle import Puzzle
 
 PLUGIN_GROUP = "unriddle.puzzles"

@@ -8,13 +8,14 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
 from typing import Any, TypeVar, overload
 
+from ..runtime.errors import ModelError, suggestion
 from .admission import check_owned
 from .arrays import Array, flattened
 from .codes import CodeVariable, range_of
 from .dictionaries import Dictionary, EnumDictionary
 from .domain import BOOLEAN, Domain
 from .enumerations import Codes, EnumArray, Enumeration, EnumTerm, enumeration_of
-from .errors import ModelError, NoSuchName, suggestion
+from .errors import NoSuchName
 from .expressions import BoolVariable, Constant, Expr, Variable
 from .iterables import list_of
 from .limits import check_size

@@ -9,9 +9,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from ..runtime.errors import ModelError
 from .arrays import flattened
 from .domain import Domain
-from .errors import ModelError
 from .expressions import (
     And,
     Constant,

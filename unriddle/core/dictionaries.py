@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set, ValuesView
 from typing import Any, NoReturn, TypeVar
 
+from ..runtime.errors import ModelError
 from .codes import CodeVariable, range_of
 from .domain import Domain
 from .enumerations import Enumeration, EnumTerm, has_named_values, looked_up, plain_name
-from .errors import ModelError, NoSuchName
+from .errors import NoSuchName
 from .expressions import Expr, Variable
 from .iterables import items_of
 from .limits import MAX_VARIABLES, check_size

@@ -9,9 +9,9 @@ from functools import partial
 from itertools import product
 from typing import Any, Generic, NoReturn, TypeVar, overload
 
+from ..runtime.errors import ModelError, suggestion
 from .arrays import Array, flattened, leaves_of
 from .codes import CodeConstant, merged, spelt_value
-from .errors import ModelError, suggestion
 from .expressions import Comparison, Element, Expr, as_term
 from .iterables import items_of, list_of, sorting_key
 from .limits import MAX_TERMS, check_size

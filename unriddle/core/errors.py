@@ -1,38 +1,10 @@
-"""Everything that Unriddle raises, or warns of, on purpose."""
+"""The faults in a model that other code needs to tell apart."""
 
 from __future__ import annotations
 
-import difflib
-import sys
-import warnings
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from typing import Any
 
-TIME_IS_UP = "the time limit was reached"
-INTERRUPTED = "interrupted"
-
-
-class UnriddleError(Exception):
-    """The base of every error that Unriddle raises on purpose.
-
-    >>> from unriddle import Model, UnriddleError
-    >>> try:
-    ...     Model().int_var("x", 9, 0)
-    ... except UnriddleError as error:
-    ...     print(error)
-    x has no possible value: give it lo <= hi, or some values
-    """
-
-
-class ModelError(UnriddleError):
-    """A model, or the input that it is built from, cannot be understood.
-
-    >>> from unriddle import Model
-    >>> Model()["x"]
-    Traceback (most recent call last):
-    unriddle.core.errors.NoSuchName: nothing is named 'x'. There are none.
-    """
+from ..runtime.errors import ModelError
 
 
 class FalseSymmetry(ModelError):
@@ -59,101 +31,3 @@ class NoSuchIndex(ModelError, IndexError):
 
 class PredicateError(ModelError):
     """A user's function, called as a predicate or a meaning, has failed."""
-
-
-class Declined(UnriddleError):
-    """A back end cannot take this model or this task.
-
-    Args:
-        message: Why not.
-        reason: The same without the back end's name, if the message has that.
-
-    >>> from unriddle import Declined, Model, solve
-    >>> model = Model()
-    >>> model.add(model.int_var("x", 0, 10**30) % 7 == 1)
-    >>> try:
-    ...     solve(model, solver="cpsat")
-    ... except Declined as refusal:
-    ...     print(refusal.reason)
-    the model has numbers of 100 bits, and this back end holds 61
-    """
-
-    def __init__(self, message: str, reason: str | None = None) -> None:
-        super().__init__(message)
-        self.reason = reason or message
-
-
-class WrongAnswer(UnriddleError):
-    """A back end gave an answer that the evaluator rejects.
-
-    Args:
-        message: What was wrong with it.
-        assignment: The values that it gave, if they were integers.
-
-    >>> from unriddle import Backend, Model, WrongAnswer, solve
-    >>> class Careless(Backend):
-    ...     def solutions(self, job):
-    ...         yield [7]
-    >>> model = Model()
-    >>> model.add(model.int_var("x", 0, 9) < 5)
-    >>> try:
-    ...     solve(model, solver=Careless())
-    ... except WrongAnswer as error:
-    ...     print(error.assignment)
-    (7,)
-    """
-
-    def __init__(self, message: str, assignment: tuple[int, ...] | None = None) -> None:
-        super().__init__(message)
-        self.assignment = assignment
-
-
-class LimitReached(UnriddleError):
-    """A run was cut short, so it proves nothing beyond what it found.
-
-    Its `solutions` holds the first thousand that were found, if they were being listed.
-
-    Args:
-        reason: Which limit it was.
-        found: How many solutions are known to exist.
-
-    >>> from unriddle import LimitReached, count
-    >>> from unriddle.models.queens import queens
-    >>> try:
-    ...     count(queens(30), time_limit=0.01)
-    ... except LimitReached as stop:
-    ...     print(stop)
-    the time limit was reached
-    """
-
-    def __init__(self, reason: str = TIME_IS_UP, found: int = 0) -> None:
-        super().__init__(reason)
-        self.found = found
-        self.solutions: list[Any] = []
-
-
-def warn(message: str) -> None:
-    """Warn at the user's own line, however deep inside Unriddle the cause was noticed."""
-    frame, level = sys._getframe(), 1
-    while frame.f_back and frame.f_globals.get("__name__", "").startswith("unriddle."):
-        frame, level = frame.f_back, level + 1
-    warnings.warn(message, stacklevel=level)
-
-
-@contextmanager
-def warnings_sent_to(listener: Callable[[str], None]) -> Iterator[None]:
-    """Each warning's text goes to the listener, once, and is not printed."""
-    with warnings.catch_warnings(action="default", category=UserWarning):
-        warnings.showwarning = lambda message, *_, **__: listener(str(message))
-        yield
-
-
-def suggestion(word: str, known: Iterable[str]) -> str:
-    """The end of a message about a mistyped name: the nearest name, or else the choices."""
-    by_spelling = {name.casefold(): name for name in known}
-    if near := difflib.get_close_matches(word.casefold(), by_spelling, n=1):
-        return f"Did you mean {by_spelling[near[0]]!r}?"
-    names = list(by_spelling.values())
-    if not names:
-        return "There are none."
-    return f"Choose from: {', '.join(names[:30])}{', ...' if len(names) > 30 else '.'}"

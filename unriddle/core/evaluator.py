@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any, cast, final
 
-from .clock import Clock, allow_interruption
+from ..runtime.clock import Clock, allow_interruption
+from ..runtime.garbage import collector_paused
 from .domain import Domain
 from .expressions import Comparison, Condition, Constant, Expr, IfThenElse, Sum, Variable
-from .garbage import collector_paused
 from .model import Model, Rule
 from .numbers import spelt
 from .walks import MOST_RECURSION, identity, postorder

@@ -15,9 +15,9 @@ from typing import Any, ClassVar, Final, TypeAlias, final
 
 from mypy_extensions import mypyc_attr
 
+from ..runtime.errors import ModelError
 from . import numpy_protocol, refusals
 from .domain import Domain
-from .errors import ModelError
 from .limits import MAX_BITS, check_bits
 from .numbers import (
     Bounds,

@@ -7,8 +7,8 @@ from collections.abc import Sized
 from itertools import chain
 from typing import Any, NamedTuple
 
+from ..runtime.errors import LimitReached, warn
 from .arrays import Array
-from .errors import LimitReached, warn
 from .expressions import Expr, Not, Variable
 from .model import Model, Rule
 from .origin import Origin

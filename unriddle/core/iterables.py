@@ -10,7 +10,7 @@ from numbers import Number
 from types import GeneratorType
 from typing import Any
 
-from .errors import ModelError
+from ..runtime.errors import ModelError
 from .limits import MAX_TERMS, check_size
 
 _WRAPPERS = zip, map, filter, enumerate

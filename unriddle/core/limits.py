@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from .errors import ModelError
+from ..runtime.errors import ModelError
 
 MAX_VARIABLES: Final = 2_000_000
 MAX_TERMS: Final = 10_000_000
@@ -19,7 +19,7 @@ def check_size(variables: int = 0, terms: int = 0) -> None:
     >>> from unriddle import check_size
     >>> check_size(variables=3000 * 3000)  # doctest: +ELLIPSIS
     Traceback (most recent call last):
-    unriddle.core.errors.ModelError: this model needs 9,000,000 variables and the limit is ...
+    unriddle.runtime.errors.ModelError: this model needs 9,000,000 variables and the limit is ...
     """
     for size, limit, noun in (variables, MAX_VARIABLES, "variables"), (terms, MAX_TERMS, "terms"):
         if size > limit:

@@ -9,13 +9,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
+from ..runtime.errors import ModelError, suggestion
+from ..runtime.garbage import collector_paused
 from .admission import admit
 from .arrays import flattened, leaves_of
 from .declarations import Declarations
 from .enumerations import EnumTerm
-from .errors import ModelError, suggestion
 from .expressions import Expr, Sum, Term, Variable, as_condition, as_term
-from .garbage import collector_paused
 from .numbers import spelt, whole
 from .origin import Origin
 from .symmetries import Symmetry, rearrangement, symmetries_from

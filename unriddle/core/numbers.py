@@ -6,7 +6,7 @@ import decimal
 import functools
 from typing import Any, Final, TypeAlias
 
-from .errors import ModelError
+from ..runtime.errors import ModelError
 
 Bounds: TypeAlias = tuple[int, int]
 _FOR_NAMES: Final = "number your choices 0, 1, 2, or declare a variable for them with enum_var"

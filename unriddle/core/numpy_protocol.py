@@ -8,7 +8,7 @@ import threading
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from .errors import ModelError
+from ..runtime.errors import ModelError
 
 #: For each of NumPy's functions, our method; and the one for when only its right operand is ours.
 _BINARY = {

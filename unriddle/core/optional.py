@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from .errors import ModelError
+from ..runtime.errors import ModelError
 from .unknowns import Cell, is_cell
 
 

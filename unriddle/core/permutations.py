@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from .errors import ModelError
+from ..runtime.errors import ModelError
 from .expressions import Expr
 
 #: The index of a variable, and one of its values.

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Mapping
 from typing import Any, Generic, ParamSpec, overload
 
-from .errors import ModelError, suggestion
+from ..runtime.errors import ModelError, suggestion
 from .model import Model
 from .origin import Origin, extent_of
 from .snapshots import Snapshot

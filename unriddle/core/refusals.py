@@ -5,7 +5,7 @@ from __future__ import annotations
 from types import FunctionType
 from typing import Any, NoReturn
 
-from .errors import ModelError
+from ..runtime.errors import ModelError
 from .numpy_protocol import NumpyOperand
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, final
 
-from .errors import ModelError
+from ..runtime.errors import ModelError
 from .expressions import Expr, Variable
 from .walks import identity, postorder
 

@@ -10,8 +10,8 @@ from collections.abc import Hashable, Iterable, Iterator, MutableSequence
 from types import CodeType, FunctionType, GeneratorType, MethodType, ModuleType
 from typing import Any
 
-from .errors import ModelError
-from .libraries import is_library
+from ..runtime.errors import ModelError
+from ..runtime.libraries import is_library
 
 _IMMUTABLE = frozenset([int, str, float, bool, type(None)])
 _UNBOUND = object()

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar, overload
 
+from ..runtime.errors import ModelError
 from .arrays import Array
 from .dictionaries import Dictionary
 from .enumerations import EnumArray, EnumTerm
-from .errors import ModelError
 from .evaluator import Program, SolutionChecker
 from .expressions import Expr, Variable, as_term
 from .model import Model, require_model

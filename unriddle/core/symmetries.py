@@ -7,11 +7,11 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from ..runtime.errors import ModelError
 from .arrays import Array
 from .board_moves import BoardMove
 from .declarations import Declarations
 from .enumerations import EnumArray, EnumTerm
-from .errors import ModelError
 from .expressions import Constant, Expr, Variable, as_term
 from .iterables import items_of
 from .limits import check_size

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, TypeGuard
 
-from .errors import ModelError
+from ..runtime.errors import ModelError
 from .expressions import Expr
 
 Cell = tuple[int, int]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import Final
 
-from .clock import allow_interruption
+from ..runtime.clock import allow_interruption
 from .expressions import And, Comparison, Constant, Expr, Sum, Variable
 
 #: The index of a decomposition's auxiliary variable, which belongs to no model.

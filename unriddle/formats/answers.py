@@ -18,14 +18,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..constraints.predicates import runs_users_code
-from ..core.clock import Clock
-from ..core.errors import LimitReached, PredicateError
+from ..core.errors import PredicateError
 from ..core.evaluator import Program
 from ..core.expressions import Expr
-from ..core.files import is_same_file
-from ..core.libraries import is_library_file
 from ..core.model import Model
 from ..core.walks import postorder, scope
+from ..runtime.clock import Clock
+from ..runtime.errors import LimitReached
+from ..runtime.files import is_same_file
+from ..runtime.libraries import is_library_file
 from .fingerprint import hashes_and_texts
 
 _MOST_ROUNDS, _SECONDS_TO_ASK = 100_000, 0.5

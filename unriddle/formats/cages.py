@@ -8,8 +8,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
-from ..core.errors import ModelError
 from ..core.unknowns import cell_name
+from ..runtime.errors import ModelError
 from .lines import Line, read_lines
 from .records import every, holds_numbers, only, records, under_heading
 from .typed import whole_number

@@ -12,14 +12,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from ..core.errors import ModelError
-from ..core.files import write_whole
 from ..core.model import Model
 from ..core.pieces import Piece
-from . import fingerprint_1
+from ..migration import fingerprint_1
+from ..migration.fingerprint_1 import digest
+from ..runtime.errors import ModelError
+from ..runtime.files import write_whole
 from .answers import Answers, answers_of
 from .fingerprint import fingerprint
-from .fingerprint_1 import digest
 
 VERSION = 3
 _FORMAT = "unriddle checkpoint"

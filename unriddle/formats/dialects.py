@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..core.errors import ModelError, warn
+from ..runtime.errors import ModelError, warn
 
 #: Of those that equally many lines hold, the first is chosen.
 SEPARATORS = "\t;,|"

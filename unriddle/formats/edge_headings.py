@@ -7,8 +7,8 @@ from collections import Counter
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from ..core.errors import ModelError
 from ..core.limits import check_size
+from ..runtime.errors import ModelError
 from .footers import is_footer
 from .lines import Line
 from .records import ASIDES, as_column_name, under_heading

@@ -7,7 +7,7 @@ from typing import Any
 
 import networkx as nx
 
-from ..core.errors import ModelError
+from ..runtime.errors import ModelError
 from .edge_headings import (
     Edge,
     below_heading,

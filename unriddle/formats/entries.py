@@ -6,11 +6,11 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from ..core.errors import ModelError, suggestion
 from ..core.facts import Fact, Step
 from ..core.iterables import items_of
 from ..core.numbers import whole
 from ..core.unknowns import Unknown, cell_name, is_cell
+from ..runtime.errors import ModelError, suggestion
 from .lines import numbered, read_lines
 from .pencil import grid_reader
 from .records import only

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import chain, groupby
 from typing import NamedTuple, NoReturn
 
-from ..core.errors import ModelError, warn
+from ..runtime.errors import ModelError, warn
 from .lines import Line, read_lines
 from .records import records, under_heading
 from .written_sums import statements

@@ -8,8 +8,8 @@ from xml.etree import ElementTree
 
 import networkx as nx
 
-from ..core.errors import ModelError, warn
 from ..core.limits import check_size
+from ..runtime.errors import ModelError, warn
 from .edge_lists import read_edge_list
 from .lines import Line, numbered, read_lines
 from .typed import is_number, normalised, whole_number

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import groupby
 from statistics import mode
 
-from ..core.errors import ModelError
+from ..runtime.errors import ModelError
 from .lines import Line, read_lines
 from .records import DATE
 from .spreadsheets import without_labels

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, count, islice
 
-from ..core.errors import ModelError, warn
-from ..core.files import not_utf8
+from ..runtime.errors import ModelError, warn
+from ..runtime.files import not_utf8
 from .comments import WHOLE_LINE, comment_start, evidence
 from .dialects import SEPARATORS, Dialect, dialect_of
 from .typed import normalised

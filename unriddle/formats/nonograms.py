@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
-from ..core.errors import ModelError
+from ..runtime.errors import ModelError
 from .lines import Line, read_lines
 from .typed import whole_number
 

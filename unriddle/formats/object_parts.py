@@ -16,9 +16,9 @@ from collections.abc import Iterable, Iterator, KeysView, ValuesView
 from types import CodeType, FunctionType, MappingProxyType, ModuleType
 from typing import Any, NamedTuple
 
-from ..core.errors import warn
-from ..core.libraries import is_library
 from ..core.snapshots import is_graph, nested_code
+from ..runtime.errors import warn
+from ..runtime.libraries import is_library
 
 _PICKLE_PROTOCOL = 4
 _READ_ANYTHING = frozenset(["eval", "exec", "globals"])

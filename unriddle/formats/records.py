@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import chain
 from typing import TypeVar
 
-from ..core.errors import ModelError
+from ..runtime.errors import ModelError
 from .comments import WHOLE_LINE, within, without_remark
 from .footers import is_footer, is_total
 from .lines import Line

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
-from ..core.errors import ModelError, suggestion
+from ..runtime.errors import ModelError, suggestion
 from .comments import within, without_remark
 from .footers import is_footer
 from .lines import Line, read_lines

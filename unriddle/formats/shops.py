@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple, TypeAlias
 
-from ..core.errors import ModelError
+from ..runtime.errors import ModelError
 from .comments import within, without_remark
 from .footers import ends_as_a_stamp, is_footer, is_stamp
 from .lines import Line, read_lines

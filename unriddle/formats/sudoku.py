@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ..core.errors import ModelError
+from ..runtime.errors import ModelError
 from .comments import WHOLE_LINE
 from .lines import Line, read_lines
 from .records import DATE

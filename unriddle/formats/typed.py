@@ -8,7 +8,7 @@ from decimal import Decimal
 from functools import cache
 from itertools import groupby
 
-from ..core.errors import ModelError
+from ..runtime.errors import ModelError
 
 MAX_DIGITS = 30_000
 #: A whole number with marks between its thousands.

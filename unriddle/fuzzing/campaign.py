@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from ..core.clock import show_progress
+from ..runtime.clock import show_progress
 from ..runtime.supervisor import Child, Supervisor
 from ..solvers.protocol import Backend
 from .covers import cover_faults, random_cover

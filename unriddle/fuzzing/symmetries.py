@@ -12,8 +12,8 @@ import networkx as nx
 
 import unriddle as u
 
-from ..core.clock import Clock
 from ..core.errors import FalseSymmetry
+from ..runtime.clock import Clock
 from ..solvers.protocol import Backend
 from ..solvers.symmetry.classes import count_classes
 from ..solvers.verification.search import VerifiedSearch

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ..core.errors import Declined
 from ..core.walks import scope
+from ..runtime.errors import Declined
 from ..solvers.protocol import Backend
 from ..tasks.distribution import distribution
 from ..tasks.marginals import marginals

@@ -8,10 +8,10 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any
 
 from ..core.decomposition_faults import decomposition_fault
-from ..core.errors import Declined
 from ..core.expressions import Variable
 from ..core.model import Model
 from ..core.walks import postorder
+from ..runtime.errors import Declined
 from ..solvers.protocol import Backend
 from ..tasks.count import count
 from ..tasks.solutions import solutions

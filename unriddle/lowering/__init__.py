@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from ..core.clock import Clock
-from ..core.errors import Declined
-from ..core.garbage import collector_paused
 from ..core.model import Model
 from ..core.pieces import Narrowed
+from ..runtime.clock import Clock
+from ..runtime.errors import Declined
+from ..runtime.garbage import collector_paused
 from .builder import Builder, Infeasible
 from .differences import contradict_each_other
 from .flat import NO_RULE, Flat

@@ -5,9 +5,9 @@ from __future__ import annotations
 import itertools
 
 from ..constraints.tables import Rows, Table
-from ..core.clock import Clock
-from ..core.errors import Declined
 from ..core.expressions import Expr
+from ..runtime.clock import Clock
+from ..runtime.errors import Declined
 from . import arithmetic
 from .builder import Builder, Infeasible
 from .flat import Native, Opaque

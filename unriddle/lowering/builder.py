@@ -12,9 +12,9 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import Final, final
 
 from ..core.domain import BOOLEAN, Domain
-from ..core.errors import Declined
 from ..core.expressions import Variable
 from ..core.numbers import Bounds
+from ..runtime.errors import Declined
 from .differences import VAST
 from .flat import NO_RULE, Clause, Flat, Linear, Member, Primitive, variable_of
 from .forms import Form, of_variable

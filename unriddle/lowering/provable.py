@@ -14,9 +14,9 @@ from ..constraints.packing import NoOverlap2d
 from ..constraints.permutations import Circuit, Inverse
 from ..constraints.scheduling import Cumulative, NoOverlap, OptionalNoOverlap
 from ..constraints.tables import Table
-from ..core.clock import Clock
 from ..core.domain import Domain
 from ..core.model import Model
+from ..runtime.clock import Clock
 from . import lower
 from .flat import Flat
 from .posters import Poster

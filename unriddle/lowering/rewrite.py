@@ -16,10 +16,8 @@ from typing import Any, Final, final
 
 from ..constraints.selection import Extremum
 from ..constraints.tables import OneOf, Table
-from ..core.clock import Clock
 from ..core.decomposition import decomposed
 from ..core.domain import Domain
-from ..core.errors import Declined
 from ..core.evaluator import Program
 from ..core.expressions import (
     Absolute,
@@ -41,6 +39,8 @@ from ..core.expressions import (
 )
 from ..core.shapes import Shapes
 from ..core.walks import MOST_RECURSION, conjuncts, identity, linear_form, postorder, scope
+from ..runtime.clock import Clock
+from ..runtime.errors import Declined
 from . import arithmetic
 from .black_boxes import tabulate
 from .builder import Builder

@@ -7,7 +7,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from itertools import pairwise
 from typing import Any, Literal
 
-from ..core.errors import ModelError
+from ..runtime.errors import ModelError
 from .picture import width_of
 
 Cell = tuple[int, int]

@@ -11,7 +11,7 @@ from typing import Any
 from reportlab.pdfbase.pdfmetrics import getFont
 from svglib.fonts import FontMap
 
-from ..core.errors import ModelError
+from ..runtime.errors import ModelError
 
 PLAIN, BOLD, _FIXED = "DejaVuSans", "DejaVuSans-Bold", "DejaVuSansMono"
 

@@ -7,8 +7,8 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..core.errors import ModelError
 from ..core.numbers import spelt, whole
+from ..runtime.errors import ModelError
 from .picture import INK, Canvas, Picture, paint_pot, printable, width_of
 
 _COLUMNS = 72

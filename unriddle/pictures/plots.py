@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from ..core.errors import ModelError
+from ..runtime.errors import ModelError
 
 _FORMATS = ".png", ".svg", ".pdf"
 _MARKERS = "osD^vP*X"

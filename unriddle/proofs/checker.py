@@ -10,11 +10,11 @@ import hashlib
 import operator
 from typing import Final, final
 
-from ..core.clock import Clock
 from ..core.evaluator import Program, SolutionChecker
 from ..core.model import Model, stage_of
 from ..core.numbers import spelt
 from ..lowering.provable import lower_provably
+from ..runtime.clock import Clock
 from .claims import Claim
 from .lines import Line, Lines
 from .primitives import Primitives

@@ -9,8 +9,8 @@ from librt.strings import BytesWriter, write_i64_le
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from ..core.files import temporary_space
 from ..lowering.views import FALSE, view_of
+from ..runtime.files import temporary_space
 from .primitives import Primitives
 
 KINDS: Final = [

@@ -8,11 +8,11 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
-from ..core.clock import Clock
-from ..core.errors import ModelError
-from ..core.files import temporary_space, whole_file
-from ..core.garbage import collector_paused
 from ..core.model import Model
+from ..runtime.clock import Clock
+from ..runtime.errors import ModelError
+from ..runtime.files import temporary_space, whole_file
+from ..runtime.garbage import collector_paused
 from .checker import Checker, Foreign
 from .claims import Claim, NoProof, read_claim
 from .derivation import Derivation

@@ -17,11 +17,11 @@ from ..constraints.packing import NoOverlap2d
 from ..constraints.permutations import Circuit, Inverse
 from ..constraints.scheduling import Cumulative, NoOverlap, OptionalNoOverlap
 from ..constraints.tables import Table
-from ..core.clock import Clock
 from ..core.domain import BOOLEAN, Domain
 from ..lowering import flat
 from ..lowering.partitions import Partition
 from ..lowering.views import TRUE, grouped_views, mirrored, normalised, view_of, view_of_literal
+from ..runtime.clock import Clock
 
 #: Raise it whenever any model comes to have other primitives than it had.
 LOWERING: Final = 1

@@ -9,8 +9,8 @@ from librt.strings import read_i64_le
 from librt.vecs import append, pop, vec
 from mypy_extensions import i64
 
-from ..core.clock import Clock
 from ..lowering.views import FALSE, view_of
+from ..runtime.clock import Clock
 from .derivation import (
     ALSO,
     BOOLEAN,

@@ -10,8 +10,8 @@ from librt.strings import BytesWriter, read_i64_le
 from librt.vecs import vec
 from mypy_extensions import i64, u8
 
-from ..core.clock import Clock
 from ..lowering.views import view_of
+from ..runtime.clock import Clock
 from .claims import Claim
 from .derivation import BOOLEAN, CONVERSE, INFERENCE, KINDS, PAIRS, VALUE, Derivation
 from .trimming import UNUSED, Trimmed

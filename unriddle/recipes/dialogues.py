@@ -9,11 +9,11 @@ from typing import Any, NoReturn
 
 from ..constraints.tables import table
 from ..core.arrays import Array
-from ..core.errors import ModelError
 from ..core.evaluator import Program
 from ..core.expressions import Expr
 from ..core.model import Model
 from ..core.walks import scope
+from ..runtime.errors import ModelError
 from ..tasks.solutions import solutions
 
 MAX_WORLDS = 1_000_000

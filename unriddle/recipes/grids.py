@@ -9,11 +9,11 @@ from dataclasses import replace
 from typing import Any
 
 from ..core.board_moves import BoardMove, generators
-from ..core.errors import ModelError
 from ..core.iterables import items_of
 from ..core.limits import check_size
 from ..core.numbers import whole
 from ..core.unknowns import cell_name
+from ..runtime.errors import ModelError
 
 Cell = tuple[int, int]
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
-from ..core.errors import ModelError
+from ..runtime.errors import ModelError
 
 
 def map_graph(

@@ -1,1 +1,1 @@
-"""Runs work in other processes and threads, and holds it to its limits."""
+"""Clocks, alarms, files written whole, and the supervisor of processes. It knows no model."""

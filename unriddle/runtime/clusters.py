@@ -9,7 +9,7 @@ from concurrent.futures import Executor
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from ..core.errors import LimitReached, ModelError, warn
+from .errors import LimitReached, ModelError, warn
 
 _SECONDS_TO_CONNECT = 10.0
 _SECONDS_BETWEEN_LOOKS = 3.0

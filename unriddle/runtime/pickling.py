@@ -10,7 +10,7 @@ from types import ModuleType
 
 import cloudpickle
 
-from ..core.libraries import is_library
+from .libraries import is_library
 
 _registry_lock = threading.Lock()
 

@@ -14,10 +14,10 @@ from typing import Any, TypeVar
 
 import cloudpickle
 
-from ..core.clock import Clock
-from ..core.errors import LimitReached, ModelError
-from ..core.outcome import Outcome
+from .clock import Clock
 from .clusters import ClusterWatch
+from .errors import LimitReached, ModelError
+from .outcome import Outcome
 from .supervisor import Child, Supervisor, outcome_to_send
 
 T = TypeVar("T")

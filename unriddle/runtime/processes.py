@@ -22,8 +22,8 @@ from typing import Any, NamedTuple, NoReturn
 
 import psutil
 
-from ..core.clock import ctrl_c_is_a_stop, progress_listener
-from ..core.errors import UnriddleError
+from .clock import ctrl_c_is_a_stop, progress_listener
+from .errors import UnriddleError
 from .pickling import pickled_with_user_code
 
 _SECONDS_BETWEEN_LOOKS_AT_THE_PARENT = 0.5

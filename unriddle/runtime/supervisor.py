@@ -18,10 +18,10 @@ from typing import Any
 import cloudpickle
 import psutil
 
-from ..core.clock import GRACE, Clock
-from ..core.errors import TIME_IS_UP, ModelError, UnriddleError
-from ..core.outcome import Outcome
 from . import processes
+from .clock import GRACE, Clock
+from .errors import TIME_IS_UP, ModelError, UnriddleError
+from .outcome import Outcome
 
 MEGABYTE = 1 << 20
 _POLL_SECONDS = 0.05

@@ -10,8 +10,8 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
-from ..core.clock import GRACE, Clock
-from ..core.outcome import Outcome
+from .clock import GRACE, Clock
+from .outcome import Outcome
 
 T = TypeVar("T")
 

@@ -12,11 +12,11 @@ from itertools import starmap
 
 from ..constraints.graphs.components import ComponentSize, ComponentSizes
 from ..constraints.graphs.subgraphs import OnSubgraph
-from ..core.clock import Clock
-from ..core.errors import Declined
 from ..core.expressions import Expr
 from ..core.model import Model
 from ..core.walks import postorder
+from ..runtime.clock import Clock
+from ..runtime.errors import Declined
 from . import registry
 from .portfolio import Contender, Race, Turn, first_answer
 from .protocol import Assumptions, Backend, Job, Oracle, Values

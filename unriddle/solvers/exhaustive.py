@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ..core.evaluator import Program
-from ..core.garbage import collector_paused
 from ..core.model import Model
+from ..runtime.garbage import collector_paused
 from .protocol import Backend, Job, Values
 
 MAX_UNASKED_CANDIDATES = 1_000_000

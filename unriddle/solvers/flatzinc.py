@@ -14,10 +14,10 @@ from collections.abc import Generator, Iterator, Mapping
 from pathlib import Path
 from typing import IO, Any
 
-from ..core.clock import GRACE
-from ..core.errors import Declined, LimitReached, ModelError, UnriddleError
 from ..core.events import Statistic
 from ..formats.flatzinc.writer import GECODE_LARGEST, write_flatzinc
+from ..runtime.clock import GRACE
+from ..runtime.errors import Declined, LimitReached, ModelError, UnriddleError
 from ..runtime.processes import kill_family
 from .protocol import Backend, Job, Values
 

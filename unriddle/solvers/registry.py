@@ -7,9 +7,10 @@ import importlib
 from collections.abc import Iterator
 from typing import Any, TypeAlias
 
-from ..core import catalogue, plugins
-from ..core.errors import ModelError, suggestion
+from ..core import catalogue
 from ..core.model import Model
+from ..runtime import plugins
+from ..runtime.errors import ModelError, suggestion
 from .protocol import Backend
 
 Solver: TypeAlias = "str | Backend | type[Backend]"

@@ -7,8 +7,8 @@ from contextlib import closing
 from dataclasses import replace
 from functools import partial
 
-from ..core.clock import Clock
 from ..core.events import Found, Statistic
+from ..runtime.clock import Clock
 from ..runtime.supervisor import Line, in_a_process
 from .protocol import Job, Values
 

@@ -7,15 +7,15 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any, Literal, TypeVar
 
-from ..core.alarms import can_use_signals
 from ..core.arrays import Array, flattened
-from ..core.clock import Clock
-from ..core.errors import Declined, ModelError, WrongAnswer
 from ..core.evaluator import Program
 from ..core.model import Model
 from ..core.numbers import whole
 from ..core.puzzle import Puzzle, call_hook
 from ..core.structure import Structure
+from ..runtime.alarms import can_use_signals
+from ..runtime.clock import Clock
+from ..runtime.errors import Declined, ModelError, WrongAnswer
 from .protocol import Backend, Job, Values
 
 F = TypeVar("F", bound=Callable[..., Any])

@@ -8,13 +8,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..core.errors import ModelError
-from ..core.files import require_path, write_whole
 from ..core.givens import as_fixed
 from ..core.model import Model
 from ..core.puzzle import Puzzle
 from ..pictures import picture_of
 from ..pictures.picture import Picture, Stack
+from ..runtime.errors import ModelError
+from ..runtime.files import require_path, write_whole
 from .generate import Generated
 
 if TYPE_CHECKING:

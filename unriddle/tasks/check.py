@@ -8,13 +8,13 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Literal
 
-from ..core.clock import Clock
-from ..core.errors import ModelError, warn
 from ..core.model import Model, require_model
-from ..core.outcome import Status
 from ..core.solution import Solution, checked_already
 from ..formats.python import write_python
 from ..pictures.drawable import Drawable, Record
+from ..runtime.clock import Clock
+from ..runtime.errors import ModelError, warn
+from ..runtime.outcome import Status
 from ..solvers import registry
 from ..solvers.protocol import Backend
 from ..solvers.registry import Solver

@@ -10,8 +10,6 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from ..core.errors import ModelError, suggestion
-from ..core.files import write_whole
 from ..core.iterables import items_of
 from ..core.model import Model, require_model
 from ..core.numbers import in_full
@@ -19,6 +17,8 @@ from ..core.origin import call_in_words
 from ..core.projections import shown_variables
 from ..pictures import plots
 from ..pictures.drawable import Record
+from ..runtime.errors import ModelError, suggestion
+from ..runtime.files import write_whole
 from ..solvers.registry import Solver
 from ..solvers.verification.reports import SolverReport, repeat_warnings
 from ..solvers.verification.selection import DEFAULT_TIME_LIMIT, backends_for

@@ -5,8 +5,8 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..core.clock import Clock
 from ..core.model import Model
+from ..runtime.clock import Clock
 from ..solvers.registry import Solver
 from ..solvers.verification.search import VerifiedSearch
 from ..solvers.verification.starting import start_search

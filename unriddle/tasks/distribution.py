@@ -6,16 +6,16 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from ..core.arrays import Array
-from ..core.clock import Clock
 from ..core.distribution import Distribution
 from ..core.enumerations import EnumTerm
-from ..core.errors import ModelError
 from ..core.expressions import Constant, Expr, IfThenElse, as_term
 from ..core.model import Model, require_model
 from ..core.structure import Structure
 from ..core.walks import scope
 from ..pictures.marginals import histogram
 from ..pictures.picture import Picture
+from ..runtime.clock import Clock
+from ..runtime.errors import ModelError
 from ..solvers.registry import Solver
 from ..solvers.verification.questions import Answer, answer_of
 from ..solvers.verification.search import VerifiedSearch

@@ -7,16 +7,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from ..core.clock import Clock
 from ..core.expressions import Expr
 from ..core.model import Model, Rule, require_model
-from ..core.outcome import Outcome
 from ..core.projections import shown_variables
 from ..core.quotations import QuotedRule
 from ..core.solution import Solution, checked_already
 from ..core.text import texts_of
 from ..core.walks import scope
 from ..pictures.drawable import Drawable
+from ..runtime.clock import Clock
+from ..runtime.outcome import Outcome
 from ..solvers.registry import Solver
 from ..solvers.verification.clues import Clues, differs_from
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from ..core.clock import Clock
-from ..core.errors import ModelError, suggestion
 from ..core.model import Model, require_model
 from ..pictures import picture_of
 from ..pictures.picture import printable
+from ..runtime.clock import Clock
+from ..runtime.errors import ModelError, suggestion
 from ..solvers.verification.user_constraints import try_constraints
 
 FORMATS = "dimacs", "flatzinc", "puzzlink", "svg", "text"

@@ -8,8 +8,6 @@ from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from typing import Any
 
-from ..core.clock import GRACE, Clock
-from ..core.errors import Declined, ModelError, suggestion
 from ..core.expressions import Variable
 from ..core.givens import givens_in, grid_name, is_grid
 from ..core.model import Model, require_model
@@ -19,6 +17,8 @@ from ..core.solution import Solution
 from ..pictures import Board, Picture, Text
 from ..pictures.default import picture_of_clues
 from ..pictures.drawable import Drawable
+from ..runtime.clock import GRACE, Clock
+from ..runtime.errors import Declined, ModelError, suggestion
 from ..solvers.deduction import level_of
 from ..solvers.deduction.difficulty import LEVELS, Level
 from ..solvers.registry import Solver

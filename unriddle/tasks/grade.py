@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from ..core.clock import Clock
 from ..core.model import Model
 from ..core.solution import Solution
+from ..runtime.clock import Clock
 from ..solvers.deduction import derivation_of
 from ..solvers.deduction.difficulty import Level
 from ..solvers.deduction.statement import Statement

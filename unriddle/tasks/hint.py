@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from ..core.arrays import Array
-from ..core.clock import Clock
-from ..core.errors import ModelError
 from ..core.facts import Fact, Reason, Step, listed
 from ..core.givens import givens_parameter
 from ..core.model import Model
 from ..core.solution import Solution
 from ..core.unknowns import Unknown
+from ..runtime.clock import Clock
+from ..runtime.errors import ModelError
 from ..solvers.deduction import steps_of
 from ..solvers.deduction.statement import Statement, every_unknown
 from ..solvers.registry import Solver

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from ..core.clock import Clock
-from ..core.errors import warn
 from ..core.evaluator import Program
-from ..core.files import check_writable, require_path
 from ..core.model import Model, require_model
-from ..core.outcome import Outcome
 from ..pictures.drawable import Record
+from ..runtime.clock import Clock
+from ..runtime.errors import warn
+from ..runtime.files import check_writable, require_path
+from ..runtime.outcome import Outcome
 from ..solvers.protocol import Job, Values
 from ..solvers.registry import Solver
 from ..solvers.verification.proving import claim_of, proving

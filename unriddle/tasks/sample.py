@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import random
 
-from ..core.clock import Clock
-from ..core.errors import ModelError
 from ..core.limits import MAX_TERMS
 from ..core.model import Model
 from ..core.numbers import whole
 from ..core.solution import Solution, checked_already
+from ..runtime.clock import Clock
+from ..runtime.errors import ModelError
 from ..solvers.registry import Solver
 from ..solvers.verification.search import VerifiedSearch
 

@@ -6,12 +6,12 @@ from collections.abc import Generator, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from ..core.clock import Clock
-from ..core.errors import LimitReached, ModelError
 from ..core.model import Model
 from ..core.numbers import whole
 from ..core.puzzle import call_hook
 from ..core.solution import Solution, checked_already
+from ..runtime.clock import Clock
+from ..runtime.errors import LimitReached, ModelError
 from ..solvers.registry import Solver
 from ..solvers.verification.search import VerifiedSearch
 from ..solvers.verification.starting import start_search

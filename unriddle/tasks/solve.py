@@ -7,14 +7,14 @@ from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal, TypeAlias
 
-from ..core.clock import Clock
-from ..core.errors import LimitReached, ModelError
 from ..core.evaluator import Program
 from ..core.model import Model, require_model
-from ..core.outcome import Outcome
 from ..core.solution import Solution, checked_already
 from ..core.text import texts_of
 from ..pictures.drawable import Drawable
+from ..runtime.clock import Clock
+from ..runtime.errors import LimitReached, ModelError
+from ..runtime.outcome import Outcome
 from ..solvers.registry import Solver
 from ..solvers.verification.proving import as_asked
 from ..solvers.verification.search import Assignment, VerifiedSearch

@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
-from ..core.clock import GRACE, Clock
-from ..core.errors import Declined, LimitReached, ModelError
 from ..core.facts import Step
 from ..core.model import Model, require_model
-from ..core.outcome import Outcome
 from ..core.solution import Solution, checked_already
 from ..core.unknowns import Unknown
 from ..pictures.drawable import Drawable
+from ..runtime.clock import GRACE, Clock
+from ..runtime.errors import Declined, LimitReached, ModelError
+from ..runtime.outcome import Outcome
 from ..solvers.deduction import steps_of
 from ..solvers.deduction.statement import Statement, unknowns_of
 from ..solvers.registry import Solver

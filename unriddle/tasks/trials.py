@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass, field
 
-from ..core.clock import Clock
-from ..core.errors import LimitReached, ModelError
 from ..core.model import Model
 from ..core.solution import Solution, checked_already
 from ..pictures.drawable import Drawable
+from ..runtime.clock import Clock
+from ..runtime.errors import LimitReached, ModelError
 from ..solvers.protocol import Values
 from ..solvers.registry import DEFAULT_HEURISTIC, Solver
 from ..solvers.verification.search import VerifiedSearch

@@ -8,13 +8,13 @@ from itertools import islice
 from typing import Any, Literal, TypeAlias
 
 from ..core.arrays import Array
-from ..core.clock import Clock
 from ..core.expressions import Variable
 from ..core.model import Model
-from ..core.outcome import Outcome
 from ..core.solution import Solution, checked_already
 from ..core.structure import Structure
 from ..pictures.drawable import Drawable
+from ..runtime.clock import Clock
+from ..runtime.outcome import Outcome
 from ..solvers import registry
 from ..solvers.registry import Solver
 from ..solvers.verification.clues import differs_from

@@ -6,13 +6,13 @@ from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from ..core.clock import GRACE, Clock
-from ..core.errors import LimitReached, ModelError, warn
 from ..core.expressions import Variable
-from ..core.files import require_path
 from ..core.model import Model, require_model
 from ..core.projections import names_within, shown_variables
 from ..pictures.drawable import Record
+from ..runtime.clock import GRACE, Clock
+from ..runtime.errors import LimitReached, ModelError, warn
+from ..runtime.files import require_path
 from ..solvers.verification.proving import self_verifying
 from ..solvers.verification.search import VerifiedSearch
 from ..solvers.verification.user_constraints import exhaust_constraints

@@ -9,12 +9,12 @@ from typing import Any
 from ..core.assignments import values_by_index
 from ..core.codes import range_of
 from ..core.dictionaries import Dictionary
-from ..core.errors import ModelError
 from ..core.evaluator import Program
 from ..core.model import Model, require_model
 from ..core.numbers import spelt
 from ..core.text import texts_of
 from ..core.walks import scope
+from ..runtime.errors import ModelError
 
 
 @dataclass(frozen=True)

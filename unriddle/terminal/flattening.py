@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from .. import __version__
-from ..core.errors import ModelError
 from ..core.model import Model
 from ..core.puzzle import Puzzle
 from ..formats.minizinc.compiler import Compiler
 from ..formats.minizinc.reader import read_minizinc
+from ..runtime.errors import ModelError
 
 #: Those who registered an earlier release have this folder's path in their configuration.
 LIBRARY = Path(__file__).resolve().with_name("verbs") / "mznlib"

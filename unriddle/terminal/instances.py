@@ -10,13 +10,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from ..core.errors import ModelError
-from ..core.files import open_text
 from ..core.model import Model
 from ..core.origin import call_in_words
 from ..core.puzzle import Puzzle
 from ..formats.lines import Line, read_lines, read_verbatim
 from ..formats.records import as_column_name, records, under_heading
+from ..runtime.errors import ModelError
+from ..runtime.files import open_text
 from .loading import is_minizinc, load
 from .values import Sweep, convert, kind_of, parameters, parse_words, read_all, reader_of, taken_out
 

@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import Any
 
 from ..core import catalogue
-from ..core.errors import ModelError, suggestion
-from ..core.files import open_text
 from ..core.model import Model
 from ..core.puzzle import Puzzle
 from ..formats.links import is_address
 from ..formats.typed import normalised
+from ..runtime.errors import ModelError, suggestion
+from ..runtime.files import open_text
 
 USER_MODULE = "unriddle_user_file"
 

@@ -15,8 +15,11 @@ from enum import IntEnum
 from pathlib import Path
 from typing import Any, ClassVar
 
-from ..core.clock import GRACE, Clock, ctrl_c_is_a_stop, progress_listener
-from ..core.errors import (
+from ..core.model import Model
+from ..core.solution import Solution
+from ..pictures import Picture, picture_of
+from ..runtime.clock import GRACE, Clock, ctrl_c_is_a_stop, progress_listener
+from ..runtime.errors import (
     INTERRUPTED,
     LimitReached,
     UnriddleError,
@@ -24,11 +27,8 @@ from ..core.errors import (
     warn,
     warnings_sent_to,
 )
-from ..core.files import check_writable, is_same_file, write_whole
-from ..core.garbage import keep_until_exit
-from ..core.model import Model
-from ..core.solution import Solution
-from ..pictures import Picture, picture_of
+from ..runtime.files import check_writable, is_same_file, write_whole
+from ..runtime.garbage import keep_until_exit
 from ..solvers import registry
 from ..solvers.verification.proving import as_asked
 from ..solvers.verification.search import VerifiedSearch

@@ -7,13 +7,13 @@ import networkx as nx
 import pytest
 
 import unriddle as u
-from unriddle.core.clock import Clock
 from unriddle.core.domain import Domain
 from unriddle.lowering.flat import Flat
 from unriddle.lowering.provable import lower_provably
 from unriddle.lowering.views import view_of
 from unriddle.models.golomb import golomb
 from unriddle.models.queens import queens
+from unriddle.runtime.clock import Clock
 from unriddle.solvers.learn import Learn
 from unriddle.solvers.learn.engine import Engine
 from unriddle.solvers.learn.network import Network

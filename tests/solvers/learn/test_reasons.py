@@ -6,9 +6,9 @@ import pytest
 from families import AT_WORK, FAMILIES, automata, instance, solutions_of, tables
 
 import unriddle as u
-from unriddle.core.clock import Clock
 from unriddle.lowering.provable import lower_provably
 from unriddle.lowering.views import FALSE
+from unriddle.runtime.clock import Clock
 from unriddle.solvers.learn import Learn
 from unriddle.solvers.learn.checking import checked_network
 from unriddle.solvers.learn.engine import Engine

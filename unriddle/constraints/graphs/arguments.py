@@ -6,8 +6,8 @@ from collections.abc import Hashable, Mapping
 from typing import Any
 
 from ...core.arrays import Array
-from ...core.errors import ModelError, warn
 from ...core.expressions import And, Expr, Not, Or, Truth, as_condition
+from ...runtime.errors import ModelError, warn
 
 
 class Chosen:

@@ -11,13 +11,13 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
 from ...core.domain import BOOLEAN, Domain
-from ...core.errors import ModelError
 from ...core.expressions import And, BoolVariable, Expr, Not, Truth, Variable
 from ...core.iterables import items_of
 from ...core.model import Model
 from ...core.permutations import Permutation
 from ...core.structure import Structure
 from ...core.unknowns import Unknown, edge_unknown
+from ...runtime.errors import ModelError
 from ..base import same_length
 from ..logic import implies
 from .cycles import Cycle

@@ -7,13 +7,14 @@ from abc import abstractmethod
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
-from ...core.errors import ModelError, NoSuchIndex
+from ...core.errors import NoSuchIndex
 from ...core.expressions import Expr
 from ...core.model import Model
 from ...core.numbers import whole
 from ...core.permutations import Pair, Permutation, check_one_to_one
 from ...core.structure import EdgeDict, GraphFigure, Structure
 from ...core.unknowns import Unknown, edge_unknown
+from ...runtime.errors import ModelError
 
 #: For each arc, as the numbers of its two nodes. An undirected edge is there both ways round.
 Weights = dict[tuple[int, int], int]

@@ -8,7 +8,6 @@ from typing import Any
 
 from ...core.domain import Domain
 from ...core.enumerations import Codes, EnumTerm, enumeration_of
-from ...core.errors import ModelError
 from ...core.expressions import And, Constant, Element, Expr, Or, Sum, Truth
 from ...core.iterables import items_of
 from ...core.limits import check_size
@@ -16,6 +15,7 @@ from ...core.model import Model
 from ...core.numbers import Bounds, whole
 from ...core.permutations import Permutation
 from ...core.unknowns import Unknown, cell_name, is_cell, unknown_at
+from ...runtime.errors import ModelError
 from ..automata import Regular
 from ..base import Constraint
 from ..logic import implies

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 
-from ...core.clock import Clock
-from ...core.errors import Declined
 from ...core.model import Model
+from ...runtime.clock import Clock
+from ...runtime.errors import Declined
 from .encoding import Encoding
 
 

@@ -12,14 +12,14 @@ from ...constraints.automata import Regular
 from ...constraints.difference import AllDifferent
 from ...constraints.permutations import Circuit
 from ...constraints.tables import Table
-from ...core.clock import Clock
 from ...core.domain import Domain
-from ...core.errors import Declined
-from ...core.garbage import collector_paused
 from ...core.model import Model
 from ...lowering import lower
 from ...lowering.flat import Clause, Divide, Extreme, Linear, Lookup, Member, Native, Times, kind
 from ...lowering.posters import Poster
+from ...runtime.clock import Clock
+from ...runtime.errors import Declined
+from ...runtime.garbage import collector_paused
 from .gates import FALSE, TRUE, Gates, weighted
 from .integers import Integer
 

@@ -8,8 +8,8 @@ from __future__ import annotations
 from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 
-from ...core.clock import Clock
-from ...core.errors import Declined
+from ...runtime.clock import Clock
+from ...runtime.errors import Declined
 
 TRUE, FALSE = 1, -1
 MAX_CLAUSES = 10_000_000

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...core.domain import Domain
-from ...core.errors import ModelError
 from ...core.expressions import Expr
+from ...runtime.errors import ModelError
 from .unknowns import Posted, Unknown, unknowns_in
 
 # What other FlatZinc solvers assume of a variable that nothing bounds.

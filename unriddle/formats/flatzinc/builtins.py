@@ -18,8 +18,8 @@ from ...constraints.scheduling import cumulative, no_overlap
 from ...constraints.selection import maximum, minimum
 from ...constraints.tables import OneOf, table
 from ...core.domain import Domain
-from ...core.errors import ModelError
 from ...core.expressions import And, Constant, Element, Expr, Not, Or, Sum
+from ...runtime.errors import ModelError
 
 
 @final

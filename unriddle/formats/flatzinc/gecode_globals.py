@@ -16,11 +16,11 @@ from ...constraints.permutations import Circuit, Inverse
 from ...constraints.scheduling import Cumulative, OptionalCumulative, OptionalNoOverlap
 from ...constraints.tables import Table, rows_within
 from ...core.domain import Domain
-from ...core.errors import Declined
 from ...core.expressions import Expr
 from ...core.limits import MAX_TERMS
 from ...lowering.flat import Clause, Native
 from ...lowering.posters import Poster
+from ...runtime.errors import Declined
 from .primitives import Writer, spelt_set
 
 

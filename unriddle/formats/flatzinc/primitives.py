@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from ...core.domain import Domain
-from ...core.errors import Declined
 from ...core.limits import MAX_TERMS
 from ...lowering.flat import Clause, Extreme, Flat, Linear, Lookup, Member, Times
+from ...runtime.errors import Declined
 
 _RELATIONS = {"<=": "le", "==": "eq", "!=": "ne"}
 

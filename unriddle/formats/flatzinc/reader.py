@@ -7,10 +7,10 @@ from functools import partial
 from typing import Any, Final
 
 from ...core.domain import BOOLEAN
-from ...core.errors import ModelError, warn
-from ...core.garbage import collector_paused
 from ...core.limits import check_size
 from ...core.model import CHOICES, SELECTIONS, AssumedBounds, Model, Rule
+from ...runtime.errors import ModelError, warn
+from ...runtime.garbage import collector_paused
 from .bounds import ASSUMED_BOUND, infer_bounds
 from .builtins import builtin
 from .resolution import Contents

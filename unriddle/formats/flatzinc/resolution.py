@@ -8,8 +8,8 @@ from typing import Any, Final, NamedTuple, final
 from mypy_extensions import i64
 
 from ...core.domain import Domain
-from ...core.errors import ModelError
 from ...core.limits import check_size
+from ...runtime.errors import ModelError
 from .builtins import builtin
 from .syntax import Access, Application, Call, Declaration, Goal, Interval, Item, as_set, parse
 from .unknowns import Posted, Unknown, unknowns_in

@@ -7,7 +7,7 @@ from typing import Any, Final, NoReturn, final
 
 from mypy_extensions import i64
 
-from ...core.errors import ModelError
+from ...runtime.errors import ModelError
 
 _STRING: Final = re.compile(r'"(?:\\.|[^"\\\n])*+"')
 _REST_OF_ITEM: Final = re.compile(rf'(?:[^;"%]++|{_STRING.pattern}|%[^\n]*+)*+;')

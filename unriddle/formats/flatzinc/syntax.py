@@ -11,7 +11,7 @@ from typing import Any, Final, NamedTuple, final
 from mypy_extensions import i64
 
 from ...core.domain import Domain
-from ...core.errors import ModelError
+from ...runtime.errors import ModelError
 from .scanner import Scanner
 
 MAX_NESTING: Final = 50

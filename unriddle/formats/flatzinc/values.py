@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 
 from ...core.arrays import nested
 from ...core.enumerations import Codes, Enumeration, EnumTerm
-from ...core.errors import ModelError
 from ...core.expressions import Expr, Sum, Variable
 from ...core.model import Model
 from ...core.structure import GridFigure, Structure
 from ...core.unknowns import Unknown, cell_name
+from ...runtime.errors import ModelError
 
 
 class Meanings(dict[int, Any]):

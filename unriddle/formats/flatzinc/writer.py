@@ -6,14 +6,14 @@ import re
 from typing import Any, NamedTuple
 
 from ...core.arrays import Array
-from ...core.clock import Clock
 from ...core.domain import Domain
 from ...core.expressions import Variable
-from ...core.garbage import collector_paused
 from ...core.model import Model, Phase
 from ...core.structure import Structure
 from ...lowering import lower
 from ...lowering.flat import Clause, Flat, kind
+from ...runtime.clock import Clock
+from ...runtime.garbage import collector_paused
 from .gecode_globals import GECODE_POSTERS
 from .primitives import POSTERS, Writer, spelt_set
 

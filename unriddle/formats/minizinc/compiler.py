@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...core.errors import ModelError
+from ...runtime.errors import ModelError
 
 
 class Output(NamedTuple):

@@ -7,11 +7,11 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from ...core.errors import ModelError
 from ...core.expressions import Constant
 from ...core.model import Model
 from ...core.structure import bare
 from ...core.unknowns import Unknown
+from ...runtime.errors import ModelError
 from ..entries import NUMBERING, REASONS
 from ..flatzinc.values import TRUTHS, Axis, Indexed, Scalar, Value
 from .values import Record, Subset

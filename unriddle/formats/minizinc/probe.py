@@ -13,8 +13,8 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import islice, starmap
 from typing import Any, NamedTuple, TypeAlias
 
-from ...core.errors import ModelError
 from ...core.expressions import Constant, Expr
+from ...runtime.errors import ModelError
 from ..flatzinc.values import NUMBERS, TRUTHS, Axis, Indexed, Meanings, Scalar, Value, item_names
 from .declarations import Type
 from .values import Literal, Record, Subset, Tuple

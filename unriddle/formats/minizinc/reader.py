@@ -8,10 +8,10 @@ from typing import Any
 
 from ...constraints.logic import if_then_else
 from ...core.domain import Domain
-from ...core.errors import ModelError, warn
 from ...core.expressions import Constant, Expr, Variable
 from ...core.model import Model
 from ...core.quotations import QuotedRule
+from ...runtime.errors import ModelError, warn
 from ..flatzinc.reader import read_flatzinc
 from ..flatzinc.resolution import Contents
 from ..flatzinc.unknowns import term

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any
 
-from ...core.errors import ModelError
+from ...runtime.errors import ModelError
 from ..typed import normalised, whole_number
 
 Rows = list[list[Any]]

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from ...core.errors import ModelError
+from ...runtime.errors import ModelError
 from ..lines import numbered
 from ..typed import normalised
 from .cells import BLANKS, Rows, no_cell, number_in

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import NamedTuple
 
-from ...core.errors import ModelError
+from ...runtime.errors import ModelError
 from .cells import BLANKS, Rows, cell_reader
 from .rows import Layout, Row
 from .sheets import Sheet, read_sheets

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from string import ascii_uppercase
 from typing import TypeVar
 
-from ...core.errors import ModelError
+from ...runtime.errors import ModelError
 from ..grids import write_grid
 from ..records import only
 from .cells import BLANKS, Clues, Rows, cell_reader, no_cell, number_in

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ...core.errors import ModelError
+from ...runtime.errors import ModelError
 from .cells import BLANKS, no_cell, number_in
 from .plain import write_rows
 from .rows import Layout

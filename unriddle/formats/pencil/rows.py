@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...core.errors import ModelError
+from ...runtime.errors import ModelError
 from ..lines import Line, read_lines
 from ..records import DATE
 from ..spreadsheets import without_labels

@@ -7,7 +7,7 @@ from itertools import pairwise
 from statistics import mode
 from typing import NamedTuple, TypeVar
 
-from ...core.errors import ModelError
+from ...runtime.errors import ModelError
 from .blanks import check_spaces, without_rules
 from .rows import MAX_SIDE, TOO_LARGE, Layout, Row, rows_of, without_margins
 

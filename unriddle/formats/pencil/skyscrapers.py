@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ...core.errors import ModelError
+from ...runtime.errors import ModelError
 from .cells import Rows, cell_reader
 from .plain import write_rows
 from .rows import MAX_SIDE, Layout

@@ -6,7 +6,7 @@ import re
 from typing import Any
 from urllib.parse import unquote
 
-from ...core.errors import ModelError, suggestion
+from ...runtime.errors import ModelError, suggestion
 from ..links import OPENING, START
 from ..pencil.rows import MAX_SIDE, TOO_LARGE
 from .genres import GENRES

@@ -6,7 +6,7 @@ import string
 from collections.abc import Callable, Container, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from ...core.errors import ModelError
+from ...runtime.errors import ModelError
 from ..nonograms import Runs
 from ..pencil import Rows, Skyscrapers, StarBattle, Sums
 from ..pencil.plain import SIZES, check_pairs

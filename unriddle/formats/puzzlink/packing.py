@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from typing import Any
 
-from ...core.errors import ModelError
+from ...runtime.errors import ModelError
 
 DIGITS = string.digits + string.ascii_lowercase
 #: Each stands for a run of blanks: g for one, h for two, and so on.

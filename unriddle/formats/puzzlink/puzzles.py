@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
-from ...core.errors import ModelError
 from ...core.model import Model
 from ...core.puzzle import Puzzle, Reader
+from ...runtime.errors import ModelError
 from ..lines import Line, numbered, read_lines
 from ..links import is_address
 from ..records import only, records

@@ -12,11 +12,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...core.domain import Domain
-from ...core.errors import Declined, ModelError, suggestion
 from ...core.expressions import Expr, Variable
-from ...core.garbage import collector_paused
 from ...core.model import SELECTIONS, Model, Phase
 from ...lowering import lower
+from ...runtime.errors import Declined, ModelError, suggestion
+from ...runtime.garbage import collector_paused
 from ..protocol import Backend, Job, Oracle, Values, build_of
 
 if TYPE_CHECKING:

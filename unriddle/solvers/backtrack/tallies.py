@@ -7,7 +7,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from ...core.errors import Declined
+from ...runtime.errors import Declined
 from .store import Var
 
 _MOST_VALUES: Final = 1_000_000

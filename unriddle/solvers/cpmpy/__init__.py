@@ -8,8 +8,8 @@ from contextlib import closing
 from functools import partial
 from typing import Any
 
-from ...core.errors import ModelError, suggestion
 from ...core.model import Model
+from ...runtime.errors import ModelError, suggestion
 from ..protocol import Backend, Job, Values, version_of
 from .libraries import LIBRARIES, UNTESTED, Library
 

@@ -10,9 +10,9 @@ from cpmpy.exceptions import NotSupportedError
 from cpmpy.solvers.solver_interface import ExitStatus
 
 from ...constraints.scheduling import NoOverlap
-from ...core.errors import Declined, LimitReached
 from ...lowering import lower
 from ...lowering.flat import Extreme, Flat, Linear, Lookup, kind
+from ...runtime.errors import Declined, LimitReached
 from ..protocol import Job, Values, descend
 from .libraries import Library
 from .posting import POSTERS, Translation

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Mapping
 from typing import Any
 
-from ...core.errors import ModelError, suggestion
+from ...runtime.errors import ModelError, suggestion
 
 #: These change how it searches, or when it gives up, but never which answers it may claim.
 SAFE = frozenset(

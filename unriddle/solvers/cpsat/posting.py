@@ -18,10 +18,10 @@ from ...constraints.packing import NoOverlap2d
 from ...constraints.permutations import Circuit, Inverse
 from ...constraints.scheduling import Cumulative, NoOverlap, OptionalCumulative, OptionalNoOverlap
 from ...constraints.tables import Table, rows_within
-from ...core.clock import Clock
 from ...core.domain import Domain
 from ...lowering.flat import Clause, Extreme, Flat, Linear, Lookup, Member, Native, Times, kind
 from ...lowering.posters import Poster
+from ...runtime.clock import Clock
 
 LARGEST = 2**61
 _VAST, _FEW_VALUES = 2**20, 16

@@ -13,10 +13,10 @@ from typing import Any
 
 from ortools.sat.python import cp_model
 
-from ...core.errors import Declined, LimitReached, ModelError
 from ...core.events import Bound, Statistic
-from ...core.garbage import collector_paused
 from ...lowering import lower
+from ...runtime.errors import Declined, LimitReached, ModelError
+from ...runtime.garbage import collector_paused
 from ...runtime.threads import wait_until
 from ..protocol import Assumptions, Job, Values
 from .parameters import configured

@@ -10,9 +10,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from ...core.clock import Clock
 from ...core.facts import Step
 from ...core.model import Model
+from ...runtime.clock import Clock
 from ..verification.user_constraints import try_constraints
 from .difficulty import LEVELS, Level
 from .statement import Pair, Statement, unknowns_of

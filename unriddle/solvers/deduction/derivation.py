@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from typing import NamedTuple, TypeAlias
 
-from ...core.clock import Clock
+from ...runtime.clock import Clock
 from ..learn.consequences import ByPropagation, BySearch
 from . import difficulty
 from .difficulty import DIRECT, Score

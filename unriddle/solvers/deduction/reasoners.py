@@ -10,17 +10,17 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from ...constraints.logic import implies
-from ...core.clock import Clock
 from ...core.decomposition import decomposed
 from ...core.domain import BOOLEAN
-from ...core.errors import Declined
 from ...core.expressions import Expr, Variable
 from ...core.facts import Reason
-from ...core.garbage import collector_paused
 from ...core.model import Model, Rule
 from ...core.shapes import kind_of
 from ...core.walks import AUXILIARY, postorder, scope, substitute
 from ...lowering.provable import lower_provably
+from ...runtime.clock import Clock
+from ...runtime.errors import Declined
+from ...runtime.garbage import collector_paused
 from ..learn.consequences import Consequences, Findings
 from .statement import Constraint, Pair, Statement
 

@@ -8,10 +8,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from ...core.clock import Clock
-from ...core.errors import Declined, LimitReached, ModelError
 from ...core.expressions import Expr
 from ...core.model import Model
+from ...runtime.clock import Clock
+from ...runtime.errors import Declined, LimitReached, ModelError
 from ..protocol import Backend, Job, Values, build_of
 
 if TYPE_CHECKING:

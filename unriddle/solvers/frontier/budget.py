@@ -6,8 +6,8 @@ import time
 
 import psutil
 
-from ...core.clock import Clock
-from ...core.errors import LimitReached
+from ...runtime.clock import Clock
+from ...runtime.errors import LimitReached
 
 MEGABYTE = 1 << 20
 _SECONDS_BETWEEN_LOOKS = 0.005

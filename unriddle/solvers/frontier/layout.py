@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Hashable
 
 from ...core.domain import Domain
-from ...core.errors import Declined
 from ...core.expressions import Variable
+from ...runtime.errors import Declined
 from .expressions import ExpressionMachine, shape_of
 from .layers import REQUIRED, Layer, PackedTouch, Touch, Tracker
 from .machines import Machine

@@ -11,10 +11,10 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain, islice, pairwise
 from typing import Any, NamedTuple
 
-from ...core.clock import Clock
 from ...core.domain import Domain
 from ...core.expressions import BoolVariable, Comparison, Expr, Variable
 from ...core.walks import linear_parts
+from ...runtime.clock import Clock
 from .layers import REQUIRED
 from .links import Link
 from .problem import Part

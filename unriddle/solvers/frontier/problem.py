@@ -10,12 +10,12 @@ from itertools import filterfalse
 
 from ...core.decomposition import Decomposed, decomposed
 from ...core.domain import BOOLEAN, Domain
-from ...core.errors import Declined
 from ...core.evaluator import Program
 from ...core.expressions import BoolVariable, Comparison, Expr, Truth, Variable, all_total
-from ...core.garbage import collector_paused
 from ...core.structure import Structure
 from ...core.walks import conjuncts, linear_form, postorder, scope, substitute
+from ...runtime.errors import Declined
+from ...runtime.garbage import collector_paused
 from ..protocol import Job
 from .disjoint_sets import DisjointSets
 from .layers import AMOUNT, COST, REQUIRED

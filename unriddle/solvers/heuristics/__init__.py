@@ -7,8 +7,8 @@ import random
 from collections.abc import Iterator
 from itertools import islice
 
-from ...core.errors import Declined, LimitReached
 from ...core.evaluator import Program, SolutionChecker
+from ...runtime.errors import Declined, LimitReached
 from ..protocol import Attempt, Backend, Job, Values, build_of
 from .passes import passes, route_of
 from .walking import LEAST_ACCESSIBLE, LEAST_ELIMINATING, LOOKAHEAD, RANDOM

@@ -8,12 +8,12 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 
 from ...constraints.difference import AllDifferent
-from ...core.clock import Clock
-from ...core.errors import Declined
 from ...core.evaluator import Program
 from ...core.expressions import Expr, Variable
 from ...core.intervals import Intervals
 from ...core.walks import conjuncts, scope
+from ...runtime.clock import Clock
+from ...runtime.errors import Declined
 
 MAX_OPTIONS = 50_000
 

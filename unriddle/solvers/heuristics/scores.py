@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from ...core.clock import Clock
 from ...core.model import Model
+from ...runtime.clock import Clock
 
 
 def opening_scores(model: Model) -> tuple[str, dict[Any, int]]:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ...core.garbage import collector_paused
 from ...lowering.provable import lower_provably
+from ...runtime.garbage import collector_paused
 from ..protocol import Backend, Job, Oracle, Values, build_of
 from .features import rewards_learning
 

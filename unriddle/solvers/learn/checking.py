@@ -13,10 +13,10 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from ...core.domain import Domain
-from ...core.errors import WrongAnswer
 from ...lowering.flat import Primitive
 from ...lowering.meanings import holds
 from ...lowering.views import TRUE, view_of
+from ...runtime.errors import WrongAnswer
 from .network import Network
 from .store import Propagator
 

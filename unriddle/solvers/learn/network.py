@@ -8,11 +8,11 @@ from typing import Final, TypeAlias, final
 from mypy_extensions import i64
 
 from ...core.domain import Domain
-from ...core.errors import Declined
 from ...lowering.builder import Infeasible
 from ...lowering.flat import Flat, Linear, Primitive
 from ...lowering.views import FALSE, TRUE, view_of
 from ...proofs.derivation import TOTAL
+from ...runtime.errors import Declined
 from .clauses import Clauses
 from .justification import Justifier
 from .proof_log import Chain

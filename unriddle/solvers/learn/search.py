@@ -8,8 +8,8 @@ from typing import Final, final
 from librt.vecs import append, pop, vec
 from mypy_extensions import i64
 
-from ...core.errors import Declined
 from ...lowering.views import view_of
+from ...runtime.errors import Declined
 from .activity import Activity
 from .analysis import Analysis
 from .branching import Brancher, Completion

@@ -7,7 +7,7 @@ import math
 import time
 from collections.abc import Callable
 
-from ...core.clock import Clock
+from ...runtime.clock import Clock
 
 POLL_SECONDS = 0.01
 

@@ -8,9 +8,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from ...core.errors import Declined, ModelError, WrongAnswer, warn, warnings_sent_to
 from ...core.events import Found
-from ...core.outcome import Outcome
+from ...runtime.errors import Declined, ModelError, WrongAnswer, warn, warnings_sent_to
+from ...runtime.outcome import Outcome
 from ...runtime.supervisor import Child, Line, Supervisor
 from ..protocol import Backend, Job
 from .polling import POLL_SECONDS, PollingClock

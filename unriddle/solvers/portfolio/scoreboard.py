@@ -7,10 +7,10 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
-from ...core.clock import Clock
-from ...core.errors import WrongAnswer
 from ...core.evaluator import Program
 from ...core.events import Bound, Event, Found, Statistic
+from ...runtime.clock import Clock
+from ...runtime.errors import WrongAnswer
 from ..protocol import Job, Values
 from .schedule import Contender
 

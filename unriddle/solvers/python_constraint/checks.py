@@ -11,11 +11,11 @@ from typing import Any
 
 from constraint import Constraint
 
-from ...core.clock import Clock
 from ...core.evaluator import Program
 from ...core.expressions import Expr, Variable
 from ...core.intervals import Intervals
 from ...core.walks import scope
+from ...runtime.clock import Clock
 
 Domains = dict[int, Any]
 Assignments = dict[int, int]

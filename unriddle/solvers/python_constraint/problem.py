@@ -12,10 +12,10 @@ from ...constraints.difference import AllDifferent, AllEqual
 from ...constraints.graphs.routes import Steps, UndirectedCircuit
 from ...constraints.ordering import Increasing
 from ...constraints.permutations import Circuit
-from ...core.errors import Declined
 from ...core.evaluator import Program
 from ...core.expressions import Comparison, Expr, Variable
 from ...core.walks import conjuncts, linear_form, scope
+from ...runtime.errors import Declined
 from ..protocol import Job, Values
 from .checks import (
     Better,

@@ -8,12 +8,12 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any
 
-from ...core.clock import Clock
-from ...core.errors import ModelError
 from ...core.expressions import Variable
 from ...core.model import Model
 from ...core.optional import OptionalClue, keeping, optional_in
 from ...core.solution import Solution
+from ...runtime.clock import Clock
+from ...runtime.errors import ModelError
 from ..deduction import level_of
 from ..deduction.difficulty import Level
 from ..registry import Solver

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from itertools import product
 
 from ...core.arrays import Array
-from ...core.errors import ModelError
 from ...core.evaluator import SolutionChecker
 from ...core.givens import givens_parameter, model_for, without_givens
 from ...core.model import Model
@@ -15,6 +14,7 @@ from ...core.optional import OptionalClue
 from ...core.solution import Solution, checked_already
 from ...core.unknowns import cell_name
 from ...formats.grids import write_grid
+from ...runtime.errors import ModelError
 from ..registry import SEEDED_SEARCH
 from ..verification.clues import Clues
 from ..verification.search import Assignment

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
-from ...core.errors import ModelError
 from ...core.optional import OptionalClue
 from ...core.unknowns import Cell
+from ...runtime.errors import ModelError
 
 Shape: TypeAlias = tuple[int, int]
 Group: TypeAlias = tuple[OptionalClue, ...]

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from typing import Any
 
-from ...core.errors import ModelError
 from ...core.evaluator import SolutionChecker
 from ...core.expressions import Expr
 from ...core.givens import is_grid
@@ -18,6 +17,7 @@ from ...core.puzzle import call_hook
 from ...core.solution import Solution, checked_already
 from ...core.unknowns import Cell
 from ...formats.grids import write_grid
+from ...runtime.errors import ModelError
 from ..deduction.statement import unknowns_of
 from ..registry import SEEDED_LEARNING
 from ..verification.search import Assignment, VerifiedSearch

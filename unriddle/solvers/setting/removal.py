@@ -6,9 +6,9 @@ import math
 import random
 from collections.abc import Callable, Iterable
 
-from ...core.clock import GRACE
-from ...core.errors import INTERRUPTED, LimitReached, ModelError
 from ...core.optional import OptionalClue
+from ...runtime.clock import GRACE
+from ...runtime.errors import INTERRUPTED, LimitReached, ModelError
 from ..deduction.difficulty import LEVELS
 from ..verification.clues import minimal
 from .drafts import Draft, Request

@@ -6,11 +6,11 @@ import random
 from collections.abc import Iterator
 from functools import partial
 
-from ...core.errors import ModelError
 from ...core.givens import grid_name, is_grid
 from ...core.model import Model
 from ...core.origin import Origin
 from ...core.puzzle import call_hook
+from ...runtime.errors import ModelError
 from .drafts import Draft, Request
 from .givens import Blank, drafts_of_givens
 from .patterns import Shape

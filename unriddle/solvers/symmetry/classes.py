@@ -6,21 +6,14 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ...core.errors import (
-    INTERRUPTED,
-    Declined,
-    FalseSymmetry,
-    LimitReached,
-    ModelError,
-    WrongAnswer,
-    warn,
-)
+from ...core.errors import FalseSymmetry
 from ...core.expressions import And, Expr, Not
 from ...core.model import Model
 from ...core.numbers import in_full, spelt
 from ...core.permutations import Pair, Permutation
 from ...core.solution import checked_already
 from ...core.symmetries import Symmetry
+from ...runtime.errors import INTERRUPTED, Declined, LimitReached, ModelError, WrongAnswer, warn
 from ..verification.reports import TOO_MANY_TO_LIST
 from ..verification.search import MAX_PROJECTED_VALUES, Assignment, VerifiedSearch
 from .groups import ConjugacyClass, conjugacy_classes

@@ -12,11 +12,11 @@ from ...constraints.graphs.cycles import Cycle
 from ...constraints.graphs.routes import EitherWay
 from ...constraints.selection import Extremum
 from ...constraints.tables import Table
-from ...core.clock import Clock
 from ...core.expressions import And, Comparison, Constant, Expr, Or, Product, Sum, Variable
 from ...core.permutations import Permutation
 from ...core.shapes import kind_of
 from ...core.walks import linear_parts, operands_of, postorder
+from ...runtime.clock import Clock
 
 _COMMUTATIVE = And, Or, Product, AllDifferent, AllDifferentExcept, AllEqual, CountDistinct, Extremum
 

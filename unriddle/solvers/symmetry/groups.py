@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ...core.clock import Clock
-from ...core.errors import Declined
 from ...core.expressions import Variable
 from ...core.limits import MAX_TERMS
 from ...core.permutations import Pair, Permutation
+from ...runtime.clock import Clock
+from ...runtime.errors import Declined
 
 _MOST_ELEMENTS = 500_000
 _MOST_NUMBERS = 20_000_000

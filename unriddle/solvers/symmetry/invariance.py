@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from ...constraints.tables import OneOf
-from ...core.clock import Clock
 from ...core.expressions import Expr, Sum, Variable
 from ...core.model import Model
 from ...core.permutations import Permutation
 from ...core.walks import conjuncts, scope, substitute
+from ...runtime.clock import Clock
 from .forms import Forms
 
 

@@ -7,11 +7,11 @@ from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Se
 from typing import Generic, TypeVar
 
 from ...constraints.logic import all_of, implies
-from ...core.clock import Clock
-from ...core.errors import WrongAnswer
 from ...core.expressions import Expr, Or, Variable
 from ...core.model import Model
 from ...core.walks import as_given
+from ...runtime.clock import Clock
+from ...runtime.errors import WrongAnswer
 from ..registry import Solver
 from .search import Assignment, VerifiedSearch
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import functools
 from collections.abc import Sequence
 
-from ...core.clock import Clock, show_progress
-from ...core.errors import TIME_IS_UP, warn
-from ...core.outcome import Outcome
+from ...runtime.clock import Clock, show_progress
+from ...runtime.errors import TIME_IS_UP, warn
+from ...runtime.outcome import Outcome
 from ...runtime.supervisor import Child, Supervisor
 from .questions import Question
 from .reports import TOO_MANY_TO_LIST, SolverReport, report_on

@@ -5,9 +5,9 @@ from __future__ import annotations
 import copy
 from typing import TYPE_CHECKING
 
-from ...core.errors import ModelError, WrongAnswer
 from ...core.evaluator import SolutionChecker
 from ...core.model import Model
+from ...runtime.errors import ModelError, WrongAnswer
 from .. import registry
 from ..protocol import Backend, Job, Receiver, Values
 from ..registry import Solver

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from ...core.errors import ModelError
 from ...core.numbers import spelt
+from ...runtime.errors import ModelError
 from .search import VerifiedSearch
 
 #: A number of solutions or of classes; and for each term, as text, how many have each value.

@@ -8,15 +8,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from ...core.errors import (
-    FalseSymmetry,
-    FaultyConstraint,
-    PredicateError,
-    WrongAnswer,
-    warn,
-    warnings_sent_to,
-)
-from ...core.outcome import Outcome, Status
+from ...core.errors import FalseSymmetry, FaultyConstraint, PredicateError
+from ...runtime.errors import WrongAnswer, warn, warnings_sent_to
+from ...runtime.outcome import Outcome, Status
 from .questions import Question
 from .search import Assignment, VerifiedSearch
 

@@ -11,14 +11,14 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from ...core.alarms import Alarm
-from ...core.clock import GRACE, Clock, ctrl_c_is_a_stop, progress_replaced_by, show_progress
-from ...core.errors import INTERRUPTED, Declined, LimitReached, ModelError, WrongAnswer
 from ...core.evaluator import Program, SolutionChecker
 from ...core.events import Bound, Event, Found
 from ...core.expressions import Expr
 from ...core.model import Model, require_model, stage_of
 from ...core.numbers import spelt, whole
+from ...runtime.alarms import Alarm
+from ...runtime.clock import GRACE, Clock, ctrl_c_is_a_stop, progress_replaced_by, show_progress
+from ...runtime.errors import INTERRUPTED, Declined, LimitReached, ModelError, WrongAnswer
 from .. import registry
 from ..protocol import Incumbent, Job, Values, tally
 from ..registry import Solver

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from ...core.clock import GRACE, Clock
-from ...core.errors import LimitReached
 from ...core.iterables import items_of
 from ...core.model import Model
+from ...runtime.clock import GRACE, Clock
+from ...runtime.errors import LimitReached
 from .. import registry
 from ..protocol import Backend
 from ..registry import Solver

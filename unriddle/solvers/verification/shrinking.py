@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from ...core.domain import Domain
-from ...core.errors import ModelError
 from ...core.expressions import Constant, Expr, Truth, Variable
 from ...core.model import Model
 from ...core.walks import conjuncts, postorder, substitute
+from ...runtime.errors import ModelError
 
 
 def shrink(model: Model, still_fails: Callable[[Model], bool]) -> Iterator[Model]:

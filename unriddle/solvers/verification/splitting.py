@@ -13,14 +13,14 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from ...core.clock import Clock
 from ...core.domain import Domain
-from ...core.errors import LimitReached, ModelError, WrongAnswer
 from ...core.evaluator import SolutionChecker
 from ...core.expressions import Expr
 from ...core.model import Model
 from ...core.pieces import Narrowed, Piece
 from ...formats.checkpoints import Checkpoint
+from ...runtime.clock import Clock
+from ...runtime.errors import LimitReached, ModelError, WrongAnswer
 from ...runtime.pool import Pool
 from ..protocol import Backend, Values
 from .search import Assignment, VerifiedSearch

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from ...core.errors import WrongAnswer
 from ...core.model import Model
 from ...core.numbers import spelt
+from ...runtime.errors import WrongAnswer
 
 Assignment: TypeAlias = tuple[int, ...]
 

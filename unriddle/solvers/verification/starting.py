@@ -5,8 +5,8 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ...core.clock import Clock
 from ...core.model import Model
+from ...runtime.clock import Clock
 from ..registry import Solver
 from .search import VerifiedSearch
 

@@ -14,10 +14,10 @@ from typing import Any, NamedTuple
 
 import psutil
 
-from ...core.clock import Clock, show_progress
-from ...core.errors import Declined
 from ...core.model import Model
-from ...core.outcome import Outcome
+from ...runtime.clock import Clock, show_progress
+from ...runtime.errors import Declined
+from ...runtime.outcome import Outcome
 from ...runtime.pool import Pool
 from ...runtime.supervisor import MEGABYTE, Child, Supervisor
 from ..protocol import Backend, Job

@@ -11,13 +11,14 @@ from typing import Any
 
 from ...constraints.base import Constraint, is_users, own_attributes
 from ...constraints.tables import Rows, Table
-from ...core.clock import Clock
 from ...core.decomposition_faults import Case, Restatement
-from ...core.errors import Declined, FaultyConstraint
+from ...core.errors import FaultyConstraint
 from ...core.expressions import Condition, Expr
 from ...core.model import Model
 from ...core.numbers import spelt
 from ...core.walks import postorder, substitute
+from ...runtime.clock import Clock
+from ...runtime.errors import Declined
 from .. import registry
 from ..protocol import Job
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from ...core.assignments import values_by_index
-from ...core.errors import INTERRUPTED, Declined, LimitReached, warn
 from ...core.evaluator import SolutionChecker
 from ...core.numbers import spelt
+from ...runtime.errors import INTERRUPTED, Declined, LimitReached, warn
 from .search import Assignment, VerifiedSearch
 
 _MOST_SECONDS_TO_COMPLETE = 10

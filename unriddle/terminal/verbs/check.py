@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
 
-from ...core.clock import Clock
-from ...core.errors import ModelError
-from ...core.files import write_whole
 from ...core.model import Model
+from ...runtime.clock import Clock
+from ...runtime.errors import ModelError
+from ...runtime.files import write_whole
 from ...tasks.check import Report, check
 from ..instances import Instance
 from ..output import decimal, duration, plural, shortened

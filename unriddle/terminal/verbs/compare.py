@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...core.clock import Clock
-from ...core.files import write_whole
 from ...core.model import Model
+from ...runtime.clock import Clock
+from ...runtime.files import write_whole
 from ...tasks.compare import Comparison, Measurement
 from ..instances import Instance
 from ..output import decimal, duration, shortened

@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from ...core.clock import Clock
-from ...core.errors import LimitReached, ModelError
 from ...core.model import Model
 from ...core.numbers import in_full
 from ...pictures import Picture
+from ...runtime.clock import Clock
+from ...runtime.errors import LimitReached, ModelError
 from ...solvers.verification.questions import check_one_question
 from ...solvers.verification.search import VerifiedSearch
 from ...tasks.count import counted

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar
 
-from ...core.clock import Clock
 from ...core.model import Model
+from ...runtime.clock import Clock
 from ...tasks.explain import MAX_LARGER_REPAIRS, Explanation, explain
 from ..instances import Instance
 from ..running import Exit, Verb, names_in

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ...core.clock import Clock
-from ...core.errors import ModelError
-from ...core.files import write_whole
 from ...core.model import Model
+from ...runtime.clock import Clock
+from ...runtime.errors import ModelError
+from ...runtime.files import write_whole
 from ...tasks.export import export
 from ..instances import Instance
 from ..running import Exit, Verb

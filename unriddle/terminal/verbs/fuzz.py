@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ...core.errors import ModelError
 from ...core.model import Model
+from ...runtime.errors import ModelError
 from ...solvers import registry
 from ..output import Output
 from ..running import Exit

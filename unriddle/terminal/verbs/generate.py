@@ -9,12 +9,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
-from ...core.clock import GRACE, Clock
-from ...core.errors import INTERRUPTED, LimitReached, ModelError, warn
 from ...core.givens import givens_in, grid_name
 from ...core.model import Model
 from ...formats.grids import write_grid
 from ...formats.records import only
+from ...runtime.clock import GRACE, Clock
+from ...runtime.errors import INTERRUPTED, LimitReached, ModelError, warn
 from ...tasks.booklet import Booklet
 from ...tasks.generate import Generated, generate
 from ...tasks.unique import unique

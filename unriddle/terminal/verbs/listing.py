@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ...core import catalogue
-from ...core.errors import ModelError
+from ...runtime.errors import ModelError
 from ...solvers import registry
 from ...solvers.protocol import Backend
 from ..output import Output

@@ -13,11 +13,11 @@ from pathlib import Path
 from typing import Any
 
 from ...core.arrays import flattened
-from ...core.clock import Clock
-from ...core.errors import LimitReached, ModelError, warn
-from ...core.files import write_whole
-from ...core.garbage import keep_until_exit
 from ...core.solution import checked_already
+from ...runtime.clock import Clock
+from ...runtime.errors import LimitReached, ModelError, warn
+from ...runtime.files import write_whole
+from ...runtime.garbage import keep_until_exit
 from ...solvers.verification.search import Assignment, VerifiedSearch
 from ..flattening import LIBRARY, SOLVER
 from ..loading import flatzinc_model

@@ -12,7 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from string import Template
 
-from ...core.errors import ModelError
+from ...runtime.errors import ModelError
 from ..output import Output
 from ..running import Exit
 

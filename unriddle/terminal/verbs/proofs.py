@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from ...core.clock import Clock
-from ...core.errors import ModelError
 from ...core.model import Model
+from ...runtime.clock import Clock
+from ...runtime.errors import ModelError
 from ...tasks.prove import Proof, prove
 from ...tasks.verify import Verification, verify
 from ..instances import Instance

@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from ...core.clock import Clock
-from ...core.errors import ModelError, UnriddleError, warn
 from ...core.facts import Reason, Step
-from ...core.files import open_text, write_whole
 from ...core.model import Model
 from ...formats.entries import BadEntry
+from ...runtime.clock import Clock
+from ...runtime.errors import ModelError, UnriddleError, warn
+from ...runtime.files import open_text, write_whole
 from ...tasks.grade import grade
 from ...tasks.hint import hint
 from ...tasks.steps import steps

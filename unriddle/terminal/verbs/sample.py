@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import ClassVar
 
-from ...core.clock import Clock
 from ...core.model import Model
+from ...runtime.clock import Clock
 from ...tasks.sample import sampled
 from ..instances import Instance
 from ..running import Exit, Verb

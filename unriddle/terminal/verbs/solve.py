@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from ...core.clock import Clock
-from ...core.errors import LimitReached
 from ...core.model import Model
+from ...runtime.clock import Clock
+from ...runtime.errors import LimitReached
 from ...solvers.verification.search import VerifiedSearch
 from ...solvers.verification.standing import standing_in_words
 from ...tasks.solutions import listed, summary_of

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
-from ...core.clock import Clock
-from ...core.errors import INTERRUPTED
 from ...core.model import Model
 from ...pictures import Board
+from ...runtime.clock import Clock
+from ...runtime.errors import INTERRUPTED
 from ...solvers.heuristics.scores import opening_scores
 from ...solvers.registry import DEFAULT_HEURISTIC
 from ...tasks.trials import Trials, trials

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import ClassVar
 
-from ...core.clock import Clock
 from ...core.model import Model
 from ...core.structure import Structure
+from ...runtime.clock import Clock
 from ...tasks.unique import parts_of, uniqueness
 from ..instances import Instance
 from ..running import Exit, Verb
