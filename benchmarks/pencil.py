@@ -19,7 +19,7 @@ from hard.sections import heading, row
 from timing import report, timed
 
 from unriddle import Model, hamiltonian_cycle, solve, unique
-from unriddle.core import catalogue
+from unriddle.puzzles import catalogue
 
 LIMIT = 15
 OWN = Path(__file__).with_name("pencil_puzzles")

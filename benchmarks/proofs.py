@@ -11,9 +11,9 @@ from pencil import OWN, cities
 from timing import timed
 
 from unriddle import Model, count, hamiltonian_cycle, prove, solve, verify
-from unriddle.core import catalogue
 from unriddle.models.golomb import golomb
 from unriddle.models.queens import queens
+from unriddle.puzzles import catalogue
 
 LIMIT = 60
 LIMIT_TO_LIST = 15

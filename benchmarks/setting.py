@@ -12,7 +12,7 @@ from hard.sections import heading, row
 from timing import on_one_core, timed_process
 
 from unriddle import generate, grade, hint, solve
-from unriddle.core import catalogue
+from unriddle.puzzles import catalogue
 
 SIZES = {
     "sudoku": 9,

@@ -12,8 +12,8 @@ import pytest
 import unriddle
 from unriddle import pictures, testing
 from unriddle.constraints.graphs.route import Route
-from unriddle.core import catalogue
 from unriddle.core.arrays import Array
+from unriddle.puzzles import catalogue
 
 PACKAGE = Path(unriddle.__file__).parent
 # The methods that users call. Those left out are for back ends, readers and the command line.

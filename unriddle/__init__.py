@@ -22,20 +22,20 @@ from .constraints.selection import element, maximum, minimum
 from .constraints.tables import one_of, table
 from .core.board_moves import turns_and_flips
 from .core.decomposition import Decomposition, auxiliary
-from .core.events import Bound, Found, Statistic
-from .core.facts import Step
-from .core.inspection import evaluator, variables_in
 from .core.limits import check_size
 from .core.model import Model
-from .core.optional import optional
-from .core.puzzle import puzzle
 from .core.solution import Solution
 from .core.symmetries import interchangeable
 from .migration import pickles as _pickles
+from .puzzles.facts import Step
+from .puzzles.grids import Grid
+from .puzzles.optional import optional
+from .puzzles.puzzle import puzzle
 from .recipes.dialogues import Dialogue
-from .recipes.grids import Grid
 from .recipes.maps import map_graph, map_report
 from .runtime.errors import Declined, LimitReached, ModelError, UnriddleError, WrongAnswer
+from .solvers.events import Bound, Found, Statistic
+from .solvers.inspection import evaluator, variables_in
 from .solvers.protocol import Backend, Job
 from .solvers.specialists import specialist
 from .tasks.booklet import booklet

@@ -11,10 +11,10 @@ import networkx as nx
 import pytest
 
 import unriddle as u
-from unriddle.core import catalogue
 from unriddle.formats.pencil import Cage, Kenken, Skyscrapers, StarBattle, Sums
 from unriddle.formats.puzzlink import read_address
 from unriddle.models.pentominoes import PIECES, orientations
+from unriddle.puzzles import catalogue
 
 GENRES = [
     "slitherlink", "masyu", "numberlink", "hashi", "hitori", "nurikabe", "fillomino", "star-battle",

@@ -8,11 +8,11 @@ from forging import proof_of
 from harder import HARDER
 
 import unriddle as u
-from unriddle.core import catalogue
 from unriddle.models.golomb import golomb
 from unriddle.models.knight_tour import knight_tour
 from unriddle.models.queens import queens
 from unriddle.models.send_more_money import send_more_money
+from unriddle.puzzles import catalogue
 
 GENRES = "fillomino hashi hitori kakuro kenken killer-sudoku masyu nonogram numberlink nurikabe "
 GENRES += "skyscrapers slitherlink star-battle sudoku"

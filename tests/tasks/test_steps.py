@@ -11,11 +11,11 @@ import networkx as nx
 import pytest
 
 import unriddle as u
-from unriddle.core import catalogue
 from unriddle.models.fillomino import fillomino
 from unriddle.models.nurikabe import nurikabe
 from unriddle.models.sudoku import sudoku
 from unriddle.models.zebra import zebra
+from unriddle.puzzles import catalogue
 
 GENRES = "sudoku kenken skyscrapers slitherlink masyu nonogram hashi hitori star-battle"
 GENRES += " kakuro zebra send-more-money"

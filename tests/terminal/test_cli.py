@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import psutil
 import pytest
 
-from unriddle.core import catalogue
+from unriddle.puzzles import catalogue
 
 
 def test_json_keys_and_exit_codes(cli):

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from ..core.model import Model
-from ..core.pieces import Piece
+from ..lowering.pieces import Piece
 from ..migration import fingerprint_1
 from ..migration.fingerprint_1 import digest
 from ..runtime.errors import ModelError

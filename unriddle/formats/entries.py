@@ -6,10 +6,10 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from ..core.facts import Fact, Step
 from ..core.iterables import items_of
 from ..core.numbers import whole
 from ..core.unknowns import Unknown, cell_name, is_cell
+from ..puzzles.facts import Fact, Step
 from ..runtime.errors import ModelError, suggestion
 from .lines import numbered, read_lines
 from .pencil import grid_reader

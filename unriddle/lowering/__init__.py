@@ -6,13 +6,13 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from ..core.model import Model
-from ..core.pieces import Narrowed
 from ..runtime.clock import Clock
 from ..runtime.errors import Declined
 from ..runtime.garbage import collector_paused
 from .builder import Builder, Infeasible
 from .differences import contradict_each_other
 from .flat import NO_RULE, Flat
+from .pieces import Narrowed
 from .posters import Poster
 from .rewrite import Rewriter
 

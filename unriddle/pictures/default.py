@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import Any
 
 from ..core.arrays import Array
-from ..core.givens import undrawn_clue
 from ..core.model import Model
 from ..core.numbers import spelt
-from ..core.puzzle import call_hook
 from ..core.solution import Solution
 from ..core.structure import GridFigure, Structure
+from ..puzzles.givens import undrawn_clue
+from ..puzzles.puzzle import call_hook
 from ..runtime.errors import ModelError
 from .boards import Board, tour_board
 from .graphs import Graph

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TypeAlias
 
-from ..core.distribution import Distribution
 from ..core.enumerations import plain_name
 from ..core.model import Model
 from ..core.numbers import spelt
 from ..core.structure import Structure
+from ..puzzles.distribution import Distribution
 from .board_data import Cell
 from .boards import Board
 from .charts import HeatMap, Histogram, Spot, percent

@@ -9,11 +9,11 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
-from ..core.facts import Fact, Step
-from ..core.givens import as_fixed, is_grid
 from ..core.model import Model
 from ..core.unknowns import Unknown
 from ..core.walks import as_given
+from ..puzzles.facts import Fact, Step
+from ..puzzles.givens import as_fixed, is_grid
 from .board_painting import Painter
 from .boards import Board
 from .default import picture_of_clues

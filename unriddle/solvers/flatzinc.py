@@ -14,11 +14,11 @@ from collections.abc import Generator, Iterator, Mapping
 from pathlib import Path
 from typing import IO, Any
 
-from ..core.events import Statistic
 from ..formats.flatzinc.writer import GECODE_LARGEST, write_flatzinc
 from ..runtime.clock import GRACE
 from ..runtime.errors import Declined, LimitReached, ModelError, UnriddleError
 from ..runtime.processes import kill_family
+from .events import Statistic
 from .protocol import Backend, Job, Values
 
 _LEVELS = "", "bounds", "domain"

@@ -12,11 +12,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, TypeAlias
 
 from ..core.evaluator import Program
-from ..core.events import Bound, Event, Statistic
 from ..core.expressions import Expr
 from ..core.model import Model
 from ..runtime.clock import Clock
 from ..runtime.errors import Declined, LimitReached, ModelError, WrongAnswer, suggestion
+from .events import Bound, Event, Statistic
 
 Values: TypeAlias = Sequence[int]
 #: How far a run got, and its solution if it got all the way.

@@ -7,8 +7,8 @@ import importlib
 from collections.abc import Iterator
 from typing import Any, TypeAlias
 
-from ..core import catalogue
 from ..core.model import Model
+from ..puzzles import catalogue
 from ..runtime import plugins
 from ..runtime.errors import ModelError, suggestion
 from .protocol import Backend

@@ -7,9 +7,9 @@ from contextlib import closing
 from dataclasses import replace
 from functools import partial
 
-from ..core.events import Found, Statistic
 from ..runtime.clock import Clock
 from ..runtime.supervisor import Line, in_a_process
+from .events import Found, Statistic
 from .protocol import Job, Values
 
 Work = Callable[[Job], Iterable[Values]]

@@ -8,9 +8,9 @@ from contextlib import closing
 from functools import cache
 from typing import Any
 
-from ..core.events import Statistic
 from ..formats.cnf.encoding import Encoding
 from ..runtime.errors import ModelError, suggestion
+from .events import Statistic
 from .protocol import Assumptions, Backend, Job, Oracle, Values, descend, version_of
 
 _PROPAGATIONS_IN_A_SLICE = 300_000

@@ -11,8 +11,8 @@ from ..core.arrays import Array, flattened
 from ..core.evaluator import Program
 from ..core.model import Model
 from ..core.numbers import whole
-from ..core.puzzle import Puzzle, call_hook
 from ..core.structure import Structure
+from ..puzzles.puzzle import Puzzle, call_hook
 from ..runtime.alarms import can_use_signals
 from ..runtime.clock import Clock
 from ..runtime.errors import Declined, ModelError, WrongAnswer

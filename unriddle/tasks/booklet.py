@@ -8,11 +8,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..core.givens import as_fixed
 from ..core.model import Model
-from ..core.puzzle import Puzzle
 from ..pictures import picture_of
 from ..pictures.picture import Picture, Stack
+from ..puzzles.givens import as_fixed
+from ..puzzles.puzzle import Puzzle
 from ..runtime.errors import ModelError
 from ..runtime.files import require_path, write_whole
 from .generate import Generated

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from ..core.arrays import Array
-from ..core.distribution import Distribution
 from ..core.enumerations import EnumTerm
 from ..core.expressions import Constant, Expr, IfThenElse, as_term
 from ..core.model import Model, require_model
@@ -14,6 +13,7 @@ from ..core.structure import Structure
 from ..core.walks import scope
 from ..pictures.marginals import histogram
 from ..pictures.picture import Picture
+from ..puzzles.distribution import Distribution
 from ..runtime.clock import Clock
 from ..runtime.errors import ModelError
 from ..solvers.registry import Solver

@@ -10,11 +10,11 @@ from typing import Any, Literal
 from ..core.expressions import Expr
 from ..core.model import Model, Rule, require_model
 from ..core.projections import shown_variables
-from ..core.quotations import QuotedRule
 from ..core.solution import Solution, checked_already
 from ..core.text import texts_of
 from ..core.walks import scope
 from ..pictures.drawable import Drawable
+from ..puzzles.quotations import QuotedRule
 from ..runtime.clock import Clock
 from ..runtime.outcome import Outcome
 from ..solvers.registry import Solver

@@ -9,7 +9,6 @@ from functools import cached_property
 from typing import Any
 
 from ..core.expressions import Variable
-from ..core.givens import givens_in, grid_name, is_grid
 from ..core.model import Model, require_model
 from ..core.numbers import whole
 from ..core.projections import names_within
@@ -17,6 +16,7 @@ from ..core.solution import Solution
 from ..pictures import Board, Picture, Text
 from ..pictures.default import picture_of_clues
 from ..pictures.drawable import Drawable
+from ..puzzles.givens import givens_in, grid_name, is_grid
 from ..runtime.clock import GRACE, Clock
 from ..runtime.errors import Declined, ModelError, suggestion
 from ..solvers.deduction import level_of

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from ..core.arrays import Array
-from ..core.facts import Fact, Reason, Step, listed
-from ..core.givens import givens_parameter
 from ..core.model import Model
 from ..core.solution import Solution
 from ..core.unknowns import Unknown
+from ..puzzles.facts import Fact, Reason, Step, listed
+from ..puzzles.givens import givens_parameter
 from ..runtime.clock import Clock
 from ..runtime.errors import ModelError
 from ..solvers.deduction import steps_of

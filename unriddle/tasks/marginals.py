@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from ..core.arrays import Array
-from ..core.distribution import Distribution
 from ..core.enumerations import EnumTerm
 from ..core.expressions import Constant, Expr, as_term
 from ..core.model import Model
@@ -16,6 +15,7 @@ from ..core.structure import Structure
 from ..core.walks import scope
 from ..pictures.marginals import picture_of_marginals
 from ..pictures.picture import Picture
+from ..puzzles.distribution import Distribution
 from ..runtime.clock import Clock
 from ..solvers.registry import Solver
 from ..solvers.verification.questions import Answer, answer_of

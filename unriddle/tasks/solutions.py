@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from ..core.model import Model
 from ..core.numbers import whole
-from ..core.puzzle import call_hook
 from ..core.solution import Solution, checked_already
+from ..puzzles.puzzle import call_hook
 from ..runtime.clock import Clock
 from ..runtime.errors import LimitReached, ModelError
 from ..solvers.registry import Solver

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
-from ..core.facts import Step
 from ..core.model import Model, require_model
 from ..core.solution import Solution, checked_already
 from ..core.unknowns import Unknown
 from ..pictures.drawable import Drawable
+from ..puzzles.facts import Step
 from ..runtime.clock import GRACE, Clock
 from ..runtime.errors import Declined, LimitReached, ModelError
 from ..runtime.outcome import Outcome

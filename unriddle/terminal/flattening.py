@@ -10,9 +10,9 @@ from typing import Any
 
 from .. import __version__
 from ..core.model import Model
-from ..core.puzzle import Puzzle
 from ..formats.minizinc.compiler import Compiler
 from ..formats.minizinc.reader import read_minizinc
+from ..puzzles.puzzle import Puzzle
 from ..runtime.errors import ModelError
 
 #: Those who registered an earlier release have this folder's path in their configuration.

@@ -12,9 +12,9 @@ from typing import Any
 
 from ..core.model import Model
 from ..core.origin import call_in_words
-from ..core.puzzle import Puzzle
 from ..formats.lines import Line, read_lines, read_verbatim
 from ..formats.records import as_column_name, records, under_heading
+from ..puzzles.puzzle import Puzzle
 from ..runtime.errors import ModelError
 from ..runtime.files import open_text
 from .loading import is_minizinc, load

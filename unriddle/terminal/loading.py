@@ -10,11 +10,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from ..core import catalogue
 from ..core.model import Model
-from ..core.puzzle import Puzzle
 from ..formats.links import is_address
 from ..formats.typed import normalised
+from ..puzzles import catalogue
+from ..puzzles.puzzle import Puzzle
 from ..runtime.errors import ModelError, suggestion
 from ..runtime.files import open_text
 

@@ -7,12 +7,12 @@ from typing import Any
 
 from ..core.arrays import Array
 from ..core.dictionaries import Dictionary
-from ..core.distribution import Distribution
 from ..core.enumerations import EnumArray, EnumTerm, plain_name
 from ..core.expressions import Sum
 from ..core.model import Model
 from ..core.numbers import in_full
 from ..core.structure import Structure, bare
+from ..puzzles.distribution import Distribution
 from ..runtime.errors import ModelError
 
 _CALL = re.compile(r"(sum|len)\((.+)\)")

@@ -12,10 +12,10 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from ..core.puzzle import Puzzle, Reader, call_hook
 from ..formats.grids import read_grids
 from ..formats.records import only
 from ..formats.typed import certain_number, normalised, whole_number
+from ..puzzles.puzzle import Puzzle, Reader, call_hook
 from ..runtime.errors import ModelError, suggestion
 
 _TRUTHS = {"true": True, "yes": True, "on": True, "1": True}

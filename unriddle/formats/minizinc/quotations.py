@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...core.expressions import Expr, Variable
-from ...core.quotations import Quotation
 from ...core.walks import scope
+from ...puzzles.quotations import Quotation
 from .compiler import Compiler, Output
 
 _PATH = re.compile(r'mzn_path\("((?:\\.|[^"\\])*)"\)')

@@ -10,7 +10,7 @@ from ...constraints.logic import if_then_else
 from ...core.domain import Domain
 from ...core.expressions import Constant, Expr, Variable
 from ...core.model import Model
-from ...core.quotations import QuotedRule
+from ...puzzles.quotations import QuotedRule
 from ...runtime.errors import ModelError, warn
 from ..flatzinc.reader import read_flatzinc
 from ..flatzinc.resolution import Contents

@@ -9,7 +9,7 @@ from itertools import chain
 from typing import Any
 
 from ...core.model import Model
-from ...core.puzzle import Puzzle, Reader
+from ...puzzles.puzzle import Puzzle, Reader
 from ...runtime.errors import ModelError
 from ..lines import Line, numbered, read_lines
 from ..links import is_address

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Final
 
-from ...core.events import Bound, Statistic
 from ...core.model import Phase
 from ...lowering.flat import Flat
 from ...runtime.errors import LimitReached
+from ..events import Bound, Statistic
 from ..protocol import Job
 from .branching import Brancher, RandomSource, RouteBrancher, VariableBrancher
 from .counting import Counter, DoesNotPay

@@ -13,11 +13,11 @@ from typing import Any
 
 from ortools.sat.python import cp_model
 
-from ...core.events import Bound, Statistic
 from ...lowering import lower
 from ...runtime.errors import Declined, LimitReached, ModelError
 from ...runtime.garbage import collector_paused
 from ...runtime.threads import wait_until
+from ..events import Bound, Statistic
 from ..protocol import Assumptions, Job, Values
 from .parameters import configured
 from .posting import LARGEST, POSTERS, Translation

@@ -10,8 +10,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from ...core.facts import Step
 from ...core.model import Model
+from ...puzzles.facts import Step
 from ...runtime.clock import Clock
 from ..verification.user_constraints import try_constraints
 from .difficulty import LEVELS, Level

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from ...core.expressions import Variable
-from ...core.facts import Reason, Step
+from ...puzzles.facts import Reason, Step
 from ..learn.consequences import BySearch
 from ..verification.clues import minimal
 from .derivation import Derivation, Offer

@@ -13,11 +13,11 @@ from ...constraints.logic import implies
 from ...core.decomposition import decomposed
 from ...core.domain import BOOLEAN
 from ...core.expressions import Expr, Variable
-from ...core.facts import Reason
 from ...core.model import Model, Rule
 from ...core.shapes import kind_of
 from ...core.walks import AUXILIARY, postorder, scope, substitute
 from ...lowering.provable import lower_provably
+from ...puzzles.facts import Reason
 from ...runtime.clock import Clock
 from ...runtime.errors import Declined
 from ...runtime.garbage import collector_paused

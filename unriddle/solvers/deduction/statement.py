@@ -13,14 +13,14 @@ from ...core.domain import BOOLEAN
 from ...core.enumerations import unknowns_in
 from ...core.evaluator import Program
 from ...core.expressions import Expr, Variable
-from ...core.facts import Fact, Reason
-from ...core.givens import as_fixed
 from ...core.model import Model, Rule
-from ...core.quotations import QuotedRule
 from ...core.structure import Structure
 from ...core.text import texts_of
 from ...core.unknowns import Unknown, unknown_at
 from ...core.walks import scope, substitute
+from ...puzzles.facts import Fact, Reason
+from ...puzzles.givens import as_fixed
+from ...puzzles.quotations import QuotedRule
 
 #: The place of an unknown, and a value. It stands for whichever is true: the two are equal, or not.
 Pair: TypeAlias = tuple[int, int]

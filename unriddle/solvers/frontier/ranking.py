@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ...core.events import Statistic
 from ...core.expressions import Expr
 from ...core.walks import scope
 from ...runtime.errors import TIME_IS_UP, LimitReached
+from ..events import Statistic
 from ..protocol import Job, Values
 from .budget import Budget
 from .counting import PartCounter

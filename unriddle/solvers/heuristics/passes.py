@@ -8,9 +8,9 @@ from itertools import pairwise
 
 from ...constraints.graphs.routes import HamiltonianRoute
 from ...core.evaluator import SolutionChecker
-from ...core.intervals import Intervals
 from ...core.model import Model
 from ...core.walks import conjuncts, scope
+from ..intervals import Intervals
 from ..protocol import Attempt, Job, Values
 from .placing import Placer
 from .walking import RANDOM, Walker

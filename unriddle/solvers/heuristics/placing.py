@@ -10,10 +10,10 @@ from functools import cache
 from ...constraints.difference import AllDifferent
 from ...core.evaluator import Program
 from ...core.expressions import Expr, Variable
-from ...core.intervals import Intervals
 from ...core.walks import conjuncts, scope
 from ...runtime.clock import Clock
 from ...runtime.errors import Declined
+from ..intervals import Intervals
 
 MAX_OPTIONS = 50_000
 

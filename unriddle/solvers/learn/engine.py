@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from typing import Final
 
 from ...core.domain import Domain
-from ...core.events import Bound, Statistic
 from ...lowering.flat import Flat, Linear
 from ...lowering.views import FALSE, TRUE, view_of
 from ...proofs.derivation import Derivation
+from ..events import Bound, Statistic
 from ..protocol import Job
 from .branching import Brancher
 from .cores import Cores, cores_for

@@ -12,10 +12,10 @@ from contextlib import nullcontext
 from functools import partial
 from typing import TYPE_CHECKING, TypeAlias
 
-from ...core.events import Found
 from ...runtime.clock import GRACE, Clock
 from ...runtime.errors import Declined, LimitReached
 from ...runtime.outcome import Outcome
+from ..events import Found
 from ..protocol import Backend, Job, Values
 from .polling import POLL_SECONDS, PollingClock
 from .schedule import Contender, Schedule

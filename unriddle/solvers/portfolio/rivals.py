@@ -8,10 +8,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from ...core.events import Found
 from ...runtime.errors import Declined, ModelError, WrongAnswer, warn, warnings_sent_to
 from ...runtime.outcome import Outcome
 from ...runtime.supervisor import Child, Line, Supervisor
+from ..events import Found
 from ..protocol import Backend, Job
 from .polling import POLL_SECONDS, PollingClock
 from .schedule import Contender

@@ -8,9 +8,9 @@ from functools import cached_property, partial
 from typing import Any
 
 from ...core.evaluator import Program
-from ...core.events import Bound, Event, Found, Statistic
 from ...runtime.clock import Clock
 from ...runtime.errors import WrongAnswer
+from ..events import Bound, Event, Found, Statistic
 from ..protocol import Job, Values
 from .schedule import Contender
 

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
-from ...core.events import Statistic
 from ...runtime.clock import Clock
 from ...runtime.errors import Declined, LimitReached
+from ..events import Statistic
 from ..protocol import Backend, Job
 
 T = TypeVar("T")

@@ -13,9 +13,9 @@ from constraint import Constraint
 
 from ...core.evaluator import Program
 from ...core.expressions import Expr, Variable
-from ...core.intervals import Intervals
 from ...core.walks import scope
 from ...runtime.clock import Clock
+from ..intervals import Intervals
 
 Domains = dict[int, Any]
 Assignments = dict[int, int]

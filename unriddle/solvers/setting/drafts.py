@@ -10,8 +10,8 @@ from typing import Any
 
 from ...core.expressions import Variable
 from ...core.model import Model
-from ...core.optional import OptionalClue, keeping, optional_in
 from ...core.solution import Solution
+from ...puzzles.optional import OptionalClue, keeping, optional_in
 from ...runtime.clock import Clock
 from ...runtime.errors import ModelError
 from ..deduction import level_of

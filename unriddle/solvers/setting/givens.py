@@ -8,12 +8,12 @@ from itertools import product
 
 from ...core.arrays import Array
 from ...core.evaluator import SolutionChecker
-from ...core.givens import givens_parameter, model_for, without_givens
 from ...core.model import Model
-from ...core.optional import OptionalClue
 from ...core.solution import Solution, checked_already
 from ...core.unknowns import cell_name
 from ...formats.grids import write_grid
+from ...puzzles.givens import givens_parameter, model_for, without_givens
+from ...puzzles.optional import OptionalClue
 from ...runtime.errors import ModelError
 from ..registry import SEEDED_SEARCH
 from ..verification.clues import Clues

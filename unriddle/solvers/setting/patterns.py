@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
-from ...core.optional import OptionalClue
 from ...core.unknowns import Cell
+from ...puzzles.optional import OptionalClue
 from ...runtime.errors import ModelError
 
 Shape: TypeAlias = tuple[int, int]

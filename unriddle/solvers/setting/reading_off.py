@@ -9,14 +9,14 @@ from typing import Any
 
 from ...core.evaluator import SolutionChecker
 from ...core.expressions import Expr
-from ...core.givens import is_grid
 from ...core.model import Model
-from ...core.optional import located
 from ...core.origin import Origin
-from ...core.puzzle import call_hook
 from ...core.solution import Solution, checked_already
 from ...core.unknowns import Cell
 from ...formats.grids import write_grid
+from ...puzzles.givens import is_grid
+from ...puzzles.optional import located
+from ...puzzles.puzzle import call_hook
 from ...runtime.errors import ModelError
 from ..deduction.statement import unknowns_of
 from ..registry import SEEDED_LEARNING

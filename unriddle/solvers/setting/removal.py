@@ -6,7 +6,7 @@ import math
 import random
 from collections.abc import Callable, Iterable
 
-from ...core.optional import OptionalClue
+from ...puzzles.optional import OptionalClue
 from ...runtime.clock import GRACE
 from ...runtime.errors import INTERRUPTED, LimitReached, ModelError
 from ..deduction.difficulty import LEVELS

@@ -6,10 +6,10 @@ import random
 from collections.abc import Iterator
 from functools import partial
 
-from ...core.givens import grid_name, is_grid
 from ...core.model import Model
 from ...core.origin import Origin
-from ...core.puzzle import call_hook
+from ...puzzles.givens import grid_name, is_grid
+from ...puzzles.puzzle import call_hook
 from ...runtime.errors import ModelError
 from .drafts import Draft, Request
 from .givens import Blank, drafts_of_givens

@@ -12,7 +12,6 @@ from functools import cached_property
 from typing import Any
 
 from ...core.evaluator import Program, SolutionChecker
-from ...core.events import Bound, Event, Found
 from ...core.expressions import Expr
 from ...core.model import Model, require_model, stage_of
 from ...core.numbers import spelt, whole
@@ -20,6 +19,7 @@ from ...runtime.alarms import Alarm
 from ...runtime.clock import GRACE, Clock, ctrl_c_is_a_stop, progress_replaced_by, show_progress
 from ...runtime.errors import INTERRUPTED, Declined, LimitReached, ModelError, WrongAnswer
 from .. import registry
+from ..events import Bound, Event, Found
 from ..protocol import Incumbent, Job, Values, tally
 from ..registry import Solver
 from .standing import Assignment, Standing, standing_in_words

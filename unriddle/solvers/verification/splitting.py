@@ -17,8 +17,8 @@ from ...core.domain import Domain
 from ...core.evaluator import SolutionChecker
 from ...core.expressions import Expr
 from ...core.model import Model
-from ...core.pieces import Narrowed, Piece
 from ...formats.checkpoints import Checkpoint
+from ...lowering.pieces import Narrowed, Piece
 from ...runtime.clock import Clock
 from ...runtime.errors import LimitReached, ModelError, WrongAnswer
 from ...runtime.pool import Pool

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
-from ...core.givens import givens_in, grid_name
 from ...core.model import Model
 from ...formats.grids import write_grid
 from ...formats.records import only
+from ...puzzles.givens import givens_in, grid_name
 from ...runtime.clock import GRACE, Clock
 from ...runtime.errors import INTERRUPTED, LimitReached, ModelError, warn
 from ...tasks.booklet import Booklet

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ...core import catalogue
+from ...puzzles import catalogue
 from ...runtime.errors import ModelError
 from ...solvers import registry
 from ...solvers.protocol import Backend

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from ...core.facts import Reason, Step
 from ...core.model import Model
 from ...formats.entries import BadEntry
+from ...puzzles.facts import Reason, Step
 from ...runtime.clock import Clock
 from ...runtime.errors import ModelError, UnriddleError, warn
 from ...runtime.files import open_text, write_whole

@@ -7,12 +7,12 @@ from collections.abc import Sized
 from itertools import chain
 from typing import Any, NamedTuple
 
+from ..core.arrays import Array
+from ..core.expressions import Expr, Not, Variable
+from ..core.model import Model, Rule
+from ..core.origin import Origin
+from ..core.walks import as_given
 from ..runtime.errors import LimitReached, warn
-from .arrays import Array
-from .expressions import Expr, Not, Variable
-from .model import Model, Rule
-from .origin import Origin
-from .walks import as_given
 
 #: A variable's index, and its value.
 Given = tuple[int, int]

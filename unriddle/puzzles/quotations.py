@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from .expressions import Expr
-from .model import Rule
+from ..core.expressions import Expr
+from ..core.model import Rule
 
 
 class Quotation(NamedTuple):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, TypeAlias
 
-from .model import Model
+from ..core.model import Model
 
 #: (variable index, lo, hi) for each variable that the piece narrows.
 Piece: TypeAlias = tuple[tuple[int, int, int], ...]

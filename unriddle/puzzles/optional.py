@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from ..core.unknowns import Cell, is_cell
 from ..runtime.errors import ModelError
-from .unknowns import Cell, is_cell
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from .expressions import Condition, Constant, Expr, Variable
-from .numbers import Bounds
-from .walks import postorder
+from ..core.expressions import Condition, Constant, Expr, Variable
+from ..core.numbers import Bounds
+from ..core.walks import postorder
 
 
 class Intervals:

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from .expressions import Expr
-from .unknowns import Unknown
+from ..core.expressions import Expr
+from ..core.unknowns import Unknown
 
 
 @dataclass(frozen=True, repr=False)

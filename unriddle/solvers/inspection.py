@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from .evaluator import Program
-from .expressions import Expr, Variable
-from .walks import scope
+from ..core.evaluator import Program
+from ..core.expressions import Expr, Variable
+from ..core.walks import scope
 
 
 def variables_in(expression: Expr) -> list[Variable]:

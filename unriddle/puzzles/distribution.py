@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Container, Iterable, Mapping
 from typing import Any
 
-from .numbers import spelt
+from ..core.numbers import spelt
 
 
 class Distribution(dict[Any, int]):

@@ -8,10 +8,10 @@ import sys
 from collections.abc import Callable, Mapping
 from typing import Any, Generic, ParamSpec, overload
 
+from ..core.model import Model
+from ..core.origin import Origin, extent_of
+from ..core.snapshots import Snapshot
 from ..runtime.errors import ModelError, suggestion
-from .model import Model
-from .origin import Origin, extent_of
-from .snapshots import Snapshot
 
 P = ParamSpec("P")
 Reader = Callable[..., Any]

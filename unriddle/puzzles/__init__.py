@@ -1,0 +1,1 @@
+"""What a puzzle is made with: @puzzle, the catalogue, clues and facts, and grids."""
