@@ -52,7 +52,7 @@ GROUPS = {
         for name in ("arcs", "layers", "packed", "pairing", "partitions", "states")
     ],
     "flatzinc": [
-        f"unriddle/formats/flatzinc/{name}.py"
+        f"unriddle/exchange/flatzinc/{name}.py"
         for name in ("builtins", "reader", "resolution", "scanner", "syntax", "unknowns")
     ],
     "heuristics": ["unriddle/solvers/heuristics/walking.py"],

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from timing import REPEATS, on_one_core
 
-from unriddle.formats.flatzinc.writer import write_flatzinc
+from unriddle.exchange.flatzinc.writer import write_flatzinc
 from unriddle.runtime.clock import Clock
 
 LIMIT = 10

@@ -28,7 +28,7 @@ from shapes import all_marginals, shapes
 from timing import report, timed, timed_process
 
 from unriddle import Job, Model, Solution, count, export, solutions, solve
-from unriddle.formats.flatzinc.reader import read_flatzinc
+from unriddle.exchange.flatzinc.reader import read_flatzinc
 from unriddle.formats.grids import write_grid
 from unriddle.formats.sudoku import read_sudokus
 from unriddle.models.dominoes import dominoes

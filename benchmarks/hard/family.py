@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from unriddle import Model
-from unriddle.formats.flatzinc.reader import read_flatzinc
+from unriddle.exchange.flatzinc.reader import read_flatzinc
 
 SOURCES = Path(__file__).with_name("minizinc")
 

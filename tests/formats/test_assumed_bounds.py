@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import unriddle as u
-from unriddle.formats.flatzinc.reader import read_flatzinc
+from unriddle.exchange.flatzinc.reader import read_flatzinc
 
 RISING = "var int: x :: output_var; constraint int_le(0, x); solve maximize x;"
 

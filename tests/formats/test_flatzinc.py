@@ -9,8 +9,8 @@ from samples import SAMPLE, needs_gecode
 
 import unriddle as u
 from unriddle.core.arrays import flattened
-from unriddle.formats.flatzinc import builtins
-from unriddle.formats.flatzinc.reader import read_flatzinc
+from unriddle.exchange.flatzinc import builtins
+from unriddle.exchange.flatzinc.reader import read_flatzinc
 from unriddle.fuzzing.generator import Case
 
 STANDARD = {

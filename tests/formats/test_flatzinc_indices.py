@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import unriddle as u
-from unriddle.formats.flatzinc.reader import read_flatzinc
+from unriddle.exchange.flatzinc.reader import read_flatzinc
 from unriddle.terminal.tallies import term_named
 
 RISING = """var 1..{top}: a; var 1..{top}: b; var 1..{top}: c;

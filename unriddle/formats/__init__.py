@@ -1,1 +1,1 @@
-"""Readers and writers of files."""
+"""How people type: lines, tables, grids and the packing of addresses."""

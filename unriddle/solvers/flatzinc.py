@@ -14,7 +14,7 @@ from collections.abc import Generator, Iterator, Mapping
 from pathlib import Path
 from typing import IO, Any
 
-from ..formats.flatzinc.writer import GECODE_LARGEST, write_flatzinc
+from ..exchange.flatzinc.writer import GECODE_LARGEST, write_flatzinc
 from ..runtime.clock import GRACE
 from ..runtime.errors import Declined, LimitReached, ModelError, UnriddleError
 from ..runtime.processes import kill_family

@@ -8,7 +8,7 @@ from contextlib import closing
 from functools import cache
 from typing import Any
 
-from ..formats.cnf.encoding import Encoding
+from ..exchange.cnf.encoding import Encoding
 from ..runtime.errors import ModelError, suggestion
 from .events import Statistic
 from .protocol import Assumptions, Backend, Job, Oracle, Values, descend, version_of

@@ -29,11 +29,11 @@ def export(model: Model, to: str) -> str:
     """
     try_constraints(require_model(model), Clock())
     if to.lower() == "dimacs":
-        from ..formats.cnf.dimacs import write_dimacs
+        from ..exchange.cnf.dimacs import write_dimacs
 
         return write_dimacs(model, Clock())
     if to.lower() in ("flatzinc", "fzn"):
-        from ..formats.flatzinc.writer import write_flatzinc
+        from ..exchange.flatzinc.writer import write_flatzinc
 
         return write_flatzinc(model, Clock(), over=model.shown).text
     if to.lower() in ("puzzlink", "puzz.link"):

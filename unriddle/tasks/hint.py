@@ -113,8 +113,8 @@ def _holds(fact: Fact, solution: Solution) -> bool:
 
 
 def _facts_in(known: Any, model: Model, unknowns: list[Unknown]) -> list[Fact]:
+    from ..exchange.minizinc.entries import itemised, outsiders
     from ..formats.entries import BadEntry, Entries
-    from ..formats.minizinc.entries import itemised, outsiders
 
     try:
         known = itemised(known, model) if isinstance(known, str) else known

@@ -10,8 +10,8 @@ from typing import Any
 
 from .. import __version__
 from ..core.model import Model
-from ..formats.minizinc.compiler import Compiler
-from ..formats.minizinc.reader import read_minizinc
+from ..exchange.minizinc.compiler import Compiler
+from ..exchange.minizinc.reader import read_minizinc
 from ..puzzles.puzzle import Puzzle
 from ..runtime.errors import ModelError
 

@@ -76,7 +76,7 @@ def sources_of(name: str, words: list[str]) -> list[str]:
 
 
 def flatzinc_model(file: str) -> Model:
-    from ..formats.flatzinc.reader import read_flatzinc
+    from ..exchange.flatzinc.reader import read_flatzinc
 
     with open_text(file) as text:
         try:

@@ -11,8 +11,8 @@ from ...core.expressions import Constant
 from ...core.model import Model
 from ...core.structure import bare
 from ...core.unknowns import Unknown
+from ...formats.entries import NUMBERING, REASONS
 from ...runtime.errors import ModelError
-from ..entries import NUMBERING, REASONS
 from ..flatzinc.values import TRUTHS, Axis, Indexed, Scalar, Value
 from .values import Record, Subset
 

@@ -1,0 +1,1 @@
+"""Other solvers' languages: FlatZinc, MiniZinc and CNF."""
