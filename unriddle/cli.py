@@ -15,9 +15,9 @@ from typer import Argument, Option
 from typer.core import TyperCommand
 
 from . import __version__
-from .solvers.deduction.difficulty import LEVELS
-from .solvers.setting.patterns import PATTERNS
-from .solvers.verification.selection import DEFAULT_TIME_LIMIT
+from .crosscheck.selection import DEFAULT_TIME_LIMIT
+from .setting.deduction.difficulty import LEVELS
+from .setting.generation.patterns import PATTERNS
 from .terminal.output import Output
 from .terminal.running import Exit, guarded
 

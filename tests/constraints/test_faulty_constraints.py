@@ -5,7 +5,7 @@ from itertools import pairwise, product
 import pytest
 
 import unriddle as u
-from unriddle.solvers.verification import search
+from unriddle.search import verified as search
 
 
 class Apart(u.Constraint):

@@ -2,8 +2,8 @@ import pytest
 
 import unriddle as u
 from unriddle.constraints.base import EXAMPLES
-from unriddle.core.decomposition_faults import decomposition_fault
 from unriddle.core.evaluator import Program
+from unriddle.search.decomposition_faults import decomposition_fault
 
 
 @pytest.mark.parametrize(("function", "arguments", "value"), EXAMPLES)

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import unriddle as u
-from unriddle.formats.fingerprint import fingerprint
+from unriddle.search.checkpoints.fingerprint import fingerprint
 
 PREAMBLE = """
 import collections, dataclasses, enum, fractions, functools, re, sys, types, typing

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import unriddle as u
 from unriddle.core.model import stage_of
-from unriddle.formats.fingerprint import proof_fingerprint
 from unriddle.lowering.provable import lower_provably
 from unriddle.proofs.checker import PRIMITIVES
 from unriddle.proofs.primitives import Primitives
 from unriddle.runtime.clock import Clock
+from unriddle.search.checkpoints.fingerprint import proof_fingerprint
 
 #: How many times each kind of forgery is tried. The environment can ask for more.
 TRIES = int(os.environ.get("UNRIDDLE_FORGERIES", "300"))

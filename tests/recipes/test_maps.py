@@ -3,7 +3,7 @@ import pytest
 from unriddle.models.digit_powers import digit_powers
 from unriddle.models.kaprekar import kaprekar
 from unriddle.runtime.clock import Clock
-from unriddle.solvers.verification.search import VerifiedSearch
+from unriddle.search.verified import VerifiedSearch
 from unriddle.tasks.solutions import summary_of
 
 

@@ -3,8 +3,8 @@ import pytest
 import unriddle as u
 from unriddle.models.golomb import golomb
 from unriddle.runtime.clock import Clock
+from unriddle.search.verified import VerifiedSearch
 from unriddle.solvers import registry
-from unriddle.solvers.verification.search import VerifiedSearch
 
 
 class CallsBack(u.Backend):

@@ -7,8 +7,8 @@ import pytest
 import unriddle as u
 from unriddle.models.golomb import golomb
 from unriddle.models.queens import queens
+from unriddle.search import splitting
 from unriddle.solvers import registry
-from unriddle.solvers.verification import splitting
 
 
 def queens_that_kill_a_worker(n):

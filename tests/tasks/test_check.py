@@ -11,11 +11,11 @@ import pytest
 from samples import DROPS, Faulty
 
 import unriddle as u
+from unriddle.crosscheck import parallel, reports
 from unriddle.models.golomb import golomb
 from unriddle.models.keypad import keypad
 from unriddle.models.queens import queens
 from unriddle.solvers.backtrack import Backtrack
-from unriddle.solvers.verification import parallel, reports
 
 
 class Complacent(Backtrack):

@@ -17,7 +17,7 @@ from unriddle.models.killer_sudoku import killer_sudoku
 from unriddle.models.slitherlink import slitherlink
 from unriddle.models.sudoku import starting_grid, sudoku
 from unriddle.puzzles import catalogue
-from unriddle.solvers.setting import removal
+from unriddle.setting.generation import removal
 
 
 def latin_square(size, givens):

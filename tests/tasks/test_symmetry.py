@@ -10,7 +10,6 @@ import networkx as nx
 import pytest
 
 import unriddle as u
-from unriddle.formats.fingerprint import fingerprint
 from unriddle.fuzzing.symmetries import SymmetricCase, symmetry_faults
 from unriddle.models.dominoes import dominoes
 from unriddle.models.grid_paths import grid_paths
@@ -22,8 +21,9 @@ from unriddle.models.pentominoes import pentominoes
 from unriddle.models.queens import queens
 from unriddle.models.slitherlink import slitherlink
 from unriddle.runtime.clock import Clock
+from unriddle.search.checkpoints.fingerprint import fingerprint
+from unriddle.search.symmetry.invariance import Invariance
 from unriddle.solvers import registry
-from unriddle.solvers.symmetry.invariance import Invariance
 
 
 def classes(model, **options):

@@ -14,9 +14,9 @@ import unriddle as u
 
 from ..core.errors import FalseSymmetry
 from ..runtime.clock import Clock
+from ..search.symmetry.classes import count_classes
+from ..search.verified import VerifiedSearch
 from ..solvers.protocol import Backend
-from ..solvers.symmetry.classes import count_classes
-from ..solvers.verification.search import VerifiedSearch
 from .trial import SECONDS_FOR_A_SMALL_MODEL
 
 _RULES: list[Callable[[Any, Any, Any, int], Any]] = [

@@ -7,11 +7,11 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any
 
-from ..core.decomposition_faults import decomposition_fault
 from ..core.expressions import Variable
 from ..core.model import Model
 from ..core.walks import postorder
 from ..runtime.errors import Declined
+from ..search.decomposition_faults import decomposition_fault
 from ..solvers.protocol import Backend
 from ..tasks.count import count
 from ..tasks.solutions import solutions

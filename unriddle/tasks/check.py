@@ -10,32 +10,21 @@ from typing import Any, Literal
 
 from ..core.model import Model, require_model
 from ..core.solution import Solution, checked_already
-from ..formats.python import write_python
+from ..crosscheck.questions import Question, check_one_question
+from ..crosscheck.reports import BUCKETS, SolverReport, repeat_warnings, report_on
+from ..crosscheck.reproduction import write_python
+from ..crosscheck.selection import DEFAULT_TIME_LIMIT, backends_for
+from ..crosscheck.shrinking import shrink
+from ..crosscheck.verdicts import Compared, Conflict, common_ground, conflicts, faulty_decomposition
 from ..pictures.drawable import Drawable, Record
 from ..runtime.clock import Clock
 from ..runtime.errors import ModelError, warn
 from ..runtime.outcome import Status
+from ..search.proving import self_verifying
+from ..search.verified import VerifiedSearch
 from ..solvers import registry
 from ..solvers.protocol import Backend
 from ..solvers.registry import Solver
-from ..solvers.verification.proving import self_verifying
-from ..solvers.verification.questions import Question, check_one_question
-from ..solvers.verification.reports import (
-    BUCKETS,
-    SolverReport,
-    repeat_warnings,
-    report_on,
-)
-from ..solvers.verification.search import VerifiedSearch
-from ..solvers.verification.selection import DEFAULT_TIME_LIMIT, backends_for
-from ..solvers.verification.shrinking import shrink
-from ..solvers.verification.verdicts import (
-    Compared,
-    Conflict,
-    common_ground,
-    conflicts,
-    faulty_decomposition,
-)
 from .count import counted
 from .distribution import distribution_as_answer, single_term
 from .marginals import marginals_as_answer
@@ -174,7 +163,7 @@ def check(
     >>> check(queens(6), ["backtrack", "frontier"]).verdict
     'agree'
     """
-    from ..solvers.verification.parallel import reports_of  # Late: slow to import.
+    from ..crosscheck.parallel import reports_of  # Late: slow to import.
 
     clock = Clock(DEFAULT_TIME_LIMIT if time_limit is None else time_limit)
     chosen = backends_for(require_model(model), solvers, clock)
@@ -229,7 +218,7 @@ def _question(
             "distribution", partial(distribution_as_answer, single_term(new_search(), by))
         )
     if up_to_symmetry:
-        from ..solvers.symmetry.classes import check_symmetries  # Late: few runs need it.
+        from ..search.symmetry.classes import check_symmetries  # Late: few runs need it.
 
         check_symmetries(new_search())
         return Question("classes", lambda each: (counted(each, True), {}))
@@ -281,7 +270,7 @@ def _look_closer(
     searches: list[VerifiedSearch], reports: list[SolverReport], clock: Clock
 ) -> list[Conflict]:
     """Two sets too large to keep differ: list them again, keeping a bucket where they do."""
-    from ..solvers.verification.parallel import reports_of
+    from ..crosscheck.parallel import reports_of
 
     complete = [place for place, one in enumerate(reports) if one.listed_all and not one.wrong]
     for bucket in range(BUCKETS):

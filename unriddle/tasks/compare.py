@@ -14,20 +14,20 @@ from ..core.iterables import items_of
 from ..core.model import Model, require_model
 from ..core.numbers import in_full
 from ..core.origin import call_in_words
-from ..core.projections import shown_variables
+from ..crosscheck.reports import SolverReport, repeat_warnings
+from ..crosscheck.selection import DEFAULT_TIME_LIMIT, backends_for
+from ..crosscheck.verdicts import conflicts
 from ..pictures import plots
 from ..pictures.drawable import Record
 from ..runtime.errors import ModelError, suggestion
 from ..runtime.files import write_whole
+from ..search.projections import shown_variables
 from ..solvers.registry import Solver
-from ..solvers.verification.reports import SolverReport, repeat_warnings
-from ..solvers.verification.selection import DEFAULT_TIME_LIMIT, backends_for
-from ..solvers.verification.verdicts import conflicts
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from ..solvers.verification.timing import Moment, Request, Timing
+    from ..crosscheck.timing import Moment, Request, Timing
 
 TASKS = {
     "solve": "Finding one solution",
@@ -138,7 +138,7 @@ class Comparison:
         executor: Executor | None,
     ) -> None:
         """Add one instance's rows. Those that were done are kept, and checked, even on Ctrl-C."""
-        from ..solvers.verification.timing import Request, timed, timed_on
+        from ..crosscheck.timing import Request, timed, timed_on
 
         task = _task(task, require_model(model))
         if repeats < 1:

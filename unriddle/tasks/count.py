@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from ..core.model import Model
 from ..runtime.clock import Clock
+from ..search.starting import start_search
+from ..search.verified import VerifiedSearch
 from ..solvers.registry import Solver
-from ..solvers.verification.search import VerifiedSearch
-from ..solvers.verification.starting import start_search
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -53,6 +53,6 @@ def count(
 def counted(search: VerifiedSearch, up_to_symmetry: bool) -> int:
     if not up_to_symmetry:
         return search.count()
-    from ..solvers.symmetry.classes import count_classes  # Late: few runs need it.
+    from ..search.symmetry.classes import count_classes  # Late: few runs need it.
 
     return count_classes(search)

@@ -11,16 +11,16 @@ from ..core.expressions import Constant, Expr, IfThenElse, as_term
 from ..core.model import Model, require_model
 from ..core.structure import Structure
 from ..core.walks import scope
+from ..crosscheck.questions import Answer, answer_of
 from ..pictures.marginals import histogram
 from ..pictures.picture import Picture
 from ..puzzles.distribution import Distribution
 from ..runtime.clock import Clock
 from ..runtime.errors import ModelError
+from ..search.starting import start_search
+from ..search.user_constraints import try_constraints
+from ..search.verified import VerifiedSearch
 from ..solvers.registry import Solver
-from ..solvers.verification.questions import Answer, answer_of
-from ..solvers.verification.search import VerifiedSearch
-from ..solvers.verification.starting import start_search
-from ..solvers.verification.user_constraints import try_constraints
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -9,7 +9,6 @@ from typing import Any, Literal
 
 from ..core.expressions import Expr
 from ..core.model import Model, Rule, require_model
-from ..core.projections import shown_variables
 from ..core.solution import Solution, checked_already
 from ..core.text import texts_of
 from ..core.walks import scope
@@ -17,8 +16,9 @@ from ..pictures.drawable import Drawable
 from ..puzzles.quotations import QuotedRule
 from ..runtime.clock import Clock
 from ..runtime.outcome import Outcome
+from ..search.clues import Clues, differs_from
+from ..search.projections import shown_variables
 from ..solvers.registry import Solver
-from ..solvers.verification.clues import Clues, differs_from
 
 MAX_LARGER_REPAIRS = 20
 

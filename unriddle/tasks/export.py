@@ -7,7 +7,7 @@ from ..pictures import picture_of
 from ..pictures.picture import printable
 from ..runtime.clock import Clock
 from ..runtime.errors import ModelError, suggestion
-from ..solvers.verification.user_constraints import try_constraints
+from ..search.user_constraints import try_constraints
 
 FORMATS = "dimacs", "flatzinc", "puzzlink", "svg", "text"
 

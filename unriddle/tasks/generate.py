@@ -11,7 +11,6 @@ from typing import Any
 from ..core.expressions import Variable
 from ..core.model import Model, require_model
 from ..core.numbers import whole
-from ..core.projections import names_within
 from ..core.solution import Solution
 from ..pictures import Board, Picture, Text
 from ..pictures.default import picture_of_clues
@@ -19,10 +18,11 @@ from ..pictures.drawable import Drawable
 from ..puzzles.givens import givens_in, grid_name, is_grid
 from ..runtime.clock import GRACE, Clock
 from ..runtime.errors import Declined, ModelError, suggestion
-from ..solvers.deduction import level_of
-from ..solvers.deduction.difficulty import LEVELS, Level
+from ..search.projections import names_within
+from ..setting.deduction import level_of
+from ..setting.deduction.difficulty import LEVELS, Level
+from ..setting.generation.patterns import PATTERNS, Shape
 from ..solvers.registry import Solver
-from ..solvers.setting.patterns import PATTERNS, Shape
 
 
 @dataclass(frozen=True)
@@ -118,9 +118,9 @@ def generate(
     ('unique', 'easy')
     """
     # Late: these load the readers of files, which most programs do not need.
-    from ..solvers.setting.drafts import Request
-    from ..solvers.setting.removal import finished
-    from ..solvers.setting.sources import drafts_for, reads_off_clues, shape_of
+    from ..setting.generation.drafts import Request
+    from ..setting.generation.removal import finished
+    from ..setting.generation.sources import drafts_for, reads_off_clues, shape_of
 
     clock, rng = Clock(time_limit), random.Random(seed)
     reads_off = reads_off_clues(require_model(model))

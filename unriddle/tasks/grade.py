@@ -8,9 +8,9 @@ from typing import Any, Literal
 from ..core.model import Model
 from ..core.solution import Solution
 from ..runtime.clock import Clock
-from ..solvers.deduction import derivation_of
-from ..solvers.deduction.difficulty import Level
-from ..solvers.deduction.statement import Statement
+from ..setting.deduction import derivation_of
+from ..setting.deduction.difficulty import Level
+from ..setting.deduction.statement import Statement
 from ..solvers.registry import Solver
 from .steps import Unanswered, reason_about
 

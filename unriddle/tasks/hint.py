@@ -13,8 +13,8 @@ from ..puzzles.facts import Fact, Reason, Step, listed
 from ..puzzles.givens import givens_parameter
 from ..runtime.clock import Clock
 from ..runtime.errors import ModelError
-from ..solvers.deduction import steps_of
-from ..solvers.deduction.statement import Statement, every_unknown
+from ..setting.deduction import steps_of
+from ..setting.deduction.statement import Statement, every_unknown
 from ..solvers.registry import Solver
 from .steps import Unanswered, reason_about
 

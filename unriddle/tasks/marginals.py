@@ -13,14 +13,14 @@ from ..core.numbers import spelt
 from ..core.shapes import Shapes
 from ..core.structure import Structure
 from ..core.walks import scope
+from ..crosscheck.questions import Answer, answer_of
 from ..pictures.marginals import picture_of_marginals
 from ..pictures.picture import Picture
 from ..puzzles.distribution import Distribution
 from ..runtime.clock import Clock
+from ..search.starting import start_search
+from ..search.verified import VerifiedSearch
 from ..solvers.registry import Solver
-from ..solvers.verification.questions import Answer, answer_of
-from ..solvers.verification.search import VerifiedSearch
-from ..solvers.verification.starting import start_search
 from .distribution import codes_of, distribution_of, distributions_of
 
 if TYPE_CHECKING:

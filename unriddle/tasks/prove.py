@@ -13,10 +13,10 @@ from ..runtime.clock import Clock
 from ..runtime.errors import warn
 from ..runtime.files import check_writable, require_path
 from ..runtime.outcome import Outcome
+from ..search.proving import claim_of, proving
+from ..search.verified import VerifiedSearch
 from ..solvers.protocol import Job, Values
 from ..solvers.registry import Solver
-from ..solvers.verification.proving import claim_of, proving
-from ..solvers.verification.search import VerifiedSearch
 
 if TYPE_CHECKING:
     from ..proofs.claims import Claim, Kind
@@ -82,8 +82,8 @@ def prove(
     >>> proof.claim, proof.count
     ('solutions', 4)
     """
-    from ..formats.fingerprint import proof_fingerprint  # Late: slow to import.
     from ..proofs.files import save_proof
+    from ..search.checkpoints.fingerprint import proof_fingerprint  # Late: slow to import.
 
     require_model(model)
     check_writable(require_path(path))

@@ -10,8 +10,8 @@ from ..core.numbers import whole
 from ..core.solution import Solution, checked_already
 from ..runtime.clock import Clock
 from ..runtime.errors import ModelError
+from ..search.verified import VerifiedSearch
 from ..solvers.registry import Solver
-from ..solvers.verification.search import VerifiedSearch
 
 
 def sample(

@@ -12,9 +12,9 @@ from ..core.solution import Solution, checked_already
 from ..puzzles.puzzle import call_hook
 from ..runtime.clock import Clock
 from ..runtime.errors import LimitReached, ModelError
+from ..search.starting import start_search
+from ..search.verified import VerifiedSearch
 from ..solvers.registry import Solver
-from ..solvers.verification.search import VerifiedSearch
-from ..solvers.verification.starting import start_search
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -66,7 +66,7 @@ def listed(
     kept: list[Solution] = []
     listing = search.listing()
     if up_to_symmetry:
-        from ..solvers.symmetry.classes import representatives  # Late: few runs need it.
+        from ..search.symmetry.classes import representatives  # Late: few runs need it.
 
         listing = representatives(search)
     try:

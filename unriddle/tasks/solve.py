@@ -15,10 +15,10 @@ from ..pictures.drawable import Drawable
 from ..runtime.clock import Clock
 from ..runtime.errors import LimitReached, ModelError
 from ..runtime.outcome import Outcome
+from ..search.proving import as_asked
+from ..search.verified import Assignment, VerifiedSearch
+from ..search.warm_start import hint_from, solution_from_hint
 from ..solvers.registry import Solver
-from ..solvers.verification.proving import as_asked
-from ..solvers.verification.search import Assignment, VerifiedSearch
-from ..solvers.verification.warm_start import hint_from, solution_from_hint
 
 SolveStatus: TypeAlias = Literal["solved", "optimal", "unsatisfiable", "stopped"]
 

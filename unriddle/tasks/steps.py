@@ -14,10 +14,10 @@ from ..puzzles.facts import Step
 from ..runtime.clock import GRACE, Clock
 from ..runtime.errors import Declined, LimitReached, ModelError
 from ..runtime.outcome import Outcome
-from ..solvers.deduction import steps_of
-from ..solvers.deduction.statement import Statement, unknowns_of
+from ..search.verified import VerifiedSearch
+from ..setting.deduction import steps_of
+from ..setting.deduction.statement import Statement, unknowns_of
 from ..solvers.registry import Solver
-from ..solvers.verification.search import VerifiedSearch
 from .unique import uniqueness
 
 #: Why there is nothing to say.

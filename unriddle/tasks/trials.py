@@ -10,9 +10,9 @@ from ..core.solution import Solution, checked_already
 from ..pictures.drawable import Drawable
 from ..runtime.clock import Clock
 from ..runtime.errors import LimitReached, ModelError
+from ..search.verified import VerifiedSearch
 from ..solvers.protocol import Values
 from ..solvers.registry import DEFAULT_HEURISTIC, Solver
-from ..solvers.verification.search import VerifiedSearch
 
 DEFAULT_RUNS = 1000
 

@@ -15,11 +15,11 @@ from ..core.structure import Structure
 from ..pictures.drawable import Drawable
 from ..runtime.clock import Clock
 from ..runtime.outcome import Outcome
+from ..search.clues import differs_from
+from ..search.proving import as_asked
+from ..search.verified import Assignment, VerifiedSearch
 from ..solvers import registry
 from ..solvers.registry import Solver
-from ..solvers.verification.clues import differs_from
-from ..solvers.verification.proving import as_asked
-from ..solvers.verification.search import Assignment, VerifiedSearch
 
 UniqueStatus: TypeAlias = Literal["unique", "multiple", "none", "stopped"]
 _BY_COUNT: list[UniqueStatus] = ["none", "unique", "multiple"]

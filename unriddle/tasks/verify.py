@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from ..core.expressions import Variable
 from ..core.model import Model, require_model
-from ..core.projections import names_within, shown_variables
 from ..pictures.drawable import Record
 from ..runtime.clock import GRACE, Clock
 from ..runtime.errors import LimitReached, ModelError, warn
 from ..runtime.files import require_path
-from ..solvers.verification.proving import self_verifying
-from ..solvers.verification.search import VerifiedSearch
-from ..solvers.verification.user_constraints import exhaust_constraints
+from ..search.projections import names_within, shown_variables
+from ..search.proving import self_verifying
+from ..search.user_constraints import exhaust_constraints
+from ..search.verified import VerifiedSearch
 
 if TYPE_CHECKING:
     from ..proofs.claims import Claim, Kind
@@ -125,8 +125,8 @@ def verify(
 
 
 def _fault(model: Model, proof: ProofFile, over: Any) -> str | None:
-    from ..formats.fingerprint import proof_fingerprint
     from ..proofs.checker import Foreign
+    from ..search.checkpoints.fingerprint import proof_fingerprint
 
     if proof.claim.model != proof_fingerprint(model):
         raise Foreign

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ..core.assignments import values_by_index
 from ..core.codes import range_of
 from ..core.dictionaries import Dictionary
 from ..core.evaluator import Program
@@ -15,6 +14,7 @@ from ..core.numbers import spelt
 from ..core.text import texts_of
 from ..core.walks import scope
 from ..runtime.errors import ModelError
+from ..search.assignments import values_by_index
 
 
 @dataclass(frozen=True)

@@ -29,10 +29,10 @@ from ..runtime.errors import (
 )
 from ..runtime.files import check_writable, is_same_file, write_whole
 from ..runtime.garbage import keep_until_exit
+from ..search.proving import as_asked
+from ..search.starting import start_search
+from ..search.verified import VerifiedSearch
 from ..solvers import registry
-from ..solvers.verification.proving import as_asked
-from ..solvers.verification.search import VerifiedSearch
-from ..solvers.verification.starting import start_search
 from .instances import Instance, instances
 from .loading import USER_MODULE, sources_of
 from .output import Output, OutputLost, Transcript

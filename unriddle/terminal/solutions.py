@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..solvers.verification.search import VerifiedSearch
+from ..search.verified import VerifiedSearch
 from .instances import Instance
 from .output import as_json
 from .running import Exit, Verb

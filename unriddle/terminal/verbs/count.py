@@ -7,11 +7,11 @@ from typing import Any, ClassVar
 
 from ...core.model import Model
 from ...core.numbers import in_full
+from ...crosscheck.questions import check_one_question
 from ...pictures import Picture
 from ...runtime.clock import Clock
 from ...runtime.errors import LimitReached, ModelError
-from ...solvers.verification.questions import check_one_question
-from ...solvers.verification.search import VerifiedSearch
+from ...search.verified import VerifiedSearch
 from ...tasks.count import counted
 from ...tasks.distribution import distribution_of
 from ...tasks.marginals import Marginals

@@ -18,7 +18,7 @@ from ...runtime.clock import Clock
 from ...runtime.errors import LimitReached, ModelError, warn
 from ...runtime.files import write_whole
 from ...runtime.garbage import keep_until_exit
-from ...solvers.verification.search import Assignment, VerifiedSearch
+from ...search.verified import Assignment, VerifiedSearch
 from ..flattening import LIBRARY, SOLVER
 from ..loading import flatzinc_model
 from ..output import Output

@@ -9,8 +9,8 @@ from typing import Any, ClassVar
 from ...core.model import Model
 from ...runtime.clock import Clock
 from ...runtime.errors import LimitReached
-from ...solvers.verification.search import VerifiedSearch
-from ...solvers.verification.standing import standing_in_words
+from ...search.standing import standing_in_words
+from ...search.verified import VerifiedSearch
 from ...tasks.solutions import listed, summary_of
 from ...tasks.solve import broken_by, solved
 from ..instances import Instance

@@ -1,0 +1,124 @@
+"""Reduces a model on which back ends disagree to a minimal one that still shows it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from ..core.domain import Domain
+from ..core.expressions import Constant, Expr, Truth, Variable
+from ..core.model import Model
+from ..core.walks import conjuncts, postorder, substitute
+from ..runtime.errors import ModelError
+
+
+def shrink(model: Model, still_fails: Callable[[Model], bool]) -> Iterator[Model]:
+    """Ever smaller failing models, until no constraint, variable or value can be taken away.
+
+    Take the last one that there is time for.
+    """
+    current = _rebuilt(model, conjuncts(model.conditions))
+    if current is None or not still_fails(current):
+        return
+    yield current
+    progressed = True
+    while progressed:
+        progressed = False
+        for reductions in _REDUCTIONS:
+            tried = 0
+            # After a success the earlier attempts are not repeated, until the next round.
+            while attempts := list(reductions(current))[tried:]:
+                for attempt in attempts:
+                    if (smaller := attempt()) is not None and still_fails(smaller):
+                        yield (current := smaller)
+                        progressed = True
+                        break
+                    tried += 1
+
+
+Attempt = Callable[[], Model | None]
+
+
+def _fewer_constraints(model: Model) -> Iterator[Attempt]:
+    conditions = model.conditions
+    if model.objective is not None:
+        yield lambda: model.with_rules(model.rules)
+    for start, stop in _chunks(len(conditions)):
+        yield _attempt(model, conditions[:start] + conditions[stop:])
+
+
+def _fewer_variables(model: Model) -> Iterator[Attempt]:
+    for variable in model.variables:
+        for value in _few_of(variable.domain):
+            yield _attempt(model, model.conditions, variable, Domain.between(value, value))
+
+
+def _fewer_values(model: Model) -> Iterator[Attempt]:
+    for variable in model.variables:
+        domain = variable.domain
+        cuts = (
+            _chunks(domain.size)
+            if domain.size <= 16
+            else [(0, domain.size // 2), (domain.size // 2, domain.size)]
+        )
+        for start, stop in cuts:
+            if (rest := domain - Domain.between(domain.nth(start), domain.nth(stop - 1))).size:
+                yield _attempt(model, model.conditions, variable, rest)
+
+
+def _simpler_constraints(model: Model) -> Iterator[Attempt]:
+    """Each condition, replaced by one of the conditions inside it."""
+    conditions = model.conditions
+    for place, condition in enumerate(conditions):
+        for inner in [node for node in postorder([condition])[:-1] if node.args and node.boolean][
+            -8:
+        ]:
+            yield _attempt(model, [*conditions[:place], inner, *conditions[place + 1 :]])
+
+
+_REDUCTIONS = _fewer_constraints, _fewer_variables, _fewer_values, _simpler_constraints
+
+
+def _chunks(count: int) -> Iterator[tuple[int, int]]:
+    """The whole, then halves, quarters and so on."""
+    size = count
+    while size:
+        yield from ((start, min(start + size, count)) for start in range(0, count, size))
+        size //= 2
+
+
+def _few_of(domain: Domain) -> Iterable[int]:
+    return domain if domain.size <= 12 else (domain.lo, domain.hi)
+
+
+def _attempt(
+    model: Model,
+    conditions: Sequence[Expr],
+    changed: Variable | None = None,
+    domain: Domain | None = None,
+) -> Attempt:
+    return lambda: _rebuilt(
+        model, conditions, {changed.index: domain} if changed is not None and domain else {}
+    )
+
+
+def _rebuilt(
+    model: Model, conditions: Sequence[Expr], domains: dict[int, Domain] | None = None
+) -> Model | None:
+    """A plain model of single variables. One that is narrowed to a value becomes that constant."""
+    smaller, replacements = Model(), dict[int, Expr]()
+    for variable in model.variables:
+        domain, name = (domains or {}).get(variable.index, variable.domain), variable.name
+        name = f"{name} {variable.index}" if name in smaller.named else name
+        if domain.size == 1 and variable.index in (domains or {}):
+            replacements[id(variable)] = (Truth if variable.boolean else Constant)(domain.lo)
+        elif variable.boolean:
+            replacements[id(variable)] = smaller.bool_var(name)
+        else:
+            replacements[id(variable)] = smaller.int_var(name, values=domain)
+    try:
+        smaller.add(substitute(conditions, replacements))
+        if objectives := substitute(model.aligned_objectives, replacements):
+            (smaller.maximize if model.maximising else smaller.minimize)(*objectives)
+    except ModelError:
+        return None
+    return smaller

@@ -1,0 +1,1 @@
+"""The record of a count in pieces, and how it tells one model from another."""

@@ -1,0 +1,120 @@
+"""The record of a count in pieces, from which it can resume.
+
+The file holds its own pieces, so it stays valid however later releases choose to split.
+Version 1 has another fingerprint of the model, and only version 3 has its functions' answers.
+"""
+
+from __future__ import annotations
+
+import json
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from ...core.model import Model
+from ...lowering.pieces import Piece
+from ...migration import fingerprint_1
+from ...migration.fingerprint_1 import digest
+from ...runtime.errors import ModelError
+from ...runtime.files import write_whole
+from .answers import Answers, answers_of
+from .fingerprint import fingerprint
+
+VERSION = 3
+_FORMAT = "unriddle checkpoint"
+_SECONDS_BETWEEN_SAVES = 0.2
+_PIECES_RECOUNTED = 3
+
+Recount: TypeAlias = Callable[[list[Piece]], dict[Piece, int]]
+
+
+class Checkpoint:
+    """With no path it only keeps the counts in memory.
+
+    `recount` counts some pieces afresh, where an old file could have missed a change.
+    """
+
+    def __init__(
+        self,
+        path: str | Path | None,
+        model: Model,
+        over: list[int] | None,
+        pieces: list[Piece],
+        recount: Recount,
+    ) -> None:
+        self.path, self.pieces = None if path is None else Path(path), pieces
+        self.counts: dict[Piece, int] = {}
+        self.saved = 0.0
+        if not self.path:
+            return
+        self.model = fingerprint(model, over)  # First, since to ask a function may change it.
+        if self.path.is_file() and self.path.stat().st_size:
+            record = _read(self.path)
+            stored = {tuple(map(tuple, piece)): count for piece, count in record["pieces"]}
+            self.pieces = list(stored)
+            self.counts = {piece: int(n, 16) for piece, n in stored.items() if n is not None}
+            if not self._is_of(model, over, record, recount):
+                raise ModelError(
+                    f"{path} is the checkpoint of a different model, or of other code or data "
+                    "in its constraints: name another file"
+                )
+        else:
+            self.answers = answers_of(model)
+        self.save()
+
+    def add(self, piece: Piece, count: int) -> None:
+        self.counts[piece] = count
+        if time.monotonic() > self.saved + _SECONDS_BETWEEN_SAVES:
+            self.save()
+
+    def save(self) -> None:
+        if self.path:
+            # Counts are in hexadecimal, which Python converts quickly at any length.
+            pieces = [
+                [piece, hex(self.counts[piece]) if piece in self.counts else None]
+                for piece in self.pieces
+            ]
+            record = {"format": _FORMAT, "version": VERSION, "model": self.model}
+            record |= {"answers": self.answers.without(self.path)._asdict(), "pieces": pieces}
+            write_whole(self.path, json.dumps(record | {"checksum": _checksum(record)}) + "\n")
+            self.saved = time.monotonic()
+
+    def _is_of(
+        self,
+        model: Model,
+        over: list[int] | None,
+        record: dict[str, Any],
+        recount: Recount,
+    ) -> bool:
+        is_first = record["version"] == 1
+        if record.get("model") != (
+            fingerprint_1.fingerprint(model, over) if is_first else self.model
+        ):
+            return False
+        if record["version"] == VERSION:
+            self.answers = Answers(**record["answers"])
+            return self.answers.hold_for(model)
+        self.answers = answers_of(model)
+        # Neither version saw into a file, and the first missed classes and objects too.
+        if not (self.answers.files or (is_first and self.answers.digest)):
+            return True
+        fullest = sorted(self.counts, key=self.counts.__getitem__)[-_PIECES_RECOUNTED:]
+        return recount(fullest).items() <= self.counts.items()
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        record: dict[str, Any] = json.loads(path.read_bytes())
+        if record["format"] == _FORMAT and record["version"] > VERSION:
+            raise ModelError(f"{path} was written by a later Unriddle: upgrade to resume it")
+        if record["format"] == _FORMAT and record["checksum"] == _checksum(record):
+            return record
+    except (ValueError, KeyError, TypeError, RecursionError):
+        pass
+    raise ModelError(f"{path} is not a checkpoint, or is damaged: name another file")
+
+
+def _checksum(record: dict[str, Any]) -> str:
+    pieces = record["pieces"]
+    return digest([pieces, record["answers"]] if record["version"] == VERSION else pieces)

@@ -1,0 +1,33 @@
+"""Starts a search: in this process, or in pieces if it is to be shared out or saved."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..core.model import Model
+from ..runtime.clock import Clock
+from ..solvers.registry import Solver
+from .verified import VerifiedSearch
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+
+def start_search(
+    model: Model,
+    solver: Solver | None,
+    clock: Clock,
+    over: Any,
+    seed: int | None,
+    workers: int,
+    executor: Executor | None = None,
+    checkpoint: str | Path | None = None,
+) -> VerifiedSearch:
+    if workers == 1 and executor is None and checkpoint is None:
+        return VerifiedSearch(model, solver, clock, over, seed)
+    from .splitting import SplitSearch  # Late: slow to import.
+
+    return SplitSearch(
+        model, solver, clock, over, seed, workers, executor=executor, checkpoint=checkpoint
+    )

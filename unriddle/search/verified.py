@@ -1,0 +1,321 @@
+"""Puts questions to one back end, keeps its time, and verifies every solution that it gives."""
+
+from __future__ import annotations
+
+import operator
+import random
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from ..core.evaluator import Program, SolutionChecker
+from ..core.expressions import Expr
+from ..core.model import Model, require_model, stage_of
+from ..core.numbers import spelt, whole
+from ..runtime.alarms import Alarm
+from ..runtime.clock import GRACE, Clock, ctrl_c_is_a_stop, progress_replaced_by, show_progress
+from ..runtime.errors import INTERRUPTED, Declined, LimitReached, ModelError, WrongAnswer
+from ..solvers import registry
+from ..solvers.events import Bound, Event, Found
+from ..solvers.protocol import Incumbent, Job, Values, tally
+from ..solvers.registry import Solver
+from .standing import Assignment, Standing, standing_in_words
+from .user_constraints import exhaust_constraints, try_constraints
+
+__all__ = ["Assignment", "VerifiedSearch"]
+
+# For a back end that cannot project: the most values remembered on its behalf.
+MAX_PROJECTED_VALUES = 50_000_000
+# Past this many solutions, nobody is asked to list them.
+TOO_MANY_TO_LIST = 10_000_000
+
+
+class VerifiedSearch:
+    def __init__(
+        self,
+        model: Model,
+        solver: Solver | None,
+        clock: Clock,
+        over: Any = None,
+        seed: int | None = None,
+        workers: int = 1,
+    ) -> None:
+        self.model, self.clock = require_model(model).copy(), clock
+        # What the back end, or a piece of the work, concludes is confirmed here and only here.
+        self.assumed, self.model.assumed = self.model.assumed, None
+        self.confirmed: set[tuple[int | None, bool]] = set()
+        self.backend = registry.backend(solver or registry.DEFAULT, model)
+        over = model.shown if over is None else over
+        self.over = None if over is None else [v.index for v in model.variables_of(over, "over=")]
+        if self.over is not None and len(self.over) == len(model.variables):
+            self.over = None
+        if seed is None and not self.backend.complete:  # A heuristic should not always fail alike.
+            seed = random.getrandbits(60)
+        if (workers := whole(workers, "workers")) < 1:
+            raise ModelError(f"workers is {workers}: give 1 or more")
+        self.job = Job(self.model, clock, seed=whole(seed or 0, "seed"), workers=workers)
+        self.standing = Standing(self.model)
+        self._tested = self.backend.uses_meanings_only
+        #: The objectives, once they are proved to be the best.
+        self.optimum: list[int] | None = None
+        #: It is given each better solution at once, even while the back end has yet to yield.
+        self.on_improvement: Callable[[Assignment], None] | None = None
+        #: It is called whenever the bound is tightened.
+        self.on_bound: Callable[[], None] | None = None
+
+    @property
+    def solver(self) -> str:
+        """Who answered."""
+        return self.job.stats.get("solver", self.backend.label)  # type: ignore[no-any-return]
+
+    def afresh(self, model: Model, clock: Clock | None = None) -> VerifiedSearch:
+        """A search like this, of a model with the same variables; by default, with new time."""
+        search = self._like(model, clock or Clock(self.clock.deadline - self.clock.started))
+        search.over = self.over
+        return search
+
+    def _like(self, model: Model, clock: Clock) -> VerifiedSearch:
+        return VerifiedSearch(model, self.backend, clock, None, self.job.seed, self.job.workers)
+
+    @cached_property
+    def checker(self) -> SolutionChecker:
+        return SolutionChecker(self.model, self.clock)
+
+    def first(self) -> Assignment | None:
+        """Any solution, for a model with no objective."""
+        with self.asking("solve"), self.alarm():
+            if (values := self.backend.solve(self.job)) is not None:
+                return self.verified(values)
+        self.confirm_no_others(self.optimum)
+        return None
+
+    def optimise(self) -> Assignment | None:
+        """An optimal solution. If it is cut short, `standing` has the best that was found."""
+        with progress_replaced_by(lambda: standing_in_words(self.standing.objectives, self.bound)):
+            deque(self.improvements(), maxlen=0)
+        return self.standing.best
+
+    def improvements(self) -> Iterator[Assignment]:
+        """Ever better solutions. If this ends without raising, the last is optimal."""
+        standing, last = self.standing, None
+        try:
+            with self.asking("optimise"), self.alarm():
+                for job in self._jobs_by_priority():
+                    for values in self.backend.improve(job):
+                        job.report(Found(values))
+                        if standing.best is not None and standing.best is not last:
+                            yield (last := standing.best)
+                        self.clock.tick()
+        except LimitReached:
+            if standing.best is not None and standing.best is not last:
+                yield standing.best
+            raise
+        if standing.best is None:
+            self.confirm_no_others(None)
+            return
+        if standing.best is not last:
+            yield standing.best
+        self.confirm_none_better(standing.objectives)
+        self.optimum = standing.objectives
+
+    def _jobs_by_priority(self) -> Iterator[Job]:
+        """One for each objective, with those before it held at their best. Each is run in turn.
+
+        A weighted sum would be one job, but its numbers soon outgrow most back ends.
+        """
+        model, standing, costs = self.model, self.standing, self.model.costs
+        if len(costs) == 1 or self.backend.ranges_over_optima(self.job, "optimise"):
+            yield self._job_to_improve(model, 0, bounds_count=len(costs) == 1)
+        else:
+            for rank, cost in enumerate(costs):
+                if standing.best is None or standing.costs[rank] > cost.lo:
+                    stage = stage_of(model, standing.costs[:rank])
+                    yield self._job_to_improve(stage, rank, bounds_count=not rank)
+                if standing.best is None:
+                    return
+                self._note_bound(standing.costs[0])
+        if standing.best is not None:
+            self._note_bound(standing.costs[0])
+
+    def _job_to_improve(self, model: Model, settled: int, bounds_count: bool) -> Job:
+        def note(event: Event) -> None:
+            if isinstance(event, Found):
+                self.note_solution(self.verified(event.values), settled)
+            elif isinstance(event, Bound) and bounds_count:
+                self._note_bound(whole(event.cost, f"a bound from {self.solver}"))
+            show_progress("optimising")
+
+        job = replace(self.job.about(model), listener=note)
+        if (best := self.standing.best) is not None and model.cost is not None:
+            (cost,) = Program([model.cost], model.variables).evaluate(best)
+            job.incumbent = Incumbent(best, cost)
+        return job
+
+    def note_solution(self, assignment: Assignment, settled: int = 0) -> None:
+        """Keep a verified solution, if it is the best. So many objectives must stay as they are."""
+        objectives = self.checker.objectives(assignment)
+        if objectives[:settled] != self.standing.objectives[:settled]:
+            raise WrongAnswer(f"{self.solver} changed an objective that was settled", assignment)
+        try:
+            improves = self.standing.note_solution(assignment, objectives)
+        except WrongAnswer as fault:
+            raise WrongAnswer(f"{self.solver} {fault}", assignment) from None
+        if improves and self.on_improvement:
+            self.on_improvement(assignment)
+
+    def _note_bound(self, cost: int) -> None:
+        if self.standing.note_bound(cost) and self.on_bound:
+            self.on_bound()
+
+    @property
+    def bound(self) -> int | None:
+        """The best that the first objective could be, as far as has been proved."""
+        if self.model.objective is None or (self.assumed and self.optimum is None):
+            return None
+        return self.standing.bound
+
+    def at_optimum(self) -> Model:
+        """A model with no objective, whose solutions are the optimal ones. They must be known."""
+        return self.model.restricted(*map(operator.eq, self.model.objectives, self.optimum or ()))
+
+    def listing(self) -> Iterator[Assignment]:
+        """Each solution, or each optimal one, once for each projection."""
+        found = 0
+        seen: set[Assignment] = set()
+        try:
+            job = self.job_over_optima("list")
+            with self.asking("list"), self.alarm() as alarm:
+                for values in self.backend.solutions(job) if job else ():
+                    if not found:
+                        alarm.stop_counting_objects()
+                    assignment = self.verified(values)
+                    if self.over is not None and not self.backend.projects:
+                        if (key := self.key(assignment)) in seen:
+                            self.clock.tick()
+                            continue
+                        if len(seen) * (len(key) + 10) > MAX_PROJECTED_VALUES:
+                            raise LimitReached("too many projections to remember: use backtrack")
+                        seen.add(key)
+                    self.clock.tick(None if found & 1023 else f"{found:,} solutions")
+                    found += 1
+                    yield assignment
+            self.confirm_no_others(self.optimum, listing=True)
+        except LimitReached as stop:
+            stop.found = found
+            raise
+
+    def count(self) -> int:
+        if not self.backend.counts_without_listing or (
+            self.over is not None and not self.backend.projects
+        ):
+            with self.asking("count"):
+                return sum(1 for _ in self.listing())
+        job = self.job_over_optima("count")
+        with self.asking("count"), self.alarm():
+            count = self.backend.count(job) if job else 0
+        self.confirm_no_others(self.optimum, listing=True, found=count)
+        return count
+
+    def distributions(self, terms: list[Expr]) -> list[dict[int, int]]:
+        """For each term, how many solutions give it each value."""
+        if not self.backend.tallies_without_listing or (
+            self.over is not None and not self.backend.projects
+        ):
+            return tally(self.job, terms, self.listing())
+        job = self.job_over_optima("count")
+        with self.asking("count"), self.alarm():
+            tallies = self.backend.distributions(job, terms) if job else [{} for _ in terms]
+        if len({sum(counts.values()) for counts in tallies}) > 1:
+            raise WrongAnswer(f"{self.solver} gave distributions with different totals")
+        self.confirm_no_others(self.optimum, listing=True)
+        return tallies
+
+    def draws(self, k: int) -> list[Assignment]:
+        with self.asking("sample"), self.alarm():
+            job = self.job_over_optima("sample")
+            drawn = [self.verified(values) for values in self.backend.sample(job, k)] if job else []
+        if k and not drawn:
+            self.confirm_no_others(self.optimum)
+        return drawn
+
+    def confirm_none_better(self, objectives: list[int]) -> None:
+        first, *later = objectives
+        self.confirm_no_others([first if later else first - self.model.signs[0]], bool(later))
+
+    def confirm_no_others(
+        self, objectives: list[int] | None, listing: bool = False, found: int = 0
+    ) -> None:
+        """Raise LimitReached if a solution that is no worse may lie past an assumed bound."""
+        worst = objectives[0] if objectives else None
+        if self.assumed is None or (worst, listing) in self.confirmed:
+            return
+        with self.alarm():
+            relaxed = self.assumed.relaxation(worst, listing)
+        if relaxed is not None and VerifiedSearch(relaxed, None, self.clock).first() is not None:
+            raise LimitReached(self.assumed.doubt, found)
+        self.confirmed.add((worst, listing))
+
+    def key(self, assignment: Assignment) -> Assignment:
+        """What tells one solution from another."""
+        return assignment if self.over is None else tuple([assignment[i] for i in self.over])
+
+    def job_over_optima(self, task: str) -> Job | None:
+        """The job whose solutions are the ones to list or count; None if there are none."""
+        model, objective = self.model, self.model.objective
+        if objective is not None and (self.assumed or not self._ranges_over_optima(task)):
+            if self.optimum is None and self.optimise() is None:
+                return None
+            model = self.at_optimum()
+        job = self.job.about(model)
+        job.over = self.over if self.backend.projects else None
+        return job
+
+    def _ranges_over_optima(self, task: str) -> bool:
+        with self.alarm():
+            return self.backend.ranges_over_optima(self.job, task)
+
+    def verified(self, values: Values) -> Assignment:
+        try:
+            assignment = tuple(map(operator.index, values))
+        except TypeError:
+            raise WrongAnswer(f"{self.solver} gave {values!r}, not a list of integers") from None
+        if assignment == self.standing.best:  # It was reported before it was yielded.
+            return assignment
+        fault = self.checker.fault(assignment)
+        if (
+            not fault
+            and self.optimum is not None
+            and self.checker.objectives(assignment) != self.optimum
+        ):
+            fault = f"its objective is not the optimum, {' then '.join(map(spelt, self.optimum))}"
+        if fault:
+            raise WrongAnswer(f"{self.solver} gave a false solution: {fault}", assignment)
+        return assignment
+
+    def alarm(self) -> Alarm:
+        """A block that is interrupted if the back end, or a user's function, does not tick."""
+        return self.clock.interrupting(GRACE)
+
+    def _test_constraints(self) -> None:
+        if not self._tested:
+            with self.alarm():
+                test = exhaust_constraints if self.backend.receiver else try_constraints
+                test(self.model, self.clock)
+            self._tested = True
+
+    @contextmanager
+    def asking(self, task: str) -> Iterator[None]:
+        try:
+            self.backend.require(task)
+            self.clock.tick()
+            self._test_constraints()
+            yield
+        except Declined as refusal:
+            raise Declined(f"{self.solver} declines: {refusal.reason}", refusal.reason) from None
+        except KeyboardInterrupt:
+            if ctrl_c_is_a_stop.get():
+                raise LimitReached(INTERRUPTED) from None
+            raise

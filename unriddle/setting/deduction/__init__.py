@@ -1,0 +1,44 @@
+"""Solves a puzzle as a person would: by the easiest deduction on offer, again and again.
+
+The one solution is found first, so only facts that are true of it are ever tried. See Bogaerts,
+Gamba and Guns, "A framework for step-wise explaining how to solve constraint satisfaction
+problems".
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from ...core.model import Model
+from ...puzzles.facts import Step
+from ...runtime.clock import Clock
+from ...search.user_constraints import try_constraints
+from .difficulty import LEVELS, Level
+from .statement import Pair, Statement, unknowns_of
+
+if TYPE_CHECKING:
+    from .derivation import Derivation
+
+
+def derivation_of(statement: Statement, known: Iterable[Pair], clock: Clock) -> Derivation:
+    from .derivation import Derivation  # Late: it loads an engine that most runs do not need.
+
+    try_constraints(statement.model, clock)  # The back end that solved it may not have needed to.
+    return Derivation(statement, known, clock)
+
+
+def steps_of(statement: Statement, known: Iterable[Pair], clock: Clock) -> Iterator[Step]:
+    from .explanation import Explainer
+
+    return Explainer(derivation_of(statement, known, clock)).steps()
+
+
+def level_of(
+    model: Model, over: Any, solution: Sequence[int], clock: Clock, ceiling: Level = "expert"
+) -> Level:
+    """That of a unique puzzle; or, if that is above the ceiling, perhaps "expert"."""
+    derivation = derivation_of(Statement(model, unknowns_of(model, over), solution), [], clock)
+    # No more need be known of a score once it is that of an expert's puzzle.
+    derivation.finish(min(LEVELS[ceiling], LEVELS["hard"]))
+    return "expert" if derivation.unplaced else derivation.score.level
