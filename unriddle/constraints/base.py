@@ -10,12 +10,12 @@ from numbers import Number
 from typing import Any, ClassVar, TypeVar, cast
 
 from ..core.arrays import Array, as_terms
+from ..core.bindings import Bindings, CallsLater
 from ..core.decomposition import Decomposition, conjunction
 from ..core.errors import PredicateError
 from ..core.expressions import Condition, Expr, Term, Variable
 from ..core.numbers import spelt
 from ..core.shapes import frozen
-from ..core.snapshots import Bindings, CallsLater
 from ..core.walks import AUXILIARY, postorder
 from ..runtime.errors import ModelError
 

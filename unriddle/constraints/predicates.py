@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from ..core.arrays import Array, leaves_of
+from ..core.bindings import Bindings
 from ..core.codes import names_in
 from ..core.enumerations import Enumerated
 from ..core.expressions import Expr
-from ..core.snapshots import Bindings
 from ..runtime.errors import ModelError
 from .base import Constraint, called, examples, is_users
 

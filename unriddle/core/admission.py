@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from ..runtime.errors import ModelError
+from .bindings import CallsLater
 from .expressions import Comparison, Expr, Sum, Variable
 from .limits import MAX_TERMS, check_size
-from .snapshots import CallsLater
 from .walks import AUXILIARY, identity
 
 

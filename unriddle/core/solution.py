@@ -7,13 +7,13 @@ from typing import Any, TypeVar, overload
 
 from ..runtime.errors import ModelError
 from .arrays import Array
+from .bindings import CallsLater
 from .dictionaries import Dictionary
 from .enumerations import EnumArray, EnumTerm
 from .evaluator import Program, SolutionChecker
 from .expressions import Expr, Variable, as_term
 from .model import Model, require_model
 from .numbers import spelt, whole
-from .snapshots import CallsLater
 from .structure import Structure
 from .walks import postorder, scope
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from ..runtime.errors import ModelError
 from .arrays import Array
+from .bindings import are_twins
 from .board_moves import BoardMove
 from .declarations import Declarations
 from .enumerations import EnumArray, EnumTerm
@@ -16,7 +17,6 @@ from .expressions import Constant, Expr, Variable, as_term
 from .iterables import items_of
 from .limits import check_size
 from .permutations import Pair, Permutation, check_one_to_one
-from .snapshots import are_twins
 from .structure import Structure
 
 Move = Callable[[Any], Any] | Mapping[Any, Any]

@@ -19,9 +19,9 @@ from typing import Any
 
 from ..constraints.base import Constraint
 from ..constraints.predicates import Predicate
+from ..core.bindings import nested_code
 from ..core.expressions import Expr, Indicator
 from ..core.model import Model
-from ..core.snapshots import nested_code
 from ..core.walks import postorder
 
 _NOT_OWN = *Expr._fields, "_bindings"

@@ -16,7 +16,8 @@ from collections.abc import Iterable, Iterator, KeysView, ValuesView
 from types import CodeType, FunctionType, MappingProxyType, ModuleType
 from typing import Any, NamedTuple
 
-from ...core.snapshots import is_graph, nested_code
+from ...core.bindings import nested_code
+from ...core.snapshots import is_graph
 from ...runtime.errors import warn
 from ...runtime.libraries import is_library
 
