@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import unriddle
-from unriddle import pictures, testing
+from unriddle import fuzzing, pictures, testing
 from unriddle.constraints.graphs.route import Route
 from unriddle.core.arrays import Array
 from unriddle.puzzles import catalogue
@@ -22,7 +22,9 @@ METHODS = {
     "prefer enum_var enum_array enum_dict maximize search symmetry copy with_rules restricted "
     "variables_of",
     unriddle.Dialogue: "agent that say report",
-    unriddle.Comparison: "to_csv plot",
+    unriddle.Comparison: "to_csv plot extend",
+    unriddle.BaseResult: "to_dict pictures paragraphs",
+    unriddle.Report: "save",
     Array: "diagonal reshape sum all any map tolist",
     Route: "at uses includes cost",
     unriddle.Grid: "blank graph corner_graph sides neighbours ray blocks regions rows name label "
@@ -31,7 +33,11 @@ METHODS = {
     unriddle.Generated: "picture",
 }
 PUBLIC = [
-    *(getattr(module, name) for module in (unriddle, pictures, testing) for name in module.__all__),
+    *(
+        getattr(module, name)
+        for module in (unriddle, fuzzing, pictures, testing)
+        for name in module.__all__
+    ),
     *(getattr(owner, name) for owner, names in METHODS.items() for name in names.split()),
     *(each for each in catalogue.puzzles().values() if each.__module__.startswith("unriddle.")),
 ]
@@ -39,7 +45,9 @@ PUBLIC = [
 
 def parameters(thing):
     if dataclasses.is_dataclass(thing):
-        return {field.name for field in dataclasses.fields(thing)}
+        bases = [base for base in thing.__bases__ if dataclasses.is_dataclass(base)]
+        own = {field.name for field in dataclasses.fields(thing) if field.name[0] != "_"}
+        return own - {field.name for base in bases for field in dataclasses.fields(base)}
     if inspect.isclass(thing) and not {"__init__", "__new__"} & vars(thing).keys():
         return set()
     return set(inspect.signature(thing).parameters) - {"self"}

@@ -2,6 +2,8 @@
 
 import ast
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import grimp
@@ -10,7 +12,8 @@ import networkx as nx
 import unriddle
 from unriddle.solvers import registry
 
-TASKS = sorted(Path(unriddle.__file__).with_name("tasks").glob("[!_]*.py"))
+PACKAGE = Path(unriddle.__file__).parent
+TASKS = sorted((PACKAGE / "tasks").glob("[!_]*.py"))
 
 
 def test_no_files_import_each_other_even_late_or_through_others():
@@ -39,3 +42,21 @@ def test_each_file_in_tasks_is_a_verb():
     assert TASKS
     for path in TASKS:
         assert getattr(unriddle, path.stem).__module__ == f"unriddle.tasks.{path.stem}"
+
+
+def test_each_command_calls_its_public_function_and_no_private_twin():
+    printing = {"plain", "tables_of"}
+    for path in (PACKAGE / "terminal" / "verbs").glob("[!_]*.py"):
+        imports = (
+            x for x in ast.walk(ast.parse(path.read_text())) if isinstance(x, ast.ImportFrom)
+        )
+        names = {each.name for x in imports if x.module.startswith("tasks") for each in x.names}
+        assert {name for name in names if name.islower()} - printing <= set(unriddle.__all__), path
+        assert path.stem in names or path.stem not in unriddle.__all__
+
+
+def test_a_small_puzzle_imports_no_other_verb():
+    script = "import sys, unriddle; unriddle.solve; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "unriddle.tasks.solve" in loaded
+    assert not [x for x in loaded if x.startswith(("unriddle.crosscheck", "unriddle.setting"))]

@@ -1,5 +1,8 @@
 """Write a puzzle once, as a model. Independent solvers solve it, count it and check one another."""
 
+import typing as _typing
+
+from . import tasks as _tasks
 from .constraints.automata import regular
 from .constraints.base import Constraint
 from .constraints.counting import cardinality, count_distinct, count_of
@@ -38,26 +41,43 @@ from .solvers.events import Bound, Found, Statistic
 from .solvers.inspection import evaluator, variables_in
 from .solvers.protocol import Backend, Job
 from .solvers.specialists import specialist
-from .tasks.booklet import booklet
-from .tasks.check import Disagreement, Report, Row, check
-from .tasks.compare import Comparison, Measurement, compare
-from .tasks.count import count
-from .tasks.distribution import distribution
-from .tasks.explain import Explanation, explain
-from .tasks.export import export
-from .tasks.generate import Generated, generate
-from .tasks.grade import Grade, grade
-from .tasks.hint import Hint, hint
-from .tasks.marginals import Marginals, marginals
-from .tasks.prove import Proof, prove
-from .tasks.sample import sample
-from .tasks.solutions import solutions
-from .tasks.solve import Result, solve
-from .tasks.steps import Steps, steps
-from .tasks.trials import Trials, trials
-from .tasks.unique import Uniqueness, unique
-from .tasks.verify import Verification, verify
-from .tasks.violations import Violation, violations
+
+if _typing.TYPE_CHECKING:
+    from .tasks._result import BaseResult
+    from .tasks.backends import backends
+    from .tasks.booklet import booklet
+    from .tasks.catalogue import catalogue
+    from .tasks.check import Disagreement, Report, Row, check
+    from .tasks.compare import Comparison, Measurement, compare
+    from .tasks.count import count
+    from .tasks.distribution import distribution
+    from .tasks.explain import Explanation, explain
+    from .tasks.export import export
+    from .tasks.generate import Generated, generate
+    from .tasks.grade import Grade, grade
+    from .tasks.hint import Hint, hint
+    from .tasks.load import load, load_all
+    from .tasks.marginals import Marginals, marginals
+    from .tasks.opening_scores import opening_scores
+    from .tasks.prove import Proof, prove
+    from .tasks.sample import sample
+    from .tasks.solutions import Listing, solutions
+    from .tasks.solve import Result, solve
+    from .tasks.steps import Steps, steps
+    from .tasks.trials import Trials, trials
+    from .tasks.unique import Uniqueness, unique
+    from .tasks.verify import Verification, verify
+    from .tasks.violations import Violation, violations
+else:
+
+    def __getattr__(name):
+        """A verb is imported on first use, since all of them take longer than a small puzzle."""
+        found = globals()[name] = _tasks.find(name, is_exported=name in __all__)
+        return found
+
+    def __dir__():
+        return sorted({*globals(), *__all__})
+
 
 __version__ = "0.2.0"
 
@@ -65,6 +85,7 @@ _pickles.find_moved_names()
 
 __all__ = [
     "Backend",
+    "BaseResult",
     "Bound",
     "Comparison",
     "Constraint",
@@ -80,6 +101,7 @@ __all__ = [
     "Hint",
     "Job",
     "LimitReached",
+    "Listing",
     "Marginals",
     "Measurement",
     "Model",
@@ -105,9 +127,11 @@ __all__ = [
     "all_of",
     "any_of",
     "auxiliary",
+    "backends",
     "bin_packing",
     "booklet",
     "cardinality",
+    "catalogue",
     "check",
     "check_size",
     "circuit",
@@ -137,6 +161,8 @@ __all__ = [
     "inverse",
     "lex_leq",
     "lex_less",
+    "load",
+    "load_all",
     "map_graph",
     "map_report",
     "marginals",
@@ -146,6 +172,7 @@ __all__ = [
     "no_overlap_2d",
     "number",
     "one_of",
+    "opening_scores",
     "optional",
     "predicate",
     "prove",

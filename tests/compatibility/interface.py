@@ -58,10 +58,8 @@ def _key_paths(value, above=""):
 
 def flags():
     """For each verb, each of its flags with what it takes."""
-    commands = typer.main.get_command(cli.app).commands | {
-        "unriddle": typer.main.get_command(cli.app),
-        "fzn-unriddle": typer.main.get_command(cli.fzn_app),
-    }
+    main, fzn = map(typer.main.get_command, (cli.program(), cli.program_for_minizinc()))
+    commands = main.commands | {"unriddle": main, "fzn-unriddle": fzn}
     return {
         verb: {flag: _takes(each) for each in command.params for flag in each.opts}
         for verb, command in commands.items()

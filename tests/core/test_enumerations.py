@@ -13,7 +13,7 @@ from samples import Forgetful
 
 import unriddle as u
 from unriddle.pictures import picture_of
-from unriddle.terminal.output import as_json
+from unriddle.tasks._plain import plain
 
 LISTS = ["red", "green", "blue"], ["blue", None, "red"], [("a", 1), "green", 7]
 COSTS = {"red": 1, "green": 2, "blue": 4, None: 8}
@@ -173,7 +173,7 @@ def test_a_solution_comes_back_from_its_json(m):
     m.enum_dict("by shift", Shift, Shift)
     m.enum_dict("by cell", [(0, 1)], [(2, 3), "x"])
     solution = u.sample(m, seed=1)[0]
-    saved = json.loads(as_json(solution))
+    saved = json.loads(json.dumps(plain(solution)))
     assert [key for key, _ in saved["by shift"]] == ["EARLY", "LATE"]
     assert u.solve(m, start_from=saved).solution == solution
 

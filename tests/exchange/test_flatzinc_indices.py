@@ -6,7 +6,6 @@ import pytest
 
 import unriddle as u
 from unriddle.exchange.flatzinc.reader import read_flatzinc
-from unriddle.terminal.tallies import term_named
 
 RISING = """var 1..{top}: a; var 1..{top}: b; var 1..{top}: c;
 array [1..3] of var int: q :: output_array([{first}..{last}]) = [a, b, c];
@@ -25,11 +24,11 @@ def test_facts_and_tallies_use_them(first):
     facts = {str(fact) for step in u.steps(model) for fact in step.deduced if fact.equal}
     assert facts == {f"q[{first + place}] = {place + 1}" for place in range(3)}
     model = rising(first, top=4)
-    assert u.distribution(model, term_named(f"q[{first}]", model)) == {1: 3, 2: 1}
+    assert u.distribution(model, f"q[{first}]") == {1: 3, 2: 1}
     rows = u.marginals(model).picture().text().splitlines()[2:]
     assert [int(row.split()[0]) for row in rows] == [first, first + 1, first + 2]
-    with pytest.raises(u.ModelError, match=rf'write --by "q\[{first}\]"'):
-        term_named(f"q[{first - 1}]", model)
+    with pytest.raises(u.ModelError, match=rf'as in --by "q\[{first}\]"'):
+        u.distribution(model, f"q[{first - 1}]")
 
 
 def test_a_solution_shows_them_unless_they_start_at_one(cli):

@@ -9,8 +9,7 @@ import pytest
 from samples import minizinc_version, needs_minizinc
 
 import unriddle as u
-from unriddle.terminal.loading import load
-from unriddle.terminal.output import as_json
+from unriddle.tasks._plain import plain
 
 pytestmark = needs_minizinc
 
@@ -42,8 +41,8 @@ def test_the_solutions_are_gecodes(text, needed):
     *printed, end = done.stdout.split("----------\n")
     assert end.strip() == ("==========" if printed else "=====UNSATISFIABLE=====")
     with warnings.catch_warnings(record=True, action="always") as heard:
-        model = load("m.mzn", [])[0]()
-    found = [canonical(as_json(solution)) for solution in u.solutions(model)]
+        model = u.load("m.mzn")
+    found = [canonical(json.dumps(plain(solution))) for solution in u.solutions(model)]
     assert sorted(found) == sorted(map(canonical, printed))
     assert u.count(model) == u.marginals(model).total == len(printed)
     assert not [each for each in heard if "unriddle" in str(each.message)]

@@ -8,9 +8,7 @@ import pytest
 from samples import minizinc_version, needs_minizinc
 
 import unriddle as u
-from unriddle.terminal.loading import load
-from unriddle.terminal.output import as_json
-from unriddle.terminal.tallies import for_json, term_named
+from unriddle.tasks._plain import plain
 
 pytestmark = needs_minizinc
 
@@ -35,7 +33,7 @@ constraint g[0, 1] < g[1, 1];
 
 def model_of(text):
     Path("m.mzn").write_text(text)
-    return load("m.mzn", [])[0]()
+    return u.load("m.mzn")
 
 
 def test_an_optional_boolean_has_three_values(cli):
@@ -111,12 +109,12 @@ def test_enums_may_come_from_the_data(cli):
 )
 def test_a_distribution_is_of_any_part(name, expected):
     model = model_of(MIXED)
-    assert as_json(for_json(u.distribution(model, term_named(name, model)))) == as_json(expected)
+    assert plain(u.distribution(model, name)) == plain(expected)
 
 
 def test_a_name_is_never_taken_for_a_call():
     model = model_of("var set of 1..2: s; var 7..7: cards;")
-    assert u.distribution(model, term_named("cards", model)) == {7: 4}
+    assert u.distribution(model, "cards") == {7: 4}
 
 
 def test_marginals_are_labelled_with_indices_and_members():
@@ -213,7 +211,7 @@ def test_records_and_tuples_go_by_their_fields(cli):
     assert cli("solve", "m.mzn").stdout.splitlines()[0] == text
     assert u.hint(model, text).status == "solved"
     assert [*map(str, u.hint(model, "a[1] = (t: (1, _))").wrong)] == ["a[1].t.1 = 1"]
-    assert u.distribution(model, term_named("a[0].t.2", model)) == {True: 1}
+    assert u.distribution(model, "a[0].t.2") == {True: 1}
     assert "a[1].c = G, always" in u.marginals(model).picture().text()
 
 
@@ -228,7 +226,7 @@ def test_a_model_that_minizinc_finds_impossible_still_has_its_names():
     with pytest.warns(UserWarning, match="inconsistency"):
         model = model_of(f"{RISING}\nconstraint 1 > 2;")
     assert u.count(model, over=["q"]) == 0
-    assert u.distribution(model, term_named("q[1]", model)) == {}
+    assert u.distribution(model, "q[1]") == {}
     assert u.explain(model).rules == ["m.mzn:3"]
 
 

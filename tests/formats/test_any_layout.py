@@ -18,7 +18,7 @@ from unriddle.formats.sudoku import read_sudokus
 from unriddle.models.keypad import keypad
 from unriddle.models.roster import SHIFTS
 from unriddle.models.roster import read as read_roster
-from unriddle.terminal.instances import values_in
+from unriddle.tasks.load.instances import values_in
 
 SEEDS = range(150)
 NAMES = ["Albany", "Boston", "C#", "F#", "Köln", "Москва", "n1", "n2", "x"]

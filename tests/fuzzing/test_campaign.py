@@ -2,7 +2,7 @@ from samples import Forgetful
 
 import unriddle as u
 from unriddle import Backend
-from unriddle.fuzzing.campaign import fuzz
+from unriddle.fuzzing import fuzz
 from unriddle.fuzzing.examples import EvenSum
 from unriddle.fuzzing.generator import Case
 from unriddle.fuzzing.trial import decomposition_faults
@@ -18,8 +18,8 @@ class Fragile(Backend):
 
 
 def test_the_fuzzer_reports_faults_and_crashes_by_seed():
-    assert any(": forgetful: list" in fault for fault in fuzz([Forgetful()], range(10)).faults)
-    crashed = fuzz([Fragile()], range(3))
+    assert any(": forgetful: list" in fault for fault in fuzz([Forgetful()], models=10).faults)
+    crashed = fuzz([Fragile()], models=3)
     assert crashed.faults == [f"seed {seed}: its process died: exit code 7" for seed in range(3)]
 
 

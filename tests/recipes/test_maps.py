@@ -1,14 +1,12 @@
 import pytest
 
+from unriddle import solve
 from unriddle.models.digit_powers import digit_powers
 from unriddle.models.kaprekar import kaprekar
-from unriddle.runtime.clock import Clock
-from unriddle.search.verified import VerifiedSearch
-from unriddle.tasks.solutions import summary_of
 
 
 def summary(model):
-    return summary_of(VerifiedSearch(model, None, Clock()))
+    return solve(model).summary
 
 
 @pytest.mark.parametrize(

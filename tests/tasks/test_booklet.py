@@ -61,6 +61,6 @@ def test_ctrl_c_leaves_a_booklet_of_those_made_so_far(start):
 def test_time_is_set_aside_for_writing_the_booklet(monkeypatch):
     """Here it is said to need all of the time, so the run stops after one puzzle."""
     monkeypatch.setattr(sys.modules["unriddle.tasks.booklet"], "_WRITING_OVER_DRAWING", 10**9)
-    verb = Generate(k=50, pdf="b.pdf", time_limit=100)
-    assert contextvars.copy_context().run(verb.run, "sudoku", ["rows=4"], None) == 3
+    verb = Generate(puzzle="sudoku", values=["rows=4"], k=50, pdf="b.pdf", time_limit=100)
+    assert contextvars.copy_context().run(verb.main) == 3
     assert numbered_in("b.pdf") == 1

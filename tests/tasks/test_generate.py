@@ -336,9 +336,8 @@ def test_a_notebook_shows_the_clues_and_not_the_answer():
     for model in sudoku(size=4), slitherlink([[None] * 4] * 4):
         made = u.generate(model, 1)
         clues = [clue for row in made.clues for clue in row if clue is not None]
-        assert (
-            made._repr_svg_().count("</text>") == len(clues) and "#1c64b4" not in made._repr_svg_()
-        )
+        assert made._repr_svg_().count("</text>") == len([*clues, made.status])
+        assert "#1c64b4" not in made._repr_svg_()
 
 
 @pytest.mark.parametrize("seed", range(5))

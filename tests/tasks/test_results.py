@@ -1,3 +1,5 @@
+import contextvars
+import html
 from xml.etree import ElementTree
 
 import pytest
@@ -7,6 +9,7 @@ import unriddle as u
 from unriddle.models.golomb import golomb
 from unriddle.models.queens import queens
 from unriddle.models.sudoku import sudoku
+from unriddle.runtime.clock import ctrl_c_is_a_stop
 
 
 def test_results_print_at_any_size_and_are_true_only_with_a_solution():
@@ -84,3 +87,55 @@ def test_a_picture_of_the_clues_never_leaves_one_out(to):
     for model in added_to, diagonal(given=True):
         with pytest.raises(u.ModelError, match=r"would leave out .*grid\[0, 0\] == 3"):
             u.export(model, to)
+
+
+def test_a_stop_is_in_the_text_the_dict_and_the_notebook():
+    for verb in u.solve, u.unique, u.explain, u.hint, u.steps, u.grade, u.trials:
+        result = verb(queens(30), time_limit=0)
+        assert not result and not result.interrupted
+        assert "stopped: the time limit was reached" in str(result).splitlines()[-1]
+        assert result.to_dict()["status"] == "stopped" and "stopped" in result._repr_html_()
+
+
+def test_ctrl_c_is_told_from_a_stop_with_the_same_words(m, x):
+    class Stopping(u.Backend):
+        def solutions(self, job):
+            raise self.error
+
+    def stopped_by(error):
+        Stopping.error = error
+        ctrl_c_is_a_stop.set(True)
+        return [verb(m, solver=Stopping()) for verb in (u.solve, u.unique, u.explain, u.grade)]
+
+    for error, expected in (KeyboardInterrupt(), True), (u.LimitReached("interrupted"), False):
+        results = contextvars.copy_context().run(stopped_by, error)
+        assert {(x.status, x.reason, x.interrupted) for x in results} == {
+            ("stopped", "interrupted", expected)
+        }
+
+
+def test_a_listing_looks_finished_only_when_it_is(m, x):
+    listing = u.solutions(m)
+    assert (next(listing), listing.status) == (listing.solution, "stopped")
+    assert len(listing.to_dict()["solutions"]) == len(TRIPLES) - 1
+    assert (listing.status, listing.count) == ("solved", len(TRIPLES))
+    (closed := u.solutions(m)).close()
+    for unfinished in closed, u.solutions(m, 0), u.solutions(m, time_limit=0):
+        assert unfinished.to_dict()["status"] == unfinished.to_dict()["status"] == "stopped"
+
+
+def test_a_comparison_is_a_table_in_a_notebook_and_names_stay_text():
+    shown = u.compare({"<b>4</b>": queens(4)}, ["backtrack"], repeats=1)._repr_html_()
+    cells = [cell.text for cell in ElementTree.fromstring(shown).iter("td")]
+    assert cells[:4] == ["<b>4</b>", "backtrack", "complete", "2"]
+
+
+def test_steps_are_their_page_in_a_notebook():
+    result = u.steps(u.load("zebra"))
+    assert html.unescape(result._repr_html_().split('srcdoc="')[1].split('"')[0]) == result.html()
+
+
+def test_a_function_that_returns_a_number_can_say_who_answered(m, x):
+    stats = {}
+    assert u.count(m, solver="exhaustive", stats=stats) == stats["candidates"] == len(TRIPLES)
+    assert stats["solver"] == "exhaustive"

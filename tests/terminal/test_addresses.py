@@ -6,7 +6,7 @@ from unriddle import ModelError, export, puzzle
 from unriddle.models.nonogram import nonogram
 from unriddle.models.queens import queens
 from unriddle.models.sudoku import sudoku
-from unriddle.terminal.instances import instances
+from unriddle.tasks.load.instances import instances
 
 SUDOKU = "https://puzz.link/p?sudoku/4/4/1k2h3k4"
 GIVENS = [[1, 0, 0, 0], [0, 0, 2, 0], [0, 3, 0, 0], [0, 0, 0, 4]]

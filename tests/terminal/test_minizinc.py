@@ -9,7 +9,6 @@ from samples import SAMPLE, needs_minizinc
 
 import unriddle as u
 from unriddle.models.queens import queens
-from unriddle.terminal.loading import load
 
 GLOBALS = """
 include "alldifferent.mzn"; include "circuit.mzn"; include "inverse.mzn"; include "table.mzn";
@@ -145,7 +144,7 @@ def test_our_library_means_what_the_standard_one_does(name, text):
     command = ["minizinc", "--solver", "gecode", "-G", "std", "-a", "m.mzn"]
     printed = subprocess.run(command, text=True, capture_output=True, check=True).stdout
     with warnings.catch_warnings(action="ignore"):
-        model = load("m.mzn", [])[0]()
+        model = u.load("m.mzn")
     assert u.count(model) == len(set(printed.split("----------\n")[:-1])) > 1
     assert len(model.rules) < 12 or (name, text) in DECOMPOSED
 
@@ -195,7 +194,7 @@ def test_a_fault_in_a_minizinc_model_comes_through_plainly(cli, text, words, adv
 def test_without_minizinc_it_says_what_to_install(monkeypatch):
     monkeypatch.setenv("PATH", "")
     with pytest.raises(u.ModelError, match="needs MiniZinc"):
-        load("m.mzn", [])
+        u.load("m.mzn")
 
 
 @needs_minizinc

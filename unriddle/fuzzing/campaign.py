@@ -5,12 +5,18 @@ from __future__ import annotations
 import functools
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from ..runtime.clock import show_progress
+from ..core.model import Model
+from ..pictures.tables import Table
+from ..runtime.clock import Clock, show_progress
+from ..runtime.errors import ModelError
 from ..runtime.supervisor import Child, Supervisor
+from ..solvers import registry
 from ..solvers.protocol import Backend
+from ..solvers.registry import Solver
+from ..tasks._result import BaseResult
 from .covers import cover_faults, random_cover
 from .generator import Case
 from .proofs import proof_faults
@@ -21,21 +27,54 @@ from .trial import SECONDS_FOR_A_SMALL_MODEL, decomposition_faults, faults
 _SECONDS_FOR_A_SEED = 4 * SECONDS_FOR_A_SMALL_MODEL
 
 
-@dataclass
-class Findings:
-    """`answered` counts, for each back end, the models that it did not decline."""
+@dataclass(kw_only=True, repr=False)
+class Findings(BaseResult):
+    """What `fuzz` returns. It is true if there were no faults.
+
+    Attributes:
+        status: "complete", or "disagree" if there were faults.
+        models: How many were tried.
+        answered: For each back end, how many of them it did not decline.
+        faults: Each with the seed of its model.
+
+    >>> from unriddle.fuzzing import fuzz
+    >>> fuzz(["exhaustive"], models=1).faults
+    []
+    """
 
     models: int = 0
     answered: Counter[str] = field(default_factory=Counter)
     faults: list[str] = field(default_factory=list)
 
-    def add(self, other: Findings) -> None:
+    def _add(self, other: Findings) -> None:
         self.models += other.models
         self.answered += other.answered
         self.faults += other.faults
 
+    def paragraphs(self) -> Iterator[str | Table]:
+        rows = ({"solver": name, "models answered": n} for name, n in self.answered.items())
+        yield Table(rows, right=["models answered"])
+        yield "\n".join(["", *self.faults, f"{self.models} models, {len(self.faults)} faults"])
 
-def fuzz(backends: Sequence[Backend], seeds: range, workers: int = 1) -> Findings:
+
+def fuzz(
+    solvers: Iterable[Solver] = (), *, models: int = 1000, seed: int = 0, workers: int = 1
+) -> Findings:
+    """Test back ends against brute force, on random models.
+
+    Args:
+        solvers: Back ends, or their names. By default, all that can run here and are complete.
+        models: How many.
+        seed: That of the first model. Each later one has the next.
+        workers: How many processes share the work.
+
+    >>> from unriddle.fuzzing import fuzz
+    >>> fuzz(["exhaustive"], models=2).models
+    2
+    """
+    if min(models, workers) < 1:
+        raise ModelError(f"models is {models} and workers is {workers}: give 1 or more of each")
+    backends, seeds, clock = _chosen(solvers), range(seed, seed + models), Clock()
     total, shares = Findings(), dict[Child, range]()
     with Supervisor() as supervisor:
 
@@ -51,19 +90,29 @@ def fuzz(backends: Sequence[Backend], seeds: range, workers: int = 1) -> Finding
                 share = shares[child]
                 shares[child], child.deadline = share[1:], time.monotonic() + _SECONDS_FOR_A_SEED
                 if child.outcome is None:
-                    total.add(child.latest)
+                    total._add(child.latest)
                 elif share:
                     hung = child.outcome.status == "stopped"
                     fault = "a back end hung" if hung else child.outcome.reason
-                    total.add(Findings(1, faults=[f"seed {share[0]}: {fault}"]))
+                    total._add(Findings(models=1, faults=[f"seed {share[0]}: {fault}"]))
                     start(share[1:])
             show_progress(f"{total.models:,} models")
+    total.status, total.seconds = "disagree" if total.faults else "complete", clock.elapsed
     return total
+
+
+def _chosen(solvers: Iterable[Solver]) -> list[Backend]:
+    named = [*map(registry.backend, [solvers] if isinstance(solvers, str) else solvers)]
+    for each in named:
+        if reason := each.unavailable():
+            raise ModelError(f"{each.name} cannot run: {reason}")
+    able = (x for x in registry.general_backends() if x.complete and not x.unavailable())
+    return named or [each for each in able if not each.abstains(Model())]
 
 
 def _work(backends: Sequence[Backend], seeds: range) -> Iterator[Findings]:
     for seed in seeds:
-        case, findings = Case(seed), Findings(1)
+        case, findings = Case(seed), Findings(models=1)
         findings.faults += [f"seed {seed}: {fault}" for fault in decomposition_faults(case.model)]
         counting_faults = _question_for_counters(seed, case)
         for backend in backends:

@@ -71,8 +71,8 @@ def _lead_on(module: ModuleType) -> None:
 def _moved(module: str, name: str) -> Any:
     if not name.startswith("__") and _in_a_stored_file():
         for home in MOVED[_earlier(module)]:
-            if name in (names := vars(importlib.import_module(f"unriddle.{home}".rstrip(".")))):
-                return names[name]
+            if name in dir(found := importlib.import_module(f"unriddle.{home}".rstrip("."))):
+                return getattr(found, name)
     raise AttributeError(f"module {module!r} has no attribute {name!r}")
 
 

@@ -98,6 +98,18 @@ class Step:
         lines = [f"  {kind}{'s' * (len(x) > 1)}: {listed(x)}" for kind, x in groups.items() if x]
         return "\n".join([listed(self.deduced), *lines])
 
+    def to_dict(self) -> dict[str, Any]:
+        """Its reasons are there all together, and then by kind."""
+        return {
+            "step": self.number,
+            "deduced": [*map(str, self.deduced)],
+            "because": [*map(str, self.because)],
+            "rules": [reason.text for reason in self.because if reason.kind == "rule"],
+            "clues": [reason.text for reason in self.because if reason.kind == "clue"],
+            "after": sorted({reason.step for reason in self.because if reason.step}),
+            "cost": self.cost,
+        }
+
     def numbered(self) -> str:
         number = f"{self.number}. "
         return number + str(self).replace("\n  ", "\n" + " " * len(number))

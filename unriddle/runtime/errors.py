@@ -10,7 +10,6 @@ from contextlib import contextmanager
 from typing import Any
 
 TIME_IS_UP = "the time limit was reached"
-INTERRUPTED = "interrupted"
 
 
 class UnriddleError(Exception):
@@ -105,8 +104,24 @@ class LimitReached(UnriddleError):
         self.found = found
         self.solutions: list[Any] = []
 
+    def adding(self, words: str) -> LimitReached:
+        """Itself, with more said of why it stopped."""
+        self.args = (f"{self}{words}",)
+        return self
 
-def warn(message: str) -> None:
+
+class Interrupted(LimitReached):
+    """Ctrl-C, where that ends a run as a limit does, with what it has found."""
+
+    def __init__(self, reason: str = "interrupted") -> None:
+        super().__init__(reason)
+
+
+class Ignored(UserWarning):
+    """An option has no effect. The text starts with its name."""
+
+
+def warn(message: str | Warning) -> None:
     """Warn at the user's own line, however deep inside Unriddle the cause was noticed."""
     frame, level = sys._getframe(), 1
     while frame.f_back and frame.f_globals.get("__name__", "").startswith("unriddle."):
@@ -115,10 +130,14 @@ def warn(message: str) -> None:
 
 
 @contextmanager
-def warnings_sent_to(listener: Callable[[str], None]) -> Iterator[None]:
-    """Each warning's text goes to the listener, once, and is not printed."""
+def warnings_sent_to(listener: Callable[[str], None], dashes: str = "") -> Iterator[None]:
+    """Each warning's text goes to the listener, once. `dashes` go before an option's name."""
+
+    def send(message: Warning | str, *_: object, **__: object) -> None:
+        listener(dashes * isinstance(message, Ignored) + str(message))
+
     with warnings.catch_warnings(action="default", category=UserWarning):
-        warnings.showwarning = lambda message, *_, **__: listener(str(message))
+        warnings.showwarning = send
         yield
 
 

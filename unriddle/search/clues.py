@@ -22,7 +22,12 @@ class Clues(Generic[K]):
     """The model's own rules always hold. Each clue is switched on by assumptions."""
 
     def __init__(
-        self, fixed: Model, clues: Mapping[K, Sequence[Expr]], solver: Solver | None, clock: Clock
+        self,
+        fixed: Model,
+        clues: Mapping[K, Sequence[Expr]],
+        solver: Solver | None,
+        clock: Clock,
+        workers: int = 1,
     ) -> None:
         model = fixed.copy()
         self.declared, self.clock = len(model.variables), clock
@@ -36,7 +41,7 @@ class Clues(Generic[K]):
                 self.selectors.append(selector.index)
                 givens = [(selector.index, 1)]
             self.switches[name] = givens
-        self.search = VerifiedSearch(model, solver, clock)
+        self.search = VerifiedSearch(model, solver, clock, workers=workers)
         with self.search.asking("solve"), self.search.alarm():
             self.oracle = self.search.backend.incremental(self.search.job)
         self.asked = 0

@@ -23,11 +23,12 @@ def start_search(
     workers: int,
     executor: Executor | None = None,
     checkpoint: str | Path | None = None,
+    stats: dict[str, Any] | None = None,
 ) -> VerifiedSearch:
     if workers == 1 and executor is None and checkpoint is None:
-        return VerifiedSearch(model, solver, clock, over, seed)
+        return VerifiedSearch(model, solver, clock, over, seed, stats=stats)
     from .splitting import SplitSearch  # Late: slow to import.
 
     return SplitSearch(
-        model, solver, clock, over, seed, workers, executor=executor, checkpoint=checkpoint
+        model, solver, clock, over, seed, workers, stats, executor=executor, checkpoint=checkpoint
     )

@@ -17,7 +17,7 @@ from ..core.model import Model, require_model, stage_of
 from ..core.numbers import spelt, whole
 from ..runtime.alarms import Alarm
 from ..runtime.clock import GRACE, Clock, ctrl_c_is_a_stop, progress_replaced_by, show_progress
-from ..runtime.errors import INTERRUPTED, Declined, LimitReached, ModelError, WrongAnswer
+from ..runtime.errors import Declined, Interrupted, LimitReached, ModelError, WrongAnswer
 from ..solvers import registry
 from ..solvers.events import Bound, Event, Found
 from ..solvers.protocol import Incumbent, Job, Values, tally
@@ -42,7 +42,9 @@ class VerifiedSearch:
         over: Any = None,
         seed: int | None = None,
         workers: int = 1,
+        stats: dict[str, Any] | None = None,
     ) -> None:
+        """`stats` is a caller's dict, which is to hold the back end's name and figures."""
         self.model, self.clock = require_model(model).copy(), clock
         # What the back end, or a piece of the work, concludes is confirmed here and only here.
         self.assumed, self.model.assumed = self.model.assumed, None
@@ -57,6 +59,8 @@ class VerifiedSearch:
         if (workers := whole(workers, "workers")) < 1:
             raise ModelError(f"workers is {workers}: give 1 or more")
         self.job = Job(self.model, clock, seed=whole(seed or 0, "seed"), workers=workers)
+        if stats is not None:
+            stats["solver"], self.job.stats = self.backend.label, stats
         self.standing = Standing(self.model)
         self._tested = self.backend.uses_meanings_only
         #: The objectives, once they are proved to be the best.
@@ -317,5 +321,5 @@ class VerifiedSearch:
             raise Declined(f"{self.solver} declines: {refusal.reason}", refusal.reason) from None
         except KeyboardInterrupt:
             if ctrl_c_is_a_stop.get():
-                raise LimitReached(INTERRUPTED) from None
+                raise Interrupted from None
             raise

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..core.evaluator import SolutionChecker
 from ..core.numbers import spelt
-from ..runtime.errors import INTERRUPTED, Declined, LimitReached, warn
+from ..runtime.errors import Declined, Interrupted, LimitReached, warn
 from .assignments import values_by_index
 from .verified import Assignment, VerifiedSearch
 
@@ -38,7 +38,7 @@ def solution_from_hint(search: VerifiedSearch) -> Assignment | None:
         return VerifiedSearch(
             restricted, search.backend, search.clock.within(seconds), seed=search.job.seed
         ).first()
-    except (Declined, LimitReached) as stop:
-        if str(stop) == INTERRUPTED:
-            raise
+    except Interrupted:
+        raise
+    except (Declined, LimitReached):
         return None

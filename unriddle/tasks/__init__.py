@@ -1,1 +1,15 @@
-"""A file for each verb: its function, and its result."""
+"""A file for each verb: its function, which has the file's name, and its result."""
+
+from __future__ import annotations
+
+import importlib
+import pkgutil
+
+
+def find(name: str, is_exported: bool) -> object:
+    """The verb of this name; or an exported name, from whichever file has it."""
+    files = [each.name for each in pkgutil.iter_modules(__path__)]
+    for file in [name] if name in files else files if is_exported else []:
+        if hasattr(module := importlib.import_module(f".{file}", __name__), name):
+            return getattr(module, name)
+    raise AttributeError(f"module 'unriddle' has no attribute {name!r}")

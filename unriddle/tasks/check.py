@@ -2,37 +2,54 @@
 
 from __future__ import annotations
 
+import itertools
 import pickle
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 from typing import Any, Literal
 
 from ..core.model import Model, require_model
+from ..core.numbers import spelt
 from ..core.solution import Solution, checked_already
 from ..crosscheck.questions import Question, check_one_question
 from ..crosscheck.reports import BUCKETS, SolverReport, repeat_warnings, report_on
 from ..crosscheck.reproduction import write_python
-from ..crosscheck.selection import DEFAULT_TIME_LIMIT, backends_for
+from ..crosscheck.selection import DEFAULT_TIME_LIMIT as DEFAULT_TIME_LIMIT
+from ..crosscheck.selection import backends_for
 from ..crosscheck.shrinking import shrink
 from ..crosscheck.verdicts import Compared, Conflict, common_ground, conflicts, faulty_decomposition
-from ..pictures.drawable import Drawable, Record
+from ..pictures import Picture, picture_of
+from ..pictures.tables import Table
+from ..pictures.wording import duration, plural, shortened
 from ..runtime.clock import Clock
-from ..runtime.errors import ModelError, warn
+from ..runtime.errors import Ignored, ModelError, warn
+from ..runtime.files import write_whole
 from ..runtime.outcome import Status
 from ..search.proving import self_verifying
 from ..search.verified import VerifiedSearch
 from ..solvers import registry
 from ..solvers.protocol import Backend
 from ..solvers.registry import Solver
+from ._result import BaseResult, Record
 from .count import counted
 from .distribution import distribution_as_answer, single_term
 from .marginals import marginals_as_answer
 
 _SECONDS_FOR_A_SMALLER_MODEL = 0.3
+_COMPARED = {
+    "solutions": "whole solution sets",
+    "count": "counts",
+    "classes": "counts",
+    "optimum": "optima",
+    "distribution": "distributions",
+    "marginals": "marginals",
+    "satisfiability": "satisfiability only",
+}
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(repr=False)
 class Row(Record):
     """How one back end fared in `check`.
 
@@ -59,8 +76,8 @@ class Row(Record):
     objective: int | None = None
 
 
-@dataclass(frozen=True)
-class Disagreement:
+@dataclass(repr=False)
+class Disagreement(Record):
     """One way in which back ends' answers differ in `check`.
 
     Attributes:
@@ -84,13 +101,13 @@ class Disagreement:
     solution: Solution | None
 
 
-@dataclass(frozen=True, repr=False)
-class Report(Drawable):
+@dataclass(kw_only=True, repr=False)
+class Report(BaseResult):
     """What `check` returns. It is true only if the back ends agree.
 
     Attributes:
-        verdict: "agree"; "disagree"; or "inconclusive", if fewer than two answered, or if one that
-            was named failed or declined.
+        status, verdict: "agree"; "disagree"; or "inconclusive", if fewer than two answered, or if
+            one that was named failed or declined.
         compared: The strongest kind of answer that two back ends both gave. From the strongest
             down, it is "solutions", "count", "optimum" or "satisfiability". Or it is what was asked
             for: "distribution", "marginals" or "classes".
@@ -101,6 +118,7 @@ class Report(Drawable):
         disagreements: Each way in which the answers differ.
         minimal: On a disagreement, the smallest model found that still shows it.
         reproducer: That model, as the text of a Python file.
+        saved_as: The file to which `save` wrote that.
         absent: The rows of any that failed, or were named and declined.
         proved: Whether only one back end got that far, and its proof is the second witness.
 
@@ -111,26 +129,76 @@ class Report(Drawable):
     ('agree', 'solutions', 4)
     """
 
-    verdict: Literal["agree", "disagree", "inconclusive"]
-    compared: Compared | None
-    count: int | None
-    solvers: list[Row]
+    _success = "agree"
+
+    status: Literal["agree", "disagree", "inconclusive"] = "inconclusive"
+    compared: Compared | None = None
+    count: int | None = None
+    solvers: list[Row] = field(default_factory=list)
     solution: Solution | None = None
     objective: int | None = None
     disagreements: list[Disagreement] = field(default_factory=list)
-    minimal: Model | None = None
+    minimal: Model | None = field(default=None, repr=False)
     reproducer: str | None = field(default=None, repr=False)
+    saved_as: str | None = field(default=None, repr=False)
     absent: list[Row] = field(default_factory=list)
     proved: bool = False
 
-    def __bool__(self) -> bool:
-        return self.verdict == "agree"
+    @property
+    def verdict(self) -> str:
+        return self.status
 
-    def drawn(self) -> Solution | None:
-        return self.solution if self.verdict == "agree" else None
+    def save(self) -> str | None:
+        """Write any reproducer as `disagreement.py`, or with a number if that is taken.
 
-    def standing(self) -> str:
-        return f"{self.verdict}: compared {self.compared}"
+        >>> from unriddle import check
+        >>> from unriddle.models.queens import queens
+        >>> print(check(queens(4), ["backtrack", "frontier"]).save())
+        None
+        """
+        if self.reproducer is not None:
+            names = (f"disagreement{f'_{n}' * (n > 1)}.py" for n in itertools.count(1))
+            path = next(name for name in names if not Path(name).exists())
+            write_whole(path, self.reproducer)
+            self.saved_as = path
+        return self.saved_as
+
+    def to_dict(self) -> dict[str, Any]:
+        record = {"verdict": self.status} | super().to_dict() | {"reproducer": self.saved_as}
+        solution = record["solution"] if self else None
+        return record | {"absent": [row.name for row in self.absent], "solution": solution}
+
+    def pictures(self) -> Iterable[Picture]:
+        return [picture_of(self.solution)] if self and self.solution else []
+
+    def paragraphs(self) -> Iterator[str | Table]:
+        rows = (
+            {"solver": row.name, "status": row.status, "count": shortened(row.count)}
+            | {"time": duration(row.seconds) if row.seconds else "", "note": row.reason}
+            for row in self.solvers
+        )
+        yield Table(rows, right=("count", "time"))
+        absent = "".join(f"; but {row.name} {row.status.upper()}" for row in self.absent)
+        yield f"\n{self._verdict_in_words()}{absent}"
+        for each in self.disagreements:
+            # Plainly, since a puzzle's own picture may fail on a false solution.
+            values = (f"{name} = {spelt(value)}" for name, value in (each.solution or {}).items())
+            yield "\n  ".join([f"\n{each.text}", *values])
+
+    def _verdict_in_words(self) -> str:
+        if self.status == "disagree":
+            return "DISAGREE"
+        if self.compared is None:
+            return "inconclusive: fewer than two back ends answered"
+        classes = " up to symmetry" * (self.compared == "classes")
+        facts = [] if self.count is None else [plural(self.count, "solution") + classes]
+        facts += [] if self.objective is None else [f"optimum {spelt(self.objective)}"]
+        ground = _COMPARED[self.compared] + "; the second witness is a verified proof" * self.proved
+        verdict = "agree:" if self else "inconclusive: those that answered agree on"
+        return f"{verdict} {', '.join(facts) or 'there is a solution'} (compared {ground})"
+
+    def _caption(self) -> str:
+        return f"{self.status}: compared {self.compared or 'nothing'}"
 
 
 def check(
@@ -140,6 +208,7 @@ def check(
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     over: Any = None,
     seed: int | None = None,
+    workers: int = 1,
     shrink: bool = True,
     by: Any = None,
     marginals: bool = False,
@@ -153,6 +222,7 @@ def check(
         time_limit: In seconds, for all of them together.
         over: Variables, arrays, routes or names. Solutions that agree on them count once.
         seed: It makes any random choices repeatable.
+        workers: It only warns, since each back end has one process of its own.
         shrink: Whether, if they disagree, to spend the time left on finding a smaller example.
         by: A term whose `distribution` is compared, in place of the solutions.
         marginals: Whether the marginals are compared instead.
@@ -165,6 +235,8 @@ def check(
     """
     from ..crosscheck.parallel import reports_of  # Late: slow to import.
 
+    if workers != 1:
+        warn(Ignored("workers is ignored: check gives each back end one process of its own"))
     clock = Clock(DEFAULT_TIME_LIMIT if time_limit is None else time_limit)
     chosen = backends_for(require_model(model), solvers, clock)
     over = None if over is None else model.variables_of(over, "over=")
@@ -196,15 +268,16 @@ def check(
     report = _report(model, reports, next(answers, None), found)
     missed = ("failed",) if solvers is None else ("failed", "declined")
     rows = zip(report.solvers, reports, strict=True)
-    report = replace(report, absent=[r for r, one in rows if r.status in missed and not one.wrong])
+    report.absent = [row for row, one in rows if row.status in missed and not one.wrong]
     if report and report.absent and solvers is not None:
-        report = replace(report, verdict="inconclusive")
+        report.status = "inconclusive"
     for row in report.absent:
         warn(f"{row.name} {row.status}, so the verdict does not cover it: {row.reason}")
     if found and shrink and not question:
         asked = [*searches, *proofs] if answered[-1].wrong else searches
         backends = {search.backend.label: search.backend for search in asked}
-        report = replace(report, **_shrunk(model, backends, answered, found[0], clock))
+        report.minimal, report.reproducer = _shrunk(model, backends, answered, found[0], clock)
+    report.seconds = clock.elapsed
     return report
 
 
@@ -231,7 +304,7 @@ def _shrunk(
     reports: list[SolverReport],
     conflict: Conflict,
     clock: Clock,
-) -> dict[str, Any]:
+) -> tuple[Model, str | None]:
     """Shrinks in a process of its own, setting the culprit against the fastest of the others."""
     from ..runtime.supervisor import Supervisor
 
@@ -261,9 +334,9 @@ def _shrunk(
     minimal = child.latest or model
     solvers = [backend.label if registry.is_named(backend) else backend for backend in pair]
     try:
-        return {"minimal": minimal, "reproducer": write_python(minimal, conflict.text, solvers)}
+        return minimal, write_python(minimal, conflict.text, solvers)
     except (TypeError, pickle.PicklingError):  # A back end or a function that cannot be saved.
-        return {"minimal": minimal}
+        return minimal, None
 
 
 def _look_closer(
@@ -311,12 +384,12 @@ def _report(
         reports, key=lambda one: (one.optimal, one.witness is not None), default=SolverReport("")
     )
     return Report(
-        "disagree" if found else "agree" if compared else "inconclusive",
-        compared,
-        counts.pop() if counts and not found else None,
-        [Row(s.name, s.status, s.count, s.seconds, s.reason, s.objective) for s in reports],
-        None if best.witness is None else checked_already(model, best.witness),
-        best.objective if best.optimal and not found else None,
-        disagreements,
+        status="disagree" if found else "agree" if compared else "inconclusive",
+        compared=compared,
+        count=counts.pop() if counts and not found else None,
+        solvers=[Row(s.name, s.status, s.count, s.seconds, s.reason, s.objective) for s in reports],
+        solution=None if best.witness is None else checked_already(model, best.witness),
+        objective=best.objective if best.optimal and not found else None,
+        disagreements=disagreements,
         proved=proved and not found,
     )

@@ -12,17 +12,21 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from ..core.iterables import items_of
 from ..core.model import Model, require_model
-from ..core.numbers import in_full
+from ..core.numbers import in_full, spelt
 from ..core.origin import call_in_words
 from ..crosscheck.reports import SolverReport, repeat_warnings
-from ..crosscheck.selection import DEFAULT_TIME_LIMIT, backends_for
+from ..crosscheck.selection import DEFAULT_TIME_LIMIT as DEFAULT_TIME_LIMIT
+from ..crosscheck.selection import backends_for
 from ..crosscheck.verdicts import conflicts
 from ..pictures import plots
-from ..pictures.drawable import Record
+from ..pictures.tables import Table
+from ..pictures.wording import duration, shortened
+from ..runtime.clock import Clock
 from ..runtime.errors import ModelError, suggestion
 from ..runtime.files import write_whole
 from ..search.projections import shown_variables
 from ..solvers.registry import Solver
+from ._result import BaseResult, Record
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -94,15 +98,16 @@ class Measurement(Record):
     objectives: list[int] = field(default_factory=list)
 
 
-@dataclass
-class Comparison:
+@dataclass(kw_only=True, repr=False)
+class Comparison(BaseResult):
     """What `compare` returns. It is true if some back end finished, and none disagreed.
 
     Attributes:
+        status: "complete", if it is true; "disagree"; "stopped", if Ctrl-C cut it short or no run
+            ended in time; or "failed", if every back end declined or failed.
         rows: A Measurement for each back end on each model.
         disagreements: Each way in which the answers differ, in words.
         environment: The machine, and the versions of the software.
-        interrupted: Whether Ctrl-C cut it short, which also makes it false.
         histories: For each (instance, solver) that optimised, the (seconds, objective, bound) at
             each moment when either moved.
 
@@ -113,17 +118,57 @@ class Comparison:
     (['queens n=4', 'queens n=5'], [])
     """
 
+    status: Literal["complete", "disagree", "stopped", "failed"] = "stopped"
     rows: list[Measurement] = field(default_factory=list)
     disagreements: list[str] = field(default_factory=list)
     environment: dict[str, str] = field(default_factory=_machine)
-    interrupted: bool = False
     histories: dict[tuple[str, str], list[Moment]] = field(default_factory=dict, repr=False)
 
-    def __bool__(self) -> bool:
-        finished = any(row.status == "complete" for row in self.rows)
-        return finished and not self.disagreements and not self.interrupted
+    def extend(self, other: Comparison) -> None:
+        """Take in the runs of another comparison.
 
-    def measure(
+        Args:
+            other: It is left as it is.
+
+        >>> from unriddle import compare
+        >>> from unriddle.models.queens import queens
+        >>> both = compare(queens(4), ["backtrack"], repeats=1)
+        >>> both.extend(compare(queens(5), ["backtrack"], repeats=1))
+        >>> [row.count for row in both.rows]
+        [2, 10]
+        """
+        self.rows += other.rows
+        self.disagreements += other.disagreements
+        self.environment |= other.environment
+        self.histories |= other.histories
+        self.seconds += other.seconds
+        self.interrupted |= other.interrupted
+        self._settle()
+
+    def _settle(self) -> None:
+        statuses: Any = {"stopped"} if self.interrupted else {row.status for row in self.rows}
+        best: Any = min(statuses & {"complete", "stopped"}, default="failed")
+        self.status = "disagree" if self.disagreements else best
+        reason = "interrupted" if self.interrupted else "no run was finished within its limits"
+        self.reason = reason if self.status == "stopped" else None
+
+    def paragraphs(self) -> Iterator[str | Table]:
+        if not self.rows:
+            return
+        optimised = any(row.task == "optimum" for row in self.rows)
+        rows = [_cells(row, optimised) for row in self.rows]
+        figures = [*rows[0]][3:-1]
+        if all(row.status != "complete" for row in self.rows):
+            kept = [each for each in rows[0] if any(row[each] is not None for row in rows)]
+            rows = [{each: row[each] for each in kept} for row in rows]
+        yield Table(rows, right=figures)
+        yield f"\n{self._machine_in_words()}"
+        yield from (f"DISAGREE: {each}" for each in self.disagreements)
+
+    def _machine_in_words(self) -> str:
+        return "; ".join(f"{name} {value}" for name, value in self.environment.items())
+
+    def _measure(
         self,
         name: str,
         model: Model,
@@ -210,9 +255,6 @@ class Comparison:
         )
         return text.getvalue()
 
-    def check_can_plot(self, path: str | Path) -> None:
-        plots.check_format(Path(path).suffix)
-
     def plot(self, path: str | Path) -> None:
         """Save plots of the runs, in one file.
 
@@ -238,8 +280,7 @@ class Comparison:
             times,
             self.histories,
         )
-        footer = "; ".join(f"{name} {value}" for name, value in self.environment.items())
-        write_whole(path, plots.plot(runs, footer, Path(path).suffix))
+        write_whole(path, plots.plot(runs, self._machine_in_words(), Path(path).suffix))
 
 
 def compare(
@@ -283,15 +324,17 @@ def compare(
         if solvers is None or isinstance(solvers, str) or not isinstance(solvers, Iterable)
         else list(items_of(solvers))
     )
-    result = Comparison()
+    result, clock = Comparison(), Clock()
     try:
         for name, model in named:
-            result.measure(
+            result._measure(
                 str(name), model, solvers, task=task, repeats=repeats, time_limit=time_limit,
                 memory_limit=memory_limit, seed=seed, workers=workers, executor=executor,
             )  # fmt: skip
     except KeyboardInterrupt:
         result.interrupted = True
+    result.seconds = clock.elapsed
+    result._settle()
     return result
 
 
@@ -343,6 +386,35 @@ def _summary(name: str, request: Request, timings: list[Timing]) -> Measurement:
         if not math.isnan(translation):
             row.translation, row.search = translation, max(row.seconds - translation, 0)
     return row
+
+
+def _cells(row: Measurement, optimised: bool) -> dict[str, Any]:
+    def time(seconds: float | None) -> str | None:
+        return None if seconds is None else duration(seconds)
+
+    answer = shortened(row.count) or " then ".join(map(spelt, row.objectives))
+    if not answer and row.satisfiable is not None:
+        answer = "solved" if row.satisfiable else "none"
+    standing = {
+        "found at": time(row.objective_seconds),
+        "bound": row.bound,
+        "proved at": time(row.bound_seconds),
+    }
+    return {
+        "instance": row.instance,
+        "solver": row.solver,
+        "status": row.status,
+        "answer": answer,
+        **(standing if optimised else {}),
+        "median": time(row.seconds),
+        "spread": time(row.spread),
+        "translate": time(row.translation),
+        "search": time(row.search),
+        "memory": None if row.memory is None else f"{row.memory:.0f} MB",
+        "nodes": row.nodes,
+        "ratio": None if row.ratio is None else f"{row.ratio:.1f}",
+        "note": row.reason,
+    }
 
 
 def _csv_cell(value: object) -> object:

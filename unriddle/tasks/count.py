@@ -21,10 +21,12 @@ def count(
     *,
     solver: Solver | None = None,
     time_limit: float | None = None,
+    seed: int | None = None,
     workers: int = 1,
     executor: Executor | None = None,
     checkpoint: str | Path | None = None,
     up_to_symmetry: bool = False,
+    stats: dict[str, Any] | None = None,
 ) -> int:
     """The exact number of solutions, or of optimal ones.
 
@@ -33,10 +35,12 @@ def count(
         over: Variables, arrays, routes or names. Solutions that agree on them count once.
         solver: A back end, or its name. By default, one is picked to suit the model.
         time_limit: In seconds. If it is reached, this raises LimitReached.
+        seed: It makes any random choices repeatable.
         workers: How many processes share the work.
         executor: In place of those, any `concurrent.futures` executor.
         checkpoint: A file in which progress is saved, and from which it is resumed.
         up_to_symmetry: Whether solutions that the model's symmetries relate count once.
+        stats: A dict to fill with the name of the `solver` that answers, and its figures.
 
     >>> from unriddle import Model, count
     >>> model = Model()
@@ -45,7 +49,7 @@ def count(
     30
     """
     search = start_search(
-        model, solver, Clock(time_limit), over, None, workers, executor, checkpoint
+        model, solver, Clock(time_limit), over, seed, workers, executor, checkpoint, stats
     )
     return counted(search, up_to_symmetry)
 

@@ -12,11 +12,12 @@ from ..core.model import Model, require_model
 from ..core.structure import Structure
 from ..core.walks import scope
 from ..crosscheck.questions import Answer, answer_of
+from ..pictures import Picture
 from ..pictures.marginals import histogram
-from ..pictures.picture import Picture
 from ..puzzles.distribution import Distribution
 from ..runtime.clock import Clock
 from ..runtime.errors import ModelError
+from ..search.named_terms import term_named
 from ..search.starting import start_search
 from ..search.user_constraints import try_constraints
 from ..search.verified import VerifiedSearch
@@ -46,8 +47,10 @@ def distribution(
     over: Any = None,
     solver: Solver | None = None,
     time_limit: float | None = None,
+    seed: int | None = None,
     workers: int = 1,
     executor: Executor | None = None,
+    stats: dict[str, Any] | None = None,
 ) -> DrawnDistribution:
     """A dict from each value of a term to its exact number of solutions, or of optimal ones.
 
@@ -56,15 +59,17 @@ def distribution(
 
     Args:
         model: The model to count.
-        term: Any term or condition, a variable with named values, or a variable's name.
-        over, solver, time_limit, workers, executor: As for `count`.
+        term: Any term or condition, or a variable with named values. Or as text, a name, an item
+            such as "grid[0, 1]", "sum(ARRAY)" or "len(ROUTE)".
+        over, solver, time_limit, seed, workers, executor, stats: As for `count`.
 
     >>> from unriddle import Model, distribution
     >>> model = Model()
     >>> distribution(model, sum(model.int_array("dice", 2, 1, 3)))
     {2: 1, 3: 2, 4: 3, 5: 2, 6: 1}
     """
-    search = start_search(model, solver, Clock(time_limit), over, None, workers, executor)
+    clock = Clock(time_limit)
+    search = start_search(model, solver, clock, over, seed, workers, executor, stats=stats)
     return distribution_of(search, term)
 
 
@@ -79,7 +84,7 @@ def distribution_as_answer(term: Any, search: VerifiedSearch) -> Answer:
 
 def single_term(search: VerifiedSearch, given: Any) -> Expr | EnumTerm[Any]:
     """The term, once it is known to have one value in each of the solutions that are counted."""
-    term = search.model[given] if isinstance(given, str) else given
+    term = term_named(given, search.model) if isinstance(given, str) else given
     if isinstance(term, Array | Structure | list | tuple) and not isinstance(term, EnumTerm):
         raise ModelError(
             f"a distribution is of one term, and {given!r} has several: "

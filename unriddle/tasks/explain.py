@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Literal
 
 from ..core.expressions import Expr
@@ -12,19 +13,21 @@ from ..core.model import Model, Rule, require_model
 from ..core.solution import Solution, checked_already
 from ..core.text import texts_of
 from ..core.walks import scope
-from ..pictures.drawable import Drawable
+from ..pictures import Picture, picture_of
 from ..puzzles.quotations import QuotedRule
 from ..runtime.clock import Clock
-from ..runtime.outcome import Outcome
+from ..runtime.errors import Ignored, warn
 from ..search.clues import Clues, differs_from
 from ..search.projections import shown_variables
 from ..solvers.registry import Solver
+from ._result import BaseResult
 
 MAX_LARGER_REPAIRS = 20
+_TEXTS_SHOWN = 3
 
 
-@dataclass
-class Explanation(Drawable):
+@dataclass(kw_only=True, repr=False)
+class Explanation(BaseResult):
     """What `explain` returns. Clues go by their labels. It is true unless it was stopped.
 
     Attributes:
@@ -35,8 +38,6 @@ class Explanation(Drawable):
         redundant: With one solution, the clues that can go, one at a time.
         sufficient: With one solution, clues that together keep it unique, with none to spare.
         solution: A solution, if there is one.
-        reason: Why it stopped, if it did.
-        seconds: The time taken.
         texts: For each of `rules`, the conditions that its line added, as text.
 
     >>> from unriddle import Model, explain
@@ -56,19 +57,48 @@ class Explanation(Drawable):
     redundant: list[str] = field(default_factory=list)
     sufficient: list[str] = field(default_factory=list)
     solution: Solution | None = None
-    reason: str | None = None
-    seconds: float = 0.0
-    texts: dict[str, list[str]] = field(default_factory=dict, kw_only=True)
+    texts: dict[str, list[str]] = field(default_factory=dict)
 
     def __bool__(self) -> bool:
         return self.status != "stopped"
 
-    def drawn(self) -> Solution | None:
-        return self.solution
+    def paragraphs(self) -> Iterator[str]:
+        if self.repairs or self.conflict or self.rules:
+            yield "no solution"
+        elif self.status == "multiple":
+            yield "no conflict: several assignments meet all of the clues"
+        elif self.status == "unique":
+            yield "one solution" + ", and every clue is needed" * (not self.redundant)
+        size = len(self.repairs[0]) if self.repairs else 0
+        what = "any one of these clues" if size == 1 else f"the {size} clues on any one line"
+        if not self or (size > 1 and len(self.repairs) == MAX_LARGER_REPAIRS):
+            what += " (there may be more)"
+        is_weighed = self.status == "unique" and self.redundant
+        sections = {
+            "The rules alone conflict, at": [
+                f"{line}: {'; '.join(texts[:_TEXTS_SHOWN])}{'; ...' * (len(texts) > _TEXTS_SHOWN)}"
+                for line, texts in self.texts.items()
+            ],
+            f"To repair it, drop {what}": [" and ".join(each) for each in self.repairs],
+            "These clues conflict, and would not without any one of them": self.conflict,
+            "Each of these clues can go, if the others stay": is_weighed,
+            "These are enough, and none of them can go": is_weighed
+            and (self.sufficient or ["(no clues)"]),
+        }
+        yield from ("\n  ".join([f"\n{title}:", *x]) for title, x in sections.items() if x)
+
+    def _drawn(self) -> Iterable[Picture]:
+        return [picture_of(self.solution)] if self.solution else []
 
 
 def explain(
-    model: Model, *, over: Any = None, solver: Solver | None = None, time_limit: float | None = None
+    model: Model,
+    *,
+    over: Any = None,
+    solver: Solver | None = None,
+    time_limit: float | None = None,
+    seed: int | None = None,
+    workers: int = 1,
 ) -> Explanation:
     """Say which clues conflict, or which are not needed. Any objective is ignored.
 
@@ -77,6 +107,8 @@ def explain(
         over: Variables, arrays, routes or names. Solutions that agree on them count once.
         solver: A back end, or its name. By default, one is picked to suit the model.
         time_limit: In seconds. If it is reached, the result's status is "stopped".
+        seed: It only warns, since there are no random choices.
+        workers: How many cores the back end may use.
 
     >>> from unriddle import Model, explain
     >>> model = Model()
@@ -86,29 +118,30 @@ def explain(
     >>> explain(model).conflict
     ['adult', 'child']
     """
+    if seed is not None:
+        warn(Ignored("seed is ignored: explain makes no random choices"))
     clock, result = Clock(time_limit), Explanation()
-    outcome = Outcome.of(lambda: _fill_in(result, require_model(model), over, solver, clock))
-    result.reason, result.seconds = outcome.unless_faulty().reason, clock.elapsed
+    ask = partial(Clues, solver=solver, clock=clock, workers=workers)
+    with result._running(clock):
+        _fill_in(result, require_model(model), over, ask)
     return result
 
 
-def _fill_in(
-    result: Explanation, model: Model, over: Any, solver: Solver | None, clock: Clock
-) -> None:
+def _fill_in(result: Explanation, model: Model, over: Any, ask: Callable[..., Clues[str]]) -> None:
     """The status is set last, so that a run that is cut short keeps what it found as "stopped"."""
     shown = shown_variables(model, over)
     rules = [rule for rule in model.rules if rule.label is None]
     labelled = _grouped(rule for rule in model.rules if rule.label is not None)
-    clues = Clues(model.with_rules(rules), labelled, solver, clock)
+    clues = ask(model.with_rules(rules), labelled)
     if (found := clues.witness(labelled)) is not None:
         result.solution = checked_already(model, found)
         other = model.with_rules(rules).restricted(differs_from(found, shown))
-        _weigh_clues(Clues(other, labelled, solver, clock), result)
+        _weigh_clues(ask(other, labelled), result)
         return
     cores = [clues.core]
     if clues.witness([]) is None:
         lines = _grouped(rules)
-        result.rules = Clues(model.with_rules([]), lines, solver, clock).minimal_conflict([*lines])
+        result.rules = ask(model.with_rules([]), lines).minimal_conflict([*lines])
         result.texts = {line: _texts(x for x in rules if str(x) == line) for line in result.rules}
     else:
         _find_single_repairs(clues, cores, result)

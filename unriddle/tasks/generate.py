@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable
-from dataclasses import KW_ONLY, dataclass, field
-from functools import cached_property
-from typing import Any
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, overload
 
 from ..core.expressions import Variable
 from ..core.model import Model, require_model
@@ -14,20 +15,28 @@ from ..core.numbers import whole
 from ..core.solution import Solution
 from ..pictures import Board, Picture, Text
 from ..pictures.default import picture_of_clues
-from ..pictures.drawable import Drawable
 from ..puzzles.givens import givens_in, grid_name, is_grid
 from ..runtime.clock import GRACE, Clock
-from ..runtime.errors import Declined, ModelError, suggestion
+from ..runtime.errors import Declined, LimitReached, ModelError, suggestion
 from ..search.projections import names_within
 from ..setting.deduction import level_of
-from ..setting.deduction.difficulty import LEVELS, Level
-from ..setting.generation.patterns import PATTERNS, Shape
+from ..setting.deduction.difficulty import LEVELS as LEVELS
+from ..setting.deduction.difficulty import Level
+from ..setting.generation.patterns import PATTERNS as PATTERNS
+from ..setting.generation.patterns import Shape
 from ..solvers.registry import Solver
+from ._result import BaseResult
+
+if TYPE_CHECKING:
+    from ..setting.generation.drafts import Request
+
+# So many in a row that were made already, and there are probably no more.
+_MOST_REPEATS = 100
 
 
-@dataclass(frozen=True)
-class Generated(Drawable):
-    """What `generate` returns. A notebook shows its clues.
+@dataclass(kw_only=True, repr=False)
+class Generated(BaseResult):
+    """What `generate` returns. It prints as its `text`, and a notebook shows its clues.
 
     Attributes:
         givens: The numbers that its grid starts with, and None for a blank. With no grid, empty.
@@ -45,9 +54,11 @@ class Generated(Drawable):
     True
     """
 
+    _success = "unique"
+
+    status: str = "unique"
     givens: list[list[int | None]]
     solution: Solution
-    _: KW_ONLY
     clues: Any = field(default=None, repr=False)
     text: str | None = field(default=None, repr=False)
     model: Model | None = field(default=None, repr=False, compare=False)
@@ -62,8 +73,14 @@ class Generated(Drawable):
         except Declined:
             return None
 
-    def drawn(self) -> Solution:
-        return self.solution
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | {"text": self.text, "level": self.level}
+
+    def paragraphs(self) -> Iterable[str]:
+        return [(self.text or repr(self.clues)).rstrip("\n")]
+
+    def _drawn(self) -> Iterable[Picture]:
+        return [self.picture()]
 
     def picture(self) -> Picture:
         """The unsolved puzzle.
@@ -76,16 +93,30 @@ class Generated(Drawable):
         if self.model is not None and (own := picture_of_clues(self.model)) is not None:
             return own
         rows = self.givens if self.clues is None else self.clues
-        return Board(rows) if is_grid(rows) else Text((self.text or repr(rows)).rstrip("\n"))
-
-    def _repr_svg_(self) -> str:
-        return self.picture().svg()
+        return Board(rows) if is_grid(rows) else Text(str(self))
 
 
+# fmt: off
+@overload
+def generate(
+    model: Model, seed: int | None = None, *, k: None = None, rows: int | None = None,
+    cols: int | None = None, difficulty: Level | None = None, pattern: str | None = None,
+    over: Any = None, solver: Solver | None = None, time_limit: float | None = None,
+    workers: int = 1,
+) -> Generated: ...
+@overload
+def generate(
+    model: Model, seed: int | None = None, *, k: int, rows: int | None = None,
+    cols: int | None = None, difficulty: Level | None = None, pattern: str | None = None,
+    over: Any = None, solver: Solver | None = None, time_limit: float | None = None,
+    workers: int = 1, on_puzzle: Callable[[Generated], object] | None = None,
+) -> list[Generated]: ...
+# fmt: on
 def generate(
     model: Model,
     seed: int | None = None,
     *,
+    k: int | None = None,
     rows: int | None = None,
     cols: int | None = None,
     difficulty: Level | None = None,
@@ -93,8 +124,10 @@ def generate(
     over: Any = None,
     solver: Solver | None = None,
     time_limit: float | None = None,
-) -> Generated:
-    """Make a new puzzle of the same kind, with one solution.
+    workers: int = 1,
+    on_puzzle: Callable[[Generated], object] | None = None,
+) -> Generated | list[Generated]:
+    """Make a new puzzle of the same kind, with one solution; or a list of `k` of them.
 
     If the model's @puzzle has a `clues=` function, that gives the clues. Any other model gets new
     givens for its grid. Without a difficulty, none of the optional clues can be spared.
@@ -103,27 +136,34 @@ def generate(
         model: Its grid is the array named "grid", or else the only two-dimensional one. A cell
             that its function fixes even in a blank grid is a rule, and stays fixed.
         seed: The same seed gives the same puzzle.
+        k: How many, all different. The first is the one that the seed alone gives.
         rows, cols: The size, if it is not the model's. Either alone makes a square. At most 200.
         difficulty: "easy", "medium", "hard" or "expert", as `grade` has it.
         pattern: The symmetry of the clues' places: "rotational", "mirror" or "diagonal".
         over: Variables, arrays, routes or names. Solutions that agree on them count once.
         solver: A back end, or its name. By default, one is picked to suit the model.
         time_limit: In seconds. If it is reached, this raises LimitReached. So it does without one,
-            if hundreds of tries come to nothing.
+            if hundreds of tries come to nothing. Its `solutions` are then the puzzles made so far.
+        workers: How many processes share the making of several. They are the same with any number.
+        on_puzzle: It is given each puzzle as that is made, and the list is then left empty.
 
     >>> from unriddle import generate, unique
     >>> from unriddle.models.kenken import kenken
     >>> made = generate(kenken(), seed=1, rows=4, difficulty="easy")
     >>> unique(kenken(made.clues)).status, made.level
     ('unique', 'easy')
+    >>> len({each.text for each in generate(kenken(), k=3, rows=3)})
+    3
     """
     # Late: these load the readers of files, which most programs do not need.
     from ..setting.generation.drafts import Request
-    from ..setting.generation.removal import finished
-    from ..setting.generation.sources import drafts_for, reads_off_clues, shape_of
+    from ..setting.generation.series import series
+    from ..setting.generation.sources import reads_off_clues, shape_of
 
-    clock, rng = Clock(time_limit), random.Random(seed)
-    reads_off = reads_off_clues(require_model(model))
+    wanted = 1 if k is None else whole(k, "k")
+    if wanted < 0 or whole(workers, "workers") < 1:
+        raise ModelError(f"k is {k} and workers is {workers}: give 1 or more of each")
+    clock, reads_off = Clock(time_limit), reads_off_clues(require_model(model))
     request = Request(
         clock,
         solver,
@@ -132,21 +172,45 @@ def generate(
         _choice("pattern", pattern, PATTERNS),
         _choice("difficulty", difficulty, LEVELS),
     )
+    made: list[Generated] = []
+    seen, repeats, make = set[str](), 0, partial(_one, model, request, reads_off)
+    try:
+        with closing(series(make, model, seed, min(workers, wanted), clock)) as puzzles:
+            while len(seen) < wanted:
+                text = str(puzzle := next(puzzles))
+                if (repeats := repeats + 1 if text in seen else 0) == _MOST_REPEATS:
+                    raise LimitReached("it keeps making the same puzzles, so choose a larger size")
+                if not repeats:
+                    (on_puzzle or made.append)(puzzle)
+                    seen.add(text)
+    except LimitReached as stop:
+        stop.solutions, stop.found = made, len(seen)
+        stop.adding(f" (this was for puzzle {len(seen) + 1} of {wanted})" * (wanted > 1))
+        raise
+    return puzzle if k is None else made
+
+
+def _one(model: Model, request: Request, reads_off: bool, seed: int | None) -> Generated:
+    from ..setting.generation.removal import finished
+    from ..setting.generation.sources import drafts_for
+
+    clock, rng, started = request.clock, random.Random(seed), request.clock.elapsed
     with clock.interrupting(GRACE):
         drafts = drafts_for(model, request, rng, reads_off)
     draft, kept = finished(drafts, request, rng)
     with clock.interrupting(GRACE):
         made, clues = draft.model(kept), draft.argument(kept)
     generated = Generated(
-        _givens(made) if reads_off else clues,
-        draft.solution(made),
+        givens=_givens(made) if reads_off else clues,
+        solution=draft.solution(made),
+        seconds=clock.elapsed - started,
         clues=clues,
         text=draft.text(kept),
         model=made,
         over=request.over(made),
     )
     if request.difficulty:  # It has been graded already.
-        vars(generated)["level"] = request.difficulty
+        generated.level = request.difficulty
     return generated
 
 

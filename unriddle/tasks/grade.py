@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -12,19 +13,18 @@ from ..setting.deduction import derivation_of
 from ..setting.deduction.difficulty import Level
 from ..setting.deduction.statement import Statement
 from ..solvers.registry import Solver
+from ._result import BaseResult
 from .steps import Unanswered, reason_about
 
 
-@dataclass
-class Grade:
+@dataclass(kw_only=True, repr=False)
+class Grade(BaseResult):
     """What `grade` returns. It is true if the puzzle was graded.
 
     Attributes:
         status: "graded"; "none" or "multiple", if there is not just one solution; or "stopped".
         score: Higher for harder. A gentle sudoku has about 2, and a fiendish one about 14.
         level: "easy", "medium", "hard" or "expert".
-        reason: Unless it was graded, why not.
-        seconds: The time taken.
 
     >>> from unriddle import grade
     >>> from unriddle.models.sudoku import sudoku
@@ -33,24 +33,31 @@ class Grade:
     ('multiple', None)
     """
 
+    _success = "graded"
+
     status: Literal["graded"] | Unanswered = "stopped"
     score: float | None = None
     level: Level | None = None
-    reason: str | None = None
-    seconds: float = 0.0
 
-    def __bool__(self) -> bool:
-        return self.status == "graded"
+    def paragraphs(self) -> Iterator[str]:
+        if self.status != "stopped":
+            yield f"{self.level}, with a score of {self.score:.2f}" if self else str(self.reason)
 
 
 def grade(
-    model: Model, *, over: Any = None, solver: Solver | None = None, time_limit: float | None = None
+    model: Model,
+    *,
+    over: Any = None,
+    solver: Solver | None = None,
+    time_limit: float | None = None,
+    workers: int = 1,
 ) -> Grade:
     """Score a puzzle by how hard its steps are, and how few are on offer. It is the same each time.
 
     Args:
         model: It must have one solution.
         over, solver, time_limit: As for `steps`.
+        workers: How many cores may be used to show that the solution is unique.
 
     >>> from unriddle import grade
     >>> from unriddle.models.nonogram import nonogram
@@ -64,5 +71,5 @@ def grade(
         result.status = "graded"
         result.score, result.level = derivation.score.value, derivation.score.level
 
-    reason_about(model, over, solver, time_limit, result := Grade(), work)
+    reason_about(model, over, solver, time_limit, result := Grade(), work, workers)
     return result

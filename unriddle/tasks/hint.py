@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -16,11 +17,12 @@ from ..runtime.errors import ModelError
 from ..setting.deduction import steps_of
 from ..setting.deduction.statement import Statement, every_unknown
 from ..solvers.registry import Solver
+from ._result import BaseResult
 from .steps import Unanswered, reason_about
 
 
-@dataclass
-class Hint:
+@dataclass(kw_only=True, repr=False)
+class Hint(BaseResult):
     """What `hint` returns. It is true if there is something to fill in.
 
     Attributes:
@@ -29,8 +31,6 @@ class Hint:
         deduced, because: What follows, and its reasons, as in a `Step`.
         earlier: Steps that rule out candidates, if the reasons cite any.
         wrong: The known facts that are false.
-        reason: Unless a hint was found, why not.
-        seconds: The time taken.
 
     >>> from unriddle import hint
     >>> from unriddle.models.zebra import zebra
@@ -38,22 +38,27 @@ class Hint:
     [<fox = 5>]
     """
 
+    _success = "found"
+
     status: Literal["found", "wrong", "solved"] | Unanswered = "stopped"
     deduced: list[Fact] = field(default_factory=list)
     because: list[Reason] = field(default_factory=list)
     earlier: list[Step] = field(default_factory=list)
     wrong: list[Fact] = field(default_factory=list)
-    reason: str | None = None
-    seconds: float = 0.0
 
-    def __bool__(self) -> bool:
-        return self.status == "found"
+    @property
+    def _step(self) -> Step:
+        return Step(len(self.earlier) + 1, self.deduced, self.because, 0)
 
-    def __str__(self) -> str:
-        if not self:
-            return str(self.reason)
-        last = Step(len(self.earlier) + 1, self.deduced, self.because, 0)
-        return "\n".join(x.numbered() for x in [*self.earlier, last]) if self.earlier else str(last)
+    def to_dict(self) -> dict[str, Any]:
+        step = self._step.to_dict()
+        return super().to_dict() | {key: step[key] for key in ("rules", "clues", "after")}
+
+    def paragraphs(self) -> Iterator[str]:
+        if self and self.earlier:
+            yield from (step.numbered() for step in [*self.earlier, self._step])
+        elif self.status != "stopped":
+            yield str(self._step if self else self.reason)
 
 
 def hint(

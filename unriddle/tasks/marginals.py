@@ -2,32 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from ..core.arrays import Array
-from ..core.enumerations import EnumTerm
+from ..core.enumerations import EnumTerm, plain_name
 from ..core.expressions import Constant, Expr, as_term
 from ..core.model import Model
-from ..core.numbers import spelt
+from ..core.numbers import in_full, spelt
 from ..core.shapes import Shapes
 from ..core.structure import Structure
 from ..core.walks import scope
 from ..crosscheck.questions import Answer, answer_of
+from ..pictures import Picture
 from ..pictures.marginals import picture_of_marginals
-from ..pictures.picture import Picture
+from ..pictures.wording import plural
 from ..puzzles.distribution import Distribution
 from ..runtime.clock import Clock
 from ..search.starting import start_search
 from ..search.verified import VerifiedSearch
 from ..solvers.registry import Solver
+from ._plain import plain
+from ._result import BaseResult
 from .distribution import codes_of, distribution_of, distributions_of
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 
-class Marginals(Mapping[str, Any]):
+class Marginals(Mapping[str, Any], BaseResult):
     """What `marginals` returns. It is indexed as a solution is, with a dict in place of each value.
 
     A route has a dict for each edge of its graph, in which 1 means that the edge is used. A walk
@@ -37,7 +40,7 @@ class Marginals(Mapping[str, Any]):
         search: Only `marginals` makes these.
 
     Attributes:
-        total: The number of solutions.
+        total: The number of solutions. It is true if there are any.
 
     >>> from unriddle import Model, marginals
     >>> model = Model()
@@ -68,6 +71,11 @@ class Marginals(Mapping[str, Any]):
         *found, everything = distributions_of(search, [*terms.values(), Constant(1)])
         self._found = dict(zip(terms, found, strict=True))
         self.total: int = everything[1]
+        self.solver = search.solver
+        BaseResult.__init__(self, status="complete", seconds=search.clock.elapsed)
+
+    def __bool__(self) -> bool:
+        return self.total > 0
 
     def __getitem__(self, key: Any) -> Any:
         thing = self.model[key] if isinstance(key, str) else key
@@ -91,8 +99,19 @@ class Marginals(Mapping[str, Any]):
         """A heat map for each grid, array or route, and a histogram for each single variable."""
         return picture_of_marginals(self, self.total, self.model)
 
-    def _repr_svg_(self) -> str:
-        return self.picture().svg()
+    def pictures(self) -> Iterable[Picture]:
+        return [self.picture()] if self else []
+
+    def to_dict(self) -> dict[str, Any]:
+        marginals = {name: plain(_as_pairs(each)) for name, each in self.items()}
+        record = {"status": self.status, "marginals": marginals, "count": in_full(self.total)}
+        return record | {"solver": self.solver, "seconds": self.seconds}
+
+    def paragraphs(self) -> Iterable[str]:
+        return [plural(self.total, "solution")]
+
+    def _caption(self) -> str:
+        return f"{self.status}: {plural(self.total, 'solution')}"
 
     def _of_a_term(self, term: Any) -> Any:
         if (key := self._key(term)) not in self._found:
@@ -120,6 +139,15 @@ def _mapped(change: Callable[[Any], Any], thing: Any) -> Any:
     return change(thing if isinstance(thing, Expr | EnumTerm) else as_term(thing))
 
 
+def _as_pairs(found: Any) -> Any:
+    """A key in JSON can only be text, so each dict becomes a list of pairs."""
+    if isinstance(found, list):
+        return [*map(_as_pairs, found)]
+    if isinstance(found, dict) and not isinstance(found, Distribution):
+        return [(plain_name(key), _as_pairs(each)) for key, each in found.items()]
+    return found
+
+
 def marginals_as_answer(search: VerifiedSearch) -> Answer:
     found = Marginals(search)
     return answer_of(found.total, (each for name in found for each in _named(name, found[name])))
@@ -139,8 +167,10 @@ def marginals(
     *,
     solver: Solver | None = None,
     time_limit: float | None = None,
+    seed: int | None = None,
     workers: int = 1,
     executor: Executor | None = None,
+    stats: dict[str, Any] | None = None,
 ) -> Marginals:
     """The `distribution` of every variable, for little more than the cost of one count.
 
@@ -148,7 +178,7 @@ def marginals(
         model: The model to count. With an objective, its optimal solutions are counted.
         over: Variables, arrays, routes or names. Only these get marginals, and solutions that
             agree on them count once.
-        solver, time_limit, workers, executor: As for `count`.
+        solver, time_limit, seed, workers, executor, stats: As for `count`.
 
     >>> from unriddle import Model, marginals
     >>> model = Model()
@@ -157,4 +187,5 @@ def marginals(
     >>> marginals(model)
     Marginals({'x': {1: 2, 2: 1}, 'y': {2: 1, 3: 2}})
     """
-    return Marginals(start_search(model, solver, Clock(time_limit), over, None, workers, executor))
+    clock = Clock(time_limit)
+    return Marginals(start_search(model, solver, clock, over, seed, workers, executor, stats=stats))

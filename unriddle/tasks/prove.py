@@ -2,29 +2,31 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 from ..core.evaluator import Program
 from ..core.model import Model, require_model
-from ..pictures.drawable import Record
+from ..core.numbers import spelt
+from ..pictures.wording import duration, plural
 from ..runtime.clock import Clock
-from ..runtime.errors import warn
+from ..runtime.errors import Ignored, warn
 from ..runtime.files import check_writable, require_path
-from ..runtime.outcome import Outcome
 from ..search.proving import claim_of, proving
 from ..search.verified import VerifiedSearch
 from ..solvers.protocol import Job, Values
 from ..solvers.registry import Solver
+from ._result import BaseResult
 
 if TYPE_CHECKING:
     from ..proofs.claims import Claim, Kind
     from ..proofs.derivation import Derivation
 
 
-@dataclass(frozen=True, repr=False)
-class Proof(Record):
+@dataclass(kw_only=True, repr=False)
+class Proof(BaseResult):
     """What `prove` returns. It is true if the proof was written.
 
     Attributes:
@@ -32,9 +34,8 @@ class Proof(Record):
         claim: "unsatisfiable", "optimal" or "solutions"; None if it stopped.
         count: How many solutions there are; None if the claim is "optimal".
         objective: The optimum, if that is the claim; the first, if there are several.
-        seconds: The time taken.
-        reason: Why it stopped, if it did.
         objectives: All of them, in order.
+        path: The proof's file.
 
     >>> from unriddle import prove
     >>> from unriddle.models.golomb import golomb
@@ -43,16 +44,35 @@ class Proof(Record):
     ('proved', 'optimal', 11)
     """
 
-    status: Literal["proved", "stopped"]
-    claim: Kind | None
-    count: int | None
-    objective: int | None
-    seconds: float
-    reason: str | None = None
-    objectives: list[int] = field(default_factory=list)
+    _success = "proved"
 
-    def __bool__(self) -> bool:
-        return self.status == "proved"
+    claim: Kind | None = None
+    count: int | None = None
+    objective: int | None = None
+    objectives: list[int] = field(default_factory=list)
+    path: str | Path = field(default="", repr=False)
+
+    def paragraphs(self) -> Iterator[str]:
+        if self.status != "stopped":
+            yield f"{self.status}: {'; '.join(self._findings())} ({duration(self.seconds)})"
+
+    def _findings(self) -> Iterator[str]:
+        yield self._claim_in_words()
+        yield f"the proof is in {self.path}"
+
+    def _claim_in_words(self) -> str:
+        if self.claim == "optimal":
+            return f"the optimum is {' then '.join(map(spelt, self.objectives))}"
+        if not self.count:
+            return "there is no solution"
+        return (
+            f"there {'is' if self.count == 1 else 'are'} exactly {plural(self.count, 'solution')}"
+        )
+
+    def _establish(self, claim: Claim) -> None:
+        self.status, self.claim, self.count = self._success, claim.claim, claim.count
+        self.objectives = claim.objectives or []
+        self.objective = next(iter(self.objectives), None)
 
 
 def prove(
@@ -88,7 +108,7 @@ def prove(
     require_model(model)
     check_writable(require_path(path))
     if over is not None and model.objective is not None:
-        warn("over is ignored: the proof is of the optimum")
+        warn(Ignored("over is ignored: the proof is of the optimum"))
     clock, parts = Clock(time_limit), list["Derivation"]()
 
     def keep(job: Job, derivation: Derivation, best: Values | None) -> None:
@@ -102,19 +122,13 @@ def prove(
             parts.append(derivation)
 
     search = VerifiedSearch(model, proving(solver, keep), clock, over, seed)
-
-    def write() -> Claim:
+    result = Proof(path=path)
+    with result._running(clock):
         best = search.optimise() if model.objective is not None else None
         if model.objective is None:
             search.count()
         with search.asking("solve"), search.alarm():
             claim = replace(claim_of(model, parts[0], best), model=proof_fingerprint(model))
             save_proof(path, claim, parts, clock)
-        return claim
-
-    outcome = Outcome.of(write).unless_faulty()
-    if outcome.status == "stopped":
-        return Proof("stopped", None, None, None, clock.elapsed, outcome.reason)
-    claim, objectives = outcome.found, outcome.found.objectives or []
-    first = next(iter(objectives), None)
-    return Proof("proved", claim.claim, claim.count, first, clock.elapsed, None, objectives)
+        result._establish(claim)
+    return result

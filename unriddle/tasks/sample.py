@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+from typing import Any
 
 from ..core.limits import MAX_TERMS
 from ..core.model import Model
@@ -21,6 +22,8 @@ def sample(
     *,
     solver: Solver | None = None,
     time_limit: float | None = None,
+    workers: int = 1,
+    stats: dict[str, Any] | None = None,
 ) -> list[Solution]:
     """Independent draws from the solutions, or the optimal ones, all equally likely.
 
@@ -32,6 +35,8 @@ def sample(
         seed: The same seed gives the same draws.
         solver: A back end, or its name. By default, one is picked to suit the model.
         time_limit: In seconds. If it is reached, this raises LimitReached.
+        workers: How many cores the back end may use.
+        stats: A dict to fill with the name of the `solver` that answers, and its figures.
 
     >>> from unriddle import Model, sample
     >>> model = Model()
@@ -39,12 +44,9 @@ def sample(
     >>> [sum(draw["dice"]) for draw in sample(model, 2, seed=1)]
     [10, 10]
     """
-    return sampled(VerifiedSearch(model, solver, Clock(time_limit)), k, seed)
-
-
-def sampled(search: VerifiedSearch, k: int, seed: int | None) -> list[Solution]:
+    seed = random.getrandbits(128) if seed is None else seed
+    search = VerifiedSearch(model, solver, Clock(time_limit), None, seed, workers, stats)
     most = 10 * MAX_TERMS // (len(search.model.variables) + 10)
     if not 0 <= (k := whole(k, "k")) <= most:
         raise ModelError(f"k is {k}: for this model, ask for from 0 to {most:,} draws")
-    search.job.seed = random.getrandbits(128) if seed is None else whole(seed, "seed")
     return [checked_already(search.model, assignment) for assignment in search.draws(k)]

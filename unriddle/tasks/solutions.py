@@ -3,23 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from ..core.model import Model
 from ..core.numbers import whole
 from ..core.solution import Solution, checked_already
-from ..puzzles.puzzle import call_hook
+from ..pictures.wording import plural
 from ..runtime.clock import Clock
 from ..runtime.errors import LimitReached, ModelError
+from ..search.proving import as_asked
 from ..search.starting import start_search
 from ..search.verified import VerifiedSearch
 from ..solvers.registry import Solver
+from ._plain import plain
+from .solve import Result
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 _KEPT_FOR_A_STOP = 1000
+_UNFINISHED = "not every solution has been asked for"
 
 
 def solutions(
@@ -33,7 +38,8 @@ def solutions(
     workers: int = 1,
     executor: Executor | None = None,
     up_to_symmetry: bool = False,
-) -> Iterator[Solution]:
+    prove: bool = False,
+) -> Listing:
     """The solutions, or the optimal ones, as they are found.
 
     Args:
@@ -46,6 +52,7 @@ def solutions(
         workers: How many processes share the work.
         executor: In place of those, any `concurrent.futures` executor.
         up_to_symmetry: Whether solutions that the model's symmetries relate are given once.
+        prove: Whether the end of the list is to rest on a proof, which is verified first.
 
     >>> from unriddle import Model, solutions
     >>> model = Model()
@@ -56,12 +63,13 @@ def solutions(
     """
     if limit is not None and whole(limit, "limit") < 0:
         raise ModelError(f"limit is a number of solutions, so it cannot be {limit}")
+    solver = as_asked(solver, prove)
     search = start_search(model, solver, Clock(time_limit), over, seed, workers, executor)
-    return Listing(listed(search, limit, up_to_symmetry))
+    return Listing(search, limit, up_to_symmetry, prove)
 
 
-def listed(
-    search: VerifiedSearch, limit: int | None = None, up_to_symmetry: bool = False
+def _listed(
+    search: VerifiedSearch, limit: int | None, up_to_symmetry: bool
 ) -> Generator[Solution, None, None]:
     kept: list[Solution] = []
     listing = search.listing()
@@ -80,29 +88,49 @@ def listed(
         raise
 
 
-def summary_of(search: VerifiedSearch) -> Any:
-    """The report that the model's puzzle makes on its solutions; None if it makes none."""
-    origin = search.model.origin and search.model.origin.having("summarise")
-    if not origin or not origin.puzzle.summarise:
-        return None
-    offered = origin.arguments | {"model": search.model}
-    return call_hook(origin.puzzle.summarise, offered, listed(search))
+class Listing(Result, Generator[Solution, None, None]):
+    """What `solutions` returns: an iterator, which searches as it goes.
 
+    It is true if there is any solution, and searches to find that out. It is also a `Result`, about
+    its first solution. Its `status` is "stopped" until it has given them all, and `count` is how
+    many it has found. `to_dict()` takes all that are left.
 
-class Listing(Generator[Solution, None, None]):
-    """Solutions, as they are found. It is true if there are any, and searches to find that out."""
+    Args:
+        search, limit, up_to_symmetry, prove: Only `solutions` makes these.
 
-    def __init__(self, solutions: Generator[Solution, None, None]) -> None:
-        self._solutions, self._ahead, self._any = solutions, list[Solution](), False
+    >>> from unriddle import solutions
+    >>> from unriddle.models.queens import queens
+    >>> listing = solutions(queens(6))
+    >>> len(list(listing)), listing.status, listing.count
+    (4, 'solved', 4)
+    """
+
+    __eq__, __hash__ = object.__eq__, object.__hash__
+
+    def __init__(
+        self, search: VerifiedSearch, limit: int | None, up_to_symmetry: bool, prove: bool
+    ) -> None:
+        super().__init__(reason=_UNFINISHED, solver=search.solver, proved=False if prove else None)
+        self._search, self._limit, self._up_to_symmetry = search, limit, up_to_symmetry
+        self._solutions, self._ahead = _listed(search, limit, up_to_symmetry), list[Solution]()
+        self.count, self._open = 0, limit != 0
 
     def __bool__(self) -> bool:
-        if not self._any and (first := next(self, None)) is not None:
+        if not self.count and (first := next(self, None)) is not None:
             self._ahead.append(first)
-        return self._any
+        return self.count > 0
 
     def __next__(self) -> Solution:
-        solution = self._ahead.pop() if self._ahead else next(self._solutions)
-        self._any = True
+        if self._ahead:
+            return self._ahead.pop()
+        try:
+            solution = next(self._solutions)
+        except BaseException as end:
+            self._end(end)
+            raise
+        if not self.count:
+            self._note(self._search, solution.assignment)
+        self.count += 1
         return solution
 
     def send(self, value: None) -> Solution:
@@ -110,4 +138,31 @@ class Listing(Generator[Solution, None, None]):
 
     def throw(self, *error: Any) -> Solution:
         self._ahead.clear()
+        self._open = False
         return self._solutions.throw(*error)
+
+    def to_dict(self) -> dict[str, Any]:
+        rest: list[Solution] = []
+        with suppress(LimitReached):
+            rest.extend(self)
+        return super().to_dict() | {"solutions": plain(rest)}
+
+    def _end(self, end: BaseException) -> None:
+        if not self._open:
+            return
+        self._open, self.reason = False, None
+        self._note(self._search, None)
+        if not isinstance(end, StopIteration):
+            self._stopped_by(end)
+            return
+        self._settle(self._search)
+        if self.proved is not None:
+            self.proved = self.status == "optimal" or self.count != self._limit
+
+    def _whose(self) -> str:
+        return " by the first" * (self.count > 1)
+
+    def _findings(self, *more: str) -> Iterator[str]:
+        first = "the first " * (self.status == "stopped" or self.count == self._limit)
+        listed = first + plural(self.count, "solution") + " up to symmetry" * self._up_to_symmetry
+        return super()._findings(*[listed] * bool(self.count))

@@ -2,25 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import KW_ONLY, dataclass, field
-from typing import Any, Literal, TypeAlias
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import Any, Literal
 
 from ..core.evaluator import Program
 from ..core.model import Model, require_model
+from ..core.numbers import spelt
 from ..core.solution import Solution, checked_already
 from ..core.text import texts_of
-from ..pictures.drawable import Drawable
+from ..pictures import Picture, picture_of
+from ..pictures.wording import duration, plural
+from ..puzzles.puzzle import call_hook
 from ..runtime.clock import Clock
 from ..runtime.errors import LimitReached, ModelError
-from ..runtime.outcome import Outcome
 from ..search.proving import as_asked
+from ..search.standing import standing_in_words
 from ..search.verified import Assignment, VerifiedSearch
 from ..search.warm_start import hint_from, solution_from_hint
 from ..solvers.registry import Solver
-
-SolveStatus: TypeAlias = Literal["solved", "optimal", "unsatisfiable", "stopped"]
+from ._plain import plain
+from ._result import BaseResult
 
 
 def solve(
@@ -69,89 +73,60 @@ def solve(
     )
     if start_from is not None:
         search.job.hint = hint_from(search, start_from)
-    return solved(search, on_solution)
+    result = Result()
+    with result._running(search.clock):
+        found = _best(search, on_solution)
+        result._note(search, found)
+        result._settle(search)
+    if result.status == "stopped":
+        result._note(search, search.standing.best)
+    result.proved = result.status in ("optimal", "unsatisfiable") if prove else None
+    return result
 
 
 class _Enough(Exception):
     """It is no LimitReached, which `auto` would take for the end of one contender."""
 
 
-def solved(search: VerifiedSearch, on_solution: Callable[[Result], object] | None = None) -> Result:
+def _best(
+    search: VerifiedSearch, on_solution: Callable[[Result], object] | None
+) -> Assignment | None:
     def pass_on(found: Assignment) -> None:
-        answer = on_solution and on_solution(_result(search, "solved", found))
+        (result := Result(status="solved"))._note(search, found)
+        answer = on_solution and on_solution(result)
         # What `file.write` returns is true as well, but means no such thing.
         if answer is True or (getattr(answer, "dtype", None) == "bool" and answer):
             raise _Enough
 
-    def optimum() -> Assignment | None:
-        search.on_improvement = pass_on
-        try:
-            if search.job.hint and (start := solution_from_hint(search)) is not None:
-                search.note_solution(start)
-            return search.optimise()
-        except _Enough:
-            raise LimitReached("on_solution asked it to stop") from None
-
-    def first() -> Assignment | None:
-        start = solution_from_hint(search) if search.job.hint else None
-        if (found := search.first() if start is None else start) is not None:
+    start = solution_from_hint(search) if search.job.hint else None
+    if search.model.objective is None:
+        if (found := search.first() if start is None else start) is not None and on_solution:
             with suppress(_Enough):
                 pass_on(found)
         return found
-
-    optimising = search.model.objective is not None
-    outcome = Outcome.of(optimum if optimising else first).unless_faulty()
-    if outcome.status == "stopped":
-        return _result(search, "stopped", search.standing.best, outcome.reason)
-    if outcome.found is None:
-        return _result(search, "unsatisfiable", None)
-    return _result(search, "optimal" if optimising else "solved", outcome.found)
-
-
-def _result(
-    search: VerifiedSearch, status: SolveStatus, best: Assignment | None, reason: str | None = None
-) -> Result:
-    objectives = search.standing.objectives
-    return Result(
-        status,
-        None if best is None else checked_already(search.model, best),
-        objectives[0] if objectives else None,
-        search.solver,
-        search.clock.elapsed,
-        reason,
-        search.job.stats.copy(),
-        bound=None if status == "unsatisfiable" else search.bound,
-        objectives=objectives,
-        broken=[] if best is None else broken_by(search.model, best),
-    )
+    search.on_improvement = pass_on if on_solution else None
+    try:
+        if start is not None:
+            search.note_solution(start)
+        return search.optimise()
+    except _Enough:
+        raise LimitReached("on_solution asked it to stop") from None
 
 
-def broken_by(model: Model, assignment: Assignment) -> list[str]:
-    """The label of each preference that a solution gives up, or else its text."""
-    if not model.preferences:
-        return []
-    wishes = [each.condition for each in model.preferences]
-    met = Program(wishes, model.variables).evaluate(assignment)
-    broken = [each for each, truth in zip(model.preferences, met, strict=True) if not truth]
-    texts = iter(texts_of([each.condition for each in broken if each.label is None]))
-    return [next(texts) if each.label is None else each.label for each in broken]
-
-
-@dataclass(frozen=True, repr=False)
-class Result(Drawable):
+@dataclass(kw_only=True, repr=False)
+class Result(BaseResult):
     """What `solve` returns. It is true if it holds a solution.
 
     Attributes:
         status: "solved", "optimal", "unsatisfiable" or "stopped".
         solution: None if there is none. A stopped optimisation has the best that it found.
         objective: That solution's objective, if the model has one; the first, if it has several.
-        solver: The name of the back end that answered.
-        seconds: The time taken.
-        reason: Why it stopped, if it did.
-        stats: Whatever figures the back end gave, such as `nodes`.
-        bound: It is proved that the first objective can be no better than this.
         objectives: All of them, in order. With preferences, the last is the weight of those broken.
+        bound: It is proved that the first objective can be no better than this.
         broken: The labels of the preferences that the solution gives up, or else their text.
+        solver: The name of the back end that answered.
+        stats: Whatever figures the back end gave, such as `nodes`.
+        proved: With `prove=True`, whether the answer rests on a proof that was verified.
 
     >>> from unriddle import Model, solve
     >>> model = Model()
@@ -161,21 +136,115 @@ class Result(Drawable):
     ('optimal', 9)
     """
 
-    status: SolveStatus
-    solution: Solution | None
-    objective: int | None
-    solver: str
-    seconds: float
-    reason: str | None = None
-    stats: dict[str, Any] = field(default_factory=dict, repr=False)
-    _: KW_ONLY
-    bound: int | None = None
+    status: Literal["solved", "optimal", "unsatisfiable", "stopped"] = "stopped"
+    solution: Solution | None = None
+    objective: int | None = None
     objectives: list[int] = field(default_factory=list)
+    bound: int | None = None
     broken: list[str] = field(default_factory=list)
+    solver: str | None = None
+    stats: dict[str, Any] = field(default_factory=dict, repr=False)
+    proved: bool | None = field(default=None, repr=False)
+    _summarise: Callable[[], object] | None = field(default=None, repr=False, compare=False)
 
     def __bool__(self) -> bool:
         """Whether it holds a solution, so that `if solve(model):` means what it seems to."""
         return self.solution is not None
 
-    def drawn(self) -> Solution | None:
-        return self.solution
+    @cached_property
+    def summary(self) -> Any:
+        """The report of the puzzle's `summarise=` on all of its solutions, or None.
+
+        It is made on first use, in the time that was left. If that runs out, the run is "stopped".
+        """
+        try:
+            return self._summarise and self._summarise()
+        except LimitReached as stop:
+            self._stopped_by(stop)
+            return None
+
+    def to_dict(self) -> dict[str, Any]:
+        summary, record = self.summary, {"solutions": [self.solution] * bool(self.solution)}
+        keys = "status", "objective", "objectives", "bound", "broken", "solver", "seconds"
+        optional = {"reason": self.reason, "summary": summary, "proved": self.proved}
+        optional["candidates"] = self.stats.get("candidates")
+        record |= {key: getattr(self, key) for key in keys}
+        record |= {key: value for key, value in optional.items() if value is not None}
+        return {key: plain(value) for key, value in record.items()}
+
+    def pictures(self) -> Iterable[Picture]:
+        return [picture_of(self.solution)] if self.solution else []
+
+    def paragraphs(self) -> Iterator[str]:
+        if self.broken:
+            yield "\n  ".join([f"preferences given up{self._whose()}:", *self.broken]) + "\n"
+        if self.summary is not None:
+            yield "\n".join(_outline(self.summary))
+        yield f"{', '.join(self._findings())} ({self.solver}, {duration(self.seconds)})"
+
+    def _whose(self) -> str:
+        return ""
+
+    def _findings(self, *more: str) -> Iterator[str]:
+        yield "no solution" if self.status == "unsatisfiable" else self.status
+        if self.status == "optimal":
+            yield f"objective {' then '.join(map(spelt, self.objectives))}"
+        elif standing := standing_in_words(self.objectives, self.bound):
+            yield standing
+        yield from more
+        if self.proved:
+            yield "by a verified proof"
+        if "candidates" in self.stats:
+            yield f"{plural(self.stats['candidates'], 'candidate')} tried"
+
+    def _note(self, search: VerifiedSearch, best: Assignment | None) -> None:
+        """Take in where the search stands."""
+        self.solver, self.seconds = search.solver, search.clock.elapsed
+        self.stats, self.bound = search.job.stats.copy(), search.bound
+        if best is not None:
+            self.solution = checked_already(search.model, best)
+            if search.model.objective is not None:
+                self.objectives = search.checker.objectives(best)
+                self.objective, self.broken = self.objectives[0], _broken_by(search.model, best)
+
+    def _settle(self, search: VerifiedSearch) -> None:
+        """The search was not cut short."""
+        found: Any = "solved" if search.model.objective is None else "optimal"
+        self.status, self.bound = found if self.solution else "unsatisfiable", self.objective
+        origin = search.model.origin
+        if search.backend.complete and origin and origin.having("summarise"):
+            self._summarise = partial(
+                _summary, search.model, search.backend, search.clock.remaining
+            )
+
+
+def _broken_by(model: Model, assignment: Assignment) -> list[str]:
+    """The label of each preference that a solution gives up, or else its text."""
+    wishes = [each.condition for each in model.preferences]
+    met = Program(wishes, model.variables).evaluate(assignment) if wishes else []
+    broken = [each for each, truth in zip(model.preferences, met, strict=True) if not truth]
+    texts = iter(texts_of([each.condition for each in broken if each.label is None]))
+    return [next(texts) if each.label is None else each.label for each in broken]
+
+
+def _summary(model: Model, solver: Solver, seconds: float) -> object:
+    origin: Any = model.origin and model.origin.having("summarise")
+    listing = VerifiedSearch(model, solver, Clock(seconds)).listing()
+    solutions = (checked_already(model, each) for each in listing)
+    return call_hook(origin.puzzle.summarise, origin.arguments | {"model": model}, solutions)
+
+
+def _outline(summary: object) -> list[str]:
+    """A puzzle's report as indented text."""
+    if not isinstance(summary, Mapping):
+        return [str(summary)]
+    lines = []
+    for key, value in summary.items():
+        name = str(key).replace("_", " ")
+        if isinstance(value, list) and value and isinstance(value[0], Mapping):
+            lines += [f"{name}:", *("  " + ", ".join(_outline(item)) for item in value)]
+        elif isinstance(value, Mapping):
+            lines += [f"{name}:", *("  " + line for line in _outline(value))]
+        else:
+            lines.append(f"{name}: {value}")
+    return lines

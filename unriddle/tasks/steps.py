@@ -2,27 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from html import escape
 from typing import Any, Literal, TypeAlias
 
 from ..core.model import Model, require_model
 from ..core.solution import Solution, checked_already
 from ..core.unknowns import Unknown
-from ..pictures.drawable import Drawable
+from ..pictures import Picture, picture_of
+from ..pictures.wording import plural
 from ..puzzles.facts import Step
 from ..runtime.clock import GRACE, Clock
-from ..runtime.errors import Declined, LimitReached, ModelError
-from ..runtime.outcome import Outcome
-from ..search.verified import VerifiedSearch
+from ..runtime.errors import Declined, Interrupted, LimitReached, ModelError
 from ..setting.deduction import steps_of
 from ..setting.deduction.statement import Statement, unknowns_of
 from ..solvers.registry import Solver
-from .unique import uniqueness
+from ._result import BaseResult
+from .unique import unique
 
 #: Why there is nothing to say.
 Unanswered: TypeAlias = Literal["none", "multiple", "stopped"]
 
+_FRAME = "width: 100%; height: 44em; border: 0"
 _ADVICE = {
     "none": "this puzzle has no solution: `explain` says which clues conflict",
     "multiple": "this puzzle has several solutions, so reasoning cannot finish it: "
@@ -30,16 +32,14 @@ _ADVICE = {
 }
 
 
-@dataclass
-class Steps(Drawable):
+@dataclass(kw_only=True, repr=False)
+class Steps(BaseResult):
     """What `steps` returns. It can be used as the list of steps, and is true if they are complete.
 
     Attributes:
         status: "solved"; "none" or "multiple", if there is not just one solution; or "stopped".
         steps: In order. If it was stopped, those that had been found.
         solution: The one solution.
-        reason: Unless it is solved, why not.
-        seconds: The time taken.
         unknowns: What the steps speak of.
 
     >>> from unriddle import steps
@@ -49,15 +49,12 @@ class Steps(Drawable):
     ('solved', [<blue = 2>])
     """
 
+    _success = "solved"
+
     status: Literal["solved"] | Unanswered = "stopped"
     steps: list[Step] = field(default_factory=list)
     solution: Solution | None = None
-    reason: str | None = None
-    seconds: float = 0.0
     unknowns: list[Unknown] = field(default_factory=list, repr=False)
-
-    def __bool__(self) -> bool:
-        return self.status == "solved"
 
     def __iter__(self) -> Iterator[Step]:
         return iter(self.steps)
@@ -68,12 +65,20 @@ class Steps(Drawable):
     def __getitem__(self, place: int) -> Step:
         return self.steps[place]
 
-    def __str__(self) -> str:
-        lines = [step.numbered() for step in self.steps]
-        return "\n".join([*lines, self.reason] if self.reason else lines)
+    def paragraphs(self) -> Iterator[str]:
+        yield from (step.numbered() for step in self.steps)
+        if not self.steps and self.status != "stopped":
+            yield self.reason or "the clues leave nothing to fill in"
 
-    def drawn(self) -> Solution | None:
-        return self.solution
+    def _drawn(self) -> Iterable[Picture]:
+        return [picture_of(self.solution)] if self.solution else []
+
+    def _repr_html_(self) -> str | None:
+        """In a frame, so that the page's style and script keep to themselves."""
+        if not self:
+            return super()._repr_html_()
+        frame = f'<iframe sandbox="allow-scripts" style="{_FRAME}" srcdoc="{escape(self.html())}">'
+        return f"<p><b>{self.status}</b> in {plural(len(self), 'step')}</p>{frame}</iframe>"
 
     def html(self) -> str:
         """A web page that walks through the steps, and highlights the reasons for each.
@@ -127,15 +132,16 @@ def reason_about(
     over: Any,
     solver: Solver | None,
     time_limit: float | None,
-    result: Any,
+    result: BaseResult,
     work: Callable[[Statement, Solution, Clock], None],
+    workers: int = 1,
 ) -> None:
     """Call `work` if there is just one solution. If not, or if time runs out, `result` says so."""
-
-    def attempt() -> None:
-        found = uniqueness(VerifiedSearch(model.with_rules(model.rules), solver, clock, over))
+    clock, rules = Clock(time_limit), require_model(model).with_rules(model.rules)
+    with result._running(clock):
+        found = unique(rules, over, solver=solver, time_limit=time_limit, workers=workers)
         if found.status == "stopped":
-            raise LimitReached(str(found.reason))
+            raise Interrupted if found.interrupted else LimitReached(str(found.reason))
         if found.status == "multiple" and model.objective is not None:
             raise ModelError(
                 "a step follows from rules and clues, and not from an objective: "
@@ -152,8 +158,3 @@ def reason_about(
         except Declined as refusal:
             cause = refusal.reason.partition(": use ")[0]  # No other back end would serve here.
             raise Declined(f"this model cannot be solved in steps: {cause}") from None
-
-    clock = Clock(time_limit)
-    require_model(model)
-    result.reason = Outcome.of(attempt).unless_faulty().reason or result.reason
-    result.seconds = clock.elapsed

@@ -2,31 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal
 
 from ..core.arrays import Array
 from ..core.expressions import Variable
 from ..core.model import Model
+from ..core.numbers import spelt
 from ..core.solution import Solution, checked_already
 from ..core.structure import Structure
-from ..pictures.drawable import Drawable
+from ..pictures import Picture, picture_of
 from ..runtime.clock import Clock
-from ..runtime.outcome import Outcome
 from ..search.clues import differs_from
 from ..search.proving import as_asked
+from ..search.starting import start_search
 from ..search.verified import Assignment, VerifiedSearch
 from ..solvers import registry
 from ..solvers.registry import Solver
+from ._result import BaseResult
 
-UniqueStatus: TypeAlias = Literal["unique", "multiple", "none", "stopped"]
-_BY_COUNT: list[UniqueStatus] = ["none", "unique", "multiple"]
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+_MOST_DIFFERENCES_SHOWN = 40
 
 
-@dataclass(frozen=True)
-class Uniqueness(Drawable):
+@dataclass(kw_only=True, repr=False)
+class Uniqueness(BaseResult):
     """What `unique` returns. It is true only if there is exactly one solution.
 
     Attributes:
@@ -34,8 +38,7 @@ class Uniqueness(Drawable):
         solutions: Those found: two, for "multiple".
         differences: For each variable on which those two differ, its value in each.
         solver: The name of the back end that answered.
-        seconds: The time taken.
-        reason: Why it stopped, if it did.
+        proved: Whether the answer rests on a proof that was verified.
 
     >>> from unriddle import Model, unique
     >>> model = Model()
@@ -45,22 +48,31 @@ class Uniqueness(Drawable):
     ('multiple', [-3, 3])
     """
 
-    status: UniqueStatus
-    solutions: list[Solution]
-    differences: dict[str, tuple[Any, Any]]
-    solver: str
-    seconds: float
-    reason: str | None = None
+    _success = "unique"
 
-    def __bool__(self) -> bool:
-        return self.status == "unique"
+    status: Literal["unique", "multiple", "none", "stopped"] = "stopped"
+    solutions: list[Solution] = field(default_factory=list)
+    differences: dict[str, tuple[Any, Any]] = field(default_factory=dict)
+    solver: str | None = None
+    proved: bool = False
 
-    def drawn(self) -> Solution | None:
-        return self.solutions[0] if self.solutions else None
+    def pictures(self) -> Iterable[Picture]:
+        return map(picture_of, self.solutions)
 
-    def standing(self) -> str:
+    def paragraphs(self) -> Iterator[str]:
+        if self.status == "multiple":
+            lines, parts = [], _parts(self.solutions[0].model)
+            for name, values in islice(self.differences.items(), _MOST_DIFFERENCES_SHOWN):
+                text = part.text if isinstance(part := parts[name], Structure) else spelt
+                lines.append(f"{name}: {' or '.join(map(text, values))}")
+            lines += [f"and {rest} more"] if (rest := len(self.differences) - len(lines)) else []
+            yield "\n  ".join(["multiple solutions: these two differ in", *lines])
+        elif self.status != "stopped":
+            yield ("unique" if self else "no solution") + ", by a verified proof" * self.proved
+
+    def _caption(self) -> str:
         if self.status != "multiple":
-            return super().standing()
+            return super()._caption()
         names = list(self.differences)
         shown = ", ".join(names[:6] + ["..."] * (len(names) > 6))
         return f"multiple solutions: another differs in {shown}"
@@ -72,6 +84,9 @@ def unique(
     *,
     solver: Solver | None = None,
     time_limit: float | None = None,
+    seed: int | None = None,
+    workers: int = 1,
+    executor: Executor | None = None,
     prove: bool = False,
 ) -> Uniqueness:
     """Prove that there is one solution (one optimal one, given an objective), or show two.
@@ -81,6 +96,8 @@ def unique(
         over: Variables, arrays, routes or names. Solutions that agree on them count once.
         solver: A back end, or its name. By default, one is picked to suit the model.
         time_limit: In seconds. If it is reached, the result's status is "stopped".
+        seed: It makes any random choices repeatable.
+        workers, executor: As for `solutions`. By default, back ends race on so many cores.
         prove: Whether "unique" or "none" is to rest on a proof, which is verified first.
 
     >>> from unriddle import Model, unique
@@ -89,21 +106,16 @@ def unique(
     >>> unique(model).status
     'unique'
     """
-    return uniqueness(VerifiedSearch(model, as_asked(solver, prove), Clock(time_limit), over))
-
-
-def uniqueness(search: VerifiedSearch) -> Uniqueness:
-    found: list[Solution] = []
-    solutions = (checked_already(search.model, values) for values in _first_two(search))
-    outcome = Outcome.of(lambda: found.extend(solutions)).unless_faulty()
-    return Uniqueness(
-        "stopped" if outcome.status == "stopped" else _BY_COUNT[len(found)],
-        found,
-        _differences(*found) if len(found) == 2 else {},
-        search.solver,
-        search.clock.elapsed,
-        outcome.reason,
-    )
+    result, clock = Uniqueness(), Clock(time_limit)
+    search = start_search(model, as_asked(solver, prove), clock, over, seed, workers, executor)
+    with result._running(clock):
+        found = result.solutions
+        found.extend(checked_already(search.model, values) for values in _first_two(search))
+        result.status = "multiple" if found[1:] else "unique" if found else "none"
+        result.differences = _differences(*found) if found[1:] else {}
+        result.proved = prove and not found[1:]
+    result.solver = search.solver
+    return result
 
 
 def _first_two(search: VerifiedSearch) -> Iterator[Assignment]:
@@ -124,10 +136,10 @@ def _first_two(search: VerifiedSearch) -> Iterator[Assignment]:
 
 def _differences(one: Solution, other: Solution) -> dict[str, tuple[Any, Any]]:
     model = one.model
-    return {name: (one[t], other[t]) for name, t in parts_of(model).items() if one[t] != other[t]}
+    return {name: (one[t], other[t]) for name, t in _parts(model).items() if one[t] != other[t]}
 
 
-def parts_of(model: Model) -> dict[str, Variable | Structure]:
+def _parts(model: Model) -> dict[str, Variable | Structure]:
     """What to name where two solutions differ. No hidden variable is."""
     parts: dict[str, Variable | Structure] = {}
     for name, thing in model.named.items():

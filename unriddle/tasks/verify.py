@@ -2,38 +2,39 @@
 
 from __future__ import annotations
 
-from dataclasses import KW_ONLY, dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 from ..core.expressions import Variable
 from ..core.model import Model, require_model
-from ..pictures.drawable import Record
 from ..runtime.clock import GRACE, Clock
-from ..runtime.errors import LimitReached, ModelError, warn
+from ..runtime.errors import Ignored, ModelError, warn
 from ..runtime.files import require_path
 from ..search.projections import names_within, shown_variables
 from ..search.proving import self_verifying
 from ..search.user_constraints import exhaust_constraints
 from ..search.verified import VerifiedSearch
+from .prove import Proof
 
 if TYPE_CHECKING:
-    from ..proofs.claims import Claim, Kind
+    from ..proofs.claims import Claim
     from ..proofs.files import ProofFile
 
 
-@dataclass(frozen=True, repr=False)
-class Verification(Record):
+_MOST_NAMES_SHOWN = 8
+
+
+@dataclass(kw_only=True, repr=False)
+class Verification(Proof):
     """What `verify` returns. It is true only if the proof is valid.
 
     Attributes:
         status: "valid", "invalid" or "stopped".
         claim: What the file claims: "unsatisfiable", "optimal" or "solutions", if it was read.
-        count: How many solutions it proves that there are; None if the claim is "optimal".
-        objective: The optimum that it proves; the first, if there are several.
-        seconds: The time taken.
+        count, objective, objectives: What it proves, as in a `Proof`.
         reason: Why it is invalid, or stopped; or else that its claim was proved afresh.
-        objectives: All of them, in order.
         over: The names of the variables that tell its solutions apart; None for all of them.
         afresh: Whether it is from another version of the lowering, and so was proved again.
 
@@ -45,19 +46,20 @@ class Verification(Record):
     ('valid', 'unsatisfiable')
     """
 
-    status: Literal["valid", "invalid", "stopped"]
-    claim: Kind | None
-    count: int | None
-    objective: int | None
-    seconds: float
-    reason: str | None = None
-    _: KW_ONLY
-    objectives: list[int] = field(default_factory=list)
+    _success = "valid"
+
     over: list[str] | None = None
     afresh: bool = False
 
-    def __bool__(self) -> bool:
-        return self.status == "valid"
+    def _findings(self) -> Iterator[str]:
+        if self and self.over is None:
+            yield self._claim_in_words()
+        elif self and self.over is not None:
+            more = len(self.over) - _MOST_NAMES_SHOWN
+            names = ", ".join(self.over[:_MOST_NAMES_SHOWN]) + f" and {more} more" * (more > 0)
+            yield f"{self._claim_in_words()}, told apart by {names or 'nothing'}"
+        if self.reason:
+            yield self.reason
 
 
 def verify(
@@ -85,21 +87,28 @@ def verify(
     from ..proofs.files import ProofFile
 
     require_model(model)
-    clock, claim = Clock(time_limit), None
+    clock, result = Clock(time_limit), Verification(path=path)
     try:
-        with clock.interrupting(GRACE), Path(require_path(path)).open("rb") as file:
-            proof = ProofFile(file, str(path), clock)
-            claim = proof.claim
-            fault = _fault(model, proof, over)
+        with result._running(clock):
+            with clock.interrupting(GRACE), Path(require_path(path)).open("rb") as file:
+                proof = ProofFile(file, str(path), clock)
+                claim, result.claim = proof.claim, proof.claim.claim
+                fault = _fault(model, proof, over)
+                if not fault:
+                    exhaust_constraints(model, clock)
             if not fault:
-                exhaust_constraints(model, clock)
-        if not fault:
-            _confirm_assumed_bounds(model, claim, clock)
-        if not fault and not claim.is_of_this_lowering:
-            fault = _fault_in_claim(model, claim, clock)
-    except LimitReached as stop:
-        kind = None if claim is None else claim.claim
-        return Verification("stopped", kind, None, None, clock.elapsed, str(stop))
+                _confirm_assumed_bounds(model, claim, clock)
+            if not fault and not claim.is_of_this_lowering:
+                fault = _fault_in_claim(model, claim, clock)
+            if fault:
+                result.status, result.reason = "invalid", fault
+            else:
+                result._establish(claim)
+                result.over, result.afresh = (
+                    _names_shown(model, claim),
+                    not claim.is_of_this_lowering,
+                )
+                result.reason = _afresh(claim) if result.afresh else None
     except Foreign:
         raise ModelError(
             f"{path} is the proof of another model: its variables, its constraints, their order "
@@ -108,20 +117,7 @@ def verify(
         ) from None
     except OSError as error:
         raise ModelError(f"cannot read {path}: {error.strerror}") from None
-    if fault:
-        return Verification("invalid", claim.claim, None, None, clock.elapsed, fault)
-    objectives = claim.objectives or []
-    return Verification(
-        "valid",
-        claim.claim,
-        claim.count,
-        next(iter(objectives), None),
-        clock.elapsed,
-        None if claim.is_of_this_lowering else _afresh(claim),
-        objectives=objectives,
-        over=_names_shown(model, claim),
-        afresh=not claim.is_of_this_lowering,
-    )
+    return result
 
 
 def _fault(model: Model, proof: ProofFile, over: Any) -> str | None:
@@ -149,7 +145,7 @@ def _require_same_projection(model: Model, proof: ProofFile, over: Any) -> None:
     """A count over other variables is another number, however well it is proved."""
     claim = proof.claim
     if claim.claim == "optimal" and over is not None:
-        warn("over is ignored: the proof is of the optimum")
+        warn(Ignored("over is ignored: the proof is of the optimum"))
     asked = shown_variables(model, over)
     proved = set(range(len(model.variables)) if claim.over is None else claim.over)
     is_sound = all(0 <= index < len(model.variables) for index in proved)  # Or it is invalid.

@@ -13,7 +13,7 @@ from ...core.numbers import in_full, spelt
 from ...core.permutations import Pair, Permutation
 from ...core.solution import checked_already
 from ...core.symmetries import Symmetry
-from ...runtime.errors import INTERRUPTED, Declined, LimitReached, ModelError, WrongAnswer, warn
+from ...runtime.errors import Declined, Interrupted, LimitReached, ModelError, WrongAnswer, warn
 from ..verified import MAX_PROJECTED_VALUES, TOO_MANY_TO_LIST, Assignment, VerifiedSearch
 from .groups import ConjugacyClass, conjugacy_classes
 from .invariance import Invariance
@@ -64,7 +64,7 @@ def representatives(search: VerifiedSearch) -> Iterator[Assignment]:
         if not (doubted := _Symmetries(ahead)).are_shown_true(model, by_search=True):
             deque(_one_of_each(ahead, doubted), maxlen=0)
     except (Declined, LimitReached) as stop:
-        if str(stop) == INTERRUPTED:
+        if isinstance(stop, Interrupted):
             raise
     yield from _one_of_each(search, symmetries)
 

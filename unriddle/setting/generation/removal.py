@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 
 from ...puzzles.optional import OptionalClue
 from ...runtime.clock import GRACE
-from ...runtime.errors import INTERRUPTED, LimitReached, ModelError
+from ...runtime.errors import Interrupted, LimitReached, ModelError
 from ...search.clues import minimal
 from ..deduction.difficulty import LEVELS
 from .drafts import Draft, Request
@@ -42,9 +42,9 @@ def finished(
                 ):
                     break
     except LimitReached as stop:
-        if not (ambiguous or misses) or str(stop).startswith(INTERRUPTED):
+        if not (ambiguous or misses) or isinstance(stop, Interrupted):
             raise
-        raise LimitReached(f"{stop}, and {_failures(request, ambiguous, misses)}") from None
+        raise stop.adding(f", and {_failures(request, ambiguous, misses)}") from None
     raise LimitReached(f"{_failures(request, ambiguous, misses)}. With a time limit, it tries on")
 
 

@@ -1,1 +1,1 @@
-"""A file for each verb of the command line."""
+"""A file for each command, which has its name: its options, its call and its printing."""

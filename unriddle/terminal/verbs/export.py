@@ -1,36 +1,36 @@
-"""The verb `export`."""
+"""`unriddle export`."""
 
-from __future__ import annotations
+from typing import Annotated
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from typer import Option
 
 from ...core.model import Model
 from ...runtime.clock import Clock
-from ...runtime.errors import ModelError
 from ...runtime.files import write_whole
 from ...tasks.export import export
-from ..instances import Instance
-from ..running import Exit, Verb
+from ...tasks.load.instances import Instance
+from ..command import Exit
+from ..verb import Verb, require_one
 
 
-@dataclass(kw_only=True)
 class Export(Verb):
-    to: str
-    output: str | None = None
+    """Write the model for other solvers, or the puzzle as an address or a picture."""
+
+    to: Annotated[str, Option(metavar="FORMAT", help="dimacs, flatzinc, puzzlink, svg or text.")]
+    output: Annotated[str | None, Option("-o", "--output", metavar="FILE")] = None
+    solvers: None = None
+    time_limit: None = None
+    json: bool = False
 
     def outputs(self) -> list[str | None]:
         return [None if self.output == "-" else self.output]
 
-    def attempt_each(self, batch: Iterator[Instance]) -> Iterator[Exit]:
-        if not (first := next(batch)).alone:
-            raise ModelError("export takes one instance, and not a sweep or a batch")
-        yield self.attempt(first)
+    def begin(self, first: Instance) -> None:
+        require_one(first, "export")
 
     def answer(self, instance: Instance, model: Model, clock: Clock) -> Exit:
-        text = export(model, self.to)
         if self.output in (None, "-"):
-            self.out.write(text)
+            self.out.write(export(model, self.to))
         else:
-            write_whole(str(self.output), text)
+            write_whole(str(self.output), export(model, self.to))
         return Exit.ANSWERED

@@ -1,35 +1,27 @@
-"""The verb `fuzz`."""
+"""`unriddle fuzz`."""
 
-from __future__ import annotations
+from typing import Annotated
 
-from ...core.model import Model
-from ...runtime.errors import ModelError
-from ...solvers import registry
-from ..output import Output
-from ..running import Exit
+from typer import Option
+
+from ...fuzzing import fuzz
+from ..command import Command, Exit
+from ..options import Json, Solvers, Workers
 
 
-def run_fuzzer(out: Output, solvers: list[str], seeds: range, workers: int, as_json: bool) -> Exit:
-    from ...fuzzing.campaign import fuzz
+class Fuzz(Command):
+    """Test the back ends against brute force, on random models."""
 
-    backends = [registry.backend(solver) for solver in solvers]
-    if absent := [
-        f"{each.name} cannot run: {each.unavailable()}" for each in backends if each.unavailable()
-    ]:
-        raise ModelError(absent[0])
-    able = (
-        each for each in registry.general_backends() if each.complete and not each.unavailable()
-    )
-    findings = fuzz(
-        backends or [each for each in able if not each.abstains(Model())], seeds, workers
-    )
-    if as_json:
-        out.json(vars(findings))
-    else:
-        out.table(["solver", "models answered"], findings.answered.items(), "models answered")
-        out.say(
-            "\n".join(
-                ["", *findings.faults, f"{findings.models} models, {len(findings.faults)} faults"]
-            )
-        )
-    return Exit.WRONG if findings.faults else Exit.ANSWERED
+    models: Annotated[int, Option(min=1, help="How many random models.")] = 1000
+    seed: Annotated[int, Option(help="The first model's seed.")] = 0
+    solvers: Solvers = None
+    workers: Workers = 1
+    json: Json = False
+
+    def run(self) -> Exit:
+        found = fuzz(self.solvers or [], models=self.models, seed=self.seed, workers=self.workers)
+        if self.json:
+            self.out.json(found.to_dict())
+        for paragraph in () if self.json else found.paragraphs():
+            self.out.say(paragraph)
+        return Exit.ANSWERED if found else Exit.WRONG

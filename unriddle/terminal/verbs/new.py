@@ -1,6 +1,4 @@
-"""The verb `new`: a short puzzle file and its test, to start from."""
-
-from __future__ import annotations
+"""`unriddle new`: a short puzzle file and its test, to start from."""
 
 import keyword
 import symtable
@@ -11,38 +9,45 @@ from importlib import resources
 from importlib.util import find_spec
 from pathlib import Path
 from string import Template
+from typing import Annotated
+
+from typer import Argument
 
 from ...runtime.errors import ModelError
-from ..output import Output
-from ..running import Exit
+from ..command import Command, Exit
 
 #: The extras' modules, which may be installed later; and names that the manual's next steps use.
 _RESERVED = {"pytest", "conftest", "pysat", "matplotlib", "dask", "distributed", "draw", "unriddle"}
 
 
-def write_new_puzzle(name: str, out: Output) -> Exit:
-    given = Path(name.removesuffix(".py"))
-    identifier = given.name.replace("-", "_").replace(" ", "_")
-    if problem := _objection(identifier, given.parent):
-        raise ModelError(f"{given.name!r} cannot name your puzzle, as {problem}: try my_puzzle")
-    files = {
-        "puzzle": given.with_name(f"{identifier}.py"),
-        "test": given.with_name(f"test_{identifier}.py"),
-    }
-    written: list[Path] = []
-    try:
-        for kind, path in files.items():
-            with path.open("x", encoding="utf-8") as file:
-                written.append(path)
-                file.write(_filled(kind, identifier))
-    except OSError as error:
-        for path in written:
-            path.unlink()
-        advice = ": choose another name" if isinstance(error, FileExistsError) else ""
-        raise ModelError(f"cannot create {error.filename}: {error.strerror}{advice}") from None
-    out.say(f"wrote {files['puzzle']} and {files['test']}")
-    out.note(f"next: unriddle solve {files['puzzle']}")
-    return Exit.ANSWERED
+class New(Command):
+    """Start a puzzle of your own."""
+
+    name: Annotated[str, Argument(help="Writes NAME.py and test_NAME.py.")]
+
+    def run(self) -> Exit:
+        given = Path(self.name.removesuffix(".py"))
+        identifier = given.name.replace("-", "_").replace(" ", "_")
+        if problem := _objection(identifier, given.parent):
+            raise ModelError(f"{given.name!r} cannot name your puzzle, as {problem}: try my_puzzle")
+        files = {
+            "puzzle": given.with_name(f"{identifier}.py"),
+            "test": given.with_name(f"test_{identifier}.py"),
+        }
+        written: list[Path] = []
+        try:
+            for kind, path in files.items():
+                with path.open("x", encoding="utf-8") as file:
+                    written.append(path)
+                    file.write(_filled(kind, identifier))
+        except OSError as error:
+            for path in written:
+                path.unlink()
+            advice = ": choose another name" if isinstance(error, FileExistsError) else ""
+            raise ModelError(f"cannot create {error.filename}: {error.strerror}{advice}") from None
+        self.out.say(f"wrote {files['puzzle']} and {files['test']}")
+        self.out.note(f"next: unriddle solve {files['puzzle']}")
+        return Exit.ANSWERED
 
 
 def _filled(kind: str, name: str) -> str:

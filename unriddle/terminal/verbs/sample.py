@@ -1,33 +1,41 @@
-"""The verb `sample`."""
+"""`unriddle sample`."""
 
-from __future__ import annotations
+from typing import Annotated, Any, ClassVar
 
-from dataclasses import dataclass
-from typing import ClassVar
+from typer import Option
 
 from ...core.model import Model
+from ...pictures import picture_of
 from ...runtime.clock import Clock
-from ...tasks.sample import sampled
-from ..instances import Instance
-from ..running import Exit, Verb
-from ..solutions import EXIT_CODES, SolutionStream
+from ...tasks._plain import plain
+from ...tasks.load.instances import Instance
+from ...tasks.sample import sample
+from ..command import Exit
+from ..options import Seed, Svg, Workers
+from ..verb import Verb
 
 
-@dataclass(kw_only=True)
 class Sample(Verb):
-    shares_batches = True
-    unanswered: ClassVar = {"status": "stopped", "solutions": [], "solver": None}
+    """Draw solutions uniformly at random."""
 
-    k: int = 1
+    unanswered: ClassVar = {"status": "stopped", "solutions": [], "solver": None}
+    shares_batches = True
+
+    k: Annotated[int, Option("-k", min=0, help="How many to draw.")] = 1
+    svg: Svg = None
+    seed: Seed = None
+    workers: Workers = 1
 
     def answer(self, instance: Instance, model: Model, clock: Clock) -> Exit:
-        search = self.search(model, clock)
-        drawn = sampled(search, self.k, self.seed)
-        stream = SolutionStream(self, instance)
-        for solution in drawn:
-            stream.add(solution)
+        stats, left = dict[str, Any](), self.left(clock)
+        drawn = sample(model, self.k, self.seed, solver=self.solver, time_limit=left, stats=stats)
+        self.heading(instance)
+        for solution in drawn if self.svg or not self.json else ():
+            self.show(picture_of(solution))
         status = "solved" if drawn or not self.k else "unsatisfiable"
-        stream.close({"status": status, "solver": search.solver, "seconds": clock.elapsed})
-        if status == "unsatisfiable" and not self.json:
+        if self.json:
+            record = {"solutions": plain(drawn), "status": status, "solver": stats["solver"]}
+            self.record(instance, record | {"seconds": clock.elapsed})
+        elif status == "unsatisfiable":
             self.out.say("no solution")
-        return EXIT_CODES.get(status, Exit.ANSWERED)
+        return self.codes.get(status, Exit.ANSWERED)

@@ -1,52 +1,35 @@
-"""The verb `unique`."""
-
-from __future__ import annotations
-
-from dataclasses import dataclass
-from typing import ClassVar
+"""`unriddle unique`."""
 
 from ...core.model import Model
-from ...core.structure import Structure
-from ...runtime.clock import Clock
-from ...tasks.unique import parts_of, uniqueness
-from ..instances import Instance
-from ..running import Exit, Verb
-
-_MOST_DIFFERENCES_SHOWN = 40
+from ...tasks.unique import Uniqueness, unique
+from ..options import Cluster, Over, Prove, Seed, Svg, Workers
+from ..verb import Verb
 
 
-@dataclass(kw_only=True)
 class Unique(Verb):
-    shares_batches = True
-    unanswered: ClassVar = {"status": "stopped", "solutions": []}
+    """Prove that there is one solution, or show two."""
 
-    over: list[str] | None = None
+    unanswered, shares_batches, use_cores = Uniqueness().to_dict(), True, ("auto",)
+
+    over: Over = None
+    prove: Prove = False
+    svg: Svg = None
+    seed: Seed = None
+    workers: Workers = 1
+    cluster: Cluster = None
 
     def splits_an_instance(self) -> bool:
-        return self.solver != "auto" or self.prove  # `auto` makes two searches, and lists nothing.
+        """By default it makes two searches, and lists nothing."""
+        return self.solver not in (None, "auto") or self.prove
 
-    def may_use_threads(self) -> bool:
-        return not self.prove
-
-    def answer(self, instance: Instance, model: Model, clock: Clock) -> Exit:
-        result = uniqueness(self.search(model, clock, self.over))
-        if not self.json:
-            self.heading(instance)
-        for solution in result.solutions:
-            self.show(solution)
-        if self.json:
-            self.record(instance, vars(result) | self.proved(result.status in ("unique", "none")))
-        elif result.status == "multiple":
-            self.out.say("multiple solutions: these two differ in")
-            differences, parts = list(result.differences.items()), parts_of(model)
-            for name, values in differences[:_MOST_DIFFERENCES_SHOWN]:
-                text = part.text if isinstance(part := parts[name], Structure) else str
-                self.out.say(f"  {name}: {' or '.join(map(text, values))}")
-            if rest := differences[_MOST_DIFFERENCES_SHOWN:]:
-                self.out.say(f"  and {len(rest)} more")
-        elif result.status != "stopped":
-            answer = "unique" if result.status == "unique" else "no solution"
-            self.out.say(answer + ", by a verified proof" * self.prove)
-        if result.status == "stopped":
-            return self.stopped(instance, result.reason)
-        return Exit.ANSWERED if result.status == "unique" else Exit.NO
+    def ask(self, model: Model, time_limit: float | None) -> Uniqueness:
+        return unique(
+            model,
+            self.over,
+            solver=self.solver,
+            time_limit=time_limit,
+            seed=self.seed,
+            workers=self.workers,
+            executor=self.executor,
+            prove=self.prove,
+        )

@@ -1,4 +1,4 @@
-"""Finds the puzzle that a command names."""
+"""Finds the puzzle that a name, a file, an equation or an address stands for."""
 
 from __future__ import annotations
 
@@ -6,27 +6,27 @@ import inspect
 import re
 import runpy
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from ..core.model import Model
-from ..formats.links import is_address
-from ..formats.typed import normalised
-from ..puzzles import catalogue
-from ..puzzles.puzzle import Puzzle
-from ..runtime.errors import ModelError, suggestion
-from ..runtime.files import open_text
+from ...core.model import Model
+from ...formats.links import is_address
+from ...formats.typed import normalised
+from ...puzzles import catalogue
+from ...puzzles.puzzle import Puzzle
+from ...runtime.errors import ModelError, suggestion
+from ...runtime.files import open_text
 
 USER_MODULE = "unriddle_user_file"
 
 _PYTHON_FILE = re.compile(r"(.*\.py)(?::(\w+))?", re.IGNORECASE | re.DOTALL)
 
 
-def load(name: str, words: list[str]) -> tuple[Puzzle[...], list[str]]:
-    """The puzzle, and the words that fill its parameters."""
+def find(name: str, words: list[Any], named: Iterable[str] = ()) -> tuple[Puzzle[...], list[Any]]:
+    """The puzzle, and the words that fill its parameters. `named` are given by name as well."""
     if is_address(name):  # First, for it may hold a + or a /, as an equation or a path does.
-        from ..formats.puzzlink import read_address
+        from ...formats.puzzlink import read_address
 
         puzzle = catalogue.find(read_address(name)[0])
         return puzzle, [f"{next(iter(puzzle.signature.parameters))}={name}", *words]
@@ -41,15 +41,17 @@ def load(name: str, words: list[str]) -> tuple[Puzzle[...], list[str]]:
         puzzle.name = name
         return puzzle, words
     if is_minizinc(name):
-        from .flattening import minizinc_puzzle
+        from ...exchange.minizinc.puzzles import minizinc_puzzle
 
+        words = [*map(str, words)]
         files = sources_of(name, words)
         words = [word for word in words if word not in files]
-        return minizinc_puzzle(files, words), words
+        return minizinc_puzzle(files, words, named), words
     if name.lower().endswith(".dzn"):
         raise ModelError(f"{name} is data: name the model first, as in model.mzn {name}")
     # An equation typed without quotes.
-    if "=" in map(normalised, words) and name not in catalogue.names():
+    is_text = all(isinstance(word, str) for word in words)
+    if is_text and "=" in map(normalised, words) and name not in catalogue.names():
         end = next((i for i, word in enumerate(words) if re.fullmatch(r"\w+=.+", word)), len(words))
         name, words = " ".join([name, *words[:end]]), words[end:]
     if re.search(r"[=+*×\n]", normalised(name)):
@@ -76,7 +78,7 @@ def sources_of(name: str, words: list[str]) -> list[str]:
 
 
 def flatzinc_model(file: str) -> Model:
-    from ..exchange.flatzinc.reader import read_flatzinc
+    from ...exchange.flatzinc.reader import read_flatzinc
 
     with open_text(file) as text:
         try:
@@ -88,7 +90,8 @@ def flatzinc_model(file: str) -> Model:
 def _from_python(path: Path, function: str | None) -> Puzzle[...]:
     if not path.is_file():
         raise ModelError(f"there is no file {path}: check its name and folder")
-    sys.path.insert(0, str(path.resolve().parent))  # As when Python runs the file itself.
+    if (folder := str(path.resolve().parent)) not in sys.path:
+        sys.path.insert(0, folder)  # As when Python runs the file itself.
     namespace = runpy.run_path(str(path), run_name=USER_MODULE)
     if function is not None:
         if not callable(namespace.get(function)) and not isinstance(namespace.get(function), Model):

@@ -12,11 +12,11 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from ..formats.grids import read_grids
-from ..formats.records import only
-from ..formats.typed import certain_number, normalised, whole_number
-from ..puzzles.puzzle import Puzzle, Reader, call_hook
-from ..runtime.errors import ModelError, suggestion
+from ...formats.grids import read_grids
+from ...formats.records import only
+from ...formats.typed import certain_number, normalised, whole_number
+from ...puzzles.puzzle import Puzzle, Reader, call_hook
+from ...runtime.errors import ModelError, suggestion
 
 _TRUTHS = {"true": True, "yes": True, "on": True, "1": True}
 _TRUTHS |= {"false": False, "no": False, "off": False, "0": False}
@@ -27,26 +27,38 @@ class Sweep(typing.NamedTuple):
     values: range
 
 
-def parse_words(puzzle: Puzzle[...], words: list[str], first_is_taken: bool) -> dict[str, Any]:
-    """Arguments by name. One typed as `4..10` is a Sweep."""
+def parse_words(
+    puzzle: Puzzle[...], words: list[Any], named: Mapping[str, Any], first_is_taken: bool
+) -> dict[str, Any]:
+    """Arguments by name. One typed as `4..10` is a Sweep, and what is not text is left as it is."""
     names = list(parameters(puzzle))
     arguments: dict[str, Any] = {}
-    for word in _joined(words, names):
-        unfilled = [name for name in names[first_is_taken:] if name not in arguments]
-        typed, equals, text = word.partition("=")
-        name = _as_name(typed, names)
-        if not equals or name not in names:
-            wants_text = bool(unfilled) and kind_of(puzzle, unfilled[0]) is str
-            if equals and name.isidentifier() and not wants_text:
-                raise ModelError(
-                    f"{puzzle.name} has no parameter {name!r}. {suggestion(name, names)}"
-                )
-            if not unfilled:
-                raise ModelError(f"{word!r} is one value too many: {usage(puzzle, first_is_taken)}")
-            name, text = unfilled[0], word
-        elif name not in unfilled:
+
+    def unfilled() -> list[str]:
+        return [name for name in names[first_is_taken:] if name not in arguments]
+
+    def fill(name: str, value: Any) -> None:
+        if name not in names:
+            raise ModelError(f"{puzzle.name} has no parameter {name!r}. {suggestion(name, names)}")
+        if name not in unfilled():
             raise ModelError(f"{name} is given twice: keep one")
-        arguments[name] = _sweep(puzzle, name, text) or convert(puzzle, name, text)
+        is_typed = isinstance(value, str)
+        arguments[name] = (
+            (_sweep(puzzle, name, value) or convert(puzzle, name, value)) if is_typed else value
+        )
+
+    for word in _joined(words, names):
+        typed, equals, text = word.partition("=") if isinstance(word, str) else ("", "", "")
+        name, free = _as_name(typed, names), unfilled()
+        wants_text = free and kind_of(puzzle, free[0]) is str
+        if equals and (name in names or (name.isidentifier() and not wants_text)):
+            fill(name, text)
+        elif free:
+            fill(free[0], word)
+        else:
+            raise ModelError(f"{word!r} is one value too many: {usage(puzzle, first_is_taken)}")
+    for name, value in named.items():
+        fill(name, value)
     for name, parameter in list(parameters(puzzle).items())[first_is_taken:]:
         if name not in arguments and parameter.default is parameter.empty:
             raise ModelError(f"{puzzle.name} needs {name}: write {name}=VALUE")
@@ -57,6 +69,8 @@ def taken_out(
     names: Sequence[str], puzzle: Puzzle[...], words: list[str]
 ) -> tuple[dict[str, int], list[str]]:
     """The numbers given to those of these names that the puzzle lacks; and the other words."""
+    if not names:
+        return {}, words
     free = [name for name in names if name not in list(parameters(puzzle))[1:]]
     taken, rest = {}, []
     for word in _joined(words, free):
@@ -76,12 +90,14 @@ def _as_name(typed: str, names: list[str]) -> str:
     return name if name in names else name.lower()
 
 
-def _joined(words: list[str], names: list[str]) -> list[str]:
+def _joined(words: list[Any], names: list[str]) -> list[Any]:
     """`n = 8`, `n =8` and `n= 8` are `n=8`; but `text= base=3` leaves text empty."""
 
     def is_named(word: str) -> bool:
         return _as_name(normalised(word).partition("=")[0], names) in names
 
+    if not all(isinstance(word, str) for word in words):
+        return words
     joined: list[str] = []
     for word in (word.replace("＝", "=", 1) if is_named(word) else word for word in words):
         last = joined[-1] if joined else ""
@@ -148,7 +164,7 @@ def convert(puzzle: Puzzle[...], name: str, text: str) -> Any:
 
 def reader_of(puzzle: Puzzle[...]) -> Reader | None:
     """The puzzle's own reader; or a reader of grids, if its first parameter is a list of lists."""
-    from ..formats.puzzlink import with_addresses
+    from ...formats.puzzlink import with_addresses
 
     kind = kind_of(puzzle, next(iter(parameters(puzzle))))
     row = next(iter(typing.get_args(kind)), None)

@@ -1,4 +1,4 @@
-"""The instances that a command asks about: one, a sweep, or those in a file."""
+"""The instances that are asked about: one, a sweep, or those in a file."""
 
 from __future__ import annotations
 
@@ -10,14 +10,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from ..core.model import Model
-from ..core.origin import call_in_words
-from ..formats.lines import Line, read_lines, read_verbatim
-from ..formats.records import as_column_name, records, under_heading
-from ..puzzles.puzzle import Puzzle
-from ..runtime.errors import ModelError
-from ..runtime.files import open_text
-from .loading import is_minizinc, load
+from ...core.model import Model
+from ...core.origin import call_in_words
+from ...formats.lines import Line, read_lines, read_verbatim
+from ...formats.records import as_column_name, records, under_heading
+from ...puzzles.puzzle import Puzzle
+from ...runtime.errors import ModelError
+from ...runtime.files import open_text
+from .finding import find, is_minizinc
 from .values import Sweep, convert, kind_of, parameters, parse_words, read_all, reader_of, taken_out
 
 MAX_SWEEP = 1_000_000
@@ -46,6 +46,9 @@ class Instance:
             return f"{self.file} {self.label}".strip()
         return self.label or call_in_words(self.puzzle.name, self.arguments)
 
+    def tagged(self, record: dict[str, Any]) -> dict[str, Any]:
+        return record | {"instance": self.tags} if self.tags else record
+
     def build(self) -> Model:
         if self.error:
             raise self.error
@@ -55,27 +58,32 @@ class Instance:
 def instances(
     name: str, words: list[str], files: list[str], verbs_own: Sequence[str] = ()
 ) -> Iterator[Instance]:
+    """`verbs_own` names the numbers that are for the verb, unless the puzzle takes them."""
+
+    def of_file(file: str | None) -> Iterator[Instance]:
+        is_data = file is not None and is_minizinc(name)
+        puzzle, rest = find(name, [file, *words] if is_data else words)
+        own, rest = taken_out(verbs_own, puzzle, rest)
+        for instance in instances_of(puzzle, rest, {}, None if is_data else file):
+            yield replace(instance, own_values=own)
+
     if len(files) < 2:
-        yield from _from_one(name, words, files[0] if files else None, verbs_own)
+        yield from of_file(files[0] if files else None)
         return
     for file in files:
         if file != "-" and not Path(file).exists():
             raise ModelError(f"there is no file {file}: check its name and folder")
     for file in files:
-        for instance in _from_one(name, words, file, verbs_own):
+        for instance in of_file(file):
             yield replace(instance, tags={"file": file} | instance.tags, alone=False, file=None)
 
 
-def _from_one(
-    name: str, words: list[str], file: str | None, verbs_own: Sequence[str]
+def instances_of(
+    puzzle: Puzzle[...], words: list[Any], named: dict[str, Any], file: str | None
 ) -> Iterator[Instance]:
-    if file is not None and is_minizinc(name):
-        words, file = [file, *words], None
-    puzzle, words = load(name, words)
-    own, words = taken_out(verbs_own, puzzle, words)
     if file is not None and not parameters(puzzle):
         raise ModelError(f"{puzzle.name} has no parameter for a file to fill: leave out -f")
-    arguments = parse_words(puzzle, words, first_is_taken=file is not None)
+    arguments = parse_words(puzzle, words, named, first_is_taken=file is not None)
     sweeps = {name: value.values for name, value in arguments.items() if isinstance(value, Sweep)}
     if math.prod(values.stop - values.start for values in sweeps.values()) > MAX_SWEEP:
         raise ModelError(f"a sweep may have at most {MAX_SWEEP:,} instances: shorten it")
@@ -85,7 +93,7 @@ def _from_one(
             swept = dict(zip(sweeps, combination, strict=True))
             filled = arguments | base.arguments | swept
             alone, shown = base.alone and not swept, "standard input" if file == "-" else file
-            yield Instance(puzzle, filled, base.tags | swept, base.error, alone, shown, own)
+            yield Instance(puzzle, filled, base.tags | swept, base.error, alone, shown)
 
 
 def _read(puzzle: Puzzle[...], file: str, arguments: dict[str, Any]) -> Iterator[Instance]:

@@ -1,4 +1,4 @@
-"""What `count` and `check` can be asked beside a plain count."""
+"""The term that some text names, such as `grid[0, 1]`, `sum(grid)` or `len(tour)`."""
 
 from __future__ import annotations
 
@@ -7,19 +7,16 @@ from typing import Any
 
 from ..core.arrays import Array
 from ..core.dictionaries import Dictionary
-from ..core.enumerations import EnumArray, EnumTerm, plain_name
+from ..core.enumerations import EnumArray, EnumTerm
 from ..core.expressions import Sum
 from ..core.model import Model
-from ..core.numbers import in_full
 from ..core.structure import Structure, bare
-from ..puzzles.distribution import Distribution
 from ..runtime.errors import ModelError
 
 _CALL = re.compile(r"(sum|len)\((.+)\)")
 
 
 def term_named(text: str, model: Model) -> Any:
-    """For `--by`: a name, one item such as grid[0, 1], sum(ARRAY) or len(ROUTE)."""
     text = text.strip()
     for each in model.structures:
         is_meant = each.name == text or (each.name in text and text not in model.named)
@@ -27,7 +24,9 @@ def term_named(text: str, model: Model) -> Any:
             return term
     if text in model.named:
         if isinstance(thing := model[text], Array | Structure) and not isinstance(thing, EnumTerm):
-            raise ModelError(f"--by takes one term, and {text} has several: {_advice(text, thing)}")
+            raise ModelError(
+                f"a distribution is of one term, and {text} has several: {_advice(text, thing)}"
+            )
         return thing
     if call := _CALL.fullmatch(text):
         terms = _addends(call[1], model[call[2].strip()])
@@ -45,7 +44,7 @@ def _addends(function: str, thing: Any) -> list[Any]:
     items = _items(thing) if function == "sum" else []
     if not items or any(isinstance(item, EnumTerm) for item in items):
         raise ModelError(
-            "--by takes the sum of an array or dictionary of numbers, or len of a route"
+            "a term may be the sum of an array or dictionary of numbers, or len of a route"
         )
     return items
 
@@ -58,17 +57,8 @@ def _items(thing: Any) -> list[Any]:
 
 def _advice(name: str, thing: Any) -> str:
     if hasattr(thing, "includes"):
-        return f'write --by "len({name})", or use --marginals'
+        return f'name one, as in --by "len({name})", or ask for the marginals'
     names = [item.name for item in _items(thing)[:1] if hasattr(item, "name")]
     names += thing.terms() if isinstance(thing, Structure) else ()
-    examples = [f'--by "{each}"' for each in names[:1]]
-    return f"write {' or '.join([*examples, '--marginals'])}"
-
-
-def for_json(tallies: Any) -> Any:
-    """Each dict becomes a list of pairs, and each count a string."""
-    if isinstance(tallies, Distribution):
-        return [(plain_name(value), in_full(count)) for value, count in tallies.items()]
-    if isinstance(tallies, dict):
-        return [(plain_name(key), for_json(each)) for key, each in tallies.items()]
-    return tallies and [*map(for_json, tallies)]
+    examples = [f'name one, as in --by "{each}"' for each in names[:1]]
+    return ", or ".join([*examples, "ask for the marginals"])

@@ -1,0 +1,51 @@
+"""The arguments and options that several commands take."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+
+def _names(options: list[str] | None) -> list[str] | None:
+    return [name.strip() for option in options for name in option.split(",")] if options else None
+
+
+_PUZZLE_HELP = (
+    "A catalogue name, file.py[:function], file.mzn, file.fzn, an equation or an address."
+)
+Puzzle = Annotated[str, Argument(metavar="PUZZLE", help=_PUZZLE_HELP)]
+Values = Annotated[
+    list[str] | None,
+    Argument(
+        metavar="[VALUE | NAME=VALUE]...", help="The puzzle's parameters. n=4..10 is a sweep."
+    ),
+]
+File = Annotated[
+    list[str] | None,
+    Option("-f", "--file", metavar="FILE", help="Read the first parameter from each; - is stdin."),
+]
+Solvers = Annotated[
+    list[str] | None,
+    Option("--solver", metavar="NAME", help="A back end, or NAME:OPTION=VALUE,..."),
+]
+TimeLimit = Annotated[float | None, Option(metavar="SECONDS", min=0, help="For each instance.")]
+Seed = Annotated[int | None, Option(help="Makes random choices repeatable.")]
+Workers = Annotated[int, Option(min=1, max=1024, help="How many processes share the work.")]
+Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="Work on this Dask cluster.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON object for each instance.")]
+Prove = Annotated[bool, Option("--prove", help="Verify a proof of the answer before giving it.")]
+Svg = Annotated[str | None, Option(metavar="FILE", help="Save each solution's picture.")]
+Over = Annotated[
+    list[str] | None,
+    Option(
+        metavar="NAMES", callback=_names, help="Solutions that agree on these variables count once."
+    ),
+]
+By = Annotated[
+    str | None,
+    Option(metavar="NAME", help="For each value of NAME, NAME[I], sum(ARRAY) or len(ROUTE)."),
+]
+OfMarginals = Annotated[bool, Option("--marginals", help="For each value of every variable.")]
+UpToSymmetry = Annotated[
+    bool,
+    Option("--up-to-symmetry", help="Solutions that the puzzle's symmetries relate count once."),
+]

@@ -1,0 +1,30 @@
+"""`unriddle grade`."""
+
+from ...core.model import Model
+from ...tasks._result import BaseResult
+from ...tasks.grade import Grade, grade
+from ...tasks.load.instances import Instance
+from ..command import Exit
+from ..options import Over, Workers
+from ..verb import Verb
+
+
+class GiveGrade(Verb):
+    """Say how hard a puzzle is for a person."""
+
+    unanswered, shares_batches, use_cores = Grade().to_dict(), True, ("auto", "cpsat")
+
+    over: Over = None
+    workers: Workers = 1
+
+    def ask(self, model: Model, time_limit: float | None) -> Grade:
+        return grade(
+            model, over=self.over, solver=self.solver, time_limit=time_limit, workers=self.workers
+        )
+
+    def report(self, instance: Instance, result: BaseResult) -> Exit:
+        """A batch has a line for each."""
+        if instance.label and not self.json and result.status != "stopped":
+            self.out.write(f"{instance.label}: ")
+        self.record(instance, result.to_dict())
+        return self.conclude(instance, result)
