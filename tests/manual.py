@@ -9,7 +9,9 @@ FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 
 def pages_in(root):
-    return [*sorted(root.glob("*.md")), *sorted((root / "docs").glob("*.md"))]
+    """All but the reference, whose text and examples are in the docstrings."""
+    pages = [*sorted(root.glob("*.md")), *sorted((root / "docs").rglob("*.md"))]
+    return [page for page in pages if root / "docs/reference" not in page.parents]
 
 
 def blocks(page):
