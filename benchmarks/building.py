@@ -1,10 +1,4 @@
-"""Prints the seconds that it takes to build and lower a model with this many constraints.
-
-It uses only what the release 1dbe2f7 has too, so that it can time either.
-"""
-
-import sys
-import time
+"""A long chain of small constraints, to show how building and lowering grow with a model."""
 
 from unriddle import Model
 from unriddle.lowering import lower
@@ -21,9 +15,3 @@ def chain(size):
 
 def build_and_lower(size):
     return len(lower(chain(size), (), Clock()).primitives) > size
-
-
-if __name__ == "__main__":
-    started = time.perf_counter()
-    assert build_and_lower(int(sys.argv[1]))
-    print(time.perf_counter() - started, sys.modules["unriddle"].__file__)

@@ -18,8 +18,7 @@ import networkx as nx
 from hard.sections import heading, row
 from timing import report, timed
 
-from unriddle import Model, hamiltonian_cycle, solve, unique
-from unriddle.puzzles import catalogue
+from unriddle import Model, hamiltonian_cycle, load, solve, unique
 
 LIMIT = 15
 OWN = Path(__file__).with_name("pencil_puzzles")
@@ -55,12 +54,10 @@ def ours(genre, text, verb=solve):
     """From the text to the checked answer. Each side first solves puzzlekit's example, untimed."""
 
     def prepare():
-        puzzle = catalogue.find(genre)
-
         def work(text):
-            return verb(puzzle(*puzzle.read(text.splitlines()))).status
+            return verb(load(genre, text)).status
 
-        solve(puzzle(), solver="learn")  # The example may be too easy to load its modules.
+        solve(load(genre), solver="learn")  # The example may be too easy to load its modules.
         work(next(puzzles(genre)))
         return lambda: work(text)
 

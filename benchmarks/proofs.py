@@ -10,10 +10,9 @@ from hard.suite import INSTANCES, model_of
 from pencil import OWN, cities
 from timing import timed
 
-from unriddle import Model, count, hamiltonian_cycle, prove, solve, verify
+from unriddle import Model, count, hamiltonian_cycle, load_all, prove, solve, verify
 from unriddle.models.golomb import golomb
 from unriddle.models.queens import queens
-from unriddle.puzzles import catalogue
 
 LIMIT = 60
 LIMIT_TO_LIST = 15
@@ -26,8 +25,7 @@ def shortest_tour():
 
 
 def large_puzzle(genre, place):
-    puzzle, texts = catalogue.find(genre), (OWN / f"{genre}-large.txt").read_text().split("\n\n")
-    return puzzle(*puzzle.read(texts[place].splitlines()))
+    return [*load_all(genre, OWN / f"{genre}-large.txt")][place]
 
 
 OTHERS = {

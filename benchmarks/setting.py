@@ -11,8 +11,7 @@ from pathlib import Path
 from hard.sections import heading, row
 from timing import on_one_core, timed_process
 
-from unriddle import generate, grade, hint, solve
-from unriddle.puzzles import catalogue
+from unriddle import generate, grade, hint, load, load_all, solve
 
 SIZES = {
     "sudoku": 9,
@@ -38,7 +37,7 @@ def seconds(verb, puzzle, clues, repeats=3):
 
 
 def made(name, size, level=None):
-    example = catalogue.find(name)()
+    example = load(name)
     return [generate(example, seed, rows=size, difficulty=level).clues for seed in range(EACH)]
 
 
@@ -49,7 +48,7 @@ def setting():
     sets = {f"{name}, {n}×{n}": (name, partial(made, name, n)) for name, n in SIZES.items()}
     sets["sudoku, 9×9, expert"] = "sudoku", partial(made, "sudoku", 9, "expert")
     for title, (name, puzzles) in sets.items():
-        puzzle, all_clues = catalogue.find(name), puzzles()
+        puzzle, all_clues = partial(load, name), puzzles()
         solving, hinting, grading = (
             [seconds(verb, puzzle, clues) for clues in all_clues] for verb in (solve, hint, grade)
         )
@@ -94,11 +93,9 @@ def grades():
         "Grades beside a setter's levels", ["Genre", "Median score at each level"], ["Spearman"]
     )
     for folder in sorted(Path(parent).iterdir()):
-        puzzle, scores = catalogue.find(folder.name), {}
+        scores = {}
         for file in sorted(folder.glob("*.txt")):
-            scores[file.stem] = [
-                grade(puzzle(x)).score for x in puzzle.read(file.read_text().splitlines())
-            ]
+            scores[file.stem] = [grade(model).score for model in load_all(folder.name, file)]
         levels = [level for level, each in enumerate(scores.values()) for _ in each]
         spearman = statistics.correlation(
             ranks(levels), ranks([x for each in scores.values() for x in each])

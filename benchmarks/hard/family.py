@@ -10,8 +10,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
-from unriddle import Model
-from unriddle.exchange.flatzinc.reader import read_flatzinc
+from unriddle import Model, load
 
 SOURCES = Path(__file__).with_name("minizinc")
 
@@ -33,7 +32,10 @@ class Family(NamedTuple):
         data = self.generate(random.Random(seed), *size)
         if language == "native":
             return self.state(**data)
-        return read_flatzinc(flattened(SOURCES / f"{self.name}.mzn", data))
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "model.fzn")
+            path.write_text(flattened(SOURCES / f"{self.name}.mzn", data))
+            return load(path)
 
 
 def flattened(source, data):
