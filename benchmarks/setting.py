@@ -48,7 +48,7 @@ def setting():
     sets = {f"{name}, {n}×{n}": (name, partial(made, name, n)) for name, n in SIZES.items()}
     sets["sudoku, 9×9, expert"] = "sudoku", partial(made, "sudoku", 9, "expert")
     for title, (name, puzzles) in sets.items():
-        puzzle, all_clues = partial(load, name), puzzles()
+        puzzle, all_clues = load(name).origin.puzzle, puzzles()
         solving, hinting, grading = (
             [seconds(verb, puzzle, clues) for clues in all_clues] for verb in (solve, hint, grade)
         )
