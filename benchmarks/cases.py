@@ -6,12 +6,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from unriddle import Model, cardinality, generate, maximum, regular, solutions, solve
-from unriddle.formats.nonograms import Runs
 from unriddle.models.golomb import golomb
 from unriddle.models.knight_tour import knight_tour
 from unriddle.models.langford import langford
 from unriddle.models.magic_square import magic_square
 from unriddle.models.nonogram import nonogram
+from unriddle.models.nonogram.reading import Runs
 from unriddle.models.pandigital_triple import pandigital_triple
 from unriddle.models.queens import queens
 from unriddle.models.sudoku import sudoku

@@ -30,7 +30,6 @@ from timing import report, timed, timed_process
 from unriddle import Job, Model, Solution, count, export, solutions, solve
 from unriddle.exchange.flatzinc.reader import read_flatzinc
 from unriddle.formats.grids import write_grid
-from unriddle.formats.sudoku import read_sudokus
 from unriddle.models.dominoes import dominoes
 from unriddle.models.golomb import golomb
 from unriddle.models.keypad import keypad
@@ -38,6 +37,7 @@ from unriddle.models.knight_tour import knight_graph, knight_tour
 from unriddle.models.magic_square import magic_square
 from unriddle.models.queens import queens
 from unriddle.models.sudoku import sudoku
+from unriddle.models.sudoku.reading import read_sudokus
 from unriddle.runtime.machine import machine
 from unriddle.solvers.backtrack import Backtrack
 

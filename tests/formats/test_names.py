@@ -4,7 +4,7 @@ import pytest
 from samples import lines
 
 from unriddle.formats.graphs import read_graph
-from unriddle.formats.shops import read_shop
+from unriddle.models.flexible_job_shop.reading import read_shop
 from unriddle.models.roster import read as read_roster
 
 #: In each, the names of lines 2 and 3 are Bo and Cy, and line 4 has a place for another.

@@ -7,12 +7,12 @@ import pytest
 from samples import edges, lines
 
 from unriddle.formats.cages import read_cages
-from unriddle.formats.equations import read_equations
 from unriddle.formats.grids import read_grids
 from unriddle.formats.lists import read_numbers
-from unriddle.formats.nonograms import read_nonograms
-from unriddle.formats.sudoku import read_sudokus
+from unriddle.models.alphametic.equations import read_equations
+from unriddle.models.nonogram.reading import read_nonograms
 from unriddle.models.sudoku import EXAMPLE
+from unriddle.models.sudoku.reading import read_sudokus
 
 SMALL = [[1, 0, 0, 0], [0, 0, 2, 0], [0, 3, 0, 0], [0, 0, 0, 4]]
 CLUES = ([[1], [2]], [[2], [1]])

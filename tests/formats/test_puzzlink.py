@@ -7,9 +7,9 @@ import sys
 import pytest
 
 from unriddle import ModelError
-from unriddle.formats.nonograms import Runs
 from unriddle.formats.pencil import Skyscrapers, StarBattle, Sums
 from unriddle.formats.puzzlink import is_address, read_address, write_address
+from unriddle.models.nonogram.reading import Runs
 
 _ = None
 SITE = "https://puzz.link/p?"

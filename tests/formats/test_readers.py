@@ -9,11 +9,11 @@ import unriddle as u
 from unriddle.formats.cages import read_cages
 from unriddle.formats.graphs import read_graph
 from unriddle.formats.grids import read_grids
-from unriddle.formats.nonograms import read_nonograms
-from unriddle.formats.sudoku import read_sudokus
 from unriddle.models.graph_colouring import graph_colouring
 from unriddle.models.nonogram import nonogram
+from unriddle.models.nonogram.reading import read_nonograms
 from unriddle.models.sudoku import EXAMPLE, sudoku
+from unriddle.models.sudoku.reading import read_sudokus
 
 ROWS = [EXAMPLE[start : start + 9] for start in range(0, 81, 9)]
 

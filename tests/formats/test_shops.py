@@ -6,8 +6,8 @@ import pytest
 from samples import lines
 
 import unriddle as u
-from unriddle.formats.shops import read_shop
 from unriddle.models.flexible_job_shop import flexible_job_shop
+from unriddle.models.flexible_job_shop.reading import read_shop
 
 ROWS = "desk,1,saw,3 / desk,2,big mill,4"
 SPACED = 'desk 1 saw 3 / desk 2 "big mill" 4'

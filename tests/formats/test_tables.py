@@ -8,12 +8,12 @@ import pytest
 from samples import edges, lines
 
 from unriddle.formats.cages import read_cages
-from unriddle.formats.equations import read_equations
 from unriddle.formats.lines import read_lines, read_verbatim
 from unriddle.formats.lists import read_numbers
-from unriddle.formats.shops import read_shop
-from unriddle.formats.sudoku import read_sudokus
+from unriddle.models.alphametic.equations import read_equations
+from unriddle.models.flexible_job_shop.reading import read_shop
 from unriddle.models.roster import read as read_roster
+from unriddle.models.sudoku.reading import read_sudokus
 
 PUZZLE = "123456" + "." * 30
 GIVENS = [[1, 2, 3, 4, 5, 6]] + [[0] * 6] * 5

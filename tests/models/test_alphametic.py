@@ -5,8 +5,8 @@ from fractions import Fraction
 import pytest
 
 import unriddle as u
-from unriddle.formats.equations import read_equations
 from unriddle.models.alphametic import alphametic
+from unriddle.models.alphametic.equations import read_equations
 
 LONG = "ABCDEABCDEABCDEABCDE + ABCDEABCDEABCDEABCDE = BDFGHBDFGHBDFGHBDFGH"
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import unriddle as u
-from unriddle.formats.shops import read_shop
 from unriddle.models.flexible_job_shop import WORKSHOP, flexible_job_shop
+from unriddle.models.flexible_job_shop.reading import read_shop
 from unriddle.models.roster import SHIFTS, read, roster
 from unriddle.models.seating import seating
 from unriddle.pictures import Gantt, picture_of

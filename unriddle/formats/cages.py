@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from ..core.unknowns import cell_name
 from ..runtime.errors import ModelError
 from .lines import Line, read_lines
-from .records import every, holds_numbers, only, records, under_heading
+from .records import every, only, records, under_heading
 from .typed import whole_number
 
 Cage = tuple[int, list[tuple[int, int]]]
@@ -74,4 +74,4 @@ def _cage(line: Line) -> Cage:
 
 
 def _resembles_a_cage(line: Line) -> bool:
-    return holds_numbers(line) and not re.match(r"\W*(sum|total)", line.text, re.IGNORECASE)
+    return line.holds_numbers and not re.match(r"\W*(sum|total)", line.text, re.IGNORECASE)

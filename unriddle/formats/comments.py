@@ -52,6 +52,9 @@ def evidence(text: str, names: bool) -> str:
 def without_remark(cell: str) -> str:
     """For a cell that cannot hold a # of its own.
 
+    Args:
+        cell: It may end in a remark, after a #.
+
     >>> [without_remark(cell) for cell in ("3 # or so", "#N/A", "Day #1")]
     ['3', '#N/A', 'Day #1']
     """
@@ -60,6 +63,10 @@ def without_remark(cell: str) -> str:
 
 def within(cells: list[str], width: int) -> list[str]:
     """A row, less the cells beyond its width if those are only pieces of a remark.
+
+    Args:
+        cells: Those of a row.
+        width: How many it should have.
 
     >>> within(["saw", "3 # or 4", "at most"], 2), within(["saw", "3", "4"], 2)
     (['saw', '3 # or 4'], ['saw', '3', '4'])

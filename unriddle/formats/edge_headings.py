@@ -9,9 +9,8 @@ from typing import Any, NamedTuple
 
 from ..core.limits import check_size
 from ..runtime.errors import ModelError
-from .footers import is_footer
 from .lines import Line
-from .records import ASIDES, as_column_name, under_heading
+from .records import as_column_name, is_aside, under_heading
 from .typed import is_number, is_unsigned
 
 _SOURCES = {"source", "from", "src", "node1", "vertex1", "start", "origin", "sourceid", "fromnode"}
@@ -52,7 +51,7 @@ def _below_another_heading(rows: list[Line]) -> list[Line]:
         if any(map(is_number, titles)):
             break
         if len(titles) == len(cells) > 2 and any(map(is_number, cells)):
-            ends = [name for name in map(as_column_name, titles) if name not in ASIDES]
+            ends = [name for name in map(as_column_name, titles) if not is_aside(name)]
             if len(set(ends)) == len(ends) == 2:
                 return list(under_heading(rows, *({end} for end in ends)))
             if all(is_unsigned(c) for each in rows[place + 1 :] for c in each.cells if c):
@@ -78,7 +77,7 @@ def without_comments(edges: list[Edge]) -> list[Edge]:
 def without_titles(edges: list[Edge]) -> list[Edge]:
     """Less the few lines of words above a list of numbers, and any footer of words below it."""
     named = [edge for edge in edges if not all(map(is_unsigned, edge.ends))]
-    if 0 < len(named) < len(edges) and named[-1] is edges[-1] and is_footer(edges[-1].line):
+    if 0 < len(named) < len(edges) and named[-1] is edges[-1] and edges[-1].line.is_footer:
         if not any(edges[-1].ends[0] in edge.ends for edge in named[:-1]):
             edges[-1].line.pass_over()
             edges, named = edges[:-1], named[:-1]
@@ -120,7 +119,7 @@ def without_heading_or_footer(edges: list[Edge]) -> list[Edge]:
         if at_the_top and (is_heading or is_unlike):
             edge.line.pass_over()
             edges = edges[1:]
-        elif edge is outer[-1] and is_footer(edge.line):
+        elif edge is outer[-1] and edge.line.is_footer:
             edge.line.pass_over()
             edges = edges[:-1]
         elif at_the_top or len(shapes) == 1 or any(map(is_number, edge.ends)):

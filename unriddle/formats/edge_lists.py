@@ -17,10 +17,9 @@ from .edge_headings import (
     without_titles,
 )
 from .edge_remarks import cut_remarks
-from .footers import is_total
 from .lines import Line
 from .names import plain_name, settled_names, without_bullets
-from .records import every, holds_numbers, records
+from .records import every, records
 from .typed import is_number, is_unsigned, whole_number
 
 _ARROW = re.compile(r"<?[-=]+>?|[→↔]")
@@ -41,9 +40,7 @@ def read_edge_list(lines: list[Line]) -> Any:
 
     def resembles(line: Line) -> bool:
         words = line.words
-        return (
-            len(words) <= 3 and (holds_numbers(line) or words[-1] in known) and not is_total(line)
-        )
+        return len(words) <= 3 and (line.holds_numbers or words[-1] in known) and not line.is_total
 
     _resplit(rows, known)
     edges = without_comments(list(every(records(rows, _edge, resembles))))

@@ -21,7 +21,16 @@ _GRAPHML_PARTS = "node", "edge", "data", "desc"
 
 
 def read_graph(lines: Iterable[str]) -> Any:
-    """A simple, undirected graph. Repeated edges are one, and self-loops go with a warning."""
+    """The networkx graph in a file of DIMACS, of GraphML, or with an edge on each line.
+
+    It is simple and undirected. Repeated edges are one, and self-loops go with a warning.
+
+    Args:
+        lines: The lines of a file.
+
+    >>> list(read_graph(["from,to", "A,B", "B,C"]).edges)
+    [('A', 'B'), ('B', 'C')]
+    """
     text = [raw for _, raw in numbered(lines)]
     body = [raw for raw in text if raw.strip() and not raw.lstrip().startswith(("#", "```"))]
     if body and body[0].lstrip().startswith("<") and not body[0].lstrip().startswith("<NA>"):

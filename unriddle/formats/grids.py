@@ -9,8 +9,8 @@ from itertools import groupby
 from statistics import mode
 
 from ..runtime.errors import ModelError
+from .footers import DATE
 from .lines import Line, read_lines
-from .records import DATE
 from .spreadsheets import without_labels
 from .typed import whole_number
 

@@ -11,12 +11,14 @@ from ..runtime.errors import ModelError, warn
 from ..runtime.files import not_utf8
 from .comments import WHOLE_LINE, comment_start, evidence
 from .dialects import SEPARATORS, Dialect, dialect_of
+from .footers import DATE, DATE_OR_PAGE, NOTE, TOTAL
 from .typed import normalised
 
 _VOTING_LINES = 200
 _NAMED_TITLES = 5
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
 _RULE = re.compile(r"[\s|+:,;]*[-=_*~‾─━═]{3}[-=_*~‾─-╿\s|+:,;]*")
+_UNDERLINE = re.compile(r"[-:|\s]*\|[-:|\s]*")
 _BETWEEN = re.compile(f'[ "{SEPARATORS}]')
 _PIECE = re.compile(r'[^\s,;|"]+')
 #: A tab at either end of a line may set off an empty cell.
@@ -25,11 +27,25 @@ _PADDING = " \r\n\f\v"
 
 @dataclass(slots=True)
 class Line:
-    """`text` is normalised, and has no comment. `typed` still has that, and its indentation.
+    """A line of a file, as `read_lines` gives it.
 
-    `titles` counts those of the whole file. A line below a heading cannot be one, and `fault`
-    says how it fails to fit that heading. `wrapped` has the cells that span lines, with their
-    line breaks.
+    Its properties tell what it looks like. `error` makes a ModelError that names it, `warn` warns
+    of a doubt about it, and `pass_over` warns that it was taken for a title.
+
+    Args:
+        number: Counted from 1.
+        text: In its plainest characters, and with no comment.
+        comment: With its mark.
+        cells: The text, split at the file's separator or at spaces.
+        dialect: How the file parts its cells.
+        titles: It counts those of the whole file.
+        typed: The text with its comment and its indentation.
+        is_below_heading: If so, it cannot be a title.
+        fault: How it fails to fit that heading.
+        wrapped: The cells that span lines, with their line breaks.
+
+    >>> [(x.is_total, x.is_footer) for x in read_lines(["Total,15", "Last updated,", "Ann,"])]
+    [(True, True), (False, True), (False, False)]
     """
 
     number: int
@@ -65,6 +81,36 @@ class Line:
     def is_rule(self) -> bool:
         return bool(_RULE.fullmatch(self.text))
 
+    @property
+    def is_total(self) -> bool:
+        """Whether it is a word such as `Total`, and then only figures."""
+        first, *others = [*filter(None, self.cells)] or [""]
+        return bool(TOTAL.fullmatch(first)) and not any(cell[0].isalpha() for cell in others)
+
+    @property
+    def is_footer(self) -> bool:
+        """Whether it starts as a total or a note does. Only ask of one that is not plainly data."""
+        return self.is_total or bool(NOTE.match(self.text))
+
+    @property
+    def ends_as_a_stamp(self) -> bool:
+        """As `Updated 3 Jan 2027` and `Page 1 of 2` do, whose words could pass for cells."""
+        return bool(DATE_OR_PAGE.search(self.text))
+
+    @property
+    def has_date(self) -> bool:
+        return bool(DATE.search(self.text))
+
+    @property
+    def holds_numbers(self) -> bool:
+        """Whether most of its words have digits, as a line of numbers with a slip in it has."""
+        words = _PIECE.findall(DATE.sub("", self.text))
+        return 2 * sum(bool(re.search("[0-9#]", word)) for word in words) > len(words)
+
+    def underlines(self, heading: Line) -> bool:
+        """Markdown needs only one dash under each title, which is too few for a ruled line."""
+        return self.number == heading.number + 1 and bool(_UNDERLINE.fullmatch(self.text))
+
     def read_as(self, text: str) -> Line:
         """For a reader that knows better than `read_lines` where the comment starts."""
         text = text.strip(_PADDING)
@@ -89,7 +135,9 @@ class Line:
 def read_lines(source: Iterable[str], *, names: bool = False) -> Iterator[Line]:
     """Every line, blank or not; but one for a row whose quoted cells span several.
 
-    With `names`, a cell may hold spaces and #.
+    Args:
+        source: The lines of a file.
+        names: Whether a cell may hold spaces and #.
 
     >>> [line.cells for line in read_lines(["# towns", '"Troy,', 'NY",C# 2'], names=True)]
     [[], ['Troy, NY', 'C# 2']]

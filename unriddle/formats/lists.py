@@ -23,6 +23,9 @@ _WHOLE_PIECES = r"(?:[^\s,;|]|(?<=[0-9]),(?=[-+0-9]))+", r"[^\s,;|]+(?: [^\s,;|]
 def read_numbers(lines: Iterable[str]) -> list[int]:
     """All the numbers in a file are one list.
 
+    Args:
+        lines: The lines of a file.
+
     >>> read_numbers(["values: 5 +3", '"1,200", 4.0'])
     [5, 3, 1200, 4]
     """

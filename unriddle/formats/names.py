@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from itertools import islice
 
+from ..runtime.errors import suggestion
 from .comments import SPREADSHEET_ERROR, without_remark
 from .lines import Line
 from .spreadsheets import counts_up
@@ -32,6 +33,9 @@ _Doubt = tuple[Line, str]
 def plain_name(cell: str) -> str:
     """With single spaces; and a whole number without the .0 that a data frame gave it.
 
+    Args:
+        cell: A name in a table.
+
     >>> plain_name("big  mill"), plain_name("7.0")
     ('big mill', '7')
     """
@@ -43,7 +47,15 @@ def plain_name(cell: str) -> str:
 
 
 def without_bullets(lines: list[Line]) -> list[Line]:
-    """Rows may be typed as the items of a list. In `1. FC Köln,1. FC Union`, they are not."""
+    """The rows, less their marks if they are the items of a list. `1. FC Köln,1. FC Union` is none.
+
+    Args:
+        lines: All those of a table.
+
+    >>> from unriddle.formats import read_lines
+    >>> [line.cells for line in without_bullets(list(read_lines(["- a 1", "- b 2"])))]
+    [['a', '1'], ['b', '2']]
+    """
     marks = {
         line.number: found[0]
         for line in lines
@@ -62,7 +74,14 @@ def without_bullets(lines: list[Line]) -> list[Line]:
 
 
 def settled_names(places: Mapping[str, Line]) -> dict[str, str]:
-    """For each name that is only one of the others with a remark after it, that other."""
+    """For each name that is only another with a remark after it, that other. The rest are checked.
+
+    Args:
+        places: The first line of each name.
+
+    >>> settled_names({"saw": Line(1, "saw"), "mill": Line(2, "mill")})
+    {}
+    """
     same = {x: stem for x in places if (stem := without_remark(x)) != x and stem in places}
     check_names({name: line for name, line in places.items() if name not in same})
     _warn([(places[x], f"{x!r} was read as {same[x]!r}: if they differ, rename one") for x in same])
@@ -72,13 +91,34 @@ def settled_names(places: Mapping[str, Line]) -> dict[str, str]:
 def check_names(places: Mapping[str, Line]) -> None:
     """Refuse what is no name, and warn of what may be none, or may be another's.
 
-    `places` has the first line of each name.
+    Args:
+        places: The first line of each name.
+
+    >>> check_names({"N/A": Line(3, "N/A,early")})  # doctest: +ELLIPSIS
+    Traceback (most recent call last):
+    unriddle.runtime.errors.ModelError: line 3: 'N/A' stands for a missing value: ...
     """
     for pattern, meaning in _NO_NAMES.items():
         for name in filter(re.compile(pattern).fullmatch, places):
             raise places[name].error(f"{name!r} stands for {meaning}: {_ADVICE}")
     comments = islice(_comments(places), 1)
     _warn([*_placeholders(places), *comments, *_lists(places), *_look_alikes(places)])
+
+
+def check_choice(line: Line, cell: str, choices: Collection[str], kind: str) -> None:
+    """Refuse a cell that is none of the choices, in any letter case, and name the nearest.
+
+    Args:
+        line, cell: Where it is, and what it holds.
+        choices: What it may hold.
+        kind: What to call one of those.
+
+    >>> check_choice(Line(2, "lat"), "lat", ["early", "late"], "shift")
+    Traceback (most recent call last):
+    unriddle.runtime.errors.ModelError: line 2: 'lat' is no shift. Did you mean 'late'?
+    """
+    if cell.casefold() not in map(str.casefold, choices):
+        raise line.error(f"{cell!r} is no {kind}. {suggestion(cell, choices)}")
 
 
 def _warn(doubts: list[_Doubt]) -> None:

@@ -4,42 +4,29 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import replace
 from itertools import chain
 from typing import TypeVar
 
 from ..runtime.errors import ModelError
 from .comments import WHOLE_LINE, within, without_remark
-from .footers import is_footer, is_total
 from .lines import Line
 from .spreadsheets import counts_up
 
 T = TypeVar("T")
 
-DATE = re.compile(
-    r"\b[0-9]{4}-[0-9]{2}-[0-9]{2}\b|\b[0-3]?[0-9][./][0-3]?[0-9][./](?:19|20)[0-9]{2}\b"
-)
 
 _HEADING_WITHIN = 10
 _UNIT = re.compile(r"|-|[(\[]\D+[)\]]|s|secs?|seconds|h|hours|mins?|minutes|days|k?m")
-REMARKS = "", "note", "comment", "remark"
-#: Columns that plainly say something about a record, and are not part of it.
-ASIDES = {
-    *(*REMARKS, "id", "index", "no", "row", "name", "label", "type"),
+_ASIDES = {
+    *("", "note", "comment", "remark", "id", "index", "no", "row", "name", "label", "type"),
     *("weight", "cost", "distance", "length", "capacity", "rating", "solution", "answer"),
 }
-
-
-def holds_numbers(line: Line) -> bool:
-    """Whether most of its words have digits, as a line of numbers with a slip in it has."""
-    words = replace(line, text=DATE.sub("", line.text)).words
-    return 2 * sum(bool(re.search("[0-9#]", word)) for word in words) > len(words)
 
 
 def records(
     lines: Iterable[Line],
     parse: Callable[[Line], T],
-    resembles: Callable[[Line], bool] = holds_numbers,
+    resembles: Callable[[Line], bool] = lambda line: line.holds_numbers,
     titles_between: bool = False,
 ) -> Iterator[T | ModelError]:
     """What `parse` makes of each line; or else its error, which then names the line.
@@ -47,6 +34,12 @@ def records(
     A line that fails above the first record is a title, unless it `resembles` a record. A title is
     passed over with a warning; but with no record below it, it was no title. A line that
     fails lower down is passed over too, if it is a total or a note such as "Last updated".
+
+    Args:
+        lines: As `read_lines` gives them.
+        parse: It takes a line, and returns its record or raises ModelError.
+        resembles: It takes a line. By default, a line resembles a record if it `holds_numbers`.
+        titles_between: Whether a title may also come between records.
 
     >>> from unriddle.formats.lines import read_lines
     >>> from unriddle.formats.typed import certain_number
@@ -68,7 +61,7 @@ def records(
             if (titles_between or not started) and not (line.is_below_heading or resembles(line)):
                 titles.append((line, record))
                 continue
-            if started and is_footer(line) and (is_total(line) or not resembles(line)):
+            if started and line.is_footer and (line.is_total or not resembles(line)):
                 line.pass_over()
                 continue
         for title, _ in titles:
@@ -79,7 +72,15 @@ def records(
 
 
 def every(results: Iterable[T | ModelError]) -> Iterator[T]:
-    """For a file that is one instance, which any bad record spoils."""
+    """The results, up to an error, which is raised. It is for a file that is one instance.
+
+    Args:
+        results: As `records` or a reader yields them.
+
+    >>> list(every([1, ModelError("line 2: this is no number")]))
+    Traceback (most recent call last):
+    unriddle.runtime.errors.ModelError: line 2: this is no number
+    """
     for result in results:
         if isinstance(result, ModelError):
             raise result
@@ -87,7 +88,15 @@ def every(results: Iterable[T | ModelError]) -> Iterator[T]:
 
 
 def only(results: Iterable[T | ModelError], kind: str) -> T:
-    """The one instance in a piece of text. A second is refused."""
+    """The one instance in a piece of text. A second is refused, and an error is raised.
+
+    Args:
+        results: As a reader yields them.
+        kind: What to call one in a message.
+
+    >>> only([[1, 2]], "list")
+    [1, 2]
+    """
     found = iter(results)
     for first in every(found):
         if next(found, None) is not None:
@@ -101,7 +110,10 @@ def under_heading(
 ) -> Iterator[Line]:
     """If a line near the top names these columns, the lines below it are cut down to them.
 
-    Each column is given by the names that it may have, as `as_column_name` spells them.
+    Args:
+        lines: As `read_lines` gives them.
+        columns: For each, the names that it may have, as `as_column_name` spells them.
+        needs_separator: Whether words between spaces are data, and never a heading.
 
     >>> from unriddle.formats.lines import read_lines
     >>> [line.cells for line in under_heading(read_lines(["To,From", "B,A"]), {"from"}, {"to"})]
@@ -116,34 +128,37 @@ def under_heading(
                 title.pass_over()
             below = chain(top[place + 1 :], rest)
             for row in below:
-                if heading.is_delimited and (is_total(row) or _gives_units(row, heading)):
+                if heading.is_delimited and (row.is_total or _gives_units(row, heading)):
                     row.pass_over()
-                elif row.text != heading.text and not is_underline(row, heading):
+                elif row.text != heading.text and not row.underlines(heading):
                     yield _cut(row, heading, picked)
             return
     yield from chain(top, rest)
 
 
-def is_underline(line: Line, heading: Line) -> bool:
-    """Markdown needs only one dash under each title, which is too few for a ruled line."""
-    return line.number == heading.number + 1 and bool(
-        re.fullmatch(r"[-:|\s]*\|[-:|\s]*", line.text)
-    )
-
-
-def numbers_the_columns(cells: list[str]) -> bool:
-    """As a data frame does, if they have no names."""
-    return cells[:1] == ["0"] and counts_up(cells)
-
-
 def as_column_name(cell: str) -> str:
     """In lower case and the singular, with no unit in brackets.
+
+    Args:
+        cell: A title in a heading.
 
     >>> as_column_name("Processing times (min)")
     'processingtime'
     """
     name = re.sub(r"(?<=\w)\s*[(\[].*", "", without_remark(cell).lower())
     return re.sub(r"[\W_]|(?<=..)s\W*$", "", name)
+
+
+def is_aside(name: str) -> bool:
+    """Whether a column plainly says something about a record, and is not part of it.
+
+    Args:
+        name: As `as_column_name` spells it.
+
+    >>> is_aside("note"), is_aside("machine")
+    (True, False)
+    """
+    return name in _ASIDES
 
 
 def _top(lines: Iterator[Line]) -> list[Line]:
@@ -166,7 +181,7 @@ def _places(line: Line, columns: Iterable[Collection[str]]) -> list[int] | None:
     others = [
         repr(line.cells[i])
         for i, name in enumerate(names)
-        if i not in picked and name not in ASIDES
+        if i not in picked and not is_aside(name)
     ]
     if others and len(picked) == 1 and not line.is_delimited:  # A title, such as "My values".
         return None
@@ -184,7 +199,7 @@ def _beside_an_index(line: Line, below: list[Line], wanted: int) -> list[int] | 
     if line.cells[:1] != [""] or not all(line.cells[1:]) or len(line.cells) != wanted + 1:
         return None
     index = [row.cells[0] for row in below if not row.is_empty]
-    is_known = counts_up(index) if wanted <= 2 else numbers_the_columns(line.cells[1:])
+    is_known = counts_up(index) if wanted <= 2 else line.cells[1:] == [*map(str, range(wanted))]
     return list(range(1, wanted + 1)) if is_known else None
 
 

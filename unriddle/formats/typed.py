@@ -32,6 +32,9 @@ _ROUNDED_FROM = 10**11
 def normalised(text: str) -> str:
     """The same text in its plainest characters. A superscript is a power.
 
+    Args:
+        text: As it was typed.
+
     >>> normalised("ＰＩ × R² – “1”")
     'PI × R^2 - "1"'
     """
@@ -53,6 +56,9 @@ def normalised(text: str) -> str:
 def whole_number(text: str) -> int | None:
     """A whole number, however a spreadsheet has spelt it; None for anything else.
 
+    Args:
+        text: As it was typed.
+
     >>> [whole_number(text) for text in ("+8", "8.0", "1.2E+03", "8.5")]
     [8, 8, 1200, None]
     """
@@ -67,6 +73,9 @@ def whole_number(text: str) -> int | None:
 
 def is_number(text: str) -> bool:
     """Whether it is a number of any kind, with a decimal point or a decimal comma.
+
+    Args:
+        text: As it was typed.
 
     >>> [is_number(text) for text in ("0,5", "-1e3", "inf", "5 km")]
     [True, True, True, False]
@@ -92,6 +101,10 @@ def ungrouped(text: str, separator: str) -> str:
 
     Between semicolons, a comma is most likely a decimal point, and stays.
 
+    Args:
+        text: A cell.
+        separator: That of its line.
+
     >>> ungrouped("1,200", ","), ungrouped("1,200", ";"), ungrouped("1 200", ";")
     ('1200', '1,200', '1200')
     """
@@ -100,7 +113,14 @@ def ungrouped(text: str, separator: str) -> str:
 
 
 def certain_number(text: str) -> int:
-    """Like `whole_number`, for where nothing else tells 1.000 from a thousand."""
+    """A whole number, or else ModelError. It is for where nothing tells 1.000 from a thousand.
+
+    Args:
+        text: As it was typed.
+
+    >>> certain_number("8.0")
+    8
+    """
     if "." in text and re.fullmatch(r"[-+]?[1-9][0-9]{0,2}\.000", text):
         raise ModelError(f"{text} could be {text[:-4]} or {text[:-4]}000: write one of those")
     if (number := whole_number(text)) is None:

@@ -3,7 +3,7 @@ from typing import Any
 import networkx as nx
 
 from unriddle import Model, ModelError, Solution, maximum, puzzle
-from unriddle.formats.graphs import read_graph
+from unriddle.formats import read_graph
 from unriddle.pictures import Graph
 
 PETERSEN: Any = nx.petersen_graph()

@@ -2,7 +2,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from unriddle import Declined, Model, ModelError, cardinality, increasing, puzzle, specialist
-from unriddle.formats.lists import read_numbers as read
+from unriddle.formats import read_numbers as read
 
 
 @puzzle(read=read)

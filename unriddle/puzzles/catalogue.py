@@ -1,4 +1,4 @@
-"""The catalogue, loaded by name: a file for each puzzle in `models`, and plug-ins."""
+"""The catalogue, loaded by name: a file or a folder for each puzzle in `models`, and plug-ins."""
 
 from __future__ import annotations
 
@@ -12,18 +12,21 @@ from .puzzle import Puzzle
 PLUGIN_GROUP = "unriddle.puzzles"
 
 
-def _own_names() -> list[str]:
-    files = (Path(__file__).parent.parent / "models").glob("[!_]*.py")
-    return sorted(file.stem.replace("_", "-") for file in files)
+def _own_files() -> dict[str, Path]:
+    """For each name, the file that has the puzzle's function."""
+    folder = Path(__file__).parent.parent / "models"
+    files = {file.stem: file for file in folder.glob("[!_]*.py")}
+    files |= {file.parent.name: file for file in folder.glob("[!_]*/__init__.py")}
+    return {name.replace("_", "-"): file for name, file in files.items()}
 
 
 def names() -> list[str]:
-    return list(dict.fromkeys(_own_names() + plugins.names(PLUGIN_GROUP)))
+    return list(dict.fromkeys([*sorted(_own_files()), *plugins.names(PLUGIN_GROUP)]))
 
 
 def find(name: str) -> Puzzle[...]:
     spelling = name.lower().replace("_", "-")
-    if spelling in _own_names():
+    if spelling in _own_files():
         identifier = spelling.replace("-", "_")
         found = getattr(importlib.import_module(f"unriddle.models.{identifier}"), identifier)
     elif name in plugins.names(PLUGIN_GROUP):

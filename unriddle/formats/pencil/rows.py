@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...runtime.errors import ModelError
+from ..footers import DATE
 from ..lines import Line, read_lines
-from ..records import DATE
 from ..spreadsheets import without_labels
 from ..typed import whole_number
 from .cells import BLANKS, CellReader

@@ -6,8 +6,8 @@ import string
 from collections.abc import Callable, Container, Iterable, Sequence
 from typing import Any, NamedTuple
 
+from ...models.nonogram.reading import Runs
 from ...runtime.errors import ModelError
-from ..nonograms import Runs
 from ..pencil import Rows, Skyscrapers, StarBattle, Sums
 from ..pencil.plain import SIZES, check_pairs
 from ..pencil.rows import MAX_SIDE, TOO_LARGE

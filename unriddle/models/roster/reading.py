@@ -1,18 +1,27 @@
 """Wishes for a roster: a row for each person, and a column for each day."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
-from ..runtime.errors import ModelError, suggestion
-from .comments import within, without_remark
-from .footers import is_footer
-from .lines import Line, read_lines
-from .names import check_names, plain_name
-from .records import DATE, as_column_name, is_underline
-from .roster_columns import PEOPLE, Columns, columns_of, heading_among, without_other_headings
+from unriddle import ModelError
+from unriddle.formats import (
+    Line,
+    as_column_name,
+    check_choice,
+    check_names,
+    plain_name,
+    read_lines,
+    within,
+    without_remark,
+)
+from unriddle.models.roster.columns import (
+    PEOPLE,
+    Columns,
+    columns_of,
+    heading_among,
+    without_other_headings,
+)
 
 #: For each person and each day, the shift that they would like, or None.
 Wishes: TypeAlias = dict[str, dict[str, str | None]]
@@ -56,7 +65,7 @@ def read_wishes(lines: Iterable[str], shifts: Sequence[str]) -> Wishes:
     for title in table[:place]:
         title.pass_over()
     heading, *below = table[place:]
-    below = [x for x in below if x.cells != heading.cells and not is_underline(x, heading)]
+    below = [x for x in below if x.cells != heading.cells and not x.underlines(heading)]
     columns = columns_of(heading, below, known)
     below = without_other_headings(heading, below, columns, meanings)
     rows = [_row(line, heading, columns, known) for line in below]
@@ -85,7 +94,7 @@ def _row(line: Line, heading: Line, columns: Columns, known: Mapping[str, str]) 
     ]
     is_short = len(cells) <= max(columns.days)
     wishes = [without_remark("".join(cells[at : at + 1])) for at in columns.days]
-    if not any(cell.casefold() in known for cell in cells) and is_footer(line):
+    if not any(cell.casefold() in known for cell in cells) and line.is_footer:
         return _Row(line, name, wishes)
     if any(cell.casefold() in known or (cell and not line.separator) for cell in untitled):
         marks = "commas" if line.separator else "name that has a space"
@@ -105,11 +114,11 @@ def _is_no_person(row: _Row, meanings: Mapping[str, str | None]) -> bool:
     if any(cell.casefold() in meanings for cell in cells):
         return False
     is_a_sentence = len(name.split()) > 5 and _shape(name).has_small_words
-    is_prose = is_a_sentence or bool(re.search(r"[:=!]|^[*(]", name) or DATE.search(name))
+    is_prose = is_a_sentence or bool(re.search(r"[:=!]|^[*(]", name)) or Line(0, name).has_date
     are_figures = any(cells) and all(re.match(r"[0-9=]|$", cell) for cell in cells)
     is_a_group = as_column_name(name) in (*meanings, *PEOPLE)
     is_a_tally = are_figures and (not name or _shape(name).has_small_words)
-    if is_footer(line) or is_prose or is_a_group or is_a_tally:
+    if line.is_footer or is_prose or is_a_group or is_a_tally:
         shown = name or next(filter(None, line.cells))
         line.warn(f"{shown[:40]!r} was taken for a note: if it is a person, write - under a day")
         return True
@@ -118,14 +127,14 @@ def _is_no_person(row: _Row, meanings: Mapping[str, str | None]) -> bool:
 
 def _people(rows: list[_Row], shifts: Sequence[str]) -> list[_Row]:
     """The rows, if each has a name of its own and only shifts."""
-    allowed, listed = {"", *_NO_WISH, *map(str.casefold, shifts)}, set[str]()
+    listed = set[str]()
     for line, name, cells in rows:
         if not name or name.casefold() in listed:
             raise line.error(f"{name} is listed twice: keep one" if name else "give a name first")
         listed.add(name.casefold())
         for cell in cells:
-            if cell.casefold() not in allowed:
-                raise line.error(f"{cell!r} is no shift. {suggestion(cell, shifts)}")
+            if cell.casefold() not in ("", *_NO_WISH):
+                check_choice(line, cell, shifts, "shift")
     check_names({row.name: row.line for row in rows})
     return rows
 
@@ -141,7 +150,7 @@ def _warn_of_odd_names(rows: list[_Row], gaps: set[int]) -> None:
                 f"{name[:40]!r} was read as a person with no wishes: if so, write - under a day; "
                 "if not, put # and a space before it"
             )
-        elif is_footer(line) or (name.endswith(":") and not rows[0].name.endswith(":")):
+        elif line.is_footer or (name.endswith(":") and not rows[0].name.endswith(":")):
             line.warn(f"{name[:40]!r} was read as a person: if not, put # and a space before it")
 
 

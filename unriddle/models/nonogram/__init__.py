@@ -4,7 +4,7 @@ from itertools import groupby
 from typing import Any
 
 from unriddle import Model, Solution, check_size, puzzle, regular
-from unriddle.formats.nonograms import Runs, read_nonograms, write_nonogram
+from unriddle.models.nonogram.reading import Runs, read_nonograms, write_nonogram
 from unriddle.pictures import Board
 
 EXAMPLE = Runs(

@@ -1,16 +1,11 @@
 """Which line of a roster is its heading, and which of its columns are the names and the days."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
-from .comments import without_remark
-from .footers import is_total
-from .lines import Line
-from .records import ASIDES, as_column_name
+from unriddle.formats import Line, as_column_name, is_aside, without_remark
 
 PEOPLE = "name", "fullname", "person", "staff", "employee", "nurse", "who"
 
@@ -116,7 +111,7 @@ def without_other_headings(
         days = cells(row, columns.days)
         is_labelled = any(as_column_name(cell) in labels for cell in cells(row, columns.names))
         # With no label to say so, figures may be totals, and a single date may be a note's.
-        is_dated = len(days) > 1 and all(map(_is_date, days)) and not is_total(row)
+        is_dated = len(days) > 1 and all(map(_is_date, days)) and not row.is_total
         if not days or _has_any(days, wishes) or not (is_labelled or is_dated):
             kept.append(row)
         elif not kept or days in headings:
@@ -194,7 +189,7 @@ def _is_date(text: str) -> bool:
 
 
 def _is_aside(title: str) -> bool:
-    return as_column_name(title) in ASIDES and not _is_day(title)
+    return is_aside(as_column_name(title)) and not _is_day(title)
 
 
 def _has_any(cells: list[str], words: Collection[str]) -> bool:

@@ -14,7 +14,7 @@ from unriddle import (
     specialist,
 )
 from unriddle.formats.pencil import Rows, read_numberlinks, read_one
-from unriddle.models._tight_links import tight_solutions_first
+from unriddle.models.numberlink.tight_links import tight_solutions_first
 from unriddle.pictures import Board
 
 EXAMPLE = read_one(

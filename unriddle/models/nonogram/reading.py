@@ -1,16 +1,13 @@
 """Nonograms in the `.non` format, which says to ignore unknown keys. So is any stored goal."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
-from ..runtime.errors import ModelError
-from .lines import Line, read_lines
-from .typed import whole_number
+from unriddle import ModelError
+from unriddle.formats import Line, read_lines, whole_number
 
 _KEY = re.compile(r"[\s\",;]*([^\W\d_][\w.-]*)[\s:=,;\"]*(.*)")
 _SIZE_OF = {"rows": "height", "columns": "width"}

@@ -1,7 +1,7 @@
 from functools import partial
 
 from unriddle import Model, ModelError, Solution, cardinality, count_of, implies, puzzle
-from unriddle.formats.rosters import Wishes, read_wishes
+from unriddle.models.roster.reading import Wishes, read_wishes
 from unriddle.pictures import Board
 
 SHIFTS = ["early", "late", "night", "off"]

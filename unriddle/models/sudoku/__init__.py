@@ -5,7 +5,7 @@ from typing import Any
 
 from unriddle import Model, ModelError, Solution, all_different, puzzle
 from unriddle.formats.records import only
-from unriddle.formats.sudoku import SIZES, read_sudokus
+from unriddle.models.sudoku.reading import SIZES, read_sudokus
 from unriddle.pictures import Board
 
 EXAMPLE = "2....4....8.....45..3..19...64.39.....8...7..3..68...........7...9.4...8..67..13."

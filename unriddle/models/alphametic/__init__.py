@@ -2,7 +2,13 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from unriddle import Model, ModelError, Solution, all_different, if_then_else, number, puzzle
-from unriddle.formats.equations import Chain, Token, parse_equations, read_equations, words_of
+from unriddle.models.alphametic.equations import (
+    Chain,
+    Token,
+    parse_equations,
+    read_equations,
+    words_of,
+)
 from unriddle.pictures import Picture, Text, WorkedSum
 
 DIGITS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"

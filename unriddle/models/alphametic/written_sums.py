@@ -1,13 +1,11 @@
 """Equations as they are laid out on a page: on a line, over several, or as a column over a rule."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from .lines import Line
+from unriddle.formats import Line
 
 _TELLING_ROWS = 10
 _SIGNS = ("=", "+", "-", "*", "×", "·", "/", "÷", "^", ";", "&&")
@@ -24,7 +22,7 @@ _SPACED_WORD = re.compile(r"(?<!\w)[^\W\d](?: {1,3}[^\W\d])+(?!\w)")
 def statements(lines: Iterable[Line]) -> Iterator[Line]:
     """Each equation as one line, numbered as its first. Whatever else there is comes as it is.
 
-    >>> from unriddle.formats.lines import read_lines
+    >>> from unriddle.formats import read_lines
     >>> [line.text for line in statements(read_lines(["A B", "C D", "E F +", "---", "G H"]))]
     ['AB + CD + EF = GH']
     """

@@ -1,7 +1,5 @@
 """Flexible job shops: a line for each machine that could take a step of a job."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -9,21 +7,24 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple, TypeAlias
 
-from ..runtime.errors import ModelError
-from .comments import within, without_remark
-from .footers import ends_as_a_stamp, is_footer, is_stamp
-from .lines import Line, read_lines
-from .names import plain_name, settled_names, without_bullets
-from .records import (
-    ASIDES,
-    REMARKS,
+from unriddle import ModelError
+from unriddle.formats import (
+    Line,
     as_column_name,
+    certain_number,
     every,
-    numbers_the_columns,
+    is_aside,
+    is_number,
+    plain_name,
+    read_lines,
     records,
+    settled_names,
     under_heading,
+    ungrouped,
+    within,
+    without_bullets,
+    without_remark,
 )
-from .typed import certain_number, is_number, ungrouped
 
 #: For each job its steps, and for each step the time that it takes on each machine that can do it.
 Jobs: TypeAlias = dict[str, list[dict[str, int]]]
@@ -36,6 +37,7 @@ _COLUMNS = {
     "time": ("processingtime", "duration", "time"),
 }
 _KNOWN_TITLES = {title for titles in _COLUMNS.values() for title in titles}
+_REMARKS = "note", "comment", "remark"
 _OF_ORDER = re.compile("op|step|stage|task|seq|order|phase|pos|no|nr|num|id|index")
 _LAYOUT = "give a job, a step, a machine and a time, as in desk,1,saw,3"
 
@@ -80,8 +82,8 @@ def _titles(table: list[Line]) -> list[Collection[str]]:
     top = takewhile(lambda line: sum(map(is_number, line.cells)) < 2 or not line.cells[3:], table)
     heading = max(top, key=lambda line: len(_named(line)), default=Line(0, ""))
     named = _named(heading)
-    spare = [x for x in map(as_column_name, heading.cells) if x not in (*_KNOWN_TITLES, *REMARKS)]
-    spare = [title for title in spare if title not in ASIDES] or spare
+    spare = [x for x in map(as_column_name, heading.cells) if x and x not in _KNOWN_TITLES]
+    spare = [x for x in spare if not is_aside(x)] or [x for x in spare if x not in _REMARKS]
     if len(named) == len(_COLUMNS) - 1 and len(spare) == 1 and not is_number(spare[0]):
         if "step" not in named and not _OF_ORDER.match(spare[0]):  # Some tables have no steps.
             heading.warn(f"the column {spare[0]!r} was read as the steps: if so, call it 'step'")
@@ -111,7 +113,7 @@ def _option(line: Line) -> _Option:
     cells = _filled(line)
     if _is_a_heading(line):
         raise ModelError(_fault_of_heading(line))
-    if len(cells) != len(_COLUMNS) or is_stamp(line):
+    if len(cells) != len(_COLUMNS) or _is_stamp(line):
         is_matrix = all(map(is_number, line.cells))
         raise ModelError(
             _LAYOUT + ". The layouts of JSPLIB and .fjs files are not read" * is_matrix
@@ -129,6 +131,10 @@ def _number(cell: str, line: Line) -> int:
     return certain_number(re.sub(",00?$", "", ungrouped(without_remark(cell), line.separator)))
 
 
+def _is_stamp(line: Line) -> bool:
+    return line.is_footer and line.ends_as_a_stamp
+
+
 def _filled(line: Line) -> list[str]:
     return within([cell for cell in line.cells if cell], len(_COLUMNS))
 
@@ -136,7 +142,7 @@ def _filled(line: Line) -> list[str]:
 def _resembles_a_step(line: Line) -> bool:
     """So does a line of counts, for what is below that has another layout."""
     cells = _filled(line)
-    has_numbers = len(cells) > 2 and any(map(str.isdigit, cells[1:])) and not is_stamp(line)
+    has_numbers = len(cells) > 2 and any(map(str.isdigit, cells[1:])) and not _is_stamp(line)
     return has_numbers or all(map(is_number, line.words)) or _is_a_heading(line)
 
 
@@ -170,7 +176,7 @@ def _check_order(options: list[_Option], above: list[Line]) -> None:
 def _without_column_numbers(options: list[_Option]) -> list[_Option]:
     """The heading `0,1,2,3` could be a step, where both jobs and machines go by numbers."""
     first, *rest = options
-    if not rest or not numbers_the_columns(_filled(first.line)):
+    if not rest or _filled(first.line) != [*"0123"]:
         return options
     if not any(x.job.isdigit() for x in rest) or not any(x.machine.isdigit() for x in rest):
         return rest
@@ -185,7 +191,7 @@ def _warn_of_notes(options: list[_Option]) -> None:
     jobs, machines = Counter(x.job for x in options), Counter(x.machine for x in options)
     for line, job, _, machine, _ in options:
         is_alone = jobs[job] == machines[machine] == 1
-        if is_alone and not line.separator and (is_footer(line) or ends_as_a_stamp(line)):
+        if is_alone and not line.separator and (line.is_footer or line.ends_as_a_stamp):
             line.warn("this was read as a step: if it is a note, put # and a space before it")
 
 

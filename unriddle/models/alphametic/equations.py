@@ -9,10 +9,9 @@ from dataclasses import dataclass
 from itertools import chain, groupby
 from typing import NamedTuple, NoReturn
 
-from ..runtime.errors import ModelError, warn
-from .lines import Line, read_lines
-from .records import records, under_heading
-from .written_sums import statements
+from unriddle import ModelError
+from unriddle.formats import Line, read_lines, records, under_heading
+from unriddle.models.alphametic.written_sums import statements
 
 MAX_NESTING = 50
 MAX_CHARACTERS = 200_000
@@ -76,31 +75,34 @@ def words_of(equations: Iterable[Equation]) -> list[str]:
 
 def read_equations(lines: Iterable[str], base: int = 10) -> Iterator[str | ModelError]:
     """A puzzle to a line; but lines that share words, and have few enough letters, are one."""
-    puzzles = _checked(lines)
-    system: list[tuple[str | ModelError, set[str]]] = []
+    body = under_heading(read_lines(lines), _HEADINGS, needs_separator=True)  # TEXT may be a row.
+    puzzles = records(statements(body), _checked, _has_signs, titles_between=True)
+    system: list[tuple[Line, set[str]]] = []
+    stop: list[ModelError] = []
     letters: set[str] = set()
-    for text, words in puzzles:
-        system.append((text, words))
-        letters.update(*words)
-        if not words or len(letters) > base:
+    for each in puzzles:
+        if isinstance(each, ModelError):
+            stop.append(each)
+            break
+        system.append(each)
+        letters.update(*each[1])
+        if not each[1] or len(letters) > base:
             break
     else:
         if len(system) > 1 and _linked([words for _, words in system]):
-            warn(f"these {len(system)} lines share words, so are read as one puzzle")
-            system = [("; ".join(str(text) for text, _ in system), set())]
-    yield from (text for text, _ in chain(system, puzzles))
+            system[0][0].warn(f"these {len(system)} lines share words, so are read as one puzzle")
+            yield "; ".join(line.text for line, _ in system)
+            return
+    for each in chain(system, stop, puzzles):
+        yield each if isinstance(each, ModelError) else each[0].text
 
 
-def _checked(lines: Iterable[str]) -> Iterator[tuple[str | ModelError, set[str]]]:
-    def checked(line: Line) -> tuple[str, set[str]]:
-        return line.text, {word.lower() for word in words_of(parse_equations(line.text))}
+def _checked(line: Line) -> tuple[Line, set[str]]:
+    return line, {word.lower() for word in words_of(parse_equations(line.text))}
 
-    def has_signs(line: Line) -> bool:
-        return bool(re.search("[=+*×]", line.text))
 
-    body = under_heading(read_lines(lines), _HEADINGS, needs_separator=True)  # TEXT may be a row.
-    for each in records(statements(body), checked, has_signs, titles_between=True):
-        yield (each, set()) if isinstance(each, ModelError) else each
+def _has_signs(line: Line) -> bool:
+    return bool(re.search("[=+*×]", line.text))
 
 
 def _linked(vocabularies: list[set[str]]) -> bool:

@@ -1,7 +1,7 @@
 from itertools import pairwise
 
 from unriddle import Model, ModelError, Solution, element, maximum, no_overlap, puzzle
-from unriddle.formats.shops import Jobs, read_shop
+from unriddle.models.flexible_job_shop.reading import Jobs, read_shop
 from unriddle.pictures import Gantt
 
 WORKSHOP: Jobs = {

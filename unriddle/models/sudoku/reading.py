@@ -1,7 +1,5 @@
 """Sudokus in the layouts that people save: one to a line, or as ruled, spaced or CSV grids."""
 
-from __future__ import annotations
-
 import math
 import re
 import string
@@ -9,12 +7,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ..runtime.errors import ModelError
-from .comments import WHOLE_LINE
-from .lines import Line, read_lines
-from .records import DATE
-from .spreadsheets import counts_up, without_labels
-from .typed import is_unsigned, whole_number
+from unriddle import ModelError
+from unriddle.formats.comments import WHOLE_LINE
+from unriddle.formats.footers import DATE
+from unriddle.formats.lines import Line, read_lines
+from unriddle.formats.spreadsheets import counts_up, without_labels
+from unriddle.formats.typed import is_unsigned, whole_number
 
 SIZES = 4, 6, 8, 9, 10, 12, 14, 15, 16, 18, 20, 21, 22, 24, 25
 
