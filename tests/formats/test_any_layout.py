@@ -7,13 +7,13 @@ from typing import NamedTuple
 import networkx as nx
 import pytest
 
-from unriddle.formats.cages import read_cages
 from unriddle.formats.graphs import read_graph
 from unriddle.formats.grids import read_grids
 from unriddle.formats.lists import read_numbers
 from unriddle.models.alphametic.equations import parse_equations, read_equations
 from unriddle.models.flexible_job_shop.reading import read_shop
 from unriddle.models.keypad import keypad
+from unriddle.models.killer_sudoku.reading import read_cages
 from unriddle.models.nonogram.reading import read_nonograms
 from unriddle.models.roster import SHIFTS
 from unriddle.models.roster import read as read_roster

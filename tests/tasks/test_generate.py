@@ -12,8 +12,8 @@ import pytest
 from samples import LATIN
 
 import unriddle as u
-from unriddle.formats.cages import read_killers
 from unriddle.models.killer_sudoku import killer_sudoku
+from unriddle.models.killer_sudoku.reading import read_killers
 from unriddle.models.slitherlink import slitherlink
 from unriddle.models.sudoku import starting_grid, sudoku
 from unriddle.puzzles import catalogue

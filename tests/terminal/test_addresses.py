@@ -92,7 +92,7 @@ def a_namesake():
 @pytest.mark.parametrize(
     ("build", "message"),
     [
-        (queens, "only the catalogue's slitherlink"),
+        (queens, "queens has no puzz.link address: only the catalogue's .*slitherlink"),
         (a_namesake, "only the catalogue's"),
         (with_a_further_rule, "was changed after"),
         (puzzle(with_a_further_rule), "was changed after"),

@@ -1,9 +1,12 @@
 from dataclasses import replace
 
 from unriddle import Grid, Model, Solution, component_sizes, optional, puzzle
-from unriddle.formats.pencil import Rows, read_fillominoes, read_one
+from unriddle.formats.pencil import MAX_SIDE, Rows, grid_reader, read_one
+from unriddle.formats.puzzlink import grid_address
 from unriddle.pictures import Board
 
+SIZES = range(1, MAX_SIDE**2 + 1)
+read_fillominoes = grid_reader(SIZES)
 EXAMPLE = read_one(
     read_fillominoes,
     """
@@ -33,6 +36,7 @@ def with_small_regions(shape: tuple[int, int]) -> Model:
 
 @puzzle(
     read=read_fillominoes,
+    address=grid_address("fillomino fillomino01", SIZES, {"?": None}),
     draw=draw,
     draw_clues=draw_clues,
     answers=with_small_regions,

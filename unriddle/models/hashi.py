@@ -3,9 +3,12 @@ from itertools import combinations, pairwise
 from typing import Any
 
 from unriddle import Grid, Model, Solution, connected, puzzle
-from unriddle.formats.pencil import Rows, read_hashis, read_one
+from unriddle.formats.pencil import Rows, grid_reader, read_one
+from unriddle.formats.puzzlink import grid_address
 from unriddle.pictures import Board
 
+CLUES = range(1, 9), "?"
+read_hashis = grid_reader(*CLUES)
 EXAMPLE = read_one(
     read_hashis,
     """
@@ -28,7 +31,12 @@ def draw(solution: Solution, clues: Rows) -> Board:
     return replace(draw_clues(clues), bridges=solution["bridges"])
 
 
-@puzzle(read=read_hashis, draw=draw, draw_clues=draw_clues)
+@puzzle(
+    read=read_hashis,
+    address=grid_address("hashi hashikake bridges", *CLUES),
+    draw=draw,
+    draw_clues=draw_clues,
+)
 def hashi(clues: Rows = EXAMPLE) -> Model:
     """Join islands in line by one or two bridges that cross nothing, until all are connected.
 

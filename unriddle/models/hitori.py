@@ -1,9 +1,13 @@
+import string
 from itertools import combinations
 
-from unriddle import Grid, Model, Solution, connected, puzzle
-from unriddle.formats.pencil import Rows, read_hitoris, read_one
+from unriddle import Grid, Model, ModelError, Solution, connected, puzzle
+from unriddle.formats.pencil import MAX_SIDE, Rows, grid_reader, read_one
+from unriddle.formats.puzzlink import Address, Packed
 from unriddle.pictures import Board
 
+DIGITS = string.digits + string.ascii_lowercase
+read_hitoris = grid_reader(range(1, MAX_SIDE**2 + 1), {"?": None}, is_full=True)
 EXAMPLE = read_one(
     read_hitoris,
     """
@@ -25,7 +29,30 @@ def draw(solution: Solution, clues: Rows) -> Board:
     return Board(clues, filled=Grid(solution["shaded"]).regions().get(1, []))
 
 
-@puzzle(read=read_hitoris, draw=draw, draw_clues=draw_clues)
+def unpack(packed: Packed, height: int, width: int) -> Rows:
+    """The numbers are in base 36, and a dash starts one of two digits."""
+
+    def meaning(piece: str) -> list[int | None]:
+        return [None if piece in ".%@" else int(piece.lstrip("-"), 36)]
+
+    return packed.cells(height, width, "[1-9a-z.%@]|-(?!00)[0-9a-z]{2}", meaning)
+
+
+def pack(clues: Rows) -> tuple[int, int, str]:
+    def piece(number: int | None) -> str:
+        if number is None:
+            return "."
+        if number not in range(1, 36**2):
+            raise ModelError(f"an address cannot hold the clue {number}")
+        high, low = (DIGITS[digit] for digit in divmod(number, 36))
+        return low if number < 36 else f"-{high}{low}"
+
+    return *Grid(clues).shape, "".join(piece(number) for row in clues for number in row)
+
+
+@puzzle(
+    read=read_hitoris, address=Address("hitori", unpack, pack), draw=draw, draw_clues=draw_clues
+)
 def hitori(clues: Rows = EXAMPLE) -> Model:
     """Shade cells so that no line repeats an unshaded number.
 

@@ -1,11 +1,85 @@
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 from math import prod
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from unriddle import Grid, Model, ModelError, Solution, all_different, any_of, puzzle
-from unriddle.formats.pencil import Cage, Kenken, read_kenkens, read_one, write_kenken
+from unriddle.formats.pencil import Layout, Sheet, cell_reader, read_one, read_sheets, write_rows
 from unriddle.pictures import Board
+
+_TYPED_SIGNS = {"+": "+", "-": "-", "?": "", "": ""} | dict.fromkeys("*xX×·", "*")
+_TYPED_SIGNS |= dict.fromkeys("/÷:", "/")
+_CLUE = re.compile(r"([^0-9]?)([0-9]{1,400})(?:\.0+)?([^0-9]?)")
+_BLANK = cell_reader(advice="a clue such as 5+, 1-, 12*, 2/ or 3, or . for a blank")
+
+
+class Cage(NamedTuple):
+    """`sign` is one of + - * /, or "" for any operation. A cage with no clue has no `target`."""
+
+    target: int | None
+    sign: str
+    cells: list[tuple[int, int]]
+
+
+class Kenken(NamedTuple):
+    """The cages are in the order of their first cells."""
+
+    size: int
+    cages: list[Cage]
+
+
+def read_kenkens(lines: Iterable[str]) -> Iterator[Kenken | ModelError]:
+    """Each has a grid of clues, and then the cage of each cell.
+
+    Args:
+        lines: The lines of a file.
+
+    >>> [kenken] = read_kenkens(["2 2", "4x .", ". 1", "a a", "a b"])
+    >>> kenken.cages[0]
+    Cage(target=4, sign='*', cells=[(0, 0), (0, 1), (1, 0)])
+    """
+    return read_sheets(lines, Layout(str, lambda size: (2 * size,)), _kenken)
+
+
+def write_kenken(clues: Kenken) -> str:
+    size, cages = clues
+    texts = {min(cells): f"{target}{sign}" for target, sign, cells in cages if target is not None}
+    labels = {cell: number for number, (_, _, cells) in enumerate(cages, 1) for cell in cells}
+    sides = range(size)
+    return write_rows(
+        [[x.get((r, c)) for c in sides] for x in (texts, labels) for r in sides], size
+    )
+
+
+def _clue(text: str) -> Any:
+    """Its target and its sign; or None."""
+    found = _CLUE.fullmatch(text)
+    if found and (sign := found[1] + found[3]) in _TYPED_SIGNS:
+        return int(found[2]), _TYPED_SIGNS[sign]
+    return _BLANK(text)
+
+
+def _kenken(sheet: Sheet) -> Kenken:
+    size = len(sheet.rows) // 2
+    clues = [row.read(_clue) for row in sheet.rows[:size]]
+    grid = sheet.regions(expected=sum(map(bool, chain(*clues))), start=size)
+    cages: dict[str, Cage] = {}
+    for r, labels in enumerate(grid):
+        for c, label in enumerate(labels):
+            cage = cages.setdefault(label, Cage(None, "", []))
+            cage.cells.append((r, c))
+            if clue := clues[r][c]:
+                if cage.target is not None:
+                    raise sheet.rows[r].line.error(
+                        f"{sheet.rows[r].cells[c]} is a second clue for the cage {label}: "
+                        "remove it, or give its cage a label of its own"
+                    )
+                cages[label] = cage._replace(target=clue[0], sign=clue[1])
+    return Kenken(size, list(cages.values()))
+
 
 EXAMPLE = read_one(
     read_kenkens,

@@ -13,9 +13,11 @@ from unriddle import (
     puzzle,
     simple_cycle,
 )
-from unriddle.formats.pencil import Rows, read_masyus, read_one, write_rows
+from unriddle.formats.pencil import Rows, grid_reader, read_one, write_rows
+from unriddle.formats.puzzlink import grid_address
 from unriddle.pictures import Board
 
+read_masyus = grid_reader("w", "b", {"○": "w", "●": "b", "1": "w", "2": "b", "0": None})
 EXAMPLE = read_one(
     read_masyus,
     """
@@ -52,7 +54,14 @@ def read_off(solution: Solution, shape: tuple[int, int]) -> Rows:
     return Grid.blank(*shape).rows(pearls)
 
 
-@puzzle(read=read_masyus, write=write_rows, draw=draw, draw_clues=draw_clues, clues=read_off)
+@puzzle(
+    read=read_masyus,
+    address=grid_address("mashu masyu pearl", "w", "b", packing="circles"),
+    write=write_rows,
+    draw=draw,
+    draw_clues=draw_clues,
+    clues=read_off,
+)
 def masyu(pearls: Rows = EXAMPLE) -> Model:
     """Draw one loop through cells, and through every pearl.
 

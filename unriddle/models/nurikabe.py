@@ -1,7 +1,10 @@
 from unriddle import Grid, Model, Solution, all_of, component_sizes, connected, puzzle
-from unriddle.formats.pencil import Rows, read_nurikabes, read_one
+from unriddle.formats.pencil import MAX_SIDE, Rows, grid_reader, read_one
+from unriddle.formats.puzzlink import grid_address
 from unriddle.pictures import Board
 
+CLUES = range(1, MAX_SIDE**2 + 1), "?"
+read_nurikabes = grid_reader(*CLUES)
 EXAMPLE = read_one(
     read_nurikabes,
     """
@@ -24,7 +27,9 @@ def draw(solution: Solution, clues: Rows) -> Board:
     return Board(clues, filled=Grid(solution["shaded"]).regions().get(1, []))
 
 
-@puzzle(read=read_nurikabes, draw=draw, draw_clues=draw_clues)
+@puzzle(
+    read=read_nurikabes, address=grid_address("nurikabe", *CLUES), draw=draw, draw_clues=draw_clues
+)
 def nurikabe(clues: Rows = EXAMPLE) -> Model:
     """Shade cells so that each unshaded island holds one clue, which is its size.
 

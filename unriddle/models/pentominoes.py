@@ -1,9 +1,33 @@
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from itertools import product
 
 from unriddle import Grid, Model, ModelError, Solution, check_size, puzzle, table
-from unriddle.formats.pencil import Rows, read_one, read_pentomino_boards
+from unriddle.formats.pencil import Rows, grid_reader, read_one
 from unriddle.pictures import Board
+
+AREA = 60
+
+
+def read_pentomino_boards(lines: Iterable[str]) -> Iterator[list[list[bool]] | ModelError]:
+    """Rows that are True where a cell is to be covered.
+
+    Those are the x's or the #'s; unless it is the blanks, and not those, that number 60.
+
+    Args:
+        lines: The lines of a file.
+
+    >>> list(read_pentomino_boards(["xx.", ".xx"]))
+    [[[True, True, False], [False, True, True]]]
+    """
+    for rows in grid_reader("x", {"#": "x"})(lines):
+        if isinstance(rows, ModelError):
+            yield rows
+            continue
+        counts = Counter(cell for row in rows for cell in row)
+        covered = None if counts[None] == AREA != counts["x"] else "x"
+        yield [[cell == covered for cell in row] for row in rows]
+
 
 EXAMPLE = read_one(
     read_pentomino_boards,

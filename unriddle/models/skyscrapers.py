@@ -1,7 +1,7 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 from unriddle import (
     Grid,
@@ -14,8 +14,69 @@ from unriddle import (
     optional,
     puzzle,
 )
-from unriddle.formats.pencil import Skyscrapers, read_one, read_skyscrapers, write_skyscrapers
+from unriddle.formats.pencil import (
+    MAX_SIDE,
+    Layout,
+    Rows,
+    Sheet,
+    cell_reader,
+    read_one,
+    read_sheets,
+    write_rows,
+)
+from unriddle.formats.puzzlink import Address, Packed, pack_numbers
 from unriddle.pictures import Board
+
+
+class Skyscrapers(NamedTuple):
+    """Each side's clues run from left to right, or from top to bottom. A blank is None.
+
+    If the `tallest` height is less than the size, the other lots of each line are empty, and 0.
+    """
+
+    top: list[int | None]
+    bottom: list[int | None]
+    left: list[int | None]
+    right: list[int | None]
+    givens: Rows
+    tallest: int | None = None
+
+
+def read_skyscrapers(lines: Iterable[str]) -> Iterator[Skyscrapers | ModelError]:
+    """Each has a line of clues for the top, bottom, left and right; and then any givens.
+
+    A first line `ROWS COLS TALLEST` allows empty lots, of which a given one is `x`.
+
+    Args:
+        lines: The lines of a file.
+
+    >>> [puzzle] = read_skyscrapers(["3 - -", "- - -", "- 2 -", "- - 1"])
+    >>> puzzle.left, puzzle.givens[0]
+    ([None, 2, None], [None, None, None])
+    """
+    cell = cell_reader(range(1, MAX_SIDE + 1), {"x": 0})
+    layout = Layout(cell, lambda size: (4, 4 + size), has_third_number=True)
+    return read_sheets(lines, layout, _skyscrapers)
+
+
+def write_skyscrapers(clues: Skyscrapers) -> str:
+    top, bottom, left, right, givens, tallest = Skyscrapers(*clues)
+    lots: Rows = [["x" if height == 0 else height for height in row] for row in givens]
+    text = write_rows([top, bottom, left, right, *lots], len(givens))
+    return text.replace("\n", f" {tallest}\n", 1) if tallest else text
+
+
+def _skyscrapers(sheet: Sheet) -> Skyscrapers:
+    size = len(sheet.rows[0].cells)
+    tallest = size if sheet.third_number is None else sheet.third_number
+    if not 1 <= tallest <= size:
+        raise sheet.error(f"the third number is the tallest height: give 1 to {size}")
+    heights = range(1, tallest + 1)
+    top, bottom, left, right = (row.read(cell_reader(heights)) for row in sheet.rows[:4])
+    lot = cell_reader(heights, {"x": 0} if tallest < size else {})
+    givens = [row.read(lot) for row in sheet.rows[4:]] or [[None] * size for _ in range(size)]
+    return Skyscrapers(top, bottom, left, right, givens, tallest if tallest < size else None)
+
 
 EXAMPLE = read_one(
     read_skyscrapers,
@@ -86,8 +147,26 @@ def read_off(solution: Solution) -> Skyscrapers:
     )
 
 
+def unpack(packed: Packed, size: int, _: int) -> Skyscrapers:
+    clues = range(1, size + 1), {"?": None}
+    top, bottom, left, right = packed.numbers(4, size, *clues)
+    empty = Grid.blank(size, size).rows({})
+    givens = empty if packed.is_done else packed.numbers(size, size, *clues)
+    return Skyscrapers(top, bottom, left, right, givens)
+
+
+def pack(clues: Skyscrapers) -> tuple[int, int, str]:
+    *sides, givens, tallest = Skyscrapers(*clues)
+    if tallest not in (None, len(givens)):
+        raise ModelError("an address cannot hold skyscrapers with empty lots")
+    height, width = Grid([*sides, *givens]).shape
+    inside = pack_numbers(givens) if givens and Grid(givens).clues else ""
+    return height - len(sides) if inside else width, width, pack_numbers(sides) + inside
+
+
 @puzzle(
     read=read_skyscrapers,
+    address=Address("skyscrapers skyscraper building", unpack, pack, is_square=True),
     write=write_skyscrapers,
     draw=draw,
     draw_clues=draw_clues,

@@ -1,9 +1,11 @@
 from dataclasses import replace
 
 from unriddle import Grid, Model, Solution, optional, puzzle, simple_cycle
-from unriddle.formats.pencil import Rows, read_one, read_slitherlinks, write_rows
+from unriddle.formats.pencil import Rows, grid_reader, read_one, write_rows
+from unriddle.formats.puzzlink import grid_address
 from unriddle.pictures import Board
 
+read_slitherlinks = grid_reader(range(5))
 EXAMPLE = read_one(
     read_slitherlinks,
     """
@@ -32,7 +34,14 @@ def read_off(solution: Solution, shape: tuple[int, int]) -> Rows:
     return grid.rows({cell: optional(number) for cell, number in used.items()})
 
 
-@puzzle(read=read_slitherlinks, write=write_rows, draw=draw, draw_clues=draw_clues, clues=read_off)
+@puzzle(
+    read=read_slitherlinks,
+    address=grid_address("slither slitherlink", range(5), {"?": None}, packing="small numbers"),
+    write=write_rows,
+    draw=draw,
+    draw_clues=draw_clues,
+    clues=read_off,
+)
 def slitherlink(clues: Rows = EXAMPLE) -> Model:
     """Draw one loop along the cells' sides. A clue counts the sides of its cell that are used.
 

@@ -1,8 +1,48 @@
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
-from unriddle import Grid, Model, Solution, puzzle
-from unriddle.formats.pencil import StarBattle, read_one, read_star_battles
+from unriddle import Grid, Model, ModelError, Solution, puzzle
+from unriddle.formats.pencil import Layout, Sheet, read_one, read_sheets, region_label
+from unriddle.formats.puzzlink import Address, Packed, pack_regions
 from unriddle.pictures import Board
+
+
+class StarBattle(NamedTuple):
+    """The label of each cell's region, and the number of stars in each row, column and region."""
+
+    regions: list[list[str]]
+    stars: int
+
+
+def read_star_battles(lines: Iterable[str]) -> Iterator[StarBattle | ModelError]:
+    """Each has a line `ROWS COLS STARS`, and then the region of each cell.
+
+    Args:
+        lines: The lines of a file.
+
+    >>> list(read_star_battles(["2 2 1", "AA", "BA"]))
+    [StarBattle(regions=[['A', 'A'], ['B', 'A']], stars=1)]
+    """
+    layout = Layout(region_label, lambda size: (size,), has_third_number=True)
+    return read_sheets(lines, layout, _star_battle)
+
+
+def _star_battle(sheet: Sheet) -> StarBattle:
+    size = len(sheet.rows)
+    if not sheet.third_number:
+        raise sheet.error(
+            f"say how many stars each row has, with a first line such as {size} {size} 1"
+        )
+    labels = sheet.regions(expected=size)
+    if len(Grid(labels).regions()) == size + 1:  # Collections mark so a cell that is in no region.
+        for row in (row for row in sheet.rows if {"@", "#"}.intersection(row.cells)):
+            raise row.line.error(
+                f"there are {size + 1} regions, and no cell may be left out of the grid: "
+                f"put each in one of {size}"
+            )
+    return StarBattle(labels, sheet.third_number)
+
 
 EXAMPLE = read_one(
     read_star_battles,
@@ -29,7 +69,22 @@ def draw(solution: Solution, clues: StarBattle) -> Board:
     return replace(draw_clues(clues), cells=cells)
 
 
-@puzzle(read=read_star_battles, draw=draw, draw_clues=draw_clues)
+def unpack(packed: Packed, height: int, width: int) -> StarBattle:
+    stars = int(packed.take("[1-9][0-9]{0,2}(/|$)").rstrip("/"))
+    return StarBattle(packed.regions(height, width), stars)
+
+
+def pack(clues: StarBattle) -> tuple[int, int, str]:
+    regions, stars = clues
+    return *Grid(regions).shape, f"{stars}/{pack_regions(regions)}"
+
+
+@puzzle(
+    read=read_star_battles,
+    address=Address("starbattle", unpack, pack, is_square=True),
+    draw=draw,
+    draw_clues=draw_clues,
+)
 def star_battle(clues: StarBattle = EXAMPLE) -> Model:
     """Put the same number of stars in each row, column and region. None touch, even at a corner.
 

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import importlib
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from ..runtime import plugins
@@ -36,6 +38,24 @@ def find(name: str) -> Puzzle[...]:
     if not isinstance(found, Puzzle):
         raise ModelError(f"the plug-in {name!r} is not a puzzle: mark its function with @puzzle")
     return found
+
+
+def likeliest_first(word: str) -> Iterator[tuple[str, Puzzle[...]]]:
+    """Every sound puzzle by its name, loaded only when it is reached.
+
+    Loading them all is slow, so those of our files that have the word in them come first.
+    """
+
+    def in_order() -> Iterator[str]:
+        files = _own_files()
+        likely = [name for name, file in files.items() if word in file.read_text("utf-8")]
+        yield from sorted(likely, key=lambda name: (name != word, name))
+        yield from plugins.names(PLUGIN_GROUP)
+        yield from sorted(files.keys() - likely)
+
+    for name in in_order():
+        with suppress(ModelError):
+            yield name, find(name)
 
 
 def puzzles() -> dict[str, Puzzle[...] | ModelError]:

@@ -6,7 +6,7 @@ import itertools
 import random
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..core.board_moves import BoardMove, generators
 from ..core.iterables import items_of
@@ -14,6 +14,9 @@ from ..core.limits import check_size
 from ..core.numbers import whole
 from ..core.unknowns import cell_name
 from ..runtime.errors import ModelError
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 Cell = tuple[int, int]
 
@@ -84,7 +87,7 @@ class Grid:
     def __len__(self) -> int:
         return self.shape[0] * self.shape[1]
 
-    def graph(self) -> Any:
+    def graph(self) -> nx.Graph[Cell]:
         """The networkx graph of the cells, with an edge wherever two share a side.
 
         >>> from unriddle import Grid
@@ -93,7 +96,7 @@ class Grid:
         """
         return _lattice(*self.shape)
 
-    def corner_graph(self) -> Any:
+    def corner_graph(self) -> nx.Graph[Cell]:
         """The networkx graph of the corners, with an edge for each side of a cell.
 
         >>> from unriddle import Grid
@@ -267,7 +270,7 @@ class Grid:
         return f"{self.name(cell)} = {self.clues.get(cell)}"
 
 
-def _lattice(height: int, width: int) -> Any:
+def _lattice(height: int, width: int) -> nx.Graph[Cell]:
     import networkx as nx  # Late: it is slow to import.
 
     return nx.grid_2d_graph(height, width)

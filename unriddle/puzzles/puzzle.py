@@ -1,4 +1,4 @@
-"""A puzzle: a function that returns a model, with its reader, picture and report."""
+"""A puzzle: a function that returns a model, with its reader, address, picture and report."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import functools
 import inspect
 import sys
 from collections.abc import Callable, Mapping
-from typing import Any, Generic, ParamSpec, overload
+from typing import Any, Generic, NamedTuple, ParamSpec, overload
 
 from ..core.model import Model
 from ..core.origin import Origin, extent_of
@@ -18,8 +18,36 @@ Reader = Callable[..., Any]
 Hook = Callable[..., Any]
 
 
+class Address(NamedTuple):
+    """How a genre lays out its clues in a puzz.link address, for `@puzzle(address=...)`.
+
+    Args:
+        names: The site's names for the genre, between spaces. The first is the one written.
+        read: It takes a `Packed`, the height and the width, and returns the puzzle's first
+            argument.
+        write: It takes that argument, and returns the height, the width and the packed clues.
+        is_square: Whether any other shape is refused.
+
+    >>> from unriddle.formats.puzzlink import Address, pack_numbers
+    >>> strip = Address(
+    ...     "strip",
+    ...     read=lambda packed, height, width: packed.numbers(1, width, range(10))[0],
+    ...     write=lambda row: (1, len(row), pack_numbers([row])),
+    ... )
+    >>> strip.write([7, None, 2])
+    (1, 3, '7g2')
+    """
+
+    names: str
+    read: Callable[[Any, int, int], Any]
+    write: Callable[[Any], tuple[int, int, str]]
+    is_square: bool = False
+
+
 class Puzzle(Generic[P]):
     """Called like the function that it wraps. Its models remember where they came from."""
+
+    address: Address | None = None  # For one that was pickled without it.
 
     def __init__(
         self,
@@ -32,10 +60,14 @@ class Puzzle(Generic[P]):
         clues: Hook | None = None,
         answers: Hook | None = None,
         write: Hook | None = None,
+        address: Address | None = None,
     ) -> None:
+        if not isinstance(address, Address | None):
+            raise ModelError(f"address= cannot be {address!r}: give it grid_address(...)")
         functools.update_wrapper(self, build)
         self.build, self.read, self.draw, self.summarise = build, read, draw, summarise
         self.draw_clues, self.clues, self.answers, self.write = draw_clues, clues, answers, write
+        self.address = address
         self.name = build.__name__.strip("_").replace("_", "-")
         self.description = inspect.getdoc(build) or ""
         self.signature = inspect.signature(build)
@@ -90,6 +122,7 @@ def puzzle(
     clues: Hook | None = None,
     answers: Hook | None = None,
     write: Hook | None = None,
+    address: Address | None = None,
 ) -> Callable[[Callable[P, Model]], Puzzle[P]]: ...
 def puzzle(
     build: Callable[..., Model] | None = None,
@@ -102,7 +135,8 @@ def puzzle(
     clues: Hook | None = None,
     answers: Hook | None = None,
     write: Hook | None = None,
-) -> Any:
+    address: Address | None = None,
+) -> Puzzle[...] | Callable[[Callable[..., Model]], Puzzle[...]]:
     """Mark a function that returns a model, so that the command line can run it.
 
     Each of the optional functions also receives any of the puzzle's parameters that it names.
@@ -120,6 +154,8 @@ def puzzle(
             name `rng` and `shape`, the size wanted. By default, that is the puzzle with no clues.
         write: It takes a first argument, and returns it as text that `read` reads. A list of rows
             needs none.
+        address: How a puzz.link address holds a first argument: an `Address` or a `grid_address`,
+            from `unriddle.formats.puzzlink`.
 
     >>> from unriddle import Model, puzzle, solve
     >>> from unriddle.pictures import picture_of
@@ -133,5 +169,5 @@ def puzzle(
     """
     if build is None:
         setting = {"draw_clues": draw_clues, "clues": clues, "answers": answers, "write": write}
-        return lambda function: Puzzle(function, read, draw, summarise, **setting)
+        return lambda function: Puzzle(function, read, draw, summarise, **setting, address=address)
     return Puzzle(build)

@@ -1,50 +1,52 @@
-"""Readers and writers for pencil puzzles, in the layouts that large collections use."""
+"""The reader of grids, in the layouts that people type and that large collections use.
 
-from .cells import Rows
-from .kakuro import Sums, read_kakuros
-from .minesweeper import Minefield, read_minefields
-from .plain import (
-    grid_reader,
-    read_fillominoes,
-    read_hashis,
-    read_hitoris,
-    read_masyus,
-    read_numberlinks,
-    read_nurikabes,
-    read_one,
-    read_pentomino_boards,
-    read_slitherlinks,
-    write_rows,
-)
-from .regions import Cage, Kenken, StarBattle, read_kenkens, read_star_battles, write_kenken
-from .rows import MAX_SIDE
-from .skyscrapers import Skyscrapers, read_skyscrapers, write_skyscrapers
+`grid_reader` serves where a puzzle is one grid of clues, and `read_sheets` for any other.
+`Rows` is the type of such a grid, and `MAX_SIDE` the most cells that it may have on a side.
+"""
+
+import sys
+from typing import Any
+
+from ...puzzles import catalogue
+from .cells import Rows, cell_reader, region_label
+from .plain import grid_reader, read_one, write_rows
+from .rows import MAX_SIDE, Layout
+from .sheets import Sheet, read_sheets
 
 __all__ = [
     "MAX_SIDE",
-    "Cage",
-    "Kenken",
-    "Minefield",
+    "Layout",
     "Rows",
-    "Skyscrapers",
-    "StarBattle",
-    "Sums",
+    "Sheet",
+    "cell_reader",
     "grid_reader",
-    "read_fillominoes",
-    "read_hashis",
-    "read_hitoris",
-    "read_kakuros",
-    "read_kenkens",
-    "read_masyus",
-    "read_minefields",
-    "read_numberlinks",
-    "read_nurikabes",
     "read_one",
-    "read_pentomino_boards",
-    "read_skyscrapers",
-    "read_slitherlinks",
-    "read_star_battles",
-    "write_kenken",
+    "read_sheets",
+    "region_label",
     "write_rows",
-    "write_skyscrapers",
 ]
+
+#: Version 0.1.0 promised these here, though each is now with its puzzle. No new genre joins them.
+_PROMISED = {
+    "fillomino": ["read_fillominoes"],
+    "hashi": ["read_hashis"],
+    "hitori": ["read_hitoris"],
+    "kakuro": ["Sums", "read_kakuros"],
+    "kenken": ["Cage", "Kenken", "read_kenkens", "write_kenken"],
+    "masyu": ["read_masyus"],
+    "minesweeper": ["Minefield", "read_minefields"],
+    "numberlink": ["read_numberlinks"],
+    "nurikabe": ["read_nurikabes"],
+    "pentominoes": ["read_pentomino_boards"],
+    "skyscrapers": ["Skyscrapers", "read_skyscrapers", "write_skyscrapers"],
+    "slitherlink": ["read_slitherlinks"],
+    "star-battle": ["StarBattle", "read_star_battles"],
+}
+__all__ += [name for names in _PROMISED.values() for name in names]
+
+
+def __getattr__(name: str) -> Any:
+    for puzzle, names in _PROMISED.items():
+        if name in names:
+            return getattr(sys.modules[catalogue.find(puzzle).__module__], name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

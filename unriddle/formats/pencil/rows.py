@@ -35,7 +35,6 @@ class Layout:
     cell: CellReader
     heights: Callable[[int], tuple[int, ...]] | None = None
     has_third_number: bool = False
-    is_title: Callable[[list[str]], bool] | None = None
     spelt_blanks: frozenset[str] = BLANKS
     is_full: bool = False
 
@@ -45,6 +44,11 @@ class Layout:
         except ModelError:
             return False
         return True
+
+    @property
+    def takes_words(self) -> bool:
+        """Whether a word could be a cell, or cells that are run together."""
+        return all(map(self.holds, "abcdefghijklmnopqrstuvwxyz"))
 
 
 @dataclass
@@ -76,10 +80,14 @@ class Row:
         return numbers if len(numbers) == len(words) and all(numbers[:2]) else []
 
     def read(self, cell: CellReader) -> list[Any]:
-        try:
-            return [cell(text) for text in self.cells]
-        except ModelError as error:
-            raise self.line.error(error) from None
+        values = []
+        for text in self.cells:
+            try:
+                values.append(cell(text))
+            except ModelError as error:
+                shown = f"'{text[:20]}'" if text else "nothing"
+                raise self.line.error(f"a cell cannot hold {shown}: {error}") from None
+        return values
 
 
 def rows_of(source: Iterable[str], layout: Layout) -> Iterator[Row]:
@@ -161,12 +169,20 @@ def _is_title(row: Row, above: list[str], layout: Layout) -> bool:
     if not _WORD.search(row.line.text):
         return False
     goes_on = any(_WORD.search(cell) and cell in above for cell in row.cells)
-    if layout.is_title and layout.is_title(row.line.words) and not goes_on:
+    if layout.takes_words and _is_prose(row.line.words) and not goes_on:
         return True
     cells = [cell for cell in row.cells if cell]
     wrong = [cell for cell in cells if not layout.holds(cell)]
     is_name_and_number = len(cells) <= 3 and any(len(cell) > 3 for cell in wrong[:1])
     return 2 * len(wrong) > len(cells) or (is_name_and_number and len(row.line.cells) <= 3)
+
+
+def _is_prose(words: list[str]) -> bool:
+    """A label may be a word; but a row repeats its labels, and capitals do not start a run."""
+    if len(words) == 1:
+        return bool(re.match(r"[A-Z][a-z]{2}", words[0]))
+    long = [word for word in words if re.search(r"[^\W\d]{3}", word)]
+    return 0 < len(long) == len(set(long))
 
 
 def _with_the_next(lines: Iterable[Line]) -> Iterator[tuple[Line, Line | None]]:
@@ -218,7 +234,7 @@ def _with_hashes(line: Line, layout: Layout, widths: set[int]) -> Line:
         or Line(0, line.comment[1:]).is_rule
     ):
         return line
-    if layout.is_title and _WORD.search(line.comment):  # Any word is then made of cells.
+    if layout.takes_words and _WORD.search(line.comment):  # Any word is then made of cells.
         return line
     if line.text:
         return line if not fits and re.fullmatch("# ?[0-9]+", line.comment) else whole

@@ -9,22 +9,65 @@ from typing import NamedTuple, TypeVar
 
 from ...runtime.errors import ModelError
 from .blanks import check_spaces, without_rules
+from .cells import CellReader, Rows, region_label
 from .rows import MAX_SIDE, TOO_LARGE, Layout, Row, rows_of, without_margins
 
 T = TypeVar("T")
 
 
 class Sheet(NamedTuple):
-    """One puzzle: its size line, if it has one, and the rows below."""
+    """One puzzle in a file, as `read_sheets` hands it over.
+
+    Args:
+        size: The row that states its size, if one does.
+        rows: Each has the text of its `cells`, its `line`, and `read(cell)` for their values.
+
+    >>> from unriddle.formats.pencil import Layout, cell_reader
+    >>> layout = Layout(cell_reader(range(9)), has_third_number=True)
+    >>> [sheet] = read_sheets(["1 4 7", "1 . . 2"], layout, lambda sheet: sheet)
+    >>> sheet.third_number, sheet.rows[0].cells, sheet.read(layout.cell)
+    (7, ['1', '.', '.', '2'], [[1, None, None, 2]])
+    """
 
     size: Row | None
     rows: list[Row]
+
+    @property
+    def third_number(self) -> int | None:
+        """What follows ROWS COLS on the size line."""
+        return next(iter(self.size.numbers[2:]), None) if self.size else None
+
+    def read(self, cell: CellReader) -> Rows:
+        return [row.read(cell) for row in self.rows]
+
+    def regions(self, expected: int, start: int = 0) -> list[list[str]]:
+        """The labels from row `start` on. `a` and `A` are one, unless that leaves too few."""
+        labels = [row.read(region_label) for row in self.rows[start:]]
+        firsts: dict[str, str] = {}
+        alike = [[firsts.setdefault(label.casefold(), label) for label in row] for row in labels]
+        return alike if len(firsts) >= expected else labels
+
+    def error(self, problem: object) -> ModelError:
+        """It names the puzzle's first line."""
+        return (self.size or self.rows[0]).line.error(problem)
 
 
 def read_sheets(
     lines: Iterable[str], layout: Layout, parse: Callable[[Sheet], T]
 ) -> Iterator[T | ModelError]:
-    """What `parse` makes of each puzzle, whose rows are equally long and rightly many."""
+    """What `parse` makes of each puzzle in a file, or else its error. This is the reader of grids.
+
+    Args:
+        lines: The lines of the file.
+        layout: What the genre's cells and shape may be.
+        parse: It takes a `Sheet`, whose rows are equally long and rightly many. It may raise
+            ModelError.
+
+    >>> from unriddle.formats.pencil import Layout, cell_reader
+    >>> cell = cell_reader(range(9))
+    >>> list(read_sheets(["1.2", "3.4"], Layout(cell), lambda sheet: sheet.read(cell)))
+    [[[1, None, 2], [3, None, 4]]]
+    """
     rows: list[Row] = []
     fatal: list[ModelError] = []
     try:

@@ -6,10 +6,11 @@ import re
 from typing import Any
 from urllib.parse import unquote
 
+from ...puzzles import catalogue
+from ...puzzles.puzzle import Address
 from ...runtime.errors import ModelError, suggestion
 from ..links import OPENING, START
 from ..pencil.rows import MAX_SIDE, TOO_LARGE
-from .genres import GENRES
 from .packing import Packed, too_long
 
 #: No cell takes more than four characters.
@@ -22,7 +23,6 @@ _QUERY = re.compile(
 #: No genre's clues hold these, which are left by parameters, sentences and brackets.
 _CLOSING = "/=,;!)]>\"'"
 _SIZE = re.compile(r"((?:[^/0-9][^/]*/)*)([0-9]+)/([0-9]+)(?:/(.*))?")
-_NAMES = {name: ours for ours, genre in GENRES.items() for name in genre.names}
 _EXAMPLE = "https://puzz.link/p?GENRE/COLUMNS/ROWS/CLUES"
 
 
@@ -36,23 +36,46 @@ def read_address(text: str, *, usual_rules: bool = False) -> tuple[str, Any]:
     >>> read_address("https://puzz.link/p?slither/3/2/8bg")
     ('slitherlink', [[3, None, 1], [None, None, None]])
     """
+    name, address = _owner(genre_of(text))
+    return name, unpacked(text, address, usual_rules)
+
+
+def genre_of(text: str) -> str:
+    return re.sub("_(edit|play)$", "", _query(text).partition("/")[0].lower())
+
+
+def _query(text: str) -> str:
     if len(text) > MAX_LENGTH:
         raise ModelError(f"an address may have at most {MAX_LENGTH:,} characters")
     if not (query := _QUERY.fullmatch(text.strip())):
         raise ModelError(f"{text.strip()[:40]!r} is not the address of a puzzle: write {_EXAMPLE}")
-    genre, _, rest = _unescaped(query[1]).partition("/")
-    genre = re.sub("_(edit|play)$", "", genre.lower())
-    if genre not in _NAMES:
-        raise ModelError(f"the genre {genre[:40]!r} is not supported. {suggestion(genre, _NAMES)}")
-    if not (size := _SIZE.fullmatch(rest)):
+    return _unescaped(query[1])
+
+
+def _owner(genre: str) -> tuple[str, Address]:
+    for name, puzzle in catalogue.likeliest_first(genre):
+        if puzzle.address and genre in puzzle.address.names.split():
+            return name, puzzle.address
+    known = " ".join(address.names for address in _in_the_catalogue().values()).split()
+    raise ModelError(f"the genre {genre[:40]!r} is not supported. {suggestion(genre, known)}")
+
+
+def _in_the_catalogue() -> dict[str, Address]:
+    return {name: each.address for name, each in catalogue.likeliest_first("") if each.address}
+
+
+def unpacked(text: str, address: Address, usual_rules: bool = False) -> Any:
+    if not (size := _SIZE.fullmatch(_query(text).partition("/")[2])):
         raise ModelError(f"this address has no size: write {_EXAMPLE}")
     _mind_flags(size[1].split("/")[:-1], usual_rules)
     height, width = _side(size[3]), _side(size[2])
+    if address.is_square and height != width:
+        raise ModelError(f"this puzzle must be square, and not {height} by {width}")
     packed = Packed((size[4] or "").rstrip(_CLOSING))
-    value = GENRES[_NAMES[genre]].read(packed, height, width)
+    value = address.read(packed, height, width)
     if not packed.is_done:
         raise too_long()
-    return _NAMES[genre], value
+    return value
 
 
 def write_address(name: str, value: Any) -> str:
@@ -65,17 +88,28 @@ def write_address(name: str, value: Any) -> str:
     >>> write_address("slitherlink", [[3, None, 1], [None, None, None]])
     'https://puzz.link/p?slither/3/2/8bg'
     """
-    if name not in GENRES:
-        raise ModelError(f"{name} has no puzz.link address. These have: {', '.join(GENRES)}")
+    return written(name, catalogue.find(name).address, value)
+
+
+def written(name: str, address: Address | None, value: Any) -> str:
+    if not address:
+        raise no_address(name)
     try:
-        height, width, clues = GENRES[name].write(value)
-    except (TypeError, ValueError):
+        height, width, clues = address.write(value)
+    except (TypeError, ValueError, IndexError):
         raise ModelError(f"{repr(value)[:40]} is not what {name} takes: see its help") from None
     # Mail and chat would take a last dot or dash for punctuation.
     end = "" if clues[-1:].isalnum() else "/"
-    address = f"https://puzz.link/p?{GENRES[name].names[0]}/{width}/{height}/{clues}{end}"
-    read_address(address)  # What is refused there is not handed out here.
-    return address
+    text = f"https://puzz.link/p?{address.names.split()[0]}/{width}/{height}/{clues}{end}"
+    unpacked(text, address)  # What is refused there is not handed out here.
+    return text
+
+
+def no_address(name: str) -> ModelError:
+    return ModelError(
+        f"{name} has no puzz.link address: only the catalogue's {', '.join(_in_the_catalogue())} "
+        "have one, and a puzzle of your own that is given address="
+    )
 
 
 def _unescaped(query: str) -> str:

@@ -1,14 +1,16 @@
-"""The ways in which an address packs a list of cells. A blank is None, and an unknown is "?"."""
+"""The ways in which an address packs a grid. A blank is None, and an unknown is "?"."""
 
 from __future__ import annotations
 
 import re
 import string
-from collections.abc import Callable, Iterable, Sequence
-from itertools import groupby
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import groupby, pairwise
+from typing import Any, Literal
 
-from ...runtime.errors import ModelError
+from ...puzzles.puzzle import Address
+from ...runtime.errors import ModelError, suggestion
+from ..pencil.cells import Clues, Rows
 
 DIGITS = string.digits + string.ascii_lowercase
 #: Each stands for a run of blanks: g for one, h for two, and so on.
@@ -16,78 +18,192 @@ GAPS = DIGITS[16:]
 
 
 class Packed:
-    """The clues of an address, which are taken from the front."""
+    """The clues of an address, which an `Address` reads by taking them from the front.
+
+    Args:
+        text: What follows the size.
+
+    >>> packed = Packed("2/7h-10")
+    >>> packed.take("[0-9]+/"), packed.numbers(2, 2, range(20)), packed.is_done
+    ('2/', [[7, None], [None, 16]], True)
+    """
 
     def __init__(self, text: str) -> None:
         self.text, self.place = text, 0
 
     @property
-    def rest(self) -> str:
-        return self.text[self.place :]
-
-    @property
     def is_done(self) -> bool:
         """A last dot may end a sentence."""
-        return self.rest in ("", ".")
+        return self.text[self.place :] in ("", ".")
 
     def take(self, pattern: str) -> str:
+        """The next piece.
+
+        Args:
+            pattern: A regular expression that it must match.
+
+        >>> Packed("12/g").take("[0-9]+")
+        '12'
+        """
         if found := re.compile(pattern).match(self.text, self.place):
             self.place = found.end()
             return found[0]
-        if not self.rest:
+        if not (rest := self.text[self.place :]):
             raise ModelError("this address ends before its grid does: copy the whole of it")
-        raise ModelError(f"this address cannot be read from {self.rest[:8]!r} on: copy it again")
+        raise ModelError(f"this address cannot be read from {rest[:8]!r} on: copy it again")
 
     def cells(
-        self, count: int, pattern: str, meaning: Callable[[str], list[Any]], spare: int = 0
-    ) -> list[Any]:
-        """Each piece stands for one cell or more. The last may overshoot by `spare` blanks."""
+        self,
+        height: int,
+        width: int,
+        pattern: str,
+        meaning: Callable[[str], list[Any]],
+        spare: int = 0,
+    ) -> Rows:
+        """The rows of a grid, in a packing of your own.
+
+        Args:
+            height, width: Its size.
+            pattern: A regular expression that each piece must match.
+            meaning: It takes a piece, and returns the cells that it stands for.
+            spare: By how many blanks the last piece may overshoot.
+
+        >>> Packed("3").cells(1, 3, "[1-9]", lambda piece: ["x"] * int(piece))
+        [['x', 'x', 'x']]
+        """
         found: list[Any] = []
+        count = height * width
         while len(found) < count:
             found += meaning(self.take(pattern))
         if len(found) > count + spare or any(cell is not None for cell in found[count:]):
             raise too_long()
-        return found[:count]
+        return [found[r * width : (r + 1) * width] for r in range(height)]
 
-    def numbers(self, count: int) -> list[Any]:
-        def meaning(piece: str) -> list[Any]:
-            if piece in GAPS:
-                return [None] * (GAPS.index(piece) + 1)
-            return ["?" if piece == "." else int(piece.lstrip("-+"), 16)]
+    def numbers(self, height: int, width: int, *clues: Clues) -> Rows:
+        """The rows of a grid, as `pack_numbers` packs them.
 
-        return self.cells(count, r"[0-9a-z.]|-[0-9a-f]{2}|\+[0-9a-f]{3}", meaning)
+        Args:
+            height, width: Its size.
+            clues: What a cell may be, as for `grid_address`.
 
-    def small_numbers(self, count: int) -> list[Any]:
-        """One digit holds a number up to 4, and up to two blanks after it."""
-
-        def meaning(piece: str) -> list[Any]:
-            if piece in GAPS:
-                return [None] * (GAPS.index(piece) + 1)
-            if piece == ".":
-                return ["?"]
-            blanks, number = divmod(int(piece, 16), 5)
-            return [number] + [None] * blanks
-
-        return self.cells(count, "[0-9a-eg-z.]", meaning, spare=2)
-
-    def grouped(self, count: int, base: int, each: int) -> list[Any]:
-        """One digit holds `each` digits of a smaller base, of which 0 is a blank."""
+        >>> Packed("3.g").numbers(1, 3, range(5), "?")
+        [[3, '?', None]]
+        """
 
         def meaning(piece: str) -> list[Any]:
-            return [int(piece, 36) // base**place % base or None for place in range(each)][::-1]
+            return _gap(piece) or [int(piece.lstrip("-+"), 16)]
 
-        return self.cells(count, f"[{DIGITS[: base**each]}]", meaning, spare=each - 1)
+        pattern = r"[0-9a-z.]|-[0-9a-f]{2}|\+[0-9a-f]{3}"
+        return _among(self.cells(height, width, pattern, meaning), clues)
+
+    def regions(self, height: int, width: int) -> list[list[str]]:
+        """The label of each cell's region, from "1" on, as `pack_regions` packs them.
+
+        Args:
+            height, width: The size of the grid.
+
+        >>> Packed("o0").regions(2, 2)
+        [['1', '2'], ['1', '2']]
+        """
+        import networkx as nx  # Late: it is slow to import.
+
+        graph = nx.grid_2d_graph(height, width)
+        for down, across in (0, 1), (1, 0):
+            walls = _grouped(self, height - down, width - across, 2, 5)
+            cells = ((r, c) for r, row in enumerate(walls) for c, wall in enumerate(row) if wall)
+            graph.remove_edges_from(((r, c), (r + down, c + across)) for r, c in cells)
+        regions = enumerate(sorted(nx.connected_components(graph), key=min), 1)
+        labels = {cell: str(number) for number, cells in regions for cell in cells}
+        return [[labels[r, c] for c in range(width)] for r in range(height)]
 
 
-def too_long() -> ModelError:
-    return ModelError(
-        "this address holds more than the clues of its grid: "
-        "it is miscopied, or a variant that is not supported"
-    )
+def grid_address(
+    names: str,
+    *clues: Clues,
+    packing: Literal["numbers", "small numbers", "circles"] = "numbers",
+    check: Callable[[Rows], object] | None = None,
+) -> Address:
+    """For `@puzzle(address=...)`, where the first argument is rows of clues and None.
+
+    Args:
+        names: The site's names for the genre, between spaces. The first is the one written.
+        clues: What a cell may be: a range of numbers; "?", which the site allows for any number;
+            or a dict such as `{"?": None}`, from one of those to its value.
+        packing: The site's for this genre. Most have "numbers". In "small numbers", one digit
+            holds 0 to 4 and two blanks after it, as for Slitherlink. For "circles", as in Masyu,
+            the `clues` are what to call a white one and a black one.
+        check: It takes the rows, and raises ModelError if they are no such puzzle.
+
+    >>> grid_address("kurodoko", range(1, 400), "?").write([[3, None], [None, "?"]])
+    (2, 2, '3h.')
+    """
+    if packing not in _PACKINGS:
+        raise ModelError(f"there is no packing {packing!r}. {suggestion(packing, _PACKINGS)}")
+    if packing == "circles" and [type(each) for each in clues] != [str, str]:
+        raise ModelError('circles take a mark for white and one for black, as in "w", "b"')
+    unpack, pack = _PACKINGS[packing]
+
+    def read(packed: Packed, height: int, width: int) -> Rows:
+        rows = unpack(packed, height, width, *clues)
+        if check:
+            check(rows)
+        return rows
+
+    def write(rows: Rows) -> tuple[int, int, str]:
+        text = pack(_among(rows, clues), clues)
+        return len(rows), len(rows[0]), text
+
+    return Address(names, read, write)
 
 
-def with_gaps(pieces: Iterable[str], gaps: str = GAPS) -> str:
-    """An empty piece is a blank."""
+def pack_numbers(rows: Sequence[Sequence[int | str | None]]) -> str:
+    """The commonest packing: numbers in hexadecimal, and a letter for each run of blanks.
+
+    Args:
+        rows: A list for each, of numbers up to 4,095, "?" or None.
+
+    >>> pack_numbers([[7, None], [None, 16]])
+    '7h-10'
+    """
+
+    def piece(cell: Any) -> str:
+        if cell is None or cell == "?":
+            return "." if cell else ""
+        if not 0 <= cell < 16**3:
+            raise ModelError(f"an address cannot hold the clue {cell}")
+        return ("" if cell < 16 else "-" if cell < 16**2 else "+") + f"{cell:x}"
+
+    return pack_pieces(map(piece, _flat(rows)))
+
+
+def pack_regions(labels: Sequence[Sequence[object]]) -> str:
+    """The walls between regions: those beside cells, and then those below.
+
+    Args:
+        labels: A list for each row, of the label of each cell's region.
+
+    >>> pack_regions(["AB", "AB"])
+    'o0'
+    """
+    cells, width = _flat(labels), len(labels[0])
+    beside = [a != b for row in labels for a, b in pairwise(row)]
+    below = [a != b for a, b in zip(cells, cells[width:], strict=False)]
+    text = _pack_grouped(beside, 2, 5) + _pack_grouped(below, 2, 5)
+    if len(set(_flat(Packed(text).regions(len(labels), width)))) != len(set(cells)):
+        raise ModelError("an address holds only walls, so each region must be in one piece")
+    return text
+
+
+def pack_pieces(pieces: Iterable[str], gaps: str = GAPS) -> str:
+    """The cells of a packing of your own, with a letter for each run of blanks.
+
+    Args:
+        pieces: The text of each cell, which is empty for a blank.
+        gaps: The letters for one blank, for two, and so on.
+
+    >>> pack_pieces(["1a", "", "", "2b"], gaps="klm")
+    '1al2b'
+    """
     text = ""
     for is_clue, run in groupby(pieces, bool):
         if is_clue:
@@ -98,30 +214,86 @@ def with_gaps(pieces: Iterable[str], gaps: str = GAPS) -> str:
     return text
 
 
-def pack_numbers(cells: Iterable[Any]) -> str:
-    def piece(cell: Any) -> str:
-        if cell is None or cell == "?":
-            return "." if cell else ""
-        if not 0 <= cell < 16**3:
-            raise ModelError(f"an address cannot hold the clue {cell}")
-        return ("" if cell < 16 else "-" if cell < 16**2 else "+") + f"{cell:x}"
-
-    return with_gaps(map(piece, cells))
+def too_long() -> ModelError:
+    return ModelError(
+        "this address holds more than the clues of its grid: "
+        "it is miscopied, or a variant that is not supported"
+    )
 
 
-def pack_small_numbers(cells: Sequence[int | None]) -> str:
-    pieces, place = [], 0
+def _flat(rows: Sequence[Sequence[Any]]) -> list[Any]:
+    if not len(rows) or any(len(row) != len(rows[0]) for row in rows):
+        raise ModelError("an address holds a grid of equally long rows")
+    return [cell for row in rows for cell in row]
+
+
+def _among(rows: Rows, clues: Sequence[Clues]) -> Rows:
+    marks: dict[Any, Any] = {None: None}
+    for kind in clues:
+        marks |= kind if isinstance(kind, Mapping) else {kind: kind}
+
+    def value(cell: Any) -> Any:
+        if cell in marks:
+            return marks[cell]
+        if not any(isinstance(kind, range) and cell in kind for kind in clues):
+            raise ModelError(f"the clue {cell} is not supported in this genre")
+        return cell
+
+    return [[value(cell) for cell in row] for row in rows]
+
+
+def _gap(piece: str) -> list[Any]:
+    """The cells of a piece that holds no number."""
+    return ["?"] if piece == "." else [None] * (GAPS.find(piece) + 1)
+
+
+def _small_numbers(packed: Packed, height: int, width: int, *clues: Clues) -> Rows:
+    def meaning(piece: str) -> list[Any]:
+        return _gap(piece) or [int(piece, 16) % 5] + [None] * (int(piece, 16) // 5)
+
+    return _among(packed.cells(height, width, "[0-9a-eg-z.]", meaning, spare=2), clues)
+
+
+def _pack_small_numbers(rows: Rows, _: Sequence[Clues]) -> str:
+    cells, pieces, place = _flat(_among(rows, [range(5), "?"])), [], 0
     while place < len(cells):
         blanks = 0
-        if (cell := cells[place]) is not None:
+        if (cell := cells[place]) in (None, "?"):
+            pieces.append("." if cell else "")
+        else:
             following = enumerate(cells[place + 1 : place + 3])
             blanks = next((gap for gap, other in following if other is not None), 2)
-        pieces.append("" if cell is None else DIGITS[cell + 5 * blanks])
+            pieces.append(DIGITS[cell + 5 * blanks])
         place += 1 + blanks
-    return with_gaps(pieces)
+    return pack_pieces(pieces)
 
 
-def pack_grouped(digits: Sequence[int], base: int, each: int) -> str:
+def _circles(packed: Packed, height: int, width: int, white: Clues, black: Clues) -> Rows:
+    marks = {1: white, 2: black}
+    return [[marks.get(digit) for digit in row] for row in _grouped(packed, height, width, 3, 3)]
+
+
+def _pack_circles(rows: Rows, marks: Sequence[Clues]) -> str:
+    return _pack_grouped([[None, *marks].index(cell) for cell in _flat(rows)], 3, 3)
+
+
+def _grouped(packed: Packed, height: int, width: int, base: int, each: int) -> Rows:
+    """One digit holds `each` digits of a smaller base, of which 0 is a blank."""
+
+    def meaning(piece: str) -> list[Any]:
+        return [int(piece, 36) // base**place % base or None for place in range(each)][::-1]
+
+    return packed.cells(height, width, f"[{DIGITS[: base**each]}]", meaning, spare=each - 1)
+
+
+def _pack_grouped(digits: Sequence[int], base: int, each: int) -> str:
     text = "".join(str(int(digit)) for digit in digits)
     groups = (text[start : start + each].ljust(each, "0") for start in range(0, len(text), each))
     return "".join(DIGITS[int(group, base)] for group in groups)
+
+
+_PACKINGS: dict[str, tuple[Callable[..., Rows], Callable[[Rows, Sequence[Clues]], str]]] = {
+    "numbers": (Packed.numbers, lambda rows, _: pack_numbers(rows)),
+    "small numbers": (_small_numbers, _pack_small_numbers),
+    "circles": (_circles, _pack_circles),
+}

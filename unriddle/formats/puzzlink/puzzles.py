@@ -1,4 +1,4 @@
-"""Joins addresses to the catalogue's puzzles: as lines of their files, and from their models."""
+"""Joins addresses to puzzles: as lines of their files, and from their models."""
 
 from __future__ import annotations
 
@@ -9,20 +9,14 @@ from itertools import chain
 from typing import Any
 
 from ...core.model import Model
-from ...puzzles.puzzle import Puzzle, Reader
+from ...puzzles.puzzle import Address, Puzzle, Reader
 from ...runtime.errors import ModelError
 from ..lines import Line, numbered, read_lines
 from ..links import is_address
 from ..records import only, records
-from .addresses import read_address, write_address
-from .genres import GENRES
+from .addresses import genre_of, no_address, read_address, unpacked, written
 
 _FIRST_WITHIN = 50
-
-
-def _has_address(puzzle: Puzzle[...]) -> bool:
-    """A user's puzzle of the same name may have other rules, or take its clues in another form."""
-    return puzzle.name in GENRES and puzzle.__module__.startswith("unriddle.models.")
 
 
 def with_addresses(puzzle: Puzzle[...]) -> Reader | None:
@@ -31,12 +25,15 @@ def with_addresses(puzzle: Puzzle[...]) -> Reader | None:
     Args:
         puzzle: Any puzzle.
 
-    >>> from unriddle.core.catalogue import find
+    >>> from unriddle.puzzles.catalogue import find
     >>> list(with_addresses(find("nonogram"))(["puzz.link/p?nonogram/2/1/1g1"]))
     [Runs(rows=[[1]], columns=[[1], []])]
     """
-    if not (own := puzzle.read) or not _has_address(puzzle):
+    own, address = puzzle.read, puzzle.address
+    if not address:
         return own
+    if not own:
+        return functools.partial(_addresses, puzzle.name, address)
 
     @functools.wraps(own)
     def read(lines: Iterable[str], **arguments: Any) -> Iterator[Any]:
@@ -45,7 +42,7 @@ def with_addresses(puzzle: Puzzle[...]) -> Reader | None:
         for text in rest:  # Look no further than need be, for the lines may still be being typed.
             top.append(text)
             if is_address(text.lstrip("\ufeff")):
-                yield from _addresses(puzzle.name, chain(top, rest))
+                yield from _addresses(puzzle.name, address, chain(top, rest))
                 return
             if len(top) == _FIRST_WITHIN or re.match(r"\s*[0-9.][^a-zA-Z]*$", text):
                 break
@@ -54,16 +51,17 @@ def with_addresses(puzzle: Puzzle[...]) -> Reader | None:
     return read
 
 
-def _addresses(name: str, lines: Iterable[str]) -> Iterator[Any]:
+def _addresses(name: str, address: Address, lines: Iterable[str]) -> Iterator[Any]:
     def parse(line: Line) -> Any:
         first, *others = line.words
         if not is_address(first):
             raise ModelError("in a file of addresses, start each line with one, or with #")
         if any(map(is_address, others)):
             raise ModelError("there are several addresses here: give each its own line")
-        found, value = read_address(first)
-        if found != name:
+        if genre_of(first) not in address.names.split():
+            found, _ = read_address(first)
             raise ModelError(f"this is the address of a {found} puzzle: name that, and not {name}")
+        value = unpacked(first, address)
         if others:
             line.warn(f"{' '.join(others)[:40]!r} was taken for a remark: put # before it")
         return value
@@ -85,17 +83,15 @@ def address_of(model: Model) -> str:
     """The address of the puzzle that made this model.
 
     Args:
-        model: As a puzzle of the catalogue returned it.
+        model: As a puzzle that has an `address` returned it.
 
-    >>> from unriddle.core.catalogue import find
+    >>> from unriddle.puzzles.catalogue import find
     >>> address_of(find("nonogram")(([[1]], [[1], []])))
     'https://puzz.link/p?nonogram/2/1/1g1'
     """
-    origin = model.origin
-    while origin and not _has_address(origin.puzzle):  # One puzzle may pass on another's model.
-        origin = origin.inner
+    origin = model.origin and model.origin.having("address")  # It may pass on another's model.
     if not origin:
-        raise ModelError(f"only the catalogue's {', '.join(GENRES)} have puzz.link addresses")
+        raise no_address(model.origin.puzzle.name if model.origin else "this model")
     if not origin.unaltered(model):
         raise ModelError("this model was changed after its puzzle made it, so no address holds it")
     puzzle = origin.puzzle
@@ -105,6 +101,6 @@ def address_of(model: Model) -> str:
             raise ModelError(f"an address cannot hold {name}={other}: leave it out")
     if value is None:
         raise ModelError(f"an address is made from the {first}: give them, or use -f")
-    if isinstance(value, str):
+    if isinstance(value, str) and puzzle.read:
         value = only(puzzle.read(value.splitlines()), puzzle.name)
-    return write_address(puzzle.name, value)
+    return written(puzzle.name, puzzle.address, value)

@@ -1,9 +1,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any
 
-from unriddle import Model, Solution, check_size, puzzle, regular
+from unriddle import Model, ModelError, Solution, check_size, puzzle, regular
+from unriddle.formats.puzzlink import Address, Packed, pack_numbers
 from unriddle.models.nonogram.reading import Runs, read_nonograms, write_nonogram
 from unriddle.pictures import Board
 
@@ -48,8 +49,28 @@ def read_off(solution: Solution) -> Runs:
     return Runs([runs(row) for row in grid], [runs(line) for line in zip(*grid, strict=True)])
 
 
+def unpack(packed: Packed, height: int, width: int) -> Runs:
+    """Each line has room for as many runs as could fit it, and lists the last one first."""
+    rooms = [(height + 1) // 2] * width + [(width + 1) // 2] * height
+    cells = iter(packed.numbers(1, sum(rooms), range(16**3))[0])
+    lines = [[run for run in islice(cells, room) if run][::-1] for room in rooms]
+    return Runs(rows=lines[width:], columns=lines[:width])
+
+
+def pack(clues: Runs) -> tuple[int, int, str]:
+    rows, columns = ([[run for run in line if run] for line in lines] for lines in clues)
+    cells: list[int | None] = []
+    for lines, length in (columns, len(rows)), (rows, len(columns)):
+        for runs in lines:
+            if (room := (length + 1) // 2 - len(runs)) < 0:
+                raise ModelError(f"an address has no room for {len(runs)} runs in {length} cells")
+            cells += runs[::-1] + [None] * room
+    return len(rows), len(columns), pack_numbers([cells])
+
+
 @puzzle(
     read=read_nonograms,
+    address=Address("nonogram", unpack, pack),
     write=write_nonogram,
     draw=draw,
     draw_clues=draw_clues,

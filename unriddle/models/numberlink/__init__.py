@@ -1,4 +1,5 @@
-from collections.abc import Iterator
+import string
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -13,9 +14,45 @@ from unriddle import (
     puzzle,
     specialist,
 )
-from unriddle.formats.pencil import Rows, read_numberlinks, read_one
+from unriddle.formats.pencil import MAX_SIDE, Rows, grid_reader, read_one
+from unriddle.formats.puzzlink import grid_address
 from unriddle.models.numberlink.tight_links import tight_solutions_first
 from unriddle.pictures import Board
+
+NUMBERS = range(1, MAX_SIDE**2 + 1)
+
+
+def check_pairs(rows: Rows) -> None:
+    """A mistyped number spoils two pairs, so both are named."""
+    grid = Grid(rows)
+    pairs = grid.regions()
+    odd = [
+        f"{number} is at {', '.join(map(grid.name, cells[:5]))}" + ", ..." * (len(cells) > 5)
+        for number, cells in pairs.items()
+        if len(cells) != 2
+    ]
+    if odd:
+        kind = "number" if all(isinstance(each, int) for each in pairs) else "letter"
+        raise ModelError(f"{'; '.join(odd[:4])}: write each {kind} exactly twice")
+
+
+def read_numberlinks(lines: Iterable[str]) -> Iterator[Rows | ModelError]:
+    """Pairs of letters become numbers: A is 1, or else the next after the largest number.
+
+    Args:
+        lines: The lines of a file.
+
+    >>> list(read_numberlinks(["A.a", "C.C"]))
+    [[[1, None, 1], [3, None, 3]]]
+    """
+    for rows in grid_reader(NUMBERS, *string.ascii_uppercase, check=check_pairs)(lines):
+        if isinstance(rows, ModelError):
+            yield rows
+            continue
+        last = max((cell for row in rows for cell in row if isinstance(cell, int)), default=0)
+        numbers = {letter: last + place for place, letter in enumerate(string.ascii_uppercase, 1)}
+        yield [[numbers.get(cell, cell) for cell in row] for row in rows]
+
 
 EXAMPLE = read_one(
     read_numberlinks,
@@ -38,7 +75,12 @@ def draw(solution: Solution, clues: Rows) -> Board:
     return replace(draw_clues(clues), lines=solution.get("paths", []))
 
 
-@puzzle(read=read_numberlinks, draw=draw, draw_clues=draw_clues)
+@puzzle(
+    read=read_numberlinks,
+    address=grid_address("numlin numberlink", NUMBERS, check=check_pairs),
+    draw=draw,
+    draw_clues=draw_clues,
+)
 def numberlink(clues: Rows = EXAMPLE, cover: bool = False) -> Model:
     """Join each pair of equal numbers by a path. No two paths share a cell.
 

@@ -4,10 +4,14 @@ from math import isqrt
 from typing import Any
 
 from unriddle import Model, ModelError, Solution, all_different, puzzle
-from unriddle.formats.records import only
+from unriddle.formats import only
+from unriddle.formats.pencil import Rows
+from unriddle.formats.puzzlink import Address, Packed, pack_numbers
 from unriddle.models.sudoku.reading import SIZES, read_sudokus
 from unriddle.pictures import Board
 
+#: At other sizes the site draws boxes that are not ours.
+ADDRESS_SIZES = 4, 6, 9, 16, 25
 EXAMPLE = "2....4....8.....45..3..19...64.39.....8...7..3..68...........7...9.4...8..67..13."
 
 
@@ -51,7 +55,25 @@ def board(givens: Any, grid: Any) -> Board:
     return Board(cells, boxes=box_shape(len(grid)), givens=given)
 
 
-@puzzle(read=read_sudokus, draw=draw, draw_clues=draw_clues)
+def unpack(packed: Packed, size: int, _: int) -> Rows:
+    if size not in ADDRESS_SIZES:
+        sizes = ", ".join(map(str, ADDRESS_SIZES))
+        raise ModelError(f"a sudoku in an address cannot be {size} wide: the sizes are {sizes}")
+    rows = packed.numbers(size, size, range(1, size + 1), {"?": None})
+    return [[cell or 0 for cell in row] for row in rows]
+
+
+def pack(givens: Rows) -> tuple[int, int, str]:
+    text = pack_numbers([[cell or None for cell in row] for row in givens])
+    return len(givens), len(givens[0]), text
+
+
+@puzzle(
+    read=read_sudokus,
+    address=Address("sudoku", unpack, pack, is_square=True),
+    draw=draw,
+    draw_clues=draw_clues,
+)
 def sudoku(givens: Sequence[Sequence[int | None]] | None = None, size: int | None = None) -> Model:
     """Complete the grid so that no row, column or box repeats a number.
 

@@ -3,16 +3,11 @@
 A line such as `size 6` starts a puzzle. A file with just one, of 9×9, needs none.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 
-from ..core.unknowns import cell_name
-from ..runtime.errors import ModelError
-from .lines import Line, read_lines
-from .records import every, only, records, under_heading
-from .typed import whole_number
+from unriddle import ModelError
+from unriddle.formats import Line, every, only, read_lines, records, under_heading, whole_number
 
 Cage = tuple[int, list[tuple[int, int]]]
 
@@ -51,7 +46,8 @@ def read_killers(source: Iterable[str]) -> Iterator[Cages | ModelError]:
 
 
 def write_killer(cages: Cages) -> str:
-    lines = [f"{total}: {' '.join(map(cell_name, cells))}\n" for total, cells in cages]
+    names = (" ".join(f"r{r + 1}c{c + 1}" for r, c in cells) for _, cells in cages)
+    lines = [f"{total}: {cells}\n" for (total, _), cells in zip(cages, names, strict=True)]
     return f"size {cages.size}\n" + "".join(lines)
 
 

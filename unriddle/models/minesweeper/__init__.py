@@ -1,5 +1,6 @@
 from unriddle import Grid, Model, ModelError, Solution, puzzle
-from unriddle.formats.pencil import Minefield, read_minefields, read_one
+from unriddle.formats.pencil import read_one
+from unriddle.models.minesweeper.reading import Minefield, read_minefields
 from unriddle.pictures import Board
 
 EXAMPLE = read_one(

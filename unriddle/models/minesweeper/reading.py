@@ -1,15 +1,11 @@
 """A position in Minesweeper, which may say how many mines there are."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import NamedTuple
 
-from ...runtime.errors import ModelError
-from .cells import BLANKS, Rows, cell_reader
-from .rows import Layout, Row
-from .sheets import Sheet, read_sheets
+from unriddle import ModelError
+from unriddle.formats.pencil import Layout, Rows, Sheet, cell_reader, read_sheets
 
 FLAG = "*"
 
@@ -38,27 +34,26 @@ def read_minefields(lines: Iterable[str]) -> Iterator[Minefield | ModelError]:
 
 
 def _minefield(sheet: Sheet) -> Minefield:
-    mines = sheet.size.numbers[2:] if sheet.size else []
-    field = Minefield([row.read(_CELL) for row in sheet.rows], *mines)
-    _check_blanks(sheet.rows, field)
+    field = Minefield(sheet.read(_CELL), sheet.third_number)
+    _check_blanks(sheet, field)
     return field
 
 
-def _check_blanks(rows: list[Row], field: Minefield) -> None:
+def _check_blanks(sheet: Sheet, field: Minefield) -> None:
     """Where there is no 0, but two marks for a covered cell, one of them may stand for 0.
 
     Any layout that fits that reading fits the other too, so the board can only rule it out.
     """
     places: dict[str, list[_Place]] = {}
-    for r, row in enumerate(rows):
+    for r, row in enumerate(sheet.rows):
         for c, text in enumerate(row.cells):
             if field.cells[r][c] is None:
                 places.setdefault(text, []).append((r, c))
     if len(places) < 2 or any(0 in row for row in field.cells):
         return
     for mark, blanks in places.items():
-        if mark in BLANKS and _could_be_opened(blanks, field):
-            raise rows[blanks[0][0]].line.error(
+        if mark not in ("?", "#") and _could_be_opened(blanks, field):
+            raise sheet.rows[blanks[0][0]].line.error(
                 f"{mark or 'an empty cell'!r} could be opened or covered: write 0 for an opened "
                 "cell, and one mark for all that are covered"
             )

@@ -2,7 +2,13 @@ from dataclasses import replace
 from random import Random
 
 from unriddle import Grid, Model, ModelError, Solution, all_different, puzzle
-from unriddle.formats.cages import Cage, Cages, read_cages, read_killers, write_killer
+from unriddle.models.killer_sudoku.reading import (
+    Cage,
+    Cages,
+    read_cages,
+    read_killers,
+    write_killer,
+)
 from unriddle.models.sudoku import box_shape, sudoku, sudoku_grid
 from unriddle.pictures import Board
 
