@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from math import isqrt
+from string import ascii_lowercase
 from typing import Any
 
 from ...runtime.errors import ModelError
-from ..footers import DATE
 from ..lines import Line, read_lines
 from ..spreadsheets import without_labels
 from ..typed import whole_number
@@ -20,16 +22,31 @@ TOO_LARGE = f"a grid may have at most {MAX_SIDE} cells a side"
 _LOOK_AHEAD = 5
 _BY = re.compile(r"([0-9]+) ?[x×] ?([0-9]+)", re.IGNORECASE)
 _REMARK = re.compile(r"\s#\s*[^\W\d_]{2}.*")
+ANY_RULE = re.compile(r"(?=.*[-=+─━═])[-=+|*.:'!\s─-╿]*")
 _WORD = re.compile(r"[^\W\d_]{2}")
 
 
 @dataclass(frozen=True)
 class Layout:
-    """`cell` must take any cell of the genre, and `is_title` overrules it.
+    """What a genre's cells and shape may be, for `read_sheets`.
 
-    A genre whose grid is square has `heights`: for a width, the numbers of rows that it may take.
-    A space is no cell in a grid that has one of the `spelt_blanks`; nor ever in one that `is_full`,
-    where blanks are rare.
+    Args:
+        cell: It reads any cell of the genre, and gives None for a blank; see `cell_reader`.
+        heights: For a square puzzle whose clues take more rows or fewer. It takes a width, and
+            returns the numbers of rows that there may be.
+        has_third_number: Whether a size line may have one after ROWS COLS.
+        spelt_blanks: In a grid that has one of these, no space is meant as a cell.
+        is_full: Whether blanks are rare, so that a space or an empty column is never any.
+        squares: The sides of the squares that a grid is likely to be. Gaps then part only
+            those, and a grid may be of any size.
+        split: For a grid that is always one of those squares, so that its shape shows any lost
+            row. It takes a `Line`, and returns its cells, which may be a whole grid's; or None
+            for a title.
+
+    >>> from unriddle.formats.pencil import cell_reader, read_sheets
+    >>> layout = Layout(cell_reader(range(9)), squares=[2, 3])
+    >>> list(read_sheets(["1 . 2", "", "3 . .", ". . 4"], layout, lambda sheet: len(sheet.rows)))
+    [3]
     """
 
     cell: CellReader
@@ -37,6 +54,8 @@ class Layout:
     has_third_number: bool = False
     spelt_blanks: frozenset[str] = BLANKS
     is_full: bool = False
+    squares: Sequence[int] = ()
+    split: Callable[[Line], list[str] | None] | None = None
 
     def holds(self, text: str) -> bool:
         try:
@@ -45,10 +64,13 @@ class Layout:
             return False
         return True
 
-    @property
-    def takes_words(self) -> bool:
-        """Whether a word could be a cell, or cells that are run together."""
-        return all(map(self.holds, "abcdefghijklmnopqrstuvwxyz"))
+    def is_a_whole_grid(self, cells: list[str]) -> bool:
+        """Sixteen cells may also be a row of a larger one, unless they are at most 4."""
+        if len(cells) > self.squares[-1]:
+            return True
+        side = isqrt(len(cells))
+        small = {None, *map(str, range(1, side + 1))}
+        return side**2 == len(cells) and side in self.squares and {*map(self.cell, cells)} <= small
 
 
 @dataclass
@@ -62,6 +84,7 @@ class Row:
     cells: list[str]
     is_run_together: bool = False
     follows_gap: bool = False
+    follows_title: bool = False
     margin: int = 0
     titles: list[Line] = field(default_factory=list)
 
@@ -90,35 +113,56 @@ class Row:
         return values
 
 
-def rows_of(source: Iterable[str], layout: Layout) -> Iterator[Row]:
+def rows_of(source: Iterable[str], layout: Layout) -> Iterator[Row | None]:
+    """None marks a gap at once, for a reader that cannot wait for the row after it."""
     titles: list[Line] = []
     above: list[str] = []
     widths: set[int] = set()  # Those that the next row may be expected to have.
     follows_gap, alike = True, 0
-    for line, below in _with_the_next(without_labels(read_lines(source), could_be_cells=True)):
+    lines = without_labels(read_lines(source), could_be_cells=not layout.split)
+    for line, below in _with_the_next(lines):
         if follows_gap and not layout.heights:
             widths = set()
-        expected = widths or (_widths_of(_row(below)) if below else widths)
-        row = _row(_with_hashes(line, layout, expected) if line.comment else line)
-        if line.is_rule and not _could_be_cells(line.text, layout, widths):
-            row.cells = []
-        if not row.cells:
-            # A comment parts nothing, and nor does a ruled line of a table.
-            follows_gap |= not re.search("[|+]", line.text) and bool(line.text or not line.comment)
-        elif _is_title(row, above, layout):
+        if line.comment and not layout.split:
+            expected = widths or (_widths_of(_row(below, layout)) if below else widths)
+            row = _row(_with_hashes(line, layout, expected), layout)
+        else:
+            row = _row(
+                line, layout, is_column=bool(layout.squares) and len(above) == 1 and not follows_gap
+            )
+        if _is_a_rule(row, layout, widths) or (row.cells == [] and not row.titles):
+            # A comment or a table's ruled line parts nothing, but for grids that are plainly whole.
+            is_inside = re.search("[|+]", line.text) or (line.comment and not line.text)
+            follows_gap |= bool(layout.squares) or not is_inside
+            if not (line.comment or ANY_RULE.fullmatch(line.text)):
+                yield None
+        elif row.titles or (
+            not layout.split and _is_title(row, above, layout, follows_gap or not any(above))
+        ):
             titles.append(line)
             follows_gap = True
+            yield None
         else:
             alike = alike + 1 if len(row.cells) == len(above) and not follows_gap else 1
-            above, size = row.cells, row.numbers[1:2] * follows_gap
+            row.follows_gap, row.titles = follows_gap, _doubted(titles, layout, above, row.cells)
+            row.follows_title = bool(titles)
+            above, size = row.cells, row.numbers[1:2] if follows_gap else []
             widths = {*size} if size and layout.heights else {*size, len(above)}
-            if len(_trimmed(row.cells)) > MAX_SIDE or alike > 2 * MAX_SIDE + 1:
+            if not layout.squares and (len(_trimmed(above)) > MAX_SIDE or alike > 2 * MAX_SIDE + 1):
                 raise line.error(f"{TOO_LARGE}, so the file was read no further")
-            row.follows_gap, row.titles = follows_gap, titles
             yield row
             follows_gap, titles = False, []
-    for title in titles:
+    for title in _doubted(titles, layout, above):
         title.pass_over()
+
+
+def _doubted(titles: list[Line], layout: Layout, *beside: list[str]) -> list[Line]:
+    """A square shows that it has lost no row, but a list cannot show that it has lost no grid.
+
+    Nor can a grid that is so garbled that all of its rows pass for titles.
+    """
+    is_sure = layout.split and 0 < len(titles) < layout.squares[0]
+    return [] if is_sure and not any(map(layout.is_a_whole_grid, beside)) else titles
 
 
 def without_margins(rows: list[Row], layout: Layout) -> list[Row]:
@@ -136,6 +180,12 @@ def without_margins(rows: list[Row], layout: Layout) -> list[Row]:
     return without(rows, lambda row: not row.cells)
 
 
+def blocks_of(rows: list[Row]) -> list[list[Row]]:
+    """The runs that gaps set apart."""
+    starts = [place for place, row in enumerate(rows) if row.follows_gap or not place]
+    return [rows[start:end] for start, end in pairwise([*starts, len(rows)])]
+
+
 def without(rows: list[Row], is_gap: Callable[[Row], bool]) -> list[Row]:
     kept: list[Row] = []
     gaps: list[Row] = []
@@ -143,42 +193,64 @@ def without(rows: list[Row], is_gap: Callable[[Row], bool]) -> list[Row]:
         if is_gap(row):
             gaps.append(row)
             continue
-        row.follows_gap |= bool(gaps)
-        row.titles = [title for each in (*gaps, row) for title in each.titles]
-        kept.append(row)
+        titles = [title for each in (*gaps, row) for title in each.titles]
+        kept.append(replace(row, follows_gap=True, titles=titles) if gaps else row)
         gaps = []
     for title in (title for gap in gaps for title in gap.titles):
         title.pass_over()
     return kept
 
 
-def _row(line: Line) -> Row:
-    # With spaces inside a cell, the separators only indent the row or divide it into boxes.
-    cells = line.words if any(" " in cell for cell in line.cells) else line.cells
-    if size := _BY.fullmatch(" ".join(_trimmed(cells))):
+def _row(line: Line, layout: Layout, is_column: bool = False) -> Row:
+    if layout.split:
+        found = layout.split(line)
+        return Row(line, found or [], titles=[line] * (found is None))
+    cells = line.cells
+    if re.search(r"[][']", line.text) and not any(map(layout.holds, "[]'")):  # As Python prints.
+        cells = re.findall(r"[^][\s,;|]+", line.text) if re.search("[][]", line.text) else cells
+        cells = [cell if cell == "'" else cell.strip("'") for cell in cells]
+    # With spaces inside a cell, the separators only indent the row or divide it into boxes. But
+    # among numbers of any size, 1,5 or 1 200 may be one.
+    elif any(" " in cell for cell in cells) and (line.separator == "|" or not layout.squares):
+        cells = line.words
+    if not layout.squares and (size := _BY.fullmatch(" ".join(_trimmed(cells)))):
         return Row(line, list(size.groups()))
-    if len(cells) == 1 and len(cells[0]) > 1:
+    if len(cells) == 1 and len(cells[0]) > 1 and not is_column:
         return Row(line, list(cells[0]), is_run_together=True)
     return Row(line, cells)
 
 
-def _is_title(row: Row, above: list[str], layout: Layout) -> bool:
+def _is_title(row: Row, above: list[str], layout: Layout, is_first: bool) -> bool:
     """Not so a row with a slip in it, which must be reported."""
-    if DATE.search(row.line.text):
+    line, cells = row.line, [cell for cell in row.cells if cell]
+    if line.has_date:
         return True
-    if not _WORD.search(row.line.text):
+    if not re.search(r"[^\W\d_]", line.text):
         return False
-    goes_on = any(_WORD.search(cell) and cell in above for cell in row.cells)
-    if layout.takes_words and _is_prose(row.line.words) and not goes_on:
-        return True
-    cells = [cell for cell in row.cells if cell]
     wrong = [cell for cell in cells if not layout.holds(cell)]
-    is_name_and_number = len(cells) <= 3 and any(len(cell) > 3 for cell in wrong[:1])
-    return 2 * len(wrong) > len(cells) or (is_name_and_number and len(row.line.cells) <= 3)
+    if not _WORD.search(line.text):  # It may name the columns, as x y z does.
+        return (is_first or bool(layout.squares)) and len(cells) == len(
+            {cell for cell in wrong if cell[0].isalpha()}
+        )
+    goes_on = any(_WORD.search(cell) and cell in above for cell in cells)
+    if _takes_words(layout) and _is_prose(line.words, layout) and not goes_on:
+        return True
+    longest = len(wrong[0]) if wrong else 0
+    is_half = 2 * len(wrong) == len(cells) and longest > 2 + line.is_delimited
+    return 2 * len(wrong) > len(cells) or is_half or (longest > 3 and len(line.cells) <= 3)
 
 
-def _is_prose(words: list[str]) -> bool:
-    """A label may be a word; but a row repeats its labels, and capitals do not start a run."""
+def _takes_words(layout: Layout) -> bool:
+    """Whether any word could be a cell, or cells that are run together."""
+    return all(map(layout.holds, ascii_lowercase))
+
+
+def _is_prose(words: list[str], layout: Layout) -> bool:
+    """A row repeats its labels, if those are words. A run of letters is in capitals."""
+    if not layout.holds("word"):
+        return (
+            len(words) == 1 and words[0].isalpha() and not words[0].isupper() and len(words[0]) > 2
+        )
     if len(words) == 1:
         return bool(re.match(r"[A-Z][a-z]{2}", words[0]))
     long = [word for word in words if re.search(r"[^\W\d]{3}", word)]
@@ -203,13 +275,18 @@ def _widths_of(row: Row) -> set[int]:
     return {len(row.cells), *row.numbers[1:2]}
 
 
-def _could_be_cells(rule: str, layout: Layout, widths: set[int]) -> bool:
+def _is_a_rule(row: Row, layout: Layout, widths: set[int]) -> bool:
     """Blanks that are run together look like a ruled line, and so do mines and some labels."""
-    if re.fullmatch("[-_]+", rule):
-        return True
-    return all(map(layout.holds, rule)) and (
-        not layout.heights or (len(rule) in widths and not re.search("[- ]", rule))
-    )
+    text = row.line.text
+    if layout.split:  # As no row can be lost in silence, a rule may be drawn in any way.
+        could_be_cells = set(row.cells) == {"-"} and len(row.cells) in layout.squares
+        return bool(ANY_RULE.fullmatch(text)) and (not could_be_cells or "+" in text)
+    if layout.squares and row.is_run_together:
+        text = "".join(row.cells)
+    if not row.line.is_rule or re.fullmatch("[-_]+", text):
+        return False
+    fits = not layout.heights or (len(text) in widths and not re.search("[- ]", text))
+    return not (fits and all(map(layout.holds, text)))
 
 
 def _with_hashes(line: Line, layout: Layout, widths: set[int]) -> Line:
@@ -218,7 +295,7 @@ def _with_hashes(line: Line, layout: Layout, widths: set[int]) -> Line:
     If the genre has no such cell, the row is then refused.
     """
     whole = line.read_as(_REMARK.sub("", line.typed))
-    cells = _row(whole).cells
+    cells = _row(whole, layout).cells
     if not all(cell == "#" or (layout.holds(cell) and not _WORD.search(cell)) for cell in cells):
         return line
     fits = len(cells) in widths
@@ -234,7 +311,7 @@ def _with_hashes(line: Line, layout: Layout, widths: set[int]) -> Line:
         or Line(0, line.comment[1:]).is_rule
     ):
         return line
-    if layout.takes_words and _WORD.search(line.comment):  # Any word is then made of cells.
+    if _takes_words(layout) and _WORD.search(line.comment):  # Any word is then made of cells.
         return line
     if line.text:
         return line if not fits and re.fullmatch("# ?[0-9]+", line.comment) else whole

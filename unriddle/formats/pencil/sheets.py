@@ -10,7 +10,8 @@ from typing import NamedTuple, TypeVar
 from ...runtime.errors import ModelError
 from .blanks import check_spaces, without_rules
 from .cells import CellReader, Rows, region_label
-from .rows import MAX_SIDE, TOO_LARGE, Layout, Row, rows_of, without_margins
+from .rows import MAX_SIDE, TOO_LARGE, Layout, Row, blocks_of, rows_of, without_margins
+from .squares import each_square, likely_squares
 
 T = TypeVar("T")
 
@@ -68,20 +69,29 @@ def read_sheets(
     >>> list(read_sheets(["1.2", "3.4"], Layout(cell), lambda sheet: sheet.read(cell)))
     [[[1, None, 2], [3, None, 4]]]
     """
+    for sheet in (_in_turn if layout.split else _all_at_once)(rows_of(lines, layout), layout):
+        try:
+            yield sheet if isinstance(sheet, ModelError) else parse(_checked(sheet, layout))
+        except ModelError as error:
+            yield error
+
+
+def _in_turn(rows: Iterable[Row | None], layout: Layout) -> Iterator[Sheet | ModelError]:
+    for square in each_square(rows, layout):
+        yield square if isinstance(square, ModelError) else Sheet(None, square)
+
+
+def _all_at_once(found: Iterable[Row | None], layout: Layout) -> Iterator[Sheet | ModelError]:
     rows: list[Row] = []
     fatal: list[ModelError] = []
     try:
-        for row in rows_of(lines, layout):
+        for row in filter(None, found):
             rows.append(row)
     except ModelError as error:
         fatal.append(error)
-    sheets = list(_sheets(without_margins(rows, layout), layout))
+    sheets = list(_sheets(rows if layout.squares else without_margins(rows, layout), layout))
     # The last puzzle may have been cut off, and must not pass for a whole one.
-    for sheet in sheets[:-1] if fatal and sheets and not _is_whole(sheets[-1], layout) else sheets:
-        try:
-            yield parse(_checked(sheet, layout))
-        except ModelError as error:
-            yield error
+    yield from sheets[:-1] if fatal and sheets and not _is_whole(sheets[-1], layout) else sheets
     yield from fatal
 
 
@@ -122,6 +132,9 @@ def _is_size(rows: list[Row], place: int, layout: Layout) -> bool:
     fits_width = first is not None and len(first.cells) == numbers[1]
     if first and first.cells[0] and not row.cells[0]:  # It starts with a blank.
         return False
+    if layout.squares:  # Any numbers may then be a row, or a square's first that lacks a cell.
+        is_no_row = len(row.cells) == 2 < numbers[1] != numbers[0] + 1
+        return row.follows_gap and fits_width and is_no_row
     if not row.follows_gap:  # As in files that were joined end to end.
         return fits_width and len(rows[place - 1].cells) != len(row.cells) != numbers[1]
     if first is None or first.is_run_together or len(first.cells) != len(row.cells):
@@ -169,20 +182,34 @@ def _could_be_row(row: Row, width: int) -> bool:
 
 def _unsized(rows: list[Row], layout: Layout) -> Iterator[Sheet]:
     """With no size to go by, it is gaps that part the puzzles."""
-    rows = without_rules(rows, layout)
-    blocks: list[list[Row]] = []
-    for row in rows:
-        if row.follows_gap or not blocks:
-            blocks.append([])
-        blocks[-1].append(row)
-    blocks = [block for block in blocks if not all(row.is_doubtful for row in block)] + [[]]
-    if len(blocks) > 2 and all(row.follows_gap and not row.titles for row in rows[1:]):
-        blocks = [rows, []]  # It is one grid, with a blank line after each row.
-    for block, following in pairwise(blocks):
+    if not (layout.squares and all(row.is_doubtful for row in rows)):
+        rows = without_rules(rows, layout)
+    if layout.squares and (squares := likely_squares(rows, layout)):
+        yield from (Sheet(None, square) for square in squares)
+        return
+    blocks = [block for block in blocks_of(rows) if not all(row.is_doubtful for row in block)]
+    is_spaced = all(row.follows_gap and not row.titles for row in rows[1:])
+    if (len(blocks) > 1 and is_spaced) or (rows and layout.squares):
+        if len(blocks) > 1 and not is_spaced and len(rows) != len(rows[0].cells):
+            blocks[1][0].line.warn("this was joined to the rows above, since they are not square")
+        blocks = [rows]
+    for block, following in pairwise([*blocks, []]):
         if _goes_on(block, following, layout):
             following[:0] = block
         else:
+            _warn_of_edges(block)
             yield Sheet(None, block)
+
+
+def _warn_of_edges(rows: list[Row]) -> None:
+    """Empty cells and dashes may be blanks, or a margin."""
+    doubtful, first = next((row for row in rows if row.is_doubtful), None), rows[0]
+    if doubtful and (not doubtful.line.is_rule or doubtful in (first, rows[-1])):
+        doubtful.line.warn("this was read as a row of blanks: to be sure, state the size")
+    if not any(row.cells[-1] for row in rows):
+        first.line.warn("the empty last column was read as blanks: to be sure, state the size")
+    if first.margin and len(first.cells) + first.margin == len(rows):
+        first.line.warn("an empty column was left out: to be sure, state the size")
 
 
 def _goes_on(block: list[Row], following: list[Row], layout: Layout) -> bool:
@@ -212,20 +239,13 @@ def _checked(sheet: Sheet, layout: Layout) -> Sheet:
         title.pass_over()
     if size:
         _check_size(size, rows, layout)
-    elif doubtful := next((row for row in rows if row.is_doubtful), None):
-        if not doubtful.line.is_rule or doubtful in (rows[0], rows[-1]):
-            doubtful.line.warn("this was read as a row of blanks: to be sure, state the size")
-    if not size and not layout.heights:
+    elif not (layout.heights or layout.squares):
         check_spaces(rows, layout)
-    width = mode(len(row.cells) for row in rows)
+    width = len(rows) if layout.split else mode(len(row.cells) for row in rows)
     if odd := next((row for row in rows if len(row.cells) != width), None):
         advice = ", and put spaces between them" * odd.is_run_together
         raise odd.line.error(f"this has {len(odd.cells)} cells: give each row {width}{advice}")
-    if not any(row.cells[-1] for row in rows) and not size:
-        rows[0].line.warn("the empty last column was read as blanks: to be sure, state the size")
-    if rows[0].margin and width + rows[0].margin == len(rows) and not size:
-        rows[0].line.warn("an empty column was left out: to be sure, state the size")
-    if max(width, 0 if layout.heights else len(rows)) > MAX_SIDE:
+    if not layout.squares and max(width, 0 if layout.heights else len(rows)) > MAX_SIDE:
         raise rows[0].line.error(TOO_LARGE)
     if layout.heights and len(rows) not in layout.heights(width):
         raise rows[0].line.error(
