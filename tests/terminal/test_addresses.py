@@ -1,11 +1,15 @@
 """A puzz.link address stands for a puzzle, and a puzzle is exported as one."""
 
+from pathlib import Path
+
 import pytest
 
 from unriddle import ModelError, export, puzzle
+from unriddle.formats.puzzlink import grid_address, read_address, write_address
 from unriddle.models.nonogram import nonogram
 from unriddle.models.queens import queens
 from unriddle.models.sudoku import sudoku
+from unriddle.runtime import plugins
 from unriddle.terminal.instances import instances
 
 SUDOKU = "https://puzz.link/p?sudoku/4/4/1k2h3k4"
@@ -103,3 +107,65 @@ def a_namesake():
 def test_what_export_refuses(build, message):
     with pytest.raises(ModelError, match=message):
         export(build(), "puzzlink")
+
+
+OWN = """
+from unriddle import Grid, Model, puzzle
+from unriddle.formats.pencil import grid_reader
+from unriddle.formats.puzzlink import Address, grid_address, pack_regions
+
+def choices(rows):
+    model = Model()
+    model.int_var("x", 1, sum(map(int, Grid(rows).clues.values())))
+    return model
+
+@puzzle(read=grid_reader(range(20)), address=grid_address("total sum", range(20)))
+def total(rows):
+    return choices(rows)
+
+def pack(rows):
+    return *Grid(rows).shape, pack_regions(rows)
+
+@puzzle(address=Address("rooms", lambda packed, *size: packed.regions(*size), pack))
+def rooms(rows):
+    return choices(rows)
+"""
+
+
+def test_a_puzzle_of_your_own_may_have_an_address(cli):
+    Path("own.py").write_text(OWN)
+    address = "https://puzz.link/p?total/3/1/2g-10"
+    assert cli("count", "own.py:total", address).stdout == "18\n"
+    done = cli("count", "own.py:total", "-f", "-", "--json", stdin=f"{address}\np?sum/1/1/7")
+    assert [record["count"] for record in done.records] == ["18", "7"]
+    assert cli("export", "own.py:total", "2 . 16", "--to", "puzzlink").stdout == address + "\n"
+    assert "a sudoku puzzle" in cli("count", "own.py:total", SUDOKU, code=2).stderr
+
+
+def test_it_may_supply_its_own_packing_and_needs_no_reader(cli):
+    Path("own.py").write_text(OWN)
+    address = "https://puzz.link/p?rooms/3/2/kc"  # The regions are 1 2 2 above 1 3 3.
+    assert cli("count", "own.py:rooms", address).stdout == "12\n"
+    assert cli("export", "own.py:rooms", address, "--to", "puzzlink").stdout == address + "\n"
+
+
+def test_a_plug_in_is_found_by_its_address(monkeypatch):
+    plug_in = puzzle(address=grid_address("total", range(20)))(lambda rows: queens(4))
+    monkeypatch.setattr(plugins, "names", lambda group: ["adding"])
+    monkeypatch.setattr(plugins, "load", lambda group, name: plug_in)
+    address = "https://puzz.link/p?total/2/1/g7"
+    assert read_address(address) == ("adding", [[None, 7]])
+    assert write_address("adding", [[None, 7]]) == address
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: puzzle(address="akari")(queens), "give it grid_address"),
+        (lambda: grid_address("a", range(5), packing="number"), "Did you mean 'numbers'"),
+        (lambda: grid_address("a", range(5), packing="circles"), "a mark for white"),
+    ],
+)
+def test_a_bad_option_is_refused(make, message):
+    with pytest.raises(ModelError, match=message):
+        make()

@@ -20,7 +20,7 @@ _TELLING_LINES = 1000
 _GRAPHML_PARTS = "node", "edge", "data", "desc"
 
 
-def read_graph(lines: Iterable[str]) -> Any:
+def read_graph(lines: Iterable[str]) -> nx.Graph[Any]:
     """The networkx graph in a file of DIMACS, of GraphML, or with an edge on each line.
 
     It is simple and undirected. Repeated edges are one, and self-loops go with a warning.
@@ -34,7 +34,7 @@ def read_graph(lines: Iterable[str]) -> Any:
     text = [raw for _, raw in numbered(lines)]
     body = [raw for raw in text if raw.strip() and not raw.lstrip().startswith(("#", "```"))]
     if body and body[0].lstrip().startswith("<") and not body[0].lstrip().startswith("<NA>"):
-        graph = _graphml("".join(body).strip())
+        graph: nx.Graph[Any] = _graphml("".join(body).strip())
     else:
         is_dimacs = _is_dimacs(body)
         rows = list(read_lines(text, names=not is_dimacs))

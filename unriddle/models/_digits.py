@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from math import factorial, prod
 from typing import Any
 
-from unriddle import Solution, map_graph, map_report
+from unriddle import Model, Solution, map_graph, map_report
 
 
 def ascending(n: int, width: int) -> tuple[int, ...]:
@@ -16,7 +16,7 @@ def arrangements(digits: tuple[int, ...]) -> int:
     return factorial(len(digits)) // prod(map(factorial, Counter(digits).values()))
 
 
-def report(solutions: Iterable[Solution], model: Any) -> dict[str, Any]:
+def report(solutions: Iterable[Solution], model: Model) -> dict[str, Any]:
     steps = ((tuple(step["digits"]), step["image"]) for step in solutions)
     width = len(model["digits"])
     return map_report(map_graph(steps, lambda n: ascending(n, width), arrangements))
