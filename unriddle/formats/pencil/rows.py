@@ -225,13 +225,11 @@ def _is_title(row: Row, above: list[str], layout: Layout, is_first: bool) -> boo
     line, cells = row.line, [cell for cell in row.cells if cell]
     if line.has_date:
         return True
-    if not re.search(r"[^\W\d_]", line.text):
-        return False
     wrong = [cell for cell in cells if not layout.holds(cell)]
-    if not _WORD.search(line.text):  # It may name the columns, as x y z does.
-        return (is_first or bool(layout.squares)) and len(cells) == len(
-            {cell for cell in wrong if cell[0].isalpha()}
-        )
+    if not _WORD.search(line.text):  # It may name the columns, as a b c does, or be an ornament.
+        marks = [cell for cell in wrong if not re.match(r"\W?[0-9]", cell)]
+        names = {cell for cell in marks if cell[0].isalpha() and is_first}
+        return 0 < len(cells) == len(marks if layout.squares else names)
     goes_on = any(_WORD.search(cell) and cell in above for cell in cells)
     if _takes_words(layout) and _is_prose(line.words, layout) and not goes_on:
         return True
