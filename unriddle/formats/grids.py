@@ -24,7 +24,7 @@ def read_grids(
 ) -> Iterator[list[list[int | None]] | ModelError]:
     """One grid; or several, if gaps or titles set squares apart."""
     # Late: every command imports this file.
-    from .pencil.rows import Layout
+    from .pencil.layout import Layout
     from .pencil.sheets import read_sheets
 
     def cell(text: str) -> int | None:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 
 from .cells import BLANKS
-from .rows import MAX_SIDE, Layout, Row, without
+from .layout import Layout
+from .rows import MAX_SIDE, Row, without
 
 
 def without_rules(rows: list[Row], layout: Layout) -> list[Row]:

@@ -9,7 +9,7 @@ from ...runtime.errors import ModelError
 from ..grids import write_grid
 from ..records import only
 from .cells import Clues, Rows, cell_reader
-from .rows import Layout
+from .layout import Layout
 from .sheets import Sheet, read_sheets
 
 T = TypeVar("T")

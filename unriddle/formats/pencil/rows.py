@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from math import isqrt
-from string import ascii_lowercase
 from typing import Any
 
 from ...runtime.errors import ModelError
@@ -15,6 +13,8 @@ from ..lines import Line, read_lines
 from ..spreadsheets import without_labels
 from ..typed import whole_number
 from .cells import BLANKS, CellReader
+from .layout import Layout
+from .titles import WORD, doubted, is_title, takes_words
 
 MAX_SIDE = 200
 TOO_LARGE = f"a grid may have at most {MAX_SIDE} cells a side"
@@ -23,54 +23,6 @@ _LOOK_AHEAD = 5
 _BY = re.compile(r"([0-9]+) ?[x×] ?([0-9]+)", re.IGNORECASE)
 _REMARK = re.compile(r"\s#\s*[^\W\d_]{2}.*")
 ANY_RULE = re.compile(r"(?=.*[-=+─━═])[-=+|*.:'!\s─-╿]*")
-_WORD = re.compile(r"[^\W\d_]{2}")
-
-
-@dataclass(frozen=True)
-class Layout:
-    """What a genre's cells and shape may be, for `read_sheets`.
-
-    Args:
-        cell: It reads any cell of the genre, and gives None for a blank; see `cell_reader`.
-        heights: For a square puzzle whose clues take more rows or fewer. It takes a width, and
-            returns the numbers of rows that there may be.
-        has_third_number: Whether a size line may have one after ROWS COLS.
-        spelt_blanks: In a grid that has one of these, no space is meant as a cell.
-        is_full: Whether blanks are rare, so that a space or an empty column is never any.
-        squares: The sides of the squares that a grid is likely to be. Gaps then part only
-            those, and a grid may be of any size.
-        split: For a grid that is always one of those squares, so that its shape shows any lost
-            row. It takes a `Line`, and returns its cells, which may be a whole grid's; or None
-            for a title.
-
-    >>> from unriddle.formats.pencil import cell_reader, read_sheets
-    >>> layout = Layout(cell_reader(range(9)), squares=[2, 3])
-    >>> list(read_sheets(["1 . 2", "", "3 . .", ". . 4"], layout, lambda sheet: len(sheet.rows)))
-    [3]
-    """
-
-    cell: CellReader
-    heights: Callable[[int], tuple[int, ...]] | None = None
-    has_third_number: bool = False
-    spelt_blanks: frozenset[str] = BLANKS
-    is_full: bool = False
-    squares: Sequence[int] = ()
-    split: Callable[[Line], list[str] | None] | None = None
-
-    def holds(self, text: str) -> bool:
-        try:
-            self.cell(text)
-        except ModelError:
-            return False
-        return True
-
-    def is_a_whole_grid(self, cells: list[str]) -> bool:
-        """Sixteen cells may also be a row of a larger one, unless they are at most 4."""
-        if len(cells) > self.squares[-1]:
-            return True
-        side = isqrt(len(cells))
-        small = {None, *map(str, range(1, side + 1))}
-        return side**2 == len(cells) and side in self.squares and {*map(self.cell, cells)} <= small
 
 
 @dataclass
@@ -83,6 +35,7 @@ class Row:
     line: Line
     cells: list[str]
     is_run_together: bool = False
+    is_title: bool = False
     follows_gap: bool = False
     follows_title: bool = False
     margin: int = 0
@@ -127,24 +80,22 @@ def rows_of(source: Iterable[str], layout: Layout) -> Iterator[Row | None]:
             expected = widths or (_widths_of(_row(below, layout)) if below else widths)
             row = _row(_with_hashes(line, layout, expected), layout)
         else:
-            row = _row(
-                line, layout, is_column=bool(layout.squares) and len(above) == 1 and not follows_gap
-            )
-        if _is_a_rule(row, layout, widths) or (row.cells == [] and not row.titles):
+            is_column = bool(layout.squares) and len(above) == 1 and not follows_gap
+            row = _row(line, layout, is_column)
+        is_first = follows_gap or not any(above)
+        if _is_a_rule(row, layout, widths) or not (row.cells or row.is_title):
             # A comment or a table's ruled line parts nothing, but for grids that are plainly whole.
             is_inside = re.search("[|+]", line.text) or (line.comment and not line.text)
             follows_gap |= bool(layout.squares) or not is_inside
             if not (line.comment or ANY_RULE.fullmatch(line.text)):
                 yield None
-        elif row.titles or (
-            not layout.split and _is_title(row, above, layout, follows_gap or not any(above))
-        ):
+        elif row.is_title if layout.split else is_title(line, row.cells, above, layout, is_first):
             titles.append(line)
             follows_gap = True
             yield None
         else:
             alike = alike + 1 if len(row.cells) == len(above) and not follows_gap else 1
-            row.follows_gap, row.titles = follows_gap, _doubted(titles, layout, above, row.cells)
+            row.follows_gap, row.titles = follows_gap, doubted(titles, layout, above, row.cells)
             row.follows_title = bool(titles)
             above, size = row.cells, row.numbers[1:2] if follows_gap else []
             widths = {*size} if size and layout.heights else {*size, len(above)}
@@ -152,17 +103,8 @@ def rows_of(source: Iterable[str], layout: Layout) -> Iterator[Row | None]:
                 raise line.error(f"{TOO_LARGE}, so the file was read no further")
             yield row
             follows_gap, titles = False, []
-    for title in _doubted(titles, layout, above):
+    for title in doubted(titles, layout, above):
         title.pass_over()
-
-
-def _doubted(titles: list[Line], layout: Layout, *beside: list[str]) -> list[Line]:
-    """A square shows that it has lost no row, but a list cannot show that it has lost no grid.
-
-    Nor can a grid that is so garbled that all of its rows pass for titles.
-    """
-    is_sure = layout.split and 0 < len(titles) < layout.squares[0]
-    return [] if is_sure and not any(map(layout.is_a_whole_grid, beside)) else titles
 
 
 def without_margins(rows: list[Row], layout: Layout) -> list[Row]:
@@ -204,7 +146,7 @@ def without(rows: list[Row], is_gap: Callable[[Row], bool]) -> list[Row]:
 def _row(line: Line, layout: Layout, is_column: bool = False) -> Row:
     if layout.split:
         found = layout.split(line)
-        return Row(line, found or [], titles=[line] * (found is None))
+        return Row(line, found or [], is_title=found is None)
     cells = line.cells
     if re.search(r"[][']", line.text) and not any(map(layout.holds, "[]'")):  # As Python prints.
         cells = re.findall(r"[^][\s,;|]+", line.text) if re.search("[][]", line.text) else cells
@@ -218,41 +160,6 @@ def _row(line: Line, layout: Layout, is_column: bool = False) -> Row:
     if len(cells) == 1 and len(cells[0]) > 1 and not is_column:
         return Row(line, list(cells[0]), is_run_together=True)
     return Row(line, cells)
-
-
-def _is_title(row: Row, above: list[str], layout: Layout, is_first: bool) -> bool:
-    """Not so a row with a slip in it, which must be reported."""
-    line, cells = row.line, [cell for cell in row.cells if cell]
-    if line.has_date:
-        return True
-    wrong = [cell for cell in cells if not layout.holds(cell)]
-    if not _WORD.search(line.text):  # It may name the columns, as a b c does, or be an ornament.
-        marks = [cell for cell in wrong if not re.match(r"\W?[0-9]", cell)]
-        names = {cell for cell in marks if cell[0].isalpha() and is_first}
-        return 0 < len(cells) == len(marks if layout.squares else names)
-    goes_on = any(_WORD.search(cell) and cell in above for cell in cells)
-    if _takes_words(layout) and _is_prose(line.words, layout) and not goes_on:
-        return True
-    longest = len(wrong[0]) if wrong else 0
-    is_half = 2 * len(wrong) == len(cells) and longest > 2 + line.is_delimited
-    return 2 * len(wrong) > len(cells) or is_half or (longest > 3 and len(line.cells) <= 3)
-
-
-def _takes_words(layout: Layout) -> bool:
-    """Whether any word could be a cell, or cells that are run together."""
-    return all(map(layout.holds, ascii_lowercase))
-
-
-def _is_prose(words: list[str], layout: Layout) -> bool:
-    """A row repeats its labels, if those are words. A run of letters is in capitals."""
-    if not layout.holds("word"):
-        return (
-            len(words) == 1 and words[0].isalpha() and not words[0].isupper() and len(words[0]) > 2
-        )
-    if len(words) == 1:
-        return bool(re.match(r"[A-Z][a-z]{2}", words[0]))
-    long = [word for word in words if re.search(r"[^\W\d]{3}", word)]
-    return 0 < len(long) == len(set(long))
 
 
 def _with_the_next(lines: Iterable[Line]) -> Iterator[tuple[Line, Line | None]]:
@@ -294,7 +201,7 @@ def _with_hashes(line: Line, layout: Layout, widths: set[int]) -> Line:
     """
     whole = line.read_as(_REMARK.sub("", line.typed))
     cells = _row(whole, layout).cells
-    if not all(cell == "#" or (layout.holds(cell) and not _WORD.search(cell)) for cell in cells):
+    if not all(cell == "#" or (layout.holds(cell) and not WORD.search(cell)) for cell in cells):
         return line
     fits = len(cells) in widths
     is_numbering = re.fullmatch("# [0-9]+", line.comment)
@@ -309,7 +216,7 @@ def _with_hashes(line: Line, layout: Layout, widths: set[int]) -> Line:
         or Line(0, line.comment[1:]).is_rule
     ):
         return line
-    if _takes_words(layout) and _WORD.search(line.comment):  # Any word is then made of cells.
+    if takes_words(layout) and WORD.search(line.comment):  # Any word is then made of cells.
         return line
     if line.text:
         return line if not fits and re.fullmatch("# ?[0-9]+", line.comment) else whole

@@ -10,7 +10,8 @@ from typing import NamedTuple, TypeVar
 from ...runtime.errors import ModelError
 from .blanks import check_spaces, without_rules
 from .cells import CellReader, Rows, region_label
-from .rows import MAX_SIDE, TOO_LARGE, Layout, Row, blocks_of, rows_of, without_margins
+from .layout import Layout
+from .rows import MAX_SIDE, TOO_LARGE, Row, blocks_of, rows_of, without_margins
 from .squares import each_square, likely_squares
 
 T = TypeVar("T")

@@ -11,7 +11,8 @@ from statistics import mode
 from ...runtime.errors import ModelError
 from ..spreadsheets import counts_up
 from .cells import BLANKS
-from .rows import ANY_RULE, Layout, Row, blocks_of, without
+from .layout import Layout
+from .rows import ANY_RULE, Row, blocks_of, without
 
 _LONGEST_PARAGRAPH = 2_000
 
