@@ -6,13 +6,13 @@ from pathlib import Path
 import pytest
 from samples import edges, lines
 
-from unriddle.formats.cages import read_cages
-from unriddle.formats.equations import read_equations
 from unriddle.formats.grids import read_grids
 from unriddle.formats.lists import read_numbers
-from unriddle.formats.nonograms import read_nonograms
-from unriddle.formats.sudoku import read_sudokus
+from unriddle.models.alphametic.equations import read_equations
+from unriddle.models.killer_sudoku.reading import read_cages
+from unriddle.models.nonogram.reading import read_nonograms
 from unriddle.models.sudoku import EXAMPLE
+from unriddle.models.sudoku.reading import read_sudokus
 
 SMALL = [[1, 0, 0, 0], [0, 0, 2, 0], [0, 3, 0, 0], [0, 0, 0, 4]]
 CLUES = ([[1], [2]], [[2], [1]])
@@ -196,7 +196,7 @@ def test_is_read_with_a_warning(reading, read, text, expected, warning):
         (edges, "A,B / ,C,2", "line 2"),
         (edges, "Around Troy / Albany,Troy / Troy,Rome", "line 1: this is no edge"),
         (edges, "New York Boston / Boston Troy", "line 1: this is no edge"),
-        (read_grids, "l . / 1 2 / 3 4", "line 1: 'l' is no cell"),
+        (read_grids, "l . / 1 2 / 3 4", "line 1: a cell cannot hold 'l'"),
         (read_grids, "3 / 1 . / . 2", "line 1: this has 1 cells"),
         (read_cages, "3: r0c0 r0c1", "line 1: rows and columns count from 1"),
         (read_nonograms, "rows / l,1 / columns / 1", "line 2: 'l' is not"),
@@ -227,8 +227,8 @@ def test_is_loud(reading, read, text, message):
         (read_numbers, "100,000 / 200,000", "line 1: 100,000 could be"),
         (read_numbers, "4;3,5", "line 1: 3,5 could be"),
         (read_numbers, "0 5 / 1 3 / 2 4", "line 1: the first column seems to number the rows"),
-        (read_grids, "1 . # / . 5 #", "line 1: '#' is no cell"),
-        (read_grids, "1.. / #.5 / ..2", "line 2: '#' is no cell"),
+        (read_grids, "1 . # / . 5 #", "line 1: a cell cannot hold '#'"),
+        (read_grids, "1.. / #.5 / ..2", "line 2: a cell cannot hold '#'"),
         (read_sudokus, "1.....2..3.....4 1.....2..3.....4", "line 1: there are several puzzles"),
         (read_sudokus, f"{EXAMPLE} {EXAMPLE}", "line 1: there are several puzzles"),
         (edges, "p edge 3 3 / e 1 2 / e 2 3", "promises 3 edges and has 2"),
