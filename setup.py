@@ -13,11 +13,14 @@ GROUPS = {
         f"unriddle/core/{name}.py"
         for name in (
             "admission",
+            "arithmetic",
             "codes",
+            "conditions",
             "domain",
             "evaluator",
             "expressions",
             "numbers",
+            "operators",
             "shapes",
             "walks",
         )

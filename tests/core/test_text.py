@@ -6,8 +6,8 @@ import networkx as nx
 import pytest
 
 import unriddle as u
+from unriddle.core.arithmetic import Element
 from unriddle.core.evaluator import Program
-from unriddle.core.expressions import Element
 from unriddle.core.text import LONGEST_TEXT, texts_of
 from unriddle.core.walks import postorder, scope
 from unriddle.fuzzing.generator import Case
@@ -37,7 +37,7 @@ def test_the_text_of_random_expressions_has_their_value():
         for node in postorder(case.model.conditions):
             (text,), variables = texts_of([node]), scope(node)
             inner = postorder([node])
-            plain = all(type(each).__module__.endswith(".expressions") for each in inner)
+            plain = all(type(each).__module__.startswith("unriddle.core.") for each in inner)
             # Python would itself work out whatever has no variable in it.
             constant = any(each.args and not scope(each) for each in inner)
             constant |= any(type(x) is Element and not scope(x.args[0]) for x in inner)

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
+from ..core.arithmetic import Element, IfThenElse, Sum
 from ..core.arrays import leaves_of
 from ..core.codes import names_in, spelt_value
 from ..core.domain import Domain
 from ..core.enumerations import coded_terms
-from ..core.expressions import Constant, Element, Expr, IfThenElse, Sum, Term
+from ..core.expressions import Constant, Expr, Term
 from ..core.iterables import items_of
 from ..runtime.errors import ModelError
 from .base import Constraint, examples, listed

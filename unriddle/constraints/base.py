@@ -11,6 +11,7 @@ from typing import Any, ClassVar, TypeVar, cast
 
 from ..core.arrays import Array, as_terms
 from ..core.bindings import Bindings, CallsLater
+from ..core.conditions import Indicator
 from ..core.decomposition import Decomposition, conjunction
 from ..core.errors import PredicateError
 from ..core.expressions import Condition, Expr, Term, Variable
@@ -99,6 +100,11 @@ class Constraint(Condition, CallsLater):
             groups.append(items[start] if length is None else items[start:end])
             start = end
         return groups
+
+    def _as_operand(self) -> Expr:
+        lo, hi = self.lo, self.hi
+        is_plain = type(lo) is type(hi) is int and (lo, hi) == (0, 1) and self.total is True
+        return self if is_plain else Indicator((self,))
 
     def _parameters(self) -> Hashable:
         if not declares_its_shape(self):

@@ -6,11 +6,13 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from ..core.arithmetic import Sum
 from ..core.codes import names_in, spelt_value
+from ..core.conditions import And, Or
 from ..core.decomposition import TermDecomposition, auxiliary
 from ..core.domain import Domain
 from ..core.enumerations import coded_terms
-from ..core.expressions import And, Constant, Expr, Or, Sum, Term, as_term
+from ..core.expressions import Constant, Expr, Term, as_term
 from ..core.numbers import Bounds
 from ..runtime.errors import ModelError
 from .base import Constraint, examples, listed

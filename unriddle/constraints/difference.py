@@ -6,11 +6,13 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations, pairwise
 from typing import Any
 
+from ..core.arithmetic import Sum
 from ..core.codes import names_in, spelt_values
+from ..core.conditions import And
 from ..core.declarations import as_domain
 from ..core.domain import Domain
 from ..core.enumerations import Enumeration, coded_terms
-from ..core.expressions import And, Expr, Sum
+from ..core.expressions import Expr
 from .base import Constraint, examples, listed
 from .nesting import single_items
 from .occurrences import few_values_of, takers_of

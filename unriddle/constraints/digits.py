@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
+from ..core.arithmetic import Sum
 from ..core.arrays import as_terms
-from ..core.expressions import Expr, Sum
+from ..core.expressions import Expr
 from ..core.limits import check_bits
 from ..core.numbers import whole
 from .base import examples

@@ -7,9 +7,11 @@ from itertools import combinations
 from operator import ne
 from typing import Any
 
+from ..core.arithmetic import Sum
 from ..core.arrays import is_collection, leaves_of, members_of
+from ..core.conditions import And, Or
 from ..core.enumerations import coded_terms
-from ..core.expressions import And, Expr, Or, Sum
+from ..core.expressions import Expr
 from ..runtime.errors import ModelError
 from .base import Constraint, examples, listed
 from .difference import AllDifferent

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from typing import Any, TypeVar, overload
 
+from ..core.arithmetic import IfThenElse
 from ..core.arrays import Array, as_terms
+from ..core.conditions import And, Not, Or
 from ..core.enumerations import EnumTerm, choice_among
-from ..core.expressions import And, Expr, IfThenElse, Not, Or, Term, as_condition
+from ..core.expressions import Expr, Term, as_condition
 from ..runtime.errors import ModelError
 from .base import examples
 

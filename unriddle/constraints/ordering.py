@@ -7,8 +7,9 @@ from itertools import pairwise, takewhile
 from typing import Any
 
 from ..core.codes import spelt_values
+from ..core.conditions import And, Or
 from ..core.enumerations import coded_terms
-from ..core.expressions import And, Expr, Or
+from ..core.expressions import Expr
 from ..runtime.errors import ModelError
 from .base import Constraint, examples, listed
 from .nesting import single_items

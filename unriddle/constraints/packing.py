@@ -7,10 +7,12 @@ from collections.abc import Collection, Mapping, Sequence
 from itertools import combinations
 from typing import Any
 
+from ..core.arithmetic import Sum
 from ..core.arrays import as_terms, leaves_of
 from ..core.codes import names_in, spelt_value
+from ..core.conditions import And, Or
 from ..core.enumerations import Enumeration, numbering_of
-from ..core.expressions import And, Constant, Expr, Or, Sum, as_term
+from ..core.expressions import Constant, Expr, as_term
 from ..runtime.errors import ModelError
 from .base import Constraint, examples, listed, same_length
 from .occurrences import takers_of

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from ..core.arithmetic import Element
 from ..core.arrays import as_terms
-from ..core.expressions import And, Constant, Element, Expr
+from ..core.conditions import And
+from ..core.expressions import Constant, Expr
 from .base import Constraint, examples, same_length
 from .difference import AllDifferent
 

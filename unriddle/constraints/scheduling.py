@@ -9,7 +9,8 @@ from itertools import accumulate, combinations, compress, pairwise
 from typing import Any
 
 from ..core.arrays import as_terms
-from ..core.expressions import And, Expr, Not, Or, Term, Truth, as_condition, as_term
+from ..core.conditions import And, Not, Or
+from ..core.expressions import Expr, Term, Truth, as_condition, as_term
 from .base import Constraint, examples, listed, same_length
 from .selection import maximum
 

@@ -8,10 +8,11 @@ from typing import Any
 
 from ..core.arrays import flattened, leaves_of
 from ..core.codes import names_in, spelt_value, spelt_values
+from ..core.conditions import And, Or
 from ..core.declarations import as_domain
 from ..core.domain import Domain
 from ..core.enumerations import EnumArray, EnumTerm, Numbering, numbering_of
-from ..core.expressions import And, Expr, Or, Term, as_term
+from ..core.expressions import Expr, Term, as_term
 from ..core.iterables import items_of
 from ..core.numbers import Bounds, whole
 from ..runtime.errors import ModelError

@@ -5,8 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from ..runtime.errors import ModelError
+from .arithmetic import Sum
 from .bindings import CallsLater
-from .expressions import Comparison, Expr, Sum, Variable
+from .conditions import Comparison
+from .expressions import Expr, Variable
 from .limits import MAX_TERMS, check_size
 from .walks import AUXILIARY, identity
 

@@ -10,12 +10,14 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar, overload
 
 from ..runtime.errors import ModelError
-from . import numpy_protocol
+from . import protocols
+from .arithmetic import Element, Sum
+from .conditions import And, Or
 from .errors import NoSuchIndex
-from .expressions import And, Element, Expr, Or, Sum, as_condition, as_term
+from .expressions import Expr, as_condition, as_term
 from .iterables import items_of, list_of
 from .limits import MAX_TERMS, check_size
-from .numpy_protocol import NumpyOperand
+from .protocols import NumpyOperand
 from .structure import Structure
 
 if TYPE_CHECKING:
@@ -327,7 +329,7 @@ class Array(NumpyOperand, Generic[Row]):
         return left, right
 
 
-numpy_protocol.as_array = Array.of
+protocols.as_array = Array.of
 
 
 def flattened(values: Any, compared_by: str | None = None) -> list[Any]:

@@ -11,8 +11,9 @@ from typing import Any, ClassVar, final
 
 from mypy_extensions import mypyc_attr
 
+from .arithmetic import Element, IfThenElse
 from .domain import Domain
-from .expressions import Constant, Element, Expr, IfThenElse, Variable
+from .expressions import Constant, Expr, Variable
 from .numbers import spelt
 from .walks import postorder
 

@@ -10,17 +10,11 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from ..runtime.errors import ModelError
+from .arithmetic import IfThenElse
 from .arrays import flattened
+from .conditions import And
 from .domain import Domain
-from .expressions import (
-    And,
-    Constant,
-    Expr,
-    IfThenElse,
-    Variable,
-    as_condition,
-    as_term,
-)
+from .expressions import Constant, Expr, Variable, as_condition, as_term
 from .numbers import whole
 from .walks import AUXILIARY, scope, substitute
 

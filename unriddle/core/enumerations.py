@@ -10,9 +10,11 @@ from itertools import product
 from typing import Any, Generic, NoReturn, TypeVar, overload
 
 from ..runtime.errors import ModelError, suggestion
+from .arithmetic import Element
 from .arrays import Array, flattened, leaves_of
 from .codes import CodeConstant, merged, spelt_value
-from .expressions import Comparison, Element, Expr, as_term
+from .conditions import Comparison
+from .expressions import Expr, as_term
 from .iterables import items_of, list_of, sorting_key
 from .limits import MAX_TERMS, check_size
 from .numbers import whole

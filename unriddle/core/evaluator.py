@@ -11,8 +11,10 @@ from typing import Any, cast, final
 
 from ..runtime.clock import Clock, allow_interruption
 from ..runtime.garbage import collector_paused
+from .arithmetic import IfThenElse, Sum
+from .conditions import Comparison
 from .domain import Domain
-from .expressions import Comparison, Condition, Constant, Expr, IfThenElse, Sum, Variable
+from .expressions import Condition, Constant, Expr, Variable
 from .model import Model, Rule
 from .numbers import spelt
 from .walks import MOST_RECURSION, identity, postorder

@@ -12,10 +12,11 @@ from typing import Any, NamedTuple
 from ..runtime.errors import ModelError, suggestion
 from ..runtime.garbage import collector_paused
 from .admission import admit
+from .arithmetic import Sum
 from .arrays import flattened, leaves_of
 from .declarations import Declarations
 from .enumerations import EnumTerm
-from .expressions import Expr, Sum, Term, Variable, as_condition, as_term
+from .expressions import Expr, Term, Variable, as_condition, as_term
 from .numbers import spelt, whole
 from .origin import Origin
 from .symmetries import Symmetry, rearrangement, symmetries_from

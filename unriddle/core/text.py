@@ -6,20 +6,10 @@ from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
+from .arithmetic import Element, Infix, Sum
 from .codes import names_in, spelt_value
-from .expressions import (
-    And,
-    Comparison,
-    Constant,
-    Element,
-    Expr,
-    Indicator,
-    Infix,
-    Not,
-    Or,
-    Sum,
-    Truth,
-)
+from .conditions import And, Comparison, Indicator, Not, Or
+from .expressions import Constant, Expr, Truth
 from .numbers import spelt
 from .walks import postorder
 

@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Final
 
 from ..runtime.clock import allow_interruption
-from .expressions import And, Comparison, Constant, Expr, Sum, Variable
+from .arithmetic import Sum
+from .conditions import And, Comparison
+from .expressions import Constant, Expr, Variable
 
 #: The index of a decomposition's auxiliary variable, which belongs to no model.
 AUXILIARY: Final = -1

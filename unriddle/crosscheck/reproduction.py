@@ -12,8 +12,9 @@ from typing import Any
 
 from ..constraints.base import Constraint
 from ..constraints.graphs.components import ComponentSize
+from ..core.arithmetic import Element
 from ..core.codes import CodeConstant, CodeVariable
-from ..core.expressions import Constant, Element, Expr, Variable
+from ..core.expressions import Constant, Expr, Variable
 from ..core.model import Model
 from ..core.walks import postorder, substitute
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from ..core.expressions import RELATIONS
+from ..core.conditions import RELATIONS
 from .flat import Clause, Extreme, Linear, Lookup, Member, Native, Primitive, Times
 
 

@@ -16,27 +16,12 @@ from typing import Any, Final, final
 
 from ..constraints.selection import Extremum
 from ..constraints.tables import OneOf, Table
+from ..core.arithmetic import Absolute, Element, IfThenElse, Product, Quotient, Remainder, Sum
+from ..core.conditions import And, Comparison, Not, Or
 from ..core.decomposition import decomposed
 from ..core.domain import Domain
 from ..core.evaluator import Program
-from ..core.expressions import (
-    Absolute,
-    And,
-    Comparison,
-    Condition,
-    Constant,
-    Element,
-    Expr,
-    IfThenElse,
-    Not,
-    Or,
-    Product,
-    Quotient,
-    Remainder,
-    Sum,
-    Variable,
-    all_total,
-)
+from ..core.expressions import Condition, Constant, Expr, Variable, all_total
 from ..core.shapes import Shapes
 from ..core.walks import MOST_RECURSION, conjuncts, identity, linear_form, postorder, scope
 from ..runtime.clock import Clock

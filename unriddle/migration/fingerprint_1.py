@@ -20,7 +20,8 @@ from typing import Any
 from ..constraints.base import Constraint
 from ..constraints.predicates import Predicate
 from ..core.bindings import nested_code
-from ..core.expressions import Expr, Indicator
+from ..core.conditions import Indicator
+from ..core.expressions import Expr
 from ..core.model import Model
 from ..core.walks import postorder
 

@@ -22,6 +22,7 @@ MOVED = {
     "core.distribution": ["puzzles.distribution"],
     "core.errors": ["runtime.errors"],
     "core.events": [""],
+    "core.expressions": ["core.arithmetic", "core.conditions"],
     "core.facts": ["puzzles.facts"],
     "core.inspection": [""],
     "core.model": ["migration.pickles"],

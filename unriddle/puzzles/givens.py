@@ -8,7 +8,8 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from ..core.arrays import Array
-from ..core.expressions import Expr, Not, Variable
+from ..core.conditions import Not
+from ..core.expressions import Expr, Variable
 from ..core.model import Model, Rule
 from ..core.origin import Origin
 from ..core.walks import as_given

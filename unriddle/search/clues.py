@@ -7,7 +7,8 @@ from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Se
 from typing import Generic, TypeVar
 
 from ..constraints.logic import all_of, implies
-from ..core.expressions import Expr, Or, Variable
+from ..core.conditions import Or
+from ..core.expressions import Expr, Variable
 from ..core.model import Model
 from ..core.walks import as_given
 from ..runtime.clock import Clock

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from ..core.arithmetic import IfThenElse
 from ..core.arrays import Array
 from ..core.enumerations import EnumTerm
-from ..core.expressions import Constant, Expr, IfThenElse, as_term
+from ..core.expressions import Constant, Expr, as_term
 from ..core.model import Model, require_model
 from ..core.structure import Structure
 from ..core.walks import scope

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from typing import Any
 
+from ..core.arithmetic import Sum
 from ..core.arrays import Array
 from ..core.dictionaries import Dictionary
 from ..core.enumerations import EnumArray, EnumTerm, plain_name
-from ..core.expressions import Sum
 from ..core.model import Model
 from ..core.numbers import in_full
 from ..core.structure import Structure, bare

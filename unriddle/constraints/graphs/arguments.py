@@ -6,7 +6,8 @@ from collections.abc import Hashable, Mapping
 from typing import Any
 
 from ...core.arrays import Array
-from ...core.expressions import And, Expr, Not, Or, Truth, as_condition
+from ...core.conditions import And, Not, Or
+from ...core.expressions import Expr, Truth, as_condition
 from ...runtime.errors import ModelError, warn
 
 

@@ -6,9 +6,11 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from typing import Any
 
+from ...core.arithmetic import Element
+from ...core.conditions import And, Not
 from ...core.decomposition import Decomposition, TermDecomposition, auxiliary
 from ...core.domain import Domain
-from ...core.expressions import And, Element, Expr, Not, Term, as_term
+from ...core.expressions import Expr, Term, as_term
 from ...core.numbers import Bounds
 from ..logic import if_then_else, implies
 from .arguments import Chosen

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from ...core.conditions import Or
 from ...core.decomposition import Decomposition
-from ...core.expressions import Expr, Or
+from ...core.expressions import Expr
 from ..logic import if_then_else, implies
 from .arguments import Chosen
 from .subgraphs import Distances, OnSubgraph, Roots, components, firsts, is_split, total

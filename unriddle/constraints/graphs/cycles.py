@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TypeVar
 
-from ...core.expressions import And, Expr, Or
+from ...core.conditions import And, Or
+from ...core.expressions import Expr
 from .connectivity import Connected
 from .subgraphs import Ends, OnSubgraph, is_split, total
 

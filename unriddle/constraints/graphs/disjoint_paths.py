@@ -10,8 +10,9 @@ import copy
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
+from ...core.conditions import And, Not
 from ...core.domain import BOOLEAN, Domain
-from ...core.expressions import And, BoolVariable, Expr, Not, Truth, Variable
+from ...core.expressions import BoolVariable, Expr, Truth, Variable
 from ...core.iterables import items_of
 from ...core.model import Model
 from ...core.permutations import Permutation

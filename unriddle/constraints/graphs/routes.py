@@ -6,9 +6,11 @@ from collections.abc import Hashable, Iterable, Sequence
 from itertools import pairwise
 from typing import Any
 
+from ...core.arithmetic import Element, Sum
+from ...core.conditions import And, Or
 from ...core.domain import Domain
 from ...core.enumerations import Codes, EnumTerm, enumeration_of
-from ...core.expressions import And, Constant, Element, Expr, Or, Sum, Truth
+from ...core.expressions import Constant, Expr, Truth
 from ...core.iterables import items_of
 from ...core.limits import check_size
 from ...core.model import Model

@@ -6,8 +6,10 @@ from collections.abc import Hashable, Sequence
 from itertools import pairwise
 from typing import Any
 
+from ...core.arithmetic import Sum
+from ...core.conditions import And, Not, Or
 from ...core.domain import BOOLEAN, Domain
-from ...core.expressions import And, BoolVariable, Expr, Not, Or, Sum, Truth, Variable
+from ...core.expressions import BoolVariable, Expr, Truth, Variable
 from ...core.limits import check_size
 from ...core.model import Model
 from ...core.permutations import Permutation

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from ...core.arithmetic import Sum
+from ...core.conditions import And, Not, Or
 from ...core.decomposition import auxiliary
-from ...core.expressions import And, Expr, Not, Or, Sum, Term, Truth, as_term
+from ...core.expressions import Expr, Term, Truth, as_term
 from ..base import Constraint
 from ..logic import if_then_else
 from ..selection import minimum

@@ -17,8 +17,10 @@ from ...constraints.permutations import circuit, inverse
 from ...constraints.scheduling import cumulative, no_overlap
 from ...constraints.selection import maximum, minimum
 from ...constraints.tables import OneOf, table
+from ...core.arithmetic import Element, Sum
+from ...core.conditions import And, Not, Or
 from ...core.domain import Domain
-from ...core.expressions import And, Constant, Element, Expr, Not, Or, Sum
+from ...core.expressions import Constant, Expr
 from ...runtime.errors import ModelError
 
 

@@ -9,9 +9,10 @@ from functools import cached_property
 from itertools import product
 from typing import Any, NamedTuple
 
+from ...core.arithmetic import Sum
 from ...core.arrays import nested
 from ...core.enumerations import Codes, Enumeration, EnumTerm
-from ...core.expressions import Expr, Sum, Variable
+from ...core.expressions import Expr, Variable
 from ...core.model import Model
 from ...core.structure import GridFigure, Structure
 from ...core.unknowns import Unknown, cell_name

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Any
 
-from ...core.expressions import Expr, Sum
+from ...core.arithmetic import Sum
+from ...core.expressions import Expr
 from ...core.structure import Structure
 from ..flatzinc.values import TRUTHS, Coded, Meanings, Scalar, Value
 

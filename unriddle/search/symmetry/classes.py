@@ -6,8 +6,9 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from ...core.conditions import And, Not
 from ...core.errors import FalseSymmetry
-from ...core.expressions import And, Expr, Not
+from ...core.expressions import Expr
 from ...core.model import Model
 from ...core.numbers import in_full, spelt
 from ...core.permutations import Pair, Permutation

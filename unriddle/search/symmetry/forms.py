@@ -12,7 +12,9 @@ from ...constraints.graphs.cycles import Cycle
 from ...constraints.graphs.routes import EitherWay
 from ...constraints.selection import Extremum
 from ...constraints.tables import Table
-from ...core.expressions import And, Comparison, Constant, Expr, Or, Product, Sum, Variable
+from ...core.arithmetic import Product, Sum
+from ...core.conditions import And, Comparison, Or
+from ...core.expressions import Constant, Expr, Variable
 from ...core.permutations import Permutation
 from ...core.shapes import kind_of
 from ...core.walks import linear_parts, operands_of, postorder

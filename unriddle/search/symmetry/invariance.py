@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from ...constraints.tables import OneOf
-from ...core.expressions import Expr, Sum, Variable
+from ...core.arithmetic import Sum
+from ...core.expressions import Expr, Variable
 from ...core.model import Model
 from ...core.permutations import Permutation
 from ...core.walks import conjuncts, scope, substitute

@@ -12,8 +12,8 @@ from ...constraints.difference import AllDifferent
 from ...constraints.permutations import Circuit
 from ...constraints.scheduling import Cumulative, NoOverlap
 from ...constraints.tables import Table, rows_within
+from ...core.conditions import RELATIONS
 from ...core.domain import Domain
-from ...core.expressions import RELATIONS
 from ...lowering.flat import Clause, Extreme, Flat, Linear, Lookup, Member, Native, Times, kind
 from ...lowering.posters import Poster
 

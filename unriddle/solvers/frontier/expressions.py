@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-from ...core.expressions import Condition, Constant, Expr, Remainder, Variable
+from ...core.arithmetic import Remainder
+from ...core.expressions import Condition, Constant, Expr, Variable
 from ...core.shapes import kind_of
 from ...core.walks import operands_of, postorder
 from .folds import Fold, Settled, SumFold

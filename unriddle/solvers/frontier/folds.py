@@ -12,13 +12,8 @@ from enum import Enum
 from itertools import accumulate
 from typing import Any
 
-from ...core.expressions import (
-    RELATIONS,
-    And,
-    Condition,
-    Expr,
-    Or,
-)
+from ...core.conditions import RELATIONS, And, Or
+from ...core.expressions import Condition, Expr
 from ...core.walks import linear_parts
 
 _WIDEST_BIT_SET = 1 << 16

@@ -10,8 +10,10 @@ from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
 from ...constraints.automata import Regular
+from ...core.arithmetic import Remainder
+from ...core.conditions import Or
 from ...core.domain import Domain
-from ...core.expressions import Expr, Or, Remainder, Variable, as_term
+from ...core.expressions import Expr, Variable, as_term
 from ...core.walks import linear_parts, scope
 
 Places: TypeAlias = dict[int, int]

@@ -11,8 +11,9 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain, islice, pairwise
 from typing import Any, NamedTuple
 
+from ...core.conditions import Comparison
 from ...core.domain import Domain
-from ...core.expressions import BoolVariable, Comparison, Expr, Variable
+from ...core.expressions import BoolVariable, Expr, Variable
 from ...core.walks import linear_parts
 from ...runtime.clock import Clock
 from .layers import REQUIRED

@@ -8,10 +8,11 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import filterfalse
 
+from ...core.conditions import Comparison
 from ...core.decomposition import Decomposed, decomposed
 from ...core.domain import BOOLEAN, Domain
 from ...core.evaluator import Program
-from ...core.expressions import BoolVariable, Comparison, Expr, Truth, Variable, all_total
+from ...core.expressions import BoolVariable, Expr, Truth, Variable, all_total
 from ...core.structure import Structure
 from ...core.walks import conjuncts, linear_form, postorder, scope, substitute
 from ...runtime.errors import Declined

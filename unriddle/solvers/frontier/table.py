@@ -16,18 +16,9 @@ from ...constraints.permutations import Circuit
 from ...constraints.scheduling import Cumulative
 from ...constraints.selection import Extremum
 from ...constraints.tables import Table
-from ...core.expressions import (
-    And,
-    Comparison,
-    Element,
-    Expr,
-    IfThenElse,
-    Indicator,
-    Or,
-    Power,
-    Sum,
-    Variable,
-)
+from ...core.arithmetic import Element, IfThenElse, Power, Sum
+from ...core.conditions import And, Comparison, Indicator, Or
+from ...core.expressions import Expr, Variable
 from . import folds, links, paths, subgraphs, tours
 from .machines import Machine, automaton_machine
 from .packed import PackedMachine

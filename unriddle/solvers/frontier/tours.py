@@ -7,8 +7,10 @@ from __future__ import annotations
 
 from ...constraints.graphs.cycles import Cycle
 from ...constraints.graphs.routes import EitherWay, HamiltonianRoute
+from ...core.arithmetic import Sum
+from ...core.conditions import Comparison
 from ...core.domain import BOOLEAN
-from ...core.expressions import BoolVariable, Comparison, Constant, Expr, Sum, Truth, Variable
+from ...core.expressions import BoolVariable, Constant, Expr, Truth, Variable
 from ...core.walks import postorder, scope, substitute
 from .reformulation import Reformulation
 

@@ -14,7 +14,9 @@ from ...constraints.predicates import Predicate
 from ...constraints.scheduling import Cumulative, NoOverlap, OptionalCumulative, OptionalNoOverlap
 from ...constraints.selection import Extremum
 from ...constraints.tables import Table
-from ...core.expressions import Comparison, Condition, Or, Product, Quotient, Remainder, Sum
+from ...core.arithmetic import Product, Quotient, Remainder, Sum
+from ...core.conditions import Comparison, Or
+from ...core.expressions import Condition
 from ...core.model import Model
 from ...core.walks import postorder
 

@@ -12,8 +12,9 @@ from ...constraints.difference import AllDifferent, AllEqual
 from ...constraints.graphs.routes import Steps, UndirectedCircuit
 from ...constraints.ordering import Increasing
 from ...constraints.permutations import Circuit
+from ...core.conditions import Comparison
 from ...core.evaluator import Program
-from ...core.expressions import Comparison, Expr, Variable
+from ...core.expressions import Expr, Variable
 from ...core.walks import conjuncts, linear_form, scope
 from ...runtime.errors import Declined
 from ..protocol import Job, Values

@@ -1,4 +1,7 @@
-"""What NumPy does with an expression, or an array of them. NumPy is never imported here."""
+"""What Python's and NumPy's protocols get from an expression: its meaning, or advice.
+
+NumPy is never imported here.
+"""
 
 from __future__ import annotations
 
@@ -6,6 +9,7 @@ import operator
 import sys
 import threading
 from collections.abc import Callable
+from types import FunctionType
 from typing import Any, NoReturn
 
 from ..runtime.errors import ModelError
@@ -90,3 +94,48 @@ class NumpyOperand:
             f"{self!r} has no value until it is solved. Write element(items, x) for items[x], "
             "element(costs[0], x) for costs[0, x], and read a value afterwards as solution[x]"
         )
+
+
+class _Refusals(NumpyOperand):
+    """The operators of Python that an expression refuses."""
+
+    def __truediv__(self, other: Any) -> NoReturn:
+        raise ModelError(
+            "/ gives fractions, and a model holds integers: write a // b to round down, "
+            "or multiply out, as a == b * c"
+        )
+
+    def __lshift__(self, other: Any) -> NoReturn:
+        raise ModelError("shifts are not supported: write x * 2**k or x // 2**k")
+
+    __rtruediv__ = __truediv__
+    __rlshift__ = __rshift__ = __rrshift__ = __lshift__
+
+    def __bool__(self) -> NoReturn:
+        raise ModelError(
+            f"{self!r} has no truth value until it is solved. Write (a == b) & (b == c) for "
+            "a == b == c; & | ~ for and, or, not; one_of(x, values) for in; all_of, any_of, "
+            "minimum and maximum for all, any, min and max; implies or if_then_else for if"
+        )
+
+    def __hash__(self) -> NoReturn:
+        raise ModelError(
+            f"{self!r} cannot be in a set or be a key. Write one_of(x, values) for x in {{...}}, "
+            "all_different(xs) or count_distinct(xs) for len(set(xs)), and table or element for "
+            "a dict lookup"
+        )
+
+    def __iter__(self) -> NoReturn:
+        raise ModelError(f"{self!r} is one expression, and a collection is needed: write [x, y]")
+
+    __int__ = __float__ = __round__ = NumpyOperand.__index__
+
+
+def install(kind: Any) -> None:
+    """Give a class these methods and NumPy's. A compiled class cannot inherit them."""
+    for source in NumpyOperand, _Refusals:
+        for name, member in vars(source).items():
+            if isinstance(member, FunctionType | property):
+                setattr(kind, name, member)
+    for subclass in kind.__subclasses__():  # Each was made unhashable for having its own ==.
+        install(subclass)
