@@ -111,3 +111,15 @@ def test_a_predicate_that_would_use_up_an_iterator_is_refused(m, x):
     m.add(u.predicate(lambda v: v in allowed, x[0]))
     with pytest.raises(u.ModelError, match=r"reads allowed, .* make it a list"):
         u.count(m)
+
+
+def test_a_model_watches_only_the_constraints_that_run_a_users_code():
+    class Odd(u.Constraint):
+        def meaning(self, values):
+            return values[0] % 2 == 1
+
+    model = u.Model()
+    x = model.int_array("x", 2, 0, 3)
+    odd, small = Odd([x[0]]), u.predicate(lambda value: value < 2, x[1])
+    model.add(u.all_different(x), odd | u.increasing(x), small)
+    assert {*map(id, model._callers)} == {id(odd), id(small)}

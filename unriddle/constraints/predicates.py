@@ -11,7 +11,7 @@ from ..core.codes import names_in
 from ..core.enumerations import Enumerated
 from ..core.expressions import Expr
 from ..runtime.errors import ModelError
-from .base import Constraint, called, examples, is_users
+from .base import Constraint, called, examples
 
 
 class Predicate(Constraint, parameters=["test", "dimensions", "names"]):
@@ -39,6 +39,9 @@ class Predicate(Constraint, parameters=["test", "dimensions", "names"]):
             arguments.append(shape.nested(part) if shape.ndim else part[0])
         return called(f"the predicate {self._name}", self.test, *arguments)
 
+    def _runs_users_code(self) -> bool:
+        return True
+
     def spell(self, args: Sequence[str]) -> str:
         return f"predicate({', '.join([self._name, *args])})"
 
@@ -49,7 +52,7 @@ class Predicate(Constraint, parameters=["test", "dimensions", "names"]):
 
 def runs_users_code(node: object) -> bool:
     """Whether it is a predicate, or a constraint whose class is not ours."""
-    return isinstance(node, Predicate) or is_users(node)
+    return isinstance(node, Constraint) and node._runs_users_code()
 
 
 def _coded(operand: Any) -> Any:

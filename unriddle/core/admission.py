@@ -41,7 +41,8 @@ def admit(
         raise
     for node in fresh:
         if not isinstance(node, (Comparison, Sum)) and isinstance(node, CallsLater):
-            callers.append(node)
+            if node._runs_users_code():
+                callers.append(node)
     return terms
 
 

@@ -44,6 +44,9 @@ class CallsLater:
 
     _bindings = Bindings()
 
+    def _runs_users_code(self) -> bool:
+        return not type(self).__module__.startswith("unriddle.")
+
 
 def _outer_variables(roots: Iterable[Any]) -> list[tuple[FunctionType, str, Any]]:
     """Those of the functions, of any that they hold, and of their helpers in their own modules."""

@@ -104,7 +104,7 @@ class Model(Declarations):
         self.notes: dict[str, Any] = {}
         self._admitted: set[int] = set()
         self._terms = 0
-        self._callers: list[Any] = []  # The nodes that may hold a user's function.
+        self._callers: list[Any] = []  # The nodes that hold a user's function.
 
     def add(self, *constraints: Any, label: str | None = None, name: str | None = None) -> None:
         """Require conditions to hold.

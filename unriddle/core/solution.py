@@ -15,7 +15,7 @@ from .expressions import Expr, Variable, as_term
 from .model import Model, require_model
 from .numbers import spelt, whole
 from .structure import Structure
-from .walks import postorder, scope
+from .walks import postorder
 
 V = TypeVar("V")
 
@@ -121,10 +121,12 @@ class Solution(Mapping[str, Any]):
             if term.index >= len(self._values):
                 raise ModelError(f"{term.name} was declared after this was found: solve again")
             return self._values[term.index]
+        variables = []
         for node in postorder([term]):
-            if isinstance(node, CallsLater):
+            if isinstance(node, Variable):
+                variables.append(node)
+            elif isinstance(node, CallsLater):
                 node._bindings.refuse_changes()
-        variables = scope(term)
         value = Program([term], variables).evaluate([self._value(v) for v in variables])[0]
         if value is None:
             raise ModelError(
