@@ -20,7 +20,6 @@ GROUPS = {
             "evaluator",
             "expressions",
             "numbers",
-            "operators",
             "shapes",
             "walks",
         )

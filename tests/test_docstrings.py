@@ -1,7 +1,9 @@
 """Each public function names its parameters and has an example, and every example runs."""
 
+import ast
 import dataclasses
 import doctest
+import functools
 import importlib
 import inspect
 import re
@@ -12,7 +14,6 @@ import pytest
 import unriddle
 from unriddle import pictures, testing
 from unriddle.constraints.graphs.route import Route
-from unriddle.core.arrays import Array
 from unriddle.puzzles import catalogue
 
 PACKAGE = Path(unriddle.__file__).parent
@@ -23,7 +24,7 @@ METHODS = {
     "variables_of",
     unriddle.Dialogue: "agent that say report",
     unriddle.Comparison: "to_csv plot",
-    Array: "diagonal reshape sum all any map tolist",
+    unriddle.Array: "of diagonal reshape sum all any map tolist",
     Route: "at uses includes cost",
     unriddle.Grid: "blank graph corner_graph sides neighbours ray blocks regions rows name label "
     "symmetries cut",
@@ -38,6 +39,8 @@ PUBLIC = [
 
 
 def parameters(thing):
+    if thing in (unriddle.Expr, unriddle.Variable):  # A model and the operators make these.
+        return set()
     if dataclasses.is_dataclass(thing):
         return {field.name for field in dataclasses.fields(thing)}
     if inspect.isclass(thing) and not {"__init__", "__new__"} & vars(thing).keys():
@@ -47,14 +50,35 @@ def parameters(thing):
 
 @pytest.mark.parametrize("thing", PUBLIC, ids=lambda thing: thing.__qualname__)
 def test_it_names_its_parameters_and_has_an_example(thing):
-    text = inspect.cleandoc(thing.__doc__ or "")
+    text = docstrings(thing.__module__)[thing.__qualname__]
     described = ", ".join(re.findall(r"^    (\w+(?:, \w+)*): ", text, re.MULTILINE)).split(", ")
     assert parameters(thing) - set(described) == set()
-    assert text in {inspect.cleandoc(test.docstring) for test in examples(thing.__module__)}
+    assert doctest.DocTestParser().get_examples(text)
+
+
+@functools.cache
+def docstrings(module):
+    """By qualified name. They are read from the source, since compiling drops them."""
+
+    def within(node, prefix):
+        for child in ast.iter_child_nodes(node):
+            if isinstance(child, ast.ClassDef | ast.FunctionDef):
+                yield prefix + child.name, ast.get_docstring(child) or ""
+                yield from within(child, f"{prefix}{child.name}.")
+            else:
+                yield from within(child, prefix)
+
+    path = PACKAGE.parent.joinpath(*module.split("."))
+    path = path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
+    tree = ast.parse(path.read_text("utf-8"))
+    return {"": ast.get_docstring(tree) or "", **dict(within(tree, ""))}
 
 
 def examples(module):
-    return [t for t in doctest.DocTestFinder().find(importlib.import_module(module)) if t.examples]
+    names, parser = vars(importlib.import_module(module)), doctest.DocTestParser()
+    texts = docstrings(module).items()
+    tests = [parser.get_doctest(text, names, name, module, 0) for name, text in texts]
+    return [test for test in tests if test.examples]
 
 
 @pytest.mark.parametrize(

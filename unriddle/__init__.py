@@ -20,12 +20,15 @@ from .constraints.predicates import predicate
 from .constraints.scheduling import cumulative, no_overlap
 from .constraints.selection import element, maximum, minimum
 from .constraints.tables import one_of, table
+from .core.arrays import Array
 from .core.board_moves import turns_and_flips
 from .core.decomposition import Decomposition, auxiliary
+from .core.expressions import Expr, Variable
 from .core.limits import check_size
 from .core.model import Model
 from .core.solution import Solution
 from .core.symmetries import interchangeable
+from .core.types import Condition
 from .migration import pickles as _pickles
 from .puzzles.facts import Step
 from .puzzles.grids import Grid
@@ -64,15 +67,18 @@ __version__ = "0.2.0"
 _pickles.find_moved_names()
 
 __all__ = [
+    "Array",
     "Backend",
     "Bound",
     "Comparison",
+    "Condition",
     "Constraint",
     "Declined",
     "Decomposition",
     "Dialogue",
     "Disagreement",
     "Explanation",
+    "Expr",
     "Found",
     "Generated",
     "Grade",
@@ -95,6 +101,7 @@ __all__ = [
     "Trials",
     "Uniqueness",
     "UnriddleError",
+    "Variable",
     "Verification",
     "Violation",
     "WrongAnswer",

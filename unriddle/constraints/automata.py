@@ -9,9 +9,10 @@ from ..core.arithmetic import Element, IfThenElse, Sum
 from ..core.arrays import leaves_of
 from ..core.codes import names_in, spelt_value
 from ..core.domain import Domain
-from ..core.enumerations import coded_terms
+from ..core.enumerations import Comparables, coded_terms
 from ..core.expressions import Constant, Expr, Term
 from ..core.iterables import items_of
+from ..core.types import Condition
 from ..runtime.errors import ModelError
 from .base import Constraint, examples, listed
 from .tables import OneOf
@@ -93,8 +94,11 @@ _EVEN_ONES = {("even", 0): "even", ("even", 1): "odd", ("odd", 0): "odd", ("odd"
     (([1], _EVEN_ONES, "even", []), False),
 )
 def regular(
-    xs: Any, transitions: Mapping[Any, Hashable], start: Hashable, accepting: Iterable[Hashable]
-) -> Expr:
+    xs: Comparables,
+    transitions: Mapping[Any, Hashable],
+    start: Hashable,
+    accepting: Iterable[Hashable],
+) -> Condition:
     """The condition that a finite automaton, reading the terms in order, accepts them.
 
     Args:

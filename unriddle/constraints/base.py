@@ -7,7 +7,7 @@ import inspect
 import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from numbers import Number
-from typing import Any, ClassVar, TypeVar, cast
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
 
 from ..core.arrays import Array, as_terms
 from ..core.bindings import Bindings, CallsLater
@@ -17,6 +17,7 @@ from ..core.errors import PredicateError
 from ..core.expressions import Condition, Expr, Term, Variable
 from ..core.numbers import spelt
 from ..core.shapes import frozen
+from ..core.types import Terms
 from ..core.walks import AUXILIARY, postorder
 from ..runtime.errors import ModelError
 
@@ -63,7 +64,7 @@ class Constraint(Condition, CallsLater):
     #: With several groups of operands, the length of each; None for a single term.
     _groups: tuple[int | None, ...] = ()
 
-    def __init__(self, args: Iterable[Term], *more: Any) -> None:
+    def __init__(self, args: Terms, *more: Term | Terms) -> None:
         if type(self).meaning is Condition.meaning:
             raise ModelError(f"give {type(self).__name__} a method meaning(self, values)")
         name = self.function or type(self).__name__
@@ -77,6 +78,10 @@ class Constraint(Condition, CallsLater):
         super().__init__(terms)
         if is_users(self):
             _note_bindings(self)
+
+    if TYPE_CHECKING:  # Whether a class has one of its own is how we know that it decomposes.
+
+        def decompose(self) -> Term | Terms | Decomposition | None: ...
 
     def __init_subclass__(cls, parameters: Iterable[str] | None = None) -> None:
         # It is never inherited, since a subclass may depend on more.
@@ -92,7 +97,7 @@ class Constraint(Condition, CallsLater):
             if name in vars(cls) and not cls.__module__.startswith("unriddle."):
                 setattr(cls, name, watched(vars(cls)[name]))
 
-    def grouped(self, items: Sequence[Any]) -> list[Any]:
+    def grouped(self, items: Sequence[object]) -> list[Any]:
         """`items`, which has one for each operand, in the groups that the constructor was given."""
         groups, start = [], 0
         for length in self._groups or [len(items)]:

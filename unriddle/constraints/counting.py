@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import Any, overload
 
 from ..core.arithmetic import Sum
 from ..core.codes import names_in, spelt_value
 from ..core.conditions import And, Or
 from ..core.decomposition import TermDecomposition, auxiliary
 from ..core.domain import Domain
-from ..core.enumerations import coded_terms
+from ..core.enumerations import Comparables, EnumTerm, coded_terms
 from ..core.expressions import Constant, Expr, Term, as_term
 from ..core.numbers import Bounds
+from ..core.types import Condition, Nested, Terms
 from ..runtime.errors import ModelError
 from .base import Constraint, examples, listed
 from .nesting import single_items
@@ -145,11 +146,17 @@ class NValue(Constraint, parameters=[]):
         else:
             takers = takers_of(xs, values).items()
             news = [Or(xs[place] == value for place in places) for value, places in takers]
-        return Sum(news, [1] * len(news)) == count  # type: ignore[no-any-return]
+        return Sum(news, [1] * len(news)) == count
 
 
+@overload
+def count_of(xs: Terms, value: Term) -> Expr: ...
+@overload
+def count_of(xs: Nested[EnumTerm[Any] | Hashable], value: EnumTerm[Any]) -> Expr: ...
+@overload
+def count_of(xs: Nested[EnumTerm[Any]], value: Hashable) -> Expr: ...
 @examples((([1, 2, 1], 1), 2), (([], 1), 0))
-def count_of(xs: Any, value: Any) -> Expr:
+def count_of(xs: Iterable[object], value: object) -> Expr:
     """The term for how many of `xs` equal `value`.
 
     Args:
@@ -167,7 +174,7 @@ def count_of(xs: Any, value: Any) -> Expr:
 
 
 @examples((([1, 2, 1],), 2), (([1, 900],), 2), (([],), 0))
-def count_distinct(xs: Any) -> Expr:
+def count_distinct(xs: Comparables) -> Expr:
     """The term for how many different values the terms have: Python's `len(set(xs))`.
 
     Args:
@@ -190,7 +197,7 @@ def count_distinct(xs: Any) -> Expr:
     (([1, 2], {1: 2}), False),
     (([1, 2], {1: range(0, 3, 2)}), False),
 )
-def cardinality(xs: Any, counts: Mapping[Any, Term | range]) -> Expr:
+def cardinality(xs: Comparables, counts: Mapping[Any, Term | range]) -> Condition:
     """The condition that each value in `counts` occurs that many times among `xs`.
 
     Args:

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from itertools import combinations, pairwise
-from typing import Any
 
 from ..core.arithmetic import Sum
 from ..core.codes import names_in, spelt_values
 from ..core.conditions import And
 from ..core.declarations import as_domain
 from ..core.domain import Domain
-from ..core.enumerations import Enumeration, coded_terms
+from ..core.enumerations import (
+    Comparables,
+    Enumeration,
+    coded_terms,
+)
 from ..core.expressions import Expr
+from ..core.types import Condition
 from .base import Constraint, examples, listed
 from .nesting import single_items
 from .occurrences import few_values_of, takers_of
@@ -83,7 +87,7 @@ class AllEqual(Constraint, parameters=[]):
     (([0, 2, 0], (0,)), True),
     (([0, 2, 2], (0, 1)), False),
 )
-def all_different(xs: Any, *, ignoring: Iterable[Any] = ()) -> Expr:
+def all_different(xs: Comparables, *, ignoring: Iterable[Hashable] = ()) -> Condition:
     """The condition that no two terms are equal.
 
     Args:
@@ -106,7 +110,7 @@ def all_different(xs: Any, *, ignoring: Iterable[Any] = ()) -> Expr:
 
 
 @examples((([2, 2, 2],), True), (([],), True), (([2, 2, 1],), False))
-def all_equal(xs: Any) -> Expr:
+def all_equal(xs: Comparables) -> Condition:
     """The condition that every term has the same value.
 
     Args:

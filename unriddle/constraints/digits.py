@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from ..core.arithmetic import Sum
 from ..core.arrays import as_terms
 from ..core.expressions import Expr
 from ..core.limits import check_bits
 from ..core.numbers import whole
+from ..core.types import Terms
 from .base import examples
 
 
 @examples((([1, 0, 2],), 102), (([],), 0))
-def number(digits: Any, base: int = 10) -> Expr:
+def number(digits: Terms, base: int = 10) -> Expr:
     """The term for the number that has these digits.
 
     Args:

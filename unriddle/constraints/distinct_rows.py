@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 from operator import ne
 from typing import Any
@@ -10,8 +10,9 @@ from typing import Any
 from ..core.arithmetic import Sum
 from ..core.arrays import is_collection, leaves_of, members_of
 from ..core.conditions import And, Or
-from ..core.enumerations import coded_terms
+from ..core.enumerations import Comparables, coded_terms
 from ..core.expressions import Expr
+from ..core.types import Condition
 from ..runtime.errors import ModelError
 from .base import Constraint, examples, listed
 from .difference import AllDifferent
@@ -61,7 +62,7 @@ class AllDifferentRows(Constraint, parameters=["height"]):
     (([[1, 2], [0, 1], [1, 2]],), False),
     (([[], []],), False),
 )
-def all_different_rows(rows: Any) -> Expr:
+def all_different_rows(rows: Iterable[Comparables]) -> Condition:
     """The condition that no two rows are equal in every place.
 
     Args:

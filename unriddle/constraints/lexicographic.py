@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from ..core.expressions import Expr, Truth
+from ..core.types import Condition, Terms
 from .base import Constraint, examples
 from .nesting import side_by_side
 
@@ -48,7 +48,7 @@ class LexLess(LexLeq, parameters=[]):
 @examples(
     (([1, 2], [2, 0]), True), (([1], [1, 0]), True), (([1, 0], [1]), False), (([2], [1]), False)
 )
-def lex_leq(xs: Any, ys: Any) -> Expr:
+def lex_leq(xs: Terms, ys: Terms) -> Condition:
     """`xs <= ys`, as Python compares lists: the first place where they differ decides.
 
     Args:
@@ -66,7 +66,7 @@ def lex_leq(xs: Any, ys: Any) -> Expr:
 @examples(
     (([1, 2], [2, 0]), True), (([1], [1, 0]), True), (([1, 0], [1, 0]), False), (([], []), False)
 )
-def lex_less(xs: Any, ys: Any) -> Expr:
+def lex_less(xs: Terms, ys: Terms) -> Condition:
     """`xs < ys`, as Python compares lists: the first place where they differ decides.
 
     Args:

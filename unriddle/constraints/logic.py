@@ -9,6 +9,7 @@ from ..core.arrays import Array, as_terms
 from ..core.conditions import And, Not, Or
 from ..core.enumerations import EnumTerm, choice_among
 from ..core.expressions import Expr, Term, as_condition
+from ..core.types import Condition, Conditions, Proposition
 from ..runtime.errors import ModelError
 from .base import examples
 
@@ -16,7 +17,7 @@ V = TypeVar("V")
 
 
 @examples((([True, True],), True), (([],), True), (([True, False],), False))
-def all_of(conditions: Any) -> Expr:
+def all_of(conditions: Conditions) -> Condition:
     """The condition that every one of several holds: Python's `all`.
 
     Args:
@@ -33,7 +34,7 @@ def all_of(conditions: Any) -> Expr:
 
 
 @examples((([False, True],), True), (([],), False), (([False, False],), False))
-def any_of(conditions: Any) -> Expr:
+def any_of(conditions: Conditions) -> Condition:
     """The condition that at least one of several holds: Python's `any`.
 
     Args:
@@ -49,7 +50,7 @@ def any_of(conditions: Any) -> Expr:
 
 
 @examples(((False, False), True), ((True, True), True), ((True, False), False))
-def implies(premise: Term, conclusion: Term) -> Expr:
+def implies(premise: Proposition, conclusion: Proposition) -> Condition:
     """The condition that if the premise holds, so does the conclusion.
 
     Args:
@@ -68,13 +69,17 @@ def implies(premise: Term, conclusion: Term) -> Expr:
 
 
 @overload
-def if_then_else(condition: Term, then: Term, otherwise: Term) -> Expr: ...
+def if_then_else(
+    condition: Proposition, then: Proposition, otherwise: Proposition
+) -> Condition: ...
 @overload
-def if_then_else(condition: Term, then: EnumTerm[V], otherwise: Any) -> EnumTerm[V]: ...
+def if_then_else(condition: Proposition, then: Term, otherwise: Term) -> Expr: ...
 @overload
-def if_then_else(condition: Term, then: Any, otherwise: EnumTerm[V]) -> EnumTerm[V]: ...
+def if_then_else(condition: Proposition, then: EnumTerm[V], otherwise: object) -> EnumTerm[V]: ...
+@overload
+def if_then_else(condition: Proposition, then: object, otherwise: EnumTerm[V]) -> EnumTerm[V]: ...
 @examples(((True, 1, 2), 1), ((False, 1, 2), 2))
-def if_then_else(condition: Term, then: Any, otherwise: Any) -> Any:
+def if_then_else(condition: Proposition, then: object, otherwise: object) -> Any:
     """The term `then if condition else otherwise`.
 
     Args:

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from itertools import pairwise, takewhile
 from typing import Any
 
 from ..core.codes import spelt_values
 from ..core.conditions import And, Or
-from ..core.enumerations import coded_terms
+from ..core.enumerations import Comparables, coded_terms
 from ..core.expressions import Expr
+from ..core.types import Condition, Terms
 from ..runtime.errors import ModelError
 from .base import Constraint, examples, listed
 from .nesting import single_items
@@ -62,7 +63,7 @@ class ValuePrecedence(Constraint, parameters=["values"]):
 
 
 @examples((([1, 1, 2],), True), (([],), True), (([1, 1, 2], True), False), (([2, 1],), False))
-def increasing(xs: Any, strict: bool = False) -> Expr:
+def increasing(xs: Terms, strict: bool = False) -> Condition:
     """The condition that no term is less than the one before it.
 
     Args:
@@ -88,7 +89,7 @@ def increasing(xs: Any, strict: bool = False) -> Expr:
     (([0, 2], (0, 1, 2)), False),
     (([1, 2], (2, 1)), False),
 )
-def value_precedence(xs: Any, values: Iterable[Any]) -> Expr:
+def value_precedence(xs: Comparables, values: Iterable[Hashable]) -> Condition:
     """The condition that each of the values first appears only after the one before it has.
 
     Where values are interchangeable, as colours or tables are, it keeps one of each renaming.

@@ -11,8 +11,13 @@ from ..core.arithmetic import Sum
 from ..core.arrays import as_terms, leaves_of
 from ..core.codes import names_in, spelt_value
 from ..core.conditions import And, Or
-from ..core.enumerations import Enumeration, numbering_of
-from ..core.expressions import Constant, Expr, as_term
+from ..core.enumerations import (
+    Comparables,
+    Enumeration,
+    numbering_of,
+)
+from ..core.expressions import Constant, Expr, Term, as_term
+from ..core.types import Condition, Terms
 from ..runtime.errors import ModelError
 from .base import Constraint, examples, listed, same_length
 from .occurrences import takers_of
@@ -110,7 +115,7 @@ class BinPacking(Constraint, parameters=[]):
     (([], [], [], []), True),
     (([0, 1], [0, 1], [2, 1], [2, 2]), False),
 )
-def no_overlap_2d(xs: Any, ys: Any, widths: Any, heights: Any) -> Expr:
+def no_overlap_2d(xs: Terms, ys: Terms, widths: Terms, heights: Terms) -> Condition:
     """The condition that no two rectangles overlap. They may touch.
 
     Args:
@@ -137,7 +142,7 @@ def no_overlap_2d(xs: Any, ys: Any, widths: Any, heights: Any) -> Expr:
     (([0], [2], [1, 1]), False),
     (([1], [0], [0]), False),
 )
-def bin_packing(bins: Any, sizes: Any, loads: Any) -> Expr:
+def bin_packing(bins: Comparables, sizes: Terms, loads: Terms | Mapping[Any, Term]) -> Condition:
     """The condition that item `i` is in bin `bins[i]`, and each load is the total in its bin.
 
     Args:
@@ -167,8 +172,7 @@ def bin_packing(bins: Any, sizes: Any, loads: Any) -> Expr:
     if isinstance(numbering, Enumeration):
         totals = _by_code(loads, numbering)
     else:
-        is_empty_of_names = not chosen and isinstance(loads, Mapping)
-        totals = as_terms(loads.values() if is_empty_of_names else loads, "bin_packing")
+        totals = as_terms(loads if chosen else given, "bin_packing")
     return BinPacking([*map(numbering.term, chosen)], amounts, totals)
 
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from ..core.arithmetic import Element
 from ..core.arrays import as_terms
 from ..core.conditions import And
 from ..core.expressions import Constant, Expr
+from ..core.types import Condition, Terms
 from .base import Constraint, examples, same_length
 from .difference import AllDifferent
 
@@ -85,7 +85,7 @@ def successive(successors: Sequence[Expr], known: list[Expr], steps: int) -> lis
     (([1, 0, 3, 2],), False),
     (([0, 2, 1],), False),
 )
-def circuit(xs: Any) -> Expr:
+def circuit(xs: Terms) -> Condition:
     """The condition that stepping from each `i` to `xs[i]` makes one cycle through all of them.
 
     Args:
@@ -101,7 +101,7 @@ def circuit(xs: Any) -> Expr:
 
 
 @examples((([1, 0], [1, 0]), True), (([], []), True), (([0, 1], [1, 0]), False))
-def inverse(xs: Any, ys: Any) -> Expr:
+def inverse(xs: Terms, ys: Terms) -> Condition:
     """The condition that `xs[i] == j` exactly when `ys[j] == i`.
 
     Args:

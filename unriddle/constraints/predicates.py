@@ -8,8 +8,8 @@ from typing import Any
 from ..core.arrays import Array, leaves_of
 from ..core.bindings import Bindings
 from ..core.codes import names_in
-from ..core.enumerations import Enumerated
-from ..core.expressions import Expr
+from ..core.enumerations import Comparable, Comparables, Enumerated
+from ..core.types import Condition
 from ..runtime.errors import ModelError
 from .base import Constraint, called, examples
 
@@ -69,7 +69,7 @@ def _coded(operand: Any) -> Any:
     ((lambda: True,), True),
     ((lambda a, b: a % b == 0, 1, 0), False),
 )
-def predicate(test: Callable[..., object], *xs: Any) -> Expr:
+def predicate(test: Callable[..., object], *xs: Comparable | Comparables) -> Condition:
     """The condition that a Python function returns true for the terms' values.
 
     Args:

@@ -11,6 +11,7 @@ from typing import Any
 from ..core.arrays import as_terms
 from ..core.conditions import And, Not, Or
 from ..core.expressions import Expr, Term, Truth, as_condition, as_term
+from ..core.types import Condition, Conditions, Terms
 from .base import Constraint, examples, listed, same_length
 from .selection import maximum
 
@@ -158,7 +159,7 @@ def _peak_load(tasks: Iterable[tuple[int, ...]]) -> int:
     (([0, 1], [2, 2], [True, True]), False),
     (([], [], []), True),
 )
-def no_overlap(starts: Any, durations: Any, *, present: Any = None) -> Expr:
+def no_overlap(starts: Terms, durations: Terms, *, present: Conditions | None = None) -> Condition:
     """The condition that no two tasks run at once. One may start at the moment when another ends.
 
     Args:
@@ -189,8 +190,13 @@ def no_overlap(starts: Any, durations: Any, *, present: Any = None) -> Expr:
     (([0], [1], [2], 1, [True]), False),
 )
 def cumulative(
-    starts: Any, durations: Any, demands: Any, capacity: Term, *, present: Any = None
-) -> Expr:
+    starts: Terms,
+    durations: Terms,
+    demands: Terms,
+    capacity: Term,
+    *,
+    present: Conditions | None = None,
+) -> Condition:
     """The condition that the demands of the running tasks never add up to more than the capacity.
 
     Args:

@@ -1,16 +1,32 @@
 """Picking one of several terms."""
 
+# mypy: disable-error-code="overload-overlap"
+
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
-from typing import Any
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, ValuesView
+from enum import Enum
+from typing import Any, TypeAlias, TypeVar, overload
 
 from ..core.arrays import Array, as_terms, leaves_of
-from ..core.enumerations import EnumArray, EnumTerm, choice_among, has_named_values, looked_up
-from ..core.expressions import Expr
+from ..core.enumerations import (
+    EnumArray,
+    EnumTerm,
+    NamedKey,
+    choice_among,
+    has_named_values,
+    looked_up,
+)
+from ..core.expressions import Expr, Term
 from ..core.numbers import Bounds, whole
+from ..core.protocols import NumpyArray
+from ..core.types import Condition, Proposition, Terms
 from ..runtime.errors import ModelError
 from .base import examples
+
+V = TypeVar("V")
+Name = TypeVar("Name", bound=str | Enum)
+_Table: TypeAlias = Sequence[V] | Array[V] | Iterator[V] | ValuesView[V] | Mapping[Any, V]
 
 
 class Extremum(Expr):
@@ -37,7 +53,7 @@ class Extremum(Expr):
 
 
 @examples((([2, -1, 1],), -1), (([1],), 1))
-def minimum(xs: Any) -> Expr:
+def minimum(xs: Terms) -> Expr:
     """The term for the least of several: Python's `min`.
 
     Args:
@@ -53,7 +69,7 @@ def minimum(xs: Any) -> Expr:
 
 
 @examples((([2, -1, 1],), 2), (([1],), 1))
-def maximum(xs: Any) -> Expr:
+def maximum(xs: Terms) -> Expr:
     """The term for the greatest of several: Python's `max`.
 
     Args:
@@ -68,6 +84,22 @@ def maximum(xs: Any) -> Expr:
     return Extremum(xs, least=False)
 
 
+@overload
+def element(xs: NumpyArray, index: Term) -> Any: ...
+@overload
+def element(xs: _Table[Proposition], index: Term | NamedKey) -> Condition: ...
+@overload
+def element(xs: _Table[Term], index: Term | NamedKey) -> Expr: ...
+@overload
+def element(xs: _Table[Iterable[Term]], index: Term) -> Array[Expr]: ...
+@overload
+def element(xs: EnumArray[V], index: Term) -> V: ...
+@overload
+def element(xs: _Table[EnumTerm[V]], index: Term | NamedKey) -> EnumTerm[V]: ...
+@overload
+def element(xs: Mapping[Any, Name], index: NamedKey) -> EnumTerm[Name]: ...
+@overload
+def element(xs: _Table[EnumTerm[Any] | str | Enum], index: Term | NamedKey) -> EnumTerm[Any]: ...
 @examples((([4, 5, 6], 1), 5), (([4, 5], -1), 5))
 def element(xs: Any, index: Any) -> Any:
     """The term `xs[index]`, where the index may be a variable.

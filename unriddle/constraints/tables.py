@@ -2,19 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, overload
 
 from ..core.arrays import flattened, leaves_of
 from ..core.codes import names_in, spelt_value, spelt_values
 from ..core.conditions import And, Or
 from ..core.declarations import as_domain
 from ..core.domain import Domain
-from ..core.enumerations import EnumArray, EnumTerm, Numbering, numbering_of
+from ..core.enumerations import (
+    Comparable,
+    Comparables,
+    EnumArray,
+    EnumTerm,
+    Numbering,
+    numbering_of,
+)
 from ..core.expressions import Expr, Term, as_term
 from ..core.iterables import items_of
 from ..core.numbers import Bounds, whole
+from ..core.types import Condition, Terms
 from ..runtime.errors import ModelError
 from .base import Constraint, examples, listed
 
@@ -114,7 +122,7 @@ class OneOf(Constraint, parameters=["constants"]):
     (([1], []), False),
     (([], []), False),
 )
-def table(xs: Any, rows: Iterable[Iterable[Any]]) -> Expr:
+def table(xs: Comparables, rows: Iterable[Iterable[Hashable]]) -> Condition:
     """The condition that the terms' values, in order, are one of the rows.
 
     Args:
@@ -145,8 +153,12 @@ def table(xs: Any, rows: Iterable[Iterable[Any]]) -> Expr:
     return Table(terms, Rows(allowed))
 
 
+@overload
+def one_of(x: Term, values: Terms) -> Condition: ...
+@overload
+def one_of(x: EnumTerm[Any], values: Iterable[Hashable]) -> Condition: ...
 @examples(((2, [0, 2]), True), ((1, [0, 2]), False), ((1, []), False), ((1, range(3)), True))
-def one_of(x: Any, values: Any) -> Expr:
+def one_of(x: Comparable, values: Iterable[object]) -> Condition:
     """The condition `x in values`.
 
     Args:
@@ -170,7 +182,7 @@ def one_of(x: Any, values: Any) -> Expr:
     return OneOf(x, constants, [option for option in options if isinstance(option, Expr)])
 
 
-def _one_of_names(x: EnumTerm[Any], values: Any) -> Expr:
+def _one_of_names(x: EnumTerm[Any], values: Any) -> Condition:
     if isinstance(values, str | Expr) or not isinstance(values, Iterable):
         raise ModelError(f"one_of takes a collection of values: write [{values!r}]")
     options = list(items_of(values))

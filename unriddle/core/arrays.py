@@ -1,5 +1,7 @@
 """Arrays of expressions, indexed and combined as NumPy's are."""
 
+# mypy: disable-error-code="overload-overlap"
+
 from __future__ import annotations
 
 import itertools
@@ -7,33 +9,67 @@ import math
 import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar, overload
+from types import EllipsisType
+from typing import Any, Generic, NoReturn, Protocol, TypeAlias, TypeVar, cast, overload
 
 from ..runtime.errors import ModelError
 from . import protocols
 from .arithmetic import Element, Sum
 from .conditions import And, Or
 from .errors import NoSuchIndex
-from .expressions import Expr, as_condition, as_term
+from .expressions import Expr, Term, as_condition, as_term
 from .iterables import items_of, list_of
 from .limits import MAX_TERMS, check_size
-from .protocols import NumpyOperand
+from .protocols import Gives, NumpyOperand, Whole
 from .structure import Structure
+from .types import Condition, Row, Terms
 
-if TYPE_CHECKING:
-    import typing_extensions
-
-    Row = typing_extensions.TypeVar("Row", default=Any, covariant=True)
-else:  # Before Python 3.13, only a type checker knows of defaults.
-    Row = TypeVar("Row", covariant=True)
-Item = TypeVar("Item")
+Item = TypeVar("Item", bound=Expr)
+Made = TypeVar("Made", bound=Expr, covariant=True)
+Vector: TypeAlias = "Array[Expr] | Sequence[Term]"
+Matrix: TypeAlias = "Array[Array[Expr]] | Sequence[Vector]"
+#: A row or a grid of these items.
+Holding: TypeAlias = "Array[Item | Array[Item]]"
+#: Any index that NumPy takes, or one with variables in it.
+Key: TypeAlias = Term | slice | Terms | tuple[object, ...] | EllipsisType | None
+_Line: TypeAlias = Expr | tuple[Expr, slice] | tuple[slice, Expr]
 
 _LEAVES = Expr, int, str, bytes
 
 
-def _elementwise(
-    combine: Callable[[Any, Any], Any], *, flipped: bool = False
-) -> Callable[[Array, Any], Array]:
+class _Unary(Protocol[Made]):
+    """The type of an array's operator, whose result has as many axes."""
+
+    @overload
+    def __get__(self, array: Array[Expr], _: object) -> Callable[[], Array[Made]]: ...
+    @overload
+    def __get__(self, array: Array[Array[Expr]], _: object) -> Callable[[], Array[Array[Made]]]: ...
+    @overload
+    def __get__(self, array: Array, _: object) -> Callable[[], Array]: ...
+
+
+class _Binary(Protocol[Made]):
+    """The same, with a second operand, which may have more axes."""
+
+    @overload
+    def __get__(self, array: Array[Expr], _: object) -> _Broadcast[Array[Made], Made]: ...
+    @overload
+    def __get__(self, a: Array[Array[Expr]], _: object) -> _Broadcast[Array[Array[Made]], Made]: ...
+    @overload
+    def __get__(self, array: Array, _: object) -> Callable[[Term | Terms], Array]: ...
+    def __call__(self, other: Term | Terms, /) -> Array: ...  # For pyright to allow `sum(grid)`.
+
+
+class _Broadcast(Protocol[Gives, Made]):
+    @overload
+    def __call__(self, other: Term | Vector, /) -> Gives: ...
+    @overload
+    def __call__(self, other: Matrix, /) -> Array[Array[Made]]: ...
+    @overload
+    def __call__(self, other: Terms, /) -> Array: ...
+
+
+def _elementwise(combine: Callable[[Any, Any], Any], *, flipped: bool = False) -> Any:
     def method(self: Array, other: Any) -> Array:
         left, right = self._broadcast(Array.of(other))
         pairs = (right.items, left.items) if flipped else (left.items, right.items)
@@ -42,24 +78,51 @@ def _elementwise(
     return method
 
 
-class Array(NumpyOperand, Generic[Row]):
-    """An immutable, n-dimensional array of expressions. `Row` is what one index leads to.
+_arithmetic: Callable[..., _Binary[Expr]] = _elementwise
+_logic: Callable[..., _Binary[Condition]] = _elementwise
 
-    NumPy works out slices, on an array of positions. Whole-number indices do without it, because
-    importing it takes longer than solving a small puzzle.
+
+def _mapping(change: Callable[[Expr], Expr]) -> Any:
+    return lambda array: array.map(change)
+
+
+class Array(NumpyOperand, Generic[Row]):
+    """An immutable array of expressions, which is indexed and combined as NumPy's are.
+
+    Its type names what one index leads to: `Array[Variable]` is a row, and `Array[Array[Variable]]`
+    a grid. `Model.int_array`, `Model.bool_array` and `Array.of` make them.
+
+    Args:
+        items: The expressions, row after row.
+        shape: Its length along each axis.
+
+    >>> from unriddle import Array, Expr, Model
+    >>> def gaps(row: Array[Expr]) -> Array[Expr]:
+    ...     return row[1:] - row[:-1]
+    >>> gaps(Model().int_array("x", (2, 3), 0, 9)[0]).shape
+    (2,)
     """
 
     def __init__(self, items: Sequence[Expr], shape: tuple[int, ...]) -> None:
         self.items, self.shape = items, shape
 
     @staticmethod
-    def of(value: Any) -> Array:
-        """An array from a number, an expression, nested lists, a NumPy array or a DataFrame."""
+    def of(value: Term | Terms) -> Array:
+        """An array of some terms.
+
+        Args:
+            value: Nested lists, a NumPy array or a DataFrame; or one term, which gives no axes.
+
+        >>> from unriddle import Array, Model
+        >>> x = Model().int_var("x", 0, 9)
+        >>> Array.of([[x, 1], [0, x]]).diagonal().tolist()
+        [x, x]
+        """
         if isinstance(value, Array):
             return value
         if not isinstance(value, list | tuple | range) and not getattr(value, "ndim", 0):
             return Array([as_term(value)], ())
-        rows = [Array.of(row) for row in items_of(value)]
+        rows = [Array.of(row) for row in items_of(cast(Terms, value))]
         if len({row.shape for row in rows}) > 1:
             raise ModelError("the rows of an array must all have the same length")
         shape = (len(rows), *(rows[0].shape if rows else ()))
@@ -74,14 +137,14 @@ class Array(NumpyOperand, Generic[Row]):
         return len(self.items)
 
     @property
-    def flat(self) -> Array:
+    def flat(self: Holding[Item]) -> Array[Item]:
         return Array(self.items, (self.size,))
 
     @property
     def T(self) -> Array[Row]:  # noqa: N802 (NumPy's name)
         return self._rearranged(lambda positions: positions.T)  # type: ignore[no-any-return]
 
-    def diagonal(self, offset: int = 0) -> Array:
+    def diagonal(self: Array[Array[Item]], offset: int = 0) -> Array[Item]:
         """The main diagonal of a two-dimensional array, or one beside it.
 
         Args:
@@ -93,7 +156,13 @@ class Array(NumpyOperand, Generic[Row]):
         """
         return self._rearranged(lambda positions: positions.diagonal(offset))  # type: ignore[no-any-return]
 
-    def reshape(self, *shape: Any) -> Array:
+    @overload
+    def reshape(self: Holding[Item], length: int, /) -> Array[Item]: ...
+    @overload
+    def reshape(self: Holding[Item], rows: int, columns: int, /) -> Array[Array[Item]]: ...
+    @overload
+    def reshape(self, *shape: Whole | Sequence[Whole]) -> Array: ...
+    def reshape(self, *shape: Whole | Sequence[Whole]) -> Array:
         """The same items, in an array of another shape.
 
         Args:
@@ -105,6 +174,12 @@ class Array(NumpyOperand, Generic[Row]):
         """
         return self._rearranged(lambda positions: positions.reshape(*shape))  # type: ignore[no-any-return]
 
+    @overload
+    def sum(self, axis: None = None, out: None = None) -> Expr: ...
+    @overload
+    def sum(self: Array[Array[Expr]], axis: int, out: None = None) -> Array[Expr]: ...
+    @overload
+    def sum(self: Array[Expr], axis: int, out: None = None) -> Expr: ...
     def sum(self, axis: int | None = None, out: None = None) -> Any:
         """The term for the sum of the items.
 
@@ -120,6 +195,12 @@ class Array(NumpyOperand, Generic[Row]):
             return Sum(self.items, [1] * self.size)
         return sum(self._rearranged(lambda positions: _numpy().moveaxis(positions, axis, 0)))
 
+    @overload
+    def all(self, axis: None = None, out: None = None) -> Condition: ...
+    @overload
+    def all(self: Array[Array[Expr]], axis: int, out: None = None) -> Array[Condition]: ...
+    @overload
+    def all(self: Array[Expr], axis: int, out: None = None) -> Condition: ...
     def all(self, axis: int | None = None, out: None = None) -> Any:
         """The condition that every item holds.
 
@@ -133,6 +214,12 @@ class Array(NumpyOperand, Generic[Row]):
         """
         return self._reduced(lambda items: And(as_condition(x, "all") for x in items), axis)
 
+    @overload
+    def any(self, axis: None = None, out: None = None) -> Condition: ...
+    @overload
+    def any(self: Array[Array[Expr]], axis: int, out: None = None) -> Array[Condition]: ...
+    @overload
+    def any(self: Array[Expr], axis: int, out: None = None) -> Condition: ...
     def any(self, axis: int | None = None, out: None = None) -> Any:
         """The condition that at least one item holds.
 
@@ -154,7 +241,11 @@ class Array(NumpyOperand, Generic[Row]):
         indices = itertools.product(*map(range, self.shape)) if self.ndim > 1 else range(self.size)
         return dict(zip(indices, self.items, strict=True))
 
-    def map(self, change: Callable[[Expr], Expr]) -> Array:
+    @overload
+    def map(self: Array[Item], change: Callable[[Item], Made]) -> Array[Made]: ...
+    @overload
+    def map(self: Array[Array[Item]], change: Callable[[Item], Made]) -> Array[Array[Made]]: ...
+    def map(self, change: Callable[[Any], Expr]) -> Array:
         """An array of the same shape, with a function applied to each item.
 
         Args:
@@ -170,6 +261,10 @@ class Array(NumpyOperand, Generic[Row]):
         """`flat`, which has a value for each item, as nested lists of this array's shape."""
         return nested(flat, self.shape)
 
+    @overload
+    def tolist(self: Array[Array[Item]]) -> list[list[Item]]: ...
+    @overload
+    def tolist(self: Array[Item]) -> list[Item]: ...
     def tolist(self) -> list[Any]:
         """The items, as nested lists.
 
@@ -187,24 +282,37 @@ class Array(NumpyOperand, Generic[Row]):
         return rows  # type: ignore[no-any-return]
 
     @overload
-    def __getitem__(self, key: int) -> Row: ...
+    def __getitem__(self, key: Whole) -> Row: ...
     @overload
-    def __getitem__(self, key: slice) -> Array[Row]: ...
+    def __getitem__(self, key: slice | list[int]) -> Array[Row]: ...
     @overload
-    def __getitem__(self: Array[Array[Item]], key: tuple[int, int]) -> Item: ...
+    def __getitem__(self: Array[Array[Item]], key: tuple[Whole, Whole]) -> Item: ...
     @overload
-    def __getitem__(self: Array[Item], key: tuple[slice, int] | tuple[int, slice]) -> Item: ...
+    def __getitem__(self, key: tuple[slice, Whole] | tuple[Whole, slice]) -> Row: ...
     @overload
-    def __getitem__(self, key: Any) -> Any: ...
+    def __getitem__(self, key: tuple[slice, slice]) -> Array[Row]: ...
+    @overload
+    def __getitem__(self: Array[Condition], key: Expr) -> Condition: ...
+    @overload
+    def __getitem__(self: Array[Expr], key: Expr) -> Expr: ...
+    @overload
+    def __getitem__(self: Array[Array[Condition]], key: tuple[Term, Term]) -> Condition: ...
+    @overload
+    def __getitem__(self: Array[Array[Expr]], key: tuple[Term, Term]) -> Expr: ...
+    @overload
+    def __getitem__(self: Array[Array[Condition]], key: _Line) -> Array[Condition]: ...
+    @overload
+    def __getitem__(self: Array[Array[Expr]], key: _Line) -> Array[Expr]: ...
+    @overload
+    def __getitem__(self, key: Key) -> Any: ...
     def __getitem__(self, key: Any) -> Any:
         if type(key) is int and len(self.shape) == 1 and 0 <= key < self.shape[0]:
             return self.items[key]
         keys = key if type(key) is tuple else (key,)
         shape, start = self.shape, 0
+        # A grid's model is mostly this.
         if len(keys) == len(shape) == 2 and type(keys[0]) is type(keys[1]) is int:
-            if (
-                0 <= keys[0] < shape[0] and 0 <= keys[1] < shape[1]
-            ):  # A grid's model is mostly this.
+            if 0 <= keys[0] < shape[0] and 0 <= keys[1] < shape[1]:
                 return self.items[keys[0] * shape[1] + keys[1]]
         if len(keys) > len(shape):
             return self._sliced(keys)
@@ -217,7 +325,7 @@ class Array(NumpyOperand, Generic[Row]):
         size = math.prod(shape[len(keys) :])
         return Array(self.items[start * size : (start + 1) * size], shape[len(keys) :])
 
-    def __setitem__(self, key: Any, value: Any) -> NoReturn:
+    def __setitem__(self, key: object, value: object) -> NoReturn:
         raise ModelError("an array cannot be assigned to: write model.add(array[i] == value)")
 
     def __bool__(self) -> NoReturn:
@@ -233,7 +341,13 @@ class Array(NumpyOperand, Generic[Row]):
         shown = ", ".join(map(repr, self.items[:6])) + ", ..." * (self.size > 6)
         return f"Array([{shown}], shape={self.shape})"
 
-    def __matmul__(self, other: Any) -> Any:
+    @overload
+    def __matmul__(self: Array[Expr], other: Vector) -> Expr: ...
+    @overload
+    def __matmul__(self: Array[Array[Expr]], other: Vector) -> Array[Expr]: ...
+    @overload
+    def __matmul__(self, other: Terms) -> Any: ...
+    def __matmul__(self, other: Terms) -> Any:
         right = Array.of(other)
         if not (0 < self.ndim < 3 and 0 < right.ndim < 3) or self.shape[-1] != right.shape[0]:
             raise ModelError(
@@ -244,39 +358,43 @@ class Array(NumpyOperand, Generic[Row]):
             return (self * right).sum()
         check_size(terms=self.size * math.prod(right.shape[1:]))
         if self.ndim == 2:
-            return Array.of([row @ right for row in self])
+            return Array.of([row @ right for row in cast(Array, self)])
         return Array.of([self @ column for column in right.T])
 
-    def __rmatmul__(self, other: Any) -> Any:
+    @overload
+    def __rmatmul__(self: Array[Expr], other: Sequence[Term]) -> Expr: ...
+    @overload
+    def __rmatmul__(self, other: Terms) -> Any: ...
+    def __rmatmul__(self, other: Terms) -> Any:
         return Array.of(other) @ self
 
-    def __pos__(self) -> Array:
+    def __pos__(self) -> Array[Row]:
         return self
 
-    def __neg__(self) -> Array:
-        return self.map(operator.neg)
-
-    def __abs__(self) -> Array:
+    @overload
+    def __abs__(self: Array[Expr]) -> Array[Expr]: ...
+    @overload
+    def __abs__(self: Array[Array[Expr]]) -> Array[Array[Expr]]: ...
+    def __abs__(self: Array) -> Array:
         return self.map(abs)
 
-    def __invert__(self) -> Array:
-        return self.map(operator.invert)
-
-    __add__ = __radd__ = _elementwise(operator.add)
-    __mul__ = __rmul__ = _elementwise(operator.mul)
-    __and__ = __rand__ = _elementwise(operator.and_)
-    __or__ = __ror__ = _elementwise(operator.or_)
-    __xor__ = __rxor__ = _elementwise(operator.xor)
-    __truediv__ = __rtruediv__ = _elementwise(operator.truediv)
-    __sub__, __rsub__ = _elementwise(operator.sub), _elementwise(operator.sub, flipped=True)
-    __mod__, __rmod__ = _elementwise(operator.mod), _elementwise(operator.mod, flipped=True)
-    __pow__, __rpow__ = _elementwise(operator.pow), _elementwise(operator.pow, flipped=True)
-    __floordiv__ = _elementwise(operator.floordiv)
-    __rfloordiv__ = _elementwise(operator.floordiv, flipped=True)
-    __eq__ = _elementwise(operator.eq)  # type: ignore[assignment]
-    __ne__ = _elementwise(operator.ne)  # type: ignore[assignment]
-    __lt__, __le__ = _elementwise(operator.lt), _elementwise(operator.le)
-    __gt__, __ge__ = _elementwise(operator.gt), _elementwise(operator.ge)
+    __neg__: _Unary[Expr] = _mapping(operator.neg)
+    __invert__: _Unary[Condition] = _mapping(operator.invert)
+    __add__ = __radd__ = _arithmetic(operator.add)
+    __mul__ = __rmul__ = _arithmetic(operator.mul)
+    __truediv__ = __rtruediv__ = _arithmetic(operator.truediv)
+    __sub__, __rsub__ = _arithmetic(operator.sub), _arithmetic(operator.sub, flipped=True)
+    __mod__, __rmod__ = _arithmetic(operator.mod), _arithmetic(operator.mod, flipped=True)
+    __pow__, __rpow__ = _arithmetic(operator.pow), _arithmetic(operator.pow, flipped=True)
+    __floordiv__ = _arithmetic(operator.floordiv)
+    __rfloordiv__ = _arithmetic(operator.floordiv, flipped=True)
+    __and__ = __rand__ = _logic(operator.and_)
+    __or__ = __ror__ = _logic(operator.or_)
+    __xor__ = __rxor__ = _logic(operator.xor)
+    __eq__: _Binary[Condition] = _logic(operator.eq)  # type: ignore[assignment]
+    __ne__: _Binary[Condition] = _logic(operator.ne)  # type: ignore[assignment]
+    __lt__, __le__ = _logic(operator.lt), _logic(operator.le)
+    __gt__, __ge__ = _logic(operator.gt), _logic(operator.ge)
 
     @cached_property
     def _positions(self) -> Any:
@@ -291,6 +409,10 @@ class Array(NumpyOperand, Generic[Row]):
         return Array.of([row._reduced(combine, -1) for row in moved])
 
     def _rearranged(self, pick: Callable[[Any], Any]) -> Any:
+        """NumPy works it out, on an array of positions.
+
+        Whole-number indices do without, since importing it takes longer than a small puzzle does.
+        """
         try:
             picked = pick(self._positions)
         except (IndexError, ValueError, TypeError) as error:

@@ -10,6 +10,7 @@ from typing import Any
 
 from ..runtime.errors import ModelError
 from .numbers import whole
+from .unknowns import Cell
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ def generators(rows: int, cols: int, keeps: Callable[[BoardMove], bool]) -> list
 
 
 def turns_and_flips(
-    rows: int | tuple[int, int], cols: int | None = None, *, keeping: Iterable[Any] = ()
+    rows: int | tuple[int, int], cols: int | None = None, *, keeping: Iterable[Cell] = ()
 ) -> list[BoardMove]:
     """Generators for the symmetries of a board, as `Model.symmetry` takes them.
 

@@ -6,7 +6,7 @@ import itertools
 import math
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
-from typing import Any, TypeVar, overload
+from typing import Any, TypeAlias, TypeVar, overload
 
 from ..runtime.errors import ModelError, suggestion
 from .admission import check_owned
@@ -16,15 +16,21 @@ from .dictionaries import Dictionary, EnumDictionary
 from .domain import BOOLEAN, Domain
 from .enumerations import Codes, EnumArray, Enumeration, EnumTerm, enumeration_of
 from .errors import NoSuchName
-from .expressions import BoolVariable, Constant, Expr, Variable
+from .expressions import Constant, Expr, Variable
 from .iterables import list_of
 from .limits import check_size
 from .numbers import whole
+from .protocols import Whole
 from .structure import Structure
+from .types import BoolVariable
 
+K = TypeVar("K", bound=Hashable)
+Made = TypeVar("Made", bound=Variable)
 V = TypeVar("V", bound=Hashable)
 #: It makes a variable from its index, its name and its domain.
-Kind = Callable[[int, str, Domain], Variable]
+Kind = Callable[[int, str, Domain], Made]
+#: Some of a model's variables: as names, variables, arrays, dictionaries, routes or lists of those.
+Over: TypeAlias = str | Expr | Structure | Iterable["Over"]
 
 
 class Declarations:
@@ -36,10 +42,10 @@ class Declarations:
     def int_var(
         self,
         name: str,
-        lo: int | None = None,
-        hi: int | None = None,
+        lo: Whole | None = None,
+        hi: Whole | None = None,
         *,
-        values: Iterable[int] | None = None,
+        values: Iterable[Whole] | None = None,
     ) -> Variable:
         """Declare an integer variable.
 
@@ -56,7 +62,7 @@ class Declarations:
         """
         return self._single(name, _domain(name, lo, hi, values), Variable)
 
-    def bool_var(self, name: str) -> Variable:
+    def bool_var(self, name: str) -> BoolVariable:
         """Declare a condition that is free to be true or false. In arithmetic it is 1 or 0.
 
         Args:
@@ -75,39 +81,39 @@ class Declarations:
         self,
         name: str,
         shape: int,
-        lo: int | None = None,
-        hi: int | None = None,
+        lo: Whole | None = None,
+        hi: Whole | None = None,
         *,
-        values: Iterable[int] | None = None,
+        values: Iterable[Whole] | None = None,
     ) -> Array[Variable]: ...
     @overload
     def int_array(
         self,
         name: str,
         shape: tuple[int, int],
-        lo: int | None = None,
-        hi: int | None = None,
+        lo: Whole | None = None,
+        hi: Whole | None = None,
         *,
-        values: Iterable[int] | None = None,
+        values: Iterable[Whole] | None = None,
     ) -> Array[Array[Variable]]: ...
     @overload
     def int_array(
         self,
         name: str,
-        shape: int | Sequence[int],
-        lo: int | None = None,
-        hi: int | None = None,
+        shape: Whole | Sequence[Whole],
+        lo: Whole | None = None,
+        hi: Whole | None = None,
         *,
-        values: Iterable[int] | None = None,
+        values: Iterable[Whole] | None = None,
     ) -> Array: ...
     def int_array(
         self,
         name: str,
-        shape: int | Sequence[int],
-        lo: int | None = None,
-        hi: int | None = None,
+        shape: Whole | Sequence[Whole],
+        lo: Whole | None = None,
+        hi: Whole | None = None,
         *,
-        values: Iterable[int] | None = None,
+        values: Iterable[Whole] | None = None,
     ) -> Array:
         """Declare an array of integer variables, which is indexed and combined as NumPy's are.
 
@@ -129,12 +135,12 @@ class Declarations:
         return self._array(name, sizes, domain, Variable)
 
     @overload
-    def bool_array(self, name: str, shape: int) -> Array[Variable]: ...
+    def bool_array(self, name: str, shape: int) -> Array[BoolVariable]: ...
     @overload
-    def bool_array(self, name: str, shape: tuple[int, int]) -> Array[Array[Variable]]: ...
+    def bool_array(self, name: str, shape: tuple[int, int]) -> Array[Array[BoolVariable]]: ...
     @overload
-    def bool_array(self, name: str, shape: int | Sequence[int]) -> Array: ...
-    def bool_array(self, name: str, shape: int | Sequence[int]) -> Array:
+    def bool_array(self, name: str, shape: Whole | Sequence[Whole]) -> Array: ...
+    def bool_array(self, name: str, shape: Whole | Sequence[Whole]) -> Array:
         """Declare an array of conditions, each free to be true or false.
 
         Args:
@@ -152,12 +158,12 @@ class Declarations:
     def int_dict(
         self,
         name: str,
-        keys: Iterable[Hashable],
-        lo: int | None = None,
-        hi: int | None = None,
+        keys: Iterable[K],
+        lo: Whole | None = None,
+        hi: Whole | None = None,
         *,
-        values: Iterable[int] | None = None,
-    ) -> Dictionary[Variable]:
+        values: Iterable[Whole] | None = None,
+    ) -> Dictionary[K, Variable]:
         """Declare an integer variable for each key. A solution holds them as a dict.
 
         Args:
@@ -175,7 +181,7 @@ class Declarations:
         """
         return self._dictionary(name, keys, _domain(name, lo, hi, values), Variable)
 
-    def bool_dict(self, name: str, keys: Iterable[Hashable]) -> Dictionary[Variable]:
+    def bool_dict(self, name: str, keys: Iterable[K]) -> Dictionary[K, BoolVariable]:
         """Declare a condition for each key, free to be true or false. A solution holds a dict.
 
         Args:
@@ -216,11 +222,11 @@ class Declarations:
     ) -> EnumArray[EnumArray[EnumTerm[V]]]: ...
     @overload
     def enum_array(
-        self, name: str, shape: int | Sequence[int], values: Iterable[V]
-    ) -> EnumArray[Any]: ...
+        self, name: str, shape: Whole | Sequence[Whole], values: Iterable[V]
+    ) -> EnumArray: ...
     def enum_array(
-        self, name: str, shape: int | Sequence[int], values: Iterable[V]
-    ) -> EnumArray[Any]:
+        self, name: str, shape: Whole | Sequence[Whole], values: Iterable[V]
+    ) -> EnumArray:
         """Declare an array of variables whose values are names.
 
         Args:
@@ -241,8 +247,8 @@ class Declarations:
         return array
 
     def enum_dict(
-        self, name: str, keys: Iterable[Hashable], values: Iterable[V]
-    ) -> Dictionary[EnumTerm[V]]:
+        self, name: str, keys: Iterable[K], values: Iterable[V]
+    ) -> Dictionary[K, EnumTerm[V]]:
         """Declare for each key a variable whose values are names. A solution holds a dict.
 
         Args:
@@ -258,7 +264,7 @@ class Declarations:
         {'Ann': 'dog', 'Bo': 'cat'}
         """
         enumeration, domain, _ = self._enumerate(name, values)
-        dictionary = EnumDictionary[V](name, keys, enumeration)
+        dictionary = EnumDictionary[K, V](name, keys, enumeration)
         self._declare(dictionary, [domain] * len(dictionary))
         return dictionary
 
@@ -276,11 +282,11 @@ class Declarations:
     def routes(self) -> list[Structure]:
         return [structure for structure in self.structures if structure.kind == "route"]
 
-    def variables_of(self, things: Any, place: str) -> list[Variable]:
+    def variables_of(self, things: Over, place: str) -> list[Variable]:
         """The variables in something, each once.
 
         Args:
-            things: Any mixture of variables, arrays, routes and their names.
+            things: Over mixture of variables, arrays, routes and their names.
             place: What wanted them, for the message if one is something else.
 
         >>> from unriddle import Model
@@ -340,19 +346,23 @@ class Declarations:
         )
         return self.variables[-1]
 
-    def _enumerate(self, name: str, values: Iterable[Hashable]) -> tuple[Enumeration, Domain, Kind]:
+    def _enumerate(
+        self, name: str, values: Iterable[Hashable]
+    ) -> tuple[Enumeration, Domain, Kind[Variable]]:
         self._claim(name, 0)
         enumeration = enumeration_of(name, values, self._codes)
         names = enumeration.names
         return enumeration, Domain.of(names), partial(CodeVariable, names=names)
 
-    def _single(self, name: str, domain: Domain, kind: Kind) -> Variable:
+    def _single(self, name: str, domain: Domain, kind: Kind[Made]) -> Made:
         self._claim(name, 1)
         self.named[name] = variable = kind(len(self.variables), name, domain)
         self.variables.append(variable)
         return variable
 
-    def _array(self, name: str, shape: tuple[int, ...], domain: Domain, kind: Kind) -> Array:
+    def _array(
+        self, name: str, shape: tuple[int, ...], domain: Domain, kind: Kind[Variable]
+    ) -> Array:
         self._claim(name, math.prod(size or 1 for size in shape))
         places = itertools.product(*([str(i) for i in range(size)] for size in shape))
         variables = [
@@ -364,9 +374,9 @@ class Declarations:
         return array
 
     def _dictionary(
-        self, name: str, keys: Iterable[Hashable], domain: Domain, kind: type[Variable]
-    ) -> Dictionary[Variable]:
-        dictionary = Dictionary[Variable](name, keys, kind)
+        self, name: str, keys: Iterable[K], domain: Domain, kind: type[Made]
+    ) -> Dictionary[K, Made]:
+        dictionary = Dictionary[K, Made](name, keys, kind)
         self._declare(dictionary, [domain] * len(dictionary))
         return dictionary
 
@@ -392,7 +402,9 @@ def as_domain(values: Any, role: str) -> Domain:
     return Domain.of(whole(value, role) for value in flattened(list_of(values)))
 
 
-def _domain(name: str, lo: int | None, hi: int | None, values: Iterable[int] | None) -> Domain:
+def _domain(
+    name: str, lo: Whole | None, hi: Whole | None, values: Iterable[Whole] | None
+) -> Domain:
     if values is not None and lo is None and hi is None:
         domain = as_domain(values, f"values= of {name}")
     elif values is None and lo is not None and hi is not None:
@@ -406,7 +418,7 @@ def _domain(name: str, lo: int | None, hi: int | None, values: Iterable[int] | N
     return domain
 
 
-def _shape(name: str, shape: int | Sequence[int]) -> tuple[int, ...]:
+def _shape(name: str, shape: Whole | Sequence[Whole]) -> tuple[int, ...]:
     sizes = tuple(whole(size, f"the shape of {name}") for size in flattened([shape]))
     if not sizes or min(sizes) < 0:
         raise ModelError(f"the shape of {name} is {shape}: give sizes of 0 or more")

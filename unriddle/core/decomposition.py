@@ -7,7 +7,7 @@ them, even where the constraint is false. Then counts cannot drift, and any use 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..runtime.errors import ModelError
 from .arithmetic import IfThenElse
@@ -16,6 +16,7 @@ from .conditions import And
 from .domain import Domain
 from .expressions import Constant, Expr, Variable, as_condition, as_term
 from .numbers import whole
+from .types import Condition, Conditions, Proposition
 from .walks import AUXILIARY, scope, substitute
 
 
@@ -56,15 +57,17 @@ class Decomposition:
     4
     """
 
-    def __init__(self, condition: Any, definitions: Any) -> None:
-        self.condition = conjunction(condition, "a Decomposition")
+    def __init__(
+        self, condition: Proposition | Conditions, definitions: Proposition | Conditions
+    ) -> None:
+        self.condition: Expr = conjunction(condition, "a Decomposition")
         self.definitions = conjunction(definitions, "a Decomposition")
 
 
 class TermDecomposition(Decomposition):
     """The same for a term, whose value stands in place of the condition."""
 
-    def __init__(self, value: Expr, definitions: Any) -> None:
+    def __init__(self, value: Expr, definitions: Condition) -> None:
         super().__init__([], definitions)
         self.condition = value
 
@@ -76,7 +79,7 @@ class Decomposed(NamedTuple):
     definitions: Sequence[Expr] = ()
 
 
-def conjunction(conditions: Any, place: str) -> Expr:
+def conjunction(conditions: object, place: str) -> Condition:
     return And(as_condition(each, place) for each in flattened([conditions]))
 
 

@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set, ValuesView
-from typing import Any, NoReturn, TypeVar
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set, ValuesView
+from typing import Any, NoReturn, TypeVar, overload
 
 from ..runtime.errors import ModelError
 from .codes import CodeVariable, range_of
 from .domain import Domain
-from .enumerations import Enumeration, EnumTerm, has_named_values, looked_up, plain_name
+from .enumerations import Enumeration, EnumTerm, NamedKey, has_named_values, looked_up, plain_name
 from .errors import NoSuchName
 from .expressions import Expr, Variable
 from .iterables import items_of
 from .limits import MAX_VARIABLES, check_size
 from .numbers import spelt
 from .structure import EdgeDict, Structure
+from .types import Condition
 from .unknowns import Unknown, in_words, is_cell, unknown_at
 
-T = TypeVar("T")
+K = TypeVar("K")
+T = TypeVar("T", covariant=True)
 V = TypeVar("V")
 
 
@@ -29,12 +31,12 @@ class _Values(ValuesView[T]):
     __hash__ = None  # type: ignore[assignment]
 
 
-class Dictionary(Structure, Mapping[Any, T]):
+class Dictionary(Structure, Mapping[K, T]):
     """A mapping from keys to variables. `solution[dictionary]` is a dict."""
 
     kind = "dictionary"
 
-    def __init__(self, name: str, keys: Iterable[Hashable], variable_class: type[Variable]) -> None:
+    def __init__(self, name: str, keys: Iterable[object], variable_class: type[Variable]) -> None:
         if isinstance(keys, Variable) or not isinstance(keys, Iterable):
             raise ModelError(f"the keys of {name} are a collection, such as range(5) or a graph")
         super().__init__(name)
@@ -64,9 +66,17 @@ class Dictionary(Structure, Mapping[Any, T]):
     def new_variable(self, place: int, index: int, domain: Domain) -> Variable:
         return self._variable_class(index, f"{self.name}[{spelt(self._keys[place])}]", domain)
 
-    def __getitem__(self, key: Any) -> T:
+    @overload
+    def __getitem__(self, key: K) -> T: ...
+    @overload
+    def __getitem__(self: Dictionary[K, Condition], key: NamedKey) -> Condition: ...
+    @overload
+    def __getitem__(self: Dictionary[K, Expr], key: NamedKey) -> Expr: ...
+    @overload
+    def __getitem__(self, key: NamedKey) -> T: ...
+    def __getitem__(self, key: object) -> Any:
         if has_named_values(key):
-            return looked_up(self, key)  # type: ignore[no-any-return]
+            return looked_up(self, key)
         if isinstance(key, Variable):
             raise ModelError(
                 f"a key of {self.name} cannot be unknown: write element([...], {key.name})"
@@ -92,7 +102,7 @@ class Dictionary(Structure, Mapping[Any, T]):
     def values(self) -> ValuesView[T]:
         return _Values(self)
 
-    def __iter__(self) -> Iterator[Any]:
+    def __iter__(self) -> Iterator[K]:
         return iter(self._keys)
 
     def __len__(self) -> int:
@@ -131,10 +141,10 @@ class Dictionary(Structure, Mapping[Any, T]):
         return f"a variable for each of [{keys}]{values}"
 
 
-class EnumDictionary(Dictionary[EnumTerm[V]]):
+class EnumDictionary(Dictionary[K, EnumTerm[V]]):
     """The same, with named values."""
 
-    def __init__(self, name: str, keys: Iterable[Hashable], enumeration: Enumeration) -> None:
+    def __init__(self, name: str, keys: Iterable[K], enumeration: Enumeration) -> None:
         super().__init__(name, keys, Variable)
         self.enumeration = enumeration
 

@@ -7,18 +7,19 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from enum import Enum
 from functools import partial
 from itertools import product
-from typing import Any, Generic, NoReturn, TypeVar, overload
+from typing import Any, Generic, NoReturn, Protocol, TypeAlias, TypeVar, cast, overload
 
 from ..runtime.errors import ModelError, suggestion
 from .arithmetic import Element
-from .arrays import Array, flattened, leaves_of
+from .arrays import Array, Key, flattened, leaves_of
 from .codes import CodeConstant, merged, spelt_value
 from .conditions import Comparison
-from .expressions import Expr, as_term
+from .expressions import Expr, Term, as_term
 from .iterables import items_of, list_of, sorting_key
 from .limits import MAX_TERMS, check_size
 from .numbers import whole
 from .structure import GridFigure, Structure
+from .types import Condition, Nested, Row
 from .unknowns import Unknown, unknown_at
 from .walks import scope
 
@@ -180,13 +181,13 @@ class EnumTerm(Enumerated, Generic[V]):
 
     codes: Expr
 
-    def __eq__(self, other: V | EnumTerm[Any]) -> Expr:  # type: ignore[override]
+    def __eq__(self, other: V | EnumTerm[Any]) -> Condition:  # type: ignore[override]
         return self._compared("==", other)
 
-    def __ne__(self, other: V | EnumTerm[Any]) -> Expr:  # type: ignore[override]
+    def __ne__(self, other: V | EnumTerm[Any]) -> Condition:  # type: ignore[override]
         return self._compared("!=", other)
 
-    def _compared(self, relation: str, other: Any) -> Expr:
+    def _compared(self, relation: str, other: object) -> Condition:
         if isinstance(other, EnumArray):
             return NotImplemented  # type: ignore[no-any-return]
         return Comparison(self.codes, relation, self.enumeration.term(other))
@@ -213,8 +214,35 @@ class EnumTerm(Enumerated, Generic[V]):
         return str(plain_name(value))
 
 
-class EnumArray(Enumerated, Generic[V]):
-    """An array of them, indexed as NumPy's are. `V` is what one index leads to."""
+#: What can be tested for equality: a term, or one with named values.
+Comparable: TypeAlias = Term | EnumTerm[Any]
+Comparables: TypeAlias = Nested[Comparable]
+#: A key that has named values, or a tuple with one among its first three items.
+NamedKey: TypeAlias = (
+    EnumTerm[Any]
+    | tuple[EnumTerm[Any], *tuple[object, ...]]
+    | tuple[object, EnumTerm[Any], *tuple[object, ...]]
+    | tuple[object, object, EnumTerm[Any], *tuple[object, ...]]
+)
+_Row: TypeAlias = "EnumArray[EnumTerm[V]]"
+_Grid: TypeAlias = "EnumArray[EnumArray[EnumTerm[V]]]"
+
+
+class _Equality(Protocol):
+    """The type of an array's `==`, whose result has as many axes."""
+
+    @overload
+    def __get__(self, array: _Row[V], _: object) -> Callable[[object], Array[Condition]]: ...
+    @overload
+    def __get__(self, a: _Grid[V], _: object) -> Callable[[object], Array[Array[Condition]]]: ...
+
+
+def _equality(compare: Callable[[Any, Any], Array]) -> Any:
+    return lambda array, other: array._compared(compare, other)
+
+
+class EnumArray(Enumerated, Generic[Row]):
+    """An array of them, indexed as NumPy's are. `Row` is what one index leads to."""
 
     codes: Array
 
@@ -227,43 +255,40 @@ class EnumArray(Enumerated, Generic[V]):
         return self.codes.ndim
 
     @property
-    def flat(self) -> EnumArray[Any]:
+    def flat(self: EnumArray[EnumTerm[W] | _Row[W]]) -> _Row[W]:
         return EnumArray(self.name, self.codes.flat, self.enumeration)
 
     @property
-    def T(self) -> EnumArray[V]:  # noqa: N802 (NumPy's name)
+    def T(self) -> EnumArray[Row]:  # noqa: N802 (NumPy's name)
         return EnumArray(self.name, self.codes.T, self.enumeration)
 
-    def diagonal(self, offset: int = 0) -> EnumArray[Any]:
+    def diagonal(self: _Grid[W], offset: int = 0) -> _Row[W]:
         return EnumArray(self.name, self.codes.diagonal(offset), self.enumeration)
 
-    def reshape(self, *shape: Any) -> EnumArray[Any]:
+    def reshape(self, *shape: int | Sequence[int]) -> EnumArray:
         return EnumArray(self.name, self.codes.reshape(*shape), self.enumeration)
 
     def __len__(self) -> int:
         return len(self.codes)
 
-    def __iter__(self) -> Iterator[V]:
+    def __iter__(self) -> Iterator[Row]:
         return (_named(codes, self.name, self.enumeration) for codes in self.codes)
 
     @overload
-    def __getitem__(self, key: int | Expr) -> V: ...
+    def __getitem__(self, key: Term) -> Row: ...
     @overload
-    def __getitem__(self, key: slice) -> EnumArray[V]: ...
+    def __getitem__(self, key: slice | tuple[slice, slice]) -> EnumArray[Row]: ...
     @overload
-    def __getitem__(self: EnumArray[EnumArray[W]], key: tuple[int | Expr, int | Expr]) -> W: ...
+    def __getitem__(self: EnumArray[EnumArray[W]], key: tuple[Term, Term]) -> W: ...
     @overload
-    def __getitem__(self: EnumArray[W], key: tuple[slice, int] | tuple[int, slice]) -> W: ...
+    def __getitem__(self, key: tuple[slice, Term] | tuple[Term, slice]) -> Row: ...
     @overload
-    def __getitem__(self, key: Any) -> Any: ...
+    def __getitem__(self, key: Key) -> Any: ...
     def __getitem__(self, key: Any) -> Any:
         return _named(self.codes[key], self.name, self.enumeration)
 
-    def __eq__(self, other: Any) -> Array:  # type: ignore[override]
-        return self._compared(operator.eq, other)
-
-    def __ne__(self, other: Any) -> Array:  # type: ignore[override]
-        return self._compared(operator.ne, other)
+    __eq__: _Equality = _equality(operator.eq)  # type: ignore[assignment]
+    __ne__: _Equality = _equality(operator.ne)  # type: ignore[assignment]
 
     def _compared(self, compare: Callable[[Any, Any], Array], other: Any) -> Array:
         def coded(each: Any) -> Any:
@@ -295,7 +320,7 @@ class EnumArray(Enumerated, Generic[V]):
         return self.codes.nested(self.parts())
 
     def parts(self) -> Sequence[Structure]:
-        return list(self.flat)
+        return list(cast(EnumArray, self).flat)
 
     def for_json(self, value: Any) -> Any:
         return _mapped(plain_name, value, self.ndim)

@@ -1,16 +1,18 @@
-"""What every node of an expression has, and the leaves: constants and variables.
+"""The base of every expression, with its operators; and the leaves: constants and variables.
 
 A node holds its operands (`args`), bounds on its value (`lo`, `hi`), whether it is defined for
 every assignment (`total`), and its meaning on plain integers. Nodes are immutable and cannot be
 hashed, so tables of them are keyed by `id`. A model has millions, so this module is compiled.
 """
 
+# mypy: disable-error-code="no-any-return"
+
 from __future__ import annotations
 
 import copy
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
-from typing import Any, ClassVar, Final, TypeAlias, final
+from typing import Any, ClassVar, Final, Never, TypeAlias, cast, final
 
 from mypy_extensions import mypyc_attr
 
@@ -18,9 +20,12 @@ from ..runtime.errors import ModelError
 from . import protocols
 from .domain import Domain
 from .numbers import Bounds, spelt, whole
-from .operators import Operand
+from .protocols import NumpyScalar
 
-Term: TypeAlias = "Expr | int"
+# The results of operators. Compiled code enforces annotations, and with an array for an operand the
+# result is an array too. `Never` means nothing to a type checker, but stops mypyc from checking.
+_Number: TypeAlias = "Expr | Never"  # noqa: RUF020
+_Truth: TypeAlias = "Condition | Never"  # noqa: RUF020
 
 #: What each operator builds. Those nodes are built on Expr, so `arithmetic` and `conditions`,
 #: which define them, fill these in.
@@ -29,8 +34,20 @@ BINARY: Final[dict[str, Callable[[Expr, Expr], Expr]]] = {}
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
-class Expr(Operand):
-    """An integer expression over a model's variables."""
+class Expr:  # noqa: PLW1641 (`protocols` gives it a hash that refuses)
+    """An integer expression over a model's variables. Python's operators build larger ones.
+
+    Its value is never less than its `lo` or greater than its `hi`.
+
+    >>> from unriddle import Expr, Model, solve
+    >>> def square(term: Expr) -> Expr:
+    ...     return term * term
+    >>> model = Model()
+    >>> x = model.int_var("x", 0, 9)
+    >>> model.add(square(x + 1) == 49)
+    >>> solve(model).solution[x], (x + 1).hi
+    (6, 10)
+    """
 
     function: ClassVar[str] = ""
     #: The attributes that pickling and copying must carry, since compiled nodes have no dict.
@@ -75,7 +92,7 @@ class Expr(Operand):
         """This node as Python source, given its operands as source."""
         return f"{self.function or type(self).__name__}([{', '.join(args)}])"
 
-    def with_args(self, args: Iterable[Any]) -> Expr:
+    def with_args(self, args: Iterable[Term]) -> Expr:
         """A node with the same parameters, and these operands."""
         clone = copy.copy(self)
         clone._set_operands(tuple([as_term(arg) for arg in args]))
@@ -85,6 +102,9 @@ class Expr(Operand):
     def boolean(self) -> bool:
         """Whether this may stand where a condition is wanted."""
         return False
+
+    def __array__(self) -> Any:
+        """It is deleted below, once it has told NumPy's stubs that this can be an operand."""
 
     def __getstate__(self) -> Any:
         get_state: Any = object.__getstate__
@@ -103,6 +123,83 @@ class Expr(Operand):
         text = _abridged(self, 5)
         return text if len(text) <= 200 else text[:197] + "..."
 
+    def __add__(self, other: Term) -> _Number:
+        return _apply("+", self, other)
+
+    def __radd__(self, other: Term) -> _Number:
+        return _apply("+", self, other)
+
+    def __sub__(self, other: Term) -> _Number:
+        return _apply("-", self, other)
+
+    def __rsub__(self, other: Term) -> _Number:
+        return _apply("-", self, other, True)
+
+    def __mul__(self, other: Term) -> _Number:
+        return _apply("*", self, other)
+
+    def __rmul__(self, other: Term) -> _Number:
+        return _apply("*", self, other)
+
+    def __floordiv__(self, other: Term) -> _Number:
+        return _apply("//", self, other)
+
+    def __rfloordiv__(self, other: Term) -> _Number:
+        return _apply("//", self, other, True)
+
+    def __mod__(self, other: Term) -> _Number:
+        return _apply("%", self, other)
+
+    def __rmod__(self, other: Term) -> _Number:
+        return _apply("%", self, other, True)
+
+    def __divmod__(self, other: Term) -> tuple[_Number, _Number]:
+        return _apply("//", self, other), _apply("%", self, other)
+
+    def __pow__(self, other: Term, modulus: object = None) -> _Number:
+        if modulus is not None:
+            raise ModelError("pow() cannot take a modulus here: write x ** y % m")
+        return _apply("**", self, other)
+
+    def __rpow__(self, other: Term) -> _Number:
+        return _apply("**", self, other, True)
+
+    def __eq__(self, other: Term) -> _Truth:  # type: ignore[override]
+        return _apply("==", self, other)
+
+    def __ne__(self, other: Term) -> _Truth:  # type: ignore[override]
+        return _apply("!=", self, other)
+
+    def __lt__(self, other: Term) -> _Truth:
+        return _apply("<", self, other)
+
+    def __le__(self, other: Term) -> _Truth:
+        return _apply("<=", self, other)
+
+    def __gt__(self, other: Term) -> _Truth:
+        return _apply(">", self, other)
+
+    def __ge__(self, other: Term) -> _Truth:
+        return _apply(">=", self, other)
+
+    def __and__(self, other: Term) -> _Truth:
+        return _apply("&", self, other)
+
+    def __rand__(self, other: Term) -> _Truth:
+        return _apply("&", self, other)
+
+    def __or__(self, other: Term) -> _Truth:
+        return _apply("|", self, other)
+
+    def __ror__(self, other: Term) -> _Truth:
+        return _apply("|", self, other)
+
+    def __xor__(self, other: Term) -> _Truth:
+        return _apply("^", self, other)
+
+    def __rxor__(self, other: Term) -> _Truth:
+        return _apply("^", self, other)
+
     def __neg__(self) -> Expr:
         return UNARY["-"](self._as_operand())
 
@@ -112,19 +209,15 @@ class Expr(Operand):
     def __abs__(self) -> Expr:
         return UNARY["abs"](self._as_operand())
 
-    def __invert__(self) -> Expr:
-        return UNARY["~"](self)
-
-    def _operate(self, symbol: str, other: object, swapped: bool) -> Any:
-        if not isinstance(other, (Expr, int)) and getattr(other, "ndim", None):
-            # Our arrays and NumPy's work element by element.
-            return protocols.as_array(other).map(partial(self._operate, symbol, swapped=swapped))
-        node, term = self._as_operand(), as_term(other)
-        return BINARY[symbol](term, node) if swapped else BINARY[symbol](node, term)
+    def __invert__(self) -> Condition:
+        return cast(Condition, UNARY["~"](self))
 
     def _as_operand(self) -> Expr:
         """What stands for it within another node."""
         return self
+
+
+Term: TypeAlias = Expr | int | NumpyScalar[int]
 
 
 @mypyc_attr(serializable=True)
@@ -155,7 +248,15 @@ class Truth(Constant):
 
 @mypyc_attr(serializable=True)
 class Variable(Expr):
-    """An unknown. `index` is its place in its model, and in each solution's values."""
+    """An unknown, as `Model.int_var` or `Model.bool_var` declares one.
+
+    It has a `name`, a `domain` of values, and an `index`, which is its place in `model.variables`.
+
+    >>> from unriddle import Model, Variable
+    >>> coin = Model().int_var("coin", values=[5, 10])
+    >>> isinstance(coin, Variable), coin.name, list(coin.domain), coin.index
+    (True, 'coin', [5, 10], 0)
+    """
 
     _fields: ClassVar[tuple[str, ...]] = (*Expr._fields, "index", "name", "domain")
 
@@ -180,7 +281,10 @@ class BoolVariable(Variable):
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Condition(Expr):
-    """An expression that is true (1) or false (0); false if any operand is undefined."""
+    """An expression that is true (1) or false (0); false if any operand is undefined.
+
+    `&`, `|`, `^` and `~` combine conditions. To annotate one, use `unriddle.Condition`.
+    """
 
     @property
     def boolean(self) -> bool:
@@ -189,7 +293,7 @@ class Condition(Expr):
     def _set_operands(self, args: tuple[Expr, ...]) -> None:
         self.args, self.total, self.lo, self.hi = args, True, 0, 1
 
-    def with_args(self, args: Iterable[Any]) -> Expr:
+    def with_args(self, args: Iterable[Term]) -> Expr:
         clone = copy.copy(self)
         clone.args = tuple([as_term(arg) for arg in args])
         return clone
@@ -242,6 +346,14 @@ def as_condition(value: object, place: str) -> Expr:
     return term if term.total else BINARY["=="](term, Constant(1))
 
 
+def _apply(symbol: str, node: Expr, other: object, swapped: bool = False) -> Any:
+    if not isinstance(other, (Expr, int)) and getattr(other, "ndim", None):
+        # Our arrays and NumPy's work element by element.
+        return protocols.as_array(other).map(partial(_apply, symbol, node, swapped=swapped))
+    node, term = node._as_operand(), as_term(other)
+    return BINARY[symbol](term, node) if swapped else BINARY[symbol](node, term)
+
+
 def _abridged(node: Expr, depth: int) -> str:
     if depth == 0 and node.args:
         return "..."
@@ -250,3 +362,4 @@ def _abridged(node: Expr, depth: int) -> str:
 
 
 protocols.install(Expr)
+delattr(Expr, "__array__")

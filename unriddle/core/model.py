@@ -7,7 +7,7 @@ import operator
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from ..runtime.errors import ModelError, suggestion
 from ..runtime.garbage import collector_paused
@@ -15,12 +15,14 @@ from .admission import admit
 from .arithmetic import Sum
 from .arrays import flattened, leaves_of
 from .declarations import Declarations
-from .enumerations import EnumTerm
+from .enumerations import Comparables, EnumTerm
 from .expressions import Expr, Term, Variable, as_condition, as_term
 from .numbers import spelt, whole
 from .origin import Origin
-from .symmetries import Symmetry, rearrangement, symmetries_from
+from .protocols import Whole
+from .symmetries import Arrangement, Moves, Symmetry, rearrangement, symmetries_from
 from .text import texts_of
+from .types import Conditions, Proposition
 from .walks import linear_form, postorder
 
 SELECTIONS = (
@@ -106,7 +108,12 @@ class Model(Declarations):
         self._terms = 0
         self._callers: list[Any] = []  # The nodes that hold a user's function.
 
-    def add(self, *constraints: Any, label: str | None = None, name: str | None = None) -> None:
+    def add(
+        self,
+        *constraints: Proposition | Conditions,
+        label: str | None = None,
+        name: str | None = None,
+    ) -> None:
         """Require conditions to hold.
 
         Args:
@@ -134,7 +141,7 @@ class Model(Declarations):
             self._admit(conditions)
             self.rules += [Rule(condition, label, *place, name) for condition in conditions]
 
-    def prefer(self, condition: Term, weight: int = 1, label: str | None = None) -> None:
+    def prefer(self, condition: Proposition, weight: Whole = 1, label: str | None = None) -> None:
         """Ask for a condition to hold if it can: a soft constraint.
 
         The total weight of those that are broken is minimised, after any other objective.
@@ -199,7 +206,9 @@ class Model(Declarations):
         """
         self._aim([objective, *later], maximising=True)
 
-    def search(self, variables: Any, select: str = "input_order", choose: str = "min") -> None:
+    def search(
+        self, variables: Comparables, select: str = "input_order", choose: str = "min"
+    ) -> None:
         """Advise `backtrack` and `gecode` to decide these variables first. Calls add up, in order.
 
         Args:
@@ -224,12 +233,12 @@ class Model(Declarations):
 
     def symmetry(
         self,
-        things: Any,
-        onto: Any = None,
+        things: Arrangement,
+        onto: Arrangement | None = None,
         *,
-        places: Any = None,
-        values: Any = None,
-        pairs: Any = None,
+        places: Moves | None = None,
+        values: Moves | None = None,
+        pairs: Moves | None = None,
     ) -> None:
         """Declare a change that turns every solution into a solution, for `up_to_symmetry=`.
 
@@ -383,7 +392,7 @@ class Model(Declarations):
         clone._admitted = set()  # A dropped node's id may be given to a new one.
         return clone
 
-    def restricted(self, *conditions: Expr) -> Model:
+    def restricted(self, *conditions: Expr | Proposition | Conditions) -> Model:
         """A copy with more constraints, and no objectives.
 
         Args:
@@ -396,7 +405,7 @@ class Model(Declarations):
         2
         """
         clone = self.with_rules(self.rules)
-        clone.add(conditions)
+        clone.add(cast(Conditions, conditions))
         return clone
 
     def _add_rules(self, rules: list[Rule]) -> None:

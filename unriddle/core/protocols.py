@@ -10,9 +10,11 @@ import sys
 import threading
 from collections.abc import Callable
 from types import FunctionType
-from typing import Any, NoReturn
+from typing import Any, Literal, NoReturn, Protocol, TypeAlias, TypeVar
 
 from ..runtime.errors import ModelError
+
+Gives = TypeVar("Gives", covariant=True)
 
 #: For each of NumPy's functions, our method; and the one for when only its right operand is ours.
 _BINARY = {
@@ -54,6 +56,22 @@ _refused = threading.local()
 
 #: `Array.of`. Arrays are built on expressions, so `core.arrays` fills this in.
 as_array: Callable[[Any], Any]
+
+
+class NumpyScalar(Protocol[Gives]):
+    @property
+    def ndim(self) -> Literal[0]: ...
+    def item(self) -> Gives: ...
+
+
+class NumpyArray(Protocol):
+    """Or a table of pandas'. Its type does not say how many axes it has."""
+
+    def __array__(self) -> object: ...
+    def __len__(self) -> int: ...
+
+
+Whole: TypeAlias = int | NumpyScalar[int]
 
 
 class NumpyOperand:

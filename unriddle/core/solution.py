@@ -3,21 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, TypeVar, overload
+from typing import Any, Protocol, TypeVar, overload
 
 from ..runtime.errors import ModelError
-from .arrays import Array
+from .arrays import Array, Matrix, Vector
 from .bindings import CallsLater
+from .declarations import Over
 from .dictionaries import Dictionary
-from .enumerations import EnumArray, EnumTerm
+from .enumerations import Comparables, EnumArray, EnumTerm
 from .evaluator import Program, SolutionChecker
-from .expressions import Expr, Variable, as_term
+from .expressions import Expr, Term, Variable, as_term
 from .model import Model, require_model
 from .numbers import spelt, whole
+from .protocols import Gives, Whole
 from .structure import Structure
 from .walks import postorder
 
+K = TypeVar("K")
 V = TypeVar("V")
+
+
+class _Valued(Protocol[Gives]):
+    """A route, or a term with named values."""
+
+    def value(self, assignment: Sequence[int]) -> Gives: ...
 
 
 class Solution(Mapping[str, Any]):
@@ -39,7 +48,7 @@ class Solution(Mapping[str, Any]):
 
     __slots__ = ("_model", "_values")
 
-    def __init__(self, model: Model, values: Sequence[int]) -> None:
+    def __init__(self, model: Model, values: Iterable[Whole]) -> None:
         if isinstance(values, Mapping | str) or not isinstance(values, Iterable):
             raise ModelError("a Solution takes a list, with a value for each of model.variables")
         self._model, self._values = model, tuple(whole(each, "a solution") for each in values)
@@ -59,23 +68,25 @@ class Solution(Mapping[str, Any]):
         return self._values
 
     @overload
-    def __getitem__(self, key: Expr) -> int: ...
+    def __getitem__(self, key: Term) -> int: ...
     @overload
-    def __getitem__(self, key: Array[Expr]) -> list[int]: ...
+    def __getitem__(self, key: Vector) -> list[int]: ...
     @overload
-    def __getitem__(self, key: Array[Array[Expr]]) -> list[list[int]]: ...
-    @overload
-    def __getitem__(self, key: EnumTerm[V]) -> V: ...
+    def __getitem__(self, key: Matrix) -> list[list[int]]: ...
     @overload
     def __getitem__(self, key: EnumArray[EnumTerm[V]]) -> list[V]: ...
     @overload
     def __getitem__(self, key: EnumArray[EnumArray[EnumTerm[V]]]) -> list[list[V]]: ...
     @overload
-    def __getitem__(self, key: Dictionary[EnumTerm[V]]) -> dict[Any, V]: ...
+    def __getitem__(self, key: Dictionary[K, EnumTerm[V]]) -> dict[K, V]: ...
     @overload
-    def __getitem__(self, key: Dictionary[Variable]) -> dict[Any, int]: ...
+    def __getitem__(self, key: Dictionary[K, Expr]) -> dict[K, int]: ...
     @overload
-    def __getitem__(self, key: Any) -> Any: ...
+    def __getitem__(self, key: _Valued[V]) -> V: ...
+    @overload
+    def __getitem__(self, key: Sequence[_Valued[V]]) -> list[V]: ...
+    @overload
+    def __getitem__(self, key: Over | Comparables) -> Any: ...
     def __getitem__(self, key: Any) -> Any:
         if isinstance(key, str):
             key = self._model[key]

@@ -127,7 +127,7 @@ class Structure(ABC):
 
     def takes(self, place: int, value: int) -> Expr:
         """The condition that one of `variables` has a value, in either of those ways."""
-        return self.variables[place] == value  # type: ignore[no-any-return]
+        return self.variables[place] == value
 
     def described(self) -> str:
         """What follows its name when the model is printed."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias, TypeVar
 
 from ..runtime.errors import ModelError
 from .arrays import Array
@@ -13,13 +13,20 @@ from .bindings import are_twins
 from .board_moves import BoardMove
 from .declarations import Declarations
 from .enumerations import EnumArray, EnumTerm
-from .expressions import Constant, Expr, Variable, as_term
+from .expressions import Constant, Expr, Term, Variable, as_term
 from .iterables import items_of
 from .limits import check_size
 from .permutations import Pair, Permutation, check_one_to_one
 from .structure import Structure
 
-Move = Callable[[Any], Any] | Mapping[Any, Any]
+H = TypeVar("H", bound=Hashable)
+#: It takes indices, keys, nodes or values, which may be of any type.
+Move: TypeAlias = Callable[[Any], Hashable] | Mapping[Any, Hashable]
+Moves: TypeAlias = Move | Iterable[Move]
+#: Like `Over`, but it may have constants in it, and be a dict.
+Arrangement: TypeAlias = (
+    str | Term | Structure | Iterable["Arrangement"] | Mapping[Any, "Arrangement"]
+)
 #: A variable, with or without named values.
 Leaf = Any
 
@@ -40,7 +47,7 @@ class Symmetry:
         return self._made
 
 
-def interchangeable(items: Iterable[Hashable]) -> list[dict[Any, Any]]:
+def interchangeable(items: Iterable[H]) -> list[dict[H, H]]:
     """Generators for every way of rearranging some items, as `Model.symmetry` takes them.
 
     Args:

@@ -21,13 +21,13 @@ class OptionalClue:
 
 
 def optional(
-    value: Any,
+    value: object,
     *,
     at: Cell | None = None,
     early: bool = False,
-    otherwise: Any = None,
+    otherwise: object = None,
     omit: bool = False,
-) -> Any:
+) -> OptionalClue | None:
     """Mark a clue that `generate` may remove, within what a puzzle's `clues=` function returns.
 
     Args:

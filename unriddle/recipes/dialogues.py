@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
 from ..constraints.tables import table
 from ..core.arrays import Array
 from ..core.evaluator import Program
-from ..core.expressions import Expr
+from ..core.expressions import Expr, Term
 from ..core.model import Model
+from ..core.solution import Solution
+from ..core.types import Condition, Terms
 from ..core.walks import scope
 from ..runtime.errors import ModelError
 from ..tasks.solutions import solutions
@@ -69,7 +71,7 @@ class Dialogue:
         self.lines = [("at the start", self.possible)]
         model.notes["dialogue"] = self
 
-    def agent(self, *sees: Any) -> Agent:
+    def agent(self, *sees: Term | Terms) -> Agent:
         """Someone who hears every line. Its `knows`, `knows_that` and `knew_that` are statements.
 
         Args:
@@ -84,7 +86,7 @@ class Dialogue:
         """
         return Agent(self, self._viewer(sees))
 
-    def that(self, condition: Expr) -> Statement:
+    def that(self, condition: Condition) -> Statement:
         """A plain fact as a statement, to be combined with others by & | ~.
 
         Args:
@@ -101,7 +103,7 @@ class Dialogue:
         view = self._viewer([condition])
         return Statement(frozenset(w for w in self.possible if view(w)[0]), self.possible)
 
-    def say(self, line: str, statement: Statement | Expr) -> None:
+    def say(self, line: str, statement: Statement | Condition) -> None:
         """Announce something true, which adds a constraint to the model.
 
         Args:
@@ -121,7 +123,7 @@ class Dialogue:
         self.model.add(table(self.variables, self.possible), label=line)
 
     @staticmethod
-    def report(solutions: Any, model: Model) -> dict[str, Any]:
+    def report(solutions: Iterable[Solution], model: Model) -> dict[str, Any]:
         """The candidates left after each line. Use it as `@puzzle(summarise=Dialogue.report)`.
 
         Args:
@@ -141,7 +143,7 @@ class Dialogue:
         ]
         return {"variables": [variable.name for variable in dialogue.variables], "stages": stages}
 
-    def _viewer(self, things: Any) -> Callable[[World], tuple[int | None, ...]]:
+    def _viewer(self, things: Iterable[Term | Terms]) -> Callable[[World], tuple[int | None, ...]]:
         terms = [item for thing in things for item in Array.of(thing).items]
         self.model.variables_of(scope(*terms), "a dialogue")  # Refuses another model's.
         program = Program(terms, self.variables)
@@ -153,14 +155,14 @@ class Agent:
     dialogue: Dialogue
     view: Callable[[World], object]
 
-    def knows(self, *what: Any) -> Statement:
+    def knows(self, *what: Term | Terms) -> Statement:
         """The agent can tell the value of each of these; given none, the whole solution."""
         if any(isinstance(thing, Statement) for thing in what):
             raise ModelError("knows takes expressions: write knows_that(statement)")
         answer = self.dialogue._viewer(what or self.dialogue.variables)
         return self._sure(self.dialogue.possible, lambda worlds: len(set(map(answer, worlds))) == 1)
 
-    def knows_that(self, fact: Statement | Expr) -> Statement:
+    def knows_that(self, fact: Statement | Condition) -> Statement:
         """The fact is true in every world that the agent now thinks possible."""
         told = self.dialogue.that(fact) if isinstance(fact, Expr) else _statement(fact)
         return self._sure(self.dialogue.possible, told.true_in.issuperset)

@@ -3,16 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..runtime.errors import ModelError
 
+if TYPE_CHECKING:
+    import networkx as nx
+
+Point = TypeVar("Point", bound=Hashable)
+Image = TypeVar("Image", bound=Hashable)
+
 
 def map_graph(
-    steps: Iterable[tuple[Any, Any]],
-    representative: Callable[[Any], Hashable] | None = None,
-    size: Callable[[Any], int] | None = None,
-) -> Any:
+    steps: Iterable[tuple[Point, Image]],
+    representative: Callable[[Image], Point] | None = None,
+    size: Callable[[Point], int] | None = None,
+) -> nx.DiGraph[Hashable]:
     """The networkx graph of a map, with an edge from each point to its image.
 
     Where whole classes of points share an image, give one step for each class. Only images then
@@ -35,7 +41,7 @@ def map_graph(
             raise ModelError(
                 f"{point} has two images, {image_of[point]} and {image}: a map has one"
             )
-    graph: Any = nx.DiGraph()
+    graph: nx.DiGraph[Hashable] = nx.DiGraph()
     unnamed = {point: size(point) if size else 1 for point in image_of}
     for image in dict.fromkeys(image_of.values()):
         if (point := representative(image) if representative else image) not in image_of:
@@ -53,7 +59,7 @@ def map_graph(
     return graph
 
 
-def map_report(graph: Any) -> dict[str, Any]:
+def map_report(graph: nx.DiGraph[Any]) -> dict[str, Any]:
     """A map's fixed points and cycles, the size of each basin, and the most steps to reach one.
 
     Args:

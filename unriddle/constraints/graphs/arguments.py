@@ -2,19 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
-from typing import Any
+from collections.abc import Hashable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ...core.arrays import Array
 from ...core.conditions import And, Not, Or
 from ...core.expressions import Expr, Truth, as_condition
+from ...core.protocols import NumpyArray
+from ...core.types import Condition, Leaf, Nested, Node, Proposition
 from ...runtime.errors import ModelError, warn
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+Graph: TypeAlias = "nx.Graph[Node]"
+#: Something for each node or edge: in a dict, or in an array whose indices they are.
+ForEach: TypeAlias = (
+    Mapping[Any, Leaf] | Sequence[Leaf | Nested[Leaf]] | Array[Leaf | Nested[Leaf]] | NumpyArray
+)
+Choice: TypeAlias = ForEach[Proposition] | None
 
 
 class Chosen:
     """The nodes are numbered, and each node and edge has a condition. `place` names the caller."""
 
-    def __init__(self, place: str, graph: Any, nodes: Any, edges: Any) -> None:
+    def __init__(self, place: str, graph: Graph, nodes: Choice, edges: Choice) -> None:
         if not hasattr(graph, "adj") or not hasattr(graph, "is_directed"):
             raise ModelError(
                 f"{place} takes a networkx graph first: write networkx.Graph(edges) or grid.graph()"
@@ -33,12 +45,12 @@ class Chosen:
             spellings = [[edge, (edge[1], edge[0], *edge[2:])] for edge in listed]
             self.edges = self._conditions(edges, "edge", spellings)
         #: That each edge that is chosen by name has both of its ends chosen.
-        self.ends_chosen: list[Expr] = []
+        self.ends_chosen: list[Condition] = []
         if nodes is not None and edges is not None:
             for edge, pair in zip(self.edges, self.ends, strict=True):
                 self.ends_chosen += [Or([Not([edge]), self.nodes[end]]) for end in pair]
 
-    def all_of(self, *conditions: Expr) -> Expr:
+    def all_of(self, *conditions: Condition) -> Condition:
         """These conditions on the subgraph, and that it is one."""
         parts = [*conditions, *self.ends_chosen]
         return parts[0] if len(parts) == 1 else And(parts)

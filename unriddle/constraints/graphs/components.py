@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from typing import Any
 
 from ...core.arithmetic import Element
 from ...core.conditions import And, Not
@@ -12,8 +11,9 @@ from ...core.decomposition import Decomposition, TermDecomposition, auxiliary
 from ...core.domain import Domain
 from ...core.expressions import Expr, Term, as_term
 from ...core.numbers import Bounds
+from ...core.types import Condition
 from ..logic import if_then_else, implies
-from .arguments import Chosen
+from .arguments import Choice, Chosen, ForEach, Graph
 from .subgraphs import Ends, OnSubgraph, Roots, components, firsts, total
 
 
@@ -99,7 +99,9 @@ def _sizes(components: Sequence[int | None]) -> list[int]:
     return [0 if each is None else counts[each] for each in components]
 
 
-def component_size(graph: Any, node: Hashable, nodes: Any = None, edges: Any = None) -> Expr:
+def component_size(
+    graph: Graph, node: Hashable, nodes: Choice = None, edges: Choice = None
+) -> Expr:
     """The term for how many nodes are in a node's piece of what is chosen; 0 if it is not chosen.
 
     Each call goes over the whole graph, so for many nodes use `component_sizes`.
@@ -124,8 +126,13 @@ def component_size(graph: Any, node: Hashable, nodes: Any = None, edges: Any = N
 
 
 def component_sizes(
-    graph: Any, sizes: Any, nodes: Any = None, edges: Any = None, *, one_each: bool = False
-) -> Expr:
+    graph: Graph,
+    sizes: ForEach[Term],
+    nodes: Choice = None,
+    edges: Choice = None,
+    *,
+    one_each: bool = False,
+) -> Condition:
     """The condition that each of several nodes has the `component_size` given for it.
 
     Args:

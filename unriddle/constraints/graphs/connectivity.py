@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from ...core.conditions import Or
 from ...core.decomposition import Decomposition
-from ...core.expressions import Expr
+from ...core.types import Condition
 from ..logic import if_then_else, implies
-from .arguments import Chosen
+from .arguments import Choice, Chosen, Graph
 from .subgraphs import Distances, OnSubgraph, Roots, components, firsts, is_split, total
 
 
@@ -42,7 +41,7 @@ class Acyclic(OnSubgraph, parameters=["ends"]):
         return Decomposition(counted, roots.definitions)
 
 
-def connected(graph: Any, nodes: Any = None, edges: Any = None) -> Expr:
+def connected(graph: Graph, nodes: Choice = None, edges: Choice = None) -> Condition:
     """The condition that what is chosen of a graph is one piece, or is empty.
 
     Args:
@@ -64,7 +63,7 @@ def connected(graph: Any, nodes: Any = None, edges: Any = None) -> Expr:
     return chosen.all_of(Connected(chosen.nodes, chosen.edges, ends=chosen.ends))
 
 
-def acyclic(graph: Any, nodes: Any = None, edges: Any = None) -> Expr:
+def acyclic(graph: Graph, nodes: Choice = None, edges: Choice = None) -> Condition:
     """The condition that what is chosen of a graph has no cycle.
 
     Args:
@@ -81,7 +80,7 @@ def acyclic(graph: Any, nodes: Any = None, edges: Any = None) -> Expr:
     return chosen.all_of(Acyclic(chosen.nodes, chosen.edges, ends=chosen.ends))
 
 
-def tree(graph: Any, nodes: Any = None, edges: Any = None) -> Expr:
+def tree(graph: Graph, nodes: Choice = None, edges: Choice = None) -> Condition:
     """The condition that what is chosen of a graph is connected, acyclic and not empty.
 
     Args:
@@ -95,7 +94,7 @@ def tree(graph: Any, nodes: Any = None, edges: Any = None) -> Expr:
     16
     """
     chosen = Chosen("tree", graph, nodes, edges)
-    parts: list[Expr] = [
+    parts: list[Condition] = [
         kind(chosen.nodes, chosen.edges, ends=chosen.ends) for kind in (Connected, Acyclic)
     ]
     if edges is not None:  # It follows from the rest, but search would be slow to find that.

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 from ...core.conditions import And, Not
 from ...core.domain import BOOLEAN, Domain
@@ -17,10 +17,12 @@ from ...core.iterables import items_of
 from ...core.model import Model
 from ...core.permutations import Permutation
 from ...core.structure import Structure
+from ...core.types import Condition, Node
 from ...core.unknowns import Unknown, edge_unknown
 from ...runtime.errors import ModelError
 from ..base import same_length
 from ..logic import implies
+from .arguments import Graph
 from .cycles import Cycle
 from .route import Route, checked
 from .simple_routes import Arc, SimpleRoute
@@ -52,14 +54,14 @@ class OneOfSeveral(SimpleRoute):
                 permutation.pairs[variable.index, mark] = (
                     None if image is None else (marks[to].index, image)
                 )
-        permutation.preserved = self.whole.stated * (None not in permutation.pairs.values())
+        permutation.preserved = [*self.whole.stated] * (None not in permutation.pairs.values())
         return permutation
 
     def _uses(self, arc: Arc) -> Expr:
         return And([super()._uses(arc), self._includes(arc[0])])
 
     def _includes(self, number: int) -> Expr:
-        return self.variables[len(self.edges) + number] == self.mark  # type: ignore[no-any-return]
+        return self.variables[len(self.edges) + number] == self.mark
 
 
 class DisjointPaths(Structure):
@@ -71,7 +73,7 @@ class DisjointPaths(Structure):
         super().__init__(name)
         first = OneOfSeveral(graph, name, (pairs[0][0], pairs[0][1]))
         self.edges, self.size, self.directed = first.edges, len(first.nodes), first.directed
-        self.stated: list[Expr] = []
+        self.stated: list[Condition] = []
         self.paths = [copy.copy(first) for _ in pairs]
         for place, (path, (start, end)) in enumerate(zip(self.paths, pairs, strict=True)):
             path.name, path.whole, path.mark = f"{name}[{place}]", self, place + 1
@@ -113,7 +115,7 @@ class DisjointPaths(Structure):
     def holds(self, value: Sequence[Sequence[Hashable]], assignment: Sequence[int]) -> bool:
         return all(p.holds(visits, assignment) for p, visits in zip(self.paths, value, strict=True))
 
-    def rules(self) -> Iterable[Expr]:
+    def rules(self) -> Iterable[Condition]:
         """They allow any of the paths to be missing, so that each may be a clue of its own.
 
         One cycle runs through extra nodes, and from each to the next by a path or else directly.
@@ -121,7 +123,7 @@ class DisjointPaths(Structure):
         edges: list[Expr] = [*self.variables[: len(self.edges)]]
         marks, ends = self.variables[len(self.edges) :], list(self.edges)
         for edge, (u, v) in zip(edges, ends, strict=True):
-            yield implies(edge, marks[u] == marks[v])
+            yield implies(cast(Condition, edge), marks[u] == marks[v])
         for extra, path in enumerate(self.paths, self.size):
             assert path.ends is not None
             start, end = path.ends
@@ -136,13 +138,13 @@ class DisjointPaths(Structure):
 
 def disjoint_paths(
     model: Model,
-    graph: Any,
-    pairs: Iterable[Sequence[Hashable]],
+    graph: Graph[Node],
+    pairs: Iterable[Sequence[Hashable]] | Mapping[Any, Hashable],
     name: str = "route",
     cover: bool = False,
     *,
     labels: Iterable[str] | None = None,
-) -> list[Route]:
+) -> list[Route[Node]]:
     """Add to the model a path for each pair of nodes, so that no two share a node.
 
     Args:

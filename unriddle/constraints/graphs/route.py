@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from abc import abstractmethod
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any
+from typing import Any, Generic, cast
 
 from ...core.errors import NoSuchIndex
 from ...core.expressions import Expr
@@ -13,21 +13,23 @@ from ...core.model import Model
 from ...core.numbers import whole
 from ...core.permutations import Pair, Permutation, check_one_to_one
 from ...core.structure import EdgeDict, GraphFigure, Structure
+from ...core.types import Condition, Node
 from ...core.unknowns import Unknown, edge_unknown
 from ...runtime.errors import ModelError
+from .arguments import Graph
 
 #: For each arc, as the numbers of its two nodes. An undirected edge is there both ways round.
 Weights = dict[tuple[int, int], int]
 _NUMBER = re.compile(r"[-+]?\.?\d[-+.,:/e\d]*\s*[^\W\d]{0,7}")  # Perhaps with a unit.
 
 
-class Route(Structure):
+class Route(Structure, Generic[Node]):
     """A sequence of a graph's nodes. `solution[route]` lists them."""
 
     kind = "route"
     closed = False
 
-    def __init__(self, graph: Any, name: str) -> None:
+    def __init__(self, graph: Graph[Node], name: str) -> None:
         if not hasattr(graph, "adj") or not hasattr(graph, "is_directed"):
             raise ModelError(
                 "a route needs a networkx graph: write networkx.Graph(edges), or grid.graph()"
@@ -35,18 +37,18 @@ class Route(Structure):
         if len(graph) == 0:
             raise ModelError("this graph has no nodes, so a route has nowhere to go: add some")
         super().__init__(name)
-        self.graph = graph
+        self.graph: Any = graph
         self.directed: bool = graph.is_directed()
         self.nodes: list[Hashable] = list(graph)
         self._numbers = {node: number for number, node in enumerate(self.nodes)}
-        self.neighbours = [[self._numbers[to] for to in graph.adj[node]] for node in self.nodes]
+        self.neighbours = [[self._numbers[to] for to in graph.adj[node]] for node in graph]
 
     @abstractmethod
     def visits(self, values: Sequence[int]) -> list[Hashable]:
         """The nodes in order, given a value for each of the model's variables."""
 
     @abstractmethod
-    def uses(self, u: Hashable, v: Hashable) -> Expr:
+    def uses(self, u: Hashable, v: Hashable) -> Condition:
         """The condition that the route takes an edge; either way, in an undirected graph.
 
         Args:
@@ -61,7 +63,7 @@ class Route(Structure):
         """
 
     @abstractmethod
-    def at(self, i: int, node: Hashable) -> Expr:
+    def at(self, i: int, node: Hashable) -> Condition:
         """The condition that `solution[route][i] == node`.
 
         Args:
@@ -76,7 +78,7 @@ class Route(Structure):
         ['c', 'b', 'a']
         """
 
-    def includes(self, node: Hashable) -> Expr:
+    def includes(self, node: Hashable) -> Condition:
         """The condition that the route visits a node.
 
         Args:
@@ -89,7 +91,7 @@ class Route(Structure):
         >>> solve(model).solution["route"]
         ['a', 'd', 'c']
         """
-        return self._includes(self.number(node))
+        return cast(Condition, self._includes(self.number(node)))
 
     def cost(self, weight: Hashable = "weight") -> Expr:
         """The term for the sum of an attribute over the edges that the route takes.
@@ -145,8 +147,8 @@ class Route(Structure):
                 f"{node!r} is not a node of the graph: its nodes look like {self.nodes[0]!r}"
             ) from None
 
-    def value(self, assignment: Sequence[int]) -> list[Hashable]:
-        return self.visits(assignment)
+    def value(self, assignment: Sequence[int]) -> list[Node]:
+        return cast("list[Node]", self.visits(assignment))
 
     def holds(self, value: Sequence[Hashable], assignment: Sequence[int]) -> bool:
         """A cycle may be given from any of its nodes."""

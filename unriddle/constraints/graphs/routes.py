@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import pairwise
-from typing import Any
+from typing import Any, cast
 
 from ...core.arithmetic import Element, Sum
 from ...core.conditions import And, Or
@@ -16,6 +16,7 @@ from ...core.limits import check_size
 from ...core.model import Model
 from ...core.numbers import Bounds, whole
 from ...core.permutations import Permutation
+from ...core.types import Condition, Node
 from ...core.unknowns import Unknown, cell_name, is_cell, unknown_at
 from ...runtime.errors import ModelError
 from ..automata import Regular
@@ -23,6 +24,7 @@ from ..base import Constraint
 from ..logic import implies
 from ..permutations import Circuit, successive
 from ..tables import Rows, Table
+from .arguments import Graph
 from .route import Route, Weights, checked, position
 
 
@@ -108,7 +110,7 @@ class HamiltonianRoute(Route):
             anchor = min(range(size), key=lambda node: len(options[node]))
             self.rule = UndirectedCircuit(self.variables, anchor, options[anchor])
         self._visits: list[Expr] = [Constant(self.origin)]
-        model.add(self.rule, name=f"{self.rule_name} through every node")
+        model.add(cast(Condition, self.rule), name=f"{self.rule_name} through every node")
 
     def visits(self, values: Sequence[int]) -> list[Hashable]:
         order = [self.origin]
@@ -125,19 +127,19 @@ class HamiltonianRoute(Route):
                 following = preceding
         return [following.get(node, -1) for node in range(len(self.variables))]
 
-    def uses(self, u: Hashable, v: Hashable) -> Expr:
+    def uses(self, u: Hashable, v: Hashable) -> Condition:
         tail, head = self.number(u), self.number(v)
         if self.directed:
-            return self.variables[tail] == head  # type: ignore[no-any-return]
+            return self.variables[tail] == head
         return EitherWay(self.variables, tail, head)
 
-    def at(self, i: int, node: Hashable) -> Expr:
+    def at(self, i: int, node: Hashable) -> Condition:
         number, size = self.number(node), len(self.nodes)
         steps = position(i, size) + (not self.closed)
         if steps == len(self.variables) - 1:
-            return self.variables[number] == self.origin  # type: ignore[no-any-return]
+            return self.variables[number] == self.origin
         check_size(terms=steps * size)
-        return successive(self.variables, self._visits, steps)[steps] == number  # type: ignore[no-any-return]
+        return successive(self.variables, self._visits, steps)[steps] == number
 
     def _renumbered(self, numbers: list[int]) -> Permutation:
         """A path whose two ends change places is read backwards."""
@@ -188,13 +190,13 @@ class Walk(Route):
         nodes = {at: cell_name(x) if is_cell(x) else x for at, x in enumerate(self.nodes)}
         return [unknown_at((self.name, at), each, nodes) for at, each in enumerate(self.variables)]
 
-    def uses(self, u: Hashable, v: Hashable) -> Expr:
+    def uses(self, u: Hashable, v: Hashable) -> Condition:
         arcs = {(self.number(u), self.number(v))}
         arcs |= set() if self.directed else {(self.number(v), self.number(u))}
         return Or((x == a) & (y == b) for x, y in pairwise(self.variables) for a, b in sorted(arcs))
 
-    def at(self, i: int, node: Hashable) -> Expr:
-        return self.variables[position(i, len(self.variables))] == self.number(node)  # type: ignore[no-any-return]
+    def at(self, i: int, node: Hashable) -> Condition:
+        return self.variables[position(i, len(self.variables))] == self.number(node)
 
     def _includes(self, number: int) -> Expr:
         return Or(x == number for x in self.variables)
@@ -209,8 +211,12 @@ class Walk(Route):
 
 
 def hamiltonian_path(
-    model: Model, graph: Any, start: Hashable = None, end: Hashable = None, name: str = "route"
-) -> Route:
+    model: Model,
+    graph: Graph[Node],
+    start: Hashable = None,
+    end: Hashable = None,
+    name: str = "route",
+) -> Route[Node]:
     """Add to the model a path that visits each node once. A path and its reverse count as two.
 
     Args:
@@ -230,8 +236,8 @@ def hamiltonian_path(
 
 
 def hamiltonian_cycle(
-    model: Model, graph: Any, start: Hashable = None, name: str = "route"
-) -> Route:
+    model: Model, graph: Graph[Node], start: Hashable = None, name: str = "route"
+) -> Route[Node]:
     """Add to the model a cycle that visits each node once. It counts once, wherever it starts.
 
     Args:
@@ -252,12 +258,12 @@ def hamiltonian_cycle(
 
 def walk(
     model: Model,
-    graph: Any,
+    graph: Graph[Node],
     length: int,
     start: Hashable = None,
     starts: Iterable[Hashable] | None = None,
     name: str = "route",
-) -> Route:
+) -> Route[Node]:
     """Add to the model a sequence of nodes, each a neighbour of the one before. Nodes may recur.
 
     Args:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from itertools import pairwise
-from typing import Any
+from typing import Any, cast
 
 from ...core.arithmetic import Sum
 from ...core.conditions import And, Not, Or
@@ -13,7 +13,9 @@ from ...core.expressions import BoolVariable, Expr, Truth, Variable
 from ...core.limits import check_size
 from ...core.model import Model
 from ...core.permutations import Permutation
+from ...core.types import Condition, Node
 from ...core.unknowns import node_name
+from .arguments import Graph
 from .cycles import Cycle, degrees
 from .route import Route, Weights, checked, position
 from .subgraphs import firsts, total
@@ -62,10 +64,10 @@ class SimpleRoute(Route):
         on |= {len(self.edges) + node for node in order}
         return [int(place in on) for place in range(len(self.variables))]
 
-    def uses(self, u: Hashable, v: Hashable) -> Expr:
-        return self._uses((self.number(u), self.number(v)))
+    def uses(self, u: Hashable, v: Hashable) -> Condition:
+        return cast(Condition, self._uses((self.number(u), self.number(v))))
 
-    def at(self, i: int, node: Hashable) -> Expr:
+    def at(self, i: int, node: Hashable) -> Condition:
         number, backwards = self.number(node), position(i, len(self.nodes)) != i
         count = int(i) if not backwards else -int(i) - (not self.closed)
         check_size(terms=8 * count * len(self.places))
@@ -74,7 +76,7 @@ class SimpleRoute(Route):
             first: list[Expr] = [Truth(each == self.ends[backwards]) for each in everywhere]
         else:
             first = list(firsts(map(self._includes, everywhere)))
-        reached = self._after(count, first, backwards)[number]
+        reached = cast(Condition, self._after(count, first, backwards)[number])
         # A cycle comes back to its first node, but lists it only at the start.
         return reached if backwards or not count else And([reached, Not([first[number]])])
 
@@ -152,7 +154,7 @@ def _declared(model: Model, route: SimpleRoute) -> Route:
     return route
 
 
-def simple_cycle(model: Model, graph: Any, name: str = "route") -> Route:
+def simple_cycle(model: Model, graph: Graph[Node], name: str = "route") -> Route[Node]:
     """Add to the model one cycle, through any of the nodes. It is never empty.
 
     It counts once wherever it starts, and in an undirected graph, whichever way it runs.
@@ -173,8 +175,8 @@ def simple_cycle(model: Model, graph: Any, name: str = "route") -> Route:
 
 
 def simple_path(
-    model: Model, graph: Any, start: Hashable, end: Hashable, name: str = "route"
-) -> Route:
+    model: Model, graph: Graph[Node], start: Hashable, end: Hashable, name: str = "route"
+) -> Route[Node]:
     """Add to the model a path that repeats no node.
 
     Args:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
 
 from ...core.arithmetic import Sum
 from ...core.conditions import And, Not, Or
 from ...core.decomposition import auxiliary
 from ...core.expressions import Expr, Term, Truth, as_term
+from ...core.types import Condition
 from ..base import Constraint
 from ..logic import if_then_else
 from ..selection import minimum
@@ -23,7 +23,7 @@ class OnSubgraph(Constraint):
     """
 
     def __init__(
-        self, nodes: Sequence[Expr], edges: Sequence[Expr], *more: Any, ends: Ends
+        self, nodes: Sequence[Expr], edges: Sequence[Expr], *more: Sequence[Expr], ends: Ends
     ) -> None:
         super().__init__(nodes, edges, *more)
         self.ends = tuple(ends)
@@ -71,13 +71,13 @@ class Distances:
         #: For each edge, that it is in the subgraph.
         self.present = [And([e, nodes[u], nodes[v]]) for e, (u, v) in zip(edges, ends, strict=True)]
         #: For each node, its neighbours, each with that condition on the edge between.
-        self.arcs: list[list[tuple[int, Expr]]] = [[] for _ in nodes]
+        self.arcs: list[list[tuple[int, Condition]]] = [[] for _ in nodes]
         for present, (u, v) in zip(self.present, ends, strict=True):
             if u != v:
                 self.arcs[u].append((v, present))
                 self.arcs[v].append((u, present))
         self.of = [auxiliary(0, as_term(start).hi) for start in starts]
-        self.definitions: list[Expr] = [
+        self.definitions = [
             own == minimum([start, *(if_then_else(p, self.of[u] + 1, own.hi) for u, p in arcs)])
             for own, start, arcs in zip(self.of, starts, self.arcs, strict=True)
         ]
@@ -91,10 +91,10 @@ class Roots(Distances):
         for place, node in enumerate(order):
             starts[node] = place * len(order)  # Further apart than any two nodes are.
         super().__init__(constraint, starts)
-        self.is_root: list[Expr] = [own == own.hi for own in self.of]
+        self.is_root = [own == own.hi for own in self.of]
 
 
-def firsts(conditions: Iterable[Expr]) -> Iterator[Expr]:
+def firsts(conditions: Iterable[Expr]) -> Iterator[Condition]:
     """For each condition, that it is the first to hold."""
     earlier: Expr = Truth(0)
     for condition in conditions:
@@ -102,5 +102,5 @@ def firsts(conditions: Iterable[Expr]) -> Iterator[Expr]:
         earlier = Or([earlier, condition])
 
 
-def total(terms: Sequence[Expr]) -> Any:
+def total(terms: Sequence[Expr]) -> Expr:
     return Sum(terms, [1] * len(terms))
