@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import cast
 
 from ..core.domain import Domain
 from ..core.expressions import Constant, Expr, Truth, Variable
 from ..core.model import Model
+from ..core.types import Conditions
 from ..core.walks import conjuncts, postorder, substitute
 from ..runtime.errors import ModelError
 
@@ -116,7 +118,7 @@ def _rebuilt(
         else:
             replacements[id(variable)] = smaller.int_var(name, values=domain)
     try:
-        smaller.add(substitute(conditions, replacements))
+        smaller.add(cast(Conditions, substitute(conditions, replacements)))
         if objectives := substitute(model.aligned_objectives, replacements):
             (smaller.maximize if model.maximising else smaller.minimize)(*objectives)
     except ModelError:

@@ -29,7 +29,7 @@ class Fact:
     @property
     def condition(self) -> Expr:
         term = self.unknown.term
-        return term == self.code if self.equal else term != self.code  # type: ignore[no-any-return]
+        return term == self.code if self.equal else term != self.code
 
     def __str__(self) -> str:
         if (route := self.unknown.route) is not None:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
 from ..constraints.logic import all_of, implies
 from ..core.conditions import Or
 from ..core.expressions import Expr, Variable
 from ..core.model import Model
+from ..core.types import Conditions
 from ..core.walks import as_given
 from ..runtime.clock import Clock
 from ..runtime.errors import WrongAnswer
@@ -33,7 +34,7 @@ class Clues(Generic[K]):
             givens = [given for condition in conditions if (given := as_given(condition))]
             if len(givens) < len(conditions):
                 selector = model.bool_var(f" clue {len(self.selectors)}")
-                model.add(implies(selector, all_of(conditions)))
+                model.add(implies(selector, all_of(cast(Conditions, conditions))))
                 self.selectors.append(selector.index)
                 givens = [(selector.index, 1)]
             self.switches[name] = givens

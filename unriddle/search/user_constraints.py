@@ -7,7 +7,7 @@ import math
 import random
 import weakref
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, cast
 
 from ..constraints.base import Constraint, is_users, own_attributes
 from ..constraints.tables import Rows, Table
@@ -15,6 +15,7 @@ from ..core.errors import FaultyConstraint
 from ..core.expressions import Condition, Expr
 from ..core.model import Model
 from ..core.numbers import spelt
+from ..core.types import Conditions
 from ..core.walks import postorder, substitute
 from ..runtime.clock import Clock
 from ..runtime.errors import Declined
@@ -170,5 +171,5 @@ def _extensions(both: Restatement, cases: list[Case], clock: Clock) -> Iterator[
         for each in [*both.variables, *both.auxiliaries]
     }
     given = model.variables[: len(both.variables)]
-    model.add(substitute(both.roots[1:], copies), Table(given, Rows(cases)))
+    model.add(cast(Conditions, substitute(both.roots[1:], copies)), Table(given, Rows(cases)))
     return registry.backend(registry.LISTER).solutions(Job(model, clock))

@@ -36,5 +36,6 @@ def write_dimacs(model: Model, clock: Clock) -> str:
 
 def _spelling(model: Model, encoding: Encoding) -> list[int]:
     """The formula's variables that tell solutions apart, where the model has hidden ones."""
-    integers = (encoding.integers[v.index] for v in model.variables_of(model.shown, "export"))
+    shown = model.variables_of(model.shown or [], "export")
+    integers = (encoding.integers[v.index] for v in shown)
     return sorted({abs(each) for x in integers for each in (x.literals if x.values else x.bits)})

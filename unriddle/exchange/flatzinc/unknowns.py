@@ -53,7 +53,7 @@ class Posted:
         result = term(self.args[-1])
         if result.lo == result.hi and result.boolean and value.boolean and value.total:
             return value if result.lo else ~value
-        return result == value  # type: ignore[no-any-return]
+        return result == value
 
     def result(self) -> Expr:
         """What its builtin gives: for a function, the value that the last argument must have."""

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from ...constraints.logic import if_then_else
 from ...core.domain import Domain
 from ...core.expressions import Constant, Expr, Variable
 from ...core.model import Model
+from ...core.types import Condition
 from ...puzzles.quotations import QuotedRule
 from ...runtime.errors import ModelError, warn
 from ..flatzinc.reader import read_flatzinc
@@ -80,7 +81,8 @@ def _optional(
     if isinstance(value, Variable):
         present, value.name = [*value.domain.intervals], f"deopt({name})"
     code = model.hidden_var(name, Domain([(absent, absent), *present]))
-    model.add(code == if_then_else(occurs, value, absent), name=f"the declaration of {name}")
+    coded = if_then_else(cast(Condition, occurs), value, absent)
+    model.add(code == coded, name=f"the declaration of {name}")
     return code, absent
 
 

@@ -205,7 +205,7 @@ def _unchanged(model: Model, images: dict[int | Pair, int | Pair]) -> Iterator[E
         if point[0] in owners:
             route, place = owners[point[0]]
             return route.takes(place, point[1])
-        return model.variables[point[0]] == point[1]  # type: ignore[no-any-return]
+        return model.variables[point[0]] == point[1]
 
     return (term(point) == term(image) for point, image in images.items())
 

@@ -7,7 +7,7 @@ to the originals. A global constraint then keeps its own propagator, and can sti
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar, cast
 
 from ...constraints.logic import implies
 from ...core.decomposition import decomposed
@@ -15,6 +15,7 @@ from ...core.domain import BOOLEAN
 from ...core.expressions import Expr, Variable
 from ...core.model import Model, Rule
 from ...core.shapes import kind_of
+from ...core.types import BoolVariable
 from ...core.walks import AUXILIARY, postorder, scope, substitute
 from ...lowering.provable import lower_provably
 from ...puzzles.facts import Reason
@@ -147,7 +148,8 @@ class _Draft:
     def copies(self, variables: Sequence[Variable]) -> dict[int, Expr]:
         """The same, for new copies that a new switch ties to those."""
         self.originals(variables)
-        switch, copies = self.model.hidden_var("switch", BOOLEAN, boolean=True), dict[int, Expr]()
+        switch = cast(BoolVariable, self.model.hidden_var("switch", BOOLEAN, boolean=True))
+        copies: dict[int, Expr] = {}
         self.switches.append(switch.index)
         for variable in variables:
             original = self._originals[id(variable)]
