@@ -518,6 +518,8 @@ def is_collection(value: object) -> bool:
 
 
 def _collection(values: Any, place: str) -> Any:
+    if type(values) is list:  # The usual case, which the tests below are slow to find.
+        return values
     if not is_collection(values):
         fix = "pass its .values()" if isinstance(values, Mapping) else "write [x, y, z]"
         raise ModelError(f"{place} takes a list here, and not {values!r}: {fix}")
