@@ -13,7 +13,9 @@ GROUPS = {
         f"unriddle/core/{name}.py"
         for name in (
             "admission",
+            "arithmetic",
             "codes",
+            "conditions",
             "domain",
             "evaluator",
             "expressions",

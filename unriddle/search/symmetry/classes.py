@@ -6,8 +6,9 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from ...core.conditions import And, Not
 from ...core.errors import FalseSymmetry
-from ...core.expressions import And, Expr, Not
+from ...core.expressions import Expr
 from ...core.model import Model
 from ...core.numbers import in_full, spelt
 from ...core.permutations import Pair, Permutation
@@ -204,7 +205,7 @@ def _unchanged(model: Model, images: dict[int | Pair, int | Pair]) -> Iterator[E
         if point[0] in owners:
             route, place = owners[point[0]]
             return route.takes(place, point[1])
-        return model.variables[point[0]] == point[1]  # type: ignore[no-any-return]
+        return model.variables[point[0]] == point[1]
 
     return (term(point) == term(image) for point, image in images.items())
 
