@@ -40,6 +40,7 @@ GROUPS = {
         for path in sorted(Path("unriddle/proofs").glob("[!_]*.py"))
         if path.stem not in ("claims", "files")
     ],
+    "strategies": ["unriddle/solvers/strategies.py"],
     "subgraphs": ["unriddle/solvers/subgraphs.py"],
     "backtrack": sorted(map(str, Path("unriddle/solvers/backtrack").glob("[!_]*.py"))),
     "learn": [

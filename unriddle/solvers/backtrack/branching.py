@@ -2,37 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import final
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from ...core.model import CHOICES, SELECTIONS
+from .. import strategies
+from ..strategies import AT_MOST, EQUALS, WIDEST_ENUMERATED, Strategy, branch
 from .store import Cell, Store, Var
 from .tours import Tour
-
-EQUALS: Final = 0
-AT_MOST: Final = 1
-AT_LEAST: Final = 2
-
-_INPUT_ORDER: Final = 0
-_FIRST_FAIL: Final = 1
-_ANTI_FIRST_FAIL: Final = 2
-_SMALLEST: Final = 3
-_LARGEST: Final = 4
-_MAX_REGRET: Final = 5
-
-_MIN: Final = 0
-_MAX: Final = 1
-_MEDIAN: Final = 2
-_SPLIT: Final = 3
-_REVERSE_SPLIT: Final = 4
-_RANDOM: Final = 5
-
-# Looking at every open variable of a huge model would make one descent take quadratic time.
-_MOST_VARIABLES_COMPARED: Final = 2000
-# A wider domain is halved, so that propagation can discard its values in bulk.
-_WIDEST_ENUMERATED: Final = 1024
 
 
 @final
@@ -101,13 +79,12 @@ class VariableBrancher(Brancher):
     ) -> None:
         super().__init__(shown, rng)
         self.variables = vec[Var]([var for var in variables if var.size > 1])
-        self.select: i64 = SELECTIONS.index(select)
-        self.choose: i64 = CHOICES.index(choose)
+        self.strategy = Strategy(select, choose)
         self.free = free
         self.first_open = Cell(0)
 
     def decide(self, store: Store, decision: Decision) -> bool:
-        variables = self.variables
+        variables, strategy = self.variables, self.strategy
         end: i64 = len(variables)
         first = self.first_open.value
         while first < end and variables[first].size == 1:
@@ -117,54 +94,50 @@ class VariableBrancher(Brancher):
         if first == end:
             return False
         best = variables[first]
-        if self.select != _INPUT_ORDER:
+        if not strategy.in_order:
+            least = self._rank(best)
             compared: i64 = 0
             for place in range(first + 1, end):
                 if variables[place].size > 1:
-                    if self._prefers(variables[place], best):
-                        best = variables[place]
+                    if strategy.weighted:
+                        if _fails_more(variables[place], best):
+                            best = variables[place]
+                    elif (rank := self._rank(variables[place])) < least:
+                        best, least = variables[place], rank
                     compared += 1
-                    if compared == _MOST_VARIABLES_COMPARED and self.free:
+                    if compared == strategies.MOST_VARIABLES_COMPARED and self.free:
                         end = place
                         break
             store.spend(end - first)
         self._choose(best, decision)
         return True
 
-    def _prefers(self, var: Var, rival: Var) -> bool:
-        if self.select == _FIRST_FAIL:
-            return var.size < rival.size
-        if self.select == _ANTI_FIRST_FAIL:
-            return var.size > rival.size
-        if self.select == _SMALLEST:
-            return var.lo < rival.lo
-        if self.select == _LARGEST:
-            return var.hi > rival.hi
-        if self.select == _MAX_REGRET:
-            return var.after(var.lo) - var.lo > rival.after(rival.lo) - rival.lo
-        return min(var.size, 1 << 24) * rival.failures < min(rival.size, 1 << 24) * var.failures
+    def _rank(self, var: Var) -> i64:
+        strategy = self.strategy
+        if strategy.by_size:
+            return strategy.by_size * var.size
+        if strategy.by_regret:
+            return strategy.by_regret * (var.after(var.lo) - var.lo)
+        return strategy.by_lo * var.lo + strategy.by_hi * var.hi
 
     def _choose(self, var: Var, decision: Decision) -> None:
-        choose = self.choose
-        if self.free and var.size > _WIDEST_ENUMERATED:
-            choose = _REVERSE_SPLIT if choose == _MAX else _SPLIT
+        choose = self.strategy.choose
+        if self.free and var.size > WIDEST_ENUMERATED:
+            choose = strategies.SPLIT
         elif self.free and self.rng.randomising:
-            choose = _RANDOM
-        decision.var = var
-        decision.kind = EQUALS
-        middle = var.lo + ((var.hi - var.lo) >> 1)
-        if choose == _MIN:
-            decision.value = var.lo
-        elif choose == _MAX:
-            decision.value = var.hi
-        elif choose == _SPLIT:
-            decision.kind, decision.value = AT_MOST, middle
-        elif choose == _REVERSE_SPLIT:
-            decision.kind, decision.value = AT_LEAST, middle + 1
-        else:
-            place = (var.size - 1) >> 1 if choose == _MEDIAN else self.rng.below(var.size)
-            dense = var.size > var.hi - var.lo or var.size > _WIDEST_ENUMERATED
-            decision.value = var.after(var.lo + place - 1) if dense else var.values()[place]
+            choose = strategies.RANDOM
+        drawn = self.rng.below(var.size) if choose == strategies.RANDOM else 0
+        kind, value = branch(choose, var.lo, var.hi, var.size, drawn)
+        decision.var, decision.kind, decision.value = var, kind, value
+        if kind == strategies.NTH:
+            dense = var.size > var.hi - var.lo or var.size > WIDEST_ENUMERATED
+            decision.kind = EQUALS
+            decision.value = var.after(var.lo + value - 1) if dense else var.values()[value]
+
+
+def _fails_more(var: Var, rival: Var) -> bool:
+    """For its size."""
+    return min(var.size, 1 << 24) * rival.failures < min(rival.size, 1 << 24) * var.failures
 
 
 @final

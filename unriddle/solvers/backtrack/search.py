@@ -7,7 +7,8 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from .branching import AT_MOST, Brancher, Decision, RandomSource
+from ..strategies import AT_MOST
+from .branching import Brancher, Decision, RandomSource
 from .store import Store, Var
 from .tallies import Count, Tally
 

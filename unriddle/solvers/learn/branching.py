@@ -3,34 +3,17 @@
 from __future__ import annotations
 
 from random import Random
-from typing import Final, final
+from typing import final
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from ...core.model import CHOICES, SELECTIONS
 from ...lowering.views import TRUE, view_of
+from .. import strategies
+from ..strategies import WIDEST_ENUMERATED, Strategy, branch
 from .activity import Activity
 from .network import Network
 from .store import CHEAP, Event, Propagator, Store
-
-_INPUT_ORDER: Final = 0
-_FIRST_FAIL: Final = 1
-_ANTI_FIRST_FAIL: Final = 2
-_SMALLEST: Final = 3
-_LARGEST: Final = 4
-_MAX_REGRET: Final = 5
-
-_MIN: Final = 0
-_MAX: Final = 1
-_MEDIAN: Final = 2
-_SPLIT: Final = 3
-_REVERSE_SPLIT: Final = 4
-
-# Looking at every open variable of a huge model would make one descent take quadratic time.
-_MOST_VARIABLES_COMPARED: Final = 2000
-# A wider domain is halved, so that propagation can discard its values in bulk.
-_WIDEST_ENUMERATED: Final = 1024
 
 
 @final
@@ -76,17 +59,14 @@ class Brancher(Propagator):
         free: bool,
     ) -> None:
         super().__init__(CHEAP)
-        self.most_compared: i64 = _MOST_VARIABLES_COMPARED if free else len(variables)
-        self.select: i64 = SELECTIONS.index(select)
-        self.choose: i64 = CHOICES.index(choose)
+        self.most_compared: i64 = strategies.MOST_VARIABLES_COMPARED if free else len(variables)
+        self.strategy = Strategy(select, choose)
         self.random = Random(seed)
         # A value with no literal takes two decisions. This is the second: `view <= value`.
         self.pending_view: i64 = TRUE
         self.pending_value: i64 = 1
-        sized = select not in ("input_order", "smallest", "largest") or choose in (
-            "median",
-            "random",
-        )
+        sized = select not in ("input_order", "smallest", "largest")
+        sized = sized or choose in ("median", "random")
         self.variables = vec[_Variable]([_tracked(network, each, sized) for each in variables])
 
     def decide(self, store: Store, activity: Activity) -> bool:
@@ -103,7 +83,7 @@ class Brancher(Propagator):
         if first == len(variables):
             return False
         best = variables[first]
-        if self.select != _INPUT_ORDER:
+        if not self.strategy.in_order:
             rank = self._rank(store, activity, best)
             end = min(len(variables), first + self.most_compared)
             store.work += (end - first) >> 2
@@ -115,46 +95,39 @@ class Brancher(Propagator):
         return True
 
     def _rank(self, store: Store, activity: Activity, variable: _Variable) -> float:
-        if self.select == _FIRST_FAIL:
-            return float(variable.size(store))
-        if self.select == _ANTI_FIRST_FAIL:
-            return float(-variable.size(store))
-        if self.select == _SMALLEST:
-            return float(store.lo[variable.view])
-        if self.select == _LARGEST:
-            return float(-store.hi(variable.view))
-        if self.select == _MAX_REGRET:
-            lo = store.lo[variable.view]
-            return float(lo - variable.after(store, lo))
-        return float(variable.size(store)) / (
-            activity.score[variable.view >> 1] + activity.increment
-        )
+        strategy, view = self.strategy, variable.view
+        if strategy.by_size:
+            return float(strategy.by_size * variable.size(store))
+        if strategy.weighted:
+            return float(variable.size(store)) / (activity.score[view >> 1] + activity.increment)
+        lo = store.lo[view]
+        if strategy.by_regret:
+            return float(strategy.by_regret * (variable.after(store, lo) - lo))
+        return float(strategy.by_lo * lo + strategy.by_hi * store.hi(view))
 
     def _choose(self, store: Store, variable: _Variable) -> None:
-        view = variable.view
-        lo, hi = store.lo[view], store.hi(view)
-        middle = lo + ((hi - lo) >> 1)
-        if self.choose in (_MIN, _MAX):
-            _approach(store, view, lo if self.choose == _MIN else hi)
-        elif self.choose == _SPLIT:
-            store.decide(view ^ 1, 1 - middle)
-        elif self.choose == _REVERSE_SPLIT:
-            store.decide(view, middle + 1)
-        else:
-            size = variable.size(store)
-            rank: i64 = (size - 1) >> 1 if self.choose == _MEDIAN else self.random.randrange(size)
-            if not len(variable.literals):
-                self.pending_view, self.pending_value = view, lo + rank
-                _approach(store, view, lo + rank)
-                return
-            for _ in range(rank):
+        view, choose = variable.view, self.strategy.choose
+        lo, hi, size = store.lo[view], store.hi(view), variable.size(store)
+        drawn = self.random.randrange(size) if choose == strategies.RANDOM else 0
+        kind, value = branch(choose, lo, hi, size, drawn)
+        if kind == strategies.EQUALS:
+            _approach(store, view, value)
+        elif kind == strategies.AT_MOST:
+            store.decide(view ^ 1, 1 - value)
+        elif kind == strategies.AT_LEAST:
+            store.decide(view, value)
+        elif len(variable.literals):
+            for _ in range(value):
                 lo = variable.after(store, lo)
             store.decide(variable.literals[lo - variable.least], 1)
+        else:
+            self.pending_view, self.pending_value = view, lo + value
+            _approach(store, view, self.pending_value)
 
 
 def _tracked(network: Network, index: int, sized: bool) -> _Variable:
     domain, store, literals = network.domains[index], network.store, []
-    if sized and domain.hi - domain.lo < _WIDEST_ENUMERATED and domain.size > 2:
+    if sized and domain.hi - domain.lo < WIDEST_ENUMERATED and domain.size > 2:
         existing = [network.existing(index, value) for value in range(domain.lo, domain.hi + 1)]
         literals = [] if None in existing else [each for each in existing if each is not None]
     variable = _Variable(view_of(index), domain.lo, literals)
@@ -188,7 +161,7 @@ class Completion(Propagator):
         lo, hi = store.lo[view], store.hi(view)
         value = lo if view == self.last else max(lo, min(hi, activity.preferred(view >> 1)))
         middle = lo + ((hi - lo) >> 1)
-        if hi - lo < _WIDEST_ENUMERATED or not activity.has_been_bumped(view >> 1):
+        if hi - lo < WIDEST_ENUMERATED or not activity.has_been_bumped(view >> 1):
             _approach(store, view, value)
         elif value <= middle:
             store.decide(view ^ 1, 1 - middle)
