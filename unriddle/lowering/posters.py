@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import importlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
+from ..constraints.base import Constraint
 from ..core.domain import Domain
+from ..core.expressions import Expr
 
 Use: TypeAlias = Literal["required", "implied", "reified"]
 
@@ -36,5 +39,12 @@ class Poster:
     def __call__(self, target: Any, primitive: Any) -> Any:
         return self.post(target, primitive)
 
-    def accepts(self, node: Any, use: Use) -> bool:
-        return use in self.uses and node.ordinary and (self.when is None or self.when(node))
+    def accepts(self, node: Expr, use: Use) -> bool:
+        is_ordinary = use in self.uses and isinstance(node, Constraint) and node.ordinary
+        return is_ordinary and (self.when is None or self.when(node))
+
+
+def gathered(beside: str, *families: str) -> dict[type, Callable[[Any, Any], Any]]:
+    """The tables named POSTERS in these modules, which are in the same package as `beside`."""
+    modules = [importlib.import_module(f"..{family}", beside) for family in families]
+    return {kind: post for module in modules for kind, post in module.POSTERS.items()}

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import importlib
 from collections.abc import Callable
 from typing import Any, Final
 
 from ...lowering.flat import Flat, kind
+from ...lowering.posters import gathered
 from .logic import exclude_vast_gaps
 from .network import Network
 
@@ -25,9 +25,7 @@ FAMILIES: Final = (
 )
 
 #: Each function adds a primitive's propagators, and returns False if it cannot hold.
-POSTERS: Final[dict[type, Callable[[Network, Any], bool]]] = {}
-for _family in FAMILIES:
-    POSTERS.update(importlib.import_module(f"..{_family}", __name__).POSTERS)
+POSTERS: Final[dict[type, Callable[[Network, Any], bool]]] = gathered(__name__, *FAMILIES)
 
 
 def post(network: Network, flat: Flat) -> bool:

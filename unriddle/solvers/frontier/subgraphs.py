@@ -23,6 +23,7 @@ Turns = Sequence[tuple[Variable, list[int]]]
 
 # What a node on the frontier adds to a state, in bits: after one of its edges, and after more.
 _AFTER_AN_EDGE, _AFTER_MORE = 1.5, 2.0
+_FUSED = Connected, Acyclic
 
 
 class ConnectedAcyclic(OnSubgraph, parameters=["ends"]):
@@ -40,11 +41,11 @@ class Reified(Constraint, parameters=[]):
         return values[0] == values[1]
 
 
-def fused(nodes: list[Any]) -> list[Any]:
+def fused(nodes: list[Expr]) -> list[Expr]:
     """The constraints, with one in place of `connected` and `acyclic` on the same subgraph."""
     by_subgraph: dict[object, dict[type, Any]] = {}
     for node in nodes:
-        key = (*map(id, node.args), node.ends) if type(node) in (Connected, Acyclic) else id(node)
+        key = (*map(id, node.args), node.ends) if isinstance(node, _FUSED) else id(node)
         by_subgraph.setdefault(key, {})[type(node)] = node
     return [
         ConnectedAcyclic(*one.grouped(one.args), ends=one.ends) if others else one
@@ -58,7 +59,7 @@ def with_operands(node: Expr, restate: Callable[[Expr], Expr]) -> Expr:
     return node.with_args(map(restate, node.args))
 
 
-def graph_machine(node: Any, turns: Turns) -> PackedMachine:
+def graph_machine(node: Expr, turns: Turns) -> PackedMachine:
     """Each operand has one variable, or none."""
     turn_of = {variable.index: turn for turn, (variable, _) in enumerate(turns)}
 
@@ -70,6 +71,7 @@ def graph_machine(node: Any, turns: Turns) -> PackedMachine:
 
     if isinstance(node, Reified):
         return ReifiedMachine(graph_machine(node.args[1], turns), operand(node.args[0]), len(turns))
+    assert isinstance(node, OnSubgraph)
     nodes, edges = node.grouped([*map(operand, node.args)])
     if isinstance(node, Cycle | AnchoredCycles):
         anchors = getattr(node, "anchors", 0)
@@ -78,12 +80,13 @@ def graph_machine(node: Any, turns: Turns) -> PackedMachine:
     return PartitionMachine(nodes, edges, node.ends, len(turns), connected, acyclic)
 
 
-def graph_links(node: Any, variables: list[Variable], place: Places) -> Iterator[Link]:
+def graph_links(node: Expr, variables: list[Variable], place: Places) -> Iterator[Link]:
     """One link for each node of the graph. Nodes with the same variables stand alike."""
     if isinstance(node, Reified):
         yield from graph_links(node.args[1], variables, place)
         yield Link([place[each.index] for each in scope(node.args[0]) + variables[-1:]], 1)
         return
+    assert isinstance(node, OnSubgraph)
     nodes, edges = node.grouped([[place[x.index] for x in scope(arg)] for arg in node.args])
     stars, neighbours = ([list[int]() for _ in nodes] for _ in range(2))
     for edge, (u, v) in zip(edges, node.ends, strict=True):

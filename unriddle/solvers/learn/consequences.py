@@ -45,6 +45,10 @@ class Consequences:
                 network.clause([on ^ 1, one ^ 1, other])
         self.store, self.search = network.store, Search(network, [], TRUE)
         self.settle()
+        self.prepare()
+
+    def prepare(self) -> None:
+        """The last step of setting up, for a subclass."""
 
     def settle(self) -> None:
         consistent = self.store.propagate()
@@ -54,14 +58,7 @@ class Consequences:
 class ByPropagation(Consequences):
     """It learns nothing, so each finding costs what it would cost anyone."""
 
-    def __init__(
-        self,
-        flat: Flat,
-        listed: list[tuple[int, int]],
-        links: list[tuple[int, int, int]],
-        poll: Callable[[], None],
-    ) -> None:
-        super().__init__(flat, listed, links, poll)
+    def prepare(self) -> None:
         # These would make light of hard patterns. One that seems to be queued is never run.
         for propagator in self.store.propagators:
             if isinstance(propagator, Redundant):

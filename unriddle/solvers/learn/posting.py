@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import importlib
 from collections.abc import Callable
 from typing import Any, Final
 
 from ...core.domain import Domain
 from ...lowering.builder import Infeasible
 from ...lowering.flat import Flat, Lookup, Member, Native, Primitive, kind
+from ...lowering.posters import gathered
 from ...lowering.views import FALSE, view_of
 from .distinct import without_taken_values
 from .distinct_sums import post_distinct_sums
@@ -34,9 +34,7 @@ FAMILIES: Final = (
 )
 
 #: Each function adds a primitive's clauses and propagators.
-POSTERS: Final[dict[type, Callable[[Network, Any], None]]] = {}
-for _family in FAMILIES:
-    POSTERS.update(importlib.import_module(f"..{_family}", __name__).POSTERS)
+POSTERS: Final[dict[type, Callable[[Network, Any], None]]] = gathered(__name__, *FAMILIES)
 
 
 def network_for(
