@@ -22,6 +22,7 @@ GROUPS = {
             "walks",
         )
     ],
+    "garbage": ["unriddle/runtime/garbage.py"],
     "lowering": [
         f"unriddle/lowering/{name}.py"
         for name in (
