@@ -10,7 +10,7 @@ import shutil
 import subprocess
 import tempfile
 import threading
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Generator, Mapping
 from pathlib import Path
 from typing import IO, Any
 
@@ -19,7 +19,8 @@ from ..runtime.clock import GRACE
 from ..runtime.errors import Declined, LimitReached, ModelError, UnriddleError
 from ..runtime.processes import kill_family
 from .events import Statistic
-from .protocol import Backend, Job, Values
+from .protocol import Job, Values
+from .streaming import Streaming
 
 _LEVELS = "", "bounds", "domain"
 _POLL_SECONDS = 0.05
@@ -28,7 +29,7 @@ _ASSIGNMENT = re.compile(r"^\s*(\w+) = (?:array\d+d\([^[]*\[)?([^;\]]*)", re.MUL
 _SOLUTION_ENDS = "----------\n"
 
 
-class Gecode(Backend):
+class Gecode(Streaming):
     """`gecode:program=PATH` runs another program, on the standard's builtins alone."""
 
     name = "gecode"
@@ -56,18 +57,8 @@ class Gecode(Backend):
         found = re.search(r"Version: (\S+)", usage.stderr + usage.stdout)
         return f"Gecode {found[1]}" if found else ""
 
-    def solve(self, job: Job) -> Values | None:
-        with contextlib.closing(self._run(job, [])) as found:
-            return next(found, None)
-
-    def solutions(self, job: Job) -> Iterator[Values]:
-        return self._run(job, ["-a"])
-
-    def improve(self, job: Job) -> Iterator[Values]:
-        return self._run(job, ["-a"])
-
-    def _run(self, job: Job, flags: list[str]) -> Generator[Values, None, None]:
-        program = self.option("program")
+    def stream(self, job: Job, task: str) -> Generator[Values, None, None]:
+        program, flags = self.option("program"), [] if task == "first" else ["-a"]
         is_gecode = "gecode" in Path(program).name
         largest = (
             min(self.option("largest"), GECODE_LARGEST) if is_gecode else self.option("largest")

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import importlib.util
-from collections.abc import Generator, Iterator, Mapping
-from contextlib import closing
+from collections.abc import Generator, Mapping
 from functools import partial
 from typing import Any
 
 from ...core.model import Model
 from ...runtime.errors import ModelError, suggestion
-from ..protocol import Backend, Job, Values, version_of
+from ..protocol import Job, Values, version_of
+from ..streaming import Streaming
 from .libraries import LIBRARIES, UNTESTED, Library
 
 
-class Cpmpy(Backend):
+class Cpmpy(Streaming):
     name = "cpmpy"
     summary = "HiGHS, Z3, Pumpkin and others, through CPMpy"
     requires = "cpmpy", "CPMpy: install unriddle with its [cpmpy] extra"
@@ -52,17 +52,7 @@ class Cpmpy(Backend):
     def abstains(self, model: Model) -> str:
         return "it runs only when named"
 
-    def solve(self, job: Job) -> Values | None:
-        with closing(self._run(job, "first")) as found:
-            return next(found, None)
-
-    def solutions(self, job: Job) -> Iterator[Values]:
-        return self._run(job, "every")
-
-    def improve(self, job: Job) -> Iterator[Values]:
-        return self._run(job, "improving" if self.library.optimises else "descending")
-
-    def _run(self, job: Job, task: str) -> Generator[Values, None, None]:
+    def stream(self, job: Job, task: str) -> Generator[Values, None, None]:
         """In a process of its own, since most of these solvers cannot be interrupted."""
         from ..remote import remotely
         from .session import answer  # Late: importing CPMpy takes a second.

@@ -87,6 +87,9 @@ class Session:
         return flags
 
     def improving(self) -> Iterator[Values]:
+        return self._minimising() if self.library.optimises else self._descending()
+
+    def _minimising(self) -> Iterator[Values]:
         """A solver hands over nothing until it returns, so it gets slices that double in length."""
         cost, seconds = self.translation.cost, _FIRST_SLICE
         if self.job.incumbent.cost is not None:
@@ -108,7 +111,7 @@ class Session:
                 return
             seconds *= 2
 
-    def descending(self) -> Iterator[Values]:
+    def _descending(self) -> Iterator[Values]:
         def solve_within(most: int) -> Values | None:
             self.solver = self._new_solver(self.translation.cost <= most)
             return next(self.first(), None)
