@@ -6,16 +6,24 @@ does, which has to wait until the code next runs a line of Python.
 
 from __future__ import annotations
 
+import inspect
+import math
 import os
 import signal
 import sys
 import threading
 import time
+import traceback
+from collections.abc import Generator, Iterator
 from types import FrameType
-from typing import Any
+from typing import TypeVar
 
 from .errors import LimitReached
 from .garbage import postpone_full_collections
+from .host import raise_if_from_host
+from .timer import Timer
+
+T = TypeVar("T")
 
 _SECONDS_BETWEEN_RINGS = 0.1
 _FOR_EVER = 1e8
@@ -29,10 +37,18 @@ _NEVER_INTERRUPTED = (
     *("unriddle.runtime.supervisor", "unriddle.runtime.threads"),
 )
 
-_on_the_timer: list[Alarm] = []
-_displaced_handler: Any = signal.SIG_DFL
+
+class _Thread(threading.local):
+    """The alarms that this thread is inside, outermost first; and in the main one, the timer."""
+
+    def __init__(self) -> None:
+        self.alarms: list[Alarm] = []
+        self.timer: Timer | None = None
+
+
+_here = _Thread()
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_on_the_timer.clear)
+    os.register_at_fork(after_in_child=lambda: vars(_here).update(alarms=[], timer=None))
 
 
 class _TimeIsUp(BaseException):
@@ -49,38 +65,54 @@ class Alarm:
     def __init__(self, deadline: float) -> None:
         self.deadline, self.rung = deadline, False
         self.block: FrameType | None = None
-        self.ended: threading.Event | None = None
+        self.watchdog: threading.Thread | None = None
         self.objects_before: int | None = None
         self.objects_made = 0
+        self.is_running = self.postpones = False
 
     def __enter__(self) -> Alarm:
         if self.deadline > time.monotonic() + _FOR_EVER:
             return self
         self.block, self.objects_before = sys._getframe(1), sys.getallocatedblocks()
         self.next_look = (2 * time.monotonic() + self.deadline) / 3
-        if can_use_signals():
-            _on_the_timer.append(self)
+        self.is_running = True
+        try:
+            if not can_use_signals():
+                self.start_watchdog()
+            _here.alarms.append(self)
             _set_timer()
-        else:
-            self.ended = threading.Event()
-            self.watchdog = threading.Thread(target=self._watch, args=[self.ended], daemon=True)
-            self.watchdog.start()
+        except BaseException:
+            self.__exit__(None, None, None)
+            raise
         return self
 
-    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, _: object) -> None:
+        if self.block is None:
+            return
         self.block = None
-        postpone_full_collections(self, False)
-        if self.ended is not None:
+        self.set_running(False)
+        if self in _here.alarms:
+            _here.alarms.remove(self)
+        _set_timer()
+        if self.watchdog is not None:
             self.ended.set()
             # The collector may close a generator in any thread, and even as Python exits.
             if self.watchdog is not threading.current_thread() and not sys.is_finalizing():
                 self.watchdog.join()
-        elif self in _on_the_timer:
-            _on_the_timer.remove(self)
-            _set_timer()
         # The code may have swallowed the interruption, or turned it into an error of its own.
-        if self.rung and (kind is None or issubclass(kind, _TimeIsUp | Exception)):
+        if self.rung and isinstance(error, _TimeIsUp | Exception | None):
+            raise_if_from_host(None if isinstance(error, _TimeIsUp) else error)
             raise LimitReached from None
+
+    def start_watchdog(self) -> None:
+        self.ended = threading.Event()
+        (watchdog := threading.Thread(target=self._watch, daemon=True)).start()
+        self.watchdog = watchdog
+
+    def set_running(self, is_running: bool) -> None:
+        self.is_running = is_running
+        if self.postpones:
+            postpone_full_collections(self, is_running)
 
     def stop_counting_objects(self) -> None:
         """For a generator about to yield, since what its caller keeps is not to be freed."""
@@ -93,79 +125,98 @@ class Alarm:
 
     def look(self) -> bool:
         """Whether it is time to interrupt. This also settles when to look next."""
+        if (block := self.block) and _has_been_left(block):
+            self.block, self.is_running = None, False
         self._count_objects()
         freeing = self.objects_made * _SECONDS_TO_FREE_AN_OBJECT - _SECONDS_NOT_ALLOWED_FOR
         left = self.deadline - max(freeing, 0) - (now := time.monotonic())
         collecting = sys.getallocatedblocks() * _SECONDS_TO_COLLECT_AN_OBJECT
-        if collecting > max(left / 2, _SECONDS_NOT_ALLOWED_FOR):
-            postpone_full_collections(self, True)
+        self.postpones |= collecting > max(left / 2, _SECONDS_NOT_ALLOWED_FOR)
+        self.set_running(self.is_running)
         wait = max(left / 2, _SECONDS_BETWEEN_RINGS)
         self.next_look = now + (min(wait, left) if left > 0 else wait)
         return left <= 0
 
-    def may_interrupt(self, frame: FrameType | None) -> bool | None:
-        """Whether this frame can be interrupted now. None if it is not inside the block."""
+    def may_interrupt(self, frame: FrameType | None) -> bool:
+        """Whether this frame is inside the block, and can be interrupted now."""
         safe = not _is_inside_this_module(frame)
         while frame is not None and frame is not self.block:
             safe = safe and not frame.f_globals.get("__name__", "").startswith(_NEVER_INTERRUPTED)
             frame = frame.f_back
-        return None if frame is None else safe
+        return safe and frame is not None
 
-    def _watch(self, ended: threading.Event) -> None:
-        while not ended.wait(max(self.next_look - time.monotonic(), 0)):
+    def _watch(self) -> None:
+        while self.block and not self.ended.wait(max(self.next_look - time.monotonic(), 0)):
             if not self.look():
                 continue
             import ctypes
 
-            verdicts = {
-                thread: self.may_interrupt(frame) for thread, frame in sys._current_frames().items()
-            }
-            if all(verdict is None for verdict in verdicts.values()):
-                break
-            for thread in filter(verdicts.get, verdicts):
-                self.rung = True
-                raise_in = ctypes.pythonapi.PyThreadState_SetAsyncExc
-                raise_in(ctypes.c_ulong(thread), ctypes.py_object(_TimeIsUp))
-        postpone_full_collections(self, False)
+            for thread, frame in sys._current_frames().items():
+                if self.may_interrupt(frame):
+                    self.rung = True
+                    raise_in = ctypes.pythonapi.PyThreadState_SetAsyncExc
+                    raise_in(ctypes.c_ulong(thread), ctypes.py_object(_TimeIsUp))
+
+
+def silent_between(items: Iterator[T]) -> Generator[T, None, None]:
+    """The items. While the caller has one, the alarms that were set to make it leave no trace."""
+    held: list[Alarm] = []
+    while True:
+        depth = len(alarms := _here.alarms)
+        try:
+            for alarm in held:
+                alarm.set_running(True)
+                if not (alarm.watchdog or (_here.timer and _here.timer.is_available())):
+                    alarm.start_watchdog()
+            if held:
+                alarms += held
+                _set_timer()
+            item = next(items)
+        except StopIteration:
+            return
+        finally:
+            if held := alarms[depth:]:
+                del alarms[depth:]
+                _set_timer(for_now=True)
+                for alarm in held:
+                    alarm.set_running(False)
+        yield item
 
 
 def can_use_signals() -> bool:
-    """Whether this is a Unix main thread, whose timer the program is not using itself."""
-    if not hasattr(signal, "setitimer") or not _is_main_thread():
+    """Whether this is a Unix main thread, and the program has no use for the timer's signal."""
+    if (
+        not hasattr(signal, "setitimer")
+        or threading.current_thread() is not threading.main_thread()
+    ):
         return False
-    return signal.getsignal(signal.SIGALRM) is _ring or not signal.getitimer(signal.ITIMER_REAL)[0]
+    timer = _here.timer = _here.timer or Timer(_ring)
+    return timer.is_available() and timer.number not in signal.pthread_sigmask(signal.SIG_BLOCK, ())
 
 
-def _is_main_thread() -> bool:
-    return threading.current_thread() is threading.main_thread()
-
-
-def _set_timer() -> None:
-    global _displaced_handler  # noqa: PLW0603 (a process has one timer)
-    if not _is_main_thread():  # A generator was closed elsewhere. The timer tidies up as it rings.
-        return
-    installed = signal.getsignal(signal.SIGALRM) is _ring
-    if _on_the_timer and (installed or can_use_signals()):
-        if not installed:
-            _displaced_handler = signal.signal(signal.SIGALRM, _ring) or signal.SIG_DFL
-        soonest = min(alarm.next_look for alarm in _on_the_timer)
-        signal.setitimer(signal.ITIMER_REAL, max(soonest - time.monotonic(), 1e-4))
-    elif installed:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, _displaced_handler)
+def _set_timer(for_now: bool = False) -> None:
+    if timer := _here.timer:
+        soonest = math.inf
+        for alarm in _here.alarms:
+            if alarm.next_look < soonest and not alarm.watchdog:
+                soonest = alarm.next_look
+        if soonest < math.inf:
+            timer.ring_at(soonest)
+        else:
+            timer.stop(for_now)
 
 
 def _ring(_: int, frame: FrameType | None) -> None:
     now, ringing = time.monotonic(), None
     if _is_inside_this_module(frame):
-        if _on_the_timer:  # Or this handler is being removed, and the next ring would be fatal.
-            signal.setitimer(signal.ITIMER_REAL, _SECONDS_BETWEEN_RINGS)
+        # With no alarm left, this handler is being removed, and another ring could be fatal.
+        if _here.timer and not all(alarm.watchdog for alarm in _here.alarms):
+            _here.timer.ring_at(now + _SECONDS_BETWEEN_RINGS)
         return
-    for alarm in [alarm for alarm in _on_the_timer if alarm.next_look <= now and alarm.look()]:
-        if (verdict := alarm.may_interrupt(frame)) is None:
-            _on_the_timer.remove(alarm)
-            postpone_full_collections(alarm, False)
-        elif verdict:
+    _here.alarms[:] = [alarm for alarm in _here.alarms if alarm.block]
+    for alarm in _here.alarms:
+        is_due = not alarm.watchdog and alarm.next_look <= now
+        if is_due and alarm.look() and alarm.may_interrupt(frame):
             ringing = alarm  # The innermost, so that the code round it can keep what was found.
     _set_timer()
     if ringing is not None:
@@ -173,7 +224,15 @@ def _ring(_: int, frame: FrameType | None) -> None:
         raise _TimeIsUp
 
 
+def _has_been_left(block: FrameType) -> bool:
+    """The host's own signal can come just as `__exit__` is called, and so keep it from running."""
+    if block.f_code.co_flags & inspect.CO_GENERATOR:
+        return False
+    stacks = map(traceback.walk_stack, sys._current_frames().values())
+    return not any(frame is block for stack in stacks for frame, _ in stack)
+
+
 def _is_inside_this_module(frame: FrameType | None) -> bool:
-    while frame is not None and frame.f_globals is not globals():
+    while frame and (frame.f_globals is not globals() or frame.f_code is silent_between.__code__):
         frame = frame.f_back
     return frame is not None

@@ -49,7 +49,7 @@ def can_fork() -> bool:
 def start(main: Callable[[Any], None]) -> Process:
     """Run `main` in a new process, on the other end of its connection."""
     ours, theirs = Pipe()
-    _flush_streams()
+    flush_streams()  # Or a fork would print again what they hold.
     with theirs:
         if not can_fork():
             try:
@@ -122,6 +122,9 @@ def _run(parent: int, main: Callable[[], None]) -> NoReturn:
     try:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        signal.set_wakeup_fd(-1)
+        if hasattr(signal, "pthread_sigmask"):
+            signal.pthread_sigmask(signal.SIG_SETMASK, ())
         progress_listener.set(None)
         ctrl_c_is_a_stop.set(False)
         with contextlib.suppress(OSError):
@@ -142,8 +145,7 @@ def _die_with(parent: int) -> None:
     kill_family(os.getpid())
 
 
-def _flush_streams() -> None:
-    """Or a fork would print again what they hold."""
+def flush_streams() -> None:
     for stream in sys.stdout, sys.stderr:
         with contextlib.suppress(AttributeError, OSError, ValueError):
             stream.flush()

@@ -8,7 +8,6 @@ import functools
 import math
 import pickle
 import signal
-import sys
 import time
 from collections.abc import Callable, Generator, Iterable
 from contextvars import ContextVar
@@ -21,6 +20,7 @@ import psutil
 from . import processes
 from .clock import GRACE, Clock
 from .errors import TIME_IS_UP, ModelError, UnriddleError
+from .host import raise_if_from_host, signals_held
 from .outcome import Outcome
 
 MEGABYTE = 1 << 20
@@ -75,8 +75,10 @@ class Child:
 
     def send(self, piece: object) -> None:
         """Give a worker a piece. If it has died, the supervisor's next `wait` says so."""
-        with contextlib.suppress(OSError):
+        try:
             self.process.connection.send_bytes(cloudpickle.dumps(piece))
+        except OSError as error:
+            raise_if_from_host(error)
 
     def offer(self, news: object) -> None:
         """Leave something for `Line.take_offer`, in place of anything that is not yet taken.
@@ -123,7 +125,8 @@ class Child:
         """Whether there is a new `latest`."""
         try:
             kind, message = pickle.loads(self.process.connection.recv_bytes())
-        except (EOFError, OSError):
+        except (EOFError, OSError) as error:
+            raise_if_from_host(error)
             kind, message = _Kind.OUTCOME, None
         if kind is _Kind.MESSAGE:
             self.latest = message
@@ -173,8 +176,9 @@ class Supervisor:
         self.close()
 
     def close(self) -> None:
-        for child in self.running:
-            child.stop("it was no longer needed")
+        with signals_held():
+            for child in self.running:
+                child.stop("it was no longer needed")
 
     def start(
         self,
@@ -183,20 +187,21 @@ class Supervisor:
         megabytes: float = math.inf,
     ) -> Child:
         """Run a generator, which sends whatever it yields. The deadline is on `time.monotonic`."""
-        process = processes.start(functools.partial(_send_each, generate))
-        self.running.append(Child(process, deadline, megabytes))
-        return self.running[-1]
+        return self._start(functools.partial(_send_each, generate), deadline, megabytes)
 
     def start_worker(self, work: Callable[[Any], Any]) -> Child:
         """For each piece that it is sent, it sends back the Outcome of `work(piece)`."""
-        process = processes.start(functools.partial(_serve, work))
-        self.running.append(Child(process, math.inf, math.inf))
-        return self.running[-1]
+        return self._start(functools.partial(_serve, work))
 
     def start_suspendable(self, work: Callable[[Line], None]) -> Child:
         """Run a function that sends and takes what it likes, and may be suspended at any point."""
-        process = processes.start(functools.partial(_converse, work))
-        self.running.append(Child(process, math.inf, math.inf))
+        return self._start(functools.partial(_converse, work))
+
+    def _start(
+        self, main: Callable[[Any], None], deadline: float = math.inf, megabytes: float = math.inf
+    ) -> Child:
+        with signals_held():
+            self.running.append(Child(processes.start(main), deadline, megabytes))
         return self.running[-1]
 
     def wait(self, seconds: float = _POLL_SECONDS) -> list[Child]:
@@ -262,6 +267,5 @@ def _serve(work: Callable[[Any], Any], connection: Any) -> None:
 
 
 def _send(connection: Any, kind: _Kind, message: object) -> None:
-    with contextlib.suppress(AttributeError, OSError, ValueError):
-        sys.stdout.flush()  # It may be killed as soon as this is read.
+    processes.flush_streams()  # It may be killed as soon as this is read.
     connection.send_bytes(cloudpickle.dumps((kind, message)))

@@ -7,6 +7,7 @@ import contextvars
 import math
 import queue
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
@@ -19,11 +20,32 @@ _POLL_SECONDS = 0.05
 _ITEMS_AHEAD = 64
 
 
-def wait_until(ended: threading.Event, urge: Callable[[], object]) -> None:
-    """Keep urging a thread to end. No alarm cuts this short: Python must not exit under it."""
-    while not ended.is_set():
-        urge()
-        ended.wait(0.005)
+def outlast(thread: threading.Thread, urge: Callable[[], object] = lambda: None) -> None:
+    """Keep urging a thread to end. No alarm cuts this short: Python must not exit under it.
+
+    If `start` or `join` was interrupted, a thread can seem not to be alive though it is.
+    """
+    latest_start = time.monotonic() + 1
+    try:
+        while thread in threading.enumerate() and (thread.ident or time.monotonic() < latest_start):
+            urge()
+            wait = thread.join if thread.is_alive() else time.sleep
+            wait(0.005)
+    except BaseException:
+        outlast(thread, urge)
+        raise
+
+
+def off_this_thread(work: Callable[[], Any]) -> Any:
+    """What a short call returns."""
+    outcomes: list[Outcome] = []
+    thread = threading.Thread(target=lambda: outcomes.append(Outcome.of(work)))
+    try:
+        thread.start()
+        thread.join()
+    finally:
+        outlast(thread)
+    return outcomes[0].result()
 
 
 def in_a_thread(generate: Callable[[], Iterable[T]], clock: Clock) -> Iterator[T]:

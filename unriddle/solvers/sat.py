@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import cache
 from typing import Any
 
 from ..exchange.cnf.encoding import Encoding
 from ..runtime.errors import ModelError, suggestion
+from ..runtime.threads import off_this_thread
 from .events import Statistic
 from .protocol import Assumptions, Backend, Job, Oracle, Values, descend, version_of
 
@@ -98,8 +98,8 @@ def _engine(name: str) -> Any:
                 self.prop_budget(propagations)
                 return self.solve_limited(assumptions, expect_interrupt=True)  # type: ignore[no-any-return]
             self.conf_budget(_CONFLICTS_IN_A_SLICE)
-            with ThreadPoolExecutor(1) as thread:  # Only away from the main thread does it refrain.
-                return thread.submit(self.solve_limited, assumptions).result()  # type: ignore[no-any-return]
+            # Only away from the main thread does it refrain.
+            return off_this_thread(lambda: self.solve_limited(assumptions))  # type: ignore[no-any-return]
 
     return Engine
 

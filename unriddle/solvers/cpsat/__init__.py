@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import math
 from collections.abc import Generator, Iterator, Mapping
-from contextlib import closing
 from functools import partial
 from typing import Any
 
-from ..protocol import Backend, Job, Oracle, Values, version_of
+from ...runtime.host import raise_if_from_host
+from ..protocol import Job, Oracle, Values, version_of
+from ..streaming import Streaming
 from .parameters import check_allowed, configured
 
 # With more terms and values than this, or with wider numbers, it may take seconds to stop.
 _MOST_THAT_STOPS_AT_ONCE, _WIDEST_THAT_STOPS_AT_ONCE = 30_000, 2**31
 
 
-class CpSat(Backend):
+class CpSat(Streaming):
     name = "cpsat"
     summary = "OR-Tools CP-SAT"
     requires = "ortools", "the ortools package"
@@ -30,22 +31,12 @@ class CpSat(Backend):
     def version(self) -> str:
         return version_of("ortools")
 
-    def solve(self, job: Job) -> Values | None:
-        with closing(self._run(job, "satisfying")) as found:
-            return next(found, None)
-
-    def solutions(self, job: Job) -> Iterator[Values]:
-        return self._run(job, "every" if job.over is None else "projected")
-
-    def improve(self, job: Job) -> Iterator[Values]:
-        return self._run(job, "improving")
-
     def incremental(self, job: Job) -> Oracle:
         if job.clock.deadline < math.inf and _needs_a_process(job):
             return super().incremental(job)
         return _sessions()(job, self.options).assuming  # type: ignore[no-any-return]
 
-    def _run(self, job: Job, task: str) -> Generator[Values, None, None]:
+    def stream(self, job: Job, task: str) -> Generator[Values, None, None]:
         work = partial(_answer, _sessions(), self.options, task)
         if _needs_a_process(job):
             from ..remote import remotely
@@ -62,7 +53,8 @@ def _answer(session: Any, options: Mapping[str, Any], task: str, job: Job) -> It
 def _sessions() -> Any:
     try:
         from .running import Session  # Late: importing ortools takes half a second.
-    except ImportError as error:  # Its native modules report Ctrl-C as one.
+    except ImportError as error:  # Its native modules report Ctrl-C, or any signal, as one.
+        raise_if_from_host(error.__cause__)
         if isinstance(error.__cause__, KeyboardInterrupt):
             raise error.__cause__ from None
         raise

@@ -16,7 +16,7 @@ from ortools.sat.python import cp_model
 from ...lowering import lower
 from ...runtime.errors import Declined, LimitReached, ModelError
 from ...runtime.garbage import collector_paused
-from ...runtime.threads import wait_until
+from ...runtime.threads import outlast
 from ..events import Bound, Statistic
 from ..protocol import Assumptions, Job, Values
 from .parameters import configured
@@ -38,8 +38,6 @@ class _Run(cp_model.CpSolverSolutionCallback):
         self.solver, self.model, self.variables = solver, model, variables
         self.found: queue.Queue[Values | None] = queue.Queue(_BUFFERED_SOLUTIONS)
         self.cancelled = False
-        # After a `join` that was interrupted, a thread can seem to have ended though it has not.
-        self.ended = threading.Event()
         self.status: Any = cp_model.UNKNOWN
         self.bound = -math.inf
         solver.best_bound_callback = functools.partial(setattr, self, "bound")
@@ -51,16 +49,13 @@ class _Run(cp_model.CpSolverSolutionCallback):
     def cancel(self) -> None:
         """Wait for it to stop. A stop that comes before the search starts would be lost."""
         self.cancelled = True
-        if self.thread.ident is not None:
-            wait_until(self.ended, self.solver.stop_search)
-            self.thread.join()
+        outlast(self.thread, self.solver.stop_search)
 
     def _solve(self) -> None:
         try:
             self.status = self.solver.solve(self.model, self)
         finally:
             self._hand_over(None)
-            self.ended.set()
 
     def _hand_over(self, item: Values | None) -> None:
         while not self.cancelled:
@@ -88,7 +83,7 @@ class Session:
         for index, value in () if self.translation.wide else values:
             self.model.add_hint(self.variables[index], value)
 
-    def satisfying(self) -> Generator[Values, None, None]:
+    def first(self) -> Generator[Values, None, None]:
         return self._run(self.job.workers)
 
     def assuming(self, assumed: Assumptions) -> Values | None:
@@ -99,7 +94,7 @@ class Session:
         try:
             for index, value in assumed:
                 self.model.add(self.model.get_int_var_from_proto_index(index) == value)
-            with closing(self.satisfying()) as found:
+            with closing(self.first()) as found:
                 return next(found, None)
         finally:
             self.model = whole
@@ -122,9 +117,9 @@ class Session:
 
     def every(self) -> Iterator[Values]:
         # More than one worker loses and repeats solutions, yet reports that it finished.
-        return self._run(workers=1, listing=True)
+        return self._run(workers=1, listing=True) if self.job.over is None else self._projected()
 
-    def projected(self) -> Iterator[Values]:
+    def _projected(self) -> Iterator[Values]:
         """Each projection once. When repeats pile up, it restarts with those found forbidden."""
         over = self.job.over or []
         while True:

@@ -1,0 +1,46 @@
+"""Lives with the host program's signal handlers, which may raise an error at any line of ours."""
+
+from __future__ import annotations
+
+import contextlib
+import inspect
+import itertools
+import signal
+import traceback
+from collections.abc import Iterator
+from types import FrameType
+
+
+@contextlib.contextmanager
+def signals_held() -> Iterator[None]:
+    """For a moment in which an error would leave a process or a thread with nobody to end it."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    usual = signal.pthread_sigmask(signal.SIG_BLOCK, ())
+    try:
+        signal.pthread_sigmask(signal.SIG_BLOCK, (signal.SIGALRM, signal.SIGINT, signal.SIGTERM))
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, usual)
+
+
+def raise_if_from_host(error: BaseException | None) -> None:
+    """Raise it again if a signal's handler raised it, as a program's own alarm does.
+
+    Call this wherever an error of any class is taken for a fault.
+    """
+    if error is None:
+        return
+    handlers = [getattr(signal.getsignal(n), "__code__", None) for n in range(1, signal.NSIG)]
+    for frame, _ in traceback.walk_tb(error.__traceback__):
+        if any(frame.f_code is code for code in handlers) or _was_called_as_a_handler(frame):
+            raise error
+
+
+def _was_called_as_a_handler(frame: FrameType) -> bool:
+    """With a number and the frame that it interrupted. It may be wrapped, or be gone by now."""
+    names, rest, _, values = inspect.getargvalues(frame)
+    more, caller = values.get(rest or ""), frame.f_back or frame
+    given = [*map(values.get, names), *(more if type(more) is tuple else ())]
+    return any(type(one) is int and other is caller for one, other in itertools.pairwise(given))
