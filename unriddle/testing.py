@@ -3,14 +3,14 @@
     class TestMine(Conformance):
         backend = Mine()
 
-To decline a model is never a failure, but a test in which it declines everything is skipped.
+A back end may decline a model, but not all of them. One that is not installed is skipped.
 """
 
 from __future__ import annotations
 
 import itertools
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import networkx as nx
@@ -20,6 +20,7 @@ import unriddle as u
 
 from .constraints.base import EXAMPLES
 from .core.evaluator import Program
+from .core.expressions import Expr, Term, Variable
 from .fuzzing.examples import with_terms_replaced
 from .fuzzing.generator import Case
 from .fuzzing.trial import faults
@@ -27,9 +28,9 @@ from .solvers import registry
 
 __all__ = ["Conformance"]
 
-Expected = tuple[u.Model, set[tuple[int, ...]], Any]
+Expected = tuple[u.Model, set[tuple[int, ...]], Sequence[Variable] | None]
 
-_USES: dict[str, Callable[[Any, Any], Any]] = {
+_USES: dict[str, Callable[[Expr, Expr], Expr]] = {
     "plain": lambda condition, flag: condition,
     "negated": lambda condition, flag: ~condition,
     "implied": lambda condition, flag: u.implies(flag, condition),
@@ -54,37 +55,40 @@ class Conformance:
 
     Attributes:
         backend: The back end to test, or its name.
-        random_models: How many random models it is given.
+        random_models: How many random models it is given. It fails if it declines them all.
+        may_decline: The names of the other tests in which it may decline every model, such as
+            "circuit" or "routes". Those are then skipped, and any others fail. By default, all may.
 
     >>> class TestBacktrack(Conformance):
     ...     backend = "backtrack"
     >>> TestBacktrack().test_large_numbers_are_exact_or_declined()
     """
 
-    backend: Any
+    backend: registry.Solver
     random_models = 200
+    may_decline: Sequence[str] | None = None
 
     @pytest.mark.parametrize(
         "function", dict.fromkeys(f for f, _, _ in EXAMPLES), ids=lambda f: f.__name__
     )
-    def test_constraint(self, function: Any) -> None:
+    def test_constraint(self, function: Callable[..., Expr]) -> None:
         """Plain, negated, implied and reified; on variables, constants and a repeated variable."""
         examples = [(arguments, value) for each, arguments, value in EXAMPLES if each is function]
-        self._conform(model for example in examples for model in _varied(function, *example))
+        cases = (case for example in examples for case in _varied(function, *example))
+        self._conform(function.__name__, cases)
 
     @pytest.mark.parametrize("graph", _GRAPHS)
     def test_routes(self, graph: str) -> None:
-        self._conform(_routes(_GRAPHS[graph]()))
+        self._conform("routes", _routes(_GRAPHS[graph]()))
 
     def test_random_models(self) -> None:
-        self._conform(
-            (case.model, case.expected, case.over) for case in map(Case, range(self.random_models))
-        )
+        cases = map(Case, range(self.random_models))
+        self._conform(None, ((case.model, case.expected, case.over) for case in cases))
 
     def test_a_model_with_no_variables_has_one_solution_or_none(self) -> None:
         impossible = u.Model()
         impossible.add(False)
-        self._conform([(u.Model(), {()}, None), (impossible, set(), None)])
+        self._conform("no variables", [(u.Model(), {()}, None), (impossible, set(), None)])
 
     def test_large_numbers_are_exact_or_declined(self) -> None:
         models: list[Expected] = []
@@ -94,7 +98,7 @@ class Conformance:
             model.add(y * size * size != size * size, x + y <= size + 1)
             model.maximize(x + 2 * y)
             models.append((model, {(size - 1, 2)}, None))
-        self._conform(models)
+        self._conform("large numbers", models)
 
     def test_a_run_that_is_cut_short_says_so(self) -> None:
         model = u.Model()
@@ -103,17 +107,23 @@ class Conformance:
         with pytest.raises((u.LimitReached, u.Declined)):
             u.count(model, solver=self.backend, time_limit=0.3)
 
-    def _conform(self, cases: Iterable[Expected]) -> None:
+    def _conform(self, name: str | None, cases: Iterable[Expected]) -> None:
         backend, answered = registry.backend(self.backend).self_checking(), Counter[str]()
+        if reason := backend.unavailable():
+            pytest.skip(reason)
         for number, (model, expected, over) in enumerate(cases):
             found = list(faults(backend, model, expected, over, answered))
             domains = {variable.name: variable.domain for variable in model.variables}
             assert not found, f"case {number}: {found} on {model.conditions} with {domains}"
         if not answered:
-            pytest.skip(backend.unavailable() or f"{backend.label} declined every model")
+            is_allowed = name and (self.may_decline is None or name in self.may_decline)
+            report = pytest.skip if is_allowed else pytest.fail
+            report(f"{backend.label} declined every model in the test of {name or 'random models'}")
 
 
-def _varied(function: Any, arguments: tuple[Any, ...], value: int) -> Iterator[Expected]:
+def _varied(
+    function: Callable[..., Expr], arguments: tuple[Any, ...], value: int
+) -> Iterator[Expected]:
     """The example with its numbers replaced by variables around them, in several ways."""
     for layout, use in itertools.product(("own", "shared", "mixed"), _USES.values()):
         model = u.Model()
@@ -128,16 +138,16 @@ def _varied(function: Any, arguments: tuple[Any, ...], value: int) -> Iterator[E
 
 
 def _with_variables(
-    function: Any, arguments: tuple[Any, ...], model: u.Model, layout: str
+    function: Callable[..., Expr], arguments: tuple[Any, ...], model: u.Model, layout: str
 ) -> list[Any]:
     places = itertools.count()
 
-    def varied(value: int) -> Any:
+    def varied(value: int) -> Term:
         if (place := next(places)) >= 4 or (layout == "mixed" and place % 2):
             return value
         name = f"x{place % 2 if layout == 'shared' else place}{type(value).__name__}"
         if name in model.named:
-            return model[name]
+            return model[name]  # type: ignore[no-any-return]
         if isinstance(value, bool):
             return model.bool_var(name)
         return model.int_var(name, values={-1, value - 1, value, value + 1})
