@@ -30,7 +30,7 @@ __all__ = ["Conformance"]
 
 Expected = tuple[u.Model, set[tuple[int, ...]], Sequence[Variable] | None]
 
-_USES: dict[str, Callable[[Expr, Expr], Expr]] = {
+_USES: dict[str, Callable[[u.Condition, u.Condition], u.Condition]] = {
     "plain": lambda condition, flag: condition,
     "negated": lambda condition, flag: ~condition,
     "implied": lambda condition, flag: u.implies(flag, condition),
@@ -128,7 +128,9 @@ def _varied(
     for layout, use in itertools.product(("own", "shared", "mixed"), _USES.values()):
         model = u.Model()
         made = function(*_with_variables(function, arguments, model, layout))
-        model.add(use(made if made.boolean else made == value, model.bool_var("flag")))
+        model.add(
+            use(made if isinstance(made, u.Condition) else made == value, model.bool_var("flag"))
+        )
         holds = Program(model.conditions, model.variables).holds
         yield (
             model,

@@ -103,11 +103,11 @@ def vast_heap(monkeypatch):
     monkeypatch.setattr(sys, "getallocatedblocks", lambda: 10**9)
 
 
-def settings(signals=tuple(signal.Signals)):
+def settings():
     signal.set_wakeup_fd(wakeup := signal.set_wakeup_fd(-1), warn_on_full_buffer=False)
     timers = signal.ITIMER_REAL, signal.ITIMER_VIRTUAL, signal.ITIMER_PROF
     return {
-        "handlers": [signal.getsignal(number) for number in signals],
+        "handlers": [signal.getsignal(number) for number in signal.Signals],
         "timers": [signal.getitimer(each)[0] > 0 for each in timers],
         "mask": signal.pthread_sigmask(signal.SIG_BLOCK, []),
         "wakeup": wakeup,
@@ -153,13 +153,13 @@ def test_every_ending_leaves_the_settings_alone(host, solver):
 
 
 def test_a_suspended_or_abandoned_listing_leaves_them_alone(host, solver):
-    before = settings(SIGNALS), settings(), company()
+    before = settings(), company()
     listing = u.solutions(queens(6), solver=solver, time_limit=60)
     next(listing)
-    assert settings(SIGNALS) == before[0]
+    assert settings() == before[0]
     assert host.hears_everything()
     del listing
-    assert (settings(), company()) == before[1:]
+    assert (settings(), company()) == before
 
 
 def test_what_the_host_changes_between_solutions_is_kept(host, vast_heap):
@@ -169,10 +169,10 @@ def test_what_the_host_changes_between_solutions_is_kept(host, vast_heap):
     gc.set_threshold(500, 5, 5)
     gc.disable()
     host.alarm(60)
-    changed = settings(SIGNALS)
+    changed = settings()
     with contextlib.suppress(u.LimitReached):
         list(listing)
-    assert settings(SIGNALS) == changed
+    assert settings() == changed
 
 
 @pytest.mark.parametrize("change", [gc.disable, partial(gc.set_threshold, 123)])
@@ -231,6 +231,27 @@ def test_ctrl_c_leaves_the_settings_alone(host, no_old_garbage, solver):
         signal.setitimer(signal.ITIMER_REAL, 0.1)
         u.count(model, solver=solver, time_limit=5)
     assert (settings(), company()) == before
+
+
+@pytest.mark.parametrize("verb", [u.solve, u.count, u.unique, u.explain, u.sample, u.marginals])
+@pytest.mark.parametrize("set_in_a_callback", [False, True])
+def test_the_hosts_alarm_in_a_predicate(host, verb, set_in_a_callback):
+    def test(x):
+        if set_in_a_callback:
+            host.alarm(0.05)
+        return sleep(x)
+
+    with host.expecting_its_alarm():
+        host.alarm(20 if set_in_a_callback else 0.05)
+        verb(with_predicate(test), time_limit=5)
+
+
+@pytest.mark.parametrize("verb", [u.check, u.compare])
+def test_the_hosts_alarm_is_not_a_failed_back_end(host, no_old_garbage, verb):
+    for seconds in 0.02, 0.3:
+        with host.expecting_its_alarm():
+            host.alarm(seconds)
+            verb(queens(16), solvers=["backtrack", "learn"], time_limit=5)
 
 
 def test_the_hosts_alarm_as_a_model_is_lowered(host, no_old_garbage):

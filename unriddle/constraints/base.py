@@ -20,6 +20,7 @@ from ..core.shapes import frozen
 from ..core.types import Terms
 from ..core.walks import AUXILIARY, postorder
 from ..runtime.errors import ModelError
+from ..runtime.host import raise_if_from_host
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -166,6 +167,7 @@ def called(label: str, test: Callable[..., object], *arguments: Any) -> bool:
     except ZeroDivisionError:
         return False
     except Exception as error:
+        raise_if_from_host(error)
         raise PredicateError(
             f"{label}({', '.join(map(repr, arguments))}) raised {error!r}: "
             "it must take every value in its variables' ranges"

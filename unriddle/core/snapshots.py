@@ -8,6 +8,8 @@ from collections.abc import Hashable, Iterator, MutableSequence
 from types import ModuleType
 from typing import Any
 
+from ..runtime.host import raise_if_from_host
+
 _IMMUTABLE = frozenset([int, str, float, bool, type(None)])
 
 
@@ -83,7 +85,8 @@ def differs(old: Any, new: Any) -> bool:
             return len(old) != len(new) or any(map(differs, old, new))
         same = old == new
         return not (same.all(axis=None) if hasattr(same, "ndim") else same)
-    except Exception:  # Such as expressions, which have no truth value.
+    except Exception as error:  # Such as expressions, which have no truth value.
+        raise_if_from_host(error)
         return True
 
 

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any, TypeAlias, TypeVar
 
 from ..runtime.errors import ModelError
+from ..runtime.host import raise_if_from_host
 from .arrays import Array
 from .bindings import are_twins
 from .board_moves import BoardMove
@@ -197,6 +198,7 @@ def _image(move: Move, place: Any) -> Any:
     try:
         return move(place)
     except Exception as error:
+        raise_if_from_host(error)
         if isinstance(move, BoardMove):
             raise
         raise ModelError(

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     import typing_extensions
 
-    from .expressions import Condition
+    from .expressions import Condition as Condition
 
     class BoolVariable(Variable, Condition):
         """A variable that is a condition too."""

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 
 from ..core.errors import FalseSymmetry, FaultyConstraint, PredicateError
 from ..runtime.errors import WrongAnswer, warn, warnings_sent_to
+from ..runtime.host import raise_if_from_host
 from ..runtime.outcome import Outcome, Status
 from ..search.verified import TOO_MANY_TO_LIST, Assignment, VerifiedSearch
 from .questions import Question
@@ -102,6 +103,7 @@ def recorded(report: SolverReport, search: VerifiedSearch) -> Iterator[None]:
             yield
         report.end(Outcome("complete"))
     except Exception as error:
+        raise_if_from_host(error)
         report.end(Outcome.of_error(error))
         if isinstance(error, WrongAnswer):
             report.wrong, report.evidence = True, error.assignment

@@ -8,6 +8,7 @@ from ..core.iterables import items_of
 from ..core.model import Model
 from ..runtime.clock import GRACE, Clock
 from ..runtime.errors import LimitReached
+from ..runtime.host import raise_if_from_host
 from ..solvers import registry
 from ..solvers.protocol import Backend
 from ..solvers.registry import Solver
@@ -38,4 +39,5 @@ def _reason_to_skip(backend: Backend, model: Model, clock: Clock) -> str | None:
     except LimitReached:
         return None
     except Exception as error:  # A plug-in's fault is one row of the report.
+        raise_if_from_host(error)
         return f"it is broken: {error!r}"

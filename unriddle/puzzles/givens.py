@@ -14,6 +14,7 @@ from ..core.model import Model, Rule
 from ..core.origin import Origin
 from ..core.walks import as_given
 from ..runtime.errors import LimitReached, warn
+from ..runtime.host import raise_if_from_host
 
 #: A variable's index, and its value.
 Given = tuple[int, int]
@@ -121,5 +122,6 @@ def model_for(origin: Origin, name: str, rows: Any) -> Model | None:
             return origin.called_with(name, rows)  # type: ignore[no-any-return]
     except LimitReached:
         raise
-    except Exception:  # The user's function may refuse such an argument in any way.
+    except Exception as error:  # The user's function may refuse such an argument in any way.
+        raise_if_from_host(error)
         return None

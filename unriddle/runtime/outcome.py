@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from .errors import Declined, LimitReached, UnriddleError
+from .host import raise_if_from_host
 
 Status: TypeAlias = Literal["complete", "stopped", "declined", "failed"]
 
@@ -24,6 +25,7 @@ class Outcome(NamedTuple):
         try:
             return Outcome("complete", found=work())
         except Exception as error:
+            raise_if_from_host(error)
             return Outcome.of_error(error)
 
     @staticmethod

@@ -17,6 +17,7 @@ import cloudpickle
 from .clock import Clock
 from .clusters import ClusterWatch
 from .errors import LimitReached, ModelError
+from .host import raise_if_from_host
 from .outcome import Outcome
 from .supervisor import Child, Supervisor, outcome_to_send
 
@@ -111,6 +112,7 @@ class _Remote:
         try:
             future = self.executor.submit(_perform, *self.work, cloudpickle.dumps(piece))
         except Exception as error:
+            raise_if_from_host(error)
             self.watch.check_scheduler()
             raise LimitReached(f"the executor has broken down: {error}") from None
         self.running[future] = number

@@ -11,6 +11,7 @@ from ..core.model import Model
 from ..puzzles import catalogue
 from ..runtime import plugins
 from ..runtime.errors import ModelError, suggestion
+from ..runtime.host import raise_if_from_host
 from .protocol import Backend
 
 Solver: TypeAlias = "str | Backend | type[Backend]"
@@ -116,6 +117,7 @@ def _instance(solver: Any, options: dict[str, Any]) -> Backend:
     except ModelError:
         raise
     except Exception as error:
+        raise_if_from_host(error)
         raise ModelError(f"the solver {solver.name!r} failed to start: {error!r}") from error
 
 

@@ -16,7 +16,8 @@ from ..core.solution import Solution, checked_already
 from ..crosscheck.questions import Question, check_one_question
 from ..crosscheck.reports import BUCKETS, SolverReport, repeat_warnings, report_on
 from ..crosscheck.reproduction import write_python
-from ..crosscheck.selection import DEFAULT_TIME_LIMIT, backends_for
+from ..crosscheck.selection import DEFAULT_TIME_LIMIT as DEFAULT_TIME_LIMIT
+from ..crosscheck.selection import backends_for
 from ..crosscheck.shrinking import shrink
 from ..crosscheck.verdicts import Compared, Conflict, common_ground, conflicts, faulty_decomposition
 from ..pictures import Picture, picture_of

@@ -15,7 +15,8 @@ from ..core.model import Model, require_model
 from ..core.numbers import in_full, spelt
 from ..core.origin import call_in_words
 from ..crosscheck.reports import SolverReport, repeat_warnings
-from ..crosscheck.selection import DEFAULT_TIME_LIMIT, backends_for
+from ..crosscheck.selection import DEFAULT_TIME_LIMIT as DEFAULT_TIME_LIMIT
+from ..crosscheck.selection import backends_for
 from ..crosscheck.verdicts import conflicts
 from ..pictures import plots
 from ..pictures.tables import Table

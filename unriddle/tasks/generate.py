@@ -20,8 +20,10 @@ from ..runtime.clock import GRACE, Clock
 from ..runtime.errors import Declined, LimitReached, ModelError, suggestion
 from ..search.projections import names_within
 from ..setting.deduction import level_of
-from ..setting.deduction.difficulty import LEVELS, Level
-from ..setting.generation.patterns import PATTERNS, Shape
+from ..setting.deduction.difficulty import LEVELS as LEVELS
+from ..setting.deduction.difficulty import Level
+from ..setting.generation.patterns import PATTERNS as PATTERNS
+from ..setting.generation.patterns import Shape
 from ..solvers.registry import Solver
 from ._result import BaseResult
 

@@ -11,6 +11,7 @@ from ..core.model import Model
 from ..core.numbers import whole
 from ..core.solution import Solution, checked_already
 from ..pictures.wording import plural
+from ..runtime.alarms import silent_between
 from ..runtime.clock import Clock
 from ..runtime.errors import LimitReached, ModelError
 from ..search.proving import as_asked
@@ -78,7 +79,9 @@ def _listed(
 
         listing = representatives(search)
     try:
-        for assignment in islice(listing, None if limit is None else min(int(limit), 2**62)):
+        for assignment in islice(
+            silent_between(listing), None if limit is None else min(int(limit), 2**62)
+        ):
             solution = checked_already(search.model, assignment)
             if len(kept) < _KEPT_FOR_A_STOP:
                 kept.append(solution)

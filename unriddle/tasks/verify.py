@@ -12,6 +12,7 @@ from ..core.model import Model, require_model
 from ..runtime.clock import GRACE, Clock
 from ..runtime.errors import Ignored, ModelError, warn
 from ..runtime.files import require_path
+from ..runtime.host import raise_if_from_host
 from ..search.projections import names_within, shown_variables
 from ..search.proving import self_verifying
 from ..search.user_constraints import exhaust_constraints
@@ -116,6 +117,7 @@ def verify(
             "set that your code loops over"
         ) from None
     except OSError as error:
+        raise_if_from_host(error)
         raise ModelError(f"cannot read {path}: {error.strerror}") from None
     return result
 

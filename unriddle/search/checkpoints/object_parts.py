@@ -19,6 +19,7 @@ from typing import Any, NamedTuple
 from ...core.bindings import nested_code
 from ...core.snapshots import is_graph
 from ...runtime.errors import warn
+from ...runtime.host import raise_if_from_host
 from ...runtime.libraries import is_library
 
 _PICKLE_PROTOCOL = 4
@@ -70,7 +71,8 @@ def _data_parts(value: Any) -> Parts:
     try:
         registered = copyreg.dispatch_table.get(type(value))
         reduced = registered(value) if registered else value.__reduce_ex__(_PICKLE_PROTOCOL)
-    except Exception:
+    except Exception as error:
+        raise_if_from_host(error)
         _warn_of(f"a {type(value).__name__}")
         return Parts("opaque", [type(value)])
     if isinstance(reduced, str):

@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import partial
 
 from ...runtime.errors import Declined, ModelError, WrongAnswer, warn, warnings_sent_to
+from ...runtime.host import raise_if_from_host
 from ...runtime.outcome import Outcome
 from ...runtime.supervisor import Child, Line, Supervisor
 from ..events import Found
@@ -59,6 +60,7 @@ class Rivals:
         try:
             self.children[contender] = self.supervisor.start_suspendable(work)
         except Exception as error:  # Pickling a user's objects can raise anything.
+            raise_if_from_host(error)
             self.drop(contender, Outcome.of_error(Declined(f"it could not start: {error!r}")))
 
     def _hear(self, contender: Contender, child: Child) -> None:
@@ -84,8 +86,7 @@ def _compete(backend: Backend, job: Job, optimising: bool, line: Line) -> None:
         if news := line.take_offer():
             vars(job.incumbent).update(vars(news))
 
-    gc.freeze()  # A fork may have come while the lead had paused the collector.
-    gc.enable()
+    gc.freeze()  # Or the collector would touch, and so copy, all of the lead's memory.
     job = replace(job, clock=PollingClock(job.clock.deadline, catch_up), listener=line.send)
     with warnings_sent_to(line.send):
         for values in backend.improve(job) if optimising else [backend.solve(job)]:
