@@ -40,7 +40,7 @@ from .puzzles.puzzle import puzzle
 from .recipes.dialogues import Dialogue
 from .recipes.maps import map_graph, map_report
 from .runtime.errors import Declined, LimitReached, ModelError, UnriddleError, WrongAnswer
-from .solvers.events import Bound, Found, Statistic
+from .solvers.events import Bound, Core, Found, Statistic
 from .solvers.inspection import evaluator, variables_in
 from .solvers.protocol import Backend, Job
 from .solvers.specialists import specialist
@@ -94,6 +94,7 @@ __all__ = [
     "Comparison",
     "Condition",
     "Constraint",
+    "Core",
     "Declined",
     "Decomposition",
     "Dialogue",

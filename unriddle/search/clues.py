@@ -14,6 +14,7 @@ from ..core.types import Conditions
 from ..core.walks import as_given
 from ..runtime.clock import Clock
 from ..runtime.errors import WrongAnswer
+from ..solvers.events import Core, Event
 from ..solvers.registry import Solver
 from .verified import Assignment, VerifiedSearch
 
@@ -44,12 +45,13 @@ class Clues(Generic[K]):
                 givens = [(selector.index, 1)]
             self.switches[name] = givens
         self.search = VerifiedSearch(model, solver, clock, workers=workers)
+        self.events: list[Event] = []
+        self.search.job.listener = self.events.append
         with self.search.asking("solve"), self.search.alarm():
             self.oracle = self.search.backend.incremental(self.search.job)
         self.asked = 0
-        self.core: set[K] = (
-            set()
-        )  # After a question with no witness: clues that are enough for that.
+        #: After a question with no witness: clues that are enough for that.
+        self.core: set[K] = set()
 
     def witness(self, active: Iterable[K]) -> Assignment | None:
         """A solution that meets these clues, if there is one."""
@@ -58,10 +60,11 @@ class Clues(Generic[K]):
         chosen = {index for index, _ in assumed}
         assumed += [(index, 0) for index in self.selectors if index not in chosen]
         self.asked += 1
+        self.events.clear()
         self.clock.tick(f"{self.asked} subsets of the clues tried")
         with self.search.asking("solve"), self.search.alarm():
             values = self.oracle(assumed)
-        core = set(self.search.job.stats.pop("core", assumed))
+        core = set(next((x.assumptions for x in self.events if isinstance(x, Core)), assumed))
         if values is None:
             self.search.confirm_no_others(None)
             self.core = {name for name in active if core.intersection(self.switches[name])}

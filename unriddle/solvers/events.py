@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 
 class Found(NamedTuple):
@@ -49,7 +49,20 @@ class Statistic(NamedTuple):
     """
 
     name: str
-    value: Any
+    value: object
 
 
-Event: TypeAlias = Found | Bound | Statistic
+class Core(NamedTuple):
+    """Why the function that `Backend.incremental` returned is about to answer None.
+
+    Args:
+        assumptions: Those of the (variable index, value) that were enough to rule out a solution.
+
+    >>> Core([(0, 3)]).assumptions
+    [(0, 3)]
+    """
+
+    assumptions: Sequence[tuple[int, int]]
+
+
+Event: TypeAlias = Found | Bound | Statistic | Core

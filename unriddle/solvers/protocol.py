@@ -73,7 +73,7 @@ class Job:
     hint: Mapping[int, int] = field(default_factory=dict, kw_only=True)
 
     def report(self, event: Event) -> None:
-        """Tell the caller of a solution (Found), a Bound or a Statistic."""
+        """Tell the caller of a solution (Found), a Bound, a Statistic or a Core."""
         if isinstance(event, Statistic):
             self.stats[event.name] = event.value
         if self.listener:
@@ -133,7 +133,7 @@ class Backend:
     suits_large_models: ClassVar[bool] = False
     #: Whether it knows a user's constraint only by its meaning, and never decomposes it.
     uses_meanings_only: ClassVar[bool] = False
-    #: Whether it can write a proof, and who is then given that. See `verification.proving`.
+    #: Whether it can write a proof, and who is then given that. See `search.proving`.
     proves: ClassVar[bool] = False
     receiver: Receiver | None = None
     #: The module that it needs, and how to get that.
@@ -259,8 +259,8 @@ class Backend:
     def incremental(self, job: Job) -> Oracle:
         """A function from assumptions, which are (variable index, value), to a solution or None.
 
-        Override it if work can be kept from one call to the next. With None, it may leave in
-        `job.stats["core"]` those of the assumptions that were enough to rule out a solution.
+        Override it if work can be kept from one call to the next. Before it answers None, it may
+        report a `Core`, which spares the caller many questions.
         """
 
         def ask(assumed: Assumptions) -> Values | None:

@@ -10,7 +10,7 @@ from typing import Any
 from ..exchange.cnf.encoding import Encoding
 from ..runtime.errors import ModelError, suggestion
 from ..runtime.threads import off_this_thread
-from .events import Statistic
+from .events import Core, Statistic
 from .protocol import Assumptions, Backend, Job, Oracle, Values, descend, version_of
 
 _PROPAGATIONS_IN_A_SLICE = 300_000
@@ -69,9 +69,8 @@ class Sat(Backend):
             literals = [session.integers[index].equals(value) for index, value in assumed]
             if (values := session.solve(literals)) is None:
                 core = set(session.solver.get_core() or ())
-                job.stats["core"] = [
-                    a for a, literal in zip(assumed, literals, strict=True) if literal in core
-                ]
+                pairs = zip(assumed, literals, strict=True)
+                job.report(Core([each for each, literal in pairs if literal in core]))
             return values
 
         return ask

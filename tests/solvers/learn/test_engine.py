@@ -76,14 +76,14 @@ def test_cores_conflict_and_answers_do_not_depend_on_earlier_questions(seed, m):
     def can_hold(assumed):
         return any(all(c[node] == value for node, value in assumed) for c in proper)
 
-    job = u.Job(m)
+    job = u.Job(m, listener=(events := []).append)
     ask, shorter = Learn(checking=True).incremental(job), 0
     for _ in range(60):
         assumed = [(node, rng.randrange(3)) for node in rng.choices(range(8), k=rng.randint(1, 5))]
         values = ask(assumed)
         assert (values is not None) == can_hold(assumed)
         if values is None:
-            core = job.stats.pop("core")
+            core = [each for each in events if isinstance(each, u.Core)][-1].assumptions
             assert set(core) <= set(assumed) and not can_hold(core)
             shorter += len(core) < len(assumed)
         else:

@@ -9,7 +9,7 @@ from ...core.domain import Domain
 from ...lowering.flat import Flat, Linear
 from ...lowering.views import FALSE, TRUE, view_of
 from ...proofs.derivation import Derivation
-from ..events import Bound, Statistic
+from ..events import Bound, Core, Statistic
 from ..protocol import Job
 from .branching import Brancher
 from .cores import Cores, cores_for
@@ -63,14 +63,14 @@ class Engine:
         job.translated()
 
     def first(self, assumed: list[tuple[int, int]]) -> list[int] | None:
-        """A solution in which each (variable, value) holds. If there is none, it leaves a core."""
+        """A solution in which each (variable, value) holds. If there is none, it reports a core."""
         owners = self._assume(assumed)
         status = self._run(HUGE)
         if status == SOLVED:
             return self._values()
         if assumed:
             places = sorted(self.search.core()) if status == REFUTED else []
-            self.job.stats["core"] = list(dict.fromkeys([owners[place] for place in places]))
+            self.job.report(Core(list(dict.fromkeys([owners[place] for place in places]))))
         return None
 
     def solutions(self) -> Iterator[list[int]]:

@@ -45,7 +45,7 @@ class Scoreboard:
         elif self.optimising:
             if isinstance(event, Found):
                 self._note_solution(contender, event.values)
-            else:
+            elif isinstance(event, Bound):
                 self._note_bound(contender, event.cost)
         elif isinstance(event, Found):
             self.incumbent.values, self.holder, self.winner = event.values, contender, contender
