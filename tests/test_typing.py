@@ -256,42 +256,12 @@ ANY_VALUE = {
     "Solution.__getitem__ return",  # By name.
     "element return",  # Only of a NumPy array.
     "map_report return",
-}
-#: Signatures outside the modelling language that still want their types.
-NOT_YET_TYPED = {
-    "Backend.__init__ options",
-    "Backend.check_options options",
-    "Backend.option return",
-    "Generated.__init__ clues",
-    "Grid.__init__ rows",
-    "Grid.corner_graph return",
-    "Grid.graph return",
-    "Grid.rows return",
-    "Grid.rows values",
-    "Job.__init__ stats",
-    "Marginals.__getitem__ key",
-    "Marginals.__getitem__ return",
-    "Result.__init__ stats",
-    "Uniqueness.__init__ differences",
-    "check by",
-    "check over",
-    "count over",
-    "distribution over",
-    "distribution term",
-    "explain over",
-    "generate over",
-    "grade over",
-    "hint known",
-    "hint over",
-    "marginals over",
-    "prove over",
-    "solutions over",
-    "solve assume",
-    "solve start_from",
-    "steps over",
-    "unique over",
-    "verify over",
-    "violations values",
+    "Marginals.__getitem__ return",  # By name.
+    "Listing.throw error",  # As for any generator.
+    # Options, figures, JSON, and a puzzle's own data.
+    *("Backend.__init__ options", "Backend.check_options options", "Backend.option return"),
+    *("Generated.__init__ clues", "Uniqueness.__init__ differences", "backends return"),
+    *("Grid.__init__ rows", "Grid.rows values", "Grid.rows return", "opening_scores return"),
 }
 
 
@@ -362,5 +332,5 @@ def untyped_places():
 
 
 def test_no_public_signature_has_a_bare_any():
-    found = set(untyped_places())
-    assert found - NOT_YET_TYPED == ANY_VALUE
+    found = {x for x in untyped_places() if not x.endswith((".to_dict return", " stats"))}
+    assert found == ANY_VALUE

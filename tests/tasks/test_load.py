@@ -82,3 +82,16 @@ def test_several_models_come_from_a_sweep_or_a_file():
 def test_bad_input_names_the_fix(data, parameters, message):
     with pytest.raises(u.ModelError, match=message):
         u.load(*data, **parameters)
+
+
+def test_a_puzzle_with_an_address_and_no_reader_takes_both_addresses_and_grids():
+    Path("ones.py").write_text(
+        "from unriddle import *\n"
+        "from unriddle.formats.puzzlink import grid_address\n"
+        "@puzzle(address=grid_address('ones', range(1, 9)))\n"
+        "def ones(clues: list[list[int | None]]):\n"
+        "    (model := Model()).int_var('x', 1, sum(row.count(None) for row in clues))\n"
+        "    return model\n"
+    )
+    for source in "one.txt", "https://puzz.link/p?ones/4/4/1u":
+        assert u.count(u.load("ones.py", source)) == 15

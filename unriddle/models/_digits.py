@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from math import factorial, prod
 from typing import Any
 
-from unriddle import Model, Solution, map_graph, map_report
+from unriddle import Expr, Model, Solution, map_graph, map_report
 
 
 def ascending(n: int, width: int) -> tuple[int, ...]:
@@ -26,5 +26,5 @@ def draw(step: Solution) -> str:
     return f"{''.join(map(str, step['digits']))}, in any order → {step['image']}"
 
 
-def digits_of(n: Any, width: int) -> list[Any]:
+def digits_of(n: Expr, width: int) -> list[Expr]:
     return [n // 10**place % 10 for place in reversed(range(width))]

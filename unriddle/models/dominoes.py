@@ -1,7 +1,13 @@
 from collections import defaultdict
-from typing import Any
 
-from unriddle import Model, ModelError, Solution, check_size, puzzle
+from unriddle import (
+    Model,
+    ModelError,
+    Solution,
+    Variable,
+    check_size,
+    puzzle,
+)
 from unriddle.pictures import Board
 
 
@@ -34,7 +40,7 @@ def dominoes(rows: int = 8, cols: int | None = None) -> Model:
     model = Model()
     across = model.bool_array("across", (rows, cols - 1))
     down = model.bool_array("down", (rows - 1, cols))
-    covering: dict[tuple[int, int], list[Any]] = defaultdict(list)
+    covering: dict[tuple[int, int], list[Variable]] = defaultdict(list)
     for tiles, (rise, run) in (across, (0, 1)), (down, (1, 0)):
         for r, row in enumerate(tiles):
             for c, tile in enumerate(row):

@@ -2,7 +2,7 @@ from typing import Any
 
 import networkx as nx
 
-from unriddle import Model, ModelError, Solution, maximum, puzzle
+from unriddle import Expr, Model, ModelError, Solution, maximum, puzzle
 from unriddle.formats import read_graph
 from unriddle.pictures import Graph
 
@@ -56,7 +56,7 @@ def graph_colouring(graph: Any = PETERSEN, colours: int | None = None) -> Model:
     for u, v in graph.edges:
         model.add(colour[u] != colour[v], label=f"edge {u}-{v}")
     # Colours are first used in order, so renamings count once. A clique first fixes most.
-    used: Any = 0
+    used: Expr | int = 0
     for node in dict.fromkeys(large_clique(graph) + sorted(graph, key=graph.degree, reverse=True)):
         model.add(colour[node] <= used)
         used = maximum([used, colour[node] + 1])

@@ -1,10 +1,8 @@
-from typing import Any
-
-from unriddle import Model, ModelError, maximum, minimum, number, puzzle
+from unriddle import Expr, Model, ModelError, maximum, minimum, number, puzzle
 from unriddle.models._digits import digits_of
 
 
-def step(n: Any) -> Any:
+def step(n: Expr) -> Expr:
     digits = digits_of(n, 4)
     for i, j in (0, 1), (2, 3), (0, 2), (1, 3), (1, 2):  # A sorting network.
         digits[i], digits[j] = minimum([digits[i], digits[j]]), maximum([digits[i], digits[j]])
@@ -25,7 +23,8 @@ def kaprekar_counterexample(steps: int = 7) -> Model:
     if not 0 <= steps <= 100:
         raise ModelError(f"steps is {steps}: give from 0 to 100")
     model = Model()
-    reached = n = model.int_var("n", 0, 9999)
+    n = model.int_var("n", 0, 9999)
+    reached: Expr = n
     for _ in range(steps):
         reached = step(reached)
     model.add(n % 1111 != 0, reached != 6174)

@@ -6,7 +6,17 @@ from math import prod
 from random import Random
 from typing import Any, NamedTuple
 
-from unriddle import Grid, Model, ModelError, Solution, all_different, any_of, puzzle
+from unriddle import (
+    Condition,
+    Expr,
+    Grid,
+    Model,
+    ModelError,
+    Solution,
+    all_different,
+    any_of,
+    puzzle,
+)
 from unriddle.formats.pencil import Layout, Sheet, cell_reader, read_one, read_sheets, write_rows
 from unriddle.pictures import Board
 
@@ -101,7 +111,7 @@ EXAMPLE = read_one(
 SIGNS = {"+": "+", "-": "−", "*": "×", "/": "÷", "": ""}
 
 
-def gives(numbers: list[Any], sign: str, target: int) -> Any:
+def gives(numbers: list[Expr], sign: str, target: int) -> Condition | bool:
     """To subtract or divide, start from the largest number."""
     splits = [(first, numbers[:at] + numbers[at + 1 :]) for at, first in enumerate(numbers)]
     match sign:

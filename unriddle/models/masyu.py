@@ -1,8 +1,8 @@
 from dataclasses import replace
 from itertools import islice, pairwise
-from typing import Any
 
 from unriddle import (
+    Condition,
     Grid,
     Model,
     ModelError,
@@ -78,7 +78,7 @@ def masyu(pearls: Rows = EXAMPLE) -> Model:
     model, grid = Model(), Grid(pearls)
     loop = simple_cycle(model, grid.graph(), name="loop")
 
-    def runs(cell: tuple[int, int], way: tuple[int, int], steps: int) -> Any:
+    def runs(cell: tuple[int, int], way: tuple[int, int], steps: int) -> Condition:
         line = [cell, *islice(grid.ray(cell, way), steps)]
         return all_of([len(line) > steps, *(loop.uses(a, b) for a, b in pairwise(line))])
 

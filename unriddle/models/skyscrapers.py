@@ -1,9 +1,10 @@
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
 from typing import Any, NamedTuple
 
 from unriddle import (
+    Expr,
     Grid,
     Model,
     ModelError,
@@ -103,7 +104,7 @@ def views(clues: Skyscrapers) -> Iterator[tuple[str, int, tuple[int, int], tuple
         yield from ((f"{side} {at + 1}", n, cell, way) for side, n, cell, way in sides if n)
 
 
-def visible(heights: list[Any]) -> Any:
+def visible(heights: Sequence[Expr]) -> Expr | int:
     """How many are taller than all of those before them. An empty lot is not seen."""
     first = 1 if heights[0].lo else heights[0] > 0
     tallest = accumulate(heights, lambda a, b: maximum([a, b]))

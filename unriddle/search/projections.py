@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Any
-
+from ..core.declarations import Over
 from ..core.expressions import Variable
 from ..core.model import Model
 
 
-def shown_variables(model: Model, over: Any = None) -> list[Variable]:
+def shown_variables(model: Model, over: Over | None = None) -> list[Variable]:
     """Those that `over=` gives; or else those that the model shows, which is usually all."""
     over = model.shown if over is None else over
     return model.variables if over is None else model.variables_of(over, "over=")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..core.declarations import Over
 from ..core.model import Model
 from ..runtime.clock import Clock
 from ..solvers.registry import Solver
@@ -18,7 +19,7 @@ def start_search(
     model: Model,
     solver: Solver | None,
     clock: Clock,
-    over: Any,
+    over: Over | None,
     seed: int | None,
     workers: int,
     executor: Executor | None = None,

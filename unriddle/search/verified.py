@@ -11,6 +11,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from ..core.declarations import Over
 from ..core.evaluator import Program, SolutionChecker
 from ..core.expressions import Expr
 from ..core.model import Model, require_model, stage_of
@@ -39,7 +40,7 @@ class VerifiedSearch:
         model: Model,
         solver: Solver | None,
         clock: Clock,
-        over: Any = None,
+        over: Over | None = None,
         seed: int | None = None,
         workers: int = 1,
         stats: dict[str, Any] | None = None,

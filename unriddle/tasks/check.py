@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
+from ..core.declarations import Over
 from ..core.model import Model, require_model
 from ..core.numbers import spelt
 from ..core.solution import Solution, checked_already
@@ -34,7 +35,7 @@ from ..solvers.protocol import Backend
 from ..solvers.registry import Solver
 from ._result import BaseResult, Record
 from .count import counted
-from .distribution import distribution_as_answer, single_term
+from .distribution import Tallied, distribution_as_answer, single_term
 from .marginals import marginals_as_answer
 
 _SECONDS_FOR_A_SMALLER_MODEL = 0.3
@@ -206,11 +207,11 @@ def check(
     solvers: Iterable[Solver] | None = None,
     *,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
-    over: Any = None,
+    over: Over | None = None,
     seed: int | None = None,
     workers: int = 1,
     shrink: bool = True,
-    by: Any = None,
+    by: Tallied | None = None,
     marginals: bool = False,
     up_to_symmetry: bool = False,
 ) -> Report:
@@ -282,7 +283,10 @@ def check(
 
 
 def _question(
-    new_search: Callable[[], VerifiedSearch], by: Any, marginals: bool, up_to_symmetry: bool
+    new_search: Callable[[], VerifiedSearch],
+    by: Tallied | None,
+    marginals: bool,
+    up_to_symmetry: bool,
 ) -> Question | None:
     """What is wrong with a question is refused here, and not once by each back end."""
     check_one_question(by is not None, marginals, up_to_symmetry)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..core.declarations import Over
 from ..core.model import Model
 from ..runtime.clock import Clock
 from ..search.starting import start_search
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 def count(
     model: Model,
-    over: Any = None,
+    over: Over | None = None,
     *,
     solver: Solver | None = None,
     time_limit: float | None = None,

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ..core.arithmetic import IfThenElse
 from ..core.arrays import Array
+from ..core.declarations import Over
 from ..core.enumerations import EnumTerm
-from ..core.expressions import Constant, Expr, as_term
+from ..core.expressions import Constant, Expr, Term, as_term
 from ..core.model import Model, require_model
 from ..core.structure import Structure
 from ..core.walks import scope
@@ -27,6 +28,9 @@ from ..solvers.registry import Solver
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+#: What a distribution is of.
+Tallied: TypeAlias = Term | EnumTerm[Any] | str
+
 
 class DrawnDistribution(Distribution):
     def picture(self) -> Picture:
@@ -43,9 +47,9 @@ class _Integers:
 
 def distribution(
     model: Model,
-    term: Any,
+    term: Tallied,
     *,
-    over: Any = None,
+    over: Over | None = None,
     solver: Solver | None = None,
     time_limit: float | None = None,
     seed: int | None = None,
@@ -74,16 +78,16 @@ def distribution(
     return distribution_of(search, term)
 
 
-def distribution_of(search: VerifiedSearch, term: Any) -> DrawnDistribution:
+def distribution_of(search: VerifiedSearch, term: Tallied) -> DrawnDistribution:
     return distributions_of(search, [single_term(search, term)])[0]
 
 
-def distribution_as_answer(term: Any, search: VerifiedSearch) -> Answer:
+def distribution_as_answer(term: Tallied, search: VerifiedSearch) -> Answer:
     counts = distribution_of(search, term)
     return answer_of(sum(counts.values()), [(repr(term), counts)])
 
 
-def single_term(search: VerifiedSearch, given: Any) -> Expr | EnumTerm[Any]:
+def single_term(search: VerifiedSearch, given: Tallied) -> Expr | EnumTerm[Any]:
     """The term, once it is known to have one value in each of the solutions that are counted."""
     term = term_named(given, search.model) if isinstance(given, str) else given
     if isinstance(term, Array | Structure | list | tuple) and not isinstance(term, EnumTerm):

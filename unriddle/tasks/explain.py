@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, Literal
+from typing import Literal
 
+from ..core.declarations import Over
 from ..core.expressions import Expr
 from ..core.model import Model, Rule, require_model
 from ..core.solution import Solution, checked_already
@@ -94,7 +95,7 @@ class Explanation(BaseResult):
 def explain(
     model: Model,
     *,
-    over: Any = None,
+    over: Over | None = None,
     solver: Solver | None = None,
     time_limit: float | None = None,
     seed: int | None = None,
@@ -127,7 +128,9 @@ def explain(
     return result
 
 
-def _fill_in(result: Explanation, model: Model, over: Any, ask: Callable[..., Clues[str]]) -> None:
+def _fill_in(
+    result: Explanation, model: Model, over: Over | None, ask: Callable[..., Clues[str]]
+) -> None:
     """The status is set last, so that a run that is cut short keeps what it found as "stopped"."""
     shown = shown_variables(model, over)
     rules = [rule for rule in model.rules if rule.label is None]

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, overload
 
+from ..core.declarations import Over
 from ..core.expressions import Variable
 from ..core.model import Model, require_model
 from ..core.numbers import whole
@@ -101,14 +102,14 @@ class Generated(BaseResult):
 def generate(
     model: Model, seed: int | None = None, *, k: None = None, rows: int | None = None,
     cols: int | None = None, difficulty: Level | None = None, pattern: str | None = None,
-    over: Any = None, solver: Solver | None = None, time_limit: float | None = None,
+    over: Over | None = None, solver: Solver | None = None, time_limit: float | None = None,
     workers: int = 1,
 ) -> Generated: ...
 @overload
 def generate(
     model: Model, seed: int | None = None, *, k: int, rows: int | None = None,
     cols: int | None = None, difficulty: Level | None = None, pattern: str | None = None,
-    over: Any = None, solver: Solver | None = None, time_limit: float | None = None,
+    over: Over | None = None, solver: Solver | None = None, time_limit: float | None = None,
     workers: int = 1, on_puzzle: Callable[[Generated], object] | None = None,
 ) -> list[Generated]: ...
 # fmt: on
@@ -121,7 +122,7 @@ def generate(
     cols: int | None = None,
     difficulty: Level | None = None,
     pattern: str | None = None,
-    over: Any = None,
+    over: Over | None = None,
     solver: Solver | None = None,
     time_limit: float | None = None,
     workers: int = 1,
@@ -239,7 +240,7 @@ def _choice(name: str, word: Any, choices: Any) -> Any:
     return word and word.lower()
 
 
-def _projection(model: Model, over: Any) -> Callable[[Model], list[Variable]]:
+def _projection(model: Model, over: Over | None) -> Callable[[Model], list[Variable]]:
     """What `over` is in each new model: the same named things if it can be, or the same places."""
     if (over := model.shown if over is None else over) is None:
         return lambda other: other.variables

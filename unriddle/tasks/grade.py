@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
+from ..core.declarations import Over
 from ..core.model import Model
 from ..core.solution import Solution
 from ..runtime.clock import Clock
@@ -47,7 +48,7 @@ class Grade(BaseResult):
 def grade(
     model: Model,
     *,
-    over: Any = None,
+    over: Over | None = None,
     solver: Solver | None = None,
     time_limit: float | None = None,
     workers: int = 1,

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from ..core.arrays import Array
+from ..core.declarations import Over
 from ..core.model import Model
 from ..core.solution import Solution
 from ..core.unknowns import Unknown
@@ -63,9 +64,9 @@ class Hint(BaseResult):
 
 def hint(
     model: Model,
-    known: Any = None,
+    known: str | Iterable[object] | Fact | Step | None = None,
     *,
-    over: Any = None,
+    over: Over | None = None,
     solver: Solver | None = None,
     time_limit: float | None = None,
 ) -> Hint:

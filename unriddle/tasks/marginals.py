@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from ..core.arrays import Array
+from ..core.declarations import Over
 from ..core.enumerations import EnumTerm, plain_name
-from ..core.expressions import Constant, Expr, as_term
+from ..core.expressions import Constant, Expr, Term, as_term
 from ..core.model import Model
 from ..core.numbers import in_full, spelt
 from ..core.shapes import Shapes
@@ -77,7 +78,7 @@ class Marginals(Mapping[str, Any], BaseResult):
     def __bool__(self) -> bool:
         return self.total > 0
 
-    def __getitem__(self, key: Any) -> Any:
+    def __getitem__(self, key: Over | Term) -> Any:
         thing = self.model[key] if isinstance(key, str) else key
         if isinstance(thing, Expr | EnumTerm):
             return self._of_a_term(thing)
@@ -163,7 +164,7 @@ def _named(name: str, found: Any) -> Iterator[tuple[str, Distribution]]:
 
 def marginals(
     model: Model,
-    over: Any = None,
+    over: Over | None = None,
     *,
     solver: Solver | None = None,
     time_limit: float | None = None,

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from ..core.declarations import Over
 from ..core.evaluator import Program
 from ..core.model import Model, require_model
 from ..core.numbers import spelt
@@ -79,7 +80,7 @@ def prove(
     model: Model,
     path: str | Path,
     *,
-    over: Any = None,
+    over: Over | None = None,
     solver: Solver | None = None,
     time_limit: float | None = None,
     seed: int | None = None,

@@ -7,6 +7,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
+from ..core.declarations import Over
 from ..core.model import Model
 from ..core.numbers import whole
 from ..core.solution import Solution, checked_already
@@ -31,7 +32,7 @@ _UNFINISHED = "not every solution has been asked for"
 def solutions(
     model: Model,
     limit: int | None = None,
-    over: Any = None,
+    over: Over | None = None,
     *,
     solver: Solver | None = None,
     time_limit: float | None = None,

@@ -13,6 +13,7 @@ from ..core.model import Model, require_model
 from ..core.numbers import spelt
 from ..core.solution import Solution, checked_already
 from ..core.text import texts_of
+from ..core.types import Conditions, Proposition
 from ..pictures import Picture, picture_of
 from ..pictures.wording import duration, plural
 from ..puzzles.puzzle import call_hook
@@ -34,8 +35,8 @@ def solve(
     time_limit: float | None = None,
     seed: int | None = None,
     workers: int = 1,
-    start_from: Mapping[str, Any] | None = None,
-    assume: Any = None,
+    start_from: Mapping[str, object] | None = None,
+    assume: Proposition | Conditions | None = None,
     on_solution: Callable[[Result], object] | None = None,
     prove: bool = False,
 ) -> Result:

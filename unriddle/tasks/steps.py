@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from html import escape
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
+from ..core.declarations import Over
 from ..core.model import Model, require_model
 from ..core.solution import Solution, checked_already
 from ..core.unknowns import Unknown
@@ -96,7 +97,11 @@ class Steps(BaseResult):
 
 
 def steps(
-    model: Model, *, over: Any = None, solver: Solver | None = None, time_limit: float | None = None
+    model: Model,
+    *,
+    over: Over | None = None,
+    solver: Solver | None = None,
+    time_limit: float | None = None,
 ) -> Steps:
     """Solve a puzzle as a person would, each time by the easiest deduction that can be found.
 
@@ -129,7 +134,7 @@ def steps(
 
 def reason_about(
     model: Model,
-    over: Any,
+    over: Over | None,
     solver: Solver | None,
     time_limit: float | None,
     result: BaseResult,

@@ -8,6 +8,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal
 
 from ..core.arrays import Array
+from ..core.declarations import Over
 from ..core.expressions import Variable
 from ..core.model import Model
 from ..core.numbers import spelt
@@ -80,7 +81,7 @@ class Uniqueness(BaseResult):
 
 def unique(
     model: Model,
-    over: Any = None,
+    over: Over | None = None,
     *,
     solver: Solver | None = None,
     time_limit: float | None = None,

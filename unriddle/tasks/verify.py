@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from ..core.declarations import Over
 from ..core.expressions import Variable
 from ..core.model import Model, require_model
 from ..runtime.clock import GRACE, Clock
@@ -64,7 +65,7 @@ class Verification(Proof):
 
 
 def verify(
-    model: Model, path: str | Path, *, over: Any = None, time_limit: float | None = None
+    model: Model, path: str | Path, *, over: Over | None = None, time_limit: float | None = None
 ) -> Verification:
     """Check a proof that `prove` wrote, with a checker that shares no code with its search.
 
@@ -122,7 +123,7 @@ def verify(
     return result
 
 
-def _fault(model: Model, proof: ProofFile, over: Any) -> str | None:
+def _fault(model: Model, proof: ProofFile, over: Over | None) -> str | None:
     from ..proofs.checker import Foreign
     from ..search.checkpoints.fingerprint import proof_fingerprint
 
@@ -143,7 +144,7 @@ def _shown(model: Model, claim: Claim) -> list[Variable]:
     return model.variables if claim.over is None else [model.variables[i] for i in claim.over]
 
 
-def _require_same_projection(model: Model, proof: ProofFile, over: Any) -> None:
+def _require_same_projection(model: Model, proof: ProofFile, over: Over | None) -> None:
     """A count over other variables is another number, however well it is proved."""
     claim = proof.claim
     if claim.claim == "optimal" and over is not None:

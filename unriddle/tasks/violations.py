@@ -36,7 +36,7 @@ class Violation:
         return self.text if self.label is None else f"{self.label}: {self.text}"
 
 
-def violations(model: Model, values: Mapping[str, Any]) -> list[Violation]:
+def violations(model: Model, values: Mapping[str, object]) -> list[Violation]:
     """The rules and clues that some values break. The list is empty only for a solution.
 
     A value outside its variable's range is a violation too, and the rules on it are not judged.

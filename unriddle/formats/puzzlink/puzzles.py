@@ -19,17 +19,18 @@ from .addresses import genre_of, no_address, read_address, unpacked, written
 _FIRST_WITHIN = 50
 
 
-def with_addresses(puzzle: Puzzle[...]) -> Reader | None:
+def with_addresses(puzzle: Puzzle[...], default: Reader | None = None) -> Reader | None:
     """The puzzle's own reader, which now takes a file of addresses too if the puzzle has any.
 
     Args:
         puzzle: Any puzzle.
+        default: The reader to use if it has none.
 
     >>> from unriddle.puzzles.catalogue import find
     >>> list(with_addresses(find("nonogram"))(["puzz.link/p?nonogram/2/1/1g1"]))
     [Runs(rows=[[1]], columns=[[1], []])]
     """
-    own, address = puzzle.read, puzzle.address
+    own, address = puzzle.read or default, puzzle.address
     if not address:
         return own
     if not own:

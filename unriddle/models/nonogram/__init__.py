@@ -1,9 +1,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby, islice
-from typing import Any
 
-from unriddle import Model, ModelError, Solution, check_size, puzzle, regular
+from unriddle import Condition, Model, ModelError, Solution, Variable, check_size, puzzle, regular
 from unriddle.formats.puzzlink import Address, Packed, pack_numbers
 from unriddle.models.nonogram.reading import Runs, read_nonograms, write_nonogram
 from unriddle.pictures import Board
@@ -14,7 +13,7 @@ EXAMPLE = Runs(
 )
 
 
-def has_runs(line: Any, runs: Sequence[int]) -> Any:
+def has_runs(line: Sequence[Variable], runs: Sequence[int]) -> Condition | bool:
     """The line reads like 0 111 0 11 0, where each 0 may repeat and the outer ones may go."""
     if sum(runs) > len(line):
         return False

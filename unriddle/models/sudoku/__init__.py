@@ -3,7 +3,7 @@ from itertools import product
 from math import isqrt
 from typing import Any
 
-from unriddle import Model, ModelError, Solution, all_different, puzzle
+from unriddle import Array, Model, ModelError, Solution, Variable, all_different, puzzle
 from unriddle.formats import only
 from unriddle.formats.pencil import Rows
 from unriddle.formats.puzzlink import Address, Packed, pack_numbers
@@ -25,7 +25,7 @@ def box_shape(size: int) -> tuple[int, int]:
     return height, size // height
 
 
-def sudoku_grid(model: Model, size: int) -> Any:
+def sudoku_grid(model: Model, size: int) -> Array[Array[Variable]]:
     """A grid in which no row, column or box repeats a number."""
     height, width = box_shape(size)
     grid = model.int_array("grid", (size, size), 1, size)

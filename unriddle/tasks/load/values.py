@@ -171,7 +171,7 @@ def reader_of(puzzle: Puzzle[...]) -> Reader | None:
     if puzzle.read or typing.get_origin(row) not in _COLLECTIONS:
         return with_addresses(puzzle)
     may_be_none = type(None) in typing.get_args(next(iter(typing.get_args(row)), None))
-    return lambda lines: read_grids(lines, blank=None if may_be_none else 0)
+    return with_addresses(puzzle, lambda lines: read_grids(lines, blank=None if may_be_none else 0))
 
 
 def read_all(read: Reader, lines: Iterable[str], arguments: Mapping[str, Any]) -> Iterator[Any]:
