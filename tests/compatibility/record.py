@@ -18,6 +18,7 @@ from pathlib import Path
 import interface
 import specimens
 from manual import blocks, pages_in
+from pickled_names import pickled_names
 
 import unriddle
 
@@ -165,6 +166,7 @@ def record():
     return {
         "manual": manual(),
         "flags": interface.flags(),
+        "names": pickled_names(),
         "json": {command: interface.printed(command) for command in interface.COMMANDS},
         "files": files(),
         "checkpoints": checkpoints(specimens.CHECKPOINTS),

@@ -4,6 +4,7 @@
 """
 
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -11,7 +12,7 @@ from pathlib import Path
 import interface
 import pytest
 import specimens
-from manual import blocks, pages_in, run_examples
+from manual import run_examples
 
 RELEASES = {
     path.stem: json.loads(path.read_text()) for path in Path(__file__).parent.glob("*.json")
@@ -40,20 +41,20 @@ def files(release):
         Path(name).write_text(text)
 
 
-def test_the_released_manuals_examples_still_run(tmp_path, monkeypatch):
+# The page for contributors edits the package's own files, of which nothing is promised.
+@pytest.mark.parametrize("page", sorted(LATEST["manual"].keys() - {"contributing.md"}))
+def test_the_released_manuals_examples_still_run(page):
     assert all(line in (ROOT / "CHANGELOG.md").read_text() for line in BROKEN)
-    today = {page.name: blocks(page) for page in pages_in(ROOT)}
-    for page, examples in LATEST["manual"].items():
-        kept = [
-            # A traceback prints the module of an error, which no program names.
-            (kind, text.replace("core.errors.ModelError", "runtime.errors.ModelError"))
-            for kind, text in examples
-            if not any(x in text for x in BROKEN)
-        ]
-        if kept != today.get(page):  # Otherwise the test of today's manual runs them.
-            (tmp_path / page).mkdir()
-            monkeypatch.chdir(tmp_path / page)
-            run_examples(page, kept)
+    examples = LATEST["manual"][page]
+    if any(kind == "minizinc" for kind, _ in examples) and not shutil.which("minizinc"):
+        pytest.skip("MiniZinc is not installed")
+    kept = [
+        # A traceback prints the module of an error, which no program names.
+        (kind, text.replace("core.errors.ModelError", "runtime.errors.ModelError"))
+        for kind, text in examples
+        if not any(line in text for line in BROKEN)
+    ]
+    run_examples(page, kept)
 
 
 def test_verbs_and_flags():
@@ -110,6 +111,19 @@ def test_a_stored_disagreement_still_shows(cli, with_code):
     Path("stored.py").write_text(with_code["disagreement.py"])
     assert subprocess.check_output([sys.executable, "stored.py"], text=True).startswith("disagree")
     cli("check", "stored.py", "--solver", "backtrack", "--solver", "exhaustive", code=4)
+
+
+def test_a_stored_disagreement_and_nothing_else_finds_what_has_moved(release):
+    names = "".join(f"pickle.loads({pickled(*name.split())!r})\n" for name in release["names"])
+    script = f"import base64, pickle, unriddle\n{names}"
+    subprocess.run([sys.executable, "-c", f"disagreement = None\n{script}"], check=True)
+    assert subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, check=False
+    ).returncode
+
+
+def pickled(module, name):
+    return f"c{module}\n{name}\n.".encode()
 
 
 def test_a_stored_disagreement_about_routes_still_loads(cli, with_code):

@@ -158,10 +158,11 @@ def test_a_level_out_of_reach_is_a_stop(cli):
 
 
 def test_a_stop_in_a_slow_step_still_says_what_was_tried(monkeypatch):
-    pauses = iter([0, 0, 600])
+    pauses, started = iter([0, 0, 30]), time.monotonic()
     monkeypatch.setattr(removal, "_thinned", lambda *_: time.sleep(next(pauses)))
     with pytest.raises(u.LimitReached, match="none of the 2 puzzles tried"):
         u.generate(sudoku(size=4), 1, difficulty="expert", time_limit=2)
+    assert time.monotonic() < started + 30  # The sleep was cut short.
 
 
 def test_a_stop_keeps_the_puzzles_made_so_far(cli):

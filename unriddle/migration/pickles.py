@@ -6,6 +6,7 @@ ours, even the whole model. Only that file is given the old names: to other code
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import importlib
 import sys
@@ -15,8 +16,12 @@ from typing import Any
 
 from ..core.model import Rule
 
+_EARLIER_TASKS = (
+    "asking checking comparing explaining exporting generating knowledge maps sampling uniqueness"
+)
 #: For each earlier module, those that now have what it had. "" is the package's public names.
 MOVED = {
+    "constraints.ordering": ["constraints.lexicographic"],
     "constraints.routes": ["constraints.graphs.routes"],
     "core.clock": ["runtime.clock"],
     "core.distribution": ["puzzles.distribution"],
@@ -35,14 +40,14 @@ MOVED = {
     "formats.nonograms": ["models.nonogram.reading"],
     "formats.pencil.kakuro": ["models.kakuro"],
     "formats.pencil.minesweeper": ["models.minesweeper.reading"],
+    "formats.pencil.plain": ["formats.pencil"],
     "formats.pencil.regions": ["models.kenken", "models.star_battle"],
     "formats.pencil.skyscrapers": ["models.skyscrapers"],
     "formats.rosters": ["models.roster.reading"],
     "formats.shops": ["models.flexible_job_shop.reading"],
     "formats.sudoku": ["models.sudoku.reading"],
     "recipes.grids": ["puzzles.grids"],
-    "tasks.asking": [""],
-    "tasks.knowledge": [""],
+    **{f"tasks.{name}": [""] for name in _EARLIER_TASKS.split()},
 }
 
 
@@ -82,8 +87,8 @@ def _lead_on(module: ModuleType) -> None:
 def _moved(module: str, name: str) -> Any:
     if not name.startswith("__") and _in_a_stored_file():
         for home in MOVED[_earlier(module)]:
-            if name in dir(found := importlib.import_module(f"unriddle.{home}".rstrip("."))):
-                return getattr(found, name)
+            with contextlib.suppress(AttributeError):
+                return getattr(importlib.import_module(f"unriddle.{home}".rstrip(".")), name)
     raise AttributeError(f"module {module!r} has no attribute {name!r}")
 
 

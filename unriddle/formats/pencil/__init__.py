@@ -10,7 +10,7 @@ from typing import Any
 from ...puzzles import catalogue
 from .cells import Rows, cell_reader, region_label
 from .layout import Layout
-from .plain import grid_reader, read_one, write_rows
+from .one_grid import grid_reader, read_one, write_rows
 from .rows import MAX_SIDE
 from .sheets import Sheet, read_sheets
 
