@@ -11,7 +11,6 @@ from unriddle.models.knight_tour import knight_tour
 from unriddle.models.langford import langford
 from unriddle.models.magic_square import magic_square
 from unriddle.models.nonogram import nonogram
-from unriddle.models.nonogram.reading import Runs
 from unriddle.models.pandigital_triple import pandigital_triple
 from unriddle.models.queens import queens
 from unriddle.models.sudoku import sudoku
@@ -49,7 +48,7 @@ def random_nonogram(seed, size=30):
     def runs(lines):
         return [[len(list(run)) for on, run in itertools.groupby(line) if on] for line in lines]
 
-    return nonogram(Runs(runs(picture), runs(zip(*picture, strict=True))))
+    return nonogram((runs(picture), runs(zip(*picture, strict=True))))
 
 
 def queens_from_the_middle(n):

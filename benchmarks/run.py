@@ -7,6 +7,7 @@ import functools
 import re
 import sys
 import tempfile
+import time
 import tracemalloc
 from pathlib import Path
 
@@ -27,19 +28,14 @@ from setting import grades, setting
 from shapes import all_marginals, shapes
 from timing import report, timed, timed_process
 
-from unriddle import Job, Model, Solution, count, export, solutions, solve
-from unriddle.exchange.flatzinc.reader import read_flatzinc
-from unriddle.formats.grids import write_grid
+from unriddle import Model, count, export, load, solutions, solve
 from unriddle.models.dominoes import dominoes
 from unriddle.models.golomb import golomb
 from unriddle.models.keypad import keypad
 from unriddle.models.knight_tour import knight_graph, knight_tour
 from unriddle.models.magic_square import magic_square
 from unriddle.models.queens import queens
-from unriddle.models.sudoku import sudoku
-from unriddle.models.sudoku.reading import read_sudokus
 from unriddle.runtime.machine import machine
-from unriddle.solvers.backtrack import Backtrack
 
 # Without -P, Python would run the clone's uncompiled source in place of what is installed.
 UNRIDDLE = [sys.executable, "-P", "-m", "unriddle"]
@@ -79,7 +75,7 @@ def flatzinc():
             runs = sorted(
                 (gecode.run(path, every=True) for _ in range(3)), key=lambda r: r["solveTime"]
             )
-            model = read_flatzinc(path.read_text())
+            model = load(path)
             mine = sorted(search_time(model, runs[1]) for _ in range(3))
             yield source.stem, mine[1], runs[1]["solveTime"]
 
@@ -88,14 +84,14 @@ def flatzinc():
 
 
 def search_time(model, theirs):
-    job, engine = Job(model), Backtrack(cache=False)
-    found = engine.count(job) if model.objective is None else [*engine.improve(job)][-1]
-    seconds = job.clock.elapsed - job.stats["translation"]
+    solver, stats = "backtrack:cache=false", {}
     if model.objective is None:
-        assert found == theirs["solutions"]
-    else:
-        assert Solution(model, found)[model.objective] == gecode_objective(model, theirs["output"])
-    return seconds
+        started = time.perf_counter()
+        assert count(model, solver=solver, stats=stats) == theirs["solutions"]
+        return time.perf_counter() - started - stats["translation"]
+    result = solve(model, solver=solver)
+    assert result.objective == result.bound == gecode_objective(model, theirs["output"])
+    return result.seconds - result.stats["translation"]
 
 
 def gecode_objective(model, output):
@@ -176,10 +172,8 @@ def solving():
         direct.cpsat, partial(direct.cpsat_tour, graph=knight_graph(100, 100)), listing=False
     )
     grids = [model.origin.arguments["givens"] for model in hard_sudokus()]
-    text = "\n".join(map(write_grid, grids))
-    batch = Case(
-        lambda: [sudoku(givens) for givens in read_sudokus(text.splitlines())], "one", True
-    )
+    texts = ["".join(str(digit or ".") for row in grid for digit in row) for grid in grids]
+    batch = Case(lambda: [load("sudoku", text) for text in texts], "one", True)
 
     def sudokus():
         works = [
