@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from subprocess import PIPE
 
@@ -11,6 +12,17 @@ import pytest
 import unriddle as u
 
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+
+def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="run the slow tests too")
+
+
+def pytest_collection_modifyitems(config, items):
+    """A test that is asked for by its name runs, whether or not it is slow."""
+    if not config.option.all and not any("::" in each for each in config.args):
+        config.hook.pytest_deselected(items=[x for x in items if x.get_closest_marker("slow")])
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
 
 
 @pytest.fixture(autouse=True)
@@ -24,6 +36,15 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("the published puzzles are not beside this checkout")
     return SHARED
+
+
+@pytest.fixture
+def distributed(monkeypatch):
+    """Dask would keep a thread for ever, beside which no later test could fork."""
+    module = pytest.importorskip("distributed")
+    with ThreadPoolExecutor(1) as threads:
+        monkeypatch.setattr(module.utils, "_offload_executor", threads)
+        yield module
 
 
 @pytest.fixture

@@ -5,12 +5,12 @@ import pytest
 import unriddle as u
 from unriddle.models.queens import queens
 
-distributed = pytest.importorskip("distributed")
+pytestmark = pytest.mark.slow
 
 SETTINGS = {"host": "127.0.0.1", "dashboard_address": None}
 
 
-def test_workers_with_several_threads():
+def test_workers_with_several_threads(distributed):
     with (
         distributed.LocalCluster(n_workers=1, threads_per_worker=3, **SETTINGS) as cluster,
         cluster.get_client() as client,
@@ -22,7 +22,7 @@ def test_workers_with_several_threads():
         assert [row.count for row in compared.rows] == [4, 4, 4]
 
 
-def test_a_cluster_with_no_workers_gets_one_message(cli):
+def test_a_cluster_with_no_workers_gets_one_message(cli, distributed):
     with distributed.LocalCluster(n_workers=0, **SETTINGS) as cluster:
         address = cluster.scheduler_address
         done = cli("count", "queens", 8, "--cluster", address, "--time-limit", 2, code=2)
@@ -37,7 +37,7 @@ def test_a_cluster_with_no_workers_gets_one_message(cli):
         assert len(warned) == 1
 
 
-def test_a_scheduler_that_stops_gets_one_message(start):
+def test_a_scheduler_that_stops_gets_one_message(start, distributed):
     with distributed.LocalCluster(n_workers=1, threads_per_worker=1, **SETTINGS) as cluster:
         process = start("count", "queens", "15", "--cluster", cluster.scheduler_address)
         while process.poll() is None and not cluster.scheduler.tasks:

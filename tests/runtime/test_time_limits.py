@@ -19,6 +19,7 @@ from unriddle.runtime.clock import Clock
 from unriddle.solvers.frontier import ordering
 
 SEARCHERS = ["backtrack", "learn", "cpsat", "sat", "python-constraint"]
+WAKING = threading.Event()
 
 
 @pytest.mark.parametrize("solver", [*SEARCHERS, "exhaustive", "frontier", "auto"])
@@ -49,7 +50,15 @@ def spin():
 
 
 def sleep():
-    time.sleep(3600)
+    WAKING.wait(3600)
+
+
+@pytest.fixture(autouse=True)
+def waking_the_sleepers():
+    """Beside a thread that was left asleep, no later test could fork."""
+    WAKING.clear()
+    yield
+    WAKING.set()
 
 
 def from_a_thread(work):

@@ -46,8 +46,7 @@ def test_a_local_worker_that_dies_is_replaced():
     assert Path("died").exists()
 
 
-def test_a_dask_cluster_with_a_worker_killed_midway(cli):
-    distributed = pytest.importorskip("distributed")
+def test_a_dask_cluster_with_a_worker_killed_midway(cli, distributed):
     settings = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
     with (
         distributed.LocalCluster(n_workers=2, **settings) as cluster,
