@@ -242,6 +242,13 @@ def _note_bindings(node: Constraint) -> None:
     node._bindings = Bindings(kind.meaning, kind.decompose, kind.violated, *vars(node).values())
 
 
+class Refutable(Constraint):
+    """One whose `violated` misses nothing once every value is known, and so gives its meaning."""
+
+    def meaning(self, values: Sequence[int]) -> bool:
+        return not self.violated(values)
+
+
 def examples(*cases: tuple[tuple[Any, ...], int]) -> Callable[[F], F]:
     """Record (arguments, value) pairs for a function. The tests find and vary them.
 

@@ -16,7 +16,7 @@ from ..core.expressions import Constant, Expr, Term, as_term
 from ..core.numbers import Bounds
 from ..core.types import Condition, Nested, Terms
 from ..runtime.errors import ModelError
-from .base import Constraint, examples, listed
+from .base import Constraint, Refutable, examples, listed
 from .nesting import single_items
 from .occurrences import domains_of, few_values_of, takers_of
 from .tables import OneOf
@@ -44,7 +44,7 @@ class CountOf(Expr):
         return f"count_of({listed(args[:-1])}, {args[-1]})"
 
 
-class Cardinality(Constraint, parameters=["counted", "ranges"]):
+class Cardinality(Refutable, parameters=["counted", "ranges"]):
     """Each `counted` value has an operand for its count. `ranges` gives others' allowed counts."""
 
     function = "cardinality"
@@ -55,9 +55,6 @@ class Cardinality(Constraint, parameters=["counted", "ranges"]):
         super().__init__(xs, [*map(as_term, exact.values())])
         self.counted = tuple(exact)
         self.ranges = {value: n for value, n in counts.items() if isinstance(n, range)} or None
-
-    def meaning(self, values: Sequence[int]) -> bool:
-        return not self.violated(values)
 
     def violated(self, values: Sequence[int | None]) -> bool:
         xs, counts = self.grouped(values)

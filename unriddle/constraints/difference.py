@@ -17,7 +17,7 @@ from ..core.enumerations import (
 )
 from ..core.expressions import Expr
 from ..core.types import Condition
-from .base import Constraint, examples, listed
+from .base import Constraint, Refutable, examples, listed
 from .nesting import single_items
 from .occurrences import few_values_of, takers_of
 from .tables import OneOf
@@ -40,15 +40,12 @@ class AllDifferent(Constraint, parameters=[]):
         return And(Sum([x == v for x in xs], [1] * len(xs)) <= 1 for v in range(lo, hi + 1))
 
 
-class AllDifferentExcept(Constraint, parameters=["ignoring"]):
+class AllDifferentExcept(Refutable, parameters=["ignoring"]):
     function = "all_different"
 
     def __init__(self, xs: Sequence[Expr], ignoring: Domain) -> None:
         super().__init__(xs)
         self.ignoring = ignoring
-
-    def meaning(self, values: Sequence[int]) -> bool:
-        return not self.violated(values)
 
     def violated(self, values: Sequence[int | None]) -> bool:
         counted = [value for value in values if value is not None and value not in self.ignoring]

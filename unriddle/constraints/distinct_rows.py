@@ -14,14 +14,14 @@ from ..core.enumerations import Comparables, coded_terms
 from ..core.expressions import Expr
 from ..core.types import Condition
 from ..runtime.errors import ModelError
-from .base import Constraint, examples, listed
+from .base import Refutable, examples, listed
 from .difference import AllDifferent
 
 # Rows that can be filled in so few ways are numbered, so that back ends can count the ways left.
 _MOST_WAYS_NUMBERED = 2**30
 
 
-class AllDifferentRows(Constraint, parameters=["height"]):
+class AllDifferentRows(Refutable, parameters=["height"]):
     """Its operands are the rows, one after another."""
 
     function = "all_different_rows"
@@ -33,9 +33,6 @@ class AllDifferentRows(Constraint, parameters=["height"]):
     def rows(self, items: Sequence[Any]) -> list[tuple[Any, ...]]:
         width = len(items) // max(self.height, 1)
         return [tuple(items[row * width : (row + 1) * width]) for row in range(self.height)]
-
-    def meaning(self, values: Sequence[int]) -> bool:
-        return len(set(self.rows(values))) == self.height
 
     def violated(self, values: Sequence[int | None]) -> bool:
         full = [row for row in self.rows(values) if None not in row]

@@ -12,7 +12,7 @@ from ..core.enumerations import Comparables, coded_terms
 from ..core.expressions import Expr
 from ..core.types import Condition, Terms
 from ..runtime.errors import ModelError
-from .base import Constraint, examples, listed
+from .base import Constraint, Refutable, examples, listed
 from .nesting import single_items
 
 
@@ -33,15 +33,12 @@ class Increasing(Constraint, parameters=["strict"]):
         return And(a < b if self.strict else a <= b for a, b in pairwise(self.args))
 
 
-class ValuePrecedence(Constraint, parameters=["values"]):
+class ValuePrecedence(Refutable, parameters=["values"]):
     function = "value_precedence"
 
     def __init__(self, xs: Sequence[Expr], values: Sequence[int]) -> None:
         super().__init__(xs)
         self.values = tuple(values)
-
-    def meaning(self, values: Sequence[int]) -> bool:
-        return not self.violated(values)
 
     def violated(self, values: Sequence[int | None]) -> bool:
         known = takewhile(lambda value: value is not None, values)

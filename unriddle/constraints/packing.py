@@ -19,7 +19,7 @@ from ..core.enumerations import (
 from ..core.expressions import Constant, Expr, Term, as_term
 from ..core.types import Condition, Terms
 from ..runtime.errors import ModelError
-from .base import Constraint, examples, listed, same_length
+from .base import Constraint, Refutable, examples, listed, same_length
 from .occurrences import takers_of
 from .scheduling import Cumulative
 from .selection import maximum
@@ -28,7 +28,7 @@ from .selection import maximum
 _LARGEST_AREA = 2**31
 
 
-class NoOverlap2d(Constraint, parameters=[]):
+class NoOverlap2d(Refutable, parameters=[]):
     """The operands are the xs, the ys, the widths and the heights."""
 
     function = "no_overlap_2d"
@@ -36,9 +36,6 @@ class NoOverlap2d(Constraint, parameters=[]):
     @property
     def ordinary(self) -> bool:
         return bool(self.args) and all(size.lo > 0 for size in self.args[len(self.args) // 2 :])
-
-    def meaning(self, values: Sequence[int]) -> bool:
-        return not self.violated(values)
 
     def violated(self, values: Sequence[int | None]) -> bool:
         """It sweeps from left to right, past the rectangles that have ended."""

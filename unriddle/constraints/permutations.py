@@ -9,7 +9,7 @@ from ..core.arrays import as_terms
 from ..core.conditions import And
 from ..core.expressions import Constant, Expr
 from ..core.types import Condition, Terms
-from .base import Constraint, examples, same_length
+from .base import Constraint, Refutable, examples, same_length
 from .difference import AllDifferent
 
 
@@ -49,11 +49,8 @@ class Circuit(Constraint, parameters=[]):
         return And([*inside, AllDifferent(self.args), *early_returns, visits[-1] == 0])
 
 
-class Inverse(Constraint, parameters=[]):
+class Inverse(Refutable, parameters=[]):
     function = "inverse"
-
-    def meaning(self, values: Sequence[int]) -> bool:
-        return not self.violated(values)
 
     def violated(self, values: Sequence[int | None]) -> bool:
         xs, ys = self.grouped(values)

@@ -12,11 +12,11 @@ from ..core.arrays import as_terms
 from ..core.conditions import And, Not, Or
 from ..core.expressions import Expr, Term, Truth, as_condition, as_term
 from ..core.types import Condition, Conditions, Terms
-from .base import Constraint, examples, listed, same_length
+from .base import Constraint, Refutable, examples, listed, same_length
 from .selection import maximum
 
 
-class NoOverlap(Constraint, parameters=[]):
+class NoOverlap(Refutable, parameters=[]):
     """The operands are the starts and the durations."""
 
     function = "no_overlap"
@@ -24,9 +24,6 @@ class NoOverlap(Constraint, parameters=[]):
     @property
     def ordinary(self) -> bool:
         return bool(self.args) and all(length.lo > 0 for length in self.grouped(self.args)[1])
-
-    def meaning(self, values: Sequence[int]) -> bool:
-        return not self.violated(values)
 
     def violated(self, values: Sequence[int | None]) -> bool:
         return _any_overlap(zip(*self.grouped(values), strict=True))

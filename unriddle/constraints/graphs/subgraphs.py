@@ -9,14 +9,14 @@ from ...core.conditions import And, Not, Or
 from ...core.decomposition import auxiliary
 from ...core.expressions import Expr, Term, Truth, as_term
 from ...core.types import Condition
-from ..base import Constraint
+from ..base import Refutable
 from ..logic import if_then_else
 from ..selection import minimum
 
 Ends = Sequence[tuple[int, int]]
 
 
-class OnSubgraph(Constraint):
+class OnSubgraph(Refutable):
     """Its operands are a condition for each node, and one for each edge in `ends`.
 
     The subgraph has the chosen nodes, and the chosen edges between them.
@@ -27,9 +27,6 @@ class OnSubgraph(Constraint):
     ) -> None:
         super().__init__(nodes, edges, *more)
         self.ends = tuple(ends)
-
-    def meaning(self, values: Sequence[int]) -> bool:
-        return not self.violated(values)
 
 
 def components(values: Sequence[int | None], ends: Ends, unknown: bool = False) -> list[int | None]:
