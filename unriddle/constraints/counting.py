@@ -18,7 +18,7 @@ from ..core.types import Condition, Nested, Terms
 from ..runtime.errors import ModelError
 from .base import Constraint, Refutable, examples, listed
 from .nesting import single_items
-from .occurrences import domains_of, few_values_of, takers_of
+from .occurrences import domains_of, few_values_of, takers_of, totals_of
 from .tables import OneOf
 
 
@@ -70,14 +70,14 @@ class Cardinality(Refutable, parameters=["counted", "ranges"]):
     def decompose(self) -> Expr:
         xs, counts = self.grouped(self.args)
         ranges = {value: _up_to(len(xs), each) for value, each in (self.ranges or {}).items()}
-        totals = _totals(xs, [*self.counted, *ranges])
+        totals = totals_of(xs, [*self.counted, *ranges])
         rules = [totals[value] == count for value, count in zip(self.counted, counts, strict=True)]
         rules += [_within(totals[value], allowed) for value, allowed in ranges.items()]
         # One value that is not counted, such as a day off, takes up the rest. Search needs telling.
         narrow = all(domain.size <= len(totals) + 1 for domain in domains_of(xs))
         others = [v for v in (narrow and few_values_of(xs)) or () if v not in totals]
         if len(others) == 1 < len(totals):
-            rest, sizes = _totals(xs, others)[others[0]], [*counts, *ranges.values()]
+            rest, sizes = totals_of(xs, others)[others[0]], [*counts, *ranges.values()]
             least, most = sum(n.lo for n in sizes), sum(n.hi for n in sizes)
             rules.append(_within(rest, Domain.between(len(xs) - most, len(xs) - least)))
         return And(rules)
@@ -88,13 +88,6 @@ class Cardinality(Refutable, parameters=["counted", "ranges"]):
         names = names_in(self.args[:split])
         counts = (f"{spelt_value(value, names)}: {count}" for value, count in pairs)
         return f"cardinality({listed(args[:split])}, {{{', '.join(counts)}}})"
-
-
-def _totals(xs: Sequence[Expr], values: list[int]) -> dict[int, Expr]:
-    return {
-        value: Sum([xs[place] == value for place in places], [1] * len(places))
-        for value, places in takers_of(xs, values).items()
-    }
 
 
 def _up_to(most: int, counts: range) -> Domain:

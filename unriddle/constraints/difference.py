@@ -19,7 +19,7 @@ from ..core.expressions import Expr
 from ..core.types import Condition
 from .base import Constraint, Refutable, examples, listed
 from .nesting import single_items
-from .occurrences import few_values_of, takers_of
+from .occurrences import few_values_of, totals_of
 from .tables import OneOf
 
 
@@ -56,11 +56,8 @@ class AllDifferentExcept(Refutable, parameters=["ignoring"]):
         if (values := few_values_of(xs)) is None:
             terms = [(x, OneOf(x, self.ignoring)) for x in xs]
             return And((a != b) | ignored for (a, ignored), (b, _) in combinations(terms, 2))
-        takers = takers_of(xs, (value for value in values if value not in self.ignoring))
-        return And(
-            Sum([xs[place] == value for place in places], [1] * len(places)) <= 1
-            for value, places in takers.items()
-        )
+        totals = totals_of(xs, (value for value in values if value not in self.ignoring))
+        return And(total <= 1 for total in totals.values())
 
     def spell(self, args: Sequence[str]) -> str:
         ignored = spelt_values(self.ignoring, self.args) if names_in(self.args) else self.ignoring

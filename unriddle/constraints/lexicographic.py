@@ -12,12 +12,13 @@ from .nesting import side_by_side
 
 class LexLeq(Constraint, parameters=[]):
     function = "lex_leq"
+    strict = False
 
     @property
     def allows_tie(self) -> bool:
         """Whether it holds if the lists are equal as far as the shorter one goes."""
         xs, ys = self.grouped(self.args)
-        return len(xs) <= len(ys)
+        return len(xs) < len(ys) if self.strict else len(xs) <= len(ys)
 
     def meaning(self, values: Sequence[int]) -> bool:
         xs, ys = self.grouped(values)
@@ -38,11 +39,7 @@ class LexLeq(Constraint, parameters=[]):
 
 class LexLess(LexLeq, parameters=[]):
     function = "lex_less"
-
-    @property
-    def allows_tie(self) -> bool:
-        xs, ys = self.grouped(self.args)
-        return len(xs) < len(ys)
+    strict = True
 
 
 @examples(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 
+from ..core.arithmetic import Sum
 from ..core.domain import Domain
 from ..core.expressions import Expr, Variable
 
@@ -17,6 +18,14 @@ def takers_of(xs: Sequence[Expr], values: Iterable[int]) -> dict[int, list[int]]
         for value in ordered[bisect_left(ordered, x.lo) : bisect_right(ordered, x.hi)]:
             takers[value].append(place)
     return takers
+
+
+def totals_of(xs: Sequence[Expr], values: Iterable[int]) -> dict[int, Expr]:
+    """For each of the values, the term for how many of the terms take it."""
+    return {
+        value: Sum([xs[place] == value for place in places], [1] * len(places))
+        for value, places in takers_of(xs, values).items()
+    }
 
 
 def domains_of(xs: Sequence[Expr]) -> list[Domain]:

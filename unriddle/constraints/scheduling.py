@@ -16,6 +16,16 @@ from .base import Constraint, Refutable, examples, listed, same_length
 from .selection import maximum
 
 
+class _WithPresence(Constraint):
+    """Its last operands say whether each task is present."""
+
+    def spell(self, args: Sequence[str]) -> str:
+        if len(args) != len(self.args):
+            return f"{self.function}({listed(args)})"
+        *others, present = (g if isinstance(g, str) else listed(g) for g in self.grouped(args))
+        return f"{self.function}({', '.join(others)}, present={present})"
+
+
 class NoOverlap(Refutable, parameters=[]):
     """The operands are the starts and the durations."""
 
@@ -36,7 +46,7 @@ class NoOverlap(Refutable, parameters=[]):
         return And(Or([s + d <= t, t + e <= s]) for (s, d), (t, e) in combinations(tasks, 2))
 
 
-class OptionalNoOverlap(NoOverlap, parameters=[]):
+class OptionalNoOverlap(_WithPresence, NoOverlap, parameters=[]):
     """The operands are the starts, the durations, and whether each task is present."""
 
     def violated(self, values: Sequence[int | None]) -> bool:
@@ -52,9 +62,6 @@ class OptionalNoOverlap(NoOverlap, parameters=[]):
             Or([s + d <= t, t + e <= s, absent, other_absent])
             for (s, d, absent), (t, e, other_absent) in combinations(tasks, 2)
         )
-
-    def spell(self, args: Sequence[str]) -> str:
-        return _spelt_with_presence(self, args)
 
 
 def _any_overlap(tasks: Iterable[tuple[Any, ...]]) -> bool:
@@ -73,13 +80,6 @@ def _without_empty_tasks(
         if d.hi > 0
     ]
     return OptionalNoOverlap(*zip(*tasks, strict=True)) if tasks else And([])
-
-
-def _spelt_with_presence(node: Constraint, args: Sequence[str]) -> str:
-    if len(args) != len(node.args):
-        return f"{node.function}({listed(args)})"
-    *others, present = (g if isinstance(g, str) else listed(g) for g in node.grouped(args))
-    return f"{node.function}({', '.join(others)}, present={present})"
 
 
 class Cumulative(Constraint, parameters=[]):
@@ -110,7 +110,7 @@ class Cumulative(Constraint, parameters=[]):
         return And(capacity >= load for load in [0, *loads])
 
 
-class OptionalCumulative(Constraint, parameters=[]):
+class OptionalCumulative(_WithPresence, parameters=[]):
     """The operands are those of Cumulative, and then whether each task is present."""
 
     function = "cumulative"
@@ -127,9 +127,6 @@ class OptionalCumulative(Constraint, parameters=[]):
     def decompose(self) -> Expr:
         starts, durations, demands, capacity, present = self.grouped(self.args)
         return Cumulative(starts, durations, [*map(operator.mul, demands, present)], capacity)
-
-    def spell(self, args: Sequence[str]) -> str:
-        return _spelt_with_presence(self, args)
 
 
 def _presence(present: Any, place: str, starts: list[Expr]) -> list[Expr]:
