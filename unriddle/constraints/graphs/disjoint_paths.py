@@ -83,7 +83,7 @@ class DisjointPaths(Structure):
         return (BoolVariable if place < len(self.edges) else Variable)(index, self.name, domain)
 
     def value(self, assignment: Sequence[int]) -> list[list[Hashable]]:
-        return [path.visits(assignment) for path in self.paths]
+        return [path.value(assignment) for path in self.paths]
 
     def values_for(self, value: Sequence[Sequence[Hashable]], /) -> list[int]:
         values = [0] * len(self.variables)

@@ -44,7 +44,7 @@ class Route(Structure, Generic[Node]):
         self.neighbours = [[self._numbers[to] for to in graph.adj[node]] for node in graph]
 
     @abstractmethod
-    def visits(self, values: Sequence[int]) -> list[Hashable]:
+    def value(self, assignment: Sequence[int]) -> list[Node]:
         """The nodes in order, given a value for each of the model's variables."""
 
     @abstractmethod
@@ -135,10 +135,6 @@ class Route(Structure, Generic[Node]):
     @abstractmethod
     def _cost(self, weights: Weights) -> Expr: ...
 
-    @abstractmethod
-    def values_for(self, visits: Sequence[Hashable]) -> list[int]:
-        """The values of `variables` that spell these visits."""
-
     def number(self, node: Hashable) -> int:
         try:
             return self._numbers[node]
@@ -147,12 +143,9 @@ class Route(Structure, Generic[Node]):
                 f"{node!r} is not a node of the graph: its nodes look like {self.nodes[0]!r}"
             ) from None
 
-    def value(self, assignment: Sequence[int]) -> list[Node]:
-        return cast("list[Node]", self.visits(assignment))
-
     def holds(self, value: Sequence[Hashable], assignment: Sequence[int]) -> bool:
         """A cycle may be given from any of its nodes."""
-        visits = self.visits(assignment)
+        visits = self.value(assignment)
         return len(visits) == len(value) if self.closed else visits == list(value)
 
     def outline(self) -> Any:
@@ -176,8 +169,8 @@ class Route(Structure, Generic[Node]):
         check_one_to_one(self.nodes, numbers)
         return self._renumbered(numbers)
 
-    def _renumbered(self, numbers: list[int]) -> Permutation:
-        raise ModelError(f"a symmetry cannot move the nodes of a {type(self).__name__}")
+    @abstractmethod
+    def _renumbered(self, numbers: list[int]) -> Permutation: ...
 
     def _with_ends(
         self, permutation: Permutation, numbers: list[int], *ends: int | None

@@ -112,10 +112,10 @@ class HamiltonianRoute(Route):
         self._visits: list[Expr] = [Constant(self.origin)]
         model.add(cast(Condition, self.rule), name=f"{self.rule_name} through every node")
 
-    def visits(self, values: Sequence[int]) -> list[Hashable]:
+    def value(self, assignment: Sequence[int]) -> list[Hashable]:
         order = [self.origin]
         for _ in self.variables[1:]:
-            order.append(values[self.variables[order[-1]].index])
+            order.append(assignment[self.variables[order[-1]].index])
         return [self.nodes[number] for number in order if number < len(self.nodes)]
 
     def values_for(self, visits: Sequence[Hashable]) -> list[int]:
@@ -172,8 +172,8 @@ class HamiltonianRoute(Route):
 class Walk(Route):
     """A route that may revisit nodes, held as the node at each position."""
 
-    def visits(self, values: Sequence[int]) -> list[Hashable]:
-        return [self.nodes[values[variable.index]] for variable in self.variables]
+    def value(self, assignment: Sequence[int]) -> list[Hashable]:
+        return [self.nodes[assignment[variable.index]] for variable in self.variables]
 
     def values_for(self, visits: Sequence[Hashable]) -> list[int]:
         return [self.number(node) for node in visits]

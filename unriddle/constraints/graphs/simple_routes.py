@@ -46,11 +46,11 @@ class SimpleRoute(Route):
     def new_variable(self, place: int, index: int, domain: Domain) -> Variable:
         return BoolVariable(index, self.name, domain)
 
-    def visits(self, values: Sequence[int]) -> list[Hashable]:
+    def value(self, assignment: Sequence[int]) -> list[Hashable]:
         """A cycle starts at its first node in the graph; undirected, towards the earlier one."""
         onward: dict[int, list[int]] = {}
         for (u, v), place in self.places.items():
-            if values[self.variables[place].index]:
+            if assignment[self.variables[place].index]:
                 onward.setdefault(u, []).append(v)
         node = self.ends[0] if self.ends else min(onward)
         visited = {node: None}
@@ -143,7 +143,7 @@ class SimpleRoute(Route):
 
 def _declared(model: Model, route: SimpleRoute) -> Route:
     size = len(route.edges)
-    checked(model)._declare(route, [BOOLEAN] * (size + len(route.nodes)))
+    model._declare(route, [BOOLEAN] * (size + len(route.nodes)))
     nodes, ends = route.variables[size:], list(route.edges)
     edges: list[Expr] = [*route.variables[:size]]
     if route.ends:  # A path is a cycle through one more edge, from its end to its start.
