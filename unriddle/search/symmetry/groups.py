@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple, TypeVar
 
 from ...core.expressions import Variable
 from ...core.limits import MAX_TERMS
@@ -11,6 +12,7 @@ from ...core.permutations import Pair, Permutation
 from ...runtime.clock import Clock
 from ...runtime.errors import Declined
 
+T = TypeVar("T")
 _MOST_ELEMENTS = 500_000
 _MOST_NUMBERS = 20_000_000
 
@@ -33,26 +35,36 @@ def conjugacy_classes(
     action = _Action(_on_points(generators, variables, clock))
     identity = tuple(range(action.degree))
     most = min(_MOST_ELEMENTS, _MOST_NUMBERS // (1 + action.degree))
-    elements, left = [identity], {identity}
-    for element in clock.ticking(elements):
-        for generator in action.generators:
-            if (product := _then(element, generator)) not in left:
-                left.add(product)
-                elements.append(product)
-        if len(elements) > most:
-            raise Declined(f"the symmetries make a group of over {most:,} elements")
     inverses = [tuple(sorted(identity, key=each.__getitem__)) for each in action.generators]
-    classes = []
-    for element in elements[1:]:
-        if element in left:
-            left.remove(element)
-            for member in clock.ticking(members := [element]):
-                for generator, inverse in zip(action.generators, inverses, strict=True):
-                    if (conjugate := _then(_then(inverse, member), generator)) in left:
-                        left.remove(conjugate)
-                        members.append(conjugate)
+
+    def products(element: Element) -> list[Element]:
+        return [_then(element, each) for each in action.generators]
+
+    def conjugates(element: Element) -> Iterator[Element]:
+        return map(_then, inverses, products(element))
+
+    elements = list(islice(clock.ticking(_reached([identity], products)), most + 1))
+    if len(elements) > most:
+        raise Declined(f"the symmetries make a group of over {most:,} elements")
+    classes, classified = [], {identity}
+    for element in elements:
+        if element not in classified:
+            members = list(clock.ticking(_reached([element], conjugates)))
+            classified.update(members)
             classes.append(ConjugacyClass(len(members), action.images(element)))
     return classes
+
+
+def _reached(starts: Iterable[T], following: Callable[[T], Iterable[T]]) -> Iterator[T]:
+    """The starts, and all that they lead to, breadth first."""
+    found = list(starts)
+    seen = set(found)
+    for each in found:
+        yield each
+        for other in following(each):
+            if other not in seen:
+                seen.add(other)
+                found.append(other)
 
 
 def _then(first: Element, second: Element) -> Element:
@@ -64,10 +76,7 @@ def _on_points(
 ) -> list[dict[Point, Point]]:
     """Each as a bijection. A pair that can be moved to one that is left out is left out too."""
     split = set[int]().union(*(each.split | each.targets for each in generators))
-    for index in (reached := list(split)):
-        more = {each.variables.get(index, index) for each in generators} - split
-        split |= more
-        reached += more
+    split = set(_reached(split, lambda index: [x.variables.get(index, index) for x in generators]))
     if sum(variables[index].domain.size for index in split) > MAX_TERMS:
         raise Declined("the symmetries move too many values")
     whole = sorted({index for each in generators for index in each.variables} - split)
@@ -76,10 +85,7 @@ def _on_points(
     sources = [{image: pair for pair, image in each.items()} for each in images]
     kept = set(pairs)
     doubtful = [pair for pair in pairs if any(each[pair] not in kept for each in images)]
-    while doubtful:
-        if (pair := doubtful.pop()) in kept:
-            kept.remove(pair)
-            doubtful += [each[pair] for each in sources if pair in each]
+    kept -= set(_reached(doubtful, lambda pair: [each[pair] for each in sources if pair in each]))
     return [
         {
             **{index: generator.variables.get(index, index) for index in whole},
@@ -123,10 +129,6 @@ def _orbits(maps: list[dict[Point, Point]]) -> Iterator[dict[Point, int]]:
     seen: set[Point] = set()
     for first in maps[0] if maps else ():
         if first not in seen:
-            seen.add(first)
-            for point in (orbit := [first]):
-                for each in maps:
-                    if each[point] not in seen:
-                        seen.add(each[point])
-                        orbit.append(each[point])
+            orbit = list(_reached([first], lambda point: [each[point] for each in maps]))
+            seen.update(orbit)
             yield {point: number for number, point in enumerate(orbit)}
