@@ -8,9 +8,10 @@ from itertools import permutations
 from typing import Literal, NamedTuple, TypeAlias, cast
 
 from ..core.model import Model
-from ..core.numbers import in_full, spelt
+from ..core.numbers import in_full
 from ..core.walks import postorder
 from ..search.decomposition_faults import decomposition_fault
+from ..search.standing import in_turn
 from ..search.verified import Assignment
 from .reports import SolverReport
 
@@ -69,9 +70,9 @@ def _refutations(
         yield Conflict(f"{one.name} claims no solution, but {right}", one.name, other.witness)
         return
     ours, theirs = ([*map(operator.mul, model.signs, each.objectives)] for each in (one, other))
-    found = f"but {right}: {_in_turn(other.objectives)}"
+    found = f"but {right}: {in_turn(other.objectives)}"
     if one.optimal and theirs and theirs < ours:
-        claim = f"{one.name} claims that {_in_turn(one.objectives)} is optimal"
+        claim = f"{one.name} claims that {in_turn(one.objectives)} is optimal"
         yield Conflict(f"{claim}, {found}", one.name, other.witness)
     elif one.bound is not None and theirs and theirs[0] < model.signs[0] * one.bound:
         claim = f"{one.name} claims that the objective cannot pass {in_full(one.bound)}"
@@ -104,10 +105,6 @@ def _refutations(
                     f"but {other.name} counts {in_full(others.get(value, 0))}"
                 )
                 return
-
-
-def _in_turn(objectives: list[int]) -> str:
-    return " then ".join(map(spelt, objectives))
 
 
 def faulty_decomposition(model: Model, assignment: Assignment) -> str | None:

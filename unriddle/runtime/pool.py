@@ -36,7 +36,7 @@ class Pool:
     def __init__(self, workers: int, executor: futures.Executor | None = None) -> None:
         if workers < 1:
             raise ModelError(f"workers is {workers}: give 1 or more")
-        self.workers, self.executor, self.local = workers, executor, executor is None
+        self.workers, self.executor = workers, executor
         self.added: deque[Any] = deque()
 
     def run(

@@ -9,7 +9,7 @@ from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -48,15 +48,14 @@ class SplitSearch(VerifiedSearch):
         backend, pieces = self._plan(model, "count")
 
         def recount(some: list[Piece]) -> dict[Piece, int]:
-            return {piece: count for piece, (count, _) in self._run(_count, model, backend, some)}
+            return dict(self._run(VerifiedSearch.count, model, backend, some))
 
         with self.alarm():
             record = Checkpoint(self.checkpoint, model, self.over, pieces, recount)
         todo = [piece for piece in record.pieces if piece not in record.counts]
         try:
-            for piece, (count, solver) in self._run(_count, model, backend, todo):
+            for piece, count in self._run(VerifiedSearch.count, model, backend, todo):
                 record.add(piece, count)
-                self.job.stats["solver"] = solver
                 self.clock.tick(f"{len(record.counts)} of {len(record.pieces)} pieces")
         except LimitReached as stop:
             if len(record.counts) < len(record.pieces):
@@ -76,8 +75,8 @@ class SplitSearch(VerifiedSearch):
         totals = [Counter[int]() for _ in terms]
         if (model := self._fixed_model()) is not None:
             backend, pieces = self._plan(model, "count")
-            for _, (tallies, solver) in self._run(partial(_tally, terms), model, backend, pieces):
-                self.job.stats["solver"] = solver
+            tally = partial(VerifiedSearch.distributions, terms=terms)
+            for _, tallies in self._run(tally, model, backend, pieces):
                 for total, counts in zip(totals, tallies, strict=True):
                     total.update(counts)
             self.confirm_no_others(self.optimum, listing=True)
@@ -119,7 +118,7 @@ class SplitSearch(VerifiedSearch):
         if backend is None:
             return self.backend, [()]
         wanted = _PIECES_PER_WORKER * self.pool.workers
-        if self.checkpoint or not self.pool.local:
+        if self.checkpoint or self.executor is not None:
             wanted = max(wanted, _PIECES_FOR_ANY_WORKERS)
         return backend, split(model, self.over, wanted)
 
@@ -134,7 +133,9 @@ class SplitSearch(VerifiedSearch):
         # Another machine's clock can be compared with ours only by the time of day.
         work = _Worker(task, model, backend, over, time.time() + self.clock.remaining)
         with closing(self.pool.run(work, pieces, self.clock)) as outcomes:
-            yield from ((piece, outcome.result()) for piece, outcome in outcomes)
+            for piece, outcome in outcomes:
+                answer, self.job.stats["solver"] = outcome.result()
+                yield piece, answer
 
 
 def split(model: Model, over: list[int] | None, wanted: int, within: Piece = ()) -> list[Piece]:
@@ -152,10 +153,7 @@ def split(model: Model, over: list[int] | None, wanted: int, within: Piece = ())
             continue
         parts = min(domain.size, -(-wanted // len(pieces)))
         edges = [domain.size * part // parts for part in range(parts + 1)]
-        ranges = [
-            (index, domain.nth(edges[part]), domain.nth(edges[part + 1] - 1))
-            for part in range(parts)
-        ]
+        ranges = [(index, domain.nth(start), domain.nth(end - 1)) for start, end in pairwise(edges)]
         pieces = [(*piece, each) for piece in pieces for each in ranges]
         if 2 * len(pieces) > wanted:
             break
@@ -174,13 +172,14 @@ class _Worker:
     translations: dict[Any, Any] = field(default_factory=dict)
     checker: SolutionChecker | None = None
 
-    def __call__(self, piece: Piece) -> Any:
+    def __call__(self, piece: Piece) -> tuple[Any, str]:
+        """What the task gives for the piece, and who answered."""
         clock = Clock(max(self.deadline - time.time(), 0))
         search = _PieceSearch(self.model, self.backend, clock, self.over)
         search.checker = self.checker = self.checker or search.checker
         if piece:
             search.piece, search.model = piece, Narrowed(search.model, piece, self.translations)
-        return self.task(search)
+        return self.task(search), search.solver
 
 
 class _PieceSearch(VerifiedSearch):
@@ -195,14 +194,6 @@ class _PieceSearch(VerifiedSearch):
             if not lo <= assignment[index] <= hi:
                 raise WrongAnswer(f"{self.solver} gave a solution outside its piece", assignment)
         return assignment
-
-
-def _count(search: VerifiedSearch) -> tuple[int, str]:
-    return search.count(), search.solver
-
-
-def _tally(terms: list[Expr], search: VerifiedSearch) -> tuple[list[dict[int, int]], str]:
-    return search.distributions(terms), search.solver
 
 
 def _list(search: VerifiedSearch) -> list[Assignment] | None:

@@ -31,12 +31,12 @@ class Standing:
     def bound(self) -> int:
         return self.signs[0] * self.least
 
-    def note_solution(self, assignment: Assignment, objectives: Sequence[int]) -> bool:
+    def note_solution(self, assignment: Assignment, objectives: Sequence[int], solver: str) -> bool:
         """Whether it is the best so far."""
         costs = [sign * value for sign, value in zip(self.signs, objectives, strict=True)]
         if costs[0] < self.least:
             raise WrongAnswer(
-                f"claimed that the objective cannot pass {spelt(self.bound)}, "
+                f"{solver} claimed that the objective cannot pass {spelt(self.bound)}, "
                 f"and then found {spelt(objectives[0])}",
                 assignment,
             )
@@ -50,6 +50,10 @@ class Standing:
         return self.least > before
 
 
+def in_turn(objectives: Sequence[int]) -> str:
+    return " then ".join(map(spelt, objectives))
+
+
 def gap_between(objective: int, bound: int) -> str:
     """As a share of the larger, it is rounded up, so that only a closed gap is 0%."""
     gap = abs(objective - bound)
@@ -57,7 +61,7 @@ def gap_between(objective: int, bound: int) -> str:
 
 
 def standing_in_words(objectives: Sequence[int], bound: int | None) -> str:
-    parts = [f"best so far {' then '.join(map(spelt, objectives))}"] if objectives else []
+    parts = [f"best so far {in_turn(objectives)}"] if objectives else []
     if len(objectives) > 1 and objectives[0] == bound:
         parts.append("the first proved best")
     elif bound is not None:

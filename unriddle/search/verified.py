@@ -15,7 +15,7 @@ from ..core.declarations import Over
 from ..core.evaluator import Program, SolutionChecker
 from ..core.expressions import Expr
 from ..core.model import Model, require_model, stage_of
-from ..core.numbers import spelt, whole
+from ..core.numbers import whole
 from ..runtime.alarms import Alarm
 from ..runtime.clock import GRACE, Clock, ctrl_c_is_a_stop, progress_replaced_by, show_progress
 from ..runtime.errors import Declined, Interrupted, LimitReached, ModelError, WrongAnswer
@@ -23,7 +23,7 @@ from ..solvers import registry
 from ..solvers.events import Bound, Event, Found
 from ..solvers.protocol import Incumbent, Job, Values, tally
 from ..solvers.registry import Solver
-from .standing import Assignment, Standing, standing_in_words
+from .standing import Assignment, Standing, in_turn, standing_in_words
 from .user_constraints import exhaust_constraints, try_constraints
 
 __all__ = ["Assignment", "VerifiedSearch"]
@@ -75,6 +75,11 @@ class VerifiedSearch:
     def solver(self) -> str:
         """Who answered."""
         return self.job.stats.get("solver", self.backend.label)  # type: ignore[no-any-return]
+
+    @property
+    def _must_project(self) -> bool:
+        """Whether the back end would give solutions that are the same on all that is shown."""
+        return self.over is not None and not self.backend.projects
 
     def afresh(self, model: Model, clock: Clock | None = None) -> VerifiedSearch:
         """A search like this, of a model with the same variables; by default, with new time."""
@@ -164,11 +169,7 @@ class VerifiedSearch:
         objectives = self.checker.objectives(assignment)
         if objectives[:settled] != self.standing.objectives[:settled]:
             raise WrongAnswer(f"{self.solver} changed an objective that was settled", assignment)
-        try:
-            improves = self.standing.note_solution(assignment, objectives)
-        except WrongAnswer as fault:
-            raise WrongAnswer(f"{self.solver} {fault}", assignment) from None
-        if improves and self.on_improvement:
+        if self.standing.note_solution(assignment, objectives, self.solver) and self.on_improvement:
             self.on_improvement(assignment)
 
     def _note_bound(self, cost: int) -> None:
@@ -188,7 +189,7 @@ class VerifiedSearch:
 
     def listing(self) -> Iterator[Assignment]:
         """Each solution, or each optimal one, once for each projection."""
-        found = 0
+        found, must_project = 0, self._must_project
         seen: set[Assignment] = set()
         try:
             job = self.job_over_optima("list")
@@ -197,7 +198,7 @@ class VerifiedSearch:
                     if not found:
                         alarm.stop_counting_objects()
                     assignment = self.verified(values)
-                    if self.over is not None and not self.backend.projects:
+                    if must_project:
                         if (key := self.key(assignment)) in seen:
                             self.clock.tick()
                             continue
@@ -213,9 +214,7 @@ class VerifiedSearch:
             raise
 
     def count(self) -> int:
-        if not self.backend.counts_without_listing or (
-            self.over is not None and not self.backend.projects
-        ):
+        if not self.backend.counts_without_listing or self._must_project:
             with self.asking("count"):
                 return sum(1 for _ in self.listing())
         job = self.job_over_optima("count")
@@ -226,9 +225,7 @@ class VerifiedSearch:
 
     def distributions(self, terms: list[Expr]) -> list[dict[int, int]]:
         """For each term, how many solutions give it each value."""
-        if not self.backend.tallies_without_listing or (
-            self.over is not None and not self.backend.projects
-        ):
+        if not self.backend.tallies_without_listing or self._must_project:
             return tally(self.job, terms, self.listing())
         job = self.job_over_optima("count")
         with self.asking("count"), self.alarm():
@@ -289,13 +286,9 @@ class VerifiedSearch:
             raise WrongAnswer(f"{self.solver} gave {values!r}, not a list of integers") from None
         if assignment == self.standing.best:  # It was reported before it was yielded.
             return assignment
-        fault = self.checker.fault(assignment)
-        if (
-            not fault
-            and self.optimum is not None
-            and self.checker.objectives(assignment) != self.optimum
-        ):
-            fault = f"its objective is not the optimum, {' then '.join(map(spelt, self.optimum))}"
+        fault, optimum = self.checker.fault(assignment), self.optimum
+        if not fault and optimum is not None and self.checker.objectives(assignment) != optimum:
+            fault = f"its objective is not the optimum, {in_turn(optimum)}"
         if fault:
             raise WrongAnswer(f"{self.solver} gave a false solution: {fault}", assignment)
         return assignment
