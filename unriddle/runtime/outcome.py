@@ -42,9 +42,3 @@ class Outcome(NamedTuple):
         if self.status != "complete":
             raise self.error or LimitReached(str(self.reason))
         return self.found
-
-    def unless_faulty(self) -> Outcome:
-        """Itself, if the run was complete or stopped. Any other raises its error."""
-        if self.status != "stopped":
-            self.result()
-        return self

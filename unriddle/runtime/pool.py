@@ -96,7 +96,7 @@ class _Local:
         return [(self.busy.pop(child), child.outcome or child.latest) for child in heard]
 
     def close(self) -> None:
-        self.supervisor.__exit__()
+        self.supervisor.close()
 
 
 class _Remote:

@@ -18,13 +18,15 @@ import threading
 import time
 from collections.abc import Callable
 from multiprocessing.connection import Pipe
+from types import ModuleType
 from typing import Any, NamedTuple, NoReturn
 
+import cloudpickle
 import psutil
 
 from .clock import ctrl_c_is_a_stop, progress_listener
 from .errors import UnriddleError
-from .pickling import pickled_with_user_code
+from .libraries import is_library
 
 _SECONDS_BETWEEN_LOOKS_AT_THE_PARENT = 0.5
 _PR_SET_PDEATHSIG = 1
@@ -32,6 +34,9 @@ _BOOTSTRAP = (
     "import pickle, sys; sys.path[:], sys.argv[:] = pickle.load(sys.stdin.buffer); "
     f"import {__name__} as processes; processes.begin_afresh()"
 )
+
+
+_registry_lock = threading.Lock()
 
 
 class Process(NamedTuple):
@@ -53,7 +58,7 @@ def start(main: Callable[[Any], None]) -> Process:
     with theirs:
         if not can_fork():
             try:
-                work = pickled_with_user_code(main)
+                work = _pickled_with_user_code(main)
             except (pickle.PicklingError, TypeError) as error:
                 if not hasattr(os, "fork"):
                     raise UnriddleError(f"this cannot go to another process: {error}") from None
@@ -149,3 +154,26 @@ def flush_streams() -> None:
     for stream in sys.stdout, sys.stderr:
         with contextlib.suppress(AttributeError, OSError, ValueError):
             stream.flush()
+
+
+def _pickled_with_user_code(work: object) -> bytes:
+    """For a fresh interpreter, which must see the user's code as it is now.
+
+    The user's own modules go by value, since importing one again would reset its variables.
+    """
+    with _registry_lock, contextlib.ExitStack() as registered:
+        already = cloudpickle.list_registry_pickle_by_value()
+        for name, module in list(sys.modules.items()):
+            if name not in already and _is_users(name, module):
+                cloudpickle.register_pickle_by_value(module)
+                registered.callback(cloudpickle.unregister_pickle_by_value, module)
+        with contextlib.suppress(pickle.PicklingError, TypeError):
+            return bytes(cloudpickle.dumps(work))
+    return bytes(cloudpickle.dumps(work))  # A module may hold a lock or a file, yet be importable.
+
+
+def _is_users(name: str, module: object) -> bool:
+    if type(module) is not ModuleType or module.__name__ != name:
+        return False
+    file = vars(module).get("__file__") or ""
+    return name != "__main__" and file.endswith(".py") and not is_library(name)

@@ -163,14 +163,11 @@ class Child:
         self.outcome = outcome._replace(found=self.latest)
 
 
-class Supervisor:
+class Supervisor(contextlib.AbstractContextManager["Supervisor"]):
     """Use it in a `with` block, whose end, even by Ctrl-C, ends all of its children."""
 
     def __init__(self) -> None:
         self.running: list[Child] = []
-
-    def __enter__(self) -> Supervisor:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
