@@ -99,11 +99,8 @@ class _ProofAsWitness:
 def _lacks_a_witness(own: SolverReport, reports: list[SolverReport]) -> bool:
     """Whether it claims more than it can show, and no other has got as far."""
     claims = not own.wrong and (own.optimal or own.listed_all)
-    return claims and common_ground(reports) not in (
-        common_ground([own, own]),
-        "solutions",
-        "count",
-    )
+    far_enough = common_ground([own, own]), "solutions", "count"
+    return claims and common_ground(reports) not in far_enough
 
 
 def _note_end(report: SolverReport, outcome: Outcome | None, clock: Clock) -> None:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import cast
 
 from ..core.domain import Domain
-from ..core.expressions import Constant, Expr, Truth, Variable
+from ..core.expressions import Constant, Expr, Truth
 from ..core.model import Model
 from ..core.types import Conditions
 from ..core.walks import conjuncts, postorder, substitute
@@ -45,13 +46,13 @@ def _fewer_constraints(model: Model) -> Iterator[Attempt]:
     if model.objective is not None:
         yield lambda: model.with_rules(model.rules)
     for start, stop in _chunks(len(conditions)):
-        yield _attempt(model, conditions[:start] + conditions[stop:])
+        yield partial(_rebuilt, model, conditions[:start] + conditions[stop:])
 
 
 def _fewer_variables(model: Model) -> Iterator[Attempt]:
     for variable in model.variables:
         for value in _few_of(variable.domain):
-            yield _attempt(model, model.conditions, variable, Domain.between(value, value))
+            yield partial(_rebuilt, model, model.conditions, {variable.index: Domain.of([value])})
 
 
 def _fewer_values(model: Model) -> Iterator[Attempt]:
@@ -64,17 +65,16 @@ def _fewer_values(model: Model) -> Iterator[Attempt]:
         )
         for start, stop in cuts:
             if (rest := domain - Domain.between(domain.nth(start), domain.nth(stop - 1))).size:
-                yield _attempt(model, model.conditions, variable, rest)
+                yield partial(_rebuilt, model, model.conditions, {variable.index: rest})
 
 
 def _simpler_constraints(model: Model) -> Iterator[Attempt]:
     """Each condition, replaced by one of the conditions inside it."""
     conditions = model.conditions
     for place, condition in enumerate(conditions):
-        for inner in [node for node in postorder([condition])[:-1] if node.args and node.boolean][
-            -8:
-        ]:
-            yield _attempt(model, [*conditions[:place], inner, *conditions[place + 1 :]])
+        inside = [node for node in postorder([condition])[:-1] if node.args and node.boolean]
+        for inner in inside[-8:]:
+            yield partial(_rebuilt, model, [*conditions[:place], inner, *conditions[place + 1 :]])
 
 
 _REDUCTIONS = _fewer_constraints, _fewer_variables, _fewer_values, _simpler_constraints
@@ -90,17 +90,6 @@ def _chunks(count: int) -> Iterator[tuple[int, int]]:
 
 def _few_of(domain: Domain) -> Iterable[int]:
     return domain if domain.size <= 12 else (domain.lo, domain.hi)
-
-
-def _attempt(
-    model: Model,
-    conditions: Sequence[Expr],
-    changed: Variable | None = None,
-    domain: Domain | None = None,
-) -> Attempt:
-    return lambda: _rebuilt(
-        model, conditions, {changed.index: domain} if changed is not None and domain else {}
-    )
 
 
 def _rebuilt(

@@ -84,10 +84,8 @@ def timed(
                 request, number = waiting.popleft()
                 latest = time.monotonic() + _SECONDS_TO_START + request.time_limit
                 work = functools.partial(_run, request)
-                runs[supervisor.start(work, latest, request.memory_limit or share)] = (
-                    request,
-                    number,
-                )
+                child = supervisor.start(work, latest, request.memory_limit or share)
+                runs[child] = request, number
             show_progress(
                 "; ".join(f"{r.backend.label}, run {n} of {repeats}" for r, n in runs.values())
             )
@@ -133,8 +131,8 @@ def _run(request: Request) -> Iterator[Timing]:
         timing.version = backend.version()
         _warm_up(backend)
     yield timing
-    if request.task == "solve":
-        model = model.with_rules(model.rules) if model.objective is not None else model
+    if request.task == "solve" and model.objective is not None:
+        model = model.with_rules(model.rules)
     search = VerifiedSearch(model, backend, Clock(request.time_limit), seed=request.seed)
     with recorded(timing.report, search):
         if request.task == "optimum":
@@ -181,11 +179,8 @@ def _ask(
         report.count = search.count()
     else:
         deque(list_into(search, report, kept), maxlen=0)
-        report.count, report.listed_all, report.witness = (
-            report.listed,
-            True,
-            next(iter(kept.values()), None),
-        )
+        report.count, report.listed_all = report.listed, True
+        report.witness = next(iter(kept.values()), None)
     report.satisfiable = report.witness is not None or bool(report.count)
 
 
