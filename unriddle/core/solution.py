@@ -113,9 +113,6 @@ class Solution(Mapping[str, Any]):
     def __len__(self) -> int:
         return sum(1 for _ in self)
 
-    def __eq__(self, other: object) -> bool:
-        return dict(self) == dict(other) if isinstance(other, Mapping) else NotImplemented
-
     def __hash__(self) -> int:
         return hash(frozenset((name, spelt(value)) for name, value in self.items()))
 

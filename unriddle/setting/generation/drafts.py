@@ -72,11 +72,8 @@ class Draft(ABC):
         """The puzzle as a file holds it, if that is known."""
 
     def is_unique(self, kept: Kept) -> bool:
-        model = self.model(kept)
-        return (
-            VerifiedSearch(self.others(model), self.request.solver, self.request.clock).first()
-            is None
-        )
+        others = self.others(self.model(kept))
+        return VerifiedSearch(others, self.request.solver, self.request.clock).first() is None
 
     def others(self, model: Model) -> Model:
         """The model's solutions other than the answer."""
