@@ -371,13 +371,7 @@ class Array(NumpyOperand, Generic[Row]):
     def __pos__(self) -> Array[Row]:
         return self
 
-    @overload
-    def __abs__(self: Array[Expr]) -> Array[Expr]: ...
-    @overload
-    def __abs__(self: Array[Array[Expr]]) -> Array[Array[Expr]]: ...
-    def __abs__(self: Array) -> Array:
-        return self.map(abs)
-
+    __abs__: _Unary[Expr] = _mapping(abs)
     __neg__: _Unary[Expr] = _mapping(operator.neg)
     __invert__: _Unary[Condition] = _mapping(operator.invert)
     __add__ = __radd__ = _arithmetic(operator.add)
