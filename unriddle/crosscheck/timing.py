@@ -20,7 +20,7 @@ from ..runtime.errors import Declined
 from ..runtime.outcome import Outcome
 from ..runtime.pool import Pool
 from ..runtime.supervisor import MEGABYTE, Child, Supervisor
-from ..search.verified import Assignment, VerifiedSearch
+from ..search.verified import VerifiedSearch
 from ..solvers.protocol import Backend, Job
 from .reports import SolverReport, list_into, recorded
 
@@ -126,7 +126,6 @@ def _cut_short(request: Request, outcome: Outcome) -> Timing:
 def _run(request: Request) -> Iterator[Timing]:
     backend, model = request.backend, request.model
     timing = Timing(SolverReport(backend.label))
-    kept: dict[Assignment, Assignment] = {}
     with contextlib.suppress(Exception):  # Any fault will show again in the run itself.
         timing.version = backend.version()
         _warm_up(backend)
@@ -138,8 +137,8 @@ def _run(request: Request) -> Iterator[Timing]:
         if request.task == "optimum":
             yield from _optimise(search, timing)
         else:
-            _ask(request.task, search, timing.report, kept)
-    timing.report.kept, stats = kept, search.job.stats
+            _ask(request.task, search, timing.report)
+    stats = search.job.stats
     timing.translation, timing.nodes = stats.get("translation", math.nan), stats.get("nodes")
     timing.memory = _peak_megabytes()
     yield timing
@@ -170,17 +169,15 @@ def _warm_up(backend: Backend) -> None:
             backend.solve(Job(model, Clock(_SECONDS_TO_START)))
 
 
-def _ask(
-    task: str, search: VerifiedSearch, report: SolverReport, kept: dict[Assignment, Assignment]
-) -> None:
+def _ask(task: str, search: VerifiedSearch, report: SolverReport) -> None:
     if task == "solve":
         report.witness = search.first()
     elif task == "count" and search.backend.counts_without_listing:
         report.count = search.count()
     else:
-        deque(list_into(search, report, kept), maxlen=0)
+        deque(list_into(search, report, report.kept), maxlen=0)
         report.count, report.listed_all = report.listed, True
-        report.witness = next(iter(kept.values()), None)
+        report.witness = next(iter(report.kept.values()), None)
     report.satisfiable = report.witness is not None or bool(report.count)
 
 

@@ -12,13 +12,11 @@ from ..core.board_moves import BoardMove, generators
 from ..core.iterables import items_of
 from ..core.limits import check_size
 from ..core.numbers import whole
-from ..core.unknowns import cell_name
+from ..core.unknowns import Cell, cell_name
 from ..runtime.errors import ModelError
 
 if TYPE_CHECKING:
     import networkx as nx
-
-Cell = tuple[int, int]
 
 _STRAIGHT = (-1, 0), (0, -1), (0, 1), (1, 0)
 _DIAGONAL = (-1, -1), (-1, 1), (1, -1), (1, 1)

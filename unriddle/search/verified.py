@@ -23,6 +23,7 @@ from ..solvers import registry
 from ..solvers.events import Bound, Event, Found
 from ..solvers.protocol import Incumbent, Job, Values, tally
 from ..solvers.registry import Solver
+from .projections import shown_variables
 from .standing import Assignment, Standing, in_turn, standing_in_words
 from .user_constraints import exhaust_constraints, try_constraints
 
@@ -51,10 +52,8 @@ class VerifiedSearch:
         self.assumed, self.model.assumed = self.model.assumed, None
         self.confirmed: set[tuple[int | None, bool]] = set()
         self.backend = registry.backend(solver or registry.DEFAULT, model)
-        over = model.shown if over is None else over
-        self.over = None if over is None else [v.index for v in model.variables_of(over, "over=")]
-        if self.over is not None and len(self.over) == len(model.variables):
-            self.over = None
+        shown = shown_variables(model, over)
+        self.over = None if len(shown) == len(model.variables) else [v.index for v in shown]
         if seed is None and not self.backend.complete:  # A heuristic should not always fail alike.
             seed = random.getrandbits(60)
         if (workers := whole(workers, "workers")) < 1:

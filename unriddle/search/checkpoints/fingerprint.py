@@ -61,9 +61,8 @@ def proof_fingerprint(model: Model) -> str:
 class _Hashes:
     def __init__(self, parts_of: Callable[[Any], Parts]) -> None:
         self.parts_of = parts_of
-        self.by_id: dict[
-            int, tuple[str, Any]
-        ] = {}  # With the object, so that its id stays its own.
+        #: Each hash with its object, so that the id stays its own.
+        self.by_id: dict[int, tuple[str, Any]] = {}
 
     def of(self, root: Any) -> str:
         """It keeps a stack of its own, since expressions and users' data may be deep."""
