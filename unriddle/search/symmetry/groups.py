@@ -68,7 +68,7 @@ def _reached(starts: Iterable[T], following: Callable[[T], Iterable[T]]) -> Iter
 
 
 def _then(first: Element, second: Element) -> Element:
-    return tuple(map(second.__getitem__, first))
+    return tuple([second[point] for point in first])
 
 
 def _on_points(
