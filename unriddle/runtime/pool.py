@@ -36,7 +36,7 @@ class Pool:
     def __init__(self, workers: int, executor: futures.Executor | None = None) -> None:
         if workers < 1:
             raise ModelError(f"workers is {workers}: give 1 or more")
-        self.workers, self.executor, self.local = workers, executor, executor is None
+        self.workers, self.executor = workers, executor
         self.added: deque[Any] = deque()
 
     def run(
@@ -96,7 +96,7 @@ class _Local:
         return [(self.busy.pop(child), child.outcome or child.latest) for child in heard]
 
     def close(self) -> None:
-        self.supervisor.__exit__()
+        self.supervisor.close()
 
 
 class _Remote:
