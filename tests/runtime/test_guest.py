@@ -19,6 +19,7 @@ import unriddle as u
 from unriddle.models.queens import queens
 from unriddle.runtime import alarms, processes, timer
 from unriddle.runtime.clock import Clock
+from unriddle.search.verified import VerifiedSearch
 from unriddle.solvers import registry
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a timer to spare")
@@ -220,6 +221,34 @@ def test_the_hosts_alarm_ends_any_search(host, no_old_garbage, solver, time_limi
         u.count(model, solver=solver, time_limit=time_limit)
     signal.signal(signal.SIGALRM, host.hear)
     assert settings() == before
+
+
+@pytest.mark.parametrize("verb", [u.count, u.marginals, u.unique])
+def test_an_error_between_two_solutions_leaves_no_alarm(monkeypatch, verb):
+    """While it is held, its traceback keeps the listing from being freed."""
+    listing = VerifiedSearch.listing
+
+    def spoilt(search):
+        (spoiler := Spoiler()).listing = listing(search)
+        return spoiler
+
+    class Spoiler:
+        def __iter__(self):
+            return self
+
+        def __next__(self):
+            next(self.listing)
+            del self  # As when the error comes in the consumer's own frame.
+            raise KeyboardInterrupt
+
+        def close(self):
+            self.listing.close()
+
+    monkeypatch.setattr(VerifiedSearch, "listing", spoilt)
+    before = settings()
+    with pytest.raises(KeyboardInterrupt) as raised:
+        verb(queens(6), solver="learn", time_limit=60)
+    assert raised.tb and settings() == before
 
 
 def test_ctrl_c_leaves_the_settings_alone(host, no_old_garbage, solver):

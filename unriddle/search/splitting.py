@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -82,7 +82,7 @@ class SplitSearch(VerifiedSearch):
             self.confirm_no_others(self.optimum, listing=True)
         return list(totals)
 
-    def listing(self) -> Iterator[Assignment]:
+    def listing(self) -> Generator[Assignment, None, None]:
         if (model := self._fixed_model()) is None:
             return
         backend, pieces = self._plan(model, "list")

@@ -5,8 +5,8 @@ from __future__ import annotations
 import operator
 import random
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -186,8 +186,11 @@ class VerifiedSearch:
         """A model with no objective, whose solutions are the optimal ones. They must be known."""
         return self.model.restricted(*map(operator.eq, self.model.objectives, self.optimum or ()))
 
-    def listing(self) -> Iterator[Assignment]:
-        """Each solution, or each optimal one, once for each projection."""
+    def listing(self) -> Generator[Assignment, None, None]:
+        """Each solution, or each optimal one, once for each projection.
+
+        It holds an alarm until it is closed, and an error's traceback may keep it for long.
+        """
         found, must_project = 0, self._must_project
         seen: set[Assignment] = set()
         try:
@@ -214,8 +217,8 @@ class VerifiedSearch:
 
     def count(self) -> int:
         if not self.backend.counts_without_listing or self._must_project:
-            with self.asking("count"):
-                return sum(1 for _ in self.listing())
+            with self.asking("count"), closing(self.listing()) as listing:
+                return sum(1 for _ in listing)
         job = self.job_over_optima("count")
         with self.asking("count"), self.alarm():
             count = self.backend.count(job) if job else 0
@@ -225,7 +228,8 @@ class VerifiedSearch:
     def distributions(self, terms: list[Expr]) -> list[dict[int, int]]:
         """For each term, how many solutions give it each value."""
         if not self.backend.tallies_without_listing or self._must_project:
-            return tally(self.job, terms, self.listing())
+            with closing(self.listing()) as listing:
+                return tally(self.job, terms, listing)
         job = self.job_over_optima("count")
         with self.asking("count"), self.alarm():
             tallies = self.backend.distributions(job, terms) if job else [{} for _ in terms]

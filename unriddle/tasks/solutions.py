@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Generator, Iterator
 from contextlib import suppress
 from itertools import islice
@@ -17,7 +18,7 @@ from ..runtime.clock import Clock
 from ..runtime.errors import LimitReached, ModelError
 from ..search.proving import as_asked
 from ..search.starting import start_search
-from ..search.verified import VerifiedSearch
+from ..search.verified import Assignment, VerifiedSearch
 from ..solvers.registry import Solver
 from ._plain import plain
 from .solve import Result
@@ -63,7 +64,7 @@ def solutions(
     >>> sorted(solution[x] for solution in solutions(model))
     [-3, 3]
     """
-    if limit is not None and whole(limit, "limit") < 0:
+    if limit is not None and (limit := min(whole(limit, "limit"), sys.maxsize)) < 0:
         raise ModelError(f"limit is a number of solutions, so it cannot be {limit}")
     solver = as_asked(solver, prove)
     search = start_search(model, solver, Clock(time_limit), over, seed, workers, executor)
@@ -74,15 +75,13 @@ def _listed(
     search: VerifiedSearch, limit: int | None, up_to_symmetry: bool
 ) -> Generator[Solution, None, None]:
     kept: list[Solution] = []
-    listing = search.listing()
+    listing: Iterator[Assignment] = search.listing()
     if up_to_symmetry:
         from ..search.symmetry.classes import representatives  # Late: few runs need it.
 
         listing = representatives(search)
     try:
-        for assignment in islice(
-            silent_between(listing), None if limit is None else min(int(limit), 2**62)
-        ):
+        for assignment in islice(silent_between(listing), limit):
             solution = checked_already(search.model, assignment)
             if len(kept) < _KEPT_FOR_A_STOP:
                 kept.append(solution)

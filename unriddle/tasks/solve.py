@@ -17,6 +17,7 @@ from ..core.types import Conditions, Proposition
 from ..pictures import Picture, picture_of
 from ..pictures.wording import duration, plural
 from ..puzzles.puzzle import call_hook
+from ..runtime.alarms import silent_between
 from ..runtime.clock import Clock
 from ..runtime.errors import LimitReached, ModelError
 from ..search.proving import as_asked
@@ -230,7 +231,7 @@ def _broken_by(model: Model, assignment: Assignment) -> list[str]:
 
 def _summary(model: Model, solver: Solver, seconds: float) -> object:
     origin: Any = model.origin and model.origin.having("summarise")
-    listing = VerifiedSearch(model, solver, Clock(seconds)).listing()
+    listing = silent_between(VerifiedSearch(model, solver, Clock(seconds)).listing())
     solutions = (checked_already(model, each) for each in listing)
     return call_hook(origin.puzzle.summarise, origin.arguments | {"model": model}, solutions)
 

@@ -111,7 +111,8 @@ def unique(
     search = start_search(model, as_asked(solver, prove), clock, over, seed, workers, executor)
     with result._running(clock):
         found = result.solutions
-        found.extend(checked_already(search.model, values) for values in _first_two(search))
+        for values in _first_two(search):
+            found.append(checked_already(search.model, values))
         result.status = "multiple" if found[1:] else "unique" if found else "none"
         result.differences = _differences(*found) if found[1:] else {}
         result.proved = prove and not found[1:]

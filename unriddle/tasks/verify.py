@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -185,7 +186,7 @@ def _fault_in_claim(model: Model, claim: Claim, clock: Clock) -> str | None:
         search.optimise()
         if search.optimum != claim.objectives:
             return f"its steps hold, but when proved afresh the best is {search.optimum}"
-    elif any(number > (claim.count or 0) for number, _ in enumerate(search.listing(), 1)):
+    elif list(islice(search.listing(), claim.count or 0, (claim.count or 0) + 1)):
         return "its steps hold, but when proved afresh there are more solutions than it claims"
     return None
 

@@ -14,6 +14,7 @@ from ...core.numbers import in_full, spelt
 from ...core.permutations import Pair, Permutation
 from ...core.solution import checked_already
 from ...core.symmetries import Symmetry
+from ...runtime.alarms import silent_between
 from ...runtime.errors import Declined, Interrupted, LimitReached, ModelError, WrongAnswer, warn
 from ..verified import MAX_PROJECTED_VALUES, TOO_MANY_TO_LIST, Assignment, VerifiedSearch
 from .groups import ConjugacyClass, conjugacy_classes
@@ -44,7 +45,8 @@ def count_classes(search: VerifiedSearch, most_listed: int = _MOST_LISTED) -> in
             return count
     if total > TOO_MANY_TO_LIST:
         warn(f"Burnside's lemma cannot be used here, so all {in_full(total)} solutions are listed")
-    return sum(1 for _ in _one_of_each(search.afresh(model, search.clock), symmetries))
+    listing = _one_of_each(search.afresh(model, search.clock), symmetries)
+    return sum(1 for _ in silent_between(listing))
 
 
 def check_symmetries(search: VerifiedSearch) -> None:
