@@ -301,8 +301,13 @@ def test_the_hosts_alarm_as_a_process_starts(host, monkeypatch):
     def ring_as_it_starts(main):
         process = start(main)
         host.alarm(0)
-        signal.raise_signal(signal.SIGALRM)
+        with ThreadPoolExecutor(1) as other:  # The system may give a signal to any thread.
+            other.submit(ring_here).result()
         return process
+
+    def ring_here():
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGALRM])
+        signal.raise_signal(signal.SIGALRM)
 
     monkeypatch.setattr(processes, "start", ring_as_it_starts)
     with host.expecting_its_alarm():

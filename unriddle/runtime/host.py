@@ -6,23 +6,28 @@ import contextlib
 import inspect
 import itertools
 import signal
+import threading
 import traceback
 from collections.abc import Iterator
 from types import FrameType
 
+_RAISING = [each for each in signal.Signals if each.name in ("SIGALRM", "SIGINT", "SIGTERM")]
+
 
 @contextlib.contextmanager
 def signals_held() -> Iterator[None]:
-    """For a moment in which an error would leave a process or a thread with nobody to end it."""
-    if not hasattr(signal, "pthread_sigmask"):
+    """For a moment in which an error would leave a process or a thread with nobody to end it.
+
+    A mask would not do: any other thread may take the signal, and its handler then runs here.
+    """
+    heard: list[int] = []
+    with contextlib.ExitStack() as afterwards:
+        afterwards.callback(lambda: [*map(signal.raise_signal, heard)])
+        for number in _RAISING if threading.current_thread() is threading.main_thread() else ():
+            if callable(handler := signal.getsignal(number)):
+                afterwards.callback(signal.signal, number, handler)
+                signal.signal(number, lambda each, _: heard.append(each))
         yield
-        return
-    usual = signal.pthread_sigmask(signal.SIG_BLOCK, ())
-    try:
-        signal.pthread_sigmask(signal.SIG_BLOCK, (signal.SIGALRM, signal.SIGINT, signal.SIGTERM))
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, usual)
 
 
 def raise_if_from_host(error: BaseException | None) -> None:

@@ -128,8 +128,6 @@ def _run(parent: int, main: Callable[[], None]) -> NoReturn:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         signal.set_wakeup_fd(-1)
-        if hasattr(signal, "pthread_sigmask"):
-            signal.pthread_sigmask(signal.SIG_SETMASK, ())
         progress_listener.set(None)
         ctrl_c_is_a_stop.set(False)
         with contextlib.suppress(OSError):
