@@ -377,6 +377,22 @@ def test_an_alarm_whose_exit_was_cut_off_goes_away(host):
     assert settings() == before
 
 
+def test_a_thread_that_sleeps_past_its_limit_lets_the_collector_go(host, vast_heap, monkeypatch):
+    def oversleep():
+        with Clock(0.05).interrupting():
+            waking.wait()
+
+    monkeypatch.setattr(alarms, "_SECONDS_UNTIL_ABANDONED", 0.1)
+    before, waking, patience = settings(), threading.Event(), Clock(20)
+    with ThreadPoolExecutor(1) as other:
+        other.submit(oversleep)
+        time.sleep(0.3)
+        while (after := settings()) != before and patience.remaining:
+            time.sleep(0.05)
+        waking.set()
+    assert after == before
+
+
 def test_a_host_that_uses_our_signal_keeps_it(host):
     usual = signal.signal(signal.SIGURG, host.hear)
     try:

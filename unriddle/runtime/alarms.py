@@ -31,6 +31,8 @@ _FOR_EVER = 1e8
 _SECONDS_TO_FREE_AN_OBJECT = 1e-7
 _SECONDS_TO_COLLECT_AN_OBJECT = 2e-7
 _SECONDS_NOT_ALLOWED_FOR = 0.2
+# A thread that is still asleep so long after its limit must not go on holding the collector back.
+_SECONDS_UNTIL_ABANDONED = 1
 # A module that was half imported stays broken, and our processes and threads must be ended.
 _NEVER_INTERRUPTED = (
     *("importlib._bootstrap", "_frozen_importlib"),
@@ -132,7 +134,7 @@ class Alarm:
         left = self.deadline - max(freeing, 0) - (now := time.monotonic())
         collecting = sys.getallocatedblocks() * _SECONDS_TO_COLLECT_AN_OBJECT
         self.postpones |= collecting > max(left / 2, _SECONDS_NOT_ALLOWED_FOR)
-        self.set_running(self.is_running)
+        self.set_running(self.is_running and left > -_SECONDS_UNTIL_ABANDONED)
         wait = max(left / 2, _SECONDS_BETWEEN_RINGS)
         self.next_look = now + (min(wait, left) if left > 0 else wait)
         return left <= 0
