@@ -300,17 +300,13 @@ def test_the_hosts_alarm_as_a_process_starts(host, monkeypatch):
 
     def ring_as_it_starts(main):
         process = start(main)
-        host.alarm(0)
         with ThreadPoolExecutor(1) as other:  # The system may give a signal to any thread.
-            other.submit(ring_here).result()
+            other.submit(signal.raise_signal, signal.SIGALRM).result()
         return process
-
-    def ring_here():
-        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGALRM])
-        signal.raise_signal(signal.SIGALRM)
 
     monkeypatch.setattr(processes, "start", ring_as_it_starts)
     with host.expecting_its_alarm():
+        host.alarm(0)
         u.count(queens(16), solver="backtrack", workers=2)
 
 
