@@ -19,7 +19,7 @@ from unriddle.lowering.flat import Linear
 from unriddle.runtime.clock import Clock
 from unriddle.solvers.backtrack.network import Network
 from unriddle.solvers.backtrack.posting import POSTERS, post
-from unriddle.solvers.backtrack.store import Propagator
+from unriddle.solvers.backtrack.store import Propagator, Store
 
 KITE = nx.Graph([(0, 1), (0, 2), (1, 2), (1, 3), (2, 3)])
 
@@ -125,7 +125,7 @@ def hold_to_meaning(model, rng):
     holds = u.evaluator(model.conditions[0], model.variables)
     solutions = [s for s in itertools.product(*(v.domain for v in model.variables)) if holds(s)]
     flat = lower(model, POSTERS, Clock())
-    network = Network(flat, lambda: None)
+    network = Network(flat, Store(lambda: None, 0))
     consistent = post(network, flat)
     explore(network.store, network.vars[: len(model.variables)], solutions, rng, consistent)
 
@@ -144,7 +144,7 @@ def test_every_propagator_is_tried():
     tried = set()
     for name, seed in itertools.product([*FUNCTIONS, *OTHERS], range(60)):
         flat = lower(random_model(name, random.Random(seed)), POSTERS, Clock())
-        post(network := Network(flat, lambda: None), flat)
+        post(network := Network(flat, Store(lambda: None, 0)), flat)
         tried.update(*(type(each).__mro__ for each in network.store.propagators))
     assert kinds(Propagator) <= tried
 

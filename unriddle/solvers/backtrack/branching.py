@@ -38,23 +38,9 @@ class Decision:
         return store.at_most(self.var, self.value - 1)
 
 
-@final
-class RandomSource:
-    """A small seeded generator. Search uses it only while `randomising`, after a restart."""
-
-    def __init__(self, seed: int) -> None:
-        self.state: i64 = seed % 2147483646 + 1
-        self.randomising = False
-
-    def below(self, sides: i64) -> i64:
-        self.state = self.state * 48271 % 2147483647
-        return self.state % sides
-
-
 class Brancher:
-    def __init__(self, shown: bool, rng: RandomSource) -> None:
+    def __init__(self, shown: bool) -> None:
         self.shown = shown
-        self.rng = rng
 
     def decide(self, store: Store, decision: Decision) -> bool:
         """Fill in the decision; False if all of its variables are fixed."""
@@ -68,18 +54,10 @@ class VariableBrancher(Brancher):
     A `free` one is the engine's own, which may halve wide domains and vary after a restart.
     """
 
-    def __init__(
-        self,
-        variables: list[Var],
-        select: str,
-        choose: str,
-        shown: bool,
-        rng: RandomSource,
-        free: bool,
-    ) -> None:
-        super().__init__(shown, rng)
+    def __init__(self, variables: list[Var], strategy: Strategy, shown: bool, free: bool) -> None:
+        super().__init__(shown)
         self.variables = vec[Var]([var for var in variables if var.size > 1])
-        self.strategy = Strategy(select, choose)
+        self.strategy = strategy
         self.free = free
         self.first_open = Cell(0)
 
@@ -109,7 +87,7 @@ class VariableBrancher(Brancher):
                         end = place
                         break
             store.spend(end - first)
-        self._choose(best, decision)
+        self._choose(store, best, decision)
         return True
 
     def _rank(self, var: Var) -> i64:
@@ -120,13 +98,13 @@ class VariableBrancher(Brancher):
             return strategy.by_regret * (var.after(var.lo) - var.lo)
         return strategy.by_lo * var.lo + strategy.by_hi * var.hi
 
-    def _choose(self, var: Var, decision: Decision) -> None:
+    def _choose(self, store: Store, var: Var, decision: Decision) -> None:
         choose = self.strategy.choose
         if self.free and var.size > WIDEST_ENUMERATED:
             choose = strategies.SPLIT
-        elif self.free and self.rng.randomising:
+        elif self.free and store.rng.randomising:
             choose = strategies.RANDOM
-        drawn = self.rng.below(var.size) if choose == strategies.RANDOM else 0
+        drawn = store.rng.below(var.size) if choose == strategies.RANDOM else 0
         kind, value = branch(choose, var.lo, var.hi, var.size, drawn)
         decision.var, decision.kind, decision.value = var, kind, value
         if kind == strategies.NTH:
@@ -144,8 +122,8 @@ def _fails_more(var: Var, rival: Var) -> bool:
 class RouteBrancher(Brancher):
     """Extends one path of a tour to the node with the fewest onward moves: Warnsdorff's rule."""
 
-    def __init__(self, tour: Tour, shown: bool, rng: RandomSource) -> None:
-        super().__init__(shown, rng)
+    def __init__(self, tour: Tour, shown: bool) -> None:
+        super().__init__(shown)
         self.tour = tour
         # A node that leads everywhere stands for a path's ends; it is the first to be left.
         sizes = [int(var.size) for var in tour.successors]
@@ -171,7 +149,7 @@ class RouteBrancher(Brancher):
             ways = tour.size if head == self.hub else tour.predecessors[head].size
             ties = 1 if ways < fewest else ties + (1 if ways == fewest else 0)
             if ways < fewest or (
-                ways == fewest and self.rng.randomising and not self.rng.below(ties)
+                ways == fewest and store.rng.randomising and not store.rng.below(ties)
             ):
                 fewest, decision.value = ways, head
             head = var.after(head)

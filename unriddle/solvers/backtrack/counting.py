@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Generator
 from typing import Final, final
 
-from .branching import Decision, RandomSource, VariableBrancher
+from ..strategies import Strategy
+from .branching import Decision, VariableBrancher
 from .cover_search import CoverSearch
-from .search import Search, SearchStatistics
+from .search import Search
 from .store import RETIRED, Propagator, Store, Var
 from .tallies import Count, check_values
 
@@ -40,7 +41,6 @@ class Counter:
         shown: set[int],
         asked: set[int],
         searcher: Callable[[list[Var]], Search | CoverSearch],
-        statistics: SearchStatistics,
         trial: int,
         overhead: int,
     ) -> None:
@@ -48,7 +48,6 @@ class Counter:
         self.shown = shown
         self.asked = asked
         self.searcher = searcher
-        self.statistics = statistics
         self.involved: list[list[Propagator]] = [[] for _ in store.vars]
         for propagator in store.propagators:
             for var in propagator.scope:
@@ -98,7 +97,7 @@ class Counter:
                 decision = self._decision(shown)
                 for first in True, False:
                     self.store.push()
-                    self.statistics.nodes += 1
+                    self.store.nodes += 1
                     made = decision.apply(self.store) if first else decision.refute(self.store)
                     if made and self.store.propagate():
                         branch = yield part.variables
@@ -134,7 +133,7 @@ class Counter:
     def _decision(self, variables: list[Var]) -> Decision:
         self.branchings += 1
         decision = Decision(variables[0])
-        brancher = VariableBrancher(variables, "first_fail", "min", True, RandomSource(0), True)
+        brancher = VariableBrancher(variables, Strategy("first_fail", "min"), True, True)
         brancher.decide(self.store, decision)
         return decision
 

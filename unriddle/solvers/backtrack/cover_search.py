@@ -13,9 +13,8 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from .bits import WORD, bit
-from .branching import RandomSource
 from .cover import Cover, Option
-from .search import Search, SearchStatistics
+from .search import Search
 from .store import Store, Var
 from .tallies import Count, Tally
 
@@ -58,10 +57,8 @@ class CoverSearch:
         cover: Cover,
         variables: list[Var],
         searcher: Callable[[list[Var]], Search],
-        rng: RandomSource,
-        statistics: SearchStatistics,
     ) -> None:
-        self.store, self.searcher, self.rng, self.statistics = store, searcher, rng, statistics
+        self.store, self.searcher = store, searcher
         self.variables = [var for var in variables if var.size > 1]
         self.unchosen = cover.unchosen
         self.settings: dict[int, dict[int, int]] = {}
@@ -191,9 +188,9 @@ class CoverSearch:
         return False
 
     def _descend(self, node: _Node) -> None:
-        if 0 <= self.restart_at < self.statistics.nodes - self.path[0].born and not self.propagated:
+        if 0 <= self.restart_at < self.store.nodes - self.path[0].born and not self.propagated:
             self.restart_at *= 2
-            self.rng.randomising, self.depth = True, 0
+            self.store.rng.randomising, self.depth = True, 0
             self._branch(self.path[0])
             return
         node.untried -= 1
@@ -225,8 +222,8 @@ class CoverSearch:
 
     def _branch(self, node: _Node) -> None:
         """Give the node the options of its scarcest item, to be tried from the last."""
-        node.untried, node.born = 0, self.statistics.nodes
-        self.statistics.nodes += 1
+        node.untried, node.born = 0, self.store.nodes
+        self.store.nodes += 1
         if not node.uncovered:
             return
         size = self._list_options(node)
@@ -245,8 +242,8 @@ class CoverSearch:
                 count -= 1
                 node.branches[count] = node.places[at] * WORD + self._lowest(bits)
                 bits &= bits - 1
-        for at in range(node.untried if self.rng.randomising else i64(0)):
-            other = self.rng.below(at + 1)
+        for at in range(node.untried if self.store.rng.randomising else i64(0)):
+            other = self.store.rng.below(at + 1)
             node.branches[at], node.branches[other] = node.branches[other], node.branches[at]
 
     def _lowest(self, bits: i64) -> i64:
@@ -320,7 +317,7 @@ class CoverSearch:
     def _is_solution(self) -> bool:
         """For a node that covers everything."""
         if self.is_pure:
-            self.statistics.solutions += 1
+            self.store.solutions += 1
             return True
         self.rest = rest = self.searcher(self.variables)
         return rest.advance()
@@ -328,7 +325,7 @@ class CoverSearch:
     def _is_time_to_propagate(self, node: _Node) -> bool:
         if self.propagated == self.depth:
             return False
-        spent = self.statistics.nodes - self.path[self.propagated + 1].born
+        spent = self.store.nodes - self.path[self.propagated + 1].born
         return spent > _NODES_BEFORE_PROPAGATING or not node.uncovered
 
     def _propagate_next_choice(self) -> None:

@@ -10,14 +10,15 @@ from ...lowering.flat import Flat
 from ...runtime.errors import LimitReached
 from ..events import Bound, Statistic
 from ..protocol import Job
-from .branching import Brancher, RandomSource, RouteBrancher, VariableBrancher
+from ..strategies import Strategy
+from .branching import Brancher, RouteBrancher, VariableBrancher
 from .counting import Counter, DoesNotPay
 from .cover import Cover
 from .cover_search import CoverSearch
 from .network import Network
 from .posting import post
-from .search import Search, SearchStatistics
-from .store import Var
+from .search import Search
+from .store import Store, Var
 from .tallies import Count
 
 # A node of the counter costs about so many of plain search's, or of the search for a cover.
@@ -30,11 +31,9 @@ class Engine:
         self.job = job
         self.flat = flat
         self.phases = phases
-        self.statistics = SearchStatistics()
-        self.rng = RandomSource(job.seed)
         self.optimising: Search | None = None
-        self.network = Network(flat, self._poll)
-        self.store = self.network.store
+        self.store = Store(self._poll, job.seed)
+        self.network = Network(flat, self.store)
         self.consistent = post(self.network, flat)
         self.declared = len(job.model.variables)
         self.shown = set(range(self.declared) if job.over is None else job.over)
@@ -62,7 +61,7 @@ class Engine:
             return search.values(store.vars[: self.declared]) if search.advance() else None
         finally:
             store.unwind()
-            self.rng.randomising = False
+            store.rng.randomising = False
             self._report()
 
     def solutions(self) -> Iterator[list[int]]:
@@ -104,16 +103,14 @@ class Engine:
             return self._counter(asked, 300 + 20 * len(self.store.vars)).count()
         except LimitReached as stop:
             # A part's solutions are the whole's only if the other parts have some.
-            stop.found = 0 if caching else self.statistics.solutions
+            stop.found = 0 if caching else self.store.solutions
             raise
         finally:
             self._report()
 
     def _counter(self, asked: list[int], trial: int) -> Counter:
         overhead = _OVERHEAD if self.cover is None else _OVERHEAD_OF_A_COVER
-        return Counter(
-            self.store, self.shown, set(asked), self._lister, self.statistics, trial, overhead
-        )
+        return Counter(self.store, self.shown, set(asked), self._lister, trial, overhead)
 
     def _lister(self, variables: list[Var], only_if_pure: bool = False) -> Search | CoverSearch:
         """The quickest search for all the solutions on these variables."""
@@ -124,7 +121,7 @@ class Engine:
             or (only_if_pure and not cover.determines(variables))
         ):
             return self._search(variables)
-        return CoverSearch(store, cover, variables, self._search, self.rng, self.statistics)
+        return CoverSearch(store, cover, variables, self._search)
 
     def _search(self, variables: list[Var]) -> Search:
         """A search over these variables: those that are shown, and then a witness for the rest."""
@@ -139,21 +136,20 @@ class Engine:
             for phase in self.phases:
                 asked = [self.store.vars[variable.index] for variable in phase.variables]
                 asked = [var for var in asked if var in members]
-                branchers.append(
-                    VariableBrancher(asked, phase.select, phase.choose, shown, self.rng, False)
-                )
+                strategy = Strategy(phase.select, phase.choose)
+                branchers.append(VariableBrancher(asked, strategy, shown, False))
             for tour in self.network.tours:
                 if all([var.size == 1 or var in members for var in tour.successors]):
-                    branchers.append(RouteBrancher(tour, shown, self.rng))
+                    branchers.append(RouteBrancher(tour, shown))
             group.sort(key=lambda var: -self.significance.get(var.index, 0))
-            branchers.append(VariableBrancher(group, "dom_w_deg", "min", shown, self.rng, True))
-        return Search(self.store, branchers, self.rng, self.statistics)
+            branchers.append(VariableBrancher(group, Strategy("dom_w_deg", "min"), shown, True))
+        return Search(self.store, branchers)
 
     def _report(self) -> None:
-        self.job.report(Statistic("nodes", int(self.statistics.nodes)))
+        self.job.report(Statistic("nodes", int(self.store.nodes)))
 
     def _poll(self) -> None:
-        self.job.clock.tick(f"{int(self.statistics.nodes):,} nodes")
+        self.job.clock.tick(f"{int(self.store.nodes):,} nodes")
         self._heed_incumbent()
 
     def _heed_incumbent(self) -> None:

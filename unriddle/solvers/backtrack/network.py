@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Final, final
 
 from ...core.domain import Domain
@@ -23,8 +22,8 @@ SEGMENT: Final = 64
 class Network:
     """`vars` are numbered as the lowered model numbers them."""
 
-    def __init__(self, flat: Flat, poll: Callable[[], None]) -> None:
-        self.store = Store(poll)
+    def __init__(self, flat: Flat, store: Store) -> None:
+        self.store = store
         self.domains = flat.domains
         self.indices = {each.index for each in flat.primitives if isinstance(each, Lookup)}
         self.spare_rows = _MOST_ROWS_MADE

@@ -8,7 +8,7 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from ..strategies import AT_MOST
-from .branching import Brancher, Decision, RandomSource
+from .branching import Brancher, Decision
 from .store import Store, Var
 from .tallies import Count, Tally
 
@@ -19,27 +19,12 @@ _AT_ONCE: Final = 20
 
 
 @final
-class SearchStatistics:
-    def __init__(self) -> None:
-        self.nodes: i64 = 0
-        self.solutions: i64 = 0
-
-
-@final
 class Search:
     """Explores below the store's present state, to which it returns when it is exhausted."""
 
-    def __init__(
-        self,
-        store: Store,
-        branchers: list[Brancher],
-        rng: RandomSource,
-        statistics: SearchStatistics,
-    ) -> None:
+    def __init__(self, store: Store, branchers: list[Brancher]) -> None:
         self.store = store
         self.branchers = vec[Brancher](branchers)
-        self.rng = rng
-        self.statistics = statistics
         self.path = vec[Decision]()
         self.depth: i64 = 0
         self.started = False
@@ -83,7 +68,7 @@ class Search:
             if consistent:
                 decision = self._next_decision()
                 if not self._decide(decision):
-                    self.statistics.solutions += 1
+                    store.solutions += 1
                     return True
                 consistent = self._descend(decision)
             elif self.depth == 0:
@@ -92,7 +77,7 @@ class Search:
             elif self.failures == self.restart_at:
                 self.restart_at += self.restart_at // 2
                 self.failures = 0
-                self.rng.randomising = True
+                store.rng.randomising = True
                 self._unwind(0)
                 consistent = True
             else:
@@ -103,7 +88,7 @@ class Search:
     def _leave_solution(self) -> bool:
         """Prepare to move on. True if search resumes from a new state, not by backtracking."""
         self.restart_at = -1
-        self.rng.randomising = False
+        self.store.rng.randomising = False
         cost = self.cost
         if cost is None:
             while self.depth and not self.path[self.depth - 1].shown:
@@ -141,7 +126,7 @@ class Search:
         return decision.apply(self.store) and self._settle()
 
     def _settle(self) -> bool:
-        self.statistics.nodes += 1
+        self.store.nodes += 1
         self.store.spend(4)
         cost = self.cost
         return (cost is None or self.store.at_most(cost, self.ceiling)) and self.store.propagate()

@@ -186,10 +186,27 @@ class _Queue:
 
 
 @final
+class RandomSource:
+    """A small seeded generator. Search uses it only while `randomising`, after a restart."""
+
+    def __init__(self, seed: int) -> None:
+        self.state: i64 = seed % 2147483646 + 1
+        self.randomising = False
+
+    def below(self, sides: i64) -> i64:
+        self.state = self.state * 48271 % 2147483647
+        return self.state % sides
+
+
+@final
 class Store:
-    def __init__(self, poll: Callable[[], None]) -> None:
+    def __init__(self, poll: Callable[[], None], seed: int) -> None:
         self.poll = poll  # Called now and then, for the time limit, progress and Ctrl-C.
         self.effort: i64 = 0
+        # All the searches of one store share these.
+        self.rng = RandomSource(seed)
+        self.nodes: i64 = 0
+        self.solutions: i64 = 0
         self.vars: list[Var] = []
         self.propagators = vec[Propagator]()
         self.cheap = _Queue(0)
