@@ -9,6 +9,7 @@ from mypy_extensions import i64
 
 from ...constraints.permutations import Circuit, Inverse
 from ...core.domain import Domain
+from ...lowering.builder import Infeasible
 from ...lowering.flat import Native
 from ...lowering.posters import Poster
 from .network import Network
@@ -54,7 +55,7 @@ class Linked(Propagator):
         return True
 
 
-def post_inverse(store: Store, xs: list[Var], ys: list[Var]) -> bool:
+def post_inverse(store: Store, xs: list[Var], ys: list[Var]) -> None:
     for forth, back in (xs, ys), (ys, xs):
         opposite = vec[Var](back)
         for place, var in enumerate(forth):
@@ -62,9 +63,8 @@ def post_inverse(store: Store, xs: list[Var], ys: list[Var]) -> bool:
             store.spend(var.size)
             for value in var.values():
                 if not back[value].has(place) and not store.remove(var, value):
-                    return False
+                    raise Infeasible
     store.add(Linked(xs + ys))
-    return True
 
 
 @final
@@ -143,26 +143,26 @@ def _keep_two(store: Store, var: Var, first: i64, second: i64) -> bool:
     return True
 
 
-def post_circuit(store: Store, successors: list[Var]) -> Tour | None:
-    """The tour, or None if there can be none. The successors must lie in `0..len-1`."""
+def _circuit(network: Network, native: Native) -> None:
+    """The successors lie in `0..len-1`."""
+    store, successors = network.store, network.each(native.variables)
     entering: list[list[int]] = [[] for _ in successors]
     for node, var in enumerate(successors):
         if not store.remove(var, node):
-            return None
+            raise Infeasible
         store.spend(var.size)
         for head in var.values():
             entering[head].append(node)
     leaving = [var.values() for var in successors]
     if not (_reaches_all(leaving) and _reaches_all(entering) and _has_matching(store, leaving)):
-        return None
+        raise Infeasible
     predecessors = [store.new_listed_var(tails) for tails in entering]
-    if not post_inverse(store, successors, predecessors):
-        return None
+    post_inverse(store, successors, predecessors)
     tour = Tour(successors, predecessors)
     for node in range(len(successors)):
         store.add(_Join(tour, node))
         store.add(_Corridor(tour, node))
-    return tour
+    network.tours.append(tour)
 
 
 def _reaches_all(arcs: list[list[int]]) -> bool:
@@ -198,16 +198,9 @@ def _has_matching(store: Store, leaving: list[list[int]]) -> bool:
     return True
 
 
-def _circuit(network: Network, native: Native) -> bool:
-    tour = post_circuit(network.store, network.each(native.variables))
-    if tour is not None:
-        network.tours.append(tour)
-    return tour is not None
-
-
-def _inverse(network: Network, native: Native) -> bool:
+def _inverse(network: Network, native: Native) -> None:
     xs, ys = native.groups()
-    return post_inverse(network.store, network.each(xs), network.each(ys))
+    post_inverse(network.store, network.each(xs), network.each(ys))
 
 
 def _places(node: Circuit | Inverse) -> list[Domain]:

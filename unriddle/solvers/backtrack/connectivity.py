@@ -72,14 +72,12 @@ class Forest(OnPieces):
         return True
 
 
-def _connected(network: Network, native: Native) -> bool:
+def _connected(network: Network, native: Native) -> None:
     network.store.add(Connectivity(network, native))
-    return True
 
 
-def _acyclic(network: Network, native: Native) -> bool:
+def _acyclic(network: Network, native: Native) -> None:
     network.store.add(Forest(network, native))
-    return True
 
 
 POSTERS: Final = {

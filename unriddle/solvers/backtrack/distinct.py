@@ -8,6 +8,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from ...constraints.difference import AllDifferent
+from ...lowering.builder import Infeasible
 from ...lowering.flat import Native
 from ...lowering.posters import Poster
 from .bits import WORD, population
@@ -132,7 +133,7 @@ class Pigeonholes(Propagator):
         """It depends on the domains alone."""
 
 
-def _all_different(network: Network, native: Native) -> bool:
+def _all_different(network: Network, native: Native) -> None:
     store, variables, offsets = network.store, network.each(native.variables), native.offsets
     lo = min([int(var.base) + offsets[i] for i, var in enumerate(variables)])
     end = max([int(var.base + var.span) + offsets[i] for i, var in enumerate(variables)])
@@ -147,7 +148,8 @@ def _all_different(network: Network, native: Native) -> bool:
         if population(union) <= len(variables) + 1:
             store.add(Pigeonholes(variables, distinct))
     terms = {(int(var.index), offsets[i]) for i, var in enumerate(variables)}
-    return len(variables) <= end - lo and len(terms) == len(variables)
+    if len(variables) > min(end - lo, len(terms)):
+        raise Infeasible
 
 
 POSTERS: Final = {AllDifferent: Poster(_all_different, offsets=True)}

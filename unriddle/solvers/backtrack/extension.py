@@ -10,6 +10,7 @@ from mypy_extensions import i64
 from ...constraints.automata import Regular
 from ...constraints.tables import Table
 from ...core.domain import Domain
+from ...lowering.builder import Infeasible
 from ...lowering.flat import Native
 from ...lowering.posters import Poster
 from .bits import WORD, bit
@@ -217,11 +218,11 @@ def _keep_moved_values(store: Store, layer: _Layer) -> bool:
     return consistent
 
 
-def _table(network: Network, native: Native) -> bool:
-    return post_rows(network, native.variables, native.node.rows.ordered)
+def _table(network: Network, native: Native) -> None:
+    post_rows(network, native.variables, native.node.rows.ordered)
 
 
-def post_rows(network: Network, columns: list[int], allowed: list[tuple[int, ...]]) -> bool:
+def post_rows(network: Network, columns: list[int], allowed: list[tuple[int, ...]]) -> None:
     store, variables = network.store, network.each(columns)
     domains = [set(network.domains[variable]) for variable in columns]
     rows: list[tuple[int, ...]] = []
@@ -230,23 +231,22 @@ def post_rows(network: Network, columns: list[int], allowed: list[tuple[int, ...
         if all([row[column] in domain for column, domain in enumerate(domains)]):
             rows.append(row)
     if not rows:
-        return False
+        raise Infeasible
     for column, var in enumerate(variables):
         for value in domains[column].difference([row[column] for row in rows]):
             if not store.remove(var, value):
-                return False
+                raise Infeasible
     store.add(CompactTable(variables, rows))
-    return True
 
 
-def _regular(network: Network, native: Native) -> bool:
+def _regular(network: Network, native: Native) -> None:
     store, states = network.store, len(native.node.moves)
     layers = _unrolled(store, native.node, network.each(native.variables))
     length = SEGMENT if len(layers) > LONG else len(layers)
     segment: list[_Layer] = []
     for place, layer in enumerate(layers):
         if not len(layer.moves):
-            return False
+            raise Infeasible
         if place and place % length == 0:
             # The state reached is a new variable, which ends one segment and begins the next.
             reached = sorted({int(move.target) for move in layers[place - 1].moves})
@@ -256,7 +256,6 @@ def _regular(network: Network, native: Native) -> bool:
             segment = [_Layer(state, [_Move(0, each, each) for each in reached])]
         segment.append(layer)
     store.add(Automaton(segment, states))
-    return True
 
 
 def _unrolled(store: Store, node: Regular, variables: list[Var]) -> list[_Layer]:

@@ -176,19 +176,17 @@ class ExtremePropagator(Propagator):
         return store.between(var, near, far) if self.sign > 0 else store.between(var, -far, -near)
 
 
-def _times(network: Network, times: Times) -> bool:
+def _times(network: Network, times: Times) -> None:
     result, x, y = network.each([times.result, times.left, times.right])
     network.store.add(TimesPropagator(result, x, y))
-    return True
 
 
-def _lookup(network: Network, lookup: Lookup) -> bool:
+def _lookup(network: Network, lookup: Lookup) -> None:
     result, index = network.each([lookup.result, lookup.index])
     network.store.add(LookupPropagator(result, index, network.each(lookup.options)))
-    return True
 
 
-def _extreme(network: Network, extreme: Extreme) -> bool:
+def _extreme(network: Network, extreme: Extreme) -> None:
     result, variables = network.vars[extreme.result], network.each(extreme.variables)
     sign = -1 if extreme.least else 1
     while len(variables) > LONG:
@@ -197,7 +195,6 @@ def _extreme(network: Network, extreme: Extreme) -> bool:
             _extreme_of(network.store, variables[at : at + SEGMENT], sign) for at in starts
         ]
     network.store.add(ExtremePropagator(result, variables, sign))
-    return True
 
 
 def _extreme_of(store: Store, variables: list[Var], sign: int) -> Var:

@@ -66,14 +66,13 @@ def _may_precede(xs: vec[Var], ys: vec[Var], start: i64, tie: bool) -> bool:
     return tie
 
 
-def _lexicographic(network: Network, native: Native) -> bool:
+def _lexicographic(network: Network, native: Native) -> None:
     xs, ys = [network.each(group) for group in native.groups()]
     shorter, literal = min(len(xs), len(ys)), native.literal
     flag = network.store.new_var(1, 1) if literal is None else network.flag(literal)
     wanted, reified = int(literal is None or literal >= 0), native.use == "reified"
     tie = native.node.allows_tie
     network.store.add(Lexicographic(xs[:shorter], ys[:shorter], tie, flag, wanted, reified))
-    return True
 
 
 POSTERS: Final = dict.fromkeys([LexLeq, LexLess], Poster(_lexicographic, uses=EVERY_USE))

@@ -364,7 +364,7 @@ def _follow(store: Store, x: Var, gap: i64, y: Var) -> bool:
     return True
 
 
-def _linear(network: Network, linear: Linear) -> bool:
+def _linear(network: Network, linear: Linear) -> None:
     store, variables, weights = network.store, network.each(linear.variables), linear.weights
     relation, literal = _RELATIONS[linear.relation], linear.literal
     if len(variables) > LONG:
@@ -384,10 +384,9 @@ def _linear(network: Network, linear: Linear) -> bool:
     elif is_difference:
         store.add(Differ(x, -linear.bound, y))
     elif rows := _index_arithmetic(network, linear):
-        return post_rows(network, linear.variables, rows)
+        post_rows(network, linear.variables, rows)
     else:
         store.add(LinearPropagator(variables, weights, relation, linear.bound))
-    return True
 
 
 def _partial_sums(

@@ -239,7 +239,7 @@ def exclude_vast_gaps(network: Network) -> None:
             store.add(InSet(var, domain.intervals, gaps.intervals, store.new_var(1, 1), 1))
 
 
-def _member(network: Network, member: Member) -> bool:
+def _member(network: Network, member: Member) -> None:
     var, values = network.vars[member.variable], member.values
     flag, wanted = network.flag(member.literal), int(member.literal >= 0)
     if len(values.intervals) == 1 or _is_a_range_of(network.domains[member.variable], values):
@@ -247,27 +247,24 @@ def _member(network: Network, member: Member) -> bool:
     else:
         outside = Domain.between(var.lo, var.hi) - values
         network.store.add(InSet(var, values.intervals, outside.intervals, flag, wanted))
-    return True
 
 
-def _clause(network: Network, clause: Clause) -> bool:
+def _clause(network: Network, clause: Clause) -> None:
     flags = [network.flag(literal) for literal in clause.literals]
     wanted = [int(literal >= 0) for literal in clause.literals]
     if len(flags) == 2:
         network.store.add(Implication(flags[0], wanted[0], flags[1], wanted[1]))
     else:
         network.store.add(ClausePropagator(flags, wanted))
-    return True
 
 
 def _is_a_range_of(domain: Domain, values: Domain) -> bool:
     return not ((domain & Domain.between(values.lo, values.hi)) - values).size
 
 
-def _opaque(network: Network, box: Opaque) -> bool:
+def _opaque(network: Network, box: Opaque) -> None:
     inputs, flag = network.each(box.variables), network.flag(box.literal)
     network.store.add(BlackBox(box.test, inputs, flag, int(box.literal >= 0)))
-    return True
 
 
 POSTERS: Final = {Member: _member, Clause: _clause, Opaque: _opaque}

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, Final
 
+from ...lowering.builder import Infeasible
 from ...lowering.flat import Flat, kind
 from ...lowering.posters import gathered
 from .logic import exclude_vast_gaps
@@ -24,8 +25,8 @@ FAMILIES: Final = (
     "timetable",
 )
 
-#: Each function adds a primitive's propagators, and returns False if it cannot hold.
-POSTERS: Final[dict[type, Callable[[Network, Any], bool]]] = gathered(__name__, *FAMILIES)
+#: Each function adds a primitive's propagators, or raises Infeasible.
+POSTERS: Final[dict[type, Callable[[Network, Any], None]]] = gathered(__name__, *FAMILIES)
 
 
 def post(network: Network, flat: Flat) -> bool:
@@ -33,8 +34,10 @@ def post(network: Network, flat: Flat) -> bool:
     if flat.infeasible:
         return False
     exclude_vast_gaps(network)
-    for primitive in flat.primitives:
-        network.store.spend(100)
-        if not POSTERS[kind(primitive)](network, primitive):
-            return False
+    try:
+        for primitive in flat.primitives:
+            network.store.spend(100)
+            POSTERS[kind(primitive)](network, primitive)
+    except Infeasible:
+        return False
     return network.store.start()

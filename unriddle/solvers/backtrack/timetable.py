@@ -84,17 +84,15 @@ def _outside(lo: int, hi: int, begins: int, ends: int) -> list[tuple[int, int]]:
     return [(a, b) for a, b in [(lo, min(hi, begins)), (max(lo, ends), hi)] if a < b]
 
 
-def _cumulative(network: Network, native: Native) -> bool:
+def _cumulative(network: Network, native: Native) -> None:
     starts, durations, demands = [network.each(group) for group in native.groups()[:3]]
     network.store.add(Timetable(starts, durations, demands, network.vars[native.variables[-1]]))
-    return True
 
 
-def _no_overlap(network: Network, native: Native) -> bool:
+def _no_overlap(network: Network, native: Native) -> None:
     starts, durations = [network.each(group) for group in native.groups()]
     one = network.store.new_var(1, 1)
     network.store.add(Timetable(starts, durations, [one] * len(starts), one))
-    return True
 
 
 def _has_many_tasks(node: NoOverlap) -> bool:
