@@ -13,7 +13,7 @@ from ...lowering.builder import Infeasible
 from ...lowering.flat import Native
 from ...lowering.posters import Poster
 from .network import Network
-from .store import Cell, Propagator, Store, Var
+from .store import ON_CHANGE, ON_FIX, Cell, Propagator, Store, Var
 from .tours import Tour
 
 
@@ -22,13 +22,12 @@ class Channel(Propagator):
     """`var == j` exactly when `opposite[j] == place`."""
 
     def __init__(self, var: Var, place: i64, opposite: vec[Var]) -> None:
-        super().__init__([var])
+        super().__init__([var], ON_CHANGE)
         self.var = var
         self.place = place
         self.opposite = opposite
         self.values = vec[i64](var.values())
         self.present = Cell(var.size)
-        self.wake_on_change(var)
 
     def propagate(self, store: Store) -> bool:
         var = self.var
@@ -72,11 +71,10 @@ class _Join(Propagator):
     """Once a node's successor is fixed, joins two paths and keeps them from closing early."""
 
     def __init__(self, tour: Tour, node: i64) -> None:
-        super().__init__([tour.successors[node]])
+        super().__init__([tour.successors[node]], ON_FIX)
         self.tour = tour
         self.node = node
         self.idempotent = True
-        self.wake_on_fix(tour.successors[node])
 
     def propagate(self, store: Store) -> bool:
         tour = self.tour
@@ -100,12 +98,10 @@ class _Corridor(Propagator):
     """A node with only two neighbours left lies between them, whichever way the tour runs."""
 
     def __init__(self, tour: Tour, node: i64) -> None:
-        super().__init__([tour.successors[node], tour.predecessors[node]])
+        super().__init__([tour.successors[node], tour.predecessors[node]], ON_CHANGE)
         self.tour = tour
         self.node = node
         self.costly = True
-        for var in self.scope:
-            self.wake_on_change(var)
 
     def propagate(self, store: Store) -> bool:
         after, before = self.scope[0], self.scope[1]

@@ -13,7 +13,7 @@ from ...lowering.flat import Native
 from ...lowering.posters import Poster
 from .bits import WORD, population
 from .network import Network
-from .store import Cell, Propagator, Store, Var
+from .store import ON_CHANGE, ON_FIX, Cell, Propagator, Store, Var
 
 
 @final
@@ -28,12 +28,10 @@ class Distinct(Propagator):
     """Removes each fixed term's value from the rest. The open terms are kept at the front."""
 
     def __init__(self, variables: list[Var], offsets: list[int], origin: i64) -> None:
-        super().__init__(variables)
+        super().__init__(variables, ON_FIX)
         self.terms = vec[_Term]([_Term(var, offsets[i], origin) for i, var in enumerate(variables)])
         self.open = Cell(len(variables))
         self.idempotent = True
-        for var in variables:
-            self.wake_on_fix(var)
 
     def propagate(self, store: Store) -> bool:
         terms = self.terms
@@ -102,11 +100,9 @@ class Pigeonholes(Propagator):
     """Fails if the open terms outnumber their values. If they match, each value needs a term."""
 
     def __init__(self, variables: list[Var], distinct: Distinct) -> None:
-        super().__init__(variables)
+        super().__init__(variables, ON_CHANGE)
         self.distinct = distinct
         self.costly = True
-        for var in variables:
-            self.wake_on_change(var)
 
     def propagate(self, store: Store) -> bool:
         terms = self.distinct.terms

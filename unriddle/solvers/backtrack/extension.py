@@ -15,7 +15,7 @@ from ...lowering.flat import Native
 from ...lowering.posters import Poster
 from .bits import WORD, bit
 from .network import LONG, SEGMENT, Network
-from .store import Cell, Propagator, Store, Var
+from .store import ON_CHANGE, Cell, Propagator, Store, Var
 
 
 @final
@@ -98,13 +98,11 @@ class CompactTable(Propagator):
     """Keeps the rows still possible as a bit set. No variable may have a value that no row has."""
 
     def __init__(self, variables: list[Var], rows: list[tuple[int, ...]]) -> None:
-        super().__init__(variables)
+        super().__init__(variables, ON_CHANGE)
         self.columns = vec[_Column]([_Column(var, rows, i) for i, var in enumerate(variables)])
         self.rows = vec[Cell]([Cell(-1) for _ in range(0, len(rows), WORD)])
         self.costly = len(rows) > WORD
         self.idempotent = True
-        for var in variables:
-            self.wake_on_change(var)
 
     def propagate(self, store: Store) -> bool:
         cutters: i64 = 0
@@ -145,14 +143,12 @@ class Automaton(Propagator):
 
     def __init__(self, layers: list[_Layer], states: int) -> None:
         variables = [layer.var for layer in layers]
-        super().__init__(variables)
+        super().__init__(variables, ON_CHANGE)
         self.layers = vec[_Layer](layers)
         self.marks = vec[i64]([0] * states)
         self.mark: i64 = 0
         self.thinned = vec[bool]([False] * len(variables))
         self.idempotent = self.costly = True
-        for var in variables:
-            self.wake_on_change(var)
 
     def propagate(self, store: Store) -> bool:
         cut = False

@@ -12,7 +12,7 @@ from ...lowering.flat import Extreme, Lookup, Times
 from .bits import bit
 from .linear import equate
 from .network import LONG, SEGMENT, Network
-from .store import Propagator, Store, Var
+from .store import ON_BOUNDS, ON_CHANGE, Propagator, Store, Var
 
 _MOST_VALUES_TRIED: Final = 1024
 
@@ -20,12 +20,10 @@ _MOST_VALUES_TRIED: Final = 1024
 @final
 class TimesPropagator(Propagator):
     def __init__(self, result: Var, x: Var, y: Var) -> None:
-        super().__init__([result, x, y])
+        super().__init__([result, x, y], ON_BOUNDS)
         self.result = result
         self.x = x
         self.y = y
-        for var in self.scope:
-            self.wake_on_bounds(var)
 
     def propagate(self, store: Store) -> bool:
         x, y, result = self.x, self.y, self.result
@@ -67,14 +65,14 @@ class LookupPropagator(Propagator):
     """`result == options[index]`."""
 
     def __init__(self, result: Var, index: Var, options: list[Var]) -> None:
-        super().__init__([result, index, *[option for option in options if option.size > 1]])
+        super().__init__(
+            [result, index, *[option for option in options if option.size > 1]], ON_CHANGE
+        )
         self.result = result
         self.index = index
         self.options = vec[Var](options)
         self.constants = self.arity == 2
         self.idempotent = self.constants and result is not index
-        for var in self.scope:
-            self.wake_on_change(var)
 
     def propagate(self, store: Store) -> bool:
         result, index = self.result, self.index
@@ -135,12 +133,10 @@ class ExtremePropagator(Propagator):
     """`result` is the greatest of the variables; the least, if `sign` is -1."""
 
     def __init__(self, result: Var, variables: list[Var], sign: i64) -> None:
-        super().__init__([result, *variables])
+        super().__init__([result, *variables], ON_BOUNDS)
         self.result = result
         self.variables = vec[Var](variables)
         self.sign = sign
-        for var in self.scope:
-            self.wake_on_bounds(var)
 
     def propagate(self, store: Store) -> bool:
         result = self.result

@@ -11,7 +11,7 @@ from ...constraints.lexicographic import LexLeq, LexLess
 from ...lowering.flat import Native
 from ...lowering.posters import EVERY_USE, Poster
 from .network import Network
-from .store import Cell, Propagator, Store, Var
+from .store import ON_BOUNDS, Cell, Propagator, Store, Var
 
 
 @final
@@ -24,13 +24,11 @@ class Lexicographic(Propagator):
     def __init__(
         self, xs: list[Var], ys: list[Var], tie: bool, flag: Var, flag_value: i64, reified: bool
     ) -> None:
-        super().__init__([*xs, *ys, flag])
+        super().__init__([*xs, *ys, flag], ON_BOUNDS)
         self.xs, self.ys = vec[Var](xs), vec[Var](ys)
         self.tie = tie  # Whether equal lists count as in order.
         self.flag, self.flag_value, self.reified = flag, flag_value, reified
         self.first_open = Cell(0)
-        for var in self.scope:
-            self.wake_on_bounds(var)
 
     def propagate(self, store: Store) -> bool:
         xs, ys, first = self.xs, self.ys, self.first_open.value

@@ -12,7 +12,7 @@ from ...lowering.differences import Differences
 from ...lowering.flat import Linear
 from .extension import post_rows
 from .network import LONG, SEGMENT, Network
-from .store import Cell, Propagator, Store, Var
+from .store import ON_CHANGE, ON_FIX, ON_NOTHING, Cell, Propagator, Store, Var
 
 AT_MOST: Final = 0
 EQUAL: Final = 1
@@ -247,8 +247,8 @@ def _state(differences: Differences, terms: list[tuple[int, Var]], bound: int, s
 
 
 class _Pair(Propagator):
-    def __init__(self, x: Var, gap: i64, y: Var) -> None:
-        super().__init__([x, y])
+    def __init__(self, x: Var, gap: i64, y: Var, wakes: i64) -> None:
+        super().__init__([x, y], wakes)
         self.x = x
         self.gap = gap
         self.y = y
@@ -259,7 +259,7 @@ class Precedes(_Pair):
     """`x + gap <= y`."""
 
     def __init__(self, x: Var, gap: i64, y: Var) -> None:
-        super().__init__(x, gap, y)
+        super().__init__(x, gap, y, ON_NOTHING)
         self.idempotent = True
         self.wake_on_bound(x, True)
         self.wake_on_bound(y, False)
@@ -315,10 +315,8 @@ class Differ(_Pair):
     """`x + gap != y`."""
 
     def __init__(self, x: Var, gap: i64, y: Var) -> None:
-        super().__init__(x, gap, y)
+        super().__init__(x, gap, y, ON_FIX)
         self.idempotent = True
-        self.wake_on_fix(x)
-        self.wake_on_fix(y)
 
     def propagate(self, store: Store) -> bool:
         if self.x.size == 1:
@@ -333,9 +331,7 @@ class Shifted(_Pair):
     """`x + gap == y`, value by value."""
 
     def __init__(self, x: Var, gap: i64, y: Var) -> None:
-        super().__init__(x, gap, y)
-        self.wake_on_change(x)
-        self.wake_on_change(y)
+        super().__init__(x, gap, y, ON_CHANGE)
 
     def propagate(self, store: Store) -> bool:
         return equate(store, self.x, self.gap, self.y)

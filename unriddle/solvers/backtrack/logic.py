@@ -12,7 +12,7 @@ from mypy_extensions import i64
 from ...core.domain import Domain
 from ...lowering.flat import Clause, Member, Opaque
 from .network import Network
-from .store import Propagator, Store, Var
+from .store import ON_FIX, Propagator, Store, Var
 
 _MOST_VALUES_TRIED: Final = 4096
 
@@ -205,13 +205,11 @@ class BlackBox(Propagator):
     def __init__(
         self, test: Callable[[Sequence[int]], object], inputs: list[Var], flag: Var, flag_value: i64
     ) -> None:
-        super().__init__([*inputs, flag])
+        super().__init__([*inputs, flag], ON_FIX)
         self.test = test
         self.inputs = inputs
         self.flag = flag
         self.flag_value = flag_value
-        for var in self.scope:
-            self.wake_on_fix(var)
 
     def propagate(self, store: Store) -> bool:
         unfixed = [var for var in self.inputs if var.size > 1]

@@ -19,6 +19,12 @@ IDLE: Final = 0
 QUEUED: Final = 1
 RETIRED: Final = 2
 
+# The events that may wake a propagator on every variable in its scope.
+ON_NOTHING: Final = 0
+ON_FIX: Final = 1
+ON_BOUNDS: Final = 2
+ON_CHANGE: Final = 3
+
 _EFFORT_BETWEEN_POLLS: Final = 100_000
 _MOST_VARIABLES_WEIGHTED: Final = 64
 _WIDEST_WATCHED: Final = 512
@@ -87,7 +93,8 @@ class Var:
 class Propagator:
     """Removes values that cannot satisfy one constraint. It must reject a wrong full assignment."""
 
-    def __init__(self, scope: list[Var]) -> None:
+    def __init__(self, scope: list[Var], wakes: i64 = ON_NOTHING) -> None:
+        self.wakes = wakes  # If its variables are not all alike, it calls `wake_on_...` for each.
         self.state: i64 = IDLE
         self.number: i64 = 0
         self.arity: i64 = len(scope)
@@ -241,6 +248,13 @@ class Store:
     def add(self, propagator: Propagator) -> None:
         propagator.number = len(self.propagators)
         self.propagators = append(self.propagators, propagator)
+        for var in propagator.scope:
+            if propagator.wakes == ON_FIX:
+                propagator.wake_on_fix(var)
+            elif propagator.wakes == ON_BOUNDS:
+                propagator.wake_on_bounds(var)
+            elif propagator.wakes == ON_CHANGE:
+                propagator.wake_on_change(var)
 
     def start(self) -> bool:
         """Run every propagator once. None may be added afterwards."""

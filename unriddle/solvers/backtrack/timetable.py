@@ -8,7 +8,7 @@ from ...constraints.scheduling import Cumulative, NoOverlap
 from ...lowering.flat import Native
 from ...lowering.posters import Poster
 from .network import Network
-from .store import Propagator, Store, Var
+from .store import ON_BOUNDS, Propagator, Store, Var
 
 # A choice of order for each pair of tasks prunes more, but there are too many pairs past this.
 _MOST_TASKS_IN_PAIRS: Final = 300
@@ -21,12 +21,10 @@ class Timetable(Propagator):
     def __init__(
         self, starts: list[Var], durations: list[Var], demands: list[Var], capacity: Var
     ) -> None:
-        super().__init__([*starts, *durations, *demands, capacity])
+        super().__init__([*starts, *durations, *demands, capacity], ON_BOUNDS)
         self.tasks = list(zip(starts, durations, demands, strict=True))
         self.capacity = capacity
         self.costly = True
-        for var in self.scope:
-            self.wake_on_bounds(var)
 
     def propagate(self, store: Store) -> bool:
         sure = [(int(s.hi), int(s.lo + d.lo), int(need.lo)) for s, d, need in self.tasks]
