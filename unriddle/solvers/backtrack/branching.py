@@ -9,8 +9,8 @@ from mypy_extensions import i64
 
 from .. import strategies
 from ..strategies import AT_MOST, EQUALS, WIDEST_ENUMERATED, Strategy, branch
+from .network import Tour
 from .store import Cell, Store, Var
-from .tours import Tour
 
 
 @final

@@ -12,9 +12,8 @@ from ...core.domain import Domain
 from ...lowering.builder import Infeasible
 from ...lowering.flat import Native
 from ...lowering.posters import Poster
-from .network import Network
+from .network import Network, Tour
 from .store import ON_CHANGE, ON_FIX, Cell, Propagator, Store, Var
-from .tours import Tour
 
 
 @final

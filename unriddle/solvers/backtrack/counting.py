@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Generator
-from typing import Final, final
+from typing import Any, Final, cast, final
 
 from ..strategies import Strategy
 from .branching import Decision, VariableBrancher
@@ -17,15 +17,6 @@ _MOST_CACHED_NUMBERS: Final = 30_000_000
 
 class DoesNotPay(Exception):
     """A counter that is `on_trial` has got to the end of that with little to show."""
-
-
-@final
-class _Part:
-    """Open variables that constraints link, with all that their count depends on."""
-
-    def __init__(self, variables: list[Var], key: tuple[int, ...]) -> None:
-        self.variables = variables
-        self.key = key
 
 
 @final
@@ -63,35 +54,33 @@ class Counter:
     def count(self) -> Count:
         # Each generator yields the variables that it needs counted, so depth costs no recursion.
         stack = [self._product(self.store.vars)]
-        answer = Count(0)
-        next(stack[0])
+        answer: Any = None
         while stack:
             try:
-                inner = self._product(stack[-1].send(answer))
+                variables = stack[-1].send(answer)
             except StopIteration as finished:
                 stack.pop()
                 answer = finished.value
             else:
-                next(inner)
-                stack.append(inner)
-        return answer
+                stack.append(self._product(variables))
+                answer = None
+        return cast(Count, answer)
 
     def _product(self, variables: list[Var]) -> Generator[list[Var], Count, Count]:
-        yield []
         if self.store.stalled.value:  # Parts and their keys rely on finished propagation.
             return self._listed(variables)
         whole, factors = Count(1), list[Count]()
-        for part in self._parts(variables):
-            shown = [var for var in part.variables if var.index in self.shown]
-            if not part.key:
-                count = self._free(part.variables[0]) if shown else Count(1)
-            elif part.key in self.cache:
-                count, branchings = self.cache[part.key]
+        for members, key in self._parts(variables):
+            shown = [var for var in members if var.index in self.shown]
+            if not key:
+                count = self._free(members[0]) if shown else Count(1)
+            elif key in self.cache:
+                count, branchings = self.cache[key]
                 self.spared += branchings
             elif not shown or self.branchings > self.trial + self.spared // self.overhead:
                 if self.on_trial and self.branchings < 2 * self.trial:
                     raise DoesNotPay
-                count = self._listed(part.variables)
+                count = self._listed(members)
             else:
                 before, count = self.branchings + self.spared, Count(0)
                 decision = self._decision(shown)
@@ -100,14 +89,14 @@ class Counter:
                     self.store.nodes += 1
                     made = decision.apply(self.store) if first else decision.refute(self.store)
                     if made and self.store.propagate():
-                        branch = yield part.variables
+                        branch = yield members
                         count.total += branch.total
                         count.add(branch, 1)
                     self.store.pop()
                 # Plain search would have needed a node for each solution, at the least.
                 effort = max(self.branchings + self.spared - before, count.total)
                 self.spared = before + effort - self.branchings
-                self._remember(part.key, count, effort)
+                self._remember(key, count, effort)
             if not count.total:
                 return count
             whole.total *= count.total
@@ -145,7 +134,8 @@ class Counter:
             self.cached_numbers = 0
         self.cache[key] = count, effort
 
-    def _parts(self, variables: list[Var]) -> list[_Part]:
+    def _parts(self, variables: list[Var]) -> list[tuple[list[Var], tuple[int, ...]]]:
+        """Open variables that constraints link, with a key of all that a count depends on."""
         parts = []
         placed: set[Var] = set()
         used: set[Propagator] = set()
@@ -166,7 +156,7 @@ class Counter:
                                     placed.add(var)
                                     members.append(var)
             members.sort(key=_index)
-            parts.append(_Part(members, _key(self.store, members, links) if links else ()))
+            parts.append((members, _key(self.store, members, links) if links else ()))
         return parts
 
 

@@ -127,22 +127,15 @@ class InRange(Propagator):
 
 @final
 class InSet(Propagator):
-    """`flag == flag_value` exactly when `var` is in the intervals `inside`, and not `outside`."""
+    """`flag == flag_value` exactly when `var` is among the values."""
 
-    def __init__(
-        self,
-        var: Var,
-        inside: Sequence[tuple[int, int]],
-        outside: Sequence[tuple[int, int]],
-        flag: Var,
-        flag_value: i64,
-    ) -> None:
+    def __init__(self, var: Var, values: Domain, flag: Var, flag_value: i64) -> None:
         super().__init__([var, flag])
         self.var = var
         self.flag = flag
         self.flag_value = flag_value
-        self.inside = _Intervals(inside)
-        self.outside = _Intervals(outside)
+        self.inside = _Intervals(values)
+        self.outside = _Intervals(Domain.between(var.lo, var.hi) - values)
         self.wake_on_fix(flag)
         self.wake_on_change(var)
 
@@ -178,9 +171,9 @@ class InSet(Propagator):
 
 @final
 class _Intervals:
-    def __init__(self, intervals: Sequence[tuple[int, int]]) -> None:
-        self.los = [lo for lo, _ in intervals]
-        self.his = [hi for _, hi in intervals]
+    def __init__(self, values: Domain) -> None:
+        self.los = [lo for lo, _ in values.intervals]
+        self.his = [hi for _, hi in values.intervals]
 
     def from_below(self, value: int) -> int:
         """The least member that is at least `value`. There must be one."""
@@ -233,8 +226,7 @@ def exclude_vast_gaps(network: Network) -> None:
     store = network.store
     for var, domain in zip(network.vars, network.domains, strict=True):
         if var.size > domain.size:
-            gaps = Domain.between(domain.lo, domain.hi) - domain
-            store.add(InSet(var, domain.intervals, gaps.intervals, store.new_var(1, 1), 1))
+            store.add(InSet(var, domain, store.new_var(1, 1), 1))
 
 
 def _member(network: Network, member: Member) -> None:
@@ -243,8 +235,7 @@ def _member(network: Network, member: Member) -> None:
     if len(values.intervals) == 1 or _is_a_range_of(network.domains[member.variable], values):
         network.store.add(InRange(var, values.lo, values.hi, flag, wanted))
     else:
-        outside = Domain.between(var.lo, var.hi) - values
-        network.store.add(InSet(var, values.intervals, outside.intervals, flag, wanted))
+        network.store.add(InSet(var, values, flag, wanted))
 
 
 def _clause(network: Network, clause: Clause) -> None:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from librt.vecs import vec
+from mypy_extensions import i64
+
 from ...core.domain import Domain
 from ...core.limits import MAX_TERMS
 from ...lowering.flat import Flat, Lookup, variable_of
-from .store import Store, Var
-from .tours import Tour
+from .store import Cell, Store, Var
 
 _MOST_ROWS_MADE: Final = 300_000
 
@@ -16,6 +18,22 @@ _MOST_ROWS_MADE: Final = 300_000
 # quadratic time. So a constraint on more than LONG is posted in segments, joined by new variables.
 LONG: Final = 512
 SEGMENT: Final = 64
+
+
+@final
+class Tour:
+    """The paths that a circuit's fixed successors have formed, each known at its two ends.
+
+    Its propagators and the search along it both know them.
+    """
+
+    def __init__(self, successors: list[Var], predecessors: list[Var]) -> None:
+        self.size: i64 = len(successors)
+        self.successors = vec[Var](successors)
+        self.predecessors = vec[Var](predecessors)
+        self.head = vec[Cell]([Cell(node) for node in range(len(successors))])
+        self.tail = vec[Cell]([Cell(node) for node in range(len(successors))])
+        self.joins = Cell(0)
 
 
 @final
