@@ -18,10 +18,10 @@ from ..runtime.errors import Declined
 from .differences import VAST
 from .flat import NO_RULE, Clause, Flat, Linear, Member, Primitive, variable_of
 from .forms import Form, of_variable
-from .limbs import split_into_limbs
 
 _FEW_VARIABLES: Final = 8
 _FEW_COMBINATIONS: Final = 256
+_WIDEST_LIMB: Final = 10_000
 
 
 class Infeasible(Exception):
@@ -319,7 +319,7 @@ class Builder:
         domains = [self.domains[variable] for variable in equation.variables]
         reach = 4 * (1 + sum(max(-domain.lo, domain.hi) for domain in domains))
         self.check_fits(10 * reach)
-        columns, radix = split_into_limbs(equation, largest // reach)
+        columns, radix = _split_into_limbs(equation, largest // reach)
         for place, column in enumerate(columns):
             if place + 1 < len(columns):
                 lo, hi = self.bounds(column)
@@ -327,3 +327,16 @@ class Builder:
                 column.add_term(-radix, carry)
                 columns[place + 1].add_term(1, carry)
             self.require(column, "==")
+
+
+def _split_into_limbs(equation: Linear, most: int) -> tuple[list[Form], int]:
+    """The equation's columns, lowest first and without carries; and their radix, at most `most`."""
+    radix = _WIDEST_LIMB
+    while radix > most:
+        radix //= 10
+    numbers, columns = [*equation.weights, -equation.bound], []
+    while any(numbers):
+        limbs = [number % (radix if number > 0 else -radix) for number in numbers]
+        numbers = [(number - limb) // radix for number, limb in zip(numbers, limbs, strict=True)]
+        columns.append(Form(dict(zip(equation.variables, limbs[:-1], strict=True)), limbs[-1]))
+    return columns, radix

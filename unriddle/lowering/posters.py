@@ -44,6 +44,24 @@ class Poster:
         return is_ordinary and (self.when is None or self.when(node))
 
 
+def places(node: Any) -> list[Domain]:
+    """For a permutation, whose operands are places in its first group."""
+    return [Domain.between(0, len(node.grouped(node.args)[0]) - 1)] * len(node.args)
+
+
+def columns(table: Any) -> list[Domain]:
+    return list(table.rows.columns)
+
+
+def letters(automaton: Any) -> list[Domain]:
+    return [Domain.of(value for out in automaton.moves for value in out)] * len(automaton.args)
+
+
+def adds_up_below(limit: int, node: Any) -> bool:
+    """A test of the magnitudes of a node's operands, for a back end that could overflow."""
+    return bool(sum(max(-term.lo, term.hi) for term in node.args) < limit)
+
+
 def gathered(beside: str, *families: str) -> dict[type, Callable[[Any, Any], Any]]:
     """The tables named POSTERS in these modules, which are in the same package as `beside`."""
     modules = [importlib.import_module(f"..{family}", beside) for family in families]

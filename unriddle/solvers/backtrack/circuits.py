@@ -8,10 +8,9 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from ...constraints.permutations import Circuit, Inverse
-from ...core.domain import Domain
 from ...lowering.builder import Infeasible
 from ...lowering.flat import Native
-from ...lowering.posters import Poster
+from ...lowering.posters import Poster, places
 from .network import Network, Tour
 from .store import ON_CHANGE, ON_FIX, Cell, Propagator, Store, Var
 
@@ -198,11 +197,7 @@ def _inverse(network: Network, native: Native) -> None:
     post_inverse(network.store, network.each(xs), network.each(ys))
 
 
-def _places(node: Circuit | Inverse) -> list[Domain]:
-    return [Domain.between(0, len(node.grouped(node.args)[0]) - 1)] * len(node.args)
-
-
 POSTERS: Final = {
-    Circuit: Poster(_circuit, domains=_places),
-    Inverse: Poster(_inverse, domains=_places),
+    Circuit: Poster(_circuit, domains=places),
+    Inverse: Poster(_inverse, domains=places),
 }

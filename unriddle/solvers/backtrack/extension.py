@@ -9,10 +9,9 @@ from mypy_extensions import i64
 
 from ...constraints.automata import Regular
 from ...constraints.tables import Table
-from ...core.domain import Domain
 from ...lowering.builder import Infeasible
 from ...lowering.flat import Native
-from ...lowering.posters import Poster
+from ...lowering.posters import Poster, columns, letters
 from .bits import WORD, bit
 from .network import LONG, SEGMENT, Network
 from .store import ON_CHANGE, Cell, Propagator, Store, Var
@@ -218,9 +217,9 @@ def _table(network: Network, native: Native) -> None:
     post_rows(network, native.variables, native.node.rows.ordered)
 
 
-def post_rows(network: Network, columns: list[int], allowed: list[tuple[int, ...]]) -> None:
-    store, variables = network.store, network.each(columns)
-    domains = [set(network.domains[variable]) for variable in columns]
+def post_rows(network: Network, indices: list[int], allowed: list[tuple[int, ...]]) -> None:
+    store, variables = network.store, network.each(indices)
+    domains = [set(network.domains[variable]) for variable in indices]
     rows: list[tuple[int, ...]] = []
     for row in allowed:
         store.spend(10 * len(domains))
@@ -273,15 +272,7 @@ def _unrolled(store: Store, node: Regular, variables: list[Var]) -> list[_Layer]
     return layers
 
 
-def _columns(node: Table) -> list[Domain]:
-    return node.rows.columns
-
-
-def _letters(node: Regular) -> list[Domain]:
-    return [Domain.of([value for out in node.moves for value in out])] * len(node.args)
-
-
 POSTERS: Final = {
-    Table: Poster(_table, domains=_columns),
-    Regular: Poster(_regular, domains=_letters),
+    Table: Poster(_table, domains=columns),
+    Regular: Poster(_regular, domains=letters),
 }

@@ -7,6 +7,7 @@ miscounts, hangs or aborts on the others.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 from ortools.sat.python import cp_model
@@ -20,16 +21,15 @@ from ...constraints.scheduling import Cumulative, NoOverlap, OptionalCumulative,
 from ...constraints.tables import Table, rows_within
 from ...core.domain import Domain
 from ...lowering.flat import Clause, Extreme, Flat, Linear, Lookup, Member, Native, Times, kind
-from ...lowering.posters import Poster
+from ...lowering.posters import Poster, adds_up_below
 from ...runtime.clock import Clock
 
 LARGEST = 2**61
 _VAST, _FEW_VALUES = 2**20, 16
 
 
-def _cannot_overflow(node: Any) -> bool:
-    """CP-SAT's cumulative multiplies times by demands, and its rectangles' sides by each other."""
-    return sum(max(-x.lo, x.hi) for x in node.args) < 2**30
+# CP-SAT's cumulative multiplies times by demands, and its rectangles' sides by each other.
+_cannot_overflow = partial(adds_up_below, 2**30)
 
 
 def _has_no_self_loop(node: Cycle) -> bool:
