@@ -9,8 +9,8 @@ from pathlib import Path
 import unriddle as u
 from unriddle.core.model import stage_of
 from unriddle.lowering.provable import lower_provably
-from unriddle.proofs.checker import PRIMITIVES
 from unriddle.proofs.primitives import Primitives
+from unriddle.proofs.steps import PRIMITIVES
 from unriddle.runtime.clock import Clock
 from unriddle.search.checkpoints.fingerprint import proof_fingerprint
 

@@ -14,9 +14,9 @@ from unriddle.fuzzing.generator import Case
 from unriddle.lowering.provable import lower_provably
 from unriddle.models.golomb import golomb
 from unriddle.models.queens import queens
-from unriddle.proofs.checker import PRIMITIVES
 from unriddle.proofs.derivation import KINDS
 from unriddle.proofs.primitives import LOWERING, Primitives
+from unriddle.proofs.steps import PRIMITIVES
 from unriddle.runtime.clock import Clock
 
 SPECIMENS = Path(__file__).parent / "specimens"

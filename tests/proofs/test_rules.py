@@ -10,11 +10,10 @@ from harder import HARDER
 import unriddle as u
 from unriddle.lowering.provable import lower_provably
 from unriddle.lowering.views import view_of
-from unriddle.proofs.checker import PRIMITIVES
 from unriddle.proofs.inequalities import inequality
 from unriddle.proofs.lines import Line
 from unriddle.proofs.primitives import Primitives
-from unriddle.proofs.steps import Refutation
+from unriddle.proofs.steps import PRIMITIVES, Refutation
 from unriddle.runtime.clock import Clock
 
 

@@ -19,13 +19,8 @@ from .claims import Claim
 from .lines import Line, Lines
 from .primitives import Primitives
 from .state import Invalid
-from .steps import STEPS, Refutation
+from .steps import PRIMITIVES, STEPS, Refutation
 
-PRIMITIVES: Final = frozenset({
-    "acyclic", "all_different", "circuit", "clause", "connected", "cost", "cumulative", "cycle",
-    "equation", "inequality", "inverse", "lookup", "member", "minimum", "piece", "product",
-    "rectangles", "rows", "sizes", "table", "variable",
-})  # fmt: skip
 # A line with too few numbers, or the wrong ones, ends in one of these.
 _MALFORMED: Final = (ArithmeticError, LookupError, StopIteration, ValueError)
 

@@ -26,6 +26,25 @@ STEPS: Final = frozenset({
     "boolean", "disjunctive", "fact", "hole", "implied", "link", "nogood", "once", "sum", "total",
     "value",
 })  # fmt: skip
+#: The rule for each kind of primitive that needs only its line's groups, `g`.
+_RULES: Final[dict[str, Callable[[list[list[int]]], Rule]]] = {
+    "equation": lambda g: values.Equation(g[0][0], g[1], g[2], g[3][0]),
+    "member": lambda g: values.Member(g[0][0], g[0][1], g[1]),
+    "product": lambda g: values.Product(g[0][0], g[0][1], g[0][2]),
+    "minimum": lambda g: values.Minimum(g[0][0], g[0][1:]),
+    "lookup": lambda g: values.Lookup(g[0][0], g[0][1], g[0][2:]),
+    "all_different": lambda g: values.AllDifferent(g[0], g[1]),
+    "inverse": lambda g: values.Inverse(g[0], g[1]),
+    "cumulative": lambda g: scheduling.Cumulative(g[0], g[1], g[2], g[3][0]),
+    "rectangles": lambda g: scheduling.Rectangles(g[0], g[1], g[2], g[3]),
+    "circuit": lambda g: graphs.Circuit(g[0]),
+    "cycle": lambda g: graphs.Cycle(graphs.Graph(g[0], g[1], g[2])),
+    "sizes": lambda g: graphs.Sizes(graphs.Graph(g[0], g[1], g[3]), g[4], g[2]),
+    "piece": lambda g: graphs.Piece(graphs.Graph(g[0], g[1], g[3]), g[2][0]),
+    "acyclic": lambda g: graphs.Acyclic(graphs.Graph(g[0], g[1], g[3]), g[2][0]),
+    "connected": lambda g: graphs.Connected(graphs.Graph(g[0], g[1], g[3]), g[2][0]),
+}
+PRIMITIVES: Final = {*_RULES, "clause", "cost", "inequality", "rows", "table", "variable"}
 _WORK_OF_AN_INFERENCE: Final = 80
 _MOST_GROUPS: Final = 6
 _NO_HINTS: Final[list[int]] = []
@@ -69,38 +88,9 @@ class Refutation:
             return nogood(state, vec[i64]([each for view in first for each in (view ^ 1, 1)]))
         if kind == "inequality":
             return Inequality(state, vec[i64]([first[0], 1]), groups[1], groups[2], groups[3][0])
-        if kind == "equation":
-            return values.Equation(first[0], groups[1], groups[2], groups[3][0])
-        if kind == "member":
-            return values.Member(first[0], first[1], groups[1])
-        if kind == "product":
-            return values.Product(first[0], first[1], first[2])
-        if kind == "minimum":
-            return values.Minimum(first[0], first[1:])
-        if kind == "lookup":
-            return values.Lookup(first[0], first[1], first[2:])
         if kind == "table":
             return values.Table(first, self.rows[groups[1][0]])
-        if kind == "all_different":
-            return values.AllDifferent(first, groups[1])
-        if kind == "inverse":
-            return values.Inverse(first, groups[1])
-        if kind == "cumulative":
-            return scheduling.Cumulative(first, groups[1], groups[2], groups[3][0])
-        if kind == "rectangles":
-            return scheduling.Rectangles(first, groups[1], groups[2], groups[3])
-        if kind == "circuit":
-            return graphs.Circuit(first)
-        if kind == "cycle":
-            return graphs.Cycle(graphs.Graph(first, groups[1], groups[2]))
-        graph = graphs.Graph(first, groups[1], groups[3])
-        if kind == "sizes":
-            return graphs.Sizes(graph, groups[4], groups[2])
-        if kind == "piece":
-            return graphs.Piece(graph, groups[2][0])
-        if kind == "acyclic":
-            return graphs.Acyclic(graph, groups[2][0])
-        return graphs.Connected(graph, groups[2][0])
+        return _RULES[kind](groups)
 
     def exclude(self, number: int, solution: list[tuple[int, int]]) -> None:
         """From here on, the proof is about solutions that differ in one of these variables."""
@@ -125,7 +115,9 @@ class Refutation:
             if lo <= 1 - mirrored:
                 state.remove(view, lo, 1 - mirrored)
         elif kind == "implied":
-            claimed = self._inequality(self._pairs(line, 1), line, 2)
+            premises, terms, (bound,) = self._pairs(line, 1), self._pairs(line, 2), line.group(3)
+            views, weights = _every_other(terms, 0), _every_other(terms, 1)
+            claimed = Inequality(state, premises, views, weights, bound)
             self.rules[number] = claimed.negation(state)
             self._refute(claimed.premises, line, 4)
             self.rules[number] = claimed
@@ -286,11 +278,6 @@ class Refutation:
         if not isinstance(rule := self._rule(number), Inequality):
             raise Invalid(f"it takes a multiple of {number}, which is no inequality")
         return rule
-
-    def _inequality(self, premises: vec[i64], line: Line, group: i64) -> Inequality:
-        terms, (bound,) = self._pairs(line, group), line.group(group + 1)
-        views, weights = _every_other(terms, 0), _every_other(terms, 1)
-        return Inequality(self.state, premises, views, weights, bound)
 
     def _pairs(self, line: Line, group: i64) -> vec[i64]:
         """A group of pairs, each of a view, which must exist, and any number."""

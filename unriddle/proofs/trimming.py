@@ -149,10 +149,8 @@ class Trimmed:
         if primitive.kind == "table":
             rows = primitive.numbers[0][0]
             self.last_use[rows] = rows
-        is_clause, is_linear = (
-            primitive.kind == "clause",
-            primitive.kind in ("clause", "inequality"),
-        )
+        is_clause = primitive.kind == "clause"
+        is_linear = is_clause or primitive.kind == "inequality"
         for group in primitive.views:
             for view in group:
                 if is_linear:
