@@ -32,6 +32,16 @@ class Operand:
         return self.truths[min(place, len(self.truths) - 1)]
 
 
+@final
+class Graph:
+    """An operand for each node and edge, all of which are settled within so many turns."""
+
+    def __init__(
+        self, nodes: list[Operand], edges: list[Operand], ends: list[tuple[int, int]], turns: int
+    ) -> None:
+        self.nodes, self.edges, self.ends, self.turns = nodes, edges, ends, turns
+
+
 class PackedMachine:
     """It owns `words` words of a row, from `base`. They are 0 before it begins and once it ends."""
 

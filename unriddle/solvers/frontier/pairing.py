@@ -7,13 +7,12 @@ fragment is. These are the mates of Knuth's Simpath, and of Kawahara and others 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
 from typing import Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from .packed import ALREADY, Operand, PackedMachine, SlotAllocator, Slots
+from .packed import ALREADY, Graph, Operand, PackedMachine, SlotAllocator, Slots
 
 _BARE: Final = 0  # It has no edge yet, and may never have.
 _WANTED: Final = 1  # It has none yet, and must have two.
@@ -54,21 +53,13 @@ class _Event:
 class PairingMachine(PackedMachine):
     """One cycle; or if the last few edges are `anchors`, a cycle through each of those."""
 
-    def __init__(
-        self,
-        nodes: list[Operand],
-        edges: list[Operand],
-        ends: Sequence[tuple[int, int]],
-        turns: int,
-        directed: bool,
-        anchors: int,
-    ) -> None:
-        planner = _Planner(nodes, edges, ends, directed, anchors)
-        self.events = vec[vec[_Event]](planner.events(turns))
+    def __init__(self, graph: Graph, directed: bool, anchors: int) -> None:
+        planner = _Planner(graph, directed, anchors)
+        self.events = vec[vec[_Event]](planner.events(graph.turns))
         self.sided: i64 = int(directed)
         self.anchored: i64 = int(anchors > 0)
         self.flags = self.sided + self.anchored
-        self.last: i64 = turns - 1
+        self.last: i64 = graph.turns - 1
         count = planner.allocator.count
         self.slots = Slots(count, _END + (count << int(self.flags)) - 1)
         super().__init__(self.slots.words)
@@ -158,14 +149,8 @@ class PairingMachine(PackedMachine):
 class _Planner:
     """Puts the operands in order, and gives each node a slot from its first event to its last."""
 
-    def __init__(
-        self,
-        nodes: list[Operand],
-        edges: list[Operand],
-        ends: Sequence[tuple[int, int]],
-        directed: bool,
-        anchors: int,
-    ) -> None:
+    def __init__(self, graph: Graph, directed: bool, anchors: int) -> None:
+        nodes, edges, ends = graph.nodes, graph.edges, graph.ends
         self.nodes, self.edges, self.ends, self.directed = nodes, edges, ends, directed
         self.first_anchor = len(edges) - anchors
         self.possible = [at for at, edge in enumerate(edges) if not edge.is_false()]

@@ -6,13 +6,12 @@ A chosen node's slot holds the lowest slot in its component, and that of any oth
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
 from typing import Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from .packed import ALREADY, Operand, PackedMachine, SlotAllocator, Slots
+from .packed import ALREADY, Graph, Operand, PackedMachine, SlotAllocator, Slots
 
 _ENTER: Final = 0
 _KEEP: Final = 1  # An edge is decided before one of its ends, so a slot keeps its truth.
@@ -37,19 +36,11 @@ class _Event:
 
 @final
 class PartitionMachine(PackedMachine):
-    def __init__(
-        self,
-        nodes: list[Operand],
-        edges: list[Operand],
-        ends: Sequence[tuple[int, int]],
-        turns: int,
-        connected: bool,
-        acyclic: bool,
-    ) -> None:
-        planner = _Planner(nodes, edges, ends)
-        self.events = vec[vec[_Event]](planner.events(turns))
+    def __init__(self, graph: Graph, connected: bool, acyclic: bool) -> None:
+        planner = _Planner(graph)
+        self.events = vec[vec[_Event]](planner.events(graph.turns))
         self.connected, self.acyclic = connected, acyclic
-        self.last: i64 = turns - 1
+        self.last: i64 = graph.turns - 1
         self.kept: i64 = planner.allocator.count  # A value that is no slot's number.
         self.slots = Slots(planner.allocator.count, planner.allocator.count)
         super().__init__(self.slots.words)
@@ -118,9 +109,8 @@ class PartitionMachine(PackedMachine):
 class _Planner:
     """An edge is joined once it and its ends are known. A node leaves after its last edge."""
 
-    def __init__(
-        self, nodes: list[Operand], edges: list[Operand], ends: Sequence[tuple[int, int]]
-    ) -> None:
+    def __init__(self, graph: Graph) -> None:
+        nodes, edges, ends = graph.nodes, graph.edges, graph.ends
         self.nodes, self.edges, self.ends = nodes, edges, ends
         self.possible = [
             at

@@ -13,7 +13,7 @@ from ...core.evaluator import Program
 from ...core.expressions import Expr, Variable
 from ...core.walks import scope
 from .links import Link, Places
-from .packed import ALREADY, Operand, PackedMachine, ReifiedMachine
+from .packed import ALREADY, Graph, Operand, PackedMachine, ReifiedMachine
 from .pairing import PairingMachine
 from .partitions import PartitionMachine
 from .paths import AnchoredCycles
@@ -73,11 +73,11 @@ def graph_machine(node: Expr, turns: Turns) -> PackedMachine:
         return ReifiedMachine(graph_machine(node.args[1], turns), operand(node.args[0]), len(turns))
     assert isinstance(node, OnSubgraph)
     nodes, edges = node.grouped([*map(operand, node.args)])
+    graph = Graph(nodes, edges, list(node.ends), len(turns))
     if isinstance(node, Cycle | AnchoredCycles):
-        anchors = getattr(node, "anchors", 0)
-        return PairingMachine(nodes, edges, node.ends, len(turns), node.directed, anchors)
+        return PairingMachine(graph, node.directed, getattr(node, "anchors", 0))
     connected, acyclic = not isinstance(node, Acyclic), not isinstance(node, Connected)
-    return PartitionMachine(nodes, edges, node.ends, len(turns), connected, acyclic)
+    return PartitionMachine(graph, connected, acyclic)
 
 
 def graph_links(node: Expr, variables: list[Variable], place: Places) -> Iterator[Link]:
