@@ -56,10 +56,8 @@ class Frontier(Backend):
         return sum(_seconds_for_parts(job, quick=True))
 
     def abstains(self, model: Model) -> str | None:
-        few = (
-            sum(math.log2(variable.domain.size) for variable in model.variables) <= _FEW_CANDIDATES
-        )
-        few = few and all(variable.domain.size <= 100 for variable in model.variables)
+        sizes = [variable.domain.size for variable in model.variables]
+        few = sum(map(math.log2, sizes)) <= _FEW_CANDIDATES and max(sizes, default=0) <= 100
         if few or len(model.variables) + len(model.rules) > _TOO_LARGE_TO_SIZE_UP:
             return None
         try:

@@ -18,11 +18,9 @@ def distributions(job: Job, terms: Sequence[Expr], megabytes: float) -> list[dic
     ranking = Ranking(job, megabytes, False, terms)
     if not ranking.total:
         return [{} for _ in terms]
-    return (
-        _of_single_variables(ranking)
-        if len(ranking.problem.terms) == len(terms)
-        else [_of_a_sum(ranking)]
-    )
+    if len(ranking.problem.terms) == len(terms):
+        return _of_single_variables(ranking)
+    return [_of_a_sum(ranking)]
 
 
 def _of_single_variables(ranking: Ranking) -> list[dict[int, int]]:

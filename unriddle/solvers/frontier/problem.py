@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -167,14 +168,12 @@ class Problem:
         """The constraints on graphs. One inside another expression leaves a variable there."""
         roots = [*(arg for node in self.conditions for arg in node.args), *self.terms]
         inner = [node for node in postorder(roots) if treatment_of(node).packed_machine]
-        graphs: list[Expr] = []
-        if inner:
-            flags: dict[int, Expr] = {id(node): self._variable_for(node) for node in inner}
-            for node in inner:
-                graphs.append(
-                    Reified([flags[id(node)], node.with_args(substitute(node.args, flags))])
-                )
-            self._substitute(flags)
+        flags: dict[int, Expr] = {id(node): self._variable_for(node) for node in inner}
+        graphs: list[Expr] = [
+            Reified([flags[id(node)], node.with_args(substitute(node.args, flags))])
+            for node in inner
+        ]
+        self._substitute(flags)
         graphs += [node for node in self.conditions if treatment_of(node).packed_machine]
         self.conditions = [x for x in self.conditions if not treatment_of(x).packed_machine]
         return graphs
@@ -236,12 +235,10 @@ class Problem:
         sets = DisjointSets(len(self.variables))
         for item in self.clock.ticking(self.items):
             sets.join(variable.index for variable in item.scope)
-        parts: dict[int, Part] = {}
+        parts: dict[int, Part] = defaultdict(Part)
         for variable in self.clock.ticking(self.variables):
             if variable.index not in self.replaced:
-                if (key := sets.find(variable.index)) not in parts:
-                    parts[key] = Part()
-                parts[key].variables.append(variable)
+                parts[sets.find(variable.index)].variables.append(variable)
         for item in self.items:
             parts[sets.find(item.scope[0].index)].items.append(item)
         return sorted(parts.values(), key=lambda part: len(part.variables))

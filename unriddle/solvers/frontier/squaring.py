@@ -69,11 +69,8 @@ def runs_of(layers: list[Layer], tick: Callable[[], None]) -> Iterator[Run]:
 def _mark(touch: Touch) -> tuple[int, int, int, int]:
     before, after = touch.before, touch.after
     back = touch.layer - before.layer if before else 0
-    return (
-        (touch.likeness, back, after.layer - touch.layer, after.place)
-        if after
-        else (touch.likeness, back, 0, 0)
-    )
+    ahead, place = (after.layer - touch.layer, after.place) if after else (0, 0)
+    return touch.likeness, back, ahead, place
 
 
 def _repeats_until(marks: list[int], start: int, period: int) -> int:
