@@ -118,7 +118,7 @@ class Analysis:
 
     def _log_use(self, event: Event, bound: i64, time: i64, start: i64) -> None:
         if self.log is not None:
-            self.log.use(self.store, event.cause, event.view, bound, event.note, time, start)
+            self.log.use(self.store, event, bound, time, start)
 
     def _take(self, start: i64) -> None:
         """Move literals from the stack into the nogood."""

@@ -72,11 +72,10 @@ class Justifier:
         chain = self._by_cases([OPPOSITE, *self._definitions_of([condition])])
         return self.log.implied(condition, views, weights, bound, chain)
 
-    def define(self, boolean: int, views: list[int], weights: list[int], bound: int) -> int:
+    def define(self, boolean: int, views: list[int], weights: list[int], bound: int) -> None:
         """The new Boolean is true exactly when `sum(weight * view) <= bound`."""
         number = self.log.define(BOOLEAN, boolean, views, weights, bound)
         self.definitions[boolean], self.definitions[boolean ^ 1] = number, number + 1
-        return number
 
     def once(self, source: Native, value: int, booleans: list[int]) -> int:
         """At most one is true, of the Booleans for each term that may have the value, in order."""
@@ -89,9 +88,15 @@ class Justifier:
 
     def narrow(self, view: int, domain: Domain, chain: Chain) -> None:
         """The chain rules out the other values of a variable, given by its view in the proof."""
-        for lo, hi in self._lose(view, domain):
-            self.log.hole(view, lo, hi, chain)
-        self._conclude_if_empty(view)
+        if (known := self.domains.get(view)) is None:
+            ends = self.primitives.all[self.primitives.number_of_variable(view)].numbers[0]
+            known = Domain(zip(ends[::2], ends[1::2], strict=True))
+        if known is not domain:
+            self.domains[view] = known & domain
+            for lo, hi in (known - domain).intervals:
+                self.log.hole(view, lo, hi, chain)
+        if not self.domains[view].size:
+            self.log.fact(FALSE, [[self.primitives.number_of_variable(view)]])
 
     def add_alias(self, x: int, y: int, sign: int, offset: int, source: Primitive) -> None:
         """By the source, the view y is `sign * x + offset`."""
@@ -117,19 +122,6 @@ class Justifier:
                 if other != before:
                     self.log.link(boolean, other, sign * taken + offset, [[equation]])
                     waiting.append((other, sign * taken + offset, known))
-
-    def _lose(self, view: int, domain: Domain) -> tuple[tuple[int, int], ...]:
-        if (known := self.domains.get(view)) is None:
-            ends = self.primitives.all[self.primitives.number_of_variable(view)].numbers[0]
-            known = Domain(zip(ends[::2], ends[1::2], strict=True))
-        if known is domain:
-            return ()
-        self.domains[view] = known & domain
-        return (known - domain).intervals
-
-    def _conclude_if_empty(self, view: int) -> None:
-        if not self.domains[view].size:
-            self.log.fact(FALSE, [[self.primitives.number_of_variable(view)]])
 
     def _by_cases(self, given: list[int]) -> Chain:
         """Each inequality may settle it alone, or two may together. If not, the rule has them."""

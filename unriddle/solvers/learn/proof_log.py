@@ -16,7 +16,7 @@ from ...lowering.views import FALSE, TRUE
 from ...proofs import derivation as steps
 from ...proofs.derivation import INFERENCE, NUMBERS, PAIRS, Derivation
 from .sorting import sort_descending
-from .store import HINT, HUGE, Propagator, Recorder, Store, doubled
+from .store import HINT, HUGE, Event, Propagator, Recorder, Store, doubled
 
 #: The inferences of a step, each as the proof format has it.
 Chain: TypeAlias = list[list[int]]
@@ -78,19 +78,10 @@ class ProofLog(Recorder):
         is_latest = self.last_fact == self.derivation.first + len(self.derivation.heads) - 1
         return is_latest and 0 < step == self.last_step and store.watchers_heard == self.last_heard
 
-    def use(
-        self,
-        store: Store,
-        cause: Propagator,
-        view: i64,
-        bound: i64,
-        note: i64,
-        time: i64,
-        start: i64,
-    ) -> None:
+    def use(self, store: Store, event: Event, bound: i64, time: i64, start: i64) -> None:
         """The next nogood rests on this inference, whose reason is on the stack from `start`."""
         self._place_at(time)
-        self._encode(store, cause.step_for(note), view, bound, start)
+        self._encode(store, event.cause.step_for(event.note), event.view, bound, start)
 
     def _place_at(self, time: i64) -> None:
         if self.used == len(self.order):
@@ -146,7 +137,7 @@ class ProofLog(Recorder):
             self.needed[time] = -HUGE
             if bound > -HUGE and event.cause is not store.decision:
                 store.explain(event.cause, event.view, bound, event.note, time)
-                self.use(store, event.cause, event.view, bound, event.note, time, start)
+                self.use(store, event, bound, time, start)
                 self._need(store, start)
         store.work = work
         return self.learnt(vec[i64](decisions), len(decisions))
@@ -162,10 +153,9 @@ class ProofLog(Recorder):
 
     def traced_conflict(self, store: Store, decisions: list[int]) -> i64:
         conflict, start = store.conflict, store.top
-        cause, view, bound, note = conflict.cause, conflict.view, conflict.bound, conflict.note
-        store.explain(cause, view, bound, note, store.now)
-        self.use(store, cause, view, bound, note, store.now, start)
-        store.because(view ^ 1, 2 - bound)
+        store.explain(conflict.cause, conflict.view, conflict.bound, conflict.note, store.now)
+        self.use(store, conflict, conflict.bound, store.now, start)
+        store.because(conflict.view ^ 1, 2 - conflict.bound)
         return self.traced(store, start, decisions, 0)
 
     def solution(self, values: list[int]) -> int:

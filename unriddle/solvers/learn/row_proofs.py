@@ -13,6 +13,8 @@ from .proof_log import OPPOSITE, Chain, violated
 #: Given 1, it returns the step for a row's sum being at most its bound. Given -1, at least that.
 RowProof: TypeAlias = Callable[[Justifier, int], int]
 Terms: TypeAlias = list[tuple[int, int]]
+#: Booleans, each with the inferences to make if it is true.
+Cases: TypeAlias = list[tuple[int, Chain]]
 
 
 def stated(source: Primitive, place: int, proof: Justifier, sign: int) -> int:
@@ -20,28 +22,26 @@ def stated(source: Primitive, place: int, proof: Justifier, sign: int) -> int:
     return proof.primitives.places[source][0] + place + (sign < 0)
 
 
-def at_least_one(booleans: list[int], rule: int, proof: Justifier, sign: int) -> int:
-    """The rule is violated if all of them are false."""
-    ones = [1] * len(booleans)
+def at_least_one(source: Primitive, booleans: list[int], proof: Justifier, sign: int) -> int:
+    """The source is violated if all of them are false."""
+    ones, rule = [1] * len(booleans), stated(source, 0, proof, 1)
     return proof.log.implied(TRUE, mirrored(booleans), ones, len(ones) - 1, [[OPPOSITE], [rule]])
-
-
-def clause(source: Primitive, booleans: list[int], proof: Justifier, sign: int) -> int:
-    return at_least_one(booleans, stated(source, 0, proof, 1), proof, sign)
 
 
 def taken_once(source: Native, value: int, booleans: list[int], proof: Justifier, sign: int) -> int:
     """Of the Booleans that give this value to a term of an all-different, one is true."""
     if sign < 0:
-        return at_least_one(booleans, stated(source, 0, proof, 1), proof, sign)
+        return at_least_one(source, booleans, proof, sign)
     return proof.once(source, value, booleans)
 
 
-def by_value(
-    view: int, booleans: list[int], terms: Terms, bound: int, proof: Justifier, sign: int
-) -> int:
+def by_value(view: int, cases: Cases, terms: Terms, bound: int, proof: Justifier, sign: int) -> int:
     """The sum equals the bound whichever of the variable's Booleans is true."""
-    return _by_cases(view, booleans, terms, bound, [[] for _ in booleans], proof, sign)
+    variable, chain = view >> 1, Chain()
+    for boolean, case in cases:
+        chain += [[0, boolean ^ 1, 1], *case, [OPPOSITE, 1], [variable], []]
+    views, weights = [view for _, view in terms], [sign * weight for weight, _ in terms]
+    return proof.log.implied(TRUE, views, weights, sign * bound, [*chain, [variable]])
 
 
 def looked_up(
@@ -49,25 +49,11 @@ def looked_up(
 ) -> int:
     """Each term is an option, and the Boolean of its index. The result is their sum."""
     rule = stated(source, 0, proof, 1)
-    cases = [[[rule, result, option], [rule, result ^ 1, 1 - option]] for option, _ in terms]
-    booleans = [boolean for _, boolean in terms]
-    return _by_cases(view, booleans, [(-1, result), *terms], 0, cases, proof, sign)
-
-
-def _by_cases(
-    view: int,
-    booleans: list[int],
-    terms: Terms,
-    bound: int,
-    cases: list[Chain],
-    proof: Justifier,
-    sign: int,
-) -> int:
-    variable, chain = view >> 1, Chain()
-    for place, boolean in enumerate(booleans):
-        chain += [[0, boolean ^ 1, 1], *cases[place], [OPPOSITE, 1], [variable], []]
-    views, weights = [view for _, view in terms], [sign * weight for weight, _ in terms]
-    return proof.log.implied(TRUE, views, weights, sign * bound, [*chain, [variable]])
+    cases = [
+        (boolean, [[rule, result, option], [rule, result ^ 1, 1 - option]])
+        for option, boolean in terms
+    ]
+    return by_value(view, cases, [(-1, result), *terms], 0, proof, sign)
 
 
 def disjunction(

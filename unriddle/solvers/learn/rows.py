@@ -12,6 +12,7 @@ from ...lowering.flat import Clause, Extreme, Linear, Lookup, Member, Native, Pr
 from ...lowering.views import view_of, view_of_literal
 from . import row_proofs
 from .network import Network
+from .proof_log import Chain
 from .row_proofs import Remembered, RowProof
 
 _MOST_TERMS: Final = 200_000
@@ -70,13 +71,11 @@ def rows_of(network: Network, primitives: list[Primitive]) -> list[Row]:
 
 def value_rows(network: Network, variable: int, literals: dict[int, int]) -> list[Row]:
     """One of the variable's literals is true, and it has that one's value."""
-    view, booleans = view_of(variable), list(literals.values())
+    view, cases = view_of(variable), [(each, Chain()) for each in literals.values()]
+    one, weighed = [(1, each) for each in literals.values()], [(-1, view), *literals.items()]
     return [
-        Row(network, terms, bound, True, partial(row_proofs.by_value, view, booleans, terms, bound))
-        for terms, bound in [
-            ([(1, each) for each in booleans], 1),
-            ([(-1, view), *literals.items()], 0),
-        ]
+        Row(network, terms, bound, True, partial(row_proofs.by_value, view, cases, terms, bound))
+        for terms, bound in [(one, 1), (weighed, 0)]
     ]
 
 
@@ -89,22 +88,12 @@ def _implied_by(network: Network, primitive: Primitive) -> Iterator[Row]:
     terms: list[tuple[int, int]]
     if isinstance(primitive, Linear) and primitive.literal is None and primitive.relation != "!=":
         terms = [(primitive.weights[at], view_of(v)) for at, v in enumerate(primitive.variables)]
-        yield Row(
-            network,
-            terms,
-            primitive.bound,
-            primitive.relation == "==",
-            partial(row_proofs.stated, primitive, 0),
-        )
+        proof = partial(row_proofs.stated, primitive, 0)
+        yield Row(network, terms, primitive.bound, primitive.relation == "==", proof)
     elif isinstance(primitive, Clause):
         booleans = [view_of_literal(each) for each in primitive.literals]
-        yield Row(
-            network,
-            [(-1, each) for each in booleans],
-            -1,
-            False,
-            partial(row_proofs.clause, primitive, booleans),
-        )
+        proof = partial(row_proofs.at_least_one, primitive, booleans)
+        yield Row(network, [(-1, each) for each in booleans], -1, False, proof)
     elif isinstance(primitive, Extreme):
         sign = 1 if primitive.least else -1
         for place, variable in enumerate(primitive.variables):

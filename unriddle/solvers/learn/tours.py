@@ -11,7 +11,7 @@ from mypy_extensions import i64
 from ...constraints.graphs.cycles import Cycle, degrees
 from ...constraints.permutations import Circuit
 from ...lowering.flat import Native, Primitive, kind
-from ...lowering.views import TRUE, grouped_views, view_of
+from ...lowering.views import TRUE, grouped_views
 from ..subgraphs import Subgraph
 from . import row_proofs
 from .extension import post_any_of
@@ -20,7 +20,7 @@ from .justification import Justifier
 from .network import Network
 from .proof_log import OPPOSITE, violated
 from .row_proofs import Remembered, RowProof, Terms
-from .rows import Row
+from .rows import Row, value_rows
 
 _LEAST_FLOW: Final = 0.01
 _LEAST_VIOLATION: Final = 0.05
@@ -94,12 +94,9 @@ def _arcs_at_each_node(network: Network, circuit: Native) -> list[list[RowProof]
     proofs: list[list[RowProof]] = []
     takers = network.takers(circuit.variables, circuit.offsets)
     for node, variable in enumerate(circuit.variables):
-        leaving = list(network.values(variable).values())
-        one_out = partial(
-            row_proofs.by_value, view_of(variable), leaving, [(1, each) for each in leaving], 1
-        )
+        one_out, _ = value_rows(network, variable, network.values(variable))
         one_in = partial(row_proofs.taken_once, circuit, node, takers[node])
-        proofs.append([Remembered(one_out), Remembered(one_in)])
+        proofs.append([one_out.proof, Remembered(one_in)])
     return proofs
 
 
