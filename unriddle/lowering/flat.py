@@ -173,6 +173,12 @@ def kind(primitive: Primitive) -> type:
     return type(primitive.node) if isinstance(primitive, Native) else type(primitive)
 
 
+def equations(primitives: list[Primitive]) -> list[Linear]:
+    """The linear equations that always hold."""
+    linears = [each for each in primitives if isinstance(each, Linear)]
+    return [each for each in linears if each.relation == "==" and each.literal is None]
+
+
 def variable_of(literal: int) -> int:
     return literal if literal >= 0 else ~literal
 

@@ -50,23 +50,17 @@ class Brancher(Propagator):
     """
 
     def __init__(
-        self,
-        network: Network,
-        variables: list[int],
-        select: str,
-        choose: str,
-        seed: int,
-        free: bool,
+        self, network: Network, variables: list[int], strategy: Strategy, seed: int, free: bool
     ) -> None:
         super().__init__(CHEAP)
         self.most_compared: i64 = strategies.MOST_VARIABLES_COMPARED if free else len(variables)
-        self.strategy = Strategy(select, choose)
+        self.strategy = strategy
         self.random = Random(seed)
         # A value with no literal takes two decisions. This is the second: `view <= value`.
         self.pending_view: i64 = TRUE
         self.pending_value: i64 = 1
-        sized = select not in ("input_order", "smallest", "largest")
-        sized = sized or choose in ("median", "random")
+        sized = not (strategy.in_order or strategy.by_lo or strategy.by_hi)
+        sized = sized or strategy.choose in (strategies.MEDIAN, strategies.RANDOM)
         self.variables = vec[_Variable]([_tracked(network, each, sized) for each in variables])
 
     def decide(self, store: Store, activity: Activity) -> bool:

@@ -77,11 +77,11 @@ class Paths(Propagator):
 class Reachability(Redundant):
     """Every node can be reached from the first. With the arcs reversed, every node reaches it."""
 
-    def __init__(
-        self, neighbours: list[list[int]], literals: list[list[int]], backwards: bool
-    ) -> None:
+    def __init__(self, arcs: list[list[_Arc]], backwards: bool) -> None:
         super().__init__()
         self.backwards = backwards
+        neighbours = [[int(arc.tail if backwards else arc.head) for arc in each] for each in arcs]
+        literals = [[int(arc.literal) for arc in each] for each in arcs]
         self.neighbours = vec[vec[i64]]([vec[i64](each) for each in neighbours])
         self.literals = vec[vec[i64]]([vec[i64](each) for each in literals])
         self.reached = vec[i64]([0] * len(neighbours))
@@ -122,9 +122,8 @@ class Reachability(Redundant):
 
 def _circuit(network: Network, native: Native) -> None:
     size, store = len(native.variables), network.store
-    proof = network.proof
-    if proof is not None:  # Its all-different is the primitive before.
-        proof.rule -= 1
+    if network.proof is not None:  # Its all-different is the primitive before.
+        network.proof.rule -= 1
     post_distinct(network, native)
     network.begin([native])
     paths = Paths(size)
@@ -147,11 +146,8 @@ def _circuit(network: Network, native: Native) -> None:
             store.watch(arc.literal, arc)
             if store.declared[arc.literal] > 0:
                 paths.out_of[arc.tail] = paths.into[arc.head] = arc
-    heads_of = [[int(arc.head) for arc in each] for each in arcs]
-    tails_of = [[int(arc.tail) for arc in each] for each in entering]
-    for neighbours, groups in [(heads_of, arcs), (tails_of, entering)]:
-        literals = [[int(arc.literal) for arc in each] for each in groups]
-        network.add(Reachability(neighbours, literals, groups is entering), removals)
+    network.add(Reachability(arcs, False), removals)
+    network.add(Reachability(entering, True), removals)
 
 
 POSTERS: Final = {Circuit: _circuit}

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from ...lowering.flat import Flat, Linear
+from ...lowering.flat import Flat, Linear, equations
 from ...lowering.views import FALSE, TRUE, mirrored, normalised, view_of
 from ...proofs.derivation import TOTAL
 from .inequalities import post_sum_at_the_root
@@ -128,16 +128,16 @@ class Cores:
 
 def cores_for(flat: Flat, network: Network, search: Search) -> Cores | None:
     """None unless the cost is a sum of narrow terms."""
-    store, equations = network.store, _equations(flat)
+    store, unused = network.store, equations(flat.primitives)
     weights, constant = {view_of(flat.cost or 0): 1}, 0
     used: list[Linear] = []
     multiples: list[list[int]] = []
-    while len(weights) == 1 and equations:  # It may be only another name for the sum.
+    while len(weights) == 1 and unused:  # It may be only another name for the sum.
         ((view, weight),) = weights.items()
-        defining = [each for each in equations if (view >> 1) - 1 in each.variables][:1]
+        defining = [each for each in unused if (view >> 1) - 1 in each.variables][:1]
         if not defining:
             return None
-        equations.remove(defining[0])
+        unused.remove(defining[0])
         used.append(defining[0])
         views, factors, bound = normalised(defining[0])
         if view in views:  # Mirrors put it on the other side.
@@ -169,8 +169,3 @@ def _is_a_knapsack(flat: Flat, terms: dict[int, int], definitions: list[Linear])
         if abs(weight) > 1
     }
     return 2 * sum([view & ~1 in weighed for view in terms]) > len(terms)
-
-
-def _equations(flat: Flat) -> list[Linear]:
-    linears = [each for each in flat.primitives if isinstance(each, Linear)]
-    return [each for each in linears if each.relation == "==" and each.literal is None]

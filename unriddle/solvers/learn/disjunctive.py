@@ -7,7 +7,7 @@ from typing import TypeAlias, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from ...lowering.views import FALSE
+from ...lowering.views import FALSE, mirrored
 from .network import Network
 from .redundant import Redundant
 from .sorting import sort_by
@@ -167,15 +167,9 @@ def post_disjunctive(
     steps: Steps,
 ) -> None:
     """`before[i][j]` is true exactly when both are present, and task j precedes task i."""
-    mirrors = [view ^ 1 for view in starts]
+    mirrors, orders = mirrored(starts), [literal for row in before for literal in row]
     after = [[row[task] for row in before] for task in range(len(starts))]
-    watched = [
-        *starts,
-        *mirrors,
-        *durations,
-        *present,
-        *[literal for row in before for literal in row],
-    ]
+    watched = [*starts, *mirrors, *durations, *present, *orders]
     if network.proof is not None:
         groups = [starts, durations, present, [literal for row in after for literal in row]]
         cited = [step for pair in sorted(steps) for step in steps[pair]]

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Final
 
 from ...constraints.difference import AllDifferent
-from ...lowering.flat import Linear, Native, Primitive
+from ...lowering.flat import Linear, Native, Primitive, equations
 from . import row_proofs
 from .extension import post_any_of
 from .inequalities import definition, new_condition
@@ -28,19 +28,13 @@ def post_distinct_sums(network: Network, primitives: list[Primitive]) -> None:
         if isinstance(each, Native) and type(each.node) is AllDifferent and not any(each.offsets):
             for variable in each.variables:
                 groups.setdefault(variable, {})[each] = None
-    for each in primitives if groups else []:
-        if isinstance(each, Linear) and _is_plain_sum(each):
+    for each in equations(primitives) if groups else []:
+        if len(each.weights) <= _MOST_TERMS and set(each.weights) in ({1}, {-1}):
             for group in groups.get(each.variables[0], {}):
                 if all([group in groups.get(variable, {}) for variable in each.variables]):
                     network.begin([each, group])
                     _post_sets(network, each, group)
                     break
-
-
-def _is_plain_sum(linear: Linear) -> bool:
-    if linear.relation != "==" or linear.literal is not None or len(linear.weights) > _MOST_TERMS:
-        return False
-    return len(set(linear.weights)) == 1 and abs(linear.weights[0]) == 1
 
 
 def _post_sets(network: Network, linear: Linear, group: Native) -> None:

@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterator
 from typing import Final
 
 from ...core.domain import Domain
-from ...lowering.flat import Flat, Linear
+from ...lowering.flat import Flat, equations
 from ...lowering.views import FALSE, TRUE, view_of
 from ...proofs.derivation import Derivation
 from ..events import Bound, Core, Statistic
 from ..protocol import Job
+from ..strategies import Strategy
 from .branching import Brancher
 from .cores import Cores, cores_for
 from .greedy import greedy_order
@@ -45,7 +46,8 @@ class Engine:
         branchers = []
         for phase in job.model.phases if follow_phases and posted else []:
             asked = [variable.index for variable in phase.variables]
-            branchers.append(Brancher(network, asked, phase.select, phase.choose, job.seed, False))
+            strategy = Strategy(phase.select, phase.choose)
+            branchers.append(Brancher(network, asked, strategy, job.seed, False))
         self.search = Search(network, branchers, self.cost)
         self.search.consistent = posted is not None
         self.cores: Cores | None = None
@@ -119,9 +121,7 @@ class Engine:
             if status == UNSATISFIABLE:
                 return
             if status == SOLVED:
-                values = self._values()
-                self._improve_on_solution()
-                yield values
+                yield self._improve_on_solution()
                 stride = 2 * stride + 1 if search.conflicts - since <= _EASY else 0
                 stride, since = min(stride, (self.best - store.lo[cost]) // 2), search.conflicts
                 if stride > 1:
@@ -146,9 +146,7 @@ class Engine:
                 search.require(cost, min(cores.bound(), self.best), cores.identity)
                 self._report_bound()
             elif status == SOLVED:
-                values = self._values()
-                self._improve_on_solution()
-                yield values
+                yield self._improve_on_solution()
                 cores.assume_more()
         search.retract(0)
         cores.end_turn(int(store.work) - began, gap, gap - self._gap())
@@ -167,10 +165,12 @@ class Engine:
             self.bound = bound
             self.job.report(Bound(bound))
 
-    def _improve_on_solution(self) -> None:
-        self.best = self.store.lo[self.cost]
+    def _improve_on_solution(self) -> list[int]:
+        """Returns its values, which are then gone from the store."""
+        values, self.best = self._values(), self.store.lo[self.cost]
         self.search.aim_at_solution()
         self.search.require(self.cost ^ 1, 2 - self.best)
+        return values
 
     def _heed_incumbent(self) -> None:
         """Another back end's solution is found again here, to give the auxiliaries their values."""
@@ -240,12 +240,11 @@ class Engine:
     def _prefer_low_cost(self, flat: Flat) -> None:
         """Where the cost is a sum, its terms start at their cheaper ends."""
         activity = self.search.activity
-        for each in flat.primitives:
-            if isinstance(each, Linear) and each.relation == "==" and each.literal is None:
-                weights = dict(zip(each.variables, each.weights, strict=True))
-                own = weights.pop(flat.cost or 0, 0)
-                for view in [view_of(v) for v, weight in weights.items() if weight * own > 0]:
-                    activity.phase[view >> 1] = activity.target[view >> 1] = self.store.hi(view)
+        for each in equations(flat.primitives):
+            weights = dict(zip(each.variables, each.weights, strict=True))
+            own = weights.pop(flat.cost or 0, 0)
+            for view in [view_of(v) for v, weight in weights.items() if weight * own > 0]:
+                activity.phase[view >> 1] = activity.target[view >> 1] = self.store.hi(view)
 
     def _try_first(self, variable: int, value: int) -> None:
         """Search branches on the literals of values as well as on bounds."""

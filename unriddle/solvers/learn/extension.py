@@ -73,10 +73,8 @@ def _table(network: Network, native: Native) -> None:
 def _regular(network: Network, native: Native) -> None:
     states, count, proof = {0: TRUE}, len(native.node.moves), network.proof
     for place, edges in enumerate(_unrolled(network, native)):
-        variable, (_, _, state_name, edge_name) = (
-            native.variables[place],
-            _at_step(proof, native, place),
-        )
+        variable = native.variables[place]
+        _, _, state_name, edge_name = _at_step(proof, native, place)
         leaving: dict[int, list[int]] = {}
         entering: dict[int, list[int]] = {}
         supports: dict[int, list[int]] = {}

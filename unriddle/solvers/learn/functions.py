@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from math import isqrt
 from typing import Final, final
 
@@ -245,9 +246,7 @@ def _lookup(network: Network, lookup: Lookup) -> None:
 
 
 def _post_constants(network: Network, lookup: Lookup, places: list[int], values: list[int]) -> None:
-    counts: dict[int, int] = {}
-    for value in values:
-        counts[value] = counts.get(value, 0) + 1
+    counts = Counter(values)
     for at, value in enumerate(values):
         if counts[value] == 1:  # It can share its place's literal.
             network.equals(lookup.result, value, network.equals(lookup.index, places[at]))

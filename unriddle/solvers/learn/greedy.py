@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ...constraints.scheduling import Cumulative, NoOverlap
 from ...lowering.flat import Flat, Linear, Member, Native, variable_of
+from ..strategies import Strategy
 from .branching import Brancher
 from .network import Network
 
@@ -21,8 +22,8 @@ def greedy_order(flat: Flat, network: Network, declared: int) -> list[Brancher]:
     elif _costs_name_choices(flat, declared):
         return []
     return [
-        Brancher(network, choices, "input_order", "min", 0, free=True),
-        Brancher(network, list(starts), "smallest", "min", 0, free=True),
+        Brancher(network, choices, Strategy("input_order", "min"), 0, free=True),
+        Brancher(network, list(starts), Strategy("smallest", "min"), 0, free=True),
     ]
 
 

@@ -9,7 +9,7 @@ from mypy_extensions import i64
 
 from ...core.domain import Domain
 from ...lowering.builder import Infeasible
-from ...lowering.flat import Flat, Linear, Primitive
+from ...lowering.flat import Flat, Linear, Primitive, equations
 from ...lowering.views import FALSE, TRUE, view_of
 from ...proofs.derivation import TOTAL
 from ...runtime.errors import Declined
@@ -246,12 +246,11 @@ class Network:
     def _find_aliases(self, primitives: list[Primitive]) -> None:
         """Bounds alone would not pass a removed value from x to y, where x == y + 1."""
         links: dict[int, list[tuple[int, int, int, Linear]]] = {}
-        for each in primitives:
-            if isinstance(each, Linear) and each.relation == "==" and each.literal is None:
-                if len(each.weights) == 2 and abs(each.weights[0] * each.weights[1]) == 1:
-                    (x, y), (a, b) = each.variables, each.weights
-                    links.setdefault(x, []).append((y, -a * b, b * each.bound, each))
-                    links.setdefault(y, []).append((x, -a * b, a * each.bound, each))
+        for each in equations(primitives):
+            if len(each.weights) == 2 and abs(each.weights[0] * each.weights[1]) == 1:
+                (x, y), (a, b) = each.variables, each.weights
+                links.setdefault(x, []).append((y, -a * b, b * each.bound, each))
+                links.setdefault(y, []).append((x, -a * b, a * each.bound, each))
         for first in sorted(links):
             if first in self.aliases:
                 continue

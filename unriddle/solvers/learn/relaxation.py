@@ -93,10 +93,9 @@ class Relaxation(Redundant):
 
     def wake(self, store: Store) -> None:
         """At the root."""
-        if self.asleep:
-            self.asleep = False
-            if not self.queued:
-                store.schedule(self)
+        self.asleep = False
+        if not self.queued:
+            store.schedule(self)
 
     def propagate(self, store: Store) -> bool:
         return self.asleep or super().propagate(store)

@@ -22,7 +22,9 @@ class Restarts:
 
     def __init__(self) -> None:
         self.conflicts: i64 = 0
-        self.turns: i64 = 1
+        # Knuth's "reluctant doubling" makes `length` run through 1, 1, 2, 1, 1, 2, 4, ...
+        self.run: i64 = 1
+        self.length: i64 = 1
         self.turn_ends: i64 = _CONFLICTS_IN_A_TURN
         self.last: i64 = 0
         self.recent_glue = 0.0
@@ -43,17 +45,8 @@ class Restarts:
     def note_restart(self) -> None:
         self.last = self.conflicts
         if self.turn_is_over():
-            self.turns += 1
-            self.turn_ends = self.conflicts + _CONFLICTS_IN_A_TURN * _luby(self.turns)
-
-
-def _luby(term: i64) -> i64:
-    """The sequence 1, 1, 2, 1, 1, 2, 4, ..., counted from 1."""
-    size: i64 = 1
-    while size < term:
-        size = 2 * size + 1
-    while size != term:
-        size >>= 1
-        if term > size:
-            term -= size
-    return (size + 1) >> 1
+            if self.run & -self.run == self.length:
+                self.run, self.length = self.run + 1, 1
+            else:
+                self.length *= 2
+            self.turn_ends = self.conflicts + _CONFLICTS_IN_A_TURN * self.length
