@@ -70,10 +70,13 @@ class Translation:
 
     def forbid(self, variables: list[int], rows: Iterable[tuple[int, ...]]) -> None:
         self.wide |= any(_is_wide(self.domains[variable]) for variable in variables)
-        self.model.add_forbidden_assignments([self.variables[v] for v in variables], rows)
+        self.model.add_forbidden_assignments(self.each(variables), rows)
 
     def literal(self, literal: int) -> Any:
         return self.variables[literal] if literal >= 0 else ~self.variables[~literal]
+
+    def each(self, variables: list[int]) -> list[Any]:
+        return [self.variables[variable] for variable in variables]
 
     def terms(self, variables: list[int]) -> list[Any]:
         domains = self.domains
@@ -87,8 +90,7 @@ class Translation:
             outside.only_enforce_if(self.literal(~literal))
 
     def linear(self, linear: Linear) -> None:
-        variables = [self.variables[variable] for variable in linear.variables]
-        total = cp_model.LinearExpr.weighted_sum(variables, linear.weights)
+        total = cp_model.LinearExpr.weighted_sum(self.each(linear.variables), linear.weights)
         lo = cp_model.INT_MIN if linear.relation == "<=" else linear.bound
         values = cp_model.Domain(lo, linear.bound)
         self.within(
@@ -105,9 +107,7 @@ class Translation:
         result = self.variables[times.result]
         few, other = sorted((times.left, times.right), key=lambda v: self.domains[v].size)
         if self.domains[times.result].size < _VAST or self.domains[few].size > _FEW_VALUES:
-            self.model.add_multiplication_equality(
-                result, [self.variables[few], self.variables[other]]
-            )
+            self.model.add_multiplication_equality(result, self.each([few, other]))
             return
         # Its own product creeps through a vast range, a step at a time.
         values = list(self.domains[few])
@@ -115,7 +115,7 @@ class Translation:
             self.model.add(result == value * self.variables[other]).only_enforce_if(chosen)
 
     def lookup(self, lookup: Lookup) -> None:
-        index, result = self.variables[lookup.index], self.variables[lookup.result]
+        index, result = self.each([lookup.index, lookup.result])
         options, places = self.terms(lookup.options), list(self.domains[lookup.index])
         if all(isinstance(option, int) for option in options):
             self.model.add_element(index, options, result)
@@ -147,7 +147,7 @@ class Translation:
     def table(self, native: Native) -> None:
         domains = [self.domains[variable] for variable in native.variables]
         rows = rows_within(self.clock.ticking(native.node.rows.ordered), domains)
-        variables = [self.variables[variable] for variable in native.variables]
+        variables = self.each(native.variables)
         if rows and any(map(_is_wide, domains)):
             ranks = [_ranks(column) for column in zip(*rows, strict=True)]
             variables = list(map(self.ranked, native.variables, ranks))
@@ -166,7 +166,7 @@ class Translation:
         if not moves:
             self.model.add_bool_or([])
             return
-        variables = [self.variables[variable] for variable in native.variables]
+        variables = self.each(native.variables)
         if _is_wide(Domain.of(value for _, value, _ in moves)):
             ranks = _ranks(value for _, value, _ in moves)
             variables = [self.ranked(variable, ranks) for variable in native.variables]

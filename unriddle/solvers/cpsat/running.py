@@ -8,7 +8,7 @@ import math
 import queue
 import threading
 from collections.abc import Generator, Iterable, Iterator, Mapping
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import Any
 
 from ortools.sat.python import cp_model
@@ -59,11 +59,9 @@ class _Run(cp_model.CpSolverSolutionCallback):
 
     def _hand_over(self, item: Values | None) -> None:
         while not self.cancelled:
-            try:
-                return self.found.put(item, timeout=0.005)
-            except queue.Full:
-                continue
-        return None
+            with suppress(queue.Full):
+                self.found.put(item, timeout=0.005)
+                return
 
 
 class Session:
@@ -184,7 +182,8 @@ class Session:
         try:
             run.thread.start()
             while True:
-                self._report_bound(run.bound)
+                if abs(bound := run.bound) < _EXACT_FLOATS:
+                    self.job.report(Bound(math.floor(bound)))
                 try:
                     values = run.found.get(timeout=_POLL_SECONDS)
                 except queue.Empty:
@@ -205,7 +204,3 @@ class Session:
             cause = f"its option {' or '.join(limits)}" if limits else "a limit of its own"
             raise LimitReached(f"CP-SAT stopped at {cause}")
         self.job.report(Statistic("nodes", self.job.stats.get("nodes", 0) + solver.num_branches))
-
-    def _report_bound(self, bound: float) -> None:
-        if abs(bound) < _EXACT_FLOATS:
-            self.job.report(Bound(math.floor(bound)))

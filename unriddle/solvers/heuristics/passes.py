@@ -73,10 +73,8 @@ def passes(job: Job, rule: int, recount: bool = True) -> Iterator[Attempt]:
     starts = starts if route.start is None else [route.start]
     tightest = min(starts, key=lambda node: len(neighbours[node]))
     while True:
-        reach, values = (
-            walker.walk(rng.choice(starts) if rng and len(starts) > 1 else tightest),
-            None,
-        )
+        start = rng.choice(starts) if rng and len(starts) > 1 else tightest
+        reach, values = walker.walk(start), None
         if reach == len(neighbours):
             successors = route.values_for([route.nodes[number] for number in walker.visits(reach)])
             placed = dict(zip(indices, successors, strict=True))
