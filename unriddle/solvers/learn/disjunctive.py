@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TypeAlias, final
+from typing import final
 
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -13,32 +13,39 @@ from .redundant import Redundant
 from .sorting import sort_by
 from .store import HUGE, Store
 
-#: For two tasks, the proof's inequality for their order, and its clause that they have one.
-Steps: TypeAlias = dict[tuple[int, int], tuple[int, int]]
+
+@final
+class Tasks:
+    """Views, for tasks that run one at a time."""
+
+    def __init__(self, starts: list[int], durations: list[int], present: list[int]) -> None:
+        self.starts, self.durations, self.present = starts, durations, present
+        #: `before[i][j]` is true exactly when both are present, and task j precedes task i.
+        self.before = [[int(FALSE)] * len(starts) for _ in starts]
+        #: For two tasks, the proof's inequality for their order, and its clause that they have one.
+        self.steps: dict[tuple[int, int], tuple[int, int]] = {}
+
+    def precedence(self, i: int, j: int) -> list[int]:
+        """Views that add up to at most 1 if task i ends before task j starts."""
+        return [self.starts[i], self.durations[i], self.starts[j] ^ 1]
 
 
 @final
 class Disjunctive(Redundant):
     """Edge finding orders tasks, and each then waits for all of those that precede it.
 
-    Each task is taken at its least duration. Given mirrors, it works backwards in time. One
+    Each task is taken at its least duration. On mirrors, it works backwards in time. One
     that may be absent is never due, and is ruled out if it would overload those that are.
     """
 
-    def __init__(
-        self,
-        starts: list[int],
-        durations: list[int],
-        before: list[list[int]],
-        present: list[int],
-        backwards: bool,
-    ) -> None:
+    def __init__(self, tasks: Tasks, before: list[list[int]], backwards: bool) -> None:
         super().__init__()
+        starts = mirrored(tasks.starts) if backwards else tasks.starts
         self.starts = vec[i64](starts)
-        self.durations = vec[i64](durations)
+        self.durations = vec[i64](tasks.durations)
         #: `before[i][j]` is true if j precedes i.
         self.before = vec[vec[i64]]([vec[i64](row) for row in before])
-        self.present = vec[i64](present)
+        self.present = vec[i64](tasks.present)
         self.backwards = backwards
         self.length = vec[i64](starts)
         self.release = vec[i64](starts)  # Its earliest start.
@@ -158,22 +165,15 @@ class Disjunctive(Redundant):
         store.because(self.present[task], 1)
 
 
-def post_disjunctive(
-    network: Network,
-    starts: list[int],
-    durations: list[int],
-    before: list[list[int]],
-    present: list[int],
-    steps: Steps,
-) -> None:
-    """`before[i][j]` is true exactly when both are present, and task j precedes task i."""
-    mirrors, orders = mirrored(starts), [literal for row in before for literal in row]
+def post_disjunctive(network: Network, tasks: Tasks) -> None:
+    starts, durations, present, before = tasks.starts, tasks.durations, tasks.present, tasks.before
     after = [[row[task] for row in before] for task in range(len(starts))]
-    watched = [*starts, *mirrors, *durations, *present, *orders]
+    orders = [literal for row in before for literal in row]
+    watched = [*starts, *mirrored(starts), *durations, *present, *orders]
     if network.proof is not None:
         groups = [starts, durations, present, [literal for row in after for literal in row]]
-        cited = [step for pair in sorted(steps) for step in steps[pair]]
+        cited = [step for pair in sorted(tasks.steps) for step in tasks.steps[pair]]
         network.citing = -network.proof.log.disjunctive(groups, cited)
-    network.add(Disjunctive(starts, durations, before, present, False), watched)
-    network.add(Disjunctive(mirrors, durations, after, present, True), watched)
+    network.add(Disjunctive(tasks, before, False), watched)
+    network.add(Disjunctive(tasks, after, True), watched)
     network.citing = 0

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Final, TypeAlias
 
 from ...lowering.flat import Clause, Linear, Primitive
-from ...lowering.views import FALSE, TRUE, normalised, view_of_literal
-from .disjunctive import Steps, post_disjunctive
+from ...lowering.views import TRUE, normalised, view_of_literal
+from .disjunctive import Tasks, post_disjunctive
 from .network import Network
 
 #: A start's view, and a duration.
@@ -64,17 +64,14 @@ def _post_clique(network: Network, orders: Orders, first: Task) -> None:
         network.store.spend(5 * len(tasks))
         if len(tasks) < _MOST_TASKS and all([task in orders[other] for other in tasks]):
             tasks.append(task)
-    before, sources = [[int(FALSE)] * len(tasks) for _ in tasks], dict[Primitive, None]()
-    steps = Steps()
-    for i, later in enumerate(tasks):
-        for j, earlier in enumerate(tasks):
-            if i != j:
-                before[i][j], pair = orders[earlier].pop(later)
-                sources.update(dict.fromkeys(pair))
-                steps[j, i] = network.stated(pair[0]), network.stated(pair[2])
-    if len(tasks) >= _FEWEST_TASKS:
-        network.begin(list(sources))
-        durations = [network.constant(duration) for _, duration in tasks]
-        post_disjunctive(
-            network, [start for start, _ in tasks], durations, before, [TRUE] * len(tasks), steps
-        )
+    pairs = [(i, j) for i in range(len(tasks)) for j in range(len(tasks)) if i != j]
+    taken = {(i, j): orders[tasks[j]].pop(tasks[i]) for i, j in pairs}
+    if len(tasks) < _FEWEST_TASKS:
+        return
+    network.begin(list({source: None for _, sources in taken.values() for source in sources}))
+    durations = [network.constant(duration) for _, duration in tasks]
+    clique = Tasks([start for start, _ in tasks], durations, [TRUE] * len(tasks))
+    for (i, j), (literal, sources) in taken.items():
+        clique.before[i][j] = literal
+        clique.steps[j, i] = network.stated(sources[0]), network.stated(sources[2])
+    post_disjunctive(network, clique)

@@ -7,8 +7,8 @@ from typing import Final
 from ...constraints.packing import NoOverlap2d
 from ...constraints.scheduling import Cumulative, NoOverlap, OptionalNoOverlap
 from ...lowering.flat import Native
-from ...lowering.views import FALSE, TRUE, grouped_views
-from .disjunctive import Steps, post_disjunctive
+from ...lowering.views import TRUE, grouped_views
+from .disjunctive import Tasks, post_disjunctive
 from .inequalities import definition, new_condition, post_inequality, post_reified
 from .network import Network
 from .timetable import post_timetable
@@ -17,64 +17,48 @@ _MOST_TASKS_IN_PAIRS: Final = 200
 _VAST: Final = 1 << 61  # Outweighs any times, so that an absent task precedes and follows none.
 
 
-def _post_order(
-    network: Network, starts: list[int], durations: list[int], i: int, j: int, steps: Steps
-) -> int:
+def _post_order(network: Network, tasks: Tasks, i: int, j: int) -> None:
     """A Boolean that is true if task i precedes task j, and false if it follows it."""
     network.hint(i, j)
-    forwards, backwards = (
-        [starts[i], durations[i], starts[j] ^ 1],
-        [starts[j], durations[j], starts[i] ^ 1],
-    )
+    forwards, backwards = tasks.precedence(i, j), tasks.precedence(j, i)
     literal = new_condition(network, forwards, [1, 1, 1], 1)
     first = post_inequality(network, forwards, [1, 1, 1], 1, literal, definition(network, literal))
     second = post_inequality(network, backwards, [1, 1, 1], 1, literal ^ 1)
+    tasks.before[j][i], tasks.before[i][j] = literal, literal ^ 1
     if first:  # One Boolean needs no clause.
-        steps[i, j], steps[j, i] = (first, first), (second, second)
-    return literal
+        tasks.steps[i, j], tasks.steps[j, i] = (first, first), (second, second)
+
+
+def _post_optional_orders(network: Network, tasks: Tasks, i: int, j: int) -> None:
+    """A Boolean for each order of two tasks, which is true if both are present and so lie."""
+    network.hint(i, j)
+    before, absent, orders = tasks.before, [tasks.present[i] ^ 1, tasks.present[j] ^ 1], []
+    for first, second in [(i, j), (j, i)]:
+        views = tasks.precedence(first, second)
+        literal = new_condition(network, views + absent, [1, 1, 1, _VAST, _VAST], 1)
+        before[second][first] = literal
+        orders.append(post_inequality(network, views, [1, 1, 1], 1, literal))
+        network.clause([literal ^ 1, tasks.present[i]])
+        network.clause([literal ^ 1, tasks.present[j]])
+    either = network.clause([before[i][j], before[j][i], *absent])
+    if either:
+        tasks.steps[i, j], tasks.steps[j, i] = (orders[0], either), (orders[1], either)
+    network.clause([before[i][j] ^ 1, before[j][i] ^ 1])
 
 
 def _no_overlap(network: Network, native: Native) -> None:
-    starts, durations = grouped_views(native)
-    count, steps = len(starts), Steps()
-    if count > _MOST_TASKS_IN_PAIRS:
-        post_timetable(network, starts, durations, [TRUE] * count, TRUE)
-        return
-    before = [[int(FALSE)] * count for _ in starts]
-    for i in range(count):
-        for j in range(i):
-            before[j][i] = _post_order(network, starts, durations, i, j, steps)
-            before[i][j] = before[j][i] ^ 1
-    if count > 2:
-        post_disjunctive(network, starts, durations, before, [TRUE] * count, steps)
-
-
-def _optional_no_overlap(network: Network, native: Native) -> None:
-    """A Boolean for each order of two tasks, which is true if both are present and so lie."""
-    starts, durations, present = grouped_views(native)
-    count, steps = len(starts), Steps()
-    if count > _MOST_TASKS_IN_PAIRS:
+    starts, durations, *optional = grouped_views(native)
+    present = optional[0] if optional else [int(TRUE)] * len(starts)
+    if len(starts) > _MOST_TASKS_IN_PAIRS:
         post_timetable(network, starts, durations, present, TRUE)
         return
-    before = [[int(FALSE)] * count for _ in starts]
-    for i in range(count):
+    tasks = Tasks(starts, durations, present)
+    post_pair = _post_optional_orders if optional else _post_order
+    for i in range(len(starts)):
         for j in range(i):
-            network.hint(i, j)
-            orders = []
-            for first, second in [(i, j), (j, i)]:
-                views = [starts[first], durations[first], starts[second] ^ 1]
-                absent = [present[i] ^ 1, present[j] ^ 1]
-                literal = new_condition(network, views + absent, [1, 1, 1, _VAST, _VAST], 1)
-                before[second][first] = literal
-                orders.append(post_inequality(network, views, [1, 1, 1], 1, literal))
-                network.clause([literal ^ 1, present[i]])
-                network.clause([literal ^ 1, present[j]])
-            either = network.clause([before[i][j], before[j][i], present[i] ^ 1, present[j] ^ 1])
-            if either:
-                steps[i, j], steps[j, i] = (orders[0], either), (orders[1], either)
-            network.clause([before[i][j] ^ 1, before[j][i] ^ 1])
-    if count > 2:
-        post_disjunctive(network, starts, durations, before, present, steps)
+            post_pair(network, tasks, i, j)
+    if len(starts) > 2:
+        post_disjunctive(network, tasks)
 
 
 def _no_overlap_2d(network: Network, native: Native) -> None:
@@ -98,17 +82,17 @@ def _cumulative(network: Network, native: Native) -> None:
     post_timetable(network, starts, durations, demands, limit)
     store = network.store
     if len(starts) <= _MOST_TASKS_IN_PAIRS:
-        most = store.hi(limit)
+        most, tasks = store.hi(limit), Tasks(starts, durations, [])
         for i in range(len(starts)):
             for j in range(i):
                 if store.lo[demands[i]] + store.lo[demands[j]] > most:
                     if store.lo[durations[i]] > 0 and store.lo[durations[j]] > 0:
-                        _post_order(network, starts, durations, i, j, {})
+                        _post_order(network, tasks, i, j)
 
 
 POSTERS: Final = {
     NoOverlap: _no_overlap,
-    OptionalNoOverlap: _optional_no_overlap,
+    OptionalNoOverlap: _no_overlap,
     NoOverlap2d: _no_overlap_2d,
     Cumulative: _cumulative,
 }
