@@ -72,15 +72,7 @@ class Forest(OnPieces):
         return True
 
 
-def _connected(network: Network, native: Native) -> None:
-    network.store.add(Connectivity(network, native))
-
-
-def _acyclic(network: Network, native: Native) -> None:
-    network.store.add(Forest(network, native))
-
-
 POSTERS: Final = {
-    Connected: Poster(_connected, uses=("required", "implied"), literals=True),
-    Acyclic: Poster(_acyclic, uses=("required", "implied"), literals=True),
+    Connected: Poster(Connectivity.post, uses=("required", "implied"), literals=True),
+    Acyclic: Poster(Forest.post, uses=("required", "implied"), literals=True),
 }

@@ -30,6 +30,10 @@ class OnSubgraph(Propagator):
         for var in {var.index: var for var in scope}.values():
             self.wake_on_bounds(var)
 
+    @classmethod
+    def post(cls, network: Network, native: Native) -> None:
+        network.store.add(cls(network, native))
+
     def propagate(self, store: Store) -> bool:
         for place in range(len(self.scope)):
             literal = 2 * place ^ self.negated[place]

@@ -132,8 +132,4 @@ class Regions(OnPieces):
         return self.lo[head] < 1 or self.require(store, edge ^ 1, 1)
 
 
-def _component_sizes(network: Network, native: Native) -> None:
-    network.store.add(Regions(network, native))
-
-
-POSTERS: Final = {ComponentSizes: Poster(_component_sizes, literals=True, domains=operand_domains)}
+POSTERS: Final = {ComponentSizes: Poster(Regions.post, literals=True, domains=operand_domains)}

@@ -214,8 +214,8 @@ def _times(network: Network, times: Times) -> None:
     for switch, other in [(times.left, y), (times.right, x)]:
         domain, on = network.domains[switch], view_of(switch)
         if domain.lo == 0 and domain.hi == 1 and x != y:
-            post_at_most(network, result, other, 0, on)
-            post_at_most(network, other, result, 0, on)
+            post_at_most(network, result, other, on)
+            post_at_most(network, other, result, on)
             post_inequality(network, [result], [1], 0, on ^ 1)
             post_inequality(network, [result ^ 1], [1], 1, on ^ 1)
             if network.store.declared[other] >= 0:

@@ -24,14 +24,10 @@ def _subgraph(native: Native) -> Subgraph:
     return Subgraph(views[0], views[1], native.node.ends)
 
 
-def _connected(network: Network, native: Native) -> None:
+def _connected_or_acyclic(network: Network, native: Native) -> None:
     condition = view_of_literal(native.literal)
-    Connectivity(_subgraph(native), condition, False).post(network, [condition])
-
-
-def _acyclic(network: Network, native: Native) -> None:
-    condition = view_of_literal(native.literal)
-    Forest(_subgraph(native), condition, False).post(network, [condition])
+    make = Connectivity if isinstance(native.node, Connected) else Forest
+    make(_subgraph(native), condition, False).post(network, [condition])
 
 
 def _cycle(network: Network, native: Native) -> None:
@@ -91,7 +87,7 @@ def _post_partition(network: Network, native: Native) -> None:
         if len(piece.members) > 1:
             graph = Subgraph(piece.members, piece.edges, piece.ends)
             Connectivity(graph, TRUE, False).post(network, [])
-            Radius(graph, 0, piece.size).post(network, [piece.size ^ 1])
+            Radius(graph, piece.size).post(network, [piece.size ^ 1])
         if proof is not None:
             proof.rule += 1
 
@@ -103,8 +99,8 @@ def _post_count(network: Network, booleans: list[int], count: int) -> None:
 
 
 POSTERS: Final = {
-    Connected: _connected,
-    Acyclic: _acyclic,
+    Connected: _connected_or_acyclic,
+    Acyclic: _connected_or_acyclic,
     Cycle: _cycle,
     ComponentSizes: _component_sizes,
 }

@@ -336,9 +336,9 @@ def definition(network: Network, literal: int) -> int:
     return 0 if network.proof is None else network.proof.definitions.get(literal, 0)
 
 
-def post_at_most(network: Network, x: int, y: int, gap: int = 0, condition: int = TRUE) -> None:
-    """`x + gap <= y`."""
-    post_inequality(network, [x, y ^ 1], [1, 1], 1 - gap, condition)
+def post_at_most(network: Network, x: int, y: int, condition: int = TRUE) -> None:
+    """`x <= y`."""
+    post_inequality(network, [x, y ^ 1], [1, 1], 1, condition)
 
 
 def new_condition(network: Network, views: list[int], weights: list[int], bound: int) -> int:

@@ -64,11 +64,10 @@ class _Distances:
 
 @final
 class Radius(OnSubgraph):
-    """The chosen nodes are joined to `root`, and there are at most `size` of them."""
+    """The chosen nodes are joined to node 0, the root, and there are at most `size` of them."""
 
-    def __init__(self, graph: Subgraph, root: i64, size: i64) -> None:
+    def __init__(self, graph: Subgraph, size: i64) -> None:
         super().__init__(COSTLY, graph, TRUE)
-        self.root = root
         self.size = size
         self.outwards = _Distances(graph)
         self.inwards = _Distances(graph)
@@ -77,9 +76,9 @@ class Radius(OnSubgraph):
         graph, lo, spare = self.graph, store.lo, store.hi(self.size)
         for node in range(graph.size):
             spare -= lo[graph.nodes[node]]
-        if lo[graph.nodes[self.root]] < 1 or spare < 0:
+        if lo[graph.nodes[0]] < 1 or spare < 0:
             return True
-        self.outwards.measure(store, self.root, spare, HUGE, True)
+        self.outwards.measure(store, 0, spare, HUGE, True)
         store.work += graph.size >> 2
         now = store.now
         for node in range(graph.size):
@@ -100,7 +99,7 @@ class Radius(OnSubgraph):
             if held(store, graph.nodes[node], began):
                 store.because(graph.nodes[node], 1)
                 spare -= 1
-        outwards.measure(store, self.root, spare, began, True)
+        outwards.measure(store, 0, spare, began, True)
         inwards.measure(store, target, spare, began, False)
         for place in range(outwards.reached.count):
             node = outwards.reached.queue[place]
