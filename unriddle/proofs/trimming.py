@@ -51,7 +51,8 @@ class Trimmed:
         self.facts: i64 = 1
         self.marked_after = vec[i64]([0] * count)
         self.also_wanted = False
-        for number in range(self._last(), self.first - 1, -1):
+        last = derivation.contradiction or self.first + len(derivation.offsets) - 1
+        for number in range(last, self.first - 1, -1):
             if not number & 1023:
                 clock.tick()
             if self._is_needed(number):
@@ -61,10 +62,6 @@ class Trimmed:
         assert self.words is not None
         at = number - self.first
         return self.words[self.offsets[at] : self.offsets[at + 1]]
-
-    def _last(self) -> i64:
-        ending = self.derivation.contradiction
-        return ending if ending else self.first + len(self.offsets) - 2
 
     def _is_needed(self, number: i64) -> bool:
         head = self.derivation.heads[number - self.first]

@@ -55,7 +55,8 @@ class Sat(Backend):
                 yield values
                 if not shown:
                     return
-                session.add([-session.integers[index].equals(values[index]) for index in shown])
+                differences = [-session.integers[index].equals(values[index]) for index in shown]
+                session.encoding.gates.clause(*differences)
 
     def improve(self, job: Job) -> Iterator[Values]:
         with closing(self._session(job)) as session:
@@ -115,9 +116,6 @@ class _Session:
         if hinted:
             self.solver.set_phases(hinted)
         job.translated()
-
-    def add(self, clause: list[int]) -> None:
-        self.encoding.gates.clause(*clause)
 
     def solve(self, assumptions: list[int]) -> Values | None:
         self._send()

@@ -45,10 +45,8 @@ def without_marks(
 
     None if the model asks anything of the paths but that they are all there.
     """
-    marks, pairs = (
-        whole.variables[len(whole.edges) :],
-        [path.ends or (0, 0) for path in whole.paths],
-    )
+    marks = whole.variables[len(whole.edges) :]
+    pairs = [path.ends or (0, 0) for path in whole.paths]
     ends = {(marks[end].index, mark) for mark, pair in enumerate(pairs, 1) for end in pair}
     own, stated = {variable.index for variable in whole.variables}, {*map(id, whole.stated)}
     others = [each for each in conditions if id(each) not in stated and as_given(each) not in ends]

@@ -95,10 +95,8 @@ class Reachability(Redundant):
         count: i64 = 1
         explored: i64 = 0
         while explored < count < len(reached):
-            neighbours, literals = (
-                self.neighbours[reached[explored]],
-                self.literals[reached[explored]],
-            )
+            node = reached[explored]
+            neighbours, literals = self.neighbours[node], self.literals[node]
             explored += 1
             store.work += 1 + (len(neighbours) >> 2)
             for place in range(len(neighbours)):

@@ -144,12 +144,8 @@ class Product(Propagator):
 
     def _divide(self, store: Store, factor: i64, divisor: i64) -> bool:
         result = self.result
-        lo, hi, first, last = (
-            store.lo[result],
-            store.hi(result),
-            store.lo[divisor],
-            store.hi(divisor),
-        )
+        lo, hi = store.lo[result], store.hi(result)
+        first, last = store.lo[divisor], store.hi(divisor)
         if first <= 0 <= last:
             if lo <= 0 <= hi:
                 return True

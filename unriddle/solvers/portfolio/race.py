@@ -10,6 +10,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING, TypeAlias
 
 from ...runtime.clock import GRACE, Clock
@@ -48,11 +49,10 @@ class Race:
 
     def improve(self) -> Iterator[Values]:
         self.board, last = Scoreboard(self.job, optimising=True), None
-        for _ in self._run(lambda backend, part: backend.improve(part), self.job.workers):
+        pauses = self._run(lambda backend, part: backend.improve(part), self.job.workers)
+        for _ in chain(pauses, [None]):  # A rival may have improved on it since the last pause.
             if (best := self.board.incumbent.values) is not None and best is not last:
                 yield (last := best)
-        if (best := self.board.incumbent.values) is not None and best is not last:
-            yield best
 
     def solutions(self) -> Iterator[Values]:
         """Whoever finds the first lists the rest, in this process."""
