@@ -12,7 +12,7 @@ from mypy_extensions import i64
 from ...core.domain import Domain
 from ...lowering.flat import Clause, Member, Opaque
 from .network import Network
-from .store import Propagator, Store, Var
+from .store import ON_FIX, Propagator, Store, Var
 
 _MOST_VALUES_TRIED: Final = 4096
 
@@ -127,22 +127,15 @@ class InRange(Propagator):
 
 @final
 class InSet(Propagator):
-    """`flag == flag_value` exactly when `var` is in the intervals `inside`, and not `outside`."""
+    """`flag == flag_value` exactly when `var` is among the values."""
 
-    def __init__(
-        self,
-        var: Var,
-        inside: Sequence[tuple[int, int]],
-        outside: Sequence[tuple[int, int]],
-        flag: Var,
-        flag_value: i64,
-    ) -> None:
+    def __init__(self, var: Var, values: Domain, flag: Var, flag_value: i64) -> None:
         super().__init__([var, flag])
         self.var = var
         self.flag = flag
         self.flag_value = flag_value
-        self.inside = _Intervals(inside)
-        self.outside = _Intervals(outside)
+        self.inside = _Intervals(values)
+        self.outside = _Intervals(Domain.between(var.lo, var.hi) - values)
         self.wake_on_fix(flag)
         self.wake_on_change(var)
 
@@ -178,9 +171,9 @@ class InSet(Propagator):
 
 @final
 class _Intervals:
-    def __init__(self, intervals: Sequence[tuple[int, int]]) -> None:
-        self.los = [lo for lo, _ in intervals]
-        self.his = [hi for _, hi in intervals]
+    def __init__(self, values: Domain) -> None:
+        self.los = [lo for lo, _ in values.intervals]
+        self.his = [hi for _, hi in values.intervals]
 
     def from_below(self, value: int) -> int:
         """The least member that is at least `value`. There must be one."""
@@ -205,13 +198,11 @@ class BlackBox(Propagator):
     def __init__(
         self, test: Callable[[Sequence[int]], object], inputs: list[Var], flag: Var, flag_value: i64
     ) -> None:
-        super().__init__([*inputs, flag])
+        super().__init__([*inputs, flag], ON_FIX)
         self.test = test
         self.inputs = inputs
         self.flag = flag
         self.flag_value = flag_value
-        for var in self.scope:
-            self.wake_on_fix(var)
 
     def propagate(self, store: Store) -> bool:
         unfixed = [var for var in self.inputs if var.size > 1]
@@ -235,39 +226,34 @@ def exclude_vast_gaps(network: Network) -> None:
     store = network.store
     for var, domain in zip(network.vars, network.domains, strict=True):
         if var.size > domain.size:
-            gaps = Domain.between(domain.lo, domain.hi) - domain
-            store.add(InSet(var, domain.intervals, gaps.intervals, store.new_var(1, 1), 1))
+            store.add(InSet(var, domain, store.new_var(1, 1), 1))
 
 
-def _member(network: Network, member: Member) -> bool:
+def _member(network: Network, member: Member) -> None:
     var, values = network.vars[member.variable], member.values
     flag, wanted = network.flag(member.literal), int(member.literal >= 0)
     if len(values.intervals) == 1 or _is_a_range_of(network.domains[member.variable], values):
         network.store.add(InRange(var, values.lo, values.hi, flag, wanted))
     else:
-        outside = Domain.between(var.lo, var.hi) - values
-        network.store.add(InSet(var, values.intervals, outside.intervals, flag, wanted))
-    return True
+        network.store.add(InSet(var, values, flag, wanted))
 
 
-def _clause(network: Network, clause: Clause) -> bool:
+def _clause(network: Network, clause: Clause) -> None:
     flags = [network.flag(literal) for literal in clause.literals]
     wanted = [int(literal >= 0) for literal in clause.literals]
     if len(flags) == 2:
         network.store.add(Implication(flags[0], wanted[0], flags[1], wanted[1]))
     else:
         network.store.add(ClausePropagator(flags, wanted))
-    return True
 
 
 def _is_a_range_of(domain: Domain, values: Domain) -> bool:
     return not ((domain & Domain.between(values.lo, values.hi)) - values).size
 
 
-def _opaque(network: Network, box: Opaque) -> bool:
+def _opaque(network: Network, box: Opaque) -> None:
     inputs, flag = network.each(box.variables), network.flag(box.literal)
     network.store.add(BlackBox(box.test, inputs, flag, int(box.literal >= 0)))
-    return True
 
 
 POSTERS: Final = {Member: _member, Clause: _clause, Opaque: _opaque}

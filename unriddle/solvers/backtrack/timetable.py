@@ -8,7 +8,7 @@ from ...constraints.scheduling import Cumulative, NoOverlap
 from ...lowering.flat import Native
 from ...lowering.posters import Poster
 from .network import Network
-from .store import Propagator, Store, Var
+from .store import ON_BOUNDS, Propagator, Store, Var
 
 # A choice of order for each pair of tasks prunes more, but there are too many pairs past this.
 _MOST_TASKS_IN_PAIRS: Final = 300
@@ -21,12 +21,10 @@ class Timetable(Propagator):
     def __init__(
         self, starts: list[Var], durations: list[Var], demands: list[Var], capacity: Var
     ) -> None:
-        super().__init__([*starts, *durations, *demands, capacity])
+        super().__init__([*starts, *durations, *demands, capacity], ON_BOUNDS)
         self.tasks = list(zip(starts, durations, demands, strict=True))
         self.capacity = capacity
         self.costly = True
-        for var in self.scope:
-            self.wake_on_bounds(var)
 
     def propagate(self, store: Store) -> bool:
         sure = [(int(s.hi), int(s.lo + d.lo), int(need.lo)) for s, d, need in self.tasks]
@@ -84,17 +82,15 @@ def _outside(lo: int, hi: int, begins: int, ends: int) -> list[tuple[int, int]]:
     return [(a, b) for a, b in [(lo, min(hi, begins)), (max(lo, ends), hi)] if a < b]
 
 
-def _cumulative(network: Network, native: Native) -> bool:
+def _cumulative(network: Network, native: Native) -> None:
     starts, durations, demands = [network.each(group) for group in native.groups()[:3]]
     network.store.add(Timetable(starts, durations, demands, network.vars[native.variables[-1]]))
-    return True
 
 
-def _no_overlap(network: Network, native: Native) -> bool:
+def _no_overlap(network: Network, native: Native) -> None:
     starts, durations = [network.each(group) for group in native.groups()]
     one = network.store.new_var(1, 1)
     network.store.add(Timetable(starts, durations, [one] * len(starts), one))
-    return True
 
 
 def _has_many_tasks(node: NoOverlap) -> bool:
