@@ -26,7 +26,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has 
 
 SIGNALS = signal.SIGINT, signal.SIGALRM, signal.SIGTERM, signal.SIGCHLD
 SOLVERS = ["auto", "backtrack", "learn", "frontier", "exhaustive", "python-constraint"]
-SOLVERS += ["cpsat", "sat", "sat:engine=cadical", "gecode", "cpmpy"]
+SOLVERS += ["cpsat", "sat", "sat:engine=cadical", "sat:engine=maplechrono", "gecode", "cpmpy"]
 
 
 class Host:

@@ -7,6 +7,7 @@ import inspect
 import itertools
 import signal
 import threading
+import time
 import traceback
 from collections.abc import Iterator
 from types import FrameType
@@ -28,6 +29,22 @@ def signals_held() -> Iterator[None]:
                 afterwards.callback(signal.signal, number, handler)
                 signal.signal(number, lambda each, _: heard.append(each))
         yield
+
+
+@contextlib.contextmanager
+def alarm_put_back() -> Iterator[None]:
+    """For a short call to C code that sets SIGALRM's handler and timer, in whichever thread."""
+    import ctypes
+
+    get, put = ctypes.pythonapi["PyOS_getsig"], ctypes.pythonapi["PyOS_setsig"]
+    get.restype = ctypes.c_void_p
+    handler, (left, interval) = get(signal.SIGALRM), signal.getitimer(signal.ITIMER_REAL)
+    due = time.monotonic() + left
+    try:
+        yield
+    finally:
+        put(signal.SIGALRM, ctypes.c_void_p(handler))
+        signal.setitimer(signal.ITIMER_REAL, left and max(due - time.monotonic(), 1e-4), interval)
 
 
 def raise_if_from_host(error: BaseException | None) -> None:

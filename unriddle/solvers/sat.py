@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator, Mapping
-from contextlib import closing
+from contextlib import closing, nullcontext
 from functools import cache
 from typing import Any
 
 from ..exchange.cnf.encoding import Encoding
 from ..runtime.errors import ModelError, suggestion
+from ..runtime.host import alarm_put_back
 from ..runtime.threads import off_this_thread
 from .events import Core, Statistic
 from .protocol import Assumptions, Backend, Job, Oracle, Values, descend, version_of
@@ -25,6 +27,7 @@ ENGINES = {
         "Minisat22",
     )
 } | {"cadical": "Cadical195", "glucose": "Glucose4", "minisat": "Minisat22"}
+_SETTING_AN_ALARM = ("MapleChrono", "MapleCM") if sys.platform != "win32" else ()
 _UNSUITABLE = {
     "kissat": "aborts if it is given a clause after it has solved",
     "lingeling": "cannot be stopped at a time limit",
@@ -96,7 +99,8 @@ def _engine(name: str) -> Any:
             """Left to itself, python-sat takes over Ctrl-C, and handles it badly."""
             if not name.startswith("Cadical"):
                 self.prop_budget(propagations)
-                return self.solve_limited(assumptions, expect_interrupt=True)  # type: ignore[no-any-return]
+                with alarm_put_back() if name in _SETTING_AN_ALARM else nullcontext():
+                    return self.solve_limited(assumptions, expect_interrupt=True)  # type: ignore[no-any-return]
             self.conf_budget(_CONFLICTS_IN_A_SLICE)
             # Only away from the main thread does it refrain.
             return off_this_thread(lambda: self.solve_limited(assumptions))  # type: ignore[no-any-return]
