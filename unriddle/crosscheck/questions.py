@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from ..core.numbers import spelt
-from ..runtime.errors import ModelError
 from ..search.verified import VerifiedSearch
 
 #: A number of solutions or of classes; and for each term, as text, how many have each value.
@@ -16,13 +15,6 @@ Answer: TypeAlias = tuple[int, dict[str, dict[str, int]]]
 class Question(NamedTuple):
     name: Literal["distribution", "marginals", "classes"]
     ask: Callable[[VerifiedSearch], Answer]
-
-
-def check_one_question(*asked: bool) -> None:
-    if sum(map(bool, asked)) > 1:
-        raise ModelError(
-            "ask for one at a time of a distribution, the marginals and a count up to symmetry"
-        )
 
 
 def answer_of(total: int, distributions: Iterable[tuple[str, dict[Any, int]]]) -> Answer:

@@ -72,9 +72,17 @@ class Timing:
 
 
 def timed(
-    requests: Sequence[Request], repeats: int, workers: int
+    requests: Sequence[Request], repeats: int, workers: int, executor: Any = None
 ) -> Iterator[tuple[Request, Timing]]:
     """Each run as it ends. A run that does not complete is not repeated."""
+
+    def supervise(request: Request) -> list[Timing]:
+        return [timing for _, timing in timed([request], repeats, workers=1)]
+
+    if executor:  # Each request is supervised by one of its workers.
+        for request, outcome in Pool(1, executor).run(supervise, requests, Clock()):
+            yield from ((request, each) for each in outcome.found or [_cut_short(request, outcome)])
+        return
     waiting = deque((request, 1) for request in requests)
     runs: dict[Child, tuple[Request, int]] = {}
     share = psutil.virtual_memory().available / MEGABYTE / 2 / workers
@@ -101,19 +109,6 @@ def timed(
                 if timing.report.status == "complete" and number < repeats:
                     waiting.appendleft((request, number + 1))
                 yield request, timing
-
-
-def timed_on(
-    executor: Any, requests: Sequence[Request], repeats: int
-) -> Iterator[tuple[Request, Timing]]:
-    """The same, with each request supervised by one of an executor's workers."""
-
-    def supervise(request: Request) -> list[Timing]:
-        return [timing for _, timing in timed([request], repeats, workers=1)]
-
-    for request, outcome in Pool(1, executor).run(supervise, requests, Clock()):
-        timings = outcome.found or [_cut_short(request, outcome)]
-        yield from ((request, timing) for timing in timings)
 
 
 def _cut_short(request: Request, outcome: Outcome) -> Timing:

@@ -10,6 +10,8 @@ from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar
 
 from ..core.numbers import spelt
+from ..core.solution import Solution
+from ..pictures import picture_of
 from ..pictures.picture import Picture, Stack, Text, printable
 from ..pictures.tables import Table
 from ..pictures.wording import decimal
@@ -128,6 +130,16 @@ class BaseResult(Record):
     def _stopped_by(self, stop: BaseException) -> None:
         self.status, self.reason = "stopped", str(stop) or None
         self.interrupted = isinstance(stop, Interrupted | KeyboardInterrupt)
+
+
+@dataclass(kw_only=True, repr=False)
+class WithSolution(BaseResult):
+    """A result that is about something else, but may have a solution for a notebook to draw."""
+
+    solution: Solution | None = None
+
+    def _drawn(self) -> Iterable[Picture]:
+        return [picture_of(self.solution)] if self.solution else []
 
 
 def _escaped(text: str) -> str:

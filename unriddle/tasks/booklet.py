@@ -55,8 +55,8 @@ class Booklet:
         from ..pictures.booklet import drawing_of  # Late: its libraries are slow to import.
         from ..pictures.fonts import check_letters
 
-        kind = made.model.origin.puzzle if made.model and made.model.origin else None
-        if made.model and not kind:
+        kind = made.model.origin.puzzle if made.model.origin else None
+        if not kind:
             _require_only_givens(made.model)
         check_letters(_rules(kind) if kind else "")
         level, started = made.level, time.monotonic()

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import itertools
 import pickle
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from operator import contains
 from pathlib import Path
 from typing import Any, Literal
 
@@ -14,7 +15,7 @@ from ..core.declarations import Over
 from ..core.model import Model, require_model
 from ..core.numbers import spelt
 from ..core.solution import Solution, checked_already
-from ..crosscheck.questions import Question, check_one_question
+from ..crosscheck.questions import Question
 from ..crosscheck.reports import BUCKETS, SolverReport, repeat_warnings, report_on
 from ..crosscheck.reproduction import write_python
 from ..crosscheck.selection import DEFAULT_TIME_LIMIT as DEFAULT_TIME_LIMIT
@@ -29,7 +30,7 @@ from ..runtime.errors import Ignored, ModelError, warn
 from ..runtime.files import write_whole
 from ..runtime.outcome import Status
 from ..search.proving import self_verifying
-from ..search.verified import VerifiedSearch
+from ..search.verified import Assignment, VerifiedSearch
 from ..solvers import registry
 from ..solvers.protocol import Backend
 from ..solvers.registry import Solver
@@ -246,9 +247,7 @@ def check(
         for backend, skipped in chosen
         if not skipped
     ]
-    question = _question(
-        partial(VerifiedSearch, model, None, clock, over), by, marginals, up_to_symmetry
-    )
+    question = _question(VerifiedSearch(model, None, clock, over), by, marginals, up_to_symmetry)
     provers = [search.backend for search in searches if search.backend.proves and not question]
     proofs = [
         VerifiedSearch(model, self_verifying(each), clock, over, seed) for each in provers[:1]
@@ -283,21 +282,20 @@ def check(
 
 
 def _question(
-    new_search: Callable[[], VerifiedSearch],
-    by: Tallied | None,
-    marginals: bool,
-    up_to_symmetry: bool,
+    search: VerifiedSearch, by: Tallied | None, marginals: bool, up_to_symmetry: bool
 ) -> Question | None:
     """What is wrong with a question is refused here, and not once by each back end."""
-    check_one_question(by is not None, marginals, up_to_symmetry)
-    if by is not None:
-        return Question(
-            "distribution", partial(distribution_as_answer, single_term(new_search(), by))
+    if (by is not None) + marginals + up_to_symmetry > 1:
+        raise ModelError(
+            "ask for one at a time of a distribution, the marginals and a count up to symmetry"
         )
+    if by is not None:
+        term = single_term(search, by)
+        return Question("distribution", partial(distribution_as_answer, term))
     if up_to_symmetry:
         from ..search.symmetry.classes import check_symmetries  # Late: few runs need it.
 
-        check_symmetries(new_search())
+        check_symmetries(search)
         return Question("classes", lambda each: (counted(each, True), {}))
     return Question("marginals", marginals_as_answer) if marginals else None
 
@@ -354,11 +352,8 @@ def _look_closer(
         if len({reports[place].digest.get(bucket) for place in complete}) > 1:
             again = reports_of([searches[place] for place in complete], clock, bucket)
             for one in again:
-                one.listed, one.count, one.witness = (
-                    len(one.kept),
-                    None,
-                    next(iter(one.kept.values()), None),
-                )
+                one.listed, one.count = len(one.kept), None
+                one.witness = next(iter(one.kept.values()), None)
             found = conflicts(again, searches[0].model, searches[0].key)
             return [conflict for conflict in found if conflict.evidence]
     return []
@@ -367,22 +362,10 @@ def _look_closer(
 def _report(
     model: Model, reports: list[SolverReport], proof: SolverReport | None, found: list[Conflict]
 ) -> Report:
-    compared = common_ground(reports)
+    compared = unproved = common_ground(reports)
     # To find a solution again proves nothing new, so it is no witness to satisfiability.
     if proof is not None and (proof.optimal or proof.listed_all) and compared != "count":
-        proved = common_ground([*reports, proof]) != compared
         compared = common_ground([*reports, proof])
-    else:
-        proved = False
-    disagreements = []
-    for text, culprit, evidence in found:
-        whole = evidence is not None and len(evidence) == len(model.variables)
-        whole = whole and all(
-            v in x.domain for v, x in zip(evidence or (), model.variables, strict=True)
-        )
-        cause = faulty_decomposition(model, evidence) if whole and evidence else None
-        shown = checked_already(model, evidence) if whole and evidence is not None else None
-        disagreements.append(Disagreement(f"{text}; {cause}" if cause else text, culprit, shown))
     counts = {one.count for one in reports if one.count is not None}
     best = max(
         reports, key=lambda one: (one.optimal, one.witness is not None), default=SolverReport("")
@@ -394,6 +377,18 @@ def _report(
         solvers=[Row(s.name, s.status, s.count, s.seconds, s.reason, s.objective) for s in reports],
         solution=None if best.witness is None else checked_already(model, best.witness),
         objective=best.objective if best.optimal and not found else None,
-        disagreements=disagreements,
-        proved=proved and not found,
+        disagreements=[_disagreement(model, *conflict) for conflict in found],
+        proved=compared != unproved and not found,
+    )
+
+
+def _disagreement(
+    model: Model, text: str, culprit: str | None, values: Assignment | None
+) -> Disagreement:
+    domains = [variable.domain for variable in model.variables]
+    if values is None or len(values) != len(domains) or not all(map(contains, domains, values)):
+        return Disagreement(text, culprit, None)
+    cause = faulty_decomposition(model, values)
+    return Disagreement(
+        f"{text}; {cause}" if cause else text, culprit, checked_already(model, values)
     )

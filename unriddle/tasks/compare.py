@@ -14,7 +14,7 @@ from ..core.iterables import items_of
 from ..core.model import Model, require_model
 from ..core.numbers import in_full, spelt
 from ..core.origin import call_in_words
-from ..crosscheck.reports import SolverReport, repeat_warnings
+from ..crosscheck.reports import repeat_warnings
 from ..crosscheck.selection import DEFAULT_TIME_LIMIT as DEFAULT_TIME_LIMIT
 from ..crosscheck.selection import backends_for
 from ..crosscheck.verdicts import conflicts
@@ -42,7 +42,7 @@ TASKS = {
 
 
 def _machine() -> dict[str, str]:
-    from ..runtime.machine import machine  # Late, like the timing: both are slow to import.
+    from ..runtime.machine import machine  # Late: slow to import.
 
     return machine()
 
@@ -168,61 +168,14 @@ class Comparison(BaseResult):
     def _machine_in_words(self) -> str:
         return "; ".join(f"{name} {value}" for name, value in self.environment.items())
 
-    def _measure(
-        self,
-        name: str,
-        model: Model,
-        solvers: Iterable[Solver] | None,
-        *,
-        task: str | None,
-        repeats: int,
-        time_limit: float | None,
-        memory_limit: float | None,
-        seed: int | None,
-        workers: int,
-        executor: Executor | None,
-    ) -> None:
-        """Add one instance's rows. Those that were done are kept, and checked, even on Ctrl-C."""
-        from ..crosscheck.timing import Request, timed, timed_on
-
-        task = _task(task, require_model(model))
-        if repeats < 1:
-            raise ModelError(f"repeats is {repeats}: give 1 or more")
-        chosen = backends_for(model, solvers)
-        limit = DEFAULT_TIME_LIMIT if time_limit is None else time_limit
-        requests = [
-            Request(model, b, task, limit, memory_limit, seed)
-            for b, skipped in chosen
-            if not skipped
-        ]
-        runs: dict[Request, list[Timing]] = {request: [] for request in requests}
-        try:
-            for request, timing in (
-                timed_on(executor, requests, repeats)
-                if executor
-                else timed(requests, repeats, workers)
-            ):
-                runs[request].append(timing)
-        finally:
-            rows = [
-                _summary(name, request, timings) for request, timings in runs.items() if timings
-            ]
-            self._cross_check(
-                rows, [timing.report for timings in runs.values() for timing in timings], model
-            )
-            self.rows += rows
-            for request, timings in runs.items():
-                if timings and (history := _telling(timings).history):
-                    self.histories[name, request.backend.label] = history
-        self.rows += [
-            Measurement(name, b.label, task, "declined", reason=why)
-            for b, why in chosen
-            if why and solvers
-        ]
-
-    def _cross_check(
-        self, rows: list[Measurement], reports: list[SolverReport], model: Model
-    ) -> None:
+    def _add(self, name: str, model: Model, runs: dict[Request, list[Timing]]) -> None:
+        """One instance's rows, cross-checked."""
+        rows = [_summary(name, request, timings) for request, timings in runs.items()]
+        reports = [timing.report for timings in runs.values() for timing in timings]
+        self.rows += rows
+        for request, timings in runs.items():
+            if history := _telling(timings).history:
+                self.histories[name, request.backend.label] = history
         repeat_warnings(reports)
         shown = shown_variables(model)
         found = conflicts(reports, model, lambda values: tuple([values[x.index] for x in shown]))
@@ -316,21 +269,36 @@ def compare(
     >>> [row.count for row in compare(queens(6), ["backtrack", "frontier"], repeats=1).rows]
     [4, 4]
     """
+    from ..crosscheck.timing import Request, timed  # Late: slow to import.
+
     if isinstance(models, Model) or not isinstance(models, Iterable):
         models = [require_model(models)]
     named = models.items() if isinstance(models, Mapping) else _named(items_of(models))
-    solvers = (
-        solvers
-        if solvers is None or isinstance(solvers, str) or not isinstance(solvers, Iterable)
-        else list(items_of(solvers))
-    )
+    if isinstance(solvers, Iterable) and not isinstance(solvers, str):
+        solvers = list(items_of(solvers))
+    if repeats < 1:
+        raise ModelError(f"repeats is {repeats}: give 1 or more")
+    limit = DEFAULT_TIME_LIMIT if time_limit is None else time_limit
     result, clock = Comparison(), Clock()
+
+    def measure(name: str, model: Model) -> None:
+        asked, chosen = _task(task, require_model(model)), backends_for(model, solvers)
+        requests = [Request(model, b, asked, limit, memory_limit, seed) for b, x in chosen if not x]
+        runs: dict[Request, list[Timing]] = {request: [] for request in requests}
+        try:
+            for request, timing in timed(requests, repeats, workers, executor):
+                runs[request].append(timing)
+        finally:  # Those that were done are kept, and checked, even on Ctrl-C.
+            result._add(name, model, {request: done for request, done in runs.items() if done})
+        for backend, reason in chosen:
+            if reason and solvers:
+                result.rows.append(
+                    Measurement(name, backend.label, asked, "declined", reason=reason)
+                )
+
     try:
         for name, model in named:
-            result._measure(
-                str(name), model, solvers, task=task, repeats=repeats, time_limit=time_limit,
-                memory_limit=memory_limit, seed=seed, workers=workers, executor=executor,
-            )  # fmt: skip
+            measure(str(name), model)
     except KeyboardInterrupt:
         result.interrupted = True
     result.seconds = clock.elapsed
@@ -377,11 +345,8 @@ def _summary(name: str, request: Request, timings: list[Timing]) -> Measurement:
     if report.status == "complete":
         times = [timing.report.seconds for timing in timings]
         row.count, row.satisfiable = report.count, report.satisfiable
-        row.seconds, row.spread, row.nodes = (
-            statistics.median(times),
-            max(times) - min(times),
-            timings[0].nodes,
-        )
+        row.seconds, row.spread = statistics.median(times), max(times) - min(times)
+        row.nodes = timings[0].nodes
         translation = statistics.median(timing.translation for timing in timings)
         if not math.isnan(translation):
             row.translation, row.search = translation, max(row.seconds - translation, 0)

@@ -11,24 +11,23 @@ from typing import Literal
 from ..core.declarations import Over
 from ..core.expressions import Expr
 from ..core.model import Model, Rule, require_model
-from ..core.solution import Solution, checked_already
+from ..core.solution import checked_already
 from ..core.text import texts_of
 from ..core.walks import scope
-from ..pictures import Picture, picture_of
 from ..puzzles.quotations import QuotedRule
 from ..runtime.clock import Clock
 from ..runtime.errors import Ignored, warn
 from ..search.clues import Clues, differs_from
 from ..search.projections import shown_variables
 from ..solvers.registry import Solver
-from ._result import BaseResult
+from ._result import WithSolution
 
 MAX_LARGER_REPAIRS = 20
 _TEXTS_SHOWN = 3
 
 
 @dataclass(kw_only=True, repr=False)
-class Explanation(BaseResult):
+class Explanation(WithSolution):
     """What `explain` returns. Clues go by their labels. It is true unless it was stopped.
 
     Attributes:
@@ -57,7 +56,6 @@ class Explanation(BaseResult):
     rules: list[str] = field(default_factory=list)
     redundant: list[str] = field(default_factory=list)
     sufficient: list[str] = field(default_factory=list)
-    solution: Solution | None = None
     texts: dict[str, list[str]] = field(default_factory=dict)
 
     def __bool__(self) -> bool:
@@ -87,9 +85,6 @@ class Explanation(BaseResult):
             and (self.sufficient or ["(no clues)"]),
         }
         yield from ("\n  ".join([f"\n{title}:", *x]) for title, x in sections.items() if x)
-
-    def _drawn(self) -> Iterable[Picture]:
-        return [picture_of(self.solution)] if self.solution else []
 
 
 def explain(

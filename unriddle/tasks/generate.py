@@ -60,15 +60,13 @@ class Generated(BaseResult):
     status: str = "unique"
     givens: list[list[int | None]]
     solution: Solution
-    clues: Any = field(default=None, repr=False)
-    text: str | None = field(default=None, repr=False)
-    model: Model | None = field(default=None, repr=False, compare=False)
-    over: list[Variable] | None = field(default=None, repr=False, compare=False)
+    clues: Any = field(repr=False)
+    text: str | None = field(repr=False)
+    model: Model = field(repr=False, compare=False)
+    over: list[Variable] = field(repr=False, compare=False)
 
     @cached_property
     def level(self) -> Level | None:
-        if self.model is None:
-            return None
         try:
             return level_of(self.model, self.over, self.solution.assignment, Clock())
         except Declined:
@@ -91,10 +89,9 @@ class Generated(BaseResult):
         >>> "·" in generate(sudoku(size=4), seed=1).picture().text()
         True
         """
-        if self.model is not None and (own := picture_of_clues(self.model)) is not None:
+        if (own := picture_of_clues(self.model)) is not None:
             return own
-        rows = self.givens if self.clues is None else self.clues
-        return Board(rows) if is_grid(rows) else Text(str(self))
+        return Board(self.clues) if is_grid(self.clues) else Text(str(self))
 
 
 # fmt: off
@@ -156,7 +153,7 @@ def generate(
     >>> len({each.text for each in generate(kenken(), k=3, rows=3)})
     3
     """
-    # Late: these load the readers of files, which most programs do not need.
+    from ..formats.pencil import MAX_SIDE  # Late: most programs need no reader of files.
     from ..setting.generation.drafts import Request
     from ..setting.generation.series import series
     from ..setting.generation.sources import reads_off_clues, shape_of
@@ -165,11 +162,15 @@ def generate(
     if wanted < 0 or whole(workers, "workers") < 1:
         raise ModelError(f"k is {k} and workers is {workers}: give 1 or more of each")
     clock, reads_off = Clock(time_limit), reads_off_clues(require_model(model))
+    if (shape := _shape(rows, cols) or shape_of(model)) and max(shape) > MAX_SIDE:
+        raise ModelError(
+            f"a puzzle may have at most {MAX_SIDE} cells a side: choose a smaller size"
+        )
     request = Request(
         clock,
         solver,
         _projection(model, over),
-        _readable(_shape(rows, cols) or shape_of(model)),
+        shape,
         _choice("pattern", pattern, PATTERNS),
         _choice("difficulty", difficulty, LEVELS),
     )
@@ -217,21 +218,9 @@ def _one(model: Model, request: Request, reads_off: bool, seed: int | None) -> G
 
 def _shape(rows: int | None, cols: int | None) -> Shape | None:
     sides = [whole(side, "a puzzle's size") for side in (rows, cols) if side is not None]
-    if not sides:
-        return None
-    if min(sides) < 1:
+    if sides and min(sides) < 1:
         raise ModelError(f"a puzzle cannot be {min(sides)} cells across: give 1 or more")
-    return sides[0], sides[-1]
-
-
-def _readable(shape: Shape | None) -> Shape | None:
-    from ..formats.pencil import MAX_SIDE  # Late, as the readers are.
-
-    if shape and max(shape) > MAX_SIDE:
-        raise ModelError(
-            f"a puzzle may have at most {MAX_SIDE} cells a side: choose a smaller size"
-        )
-    return shape
+    return (sides[0], sides[-1]) if sides else None
 
 
 def _choice(name: str, word: Any, choices: Any) -> Any:

@@ -6,8 +6,6 @@ from typing import Any
 
 from ..core.model import Model, require_model
 from ..runtime.clock import Clock
-from ..solvers.heuristics.passes import ordered_neighbours, route_of
-from ..solvers.heuristics.placing import Placer
 
 
 def opening_scores(model: Model) -> dict[str, list[list[Any]]]:
@@ -25,6 +23,9 @@ def opening_scores(model: Model) -> dict[str, list[list[Any]]]:
     >>> opening_scores(knight_tour(5))["accessibility"][0]
     [2, 3, 4, 3, 2]
     """
+    from ..solvers.heuristics.passes import ordered_neighbours, route_of  # Late: slow to import.
+    from ..solvers.heuristics.placing import Placer
+
     scores: dict[Any, int]
     if route := route_of(require_model(model)):
         name = "accessibility"

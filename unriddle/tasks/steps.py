@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from html import escape
 from typing import Literal, TypeAlias
@@ -11,7 +11,6 @@ from ..core.declarations import Over
 from ..core.model import Model, require_model
 from ..core.solution import Solution, checked_already
 from ..core.unknowns import Unknown
-from ..pictures import Picture, picture_of
 from ..pictures.wording import plural
 from ..puzzles.facts import Step
 from ..runtime.clock import GRACE, Clock
@@ -19,7 +18,7 @@ from ..runtime.errors import Declined, Interrupted, LimitReached, ModelError
 from ..setting.deduction import steps_of
 from ..setting.deduction.statement import Statement, unknowns_of
 from ..solvers.registry import Solver
-from ._result import BaseResult
+from ._result import BaseResult, WithSolution
 from .unique import unique
 
 #: Why there is nothing to say.
@@ -34,7 +33,7 @@ _ADVICE = {
 
 
 @dataclass(kw_only=True, repr=False)
-class Steps(BaseResult):
+class Steps(WithSolution):
     """What `steps` returns. It can be used as the list of steps, and is true if they are complete.
 
     Attributes:
@@ -54,7 +53,6 @@ class Steps(BaseResult):
 
     status: Literal["solved"] | Unanswered = "stopped"
     steps: list[Step] = field(default_factory=list)
-    solution: Solution | None = None
     unknowns: list[Unknown] = field(default_factory=list, repr=False)
 
     def __iter__(self) -> Iterator[Step]:
@@ -70,9 +68,6 @@ class Steps(BaseResult):
         yield from (step.numbered() for step in self.steps)
         if not self.steps and self.status != "stopped":
             yield self.reason or "the clues leave nothing to fill in"
-
-    def _drawn(self) -> Iterable[Picture]:
-        return [picture_of(self.solution)] if self.solution else []
 
     def _repr_html_(self) -> str | None:
         """In a frame, so that the page's style and script keep to themselves."""

@@ -8,8 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from ..core.model import Model
-from ..core.solution import Solution, checked_already
-from ..pictures import Picture, picture_of
+from ..core.solution import checked_already
 from ..pictures.tables import Table
 from ..pictures.wording import duration
 from ..runtime.clock import Clock
@@ -18,14 +17,14 @@ from ..search.verified import VerifiedSearch
 from ..solvers.protocol import Values
 from ..solvers.registry import DEFAULT_HEURISTIC, Solver
 from ._plain import plain
-from ._result import BaseResult
+from ._result import WithSolution
 
 DEFAULT_RUNS = 1000
 _BAR, _MOST_BARS = 30, 64
 
 
 @dataclass(kw_only=True, repr=False)
-class Trials(BaseResult):
+class Trials(WithSolution):
     """What `trials` returns. It is true if some run succeeded.
 
     It also has `runs`, and the `mean` and the `best` of how far they got.
@@ -51,7 +50,6 @@ class Trials(BaseResult):
     successes: int = 0
     closed: int = 0
     attempts: int | None = None
-    solution: Solution | None = None
 
     @property
     def runs(self) -> int:
@@ -80,9 +78,6 @@ class Trials(BaseResult):
 
     def paragraphs(self) -> Iterable[str | Table]:
         return tables_of([("", self)])
-
-    def _drawn(self) -> Iterable[Picture]:
-        return [picture_of(self.solution)] if self.solution else []
 
     def _caption(self) -> str:
         return f"{super()._caption()}; {self.successes:,} of {self.runs:,} runs succeeded"

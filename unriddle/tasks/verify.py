@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     from ..proofs.claims import Claim
     from ..proofs.files import ProofFile
 
-
 _MOST_NAMES_SHOWN = 8
 
 
@@ -55,12 +54,8 @@ class Verification(Proof):
     afresh: bool = False
 
     def _findings(self) -> Iterator[str]:
-        if self and self.over is None:
-            yield self._claim_in_words()
-        elif self and self.over is not None:
-            more = len(self.over) - _MOST_NAMES_SHOWN
-            names = ", ".join(self.over[:_MOST_NAMES_SHOWN]) + f" and {more} more" * (more > 0)
-            yield f"{self._claim_in_words()}, told apart by {names or 'nothing'}"
+        if self:
+            yield self._claim_in_words() + ("" if self.over is None else _told_apart(self.over))
         if self.reason:
             yield self.reason
 
@@ -88,6 +83,7 @@ def verify(
     """
     from ..proofs.checker import Foreign  # Late: slow to import.
     from ..proofs.files import ProofFile
+    from ..search.checkpoints.fingerprint import proof_fingerprint
 
     require_model(model)
     clock, result = Clock(time_limit), Verification(path=path)
@@ -96,8 +92,10 @@ def verify(
             with clock.interrupting(GRACE), Path(require_path(path)).open("rb") as file:
                 proof = ProofFile(file, str(path), clock)
                 claim, result.claim = proof.claim, proof.claim.claim
-                fault = _fault(model, proof, over)
-                if not fault:
+                if claim.model != proof_fingerprint(model):
+                    raise Foreign
+                _require_same_projection(model, proof, over)
+                if not (fault := proof.fault(model)):
                     exhaust_constraints(model, clock)
             if not fault:
                 _confirm_assumed_bounds(model, claim, clock)
@@ -107,10 +105,8 @@ def verify(
                 result.status, result.reason = "invalid", fault
             else:
                 result._establish(claim)
-                result.over, result.afresh = (
-                    _names_shown(model, claim),
-                    not claim.is_of_this_lowering,
-                )
+                result.over = _names_shown(model, claim)
+                result.afresh = not claim.is_of_this_lowering
                 result.reason = _afresh(claim) if result.afresh else None
     except Foreign:
         raise ModelError(
@@ -122,16 +118,6 @@ def verify(
         raise_if_from_host(error)
         raise ModelError(f"cannot read {path}: {error.strerror}") from None
     return result
-
-
-def _fault(model: Model, proof: ProofFile, over: Over | None) -> str | None:
-    from ..proofs.checker import Foreign
-    from ..search.checkpoints.fingerprint import proof_fingerprint
-
-    if proof.claim.model != proof_fingerprint(model):
-        raise Foreign
-    _require_same_projection(model, proof, over)
-    return proof.fault(model)
 
 
 def _names_shown(model: Model, claim: Claim) -> list[str] | None:
@@ -196,3 +182,9 @@ def _afresh(claim: Claim) -> str:
         f"it is from version {claim.lowering} of the lowering, so its steps were checked against "
         "its own primitives, and its claim was then proved afresh"
     )
+
+
+def _told_apart(names: list[str]) -> str:
+    more = len(names) - _MOST_NAMES_SHOWN
+    listed = ", ".join(names[:_MOST_NAMES_SHOWN]) or "nothing"
+    return f", told apart by {listed}" + f" and {more} more" * (more > 0)

@@ -33,13 +33,9 @@ def find(name: str, words: list[Any], named: Iterable[str] = ()) -> tuple[Puzzle
     if found := _PYTHON_FILE.fullmatch(name):
         return _from_python(Path(found[1]), found[2]), words
     if name.lower().endswith(".fzn"):
-
-        def flatzinc() -> Model:
-            return flatzinc_model(name)
-
-        puzzle = Puzzle(flatzinc)
-        puzzle.name = name
-        return puzzle, words
+        flatzinc = Puzzle(lambda: flatzinc_model(name))
+        flatzinc.name = name
+        return flatzinc, words
     if is_minizinc(name):
         from ...exchange.minizinc.puzzles import minizinc_puzzle
 
@@ -115,11 +111,8 @@ def _candidates(namespace: dict[str, Any]) -> list[str]:
         return getattr(value, "__module__", None) == USER_MODULE
 
     def returns_model(value: Any) -> bool:
-        return (
-            own(value)
-            and inspect.isfunction(value)
-            and value.__annotations__.get("return") in (Model, "Model")
-        )
+        annotations = inspect.get_annotations(value) if inspect.isfunction(value) else {}
+        return own(value) and annotations.get("return") in (Model, "Model")
 
     tests: tuple[Callable[[Any], bool], ...] = (
         lambda value: isinstance(value, Puzzle) and own(value),

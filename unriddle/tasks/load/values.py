@@ -9,7 +9,6 @@ import types
 import typing
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from pathlib import Path
 from typing import Any
 
 from ...formats.grids import read_grids
@@ -208,7 +207,7 @@ def _converted(kind: Any, name: str, text: str) -> Any:
     if kind is Fraction and not re.fullmatch(r"[-+0-9./]+", text):  # 1e999999999 would never end.
         raise ModelError(f"{name} takes a number, such as 1.5 or 3/2, and not {text[:40]!r}")
     try:
-        return Path(text) if kind is Path else kind(text)
+        return kind(text)
     except Exception:
         raise ModelError(
             f"{name} takes a {getattr(kind, '__name__', kind)}, and not {text!r}"
@@ -221,12 +220,8 @@ def _is_integer(text: str) -> bool:
 
 def _sweep(puzzle: Puzzle[...], name: str, text: str) -> Sweep | None:
     first, dots, last = re.sub(r"\.\.\.", "..", normalised(text)).strip().partition("..")
-    if not (dots and _is_integer(first) and _is_integer(last)) or kind_of(puzzle, name) not in (
-        int,
-        float,
-        Fraction,
-        None,
-    ):
+    takes_a_number = kind_of(puzzle, name) in (int, float, Fraction, None)
+    if not (dots and takes_a_number and _is_integer(first) and _is_integer(last)):
         return None
     if int(first) > int(last):
         raise ModelError(f"the sweep {name}={text} is empty: write {name}={last}..{first}")
