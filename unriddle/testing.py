@@ -23,6 +23,7 @@ from .core.evaluator import Program
 from .core.expressions import Expr, Term, Variable
 from .fuzzing.examples import with_terms_replaced
 from .fuzzing.generator import Case
+from .fuzzing.meanings import uses
 from .fuzzing.trial import faults
 from .solvers import registry
 
@@ -128,15 +129,10 @@ def _varied(
     for layout, use in itertools.product(("own", "shared", "mixed"), _USES.values()):
         model = u.Model()
         made = function(*_with_variables(function, arguments, model, layout))
-        model.add(
-            use(made if isinstance(made, u.Condition) else made == value, model.bool_var("flag"))
-        )
-        holds = Program(model.conditions, model.variables).holds
-        yield (
-            model,
-            set(filter(holds, itertools.product(*(v.domain for v in model.variables)))),
-            None,
-        )
+        condition = made if isinstance(made, u.Condition) else made == value
+        model.add(use(condition, model.bool_var("flag")))
+        candidates = itertools.product(*(variable.domain for variable in model.variables))
+        yield model, set(filter(Program(model.conditions, model.variables).holds, candidates)), None
 
 
 def _with_variables(
@@ -161,39 +157,24 @@ def _routes(graph: Any) -> Iterator[Expected]:
     nodes = list(graph)
     first, last = nodes[0], nodes[-1]
 
-    def joined(visits: Iterable[Any]) -> bool:
-        return all(graph.has_edge(*step) for step in itertools.pairwise(visits))
-
-    def takes_edge(visits: tuple[Any, ...]) -> bool:
-        steps = set(itertools.pairwise(visits))
-        return (first, last) in steps or (not graph.is_directed() and (last, first) in steps)
-
-    paths = list(filter(joined, itertools.permutations(nodes)))
-    cycles = [
-        p for p in paths if graph.has_edge(p[-1], p[0]) and (graph.is_directed() or len(p) != 2)
+    paths = [each for each in itertools.permutations(nodes) if nx.is_path(graph, each)]
+    has_cycles = graph.is_directed() or len(nodes) != 2
+    cycles = [path for path in paths if has_cycles and graph.has_edge(path[-1], path[0])]
+    triples = itertools.product((first, last), nodes, nodes)
+    walks = [each for each in triples if nx.is_path(graph, each)]
+    kinds: list[tuple[Callable[..., Any], dict[str, Any], list[tuple[Any, ...]]]] = [
+        (u.hamiltonian_path, {}, paths),
+        (u.hamiltonian_path, {"start": last}, [path for path in paths if path[0] == last]),
+        (u.hamiltonian_path, {"end": first}, [path for path in paths if path[-1] == first]),
+        (u.hamiltonian_cycle, {"start": last}, cycles),
+        (u.walk, {"length": 3, "starts": {first, last}}, walks),
     ]
-    walks = list(filter(joined, itertools.product(nodes, repeat=3)))
-    kinds: list[tuple[Callable[[u.Model], Any], list[tuple[Any, ...]], int]] = [
-        (lambda m: u.hamiltonian_path(m, graph), paths, 0),
-        (lambda m: u.hamiltonian_path(m, graph, start=last), [p for p in paths if p[0] == last], 0),
-        (
-            lambda m: u.hamiltonian_path(m, graph, end=first),
-            [p for p in paths if p[-1] == first],
-            0,
-        ),
-        (lambda m: u.hamiltonian_cycle(m, graph, start=last), cycles, 1),
-        (
-            lambda m: u.walk(m, graph, 3, starts={first, last}),
-            [w for w in walks if w[0] in (first, last)],
-            0,
-        ),
-    ]
-    for (declare, routes, closed), extra in itertools.product(kinds, ("none", "uses", "at")):
-        model = u.Model()
-        route, kept = declare(model), routes
+    for (declare, options, routes), extra in itertools.product(kinds, ("none", "uses", "at")):
+        model, closed = u.Model(), declare is u.hamiltonian_cycle
+        route, kept = declare(model, graph, **options), routes
         if extra == "uses":
             model.add(~route.uses(first, last))
-            kept = [visits for visits in routes if not takes_edge(visits + visits[:closed])]
+            kept = [visits for visits in routes if not uses(graph, visits, closed, first, last)]
         elif extra == "at" and not closed:
             model.add(route.at(len(nodes) > 1, last))
             kept = [visits for visits in routes if visits[len(nodes) > 1] == last]

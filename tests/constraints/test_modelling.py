@@ -41,7 +41,7 @@ def test_optional_tasks_on_one_machine(m, solver):
     m.add(u.no_overlap(starts, lengths, present=present), present.sum() >= 2)
     expected = by_brute_force(
         m,
-        lambda *v: sum(v[4:]) >= 2 and meanings.no_overlap(*meanings.where(v[4:], v[:4], lengths)),
+        lambda *v: sum(v[4:]) >= 2 and meanings.no_overlap(v[:4], lengths, present=v[4:]),
     )
     assert u.count(m, solver=solver) == expected
 
@@ -50,7 +50,7 @@ def test_optional_tasks_on_a_resource(m, solver):
     starts, present = m.int_array("s", 3, 0, 2), m.bool_array("on", 3)
     m.add(u.cumulative(starts, [2, 1, 2], [2, 3, 1], 3, present=present))
     expected = by_brute_force(
-        m, lambda *v: meanings.cumulative(*meanings.where(v[3:], v[:3], [2, 1, 2], [2, 3, 1]), 3)
+        m, lambda *v: meanings.cumulative(v[:3], [2, 1, 2], [2, 3, 1], 3, present=v[3:])
     )
     assert u.count(m, solver=solver) == expected
 

@@ -10,8 +10,8 @@ import networkx as nx
 import pytest
 
 import unriddle as u
+from unriddle.fuzzing.claims import tally_faults
 from unriddle.fuzzing.generator import Case
-from unriddle.fuzzing.tallies import tally_faults
 from unriddle.models.grid_paths import grid_paths
 from unriddle.models.minesweeper import EXAMPLE, minesweeper
 from unriddle.models.queens import queens

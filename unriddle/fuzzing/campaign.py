@@ -17,11 +17,10 @@ from ..solvers import registry
 from ..solvers.protocol import Backend
 from ..solvers.registry import Solver
 from ..tasks._result import BaseResult
+from .claims import proof_faults, tally_faults
 from .covers import cover_faults, random_cover
 from .generator import Case
-from .proofs import proof_faults
 from .symmetries import SymmetricCase, symmetry_faults
-from .tallies import tally_faults
 from .trial import SECONDS_FOR_A_SMALL_MODEL, decomposition_faults, faults
 
 _SECONDS_FOR_A_SEED = 4 * SECONDS_FOR_A_SMALL_MODEL
@@ -117,23 +116,13 @@ def _work(backends: Sequence[Backend], seeds: range) -> Iterator[Findings]:
         counting_faults = _question_for_counters(seed, case)
         for backend in backends:
             answered: Counter[str] = Counter()
-            found = faults(
-                backend.self_checking(),
-                case.model,
-                case.expected,
-                case.over,
-                answered,
-                brief=seed % 5 > 0,
-            )
-            findings.faults += [f"seed {seed}: {backend.label}: {fault}" for fault in found]
+            checking, brief = backend.self_checking(), seed % 5 > 0
+            found = [*faults(checking, case.model, case.expected, case.over, answered, brief)]
             if backend.proves and answered["list"]:
-                found = proof_faults(backend, case)
-                findings.faults += [
-                    f"seed {seed}: {backend.label}: prove: {each}" for each in found
-                ]
+                found += (f"prove: {fault}" for fault in proof_faults(backend, case))
             if backend.tallies_without_listing:
-                found = counting_faults(backend)
-                findings.faults += [f"seed {seed}: {backend.label}: {fault}" for fault in found]
+                found += counting_faults(backend)
+            findings.faults += [f"seed {seed}: {backend.label}: {fault}" for fault in found]
             findings.answered[backend.label] += bool(answered)
         yield findings
 

@@ -9,8 +9,7 @@ from typing import Any
 
 import unriddle as u
 
-from . import meanings
-from .paired import Paired, apply, fixed, listed
+from .paired import Paired, apply, call, chosen, fixed, listed
 
 _NAMES = ["red", "green", None, ("a", 1), 2]
 
@@ -31,11 +30,7 @@ def on_names(rng: random.Random, variables: list[Paired], test: Paired) -> Paire
     """A condition on some of the variables. It may depend on the condition `test` too."""
     x, y = rng.choice(variables), rng.choice(variables)
     if rng.random() < 0.3:
-        other = rng.choice(variables)
-        x = Paired(
-            u.if_then_else(test.expr, x.expr, other.expr),
-            lambda values, x=x: (x if test.plain(values) else other).plain(values),  # type: ignore[misc]
-        )
+        x = chosen(test, x, rng.choice(variables))
     xs = listed([x, *rng.choices(variables, k=rng.randint(0, 3))])
     names = list(x.expr.enumeration.codes)
     some = rng.sample(names, rng.randint(1, len(names)))
@@ -44,19 +39,11 @@ def on_names(rng: random.Random, variables: list[Paired], test: Paired) -> Paire
     makers: list[Callable[[], Paired]] = [
         lambda: apply(compare, compare, x, fixed(some[0])),
         lambda: apply(compare, compare, x, y),
-        lambda: apply(u.one_of, lambda value, allowed: value in allowed, x, fixed(some)),
-        lambda: apply(u.value_precedence, meanings.value_precedence, xs, fixed(some)),
+        lambda: call(u.one_of, x, fixed(some)),
+        lambda: call(u.value_precedence, xs, fixed(some)),
         lambda: apply(lambda v: u.element(costs, v) > 0, lambda v: costs[v] > 0, x),
         lambda: apply(lambda vs: u.count_distinct(vs) == 2, lambda vs: len(set(vs)) == 2, xs),
-        lambda: apply(
-            lambda vs: u.all_different(vs, ignoring=some[1:]),
-            lambda vs: meanings.all_different([v for v in vs if v not in some[1:]]),
-            xs,
-        ),
-        lambda: apply(
-            lambda vs: u.cardinality(vs, {some[0]: range(times, 3)}),
-            lambda vs: vs.count(some[0]) in range(times, 3),
-            xs,
-        ),
+        lambda: call(u.all_different, xs, ignoring=fixed(some[1:])),
+        lambda: call(u.cardinality, xs, fixed({some[0]: range(times, 3)})),
     ]
     return rng.choice(makers)()

@@ -20,10 +20,11 @@ from .constraints import RandomConstraints
 from .enumerations import named_variable, on_names
 from .examples import with_terms_replaced
 from .graphs import RandomRoute, on_a_subgraph
-from .paired import Paired, apply, fixed, listed
+from .paired import Paired, apply, call, chosen, fixed, listed
 
 _MOST_CANDIDATES = 400
 _MOST_BESIDE_A_ROUTE = 6
+_ARITHMETIC = [operator.add, operator.sub, operator.mul, operator.floordiv, operator.mod]
 _COMPARISONS = [operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge]
 
 
@@ -77,10 +78,8 @@ class Case:
             else:
                 spread = rng.choice([1, 1, 1, 25, 3000, 2**61 if self.huge else 1])
                 spread = self.scale or spread
-                variable = model.int_var(
-                    name,
-                    values=[rng.randint(-4, 6) * rng.choice([1, spread]) for _ in range(size)],
-                )
+                values = [rng.randint(-4, 6) * rng.choice([1, spread]) for _ in range(size)]
+                variable = model.int_var(name, values=values)
             self.numbers.append(Paired(variable, operator.itemgetter(place)))
         return list(itertools.product(*(v.domain for v in model.variables[first:])))
 
@@ -142,8 +141,8 @@ class Case:
     def _compound_terms(self, depth: int) -> list[Callable[[], Paired]]:
         rng = self.rng
 
-        def binary(combine: Any, plain: Any = None) -> Callable[[], Paired]:
-            return lambda: apply(combine, plain or combine, self.term(depth), self.term(depth))
+        def binary(combine: Any) -> Callable[[], Paired]:
+            return lambda: apply(combine, combine, self.term(depth), self.term(depth))
 
         def some() -> Paired:
             return self.terms(depth, rng.randint(1, 4))
@@ -153,32 +152,14 @@ class Case:
             small = exponent if exponent.expr.hi <= 6 else fixed(rng.randint(-1, 4))
             return apply(operator.pow, meanings.power, self.term(depth), small)
 
-        def lookup() -> Paired:
-            return apply(u.element, meanings.element, self.terms(depth), self.term(depth))
-
-        def choice() -> Paired:
-            test, then, otherwise = self.condition(depth), self.term(depth), self.term(depth)
-            expr = u.if_then_else(test.expr, then.expr, otherwise.expr)
-            return Paired(
-                expr, lambda xs: then.plain(xs) if test.plain(xs) else otherwise.plain(xs)
-            )
-
         def spelt(digits: Sequence[int]) -> int:
             return sum(digit * 10**place for place, digit in enumerate(reversed(digits)))
 
-        arithmetic = (
-            operator.add,
-            operator.add,
-            operator.sub,
-            operator.mul,
-            operator.floordiv,
-            operator.mod,
-        )
         return [
-            *map(binary, arithmetic),
+            *map(binary, [operator.add, *_ARITHMETIC]),
             power,
-            lookup,
-            choice,
+            lambda: call(u.element, self.terms(depth), self.term(depth)),
+            lambda: chosen(self.condition(depth), self.term(depth), self.term(depth)),
             lambda: apply(operator.mul, operator.mul, self.constant(), self.term(depth)),
             lambda: apply(operator.neg, operator.neg, self.term(depth)),
             lambda: apply(abs, abs, self.term(depth)),

@@ -12,6 +12,7 @@ import networkx as nx
 
 import unriddle as u
 
+from .meanings import steps, uses
 from .paired import Paired, apply, listed
 
 
@@ -89,7 +90,7 @@ class RandomRoute:
         ]
         cycles = [each for each in orders if self._is_listed_cycle(each)]
         kind = rng.choice(["simple_cycle", "simple_path", "disjoint_paths", "hamiltonian_cycle"])
-        self.closed, between = "cycle" in kind, partial(_between, orders)
+        closed, between = "cycle" in kind, partial(_between, orders)
         values: Sequence[Any]
         if kind == "simple_cycle":
             route, values = u.simple_cycle(model, graph), cycles
@@ -108,11 +109,10 @@ class RandomRoute:
             for value in values
         }
         node, other, place = *rng.choices(list(graph), k=2), rng.randrange(-1, len(graph))
-        ways = {(node, other), (node, other) if graph.is_directed() else (other, node)}
-        self.cost = self._paired(route.cost(), self._cost)
+        self.cost = self._paired(route.cost(), lambda nodes: _cost(graph, nodes, closed))
         self.flags = [
             self._paired(route.includes(node), lambda nodes: node in nodes),
-            self._paired(route.uses(node, other), lambda nodes: bool(ways & {*self._steps(nodes)})),
+            self._paired(route.uses(node, other), lambda x: uses(graph, x, closed, node, other)),
         ]
         if kind != "hamiltonian_cycle":  # Which way round that is listed is not promised.
             at = route.at(place, node)
@@ -123,14 +123,12 @@ class RandomRoute:
             return False
         return self.graph.is_directed() or len(order) == 1 or order[1] < order[-1]
 
-    def _steps(self, nodes: list[int]) -> list[tuple[int, int]]:
-        return list(itertools.pairwise(nodes + nodes[: self.closed]))
-
-    def _cost(self, nodes: list[int]) -> int:
-        return sum(self.graph.edges[step]["weight"] for step in self._steps(nodes))
-
     def _paired(self, expr: Any, ask: Callable[[list[int]], Any]) -> Paired:
         return Paired(expr, lambda values: ask(self.visits[tuple(values[: self.size])]))
+
+
+def _cost(graph: Any, nodes: list[int], closed: bool) -> int:
+    return sum(graph.edges[step]["weight"] for step in steps(nodes, closed))
 
 
 def _between(orders: list[list[int]], start: int, end: int) -> list[list[int]]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from itertools import combinations, pairwise
+from itertools import combinations, compress, pairwise
 from typing import Any
 
 Numbers = Sequence[int]
@@ -44,30 +44,50 @@ def circuit(xs: Numbers) -> bool:
     return len(visited) == len(xs)
 
 
-def no_overlap(starts: Numbers, durations: Numbers) -> bool:
-    spans = [range(s, s + d) for s, d in zip(starts, durations, strict=True)]
+def no_overlap(starts: Numbers, durations: Numbers, present: Numbers | None = None) -> bool:
+    spans = [range(s, s + d) for s, d in _tasks(present, starts, durations)]
     return not any(max(a.start, b.start) < min(a.stop, b.stop) for a, b in combinations(spans, 2))
 
 
-def cumulative(starts: Numbers, durations: Numbers, demands: Numbers, capacity: int) -> bool:
-    changes = [(s, need) for s, d, need in zip(starts, durations, demands, strict=True) if d > 0]
-    changes += [
-        (s + d, -need) for s, d, need in zip(starts, durations, demands, strict=True) if d > 0
-    ]
-    loads = [sum(change for when, change in changes if when <= now) for now, _ in changes]
-    return all(load <= capacity for load in [0, *loads])
+def cumulative(
+    starts: Numbers, durations: Numbers, needs: Numbers, most: int, present: Numbers | None = None
+) -> bool:
+    tasks = _tasks(present, starts, durations, needs)
+    moments = [now for s, d, _ in tasks for now in (s, s + d)]
+    loads = [sum(need for s, d, need in tasks if s <= now < s + d) for now in moments]
+    return all(load <= most for load in [0, *loads])
+
+
+def _tasks(present: Numbers | None, *columns: Numbers) -> list[tuple[int, ...]]:
+    tasks = zip(*columns, strict=True)
+    return list(tasks if present is None else compress(tasks, present))
 
 
 def all_equal(xs: Numbers) -> bool:
     return all(a == b for a, b in pairwise(xs))
 
 
-def all_different(xs: Numbers) -> bool:
-    return all(a != b for a, b in combinations(xs, 2))
+def all_different(xs: Sequence[Any], ignoring: Sequence[Any] = ()) -> bool:
+    return all(a != b or a in ignoring for a, b in combinations(xs, 2))
 
 
-def where(present: Sequence[bool], *columns: Numbers) -> list[list[int]]:
-    return [[x for x, on in zip(column, present, strict=True) if on] for column in columns]
+def one_of(x: Any, allowed: Sequence[Any]) -> bool:
+    return x in allowed
+
+
+def cardinality(xs: list[Any], counts: Mapping[Any, int | range]) -> bool:
+    return all(xs.count(x) in (n if isinstance(n, range) else [n]) for x, n in counts.items())
+
+
+def steps(nodes: Sequence[Any], closed: bool) -> list[tuple[Any, Any]]:
+    """Those of a route that visits these nodes in turn."""
+    return list(pairwise([*nodes, *nodes[:closed]]))
+
+
+def uses(graph: Any, nodes: Sequence[Any], closed: bool, a: Any, b: Any) -> bool:
+    """Whether such a route takes the edge from `a` to `b`."""
+    taken = steps(nodes, closed)
+    return (a, b) in taken or ((b, a) in taken and not graph.is_directed())
 
 
 def value_precedence(xs: list[int], values: Numbers) -> bool:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import operator
 import random
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -17,6 +16,7 @@ from ..runtime.clock import Clock
 from ..search.symmetry.classes import count_classes
 from ..search.verified import VerifiedSearch
 from ..solvers.protocol import Backend
+from .meanings import steps, uses
 from .trial import SECONDS_FOR_A_SMALL_MODEL
 
 _RULES: list[Callable[[Any, Any, Any, int], Any]] = [
@@ -64,14 +64,14 @@ class SymmetricCase:
         rng, model = self.rng, self.model
         size = rng.randint(3, 4)
         x = model.int_array("x", size, 0, size - 1)
-        tests: list[Callable[[Any], Any]] = []
         generators = [self._declare_on(x, size) for _ in range(rng.randint(1, 2))]
         rule, places, k = rng.choice(_RULES), rng.sample(range(size), 3), rng.randrange(size)
-        for a, b, c in itertools.permutations(range(size), 3) if rng.random() < 0.6 else [places]:
-            tests.append(lambda v, a=a, b=b, c=c: rule(v[a], v[b], v[c], k))  # type: ignore[misc]
-        model.add(test(x) for test in tests)
+        triples: Any = [*itertools.permutations(range(size), 3)] if rng.random() < 0.6 else [places]
+        model.add(rule(x[a], x[b], x[c], k) for a, b, c in triples)
         candidates = itertools.product(range(size), repeat=size)
-        self.solutions = {v for v in candidates if all(test(v) for test in tests)}
+        self.solutions = {
+            v for v in candidates if all(rule(v[a], v[b], v[c], k) for a, b, c in triples)
+        }
         self.moves = [lambda v, g=g: _image(v, g) for g in generators]  # type: ignore[misc]
         if rng.random() < 0.4:  # Only those whose whole orbits are solutions are kept.
             while lost := {
@@ -111,8 +111,8 @@ class SymmetricCase:
             """The edges; or in order, the nodes of a path that may not be read backwards."""
             if not closed and len(ends) < 2:
                 return tuple(nodes)
-            steps = itertools.pairwise([*nodes, *nodes[:closed]])
-            return frozenset(steps if graph.is_directed() else map(frozenset, steps))
+            taken = steps(nodes, closed)
+            return frozenset(taken if graph.is_directed() else map(frozenset, taken))
 
         routes = {
             plain(nodes): nodes
@@ -126,13 +126,8 @@ class SymmetricCase:
             model.add(route.cost() % 2 == 0)
             routes = {key: nodes for key, nodes in routes.items() if len(nodes) % 2 != closed}
         if rng.random() < 0.2:
-            model.add(~route.uses(a := 0, b := 1))
-            unused = {(a, b)} | ({(b, a)} if not graph.is_directed() else set())
-            routes = {
-                k: n
-                for k, n in routes.items()
-                if unused.isdisjoint(itertools.pairwise(n + n[:closed]))
-            }
+            model.add(~route.uses(0, 1))
+            routes = {key: x for key, x in routes.items() if not uses(graph, x, closed, 0, 1)}
         self.solutions, self.read = set(routes), lambda solution: plain(solution["route"])
         automorphisms = list(nx.vf2pp_all_isomorphisms(graph, graph))
         likely = [g for g in automorphisms if {g[end] for end in ends} == set(ends)]
@@ -146,7 +141,7 @@ class SymmetricCase:
 def _image(values: Sequence[int], moves: dict[tuple[int, int], tuple[int, int]]) -> Any:
     image = sorted(moves[pair] for pair in enumerate(values))
     is_whole = [place for place, _ in image] == list(range(len(values)))
-    return tuple(map(operator.itemgetter(1), image)) if is_whole else None
+    return tuple(value for _, value in image) if is_whole else None
 
 
 def symmetry_faults(backend: Backend, case: SymmetricCase) -> Iterator[str]:

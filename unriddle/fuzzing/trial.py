@@ -7,21 +7,17 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any
 
-from ..core.expressions import Variable
-from ..core.model import Model
+import unriddle as u
+
 from ..core.walks import postorder
-from ..runtime.errors import Declined
 from ..search.decomposition_faults import decomposition_fault
 from ..solvers.protocol import Backend
-from ..tasks.count import count
-from ..tasks.solutions import solutions
-from ..tasks.solve import solve
 
 SECONDS_FOR_A_SMALL_MODEL = 30
 _ASSIGNMENTS_FOR_A_DECOMPOSITION = 12
 
 
-def decomposition_faults(model: Model) -> Iterator[str]:
+def decomposition_faults(model: u.Model) -> Iterator[str]:
     """Each decomposition that differs from its meaning, or leaves an auxiliary undetermined."""
     assignments = list(itertools.product(*(variable.domain for variable in model.variables)))
     some = assignments[:: 1 + len(assignments) // _ASSIGNMENTS_FOR_A_DECOMPOSITION]
@@ -32,9 +28,9 @@ def decomposition_faults(model: Model) -> Iterator[str]:
 
 def faults(
     backend: Backend,
-    model: Model,
+    model: u.Model,
     expected: Collection[tuple[int, ...]],
-    over: Sequence[Variable] | None = None,
+    over: Sequence[u.Variable] | None = None,
     answered: Counter[str] | None = None,
     brief: bool = False,
 ) -> Iterator[str]:
@@ -48,25 +44,22 @@ def faults(
     wanted = Counter({tuple(values[index] for index in shown): 1 for values in expected})
 
     def solving() -> str | None:
-        result = solve(model, **options)
+        result = u.solve(model, **options)
         if result.status == "stopped":
             return f"it stopped: {result.reason}" if backend.complete else None
         if result.solution is None:
             return "it claims that there is no solution" if expected else None
-        return (
-            None if result.solution.assignment in expected else f"{result.solution} is not optimal"
-        )
+        is_expected = result.solution.assignment in expected
+        return None if is_expected else f"{result.solution} is not optimal"
 
     def listing() -> str | None:
-        found = solutions(model, over=over, **options)
+        found = u.solutions(model, over=over, **options)
         got = Counter(tuple(solution.assignment[index] for index in shown) for solution in found)
         missing, extra = list(wanted - got), list(got - wanted)
-        return (
-            f"it lacks {missing[:3]}, and repeats or adds {extra[:3]}" if missing or extra else None
-        )
+        return None if got == wanted else f"it lacks {missing[:3]}, and repeats or adds {extra[:3]}"
 
     def counting() -> str | None:
-        total = count(model, over=over, **options)
+        total = u.count(model, over=over, **options)
         return None if total == len(wanted) else f"it counts {total}, not {len(wanted)}"
 
     questions: dict[str, Callable[[], str | None]] = {"list": listing}
@@ -77,7 +70,7 @@ def faults(
     for task, ask in questions.items():
         try:
             fault = ask()
-        except Declined:
+        except u.Declined:
             continue
         except Exception as error:
             fault = repr(error)

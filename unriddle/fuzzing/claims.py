@@ -1,0 +1,82 @@
+"""Holds what a back end claims of all the solutions, in tallies and in proofs, to brute force."""
+
+from __future__ import annotations
+
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import unriddle as u
+
+from ..core.evaluator import SolutionChecker
+from ..core.walks import scope
+from ..solvers.protocol import Backend
+from .generator import Case
+from .paired import Paired
+from .trial import SECONDS_FOR_A_SMALL_MODEL
+
+
+def tally_faults(backend: Backend, case: Case, terms: Sequence[Paired]) -> Iterator[str]:
+    options: dict[str, Any] = {"solver": backend, "time_limit": SECONDS_FOR_A_SMALL_MODEL}
+    shown, solutions = _projected(case)
+
+    def wrong(task: str, terms: Sequence[Paired], tally: Callable[[Any], Any]) -> Iterator[str]:
+        for term in terms:
+            if all(variable.index in shown for variable in scope(term.expr)):
+                expected = dict(Counter(_value(term, values) for values in solutions))
+                if (found := tally(term.expr)) != expected:
+                    yield f"{task}: {term.expr!r} has {found}, not {expected}"
+
+    try:
+        distribution = partial(u.distribution, case.model, over=case.over, **options)
+        yield from wrong("distribution", terms, distribution)
+        every = u.marginals(case.model, case.over, **options)
+        if every.total != len(solutions):
+            yield f"marginals: their total is {every.total}, not {len(solutions)}"
+        yield from wrong("marginals", case.numbers + case.flags, every.__getitem__)
+    except u.Declined:
+        return
+    except Exception as error:
+        yield f"tallies: {error!r}"
+
+
+def proof_faults(backend: Backend, case: Case) -> Iterator[str]:
+    """For a model that the back end accepts. The proof must satisfy the checker too."""
+    model, limit = case.model, SECONDS_FOR_A_SMALL_MODEL
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "proof")
+        try:
+            over = case.over if model.objective is None else None
+            proof = u.prove(model, path, over=over, solver=backend, time_limit=limit)
+            result = u.verify(model, path, over=over, time_limit=limit) if proof else proof
+        except Exception as error:
+            yield repr(error)
+            return
+    if not result:
+        yield f"its proof is {result.status}: {result.reason}"
+    elif (claim := (result.claim, result.count, result.objectives)) != _true_claim(case):
+        yield f"it proves {claim}, and not {_true_claim(case)}"
+
+
+def _true_claim(case: Case) -> tuple[str, int | None, list[int]]:
+    """The claim, its count and its objectives."""
+    _, solutions = _projected(case)
+    if solutions and case.model.objective is not None:
+        return "optimal", None, SolutionChecker(case.model).objectives(solutions[0])
+    return "solutions" if solutions else "unsatisfiable", len(solutions), []
+
+
+def _projected(case: Case) -> tuple[list[int], list[tuple[int, ...]]]:
+    """The indices of the variables that tell solutions apart, and one solution of each kind."""
+    shown = [x.index for x in (case.model.variables if case.over is None else case.over)]
+    return shown, [*{tuple(each[at] for at in shown): each for each in case.expected}.values()]
+
+
+def _value(term: Paired, values: Sequence[int]) -> int | None:
+    try:
+        return int(term.plain(values))
+    except ArithmeticError:
+        return None
