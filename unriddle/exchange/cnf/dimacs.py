@@ -19,13 +19,9 @@ def write_dimacs(model: Model, clock: Clock) -> str:
     encoding = Encoding(model, clock)
     lines = ["c unriddle cnf, version 1: one satisfying assignment for each solution"]
     for variable, x in zip(model.variables, encoding.integers, strict=False):
-        if x.values:
-            cases = " ".join(f"{value}:{x.equals(value)}" for value in x.values)
-            lines.append(f"c values {json.dumps(variable.name)} {cases}")
-        else:
-            lines.append(
-                f"c bits {json.dumps(variable.name)} {x.domain.lo} + {' '.join(map(str, x.bits))}"
-            )
+        cases = [f"{value}:{x.equals(value)}" for value in x.values]
+        kind, words = ("values", cases) if cases else ("bits", [x.domain.lo, "+", *x.bits])
+        lines.append(f"c {kind} {json.dumps(variable.name)} {' '.join(map(str, words))}")
     lines.append(f"p cnf {encoding.gates.variables} {len(encoding.gates.clauses)}")
     if model.shown is not None:
         lines[0] += ", once projected on the variables after `c p show`"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from itertools import combinations
 from math import isqrt
 from typing import Any
@@ -33,9 +33,7 @@ class Encoding:
     def __init__(self, model: Model, clock: Clock) -> None:
         self.gates = Gates(clock)
         flat = lower(model, POSTERS, clock)
-        domains = (
-            [variable.domain for variable in model.variables] if flat.infeasible else flat.domains
-        )
+        domains = [x.domain for x in model.variables] if flat.infeasible else flat.domains
         self.integers = [Integer(domain, self.gates) for domain in clock.ticking(domains)]
         self.cost = None if flat.cost is None else self.integers[flat.cost]
         if flat.infeasible:
@@ -45,6 +43,9 @@ class Encoding:
 
     def literal(self, literal: int) -> int:
         return self.integers[max(literal, ~literal)].equals(int(literal >= 0))
+
+    def _of(self, variables: Iterable[int]) -> list[Integer]:
+        return [self.integers[variable] for variable in variables]
 
     def holds(
         self, terms: list[tuple[int, Integer]], relation: str, bound: int, output: int | None = None
@@ -93,15 +94,9 @@ class Encoding:
         return nodes[bound]
 
     def linear(self, linear: Linear) -> None:
-        terms = [
-            (w, self.integers[v]) for w, v in zip(linear.weights, linear.variables, strict=True)
-        ]
-        self.holds(
-            terms,
-            linear.relation,
-            linear.bound,
-            TRUE if linear.literal is None else self.literal(linear.literal),
-        )
+        terms = [*zip(linear.weights, self._of(linear.variables), strict=True)]
+        output = TRUE if linear.literal is None else self.literal(linear.literal)
+        self.holds(terms, linear.relation, linear.bound, output)
 
     def member(self, member: Member) -> None:
         self.gates.equate(
@@ -112,10 +107,7 @@ class Encoding:
         self.gates.clause(*map(self.literal, clause.literals))
 
     def times(self, times: Times) -> None:
-        gates, (z, x, y) = (
-            self.gates,
-            (self.integers[v] for v in (times.result, times.left, times.right)),
-        )
+        gates, (z, x, y) = self.gates, self._of([times.result, times.left, times.right])
         if x.values and y.values and x.domain.size * y.domain.size <= _LARGEST_DIAGRAM:
             for a in x.values:
                 for b in [a] if x is y else y.values:
@@ -142,8 +134,7 @@ class Encoding:
         gates = self.gates
         dividend, divisor = (self.integers[v].binary() for v in (divide.dividend, divide.divisor))
         results = gates.divided(dividend, divisor)
-        for variable, bits in zip((divide.quotient, divide.rest), results, strict=True):
-            x = self.integers[variable]
+        for x, bits in zip(self._of([divide.quotient, divide.rest]), results, strict=True):
             terms = weighted(bits) + x.weighted_bits(-1)
             gates.clause(gates.sum_compared(terms, "==", x.domain.lo))
 
@@ -158,20 +149,13 @@ class Encoding:
 
     def extreme(self, extreme: Extreme) -> None:
         result, sign = self.integers[extreme.result], -1 if extreme.least else 1
-        options = [self.integers[variable] for variable in extreme.variables]
+        options = self._of(extreme.variables)
         for option in options:
             self.holds([(sign, option), (-sign, result)], "<=", 0, TRUE)
         self.gates.clause(*(self.holds([(-sign, x), (sign, result)], "<=", 0) for x in options))
 
     def all_different(self, native: Native) -> None:
-        self._distinct(
-            [
-                (self.integers[v], offset)
-                for v, offset in zip(native.variables, native.offsets, strict=True)
-            ]
-        )
-
-    def _distinct(self, terms: Sequence[tuple[Integer, int]]) -> None:
+        terms = [*zip(self._of(native.variables), native.offsets, strict=True)]
         if any(x.domain.size > max(len(terms), len(x.values)) for x, _ in terms):
             for (x, shift), (y, other_shift) in combinations(terms, 2):
                 self.holds([(1, x), (-1, y)], "!=", other_shift - shift, TRUE)
@@ -186,20 +170,15 @@ class Encoding:
                 self.gates.clause(*literals if len(takers) == len(terms) else ())
 
     def table(self, native: Native) -> None:
-        xs, rows = (
-            [self.integers[variable] for variable in native.variables],
-            native.node.rows.ordered,
-        )
+        xs, rows = self._of(native.variables), native.node.rows.ordered
         matches = [self.gates.all_of(map(Integer.equals, xs, row)) for row in rows]
         self.gates.clause(*matches)
         for column, x in enumerate(xs):
-            self._supported(
-                x, [(row[column], match) for row, match in zip(rows, matches, strict=True)]
-            )
+            self._supported(x, zip((row[column] for row in rows), matches, strict=True))
 
     def regular(self, native: Native) -> None:
         gates, states = self.gates, {0: TRUE}
-        for x in (self.integers[variable] for variable in native.variables):
+        for x in self._of(native.variables):
             arrivals: dict[int, list[int]] = defaultdict(list)
             uses: list[tuple[int, int]] = []
             for state, here in states.items():
@@ -219,7 +198,7 @@ class Encoding:
         for state in states.keys() - native.node.accepting:
             gates.clause(-states[state])
 
-    def _supported(self, x: Integer, supports: list[tuple[int, int]]) -> None:
+    def _supported(self, x: Integer, supports: Iterable[tuple[int, int]]) -> None:
         by_value: dict[int, list[int]] = defaultdict(list)
         for value, literal in supports:
             by_value[value].append(literal)
@@ -228,9 +207,9 @@ class Encoding:
 
     def circuit(self, native: Native) -> None:
         """Each node's position is one more than the last's, which a second cycle cannot keep up."""
-        gates, xs = self.gates, [self.integers[variable] for variable in native.variables]
+        gates, xs = self.gates, self._of(native.variables)
         nodes, width = Domain.between(0, len(xs) - 1), len(xs).bit_length()
-        self._distinct([(x, 0) for x in xs])
+        self.all_different(native)
         positions = [[gates.fresh() if node else FALSE for _ in range(width)] for node in nodes]
         for node, x in enumerate(xs):
             gates.clause(x.among(nodes - Domain.of([node])))

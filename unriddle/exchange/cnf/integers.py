@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Callable
 from functools import cached_property
+from itertools import compress
 
 from ...core.domain import Domain
 from .gates import FALSE, TRUE, Gates, Weighted, weighted
@@ -70,7 +71,5 @@ class Integer:
 
     def read(self, is_true: Callable[[int], bool]) -> int:
         if self.values:
-            return next(
-                v for v, literal in zip(self.values, self.literals, strict=True) if is_true(literal)
-            )
+            return next(compress(self.values, map(is_true, self.literals)))
         return self.domain.lo + sum(is_true(bit) << place for place, bit in enumerate(self.bits))

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ...core.domain import Domain
-from ...core.expressions import Expr
 from ...runtime.errors import ModelError
 from .unknowns import Posted, Unknown, unknowns_in
 
@@ -29,28 +28,26 @@ def infer_bounds(unknowns: list[Unknown], constraints: list[Posted]) -> list[Unk
             if unknown.domain is None:
                 watchers[unknown].append(posted)
 
-    def spread(pending: deque[Posted]) -> None:
-        waiting = set(map(id, pending))
+    def spread(first: Iterable[Posted]) -> None:
+        pending = deque(first)
+        waiting = set(pending)
         while pending:
-            waiting.discard(id(posted := pending.popleft()))
+            waiting.discard(posted := pending.popleft())
             for changed in _bound_by(posted):
-                pending += (
-                    woken := [each for each in watchers[changed] if id(each) not in waiting]
-                )
-                waiting.update(map(id, woken))
+                woken = [each for each in watchers[changed] if each not in waiting]
+                pending += woken
+                waiting.update(woken)
 
-    spread(deque({id(each): each for watching in watchers.values() for each in watching}.values()))
+    spread(dict.fromkeys(each for watching in watchers.values() for each in watching))
     results = {id(posted.args[-1]) for posted in constraints if posted.builtin.is_function}
     loose.sort(key=lambda each: id(each) in results)
     unbounded = [unknown for unknown in loose if not unknown.bounded]
     for unknown in loose:
         if not unknown.bounded:
-            reach = max(
-                ASSUMED_BOUND,
-                *(2 * abs(end) for end in (unknown.lo, unknown.hi, 0) if isinstance(end, int)),
-            )
+            known = (end for end in (unknown.lo, unknown.hi) if isinstance(end, int))
+            reach = max([ASSUMED_BOUND, *(2 * abs(end) for end in known)])
             _tighten(unknown, -reach, reach)
-            spread(deque(watchers[unknown]))
+            spread(watchers[unknown])
         unknown.restrict(Domain.between(unknown.lo, unknown.hi))
     return unbounded
 
@@ -68,18 +65,17 @@ def _bound_by(posted: Posted) -> Iterator[Unknown]:
     if relation := posted.builtin.relation:
         for sign in [1, -1] if relation == "eq" else [1]:
             yield from _bound_by_sum([(sign * w, term) for w, term in posted.linear() if w])
-    if posted.name == "set_in" and isinstance(first, Unknown) and _tighten(first, last.lo, last.hi):
-        yield first
-    if (
-        "element" in posted.name
-        and isinstance(first, Unknown)
-        and _tighten(first, 1, len(posted.args[1]))
-    ):
-        yield first
+    if isinstance(first, Unknown) and (posted.name == "set_in" or "element" in posted.name):
+        ends = (last.lo, last.hi) if posted.name == "set_in" else (1, len(posted.args[1]))
+        if _tighten(first, *ends):
+            yield first
     if posted.builtin.is_function and isinstance(last, Unknown) and not last.bounded:
-        if all(unknown.bounded for unknown in unknowns_in(posted.args[:-1])):
+        operands = unknowns_in(posted.args[:-1])
+        if all(each.bounded for each in operands):
             try:
-                result = _result_on_stand_ins(posted)
+                for each in operands:  # Only the bounds of these stand-ins matter.
+                    each.variable = each.declared(0, Domain.between(each.lo, each.hi))
+                result = posted.result()
             except ModelError:  # It is reported, with its line, when the model is built.
                 return
             if _tighten(last, result.lo, result.hi):
@@ -102,9 +98,3 @@ def _bound_by_sum(terms: list[tuple[int, Any]]) -> Iterator[Unknown]:
             room = (own - total) // abs(weight)
             if _tighten(term, *((-math.inf, room) if weight > 0 else (-room, math.inf))):
                 yield term
-
-
-def _result_on_stand_ins(function: Posted) -> Expr:
-    for each in unknowns_in(function.args[:-1]):
-        each.variable = each.declared(0, Domain.between(each.lo, each.hi))
-    return function.result()

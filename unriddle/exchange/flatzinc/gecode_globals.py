@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from itertools import pairwise
+from collections.abc import Callable, Iterator
+from itertools import chain, pairwise
 from typing import Any
 
 from ...constraints.automata import Regular
@@ -25,29 +25,22 @@ from .primitives import Writer, spelt_set
 
 
 def _all_different(writer: Writer, native: Native) -> None:
-    seen: set[int] = set()
-    variables = []
+    variables: dict[int, None] = {}
     for variable in native.variables:  # Gecode refuses the same variable twice.
-        variables.append(writer.shifted(variable, 0, copy=variable in seen))
-        seen.add(variable)
+        variables[writer.shifted(variable, 0, copy=variable in variables)] = None
+    xs = writer.numbers(variables)
     if any(native.offsets):
-        writer.post(
-            "all_different_offset", native.offsets, writer.numbers(variables), level=writer.level
-        )
+        writer.post("all_different_offset", native.offsets, xs, level=writer.level)
     else:
-        writer.post("all_different_int", writer.numbers(variables), level=writer.level)
+        writer.post("all_different_int", xs, level=writer.level)
 
 
 def _table(writer: Writer, native: Native) -> None:
     domains = [writer.domains[variable] for variable in native.variables]
-    rows = rows_within(native.node.rows.ordered, domains)
-    if not rows:
-        return writer.clause(Clause([]))
-    return writer.post(
-        "gecode_table_int",
-        writer.numbers(native.variables),
-        [cell for row in rows for cell in row],
-    )
+    if rows := rows_within(native.node.rows.ordered, domains):
+        writer.post("gecode_table_int", writer.numbers(native.variables), [*chain(*rows)])
+    else:
+        writer.clause(Clause([]))
 
 
 def _regular(writer: Writer, native: Native) -> None:
@@ -72,30 +65,16 @@ def _inverse(writer: Writer, native: Native) -> None:
 
 
 def _cumulative(writer: Writer, native: Native) -> None:
-    *columns, capacity = native.groups()
-    writer.post("cumulatives", *map(writer.numbers, columns), writer.number(capacity))
+    writer.post("cumulatives", *_spelt(writer, native, "IIIi"))
 
 
 def _optional_no_overlap(writer: Writer, native: Native) -> None:
-    starts, durations, present = native.groups()
-    writer.post(
-        "gecode_schedule_unary_optional",
-        writer.numbers(starts),
-        _constants(writer, durations),
-        _flags(writer, present),
-    )
+    writer.post("gecode_schedule_unary_optional", *_spelt(writer, native, "INB"))
 
 
 def _optional_cumulative(writer: Writer, native: Native) -> None:
-    starts, durations, demands, capacity, present = native.groups()
-    writer.post(
-        "gecode_schedule_cumulative_optional",
-        writer.numbers(starts),
-        _constants(writer, durations),
-        _constants(writer, demands),
-        _flags(writer, present),
-        writer.domains[capacity].lo,
-    )
+    *tasks, capacity, present = _spelt(writer, native, "INNnB")
+    writer.post("gecode_schedule_cumulative_optional", *tasks, present, capacity)
 
 
 def _no_overlap_2d(writer: Writer, native: Native) -> None:
@@ -104,14 +83,8 @@ def _no_overlap_2d(writer: Writer, native: Native) -> None:
 
 
 def _bin_packing(writer: Writer, native: Native) -> None:
-    bins, sizes, loads = native.groups()
-    writer.post(
-        "gecode_bin_packing_load",
-        writer.numbers(loads),
-        writer.numbers(bins),
-        _constants(writer, sizes),
-        0,
-    )
+    bins, sizes, loads = _spelt(writer, native, "INI")
+    writer.post("gecode_bin_packing_load", loads, bins, sizes, 0)
 
 
 def _value_precedence(writer: Writer, native: Native) -> None:
@@ -120,9 +93,8 @@ def _value_precedence(writer: Writer, native: Native) -> None:
 
 
 def _nvalue(writer: Writer, native: Native) -> None:
-    writer.post(
-        "nvalue", writer.number(native.variables[-1]), writer.numbers(native.variables[:-1])
-    )
+    *xs, count = native.variables
+    writer.post("nvalue", writer.number(count), writer.numbers(xs))
 
 
 def _lexicographic(writer: Writer, native: Native) -> None:
@@ -130,12 +102,12 @@ def _lexicographic(writer: Writer, native: Native) -> None:
     writer.post(name, *map(writer.numbers, native.groups()))
 
 
-def _constants(writer: Writer, variables: list[int]) -> list[int]:
-    return [writer.domains[variable].lo for variable in variables]
-
-
-def _flags(writer: Writer, variables: list[int]) -> str:
-    return f"[{', '.join(map(writer.flag, variables))}]"
+def _spelt(writer: Writer, native: Native, kinds: str) -> Iterator[str]:
+    """Its groups of operands. `kinds` has a letter for each, as a `Builtin`'s does."""
+    spellings = {"i": writer.number, "b": writer.flag, "n": writer.constant}
+    for kind, group in zip(kinds, native.groups(), strict=True):
+        spell = spellings[kind.lower()]
+        yield spell(group) if kind.islower() else f"[{', '.join(map(spell, group))}]"
 
 
 def _are_fixed(*amounts: Expr) -> bool:

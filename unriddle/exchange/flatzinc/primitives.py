@@ -7,10 +7,11 @@ from typing import Any
 
 from ...core.domain import Domain
 from ...core.limits import MAX_TERMS
-from ...lowering.flat import Clause, Extreme, Flat, Linear, Lookup, Member, Times
+from ...lowering.flat import Clause, Extreme, Flat, Linear, Lookup, Member, Times, variable_of
 from ...runtime.errors import Declined
 
 _RELATIONS = {"<=": "le", "==": "eq", "!=": "ne"}
+_NEGATED = {"<=": "le", "==": "ne", "!=": "eq"}
 
 
 def spelt_set(domain: Domain) -> str:
@@ -57,41 +58,36 @@ class Writer:
         self.used_as_bool.add(variable)
         return f"X_b{variable}"
 
+    def constant(self, variable: int) -> str:
+        """The value of one that is fixed."""
+        return str(self.domains[variable].lo)
+
     def numbers(self, variables: Iterable[int]) -> str:
         return f"[{', '.join(map(self.number, variables))}]"
 
     def linear(self, linear: Linear) -> None:
-        weights, relation, bound, literal = (
-            linear.weights,
-            linear.relation,
-            linear.bound,
-            linear.literal,
-        )
-        if literal is not None and literal < 0:
-            if relation == "<=":
-                weights, bound = [-weight for weight in weights], -bound - 1
-            relation, literal = {"==": "!=", "!=": "=="}.get(relation, relation), ~literal
-        flag = [] if literal is None else [self.flag(literal)]
-        self.post(
-            f"int_lin_{_RELATIONS[relation]}{'_reif' * len(flag)}",
-            weights,
-            self.numbers(linear.variables),
-            bound,
-            *flag,
-        )
+        weights, relation, bound = linear.weights, linear.relation, linear.bound
+        xs = self.numbers(linear.variables)
+        if linear.literal is None:
+            self.post(f"int_lin_{_RELATIONS[relation]}", weights, xs, bound)
+            return
+        if linear.literal < 0 and relation == "<=":
+            weights, bound = [-weight for weight in weights], -bound - 1
+        name = (_NEGATED if linear.literal < 0 else _RELATIONS)[relation]
+        flag = self.flag(variable_of(linear.literal))
+        self.post(f"int_lin_{name}_reif", weights, xs, bound, flag)
 
     def member(self, member: Member) -> None:
         values, literal = member.values, member.literal
         if literal < 0:
             values, literal = self.domains[member.variable] - values, ~literal
+        x = self.number(member.variable)
         if values.size <= 1000 or len(values.intervals) == 1:
-            self.post(
-                "set_in_reif", self.number(member.variable), spelt_set(values), self.flag(literal)
-            )
+            self.post("set_in_reif", x, spelt_set(values), self.flag(literal))
             return
         parts = [self.flag(self.fresh(Domain.between(0, 1))) for _ in values.intervals]
         for part, (lo, hi) in zip(parts, values.intervals, strict=True):
-            self.post("set_in_reif", self.number(member.variable), f"{lo}..{hi}", part)
+            self.post("set_in_reif", x, f"{lo}..{hi}", part)
         self.post("array_bool_or", f"[{', '.join(parts)}]", self.flag(literal))
 
     def clause(self, clause: Clause) -> None:
@@ -105,12 +101,8 @@ class Writer:
     def lookup(self, lookup: Lookup) -> None:
         index, result = self.number(self.shifted(lookup.index, 1)), self.number(lookup.result)
         if all(self.domains[option].size == 1 for option in lookup.options):
-            self.post(
-                "array_int_element",
-                index,
-                [self.domains[option].lo for option in lookup.options],
-                result,
-            )
+            values = ", ".join(map(self.constant, lookup.options))
+            self.post("array_int_element", index, f"[{values}]", result)
         else:
             self.post("array_var_int_element", index, self.numbers(lookup.options), result)
 
@@ -122,9 +114,8 @@ class Writer:
         if not offset and not copy:
             return variable
         moved = self.fresh(self.domains[variable].shifted(offset))
-        self.post(
-            "int_lin_eq", [1, -1], self.numbers([moved, variable]), offset, level=" :: domain"
-        )
+        pair = self.numbers([moved, variable])
+        self.post("int_lin_eq", [1, -1], pair, offset, level=" :: domain")
         return moved
 
     def number(self, variable: int) -> str:

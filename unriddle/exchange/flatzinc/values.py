@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import product
+from itertools import islice, product
 from typing import Any, NamedTuple
 
 from ...core.arithmetic import Sum
@@ -64,6 +64,16 @@ class Value(Structure):
     def variables(self) -> list[Variable]:  # type: ignore[override]
         terms = (each.term for each in self.scalars())
         return list({term.index: term for term in terms if isinstance(term, Variable)}.values())
+
+    def arranged(self, parts: list[Any]) -> Any:
+        """Something for each item, laid out as its value is."""
+        return parts
+
+    def value(self, assignment: Sequence[int]) -> Any:
+        return self.arranged([item.value(assignment) for item in self.items])
+
+    def outline(self) -> Any:
+        return self.arranged([item.outline() for item in self.items])
 
     def values_for(self, value: Any, /) -> list[int]:
         raise ModelError(f"{self.name} was read from a file, and cannot be given a value here")
@@ -158,11 +168,8 @@ class Indexed(Value):
         self.axes, self.sizes = axes, [len(axis.indices) for axis in axes]
         self.is_of_scalars = all(isinstance(item, Scalar) for item in items[:1])
 
-    def value(self, assignment: Sequence[int]) -> list[Any]:
-        return nested([item.value(assignment) for item in self.items], self.sizes)
-
-    def outline(self) -> list[Any]:
-        return nested([item.outline() for item in self.items], self.sizes)
+    def arranged(self, parts: list[Any]) -> list[Any]:
+        return nested(parts, self.sizes)
 
     def indices(self) -> list[list[str]]:
         return [axis.labels for axis in self.axes]
@@ -173,12 +180,9 @@ class Indexed(Value):
         if len(self.axes) <= 2 or not self.items:
             return [self]
         size, (*outer, rows, columns) = math.prod(self.sizes[-2:]), self.axes
-        return [
-            Indexed(f"{name[:-1]}, .., ..]", [rows, columns], self.items[start : start + size])
-            for name, start in zip(
-                item_names(self.name, outer), range(0, len(self.items), size), strict=True
-            )
-        ]
+        items = iter(self.items)
+        names = (f"{name[:-1]}, .., ..]" for name in item_names(self.name, outer))
+        return [Indexed(name, [rows, columns], list(islice(items, size))) for name in names]
 
     def terms(self) -> dict[str, Any]:
         addends = [x.term for x in self.items if isinstance(x, Scalar) and x.is_a_number]

@@ -9,7 +9,6 @@ from ...core.arrays import Array
 from ...core.domain import Domain
 from ...core.expressions import Variable
 from ...core.model import Model, Phase
-from ...core.structure import Structure
 from ...lowering import lower
 from ...lowering.flat import Clause, Flat, kind
 from ...runtime.clock import Clock
@@ -142,11 +141,8 @@ def _outputs(
     for name, thing in things.items():
         variables = model.variables_of(thing, "export")
         label = re.sub(r"\W", "_", name, flags=re.ASCII)
-        label = (
-            label
-            if label[0].isalpha() and label not in _RESERVED and not label.startswith("X_")
-            else f"v_{label}"
-        )
+        if not label[0].isalpha() or label in _RESERVED or label.startswith("X_"):
+            label = f"v_{label}"
         while label in outputs or (label != name and label in things):
             label += f"_{len(outputs)}"
         outputs[label] = indices = [variable.index for variable in variables]
@@ -154,12 +150,8 @@ def _outputs(
             number = writer.number(thing.index)
             lines.append(f"var {spelt_set(thing.domain)}: {label} :: output_var = {number};")
         else:
-            axes = ", ".join(
-                f"1..{size}"
-                for size in (
-                    (len(indices),) if isinstance(thing, Structure) else getattr(thing, "shape", ())
-                )
-            )
+            shape = thing.shape if isinstance(thing, Array) else (len(indices),)
+            axes = ", ".join(f"1..{size}" for size in shape)
             lines.append(
                 f"array [1..{len(indices)}] of var int: {label} "
                 f":: output_array([{axes}]) = {writer.numbers(indices)};"

@@ -6,7 +6,7 @@ import json
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from .compiler import Compiler
 
@@ -20,14 +20,8 @@ _ABOUT_OUTPUT = re.compile(
 _INCLUDE = re.compile(r'\binclude\s*"([^"\n]*)"\s*(?:;|\Z)')
 
 
-class Declared(NamedTuple):
-    """`sources` has the text of each file of the model, but not of MiniZinc's library."""
-
-    variables: dict[str, Type]
-    sources: dict[Path, str]
-
-
-def declared_in(compiler: Compiler) -> Declared:
+def declared_in(compiler: Compiler) -> tuple[dict[str, Type], dict[Path, str]]:
+    """Those variables; and the text of each file of the model, but not of MiniZinc's library."""
     interface, types = _objects(
         compiler.run("--model-interface-only", "--model-types-only").printed
     )
@@ -40,7 +34,7 @@ def declared_in(compiler: Compiler) -> Declared:
         texts = [_unannotated(path, sources) for path in sources]
         (interface,) = _objects(data.run("--model-interface-only", texts=texts).printed)
     variables = types["var_types"]["vars"].items()
-    return Declared({name: x for name, x in variables if name in interface["output"]}, sources)
+    return {name: x for name, x in variables if name in interface["output"]}, sources
 
 
 def _unannotated(path: Path, sources: dict[Path, str]) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import compress, groupby
 from typing import Any
 
 from ...core.arithmetic import Sum
@@ -67,8 +67,7 @@ class Subset(Value):
         self.members = members
 
     def value(self, assignment: Sequence[int]) -> Literal:
-        pairs = zip(self.members, self.items, strict=True)
-        return set_of([member for member, item in pairs if item.value(assignment)])
+        return set_of([*compress(self.members, super().value(assignment))])
 
     def text(self, value: Any) -> str:
         return str(value)
@@ -80,7 +79,7 @@ class Subset(Value):
         return [self]
 
     def outline(self) -> dict[Any, Any]:
-        return {x: item.outline() for x, item in zip(self.members, self.items, strict=True)}
+        return dict(zip(self.members, super().outline(), strict=True))
 
     def indices(self) -> list[list[str]]:
         return [[*map(str, self.members)]]
@@ -103,11 +102,8 @@ class Record(Value):
         super().__init__(name, list(fields.values()))
         self.fields = fields
 
-    def value(self, assignment: Sequence[int]) -> dict[str, Any]:
-        return {key: field.value(assignment) for key, field in self.fields.items()}
-
-    def outline(self) -> dict[str, Any]:
-        return {key: field.outline() for key, field in self.fields.items()}
+    def arranged(self, parts: list[Any]) -> dict[str, Any]:
+        return dict(zip(self.fields, parts, strict=True))
 
     def text(self, value: Any) -> str:
         return f"({', '.join(f'{key}: {x.text(value[key])}' for key, x in self.fields.items())})"
@@ -118,12 +114,6 @@ class Tuple(Value):
 
     kind = "tuple"
 
-    def value(self, assignment: Sequence[int]) -> list[Any]:
-        return [item.value(assignment) for item in self.items]
-
-    def outline(self) -> list[Any]:
-        return [item.outline() for item in self.items]
-
     def text(self, value: Any) -> str:
         texts = (item.text(each) for item, each in zip(self.items, value, strict=True))
         return f"({', '.join(texts)})"
@@ -131,9 +121,6 @@ class Tuple(Value):
 
 class Impossible(Value):
     """Any variable of a model that MiniZinc found to have no solution, before it told its shape."""
-
-    def value(self, assignment: Sequence[int]) -> None:
-        return None
 
     def term_named(self, name: str) -> Expr:
         return Sum([], [])
