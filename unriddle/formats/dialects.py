@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..runtime.errors import ModelError, warn
@@ -37,7 +37,7 @@ class Dialect(NamedTuple):
             text = text[1:-1]
         text = text.rstrip(" ,;".replace(separator, ""))  # Another mark may end each row.
         try:
-            cells = next(csv.reader([text], delimiter=separator, skipinitialspace=True), [])
+            cells = self._first_row([text])
         except (csv.Error, ValueError) as error:
             raise ModelError(f"cannot split this into cells: {error}") from None
         return [cell.strip() for cell in cells]
@@ -58,12 +58,10 @@ class Dialect(NamedTuple):
             raise csv.Error  # Or `csv` would close the quote itself.
 
         try:
-            cells = next(csv.reader(lines(), delimiter=self.separator, skipinitialspace=True))
+            cells = self._first_row(lines())
             if len(taken) > 1:  # A quote that opens a later cell must not close this one.
                 row = re.sub(r'" +(#.*|(?=\W|$))', '"', "\n".join(taken).lstrip("\ufeff"))
-                next(
-                    csv.reader([row], delimiter=self.separator, skipinitialspace=True, strict=True)
-                )
+                self._first_row([row], strict=True)
         except (csv.Error, ValueError):
             raise ModelError(
                 f'line {number}: a " opens a cell here, and is not closed: close it, or remove it'
@@ -80,6 +78,10 @@ class Dialect(NamedTuple):
             )
         return taken
 
+    def _first_row(self, lines: Iterable[str], strict: bool = False) -> list[str]:
+        rows = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=strict)
+        return next(rows, [])
+
     def _could_be_a_row(self, text: str, width: int) -> bool:
         """A row may lack its last cell. In prose, a space follows each comma."""
         marks = text.count(self.separator)
@@ -90,13 +92,9 @@ class Dialect(NamedTuple):
 def dialect_of(texts: list[str], names: bool, declared: str | None = None) -> Dialect:
     """From a file's first lines, less their comments and rules."""
     rows = _QUOTED_CELL.sub("x", "\n".join(texts)).split("\n")
-    dialect = Dialect(
-        declared or _separator(rows, names),
-        names,
-        is_walled=all(row[0] == "|" == row[-1] for row in rows if "|" in row),
-    )
-    sure = (row for row in rows if row and not row.startswith("#"))
-    return dialect._replace(widths=frozenset(len(_WORD.findall(row)) for row in sure))
+    is_walled = all(row[0] == "|" == row[-1] for row in rows if "|" in row)
+    widths = frozenset(len(_WORD.findall(row)) for row in rows if row and not row.startswith("#"))
+    return Dialect(declared or _separator(rows, names), names, is_walled, widths)
 
 
 def _separator(rows: list[str], names: bool) -> str:

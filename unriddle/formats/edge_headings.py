@@ -66,12 +66,8 @@ def without_comments(edges: list[Edge]) -> list[Edge]:
     """Two words such as `#second part` are no edge, if neither is a node of any other."""
     marked = [edge for edge in edges if edge.ends[0].startswith("#") and not edge.line.separator]
     degrees = Counter(end for edge in edges for end in edge.ends) if marked else Counter()
-    comments = set()
-    for line, ends, _ in marked:
-        if re.fullmatch("#[^0-9][^#]*", "".join(ends)) and all(degrees[end] == 1 for end in ends):
-            line.pass_over()
-            comments.add(line.number)
-    return [edge for edge in edges if edge.line.number not in comments]
+    worded = (edge for edge in marked if re.fullmatch("#[^0-9][^#]*", "".join(edge.ends)))
+    return _less(edges, [edge for edge in worded if all(degrees[end] == 1 for end in edge.ends)])
 
 
 def without_titles(edges: list[Edge]) -> list[Edge]:
@@ -79,8 +75,7 @@ def without_titles(edges: list[Edge]) -> list[Edge]:
     named = [edge for edge in edges if not all(map(is_unsigned, edge.ends))]
     if 0 < len(named) < len(edges) and named[-1] is edges[-1] and edges[-1].line.is_footer:
         if not any(edges[-1].ends[0] in edge.ends for edge in named[:-1]):
-            edges[-1].line.pass_over()
-            edges, named = edges[:-1], named[:-1]
+            edges = _less(edges, [named.pop()])
     if not named or named != edges[: len(named)] or len(named) > max(1, min(3, len(edges) // 2)):
         return edges
     if named[0].line.is_below_heading:
@@ -91,11 +86,7 @@ def without_titles(edges: list[Edge]) -> list[Edge]:
         raise ModelError(
             f"line {mixed[0].number} could be a title or an edge: mend it, or comment it out"
         )
-    if mixed or not nodes:
-        return edges
-    for edge in named:
-        edge.line.pass_over()
-    return edges[len(named) :]
+    return edges if mixed or not nodes else _less(edges, named)
 
 
 def without_heading_or_footer(edges: list[Edge]) -> list[Edge]:
@@ -116,12 +107,9 @@ def without_heading_or_footer(edges: list[Edge]) -> list[Edge]:
         is_unlike = (
             len(shapes) == 1 and shapes.isdisjoint(map(_shape, edge.ends)) and len(edges) > 2
         )
-        if at_the_top and (is_heading or is_unlike):
-            edge.line.pass_over()
-            edges = edges[1:]
-        elif edge is outer[-1] and edge.line.is_footer:
-            edge.line.pass_over()
-            edges = edges[:-1]
+        is_footer = edge is outer[-1] and edge.line.is_footer
+        if is_footer or (at_the_top and (is_heading or is_unlike)):
+            edges = _less(edges, [edge])
         elif at_the_top or len(shapes) == 1 or any(map(is_number, edge.ends)):
             edge.line.warn(
                 "this was read as an edge: if it is a heading or a note, put # and a space first"
@@ -149,6 +137,14 @@ def counted_nodes(edges: list[Edge]) -> range:
         first.line.warn("this was taken for the counts of nodes and edges: if not, move it down")
     check_size(variables=nodes)
     return counted
+
+
+def _less(edges: list[Edge], titles: list[Edge]) -> list[Edge]:
+    """It says which lines were taken for titles."""
+    for title in titles:
+        title.line.pass_over()
+    numbers = {title.line.number for title in titles}
+    return [edge for edge in edges if edge.line.number not in numbers]
 
 
 def _shape(name: str) -> str:

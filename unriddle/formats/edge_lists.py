@@ -93,22 +93,18 @@ def _resplit(rows: list[Line], known: set[str]) -> None:
         for row, match in zip(rows, plain, strict=True)
     )
     all_words = is_chained and all(plain[1:]) and not is_misled
-    later = known.union(*(match.group(1, 2) for match in plain[1:] if match))
-    if (
-        plain
-        and plain[0]
-        and len(rows[0].cells) == 1
-        and not later.issuperset(plain[0].group(1, 2))
-    ):
-        plain[0] = None  # It may be a title.
+    if plain and plain[0] and len(rows[0].cells) == 1:
+        later = known.union(*(match.group(1, 2) for match in plain[1:] if match))
+        if not later.issuperset(plain[0].group(1, 2)):
+            plain[0] = None  # It may be a title.
     for row, match in zip(rows, plain, strict=True):
-        ends = [match[1], match[2]] if match else []
-        lacks_separator = len(row.cells) == 1 and not known.isdisjoint(ends[1:])
-        if match and (
-            all_words or lacks_separator or all(map(is_unsigned, ends)) or "{" in (match[3] or "")
-        ):
-            weight = [match[3]] if match[3] and "{" not in match[3] else []
-            row.cells = ends + weight
+        if match:
+            *ends, weight = match.groups("")
+            lacks_separator = len(row.cells) == 1 and ends[1] in known
+            if "{" in weight:
+                row.cells = ends
+            elif all_words or lacks_separator or all(map(is_unsigned, ends)):
+                row.cells = [*ends, weight] if weight else ends
 
 
 def _edge(line: Line) -> Edge:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 from ..core.iterables import items_of
@@ -68,9 +69,7 @@ class Entries:
         if all(isinstance(item, str) for item in items):
             return self._in_file(items)
         if all(isinstance(item, Fact | Step | str) for item in items):
-            facts = (
-                x for item in items for x in (item.deduced if isinstance(item, Step) else [item])
-            )
+            facts = chain(*(item.deduced if isinstance(item, Step) else [item] for item in items))
             return [self._fact(x) if isinstance(x, str) else self._own(x) for x in facts]
         if not all(isinstance(item, Iterable) for item in items):
             raise ModelError('known= takes rows, a dict such as {"r1c2": 5}, or facts as text')
@@ -125,13 +124,9 @@ class Entries:
 
     def _unknown(self, name: str, route: str | None = None) -> Unknown:
         found = self._by_name.get(_loose(name), [])
-        if len(found) > 1:
-            exact = [x for x in found if name == x.name and route in (None, x.route)]
-            found = (
-                exact
-                or [x for x in found if route and _loose(route) == _loose(x.route or "")]
-                or found
-            )
+        exact = [x for x in found if name == x.name and route in (None, x.route)]
+        on_route = (x for x in found if route and _loose(route) == _loose(x.route or ""))
+        found = exact or list(on_route) or found
         if len(found) > 1:
             raise ModelError(f"{name!r} could be {found[0].name} or {found[1].name}: write which")
         if not found:
@@ -189,10 +184,8 @@ class Entries:
 
     def _grid_reader(self) -> GridReader:
         cells = self._cells()
-        if names := {
-            each.spelt(code): value for each in cells[:1] for code, value in each.values.items()
-        }:
-            return grid_reader(names)
+        if cells and (values := cells[0].values):
+            return grid_reader({cells[0].spelt(code): value for code, value in values.items()})
         least = min([0, *(each.term.lo for each in cells)])
         return grid_reader(range(least, max([0, *(each.term.hi for each in cells)]) + 1))
 
@@ -213,14 +206,11 @@ def _code(unknown: Unknown, value: Any) -> int:
             raise ModelError(f"{unknown.name} cannot be {value[:40]!r}: write a whole number")
         return number
     spelt = {unknown.spelt(code): code for code in unknown.values}
-    for code, each in unknown.values.items():
-        if each == value:
-            return code
-    if value in (*spelt,):
-        return spelt[value]
-    for text, code in spelt.items():
-        if _loose(text) == _loose(str(value)):
-            return code
+    equal = (code for code, each in unknown.values.items() if each == value)
+    as_spelt = (code for text, code in spelt.items() if text == value)
+    nearly = (code for text, code in spelt.items() if _loose(text) == _loose(str(value)))
+    for code in chain(equal, as_spelt, nearly):
+        return code
     raise ModelError(f"{unknown.name} cannot be {value!r}. {suggestion(str(value), spelt)}")
 
 

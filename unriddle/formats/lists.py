@@ -31,8 +31,9 @@ def read_numbers(lines: Iterable[str]) -> list[int]:
     """
     body = under_heading(read_lines(lines), {"value", "number"})
     read = list(every(records(body, lambda line: (line, _numbers(line)))))
+    unquoted = [(line, re.sub(r'"[^"]*"', ";0;", _bare(line))) for line, _ in read]
     for piece in _WHOLE_PIECES:
-        _check_split_numbers([line for line, _ in read], piece)
+        _check_split_numbers([(at, x) for at, text in unquoted for x in re.findall(piece, text)])
     _check_row_numbers(read)
     return [number for _, numbers in read for number in numbers]
 
@@ -62,9 +63,8 @@ def _check_row_numbers(read: list[tuple[Line, list[int]]]) -> None:
         )
 
 
-def _check_split_numbers(lines: list[Line], piece: str) -> None:
+def _check_split_numbers(pieces: list[tuple[Line, str]]) -> None:
     """If each piece could be one number, nothing shows the mark in it to be a separator."""
-    pieces = [(line, text) for line in lines for text in re.findall(piece, _unquoted(line))]
     split = [(line, text) for line, text in pieces if re.search("[, ]", text)]
     could_be_one = re.compile(f"{GROUPED}|[-+]?[0-9.]+,[0-9]+")
     if len(pieces) > 1 and split and all(could_be_one.fullmatch(text) for _, text in split):
@@ -73,7 +73,3 @@ def _check_split_numbers(lines: list[Line], piece: str) -> None:
         if "," in text and (is_grouped or line.separator == ";" or re.search(",0[0-9]", text)):
             raise line.error(f"{text} could be one number or several: remove its comma, or use ;")
         line.warn(f"{text} was read as several numbers: join them, or separate them with ;")
-
-
-def _unquoted(line: Line) -> str:
-    return re.sub(r'"[^"]*"', ";0;", _bare(line))

@@ -39,11 +39,9 @@ def plain_name(cell: str) -> str:
     >>> plain_name("big  mill"), plain_name("7.0")
     ('big mill', '7')
     """
-    return (
-        str(whole_number(cell))
-        if ("." in cell or "+" in cell) and is_unsigned(cell)
-        else " ".join(cell.split())
-    )
+    if ("." in cell or "+" in cell) and is_unsigned(cell):
+        return str(whole_number(cell))
+    return " ".join(cell.split())
 
 
 def without_bullets(lines: list[Line]) -> list[Line]:
@@ -169,13 +167,11 @@ def _look_alikes(places: Mapping[str, Line]) -> Iterator[_Doubt]:
 
 def _letters(name: str) -> str:
     """What is left of a name when its spelling is set aside. Marks between digits stay."""
-    bullet = _BULLET.match(name)
-    letters = re.sub(
-        r"(?<![0-9.])0+(?=[0-9])", "", name[bullet.end() if bullet else 0 :].casefold()
-    )
+    if bullet := _BULLET.match(name):
+        name = name[bullet.end() :]
+    letters = re.sub(r"(?<![0-9.])0+(?=[0-9])", "", name.casefold())
     if not letters.isascii():
         letters = unicodedata.normalize("NFD", letters).translate(_CYRILLIC_AS_LATIN)
         letters = re.sub("[\u0300-\u036f]", "", letters)
-    return re.sub(
-        r"(?<![0-9])(?:[\s.,:'()\[\]]|\b-\b)|(?:[\s.,:'()\[\]]|\b-\b)(?![0-9])", "", letters
-    )
+    mark = r"(?:[\s.,:'()\[\]]|\b-\b)"
+    return re.sub(f"(?<![0-9]){mark}|{mark}(?![0-9])", "", letters)

@@ -126,8 +126,7 @@ def under_heading(
         if picked := picked or _beside_an_index(heading, top[place + 1 :], len(columns)):
             for title in (each for each in top[:place] if not each.is_empty):
                 title.pass_over()
-            below = chain(top[place + 1 :], rest)
-            for row in below:
+            for row in chain(top[place + 1 :], rest):
                 if heading.is_delimited and (row.is_total or _gives_units(row, heading)):
                     row.pass_over()
                 elif row.text != heading.text and not row.underlines(heading):
@@ -178,11 +177,8 @@ def _places(line: Line, columns: Iterable[Collection[str]]) -> list[int] | None:
     if len(found) == 1 and any(map(str.isdigit, names)):  # A label and its data, as in `values 5`.
         return None
     picked = [place for (place,) in found]
-    others = [
-        repr(line.cells[i])
-        for i, name in enumerate(names)
-        if i not in picked and not is_aside(name)
-    ]
+    unused = (i for i, name in enumerate(names) if i not in picked and not is_aside(name))
+    others = [repr(line.cells[i]) for i in unused]
     if others and len(picked) == 1 and not line.is_delimited:  # A title, such as "My values".
         return None
     if others:

@@ -17,9 +17,8 @@ def without_rules(rows: list[Row], layout: Layout) -> list[Row]:
 
     def is_rule(place: int, row: Row) -> bool:
         width, mark = len(row.cells), row.cells[0]
-        is_usual = width in run_together and (
-            mark in marks or not ("." in marks and mark in BLANKS)
-        )
+        is_other_blank = mark not in marks and "." in marks and mark in BLANKS
+        is_usual = width in run_together and not is_other_blank
         above, below = _run(rows, place, -1), _run(rows, place, 1)
         if width not in widths or layout.heights or not (above and below):
             return not is_usual

@@ -144,9 +144,8 @@ def _is_size(rows: list[Row], place: int, layout: Layout) -> bool:
         return False
     ends = (_extent(below, height, numbers[1]) for height in heights)
     fits_height = any(len(_fitted(below[:end], row, layout)) in heights for end in ends)
-    is_padded = len(row.cells) > max(len(numbers), numbers[1]) and not any(
-        first.cells[numbers[1] :]
-    )
+    is_wider = len(row.cells) > max(len(numbers), numbers[1])
+    is_padded = is_wider and not any(first.cells[numbers[1] :])
     if fits_height and (fits_width or is_padded):
         return True
     if not all(map(layout.holds, row.cells)):
