@@ -9,11 +9,17 @@ import subprocess
 import pytest
 
 import unriddle as u
+from unriddle.formats import only
 from unriddle.formats.graphs import read_graph
+from unriddle.models.killer_sudoku.reading import read_killers
 from unriddle.solvers.backtrack import Backtrack
 from unriddle.solvers.exhaustive import Exhaustive
 
 TRIPLES = list(itertools.product(range(3), repeat=3))
+
+
+def read_cages(source):
+    return only(read_killers(source), "killer sudoku")
 
 
 def found(model):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import networkx as nx
 import pytest
+from samples import read_cages
 
 from unriddle.formats.graphs import read_graph
 from unriddle.formats.grids import read_grids
@@ -13,7 +14,6 @@ from unriddle.formats.lists import read_numbers
 from unriddle.models.alphametic.equations import parse_equations, read_equations
 from unriddle.models.flexible_job_shop.reading import read_shop
 from unriddle.models.keypad import keypad
-from unriddle.models.killer_sudoku.reading import read_cages
 from unriddle.models.nonogram.reading import read_nonograms
 from unriddle.models.roster import SHIFTS
 from unriddle.models.roster import read as read_roster

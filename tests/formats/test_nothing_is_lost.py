@@ -4,12 +4,11 @@ import re
 from pathlib import Path
 
 import pytest
-from samples import edges, lines
+from samples import edges, lines, read_cages
 
 from unriddle.formats.grids import read_grids
 from unriddle.formats.lists import read_numbers
 from unriddle.models.alphametic.equations import read_equations
-from unriddle.models.killer_sudoku.reading import read_cages
 from unriddle.models.nonogram.reading import read_nonograms
 from unriddle.models.sudoku import EXAMPLE
 from unriddle.models.sudoku.reading import read_sudokus

@@ -4,12 +4,12 @@ import warnings
 
 import networkx as nx
 import pytest
+from samples import read_cages
 
 import unriddle as u
 from unriddle.formats.graphs import read_graph
 from unriddle.formats.grids import read_grids
 from unriddle.models.graph_colouring import graph_colouring
-from unriddle.models.killer_sudoku.reading import read_cages
 from unriddle.models.nonogram import nonogram
 from unriddle.models.nonogram.reading import read_nonograms
 from unriddle.models.sudoku import EXAMPLE, sudoku

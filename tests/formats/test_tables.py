@@ -5,13 +5,12 @@ import io
 import random
 
 import pytest
-from samples import edges, lines
+from samples import edges, lines, read_cages
 
 from unriddle.formats.lines import read_lines, read_verbatim
 from unriddle.formats.lists import read_numbers
 from unriddle.models.alphametic.equations import read_equations
 from unriddle.models.flexible_job_shop.reading import read_shop
-from unriddle.models.killer_sudoku.reading import read_cages
 from unriddle.models.roster import read as read_roster
 from unriddle.models.sudoku.reading import read_sudokus
 

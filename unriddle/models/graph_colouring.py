@@ -46,13 +46,8 @@ def graph_colouring(graph: Any = PETERSEN, colours: int | None = None) -> Model:
     graph = nx.Graph(graph)
     enough = 1 + max(nx.greedy_color(graph, "smallest_last").values())
     model = Model()
-    colour = dict(
-        zip(
-            graph,
-            model.int_array("colour", len(graph), 0, min(enough, colours or enough) - 1),
-            strict=True,
-        )
-    )
+    array = model.int_array("colour", len(graph), 0, min(enough, colours or enough) - 1)
+    colour = dict(zip(graph, array, strict=True))
     for u, v in graph.edges:
         model.add(colour[u] != colour[v], label=f"edge {u}-{v}")
     # Colours are first used in order, so renamings count once. A clique first fixes most.

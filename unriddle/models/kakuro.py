@@ -185,10 +185,9 @@ def kakuro(clues: Rows = EXAMPLE) -> Model:
         if cell not in white:
             for total, (word, way) in zip(clue, WAYS.items(), strict=True):
                 if total is not None:
-                    run = (
-                        digits[each] for each in takewhile(white.__contains__, grid.ray(cell, way))
-                    )
-                    model.add(sum(run) == total, label=f"{grid.name(cell)} {word} = {total}")
+                    run = takewhile(white.__contains__, grid.ray(cell, way))
+                    label = f"{grid.name(cell)} {word} = {total}"
+                    model.add(sum(digits[each] for each in run) == total, label=label)
         elif clue:
             model.add(digits[cell] == clue, label=grid.label(cell))
     return model

@@ -58,10 +58,8 @@ def write_kenken(clues: Kenken) -> str:
     size, cages = clues
     texts = {min(cells): f"{target}{sign}" for target, sign, cells in cages if target is not None}
     labels = {cell: number for number, (_, _, cells) in enumerate(cages, 1) for cell in cells}
-    sides = range(size)
-    return write_rows(
-        [[x.get((r, c)) for c in sides] for x in (texts, labels) for r in sides], size
-    )
+    grid = Grid.blank(size, size)
+    return write_rows(grid.rows(texts) + grid.rows(labels), size)
 
 
 def _clue(text: str) -> Any:

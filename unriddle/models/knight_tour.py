@@ -29,16 +29,10 @@ def knight_graph(rows: int, cols: int) -> Any:
     return graph
 
 
-def is_closed(solution: Solution) -> bool:
-    (row, col), (last_row, last_col) = solution["tour"][0], solution["tour"][-1]
-    return (row - last_row, col - last_col) in MOVES
-
-
 def draw(solution: Solution) -> Board:
-    closed = is_closed(solution)
-    return tour_board(
-        solution["tour"], closed=closed, caption=f"{'a closed' if closed else 'an open'} tour"
-    )
+    tour = solution["tour"]
+    closed = (tour[0][0] - tour[-1][0], tour[0][1] - tour[-1][1]) in MOVES
+    return tour_board(tour, closed=closed, caption="a closed tour" if closed else "an open tour")
 
 
 @puzzle(draw=draw)

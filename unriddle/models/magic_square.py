@@ -17,9 +17,7 @@ def magic_square(n: int = 3) -> Model:
     model = Model()
     square = model.int_array("square", (n, n), 1, n * n)
     model.add(all_different(square))
-    rows = list(square)
-    columns = [[square[r, c] for r in range(n)] for c in range(n)]
     diagonals = [[square[i, i] for i in range(n)], [square[i, -1 - i] for i in range(n)]]
-    model.add(sum(line) == n * (n * n + 1) // 2 for line in rows + columns + diagonals)
+    model.add(sum(line) == n * (n * n + 1) // 2 for line in [*square, *square.T, *diagonals])
     model.symmetry(square, places=turns_and_flips(n))
     return model

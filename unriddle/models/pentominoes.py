@@ -79,9 +79,8 @@ def placements(shape: str, grid: Grid) -> Iterator[set[tuple[int, int]]]:
 
 def grid_of(board: Rows | None, rows: int | None, cols: int | None) -> Grid:
     if rows is None and cols is None:
-        return Grid(
-            [[cell or None for cell in row] for row in (EXAMPLE if board is None else board)]
-        )
+        board = EXAMPLE if board is None else board
+        return Grid([[cell or None for cell in row] for row in board])
     if board is not None or rows is None or cols is None or min(rows, cols) < 1:
         raise ModelError("give either a board, or both of its sides, as in rows=6 cols=10")
     check_size(variables=rows * cols)

@@ -163,10 +163,8 @@ def _check_order(options: list[_Option], above: list[Line]) -> None:
         if sorted(order) == [0, 1, 2, 3] != order and len(line.comment.split()) <= 5:
             raise line.error("if this is the heading, remove the #; if not, add one")
     # With two machines, and no line of counts, JSPLIB too has four numbers to a line.
-    if {frozenset([each.job, each.machine]) for each in options} in (
-        {frozenset("01")},
-        {frozenset("12")},
-    ):
+    pairs = {frozenset([each.job, each.machine]) for each in options}
+    if pairs in ({frozenset("01")}, {frozenset("12")}):
         options[0].line.warn(
             "this was read as job, step, machine and time, though it could be pairs of a machine "
             "and a time: to be sure, add a heading"

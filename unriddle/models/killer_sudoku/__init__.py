@@ -2,17 +2,13 @@ from dataclasses import replace
 from random import Random
 
 from unriddle import Grid, Model, ModelError, Solution, all_different, puzzle
-from unriddle.models.killer_sudoku.reading import (
-    Cage,
-    Cages,
-    read_cages,
-    read_killers,
-    write_killer,
-)
+from unriddle.formats.pencil import read_one
+from unriddle.models.killer_sudoku.reading import Cage, Cages, read_killers, write_killer
 from unriddle.models.sudoku import box_shape, sudoku, sudoku_grid
 from unriddle.pictures import Board
 
-EXAMPLE = read_cages(
+EXAMPLE = read_one(
+    read_killers,
     """
     11: r1c1 r1c2
     16: r1c3 r2c2 r2c3
@@ -41,7 +37,7 @@ EXAMPLE = read_cages(
     16: r8c3 r8c4 r8c5
     12: r8c6 r9c6 r9c7 r9c8
     16: r9c4 r9c5
-    """.splitlines()
+    """,
 )
 
 
@@ -66,9 +62,8 @@ def draw(solution: Solution, cages: list[Cage], size: int) -> Board:
 def read_off(solution: Solution, rng: Random) -> Cages:
     grid = Grid(solution["grid"])
     cages = grid.cut(rng, largest=rng.choice([2, 3, 3, 3, 4, 4]), distinct=True)
-    return Cages(
-        [(sum(grid.clues[cell] for cell in cells), cells) for cells in cages], grid.shape[0]
-    )
+    totals = [sum(grid.clues[cell] for cell in cells) for cells in cages]
+    return Cages(zip(totals, cages, strict=True), grid.shape[0])
 
 
 @puzzle(

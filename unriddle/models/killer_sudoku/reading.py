@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from unriddle import ModelError
-from unriddle.formats import Line, every, only, read_lines, records, under_heading, whole_number
+from unriddle.formats import Line, every, read_lines, records, under_heading, whole_number
 
 Cage = tuple[int, list[tuple[int, int]]]
 
@@ -23,12 +23,8 @@ class Cages(list[Cage]):
         self.size = size
 
 
-def read_cages(lines: Iterable[str]) -> list[Cage]:
-    """Rows and columns count from 1 in the file, and from 0 in the result."""
-    return only(read_killers(lines), "killer sudoku")
-
-
 def read_killers(source: Iterable[str]) -> Iterator[Cages | ModelError]:
+    """Rows and columns count from 1 in the file, and from 0 in the result."""
     sections: list[tuple[Line | None, list[Line]]] = [(None, [])]
     for line in read_lines(source):
         if _SIZE.fullmatch(line.text):

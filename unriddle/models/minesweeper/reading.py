@@ -1,10 +1,10 @@
 """A position in Minesweeper, which may say how many mines there are."""
 
 from collections.abc import Iterable, Iterator
-from itertools import product
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
-from unriddle import ModelError
+from unriddle import Grid, ModelError
 from unriddle.formats.pencil import Layout, Rows, Sheet, cell_reader, read_sheets
 
 FLAG = "*"
@@ -44,15 +44,12 @@ def _check_blanks(sheet: Sheet, field: Minefield) -> None:
 
     Any layout that fits that reading fits the other too, so the board can only rule it out.
     """
-    places: dict[str, list[_Place]] = {}
-    for r, row in enumerate(sheet.rows):
-        for c, text in enumerate(row.cells):
-            if field.cells[r][c] is None:
-                places.setdefault(text, []).append((r, c))
-    if len(places) < 2 or any(0 in row for row in field.cells):
+    if any(0 in row for row in field.cells):
         return
+    texts = Grid([row.cells for row in sheet.rows]).regions()
+    places = {text: cells for text, cells in texts.items() if _CELL(text) is None}
     for mark, blanks in places.items():
-        if mark not in ("?", "#") and _could_be_opened(blanks, field):
+        if len(places) > 1 and mark not in ("?", "#") and _could_be_opened(blanks, field):
             raise sheet.rows[blanks[0][0]].line.error(
                 f"{mark or 'an empty cell'!r} could be opened or covered: write 0 for an opened "
                 "cell, and one mark for all that are covered"
@@ -61,14 +58,11 @@ def _check_blanks(sheet: Sheet, field: Minefield) -> None:
 
 def _could_be_opened(blanks: list[_Place], field: Minefield) -> bool:
     """The game opens all around a 0, and the numbers must find their mines elsewhere."""
-    board = {(r, c): cell for r, row in enumerate(field.cells) for c, cell in enumerate(row)}
-    board |= dict.fromkeys(blanks, 0)
+    grid = Grid(field.cells)
+    board: dict[_Place, Any] = dict.fromkeys(grid) | grid.clues | dict.fromkeys(blanks, 0)
     covered = {place for place, cell in board.items() if cell in (None, FLAG)}
-    sums = [
-        (covered.intersection(product((r - 1, r, r + 1), (c - 1, c, c + 1))), number)
-        for (r, c), number in board.items()
-        if (r, c) not in covered
-    ]
+    near = partial(grid.neighbours, diagonal=True)
+    sums = [(covered.intersection(near(x)), n) for x, n in board.items() if x not in covered]
     if any(around and not number for around, number in sums):
         return False
     if field.mines is not None:

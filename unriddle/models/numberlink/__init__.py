@@ -1,6 +1,5 @@
 import string
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from typing import Any
 
 from unriddle import (
@@ -72,7 +71,7 @@ def draw_clues(clues: Rows) -> Board:
 
 
 def draw(solution: Solution, clues: Rows) -> Board:
-    return replace(draw_clues(clues), lines=solution.get("paths", []))
+    return Board(clues, lines=solution.get("paths", []))
 
 
 @puzzle(

@@ -79,22 +79,20 @@ def columns_of(heading: Line, rows: list[Line], shifts: Collection[str]) -> Colu
     for at, title in enumerate(titles):
         if _lists_days(title, below[at], at in names, is_calendar):
             raise heading.error("the days run down the side: give each a column, as name,Mon,Tue")
-    days = []
+    days = {}
     for at in places:
         title, is_blank = titles[at], not any(re.search(r"\w", cell) for cell in below[at])
         if at in sure or (at in wished and not is_calendar):
-            days.append(at)
+            days[at] = title
         elif at in wished or (is_blank and not is_calendar):
             heading.warn(f"the column {title!r} was read as a day: if it is none, call it 'notes'")
-            days.append(at)
+            days[at] = title
         else:
             heading.warn(f"the column {title!r} holds no shift, so it is not used: call it 'notes'")
-    _check_order([titles[at] for at in days], heading)
+    _check_order([*days.values()], heading)
     if not days:
         raise heading.error("this should be a heading that names each day, as in name,Mon,Tue")
-    return Columns(
-        names, dict(zip(days, _told_apart([titles[at] for at in days], heading), strict=True))
-    )
+    return Columns(names, _told_apart(days, heading))
 
 
 def without_other_headings(
@@ -138,12 +136,11 @@ def _lists_days(title: str, cells: list[str], holds_names: bool, is_calendar: bo
 def _names(titles: list[str], below: list[list[str]], shifts: Collection[str]) -> list[int]:
     """Where no title says so, it is the first column of words; or else the first that is used."""
     words = list(map(as_column_name, titles))
-    if "name" not in words and (
-        parts := [at for at, w in enumerate(words) if w in _PARTS_OF_NAMES]
-    ):
+    parts = [at for at, word in enumerate(words) if word in _PARTS_OF_NAMES]
+    if parts and "name" not in words:
         return parts
     if named := [words.index(word) for word in PEOPLE if word in words]:
-        return sorted([named[0], *(at for at, w in enumerate(words) if w in _PARTS_OF_NAMES)])
+        return sorted([named[0], *parts])
     used = [at for at, cells in enumerate(below) if any(cells) or titles[at]] or [0]
     for at in used:
         if at != used[0] and (_is_day(titles[at]) or _has_any(below[at], shifts)):
@@ -156,23 +153,22 @@ def _names(titles: list[str], below: list[list[str]], shifts: Collection[str]) -
 def _check_order(days: list[str], heading: Line) -> None:
     """A spreadsheet may have sorted them by name, but a roster's rules follow the columns."""
     week = [name[:3] for name in _WEEKDAYS.split()[:7]]
-    places = [
-        week.index(day[:3].lower()) for day in days if day.isalpha() and day[:3].lower() in week
-    ]
+    starts = [day[:3].lower() for day in days if day.isalpha()]
+    places = [week.index(start) for start in starts if start in week]
     if len(set(places)) == len(days) and sum((b - a) % 7 for a, b in pairwise(places)) >= 7:
         heading.warn("the days are out of order, and each was taken to follow the one on its left")
 
 
-def _told_apart(days: list[str], heading: Line) -> list[str]:
+def _told_apart(days: dict[int, str], heading: Line) -> dict[int, str]:
     """A day's name may come again a week later, and its initial sooner."""
     places: dict[str, list[int]] = {}
-    titles = []
-    for place, day in enumerate(days):
+    titles = {}
+    for place, (column, day) in enumerate(days.items()):
         earlier = places.setdefault(day.casefold(), [])
         if earlier and not (is_weekday(day) and (len(day) == 1 or place - earlier[-1] >= 5)):
             raise heading.error("a day is named twice: tell them apart, as in Mon 1 and Mon 8")
         earlier.append(place)
-        titles.append(f"{day} ({len(earlier)})" if len(earlier) > 1 else day)
+        titles[column] = f"{day} ({len(earlier)})" if len(earlier) > 1 else day
     return titles
 
 

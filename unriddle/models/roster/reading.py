@@ -41,14 +41,6 @@ class _Row(NamedTuple):
     cells: list[str]
 
 
-class _Shape(NamedTuple):
-    """How a name is written. The number of its words tells nothing."""
-
-    has_small_words: bool
-    is_in_capitals: bool
-    has_digits: bool
-
-
 def read_wishes(lines: Iterable[str], shifts: Sequence[str]) -> Wishes:
     """The heading names the days. A cell has one of the shifts, in any letter case, or is blank.
 
@@ -69,29 +61,21 @@ def read_wishes(lines: Iterable[str], shifts: Sequence[str]) -> Wishes:
     columns = columns_of(heading, below, known)
     below = without_other_headings(heading, below, columns, meanings)
     rows = [_row(line, heading, columns, known) for line in below]
-    people = _people([row for row in rows if not _is_no_person(row, meanings)], shifts)
+    people = [row for row in rows if not _is_no_person(row, meanings)]
+    _check_people(people, shifts)
     if not people:
         raise heading.error("there is nobody below this heading: write a line for each person")
-    _warn_of_odd_names(
-        people, {line.number for line in everything if not line.words and not line.comment}
-    )
-    return {
-        name: {
-            day: known.get(cell.casefold())
-            for day, cell in zip(columns.days.values(), cells, strict=True)
-        }
-        for _, name, cells in people
-    }
+    gaps = {line.number for line in everything if not line.words and not line.comment}
+    _warn_of_odd_names(people, gaps)
+    wishes = {name: [known.get(cell.casefold()) for cell in cells] for _, name, cells in people}
+    return {name: dict(zip(columns.days.values(), wishes[name], strict=True)) for name in wishes}
 
 
 def _row(line: Line, heading: Line, columns: Columns, known: Mapping[str, str]) -> _Row:
     cells, titles = within(line.cells, len(heading.cells)), heading.cells
     name = plain_name(" ".join(cells[at] for at in columns.names if at < len(cells)))
-    untitled = [
-        without_remark(cell)
-        for at, cell in enumerate(cells)
-        if at > max(columns.names) and not "".join(titles[at : at + 1])
-    ]
+    after = range(max(columns.names) + 1, len(cells))
+    untitled = [without_remark(cells[at]) for at in after if not any(titles[at : at + 1])]
     is_short = len(cells) <= max(columns.days)
     wishes = [without_remark("".join(cells[at : at + 1])) for at in columns.days]
     if not any(cell.casefold() in known for cell in cells) and line.is_footer:
@@ -113,11 +97,11 @@ def _is_no_person(row: _Row, meanings: Mapping[str, str | None]) -> bool:
     line, name, cells = row
     if any(cell.casefold() in meanings for cell in cells):
         return False
-    is_a_sentence = len(name.split()) > 5 and _shape(name).has_small_words
+    is_a_sentence = len(name.split()) > 5 and _has_small_words(name)
     is_prose = is_a_sentence or bool(re.search(r"[:=!]|^[*(]", name)) or Line(0, name).has_date
     are_figures = any(cells) and all(re.match(r"[0-9=]|$", cell) for cell in cells)
     is_a_group = as_column_name(name) in (*meanings, *PEOPLE)
-    is_a_tally = are_figures and (not name or _shape(name).has_small_words)
+    is_a_tally = are_figures and (not name or _has_small_words(name))
     if line.is_footer or is_prose or is_a_group or is_a_tally:
         shown = name or next(filter(None, line.cells))
         line.warn(f"{shown[:40]!r} was taken for a note: if it is a person, write - under a day")
@@ -125,8 +109,8 @@ def _is_no_person(row: _Row, meanings: Mapping[str, str | None]) -> bool:
     return False
 
 
-def _people(rows: list[_Row], shifts: Sequence[str]) -> list[_Row]:
-    """The rows, if each has a name of its own and only shifts."""
+def _check_people(rows: list[_Row], shifts: Sequence[str]) -> None:
+    """Each must have a name of its own, and only shifts."""
     listed = set[str]()
     for line, name, cells in rows:
         if not name or name.casefold() in listed:
@@ -136,7 +120,6 @@ def _people(rows: list[_Row], shifts: Sequence[str]) -> list[_Row]:
             if cell.casefold() not in ("", *_NO_WISH):
                 check_choice(line, cell, shifts, "shift")
     check_names({row.name: row.line for row in rows})
-    return rows
 
 
 def _warn_of_odd_names(rows: list[_Row], gaps: set[int]) -> None:
@@ -154,10 +137,11 @@ def _warn_of_odd_names(rows: list[_Row], gaps: set[int]) -> None:
             line.warn(f"{name[:40]!r} was read as a person: if not, put # and a space before it")
 
 
-def _shape(name: str) -> _Shape:
-    words = _PARTICLES.sub("", name).split()
-    return _Shape(
-        any(word[0].islower() for word in words),
-        len(name) > 3 and name.isupper(),
-        bool(re.search("[0-9]", name)),
-    )
+def _shape(name: str) -> tuple[bool, bool, bool]:
+    """How a name is written. The number of its words tells nothing."""
+    is_in_capitals = len(name) > 3 and name.isupper()
+    return _has_small_words(name), is_in_capitals, bool(re.search("[0-9]", name))
+
+
+def _has_small_words(name: str) -> bool:
+    return any(word[0].islower() for word in _PARTICLES.sub("", name).split())

@@ -134,7 +134,5 @@ def _givens(sheet: Sheet) -> Givens:
 def _alphabets(size: int) -> Iterator[list[str]]:
     yield [str(value) for value in range(1, size + 1)]
     if size > 9:
-        hexadecimal = string.digits + string.ascii_uppercase
-        yield from map(
-            list, (hexadecimal[1 : size + 1], hexadecimal[:size], string.ascii_uppercase[:size])
-        )
+        digits = [*string.digits, *string.ascii_uppercase]
+        yield from (digits[first : first + size] for first in (1, 0, 10))
