@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import colorsys
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import pairwise, product
 from typing import Any
 
 from .board_data import BoardData, Cell, borders, label_of
-from .picture import ACCENT, INK, Canvas, Point, width_of
+from .picture import ACCENT, INK, Canvas, Point, colour_of, width_of
 
 _SIDES = (0, 1), (1, 0), (0, -1), (-1, 0)
 _RULE, _DARK_RULE, _BLOCKED, _CHEQUER = "#b8c0c8", "#616e7c", "#d5dbe1", "#e3d5bd"
@@ -118,11 +117,10 @@ class Painter:
                 if (r + down, c + across) not in cage:
                     ends = [_fence_end(cage, (r, c), (down, across), way) for way in (1, -1)]
                     self.canvas.line([self._at(*end) for end in ends], stroke_dasharray="2 3")
-            if caption == "":
-                continue
-            x, y = self._at(*min(cage))
-            self.canvas.box(x + 2, y + 2, 3 + 6 * len(str(caption)), 11, fill="white")
-            self.canvas.label(str(caption), x + 3, y + 8, 10, text_anchor="start")
+            if text := str(caption):
+                x, y = self._at(*min(cage))
+                self.canvas.box(x + 2, y + 2, 3 + 6 * len(text), 11, fill="white")
+                self.canvas.label(text, x + 3, y + 8, 10, text_anchor="start")
 
     def _join(self) -> None:
         board, bold = self.board, self.side / 9
@@ -246,5 +244,4 @@ def _fitted(text: str, size: float, room: float) -> float:
 def _tint(number: int) -> str:
     """Twelve hues, in strides of five so that successive ones differ; then others between them."""
     hue = (0.58 + 5 * number / 12 + number // 12 * 0.032) % 1
-    channels = colorsys.hls_to_rgb(hue, 0.91 - 0.075 * (number % 2), 0.55)
-    return "#" + "".join(f"{round(255 * channel):02x}" for channel in channels)
+    return colour_of(hue, 0.91 - 0.075 * (number % 2), 0.55)

@@ -59,12 +59,10 @@ class _Diagram:
         self.values = self._values()
         self.notes, self.outside = _texts(board.notes.items()), _texts(board.outside.items())
         # Rules around every cell are clutter, unless nothing else shows whose a small clue is.
-        self.ruled = board.ruling == "lines" and bool(
-            board.sums or (self.notes and not board.regions)
-        )
-        self.walled = self.ruled or bool(
-            board.ruling == "dots" or board.loop or board.regions or board.boxes
-        )
+        has_small_clues = bool(board.sums or (self.notes and not board.regions))
+        self.ruled = board.ruling == "lines" and has_small_clues
+        has_walls = bool(board.loop or board.regions or board.boxes)
+        self.walled = self.ruled or board.ruling == "dots" or has_walls
         self._rule()
         self._join()
         self._write()
@@ -141,11 +139,7 @@ class _Diagram:
     def _cell_width(self) -> int:
         board = self.board
         texts = [*self.values.values(), *self.notes.values(), *self.outside.values()]
-        shaded = [
-            text
-            for cell, text in self.values.items()
-            if cell in board.filled and cell not in board.sums
-        ]
+        shaded = (self.values[x] for x in self.values if x in board.filled and x not in board.sums)
         needed = max([1, *map(width_of, texts), *(width_of(text) + 2 for text in shaded)])
         # Characters are twice as high as wide, so it takes padding to make a tall cell square.
         square = max(needed, board.widest + 2, 5 if self.notes else 0)

@@ -64,13 +64,12 @@ class Histogram(Picture):
         return max(right, free), bottom + 22
 
     def _places(self) -> list[int]:
-        if not all(type(value) is int for value in self.values):
-            return list(range(len(self.values)))
-        offsets = [value - self.values[0] for value in self.values]
-        stride = math.gcd(*offsets) or 1
-        if min(offsets) < 0 or offsets[-1] // stride > 20 * max(len(offsets), _MOST_BARS_LABELLED):
-            return list(range(len(self.values)))
-        return [offset // stride for offset in offsets]
+        if all(type(value) is int for value in self.values):
+            offsets = [value - self.values[0] for value in self.values]
+            stride, room = math.gcd(*offsets) or 1, 20 * max(len(offsets), _MOST_BARS_LABELLED)
+            if min(offsets) >= 0 and offsets[-1] // stride <= room:
+                return [offset // stride for offset in offsets]
+        return list(range(len(self.values)))
 
 
 class Spot(NamedTuple):

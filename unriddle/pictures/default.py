@@ -9,6 +9,7 @@ from ..core.model import Model
 from ..core.numbers import spelt
 from ..core.solution import Solution
 from ..core.structure import GridFigure, Structure
+from ..core.unknowns import is_cell
 from ..puzzles.givens import undrawn_clue
 from ..puzzles.puzzle import call_hook
 from ..runtime.errors import ModelError
@@ -79,7 +80,8 @@ def _figure(thing: Any, value: Any) -> Picture | None:
     if isinstance(figure, GridFigure):
         return _board(figure)
     path: list[Any] = list(figure.path)
-    if len(set(path)) == len(path) and all(_is_square(node, len(figure.graph)) for node in path):
+    limit = min(len(figure.graph), 300)
+    if len(set(path)) == len(path) and all(is_cell(node) and max(node) <= limit for node in path):
         return tour_board(path, closed=figure.closed)
     return Graph(figure.graph, route=path + path[: figure.closed])
 
@@ -89,12 +91,3 @@ def _board(figure: GridFigure) -> Board:
     outside = {(r, -1): label for r, label in enumerate(rows)}
     outside |= {(-1, c): label for c, label in enumerate(columns)}
     return Board(figure.rows, filled=figure.filled, outside=outside)
-
-
-def _is_square(node: Any, nodes: int) -> bool:
-    limit = min(nodes, 300)
-    return (
-        isinstance(node, tuple)
-        and len(node) == 2
-        and all(type(n) is int and 0 <= n <= limit for n in node)
-    )

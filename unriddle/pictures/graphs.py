@@ -46,15 +46,12 @@ class Graph(Picture):
         import networkx as nx
 
         side = 160 + 70 * math.sqrt(len(self.graph))
+        frame: dict[str, Any] = {"center": (side / 2, side / 2), "scale": side / 2 - 16}
         if len(self.graph) <= _MOST_NODES_ON_SPRINGS:
-            layout = nx.spring_layout(self.graph, seed=1, iterations=200, weight=None)
+            at: Any = nx.spring_layout(self.graph, seed=1, iterations=200, weight=None, **frame)
         else:
             by_colour = sorted(self.graph, key=lambda node: self.colours.get(node, 0))
-            layout = nx.circular_layout(nx.empty_graph(by_colour))
-        at = {
-            n: (side / 2 + x * (side / 2 - 16), side / 2 + y * (side / 2 - 16))
-            for n, (x, y) in layout.items()
-        }
+            at = nx.circular_layout(nx.empty_graph(by_colour), **frame)
         for u, v in self.graph.edges():
             canvas.line([at[u], at[v]], stroke="#b8c0c8")
         for u, v in dict.fromkeys(pairwise(self.route)):

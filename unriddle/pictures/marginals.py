@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TypeAlias
 
@@ -9,6 +10,7 @@ from ..core.enumerations import plain_name
 from ..core.model import Model
 from ..core.numbers import spelt
 from ..core.structure import Structure
+from ..core.unknowns import cells_in, is_cell
 from ..puzzles.distribution import Distribution
 from .board_data import Cell
 from .boards import Board
@@ -18,6 +20,8 @@ from .picture import Picture, Stack, Text
 
 #: What the places along each axis are called.
 Indices: TypeAlias = list[list[str]]
+
+Spots: TypeAlias = list[list[Spot]]
 
 _MOST_COLUMNS = 40
 _LONGEST_SIDE = 400
@@ -55,30 +59,28 @@ def _picture(marginals: Any, total: int, clues: Mapping[Cell, str], indices: Ind
         label_of = dict(zip(_keys(marginals), indices[0], strict=True))
         entries = {label_of[key]: each for key, each in entries.items()}
     if len(indices) == 2:
-        return _with_headings(_of_cells(entries, total, clues), *indices)
+        return HeatMap(_with_headings(_of_cells(entries, clues), *indices), total)
     if all(map(_is_cell, entries)):
-        return _of_cells(entries, total, clues)
+        return HeatMap(_of_cells(entries, clues), total)
     if all(map(_is_side, entries)):
         between = {(a[0] + b[0], a[1] + b[1]): each for (a, b), each in entries.items()}
         nodes = {(2 * r, 2 * c): "·" for side in entries for r, c in side}
-        return _of_cells(between, total, nodes)
+        return HeatMap(_of_cells(between, nodes), total)
     if isinstance(marginals, list) and not any(isinstance(x, Distribution) for x in marginals):
         return Stack([_picture(each, total, {}, []) for each in marginals])
     values = _values(entries)
     if len(values) > _MOST_COLUMNS:
         return Text("\n".join(_line(key, each, total) for key, each in entries.items()))
     values = [1] if set(values) <= {0, 1} else values
-    rows = [
-        [Spot(None, _label(k)), *(Spot(d.get(v, 0)) for v in values)] for k, d in entries.items()
-    ]
+    spots = [[Spot(each.get(value, 0)) for value in values] for each in entries.values()]
     labels = {value: text for each in entries.values() for value, text in each.labels.items()}
-    headings = (Spot(None, labels.get(value) or _label(value)) for value in values)
-    return HeatMap([[Spot(), *headings], *rows], total)
+    headings = [labels.get(value) or _label(value) for value in values]
+    return HeatMap(_with_headings(spots, [*map(_label, entries)], headings), total)
 
 
-def _with_headings(cells: HeatMap, rows: list[str], columns: list[str]) -> HeatMap:
-    body = [[Spot(None, label), *row] for label, row in zip(rows, cells.rows, strict=False)]
-    return HeatMap([[Spot(), *(Spot(None, label) for label in columns)], *body], cells.total)
+def _with_headings(spots: Spots, rows: list[str], columns: list[str]) -> Spots:
+    body = [[Spot(None, label), *row] for label, row in zip(rows, spots, strict=False)]
+    return [[Spot(), *(Spot(None, label) for label in columns)], *body]
 
 
 def _keys(marginals: Any) -> Iterable[Any]:
@@ -101,9 +103,7 @@ def _values(entries: Mapping[Any, Distribution]) -> list[Any]:
     return sorted(values) if all(type(value) is int for value in values) else values
 
 
-def _of_cells(
-    entries: Mapping[Cell, Distribution], total: int, clues: Mapping[Cell, str]
-) -> HeatMap:
+def _of_cells(entries: Mapping[Cell, Distribution], clues: Mapping[Cell, str]) -> Spots:
     """A condition shows how often it holds, and any other variable its commonest value."""
     are_conditions = set(_values(entries)) <= {0, 1}
 
@@ -117,7 +117,7 @@ def _of_cells(
         return Spot(counts[commonest], _label(commonest, counts))
 
     rows, columns = (range(max(axis) + 1) for axis in zip(*entries, *clues, strict=True))
-    return HeatMap([[spot((r, c)) for c in columns] for r in rows], total)
+    return [[spot((r, c)) for c in columns] for r in rows]
 
 
 def _clues(model: Model, marginals: Any) -> dict[Cell, str]:
@@ -131,18 +131,12 @@ def _clues(model: Model, marginals: Any) -> dict[Cell, str]:
 
 
 def _is_cell(key: Any) -> bool:
-    return _is_pair(key) and all(type(n) is int and 0 <= n < _LONGEST_SIDE for n in key)
+    return is_cell(key) and max(key) < _LONGEST_SIDE
 
 
 def _is_side(key: Any) -> bool:
-    if not _is_pair(key) or not all(map(_is_cell, key)):
-        return False
-    (a, b), (c, d) = key
-    return bool(abs(a - c) + abs(b - d) == 1)
-
-
-def _is_pair(key: Any) -> bool:
-    return isinstance(key, tuple) and len(key) == 2
+    ends = cells_in(key)
+    return len(ends) == 2 and all(map(_is_cell, ends)) and math.dist(*ends) == 1
 
 
 def _line(key: Any, counts: Distribution, total: int) -> str:

@@ -137,7 +137,11 @@ class Stack(Picture):
 
 def paint_pot(colour: int) -> str:
     """Hues a golden angle apart stay distinct however many there are."""
-    channels = colorsys.hls_to_rgb((0.58 + colour * 0.382) % 1, 0.8 - 0.08 * (colour // 5 % 3), 0.8)
+    return colour_of((0.58 + colour * 0.382) % 1, 0.8 - 0.08 * (colour // 5 % 3), 0.8)
+
+
+def colour_of(hue: float, lightness: float, saturation: float) -> str:
+    channels = colorsys.hls_to_rgb(hue, lightness, saturation)
     return "#" + "".join(f"{round(255 * channel):02x}" for channel in channels)
 
 

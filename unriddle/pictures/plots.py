@@ -30,11 +30,8 @@ class Runs(NamedTuple):
     def style(self, solver: str) -> dict[str, str]:
         """A solver looks the same in every panel."""
         place = list(self.times).index(solver)
-        return {
-            "color": f"C{place % 10}",
-            "marker": _MARKERS[place % len(_MARKERS)],
-            "label": solver,
-        }
+        marker = _MARKERS[place % len(_MARKERS)]
+        return {"color": f"C{place % 10}", "marker": marker, "label": solver}
 
 
 def check_format(suffix: str) -> None:
@@ -123,6 +120,4 @@ def _real(number: int | None) -> float:
 
 
 def _plain_numbers(axis: Any) -> None:
-    from matplotlib.ticker import FuncFormatter, NullFormatter
-
-    axis.set(major_formatter=FuncFormatter(lambda y, _: f"{y:g}"), minor_formatter=NullFormatter())
+    axis.set(major_formatter=lambda y, _: f"{y:g}", minor_formatter="")

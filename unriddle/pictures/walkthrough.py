@@ -79,11 +79,8 @@ def walkthrough(model: Model, unknowns: Sequence[Unknown], steps: Sequence[Step]
 def _plain_board(model: Model, placed: list[Unknown], givens: dict[Unknown, int]) -> Board | None:
     """The puzzle's clues, if those are rows of something other than givens; or else its givens."""
     clues: Any = model.origin.arguments.get(model.origin.first) if model.origin else None
-    if (
-        placed
-        and is_grid(clues)
-        and any(x.label and not as_given(x.condition) for x in model.rules)
-    ):
+    has_other_clues = any(x.label and not as_given(x.condition) for x in model.rules)
+    if placed and is_grid(clues) and has_other_clues:
         return Board(clues)
     ends = [(r + 1 - x.on_corners, c + 1 - x.on_corners) for x in placed for r, c in x.cells]
     if not ends or max(map(max, ends)) > _LARGEST_BLANK_BOARD:
