@@ -83,18 +83,16 @@ def _bound_by(posted: Posted) -> Iterator[Unknown]:
 
 
 def _bound_by_sum(terms: list[tuple[int, Any]]) -> Iterator[Unknown]:
-    ends = [
-        (term.lo if weight > 0 else term.hi) if isinstance(term, Unknown) else term
-        for weight, term in terms
-    ]
-    missing = sum(isinstance(end, float) for end in ends)
-    least = [
-        0 if isinstance(end, float) else weight * end
-        for (weight, _), end in zip(terms, ends, strict=True)
-    ]
-    total = sum(least)
-    for (weight, term), end, own in zip(terms, ends, least, strict=True):
-        if isinstance(term, Unknown) and missing == isinstance(end, float):
-            room = (own - total) // abs(weight)
+    """The sum is at most 0, so a term has a bound once all the others have a least value."""
+    least = [_least(weight, term) for weight, term in terms]
+    total, missing = sum(filter(None, least)), least.count(None)
+    for (weight, term), own in zip(terms, least, strict=True):
+        if isinstance(term, Unknown) and missing == (own is None):
+            room = ((own or 0) - total) // abs(weight)
             if _tighten(term, *((-math.inf, room) if weight > 0 else (-room, math.inf))):
                 yield term
+
+
+def _least(weight: int, term: Any) -> int | None:
+    end = (term.lo if weight > 0 else term.hi) if isinstance(term, Unknown) else term
+    return weight * end if isinstance(end, int) else None

@@ -107,14 +107,7 @@ def _cardinality_within(xs: list[Expr], values: list[int], lo: list[int], hi: li
     return _cardinality(xs, values, [range(a, b + 1) for a, b in zip(lo, hi, strict=True)])
 
 
-_RELATIONS = {
-    "eq": operator.eq,
-    "ne": operator.ne,
-    "le": operator.le,
-    "lt": operator.lt,
-    "ge": operator.ge,
-    "gt": operator.gt,
-}
+_RELATIONS = {name: getattr(operator, name) for name in ("eq", "ne", "le", "lt", "ge", "gt")}
 
 
 def _implied(build: Callable[..., Any]) -> Callable[..., Any]:

@@ -52,6 +52,8 @@ class Value(Structure):
 
     kind = "value"
     owns_variables = False
+    #: If so, it is named and drawn as one thing, and not item by item.
+    is_whole = False
 
     def __init__(self, name: str, items: Sequence[Value] = ()) -> None:
         self.name, self.items = name, items
@@ -79,10 +81,10 @@ class Value(Structure):
         raise ModelError(f"{self.name} was read from a file, and cannot be given a value here")
 
     def parts(self) -> Sequence[Variable | Structure]:
-        return [part for item in self.items for part in item.parts()]
+        return [self] if self.is_whole else [x for item in self.items for x in item.parts()]
 
     def panels(self) -> Sequence[Structure]:
-        return [panel for item in self.items for panel in item.panels()]
+        return [self] if self.is_whole else [x for item in self.items for x in item.panels()]
 
     def terms(self) -> dict[str, Any]:
         return {name: term for item in self.items for name, term in item.terms().items()}
@@ -93,6 +95,8 @@ class Value(Structure):
 
 class Scalar(Value):
     """A number, a truth value or a member of an enum; or one of those that may be absent."""
+
+    is_whole = True
 
     def __init__(self, name: str, term: Expr, meanings: Meanings = NUMBERS) -> None:
         self.name, self.term, self.meanings = name, term, meanings
@@ -112,12 +116,6 @@ class Scalar(Value):
 
     def text(self, value: Any) -> str:
         return written(value)
-
-    def parts(self) -> Sequence[Structure]:
-        return [self]
-
-    def panels(self) -> Sequence[Structure]:
-        return [self]
 
     def outline(self) -> Expr | Coded:
         return Coded(self.name, self.term, self.meanings) if self.meanings else self.term

@@ -8,7 +8,6 @@ from typing import Any
 
 from ...core.arithmetic import Sum
 from ...core.expressions import Expr
-from ...core.structure import Structure
 from ..flatzinc.values import TRUTHS, Coded, Meanings, Scalar, Value
 
 
@@ -59,6 +58,7 @@ class Subset(Value):
     """A set, as a condition for each of its possible members."""
 
     kind = "set"
+    is_whole = True
     items: Sequence[Scalar]
 
     def __init__(self, name: str, members: Sequence[Any], conditions: Iterable[Expr]) -> None:
@@ -71,12 +71,6 @@ class Subset(Value):
 
     def text(self, value: Any) -> str:
         return str(value)
-
-    def parts(self) -> Sequence[Structure]:
-        return [self]
-
-    def panels(self) -> Sequence[Structure]:
-        return [self]
 
     def outline(self) -> dict[Any, Any]:
         return dict(zip(self.members, super().outline(), strict=True))
