@@ -65,9 +65,8 @@ def _covers(
         yield set()
     for at in range(first, len(options)):
         if options[at].isdisjoint(covered):
-            yield from (
-                {at} | rest for rest in _covers(options, primary, covered | options[at], at + 1)
-            )
+            for rest in _covers(options, primary, covered | options[at], at + 1):
+                yield {at} | rest
 
 
 def _of_tables(rng: random.Random, model: u.Model) -> set[tuple[int, ...]]:

@@ -12,7 +12,7 @@ import networkx as nx
 
 import unriddle as u
 
-from .meanings import steps, uses
+from .meanings import routes, steps, uses
 from .paired import Paired, apply, listed
 
 
@@ -80,17 +80,11 @@ class RandomRoute:
     """
 
     def __init__(self, rng: random.Random, model: u.Model) -> None:
-        self.graph = graph = random_graph(rng, 4, 5, rng.choice([nx.Graph, nx.DiGraph]))
+        graph = random_graph(rng, 4, 5, rng.choice([nx.Graph, nx.DiGraph]))
         start, end, *others = [*rng.sample(list(graph), len(graph)), 0, 0, 0][:4]
-        orders = [
-            list(order)
-            for length in range(1, len(graph) + 1)
-            for order in itertools.permutations(graph, length)
-            if nx.is_path(graph, order)
-        ]
-        cycles = [each for each in orders if self._is_listed_cycle(each)]
+        cycles = [each for each in routes(graph, closed=True) if _is_as_listed(graph, each)]
         kind = rng.choice(["simple_cycle", "simple_path", "disjoint_paths", "hamiltonian_cycle"])
-        closed, between = "cycle" in kind, partial(_between, orders)
+        closed, between = "cycle" in kind, partial(_between, routes(graph, closed=False))
         values: Sequence[Any]
         if kind == "simple_cycle":
             route, values = u.simple_cycle(model, graph), cycles
@@ -118,13 +112,13 @@ class RandomRoute:
             at = route.at(place, node)
             self.flags.append(self._paired(at, lambda nodes: nodes[place:][:1] == [node]))
 
-    def _is_listed_cycle(self, order: list[int]) -> bool:
-        if order[0] != min(order) or not self.graph.has_edge(order[-1], order[0]):
-            return False
-        return self.graph.is_directed() or len(order) == 1 or order[1] < order[-1]
-
     def _paired(self, expr: Any, ask: Callable[[list[int]], Any]) -> Paired:
         return Paired(expr, lambda values: ask(self.visits[tuple(values[: self.size])]))
+
+
+def _is_as_listed(graph: Any, cycle: list[int]) -> bool:
+    """From its least node; and if it could go either way, towards the lesser neighbour."""
+    return cycle[0] == min(cycle) and (graph.is_directed() or not cycle[1:] or cycle[1] < cycle[-1])
 
 
 def _cost(graph: Any, nodes: list[int], closed: bool) -> int:

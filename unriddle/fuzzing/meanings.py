@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from itertools import combinations, compress, pairwise
+from itertools import combinations, compress, pairwise, permutations, starmap
 from typing import Any
 
 Numbers = Sequence[int]
@@ -77,6 +77,12 @@ def one_of(x: Any, allowed: Sequence[Any]) -> bool:
 
 def cardinality(xs: list[Any], counts: Mapping[Any, int | range]) -> bool:
     return all(xs.count(x) in (n if isinstance(n, range) else [n]) for x, n in counts.items())
+
+
+def routes(graph: Any, closed: bool) -> list[list[Any]]:
+    """Each way to visit some nodes in turn, once each; and if `closed`, to return to the first."""
+    orders = (order for size in range(len(graph)) for order in permutations(graph, size + 1))
+    return [list(order) for order in orders if all(starmap(graph.has_edge, steps(order, closed)))]
 
 
 def steps(nodes: Sequence[Any], closed: bool) -> list[tuple[Any, Any]]:

@@ -16,7 +16,7 @@ from ..runtime.clock import Clock
 from ..search.symmetry.classes import count_classes
 from ..search.verified import VerifiedSearch
 from ..solvers.protocol import Backend
-from .meanings import steps, uses
+from . import meanings
 from .trial import SECONDS_FOR_A_SMALL_MODEL
 
 _RULES: list[Callable[[Any, Any, Any, int], Any]] = [
@@ -111,23 +111,22 @@ class SymmetricCase:
             """The edges; or in order, the nodes of a path that may not be read backwards."""
             if not closed and len(ends) < 2:
                 return tuple(nodes)
-            taken = steps(nodes, closed)
+            taken = meanings.steps(nodes, closed)
             return frozenset(taken if graph.is_directed() else map(frozenset, taken))
 
+        shortest = 3 if closed and not graph.is_directed() else 2
         routes = {
             plain(nodes): nodes
-            for length in ([len(graph)] if "hamiltonian" in kind else range(2, len(graph) + 1))
-            for nodes in itertools.permutations(graph, length)
-            if nx.is_path(graph, nodes + nodes[:closed])
+            for nodes in meanings.routes(graph, closed)
+            if len(nodes) >= (len(graph) if "hamiltonian" in kind else shortest)
             and [nodes[0], nodes[-1]][: len(ends)] == ends
-            and (length > 2 or not closed or graph.is_directed())
         }
         if rng.random() < 0.3:
             model.add(route.cost() % 2 == 0)
             routes = {key: nodes for key, nodes in routes.items() if len(nodes) % 2 != closed}
         if rng.random() < 0.2:
             model.add(~route.uses(0, 1))
-            routes = {key: x for key, x in routes.items() if not uses(graph, x, closed, 0, 1)}
+            routes = {k: x for k, x in routes.items() if not meanings.uses(graph, x, closed, 0, 1)}
         self.solutions, self.read = set(routes), lambda solution: plain(solution["route"])
         automorphisms = list(nx.vf2pp_all_isomorphisms(graph, graph))
         likely = [g for g in automorphisms if {g[end] for end in ends} == set(ends)]
