@@ -13,7 +13,9 @@ GROUPS = {
         f"unriddle/core/{name}.py"
         for name in (
             "admission",
+            "arithmetic",
             "codes",
+            "conditions",
             "domain",
             "evaluator",
             "expressions",
@@ -22,6 +24,7 @@ GROUPS = {
             "walks",
         )
     ],
+    "garbage": ["unriddle/runtime/garbage.py"],
     "lowering": [
         f"unriddle/lowering/{name}.py"
         for name in (
@@ -40,6 +43,7 @@ GROUPS = {
         for path in sorted(Path("unriddle/proofs").glob("[!_]*.py"))
         if path.stem not in ("claims", "files")
     ],
+    "strategies": ["unriddle/solvers/strategies.py"],
     "subgraphs": ["unriddle/solvers/subgraphs.py"],
     "backtrack": sorted(map(str, Path("unriddle/solvers/backtrack").glob("[!_]*.py"))),
     "learn": [

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from unriddle import Model, cardinality, generate, maximum, regular, solutions, solve
-from unriddle.formats.nonograms import Runs
 from unriddle.models.golomb import golomb
 from unriddle.models.knight_tour import knight_tour
 from unriddle.models.langford import langford
@@ -49,7 +48,7 @@ def random_nonogram(seed, size=30):
     def runs(lines):
         return [[len(list(run)) for on, run in itertools.groupby(line) if on] for line in lines]
 
-    return nonogram(Runs(runs(picture), runs(zip(*picture, strict=True))))
+    return nonogram((runs(picture), runs(zip(*picture, strict=True))))
 
 
 def queens_from_the_middle(n):

@@ -3,14 +3,14 @@
     class TestMine(Conformance):
         backend = Mine()
 
-To decline a model is never a failure, but a test in which it declines everything is skipped.
+A back end may decline a model, but not all of them. One that is not installed is skipped.
 """
 
 from __future__ import annotations
 
 import itertools
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import networkx as nx
@@ -20,16 +20,18 @@ import unriddle as u
 
 from .constraints.base import EXAMPLES
 from .core.evaluator import Program
+from .core.expressions import Expr, Term, Variable
 from .fuzzing.examples import with_terms_replaced
 from .fuzzing.generator import Case
+from .fuzzing.meanings import uses
 from .fuzzing.trial import faults
 from .solvers import registry
 
 __all__ = ["Conformance"]
 
-Expected = tuple[u.Model, set[tuple[int, ...]], Any]
+Expected = tuple[u.Model, set[tuple[int, ...]], Sequence[Variable] | None]
 
-_USES: dict[str, Callable[[Any, Any], Any]] = {
+_USES: dict[str, Callable[[u.Condition, u.Condition], u.Condition]] = {
     "plain": lambda condition, flag: condition,
     "negated": lambda condition, flag: ~condition,
     "implied": lambda condition, flag: u.implies(flag, condition),
@@ -54,37 +56,40 @@ class Conformance:
 
     Attributes:
         backend: The back end to test, or its name.
-        random_models: How many random models it is given.
+        random_models: How many random models it is given. It fails if it declines them all.
+        may_decline: The names of the other tests in which it may decline every model, such as
+            "circuit" or "routes". Those are then skipped, and any others fail. By default, all may.
 
     >>> class TestBacktrack(Conformance):
     ...     backend = "backtrack"
     >>> TestBacktrack().test_large_numbers_are_exact_or_declined()
     """
 
-    backend: Any
+    backend: registry.Solver
     random_models = 200
+    may_decline: Sequence[str] | None = None
 
     @pytest.mark.parametrize(
         "function", dict.fromkeys(f for f, _, _ in EXAMPLES), ids=lambda f: f.__name__
     )
-    def test_constraint(self, function: Any) -> None:
+    def test_constraint(self, function: Callable[..., Expr]) -> None:
         """Plain, negated, implied and reified; on variables, constants and a repeated variable."""
         examples = [(arguments, value) for each, arguments, value in EXAMPLES if each is function]
-        self._conform(model for example in examples for model in _varied(function, *example))
+        cases = (case for example in examples for case in _varied(function, *example))
+        self._conform(function.__name__, cases)
 
     @pytest.mark.parametrize("graph", _GRAPHS)
     def test_routes(self, graph: str) -> None:
-        self._conform(_routes(_GRAPHS[graph]()))
+        self._conform("routes", _routes(_GRAPHS[graph]()))
 
     def test_random_models(self) -> None:
-        self._conform(
-            (case.model, case.expected, case.over) for case in map(Case, range(self.random_models))
-        )
+        cases = map(Case, range(self.random_models))
+        self._conform(None, ((case.model, case.expected, case.over) for case in cases))
 
     def test_a_model_with_no_variables_has_one_solution_or_none(self) -> None:
         impossible = u.Model()
         impossible.add(False)
-        self._conform([(u.Model(), {()}, None), (impossible, set(), None)])
+        self._conform("no variables", [(u.Model(), {()}, None), (impossible, set(), None)])
 
     def test_large_numbers_are_exact_or_declined(self) -> None:
         models: list[Expected] = []
@@ -94,7 +99,7 @@ class Conformance:
             model.add(y * size * size != size * size, x + y <= size + 1)
             model.maximize(x + 2 * y)
             models.append((model, {(size - 1, 2)}, None))
-        self._conform(models)
+        self._conform("large numbers", models)
 
     def test_a_run_that_is_cut_short_says_so(self) -> None:
         model = u.Model()
@@ -103,41 +108,44 @@ class Conformance:
         with pytest.raises((u.LimitReached, u.Declined)):
             u.count(model, solver=self.backend, time_limit=0.3)
 
-    def _conform(self, cases: Iterable[Expected]) -> None:
+    def _conform(self, name: str | None, cases: Iterable[Expected]) -> None:
         backend, answered = registry.backend(self.backend).self_checking(), Counter[str]()
+        if reason := backend.unavailable():
+            pytest.skip(reason)
         for number, (model, expected, over) in enumerate(cases):
             found = list(faults(backend, model, expected, over, answered))
             domains = {variable.name: variable.domain for variable in model.variables}
             assert not found, f"case {number}: {found} on {model.conditions} with {domains}"
         if not answered:
-            pytest.skip(backend.unavailable() or f"{backend.label} declined every model")
+            is_allowed = name and (self.may_decline is None or name in self.may_decline)
+            report = pytest.skip if is_allowed else pytest.fail
+            report(f"{backend.label} declined every model in the test of {name or 'random models'}")
 
 
-def _varied(function: Any, arguments: tuple[Any, ...], value: int) -> Iterator[Expected]:
+def _varied(
+    function: Callable[..., Expr], arguments: tuple[Any, ...], value: int
+) -> Iterator[Expected]:
     """The example with its numbers replaced by variables around them, in several ways."""
     for layout, use in itertools.product(("own", "shared", "mixed"), _USES.values()):
         model = u.Model()
         made = function(*_with_variables(function, arguments, model, layout))
-        model.add(use(made if made.boolean else made == value, model.bool_var("flag")))
-        holds = Program(model.conditions, model.variables).holds
-        yield (
-            model,
-            set(filter(holds, itertools.product(*(v.domain for v in model.variables)))),
-            None,
-        )
+        condition = made if isinstance(made, u.Condition) else made == value
+        model.add(use(condition, model.bool_var("flag")))
+        candidates = itertools.product(*(variable.domain for variable in model.variables))
+        yield model, set(filter(Program(model.conditions, model.variables).holds, candidates)), None
 
 
 def _with_variables(
-    function: Any, arguments: tuple[Any, ...], model: u.Model, layout: str
+    function: Callable[..., Expr], arguments: tuple[Any, ...], model: u.Model, layout: str
 ) -> list[Any]:
     places = itertools.count()
 
-    def varied(value: int) -> Any:
+    def varied(value: int) -> Term:
         if (place := next(places)) >= 4 or (layout == "mixed" and place % 2):
             return value
         name = f"x{place % 2 if layout == 'shared' else place}{type(value).__name__}"
         if name in model.named:
-            return model[name]
+            return model[name]  # type: ignore[no-any-return]
         if isinstance(value, bool):
             return model.bool_var(name)
         return model.int_var(name, values={-1, value - 1, value, value + 1})
@@ -149,39 +157,24 @@ def _routes(graph: Any) -> Iterator[Expected]:
     nodes = list(graph)
     first, last = nodes[0], nodes[-1]
 
-    def joined(visits: Iterable[Any]) -> bool:
-        return all(graph.has_edge(*step) for step in itertools.pairwise(visits))
-
-    def takes_edge(visits: tuple[Any, ...]) -> bool:
-        steps = set(itertools.pairwise(visits))
-        return (first, last) in steps or (not graph.is_directed() and (last, first) in steps)
-
-    paths = list(filter(joined, itertools.permutations(nodes)))
-    cycles = [
-        p for p in paths if graph.has_edge(p[-1], p[0]) and (graph.is_directed() or len(p) != 2)
+    paths = [each for each in itertools.permutations(nodes) if nx.is_path(graph, each)]
+    has_cycles = graph.is_directed() or len(nodes) != 2
+    cycles = [path for path in paths if has_cycles and graph.has_edge(path[-1], path[0])]
+    triples = itertools.product((first, last), nodes, nodes)
+    walks = [each for each in triples if nx.is_path(graph, each)]
+    kinds: list[tuple[Callable[..., Any], dict[str, Any], list[tuple[Any, ...]]]] = [
+        (u.hamiltonian_path, {}, paths),
+        (u.hamiltonian_path, {"start": last}, [path for path in paths if path[0] == last]),
+        (u.hamiltonian_path, {"end": first}, [path for path in paths if path[-1] == first]),
+        (u.hamiltonian_cycle, {"start": last}, cycles),
+        (u.walk, {"length": 3, "starts": {first, last}}, walks),
     ]
-    walks = list(filter(joined, itertools.product(nodes, repeat=3)))
-    kinds: list[tuple[Callable[[u.Model], Any], list[tuple[Any, ...]], int]] = [
-        (lambda m: u.hamiltonian_path(m, graph), paths, 0),
-        (lambda m: u.hamiltonian_path(m, graph, start=last), [p for p in paths if p[0] == last], 0),
-        (
-            lambda m: u.hamiltonian_path(m, graph, end=first),
-            [p for p in paths if p[-1] == first],
-            0,
-        ),
-        (lambda m: u.hamiltonian_cycle(m, graph, start=last), cycles, 1),
-        (
-            lambda m: u.walk(m, graph, 3, starts={first, last}),
-            [w for w in walks if w[0] in (first, last)],
-            0,
-        ),
-    ]
-    for (declare, routes, closed), extra in itertools.product(kinds, ("none", "uses", "at")):
-        model = u.Model()
-        route, kept = declare(model), routes
+    for (declare, options, routes), extra in itertools.product(kinds, ("none", "uses", "at")):
+        model, closed = u.Model(), declare is u.hamiltonian_cycle
+        route, kept = declare(model, graph, **options), routes
         if extra == "uses":
             model.add(~route.uses(first, last))
-            kept = [visits for visits in routes if not takes_edge(visits + visits[:closed])]
+            kept = [visits for visits in routes if not uses(graph, visits, closed, first, last)]
         elif extra == "at" and not closed:
             model.add(route.at(len(nodes) > 1, last))
             kept = [visits for visits in routes if visits[len(nodes) > 1] == last]

@@ -7,21 +7,25 @@ import inspect
 import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from numbers import Number
-from typing import Any, ClassVar, TypeVar, cast
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
 
 from ..core.arrays import Array, as_terms
 from ..core.bindings import Bindings, CallsLater
+from ..core.conditions import Indicator
 from ..core.decomposition import Decomposition, conjunction
 from ..core.errors import PredicateError
 from ..core.expressions import Condition, Expr, Term, Variable
 from ..core.numbers import spelt
 from ..core.shapes import frozen
+from ..core.types import Terms
 from ..core.walks import AUXILIARY, postorder
 from ..runtime.errors import ModelError
+from ..runtime.host import raise_if_from_host
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 EXAMPLES: list[tuple[Callable[..., Any], tuple[Any, ...], int]] = []
+_TAKES_TERMS = re.compile(r"\b(Terms?|Comparables?|Proposition|Conditions|object)\b")
 
 
 class Constraint(Condition, CallsLater):
@@ -62,7 +66,7 @@ class Constraint(Condition, CallsLater):
     #: With several groups of operands, the length of each; None for a single term.
     _groups: tuple[int | None, ...] = ()
 
-    def __init__(self, args: Iterable[Term], *more: Any) -> None:
+    def __init__(self, args: Terms, *more: Term | Terms) -> None:
         if type(self).meaning is Condition.meaning:
             raise ModelError(f"give {type(self).__name__} a method meaning(self, values)")
         name = self.function or type(self).__name__
@@ -76,6 +80,10 @@ class Constraint(Condition, CallsLater):
         super().__init__(terms)
         if is_users(self):
             _note_bindings(self)
+
+    if TYPE_CHECKING:  # Whether a class has one of its own is how we know that it decomposes.
+
+        def decompose(self) -> Term | Terms | Decomposition | None: ...
 
     def __init_subclass__(cls, parameters: Iterable[str] | None = None) -> None:
         # It is never inherited, since a subclass may depend on more.
@@ -91,7 +99,7 @@ class Constraint(Condition, CallsLater):
             if name in vars(cls) and not cls.__module__.startswith("unriddle."):
                 setattr(cls, name, watched(vars(cls)[name]))
 
-    def grouped(self, items: Sequence[Any]) -> list[Any]:
+    def grouped(self, items: Sequence[object]) -> list[Any]:
         """`items`, which has one for each operand, in the groups that the constructor was given."""
         groups, start = [], 0
         for length in self._groups or [len(items)]:
@@ -99,6 +107,11 @@ class Constraint(Condition, CallsLater):
             groups.append(items[start] if length is None else items[start:end])
             start = end
         return groups
+
+    def _as_operand(self) -> Expr:
+        lo, hi = self.lo, self.hi
+        is_plain = type(lo) is type(hi) is int and (lo, hi) == (0, 1) and self.total is True
+        return self if is_plain else Indicator((self,))
 
     def _parameters(self) -> Hashable:
         if not declares_its_shape(self):
@@ -154,6 +167,7 @@ def called(label: str, test: Callable[..., object], *arguments: Any) -> bool:
     except ZeroDivisionError:
         return False
     except Exception as error:
+        raise_if_from_host(error)
         raise PredicateError(
             f"{label}({', '.join(map(repr, arguments))}) raised {error!r}: "
             "it must take every value in its variables' ranges"
@@ -228,6 +242,13 @@ def _note_bindings(node: Constraint) -> None:
     node._bindings = Bindings(kind.meaning, kind.decompose, kind.violated, *vars(node).values())
 
 
+class Refutable(Constraint):
+    """One whose `violated` misses nothing once every value is known, and so gives its meaning."""
+
+    def meaning(self, values: Sequence[int]) -> bool:
+        return not self.violated(values)
+
+
 def examples(*cases: tuple[tuple[Any, ...], int]) -> Callable[[F], F]:
     """Record (arguments, value) pairs for a function. The tests find and vary them.
 
@@ -253,6 +274,11 @@ def examples(*cases: tuple[tuple[Any, ...], int]) -> Callable[[F], F]:
 
         names, code = list(inspect.signature(function).parameters), function.__code__
         has_varargs = code.co_flags & inspect.CO_VARARGS
+        # Whatever varies the examples puts variables where a parameter is marked as a Term.
+        by_position.__annotations__ = {
+            name: "Term" if _TAKES_TERMS.search(str(kind)) else kind
+            for name, kind in function.__annotations__.items()
+        }
         EXAMPLES.extend((by_position, arguments, value) for arguments, value in cases)
         return cast(F, advised)
 

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import Any, overload
 
+from ..core.arithmetic import Sum
 from ..core.codes import names_in, spelt_value
+from ..core.conditions import And, Or
 from ..core.decomposition import TermDecomposition, auxiliary
 from ..core.domain import Domain
-from ..core.enumerations import coded_terms
-from ..core.expressions import And, Constant, Expr, Or, Sum, Term, as_term
+from ..core.enumerations import Comparables, EnumTerm, coded_terms
+from ..core.expressions import Constant, Expr, Term, as_term
 from ..core.numbers import Bounds
+from ..core.types import Condition, Nested, Terms
 from ..runtime.errors import ModelError
-from .base import Constraint, examples, listed
+from .base import Constraint, Refutable, examples, listed
 from .nesting import single_items
-from .occurrences import domains_of, few_values_of, takers_of
+from .occurrences import domains_of, few_values_of, takers_of, totals_of
 from .tables import OneOf
 
 
@@ -41,7 +44,7 @@ class CountOf(Expr):
         return f"count_of({listed(args[:-1])}, {args[-1]})"
 
 
-class Cardinality(Constraint, parameters=["counted", "ranges"]):
+class Cardinality(Refutable, parameters=["counted", "ranges"]):
     """Each `counted` value has an operand for its count. `ranges` gives others' allowed counts."""
 
     function = "cardinality"
@@ -52,9 +55,6 @@ class Cardinality(Constraint, parameters=["counted", "ranges"]):
         super().__init__(xs, [*map(as_term, exact.values())])
         self.counted = tuple(exact)
         self.ranges = {value: n for value, n in counts.items() if isinstance(n, range)} or None
-
-    def meaning(self, values: Sequence[int]) -> bool:
-        return not self.violated(values)
 
     def violated(self, values: Sequence[int | None]) -> bool:
         xs, counts = self.grouped(values)
@@ -70,14 +70,14 @@ class Cardinality(Constraint, parameters=["counted", "ranges"]):
     def decompose(self) -> Expr:
         xs, counts = self.grouped(self.args)
         ranges = {value: _up_to(len(xs), each) for value, each in (self.ranges or {}).items()}
-        totals = _totals(xs, [*self.counted, *ranges])
+        totals = totals_of(xs, [*self.counted, *ranges])
         rules = [totals[value] == count for value, count in zip(self.counted, counts, strict=True)]
         rules += [_within(totals[value], allowed) for value, allowed in ranges.items()]
         # One value that is not counted, such as a day off, takes up the rest. Search needs telling.
         narrow = all(domain.size <= len(totals) + 1 for domain in domains_of(xs))
         others = [v for v in (narrow and few_values_of(xs)) or () if v not in totals]
         if len(others) == 1 < len(totals):
-            rest, sizes = _totals(xs, others)[others[0]], [*counts, *ranges.values()]
+            rest, sizes = totals_of(xs, others)[others[0]], [*counts, *ranges.values()]
             least, most = sum(n.lo for n in sizes), sum(n.hi for n in sizes)
             rules.append(_within(rest, Domain.between(len(xs) - most, len(xs) - least)))
         return And(rules)
@@ -88,13 +88,6 @@ class Cardinality(Constraint, parameters=["counted", "ranges"]):
         names = names_in(self.args[:split])
         counts = (f"{spelt_value(value, names)}: {count}" for value, count in pairs)
         return f"cardinality({listed(args[:split])}, {{{', '.join(counts)}}})"
-
-
-def _totals(xs: Sequence[Expr], values: list[int]) -> dict[int, Expr]:
-    return {
-        value: Sum([xs[place] == value for place in places], [1] * len(places))
-        for value, places in takers_of(xs, values).items()
-    }
 
 
 def _up_to(most: int, counts: range) -> Domain:
@@ -143,11 +136,17 @@ class NValue(Constraint, parameters=[]):
         else:
             takers = takers_of(xs, values).items()
             news = [Or(xs[place] == value for place in places) for value, places in takers]
-        return Sum(news, [1] * len(news)) == count  # type: ignore[no-any-return]
+        return Sum(news, [1] * len(news)) == count
 
 
+@overload
+def count_of(xs: Terms, value: Term) -> Expr: ...
+@overload
+def count_of(xs: Nested[EnumTerm[Any] | Hashable], value: EnumTerm[Any]) -> Expr: ...
+@overload
+def count_of(xs: Nested[EnumTerm[Any]], value: Hashable) -> Expr: ...
 @examples((([1, 2, 1], 1), 2), (([], 1), 0))
-def count_of(xs: Any, value: Any) -> Expr:
+def count_of(xs: Iterable[object], value: object) -> Expr:
     """The term for how many of `xs` equal `value`.
 
     Args:
@@ -165,7 +164,7 @@ def count_of(xs: Any, value: Any) -> Expr:
 
 
 @examples((([1, 2, 1],), 2), (([1, 900],), 2), (([],), 0))
-def count_distinct(xs: Any) -> Expr:
+def count_distinct(xs: Comparables) -> Expr:
     """The term for how many different values the terms have: Python's `len(set(xs))`.
 
     Args:
@@ -188,7 +187,7 @@ def count_distinct(xs: Any) -> Expr:
     (([1, 2], {1: 2}), False),
     (([1, 2], {1: range(0, 3, 2)}), False),
 )
-def cardinality(xs: Any, counts: Mapping[Any, Term | range]) -> Expr:
+def cardinality(xs: Comparables, counts: Mapping[Any, Term | range]) -> Condition:
     """The condition that each value in `counts` occurs that many times among `xs`.
 
     Args:

@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from itertools import combinations, pairwise
-from typing import Any
 
+from ..core.arithmetic import Sum
 from ..core.codes import names_in, spelt_values
+from ..core.conditions import And
 from ..core.declarations import as_domain
 from ..core.domain import Domain
-from ..core.enumerations import Enumeration, coded_terms
-from ..core.expressions import And, Expr, Sum
-from .base import Constraint, examples, listed
+from ..core.enumerations import (
+    Comparables,
+    Enumeration,
+    coded_terms,
+)
+from ..core.expressions import Expr
+from ..core.types import Condition
+from .base import Constraint, Refutable, examples, listed
 from .nesting import single_items
-from .occurrences import few_values_of, takers_of
+from .occurrences import few_values_of, totals_of
 from .tables import OneOf
 
 
@@ -34,15 +40,12 @@ class AllDifferent(Constraint, parameters=[]):
         return And(Sum([x == v for x in xs], [1] * len(xs)) <= 1 for v in range(lo, hi + 1))
 
 
-class AllDifferentExcept(Constraint, parameters=["ignoring"]):
+class AllDifferentExcept(Refutable, parameters=["ignoring"]):
     function = "all_different"
 
     def __init__(self, xs: Sequence[Expr], ignoring: Domain) -> None:
         super().__init__(xs)
         self.ignoring = ignoring
-
-    def meaning(self, values: Sequence[int]) -> bool:
-        return not self.violated(values)
 
     def violated(self, values: Sequence[int | None]) -> bool:
         counted = [value for value in values if value is not None and value not in self.ignoring]
@@ -53,11 +56,8 @@ class AllDifferentExcept(Constraint, parameters=["ignoring"]):
         if (values := few_values_of(xs)) is None:
             terms = [(x, OneOf(x, self.ignoring)) for x in xs]
             return And((a != b) | ignored for (a, ignored), (b, _) in combinations(terms, 2))
-        takers = takers_of(xs, (value for value in values if value not in self.ignoring))
-        return And(
-            Sum([xs[place] == value for place in places], [1] * len(places)) <= 1
-            for value, places in takers.items()
-        )
+        totals = totals_of(xs, (value for value in values if value not in self.ignoring))
+        return And(total <= 1 for total in totals.values())
 
     def spell(self, args: Sequence[str]) -> str:
         ignored = spelt_values(self.ignoring, self.args) if names_in(self.args) else self.ignoring
@@ -81,7 +81,7 @@ class AllEqual(Constraint, parameters=[]):
     (([0, 2, 0], (0,)), True),
     (([0, 2, 2], (0, 1)), False),
 )
-def all_different(xs: Any, *, ignoring: Iterable[Any] = ()) -> Expr:
+def all_different(xs: Comparables, *, ignoring: Iterable[Hashable] = ()) -> Condition:
     """The condition that no two terms are equal.
 
     Args:
@@ -104,7 +104,7 @@ def all_different(xs: Any, *, ignoring: Iterable[Any] = ()) -> Expr:
 
 
 @examples((([2, 2, 2],), True), (([],), True), (([2, 2, 1],), False))
-def all_equal(xs: Any) -> Expr:
+def all_equal(xs: Comparables) -> Condition:
     """The condition that every term has the same value.
 
     Args:

@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 from operator import ne
 from typing import Any
 
+from ..core.arithmetic import Sum
 from ..core.arrays import is_collection, leaves_of, members_of
-from ..core.enumerations import coded_terms
-from ..core.expressions import And, Expr, Or, Sum
+from ..core.conditions import And, Or
+from ..core.enumerations import Comparables, coded_terms
+from ..core.expressions import Expr
+from ..core.types import Condition
 from ..runtime.errors import ModelError
-from .base import Constraint, examples, listed
+from .base import Refutable, examples, listed
 from .difference import AllDifferent
 
 # Rows that can be filled in so few ways are numbered, so that back ends can count the ways left.
 _MOST_WAYS_NUMBERED = 2**30
 
 
-class AllDifferentRows(Constraint, parameters=["height"]):
+class AllDifferentRows(Refutable, parameters=["height"]):
     """Its operands are the rows, one after another."""
 
     function = "all_different_rows"
@@ -30,9 +33,6 @@ class AllDifferentRows(Constraint, parameters=["height"]):
     def rows(self, items: Sequence[Any]) -> list[tuple[Any, ...]]:
         width = len(items) // max(self.height, 1)
         return [tuple(items[row * width : (row + 1) * width]) for row in range(self.height)]
-
-    def meaning(self, values: Sequence[int]) -> bool:
-        return len(set(self.rows(values))) == self.height
 
     def violated(self, values: Sequence[int | None]) -> bool:
         full = [row for row in self.rows(values) if None not in row]
@@ -59,7 +59,7 @@ class AllDifferentRows(Constraint, parameters=["height"]):
     (([[1, 2], [0, 1], [1, 2]],), False),
     (([[], []],), False),
 )
-def all_different_rows(rows: Any) -> Expr:
+def all_different_rows(rows: Iterable[Comparables]) -> Condition:
     """The condition that no two rows are equal in every place.
 
     Args:

@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from ..core.expressions import Expr, Truth
+from ..core.types import Condition, Terms
 from .base import Constraint, examples
 from .nesting import side_by_side
 
 
 class LexLeq(Constraint, parameters=[]):
     function = "lex_leq"
+    strict = False
 
     @property
     def allows_tie(self) -> bool:
         """Whether it holds if the lists are equal as far as the shorter one goes."""
         xs, ys = self.grouped(self.args)
-        return len(xs) <= len(ys)
+        return len(xs) < len(ys) if self.strict else len(xs) <= len(ys)
 
     def meaning(self, values: Sequence[int]) -> bool:
         xs, ys = self.grouped(values)
@@ -38,17 +39,13 @@ class LexLeq(Constraint, parameters=[]):
 
 class LexLess(LexLeq, parameters=[]):
     function = "lex_less"
-
-    @property
-    def allows_tie(self) -> bool:
-        xs, ys = self.grouped(self.args)
-        return len(xs) < len(ys)
+    strict = True
 
 
 @examples(
     (([1, 2], [2, 0]), True), (([1], [1, 0]), True), (([1, 0], [1]), False), (([2], [1]), False)
 )
-def lex_leq(xs: Any, ys: Any) -> Expr:
+def lex_leq(xs: Terms, ys: Terms) -> Condition:
     """`xs <= ys`, as Python compares lists: the first place where they differ decides.
 
     Args:
@@ -66,7 +63,7 @@ def lex_leq(xs: Any, ys: Any) -> Expr:
 @examples(
     (([1, 2], [2, 0]), True), (([1], [1, 0]), True), (([1, 0], [1, 0]), False), (([], []), False)
 )
-def lex_less(xs: Any, ys: Any) -> Expr:
+def lex_less(xs: Terms, ys: Terms) -> Condition:
     """`xs < ys`, as Python compares lists: the first place where they differ decides.
 
     Args:

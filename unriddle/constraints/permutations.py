@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
+from ..core.arithmetic import Element
 from ..core.arrays import as_terms
-from ..core.expressions import And, Constant, Element, Expr
-from .base import Constraint, examples, same_length
+from ..core.conditions import And
+from ..core.expressions import Constant, Expr
+from ..core.types import Condition, Terms
+from .base import Constraint, Refutable, examples, same_length
 from .difference import AllDifferent
 
 
@@ -47,11 +49,8 @@ class Circuit(Constraint, parameters=[]):
         return And([*inside, AllDifferent(self.args), *early_returns, visits[-1] == 0])
 
 
-class Inverse(Constraint, parameters=[]):
+class Inverse(Refutable, parameters=[]):
     function = "inverse"
-
-    def meaning(self, values: Sequence[int]) -> bool:
-        return not self.violated(values)
 
     def violated(self, values: Sequence[int | None]) -> bool:
         xs, ys = self.grouped(values)
@@ -83,7 +82,7 @@ def successive(successors: Sequence[Expr], known: list[Expr], steps: int) -> lis
     (([1, 0, 3, 2],), False),
     (([0, 2, 1],), False),
 )
-def circuit(xs: Any) -> Expr:
+def circuit(xs: Terms) -> Condition:
     """The condition that stepping from each `i` to `xs[i]` makes one cycle through all of them.
 
     Args:
@@ -99,7 +98,7 @@ def circuit(xs: Any) -> Expr:
 
 
 @examples((([1, 0], [1, 0]), True), (([], []), True), (([0, 1], [1, 0]), False))
-def inverse(xs: Any, ys: Any) -> Expr:
+def inverse(xs: Terms, ys: Terms) -> Condition:
     """The condition that `xs[i] == j` exactly when `ys[j] == i`.
 
     Args:

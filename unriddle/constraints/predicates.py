@@ -8,10 +8,10 @@ from typing import Any
 from ..core.arrays import Array, leaves_of
 from ..core.bindings import Bindings
 from ..core.codes import names_in
-from ..core.enumerations import Enumerated
-from ..core.expressions import Expr
+from ..core.enumerations import Comparable, Comparables, Enumerated
+from ..core.types import Condition
 from ..runtime.errors import ModelError
-from .base import Constraint, called, examples, is_users
+from .base import Constraint, called, examples
 
 
 class Predicate(Constraint, parameters=["test", "dimensions", "names"]):
@@ -39,6 +39,9 @@ class Predicate(Constraint, parameters=["test", "dimensions", "names"]):
             arguments.append(shape.nested(part) if shape.ndim else part[0])
         return called(f"the predicate {self._name}", self.test, *arguments)
 
+    def _runs_users_code(self) -> bool:
+        return True
+
     def spell(self, args: Sequence[str]) -> str:
         return f"predicate({', '.join([self._name, *args])})"
 
@@ -49,7 +52,7 @@ class Predicate(Constraint, parameters=["test", "dimensions", "names"]):
 
 def runs_users_code(node: object) -> bool:
     """Whether it is a predicate, or a constraint whose class is not ours."""
-    return isinstance(node, Predicate) or is_users(node)
+    return isinstance(node, Constraint) and node._runs_users_code()
 
 
 def _coded(operand: Any) -> Any:
@@ -66,7 +69,7 @@ def _coded(operand: Any) -> Any:
     ((lambda: True,), True),
     ((lambda a, b: a % b == 0, 1, 0), False),
 )
-def predicate(test: Callable[..., object], *xs: Any) -> Expr:
+def predicate(test: Callable[..., object], *xs: Comparable | Comparables) -> Condition:
     """The condition that a Python function returns true for the terms' values.
 
     Args:

@@ -9,12 +9,24 @@ from itertools import accumulate, combinations, compress, pairwise
 from typing import Any
 
 from ..core.arrays import as_terms
-from ..core.expressions import And, Expr, Not, Or, Term, Truth, as_condition, as_term
-from .base import Constraint, examples, listed, same_length
+from ..core.conditions import And, Not, Or
+from ..core.expressions import Expr, Term, Truth, as_condition, as_term
+from ..core.types import Condition, Conditions, Terms
+from .base import Constraint, Refutable, examples, listed, same_length
 from .selection import maximum
 
 
-class NoOverlap(Constraint, parameters=[]):
+class _WithPresence(Constraint):
+    """Its last operands say whether each task is present."""
+
+    def spell(self, args: Sequence[str]) -> str:
+        if len(args) != len(self.args):
+            return f"{self.function}({listed(args)})"
+        *others, present = (g if isinstance(g, str) else listed(g) for g in self.grouped(args))
+        return f"{self.function}({', '.join(others)}, present={present})"
+
+
+class NoOverlap(Refutable, parameters=[]):
     """The operands are the starts and the durations."""
 
     function = "no_overlap"
@@ -22,9 +34,6 @@ class NoOverlap(Constraint, parameters=[]):
     @property
     def ordinary(self) -> bool:
         return bool(self.args) and all(length.lo > 0 for length in self.grouped(self.args)[1])
-
-    def meaning(self, values: Sequence[int]) -> bool:
-        return not self.violated(values)
 
     def violated(self, values: Sequence[int | None]) -> bool:
         return _any_overlap(zip(*self.grouped(values), strict=True))
@@ -37,7 +46,7 @@ class NoOverlap(Constraint, parameters=[]):
         return And(Or([s + d <= t, t + e <= s]) for (s, d), (t, e) in combinations(tasks, 2))
 
 
-class OptionalNoOverlap(NoOverlap, parameters=[]):
+class OptionalNoOverlap(_WithPresence, NoOverlap, parameters=[]):
     """The operands are the starts, the durations, and whether each task is present."""
 
     def violated(self, values: Sequence[int | None]) -> bool:
@@ -53,9 +62,6 @@ class OptionalNoOverlap(NoOverlap, parameters=[]):
             Or([s + d <= t, t + e <= s, absent, other_absent])
             for (s, d, absent), (t, e, other_absent) in combinations(tasks, 2)
         )
-
-    def spell(self, args: Sequence[str]) -> str:
-        return _spelt_with_presence(self, args)
 
 
 def _any_overlap(tasks: Iterable[tuple[Any, ...]]) -> bool:
@@ -74,13 +80,6 @@ def _without_empty_tasks(
         if d.hi > 0
     ]
     return OptionalNoOverlap(*zip(*tasks, strict=True)) if tasks else And([])
-
-
-def _spelt_with_presence(node: Constraint, args: Sequence[str]) -> str:
-    if len(args) != len(node.args):
-        return f"{node.function}({listed(args)})"
-    *others, present = (g if isinstance(g, str) else listed(g) for g in node.grouped(args))
-    return f"{node.function}({', '.join(others)}, present={present})"
 
 
 class Cumulative(Constraint, parameters=[]):
@@ -111,7 +110,7 @@ class Cumulative(Constraint, parameters=[]):
         return And(capacity >= load for load in [0, *loads])
 
 
-class OptionalCumulative(Constraint, parameters=[]):
+class OptionalCumulative(_WithPresence, parameters=[]):
     """The operands are those of Cumulative, and then whether each task is present."""
 
     function = "cumulative"
@@ -128,9 +127,6 @@ class OptionalCumulative(Constraint, parameters=[]):
     def decompose(self) -> Expr:
         starts, durations, demands, capacity, present = self.grouped(self.args)
         return Cumulative(starts, durations, [*map(operator.mul, demands, present)], capacity)
-
-    def spell(self, args: Sequence[str]) -> str:
-        return _spelt_with_presence(self, args)
 
 
 def _presence(present: Any, place: str, starts: list[Expr]) -> list[Expr]:
@@ -157,7 +153,7 @@ def _peak_load(tasks: Iterable[tuple[int, ...]]) -> int:
     (([0, 1], [2, 2], [True, True]), False),
     (([], [], []), True),
 )
-def no_overlap(starts: Any, durations: Any, *, present: Any = None) -> Expr:
+def no_overlap(starts: Terms, durations: Terms, *, present: Conditions | None = None) -> Condition:
     """The condition that no two tasks run at once. One may start at the moment when another ends.
 
     Args:
@@ -188,8 +184,13 @@ def no_overlap(starts: Any, durations: Any, *, present: Any = None) -> Expr:
     (([0], [1], [2], 1, [True]), False),
 )
 def cumulative(
-    starts: Any, durations: Any, demands: Any, capacity: Term, *, present: Any = None
-) -> Expr:
+    starts: Terms,
+    durations: Terms,
+    demands: Terms,
+    capacity: Term,
+    *,
+    present: Conditions | None = None,
+) -> Condition:
     """The condition that the demands of the running tasks never add up to more than the capacity.
 
     Args:

@@ -5,8 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from ..runtime.errors import ModelError
+from .arithmetic import Sum
 from .bindings import CallsLater
-from .expressions import Comparison, Expr, Sum, Variable
+from .conditions import Comparison
+from .expressions import Expr, Variable
 from .limits import MAX_TERMS, check_size
 from .walks import AUXILIARY, identity
 
@@ -39,7 +41,8 @@ def admit(
         raise
     for node in fresh:
         if not isinstance(node, (Comparison, Sum)) and isinstance(node, CallsLater):
-            callers.append(node)
+            if node._runs_users_code():
+                callers.append(node)
     return terms
 
 

@@ -9,9 +9,8 @@ from typing import Any, NamedTuple
 
 from ..core.limits import check_size
 from ..runtime.errors import ModelError
-from .footers import is_footer
 from .lines import Line
-from .records import ASIDES, as_column_name, under_heading
+from .records import as_column_name, is_aside, under_heading
 from .typed import is_number, is_unsigned
 
 _SOURCES = {"source", "from", "src", "node1", "vertex1", "start", "origin", "sourceid", "fromnode"}
@@ -52,7 +51,7 @@ def _below_another_heading(rows: list[Line]) -> list[Line]:
         if any(map(is_number, titles)):
             break
         if len(titles) == len(cells) > 2 and any(map(is_number, cells)):
-            ends = [name for name in map(as_column_name, titles) if name not in ASIDES]
+            ends = [name for name in map(as_column_name, titles) if not is_aside(name)]
             if len(set(ends)) == len(ends) == 2:
                 return list(under_heading(rows, *({end} for end in ends)))
             if all(is_unsigned(c) for each in rows[place + 1 :] for c in each.cells if c):
@@ -67,21 +66,16 @@ def without_comments(edges: list[Edge]) -> list[Edge]:
     """Two words such as `#second part` are no edge, if neither is a node of any other."""
     marked = [edge for edge in edges if edge.ends[0].startswith("#") and not edge.line.separator]
     degrees = Counter(end for edge in edges for end in edge.ends) if marked else Counter()
-    comments = set()
-    for line, ends, _ in marked:
-        if re.fullmatch("#[^0-9][^#]*", "".join(ends)) and all(degrees[end] == 1 for end in ends):
-            line.pass_over()
-            comments.add(line.number)
-    return [edge for edge in edges if edge.line.number not in comments]
+    worded = (edge for edge in marked if re.fullmatch("#[^0-9][^#]*", "".join(edge.ends)))
+    return _less(edges, [edge for edge in worded if all(degrees[end] == 1 for end in edge.ends)])
 
 
 def without_titles(edges: list[Edge]) -> list[Edge]:
     """Less the few lines of words above a list of numbers, and any footer of words below it."""
     named = [edge for edge in edges if not all(map(is_unsigned, edge.ends))]
-    if 0 < len(named) < len(edges) and named[-1] is edges[-1] and is_footer(edges[-1].line):
+    if 0 < len(named) < len(edges) and named[-1] is edges[-1] and edges[-1].line.is_footer:
         if not any(edges[-1].ends[0] in edge.ends for edge in named[:-1]):
-            edges[-1].line.pass_over()
-            edges, named = edges[:-1], named[:-1]
+            edges = _less(edges, [named.pop()])
     if not named or named != edges[: len(named)] or len(named) > max(1, min(3, len(edges) // 2)):
         return edges
     if named[0].line.is_below_heading:
@@ -92,11 +86,7 @@ def without_titles(edges: list[Edge]) -> list[Edge]:
         raise ModelError(
             f"line {mixed[0].number} could be a title or an edge: mend it, or comment it out"
         )
-    if mixed or not nodes:
-        return edges
-    for edge in named:
-        edge.line.pass_over()
-    return edges[len(named) :]
+    return edges if mixed or not nodes else _less(edges, named)
 
 
 def without_heading_or_footer(edges: list[Edge]) -> list[Edge]:
@@ -117,12 +107,9 @@ def without_heading_or_footer(edges: list[Edge]) -> list[Edge]:
         is_unlike = (
             len(shapes) == 1 and shapes.isdisjoint(map(_shape, edge.ends)) and len(edges) > 2
         )
-        if at_the_top and (is_heading or is_unlike):
-            edge.line.pass_over()
-            edges = edges[1:]
-        elif edge is outer[-1] and is_footer(edge.line):
-            edge.line.pass_over()
-            edges = edges[:-1]
+        is_footer = edge is outer[-1] and edge.line.is_footer
+        if is_footer or (at_the_top and (is_heading or is_unlike)):
+            edges = _less(edges, [edge])
         elif at_the_top or len(shapes) == 1 or any(map(is_number, edge.ends)):
             edge.line.warn(
                 "this was read as an edge: if it is a heading or a note, put # and a space first"
@@ -150,6 +137,14 @@ def counted_nodes(edges: list[Edge]) -> range:
         first.line.warn("this was taken for the counts of nodes and edges: if not, move it down")
     check_size(variables=nodes)
     return counted
+
+
+def _less(edges: list[Edge], titles: list[Edge]) -> list[Edge]:
+    """It says which lines were taken for titles."""
+    for title in titles:
+        title.line.pass_over()
+    numbers = {title.line.number for title in titles}
+    return [edge for edge in edges if edge.line.number not in numbers]
 
 
 def _shape(name: str) -> str:

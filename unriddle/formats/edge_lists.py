@@ -17,10 +17,9 @@ from .edge_headings import (
     without_titles,
 )
 from .edge_remarks import cut_remarks
-from .footers import is_total
 from .lines import Line
 from .names import plain_name, settled_names, without_bullets
-from .records import every, holds_numbers, records
+from .records import every, records
 from .typed import is_number, is_unsigned, whole_number
 
 _ARROW = re.compile(r"<?[-=]+>?|[→↔]")
@@ -41,9 +40,7 @@ def read_edge_list(lines: list[Line]) -> Any:
 
     def resembles(line: Line) -> bool:
         words = line.words
-        return (
-            len(words) <= 3 and (holds_numbers(line) or words[-1] in known) and not is_total(line)
-        )
+        return len(words) <= 3 and (line.holds_numbers or words[-1] in known) and not line.is_total
 
     _resplit(rows, known)
     edges = without_comments(list(every(records(rows, _edge, resembles))))
@@ -96,22 +93,18 @@ def _resplit(rows: list[Line], known: set[str]) -> None:
         for row, match in zip(rows, plain, strict=True)
     )
     all_words = is_chained and all(plain[1:]) and not is_misled
-    later = known.union(*(match.group(1, 2) for match in plain[1:] if match))
-    if (
-        plain
-        and plain[0]
-        and len(rows[0].cells) == 1
-        and not later.issuperset(plain[0].group(1, 2))
-    ):
-        plain[0] = None  # It may be a title.
+    if plain and plain[0] and len(rows[0].cells) == 1:
+        later = known.union(*(match.group(1, 2) for match in plain[1:] if match))
+        if not later.issuperset(plain[0].group(1, 2)):
+            plain[0] = None  # It may be a title.
     for row, match in zip(rows, plain, strict=True):
-        ends = [match[1], match[2]] if match else []
-        lacks_separator = len(row.cells) == 1 and not known.isdisjoint(ends[1:])
-        if match and (
-            all_words or lacks_separator or all(map(is_unsigned, ends)) or "{" in (match[3] or "")
-        ):
-            weight = [match[3]] if match[3] and "{" not in match[3] else []
-            row.cells = ends + weight
+        if match:
+            *ends, weight = match.groups("")
+            lacks_separator = len(row.cells) == 1 and ends[1] in known
+            if "{" in weight:
+                row.cells = ends
+            elif all_words or lacks_separator or all(map(is_unsigned, ends)):
+                row.cells = [*ends, weight] if weight else ends
 
 
 def _edge(line: Line) -> Edge:

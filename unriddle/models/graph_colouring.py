@@ -2,8 +2,8 @@ from typing import Any
 
 import networkx as nx
 
-from unriddle import Model, ModelError, Solution, maximum, puzzle
-from unriddle.formats.graphs import read_graph
+from unriddle import Expr, Model, ModelError, Solution, maximum, puzzle
+from unriddle.formats import read_graph
 from unriddle.pictures import Graph
 
 PETERSEN: Any = nx.petersen_graph()
@@ -46,17 +46,12 @@ def graph_colouring(graph: Any = PETERSEN, colours: int | None = None) -> Model:
     graph = nx.Graph(graph)
     enough = 1 + max(nx.greedy_color(graph, "smallest_last").values())
     model = Model()
-    colour = dict(
-        zip(
-            graph,
-            model.int_array("colour", len(graph), 0, min(enough, colours or enough) - 1),
-            strict=True,
-        )
-    )
+    array = model.int_array("colour", len(graph), 0, min(enough, colours or enough) - 1)
+    colour = dict(zip(graph, array, strict=True))
     for u, v in graph.edges:
         model.add(colour[u] != colour[v], label=f"edge {u}-{v}")
     # Colours are first used in order, so renamings count once. A clique first fixes most.
-    used: Any = 0
+    used: Expr | int = 0
     for node in dict.fromkeys(large_clique(graph) + sorted(graph, key=graph.degree, reverse=True)):
         model.add(colour[node] <= used)
         used = maximum([used, colour[node] + 1])

@@ -17,6 +17,7 @@ import cloudpickle
 from .clock import Clock
 from .clusters import ClusterWatch
 from .errors import LimitReached, ModelError
+from .host import raise_if_from_host
 from .outcome import Outcome
 from .supervisor import Child, Supervisor, outcome_to_send
 
@@ -35,7 +36,7 @@ class Pool:
     def __init__(self, workers: int, executor: futures.Executor | None = None) -> None:
         if workers < 1:
             raise ModelError(f"workers is {workers}: give 1 or more")
-        self.workers, self.executor, self.local = workers, executor, executor is None
+        self.workers, self.executor = workers, executor
         self.added: deque[Any] = deque()
 
     def run(
@@ -95,7 +96,7 @@ class _Local:
         return [(self.busy.pop(child), child.outcome or child.latest) for child in heard]
 
     def close(self) -> None:
-        self.supervisor.__exit__()
+        self.supervisor.close()
 
 
 class _Remote:
@@ -111,6 +112,7 @@ class _Remote:
         try:
             future = self.executor.submit(_perform, *self.work, cloudpickle.dumps(piece))
         except Exception as error:
+            raise_if_from_host(error)
             self.watch.check_scheduler()
             raise LimitReached(f"the executor has broken down: {error}") from None
         self.running[future] = number

@@ -5,16 +5,17 @@ from __future__ import annotations
 import operator
 import random
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from ..core.declarations import Over
 from ..core.evaluator import Program, SolutionChecker
 from ..core.expressions import Expr
 from ..core.model import Model, require_model, stage_of
-from ..core.numbers import spelt, whole
+from ..core.numbers import whole
 from ..runtime.alarms import Alarm
 from ..runtime.clock import GRACE, Clock, ctrl_c_is_a_stop, progress_replaced_by, show_progress
 from ..runtime.errors import Declined, Interrupted, LimitReached, ModelError, WrongAnswer
@@ -22,7 +23,8 @@ from ..solvers import registry
 from ..solvers.events import Bound, Event, Found
 from ..solvers.protocol import Incumbent, Job, Values, tally
 from ..solvers.registry import Solver
-from .standing import Assignment, Standing, standing_in_words
+from .projections import shown_variables
+from .standing import Assignment, Standing, in_turn, standing_in_words
 from .user_constraints import exhaust_constraints, try_constraints
 
 __all__ = ["Assignment", "VerifiedSearch"]
@@ -39,7 +41,7 @@ class VerifiedSearch:
         model: Model,
         solver: Solver | None,
         clock: Clock,
-        over: Any = None,
+        over: Over | None = None,
         seed: int | None = None,
         workers: int = 1,
         stats: dict[str, Any] | None = None,
@@ -50,10 +52,8 @@ class VerifiedSearch:
         self.assumed, self.model.assumed = self.model.assumed, None
         self.confirmed: set[tuple[int | None, bool]] = set()
         self.backend = registry.backend(solver or registry.DEFAULT, model)
-        over = model.shown if over is None else over
-        self.over = None if over is None else [v.index for v in model.variables_of(over, "over=")]
-        if self.over is not None and len(self.over) == len(model.variables):
-            self.over = None
+        shown = shown_variables(model, over)
+        self.over = None if len(shown) == len(model.variables) else [v.index for v in shown]
         if seed is None and not self.backend.complete:  # A heuristic should not always fail alike.
             seed = random.getrandbits(60)
         if (workers := whole(workers, "workers")) < 1:
@@ -74,6 +74,11 @@ class VerifiedSearch:
     def solver(self) -> str:
         """Who answered."""
         return self.job.stats.get("solver", self.backend.label)  # type: ignore[no-any-return]
+
+    @property
+    def _must_project(self) -> bool:
+        """Whether the back end would give solutions that are the same on all that is shown."""
+        return self.over is not None and not self.backend.projects
 
     def afresh(self, model: Model, clock: Clock | None = None) -> VerifiedSearch:
         """A search like this, of a model with the same variables; by default, with new time."""
@@ -163,11 +168,7 @@ class VerifiedSearch:
         objectives = self.checker.objectives(assignment)
         if objectives[:settled] != self.standing.objectives[:settled]:
             raise WrongAnswer(f"{self.solver} changed an objective that was settled", assignment)
-        try:
-            improves = self.standing.note_solution(assignment, objectives)
-        except WrongAnswer as fault:
-            raise WrongAnswer(f"{self.solver} {fault}", assignment) from None
-        if improves and self.on_improvement:
+        if self.standing.note_solution(assignment, objectives, self.solver) and self.on_improvement:
             self.on_improvement(assignment)
 
     def _note_bound(self, cost: int) -> None:
@@ -185,9 +186,12 @@ class VerifiedSearch:
         """A model with no objective, whose solutions are the optimal ones. They must be known."""
         return self.model.restricted(*map(operator.eq, self.model.objectives, self.optimum or ()))
 
-    def listing(self) -> Iterator[Assignment]:
-        """Each solution, or each optimal one, once for each projection."""
-        found = 0
+    def listing(self) -> Generator[Assignment, None, None]:
+        """Each solution, or each optimal one, once for each projection.
+
+        It holds an alarm until it is closed, and an error's traceback may keep it for long.
+        """
+        found, must_project = 0, self._must_project
         seen: set[Assignment] = set()
         try:
             job = self.job_over_optima("list")
@@ -196,7 +200,7 @@ class VerifiedSearch:
                     if not found:
                         alarm.stop_counting_objects()
                     assignment = self.verified(values)
-                    if self.over is not None and not self.backend.projects:
+                    if must_project:
                         if (key := self.key(assignment)) in seen:
                             self.clock.tick()
                             continue
@@ -212,11 +216,9 @@ class VerifiedSearch:
             raise
 
     def count(self) -> int:
-        if not self.backend.counts_without_listing or (
-            self.over is not None and not self.backend.projects
-        ):
-            with self.asking("count"):
-                return sum(1 for _ in self.listing())
+        if not self.backend.counts_without_listing or self._must_project:
+            with self.asking("count"), closing(self.listing()) as listing:
+                return sum(1 for _ in listing)
         job = self.job_over_optima("count")
         with self.asking("count"), self.alarm():
             count = self.backend.count(job) if job else 0
@@ -225,10 +227,9 @@ class VerifiedSearch:
 
     def distributions(self, terms: list[Expr]) -> list[dict[int, int]]:
         """For each term, how many solutions give it each value."""
-        if not self.backend.tallies_without_listing or (
-            self.over is not None and not self.backend.projects
-        ):
-            return tally(self.job, terms, self.listing())
+        if not self.backend.tallies_without_listing or self._must_project:
+            with closing(self.listing()) as listing:
+                return tally(self.job, terms, listing)
         job = self.job_over_optima("count")
         with self.asking("count"), self.alarm():
             tallies = self.backend.distributions(job, terms) if job else [{} for _ in terms]
@@ -288,13 +289,9 @@ class VerifiedSearch:
             raise WrongAnswer(f"{self.solver} gave {values!r}, not a list of integers") from None
         if assignment == self.standing.best:  # It was reported before it was yielded.
             return assignment
-        fault = self.checker.fault(assignment)
-        if (
-            not fault
-            and self.optimum is not None
-            and self.checker.objectives(assignment) != self.optimum
-        ):
-            fault = f"its objective is not the optimum, {' then '.join(map(spelt, self.optimum))}"
+        fault, optimum = self.checker.fault(assignment), self.optimum
+        if not fault and optimum is not None and self.checker.objectives(assignment) != optimum:
+            fault = f"its objective is not the optimum, {in_turn(optimum)}"
         if fault:
             raise WrongAnswer(f"{self.solver} gave a false solution: {fault}", assignment)
         return assignment

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, nullcontext
 from functools import cache
 from typing import Any
 
 from ..exchange.cnf.encoding import Encoding
 from ..runtime.errors import ModelError, suggestion
-from .events import Statistic
+from ..runtime.host import alarm_put_back
+from ..runtime.threads import off_this_thread
+from .events import Core, Statistic
 from .protocol import Assumptions, Backend, Job, Oracle, Values, descend, version_of
 
 _PROPAGATIONS_IN_A_SLICE = 300_000
@@ -25,6 +27,7 @@ ENGINES = {
         "Minisat22",
     )
 } | {"cadical": "Cadical195", "glucose": "Glucose4", "minisat": "Minisat22"}
+_SETTING_AN_ALARM = ("MapleChrono", "MapleCM") if sys.platform != "win32" else ()
 _UNSUITABLE = {
     "kissat": "aborts if it is given a clause after it has solved",
     "lingeling": "cannot be stopped at a time limit",
@@ -55,7 +58,8 @@ class Sat(Backend):
                 yield values
                 if not shown:
                     return
-                session.add([-session.integers[index].equals(values[index]) for index in shown])
+                differences = [-session.integers[index].equals(values[index]) for index in shown]
+                session.encoding.gates.clause(*differences)
 
     def improve(self, job: Job) -> Iterator[Values]:
         with closing(self._session(job)) as session:
@@ -69,9 +73,8 @@ class Sat(Backend):
             literals = [session.integers[index].equals(value) for index, value in assumed]
             if (values := session.solve(literals)) is None:
                 core = set(session.solver.get_core() or ())
-                job.stats["core"] = [
-                    a for a, literal in zip(assumed, literals, strict=True) if literal in core
-                ]
+                pairs = zip(assumed, literals, strict=True)
+                job.report(Core([each for each, literal in pairs if literal in core]))
             return values
 
         return ask
@@ -96,10 +99,11 @@ def _engine(name: str) -> Any:
             """Left to itself, python-sat takes over Ctrl-C, and handles it badly."""
             if not name.startswith("Cadical"):
                 self.prop_budget(propagations)
-                return self.solve_limited(assumptions, expect_interrupt=True)  # type: ignore[no-any-return]
+                with alarm_put_back() if name in _SETTING_AN_ALARM else nullcontext():
+                    return self.solve_limited(assumptions, expect_interrupt=True)  # type: ignore[no-any-return]
             self.conf_budget(_CONFLICTS_IN_A_SLICE)
-            with ThreadPoolExecutor(1) as thread:  # Only away from the main thread does it refrain.
-                return thread.submit(self.solve_limited, assumptions).result()  # type: ignore[no-any-return]
+            # Only away from the main thread does it refrain.
+            return off_this_thread(lambda: self.solve_limited(assumptions))  # type: ignore[no-any-return]
 
     return Engine
 
@@ -116,9 +120,6 @@ class _Session:
         if hinted:
             self.solver.set_phases(hinted)
         job.translated()
-
-    def add(self, clause: list[int]) -> None:
-        self.encoding.gates.clause(*clause)
 
     def solve(self, assumptions: list[int]) -> Values | None:
         self._send()

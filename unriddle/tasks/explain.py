@@ -6,28 +6,28 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, Literal
+from typing import Literal
 
+from ..core.declarations import Over
 from ..core.expressions import Expr
 from ..core.model import Model, Rule, require_model
-from ..core.solution import Solution, checked_already
+from ..core.solution import checked_already
 from ..core.text import texts_of
 from ..core.walks import scope
-from ..pictures import Picture, picture_of
 from ..puzzles.quotations import QuotedRule
 from ..runtime.clock import Clock
 from ..runtime.errors import Ignored, warn
 from ..search.clues import Clues, differs_from
 from ..search.projections import shown_variables
 from ..solvers.registry import Solver
-from ._result import BaseResult
+from ._result import WithSolution
 
 MAX_LARGER_REPAIRS = 20
 _TEXTS_SHOWN = 3
 
 
 @dataclass(kw_only=True, repr=False)
-class Explanation(BaseResult):
+class Explanation(WithSolution):
     """What `explain` returns. Clues go by their labels. It is true unless it was stopped.
 
     Attributes:
@@ -56,7 +56,6 @@ class Explanation(BaseResult):
     rules: list[str] = field(default_factory=list)
     redundant: list[str] = field(default_factory=list)
     sufficient: list[str] = field(default_factory=list)
-    solution: Solution | None = None
     texts: dict[str, list[str]] = field(default_factory=dict)
 
     def __bool__(self) -> bool:
@@ -87,14 +86,11 @@ class Explanation(BaseResult):
         }
         yield from ("\n  ".join([f"\n{title}:", *x]) for title, x in sections.items() if x)
 
-    def _drawn(self) -> Iterable[Picture]:
-        return [picture_of(self.solution)] if self.solution else []
-
 
 def explain(
     model: Model,
     *,
-    over: Any = None,
+    over: Over | None = None,
     solver: Solver | None = None,
     time_limit: float | None = None,
     seed: int | None = None,
@@ -127,7 +123,9 @@ def explain(
     return result
 
 
-def _fill_in(result: Explanation, model: Model, over: Any, ask: Callable[..., Clues[str]]) -> None:
+def _fill_in(
+    result: Explanation, model: Model, over: Over | None, ask: Callable[..., Clues[str]]
+) -> None:
     """The status is set last, so that a run that is cut short keeps what it found as "stopped"."""
     shown = shown_variables(model, over)
     rules = [rule for rule in model.rules if rule.label is None]

@@ -13,9 +13,11 @@ from ..core.model import Model, require_model
 from ..core.numbers import spelt
 from ..core.solution import Solution, checked_already
 from ..core.text import texts_of
+from ..core.types import Conditions, Proposition
 from ..pictures import Picture, picture_of
 from ..pictures.wording import duration, plural
 from ..puzzles.puzzle import call_hook
+from ..runtime.alarms import silent_between
 from ..runtime.clock import Clock
 from ..runtime.errors import LimitReached, ModelError
 from ..search.proving import as_asked
@@ -34,8 +36,8 @@ def solve(
     time_limit: float | None = None,
     seed: int | None = None,
     workers: int = 1,
-    start_from: Mapping[str, Any] | None = None,
-    assume: Any = None,
+    start_from: Mapping[str, object] | None = None,
+    assume: Proposition | Conditions | None = None,
     on_solution: Callable[[Result], object] | None = None,
     prove: bool = False,
 ) -> Result:
@@ -229,7 +231,7 @@ def _broken_by(model: Model, assignment: Assignment) -> list[str]:
 
 def _summary(model: Model, solver: Solver, seconds: float) -> object:
     origin: Any = model.origin and model.origin.having("summarise")
-    listing = VerifiedSearch(model, solver, Clock(seconds)).listing()
+    listing = silent_between(VerifiedSearch(model, solver, Clock(seconds)).listing())
     solutions = (checked_already(model, each) for each in listing)
     return call_hook(origin.puzzle.summarise, origin.arguments | {"model": model}, solutions)
 

@@ -8,6 +8,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal
 
 from ..core.arrays import Array
+from ..core.declarations import Over
 from ..core.expressions import Variable
 from ..core.model import Model
 from ..core.numbers import spelt
@@ -80,7 +81,7 @@ class Uniqueness(BaseResult):
 
 def unique(
     model: Model,
-    over: Any = None,
+    over: Over | None = None,
     *,
     solver: Solver | None = None,
     time_limit: float | None = None,
@@ -110,7 +111,8 @@ def unique(
     search = start_search(model, as_asked(solver, prove), clock, over, seed, workers, executor)
     with result._running(clock):
         found = result.solutions
-        found.extend(checked_already(search.model, values) for values in _first_two(search))
+        for values in _first_two(search):
+            found.append(checked_already(search.model, values))
         result.status = "multiple" if found[1:] else "unique" if found else "none"
         result.differences = _differences(*found) if found[1:] else {}
         result.proved = prove and not found[1:]

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from ..core.declarations import Over
 from ..core.expressions import Variable
 from ..core.model import Model, require_model
 from ..runtime.clock import GRACE, Clock
 from ..runtime.errors import Ignored, ModelError, warn
 from ..runtime.files import require_path
+from ..runtime.host import raise_if_from_host
 from ..search.projections import names_within, shown_variables
 from ..search.proving import self_verifying
 from ..search.user_constraints import exhaust_constraints
@@ -21,7 +24,6 @@ from .prove import Proof
 if TYPE_CHECKING:
     from ..proofs.claims import Claim
     from ..proofs.files import ProofFile
-
 
 _MOST_NAMES_SHOWN = 8
 
@@ -52,18 +54,14 @@ class Verification(Proof):
     afresh: bool = False
 
     def _findings(self) -> Iterator[str]:
-        if self and self.over is None:
-            yield self._claim_in_words()
-        elif self and self.over is not None:
-            more = len(self.over) - _MOST_NAMES_SHOWN
-            names = ", ".join(self.over[:_MOST_NAMES_SHOWN]) + f" and {more} more" * (more > 0)
-            yield f"{self._claim_in_words()}, told apart by {names or 'nothing'}"
+        if self:
+            yield self._claim_in_words() + ("" if self.over is None else _told_apart(self.over))
         if self.reason:
             yield self.reason
 
 
 def verify(
-    model: Model, path: str | Path, *, over: Any = None, time_limit: float | None = None
+    model: Model, path: str | Path, *, over: Over | None = None, time_limit: float | None = None
 ) -> Verification:
     """Check a proof that `prove` wrote, with a checker that shares no code with its search.
 
@@ -85,6 +83,7 @@ def verify(
     """
     from ..proofs.checker import Foreign  # Late: slow to import.
     from ..proofs.files import ProofFile
+    from ..search.checkpoints.fingerprint import proof_fingerprint
 
     require_model(model)
     clock, result = Clock(time_limit), Verification(path=path)
@@ -93,8 +92,10 @@ def verify(
             with clock.interrupting(GRACE), Path(require_path(path)).open("rb") as file:
                 proof = ProofFile(file, str(path), clock)
                 claim, result.claim = proof.claim, proof.claim.claim
-                fault = _fault(model, proof, over)
-                if not fault:
+                if claim.model != proof_fingerprint(model):
+                    raise Foreign
+                _require_same_projection(model, proof, over)
+                if not (fault := proof.fault(model)):
                     exhaust_constraints(model, clock)
             if not fault:
                 _confirm_assumed_bounds(model, claim, clock)
@@ -104,10 +105,8 @@ def verify(
                 result.status, result.reason = "invalid", fault
             else:
                 result._establish(claim)
-                result.over, result.afresh = (
-                    _names_shown(model, claim),
-                    not claim.is_of_this_lowering,
-                )
+                result.over = _names_shown(model, claim)
+                result.afresh = not claim.is_of_this_lowering
                 result.reason = _afresh(claim) if result.afresh else None
     except Foreign:
         raise ModelError(
@@ -116,18 +115,9 @@ def verify(
             "set that your code loops over"
         ) from None
     except OSError as error:
+        raise_if_from_host(error)
         raise ModelError(f"cannot read {path}: {error.strerror}") from None
     return result
-
-
-def _fault(model: Model, proof: ProofFile, over: Any) -> str | None:
-    from ..proofs.checker import Foreign
-    from ..search.checkpoints.fingerprint import proof_fingerprint
-
-    if proof.claim.model != proof_fingerprint(model):
-        raise Foreign
-    _require_same_projection(model, proof, over)
-    return proof.fault(model)
 
 
 def _names_shown(model: Model, claim: Claim) -> list[str] | None:
@@ -141,7 +131,7 @@ def _shown(model: Model, claim: Claim) -> list[Variable]:
     return model.variables if claim.over is None else [model.variables[i] for i in claim.over]
 
 
-def _require_same_projection(model: Model, proof: ProofFile, over: Any) -> None:
+def _require_same_projection(model: Model, proof: ProofFile, over: Over | None) -> None:
     """A count over other variables is another number, however well it is proved."""
     claim = proof.claim
     if claim.claim == "optimal" and over is not None:
@@ -182,7 +172,7 @@ def _fault_in_claim(model: Model, claim: Claim, clock: Clock) -> str | None:
         search.optimise()
         if search.optimum != claim.objectives:
             return f"its steps hold, but when proved afresh the best is {search.optimum}"
-    elif any(number > (claim.count or 0) for number, _ in enumerate(search.listing(), 1)):
+    elif list(islice(search.listing(), claim.count or 0, (claim.count or 0) + 1)):
         return "its steps hold, but when proved afresh there are more solutions than it claims"
     return None
 
@@ -192,3 +182,9 @@ def _afresh(claim: Claim) -> str:
         f"it is from version {claim.lowering} of the lowering, so its steps were checked against "
         "its own primitives, and its claim was then proved afresh"
     )
+
+
+def _told_apart(names: list[str]) -> str:
+    more = len(names) - _MOST_NAMES_SHOWN
+    listed = ", ".join(names[:_MOST_NAMES_SHOWN]) or "nothing"
+    return f", told apart by {listed}" + f" and {more} more" * (more > 0)

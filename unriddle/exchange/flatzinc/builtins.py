@@ -17,8 +17,10 @@ from ...constraints.permutations import circuit, inverse
 from ...constraints.scheduling import cumulative, no_overlap
 from ...constraints.selection import maximum, minimum
 from ...constraints.tables import OneOf, table
+from ...core.arithmetic import Element, Sum
+from ...core.conditions import And, Not, Or
 from ...core.domain import Domain
-from ...core.expressions import And, Constant, Element, Expr, Not, Or, Sum
+from ...core.expressions import Constant, Expr
 from ...runtime.errors import ModelError
 
 
@@ -105,14 +107,7 @@ def _cardinality_within(xs: list[Expr], values: list[int], lo: list[int], hi: li
     return _cardinality(xs, values, [range(a, b + 1) for a, b in zip(lo, hi, strict=True)])
 
 
-_RELATIONS = {
-    "eq": operator.eq,
-    "ne": operator.ne,
-    "le": operator.le,
-    "lt": operator.lt,
-    "ge": operator.ge,
-    "gt": operator.gt,
-}
+_RELATIONS = {name: getattr(operator, name) for name in ("eq", "ne", "le", "lt", "ge", "gt")}
 
 
 def _implied(build: Callable[..., Any]) -> Callable[..., Any]:

@@ -6,12 +6,13 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import product
+from itertools import islice, product
 from typing import Any, NamedTuple
 
+from ...core.arithmetic import Sum
 from ...core.arrays import nested
 from ...core.enumerations import Codes, Enumeration, EnumTerm
-from ...core.expressions import Expr, Sum, Variable
+from ...core.expressions import Expr, Variable
 from ...core.model import Model
 from ...core.structure import GridFigure, Structure
 from ...core.unknowns import Unknown, cell_name
@@ -51,6 +52,8 @@ class Value(Structure):
 
     kind = "value"
     owns_variables = False
+    #: If so, it is named and drawn as one thing, and not item by item.
+    is_whole = False
 
     def __init__(self, name: str, items: Sequence[Value] = ()) -> None:
         self.name, self.items = name, items
@@ -64,14 +67,24 @@ class Value(Structure):
         terms = (each.term for each in self.scalars())
         return list({term.index: term for term in terms if isinstance(term, Variable)}.values())
 
+    def arranged(self, parts: list[Any]) -> Any:
+        """Something for each item, laid out as its value is."""
+        return parts
+
+    def value(self, assignment: Sequence[int]) -> Any:
+        return self.arranged([item.value(assignment) for item in self.items])
+
+    def outline(self) -> Any:
+        return self.arranged([item.outline() for item in self.items])
+
     def values_for(self, value: Any, /) -> list[int]:
         raise ModelError(f"{self.name} was read from a file, and cannot be given a value here")
 
     def parts(self) -> Sequence[Variable | Structure]:
-        return [part for item in self.items for part in item.parts()]
+        return [self] if self.is_whole else [x for item in self.items for x in item.parts()]
 
     def panels(self) -> Sequence[Structure]:
-        return [panel for item in self.items for panel in item.panels()]
+        return [self] if self.is_whole else [x for item in self.items for x in item.panels()]
 
     def terms(self) -> dict[str, Any]:
         return {name: term for item in self.items for name, term in item.terms().items()}
@@ -82,6 +95,8 @@ class Value(Structure):
 
 class Scalar(Value):
     """A number, a truth value or a member of an enum; or one of those that may be absent."""
+
+    is_whole = True
 
     def __init__(self, name: str, term: Expr, meanings: Meanings = NUMBERS) -> None:
         self.name, self.term, self.meanings = name, term, meanings
@@ -101,12 +116,6 @@ class Scalar(Value):
 
     def text(self, value: Any) -> str:
         return written(value)
-
-    def parts(self) -> Sequence[Structure]:
-        return [self]
-
-    def panels(self) -> Sequence[Structure]:
-        return [self]
 
     def outline(self) -> Expr | Coded:
         return Coded(self.name, self.term, self.meanings) if self.meanings else self.term
@@ -157,11 +166,8 @@ class Indexed(Value):
         self.axes, self.sizes = axes, [len(axis.indices) for axis in axes]
         self.is_of_scalars = all(isinstance(item, Scalar) for item in items[:1])
 
-    def value(self, assignment: Sequence[int]) -> list[Any]:
-        return nested([item.value(assignment) for item in self.items], self.sizes)
-
-    def outline(self) -> list[Any]:
-        return nested([item.outline() for item in self.items], self.sizes)
+    def arranged(self, parts: list[Any]) -> list[Any]:
+        return nested(parts, self.sizes)
 
     def indices(self) -> list[list[str]]:
         return [axis.labels for axis in self.axes]
@@ -172,12 +178,9 @@ class Indexed(Value):
         if len(self.axes) <= 2 or not self.items:
             return [self]
         size, (*outer, rows, columns) = math.prod(self.sizes[-2:]), self.axes
-        return [
-            Indexed(f"{name[:-1]}, .., ..]", [rows, columns], self.items[start : start + size])
-            for name, start in zip(
-                item_names(self.name, outer), range(0, len(self.items), size), strict=True
-            )
-        ]
+        items = iter(self.items)
+        names = (f"{name[:-1]}, .., ..]" for name in item_names(self.name, outer))
+        return [Indexed(name, [rows, columns], list(islice(items, size))) for name in names]
 
     def terms(self) -> dict[str, Any]:
         addends = [x.term for x in self.items if isinstance(x, Scalar) and x.is_a_number]

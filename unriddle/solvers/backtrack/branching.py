@@ -2,37 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import final
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from ...core.model import CHOICES, SELECTIONS
+from .. import strategies
+from ..strategies import AT_MOST, EQUALS, WIDEST_ENUMERATED, Strategy, branch
+from .network import Tour
 from .store import Cell, Store, Var
-from .tours import Tour
-
-EQUALS: Final = 0
-AT_MOST: Final = 1
-AT_LEAST: Final = 2
-
-_INPUT_ORDER: Final = 0
-_FIRST_FAIL: Final = 1
-_ANTI_FIRST_FAIL: Final = 2
-_SMALLEST: Final = 3
-_LARGEST: Final = 4
-_MAX_REGRET: Final = 5
-
-_MIN: Final = 0
-_MAX: Final = 1
-_MEDIAN: Final = 2
-_SPLIT: Final = 3
-_REVERSE_SPLIT: Final = 4
-_RANDOM: Final = 5
-
-# Looking at every open variable of a huge model would make one descent take quadratic time.
-_MOST_VARIABLES_COMPARED: Final = 2000
-# A wider domain is halved, so that propagation can discard its values in bulk.
-_WIDEST_ENUMERATED: Final = 1024
 
 
 @final
@@ -60,23 +38,9 @@ class Decision:
         return store.at_most(self.var, self.value - 1)
 
 
-@final
-class RandomSource:
-    """A small seeded generator. Search uses it only while `randomising`, after a restart."""
-
-    def __init__(self, seed: int) -> None:
-        self.state: i64 = seed % 2147483646 + 1
-        self.randomising = False
-
-    def below(self, sides: i64) -> i64:
-        self.state = self.state * 48271 % 2147483647
-        return self.state % sides
-
-
 class Brancher:
-    def __init__(self, shown: bool, rng: RandomSource) -> None:
+    def __init__(self, shown: bool) -> None:
         self.shown = shown
-        self.rng = rng
 
     def decide(self, store: Store, decision: Decision) -> bool:
         """Fill in the decision; False if all of its variables are fixed."""
@@ -90,24 +54,15 @@ class VariableBrancher(Brancher):
     A `free` one is the engine's own, which may halve wide domains and vary after a restart.
     """
 
-    def __init__(
-        self,
-        variables: list[Var],
-        select: str,
-        choose: str,
-        shown: bool,
-        rng: RandomSource,
-        free: bool,
-    ) -> None:
-        super().__init__(shown, rng)
+    def __init__(self, variables: list[Var], strategy: Strategy, shown: bool, free: bool) -> None:
+        super().__init__(shown)
         self.variables = vec[Var]([var for var in variables if var.size > 1])
-        self.select: i64 = SELECTIONS.index(select)
-        self.choose: i64 = CHOICES.index(choose)
+        self.strategy = strategy
         self.free = free
         self.first_open = Cell(0)
 
     def decide(self, store: Store, decision: Decision) -> bool:
-        variables = self.variables
+        variables, strategy = self.variables, self.strategy
         end: i64 = len(variables)
         first = self.first_open.value
         while first < end and variables[first].size == 1:
@@ -117,62 +72,58 @@ class VariableBrancher(Brancher):
         if first == end:
             return False
         best = variables[first]
-        if self.select != _INPUT_ORDER:
+        if not strategy.in_order:
+            least = self._rank(best)
             compared: i64 = 0
             for place in range(first + 1, end):
                 if variables[place].size > 1:
-                    if self._prefers(variables[place], best):
-                        best = variables[place]
+                    if strategy.weighted:
+                        if _fails_more(variables[place], best):
+                            best = variables[place]
+                    elif (rank := self._rank(variables[place])) < least:
+                        best, least = variables[place], rank
                     compared += 1
-                    if compared == _MOST_VARIABLES_COMPARED and self.free:
+                    if compared == strategies.MOST_VARIABLES_COMPARED and self.free:
                         end = place
                         break
             store.spend(end - first)
-        self._choose(best, decision)
+        self._choose(store, best, decision)
         return True
 
-    def _prefers(self, var: Var, rival: Var) -> bool:
-        if self.select == _FIRST_FAIL:
-            return var.size < rival.size
-        if self.select == _ANTI_FIRST_FAIL:
-            return var.size > rival.size
-        if self.select == _SMALLEST:
-            return var.lo < rival.lo
-        if self.select == _LARGEST:
-            return var.hi > rival.hi
-        if self.select == _MAX_REGRET:
-            return var.after(var.lo) - var.lo > rival.after(rival.lo) - rival.lo
-        return min(var.size, 1 << 24) * rival.failures < min(rival.size, 1 << 24) * var.failures
+    def _rank(self, var: Var) -> i64:
+        strategy = self.strategy
+        if strategy.by_size:
+            return strategy.by_size * var.size
+        if strategy.by_regret:
+            return strategy.by_regret * (var.after(var.lo) - var.lo)
+        return strategy.by_lo * var.lo + strategy.by_hi * var.hi
 
-    def _choose(self, var: Var, decision: Decision) -> None:
-        choose = self.choose
-        if self.free and var.size > _WIDEST_ENUMERATED:
-            choose = _REVERSE_SPLIT if choose == _MAX else _SPLIT
-        elif self.free and self.rng.randomising:
-            choose = _RANDOM
-        decision.var = var
-        decision.kind = EQUALS
-        middle = var.lo + ((var.hi - var.lo) >> 1)
-        if choose == _MIN:
-            decision.value = var.lo
-        elif choose == _MAX:
-            decision.value = var.hi
-        elif choose == _SPLIT:
-            decision.kind, decision.value = AT_MOST, middle
-        elif choose == _REVERSE_SPLIT:
-            decision.kind, decision.value = AT_LEAST, middle + 1
-        else:
-            place = (var.size - 1) >> 1 if choose == _MEDIAN else self.rng.below(var.size)
-            dense = var.size > var.hi - var.lo or var.size > _WIDEST_ENUMERATED
-            decision.value = var.after(var.lo + place - 1) if dense else var.values()[place]
+    def _choose(self, store: Store, var: Var, decision: Decision) -> None:
+        choose = self.strategy.choose
+        if self.free and var.size > WIDEST_ENUMERATED:
+            choose = strategies.SPLIT
+        elif self.free and store.rng.randomising:
+            choose = strategies.RANDOM
+        drawn = store.rng.below(var.size) if choose == strategies.RANDOM else 0
+        kind, value = branch(choose, var.lo, var.hi, var.size, drawn)
+        decision.var, decision.kind, decision.value = var, kind, value
+        if kind == strategies.NTH:
+            dense = var.size > var.hi - var.lo or var.size > WIDEST_ENUMERATED
+            decision.kind = EQUALS
+            decision.value = var.after(var.lo + value - 1) if dense else var.values()[value]
+
+
+def _fails_more(var: Var, rival: Var) -> bool:
+    """For its size."""
+    return min(var.size, 1 << 24) * rival.failures < min(rival.size, 1 << 24) * var.failures
 
 
 @final
 class RouteBrancher(Brancher):
     """Extends one path of a tour to the node with the fewest onward moves: Warnsdorff's rule."""
 
-    def __init__(self, tour: Tour, shown: bool, rng: RandomSource) -> None:
-        super().__init__(shown, rng)
+    def __init__(self, tour: Tour, shown: bool) -> None:
+        super().__init__(shown)
         self.tour = tour
         # A node that leads everywhere stands for a path's ends; it is the first to be left.
         sizes = [int(var.size) for var in tour.successors]
@@ -198,7 +149,7 @@ class RouteBrancher(Brancher):
             ways = tour.size if head == self.hub else tour.predecessors[head].size
             ties = 1 if ways < fewest else ties + (1 if ways == fewest else 0)
             if ways < fewest or (
-                ways == fewest and self.rng.randomising and not self.rng.below(ties)
+                ways == fewest and store.rng.randomising and not store.rng.below(ties)
             ):
                 fewest, decision.value = ways, head
             head = var.after(head)

@@ -8,12 +8,11 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from ...constraints.permutations import Circuit, Inverse
-from ...core.domain import Domain
+from ...lowering.builder import Infeasible
 from ...lowering.flat import Native
-from ...lowering.posters import Poster
-from .network import Network
-from .store import Cell, Propagator, Store, Var
-from .tours import Tour
+from ...lowering.posters import Poster, places
+from .network import Network, Tour
+from .store import ON_CHANGE, ON_FIX, Cell, Propagator, Store, Var
 
 
 @final
@@ -21,13 +20,12 @@ class Channel(Propagator):
     """`var == j` exactly when `opposite[j] == place`."""
 
     def __init__(self, var: Var, place: i64, opposite: vec[Var]) -> None:
-        super().__init__([var])
+        super().__init__([var], ON_CHANGE)
         self.var = var
         self.place = place
         self.opposite = opposite
         self.values = vec[i64](var.values())
         self.present = Cell(var.size)
-        self.wake_on_change(var)
 
     def propagate(self, store: Store) -> bool:
         var = self.var
@@ -54,7 +52,7 @@ class Linked(Propagator):
         return True
 
 
-def post_inverse(store: Store, xs: list[Var], ys: list[Var]) -> bool:
+def post_inverse(store: Store, xs: list[Var], ys: list[Var]) -> None:
     for forth, back in (xs, ys), (ys, xs):
         opposite = vec[Var](back)
         for place, var in enumerate(forth):
@@ -62,9 +60,8 @@ def post_inverse(store: Store, xs: list[Var], ys: list[Var]) -> bool:
             store.spend(var.size)
             for value in var.values():
                 if not back[value].has(place) and not store.remove(var, value):
-                    return False
+                    raise Infeasible
     store.add(Linked(xs + ys))
-    return True
 
 
 @final
@@ -72,11 +69,10 @@ class _Join(Propagator):
     """Once a node's successor is fixed, joins two paths and keeps them from closing early."""
 
     def __init__(self, tour: Tour, node: i64) -> None:
-        super().__init__([tour.successors[node]])
+        super().__init__([tour.successors[node]], ON_FIX)
         self.tour = tour
         self.node = node
         self.idempotent = True
-        self.wake_on_fix(tour.successors[node])
 
     def propagate(self, store: Store) -> bool:
         tour = self.tour
@@ -100,12 +96,10 @@ class _Corridor(Propagator):
     """A node with only two neighbours left lies between them, whichever way the tour runs."""
 
     def __init__(self, tour: Tour, node: i64) -> None:
-        super().__init__([tour.successors[node], tour.predecessors[node]])
+        super().__init__([tour.successors[node], tour.predecessors[node]], ON_CHANGE)
         self.tour = tour
         self.node = node
         self.costly = True
-        for var in self.scope:
-            self.wake_on_change(var)
 
     def propagate(self, store: Store) -> bool:
         after, before = self.scope[0], self.scope[1]
@@ -143,26 +137,26 @@ def _keep_two(store: Store, var: Var, first: i64, second: i64) -> bool:
     return True
 
 
-def post_circuit(store: Store, successors: list[Var]) -> Tour | None:
-    """The tour, or None if there can be none. The successors must lie in `0..len-1`."""
+def _circuit(network: Network, native: Native) -> None:
+    """The successors lie in `0..len-1`."""
+    store, successors = network.store, network.each(native.variables)
     entering: list[list[int]] = [[] for _ in successors]
     for node, var in enumerate(successors):
         if not store.remove(var, node):
-            return None
+            raise Infeasible
         store.spend(var.size)
         for head in var.values():
             entering[head].append(node)
     leaving = [var.values() for var in successors]
     if not (_reaches_all(leaving) and _reaches_all(entering) and _has_matching(store, leaving)):
-        return None
+        raise Infeasible
     predecessors = [store.new_listed_var(tails) for tails in entering]
-    if not post_inverse(store, successors, predecessors):
-        return None
+    post_inverse(store, successors, predecessors)
     tour = Tour(successors, predecessors)
     for node in range(len(successors)):
         store.add(_Join(tour, node))
         store.add(_Corridor(tour, node))
-    return tour
+    network.tours.append(tour)
 
 
 def _reaches_all(arcs: list[list[int]]) -> bool:
@@ -198,23 +192,12 @@ def _has_matching(store: Store, leaving: list[list[int]]) -> bool:
     return True
 
 
-def _circuit(network: Network, native: Native) -> bool:
-    tour = post_circuit(network.store, network.each(native.variables))
-    if tour is not None:
-        network.tours.append(tour)
-    return tour is not None
-
-
-def _inverse(network: Network, native: Native) -> bool:
+def _inverse(network: Network, native: Native) -> None:
     xs, ys = native.groups()
-    return post_inverse(network.store, network.each(xs), network.each(ys))
-
-
-def _places(node: Circuit | Inverse) -> list[Domain]:
-    return [Domain.between(0, len(node.grouped(node.args)[0]) - 1)] * len(node.args)
+    post_inverse(network.store, network.each(xs), network.each(ys))
 
 
 POSTERS: Final = {
-    Circuit: Poster(_circuit, domains=_places),
-    Inverse: Poster(_inverse, domains=_places),
+    Circuit: Poster(_circuit, domains=places),
+    Inverse: Poster(_inverse, domains=places),
 }

@@ -8,11 +8,12 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from ...constraints.difference import AllDifferent
+from ...lowering.builder import Infeasible
 from ...lowering.flat import Native
 from ...lowering.posters import Poster
 from .bits import WORD, population
 from .network import Network
-from .store import Cell, Propagator, Store, Var
+from .store import ON_CHANGE, ON_FIX, Cell, Propagator, Store, Var
 
 
 @final
@@ -27,12 +28,10 @@ class Distinct(Propagator):
     """Removes each fixed term's value from the rest. The open terms are kept at the front."""
 
     def __init__(self, variables: list[Var], offsets: list[int], origin: i64) -> None:
-        super().__init__(variables)
+        super().__init__(variables, ON_FIX)
         self.terms = vec[_Term]([_Term(var, offsets[i], origin) for i, var in enumerate(variables)])
         self.open = Cell(len(variables))
         self.idempotent = True
-        for var in variables:
-            self.wake_on_fix(var)
 
     def propagate(self, store: Store) -> bool:
         terms = self.terms
@@ -101,11 +100,9 @@ class Pigeonholes(Propagator):
     """Fails if the open terms outnumber their values. If they match, each value needs a term."""
 
     def __init__(self, variables: list[Var], distinct: Distinct) -> None:
-        super().__init__(variables)
+        super().__init__(variables, ON_CHANGE)
         self.distinct = distinct
         self.costly = True
-        for var in variables:
-            self.wake_on_change(var)
 
     def propagate(self, store: Store) -> bool:
         terms = self.distinct.terms
@@ -132,7 +129,7 @@ class Pigeonholes(Propagator):
         """It depends on the domains alone."""
 
 
-def _all_different(network: Network, native: Native) -> bool:
+def _all_different(network: Network, native: Native) -> None:
     store, variables, offsets = network.store, network.each(native.variables), native.offsets
     lo = min([int(var.base) + offsets[i] for i, var in enumerate(variables)])
     end = max([int(var.base + var.span) + offsets[i] for i, var in enumerate(variables)])
@@ -147,7 +144,8 @@ def _all_different(network: Network, native: Native) -> bool:
         if population(union) <= len(variables) + 1:
             store.add(Pigeonholes(variables, distinct))
     terms = {(int(var.index), offsets[i]) for i, var in enumerate(variables)}
-    return len(variables) <= end - lo and len(terms) == len(variables)
+    if len(variables) > min(end - lo, len(terms)):
+        raise Infeasible
 
 
 POSTERS: Final = {AllDifferent: Poster(_all_different, offsets=True)}

@@ -9,12 +9,12 @@ from mypy_extensions import i64
 
 from ...constraints.automata import Regular
 from ...constraints.tables import Table
-from ...core.domain import Domain
+from ...lowering.builder import Infeasible
 from ...lowering.flat import Native
-from ...lowering.posters import Poster
+from ...lowering.posters import Poster, columns, letters
 from .bits import WORD, bit
 from .network import LONG, SEGMENT, Network
-from .store import Cell, Propagator, Store, Var
+from .store import ON_CHANGE, Cell, Propagator, Store, Var
 
 
 @final
@@ -97,13 +97,11 @@ class CompactTable(Propagator):
     """Keeps the rows still possible as a bit set. No variable may have a value that no row has."""
 
     def __init__(self, variables: list[Var], rows: list[tuple[int, ...]]) -> None:
-        super().__init__(variables)
+        super().__init__(variables, ON_CHANGE)
         self.columns = vec[_Column]([_Column(var, rows, i) for i, var in enumerate(variables)])
         self.rows = vec[Cell]([Cell(-1) for _ in range(0, len(rows), WORD)])
         self.costly = len(rows) > WORD
         self.idempotent = True
-        for var in variables:
-            self.wake_on_change(var)
 
     def propagate(self, store: Store) -> bool:
         cutters: i64 = 0
@@ -144,14 +142,12 @@ class Automaton(Propagator):
 
     def __init__(self, layers: list[_Layer], states: int) -> None:
         variables = [layer.var for layer in layers]
-        super().__init__(variables)
+        super().__init__(variables, ON_CHANGE)
         self.layers = vec[_Layer](layers)
         self.marks = vec[i64]([0] * states)
         self.mark: i64 = 0
         self.thinned = vec[bool]([False] * len(variables))
         self.idempotent = self.costly = True
-        for var in variables:
-            self.wake_on_change(var)
 
     def propagate(self, store: Store) -> bool:
         cut = False
@@ -217,36 +213,35 @@ def _keep_moved_values(store: Store, layer: _Layer) -> bool:
     return consistent
 
 
-def _table(network: Network, native: Native) -> bool:
-    return post_rows(network, native.variables, native.node.rows.ordered)
+def _table(network: Network, native: Native) -> None:
+    post_rows(network, native.variables, native.node.rows.ordered)
 
 
-def post_rows(network: Network, columns: list[int], allowed: list[tuple[int, ...]]) -> bool:
-    store, variables = network.store, network.each(columns)
-    domains = [set(network.domains[variable]) for variable in columns]
+def post_rows(network: Network, indices: list[int], allowed: list[tuple[int, ...]]) -> None:
+    store, variables = network.store, network.each(indices)
+    domains = [set(network.domains[variable]) for variable in indices]
     rows: list[tuple[int, ...]] = []
     for row in allowed:
         store.spend(10 * len(domains))
         if all([row[column] in domain for column, domain in enumerate(domains)]):
             rows.append(row)
     if not rows:
-        return False
+        raise Infeasible
     for column, var in enumerate(variables):
         for value in domains[column].difference([row[column] for row in rows]):
             if not store.remove(var, value):
-                return False
+                raise Infeasible
     store.add(CompactTable(variables, rows))
-    return True
 
 
-def _regular(network: Network, native: Native) -> bool:
+def _regular(network: Network, native: Native) -> None:
     store, states = network.store, len(native.node.moves)
     layers = _unrolled(store, native.node, network.each(native.variables))
     length = SEGMENT if len(layers) > LONG else len(layers)
     segment: list[_Layer] = []
     for place, layer in enumerate(layers):
         if not len(layer.moves):
-            return False
+            raise Infeasible
         if place and place % length == 0:
             # The state reached is a new variable, which ends one segment and begins the next.
             reached = sorted({int(move.target) for move in layers[place - 1].moves})
@@ -256,7 +251,6 @@ def _regular(network: Network, native: Native) -> bool:
             segment = [_Layer(state, [_Move(0, each, each) for each in reached])]
         segment.append(layer)
     store.add(Automaton(segment, states))
-    return True
 
 
 def _unrolled(store: Store, node: Regular, variables: list[Var]) -> list[_Layer]:
@@ -278,15 +272,7 @@ def _unrolled(store: Store, node: Regular, variables: list[Var]) -> list[_Layer]
     return layers
 
 
-def _columns(node: Table) -> list[Domain]:
-    return node.rows.columns
-
-
-def _letters(node: Regular) -> list[Domain]:
-    return [Domain.of([value for out in node.moves for value in out])] * len(node.args)
-
-
 POSTERS: Final = {
-    Table: Poster(_table, domains=_columns),
-    Regular: Poster(_regular, domains=_letters),
+    Table: Poster(_table, domains=columns),
+    Regular: Poster(_regular, domains=letters),
 }

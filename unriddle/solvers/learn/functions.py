@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from math import isqrt
 from typing import Final, final
 
@@ -143,12 +144,8 @@ class Product(Propagator):
 
     def _divide(self, store: Store, factor: i64, divisor: i64) -> bool:
         result = self.result
-        lo, hi, first, last = (
-            store.lo[result],
-            store.hi(result),
-            store.lo[divisor],
-            store.hi(divisor),
-        )
+        lo, hi = store.lo[result], store.hi(result)
+        first, last = store.lo[divisor], store.hi(divisor)
         if first <= 0 <= last:
             if lo <= 0 <= hi:
                 return True
@@ -213,8 +210,8 @@ def _times(network: Network, times: Times) -> None:
     for switch, other in [(times.left, y), (times.right, x)]:
         domain, on = network.domains[switch], view_of(switch)
         if domain.lo == 0 and domain.hi == 1 and x != y:
-            post_at_most(network, result, other, 0, on)
-            post_at_most(network, other, result, 0, on)
+            post_at_most(network, result, other, on)
+            post_at_most(network, other, result, on)
             post_inequality(network, [result], [1], 0, on ^ 1)
             post_inequality(network, [result ^ 1], [1], 1, on ^ 1)
             if network.store.declared[other] >= 0:
@@ -245,9 +242,7 @@ def _lookup(network: Network, lookup: Lookup) -> None:
 
 
 def _post_constants(network: Network, lookup: Lookup, places: list[int], values: list[int]) -> None:
-    counts: dict[int, int] = {}
-    for value in values:
-        counts[value] = counts.get(value, 0) + 1
+    counts = Counter(values)
     for at, value in enumerate(values):
         if counts[value] == 1:  # It can share its place's literal.
             network.equals(lookup.result, value, network.equals(lookup.index, places[at]))

@@ -1,0 +1,106 @@
+from collections.abc import Sequence
+from itertools import product
+from math import isqrt
+from typing import Any
+
+from unriddle import Array, Model, ModelError, Solution, Variable, all_different, puzzle
+from unriddle.formats import only
+from unriddle.formats.pencil import Rows
+from unriddle.formats.puzzlink import Address, Packed, pack_numbers
+from unriddle.models.sudoku.reading import SIZES, read_sudokus
+from unriddle.pictures import Board
+
+#: At other sizes the site draws boxes that are not ours.
+ADDRESS_SIZES = 4, 6, 9, 16, 25
+EXAMPLE = "2....4....8.....45..3..19...64.39.....8...7..3..68...........7...9.4...8..67..13."
+
+
+def box_shape(size: int) -> tuple[int, int]:
+    """The height and width of a box, as near to square as can be."""
+    if size not in SIZES:
+        raise ModelError(
+            f"a sudoku cannot be {size} wide: choose from {', '.join(map(str, SIZES))}"
+        )
+    height = max(side for side in range(1, isqrt(size) + 1) if size % side == 0)
+    return height, size // height
+
+
+def sudoku_grid(model: Model, size: int) -> Array[Array[Variable]]:
+    """A grid in which no row, column or box repeats a number."""
+    height, width = box_shape(size)
+    grid = model.int_array("grid", (size, size), 1, size)
+    rows = grid.tolist()
+    for number, row in enumerate(rows, 1):
+        model.add(all_different(row), name=f"row {number}")
+    for number, column in enumerate(zip(*rows, strict=True), 1):
+        model.add(all_different(column), name=f"column {number}")
+    for number, (top, left) in enumerate(product(range(0, size, height), range(0, size, width)), 1):
+        box = (cell for row in rows[top : top + height] for cell in row[left : left + width])
+        model.add(all_different(box), name=f"box {number}")
+    return grid
+
+
+def draw_clues(givens: Any, size: int | None) -> Board:
+    return board(givens := starting_grid(givens, size), givens)
+
+
+def draw(solution: Solution, givens: Any, size: int | None) -> Board:
+    return board(starting_grid(givens, size), solution["grid"])
+
+
+def board(givens: Any, grid: Any) -> Board:
+    symbols = getattr(givens, "symbols", range(1, len(grid) + 1))
+    given = {(r, c) for r, row in enumerate(givens) for c, value in enumerate(row) if value}
+    cells = [[symbols[value - 1] if value else None for value in row] for row in grid]
+    return Board(cells, boxes=box_shape(len(grid)), givens=given)
+
+
+def unpack(packed: Packed, size: int, _: int) -> Rows:
+    if size not in ADDRESS_SIZES:
+        sizes = ", ".join(map(str, ADDRESS_SIZES))
+        raise ModelError(f"a sudoku in an address cannot be {size} wide: the sizes are {sizes}")
+    rows = packed.numbers(size, size, range(1, size + 1), {"?": None})
+    return [[cell or 0 for cell in row] for row in rows]
+
+
+def pack(givens: Rows) -> tuple[int, int, str]:
+    text = pack_numbers([[cell or None for cell in row] for row in givens])
+    return len(givens), len(givens[0]), text
+
+
+@puzzle(
+    read=read_sudokus,
+    address=Address("sudoku", unpack, pack, is_square=True),
+    draw=draw,
+    draw_clues=draw_clues,
+)
+def sudoku(givens: Sequence[Sequence[int | None]] | None = None, size: int | None = None) -> Model:
+    """Complete the grid so that no row, column or box repeats a number.
+
+    Args:
+        givens: A list for each row. A blank is 0 or None.
+        size: Without `givens`, the width of an empty grid.
+
+    >>> from unriddle import count
+    >>> count(sudoku(size=4))
+    288
+    """
+    givens = starting_grid(givens, size)
+    model = Model()
+    grid = sudoku_grid(model, len(givens))
+    for r, row in enumerate(givens):
+        for c, value in enumerate(row):
+            if value:
+                model.add(grid[r, c] == value, label=f"r{r + 1}c{c + 1} = {value}")
+    return model
+
+
+def starting_grid(givens: Any, size: int | None) -> Any:
+    if givens is None and size is not None:
+        box_shape(size)
+        return [[0] * size] * size
+    if givens is None or isinstance(givens, str):
+        givens = only(read_sudokus((givens or EXAMPLE).splitlines()), "sudoku")
+    if any(len(row) != len(givens) for row in givens) or size not in (None, len(givens)):
+        raise ModelError(f"the givens must be {size or len(givens)} rows of as many cells")
+    return givens
