@@ -37,6 +37,7 @@ def pictures_in(page):
     return re.findall(r"\]\(pictures/([\w.-]+)", page.read_text())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_examples_run_and_draw_the_pictures(page, monkeypatch):
     if page.name == "contributing.md":
@@ -121,6 +122,7 @@ def test_a_broken_link_fails_the_build(text, complaint):
     assert (complaint or "build/site/index.html") in printed
 
 
+@pytest.mark.slow
 def test_the_manuals_back_end_installs_and_conforms_beside_a_broken_one(cli, monkeypatch):
     for language, text in blocks(ROOT / "docs/extending.md"):
         if language in ("python", "toml"):
