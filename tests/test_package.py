@@ -31,6 +31,7 @@ def built(tmp_path_factory):
     return source / "dist"
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="the compiler is a shell script")
 def test_the_wheel_is_plain_python_and_the_source_distribution_is_whole(built):
     with zipfile.ZipFile(next(built.glob("*.whl"))) as wheel:

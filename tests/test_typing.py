@@ -190,6 +190,7 @@ def checked_by_mypy(program, monkeypatch):
     return subprocess.run(command, capture_output=True, text=True, check=False).stdout
 
 
+@pytest.mark.slow
 def test_a_program_is_strictly_typed_and_its_mistakes_are_caught(monkeypatch):
     expected = typed_expressions()
     lines = [*PROGRAM.splitlines(), *(f"reveal_type({each})" for each, _ in expected), *MISTAKES]

@@ -42,6 +42,7 @@ def files(release):
 
 
 # The page for contributors edits the package's own files, of which nothing is promised.
+@pytest.mark.slow
 @pytest.mark.parametrize("page", sorted(LATEST["manual"].keys() - {"contributing.md"}))
 def test_the_released_manuals_examples_still_run(page):
     assert all(line in (ROOT / "CHANGELOG.md").read_text() for line in BROKEN)
@@ -89,6 +90,7 @@ def test_checkpoints_resume(cli, commit, name):
     assert resumed(cli, RELEASES[commit]["checkpoints"][name], words, text) == expected
 
 
+@pytest.mark.slow
 def test_checkpoints_of_predicates_and_users_constraints_resume(cli, with_code):
     assert with_code["checkpoints"]
     for name, stored in with_code["checkpoints"].items():
@@ -149,6 +151,7 @@ def test_generated_puzzles_are_still_read(cli, genre):
     assert (done.stdout, done.stderr) == ("1\n1\n", "")
 
 
+@pytest.mark.slow
 def test_what_new_and_generate_wrote_still_works(cli, files):
     subprocess.run([sys.executable, "-m", "pytest", "-q", "test_square.py"], check=True)
     for puzzle, file in [

@@ -90,6 +90,7 @@ def cases(name):
     return [(graph, free, use) for graph, free, use in every if len(free) == 1 or graph.size() < 5]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("solver", SOLVERS)
 @pytest.mark.parametrize("name", RULES)
 def test_small_graphs_agree_with_networkx(name, solver, thorough):

@@ -55,6 +55,7 @@ def test_optional_tasks_on_a_resource(m, solver):
     assert u.count(m, solver=solver) == expected
 
 
+@pytest.mark.slow
 def test_rectangles_that_may_turn_tile_a_board(m, solver):
     xs, ys = m.int_array("x", 4, 0, 3), m.int_array("y", 4, 0, 1)
     widths = m.int_array("width", 4, 1, 2)

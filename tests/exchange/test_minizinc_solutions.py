@@ -31,6 +31,7 @@ def canonical(text):
     return json.dumps(json.loads(text), sort_keys=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("text", "needed"), list(models()))
 def test_the_solutions_are_gecodes(text, needed):
     if minizinc_version() < needed:

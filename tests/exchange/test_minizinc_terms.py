@@ -36,6 +36,7 @@ def model_of(text):
     return u.load("m.mzn")
 
 
+@pytest.mark.slow
 def test_an_optional_boolean_has_three_values(cli):
     Path("m.mzn").write_text("var opt bool: b;")
     assert "agree: 3 solutions" in cli("check", "m.mzn").stdout

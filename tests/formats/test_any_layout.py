@@ -254,6 +254,7 @@ def test_it_reads_back(reading, write):
         assert all(any(word in said for word in expected) for said in found.warnings), text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("write", WRITERS)
 def test_a_spoilt_line_is_loud(reading, write):
     for seed in SEEDS[:60]:

@@ -162,6 +162,7 @@ def test_what_an_address_cannot_hold_is_refused(name, value, message):
         write_address(name, value)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("address", [address for _name, address, _value in PAIRS])
 def test_a_damaged_address_is_refused_or_is_a_puzzle(address):
     rng = random.Random(address)

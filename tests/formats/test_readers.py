@@ -190,6 +190,7 @@ def test_errors_name_the_line(read, lines, message):
         read(lines)
 
 
+@pytest.mark.slow
 def test_published_sudokus(shared):
     for entry in json.loads((shared / "sudoku/expected.json").read_text())["files"]:
         read = sudokus((shared / "sudoku" / entry["file"]).read_text())

@@ -1,3 +1,4 @@
+import pytest
 from samples import Forgetful
 
 import unriddle as u
@@ -23,6 +24,7 @@ def test_the_fuzzer_reports_faults_and_crashes_by_seed():
     assert crashed.faults == [f"seed {seed}: its process died: exit code 7" for seed in range(3)]
 
 
+@pytest.mark.slow
 def test_a_quick_fuzz_finds_nothing(cli):
     (findings,) = cli("fuzz", "--models", 150, "--seed", 7600, "--workers", 2, "--json").records
     assert (findings["models"], findings["faults"]) == (150, [])

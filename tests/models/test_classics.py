@@ -69,6 +69,7 @@ def test_procedure_19_keeps_its_invariant():
         assert found["c"] == math.isqrt((a * a + b * b) * 10**24)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("solver", ["exhaustive", "backtrack"])
 def test_the_theorems_have_no_counterexample(solver):
     for model in (

@@ -213,6 +213,7 @@ ANSWERS = {
 }  # fmt: skip
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("genre", ANSWERS, ids=lambda genre: genre.__name__)
 def test_its_solutions_are_those_of_its_rules(genre):
     def spelt(answer):

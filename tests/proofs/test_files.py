@@ -113,6 +113,7 @@ def test_absurd_numbers_are_refused_at_the_stated_limits():
         u.verify(queens(3), "p")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("filling", "message"),
     [(b"7", "longer than the limit of 100,000,000 bytes"),
@@ -127,6 +128,7 @@ def test_one_that_unpacks_without_end_is_refused(filling, message):
         u.verify(queens(3), "p.gz")
 
 
+@pytest.mark.slow
 def test_sums_cannot_take_more_and_more_memory():
     header, lines = proof_of(queens(3))
     start = [line for line in lines if line.startswith(("part", "variable"))]

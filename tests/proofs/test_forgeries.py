@@ -81,6 +81,7 @@ def false_proofs(count):
         yield rng, pair[1], header, lines, refitted
 
 
+@pytest.mark.slow
 def test_the_proof_of_a_narrower_model():
     """As it is, with this model's primitives put in, or passed off as an older lowering's."""
     outcomes = Counter()
@@ -91,6 +92,7 @@ def test_the_proof_of_a_narrower_model():
     assert outcomes.keys() <= {"invalid", "refused"} and outcomes["invalid"] > 2.8 * TRIES
 
 
+@pytest.mark.slow
 def test_random_changes_to_such_a_proof():
     outcomes = Counter()
     for rng, model, header, _, refitted in false_proofs(TRIES // 3):

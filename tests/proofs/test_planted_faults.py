@@ -103,6 +103,7 @@ def test_a_propagator_that_now_and_then_infers_too_much(kind, monkeypatch):
     assert changed_answers(FAMILY.get(kind, preferences)) == CHANGES
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", FAMILY)
 def test_a_propagator_whose_reasons_leave_out_half(kind, monkeypatch):
     store = source("store").Store

@@ -30,6 +30,7 @@ def proved(model, **options):
     return result.claim, result.objective if result.claim == "optimal" else result.count
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("family", FAMILIES, ids=lambda family: family.__name__)
 def test_each_propagator_s_count_and_optimum_are_those_of_brute_force(family):
     for seed in range(4):

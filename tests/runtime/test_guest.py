@@ -212,6 +212,7 @@ def test_what_the_host_froze_stays_frozen_and_its_garbage_is_collected(host):
         gc.unfreeze()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("time_limit", [None, 5])
 def test_the_hosts_alarm_ends_any_search(host, no_old_garbage, solver, time_limit):
     model, before = queens(16), settings()
@@ -251,6 +252,7 @@ def test_an_error_between_two_solutions_leaves_no_alarm(monkeypatch, verb):
     assert raised.tb and settings() == before
 
 
+@pytest.mark.slow
 def test_ctrl_c_leaves_the_settings_alone(host, no_old_garbage, solver):
     u.solve(queens(4), solver=solver)
     signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -71,6 +71,7 @@ def test_work_that_cannot_be_pickled_still_runs_beside_a_thread(held_lock):
     assert u.count(model, workers=2) == 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["fork", "spawn"])
 def test_workers_inside_a_multiprocessing_pool(method):
     printed = output_of(
@@ -123,6 +124,7 @@ def decline():
     raise u.Declined("not this")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("then", "limits", "status", "reason"),
     [

@@ -88,6 +88,7 @@ def test_a_specialist_that_never_ends(monkeypatch, call, hang, task):
         assert "time limit" in call(lambda: ask(digit(), solver="endless", time_limit=0.1))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("call", "hang"), [(directly, sleep), (from_a_thread, spin)])
 @pytest.mark.parametrize("solver", ["backtrack", "learn", "cpsat", "frontier", "python-constraint"])
 def test_a_predicate_that_never_ends(call, hang, solver):
@@ -101,6 +102,7 @@ def test_a_predicate_that_never_ends(call, hang, solver):
             call(partial(verb, model, **options))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("call", [directly, from_a_thread])
 def test_the_callers_own_code_is_not_interrupted_between_solutions(call):
     def dawdle():
@@ -127,6 +129,7 @@ def test_a_programs_own_timer_is_left_running():
         assert signal.setitimer(signal.ITIMER_REAL, 0)[0] > 500
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("solver", ["auto", "sat", "frontier"])
 def test_thousands_of_tasks_are_not_all_paired_up_first(solver):
     pytest.importorskip("pysat" if solver == "sat" else "os")
@@ -135,6 +138,7 @@ def test_thousands_of_tasks_are_not_all_paired_up_first(solver):
     assert u.solve(model, solver=solver, time_limit=0.5).status == "stopped"
 
 
+@pytest.mark.slow
 def test_frontier_is_not_held_up_by_numpy(monkeypatch):
     monkeypatch.setattr(np.linalg, "eigh", lambda _: threading.Event().wait())
     monkeypatch.setattr(ordering, "_MOST_VARIABLES_IN_A_MOMENT", 0)
@@ -177,12 +181,14 @@ def test_time_is_left_to_free_what_was_built(monkeypatch):
     assert gc.get_threshold() == threshold
 
 
+@pytest.mark.slow
 def test_check_does_not_spend_its_time_choosing_back_ends():
     model = u.Model()
     model.add(u.no_overlap(model.int_array("start", 3900, 0, 10**5), [3] * 3900))
     assert u.check(model, time_limit=0.5).verdict == "inconclusive"
 
 
+@pytest.mark.slow
 def test_an_alarm_that_is_already_due_rings_only_inside_its_block():
     def ring_many_times():
         for _ in range(30):

@@ -95,6 +95,7 @@ def test_a_function_is_known_by_its_answers(m, x, most, kind, monkeypatch):
     assert Path("c.json").read_text() == saved
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_loaded", [False, True])
 def test_a_change_to_a_file_is_noticed_where_no_sample_would_show_it(m, is_loaded):
     @functools.cache
@@ -129,6 +130,7 @@ def test_a_checkpoint_that_a_function_names_is_no_part_of_it(m, x):
     assert u.count(m, checkpoint=name) == u.count(m, checkpoint=name) == 18
 
 
+@pytest.mark.slow
 def test_a_function_that_is_slow_on_values_that_other_rules_exclude_is_not_waited_for(m):
     x = m.int_var("x", 0, 10**6)
     m.add(x < 3, u.predicate(lambda v: v < 3 or time.sleep(600), x))

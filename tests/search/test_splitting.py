@@ -26,6 +26,7 @@ def queens_that_kill_a_worker(n):
     return model
 
 
+@pytest.mark.slow
 def test_pieces_neither_drop_nor_repeat():
     assert u.count(queens(9), workers=2) == 352
     assert u.count(golomb(6), workers=2) == 8
@@ -35,17 +36,20 @@ def test_pieces_neither_drop_nor_repeat():
         assert u.count(model, over=model["q"][3:6], executor=threads) == len(expected)
 
 
+@pytest.mark.slow
 def test_a_piece_with_too_many_solutions_is_split_again(monkeypatch):
     monkeypatch.setattr(splitting, "_MOST_VALUES_IN_A_PIECE", 10)
     found = [tuple(solution["q"]) for solution in u.solutions(queens(9), workers=2)]
     assert len(found) == len(set(found)) == 352
 
 
+@pytest.mark.slow
 def test_a_local_worker_that_dies_is_replaced():
     assert u.count(queens_that_kill_a_worker(9), solver="backtrack", workers=2) == 352
     assert Path("died").exists()
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_with_a_worker_killed_midway(cli, distributed):
     settings = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
     with (
@@ -63,6 +67,7 @@ def test_a_dask_cluster_with_a_worker_killed_midway(cli, distributed):
         assert compared["rows"][0]["count"] == "4"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("solver", ["backtrack", "learn", "cpsat", "sat", "gecode"])
 def test_a_worker_lowers_the_model_once(solver):
     class Counted(u.Constraint):

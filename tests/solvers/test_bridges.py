@@ -29,6 +29,7 @@ def pigeons():
     return model
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [*BRIDGED, *(f"sat:engine={each}" for each in ENGINES)])
 def test_each_gives_the_answers_of_brute_force(name):
     backend = available(name)
@@ -39,12 +40,14 @@ def test_each_gives_the_answers_of_brute_force(name):
     assert u.count(queens(5), solver=backend) == 10
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["cpmpy:solver=z3", "cpmpy:solver=pumpkin", "sat:engine=cadical"])
 def test_a_run_that_is_cut_short_says_so(name):
     u.solve(queens(4), solver=available(name))
     assert u.solve(pigeons(), solver=name, time_limit=0.3).status == "stopped"
 
 
+@pytest.mark.slow
 def test_ctrl_c_reaches_cadical_as_it_does_any_other(start):
     available("sat")
     process = start("count", "queens", "14", "--solver", "sat:engine=cadical")
@@ -75,6 +78,7 @@ def test_highs_is_exact_where_its_default_gap_would_not_be(m):
         u.solve(m, solver="cpmpy")
 
 
+@pytest.mark.slow
 def test_check_sets_them_beside_our_own(cli):
     names = [*(available(name).label for name in BRIDGED), "backtrack"]
     (report,) = cli(

@@ -23,6 +23,7 @@ class TestBacktrack(Ours):
     random_models = 1000
 
 
+@pytest.mark.slow
 class TestBacktrackAsPlainPython(Ours):
     backend = Backtrack(select="first_fail", cache=False)
 
@@ -43,6 +44,7 @@ class TestLearn(Ours):
     random_models = 600
 
 
+@pytest.mark.slow
 class TestCpSat(Ours):
     backend = "cpsat"
 
@@ -60,17 +62,20 @@ class TestSat(Ours):
     backend = "sat"
 
 
+@pytest.mark.slow
 class TestGecode(Ours):
     backend = "gecode"
     may_decline = ("large numbers",)
     random_models = 100
 
 
+@pytest.mark.slow
 class TestCaDiCaL(Ours):
     backend = "sat:engine=cadical"
     random_models = 60
 
 
+@pytest.mark.slow
 class TestExhaustive(Ours):
     """It is the evaluator and little else, so this holds the evaluator to plain Python."""
 

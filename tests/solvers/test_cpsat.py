@@ -64,6 +64,7 @@ def test_its_own_seed_is_used_and_its_log_is_kept_out_of_the_results(cli):
     assert done.records[0]["status"] == "solved" and "random_seed: 77" in done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("most", [0, 10**9], ids=["process", "thread"])
 def test_it_gives_the_same_answers_from_a_process_and_leaves_no_thread(most, monkeypatch):
     monkeypatch.setattr(cpsat, "_MOST_THAT_STOPS_AT_ONCE", most)
@@ -91,6 +92,7 @@ print(status, threading.active_count(), psutil.Process().children())
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seconds", ["2.5", "4"])
 def test_a_script_whose_last_line_is_stopped_on_a_large_tour_ends_well(seconds):
     command = [sys.executable, "-c", LARGE_TOUR, seconds]

@@ -32,6 +32,7 @@ def queens_by_booleans(n):
     return model
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [{}, {"cache": False}])
 def test_random_covers_agree_with_recursion(options):
     backend, recognised = Backtrack(**options), 0

@@ -156,6 +156,7 @@ def test_a_path_is_drawn_from_far_too_many_to_list():
     assert (drawn["path"][0], drawn["path"][-1]) == ((0, 0), (8, 8))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "limit", [{"solver": "frontier:memory=20"}, {"solver": "frontier", "time_limit": 2}]
 )

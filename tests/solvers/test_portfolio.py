@@ -170,6 +170,7 @@ def test_a_bound_that_meets_anothers_solution_ends_the_race(least):
     assert (result.status, result.objective, result.solver) == ("optimal", 8, "rival")
 
 
+@pytest.mark.slow
 def test_a_stopped_run_keeps_a_rivals_best_and_names_it(least):
     lead = Scripted("lead", told_of(6), 8, u.LimitReached())
     result = race(least, lead, Scripted("rival", 6, lambda job: time.sleep(600)), time_limit=3)

@@ -16,6 +16,7 @@ def available(solver):
     return backend
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CASES)
 @pytest.mark.parametrize(
     "solver", ["backtrack", "learn:checking=true", "frontier", "cpsat", "sat", "gecode"]

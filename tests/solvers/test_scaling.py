@@ -23,6 +23,7 @@ class CountingClock(Clock):
         self.ticks += 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "rule",
     [

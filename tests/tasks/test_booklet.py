@@ -14,6 +14,7 @@ from unriddle.models.sudoku import sudoku
 from unriddle.terminal.verbs.generate import Generate
 
 
+@pytest.mark.slow
 def test_a_booklet_has_each_level_and_the_answers_at_the_back(cli):
     made = cli("generate", "sudoku", "-k", 12, "--seed", 1, "--pdf", "book.pdf", "--json").records
     *front, back = (page.extract_text() for page in pypdf.PdfReader("book.pdf").pages)

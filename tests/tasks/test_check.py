@@ -74,6 +74,7 @@ def test_a_false_optimum_is_caught():
     assert found.solution["marks"][-1] == 11
 
 
+@pytest.mark.slow
 def test_a_crash_and_a_hang_are_rows_of_the_report():
     crashes = Faulty("crashes", lambda found: os._exit(9))
     hangs = Faulty("hangs", lambda found: time.sleep(600))
@@ -130,6 +131,7 @@ def test_back_ends_that_must_list_too_many_are_stopped_and_the_counts_compared()
     assert u.check(keypad(100), ["backtrack", "python-constraint"]).compared == "satisfiability"
 
 
+@pytest.mark.slow
 def test_a_disagreement_shrinks_to_a_file_that_shows_it(cli):
     Path("faulty.py").write_text(
         "from unriddle import Model, puzzle, specialist\n"
@@ -179,6 +181,7 @@ def test_there_is_no_agreement_without_each_back_end_that_was_named(cli):
     assert cli("check", "queens", 5, *named, "--json", code=3).records[0]["absent"] == [absent]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "straggler", ["exhaustive", Faulty("hangs", lambda found: time.sleep(600))]
 )

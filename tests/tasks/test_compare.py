@@ -30,6 +30,7 @@ def test_a_fast_wrong_answer_never_wins_a_comparison():
     )
 
 
+@pytest.mark.slow
 def test_a_comparison_keeps_its_limits():
     hangs = Faulty("hangs", lambda found: time.sleep(600))
     hoards = Faulty("hoards", lambda found: [b"x" * 2**30, time.sleep(600)])
@@ -96,6 +97,7 @@ def test_a_stopped_row_keeps_its_objective_its_bound_and_their_times(m, hangs):
     assert next(csv.DictReader(io.StringIO(result.to_csv())))["bound"] == "8"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ask", [u.compare, u.check])
 def test_a_bound_that_crosses_anothers_solution_is_a_disagreement(m, ask):
     m.minimize(m.int_var("x", 0, 9))
@@ -121,6 +123,7 @@ def test_instances_go_by_their_parameters_or_file(cli):
         assert [record["rows"][0]["instance"] for record in done.records] == names
 
 
+@pytest.mark.slow
 def test_the_plot_has_a_cactus_and_each_objective_against_time(cli):
     solvers = "--solver", "backtrack", "--solver", "learn"
     done = cli("compare", "golomb", "n=4..5", *solvers, "--repeats", 1, "--plot", "p.svg")

@@ -22,6 +22,7 @@ COUNTERS = ["frontier", "backtrack"]
 EVERY_KIND = [*COUNTERS, "auto", "python-constraint"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("solver", [*COUNTERS, "learn"])
 def test_random_models_agree_with_brute_force(solver):
     for seed in range(150):

@@ -43,6 +43,7 @@ def test_generate_keeps_what_the_function_adds_to_a_blank_grid(seed):
         assert u.count(latin_square(4, fewer)) > 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_what_the_generate_verb_writes_is_unique(cli, seed):
     Path("latin.py").write_text(LATIN)
@@ -66,6 +67,7 @@ def test_generate_says_what_a_puzzle_that_it_cannot_serve_lacks(cli):
     assert "grid of givens" in error and "clues=" in error
 
 
+@pytest.mark.slow
 def test_generated_sudokus_are_minimal_repeatable_and_read_back(cli):
     text = cli("generate", "sudoku", "--seed", 1).stdout
     assert text == cli("generate", "sudoku", "--seed", 1, "--solver", "cpsat").stdout
@@ -93,6 +95,7 @@ SIZES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SIZES)
 def test_twenty_of_each_genre_are_unique_and_distinct_and_read_back(cli, name):
     size = f"rows={SIZES[name][0]}", f"cols={SIZES[name][1]}"
@@ -107,6 +110,7 @@ def test_twenty_of_each_genre_are_unique_and_distinct_and_read_back(cli, name):
     assert [each["level"] for each in graded] == [each["level"] for each in made]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["slitherlink", "masyu", "fillomino"])
 def test_no_clue_can_be_spared_and_any_back_end_gives_the_same(name):
     puzzle = catalogue.find(name)
@@ -115,6 +119,7 @@ def test_no_clue_can_be_spared_and_any_back_end_gives_the_same(name):
     assert u.explain(puzzle(made.clues), solver="cpsat").redundant == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "size", "level"),
     [
@@ -148,6 +153,7 @@ def test_clues_outside_the_grid_keep_it_too():
         assert [*map(bool, one)] == [*map(bool, other[::-1])]
 
 
+@pytest.mark.slow
 def test_a_level_out_of_reach_is_a_stop(cli):
     args = "generate", "sudoku", "size=4", "--difficulty", "expert"
     done = cli(*args, "--time-limit", 1, "--json", "--pdf", "none.pdf", code=3)
@@ -157,6 +163,7 @@ def test_a_level_out_of_reach_is_a_stop(cli):
         u.generate(sudoku(), rows=4, difficulty="hard")
 
 
+@pytest.mark.slow
 def test_a_stop_in_a_slow_step_still_says_what_was_tried(monkeypatch):
     pauses, started = iter([0, 0, 30]), time.monotonic()
     monkeypatch.setattr(removal, "_thinned", lambda *_: time.sleep(next(pauses)))
@@ -313,6 +320,7 @@ def test_a_users_own_clues_with_a_helper(seed):
     )
 
 
+@pytest.mark.slow
 def test_clues_that_are_never_enough_are_a_stop():
     with pytest.raises(u.LimitReached, match="was unique with all of its clues"):
         u.generate(ups_and_downs(), 0, time_limit=1)

@@ -15,6 +15,7 @@ PUZZLE = "1...\n...2\n..4.\n.3..\n"
 ALL_BUT_ONE = "1 2 3 4\n3 4 1 2\n2 . 4 3\n4 3 2 1\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("puzzle", [kenken, slitherlink, zebra, nonogram])
 def test_following_the_hints_solves_it(puzzle):
     model, known = puzzle(), []
@@ -59,6 +60,7 @@ def test_a_wrong_entry_is_pointed_out(cli):
     assert cli(*args, "--json", code=1).records[0]["wrong"] == ["r2c3 = 3", "r4c4 ≠ 1"]
 
 
+@pytest.mark.slow
 def test_what_steps_and_solve_print_reads_back(cli):
     for name in "slitherlink", "hashi", "zebra":
         done = cli("hint", name, "--known", "-", stdin=cli("steps", name).stdout)

@@ -86,6 +86,7 @@ def test_a_slip_is_refused_with_advice(m, x, slip, advice):
         slip(m, x)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("solver", ["auto", "backtrack", "learn", "cpsat", "exhaustive"])
 def test_a_stopped_result_has_a_true_bound(solver):
     result = u.solve(golomb(13), solver=solver, time_limit=0.7)
@@ -181,6 +182,7 @@ def test_on_solution_sees_each_improvement_and_can_stop(solver):
     assert stopped.solution is not None
 
 
+@pytest.mark.slow
 def test_the_command_line_names_the_bound_and_what_was_given_up(cli):
     Path("lunch.py").write_text(
         "import unriddle as u\nmodel = u.Model()\nday = model.enum_var('day', ['Mon', 'Tue'])\n"

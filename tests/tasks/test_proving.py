@@ -50,6 +50,7 @@ def test_the_other_options_of_solve_go_with_a_proof(m):
     assert u.unique(m, prove=True).status == "unique"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("model", "count"), [(queens(3), 0), (queens(6), 4), (golomb(5), 4)])
 def test_when_only_learn_finishes_its_proof_is_the_second_witness(model, count):
     report = u.check(model, ["learn", Slow()], time_limit=3)
@@ -72,6 +73,7 @@ class SlowToProve(Learn):
             job.clock.tick()
 
 
+@pytest.mark.slow
 def test_a_proof_that_is_not_finished_is_no_witness():
     with pytest.warns(UserWarning, match="not verified: the time limit"):
         assert u.check(queens(6), [SlowToProve()], time_limit=2).verdict == "inconclusive"

@@ -59,6 +59,7 @@ def verify(model, result, solver="cpsat", sample=None):
     return placed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", GENRES.split())
 def test_the_reasons_force_each_step_and_none_can_go(name, thorough):
     model = catalogue.find(name)()
@@ -162,6 +163,7 @@ def test_explain_can_ignore_helpers(m, cli):
     assert cli("explain", "numberlink", "--over", "grid", "--json").records[0]["status"] == "unique"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("verb", ["steps", "hint", "grade"])
 def test_with_no_solution_or_several_it_points_elsewhere(cli, verb):
     assert "`unique`" in cli(verb, "sudoku", "size=4", code=1).stdout
@@ -246,6 +248,7 @@ def singles_solve(rows):
     return True
 
 
+@pytest.mark.slow
 def test_a_sudoku_is_easy_exactly_if_singles_solve_it():
     puzzles = [u.generate(sudoku(size=9), seed).givens for seed in range(16)]
     levels = [u.grade(sudoku(rows)).level for rows in puzzles]

@@ -34,6 +34,7 @@ def one_of_each(model, **options):
     return list(u.solutions(model, up_to_symmetry=True, **options))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("solver", ["frontier", "backtrack"])
 def test_random_symmetries_agree_with_brute_force(solver):
     cases = [SymmetricCase(seed) for seed in range(100)]
@@ -42,6 +43,7 @@ def test_random_symmetries_agree_with_brute_force(solver):
         assert list(symmetry_faults(registry.backend(solver), case)) == [], seed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("model", "expected"),
     [

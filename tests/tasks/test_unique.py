@@ -1,4 +1,5 @@
 import networkx as nx
+import pytest
 
 import unriddle as u
 from unriddle.models import killer_sudoku
@@ -19,6 +20,7 @@ def test_unique():
     assert set(mirrored.differences) == {"marks[1]", "marks[2]"}
 
 
+@pytest.mark.slow
 def test_colourings_that_differ_only_by_renaming_are_one():
     assert u.count(graph_colouring(nx.cycle_graph(5))) == 30 // 6
     assert u.count(graph_colouring(nx.petersen_graph())) == 120 // 6

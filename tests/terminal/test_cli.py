@@ -27,6 +27,7 @@ def test_json_keys_and_exit_codes(cli):
     assert tour["solutions"][0]["tour"][0] == [2, 2]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", ["2", "2\r\n", "\ufeff 2 \n\n", "N\n2\n", "# digits\nN = 2\n\x1a"])
 def test_the_contest_form(cli, text):
     Path("KNIGHT.IN").write_bytes(text.encode())
@@ -117,6 +118,7 @@ def test_every_puzzle_is_solved_and_drawn(name):
     assert drawing.findall(".//{*}circle" if name == "masyu" else ".//{*}text")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [

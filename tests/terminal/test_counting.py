@@ -22,6 +22,7 @@ def party():
     Path("party.py").write_text(PARTY)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "expected"),
     [
@@ -52,6 +53,7 @@ def test_a_position_is_read_with_its_number_of_mines(cli):
     ]  # fmt: skip
 
 
+@pytest.mark.slow
 def test_up_to_symmetry(cli):
     assert cli("count", "queens", "n=7..8", "--up-to-symmetry").stdout.split()[-1] == "18"
     (record,) = cli("solve", "queens", "--all", "--up-to-symmetry", "--json").records
@@ -60,6 +62,7 @@ def test_up_to_symmetry(cli):
     assert (record["verdict"], record["compared"], record["count"]) == ("agree", "classes", "1")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "advice"),
     [

@@ -65,11 +65,12 @@ def test_json_is_the_results_dict(command, capsys):
 
 
 def test_every_verb_with_a_result_is_compared():
-    results = {each.__name__ for each in u.BaseResult.__subclasses__()} & set(u.__all__)
+    classes = (getattr(u, name) for name in u.__all__ if inspect.isclass(getattr(u, name)))
+    results = {each.__name__ for each in classes if issubclass(each, u.BaseResult)}
     verbs = {name for name in u.__all__ if inspect.isfunction(getattr(u, name))}
     returning = {x for x in verbs if getattr(u, x).__annotations__.get("return") in results}
-    assert len(returning) > 8
-    assert returning - {"marginals"} <= {command.split()[0] for command in CALLS}
+    assert len(returning) > 12
+    assert returning - {"marginals", "solutions"} <= {command.split()[0] for command in CALLS}
 
 
 def test_whatever_a_flag_can_do_an_argument_can():

@@ -13,6 +13,7 @@ import pytest
 UNRIDDLE = [sys.executable, "-m", "unriddle"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("as_json", [False, True])
 def test_ctrl_c_keeps_the_best_so_far(start, as_json):
     Path("ruler.py").write_text(
@@ -54,6 +55,7 @@ def test_ctrl_c_ends_all_trials_and_keeps_the_runs_so_far(start):
     assert "backtrack" in printed and "exhaustive" not in printed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["unique queens", "solve queens 9 --all", "list", "solvers"])
 def test_output_into_a_closed_pipe(command):
     reader, writer = os.pipe()
@@ -65,6 +67,7 @@ def test_output_into_a_closed_pipe(command):
     assert (done.returncode, done.stderr) == (3, b"")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("redirection", [">&-", ">/dev/full"])
 @pytest.mark.parametrize("words", ["unique queens", "list"])
 def test_standard_output_that_is_closed_or_full(redirection, words):

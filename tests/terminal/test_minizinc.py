@@ -22,6 +22,7 @@ constraint cumulative(s, [2, 1, 1], [2, 2, 1], 3) /\\ disjunctive([s[1], back[3]
 """
 
 
+@pytest.mark.slow
 @needs_minizinc
 @pytest.mark.parametrize("goal", ["satisfy", "maximize 100 * next[3] + 10 * s[2] - back[2] div 2"])
 def test_minizinc_gets_gecodes_answers_from_us(cli, monkeypatch, goal):
@@ -137,6 +138,7 @@ DECOMPOSED = [
 ]
 
 
+@pytest.mark.slow
 @needs_minizinc
 @pytest.mark.parametrize(("name", "text"), KEPT_WHOLE + DECOMPOSED)
 def test_our_library_means_what_the_standard_one_does(name, text):
@@ -149,6 +151,7 @@ def test_our_library_means_what_the_standard_one_does(name, text):
     assert len(model.rules) < 12 or (name, text) in DECOMPOSED
 
 
+@pytest.mark.slow
 @needs_minizinc
 def test_any_verb_takes_a_model_with_its_data(cli):
     Path("my model.mzn").write_text(
@@ -174,6 +177,7 @@ def test_any_verb_takes_a_model_with_its_data(cli):
     )
 
 
+@pytest.mark.slow
 @needs_minizinc
 @pytest.mark.parametrize(
     ("text", "words", "advice"),
@@ -197,6 +201,7 @@ def test_without_minizinc_it_says_what_to_install(monkeypatch):
         u.load("m.mzn")
 
 
+@pytest.mark.slow
 @needs_minizinc
 @pytest.mark.parametrize(
     ("text", "flags"),

@@ -14,6 +14,7 @@ def test_new_refuses_a_name_that_would_not_run(cli, name):
     assert not list(Path().glob("*.py"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["grid", "model", "sum", "sudoku"])
 def test_new_takes_a_name_that_only_looks_taken(cli, name):
     cli("new", name)
@@ -21,6 +22,7 @@ def test_new_takes_a_name_that_only_looks_taken(cli, name):
     subprocess.run([sys.executable, "-c", f"import test_{name}"], check=True)
 
 
+@pytest.mark.slow
 def test_new_writes_a_puzzle_whose_test_passes_and_never_overwrites(cli):
     cli("new", "my-square")
     subprocess.run([sys.executable, "-m", "pytest", "-q", "test_my_square.py"], check=True)

@@ -11,6 +11,7 @@ def picked(record):
     return [record[key] for key in ("status", "claim", "count", "objective")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("puzzle", "claim"),
     [
@@ -26,6 +27,7 @@ def test_json(cli, puzzle, claim):
     assert (picked(record), record["reason"]) == (["valid", *claim], None)
 
 
+@pytest.mark.slow
 def test_exit_codes(cli):
     cli("prove", "queens", 5, "-o", "p")
     assert "another model" in cli("verify", "queens", 6, "--proof", "p", code=2).stderr
@@ -46,6 +48,7 @@ def test_a_projection_is_named(cli):
     assert "told apart by S, M" in cli(*verify, "--over", "M,S").stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "message"),
     [
@@ -61,6 +64,7 @@ def test_bad_input(cli, words, message):
     assert not list(Path().iterdir())
 
 
+@pytest.mark.slow
 def test_a_stopped_or_interrupted_proof_leaves_no_file(cli, start):
     (record,) = cli("prove", "golomb", 13, "-o", "p", "--time-limit", 0.3, "--json", code=3).records
     assert picked(record) == ["stopped", None, None, None]
@@ -70,6 +74,7 @@ def test_a_stopped_or_interrupted_proof_leaves_no_file(cli, start):
     assert process.wait(60) == 130 and not list(Path().iterdir())
 
 
+@pytest.mark.slow
 def test_solve_and_unique_can_verify_first(cli):
     assert "objective 17, by a verified proof" in cli("solve", "golomb", 6, "--prove").stdout
     assert "by a verified proof" in cli("solve", "queens", 3, "--prove", code=1).stdout

@@ -10,6 +10,7 @@ import unriddle as u
 from unriddle.solvers.learn import Learn
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(40))
 def test_no_bound_passes_the_optimum_of_a_weighted_sum(m, seed):
     rng, x = random.Random(seed), m.int_array("x", 8, -1, 2)
@@ -28,6 +29,7 @@ def test_no_bound_passes_the_optimum_of_a_weighted_sum(m, seed):
     assert all(each.cost <= best for each in events if isinstance(each, u.Bound))
 
 
+@pytest.mark.slow
 def test_many_small_conflicts_need_little_search(m):
     """Each group of five wishes can have two granted, so its three lightest are given up."""
     rng, given_up = random.Random(0), 0

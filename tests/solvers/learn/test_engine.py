@@ -32,6 +32,7 @@ def pigeons(count):
     return model
 
 
+@pytest.mark.slow
 def test_it_lists_each_solution_once_while_it_forgets_clauses():
     engine = Learn()._engine(u.Job(queens(11)))
     found = list(map(tuple, engine.solutions()))
@@ -39,6 +40,7 @@ def test_it_lists_each_solution_once_while_it_forgets_clauses():
     assert engine.search.clauses.learnt < engine.search.conflicts / 2
 
 
+@pytest.mark.slow
 def test_a_long_proof_keeps_a_bounded_number_of_clauses():
     engine = Learn()._engine(u.Job(pigeons(14)))
     engine.search.run(60_000)

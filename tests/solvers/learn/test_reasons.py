@@ -20,6 +20,7 @@ CHECKED = Learn(checking=True)
 SEEDS = range(8)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("family", FAMILIES, ids=lambda family: family.__name__)
 def test_reasons_hold_and_the_solutions_are_those_of_brute_force(family):
     total = 0

@@ -1,6 +1,8 @@
 import subprocess
 import sys
 
+import pytest
+
 SCRIPT = """
 import sys
 from importlib.machinery import FileFinder, SourceFileLoader
@@ -18,6 +20,7 @@ print(learn.Learn().version())
 """
 
 
+@pytest.mark.slow
 def test_it_also_runs_as_plain_python():
     output = subprocess.check_output([sys.executable, "-c", SCRIPT], text=True)
     assert output.startswith("plain Python")
