@@ -1,4 +1,8 @@
-"""The engines of `sat` beside one another, on the kinds of work that it is given."""
+"""The engines of `sat` beside one another, on the kinds of work that it is given.
+
+Each gets seven hard instances, and five jobs that solve again and again. A run is cut off at 10
+seconds, and then counts as 20.
+"""
 
 from functools import partial
 from statistics import geometric_mean

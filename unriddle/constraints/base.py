@@ -45,6 +45,16 @@ class Constraint(Condition, CallsLater):
         more: Further lists, or single terms. `self.args` has them all in a row, and
             `self.grouped(values)` takes them apart again.
 
+    If `decompose` or `violated` differs from `meaning`, you get a ModelError with the values, or
+    from `check` a disagreement. What is tried depends on the job:
+
+    - A search or an export tries every combination of its variables' values, if there are at most
+      20,000, and otherwise a sample of 2,000. That can miss a slip which shows on few values. A
+      model's unlike constraints share these numbers.
+    - A proof tries every combination. With over 1,000,000 it is declined: add what `decompose`
+      returns to the model instead.
+    - `exhaustive` and `python-constraint` try none, since they use only `meaning`.
+
     >>> from unriddle import Model, count
     >>> class Apart(Constraint, parameters=["gap"]):
     ...     def __init__(self, a, b, gap):

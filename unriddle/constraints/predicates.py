@@ -72,6 +72,13 @@ def _coded(operand: Any) -> Any:
 def predicate(test: Callable[..., object], *xs: Comparable | Comparables) -> Condition:
     """The condition that a Python function returns true for the terms' values.
 
+    The function may be called even on values that another constraint rules out. If it raises any
+    exception but for dividing by zero, or returns text, a list or anything else but a truth value
+    or a number, you get a ModelError.
+
+    `learn`, `cpsat`, `sat`, `gecode` and `cpmpy` turn it into a table of values. They decline if
+    that would need over 1,000,000 rows.
+
     Args:
         test: It must accept every value that the terms can take. Dividing by zero counts as false.
         xs: Its arguments. An array or a list among them reaches it as a list of values.

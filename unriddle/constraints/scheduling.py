@@ -193,6 +193,9 @@ def cumulative(
 ) -> Condition:
     """The condition that the demands of the running tasks never add up to more than the capacity.
 
+    A task of duration 0 takes nothing. The capacity applies even when no task is running, so a
+    negative capacity can never be met.
+
     Args:
         starts, durations: A term for each task. It runs while `start <= t < start + duration`.
         demands: A term for each task: how much of the resource it takes while it runs.

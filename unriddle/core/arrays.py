@@ -92,6 +92,10 @@ class Array(NumpyOperand, Generic[Row]):
     Its type names what one index leads to: `Array[Variable]` is a row, and `Array[Array[Variable]]`
     a grid. `Model.int_array`, `Model.bool_array` and `Array.of` make them.
 
+    It also has `.flat`, `.T` and `@`. NumPy's arithmetic and comparison functions, `np.abs`,
+    `np.all` and `np.any` work on it too. A NumPy function that cannot work raises an error that
+    says what to write instead.
+
     Args:
         items: The expressions, row after row.
         shape: Its length along each axis.

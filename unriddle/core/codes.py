@@ -1,6 +1,8 @@
 """The integers that stand for named values. Back ends see only these; printing shows the names.
 
 Within a model each value has one code, so any two of its named variables can be compared.
+
+The leaves of an expression remember what their codes stand for, which is all that printing needs.
 """
 
 from __future__ import annotations

@@ -166,6 +166,10 @@ class Declarations:
     ) -> Dictionary[K, Variable]:
         """Declare an integer variable for each key. A solution holds them as a dict.
 
+        If the keys are an undirected graph's `edges`, `d[u, v]` and `d[v, u]` are one variable,
+        which a solution lists once. As with any dict, `sum(d)` adds up the keys. Keys that are
+        given as a set get the same order in every run.
+
         Args:
             name: Its name in solutions.
             keys: Anything that a dict's keys may be, such as a graph's nodes or edges.
@@ -198,6 +202,21 @@ class Declarations:
 
     def enum_var(self, name: str, values: Iterable[V]) -> EnumTerm[V]:
         """Declare a variable whose values are names. It can be compared with `==` and `!=`.
+
+        - `==` and `!=` compare one with a value, or with another such variable, whose list may
+          differ.
+        - Arithmetic and `<` are refused, even if the names are numbers. To get a number, look the
+          variable up in a dict with `element`, or use it as a key of an `int_dict`. A key may be a
+          tuple, as in `element(changeover, (before, after))`, and the dict's values may be names
+          too.
+        - These take names as they do numbers: `all_different`, `all_different_rows`, `all_equal`,
+          `one_of`, `count_of`, `count_distinct`, `cardinality`, `value_precedence`, `table`,
+          `regular`, `predicate`, and the bins of `bin_packing`. `element` and `if_then_else` can
+          choose among them, if one choice is such a variable.
+        - An array of them can be indexed, sliced and compared, and has `.T`, `.flat`, `.diagonal()`
+          and `.reshape()`.
+        - In JSON and pictures, a member of an `Enum` goes by its name. An exported model has only
+          numbers.
 
         Args:
             name: Its name in solutions.

@@ -216,6 +216,7 @@ class EnumTerm(Enumerated, Generic[V]):
 
 #: What can be tested for equality: a term, or one with named values.
 Comparable: TypeAlias = Term | EnumTerm[Any]
+#: A collection of those.
 Comparables: TypeAlias = Nested[Comparable]
 #: A key that has named values, or a tuple with one among its first three items.
 NamedKey: TypeAlias = (

@@ -39,6 +39,15 @@ class Expr:  # noqa: PLW1641 (`protocols` gives it a hash that refuses)
 
     Its value is never less than its `lo` or greater than its `hi`.
 
+    A type checker has a few blind spots:
+
+    - Python's `sum(xs) == 3` may be a plain `bool` to it. `add` takes that, but a function that
+      returns a `Condition` should use `array.sum()`.
+    - A stored list such as `[x, 3]` needs the annotation `list[Expr | int]`.
+    - It flags a name among named terms, as in `all_different([colour, "red"])`, though that runs.
+      It does not flag `x == "text"`.
+    - It does not know the axes of a NumPy array, nor of an `Array` that has three or more.
+
     >>> from unriddle import Expr, Model, solve
     >>> def square(term: Expr) -> Expr:
     ...     return term * term
@@ -217,6 +226,7 @@ class Expr:  # noqa: PLW1641 (`protocols` gives it a hash that refuses)
         return self
 
 
+#: An expression, or a whole number.
 Term: TypeAlias = Expr | int | NumpyScalar[int]
 
 

@@ -12,6 +12,10 @@ MAX_BITS: Final = 100_000
 def check_size(variables: int = 0, terms: int = 0) -> None:
     """Raise ModelError for a model past the limits. Call it before building a large graph or table.
 
+    A model may have 2,000,000 variables, 10,000,000 terms in its expressions, and numbers of
+    100,000 bits. Expressions may nest to any depth; in print, one of over 1,000 characters loses
+    its middle.
+
     Args:
         variables: About how many variables the model will have.
         terms: About how many terms its expressions will have, in all.

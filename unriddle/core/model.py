@@ -116,6 +116,8 @@ class Model(Declarations):
     ) -> None:
         """Require conditions to hold.
 
+        `True` and `False` are conditions too.
+
         Args:
             constraints: Conditions, or lists, arrays and generators of them.
             label: A name that makes them a clue, which `explain` may suggest dropping.
@@ -211,6 +213,20 @@ class Model(Declarations):
     ) -> None:
         """Advise `backtrack` and `gecode` to decide these variables first. Calls add up, in order.
 
+        The `select` strategies pick the undecided variable that:
+
+        - `input_order`: comes first in `variables`.
+        - `first_fail`, `anti_first_fail`: has the fewest, or the most, values left.
+        - `smallest`, `largest`: can take the smallest, or the largest, value.
+        - `max_regret`: has the widest gap between its two smallest values.
+        - `dom_w_deg`: has the fewest values left, relative to how often its constraints have
+          failed.
+
+        The `choose` strategies try first:
+
+        - `min`, `max`, `median`, `random`: the smallest, largest, middle or a random value.
+        - `split`, `reverse_split`: the lower, or the upper, half of the range.
+
         Args:
             variables: A list or an array of variables.
             select: Which to decide next: "input_order", "first_fail", "anti_first_fail",
@@ -252,6 +268,19 @@ class Model(Declarations):
             values: A move of the values.
             pairs: A move of the pairs (index or key, value). It may leave out any that no solution
                 takes.
+
+        In detail:
+
+        - A plain list of variables, or a list of such lists, serves as an array.
+        - A function is given one argument: the index, key, node, value or pair. A dict may omit
+          what stays put.
+        - A dict of nodes also moves a dictionary whose keys are made of them, such as edges or
+          teams.
+        - To rearrange whole rows, use `onto`, as in `symmetry(grid, grid[::-1])`.
+        - If a move exchanges the two given ends of an undirected path, the path is read backwards.
+          Disjoint paths may change places.
+        - A function for `pairs` may return None for a pair that no solution takes. For a list of
+          several things, the index counts through all of their variables.
 
         >>> from unriddle import Model, count, turns_and_flips
         >>> model = Model()

@@ -71,6 +71,7 @@ class NumpyArray(Protocol):
     def __len__(self) -> int: ...
 
 
+#: A whole number, be it Python's or NumPy's.
 Whole: TypeAlias = int | NumpyScalar[int]
 
 

@@ -61,5 +61,7 @@ Leaf = TypeVar("Leaf")
 Nested: TypeAlias = Iterable[Leaf | Iterable[Leaf | Iterable[Leaf | Iterable[Leaf]]]]
 #: A condition, or a plain truth value.
 Proposition: TypeAlias = Condition | bool | NumpyScalar[bool]
+#: A list, an array or a generator of terms. They may be nested.
 Terms: TypeAlias = Nested[Term]
+#: The same, of conditions.
 Conditions: TypeAlias = Nested[Proposition]

@@ -1,4 +1,8 @@
-"""Walks over expressions. All are iterative, and visit a shared node once."""
+"""Walks over expressions. All are iterative, and visit a shared node once.
+
+The hottest walks elsewhere recurse, which is faster, but past 25 levels they take the rest from the
+bottom up. So an expression has no depth limit.
+"""
 
 from __future__ import annotations
 

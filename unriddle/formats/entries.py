@@ -1,4 +1,14 @@
-"""What a person has filled in so far: a half-solved grid, and facts such as `r1c2 = 5`."""
+"""What a person has filled in so far: a half-solved grid, and facts such as `r1c2 = 5`.
+
+`hint --known` reads this. The grid is the array named `grid`, or else the only one to fill in. In
+it, `.` is a blank, and so is 0 unless a cell can hold it; `#` is a shaded cell, like 1. A fact may
+be about:
+
+- A cell of the array `grid`, or of another: `r1c2 = 5`, `r1c2 ≠ 5` or `r1c2 != 5`;
+  `shaded r1c2 = 1`.
+- A variable, or an item of a dictionary: `zebra = 5`; `pet[Ann] = cat`; `bridges r1c1-r1c4 = 2`.
+- A route between cells, or along their sides: `loop uses r1c1-r1c2`; `loop avoids the top of r1c1`.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,10 @@
-"""The numbered lines of a file, less their comments, and split into cells."""
+"""The numbered lines of a file, less their comments, and split into cells.
+
+Every reader takes its input this way. It cuts those comments that `comments` finds, normalises the
+text through `typed`, and has `dialects` split cells with `csv`. `records` then finds headings,
+titles and footers, so a reader says only what one line means. FlatZinc and GraphML have grammars of
+their own.
+"""
 
 from __future__ import annotations
 

@@ -87,10 +87,24 @@ def settled_names(places: Mapping[str, Line]) -> dict[str, str]:
 
 
 def check_names(places: Mapping[str, Line]) -> None:
-    """Refuse what is no name, and warn of what may be none, or may be another's.
+    r"""Refuse what is no name, and warn of what may be none, or may be another's.
 
     Args:
         places: The first line of each name.
+
+    The names of nodes, people, jobs and machines all go through such checks:
+
+    - Names that differ only in case, accents, punctuation or leading zeros, as `Rene` and `René` or
+      `M01` and `M1` do, are two, with a warning. But case never tells people, jobs or machines
+      apart, and in a graph whose nodes are all numbers, `01` is `1`.
+    - In an edge list or a job shop where most rows start with the mark of a list, such as `- `,
+      `* ` or `1. `, the marks are left out. If they are numbers, there is a warning.
+    - A list of other names in the file, such as `Bo, Cy`, `Bo & Cy`, `saw/mill` or one to a line,
+      is one name, with a warning.
+    - A missing value is refused: `#N/A`, `NaN`, `NULL`, `<NA>`, `\N` or `(blank)`. So is a ditto
+      mark, such as `"` or `〃`, and a rounded number, such as `1.23457E+11`.
+    - `-` and `?` are refused. Among names such as `+` and `*`, they are read with a warning.
+    - A word such as `NA`, `None`, `null` or `ditto` is read with a warning.
 
     >>> check_names({"N/A": Line(3, "N/A,early")})  # doctest: +ELLIPSIS
     Traceback (most recent call last):

@@ -61,6 +61,19 @@ def fuzz(
 ) -> Findings:
     """Test back ends against brute force, on random models.
 
+    The models use every operator and constraint, and a decomposition with auxiliary variables, both
+    nested and *reified* (used as a true-or-false value inside another expression). They have
+    domains with gaps, negative numbers, huge coefficients, undefined values, `over=`, objectives
+    and preferences. One in ten has named values, one in ten has values near the size of a machine
+    word, where solvers tend to overflow, and one in ten has a route through a small graph.
+
+    Each model is also written separately in plain Python, and solved by brute force. Every back end
+    that searches completely, which rules out the heuristics, must list and count exactly those
+    solutions or decline the model. That includes `exhaustive`, so the evaluator itself is tested
+    against Python. `learn` must also write a proof that is valid, and whose claim is true.
+    `frontier` and `backtrack` get one more question with each model, in turn: its distributions and
+    marginals; the classes of a model with symmetries, which may be false; or a random exact cover.
+
     Args:
         solvers: Back ends, or their names. By default, all that can run here and are complete.
         models: How many.

@@ -315,7 +315,11 @@ class Builder:
         return total
 
     def _require_by_limbs(self, equation: Linear, largest: int) -> None:
-        """Long addition, for an equation too large for a back end's integers."""
+        """Long addition, for an equation too large for a back end's integers.
+
+        It is used only once an equation would overflow. Splitting sooner gained nothing for CP-SAT
+        on 16-letter alphametics, which it cannot list quickly either way.
+        """
         domains = [self.domains[variable] for variable in equation.variables]
         reach = 4 * (1 + sum(max(-domain.lo, domain.hi) for domain in domains))
         self.check_fits(10 * reach)

@@ -13,6 +13,9 @@ def draw(solution: Solution) -> str:
 def cheryls_birthday() -> Model:
     """Of ten dates, Albert is told the month of Cheryl's birthday, and Bernard the day.
 
+    Albert says that he cannot tell the date, and knows that Bernard cannot. Bernard says that now
+    he can, and then so can Albert.
+
     >>> from unriddle import solve
     >>> solve(cheryls_birthday()).solution
     Solution({'month': 7, 'day': 16})

@@ -16,6 +16,9 @@ def digit_powers(power: int = 3) -> Model:
     Args:
         power: The power to which each digit is raised.
 
+    The map ignores the order of a number's digits, so the model has one step for each sorted list
+    of them. The basin sizes still count every number.
+
     >>> from unriddle import solve
     >>> model = digit_powers(3)
     >>> model.add(model["digits"] == [0, 1, 3, 5])

@@ -29,6 +29,9 @@ def factor(n: int = 22879) -> Model:
     Args:
         n: The number to factor.
 
+    "No solution" means that n is prime (or 1). Above 3.3 × 10²⁴ the primality tests are not a
+    proof, so that answer comes with a warning that n is only probably prime.
+
     >>> from unriddle import solve
     >>> solve(factor(91)).solution
     Solution({'p': 7, 'q': 13})

@@ -6,6 +6,7 @@ from unriddle.formats.puzzlink import grid_address
 from unriddle.pictures import Board
 
 SIZES = range(1, MAX_SIDE**2 + 1)
+#: It takes a file's lines, and yields the clues of each Fillomino there.
 read_fillominoes = grid_reader(SIZES)
 EXAMPLE = read_one(
     read_fillominoes,
@@ -47,6 +48,8 @@ def fillomino(clues: Rows = EXAMPLE) -> Model:
 
     Args:
         clues: A list for each row, of sizes or None. A region may hold no clue.
+
+    In a file, a clue is a size. The answer is the array `grid`.
 
     >>> from unriddle import solve
     >>> solve(fillomino([[1, None, None], [3, None, 2]])).solution["grid"]

@@ -34,6 +34,25 @@ def graph_colouring(graph: Any = PETERSEN, colours: int | None = None) -> Model:
         graph: A networkx graph. The array `colour` follows its order of nodes.
         colours: The most that may be used.
 
+    Colourings that only swap the colours count as one.
+
+    A file may be DIMACS `.col`, GraphML, or an edge list. A repeated edge counts once. An edge from
+    a node to itself is dropped, with a warning, as it is in the published chromatic numbers. A
+    DIMACS file with fewer edges than it states is refused; with exactly half as many, it gets a
+    warning, since some count both ends.
+
+    - Each line of an edge list has two nodes, and optionally a weight.
+    - With a heading such as `source,target` or `from,to`, the columns may be in any order, and
+      there may be other columns.
+    - A node's name may contain `#`, as `C#` and `Room # 1` do. It may contain spaces if it is
+      quoted, or if the file has a separator, such as a comma.
+    - A first line `NODES EDGES` that fits the list is read as an edge, with a warning. It is taken
+      as the counts if it has more edges than nodes, also with a warning; or if it would be a loop,
+      or alone has no weight.
+    - A first or last edge that touches no other may be a heading or a note. A warning says how it
+      was read.
+    - The nodes' names are checked for slips.
+
     >>> import networkx as nx
     >>> from unriddle import solve
     >>> solve(graph_colouring(nx.cycle_graph(5))).objective

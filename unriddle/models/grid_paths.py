@@ -14,6 +14,8 @@ def grid_paths(n: int = 4) -> Model:
     Args:
         n: The number of cells along each side.
 
+    The answer is the route `path`.
+
     >>> from unriddle import count
     >>> count(grid_paths(10))
     41044208702632496804

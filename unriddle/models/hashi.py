@@ -8,6 +8,7 @@ from unriddle.formats.puzzlink import grid_address
 from unriddle.pictures import Board
 
 CLUES = range(1, 9), "?"
+#: It takes a file's lines, and yields the clues of each Hashi there.
 read_hashis = grid_reader(*CLUES)
 EXAMPLE = read_one(
     read_hashis,
@@ -42,6 +43,11 @@ def hashi(clues: Rows = EXAMPLE) -> Model:
 
     Args:
         clues: A list for each row: how many bridges each island has, or "?"; and None for water.
+
+    In a file, a clue is `1` to `8`, or `?` for any number. To drop a clue, as `explain` may
+    suggest, is to leave its number open, even to 0, and not to rub it out.
+
+    The answer is the dictionary `bridges`, from a pair of islands to 0, 1 or 2.
 
     >>> from unriddle import solve
     >>> solve(hashi([[2, None, 2]])).solution["bridges"]

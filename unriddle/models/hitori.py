@@ -7,6 +7,7 @@ from unriddle.formats.puzzlink import Address, Packed
 from unriddle.pictures import Board
 
 DIGITS = string.digits + string.ascii_lowercase
+#: It takes a file's lines, and yields the clues of each Hitori there.
 read_hitoris = grid_reader(range(1, MAX_SIDE**2 + 1), {"?": None}, is_full=True)
 EXAMPLE = read_one(
     read_hitoris,
@@ -60,6 +61,8 @@ def hitori(clues: Rows = EXAMPLE) -> Model:
 
     Args:
         clues: A list for each row, of numbers or None. A blank repeats nothing, and may be shaded.
+
+    In a file, a cell is a number from 1, and `?` is a blank too. The answer is the array `shaded`.
 
     >>> from unriddle import solve
     >>> solve(hitori([[1, 1], [1, 2]])).solution["shaded"]

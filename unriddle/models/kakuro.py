@@ -162,11 +162,24 @@ def pack(rows: Rows) -> tuple[int, int, str]:
     read=read_kakuros, address=Address("kakuro", unpack, pack), draw=draw, draw_clues=draw_clues
 )
 def kakuro(clues: Rows = EXAMPLE) -> Model:
-    """Fill in digits from 1 to 9, so that each run adds up to its clue and repeats none.
+    r"""Fill in digits from 1 to 9, so that each run adds up to its clue and repeats none.
 
     Args:
         clues: A list for each row. A cell is 0 to be filled, a given digit, None if it is blocked,
             or the sums (down, across), of which either may be None.
+
+    In a file, a clue is `down,across` or `down\across`. A cell to be filled is `0`, or a given
+    digit, and a blocked one is `-`, `x` or `#`. Where commas part the cells, quote a clue or use
+    the backslash.
+
+    ```text
+    3 3
+    - 4, 3,
+    ,3 0 0
+    ,4 0 0
+    ```
+
+    The answer is the array `grid`, with 0 where it is blocked.
 
     >>> from unriddle import solve
     >>> rows = [[None, (4, None), (3, None)], [(None, 3), 0, 0], [(None, 4), 0, 0]]

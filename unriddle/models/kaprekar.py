@@ -9,6 +9,9 @@ def kaprekar(width: int = 4) -> Model:
     Args:
         width: The number of digits.
 
+    The map ignores the order of a number's digits, so the model has one step for each sorted list
+    of them. The basin sizes still count every number.
+
     >>> from unriddle import solve
     >>> model = kaprekar(4)
     >>> model.add(model["digits"] == [1, 4, 6, 7])

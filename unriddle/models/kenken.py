@@ -55,6 +55,7 @@ def read_kenkens(lines: Iterable[str]) -> Iterator[Kenken | ModelError]:
 
 
 def write_kenken(clues: Kenken) -> str:
+    """The puzzle as text that `read_kenkens` reads."""
     size, cages = clues
     texts = {min(cells): f"{target}{sign}" for target, sign, cells in cages if target is not None}
     labels = {cell: number for number, (_, _, cells) in enumerate(cages, 1) for cell in cells}
@@ -171,6 +172,21 @@ def kenken(clues: Kenken = EXAMPLE) -> Model:
     Args:
         clues: The size; and for each cage, its target, its sign and its cells. The sign is one of
             + - * /, or "" for any of them.
+
+    To subtract or divide, start from a cage's largest number.
+
+    A file has a grid of clues such as `5+`, `1-`, `12*`, `2/`, or `3` for any operation. `x`, `×`,
+    `÷` and `:` are signs too. The label of each cell's cage follows, in a second grid.
+
+    ```text
+    2 2
+    4* .
+    . 1
+    a a
+    a b
+    ```
+
+    The answer is the array `grid`.
 
     >>> from unriddle import solve
     >>> solve(kenken((2, [(4, "+", [(0, 0), (0, 1), (1, 1)])]))).solution["grid"]

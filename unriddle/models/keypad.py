@@ -26,6 +26,8 @@ def keypad(n: int = 7) -> Model:
     Args:
         n: The number of digits.
 
+    The answer is the route `number`. The specialist `recurrence` counts them too.
+
     >>> from unriddle import count
     >>> count(keypad(5))
     188

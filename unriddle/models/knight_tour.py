@@ -50,6 +50,8 @@ def knight_tour(
         closed: Whether the tour is a cycle.
         start_row, start_col: The first square, counted from 0, if it is fixed.
 
+    The answer is the route `tour`.
+
     >>> from unriddle import count
     >>> count(knight_tour(3, 4))
     16

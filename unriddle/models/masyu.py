@@ -17,6 +17,7 @@ from unriddle.formats.pencil import Rows, grid_reader, read_one, write_rows
 from unriddle.formats.puzzlink import grid_address
 from unriddle.pictures import Board
 
+#: It takes a file's lines, and yields the pearls of each Masyu there.
 read_masyus = grid_reader("w", "b", {"○": "w", "●": "b", "1": "w", "2": "b", "0": None})
 EXAMPLE = read_one(
     read_masyus,
@@ -70,6 +71,9 @@ def masyu(pearls: Rows = EXAMPLE) -> Model:
 
     Args:
         pearls: A list for each row, of "w", "b" or None.
+
+    In a file, a white pearl is `w`, `○` or `1`, and a black one is `b`, `●` or `2`. There, `0` is a
+    blank too. The answer is the route `loop`, over cells.
 
     >>> from unriddle import solve
     >>> solve(masyu([[None, "w", None], [None] * 3])).solution["loop"]

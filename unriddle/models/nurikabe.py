@@ -4,6 +4,7 @@ from unriddle.formats.puzzlink import grid_address
 from unriddle.pictures import Board
 
 CLUES = range(1, MAX_SIDE**2 + 1), "?"
+#: It takes a file's lines, and yields the clues of each Nurikabe there.
 read_nurikabes = grid_reader(*CLUES)
 EXAMPLE = read_one(
     read_nurikabes,
@@ -37,6 +38,11 @@ def nurikabe(clues: Rows = EXAMPLE) -> Model:
 
     Args:
         clues: A list for each row, of sizes, "?" for any size, or None.
+
+    In a file, a clue is a size, or `?`. To drop a clue, as `explain` may suggest, is to leave its
+    number open, even to 0, and not to rub it out.
+
+    The answer is the array `shaded`, and `sizes`.
 
     >>> from unriddle import solve
     >>> solve(nurikabe([[1, None, 1], [None] * 3])).solution["shaded"]

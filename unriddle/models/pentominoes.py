@@ -109,6 +109,9 @@ def pentominoes(
         board: A list for each row, with True for each cell that is to be covered.
         rows, cols: In place of that, the sides of a rectangle.
 
+    In a file, `x` or `#` marks a cell to be covered. But if the blanks number 60 and the marks do
+    not, the marks are holes.
+
     >>> from unriddle import solve
     >>> [solve(pentominoes(rows=n, cols=60 // n)).status for n in (2, 6)]
     ['unsatisfiable', 'solved']

@@ -15,6 +15,8 @@ def queens(n: int = 8) -> Model:
     Args:
         n: The number of queens, and the width of the board.
 
+    In the answer, `q[row]` is the column of that row's queen.
+
     >>> from unriddle import count
     >>> count(queens(8))
     92

@@ -32,6 +32,8 @@ def seating(
         guests: Their names.
         couples, rivals, friends: Pairs of those names.
 
+    The answer is the dictionary `table`.
+
     >>> from unriddle import solve
     >>> solve(seating(2, ["Ann", "Bo", "Cy"], [("Ann", "Cy")], [], [("Ann", "Bo")])).broken
     ['Ann sits with Bo']

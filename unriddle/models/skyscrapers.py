@@ -61,6 +61,7 @@ def read_skyscrapers(lines: Iterable[str]) -> Iterator[Skyscrapers | ModelError]
 
 
 def write_skyscrapers(clues: Skyscrapers) -> str:
+    """The puzzle as text that `read_skyscrapers` reads."""
     top, bottom, left, right, givens, tallest = Skyscrapers(*clues)
     lots: Rows = [["x" if height == 0 else height for height in row] for row in givens]
     text = write_rows([top, bottom, left, right, *lots], len(givens))
@@ -180,6 +181,20 @@ def skyscrapers(clues: Skyscrapers = EXAMPLE) -> Model:
     Args:
         clues: Lists of clues for the top, bottom, left and right; and the rows of given heights.
             A blank is None. A sixth item, the tallest height, leaves the other lots empty, as 0.
+
+    A file has four lines of clues, for the top, bottom, left and right; and then any givens. A
+    third number in the first line is the tallest height. If it is less than the size, the other
+    lots are empty, and a given one is `x`.
+
+    ```text
+    3 3
+    3 - -
+    - 2 -
+    - - 1
+    - - -
+    ```
+
+    The answer is the array `grid`.
 
     >>> from unriddle import solve
     >>> blank = [None, None]

@@ -5,6 +5,7 @@ from unriddle.formats.pencil import Rows, grid_reader, read_one, write_rows
 from unriddle.formats.puzzlink import grid_address
 from unriddle.pictures import Board
 
+#: It takes a file's lines, and yields the clues of each Slitherlink there.
 read_slitherlinks = grid_reader(range(5))
 EXAMPLE = read_one(
     read_slitherlinks,
@@ -47,6 +48,8 @@ def slitherlink(clues: Rows = EXAMPLE) -> Model:
 
     Args:
         clues: A list for each row, of 0 to 4 or None.
+
+    In a file, a clue is `0` to `4`. The answer is the route `loop`, over the cells' corners.
 
     >>> from unriddle import solve
     >>> solve(slitherlink([[4, 1]])).solution["loop"]

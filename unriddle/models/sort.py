@@ -12,6 +12,10 @@ def sort(values: Sequence[int] = (97, 3, 100, 58, 3, 712, 26, 9)) -> Model:
     Args:
         values: The numbers.
 
+    All the numbers in a file are one list. If a column is headed `values` or `numbers`, only that
+    is read. The reader refuses a first column that only counts 1, 2, 3 unless there is such a
+    heading, and `1,200` among plain numbers unless it is quoted.
+
     >>> from unriddle import solve
     >>> solve(sort([3, 1, 2])).solution["sorted"]
     [1, 2, 3]

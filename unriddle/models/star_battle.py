@@ -91,6 +91,19 @@ def star_battle(clues: StarBattle = EXAMPLE) -> Model:
     Args:
         clues: The label of each cell's region, row by row; and that number.
 
+    A file starts with the line `ROWS COLS STARS`. A cell is the label of its region: a word, a
+    number, or any mark but a blank.
+
+    ```text
+    4 4 1
+    A A B B
+    A C C B
+    A C C B
+    D D D D
+    ```
+
+    The answer is the array `stars`.
+
     >>> from unriddle import count
     >>> count(star_battle((["AABB", "ABBB", "CCBB", "CCDD"], 1)))
     1

@@ -2,6 +2,19 @@
 
 A proof has a *part* for each objective, or else one. Each part refutes the model, once the
 solutions in that part are set aside, and its cost is held below the claimed best.
+
+The parts follow the first line, which is the claim. Each begins with `part`, and the SHA-256 of the
+lines of all the model's primitives, used or not. That tells apart models that differ only in a
+user's code, which the fingerprint leaves out. A part must reach a contradiction. With several
+objectives, each part is about the model with the earlier ones no worse than claimed; a later one
+that is at the end of its range has no part. A later one that could pass 2⁶⁰ first loses its
+constant and the common factor of its weights. The last line is `end`, and the SHA-256 of the lines
+before it, each with a line feed. That shows accidental damage; a claim's truth does not depend on
+it. Blank lines, and white space at the ends of a line, are ignored.
+
+Each line of a part is a word, a *number* by which later lines cite it, and groups of integers with
+semicolons between. The numbers increase. `forget`, which has none of its own, lists those that will
+not be cited again.
 """
 
 from __future__ import annotations

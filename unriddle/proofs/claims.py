@@ -1,4 +1,16 @@
-"""What a proof claims, which is its first line."""
+"""What a proof claims, which is its first line.
+
+That is JSON, with all of these keys:
+
+- `format`, `version`: `"unriddle proof"`, and 1.
+- `lowering`: the version of the lowering that gave the primitives.
+- `model`: the model's fingerprint.
+- `claim`: `unsatisfiable`, `optimal` or `solutions`.
+- `count`, `over`: how many solutions there are, unless the claim is `optimal`. The indices of the
+  variables that tell them apart, or null for all.
+- `solution`, `objectives`: if the claim is `optimal`, a value for each of the model's variables,
+  and the objectives that those give.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,11 @@
-"""What every rule must do, and the rule for clauses and linear inequalities."""
+"""What every rule must do, and the rule for clauses and linear inequalities.
+
+To *propagate* an inequality, take each view at its lower bound. If the sum is then too great, and
+all of its *premises*, or conditions, hold but one, that one is false; if all hold, it is a
+contradiction. Otherwise, if all hold, no term may rise by more than the slack. A *nogood* is
+literals that cannot all hold, and is propagated as an inequality that has those premises and is
+always too great. A clause is the nogood of its negations.
+"""
 
 from __future__ import annotations
 

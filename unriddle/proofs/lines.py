@@ -1,4 +1,17 @@
-"""Reads a proof's lines, within the stated limits, and keeps a checksum of them."""
+"""Reads a proof's lines, within the stated limits, and keeps a checksum of them.
+
+A file past any of these limits is refused:
+
+- A number: 2⁶², or 40,000 digits in the first line.
+- A number in a `sum`, once it is added up: 2²⁰⁰.
+- The terms of the sums that are not yet forgotten: 10,000,000.
+- A line: 100,000,000 bytes.
+- What a compressed file unpacks to: 20,000,000 bytes, plus 200 times its own size. Unpack a real
+  one first if it is past that.
+
+Within them, a made-up file can still be slow to check, and take a hundred times its unpacked size
+in memory. Give `verify` a time limit for one from a stranger.
+"""
 
 from __future__ import annotations
 

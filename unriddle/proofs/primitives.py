@@ -1,6 +1,60 @@
 """Restates a lowered model as the numbered primitives that a proof may cite.
 
 Like the lowering, this is trusted: each solution of the model must give all of them a solution.
+
+A part lists every variable, and only those other primitives that it uses. If the lowering itself
+finds that there is no solution, its one primitive is an empty clause. Each line must be the one of
+that number in the checker's own lowering, unless that is of another version. Each has a *rule*,
+which says when it is *violated*. Some rules take *hints*, which say where to look and are sound
+whatever they are, and some are *given* inequalities.
+
+Each primitive's word is listed here with its groups, in brackets, and then the case in which it is
+violated:
+
+- `variable` (its view; the first and last of each run of values). No value is possible. Given
+  inequalities, it makes the Booleans of its impossible values false, and propagates their sum.
+- `cost` (its view). It has no rule. From here on, it is less than the claimed best.
+- `clause` (views, one of which is true). It has no such case, but is propagated.
+- `inequality` (a condition; views; weights; a bound on their sum). Likewise.
+- `equation` (a Boolean; views; weights; the total that they have exactly when it is true). None is
+  left of less, equal and greater. Less and greater are ruled out by the bounds, alone or added to
+  one given. So is equal; or, with none given, by trying the values of all the terms but the widest,
+  if there are at most 1,000,000 ways.
+- `member` (a Boolean and a view; runs of values). The Boolean is fixed, and no possible value fits
+  it.
+- `product` (the result and two factors). For each sign of each factor, the products miss the
+  result's bounds. Or a factor has two values, and an inequality given rules out each.
+- `minimum` (the result and the others). All of the others are above the result.
+- `lookup` (the result, the index and the options). Each possible option's bounds miss the result's,
+  or share one value that is not possible for both.
+- `rows`, `table` (a group for each row. Views; the number of their `rows`). No row is possible.
+- `all_different` (views; an offset for each). More terms are confined to a set of values than it
+  has values. The set is the values of the hinted terms, or else of all.
+- `inverse` (two groups of views). For the hints `i j`, one of `forth[i] == j` and `back[j] == i` is
+  sure and the other impossible.
+- `circuit` (the successors). Some node cannot be reached from the hinted one.
+- `cumulative` (starts; durations; demands; the capacity). In the hinted window, the tasks that run
+  throughout and one that must meet it need too much. Or, given inequalities that rule out both of
+  their orders, the two hinted tasks do.
+- `rectangles` (xs; ys; widths; heights). The inequalities given rule out each way for the hinted
+  two to be apart.
+- `connected` (nodes; edges; a condition; the ends of each edge). Two chosen nodes cannot be joined.
+- `piece` (nodes; edges; a size; the ends). Some chosen node cannot be joined to the first within
+  that many nodes.
+- `acyclic` (nodes; edges; a condition; the ends). The hinted edge closes a cycle of what is chosen.
+- `cycle` (nodes; edges; the ends). Two chosen nodes cannot be joined. Or the hinted edge is chosen,
+  and is a bridge, or leads to a fork, or is on a loop that misses a chosen node.
+- `sizes` (nodes; edges; sizes; the ends; the node of each size). The hinted node's piece is too
+  large for one of its sizes, or has too little room.
+
+Some constraints are restated in these terms, with more variables that the others determine. A table
+gains a column that numbers its rows. `regular` is a table for each step. `no_overlap` is a
+`cumulative` of capacity 1. `component_sizes` with `one_each` has a Boolean for each node being in
+each `piece`.
+
+When any model comes to have other primitives, raise `LOWERING`, and run
+`tests/proofs/proved_models.py` to add specimens beside the old ones. A test notices such a change.
+A rule may be made stronger, but never weaker, or stored proofs would fail.
 """
 
 from __future__ import annotations

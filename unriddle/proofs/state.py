@@ -1,4 +1,17 @@
-"""What the checker knows of each variable. Whatever is supposed can be undone."""
+"""What the checker knows of each variable. Whatever is supposed can be undone.
+
+Variables are counted from 0, and the model's own come first. A *view* is a variable or its mirror:
+view `2i + 2` is variable `i`, and view `2i + 3` is 1 minus it. View 0 is the constant 1, and view 1
+is 0.
+
+A *literal* is a pair `v b`, and means that view `v` is at least `b`. So an upper bound is a literal
+on the mirror. A view is *true* if it is at least 1. For example, if `x` and `y` are the first two
+variables, `inequality 3;0;2 5;1 1;0` says that if view 0 is true, `x + (1 - y) <= 0`.
+
+The checker holds each view's lower bound, the gaps in its domain, and the Booleans that stand for
+its values. When such a Boolean is true, the variable takes the value. When it is false, the value
+is not *possible*.
+"""
 
 from __future__ import annotations
 

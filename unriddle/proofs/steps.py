@@ -1,4 +1,49 @@
-"""Checks each kind of line in a refutation."""
+"""Checks each kind of line in a refutation.
+
+Each step's word is listed here with its groups, in brackets, and then what it states:
+
+- `nogood` (literals; a chain). They cannot all hold: supposed, they lead by the chain to a
+  contradiction.
+- `fact` (a chain). Whatever the chain infers, with nothing supposed, for good.
+- `hole` (two literals that bound a view; a chain). The same as `nogood`, and those values leave the
+  domain.
+- `implied` (premises; pairs of view and weight; a bound; a chain). That inequality. In the chain,
+  the premises are supposed, and its own number is the opposite bound.
+- `sum` (groups `c m`). The sum of those multiples, with all of their premises.
+- `solution` (a value for each of the model's variables). The evaluator accepts it, and its values
+  for `over` are new. Its number is then the nogood of those.
+- `value` (a view and a value). A new Boolean stands for that value.
+- `link` (a Boolean, 1, a view and a value; a chain). That Boolean stands for that value. The chain
+  is followed three times: with the Boolean true and the view higher, then lower; and with it false
+  and the view equal.
+- `boolean` (pairs of view and weight; a bound). A new Boolean is true exactly when the sum is
+  within the bound. Its number, and the next, are the inequalities for true and false.
+- `total` (pairs of view and weight; a constant). A new variable is their sum. Its number says that
+  the sum is at most that, and the next that it is at least that.
+- `once` (pairs of a Boolean and a term; a value; an `all_different`). At most one is true, as each
+  gives a different term that value.
+- `disjunctive` (starts; durations; presences; a Boolean for each `i j`, by rows. Each view is
+  followed by 1. Then `c 1` twice for each `i j` that differ). If the Boolean is true, task `i`
+  precedes task `j`, by the first `c`. If both are present, one precedes the other, by the second.
+  The step's rule is violated if the tasks confined to some window do not fit in it.
+
+A new variable takes the next two views. A `fact`, `hole`, `value` or `link` changes what is known,
+and is never cited. Once there is a contradiction, only solutions are checked further.
+
+A step ends with a *chain*: a group for each inference, made in order. `c` is the number of a
+primitive or an earlier step.
+
+- `c`: propagate `c`; or, if it is violated, reach a contradiction.
+- `c v b hints...`: suppose that the literal `v b` is false. Then `c` must give a contradiction, so
+  the literal holds.
+- `c m`: give `m` times the inequality `c` to the next inference; `m` is not negative. If that is by
+  an inequality, they are added up.
+- `0 v b`: suppose that the literal is false, until the matching empty group. There must be a
+  contradiction by then, so the literal holds.
+
+An inference has no list of reasons. Its rule sees all that is known at that point, which includes
+them.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,9 @@
-"""Finds the steps that a refutation uses, by going back from its contradiction."""
+"""Finds the steps that a refutation uses, by going back from its contradiction.
+
+`learn` keeps every step in a temporary file. Once the search is over, a pass backwards from the
+contradiction finds the steps that are used. Steps do not cite facts, so a fact is kept if it is the
+latest on a view that a later step reads.
+"""
 
 from __future__ import annotations
 

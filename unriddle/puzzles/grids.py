@@ -37,6 +37,8 @@ class Grid:
         lines: The cells of each row, and then those of each column.
         named_lines: A dict of the same, from "row 1" and "column 1" on.
 
+    `cell in grid` tests whether a cell is one of its own.
+
     >>> from unriddle import Grid
     >>> grid = Grid([[None, 3], [1, None]])
     >>> grid.shape, grid.clues, (2, 0) in grid

@@ -157,6 +157,18 @@ def puzzle(
         address: How a puzz.link address holds a first argument: an `Address` or a `grid_address`,
             from `unriddle.formats.puzzlink`.
 
+    The puzzle's parameters reach these functions as they were when the model was built.
+    `unriddle solve` prints what `summarise` returns. For a file of several instances, `read` may
+    yield a ModelError in place of a bad one.
+
+    `answers` is needed to change the size, unless the first argument is a list of rows; or to keep
+    answers interesting, as Fillomino does by limiting its regions. If its model is the puzzle's own
+    with a layout, such as walls, `clues` gets the layout by naming the first parameter. Use `rng`
+    for any chance, so that a seed repeats.
+
+    `draw_clues` serves `export --to svg` and `--to text`. Without it and `draw`, a booklet has the
+    plain rows of clues, and the answer's arrays.
+
     >>> from unriddle import Model, puzzle, solve
     >>> from unriddle.pictures import picture_of
     >>> @puzzle(draw=lambda solution, n: f"{n} = 2 × {solution['half']}")

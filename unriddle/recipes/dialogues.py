@@ -50,6 +50,17 @@ class Dialogue:
     Args:
         model: It already has all that everybody knows. Each line that is said is added to it.
 
+    An agent makes these statements:
+
+    - `knows(*expressions)`: it can work out these values; or, given none, the whole solution.
+    - `knows_that(fact)`: it is sure of a condition, or of another statement.
+    - `knew_that(statement)`: it was already sure of that when it was created, before anyone said
+      it.
+
+    Combine statements with `&`, `|` and `~`. A statement is evaluated when you create it, against
+    the candidates left at that moment. So for "I did not know, but now I do", create the first half
+    before the `say` that changed things, and keep it in a variable.
+
     >>> from unriddle import Dialogue, Model, solutions
     >>> model = Model()
     >>> x, y = model.int_var("x", 1, 3), model.int_var("y", 1, 3)

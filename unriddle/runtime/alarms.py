@@ -2,6 +2,9 @@
 
 On a Unix main thread a timer signal does it, which also ends a sleep. Elsewhere a watchdog thread
 does, which has to wait until the code next runs a line of Python.
+
+Freeing a large model's objects takes about a second for every ten million. So an alarm rings that
+much earlier, and postpones Python's full garbage collections when the deadline is near.
 """
 
 from __future__ import annotations

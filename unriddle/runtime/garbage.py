@@ -1,5 +1,8 @@
 """Spares the garbage collector work that would find nothing.
 
+The collector is paused while a model is built, lowered or posted. Nearly every object made then is
+kept, so looking for cycles would only take time.
+
 It is held back by a threshold that is never reached, and not by `gc.disable`. So a setting that the
 host program makes meanwhile can be told from ours, and is kept. This module is compiled so that
 neither a signal nor another thread can come between reading a setting and putting it back.

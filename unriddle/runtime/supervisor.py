@@ -1,4 +1,21 @@
-"""The one supervisor of processes. It holds each to its limits, and none outlives it."""
+"""The one supervisor of processes. It holds each to its limits, and none outlives it.
+
+It starts every process: those of libraries that are slow to stop, and of `auto`, `check`,
+`compare`, `fuzz` and `--workers`. It also enforces memory limits, notices a death, and ends its
+children on Ctrl-C. It forks on Linux when the program has no other thread, since that is quick and
+needs no pickling. Otherwise it starts a fresh interpreter, and sends the work through cloudpickle.
+Neither way imports `__main__` again, so a script needs no guard, and both work inside another
+pool's worker.
+
+A suspended child may be halfway through a message, so the supervisor does not read from it. Nor
+does it write more than a short notice until the child says that it is reading. If the parent is
+killed, a Unix system resumes the child, which then notices and ends.
+
+We do not use a pool from a library. In loky, one worker's death breaks the whole executor, and a
+single task cannot be killed. pebble starts processes through `multiprocessing`, whose start methods
+either fork beside threads or need the guard. Neither sends back what a task had found before it was
+stopped.
+"""
 
 from __future__ import annotations
 

@@ -21,6 +21,8 @@ from .verified import Assignment, VerifiedSearch
 K = TypeVar("K", bound=Hashable)
 
 
+# For these questions, CP-SAT gains nothing clear with its presolve, probing or linearisation off.
+# Keeping learnt clauses, as `sat` does, is several times faster.
 class Clues(Generic[K]):
     """The model's own rules always hold. Each clue is switched on by assumptions."""
 

@@ -1,4 +1,9 @@
-"""Has a back end write a proof of whatever it claims, and has the checker verify that."""
+"""Has a back end write a proof of whatever it claims, and has the checker verify that.
+
+A back end that `proves` hands its steps to a *receiver* before it claims to have finished. For
+`prove`, the receiver keeps them. For `--prove` and `check` it verifies them, and raises
+`WrongAnswer` if they fail. So priorities, projections and pieces need no code of their own.
+"""
 
 from __future__ import annotations
 

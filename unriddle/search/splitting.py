@@ -1,4 +1,7 @@
-"""A count or a listing, split into pieces that share no solution and miss none."""
+"""A count or a listing, split into pieces that share no solution and miss none.
+
+A worker lowers the model once. Each piece only adds a few bounds to that.
+"""
 
 from __future__ import annotations
 

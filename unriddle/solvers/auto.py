@@ -38,6 +38,40 @@ _SOON, _LATER = 0.3, 0.6
 
 
 class Auto(Backend):
+    """`auto`, the default back end.
+
+    If the puzzle has a specialist, and you have not changed its model, `auto` tries that first.
+    Otherwise:
+
+    - **To solve,** it races three back ends, in short turns. None loses its work between turns, and
+      they share the best solution and bound. With `--workers N`, N of them run at once.
+    - **To count,** it gives `backtrack` a tenth of a second. It then uses `frontier` if the model's
+      width is small, and `backtrack` if not. An exact cover that looks slow for `frontier` goes to
+      `backtrack` first, for up to 10 seconds.
+    - **To count with a constraint on a graph** or a simple route, it gives `learn` a moment to list
+      up to 200 solutions, or up to 10 seconds if `frontier` looks slow. It then uses `frontier` if
+      the width is small. If it is not, `learn` and `backtrack` take turns that double in length,
+      from a second to about a minute, before `frontier` has the last try.
+    - **To explain, or to generate givens,** which both solve many similar problems, it starts with
+      `backtrack`, and switches to a back end that learns once one of them proves hard. That is
+      `sat` if it is installed, no variable has over 12 values and there is no such constraint, and
+      otherwise `learn`.
+
+    In a race, the shares of the time for `backtrack`, `learn` and `cpsat` depend on the model:
+
+    - With a constraint on a graph or a simple route, unless it is being listed: 5%, 75% and 20%.
+      `learn` starts.
+    - Up to three `all_different`, or only tables, `!=` or products; a Hamiltonian route or a walk
+      with no objective; any with a `predicate`: 40%, 30% and 30%. `backtrack` starts.
+    - Any that is being listed, or has over 20,000 constraints: 30%, 40% and 30%. `backtrack`
+      starts.
+    - Any other: 5%, 60% and 35%. `learn` starts.
+
+    The one that starts runs alone for 0.6 seconds, and longer on a large model, though in the
+    second case `learn` joins after 0.3. In the last case, `backtrack` has a few milliseconds, which
+    settle any easy model. When listing, whichever finds the first solution lists the rest.
+    """
+
     name = "auto"
     summary = "Picks one of the others"
     projects = True

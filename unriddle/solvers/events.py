@@ -24,6 +24,8 @@ class Found(NamedTuple):
 class Bound(NamedTuple):
     """It is proved that no solution has a lower cost than this.
 
+    One that a solution then beats is a wrong answer.
+
     Args:
         cost: A value of `job.model.cost`, which is the objective, negated if it is maximised.
 

@@ -13,6 +13,11 @@ MAX_UNASKED_CANDIDATES = 1_000_000
 
 
 class Exhaustive(Backend):
+    """`exhaustive`: it tests every combination of values.
+
+    It declines nothing, but with over 1,000,000 combinations it runs only if you name it.
+    """
+
     name = "exhaustive"
     uses_meanings_only = True
     summary = "Tries every assignment"

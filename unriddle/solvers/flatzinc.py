@@ -30,7 +30,18 @@ _SOLUTION_ENDS = "----------\n"
 
 
 class Gecode(Streaming):
-    """`gecode:program=PATH` runs another program, on the standard's builtins alone."""
+    """`gecode`: it writes FlatZinc, and runs the program `fzn-gecode` on that.
+
+    On Debian, that is in the package `flatzinc`. The file uses Gecode's own global constraints as
+    well as the builtins. It declines numbers over 2,147,483,646, except in a linear equation.
+
+    Its options are:
+
+    - `level=bounds`, `level=domain`: whether those global constraints remove impossible values from
+      the ends of each variable's range, or from anywhere in it.
+    - `program=PATH`: it runs another FlatZinc solver instead, and gives it only the builtins.
+    - `largest=N`: the largest integer that this other solver can handle.
+    """
 
     name = "gecode"
     summary = "Gecode, or any other FlatZinc program"

@@ -99,6 +99,12 @@ class Backend:
     Args:
         options: Values for any of the options that the class lists in `defaults`.
 
+    It may do more itself, by overriding the members below. `solve`, `count`, `improve`, `sample`
+    and `incremental` are derived from `solutions`, unless it has a better way. Set
+    `counts_without_listing` with `count`, and `tallies_without_listing` with `distributions`. A
+    model with several objectives, or with preferences, reaches `improve` one objective at a time.
+    `option(name)` gives the value of an option, as in `--solver name:option=value`.
+
     >>> from itertools import product
     >>> from unriddle import Backend, all_of, count, evaluator
     >>> class BruteForce(Backend):
@@ -130,6 +136,7 @@ class Backend:
     #: Whether it follows a model's stated search, and whether it is quick to read a large model.
     #: When cores are scarce, `check` favours those that are likeliest to finish.
     follows_search: ClassVar[bool] = False
+    #: Whether it copes with a large model, for which `check` then favours it.
     suits_large_models: ClassVar[bool] = False
     #: Whether it knows a user's constraint only by its meaning, and never decomposes it.
     uses_meanings_only: ClassVar[bool] = False

@@ -27,6 +27,7 @@ ENGINES = {
         "Minisat22",
     )
 } | {"cadical": "Cadical195", "glucose": "Glucose4", "minisat": "Minisat22"}
+# These set SIGALRM in C, so the host's handler and timer are put back after each slice.
 _SETTING_AN_ALARM = ("MapleChrono", "MapleCM") if sys.platform != "win32" else ()
 _UNSUITABLE = {
     "kissat": "aborts if it is given a clause after it has solved",
@@ -36,10 +37,24 @@ _UNSUITABLE = {
 
 
 class Sat(Backend):
+    """`sat`: a translation to Boolean clauses, solved through python-sat.
+
+    It needs the `sat` extra. It declines over 10,000,000 clauses, or a multiplication larger than
+    40 bits by 40 bits.
+
+    The option `engine=` is `minisat22`, the default, `cadical153`, `cadical195`, `cadical300`,
+    `glucose3`, `glucose4`, `glucose42`, `gluecard3`, `gluecard4`, `maplechrono`, `maplecm`,
+    `maplesat`, `mergesat3`, `minicard` or `ergo`; or just `minisat`, `cadical` or `glucose`.
+    Glucose looks at its budget only when it restarts, so it can overrun a time limit by seconds.
+    """
+
     name = "sat"
     summary = "A CNF encoding, solved by python-sat"
     requires = "pysat", "python-sat: install unriddle with its [sat] extra"
     projects = True
+    # This engine has the lowest mean time in `benchmarks/sat_engines.py`, at 0.63 s. glucose4 takes
+    # 0.77, and maplechrono 4.8. CaDiCaL's versions take 0.69 to 0.8, which is within the noise, and
+    # are quicker on the bin packing.
     defaults = {"engine": "minisat22"}  # noqa: RUF012
 
     def check_options(self, options: Mapping[str, Any]) -> None:

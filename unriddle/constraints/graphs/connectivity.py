@@ -44,6 +44,8 @@ class Acyclic(OnSubgraph, parameters=["ends"]):
 def connected(graph: Graph, nodes: Choice = None, edges: Choice = None) -> Condition:
     """The condition that what is chosen of a graph is one piece, or is empty.
 
+    An array of nodes may be larger than the graph, which can then be one region of a grid.
+
     Args:
         graph: An undirected networkx graph.
         nodes: A dict from each node to the condition that it is chosen; or an array, if the nodes

@@ -147,6 +147,8 @@ def disjoint_paths(
 ) -> list[Route[Node]]:
     """Add to the model a path for each pair of nodes, so that no two share a node.
 
+    The paths share their variables, so `over=` takes all of them or none.
+
     Args:
         model: The model that gains the routes.
         graph: A networkx graph, directed or not.

@@ -1,4 +1,9 @@
-"""What every route through a graph has in common."""
+"""What every route through a graph has in common.
+
+A Hamiltonian route is held as each node's successor, which suits propagation. A route that may
+leave nodes out is held as a Boolean for each edge and node, since that is what a puzzle's clues
+speak of.
+"""
 
 from __future__ import annotations
 
@@ -24,7 +29,12 @@ _NUMBER = re.compile(r"[-+]?\.?\d[-+.,:/e\d]*\s*[^\W\d]{0,7}")  # Perhaps with a
 
 
 class Route(Structure, Generic[Node]):
-    """A sequence of a graph's nodes. `solution[route]` lists them."""
+    """A sequence of a graph's nodes. `solution[route]` lists them.
+
+    A cycle in an undirected graph cannot return along the edge that it just used, so two nodes and
+    one edge are not a cycle. An edge from a node to itself is one. Parallel edges count as one
+    edge. Hints speak of the edges that a route uses or avoids; or, for a walk, of its positions.
+    """
 
     kind = "route"
     closed = False
@@ -95,6 +105,9 @@ class Route(Structure, Generic[Node]):
 
     def cost(self, weight: Hashable = "weight") -> Expr:
         """The term for the sum of an attribute over the edges that the route takes.
+
+        It is an error if only some edges have the attribute, or if their numbers have another name:
+        write `cost("distance")` for that. A walk pays for an edge each time that it takes it.
 
         Args:
             weight: The attribute, which is a whole number. As in networkx, each edge counts 1 if

@@ -1,4 +1,25 @@
-"""DIMACS CNF, with comments that say how to read a solver's answer."""
+"""DIMACS CNF, with comments that say how to read a solver's answer.
+
+This is the input format of SAT solvers: a formula over numbered Boolean variables. A *literal* is a
+variable's number, or its negative for "not". The formula has exactly one satisfying assignment for
+each solution of your model, so a model counter (a #SAT solver) gives the right count.
+
+The first comment gives the format's version, which is 1. The others say how to decode an answer:
+
+- `c values NAME value:literal ...` means that the variable has the value whose literal is true.
+- `c bits NAME least + literals` is used for a large domain. The value is `least` plus the binary
+  number that the literals spell, lowest bit first.
+- `c p show variables 0` is there if the model has hidden variables, as one read from FlatZinc may.
+  Assignments that agree on those listed are then one solution, so use a counter that *projects* on
+  them.
+
+>>> from unriddle import export, load
+>>> print(export(load("queens", 2), "dimacs"))
+c unriddle cnf, version 1: one satisfying assignment for each solution
+c values "q[0]" 0:-2 1:2
+c values "q[1]" 0:-3 1:3
+p cnf ...
+"""
 
 from __future__ import annotations
 

@@ -1,1 +1,16 @@
-"""FlatZinc, in and out."""
+"""FlatZinc, in and out.
+
+What is said here of constraints and annotations holds for MiniZinc models too.
+
+- **Constraints.** All of FlatZinc's *builtins* (its standard constraints) on integers and Booleans
+  are supported, with their `_reif` and `_imp` forms. They keep FlatZinc's meaning, so division
+  rounds towards zero and indices start at 1.
+- **Solutions.** A solution shows only the file's output variables. Solutions that give those the
+  same values count as one. An array has the indices of its `output_array`, and a Boolean is 0 or 1.
+- **Search annotations.** `backtrack` and `learn` follow `int_search`, `bool_search` and
+  `seq_search`. A strategy that `Model.search` lacks is replaced by the most similar one. You get a
+  warning if none is similar, and for any other annotation on the `solve` item. Neither changes
+  which assignments are solutions.
+- **Not supported.** Float variables, set variables, unknown predicates, and nesting more than 50
+  deep are errors, reported with their line numbers.
+"""

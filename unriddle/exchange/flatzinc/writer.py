@@ -1,4 +1,7 @@
-"""A model as FlatZinc: in the standard's builtins alone, or with Gecode's own globals."""
+"""A model as FlatZinc: in the standard's builtins alone, or with Gecode's own globals.
+
+Every helper variable has bounds, since Gecode reports an overflow as "unsatisfiable".
+"""
 
 from __future__ import annotations
 

@@ -3,6 +3,8 @@
 It asks *questions*, each of which is a list comprehension. MiniZinc prints the answers that it
 knows as it compiles, such as index sets. Those that are variables reach the FlatZinc as arguments
 of a predicate, which leaves the model's variables and constraints as they would have been.
+
+A rule finds its source text, by a second compilation, only when it is cited.
 """
 
 from __future__ import annotations

@@ -2,6 +2,18 @@
 
 `grid_reader` serves where a puzzle is one grid of clues, and `read_sheets` for any other.
 `Rows` is the type of such a grid, and `MAX_SIDE` the most cells that it may have on a side.
+
+These rules settle what is ambiguous:
+
+- A first line that is the size of the grid below it is taken as that, even where it could be a row.
+- With no size line, an empty row or column of a spreadsheet may be blanks or a margin. A warning
+  says how it was read.
+- With no size line, a run of dashes as long as a row is a row of blanks, unless it frames the grid
+  or parts two squares. Where it could be either, a warning says how it was read.
+- A space is never a cell. Rows that would line up only if it were are refused.
+- A line of nothing but cells and `#` is a row, and is refused if the genre has no such cell.
+- Labels that differ only in case are one region, unless the number of regions or of clues shows
+  that they are two.
 """
 
 import sys

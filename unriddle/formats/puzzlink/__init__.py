@@ -1,4 +1,22 @@
-"""Puzzles as puzz.link addresses. An address is only ever parsed, never fetched."""
+"""Puzzles as puzz.link addresses. An address is only ever parsed, never fetched.
+
+The catalogue's genres go by the names `slither` or `slitherlink`; `mashu`, `masyu` or `pearl`;
+`numlin` or `numberlink`; `hashi`, `hashikake` or `bridges`; `fillomino` or `fillomino01`;
+`skyscrapers`, `skyscraper` or `building`; and `hitori`, `nurikabe`, `starbattle`, `kakuro`,
+`sudoku` and `nonogram`.
+
+An address is refused if it has:
+
+- too few clues for its size, or too many;
+- more than 200 cells a side, or a clue above 4,095;
+- a flag that changes the rules, such as `f/`;
+- `v:/`, which marks rules that it does not state. For the usual rules, delete `v:/`, or call
+  `read_address(text, usual_rules=True)`;
+- a sudoku that is not 4, 6, 9, 16 or 25 wide, as its boxes would not be ours.
+
+A `?` clue is kept in nurikabe and hashi. It is a blank in slitherlink, hitori, fillomino,
+skyscrapers and sudoku, where it says nothing. Otherwise it is refused.
+"""
 
 from ...puzzles.puzzle import Address
 from ..links import is_address

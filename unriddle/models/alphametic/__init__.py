@@ -47,6 +47,26 @@ def alphametic(text: str, base: int = 10, leading_zeros: bool = False) -> Model:
         base: The base in which the words are numbers.
         leading_zeros: Whether a word of several letters may start with 0.
 
+    The text follows these rules:
+
+    - An equation may use `=` or `==`, the operators `+ - * × x / ^`, parentheses, and whole numbers
+      in base 10. Separate several equations with `;`, `&&` or new lines.
+    - Each Unicode code point in a word is one letter, and case does not matter. Letters may be
+      spaced out, as in `S E N D`.
+    - A word of two or more letters cannot start with 0, unless you pass `leading_zeros=true`.
+    - `/` is exact division, as with fractions: it never rounds. An exponent must be a whole number.
+    - A Cyrillic or Greek letter beside a Latin one that looks the same is refused.
+    - The text may have up to 200,000 characters and 50 levels of nesting.
+
+    In a file, write one puzzle on each line. A puzzle continues over a line break if an operator
+    ends one line or starts the next. You can also write a sum in a column, with a ruled line above
+    its total. A word at the top of a column is a title if it is out of line with the rest.
+
+    Several equations are read as a single puzzle, with a warning, if shared words link them all and
+    they have no more distinct letters than the base has digits.
+
+    There is a variable for each letter.
+
     >>> from unriddle import solve
     >>> solve(alphametic("TO + GO = OUT")).solution
     Solution({'T': 2, 'O': 1, 'G': 8, 'U': 0})

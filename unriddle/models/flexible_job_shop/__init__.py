@@ -28,6 +28,22 @@ def flexible_job_shop(jobs: Jobs = WORKSHOP) -> Model:
         jobs: For each job, its steps in order. A step is a dict from each machine that can take it
             to the time that it takes there.
 
+    In a file, write a line for each machine that could take a step, with four cells: the job, the
+    step's number, the machine, and the time that it takes there. Under a heading, such as
+    `job,step,machine,time`, they may come in any order. Names that differ only in letter case are
+    the same. The layouts of JSPLIB and `.fjs` files are refused.
+
+    - A heading with three of those titles and one other, such as `Job,Step,Machine,Minutes`, is
+      read. If the other is taken for the step and does not sound like one, as `Quantity` does not,
+      you get a warning.
+    - One with two titles for a column, such as `step` and `operation`, is read, with a warning that
+      names the one that is not used.
+    - One that numbers the columns from 0, as pandas does, is skipped. Where jobs and machines are
+      numbers too, `0,1,2,3` is a step, with a warning.
+    - One that leaves more than one column in doubt is refused.
+
+    The answer is the dictionary `start`.
+
     >>> from unriddle import solve
     >>> solve(flexible_job_shop({"a": [{"saw": 3, "mill": 4}], "b": [{"saw": 3}]})).objective
     4

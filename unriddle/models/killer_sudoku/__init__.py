@@ -81,6 +81,11 @@ def killer_sudoku(cages: list[Cage] = EXAMPLE, size: int = 9) -> Model:
         cages: For each, its sum and its cells as (row, column), counted from 0.
         size: The width of the grid, unless the file of cages gives it.
 
+    In a file, write a cage on each line, as `15: r1c1 r1c2`. There, rows and columns count from 1.
+    A line such as `size 6` starts each puzzle; a file with just one, of 9×9, needs none.
+
+    The answer is the array `grid`.
+
     >>> from unriddle import count
     >>> count(killer_sudoku([(3, [(0, 0), (0, 1)])], size=4))
     48

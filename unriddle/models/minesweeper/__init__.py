@@ -46,6 +46,12 @@ def minesweeper(position: Minefield = EXAMPLE, mines: int | None = None) -> Mode
         position: A list for each row, of 0 to 8, "*" for a known mine, or None for a covered cell.
         mines: How many there are in all, if that is known and the position does not say.
 
+    In a file, an opened cell is `0` to `8`; a known mine is `*` or `F`; and a covered cell is a
+    blank, `?` or `#`. A first line `ROWS COLS MINES` says how many there are in all. A board with
+    no `0` and two marks for covered cells is refused if its blanks could be opened ones.
+
+    The answer is the array `mines`.
+
     >>> from unriddle import marginals
     >>> marginals(minesweeper([[None, 1, None, None]], mines=2))["mines"]
     [[{0: 1, 1: 1}, {0: 2}, {0: 1, 1: 1}, {1: 2}]]

@@ -82,6 +82,15 @@ def nonogram(clues: Runs = EXAMPLE) -> Model:
     Args:
         clues: The lengths of the runs in each row, and those in each column.
 
+    A file is in the `.non` format, with the keys `width`, `height`, `rows` and `columns`. Other
+    keys are ignored, including `goal`, which stores a solution. Below `rows` and `columns` is a
+    line for each, such as `1,1`.
+
+    Write `0` for a row or column with no filled cells. A blank line means the same, but only if
+    there would otherwise be fewer clues than `width` or `height` requires.
+
+    The answer is the array `grid`.
+
     >>> from unriddle import solve
     >>> solve(nonogram(([[2], [1]], [[2], [1]]))).solution["grid"]
     [[1, 1], [1, 0]]

@@ -87,6 +87,15 @@ def numberlink(clues: Rows = EXAMPLE, cover: bool = False) -> Model:
         clues: A list for each row, of numbers or None.
         cover: Whether the paths must fill the grid.
 
+    In a file, a clue is a number from 1, or a letter, and each occurs exactly twice. Letters become
+    numbers: `A` is 1, or the next after the largest number.
+
+    The answer is `paths`, and the array `grid`: the number whose path is in each cell, or 0.
+
+    A specialist, `tight-first`, starts with the solutions that fill the grid without a detour. That
+    is quick at any usual size. To prove that there is no other is far harder, and from about 15×15
+    it may not finish.
+
     >>> from unriddle import solve
     >>> solve(numberlink([[1, None, 1], [2, 2, None]])).solution["grid"]
     [[1, 1, 1], [2, 2, 0]]

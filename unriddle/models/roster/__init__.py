@@ -33,6 +33,28 @@ def roster(wishes: Wishes = WISHES, cover: int = 1, most_days: int = 5) -> Model
         cover: How many people each shift needs.
         most_days: The most days in a row that anyone may work.
 
+    In a file, write a heading that names the days, and then a row for each person. A cell holds the
+    shift that they would like: `early`, `late`, `night` or `off`, in any letter case. For no wish,
+    leave it empty, or write `-`, `.`, `?` or `any`.
+
+    - A column is a day if it is headed by a weekday, a date or a number, or if it holds shifts.
+      Days follow one another from left to right. A weekday that comes again is `Mon (2)`.
+    - A column such as `id` or `notes` is skipped. So is any other, such as `Phone`, with a warning.
+      But if it is empty, and the days have names that the reader does not know, it is a day, with a
+      warning.
+    - Weekdays or dates down the side are refused. So is a later heading for other days: add those
+      as columns of the first.
+    - A second line of the heading, such as `Date,4 Jan,5 Jan`, is skipped, as is the same heading
+      again.
+    - A row of totals, or a note such as `Last updated 3 Jan`, is skipped with a warning.
+    - Any other row with a name and no wishes is a person. You get a warning if it is set apart,
+      names a group, or differs from the other names in its digits or letter case. Write `-` under a
+      day to silence that.
+
+    So a note such as `Bank Holiday` is read as a person: start your notes with `# `.
+
+    The answer is the array `shift`.
+
     >>> from unriddle import solve
     >>> solve(roster({name: {"Mon": "early"} for name in ("Ann", "Bo", "Cy")})).objective
     2

@@ -81,6 +81,19 @@ def sudoku(givens: Sequence[Sequence[int | None]] | None = None, size: int | Non
         givens: A list for each row. A blank is 0 or None.
         size: Without `givens`, the width of an empty grid.
 
+    In a file, write each puzzle on one line, or as a grid. A grid may be plain, or have spaces,
+    separators, ruled lines, and numbers on its rows and columns. This covers `.sdk`, `.sdm` and
+    `.ss` files. A name, rating or solution beside a one-line puzzle is ignored.
+
+    - A blank is any of `. 0 x * _ - ?`, or an empty cell.
+    - Sizes run from 4×4 to 25×25.
+    - Above 9×9, the symbols may be numbers (`1` to `16`, say), `1`–`9` and then letters, `0`–`9`
+      and then letters, or letters alone. The reader uses whichever fits. `0` or `X` could then be a
+      symbol, and is read as a blank if it occurs twice in a row of the grid.
+    - In JSON output the symbols become numbers, counting from 1 in the order above.
+
+    The answer is the array `grid`.
+
     >>> from unriddle import count
     >>> count(sudoku(size=4))
     288

@@ -2,6 +2,33 @@
 
 The file holds its own pieces, so it stays valid however later releases choose to split.
 Version 1 has another fingerprint of the model, and only version 3 has its functions' answers.
+
+It is a JSON object with these keys:
+
+- `format`, `version`: the name of the format, and its version, which is 3.
+- `model`: a *fingerprint* of the model: a hash that changes if the model does.
+- `answers`: what your own functions answered: how many `rounds` of cases they were given, a
+  `digest` of their answers, and a hash of each of the `files` that they read meanwhile, or name.
+- `pieces`: the parts into which the count was split. Each is a list of ranges,
+  `[variable index, lo, hi]`, and comes with its count in hexadecimal, or null if it is unfinished.
+- `checksum`: a checksum, to detect a damaged file.
+
+The fingerprint covers the variables' domains, the constraints and `over=`. It ignores names, labels
+and the order of the constraints. For a predicate or a constraint of your own, it also covers your
+code and all that your code can reach: outer variables, attributes of objects and classes, and your
+own modules.
+
+- Such a checkpoint resumes only under the same minor version of Python, such as 3.12.
+- Your functions are also known by their answers, to as many cases as they can give in half a
+  second: all of them, if they are few. That shows most changes to what the fingerprint cannot see,
+  such as a library or a server. The files and environment variables that they name count too. You
+  get a warning if one uses `eval`, `exec` or `globals`, or an object that cannot be pickled, such
+  as a database connection.
+- A function that changes what it reads, such as a count of its calls, resumes only in a new
+  process.
+- Versions 1 and 2 still resume, and are then saved as version 3. They have no answers. So if yours
+  could have missed a change, as to a file, three of its pieces are counted again, and it is refused
+  if one differs.
 """
 
 from __future__ import annotations

@@ -3,6 +3,13 @@
 The one solution is found first, so only facts that are true of it are ever tried. See Bogaerts,
 Gamba and Guns, "A framework for step-wise explaining how to solve constraint satisfaction
 problems".
+
+Each Structure lists its *unknowns*, so no step mentions a hidden variable. One constraint at a time
+has a small engine, which is shared by all of that shape, and is asked again only when its unknowns
+change. Several at once each have a switch. The *core* is the switches and facts that a refutation
+used; `steps` then drops each in turn, and `grade` need not. Every budget is in conflicts and never
+in seconds, so a score repeats. See Espasa and others, "Using small MUSes to explain how to solve
+pen and paper puzzles".
 """
 
 from __future__ import annotations

@@ -1,4 +1,20 @@
-"""Our own propagation and search."""
+"""Our own propagation and search.
+
+It is compiled for 64 bits, and kept as source for more. The lowering proves that a model's numbers
+fit in 60 bits. If need be, it splits a long linear equation into columns with carries. If it
+cannot, `backtrack` loads the same files as plain Python, where integers are exact. For that reason
+its values live in attributes, and `vec[i64]` holds only indices and bit sets.
+
+A domain of up to 62 values in a row is one machine word. A wider one is its two bounds, and gets a
+record of holes only when the first is made.
+
+A propagator looks at all of its variables whenever one changes. So a sum, a maximum or an automaton
+of over 512 terms becomes segments of 64, joined by new variables.
+
+Propagation may be left unfinished. In `x < y < x`, each bound pushes the other on by one, which
+takes for ever over a vast range. The lowering and the engine both look for such a cycle of
+inequalities. If the engine stalls and finds none, it branches, and resumes propagation below.
+"""
 
 from __future__ import annotations
 
@@ -27,6 +43,25 @@ LARGEST = 2**60
 
 
 class Backtrack(Backend):
+    """`backtrack`: backtracking search, with propagation after each choice.
+
+    It declines nothing. With numbers over 60 bits it runs uncompiled, about ten times slower.
+
+    It notices an *exact cover*: sums of Booleans with `== 1` or `<= 1`, and also tables of
+    conditions, as in `pentominoes`. If they make up most of the model, it always branches on the
+    item that has the fewest options left. Other constraints may stand beside them, at some cost in
+    speed. It does not do this with an objective or `over=`, or when it lists solutions in a stated
+    order.
+
+    Its options are:
+
+    - `select=NAME`: how to pick the next variable. Any but the default, `dom_w_deg`, is followed as
+      `model.search` over all the variables would be.
+    - `cache=false`: it counts without caching the counts of independent parts.
+    - `free_search=true`: it ignores the model's search order.
+    - `exact_cover=false`: it does not look for an exact cover.
+    """
+
     name = "backtrack"
     summary = "Our propagation engine"
     projects = True

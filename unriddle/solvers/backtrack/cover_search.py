@@ -2,6 +2,9 @@
 
 A node here costs a small part of one that propagates. So the store is left behind, and if the
 model has other constraints, it catches up only where much work has gone into one choice.
+
+That is once 200 nodes have gone into the choice, or it has led to a cover. So weak constraints cost
+little, and strong ones still prune.
 """
 
 from __future__ import annotations

@@ -32,6 +32,8 @@ class _Term:
         self.weight = weight
 
 
+# Checking every value of a short sum for support did not pay: killer sudokus gained about twofold,
+# and magic squares lost more.
 @final
 class LinearPropagator(Propagator):
     """`sum <relation> bound` holds exactly when `flag == flag_value`; always, with no flag."""

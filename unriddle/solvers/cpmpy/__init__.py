@@ -15,6 +15,27 @@ from .libraries import LIBRARIES, UNTESTED, Library
 
 
 class Cpmpy(Streaming):
+    """`cpmpy`: a bridge to the solvers that the modelling library CPMpy can run.
+
+    It runs only if you name it, as in `--solver cpmpy:solver=z3`. The `cpmpy` extra installs it
+    with HiGHS. If another solver is missing, the message says what to install. The option `solver=`
+    may be:
+
+    - `highs`, the default: integer linear programming, in floating point, from the package
+      `highspy`. It declines numbers over 24 bits, and any but a linear constraint on a variable
+      that spans over 1,000.
+    - `z3`: a theorem prover, from `z3-solver`. It declines numbers over 60 bits.
+    - `pumpkin`: lazy clause generation, from `pumpkin-solver`. It declines numbers over 30 bits.
+    - Any other that CPMpy can run. It has not been fuzzed, and declines numbers over 18 bits.
+
+    Those limits on numbers do not apply in a linear equation.
+
+    Each runs in a process of its own, so time limits and Ctrl-C work. They list solutions by
+    solving again for each, which is slow past a few hundred. HiGHS and Pumpkin optimise by
+    themselves, but pass on no bound until they finish; the others are asked for ever better
+    solutions.
+    """
+
     name = "cpmpy"
     summary = "HiGHS, Z3, Pumpkin and others, through CPMpy"
     requires = "cpmpy", "CPMpy: install unriddle with its [cpmpy] extra"

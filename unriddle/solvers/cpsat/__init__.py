@@ -17,6 +17,16 @@ _MOST_THAT_STOPS_AT_ONCE, _WIDEST_THAT_STOPS_AT_ONCE = 30_000, 2**31
 
 
 class CpSat(Streaming):
+    """`cpsat`: the CP-SAT solver from OR-Tools.
+
+    It declines numbers over 61 bits, except in a linear equation.
+
+    Its options are CP-SAT's own parameters, if they are among those known to keep its answers
+    right: `search_branching=FIXED_SEARCH`, `linearization_level=2`, `random_seed=N` and about
+    seventy more, which `unriddle/solvers/cpsat/parameters.py` lists. `log_search_progress=true`
+    prints its log on standard error.
+    """
+
     name = "cpsat"
     summary = "OR-Tools CP-SAT"
     requires = "ortools", "the ortools package"

@@ -2,6 +2,14 @@
 
 Only linear constraints are ever given an enforcement literal, and division is never used: CP-SAT
 miscounts, hangs or aborts on the others.
+
+Its division rounds towards zero too, so ours is a product with a remainder. A non-linear result is
+computed unconditionally, and only comparisons are made conditional.
+
+Large coefficients wrap around silently, so all bounds are worked out in Python first. Above 31 bits
+its tables, automata and `cumulative` overflow, so each value is replaced by its position in sorted
+order, and `cumulative` is decomposed. A variable's bounds can shrink through a huge range one value
+at a time, so an expression's values are listed if they are few.
 """
 
 from __future__ import annotations

@@ -1,4 +1,14 @@
-"""Our exact counter and sampler: dynamic programming over the model's variables."""
+"""Our exact counter and sampler: dynamic programming over the model's variables.
+
+It builds a layered graph of states once, and each question is a pass over that graph.
+
+A state is packed into a row of machine words. An ordinary constraint has a field there, which
+numbers the state of a machine written in Python. A constraint on a graph has too many states for
+that, so its compiled *packed machine* works on the words themselves. Each layer gives the arcs from
+its states to the next one's. Counting adds along them, optimising keeps the cheapest, projecting
+follows sets of states, and marginals take one pass back. A distribution carries a polynomial to
+each state, held as one long integer where it is dense.
+"""
 
 from __future__ import annotations
 
@@ -31,6 +41,38 @@ _MOST_VALUES_IN_A_BATCH = 1_000_000
 
 
 class Frontier(Backend):
+    """`frontier`: it counts and samples by dynamic programming, without listing.
+
+    It declines a constrained variable with over 100,000 values, and listing solutions with `over=`.
+    It may use up to half of the free memory, unless the option `memory=MB` sets another limit.
+
+    Its cost depends on what a state must remember of each constraint:
+
+    - For a sum or a comparison, it is the sum so far, until the outcome is certain. That is cheap
+      if the coefficients are small. `sum(xs) % m` needs at most `m` states.
+    - For `all_different`, it is the values used so far that a later variable could take, which is
+      up to 2ⁿ states for n values.
+    - For `regular` and `walk`, it is the automaton's state or the current node, which is cheap at
+      any length.
+    - For `table`, it is the rows that still match, so the cost grows with the table.
+    - For a path, a cycle or disjoint paths, it is which ends of the fragments are joined to which.
+      That is cheap if the graph is narrow, so that few edges cross from the assigned nodes to the
+      rest.
+    - For `connected`, `acyclic` and `tree`, it is which of the nodes on that border are in one
+      piece, at a like cost. They may be negated, or compared.
+    - For `predicate`, `cumulative`, `component_size` and `component_sizes`, it is every value so
+      far. That is costly, unless each involves few variables.
+
+    `uses`, `includes` and `cost` on a route are fast, and with an objective only the best ways to
+    reach each state are kept. These are slow:
+
+    - `route.at` on an undirected graph, because each fragment of the path must then remember its
+      direction.
+    - Any question about one of several disjoint paths, or their marginals, since each fragment must
+      then remember which path it is part of.
+    - `over=`, which makes it track sets of states.
+    """
+
     name = "frontier"
     summary = "Our exact counter and uniform sampler"
     projects = True

@@ -15,6 +15,14 @@ from .walking import LEAST_ACCESSIBLE, LEAST_ELIMINATING, LOOKAHEAD, RANDOM
 
 
 class Heuristic(Backend):
+    """What the heuristics share.
+
+    On a Hamiltonian route, each steps from node to node. Ties that its rule leaves follow the
+    current node's `order` attribute, which is a list of its neighbours, or else the graph's own
+    order. If the route has no fixed start, `random` starts anywhere, and the others start at the
+    node with the fewest neighbours.
+    """
+
     tasks = frozenset({"solve", "optimise"})
     complete = False
 
@@ -35,6 +43,11 @@ class Heuristic(Backend):
 
 
 class Warnsdorff(Heuristic):
+    """`warnsdorff`: it steps to the node with the fewest onward moves.
+
+    It declines a model that has no Hamiltonian route.
+    """
+
     name = "warnsdorff"
     summary = "Steps to the node with the fewest onward moves"
     rule = LEAST_ACCESSIBLE
@@ -46,12 +59,22 @@ class Warnsdorff(Heuristic):
 
 
 class WarnsdorffLookahead(Warnsdorff):
+    """`warnsdorff-lookahead`: the same as `warnsdorff`, but for ties.
+
+    A tie goes to the node whose most restricted neighbour has the fewest onward moves.
+    """
+
     name = "warnsdorff-lookahead"
     summary = "Warnsdorff's rule, with ties broken a step further on"
     rule = LOOKAHEAD
 
 
 class Random(Heuristic):
+    """`random`: it sets any undecided variable to a legal value, at random.
+
+    On a route, it steps to a legal node, all equally likely.
+    """
+
     name = "random"
     summary = "Takes uniformly random legal steps"
 
@@ -60,6 +83,12 @@ class Random(Heuristic):
 
 
 class Greedy(Heuristic):
+    """`greedy`: it sets the variable and value that rule out the fewest remaining options.
+
+    On a route, it steps to the node that the fewest unvisited nodes lead to. With the option
+    `recount=false`, it keeps the scores that it started with.
+    """
+
     name = "greedy"
     summary = "Takes the step that eliminates the fewest options"
     defaults = {"recount": True}  # noqa: RUF012
@@ -69,6 +98,8 @@ class Greedy(Heuristic):
 
 
 class GenerateAndTest(Heuristic):
+    """`generate-and-test`: it guesses all the values at once, until they are a solution."""
+
     name = "generate-and-test"
     summary = "Tries whole assignments at random"
 

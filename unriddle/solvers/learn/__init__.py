@@ -1,4 +1,15 @@
-"""Our own lazy clause generation: propagation that gives reasons, and search that learns."""
+"""Our own lazy clause generation: propagation that gives reasons, and search that learns.
+
+It follows Ohrimenko, Stuckey and Codish, "Propagation via lazy clause generation".
+
+To add a propagator:
+
+1. Give its file a `POSTERS` table, and name the file in `posting.py`.
+2. Say in `lowering/provable.py` when its constraint is kept whole.
+3. List it in `proofs/primitives.py`, and give the checker a rule for it.
+4. Add a family of models to `tests/families.py`. The tests plant faults in it, for checking mode
+   and the checker to find.
+"""
 
 from __future__ import annotations
 
@@ -16,6 +27,17 @@ if TYPE_CHECKING:
 
 
 class Learn(Backend):
+    """`learn`: search that learns from each dead end, and can write proofs.
+
+    It declines numbers over 60 bits, except in a linear equation; over 20,000,000 literals in its
+    clauses; and bounds that would have to cross hundreds of millions of values one at a time.
+
+    Its options are:
+
+    - `free_search=true`: it ignores the model's search order.
+    - `checking=true`: it tests each of its inferences, slowly.
+    """
+
     name = "learn"
     summary = "Our engine that learns from its failures"
     projects = proves = True

@@ -15,6 +15,9 @@ _TINY: Final = 1e-6
 _TOO_LARGE: Final = 1e100
 
 
+# Only the engine's own Booleans are tried true first: with the model's too, random clauses took
+# about twice as long. Resetting the preferred values now and then gave no clear gain, and nor did
+# raising the activity of reasons' literals.
 @final
 class Activity:
     """A heap of variables. A variable's number is half that of its view."""

@@ -1,4 +1,14 @@
-"""Checking mode: looks for a solution of a constraint that one of its reasons would rule out."""
+"""Checking mode: looks for a solution of a constraint that one of its reasons would rule out.
+
+With `learn:checking=true`, each reason is held against the meaning of the constraint that gave it:
+the checker looks for a solution of that constraint which the reason would rule out. It tries every
+assignment where there are at most 200, and 200 random ones otherwise. Clauses that stand for a
+constraint are tested in the same way. A fault raises `WrongAnswer`, and names the propagator. A
+reason on the engine's own Booleans has no meaning to be held against, so `Radius` is tested only by
+its answers.
+
+It is far slower. The fuzzer and the conformance suite switch it on.
+"""
 
 from __future__ import annotations
 

@@ -24,6 +24,7 @@ _LISTS_FOR_ALL_VIEWS: Final = 4_000_000
 _LOW_GLUE: Final = 3
 
 
+# Shortening learnt clauses by propagating them (vivification) gave no clear gain.
 @final
 class Clauses(Propagator):
     """A watch is three numbers: the bound that wakes it; its clause, with whether that is binary

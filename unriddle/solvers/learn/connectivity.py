@@ -19,6 +19,7 @@ from .store import COSTLY, Store
 _REST: Final = 2
 
 
+# It rests between runs. Checking after every change made large loop puzzles 5 to 10 times as slow.
 @final
 class Connectivity(OnSubgraph):
     """Each inference is so that two nodes are not cut apart, and its note has the two.

@@ -28,6 +28,7 @@ _FEWEST_MATCHED: Final = 4
 _MOST_MATCHED: Final = 400  # Its search for components recurses.
 
 
+# These stand in for matching. To have both is about a tenth slower.
 @final
 class HallIntervals(Propagator):
     """If k terms lie within k values, the others' lower bounds are pushed out of those values."""

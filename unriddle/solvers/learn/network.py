@@ -26,6 +26,8 @@ _LITERALS_FOR_A_VARIABLE: Final = 4
 _Alias: TypeAlias = tuple[int, int, int, int, Linear]
 
 
+# Values with no bounds behind them, where only values matter, gain nothing on sudokus, and would
+# hide activity from `dom_w_deg`.
 @final
 class Network:
     """Variables are numbered as the lowered model numbers them. Posting may raise Infeasible."""

@@ -1,4 +1,41 @@
-"""Posts a lowered model, through the tables of all the families of propagators."""
+"""Posts a lowered model, through the tables of all the families of propagators.
+
+This is how each constraint is propagated:
+
+- Linear: bounds, with lazy reasons. A cycle of precedences is a conflict at once, however wide the
+  range.
+- Element, minimum, maximum: bounds, with lazy reasons; values too, where they are few.
+- Product: bounds.
+- `all_different`: values, less those of fixed terms, and matching. With over 2,000 values each,
+  *Hall intervals*: ranges that some of the terms fill. A sum of distinct terms, such as a killer's
+  cage, gets the sets of values that make its total.
+- `table`, `regular`: clauses, with a Boolean for each row, or for each state at each step.
+- `circuit`: no path closes early, and every node stays reachable.
+- `connected`: one depth-first search finds the nodes that cannot be reached, the cut nodes and the
+  bridges. The reason is a minimal cut between two chosen nodes. After a run that finds nothing, it
+  rests for twice that run's work.
+- `acyclic`: no edge or node closes a cycle. The reason is the rest of the shortest one.
+- A simple cycle or path: degrees; `connected`, but a cycle takes no bridge; and no cycle closes
+  early. A path is a cycle through one more edge.
+- `component_sizes`: each piece that changes is held between its number of nodes and its room to
+  grow. With `one_each`, a Boolean says that a node is in a given piece; those of a piece are
+  `connected`, and within its reach.
+- `no_overlap`: a Boolean for the order of each pair, and edge finding. Tasks that are kept apart a
+  pair at a time are recognised. Over 200 tasks are treated as a `cumulative`. An optional task is
+  made absent if it would overload the rest.
+- `no_overlap_2d`: a Boolean for each way in which two can be apart; a `cumulative` along each axis;
+  and their total area.
+- `cumulative`: time-tabling, and an order for each pair that cannot overlap.
+- The objective: a linear program of up to 300 rows. Floating point only chooses how to add up the
+  rows; the sum is made in integers, so it is exact.
+- The cost of a tour: that program gains *subtour cuts*, which forbid several small loops. If the
+  cost is the same both ways, it works on a Boolean for each edge, and not for each direction. If it
+  states nearly all of the model, it cuts at every node, and search tries its whole solutions.
+
+Matching, reachability, edge finding and the linear program are *redundant*: they only speed up
+search. Each runs less often while it finds few conflicts, and the more so if the model has many of
+its kind.
+"""
 
 from __future__ import annotations
 

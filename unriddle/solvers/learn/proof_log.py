@@ -3,6 +3,15 @@
 A *step* here is the number of a primitive or of a step, with a sign that says how to cite it. A
 nogood or an inequality is positive, as the checker can work out what it implies. Any other rule
 is negative, and is cited with the literal that follows from it.
+
+With a proof asked for, the engine logs the inferences that conflict analysis resolves, and those
+that it makes at the root. Where the checker's rule needs a hint, such as the members of a Hall set,
+the propagator puts that in its reason with `store.hint`.
+
+Whatever is posted is justified too, by `justification.py`: the engine's own Booleans are defined,
+and each clause is derived from its primitive. A row of the linear program is proved only when it is
+first used. The search is the same as without a proof, but that an undirected tour does without two
+redundant propagators.
 """
 
 from __future__ import annotations

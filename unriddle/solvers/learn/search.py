@@ -1,4 +1,27 @@
-"""The conflict-driven loop: propagate, learn from each conflict, restart, and decide."""
+"""The conflict-driven loop: propagate, learn from each conflict, restart, and decide.
+
+- A conflict is resolved to its first unique implication point, and the clause is then minimised.
+- Free search branches on the variables of recent conflicts, towards their last values, or those in
+  the best solution. Until there is a solution, it spends about half its time trying the engine's
+  own Booleans true first, since more follows from `x == 7` than from `x != 7`.
+- A model's own search order goes first, and then gets half of the work. So the first solution need
+  not be the first in that order.
+- If the cost is a sum of narrow terms, as that of preferences is, *core-guided* search takes turns
+  with the search for better solutions. It assumes every term to be at its least, and each set of
+  those assumptions that conflict raises the bound. It gets fewer turns while it closes little of
+  the gap. The linear program is slow to start, so it waits for the first few. A knapsack or a tour
+  is left to that alone.
+- With an objective and no search order, the first descent is greedy: each variable in turn takes
+  its least value, as in first-fit packing, and then tasks start as soon as they can. It is given up
+  after 20 conflicts. If there are no tasks and the cost is a sum over the variables, each starts at
+  its cheapest instead.
+- At a restart, Booleans are tried one at a time, for as long as some prove impossible.
+- Half of the learnt clauses are dropped whenever they reach a limit, which grows to 30,000 clauses
+  or 2,000,000 literals. So memory levels off.
+- Listing holds its place as *assumptions*, which are decisions that are not undone at a restart. It
+  remembers no solutions. `explain` asks its questions as assumptions too, and gets back the ones
+  that were to blame. So do hints, through `consequences.py`.
+"""
 
 from __future__ import annotations
 

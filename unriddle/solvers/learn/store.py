@@ -1,7 +1,14 @@
 """The variables' bounds, and a trail that says why each one holds.
 
-It works on the views of `lowering.views`, so only lower bounds are kept. A literal is just a view
-and a bound, so a wide domain costs nothing.
+A *literal* is a bound on a variable, such as `x >= 7`. It is held as two numbers, so a variable
+with 10¹⁵ values costs no more than one with ten. A literal for a value, `x == 7`, is a Boolean,
+made only if some constraint asks about that value.
+
+Each change of a bound goes on a *trail*, with the propagator that made it. That propagator can give
+the *reason*: literals that imply the new bound. A *lazy* one works this out only if a conflict
+needs it, and can then give a weaker reason, which makes a more general clause.
+
+It works on the views of `lowering.views`, so only lower bounds are kept.
 """
 
 from __future__ import annotations

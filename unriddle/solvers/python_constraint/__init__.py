@@ -8,6 +8,11 @@ from ..protocol import Backend, Job, Values, version_of
 
 
 class PythonConstraint(Backend):
+    """`python-constraint`: the python-constraint2 library.
+
+    It declines over 5,000 variables, or over 3,000,000 values in all their domains.
+    """
+
     name = "python-constraint"
     uses_meanings_only = True
     summary = "python-constraint's backtracking, with forward checking"

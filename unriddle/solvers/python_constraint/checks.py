@@ -2,6 +2,8 @@
 
 The library calls each with its variables, their domains, the assignments so far, and whether it
 may hide values of the unassigned ones.
+
+The library has no time limit, so one of these watches the clock.
 """
 
 from __future__ import annotations
