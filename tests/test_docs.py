@@ -29,16 +29,21 @@ def work_in_a_copy_of_the_source(monkeypatch):
     built = shutil.ignore_patterns("*.so", "*.pyd", "__pycache__")
     for folder in "unriddle", "tests":
         shutil.copytree(ROOT / folder, folder, ignore=built)
+    shutil.copy(ROOT / "pyproject.toml", ".")
     monkeypatch.setenv("PYTHONPATH", str(Path.cwd()), prepend=os.pathsep)
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+
+
+def case(page):
+    is_quick = page.name in ("README.md", "tutorial.md")
+    return pytest.param(page, id=page.name, marks=() if is_quick else pytest.mark.slow)
 
 
 def pictures_in(page):
     return re.findall(r"\]\(pictures/([\w.-]+)", page.read_text())
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*map(case, PAGES)])
 def test_the_examples_run_and_draw_the_pictures(page, monkeypatch):
     if page.name == "contributing.md":
         work_in_a_copy_of_the_source(monkeypatch)
