@@ -7,6 +7,7 @@ import os
 import sys
 import traceback
 from collections import ChainMap
+from collections.abc import Iterable
 from enum import IntEnum
 from typing import Annotated, Any, get_origin
 
@@ -86,6 +87,12 @@ class Command:
 
     def plain_warnings(self) -> contextlib.AbstractContextManager[None]:
         return warnings_sent_to(lambda message: self.out.note(f"warning: {message}"), dashes="--")
+
+    def tell(self, paragraphs: Iterable[str | Table]) -> None:
+        """Print what is for people, unless JSON was asked for."""
+        if not self.json:
+            for paragraph in paragraphs:
+                self.out.say(paragraph)
 
     def list_all(self, records: list[dict[str, Any]], *columns: str) -> Exit:
         """A line of JSON for each, or a table of these columns."""

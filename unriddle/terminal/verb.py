@@ -4,8 +4,8 @@ import atexit
 import contextlib
 import copy
 import itertools
-from collections.abc import Iterator
-from typing import Any, ClassVar, Self
+from collections.abc import Iterable, Iterator
+from typing import Any, ClassVar
 
 from ..core.model import Model
 from ..pictures import Picture
@@ -29,7 +29,10 @@ _CODES = {
 
 
 class Verb(Command):
-    """A subclass has `ask`, which calls its public function; or else an `answer` of its own."""
+    """A subclass has `ask`, which calls its public function; or else an `answer` of its own.
+
+    While an instance is being answered, it is `self.instance`, and `self.clock` has its time.
+    """
 
     #: What it prints as JSON if time runs out before there is a result.
     unanswered: ClassVar[dict[str, Any]] = BaseResult().to_dict()
@@ -41,6 +44,12 @@ class Verb(Command):
     use_cores: ClassVar[tuple[str, ...]] = ()
     #: Numbers that are typed as NAME=VALUE and are for the verb, unless the puzzle takes them.
     own_values: ClassVar[tuple[str, ...]] = ()
+    #: The options that name a file to write.
+    writes: ClassVar[tuple[str, ...]] = ("svg",)
+    #: Whether the work on one instance goes to the workers or the cluster.
+    splits_an_instance = False
+    #: Any sum that it keeps over the instances, wherever they were answered.
+    total = 0
 
     puzzle: Puzzle
     values: Values = None
@@ -57,119 +66,108 @@ class Verb(Command):
     def ask(self, model: Model, time_limit: float | None) -> BaseResult:
         raise NotImplementedError
 
-    def answer(self, instance: Instance, model: Model, clock: Clock) -> Exit:
-        return self.report(instance, self.ask(model, self.left(clock)))
+    def answer(self, model: Model) -> Exit:
+        return self.report(self.ask(model, self.time_left))
 
-    def outputs(self) -> list[str | None]:
-        """The files that the options ask to have written."""
-        return [self.svg]
-
-    def begin(self, first: Instance) -> None:
+    def begin(self) -> None:
         """Called once the first instance is known."""
 
     def finish(self) -> None:
         """Called after the last instance, or on Ctrl-C."""
 
-    def merge(self, done: Self) -> None:
-        """Take in any totals from the copy that answered an instance elsewhere."""
-
-    def keeps_results(self) -> str | None:
-        """An option that needs all of a batch to be answered in this process."""
-        return "--svg" if self.svg else None
-
-    def splits_an_instance(self) -> bool:
-        """Whether the work on one instance goes to the workers or the cluster."""
-        return False
-
     def run(self) -> Exit:
         words, files = self.values or [], self.file or []
-        self.inputs = sources_of(self.puzzle, words) + files
-        outputs = [*filter(None, self.outputs())]
-        for place, path in enumerate(outputs):
-            check_output(path, self.inputs + outputs[:place])
-        self.pictures = PictureFiles(self.svg, self.inputs)
+        inputs = sources_of(self.puzzle, words) + files
+        self.outputs = {name: getattr(self, name) for name in self.writes if getattr(self, name)}
+        paths = list(self.outputs.values())
+        for place, path in enumerate(paths):
+            check_output(path, inputs + paths[:place])
+        self.pictures = PictureFiles(self.svg, inputs)
         with contextlib.ExitStack() as stack:
             if self.cluster:
                 from ..runtime.clusters import dask_executor
 
                 self.executor = stack.enter_context(dask_executor(self.cluster, self.time_limit))
             batch = instances(self.puzzle, words, files, self.own_values)
-            self.begin(first := next(batch))
+            self.instance = next(batch)
+            self.begin()
             stack.callback(self.finish)
-            worst = max(self._attempt_each(first, itertools.chain([first], batch)))
+            worst = max(self._attempt_each(itertools.chain([self.instance], batch)))
         if self.svg and not self.pictures.count:
             warn(f"there was no solution to draw, so {self.svg} was not written")
         return worst
 
-    def _attempt_each(self, first: Instance, batch: Iterator[Instance]) -> Iterator[Exit]:
-        is_shared = self.shares_batches and not first.alone and not self.keeps_results()
-        if not is_shared and not self.splits_an_instance():
-            self._warn_of_idle_workers(first)
-        if not is_shared or (self.workers == 1 and not self.executor):
-            yield from map(self.attempt, batch)
+    def _attempt_each(self, batch: Iterator[Instance]) -> Iterator[Exit]:
+        obstacle = self._why_not_shared()
+        if obstacle and not self.splits_an_instance:
+            names = {each.partition(":")[0] for each in self.solvers or ["auto"]}
+            if self.workers > 1 and names.isdisjoint(self.use_cores):
+                warn(Ignored(f"workers is ignored: {obstacle}"))
+            if self.cluster:
+                warn(Ignored(f"cluster is ignored: {obstacle}"))
+        if obstacle or (self.workers == 1 and not self.executor):
+            yield from map(self._attempt, batch)
             return
         from ..runtime.pool import Pool
 
         template = copy.copy(self)
         template.workers, template.executor, template.out = 1, None, Transcript()
+        del template.instance  # Each task has its own.
         pool = Pool(self.workers, self.executor)
-        with contextlib.closing(
-            pool.run(template._attempt_aside, batch, Clock(), True)
-        ) as outcomes:
+        outcomes = pool.run(template._attempt_aside, batch, Clock(), True)
+        with contextlib.closing(outcomes):
             for instance, outcome in outcomes:
                 if outcome.status == "complete":
-                    code, done = outcome.found
-                    done.out.replay(self.out)
-                    self.merge(done)
+                    code, transcript, total = outcome.found
+                    transcript.replay(self.out)
+                    self.total += total
                     yield code
                 else:
-                    yield self.failed(instance, UnriddleError(outcome.reason))
+                    self.instance = instance
+                    yield self._failed(UnriddleError(outcome.reason))
 
-    def _warn_of_idle_workers(self, first: Instance) -> None:
-        reason = "only the instances of a batch or a sweep are shared out"
+    def _why_not_shared(self) -> str | None:
+        """What keeps the instances from being given to other processes, if anything does."""
+        rule = "only the instances of a batch or a sweep are shared out"
         if not self.shares_batches:
-            reason = "this work cannot be shared out"
-        elif first.alone:
-            reason += " here"
-        else:
-            reason += f", and {self.keeps_results()} keeps them in one process"
-        names = {each.partition(":")[0] for each in self.solvers or ["auto"]}
-        if self.workers > 1 and names.isdisjoint(self.use_cores):
-            warn(Ignored(f"workers is ignored: {reason}"))
-        if self.cluster:
-            warn(Ignored(f"cluster is ignored: {reason}"))
+            return "this work cannot be shared out"
+        if self.instance.alone:
+            return f"{rule} here"
+        if self.outputs:
+            return f"{rule}, and --{min(self.outputs)} keeps them in one process"
+        return None
 
-    def _attempt_aside(self, instance: Instance) -> tuple[Exit, Self]:
+    def _attempt_aside(self, instance: Instance) -> tuple[Exit, Transcript, int]:
         """In a worker: a copy of this verb answers, and brings back what it would have printed."""
         clone = copy.copy(self)
-        clone.out = Transcript()
+        clone.out = transcript = Transcript()
         with clone.plain_warnings():
-            return clone.attempt(instance), clone
+            return clone._attempt(instance), transcript, clone.total
 
-    def attempt(self, instance: Instance) -> Exit:
-        clock = Clock(self.time_limit)
+    def _attempt(self, instance: Instance) -> Exit:
+        self.instance, self.clock = instance, Clock(self.time_limit)
         try:
-            with clock.interrupting(GRACE):
+            with self.clock.interrupting(GRACE):
                 model = instance.build()
             if instance.alone:
                 atexit.register(keep_until_exit, model)
-            return self.answer(instance, model, clock)
+            return self.answer(model)
         except LimitReached as stop:
-            self.record(instance, self.unanswered | {"seconds": clock.elapsed, "reason": str(stop)})
-            return self.stopped(instance, str(stop), isinstance(stop, Interrupted))
+            self.record(self.unanswered | {"seconds": self.clock.elapsed, "reason": str(stop)})
+            return self.stopped(str(stop), isinstance(stop, Interrupted))
         except Exception as error:
-            if instance.alone and isinstance(error, StopIteration):  # It would end the run quietly.
+            if not instance.alone:
+                return self._failed(error)
+            if isinstance(error, StopIteration):  # It would end the run quietly.
                 raise UnriddleError("StopIteration: next() found nothing") from error
-            if instance.alone:
-                raise
-            return self.failed(instance, error)
+            raise
         finally:
             self.out.flush()
 
-    def failed(self, instance: Instance, error: Exception) -> Exit:
+    def _failed(self, error: Exception) -> Exit:
         """One instance of several has no answer, and the rest go on."""
-        self.record(instance, {"status": "error", "error": describe(error)})
-        self.out.note(f"error: {instance.label}: {describe(error)}")
+        self.record({"status": "error", "error": describe(error)})
+        self.out.note(f"error: {self.instance.label}: {describe(error)}")
         return code_of(error)
 
     @property
@@ -178,45 +176,46 @@ class Verb(Command):
             raise UnriddleError("this verb takes one --solver: use check or compare for several")
         return self.solvers[0] if self.solvers else None
 
-    def left(self, clock: Clock) -> float | None:
-        return None if self.time_limit is None else clock.remaining
+    @property
+    def time_left(self) -> float | None:
+        return None if self.time_limit is None else self.clock.remaining
 
-    def report(self, instance: Instance, result: BaseResult) -> Exit:
+    def require_one(self, what: str, advice: str = "") -> None:
+        if not self.instance.alone:
+            raise UnriddleError(f"{what} is for one instance, and not a sweep or a batch{advice}")
+
+    def report(self, result: BaseResult) -> Exit:
         """Print a result, and give its exit code."""
-        self.heading(instance)
-        for picture in result.pictures() if self.svg or not self.json else ():
-            self.show(picture)
+        self.heading()
+        if self.svg or not self.json:
+            self.show(result.pictures())
         if self.json:
-            self.record(instance, result.to_dict())
-        return self.conclude(instance, result)
+            self.record(result.to_dict())
+        else:
+            self.tell(result.paragraphs())
+        return self.conclude(result)
 
-    def conclude(self, instance: Instance, result: BaseResult) -> Exit:
-        for paragraph in () if self.json else result.paragraphs():
-            self.out.say(paragraph)
-        if result.status == "stopped":
-            return self.stopped(instance, result.reason, result.interrupted)
+    def conclude(self, result: BaseResult) -> Exit:
+        if result.status == "stopped" or result.interrupted:
+            return self.stopped(result.reason, result.interrupted)
         return self.codes.get(result.status, Exit.ANSWERED)
 
-    def record(self, instance: Instance, record: dict[str, Any]) -> None:
+    def record(self, record: dict[str, Any]) -> None:
         if self.json:
-            self.out.json(instance.tagged(record))
+            self.out.json(self.instance.tagged(record))
 
-    def heading(self, instance: Instance) -> None:
-        if instance.label and not self.json:
-            self.out.say(f"[{instance.label}]")
+    def heading(self) -> None:
+        if self.instance.label:
+            self.tell([f"[{self.instance.label}]"])
 
-    def stopped(self, instance: Instance, reason: str | None, interrupted: bool) -> Exit:
+    def stopped(self, reason: str | None, interrupted: bool) -> Exit:
         if interrupted:
             raise KeyboardInterrupt
-        self.out.note(f"stopped: {instance.label}{': ' * bool(instance.label)}{reason}")
+        self.out.note(": ".join(filter(None, ["stopped", self.instance.label, reason])))
         return Exit.STOPPED
 
-    def show(self, picture: Picture) -> None:
-        if not self.json:
-            self.out.say(picture.text() + "\n")
-        self.pictures.save(picture)
-
-
-def require_one(first: Instance, what: str, advice: str = "") -> None:
-    if not first.alone:
-        raise UnriddleError(f"{what} is for one instance, and not a sweep or a batch{advice}")
+    def show(self, pictures: Iterable[Picture]) -> None:
+        for picture in pictures:
+            if not self.json:
+                self.out.say(picture.text() + "\n")
+            self.pictures.save(picture)

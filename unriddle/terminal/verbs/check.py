@@ -12,6 +12,7 @@ class Check(Verb):
     """Ask several back ends, and compare their answers."""
 
     unanswered = Report().to_dict()
+    splits_an_instance = True
 
     over: Over = None
     by: By = None
@@ -21,9 +22,6 @@ class Check(Verb):
     time_limit: TimeLimit = DEFAULT_TIME_LIMIT
     seed: Seed = None
     workers: Workers = 1
-
-    def splits_an_instance(self) -> bool:
-        return True
 
     def ask(self, model: Model, time_limit: float | None) -> Report:
         report = check(

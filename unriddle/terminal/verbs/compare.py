@@ -7,10 +7,8 @@ from typer import Option
 
 from ...core.model import Model
 from ...pictures.plots import check_format
-from ...runtime.clock import Clock
 from ...runtime.files import write_whole
 from ...tasks.compare import DEFAULT_TIME_LIMIT, Comparison, compare
-from ...tasks.load.instances import Instance
 from ..command import Exit
 from ..options import (
     Cluster,
@@ -25,6 +23,8 @@ class Compare(Verb):
     """Time back ends against each other, and cross-check them."""
 
     unanswered: ClassVar = {"status": "stopped", "rows": [], "disagreements": []}
+    writes = "csv", "plot"
+    splits_an_instance = True
 
     task: Annotated[str | None, Option(help="solve, all, count or optimum.")] = None
     repeats: Annotated[int, Option(min=1, help="Runs of each back end.")] = 3
@@ -36,20 +36,14 @@ class Compare(Verb):
     workers: Workers = 1
     cluster: Cluster = None
 
-    def outputs(self) -> list[str | None]:
-        return [self.csv, self.plot]
-
-    def splits_an_instance(self) -> bool:
-        return True
-
-    def begin(self, first: Instance) -> None:
+    def begin(self) -> None:
         self.whole = Comparison()
         if self.plot:
             check_format(Path(self.plot).suffix)
 
-    def answer(self, instance: Instance, model: Model, clock: Clock) -> Exit:
+    def answer(self, model: Model) -> Exit:
         result = compare(
-            {instance.title: model},
+            {self.instance.title: model},
             self.solvers or None,
             task=self.task,
             repeats=self.repeats,
@@ -60,16 +54,13 @@ class Compare(Verb):
             executor=self.executor,
         )
         self.whole.extend(result)
-        self.record(instance, result.to_dict())
+        self.record(result.to_dict())
         for disagreement in result.disagreements:
             self.out.note(f"DISAGREE: {disagreement}")
-        if result.status == "stopped" or result.interrupted:
-            return self.stopped(instance, result.reason, result.interrupted)
-        return self.codes.get(result.status, Exit.ANSWERED)
+        return self.conclude(result)
 
     def finish(self) -> None:
-        for paragraph in () if self.json else self.whole.paragraphs():
-            self.out.say(paragraph)
+        self.tell(self.whole.paragraphs())
         if self.csv and self.whole.rows:
             write_whole(self.csv, self.whole.to_csv())
         if self.plot and self.whole.rows:

@@ -22,6 +22,5 @@ class Fuzz(Command):
         found = fuzz(self.solvers or [], models=self.models, seed=self.seed, workers=self.workers)
         if self.json:
             self.out.json(found.to_dict())
-        for paragraph in () if self.json else found.paragraphs():
-            self.out.say(paragraph)
+        self.tell(found.paragraphs())
         return Exit.ANSWERED if found else Exit.WRONG

@@ -5,11 +5,10 @@ from typing import Annotated, Any, ClassVar
 from typer import Option
 
 from ...core.model import Model
-from ...runtime.clock import GRACE, Clock
+from ...runtime.clock import GRACE
 from ...runtime.errors import Interrupted, LimitReached, ModelError, warn
 from ...tasks.booklet import Booklet
 from ...tasks.generate import LEVELS, PATTERNS, Generated, generate
-from ...tasks.load.instances import Instance
 from ..command import Exit
 from ..options import Over, Seed, Workers
 from ..rereading import check_reads_back, check_takes_givens
@@ -20,7 +19,9 @@ class Generate(Verb):
     """Make new puzzles, each with one solution. rows=R cols=C gives their size."""
 
     unanswered: ClassVar = {"status": "stopped", "givens": None, "text": None, "level": None}
-    shares_batches, own_values = True, ("rows", "cols", "columns", "size")
+    shares_batches = True
+    own_values = "rows", "cols", "columns", "size"
+    writes = "svg", "pdf"
 
     k: Annotated[int, Option("-k", min=1, help="How many to make.")] = 1
     difficulty: Annotated[str | None, Option(metavar="LEVEL", help=", ".join(LEVELS))] = None
@@ -31,32 +32,23 @@ class Generate(Verb):
     seed: Seed = None
     workers: Workers = 1
 
-    def outputs(self) -> list[str | None]:
-        return [self.svg, self.pdf]
+    def begin(self) -> None:
+        self.booklet, self.splits_an_instance = Booklet(), self.k > 1
 
-    def keeps_results(self) -> str | None:
-        return "--pdf" if self.pdf else super().keeps_results()
-
-    def splits_an_instance(self) -> bool:
-        return self.k > 1
-
-    def begin(self, first: Instance) -> None:
-        self.booklet = Booklet()
-
-    def answer(self, instance: Instance, model: Model, clock: Clock) -> Exit:
-        check_takes_givens(instance, model)
+    def answer(self, model: Model) -> Exit:
+        check_takes_givens(self.instance, model)
         set_aside = self.booklet.seconds_to_write
 
         def take(made: Generated) -> None:
             # The limit is for this instance's part of the booklet too.
-            if clock.remaining < self.booklet.seconds_to_write - set_aside:
+            if self.clock.remaining < self.booklet.seconds_to_write - set_aside:
                 raise LimitReached
-            check_reads_back(instance, made, self.over, self.left(clock))
-            self._show(instance, made, clock)
+            check_reads_back(self.instance, made, self.over, self.time_left)
+            self._show(made)
 
-        options = _size(instance)
+        options = _size(self.instance.own_values)
         options |= {"difficulty": self.difficulty, "pattern": self.pattern}
-        options |= {"over": self.over, "solver": self.solver, "time_limit": self.left(clock)}
+        options |= {"over": self.over, "solver": self.solver, "time_limit": self.time_left}
         generate(model, self.seed, k=self.k, workers=self.workers, on_puzzle=take, **options)
         return Exit.ANSWERED
 
@@ -71,22 +63,22 @@ class Generate(Verb):
             warn(f"no puzzle was made, so {self.pdf} was not written")
         return code
 
-    def _show(self, instance: Instance, made: Generated, clock: Clock) -> None:
+    def _show(self, made: Generated) -> None:
         if self.json or self.pdf:
-            made.level = self._level(made, clock)
+            made.level = self._level(made)
         if self.pdf:
             self.booklet.add(made)
         if self.svg:
             self.pictures.save(made.picture())
         if self.json:
-            self.record(instance, made.to_dict())
+            self.record(made.to_dict())
         else:
-            self.out.write(f"{made.text}" + "\n" * (self.k > 1 or not instance.alone))
+            self.out.write(f"{made.text}" + "\n" * (self.k > 1 or not self.instance.alone))
         self.out.flush()
 
-    def _level(self, made: Generated, clock: Clock) -> Any:
+    def _level(self, made: Generated) -> Any:
         try:
-            with clock.interrupting(GRACE):
+            with self.clock.interrupting(GRACE):
                 return made.level
         except LimitReached as stop:
             if self.pdf or self.k > 1 or isinstance(stop, Interrupted):
@@ -95,8 +87,7 @@ class Generate(Verb):
             return None
 
 
-def _size(instance: Instance) -> dict[str, Any]:
-    typed = instance.own_values
+def _size(typed: dict[str, int]) -> dict[str, Any]:
     if {"cols", "columns"} <= typed.keys() or ("size" in typed and len(typed) > 1):
         raise ModelError(f"{'= and '.join(typed)}= overlap: give size= alone, or rows= and cols=")
     rows, cols = typed.get("rows"), typed.get("cols", typed.get("columns"))

@@ -3,7 +3,6 @@
 from ...core.model import Model
 from ...tasks._result import BaseResult
 from ...tasks.grade import Grade, grade
-from ...tasks.load.instances import Instance
 from ..command import Exit
 from ..options import Over, Workers
 from ..verb import Verb
@@ -22,9 +21,10 @@ class GiveGrade(Verb):
             model, over=self.over, solver=self.solver, time_limit=time_limit, workers=self.workers
         )
 
-    def report(self, instance: Instance, result: BaseResult) -> Exit:
+    def report(self, result: BaseResult) -> Exit:
         """A batch has a line for each."""
-        if instance.label and not self.json and result.status != "stopped":
-            self.out.write(f"{instance.label}: ")
-        self.record(instance, result.to_dict())
-        return self.conclude(instance, result)
+        if self.instance.label and not self.json and result.status != "stopped":
+            self.out.write(f"{self.instance.label}: ")
+        self.record(result.to_dict())
+        self.tell(result.paragraphs())
+        return self.conclude(result)

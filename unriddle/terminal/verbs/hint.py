@@ -9,10 +9,9 @@ from ...formats.entries import BadEntry
 from ...runtime.errors import ModelError
 from ...runtime.files import open_text
 from ...tasks.hint import Hint, hint
-from ...tasks.load.instances import Instance
 from ..command import Exit
 from ..options import Over
-from ..verb import Verb, require_one
+from ..verb import Verb
 
 
 class GiveHint(Verb):
@@ -30,9 +29,9 @@ class GiveHint(Verb):
             raise ModelError("-f and --known cannot both read standard input: save one as a file")
         return super().run()
 
-    def begin(self, first: Instance) -> None:
+    def begin(self) -> None:
         if self.known is not None:
-            require_one(first, "--known")
+            self.require_one("--known")
             with open_text(self.known) as file:
                 self.entries = file.read()
 

@@ -6,9 +6,7 @@ from typer import Option
 
 from ...core.model import Model
 from ...pictures import picture_of
-from ...runtime.clock import Clock
 from ...tasks._plain import plain
-from ...tasks.load.instances import Instance
 from ...tasks.sample import sample
 from ..command import Exit
 from ..options import Seed, Svg, Workers
@@ -26,16 +24,16 @@ class Sample(Verb):
     seed: Seed = None
     workers: Workers = 1
 
-    def answer(self, instance: Instance, model: Model, clock: Clock) -> Exit:
-        stats, left = dict[str, Any](), self.left(clock)
+    def answer(self, model: Model) -> Exit:
+        stats, left = dict[str, Any](), self.time_left
         drawn = sample(model, self.k, self.seed, solver=self.solver, time_limit=left, stats=stats)
-        self.heading(instance)
-        for solution in drawn if self.svg or not self.json else ():
-            self.show(picture_of(solution))
+        self.heading()
+        if self.svg or not self.json:
+            self.show(map(picture_of, drawn))
         status = "solved" if drawn or not self.k else "unsatisfiable"
         if self.json:
             record = {"solutions": plain(drawn), "status": status, "solver": stats["solver"]}
-            self.record(instance, record | {"seconds": clock.elapsed})
+            self.record(record | {"seconds": self.clock.elapsed})
         elif status == "unsatisfiable":
             self.out.say("no solution")
         return self.codes.get(status, Exit.ANSWERED)

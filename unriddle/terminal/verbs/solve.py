@@ -8,10 +8,8 @@ from typer import Option
 
 from ...core.model import Model
 from ...pictures import picture_of
-from ...runtime.clock import Clock
 from ...runtime.errors import Ignored, LimitReached, warn
 from ...tasks._plain import plain
-from ...tasks.load.instances import Instance
 from ...tasks.solutions import Listing, solutions
 from ...tasks.solve import Result, solve
 from ..command import Exit
@@ -42,40 +40,39 @@ class Solve(Verb):
     workers: Workers = 1
     cluster: Cluster = None
 
-    def splits_an_instance(self) -> bool:
-        return bool(self.every or self.limit)
-
-    def begin(self, first: Instance) -> None:
+    def begin(self) -> None:
+        self.splits_an_instance = bool(self.every or self.limit)
         for option, value in {"over": self.over, "up-to-symmetry": self.up_to_symmetry}.items():
-            if value and not self.splits_an_instance():
+            if value and not self.splits_an_instance:
                 reason = "it tells solutions apart, so add --all or --limit"
                 warn(Ignored(f"{option} is ignored: {reason}"))
 
-    def answer(self, instance: Instance, model: Model, clock: Clock) -> Exit:
-        options: dict[str, Any] = {"solver": self.solver, "time_limit": self.left(clock)}
+    def answer(self, model: Model) -> Exit:
+        options: dict[str, Any] = {"solver": self.solver, "time_limit": self.time_left}
         options |= {"seed": self.seed, "workers": self.workers, "prove": self.prove}
-        if not self.splits_an_instance():
-            return self.report(instance, solve(model, **options))
+        if not self.splits_an_instance:
+            return self.report(solve(model, **options))
         options |= {"executor": self.executor, "up_to_symmetry": self.up_to_symmetry}
         listing = solutions(model, self.limit, self.over, **options)
-        self.heading(instance)
-        self._stream(instance, listing)
-        return self.conclude(instance, listing)
+        self.heading()
+        self._stream(listing)
+        self.tell(listing.paragraphs())
+        return self.conclude(listing)
 
-    def _stream(self, instance: Instance, listing: Listing) -> None:
+    def _stream(self, listing: Listing) -> None:
         """Each is printed as it comes, so that a million take no more memory than one."""
         separator = opening = '{"solutions": ['
         try:
             with closing(listing), suppress(LimitReached):
                 for solution in listing:
                     if self.svg or not self.json:
-                        self.show(picture_of(solution))
+                        self.show([picture_of(solution)])
                     if self.json:
                         self.out.write(separator + json.dumps(plain(solution), ensure_ascii=False))
                         separator = ", "
         finally:  # Leave no line half written.
             if separator != opening:
-                rest = json.dumps(instance.tagged(listing.to_dict()), ensure_ascii=False)
+                rest = json.dumps(self.instance.tagged(listing.to_dict()), ensure_ascii=False)
                 self.out.write(rest.removeprefix(opening) + "\n")
         if separator == opening:
-            self.record(instance, listing.to_dict())
+            self.record(listing.to_dict())

@@ -7,26 +7,23 @@ from typer import Option
 from ...core.model import Model
 from ...runtime.errors import warn
 from ...runtime.files import write_whole
-from ...tasks.load.instances import Instance
 from ...tasks.steps import Steps, steps
 from ..options import Over
-from ..verb import Verb, require_one
+from ..verb import Verb
 
 
 class ShowSteps(Verb):
     """Solve a puzzle as a person would, with the reasons for each step."""
 
     unanswered = Steps().to_dict()
+    writes = ("html",)
 
     html: Annotated[str | None, Option(metavar="FILE", help="Save a page that shows them.")] = None
     over: Over = None
 
-    def outputs(self) -> list[str | None]:
-        return [self.html]
-
-    def begin(self, first: Instance) -> None:
+    def begin(self) -> None:
         if self.html:
-            require_one(first, "--html")
+            self.require_one("--html")
 
     def ask(self, model: Model, time_limit: float | None) -> Steps:
         result = steps(model, over=self.over, solver=self.solver, time_limit=time_limit)

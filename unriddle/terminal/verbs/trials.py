@@ -6,10 +6,8 @@ from typer import Option
 
 from ...core.model import Model
 from ...pictures import Board, picture_of
-from ...runtime.clock import Clock
 from ...runtime.errors import Ignored, warn
 from ...tasks._plain import plain
-from ...tasks.load.instances import Instance
 from ...tasks.opening_scores import opening_scores
 from ...tasks.trials import Trials, tables_of, trials
 from ..command import Exit
@@ -29,7 +27,7 @@ class RunTrials(Verb):
     seed: Seed = None
     workers: Workers = 1
 
-    def begin(self, first: Instance) -> None:
+    def begin(self) -> None:
         self.results: list[tuple[str, Trials]] = []
         given = {"runs": self.runs, "until-solved": self.until_solved, "solver": self.solvers}
         for option, value in (given | {"seed": self.seed is not None}).items():
@@ -38,37 +36,37 @@ class RunTrials(Verb):
                     Ignored(f"{option} is ignored: --table only shows the scores, and runs nothing")
                 )
 
-    def answer(self, instance: Instance, model: Model, clock: Clock) -> Exit:
+    def answer(self, model: Model) -> Exit:
         if self.table:
-            return self._scores(instance, model)
+            return self._scores(model)
         options: dict[str, Any] = {"until_solved": self.until_solved, "seed": self.seed}
         options |= {"time_limit": self.time_limit, "workers": self.workers}
         if self.seed is not None:  # Each instance of a sweep gets runs of its own.
             self.seed += 1
         code = Exit.ANSWERED
         for solver in self.solvers or [""]:
-            self._print(instance, result := trials(model, solver, self.runs, **options))
+            self._print(result := trials(model, solver, self.runs, **options))
             if result.status == "stopped":
-                code = self.stopped(instance, result.reason, result.interrupted)
+                code = self.stopped(result.reason, result.interrupted)
         return code
 
-    def _print(self, instance: Instance, result: Trials) -> None:
-        if result.solution and instance.alone and (self.until_solved or result.runs == 1):
-            self.show(picture_of(result.solution))
-        self.record(instance, result.to_dict())
+    def _print(self, result: Trials) -> None:
+        if result.solution and self.instance.alone and (self.until_solved or result.runs == 1):
+            self.show([picture_of(result.solution)])
+        self.record(result.to_dict())
         if not self.json:
-            self.results.append((instance.label, result))
+            self.results.append((self.instance.label, result))
             if self.until_solved and result.attempts:
-                name = f"{instance.label} {result.solver}".strip()
+                name = f"{self.instance.label} {result.solver}".strip()
                 self.out.say(f"{name}: solved at attempt {result.attempts:,}")
 
     def finish(self) -> None:
-        for table in tables_of(self.results) if self.results else ():
-            self.out.say(table)
+        if self.results:
+            self.tell(tables_of(self.results))
 
-    def _scores(self, instance: Instance, model: Model) -> Exit:
-        self.heading(instance)
-        self.record(instance, plain(scores := opening_scores(model)))
-        for name, table in () if self.json else scores.items():
-            self.out.say(f"{name}:\n{Board(table).text()}")
+    def _scores(self, model: Model) -> Exit:
+        self.heading()
+        scores = opening_scores(model)
+        self.record(plain(scores))
+        self.tell(f"{name}:\n{Board(table).text()}" for name, table in scores.items())
         return Exit.ANSWERED

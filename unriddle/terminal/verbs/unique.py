@@ -18,9 +18,9 @@ class Unique(Verb):
     workers: Workers = 1
     cluster: Cluster = None
 
-    def splits_an_instance(self) -> bool:
+    def begin(self) -> None:
         """By default it makes two searches, and lists nothing."""
-        return self.solver not in (None, "auto") or self.prove
+        self.splits_an_instance = self.solver not in (None, "auto") or self.prove
 
     def ask(self, model: Model, time_limit: float | None) -> Uniqueness:
         return unique(

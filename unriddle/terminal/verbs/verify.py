@@ -6,10 +6,9 @@ from typer import Option
 
 from ...core.model import Model
 from ...runtime.errors import ModelError
-from ...tasks.load.instances import Instance
 from ...tasks.verify import Verification, verify
 from ..options import Over
-from ..verb import Verb, require_one
+from ..verb import Verb
 
 
 class Verify(Verb):
@@ -21,8 +20,8 @@ class Verify(Verb):
     over: Over = None
     solvers: None = None
 
-    def begin(self, first: Instance) -> None:
-        require_one(first, "a proof", ": for several, use solve or unique with --prove")
+    def begin(self) -> None:
+        self.require_one("a proof", ": for several, use solve or unique with --prove")
         if self.proof == "-":
             raise ModelError("name the proof's file, as in --proof my.proof or --proof /dev/stdin")
 
