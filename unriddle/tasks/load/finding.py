@@ -89,19 +89,22 @@ def _from_python(path: Path, function: str | None) -> Puzzle[...]:
     if (folder := str(path.resolve().parent)) not in sys.path:
         sys.path.insert(0, folder)  # As when Python runs the file itself.
     namespace = runpy.run_path(str(path), run_name=USER_MODULE)
-    if function is not None:
-        if not callable(namespace.get(function)) and not isinstance(namespace.get(function), Model):
-            hint = suggestion(function, _candidates(namespace))
-            raise ModelError(f"{path} has no function {function!r}. {hint}")
-        return _as_puzzle(namespace[function])
-    candidates = _candidates(namespace)
-    if len(candidates) == 1 or path.stem in candidates:
-        return _as_puzzle(namespace[path.stem if path.stem in candidates else candidates[0]])
-    if candidates:
-        raise ModelError(
-            f"{path} has several puzzles: write {path}:NAME, one of {', '.join(candidates)}"
-        )
-    raise ModelError(f"{path} has no puzzle: put @puzzle above a function that returns a Model")
+    value = namespace.get(function or _only_candidate(path, _candidates(namespace)))
+    if isinstance(value, Model):
+        return Puzzle(lambda: value)
+    if not callable(value):
+        hint = suggestion(str(function), _candidates(namespace))
+        raise ModelError(f"{path} has no function {function!r}. {hint}")
+    return value if isinstance(value, Puzzle) else Puzzle(value)
+
+
+def _only_candidate(path: Path, names: list[str]) -> str:
+    if not names:
+        raise ModelError(f"{path} has no puzzle: put @puzzle above a function that returns a Model")
+    if len(names) > 1 and path.stem not in names:
+        choices = ", ".join(names)
+        raise ModelError(f"{path} has several puzzles: write {path}:NAME, one of {choices}")
+    return path.stem if path.stem in names else names[0]
 
 
 def _candidates(namespace: dict[str, Any]) -> list[str]:
@@ -122,9 +125,3 @@ def _candidates(namespace: dict[str, Any]) -> list[str]:
     )
     tiers = ([name for name, value in namespace.items() if test(value)] for test in tests)
     return next(filter(None, tiers), [])
-
-
-def _as_puzzle(value: Any) -> Puzzle[...]:
-    if isinstance(value, Model):
-        return Puzzle(lambda: value)
-    return value if isinstance(value, Puzzle) else Puzzle(value)

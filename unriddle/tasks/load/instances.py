@@ -6,7 +6,7 @@ import itertools
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -59,23 +59,20 @@ def instances(
     name: str, words: list[str], files: list[str], verbs_own: Sequence[str] = ()
 ) -> Iterator[Instance]:
     """`verbs_own` names the numbers that are for the verb, unless the puzzle takes them."""
-
-    def of_file(file: str | None) -> Iterator[Instance]:
+    is_batch = len(files) > 1
+    for path in files:
+        if is_batch and path != "-" and not Path(path).exists():
+            raise ModelError(f"there is no file {path}: check its name and folder")
+    for file in list[str | None](files) or [None]:
         is_data = file is not None and is_minizinc(name)
         puzzle, rest = find(name, [file, *words] if is_data else words)
         own, rest = taken_out(verbs_own, puzzle, rest)
         for instance in instances_of(puzzle, rest, {}, None if is_data else file):
-            yield replace(instance, own_values=own)
-
-    if len(files) < 2:
-        yield from of_file(files[0] if files else None)
-        return
-    for file in files:
-        if file != "-" and not Path(file).exists():
-            raise ModelError(f"there is no file {file}: check its name and folder")
-    for file in files:
-        for instance in of_file(file):
-            yield replace(instance, tags={"file": file} | instance.tags, alone=False, file=None)
+            instance.own_values = own
+            if is_batch:
+                instance.tags = {"file": str(file)} | instance.tags
+                instance.alone, instance.file = False, None
+            yield instance
 
 
 def instances_of(
@@ -92,21 +89,21 @@ def instances_of(
         for combination in itertools.product(*sweeps.values()):
             swept = dict(zip(sweeps, combination, strict=True))
             filled = arguments | base.arguments | swept
-            alone, shown = base.alone and not swept, "standard input" if file == "-" else file
-            yield Instance(puzzle, filled, base.tags | swept, base.error, alone, shown)
+            alone = base.alone and not swept
+            yield Instance(puzzle, filled, base.tags | swept, base.error, alone, base.file)
 
 
 def _read(puzzle: Puzzle[...], file: str, arguments: dict[str, Any]) -> Iterator[Instance]:
-    first = next(iter(parameters(puzzle)))
     shown = "standard input" if file == "-" else file
     values = _values(puzzle, file, arguments)
     opening = list(itertools.islice(values, 2))
     if not opening:
         raise ModelError(f"{shown} holds no {puzzle.name} instance: is it empty?")
-    alone = len(opening) == 1
+    first, alone = next(iter(parameters(puzzle))), len(opening) == 1
     for place, value in enumerate(itertools.chain(opening, values), 1):
         error = ModelError(f"{shown}: {value}") if isinstance(value, ModelError) else None
-        yield Instance(puzzle, {first: value}, {} if alone else {"instance": place}, error, alone)
+        tags: dict[str, int | str] = {} if alone else {"instance": place}
+        yield Instance(puzzle, {first: value}, tags, error, alone, shown)
 
 
 def _values(puzzle: Puzzle[...], file: str, arguments: dict[str, Any]) -> Iterator[Any]:
@@ -122,16 +119,12 @@ def values_in(puzzle: Puzzle[...], lines: Iterable[str], others: dict[str, Any])
     """The first argument of each instance in a file, or what is wrong with it."""
     if read := reader_of(puzzle):
         return read_all(read, lines, others)
-    return _value_per_line(puzzle, next(iter(parameters(puzzle))), lines)
-
-
-def _value_per_line(puzzle: Puzzle[...], name: str, source: Iterable[str]) -> Iterator[Any]:
+    name = next(iter(parameters(puzzle)))
     label = re.compile(rf"^\s*{re.escape(name)}\s*[=:]", re.IGNORECASE)
 
     def value(line: Line) -> Any:
         return convert(puzzle, name, label.sub("", line.text).strip().rstrip(",;"))
 
     if kind_of(puzzle, name) in (str, Path, None, Any):  # Any text is a value, so none is a title.
-        yield from (value(line) for line in read_verbatim(source) if line.text)
-    else:
-        yield from records(under_heading(read_lines(source), {as_column_name(name)}), value)
+        return (value(line) for line in read_verbatim(lines) if line.text)
+    return records(under_heading(read_lines(lines), {as_column_name(name)}), value)

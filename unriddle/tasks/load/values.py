@@ -41,10 +41,9 @@ def parse_words(
             raise ModelError(f"{puzzle.name} has no parameter {name!r}. {suggestion(name, names)}")
         if name not in unfilled():
             raise ModelError(f"{name} is given twice: keep one")
-        is_typed = isinstance(value, str)
-        arguments[name] = (
-            (_sweep(puzzle, name, value) or convert(puzzle, name, value)) if is_typed else value
-        )
+        if isinstance(value, str):
+            value = _sweep(puzzle, name, value) or convert(puzzle, name, value)
+        arguments[name] = value
 
     for word in _joined(words, names):
         typed, equals, text = word.partition("=") if isinstance(word, str) else ("", "", "")
@@ -55,7 +54,9 @@ def parse_words(
         elif free:
             fill(free[0], word)
         else:
-            raise ModelError(f"{word!r} is one value too many: {usage(puzzle, first_is_taken)}")
+            usage = f"{puzzle.name} takes {signature(puzzle) or 'no values'}"
+            usage += ", and -f fills the first" if first_is_taken else ""
+            raise ModelError(f"{word!r} is one value too many: {usage}")
     for name, value in named.items():
         fill(name, value)
     for name, parameter in list(parameters(puzzle).items())[first_is_taken:]:
@@ -120,21 +121,11 @@ def signature(puzzle: Puzzle[...]) -> str:
     def shown(name: str, default: Any) -> str:
         if default is inspect.Parameter.empty:
             return name
-        simple = isinstance(default, int | float | str) and len(str(default)) < 24
-        return (
-            f"{name}={str(default).lower() if isinstance(default, bool) else default}"
-            if simple
-            else f"[{name}]"
-        )
+        if not isinstance(default, int | float | str) or len(str(default)) >= 24:
+            return f"[{name}]"
+        return f"{name}={str(default).lower() if isinstance(default, bool) else default}"
 
-    return " ".join(
-        shown(name, parameter.default) for name, parameter in parameters(puzzle).items()
-    )
-
-
-def usage(puzzle: Puzzle[...], first_is_taken: bool) -> str:
-    filled = ", and -f fills the first" * first_is_taken
-    return f"{puzzle.name} takes {signature(puzzle) or 'no values'}{filled}"
+    return " ".join(shown(name, each.default) for name, each in parameters(puzzle).items())
 
 
 def kind_of(puzzle: Puzzle[...], name: str) -> Any:
@@ -151,12 +142,8 @@ def kind_of(puzzle: Puzzle[...], name: str) -> Any:
 
 
 def convert(puzzle: Puzzle[...], name: str, text: str) -> Any:
-    kind = kind_of(puzzle, name)
-    if (
-        name == next(iter(parameters(puzzle)))
-        and kind not in (int, str, bool)
-        and (read := reader_of(puzzle))
-    ):
+    kind, is_first = kind_of(puzzle, name), name == next(iter(parameters(puzzle)))
+    if is_first and kind not in (int, str, bool) and (read := reader_of(puzzle)):
         return only(read_all(read, io.StringIO(text), {}), f"{puzzle.name} instance")
     return _converted(kind, name, text if kind is str else text.strip())
 
