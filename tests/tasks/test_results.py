@@ -6,10 +6,11 @@ import pytest
 from samples import TRIPLES
 
 import unriddle as u
+from unriddle.fuzzing import fuzz
 from unriddle.models.golomb import golomb
 from unriddle.models.queens import queens
 from unriddle.models.sudoku import sudoku
-from unriddle.runtime.clock import ctrl_c_is_a_stop
+from unriddle.runtime.clock import ctrl_c_is_a_stop, progress_listener
 
 
 def test_results_print_at_any_size_and_are_true_only_with_a_solution():
@@ -139,3 +140,51 @@ def test_a_function_that_returns_a_number_can_say_who_answered(m, x):
     stats = {}
     assert u.count(m, solver="exhaustive", stats=stats) == stats["candidates"] == len(TRIPLES)
     assert stats["solver"] == "exhaustive"
+
+
+def test_a_comparison_prints_a_bound_of_any_size():
+    model = u.Model()
+    model.maximize(model.int_var("x", 10**5000, 10**5000))
+    result = u.compare(model, ["backtrack"], repeats=1)
+    assert "backtrack" in str(result)
+    cells = [cell.text for cell in ElementTree.fromstring(result._repr_html_()).iter("td")]
+    assert cells.count("1" + "0" * 5000) == 2  # The answer, and the bound.
+
+
+def test_a_notebook_shows_that_the_summary_was_cut_short():
+    def endless(solutions):
+        raise u.LimitReached
+
+    @u.puzzle(summarise=endless)
+    def digit():
+        model = u.Model()
+        model.prefer(model.int_var("x", 0, 9) > 9)  # So that there is text below the picture.
+        return model
+
+    picture = u.solve(digit())._repr_html_().partition("</svg>")[0]
+    assert "stopped" in picture and "optimal" not in picture
+
+
+def test_trials_with_no_runs_print_no_empty_histogram():
+    assert str(u.trials(queens(30), time_limit=0)).split("\n")[0].split()[:2] == ["solver", "runs"]
+
+
+def test_marginals_have_the_keys_of_any_result(m, x):
+    assert u.marginals(m).to_dict().keys() >= u.BaseResult().to_dict().keys()
+
+
+def test_ctrl_c_keeps_the_faults_that_the_fuzzer_had_found():
+    def interrupt(progress):
+        if int(progress.split()[0]) >= 8:
+            raise KeyboardInterrupt
+
+    def campaign(in_a_terminal):
+        ctrl_c_is_a_stop.set(in_a_terminal)
+        progress_listener.set(interrupt)
+        return fuzz([Denier()], models=100)
+
+    found = contextvars.copy_context().run(campaign, True)
+    assert (found.status, found.interrupted, bool(found)) == ("stopped", True, False)
+    assert 8 <= found.models < 100 and found.faults
+    with pytest.raises(KeyboardInterrupt):
+        contextvars.copy_context().run(campaign, False)

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 
 from ..core.model import Model
 from ..pictures.tables import Table
-from ..runtime.clock import Clock, show_progress
-from ..runtime.errors import ModelError
+from ..runtime.clock import Clock, ctrl_c_is_a_stop, show_progress
+from ..runtime.errors import Interrupted, ModelError
 from ..runtime.supervisor import Child, Supervisor
 from ..solvers import registry
 from ..solvers.protocol import Backend
@@ -31,7 +31,8 @@ class Findings(BaseResult):
     """What `fuzz` returns. It is true if there were no faults.
 
     Attributes:
-        status: "complete", or "disagree" if there were faults.
+        status: "complete", "disagree" if there were faults, or "stopped" after Ctrl-C in a
+            terminal.
         models: How many were tried.
         answered: For each back end, how many of them it did not decline.
         faults: Each with the seed of its model.
@@ -74,7 +75,20 @@ def fuzz(
     if min(models, workers) < 1:
         raise ModelError(f"models is {models} and workers is {workers}: give 1 or more of each")
     backends, seeds, clock = _chosen(solvers), range(seed, seed + models), Clock()
-    total, shares = Findings(), dict[Child, range]()
+    total = Findings()
+    try:
+        _run(backends, seeds, workers, total)
+        total.status = "disagree" if total.faults else "complete"
+    except KeyboardInterrupt:
+        if not ctrl_c_is_a_stop.get():
+            raise
+        total._stopped_by(Interrupted())
+    total.seconds = clock.elapsed
+    return total
+
+
+def _run(backends: list[Backend], seeds: range, workers: int, total: Findings) -> None:
+    shares: dict[Child, range] = {}
     with Supervisor() as supervisor:
 
         def start(share: range) -> None:
@@ -96,8 +110,6 @@ def fuzz(
                     total._add(Findings(models=1, faults=[f"seed {share[0]}: {fault}"]))
                     start(share[1:])
             show_progress(f"{total.models:,} models")
-    total.status, total.seconds = "disagree" if total.faults else "complete", clock.elapsed
-    return total
 
 
 def _chosen(solvers: Iterable[Solver]) -> list[Backend]:

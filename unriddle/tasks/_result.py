@@ -112,7 +112,8 @@ class BaseResult(Record):
 
     def _repr_html_(self) -> str | None:
         """A notebook prefers this to the SVG, so there is none where that says enough."""
-        svg, parts = self._repr_svg_(), [*self.paragraphs()]
+        parts = [*self.paragraphs()]  # First, since making a summary may yet stop the run.
+        svg = self._repr_svg_()
         if svg and len(parts) < 2:
             return None
         shown = (x.html() if isinstance(x, Table) else f"<pre>{_escaped(x)}</pre>" for x in parts)

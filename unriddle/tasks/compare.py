@@ -22,7 +22,7 @@ from ..pictures import plots
 from ..pictures.tables import Table
 from ..pictures.wording import duration, shortened
 from ..runtime.clock import Clock
-from ..runtime.errors import ModelError, suggestion
+from ..runtime.errors import Interrupted, LimitReached, ModelError, suggestion
 from ..runtime.files import write_whole
 from ..search.projections import shown_variables
 from ..solvers.registry import Solver
@@ -39,6 +39,7 @@ TASKS = {
     "count": "Counting the solutions",
     "optimum": "Proving the optimum",
 }
+_UNFINISHED = "no run was finished within its limits"
 
 
 def _machine() -> dict[str, str]:
@@ -146,11 +147,14 @@ class Comparison(BaseResult):
         self._settle()
 
     def _settle(self) -> None:
-        statuses: Any = {"stopped"} if self.interrupted else {row.status for row in self.rows}
-        best: Any = min(statuses & {"complete", "stopped"}, default="failed")
-        self.status = "disagree" if self.disagreements else best
-        reason = "interrupted" if self.interrupted else "no run was finished within its limits"
-        self.reason = reason if self.status == "stopped" else None
+        statuses = {"stopped"} if self.interrupted else {row.status for row in self.rows}
+        self.status, self.reason = "failed", None
+        if self.disagreements:
+            self.status = "disagree"
+        elif "complete" in statuses:
+            self.status = "complete"
+        elif "stopped" in statuses:
+            self._stopped_by(Interrupted() if self.interrupted else LimitReached(_UNFINISHED))
 
     def paragraphs(self) -> Iterator[str | Table]:
         if not self.rows:
@@ -186,10 +190,10 @@ class Comparison(BaseResult):
                     row.status, row.reason = "wrong", conflict.text
                 elif conflict.culprit is None and row.status == "complete":
                     row.status, row.reason = "disputed", conflict.text
-        trusted = {id(row): row.seconds for row in rows if row.status == "complete" and row.seconds}
+        fastest = min((x.seconds for x in rows if x.status == "complete" and x.seconds), default=0)
         for row in rows:
-            if id(row) in trusted:
-                row.ratio = trusted[id(row)] / min(trusted.values())
+            if row.status == "complete" and row.seconds:
+                row.ratio = row.seconds / fastest
             if row.version:
                 self.environment[row.solver.partition(":")[0]] = f"({row.version})"
 
@@ -362,7 +366,7 @@ def _cells(row: Measurement, optimised: bool) -> dict[str, Any]:
         answer = "solved" if row.satisfiable else "none"
     standing = {
         "found at": time(row.objective_seconds),
-        "bound": row.bound,
+        "bound": None if row.bound is None else spelt(row.bound),
         "proved at": time(row.bound_seconds),
     }
     return {

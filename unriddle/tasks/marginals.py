@@ -106,7 +106,7 @@ class Marginals(Mapping[str, Any], BaseResult):
     def to_dict(self) -> dict[str, Any]:
         marginals = {name: plain(_as_pairs(each)) for name, each in self.items()}
         record = {"status": self.status, "marginals": marginals, "count": in_full(self.total)}
-        return record | {"solver": self.solver, "seconds": self.seconds}
+        return record | {"reason": self.reason, "solver": self.solver, "seconds": self.seconds}
 
     def paragraphs(self) -> Iterable[str]:
         return [plural(self.total, "solution")]

@@ -102,11 +102,9 @@ def tables_of(labelled: Sequence[tuple[str, Trials]]) -> list[str | Table]:
         | {"time": duration(each.seconds)}
         for label, each in [*labelled, *(("total", total) for total in totals.values() if is_swept)]
     ]
-    return [
-        _histogram([*totals.values()]),
-        "",
-        Table(rows, rows[0].keys() - {"instance", "solver"}),
-    ]
+    histogram = _histogram([*totals.values()])
+    figures = Table(rows, rows[0].keys() - {"instance", "solver"})
+    return [histogram, "", figures] if histogram.rows else [figures]
 
 
 def _histogram(results: list[Trials]) -> Table:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from ..core.declarations import Over
 from ..core.expressions import Variable
 from ..core.model import Model, require_model
+from ..core.numbers import spelt
 from ..runtime.clock import GRACE, Clock
 from ..runtime.errors import Ignored, ModelError, warn
 from ..runtime.files import require_path
@@ -26,6 +27,10 @@ if TYPE_CHECKING:
     from ..proofs.files import ProofFile
 
 _MOST_NAMES_SHOWN = 8
+_AFRESH = (
+    "it is from version {} of the lowering, so its steps were checked against its own primitives, "
+    "and its claim was then proved afresh"
+)
 
 
 @dataclass(kw_only=True, repr=False)
@@ -105,9 +110,12 @@ def verify(
                 result.status, result.reason = "invalid", fault
             else:
                 result._establish(claim)
-                result.over = _names_shown(model, claim)
-                result.afresh = not claim.is_of_this_lowering
-                result.reason = _afresh(claim) if result.afresh else None
+                # A model may have a projection of its own, which a proof need not follow.
+                is_projected = claim.over is not None or model.shown is not None
+                if claim.claim == "solutions" and is_projected:
+                    result.over = [variable.name for variable in _shown(model, claim)]
+                if not claim.is_of_this_lowering:
+                    result.afresh, result.reason = True, _AFRESH.format(claim.lowering)
     except Foreign:
         raise ModelError(
             f"{path} is the proof of another model: its variables, its constraints, their order "
@@ -118,13 +126,6 @@ def verify(
         raise_if_from_host(error)
         raise ModelError(f"cannot read {path}: {error.strerror}") from None
     return result
-
-
-def _names_shown(model: Model, claim: Claim) -> list[str] | None:
-    """A model may have a projection of its own, which a proof need not follow."""
-    if claim.claim != "solutions" or (claim.over is None and model.shown is None):
-        return None
-    return [variable.name for variable in _shown(model, claim)]
 
 
 def _shown(model: Model, claim: Claim) -> list[Variable]:
@@ -171,17 +172,10 @@ def _fault_in_claim(model: Model, claim: Claim, clock: Clock) -> str | None:
     if model.objective is not None:
         search.optimise()
         if search.optimum != claim.objectives:
-            return f"its steps hold, but when proved afresh the best is {search.optimum}"
+            return f"its steps hold, but when proved afresh the best is {spelt(search.optimum)}"
     elif list(islice(search.listing(), claim.count or 0, (claim.count or 0) + 1)):
         return "its steps hold, but when proved afresh there are more solutions than it claims"
     return None
-
-
-def _afresh(claim: Claim) -> str:
-    return (
-        f"it is from version {claim.lowering} of the lowering, so its steps were checked against "
-        "its own primitives, and its claim was then proved afresh"
-    )
 
 
 def _told_apart(names: list[str]) -> str:

@@ -23,4 +23,6 @@ class Fuzz(Command):
         if self.json:
             self.out.json(found.to_dict())
         self.tell(found.paragraphs())
+        if found.interrupted:
+            raise KeyboardInterrupt
         return Exit.ANSWERED if found else Exit.WRONG
