@@ -69,12 +69,10 @@ class Booklet:
         kinds = list(dict.fromkeys(kind for kind, *_ in self.entries if kind))
         is_mixed = len(kinds) > 1
         rules = [f"{kind.title}: " * is_mixed + _rules(kind) for kind in kinds]
-        entries = [
-            Entry(
-                ", ".join(filter(None, [kind.title if kind and is_mixed else None, level])), *both
-            )
-            for kind, level, *both in self.entries
-        ]
+        entries = []
+        for kind, level, puzzle, answer in self.entries:
+            words = kind.title if kind and is_mixed else None, level
+            entries.append(Entry(", ".join(filter(None, words)), puzzle, answer))
         title = title or (kinds[0].title if len(kinds) == 1 else "Puzzles")
         write_whole(path, booklet_of(title, rules, entries))
 
@@ -96,8 +94,6 @@ def _rules(kind: Puzzle[...]) -> str:
 def _answer(puzzle: Generated) -> Picture:
     """A lone grid needs no caption with its variable's name."""
     picture = picture_of(puzzle.solution)
-    return (
-        picture.pictures[-1]
-        if isinstance(picture, Stack) and len(puzzle.solution) == 1
-        else picture
-    )
+    if isinstance(picture, Stack) and len(puzzle.solution) == 1:
+        return picture.pictures[-1]
+    return picture

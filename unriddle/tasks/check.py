@@ -388,7 +388,6 @@ def _disagreement(
     domains = [variable.domain for variable in model.variables]
     if values is None or len(values) != len(domains) or not all(map(contains, domains, values)):
         return Disagreement(text, culprit, None)
-    cause = faulty_decomposition(model, values)
-    return Disagreement(
-        f"{text}; {cause}" if cause else text, culprit, checked_already(model, values)
-    )
+    if cause := faulty_decomposition(model, values):
+        text += f"; {cause}"
+    return Disagreement(text, culprit, checked_already(model, values))

@@ -66,9 +66,8 @@ class Proof(BaseResult):
             return f"the optimum is {' then '.join(map(spelt, self.objectives))}"
         if not self.count:
             return "there is no solution"
-        return (
-            f"there {'is' if self.count == 1 else 'are'} exactly {plural(self.count, 'solution')}"
-        )
+        verb = "is" if self.count == 1 else "are"
+        return f"there {verb} exactly {plural(self.count, 'solution')}"
 
     def _establish(self, claim: Claim) -> None:
         self.status, self.claim, self.count = self._success, claim.claim, claim.count
@@ -114,13 +113,10 @@ def prove(
 
     def keep(job: Job, derivation: Derivation, best: Values | None) -> None:
         """A later objective needs no part if it is as low as its range allows."""
-        cost = job.model.cost
-        if (
-            not parts
-            or cost is None
-            or Program([cost], model.variables).evaluate(best or ()) != [cost.lo]
-        ):
-            parts.append(derivation)
+        if parts and (cost := job.model.cost) is not None:
+            if Program([cost], model.variables).evaluate(best or ()) == [cost.lo]:
+                return
+        parts.append(derivation)
 
     search = VerifiedSearch(model, proving(solver, keep), clock, over, seed)
     result = Proof(path=path)

@@ -35,9 +35,8 @@ class Output:
             raise OutputLost(error) from None
 
     def say(self, text: str | Table = "") -> None:
-        self.write(
-            (printable(text) if isinstance(text, str) else text.text(self.is_terminal)) + "\n"
-        )
+        shown = printable(text) if isinstance(text, str) else text.text(self.is_terminal)
+        self.write(shown + "\n")
 
     def json(self, record: Mapping[str, Any]) -> None:
         self.write(json.dumps(record, ensure_ascii=False) + "\n")

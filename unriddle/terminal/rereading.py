@@ -40,11 +40,8 @@ def check_takes_givens(instance: Instance, model: Model) -> None:
         return
     grid, fix = model[name], "annotate it as list[list[int | None]]"
     text = write_grid(grid.nested([cell.hi for cell in grid.items]))
-    if (
-        parameters(instance.puzzle)
-        and reader_of(instance.puzzle)
-        and (full := _rebuilt(instance, text))
-    ):
+    reads_grids = parameters(instance.puzzle) and reader_of(instance.puzzle)
+    if reads_grids and (full := _rebuilt(instance, text)):
         cells = {cell.index for cell in full.variables_of(name, "generate")}
         if not cells.isdisjoint(index for index, _ in givens_in(full)):
             return

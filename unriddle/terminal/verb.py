@@ -20,13 +20,6 @@ from .options import File, Json, Puzzle, Solvers, TimeLimit, Values
 from .output import Transcript
 from .picture_files import PictureFiles, check_output
 
-_CODES = {
-    **dict.fromkeys(["unsatisfiable", "none", "multiple", "wrong"], Exit.NO),
-    **dict.fromkeys(["disagree", "invalid"], Exit.WRONG),
-    "failed": Exit.BAD_INPUT,
-    "inconclusive": Exit.STOPPED,
-}
-
 
 class Verb(Command):
     """A subclass has `ask`, which calls its public function; or else an `answer` of its own.
@@ -37,7 +30,12 @@ class Verb(Command):
     #: What it prints as JSON if time runs out before there is a result.
     unanswered: ClassVar[dict[str, Any]] = BaseResult().to_dict()
     #: The exit code of each status. Any other is 0.
-    codes: ClassVar[dict[str, Exit]] = _CODES
+    codes: ClassVar[dict[str, Exit]] = {
+        **dict.fromkeys(["unsatisfiable", "none", "multiple", "wrong"], Exit.NO),
+        **dict.fromkeys(["disagree", "invalid"], Exit.WRONG),
+        "failed": Exit.BAD_INPUT,
+        "inconclusive": Exit.STOPPED,
+    }
     #: Whether `--workers` may give the instances of a batch to other processes.
     shares_batches: ClassVar[bool] = False
     #: The back ends that use `--workers` as the cores to race or thread on.

@@ -11,7 +11,9 @@ from ..verb import Verb
 class Explain(Verb):
     """Say which clues conflict, or which can go."""
 
-    unanswered, shares_batches, use_cores = Explanation().to_dict(), True, ("cpsat",)
+    unanswered = Explanation().to_dict()
+    shares_batches = True
+    use_cores = ("cpsat",)
     codes: ClassVar = {}  # That there is no solution, or many, is an answer here.
 
     over: Over = None

@@ -11,7 +11,9 @@ from ..verb import Verb
 class GiveGrade(Verb):
     """Say how hard a puzzle is for a person."""
 
-    unanswered, shares_batches, use_cores = Grade().to_dict(), True, ("auto", "cpsat")
+    unanswered = Grade().to_dict()
+    shares_batches = True
+    use_cores = ("auto", "cpsat")
 
     over: Over = None
     workers: Workers = 1

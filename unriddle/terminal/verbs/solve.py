@@ -28,7 +28,9 @@ from ..verb import Verb
 class Solve(Verb):
     """Find a solution, the best one, or all of them."""
 
-    unanswered, shares_batches, use_cores = Result().to_dict(), True, ("auto", "cpsat")
+    unanswered = Result().to_dict()
+    shares_batches = True
+    use_cores = ("auto", "cpsat")
 
     every: Annotated[bool, Option("--all", help="Every solution, or every optimal one.")] = False
     limit: Annotated[int | None, Option(metavar="K", min=1, help="At most K solutions.")] = None

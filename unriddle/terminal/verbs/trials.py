@@ -18,7 +18,8 @@ from ..verb import Verb
 class RunTrials(Verb):
     """Run heuristics many times, and tabulate how far they get."""
 
-    unanswered, use_cores = Trials().to_dict(), ("cpsat",)
+    unanswered = Trials().to_dict()
+    use_cores = ("cpsat",)
 
     runs: Annotated[int | None, Option(metavar="K", min=1, help="1,000 by default.")] = None
     until_solved: Annotated[bool, Option("--until-solved", help="Go on to a success.")] = False
@@ -29,12 +30,12 @@ class RunTrials(Verb):
 
     def begin(self) -> None:
         self.results: list[tuple[str, Trials]] = []
-        given = {"runs": self.runs, "until-solved": self.until_solved, "solver": self.solvers}
-        for option, value in (given | {"seed": self.seed is not None}).items():
+        given: dict[str, object] = {"runs": self.runs, "until-solved": self.until_solved}
+        given |= {"solver": self.solvers, "seed": self.seed is not None}
+        reason = "--table only shows the scores, and runs nothing"
+        for option, value in given.items():
             if self.table and value:
-                warn(
-                    Ignored(f"{option} is ignored: --table only shows the scores, and runs nothing")
-                )
+                warn(Ignored(f"{option} is ignored: {reason}"))
 
     def answer(self, model: Model) -> Exit:
         if self.table:

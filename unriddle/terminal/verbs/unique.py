@@ -9,7 +9,9 @@ from ..verb import Verb
 class Unique(Verb):
     """Prove that there is one solution, or show two."""
 
-    unanswered, shares_batches, use_cores = Uniqueness().to_dict(), True, ("auto",)
+    unanswered = Uniqueness().to_dict()
+    shares_batches = True
+    use_cores = ("auto",)
 
     over: Over = None
     prove: Prove = False
