@@ -71,26 +71,6 @@ def solutions(
     return Listing(search, limit, up_to_symmetry, prove)
 
 
-def _listed(
-    search: VerifiedSearch, limit: int | None, up_to_symmetry: bool
-) -> Generator[Solution, None, None]:
-    kept: list[Solution] = []
-    listing: Iterator[Assignment] = search.listing()
-    if up_to_symmetry:
-        from ..search.symmetry.classes import representatives  # Late: few runs need it.
-
-        listing = representatives(search)
-    try:
-        for assignment in islice(silent_between(listing), limit):
-            solution = checked_already(search.model, assignment)
-            if len(kept) < _KEPT_FOR_A_STOP:
-                kept.append(solution)
-            yield solution
-    except LimitReached as stop:
-        stop.solutions = kept
-        raise
-
-
 class Listing(Result, Generator[Solution, None, None]):
     """What `solutions` returns: an iterator, which searches as it goes.
 
@@ -115,7 +95,13 @@ class Listing(Result, Generator[Solution, None, None]):
     ) -> None:
         super().__init__(reason=_UNFINISHED, solver=search.solver, proved=False if prove else None)
         self._search, self._limit, self._up_to_symmetry = search, limit, up_to_symmetry
-        self._solutions, self._ahead = _listed(search, limit, up_to_symmetry), list[Solution]()
+        listing: Iterator[Assignment] = search.listing()
+        if up_to_symmetry:
+            from ..search.symmetry.classes import representatives  # Late: few runs need it.
+
+            listing = representatives(search)
+        self._assignments: Iterator[Assignment] = islice(silent_between(listing), limit)
+        self._ahead, self._kept = list[Solution](), list[Solution]()
         self.count, self._open = 0, limit != 0
 
     def __bool__(self) -> bool:
@@ -127,12 +113,14 @@ class Listing(Result, Generator[Solution, None, None]):
         if self._ahead:
             return self._ahead.pop()
         try:
-            solution = next(self._solutions)
+            solution = checked_already(self._search.model, next(self._assignments))
         except BaseException as end:
             self._end(end)
             raise
         if not self.count:
             self._note(self._search, solution.assignment)
+        if self.count < _KEPT_FOR_A_STOP:
+            self._kept.append(solution)
         self.count += 1
         return solution
 
@@ -141,8 +129,8 @@ class Listing(Result, Generator[Solution, None, None]):
 
     def throw(self, *error: Any) -> Solution:
         self._ahead.clear()
-        self._open = False
-        return self._solutions.throw(*error)
+        self._open, self._assignments = False, iter(())
+        return super().throw(*error)
 
     def to_dict(self) -> dict[str, Any]:
         rest: list[Solution] = []
@@ -153,8 +141,10 @@ class Listing(Result, Generator[Solution, None, None]):
     def _end(self, end: BaseException) -> None:
         if not self._open:
             return
-        self._open, self.reason = False, None
+        self._open, self._assignments, self.reason = False, iter(()), None
         self._note(self._search, None)
+        if isinstance(end, LimitReached):
+            end.solutions = self._kept
         if not isinstance(end, StopIteration):
             self._stopped_by(end)
             return
