@@ -9,7 +9,9 @@ from ..verb import Verb
 class Unique(Verb):
     """Prove that there is one solution, or show two."""
 
-    unanswered, shares_batches, use_cores = Uniqueness().to_dict(), True, ("auto",)
+    unanswered = Uniqueness().to_dict()
+    shares_batches = True
+    use_cores = ("auto",)
 
     over: Over = None
     prove: Prove = False
@@ -18,9 +20,9 @@ class Unique(Verb):
     workers: Workers = 1
     cluster: Cluster = None
 
-    def splits_an_instance(self) -> bool:
+    def begin(self) -> None:
         """By default it makes two searches, and lists nothing."""
-        return self.solver not in (None, "auto") or self.prove
+        self.splits_an_instance = self.solver not in (None, "auto") or self.prove
 
     def ask(self, model: Model, time_limit: float | None) -> Uniqueness:
         return unique(
