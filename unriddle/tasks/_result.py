@@ -34,6 +34,39 @@ class Record:
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints. A `count` is text there, since many readers would round it.
 
+        Each verb's object has `status` and `seconds`. It has `reason` too, though from `solve`,
+        `count` and `sample` only if the run was stopped. The other keys are:
+
+        - `solve`: `solutions`, `objective`, `objectives`, `bound`, `broken`, `solver`, and any
+          `summary`. With several solutions, `broken` is about the first. With `--prove` there is
+          also `proved`.
+        - `count`: `count`, which is null if the run was stopped, and `solver`; `distribution` or
+          `marginals` if asked for. Its status is `complete` or `stopped`.
+        - `check`: `verdict`, `compared`, `count`, `solvers`, `absent`, `proved`, `objective`,
+          `solution`, `disagreements`, `reproducer`.
+        - `sample`: `solutions`, `solver`.
+        - `unique`: `solutions`, `differences`, `solver`, `proved`.
+        - `prove`: `claim`, `count`, `objective`, `objectives`.
+        - `verify`: those of `prove`, `over`, `afresh`.
+        - `explain`: `solution`, `conflict`, `repairs`, `rules`, `texts`, `redundant`, `sufficient`.
+        - `hint`: `deduced`, `because`, `rules`, `clues`, `after`, `earlier`, `wrong`.
+        - `steps`: `steps`, `solution`.
+        - `grade`: `score`, `level`.
+        - `generate`: `text`, `level`, `givens`, `solution`. Its status is `unique` or `stopped`.
+        - `trials`: `solver`, `runs`, `successes`, `histogram`, `closed`, `mean`, `best`,
+          `attempts`, `solution`, `stopped`.
+        - `compare`: `rows`, `disagreements`, `environment`.
+        - `fuzz`: `models`, `answered`, `faults`.
+
+        In a solution, a dictionary is a list of `[key, value]`, since a JSON key can only be text.
+        A `distribution` is a list of `[value, count]`, whose counts are text. `marginals` is laid
+        out as a solution is, with such a list in place of each value; a route has a list of
+        `[edge, distribution]`.
+
+        Each of `steps` and `earlier` has its `step` number and `cost`; `deduced` and `because`, as
+        lists of text; those of its reasons that are `rules` and `clues`; and `after`, the numbers
+        of the steps that it cites.
+
         >>> from unriddle import solve
         >>> from unriddle.models.golomb import golomb
         >>> solve(golomb(4)).to_dict()["solutions"]

@@ -26,6 +26,9 @@ _WRITING_OVER_DRAWING = 0.5
 def booklet(puzzles: Iterable[Generated], path: str | Path, *, title: str | None = None) -> None:
     """Write a PDF of puzzles with their levels, and their answers at the back.
 
+    Its pages are A4. Its fonts have Latin, Greek and Cyrillic letters and common signs, and any
+    others are refused.
+
     Args:
         puzzles: Results of `generate`. Their functions' docstrings are printed as the rules.
         path: The file to write.

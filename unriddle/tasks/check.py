@@ -153,6 +153,9 @@ class Report(BaseResult):
     def save(self) -> str | None:
         """Write any reproducer as `disagreement.py`, or with a number if that is taken.
 
+        That script runs with Python, or with `unriddle check`. Any predicate, constraint or back
+        end of your own is pickled into it.
+
         >>> from unriddle import check
         >>> from unriddle.models.queens import queens
         >>> print(check(queens(4), ["backtrack", "frontier"]).save())
@@ -229,6 +232,21 @@ def check(
         by: A term whose `distribution` is compared, in place of the solutions.
         marginals: Whether the marginals are compared instead.
         up_to_symmetry: Whether the numbers of classes are compared instead.
+
+    Whole sets of solutions are compared as sums of 128-bit hashes, so memory use is bounded. A
+    disagreement about a distribution, marginals or classes is not shrunk.
+
+    Once a count shows that there are too many solutions to list, back ends that can only list them
+    are stopped. If the model has an objective, its own search order, or over 20,000 constraints,
+    the three back ends most likely to finish get priority on the processor.
+
+    Once two back ends agree on every solution, each of the others has a little longer to finish: 2
+    seconds of processor time, a tenth of the time limit, or three times what those two took,
+    whichever is most. After that it is stopped.
+
+    If no back end was named, those that decline are passed over, and one that fails does not change
+    the verdict. One that fails, or that was named and declines, is named in a warning, on the
+    verdict's line, and in the report's `absent`.
 
     >>> from unriddle import check
     >>> from unriddle.models.queens import queens

@@ -69,6 +69,10 @@ class Measurement(Record):
         objective_seconds, bound_seconds: When it reached that objective, and that bound.
         objectives: All of them, if the model has several. `objective_seconds` is for the last gain.
 
+    The printed table calls `seconds` "median", `translation` "translate", `objective_seconds`
+    "found at" and `bound_seconds` "proved at". A run that was stopped keeps its bound and those
+    times. `memory` is that of the whole process.
+
     >>> from unriddle import compare
     >>> from unriddle.models.queens import queens
     >>> (row,) = compare(queens(6), ["backtrack"], repeats=1).rows
@@ -200,6 +204,9 @@ class Comparison(BaseResult):
     def to_csv(self) -> str:
         """The rows as the text of a CSV file, with a heading.
 
+        It has a row for each back end and instance. Text that a spreadsheet would run as a formula
+        gets a leading `'`.
+
         >>> from unriddle import Comparison
         >>> Comparison().to_csv().split(",")[:3]
         ['instance', 'solver', 'task']
@@ -215,8 +222,10 @@ class Comparison(BaseResult):
     def plot(self, path: str | Path) -> None:
         """Save plots of the runs, in one file.
 
-        They show time against instance; how many instances each back end finished within each
-        time, if there are several; and for the first few optimised, the objective against time.
+        They show each back end's time on each instance. With several instances there is also a
+        *cactus plot*, of how many a back end finishes within each time. For the first six that have
+        an objective, the first objective and its bound are drawn against time. If no run finished,
+        that is all.
 
         Args:
             path: A file whose name ends in .png, .svg or .pdf.

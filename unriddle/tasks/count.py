@@ -43,6 +43,18 @@ def count(
         up_to_symmetry: Whether solutions that the model's symmetries relate count once.
         stats: A dict to fill with the name of the `solver` that answers, and its figures.
 
+    Workers get about 30 pieces each, so that all finish at about the same time. With a cluster or a
+    checkpoint there are at least 200 or so, because the number of workers is not known in advance.
+    Work for `frontier` or a specialist is not split, since each piece would take nearly as long as
+    the whole.
+
+    Up to symmetry, it has to list the solutions if the generators make over 500,000 symmetries, or
+    fewer if each moves many variables; if a symmetry holds only under `over=`; or if a rule depends
+    on the direction of an undirected Hamiltonian cycle, as `at` does. Listing remembers the
+    solutions of each class that it has yet to meet, and stops if they would take more than about
+    25,000,000 values. Workers share out each of its counts, and a checkpoint saves the first, which
+    is the plain count.
+
     >>> from unriddle import Model, count
     >>> model = Model()
     >>> model.add(sum(model.int_array("dice", 30, 1, 6)) == 31)

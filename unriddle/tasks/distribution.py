@@ -68,6 +68,10 @@ def distribution(
             such as "grid[0, 1]", "sum(ARRAY)" or "len(ROUTE)".
         over, solver, time_limit, seed, workers, executor, stats: As for `count`.
 
+    `frontier` and `backtrack` need not list the solutions, as other back ends do. Too many values
+    to tabulate are declined: by `frontier`, over 100,000 for a variable; by `backtrack`, over a
+    million for a term; and by the others, over five million in all.
+
     >>> from unriddle import Model, distribution
     >>> model = Model()
     >>> distribution(model, sum(model.int_array("dice", 2, 1, 3)))

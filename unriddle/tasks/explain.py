@@ -98,6 +98,10 @@ def explain(
 ) -> Explanation:
     """Say which clues conflict, or which are not needed. Any objective is ignored.
 
+    If dropping one clue is enough for a solution, it lists every such clue. Otherwise it lists up
+    to 20 repairs of the smallest possible size. It looks for single clues first, and keeps those
+    that it has found even if it runs out of time.
+
     Args:
         model: Its clues are the conditions that were added with a label.
         over: Variables, arrays, routes or names. Solutions that agree on them count once.

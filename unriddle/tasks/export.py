@@ -18,8 +18,15 @@ def export(model: Model, to: str) -> str:
     Args:
         model: If the format cannot hold it, this raises Declined.
         to: "dimacs", for CNF; "flatzinc"; or "puzzlink", for the address of a pencil puzzle. That
-            raises ModelError unless the model is just as a puzzle of the catalogue made it.
+            raises ModelError unless the model is just as the puzzle's function made it.
             "svg" and "text" give the picture of the unsolved puzzle, if it has one.
+
+    "puzzlink" takes a puzzle that has an `address=`, with the defaults for all but its first
+    parameter. It refuses a kakuro with given digits, skyscrapers with empty lots, and a star battle
+    with a region in several pieces.
+
+    CNF cannot express an objective, so "dimacs" declines a model that has one. `model.restricted()`
+    leaves it out.
 
     >>> from unriddle import Model, export
     >>> model = Model()

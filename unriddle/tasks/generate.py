@@ -145,6 +145,15 @@ def generate(
         workers: How many processes share the making of several. They are the same with any number.
         on_puzzle: It is given each puzzle as that is made, and the list is then left empty.
 
+    For a `difficulty`, clues are put back until the puzzle has just that level, so some may be
+    spare. A puzzle with `clues=` always gets new ones, so a model that was added to after its
+    function returned is refused.
+
+    In a puzzle of givens, each constraint of the form `grid[r, c] == value` is taken for an old
+    given. It might instead be a rule, such as "the centre is always 5". To find out, the `@puzzle`
+    function is called with a blank grid, and any that it still adds are kept. Without `@puzzle`,
+    those that have a `name=` are kept, and there is a warning for dropping any that have no label.
+
     >>> from unriddle import generate, unique
     >>> from unriddle.models.kenken import kenken
     >>> made = generate(kenken(), seed=1, rows=4, difficulty="easy")

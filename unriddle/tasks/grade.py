@@ -60,6 +60,21 @@ def grade(
         over, solver, time_limit: As for `steps`.
         workers: How many cores may be used to show that the solution is unique.
 
+    The puzzle is solved in *rounds*, each of which takes the cheapest deductions that it can find.
+    What a deduction costs depends on what it needs:
+
+    - One rule or clue, with no trial, costs from 1 to 2, the more facts it reads.
+    - A *trial* supposes the opposite, until that fails. It costs 0.5, plus 1 for each rule or clue
+      and 0.25 for each fact; or log₂ of the facts, if they number over 16. Near the end it costs at
+      most 2, plus 0.25 for each fact still to find.
+    - Trials within a trial cost the same, plus twice log₂ of how many may fail, which is 4 or more.
+
+    The score is the cost of the hardest round, plus log₁₀ of 1 and the *effort*. Each round adds
+    the cube of its cost to that, divided by the square root of how many deductions were on offer at
+    nearly that cost. "Cheapest" is the best that a quick search finds, and is not proved. The score
+    depends on how the model is written: a genre whose rules are one large constraint, as
+    Fillomino's are, has a coarser scale.
+
     >>> from unriddle import grade
     >>> from unriddle.models.nonogram import nonogram
     >>> grade(nonogram()).level

@@ -96,6 +96,9 @@ def prove(
         time_limit: In seconds. If it is reached, the status is "stopped", and no file is written.
         seed: It makes any random choices repeatable.
 
+    While it searches, it keeps its steps in a temporary file, which grows by up to 25 MB a second.
+    Set `TMPDIR` to put that elsewhere.
+
     >>> from unriddle import prove
     >>> from unriddle.models.queens import queens
     >>> proof = prove(queens(6), "queens.proof")

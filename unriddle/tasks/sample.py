@@ -38,6 +38,11 @@ def sample(
         workers: How many cores the back end may use.
         stats: A dict to fill with the name of the `solver` that answers, and its figures.
 
+    Sampling needs more memory than counting, because it keeps the states from every step. If the
+    model is too wide for that, the default back end lists all the solutions and draws from the
+    list. It declines if the list would hold more than about 20,000,000 values, summed over all the
+    solutions.
+
     >>> from unriddle import Model, sample
     >>> model = Model()
     >>> model.add(sum(model.int_array("dice", 3, 1, 6)) == 10)

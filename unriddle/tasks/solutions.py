@@ -57,6 +57,10 @@ def solutions(
         up_to_symmetry: Whether solutions that the model's symmetries relate are given once.
         prove: Whether the end of the list is to rest on a proof, which is verified first.
 
+    With `up_to_symmetry`, it spends up to half a second on testing the declared symmetries before
+    it gives anything. If that is not enough, it tests each class as it comes to it or, with
+    `over=`, at the end. Those that it gives meanwhile are never related by the declared symmetries.
+
     >>> from unriddle import Model, solutions
     >>> model = Model()
     >>> x = model.int_var("x", -9, 9)

@@ -56,6 +56,21 @@ def solve(
             returns True, the search stops.
         prove: Whether "optimal" or "unsatisfiable" is to rest on a proof, which is verified first.
 
+    What `start_from` does depends on how much of a solution it is:
+
+    - A whole solution is checked, and is the first result. With any back end and any time limit,
+      you get nothing worse.
+    - If names or keys are missing, or are None, the back end first tries to complete it, for up to
+      10 seconds or a quarter of the time limit.
+    - If it is no solution, as after a change to the model, `learn`, `cpsat` and `sat` try its
+      values first. Other back ends start afresh.
+
+    A value outside its variable's range is left out, with a warning. To find out why a start is no
+    solution, use `violations`.
+
+    A result that is passed to `on_solution` has the status "solved", since it is not yet known to
+    be optimal.
+
     >>> from unriddle import Model, solve
     >>> model = Model()
     >>> x = model.int_var("x", 0, 99)
@@ -129,6 +144,10 @@ class Result(BaseResult):
         solver: The name of the back end that answered.
         stats: Whatever figures the back end gave, such as `nodes`.
         proved: With `prove=True`, whether the answer rests on a proof that was verified.
+
+    If nothing more has been proved, `bound` is the end of the first objective's range. It is None
+    if there is no objective or no solution, or while a FlatZinc file's unbounded integers leave it
+    in doubt.
 
     >>> from unriddle import Model, solve
     >>> model = Model()

@@ -107,6 +107,17 @@ def steps(
         solver: The back end that shows the solution to be unique. The reasoning is always our own.
         time_limit: In seconds. If it is reached, the result's status is "stopped".
 
+    In detail:
+
+    - Conditions that share a label are one clue. Those that share a name are separate rules, told
+      apart by their cells. A rule with no name is shown as Python, or by its line if that would be
+      obscure.
+    - A pair of indices is taken for a cell. Candidates are ruled out only where there are at most
+      25.
+    - A condition that only fixes one variable, such as `~bulb[wall]`, needs no step.
+    - The reasoning is done by `learn`, so a model that it declines has no steps or grade.
+    - Any objective is ignored.
+
     >>> from unriddle import Model, steps
     >>> model = Model()
     >>> ann, bo = model.int_var("Ann", 1, 2), model.int_var("Bo", 1, 2)

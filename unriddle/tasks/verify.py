@@ -80,6 +80,15 @@ def verify(
             A proof that was made with `over=` is refused without the same.
         time_limit: In seconds. If it is reached, the status is "stopped".
 
+    A later release may lower a model differently, and can then no longer confirm an old proof's
+    primitives. `verify` still checks the steps against the primitives in the file. It then proves
+    the claim afresh, verifies that new proof, and says so: `afresh` is true, and `reason` explains.
+    This takes as long as solving did, so run `prove` again if you will verify it often.
+
+    If a FlatZinc model has an unbounded variable, a proof is about the bounds that were assumed for
+    it. The file does not show that those make no difference, so `prove` and `verify` each search to
+    confirm that, and stop if they cannot.
+
     >>> from unriddle import prove, verify
     >>> from unriddle.models.queens import queens
     >>> _ = prove(queens(6), "queens.proof")

@@ -1,4 +1,9 @@
-"""`fzn-unriddle`: Unriddle as a MiniZinc solver."""
+"""`fzn-unriddle`: Unriddle as a MiniZinc solver.
+
+With no objective, `-a` prints every solution; with one, each that improves on the last. `-p N` has
+`auto` race N back ends, or `cpsat` run N threads. `-s` prints, where they are known, `nSolutions`,
+`initTime`, `solveTime`, `objective`, `nodes` and others.
+"""
 
 import atexit
 import json

@@ -1,4 +1,7 @@
-"""`unriddle count`."""
+"""`unriddle count`.
+
+In a sweep or a batch, the workers take whole instances. Otherwise they take pieces of the count.
+"""
 
 from typing import Annotated, Any, ClassVar
 

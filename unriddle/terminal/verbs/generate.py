@@ -1,4 +1,8 @@
-"""`unriddle generate`."""
+"""`unriddle generate`.
+
+One of `rows=` and `cols=`, or `size=`, makes a square. By default the size is that of the puzzle's
+example.
+"""
 
 from typing import Annotated, Any, ClassVar
 

@@ -1,4 +1,7 @@
-"""`unriddle new`: a short puzzle file and its test, to start from."""
+"""`unriddle new`: a short puzzle file and its test, to start from.
+
+NAME must not be the name of a Python module, or a name that the two files already use.
+"""
 
 import keyword
 import symtable
