@@ -43,7 +43,9 @@ def digest(source):
     else:
         pages = pytest.importorskip("pypdf").PdfReader(source).pages
         fonts = {font["/BaseFont"] for page in pages for font in resolved(page, "/Font")}
-        parts = sorted(fonts) + sorted("".join(" ".join(x.extract_text() for x in pages).split()))
+        # A + marks an embedded font. Which others are listed, unused, depends on reportlab.
+        parts = sorted(name for name in fonts if "+" in name)
+        parts += sorted("".join(" ".join(x.extract_text() for x in pages).split()))
     return hashlib.sha256("\n".join(parts).encode()).hexdigest()
 
 
