@@ -24,6 +24,12 @@ def test_results_print_at_any_size_and_are_true_only_with_a_solution():
     assert not u.solve(model)
 
 
+def test_keys_and_pairs_print_at_any_size(m):
+    m.int_var("x", 10**5000, 10**5000 + 1)
+    assert repr(u.marginals(m)).count("0" * 4999) == 2
+    assert repr(u.unique(m)).count("0" * 4999) == 4
+
+
 class Denier(u.Backend):
     name = "denier"
 

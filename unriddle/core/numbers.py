@@ -64,11 +64,13 @@ def power_bounds(base: Bounds, exponent: Bounds) -> Bounds:
 
 
 def spelt(value: Any) -> str:
-    """Like `repr`, but for integers of any length, also within lists and dicts."""
+    """Like `repr`, but for integers of any length, also within lists, tuples and dicts."""
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{key!r}: {spelt(each)}" for key, each in value.items()) + "}"
+        return "{" + ", ".join(f"{spelt(key)}: {spelt(each)}" for key, each in value.items()) + "}"
     if isinstance(value, list):
         return f"[{', '.join(map(spelt, value))}]"
+    if type(value) is tuple:
+        return f"({', '.join(map(spelt, value))}{',' * (len(value) == 1)})"
     return in_full(value) if type(value) is int and value.bit_length() > 10_000 else repr(value)
 
 
