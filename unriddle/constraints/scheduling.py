@@ -36,38 +36,29 @@ class NoOverlap(Refutable, parameters=[]):
         return bool(self.args) and all(length.lo > 0 for length in self.grouped(self.args)[1])
 
     def violated(self, values: Sequence[int | None]) -> bool:
-        return _any_overlap(zip(*self.grouped(values), strict=True))
+        starts, durations, *presence = self.grouped(values)
+        tasks = _present(zip(starts, durations, strict=True), *presence)
+        spans = sorted((s, s + d) for s, d in tasks if s is not None and d is not None and d > 0)
+        return any(later[0] < earlier[1] for earlier, later in pairwise(spans))
 
     def decompose(self) -> Expr:
-        starts, durations = self.grouped(self.args)
+        starts, durations, *presence = self.grouped(self.args)
         if not self.ordinary:
-            return _without_empty_tasks(starts, durations, [Truth(1)] * len(starts))
-        tasks = zip(starts, durations, strict=True)
-        return And(Or([s + d <= t, t + e <= s]) for (s, d), (t, e) in combinations(tasks, 2))
+            present = presence[0] if presence else [Truth(1)] * len(starts)
+            return _without_empty_tasks(starts, durations, present)
+        # For each task, the condition that it is absent, if it can be.
+        absent = [[Not([group[at]]) for group in presence] for at in range(len(starts))]
+        pairs = combinations(zip(starts, durations, absent, strict=True), 2)
+        return And(Or([s + d <= t, t + e <= s, *a, *b]) for (s, d, a), (t, e, b) in pairs)
 
 
 class OptionalNoOverlap(_WithPresence, NoOverlap, parameters=[]):
     """The operands are the starts, the durations, and whether each task is present."""
 
-    def violated(self, values: Sequence[int | None]) -> bool:
-        *columns, present = self.grouped(values)
-        return _any_overlap(compress(zip(*columns, strict=True), present))
 
-    def decompose(self) -> Expr:
-        if not self.ordinary:
-            return _without_empty_tasks(*self.grouped(self.args))
-        starts, durations, present = self.grouped(self.args)
-        tasks = zip(starts, durations, [Not([each]) for each in present], strict=True)
-        return And(
-            Or([s + d <= t, t + e <= s, absent, other_absent])
-            for (s, d, absent), (t, e, other_absent) in combinations(tasks, 2)
-        )
-
-
-def _any_overlap(tasks: Iterable[tuple[Any, ...]]) -> bool:
-    """Of those whose start and duration are known."""
-    spans = sorted((s, s + d) for s, d in tasks if s is not None and d is not None and d > 0)
-    return any(later[0] < earlier[1] for earlier, later in pairwise(spans))
+def _present(tasks: Iterable[Any], presence: Iterable[int | None] | None = None) -> Iterable[Any]:
+    """Those that are known to be. By default, all are."""
+    return tasks if presence is None else compress(tasks, presence)
 
 
 def _without_empty_tasks(
@@ -82,19 +73,24 @@ def _without_empty_tasks(
     return OptionalNoOverlap(*zip(*tasks, strict=True)) if tasks else And([])
 
 
-class Cumulative(Constraint, parameters=[]):
-    """The operands are the starts, the durations, the demands and last the capacity."""
+class _OnAResource(Constraint):
+    """What `cumulative` means, whether or not its tasks may be absent."""
 
     function = "cumulative"
 
     @property
     def ordinary(self) -> bool:
-        tasks = len(self.args) // 3
+        tasks = len(self.grouped(self.args)[0])
         return tasks > 0 and all(amount.lo >= 0 for amount in self.args[tasks:])
 
     def meaning(self, values: Sequence[int]) -> bool:
-        *columns, capacity = self.grouped(values)
-        return bool(_peak_load(zip(*columns, strict=True)) <= capacity)
+        starts, durations, demands, capacity, *presence = self.grouped(values)
+        tasks = _present(zip(starts, durations, demands, strict=True), *presence)
+        return bool(_peak_load(tasks) <= capacity)
+
+
+class Cumulative(_OnAResource, parameters=[]):
+    """The operands are the starts, the durations, the demands and last the capacity."""
 
     def violated(self, values: Sequence[int | None]) -> bool:
         *columns, capacity = self.grouped(values)
@@ -110,19 +106,8 @@ class Cumulative(Constraint, parameters=[]):
         return And(capacity >= load for load in [0, *loads])
 
 
-class OptionalCumulative(_WithPresence, parameters=[]):
+class OptionalCumulative(_WithPresence, _OnAResource, parameters=[]):
     """The operands are those of Cumulative, and then whether each task is present."""
-
-    function = "cumulative"
-
-    @property
-    def ordinary(self) -> bool:
-        tasks = len(self.args) // 4
-        return tasks > 0 and all(amount.lo >= 0 for amount in self.args[tasks:])
-
-    def meaning(self, values: Sequence[int]) -> bool:
-        *columns, capacity, present = self.grouped(values)
-        return bool(_peak_load(compress(zip(*columns, strict=True), present)) <= capacity)
 
     def decompose(self) -> Expr:
         starts, durations, demands, capacity, present = self.grouped(self.args)
