@@ -11,7 +11,7 @@ from .domain import Domain
 from .enumerations import Enumeration, EnumTerm, NamedKey, has_named_values, looked_up, plain_name
 from .errors import NoSuchName
 from .expressions import Expr, Variable
-from .iterables import items_of
+from .iterables import places_of
 from .limits import MAX_VARIABLES, check_size
 from .numbers import spelt
 from .structure import EdgeDict, Structure
@@ -41,27 +41,13 @@ class Dictionary(Structure, Mapping[K, T]):
             raise ModelError(f"the keys of {name} are a collection, such as range(5) or a graph")
         super().__init__(name)
         self._variable_class = variable_class
-        self._keys: list[Any] = []
-        self._places: dict[Any, int] = {}
-        for key in items_of(keys):
-            self._add(key)
+        places = places_of(keys, "key", name, MAX_VARIABLES)
+        check_size(variables=len(places))
+        self._keys, self._places = list(places), places
         # An undirected graph's edges list each edge one way round, but hold it both ways.
         for place, key in enumerate(self._keys if isinstance(keys, Set) else []):
             if isinstance(key, tuple) and len(key) == 2 and key[::-1] in keys:
                 self._places.setdefault(key[::-1], place)
-
-    def _add(self, key: Any) -> None:
-        try:
-            if key in self._places:
-                raise ModelError(f"{self.name} has the key {key!r} twice: give each once")
-        except TypeError:
-            raise ModelError(
-                f"{key!r} cannot be a key of {self.name}: use numbers, text or tuples of them"
-            ) from None
-        self._places[key] = len(self._keys)
-        self._keys.append(key)
-        if len(self._keys) > MAX_VARIABLES:
-            check_size(variables=len(self._keys))
 
     def new_variable(self, place: int, index: int, domain: Domain) -> Variable:
         return self._variable_class(index, f"{self.name}[{spelt(self._keys[place])}]", domain)

@@ -15,7 +15,7 @@ from .arrays import Array, Key, flattened, leaves_of
 from .codes import CodeConstant, merged, spelt_value
 from .conditions import Comparison
 from .expressions import Expr, Term, as_term
-from .iterables import items_of, list_of, sorting_key
+from .iterables import items_of, list_of, places_of, sorting_key
 from .limits import MAX_TERMS, check_size
 from .numbers import whole
 from .structure import GridFigure, Structure
@@ -107,22 +107,10 @@ class Codes:
 def enumeration_of(name: str, values: Iterable[Hashable], codes: Codes) -> Enumeration:
     if isinstance(values, str | Expr | Structure) or not isinstance(values, Iterable):
         raise ModelError(f'the values of {name} are a list, such as ["red", "green"]')
-    names: dict[int, Any] = {}
     # Stored proofs depend on this order, which for numbers is not that of `items_of`.
-    for value in items_of(
-        sorted(values, key=sorting_key) if isinstance(values, set | frozenset) else values
-    ):
-        try:
-            code = codes.of(value)
-        except TypeError:
-            raise ModelError(
-                f"{value!r} cannot be a value of {name}: use text, numbers or tuples of them"
-            ) from None
-        if code in names:
-            raise ModelError(f"{name} has the value {value!r} twice: give each once")
-        names[code] = value
-        if len(names) > MAX_TERMS:
-            check_size(terms=len(names))
+    ordered = sorted(values, key=sorting_key) if isinstance(values, set | frozenset) else values
+    names = {codes.of(value): value for value in places_of(ordered, "value", name, MAX_TERMS)}
+    check_size(terms=len(names))
     if not names:
         raise ModelError(f"{name} has no possible value: give it some")
     return Enumeration(name, names, codes)
@@ -133,6 +121,8 @@ class Enumerated(Structure):
 
     kind = "named value"
     codes: Any
+    #: How many lists deep its value is.
+    _depth: Any = 0
 
     def __init__(self, name: str, codes: Expr | Array, enumeration: Enumeration) -> None:
         self.name, self.codes, self.enumeration = name, codes, enumeration
@@ -145,10 +135,18 @@ class Enumerated(Structure):
         return Array.of(self.codes).items
 
     def values_for(self, value: Any, /) -> list[int]:
-        return [self.enumeration.code(value)]
+        return flattened([_mapped(self.enumeration.code, value, self._depth)])
 
     def for_json(self, value: Any) -> Any:
-        return plain_name(value)
+        return _mapped(plain_name, value, self._depth)
+
+    def text(self, value: Any) -> str:
+        def listed(items: Any, depth: int) -> str:
+            if not depth:
+                return str(plain_name(items))
+            return f"[{', '.join(listed(each, depth - 1) for each in items)}]"
+
+        return listed(value, self._depth)
 
     def unknowns(self) -> list[Unknown]:
         return unknowns_in(self.name, self.codes, self.enumeration.names)
@@ -210,9 +208,6 @@ class EnumTerm(Enumerated, Generic[V]):
     def value(self, assignment: Sequence[int]) -> V:
         return self.decoded(assignment[self.variables[0].index])
 
-    def text(self, value: Any) -> str:
-        return str(plain_name(value))
-
 
 #: What can be tested for equality: a term, or one with named values.
 Comparable: TypeAlias = Term | EnumTerm[Any]
@@ -254,6 +249,8 @@ class EnumArray(Enumerated, Generic[Row]):
     @property
     def ndim(self) -> int:
         return self.codes.ndim
+
+    _depth = ndim
 
     @property
     def flat(self: EnumArray[EnumTerm[W] | _Row[W]]) -> _Row[W]:
@@ -314,25 +311,11 @@ class EnumArray(Enumerated, Generic[Row]):
     def value(self, assignment: Sequence[int]) -> list[Any]:
         return self.decoded(self.codes.nested([assignment[v.index] for v in self.variables]))
 
-    def values_for(self, value: Any, /) -> list[int]:
-        return flattened([_mapped(self.enumeration.code, value, self.ndim)])
-
     def outline(self) -> list[Any]:
         return self.codes.nested(self.parts())
 
     def parts(self) -> Sequence[Structure]:
         return list(cast(EnumArray, self).flat)
-
-    def for_json(self, value: Any) -> Any:
-        return _mapped(plain_name, value, self.ndim)
-
-    def text(self, value: Any) -> str:
-        def listed(items: Any, depth: int) -> str:
-            if not depth:
-                return str(plain_name(items))
-            return f"[{', '.join(listed(each, depth - 1) for each in items)}]"
-
-        return listed(value, self.ndim)
 
     def figure(self, value: Any) -> GridFigure | None:
         if self.ndim != 2 or not self.codes.size:

@@ -48,6 +48,21 @@ def list_of(collection: Iterable[Any]) -> list[Any]:
     return items
 
 
+def places_of(collection: Iterable[Any], noun: str, owner: str, most: int) -> dict[Any, int]:
+    """The place of each of the owner's keys or values. It stops at one more than `most`."""
+    places: dict[Any, int] = {}
+    for item in itertools.islice(items_of(collection), most + 1):
+        try:
+            if item in places:
+                raise ModelError(f"{owner} has the {noun} {item!r} twice: give each once")
+        except TypeError:
+            raise ModelError(
+                f"{item!r} cannot be a {noun} of {owner}: use text, numbers or tuples of them"
+            ) from None
+        places[item] = len(places)
+    return places
+
+
 def _hashes_alike(item: object) -> bool:
     """Whether it does in every run. Stored proofs depend on Python's order for a set of these."""
     if dataclasses.is_dataclass(item):
