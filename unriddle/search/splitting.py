@@ -46,7 +46,7 @@ class SplitSearch(VerifiedSearch):
         self.executor, self.checkpoint = executor, checkpoint
 
     def count(self) -> int:
-        if (model := self._fixed_model()) is None:
+        if (model := self.optimal_part()) is None:
             return 0
         backend, pieces = self._plan(model, "count")
 
@@ -76,7 +76,7 @@ class SplitSearch(VerifiedSearch):
         if self.checkpoint:
             raise ModelError("a checkpoint holds only a plain count: leave it out")
         totals = [Counter[int]() for _ in terms]
-        if (model := self._fixed_model()) is not None:
+        if (model := self.optimal_part()) is not None:
             backend, pieces = self._plan(model, "count")
             tally = partial(VerifiedSearch.distributions, terms=terms)
             for _, tallies in self._run(tally, model, backend, pieces):
@@ -86,7 +86,7 @@ class SplitSearch(VerifiedSearch):
         return list(totals)
 
     def listing(self) -> Generator[Assignment, None, None]:
-        if (model := self._fixed_model()) is None:
+        if (model := self.optimal_part()) is None:
             return
         backend, pieces = self._plan(model, "list")
         if len(pieces) == 1:
@@ -108,11 +108,6 @@ class SplitSearch(VerifiedSearch):
         """A checkpoint is for one model, so this has none."""
         seed, workers = self.job.seed, self.job.workers
         return SplitSearch(model, self.backend, clock, None, seed, workers, executor=self.executor)
-
-    def _fixed_model(self) -> Model | None:
-        if self.model.objective is None:
-            return self.model
-        return None if self.optimise() is None else self.at_optimum()
 
     def _plan(self, model: Model, task: str) -> tuple[Backend, list[Piece]]:
         self._test_constraints()

@@ -186,6 +186,12 @@ class VerifiedSearch:
         """A model with no objective, whose solutions are the optimal ones. They must be known."""
         return self.model.restricted(*map(operator.eq, self.model.objectives, self.optimum or ()))
 
+    def optimal_part(self) -> Model | None:
+        """The same, after any search that it needs. None if that finds no solution."""
+        if self.model.objective is None:
+            return self.model
+        return None if self.optimum is None and self.optimise() is None else self.at_optimum()
+
     def listing(self) -> Generator[Assignment, None, None]:
         """Each solution, or each optimal one, once for each projection.
 
@@ -269,16 +275,16 @@ class VerifiedSearch:
 
     def job_over_optima(self, task: str) -> Job | None:
         """The job whose solutions are the ones to list or count; None if there are none."""
-        model, objective = self.model, self.model.objective
-        if objective is not None and (self.assumed or not self._ranges_over_optima(task)):
-            if self.optimum is None and self.optimise() is None:
-                return None
-            model = self.at_optimum()
+        model = self.model if self._ranges_over_optima(task) else self.optimal_part()
+        if model is None:
+            return None
         job = self.job.about(model)
         job.over = self.over if self.backend.projects else None
         return job
 
     def _ranges_over_optima(self, task: str) -> bool:
+        if self.model.objective is None or self.assumed:
+            return False
         with self.alarm():
             return self.backend.ranges_over_optima(self.job, task)
 

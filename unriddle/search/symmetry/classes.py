@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager
 
 from ...core.conditions import And, Not
 from ...core.errors import FalseSymmetry
@@ -28,13 +27,11 @@ _LONGEST_QUOTE = 1500
 
 def count_classes(search: VerifiedSearch, most_listed: int = _MOST_LISTED) -> int:
     """By Burnside's lemma, it is the mean number of solutions that a symmetry leaves unchanged."""
-    with search.alarm():
-        symmetries = _Symmetries(search)
-    with _finding_no_classes():
+    symmetries = _Symmetries(search)
+    try:
         total = search.count()
-        if not total:
-            return total
-        model = _optimal_part(search)
+        if not total or (model := search.optimal_part()) is None:
+            return 0
         if (classes := symmetries.for_burnside(model, total <= most_listed)) is not None:
             for size, images in classes:
                 fixed = model.restricted(*_unchanged(model, images))
@@ -43,6 +40,9 @@ def count_classes(search: VerifiedSearch, most_listed: int = _MOST_LISTED) -> in
             if rest:
                 raise WrongAnswer(f"{search.solver} gave counts that break Burnside's lemma")
             return count
+    except LimitReached as stop:
+        stop.found = 0  # Solutions that were found before it are not so many classes.
+        raise
     if total > TOO_MANY_TO_LIST:
         warn(f"Burnside's lemma cannot be used here, so all {in_full(total)} solutions are listed")
     listing = _one_of_each(search.afresh(model, search.clock), symmetries)
@@ -51,15 +51,14 @@ def count_classes(search: VerifiedSearch, most_listed: int = _MOST_LISTED) -> in
 
 def check_symmetries(search: VerifiedSearch) -> None:
     """Refuse any that is no permutation of the variables that are shown."""
-    with search.alarm():
-        _Symmetries(search)
+    _Symmetries(search)
 
 
 def representatives(search: VerifiedSearch) -> Iterator[Assignment]:
     """The first solution that is found of each class."""
-    with search.alarm():
-        symmetries = _Symmetries(search)
-    model = _optimal_part(search)
+    symmetries = _Symmetries(search)
+    if (model := search.optimal_part()) is None:
+        return
     over = None if search.over is None else [model.variables[index] for index in search.over]
     # A caller may stop after a few classes, before the listing has met what is false.
     ahead = VerifiedSearch(model, None, search.clock.within(_SECONDS_TO_LOOK_AHEAD), over)
@@ -70,13 +69,6 @@ def representatives(search: VerifiedSearch) -> Iterator[Assignment]:
         if isinstance(stop, Interrupted):
             raise
     yield from _one_of_each(search, symmetries)
-
-
-def _optimal_part(search: VerifiedSearch) -> Model:
-    """The model of which the symmetries must hold."""
-    if search.model.objective is not None and search.optimum is None:
-        search.optimise()
-    return search.model if search.model.objective is None else search.at_optimum()
 
 
 def _one_of_each(search: VerifiedSearch, symmetries: _Symmetries) -> Iterator[Assignment]:
@@ -115,7 +107,10 @@ def _one_of_each(search: VerifiedSearch, symmetries: _Symmetries) -> Iterator[As
 
 
 class _Symmetries:
-    """`generators` are those that are `declared`, on just the variables that are shown."""
+    """`generators` are those that are `declared`, on just the variables that are shown.
+
+    They need hold only of the model's `optimal_part`.
+    """
 
     def __init__(self, search: VerifiedSearch) -> None:
         self.search, self.model, self.declared = search, search.model, search.model.symmetries
@@ -125,8 +120,9 @@ class _Symmetries:
                 "declare each with model.symmetry(...), or ask for the plain solutions"
             )
         self.shown = set(range(len(self.model.variables)) if search.over is None else search.over)
-        self.generators = [*map(self._projected, self.declared)]
-        self.oriented = [each for each in self.model.structures if each.reversal()]
+        with search.alarm():
+            self.generators = [*map(self._projected, self.declared)]
+            self.oriented = [each for each in self.model.structures if each.reversal()]
 
     def _projected(self, symmetry: Symmetry) -> Permutation:
         permutation, variables = symmetry.permutation, self.model.variables
@@ -210,13 +206,3 @@ def _unchanged(model: Model, images: dict[int | Pair, int | Pair]) -> Iterator[E
         return model.variables[point[0]] == point[1]
 
     return (term(point) == term(image) for point, image in images.items())
-
-
-@contextmanager
-def _finding_no_classes() -> Iterator[None]:
-    """Solutions that were found before a stop are not so many classes."""
-    try:
-        yield
-    except LimitReached as stop:
-        stop.found = 0
-        raise
