@@ -81,7 +81,8 @@ class Checkpoint:
             stored = {tuple(map(tuple, piece)): count for piece, count in record["pieces"]}
             self.pieces = list(stored)
             self.counts = {piece: int(n, 16) for piece, n in stored.items() if n is not None}
-            if not self._is_of(model, over, record, recount):
+            own = fingerprint_1.fingerprint(model, over) if record["version"] == 1 else self.model
+            if record.get("model") != own or not self._answers_hold(model, record, recount):
                 raise ModelError(
                     f"{path} is the checkpoint of a different model, or of other code or data "
                     "in its constraints: name another file"
@@ -107,24 +108,14 @@ class Checkpoint:
             write_whole(self.path, json.dumps(record | {"checksum": _checksum(record)}) + "\n")
             self.saved = time.monotonic()
 
-    def _is_of(
-        self,
-        model: Model,
-        over: list[int] | None,
-        record: dict[str, Any],
-        recount: Recount,
-    ) -> bool:
-        is_first = record["version"] == 1
-        if record.get("model") != (
-            fingerprint_1.fingerprint(model, over) if is_first else self.model
-        ):
-            return False
+    def _answers_hold(self, model: Model, record: dict[str, Any], recount: Recount) -> bool:
+        """Whether the model's functions still do what they did when the record was made."""
         if record["version"] == VERSION:
             self.answers = Answers(**record["answers"])
             return self.answers.hold_for(model)
         self.answers = answers_of(model)
         # Neither version saw into a file, and the first missed classes and objects too.
-        if not (self.answers.files or (is_first and self.answers.digest)):
+        if not (self.answers.files or (record["version"] == 1 and self.answers.digest)):
             return True
         fullest = sorted(self.counts, key=self.counts.__getitem__)[-_PIECES_RECOUNTED:]
         return recount(fullest).items() <= self.counts.items()
