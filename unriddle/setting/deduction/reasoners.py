@@ -10,18 +10,18 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Generic, NamedTuple, TypeVar, cast
 
 from ...constraints.logic import implies
-from ...core.decomposition import decomposed
 from ...core.domain import BOOLEAN
 from ...core.expressions import Expr, Variable
 from ...core.model import Model, Rule
-from ...core.shapes import kind_of
 from ...core.types import BoolVariable
-from ...core.walks import AUXILIARY, postorder, scope, substitute
+from ...core.walks import postorder, scope, substitute
 from ...lowering.provable import lower_provably
 from ...puzzles.facts import Reason
 from ...runtime.clock import Clock
 from ...runtime.errors import Declined
 from ...runtime.garbage import collector_paused
+from ...search.decomposition_faults import Restatement
+from ...solvers.inspection import shape_of
 from ...solvers.learn.consequences import Consequences, Findings
 from .statement import Constraint, Pair, Statement
 
@@ -107,7 +107,7 @@ class Reasoners:
     def _number_shape(self, constraint: Constraint) -> int:
         terms = [self.statement.unknowns[each].term for each in constraint.unknowns]
         values = [self.statement.values[each] for each in constraint.unknowns]
-        shape = _shape([*constraint.reason.conditions, *terms]), *values
+        shape = shape_of([*constraint.reason.conditions, *terms]), *values
         return self._shapes.setdefault(shape, len(self._shapes))
 
     def _engine(self, kind: type[E], draft: _Draft, unknowns: Sequence[int]) -> E:
@@ -187,18 +187,5 @@ class _Draft:
 
 def _check_decomposes_by_operands(node: Expr) -> None:
     """Any variable that it kept elsewhere would be taken for another of the draft's."""
-    parts = decomposed(node, lambda domain: Variable(AUXILIARY, "auxiliary", domain))
-    used = scope(parts.value, *parts.definitions) if parts else []
-    if not {id(each) for each in used if each.index != AUXILIARY} <= {*map(id, scope(node))}:
+    if len(Restatement(node).variables) > len(scope(node)):
         raise Declined(f"{type(node).__name__}.decompose must take its variables from self.args")
-
-
-def _shape(roots: list[Expr]) -> Hashable:
-    """Equal for two lists of terms that differ only in which variables they are about."""
-    numbers: dict[int, int] = {}
-    shape = []
-    for node in postorder(roots):
-        numbers[id(node)] = len(numbers)
-        kind = (node.domain, node.boolean) if isinstance(node, Variable) else kind_of(node)
-        shape.append((kind, *[numbers[id(arg)] for arg in node.args]))
-    return (*shape, *[numbers[id(root)] for root in roots])

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import copy
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, cast
 
 from ...core.domain import BOOLEAN
 from ...core.enumerations import unknowns_in
@@ -65,7 +65,8 @@ class Statement:
     def __init__(self, model: Model, unknowns: list[Unknown], solution: Sequence[int]) -> None:
         self.model, self.unknowns = model, unknowns
         self.variables = [_scope(unknown.term) for unknown in unknowns]
-        self.answer = _values([unknown.term for unknown in unknowns], model, solution)
+        terms = Program([unknown.term for unknown in unknowns], model.variables)
+        self.answer = cast(list[int], terms.evaluate(solution))  # No unknown is ever undefined.
         #: For each unknown, the values that an engine needs a literal for.
         self.values = [*map(_listed_values, unknowns, self.answer)]
         self._decided_by: dict[int, list[int]] = {}
@@ -184,11 +185,3 @@ def _listed_values(unknown: Unknown, answer: int) -> tuple[int, ...]:
 
 def _scope(term: Expr) -> list[Variable]:
     return [term] if isinstance(term, Variable) else scope(term)
-
-
-def _values(terms: list[Expr], model: Model, solution: Sequence[int]) -> list[int]:
-    others = [term for term in terms if not isinstance(term, Variable)]
-    values: Iterator[Any] = iter(
-        Program(others, model.variables).evaluate(solution) if others else ()
-    )
-    return [solution[x.index] if isinstance(x, Variable) else int(next(values)) for x in terms]

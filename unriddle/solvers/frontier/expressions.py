@@ -8,7 +8,6 @@ from typing import Any
 
 from ...core.arithmetic import Remainder
 from ...core.expressions import Condition, Constant, Expr, Variable
-from ...core.shapes import kind_of
 from ...core.walks import operands_of, postorder
 from .folds import Fold, Settled, SumFold
 from .machines import Machine
@@ -92,14 +91,3 @@ class ExpressionMachine(Machine):
                 fold = self.folds.get(slot[id(node.args[0])])
                 if type(fold) is SumFold and uses[id(node.args[0])] == 1:
                     fold.modulus = node.args[1].lo
-
-
-def shape_of(root: Expr, variables: Sequence[Variable]) -> Hashable:
-    """Expressions of one shape differ only in their variables, and can share a machine."""
-    slot = {id(variable): turn for turn, variable in enumerate(variables)}
-    shape: list[Hashable] = [variable.domain for variable in variables]
-    for node in postorder([root]):
-        if id(node) not in slot:
-            slot[id(node)] = len(slot)
-            shape.append((kind_of(node), *[slot[id(arg)] for arg in node.args]))
-    return tuple(shape)

@@ -7,7 +7,8 @@ from collections.abc import Hashable
 from ...core.domain import Domain
 from ...core.expressions import Variable
 from ...runtime.errors import Declined
-from .expressions import ExpressionMachine, shape_of
+from ..inspection import shape_of
+from .expressions import ExpressionMachine
 from .layers import REQUIRED, Layer, PackedTouch, Touch, Tracker
 from .machines import Machine
 from .problem import MAX_VALUES, Item, Part, Problem
@@ -57,7 +58,8 @@ def _machine(item: Item, variables: list[Variable], machines: dict[Hashable, Mac
     node, weight = item.node, None if item.role == REQUIRED else item.weight
     if weight is None and (own := treatment_of(node).machine(node, variables)):
         return machines.setdefault(id(node), own)
-    if (shape := (shape_of(node, variables), weight)) not in machines:
+    # Expressions of one shape, whose variables come in the same order, share a machine.
+    if (shape := (shape_of([*variables, node]), weight)) not in machines:
         machines[shape] = ExpressionMachine(node, variables, weight)
     return machines[shape]
 
