@@ -42,11 +42,11 @@ class PartCounter:
             self.total = self._count_by_squaring()
         return self.total if any(self.shown) else min(self.total, 1)
 
-    def generating_function(self, polynomials: Any) -> Any:
+    def generating_function(self, one: Any, unit: int) -> Any:
         """For the sum of this part's amounts. The part has some solution."""
-        ways = [polynomials.one]
+        ways = [one]
         for _, arcs in self._arcs():
-            ways = arcs.forward_weighted(ways, polynomials.unit, self.budget.poll)
+            ways = arcs.forward_weighted(ways, unit, self.budget.poll)
         return ways[0]
 
     def marginals(self) -> Iterator[tuple[Variable, dict[int, int]]]:

@@ -10,7 +10,7 @@ from ...core.expressions import Expr
 from ...core.walks import scope
 from ..protocol import Job
 from .layers import AMOUNT
-from .polynomials import polynomials_for
+from .polynomials import coefficients, one_and_unit
 from .ranking import Ranking, product
 
 
@@ -53,12 +53,12 @@ def _of_a_sum(ranking: Ranking) -> dict[int, int]:
     problem = ranking.problem
     addends = [item for item in problem.items if item.role == AMOUNT]
     degree = sum(abs(item.weight) * (item.node.hi - item.node.lo) for item in addends)
-    polynomials = polynomials_for(degree, ranking.total)
+    one, unit = one_and_unit(degree, ranking.total)
     whole = product([
-        counter.generating_function(polynomials)
+        counter.generating_function(one, unit)
         if any(item.role == AMOUNT for item in counter.part.items)
         else count
         for counter, count in ranking.parts
     ])  # fmt: skip
-    counts = polynomials.coefficients(whole)
+    counts = coefficients(whole, unit)
     return {problem.least + problem.stride * amount: n for amount, n in counts.items()}

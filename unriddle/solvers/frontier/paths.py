@@ -13,7 +13,7 @@ from ...constraints.graphs.disjoint_paths import DisjointPaths
 from ...constraints.graphs.subgraphs import Ends, OnSubgraph, components
 from ...core.domain import BOOLEAN
 from ...core.expressions import BoolVariable, Expr, Truth, Variable
-from ...core.walks import as_given, scope
+from ...core.walks import as_given
 from .reformulation import Reformulation
 
 
@@ -43,15 +43,14 @@ def without_marks(
 ) -> Reformulation | None:
     """Each path is a cycle through an anchor from its end to its start.
 
-    None if the model asks anything of the paths but that they are all there.
+    None unless the model asks that they are all there.
     """
     marks = whole.variables[len(whole.edges) :]
     pairs = [path.ends or (0, 0) for path in whole.paths]
     ends = {(marks[end].index, mark) for mark, pair in enumerate(pairs, 1) for end in pair}
-    own, stated = {variable.index for variable in whole.variables}, {*map(id, whole.stated)}
+    stated = {*map(id, whole.stated)}
     others = [each for each in conditions if id(each) not in stated and as_given(each) not in ends]
-    are_all_there = stated <= {*map(id, conditions)} and ends <= {*map(as_given, conditions)}
-    if not are_all_there or any(variable.index in own for variable in scope(*others, *terms)):
+    if not (stated <= {*map(id, conditions)} and ends <= {*map(as_given, conditions)}):
         return None
     count, cover = len(whole.edges), 0 not in marks[0].domain
     indices = range(first_index, first_index + count + (0 if cover else whole.size))

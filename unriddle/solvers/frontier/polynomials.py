@@ -1,4 +1,7 @@
-"""Generating functions, in which the coefficient of x^v counts the ways to the value v."""
+"""Generating functions, in which the coefficient of x^v counts the ways to the value v.
+
+A dense one is one integer: its value at a power of 2 that is above every final coefficient.
+"""
 
 from __future__ import annotations
 
@@ -8,24 +11,8 @@ from typing import Any
 _HIGHEST_DENSE_DEGREE = 5_000
 
 
-class DensePolynomials:
-    """Each is one integer: its value at a power of 2 that is above every final coefficient."""
-
-    def __init__(self, total: int) -> None:
-        self.bytes = total.bit_length() // 8 + 1
-        self.unit, self.one = 8 * self.bytes, 1
-
-    def coefficients(self, polynomial: int) -> dict[int, int]:
-        digits, size = polynomial.to_bytes(polynomial.bit_length() // 8 + 1, "little"), self.bytes
-        return {
-            start // size: coefficient
-            for start in range(0, len(digits), size)
-            if (coefficient := int.from_bytes(digits[start : start + size], "little"))
-        }
-
-
 class _Terms(dict[int, int]):
-    """From exponents to coefficients, with the operators that the dense kind has."""
+    """A sparse one: from exponents to coefficients, with the operators that a dense one has."""
 
     def __add__(self, other: _Terms) -> _Terms:
         both = _Terms(self)
@@ -46,13 +33,19 @@ class _Terms(dict[int, int]):
     __rmul__ = __mul__
 
 
-class SparsePolynomials:
-    unit, one = 1, _Terms({0: 1})
+def one_and_unit(degree: int, total: int) -> tuple[Any, int]:
+    """The polynomial 1, and the shift that multiplies by x. `total` sums the final coefficients."""
+    if degree > _HIGHEST_DENSE_DEGREE:
+        return _Terms({0: 1}), 1
+    return 1, 8 * (total.bit_length() // 8 + 1)
 
-    def coefficients(self, polynomial: _Terms | int) -> dict[int, int]:
-        return dict(self.one * polynomial)
 
-
-def polynomials_for(degree: int, total: int) -> Any:
-    """`total` is the sum of the final coefficients."""
-    return DensePolynomials(total) if degree <= _HIGHEST_DENSE_DEGREE else SparsePolynomials()
+def coefficients(polynomial: _Terms | int, unit: int) -> dict[int, int]:
+    if isinstance(polynomial, _Terms):
+        return polynomial
+    digits, size = polynomial.to_bytes(polynomial.bit_length() // 8 + 1, "little"), unit // 8
+    return {
+        start // size: coefficient
+        for start in range(0, len(digits), size)
+        if (coefficient := int.from_bytes(digits[start : start + size], "little"))
+    }

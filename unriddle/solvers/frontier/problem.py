@@ -19,7 +19,6 @@ from ...core.walks import conjuncts, linear_form, postorder, scope, substitute
 from ...runtime.errors import Declined
 from ...runtime.garbage import collector_paused
 from ..protocol import Job
-from .disjoint_sets import DisjointSets
 from .layers import AMOUNT, COST, REQUIRED
 from .subgraphs import Reified, fused, with_operands
 from .table import REFORMULATIONS, treatment_of
@@ -94,7 +93,7 @@ class Problem:
         new = reformulate and reformulate(
             structure, self.conditions, self.terms, len(self.variables)
         )
-        if not new:
+        if not new or not own.isdisjoint(v.index for v in scope(*new.conditions, *new.terms)):
             return
         self.variables += new.variables
         self.domains += [variable.domain for variable in new.variables]
@@ -150,11 +149,9 @@ class Problem:
 
     def _merge_equal_variables(self) -> None:
         """That folds a symmetric model over, so that its images share their layers."""
-        sets = DisjointSets(len(self.variables))
-        for condition in filter(_equates_variables, self.conditions):
-            sets.join(variable.index for variable in scope(condition))
+        leaders = self._leaders(map(scope, filter(_equates_variables, self.conditions)))
         self.conditions = [*filterfalse(_equates_variables, self.conditions)]
-        merged = {at: kept for at in range(len(self.variables)) if (kept := sets.find(at)) != at}
+        merged = {at: kept for at, kept in enumerate(leaders) if kept != at}
         for index, kept in merged.items():
             self.domains[kept] &= self.domains[index]
             self.feasible &= self.domains[kept].size > 0
@@ -232,16 +229,30 @@ class Problem:
             self.items.append(Item(node, variables, role, weight))
 
     def _split(self) -> list[Part]:
-        sets = DisjointSets(len(self.variables))
-        for item in self.clock.ticking(self.items):
-            sets.join(variable.index for variable in item.scope)
+        leaders = self._leaders(item.scope for item in self.clock.ticking(self.items))
         parts: dict[int, Part] = defaultdict(Part)
         for variable in self.clock.ticking(self.variables):
             if variable.index not in self.replaced:
-                parts[sets.find(variable.index)].variables.append(variable)
+                parts[leaders[variable.index]].variables.append(variable)
         for item in self.items:
-            parts[sets.find(item.scope[0].index)].items.append(item)
+            parts[leaders[item.scope[0].index]].items.append(item)
         return sorted(parts.values(), key=lambda part: len(part.variables))
+
+    def _leaders(self, groups: Iterable[list[Variable]]) -> list[int]:
+        """For each variable, the least index that the groups join it to, by union-find."""
+        leader = list(range(len(self.variables)))
+
+        def find(member: int) -> int:
+            while leader[member] != member:
+                leader[member] = leader[leader[member]]
+                member = leader[member]
+            return member
+
+        for group in groups:
+            least, *others = sorted({find(variable.index) for variable in group})
+            for other in others:
+                leader[other] = least
+        return [*map(find, leader)]
 
 
 def _equates_variables(condition: Expr) -> bool:

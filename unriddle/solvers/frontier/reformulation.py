@@ -12,6 +12,7 @@ class Reformulation(NamedTuple):
     """`variables` replace the structure's own, and the rest what the sweep was given.
 
     `restore` sets the structure's own variables in a solution, from the values of the new ones.
+    It is not used if any of its conditions or terms still mentions those.
     """
 
     variables: list[Variable]

@@ -9,7 +9,7 @@ from itertools import compress, count
 from operator import ne
 from typing import NamedTuple
 
-from .layers import Layer, Sweep, Touch
+from .layers import Layer, Sweep, Touch, Tracker
 
 _SHORTEST_RUN = 200
 _LONGEST_PERIOD = 400
@@ -83,7 +83,7 @@ def advance_by_squaring(
 ) -> list[int] | None:
     """Take the sweep to the run's end, and give the counts; None if squaring would not pay."""
     most = math.isqrt(run.repeats * run.period // _LAYERS_PER_SQUARED_STATE)
-    trackers = [touch.tracker for touch in _waiting(layers, run.start, run.reach)]
+    trackers = _waiting(layers, run.start, run.reach)
     fields = sum(tracker.mask << tracker.shift for tracker in trackers)
     # Trackers with no turn in the run keep their fields, which are carried along as they are.
     vectors: dict[int, Counter[Unpacked]] = {}
@@ -104,7 +104,7 @@ def advance_by_squaring(
         if digit == "1":
             vectors = {rest: _times(vector, matrix, tick) for rest, vector in vectors.items()}
     sweep.used &= ~fields
-    trackers = [touch.tracker for touch in _waiting(layers, run.end, run.reach)]
+    trackers = _waiting(layers, run.end, run.reach)
     for column, tracker in enumerate(trackers):
         sweep.allocate_field(tracker, list(dict.fromkeys(unpacked[column] for unpacked in matrix)))
     landed = {
@@ -117,10 +117,10 @@ def advance_by_squaring(
     return list(landed.values())
 
 
-def _waiting(layers: list[Layer], cut: int, reach: int) -> list[Touch]:
-    """The next turns of the trackers that are half-decided at the cut and take part in the run."""
+def _waiting(layers: list[Layer], cut: int, reach: int) -> list[Tracker]:
+    """The trackers that are half-decided at the cut and take part in the run."""
     touches = (touch for layer in layers[cut : cut + reach] for touch in layer.touches)
-    return [touch for touch in touches if touch.before and touch.before.layer < cut]
+    return [touch.tracker for touch in touches if touch.before and touch.before.layer < cut]
 
 
 def _one_period(
@@ -128,9 +128,7 @@ def _one_period(
 ) -> Counter[Unpacked]:
     counts = Counter({unpacked: 1})
     for cut in range(run.start, run.start + run.period):
-        held, next_held = (
-            [t.tracker for t in _waiting(layers, at, run.reach)] for at in (cut, cut + 1)
-        )
+        held, next_held = (_waiting(layers, at, run.reach) for at in (cut, cut + 1))
         following: Counter[Unpacked] = Counter()
         for states, ways in counts.items():
             tick()

@@ -11,14 +11,14 @@ from ...core.arithmetic import Sum
 from ...core.conditions import Comparison
 from ...core.domain import BOOLEAN
 from ...core.expressions import BoolVariable, Constant, Expr, Truth, Variable
-from ...core.walks import postorder, scope, substitute
+from ...core.walks import postorder, substitute
 from .reformulation import Reformulation
 
 
 def by_edges(
     route: HamiltonianRoute, conditions: list[Expr], terms: list[Expr], first_index: int
 ) -> Reformulation | None:
-    """None if the model asks anything that needs the route's direction."""
+    """Anything that needs the route's direction is left on its own variables."""
     others = [each for each in conditions if each is not route.rule]
     awkward = len(route.variables) < 3 or (route.end is not None and route.start == route.end)
     if route.directed or awkward or len(others) == len(conditions):
@@ -26,8 +26,6 @@ def by_edges(
     stated = _RouteByEdges(route, first_index)
     replacements = stated.replacements(others + terms)
     others, terms = substitute(others, replacements), substitute(terms, replacements)
-    if any(variable.index in stated.nodes for variable in scope(*others, *terms)):
-        return None
     conditions = [stated.cycle, *stated.pinned, *others]
     return Reformulation(stated.variables, conditions, terms, stated.restore_successors)
 
