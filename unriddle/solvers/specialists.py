@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import partial
 from typing import Any, Literal, TypeVar
 
 from ..core.arrays import Array, flattened
@@ -14,7 +13,6 @@ from ..core.numbers import whole
 from ..core.structure import Structure
 from ..puzzles.puzzle import Puzzle, call_hook
 from ..runtime.alarms import can_use_signals
-from ..runtime.clock import Clock
 from ..runtime.errors import Declined, ModelError, WrongAnswer
 from .protocol import Backend, Job, Values
 
@@ -103,17 +101,13 @@ class Specialist(Backend):
     def _listed(self, job: Job) -> Iterator[Values]:
         if "list" not in self.functions:
             raise Declined("it does not list solutions")
-        for answer in _within_limit(partial(self._answers, job), job.clock):
+        for answer in self._answers("list", job):
             yield self._values(job.model, answer)
-
-    def _answers(self, job: Job) -> Iterable[Any]:
-        answers = self._called("list", job)
-        return [answers] if isinstance(answers, Mapping) else answers or ()
 
     def solve(self, job: Job) -> Values | None:
         if "solve" not in self.functions:
             return super().solve(job)
-        answer = self._call("solve", job)
+        (answer,) = self._answers("solve", job)
         return None if answer is None else self._values(job.model, answer)
 
     def improve(self, job: Job) -> Iterator[Values]:
@@ -123,16 +117,28 @@ class Specialist(Backend):
     def count(self, job: Job) -> int:
         if "count" not in self.functions:
             return super().count(job)
-        return whole(self._call("count", job), f"the count from {self.name}")
+        (answer,) = self._answers("count", job)
+        return whole(answer, f"the count from {self.name}")
 
-    def _call(self, task: str, job: Job) -> Any:
-        (answer,) = _within_limit(lambda: [self._called(task, job)], job.clock)
-        return answer
+    def _answers(self, task: str, job: Job) -> Iterator[Any]:
+        """Those of the task's function: just one, unless it lists them.
 
-    def _called(self, task: str, job: Job) -> Any:
-        if (reason := self.abstains(job.model)) or not job.model.origin:
-            raise Declined(str(reason))
-        return call_hook(self.functions[task], job.model.origin.arguments)
+        A user's algorithm never ticks. Only a signal could wake it if it sleeps or waits.
+        """
+
+        def generate() -> Iterable[Any]:
+            if (reason := self.abstains(job.model)) or not job.model.origin:
+                raise Declined(str(reason))
+            result = call_hook(self.functions[task], job.model.origin.arguments)
+            return [result] if task != "list" or isinstance(result, Mapping) else result or ()
+
+        if can_use_signals():
+            with job.clock.interrupting():
+                yield from generate()
+        else:
+            from ..runtime.threads import in_a_thread
+
+            yield from in_a_thread(generate, job.clock)
 
     def _values(self, model: Model, answer: Any) -> Values:
         if not isinstance(answer, Mapping) or set(answer) != set(model.named):
@@ -149,14 +155,3 @@ class Specialist(Backend):
                 )
             values += part
         return values
-
-
-def _within_limit(generate: Callable[[], Iterable[Any]], clock: Clock) -> Iterator[Any]:
-    """A user's algorithm never ticks. Only a signal could wake it if it sleeps or waits."""
-    if can_use_signals():
-        with clock.interrupting():
-            yield from generate()
-    else:
-        from ..runtime.threads import in_a_thread
-
-        yield from in_a_thread(generate, clock)
