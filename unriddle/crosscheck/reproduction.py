@@ -28,7 +28,7 @@ def write_python(model: Model, comment: str, solvers: Sequence[Any]) -> str:
     is pickled.
     """
     roots = _with_codes_as_numbers(model.conditions + model.aligned_objectives)
-    nodes, pickles = postorder(roots), _Pickles()
+    nodes, pickles = postorder(roots), list[str]()
     uses = Counter(id(arg) for node in nodes for arg in node.args)
     source = {id(node): f"x{node.index}" for node in nodes if isinstance(node, Variable)}
     lines = ["model = Model()", *(f"x{v.index} = model.{_declaration(v)}" for v in model.variables)]
@@ -41,15 +41,15 @@ def write_python(model: Model, comment: str, solvers: Sequence[Any]) -> str:
     lines += [f"model.add({source[id(condition)]})" for condition in roots[: len(model.rules)]]
     if objectives := ", ".join(source[id(term)] for term in roots[len(model.rules) :]):
         lines.append(f"model.{'maximize' if model.maximising else 'minimize'}({objectives})")
-    named = ", ".join(repr(s) if isinstance(s, str) else pickles.name(s) for s in solvers)
+    named = ", ".join(repr(s) if isinstance(s, str) else _pickled(s, pickles) for s in solvers)
     body = textwrap.indent("\n".join([*lines, "return model"]), "    ")
     called = set(re.findall(r"\b([a-z_]+)\(", body)) & set(sys.modules["unriddle"].__all__)
     return (
         "".join(f"# {line}\n" for line in textwrap.wrap(ascii(comment)[1:-1], 96))
-        + ("import base64\nimport pickle\n\n" if pickles.lines else "")
+        + ("import base64\nimport pickle\n\n" if pickles else "")
         + f"from unriddle import {', '.join(sorted({'Model', 'check', 'puzzle', *called}))}\n\n\n"
         + f"@puzzle\ndef disagreement() -> Model:\n{body}\n\n\n"
-        + "".join(pickles.lines)
+        + "".join(pickles)
         + 'if __name__ == "__main__":\n'
         + f"    report = check(disagreement(), [{named}], shrink=False)\n"
         + '    print(report.verdict, *(each.text for each in report.disagreements), sep="\\n")\n'
@@ -67,18 +67,13 @@ def _with_codes_as_numbers(roots: list[Expr]) -> list[Expr]:
     return substitute(roots, numbers)
 
 
-class _Pickles:
-    def __init__(self) -> None:
-        self.lines: list[str] = []
+def _pickled(thing: object, pickles: list[str]) -> str:
+    """A name for it. The line that defines that is added to `pickles`."""
+    import cloudpickle
 
-    def name(self, thing: object) -> str:
-        import cloudpickle
-
-        packed = base64.b64encode(cloudpickle.dumps(thing)).decode()
-        self.lines.append(
-            f'PICKLED_{len(self.lines)} = pickle.loads(base64.b64decode("{packed}"))\n'
-        )
-        return f"PICKLED_{len(self.lines) - 1}"
+    name, packed = f"PICKLED_{len(pickles)}", base64.b64encode(cloudpickle.dumps(thing)).decode()
+    pickles.append(f'{name} = pickle.loads(base64.b64decode("{packed}"))\n')
+    return name
 
 
 def _declaration(variable: Variable) -> str:
@@ -89,11 +84,11 @@ def _declaration(variable: Variable) -> str:
     return f"int_var({variable.name!r}, values={variable.domain})"
 
 
-def _spelt(node: Expr, args: list[str], pickles: _Pickles) -> str:
+def _spelt(node: Expr, args: list[str], pickles: list[str]) -> str:
     built_in = type(node).__module__.startswith("unriddle.")
     if isinstance(node, Constraint | ComponentSize) and not (built_in and node.function):
         blank = node.with_args([] if isinstance(node, Constraint) else [0] * len(args))
-        return f"{pickles.name(blank)}.with_args([{', '.join(args)}])"
+        return f"{_pickled(blank, pickles)}.with_args([{', '.join(args)}])"
     numbers = [re.fullmatch(r"\(?-?\d+\)?", arg) for arg in args]
     if args and all(numbers[:1] if isinstance(node, Element) else numbers):
         # Python would work out 1 // 0 or an index of -1 itself, so that is made an expression.

@@ -74,9 +74,7 @@ def map_report(graph: nx.DiGraph[Any]) -> dict[str, Any]:
 
     attractors: list[dict[str, Any]] = []
     for members in nx.attracting_components(graph):
-        cycle = [min(members)]
-        while len(cycle) < len(members):
-            cycle.append(next(graph.successors(cycle[-1])))
+        cycle = list(nx.dfs_preorder_nodes(graph, min(members)))
         rings = list(nx.bfs_layers(graph.reverse(copy=False), cycle))
         basin = sum(graph.nodes[node]["starts"] for ring in rings for node in ring)
         attractors.append({"cycle": cycle, "basin": basin, "longest_approach": len(rings) - 1})

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from ..core.expressions import Condition, Constant, Expr, Variable
@@ -34,13 +34,9 @@ class Intervals:
             elif domains:
                 ranges[slot] = min(domains[index]), max(domains[index])
         for slot, node, operands, doubtful in self.steps:
-            ranges[slot] = (0, 1) if doubtful is None else _bounds(node, operands, ranges, doubtful)
+            lo, hi = (0, 1) if doubtful is None else node.bounds([ranges[at] for at in operands])
+            ranges[slot] = (0 if doubtful else lo), hi
         return ranges[-1]
-
-
-def _bounds(node: Expr, operands: Sequence[int], ranges: list[Bounds], doubtful: bool) -> Bounds:
-    lo, hi = node.bounds([ranges[operand] for operand in operands])
-    return (0, hi) if doubtful else (lo, hi)
 
 
 def _may_be_undefined(node: Expr) -> bool | None:

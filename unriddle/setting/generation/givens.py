@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import random
 from collections.abc import Iterator
-from itertools import product
 
 from ...core.arrays import Array
 from ...core.evaluator import SolutionChecker
@@ -25,12 +24,11 @@ class Blank:
     """A model without its givens. Any other clues that it has are kept."""
 
     def __init__(self, model: Model, grid: Array) -> None:
-        parameter = givens_parameter(model.origin, grid)
-        self.grid, self.model = grid, without_givens(model, grid, parameter)
+        self.parameter = givens_parameter(model.origin, grid)
+        self.grid, self.model = grid, without_givens(model, grid, self.parameter)
         self.cells = model.variables_of(grid, "generate")
         # If the puzzle's function can make the model, that has its picture and its labels.
         self.origin = model.origin if model.origin and model.origin.unaltered(model) else None
-        self.parameter = parameter
 
 
 def drafts_of_givens(blank: Blank, request: Request, rng: random.Random) -> Iterator[Draft | None]:
@@ -52,11 +50,8 @@ class GivensDraft(Draft):
     """One search serves for every set of givens, by assumptions."""
 
     def __init__(self, request: Request, blank: Blank, full: Assignment) -> None:
-        places = product(*map(range, blank.grid.shape))
-        clues = [
-            OptionalClue(full[x.index], (r, c))
-            for x, (r, c) in zip(blank.cells, places, strict=True)
-        ]
+        cells = zip(blank.cells, blank.grid.by_index(), strict=True)
+        clues = [OptionalClue(full[x.index], at) for x, at in cells]
         super().__init__(request, blank.grid.nested(clues))
         self.blank, self.full = blank, full
         self.givens = {clue: [x == clue.value] for clue, x in zip(clues, blank.cells, strict=True)}

@@ -6,7 +6,7 @@ import io
 import itertools
 import pickle
 import random
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator
 from contextlib import closing
 from typing import Any, TypeVar
 
@@ -23,16 +23,9 @@ def series(
     """What `make` gives for the seed, and then for each of the seeds that follow from that."""
     rng = random.Random(seed)
     seeds = itertools.chain([seed], iter(lambda: rng.getrandbits(60), None))
-    yield from map(make, seeds) if workers == 1 else _shared_out(make, model, seeds, workers, clock)
-
-
-def _shared_out(
-    make: Callable[[int | None], T],
-    model: Model,
-    seeds: Iterator[int | None],
-    workers: int,
-    clock: Clock,
-) -> Iterator[T]:
+    if workers == 1:
+        yield from map(make, seeds)
+        return
     import cloudpickle
 
     from ...runtime.pool import Pool  # Late: slow to import.

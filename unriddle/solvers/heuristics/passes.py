@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import count, pairwise
 
 from ...constraints.graphs.routes import HamiltonianRoute
 from ...core.evaluator import SolutionChecker
@@ -35,6 +35,7 @@ def ordered_neighbours(route: HamiltonianRoute) -> list[list[int]]:
 def passes(job: Job, rule: int, recount: bool = True) -> Iterator[Attempt]:
     model, route = job.model, route_of(job.model)
     rng = random.Random(job.seed) if rule == RANDOM else None
+    runs = count() if rng else range(1)  # With no chance in them, they would all be alike.
     on_route = {variable.index for variable in route.variables} if route else set()
     others = [
         condition for condition in model.conditions if not route or condition is not route.rule
@@ -50,12 +51,11 @@ def passes(job: Job, rule: int, recount: bool = True) -> Iterator[Attempt]:
     job.translated()
     if route is None:
         opening = placer.opening({})
-        while True:
+        for _ in runs:
             placed: dict[int, int] = {}
             values = completed(placed, opening)
             yield len(placed), values
-            if not rng:
-                return
+        return
     neighbours = ordered_neighbours(route)
     walker = Walker(neighbours, -1 if route.end is None else route.end, rule, job.seed)
     indices = [variable.index for variable in route.variables]
@@ -72,7 +72,7 @@ def passes(job: Job, rule: int, recount: bool = True) -> Iterator[Attempt]:
     starts = [node for node in starts if legal([node])] or starts
     starts = starts if route.start is None else [route.start]
     tightest = min(starts, key=lambda node: len(neighbours[node]))
-    while True:
+    for _ in runs:
         start = rng.choice(starts) if rng and len(starts) > 1 else tightest
         reach, values = walker.walk(start), None
         if reach == len(neighbours):
@@ -80,5 +80,3 @@ def passes(job: Job, rule: int, recount: bool = True) -> Iterator[Attempt]:
             placed = dict(zip(indices, successors, strict=True))
             values = completed(placed, placer.opening(placed))
         yield reach, values
-        if not rng:
-            return

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import operator
 import random
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cache, reduce
 
 from ...constraints.difference import AllDifferent
 from ...core.evaluator import Program
@@ -80,10 +81,7 @@ class Placer:
         return gone
 
     def _excluded_by(self, option: int) -> int:
-        excluded = self.of_variable[self.options[option][0]]
-        for rivals in self.rivals[option]:
-            excluded |= rivals
-        return excluded
+        return reduce(operator.or_, self.rivals[option], self.of_variable[self.options[option][0]])
 
     def _illegal(self, check: Intervals, candidates: int, placed: dict[int, int]) -> int:
         illegal = 0
