@@ -124,25 +124,14 @@ def puzzle(
     write: Hook | None = None,
     address: Address | None = None,
 ) -> Callable[[Callable[P, Model]], Puzzle[P]]: ...
-def puzzle(
-    build: Callable[..., Model] | None = None,
-    /,
-    *,
-    read: Reader | None = None,
-    draw: Hook | None = None,
-    summarise: Hook | None = None,
-    draw_clues: Hook | None = None,
-    clues: Hook | None = None,
-    answers: Hook | None = None,
-    write: Hook | None = None,
-    address: Address | None = None,
-) -> Puzzle[...] | Callable[[Callable[..., Model]], Puzzle[...]]:
+def puzzle(build: Callable[..., Model] | None = None, /, **hooks: Any) -> Callable[..., Any]:
     """Mark a function that returns a model, so that the command line can run it.
 
     Each of the optional functions also receives any of the puzzle's parameters that it names.
 
     Args:
         build: The function, when this is used as plain `@puzzle`.
+        hooks: Any of those below, by name.
         read: It takes a file's lines, and yields the first argument of each instance there.
         draw: It takes a solution, and returns a picture or text.
         summarise: It takes all the solutions, and returns a dict that reports on them. It may
@@ -179,7 +168,4 @@ def puzzle(
     >>> print(picture_of(solve(halve(14)).solution))
     14 = 2 × 7
     """
-    if build is None:
-        setting = {"draw_clues": draw_clues, "clues": clues, "answers": answers, "write": write}
-        return lambda function: Puzzle(function, read, draw, summarise, **setting, address=address)
-    return Puzzle(build)
+    return functools.partial(Puzzle, **hooks) if build is None else Puzzle(build, **hooks)
