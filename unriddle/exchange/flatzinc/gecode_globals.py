@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import chain, pairwise
 from typing import Any
 
@@ -55,38 +55,6 @@ def _regular(writer: Writer, native: Native) -> None:
     writer.post("gecode_regular", xs, len(moves), hi - lo + 1, following, 1, final)
 
 
-def _circuit(writer: Writer, native: Native) -> None:
-    writer.post("gecode_circuit", 0, writer.numbers(native.variables), level=writer.level)
-
-
-def _inverse(writer: Writer, native: Native) -> None:
-    xs, ys = map(writer.numbers, native.groups())
-    writer.post("inverse_offsets", xs, 0, ys, 0, level=writer.level)
-
-
-def _cumulative(writer: Writer, native: Native) -> None:
-    writer.post("cumulatives", *_spelt(writer, native, "IIIi"))
-
-
-def _optional_no_overlap(writer: Writer, native: Native) -> None:
-    writer.post("gecode_schedule_unary_optional", *_spelt(writer, native, "INB"))
-
-
-def _optional_cumulative(writer: Writer, native: Native) -> None:
-    *tasks, capacity, present = _spelt(writer, native, "INNnB")
-    writer.post("gecode_schedule_cumulative_optional", *tasks, present, capacity)
-
-
-def _no_overlap_2d(writer: Writer, native: Native) -> None:
-    xs, ys, widths, heights = map(writer.numbers, native.groups())
-    writer.post("gecode_nooverlap", xs, widths, ys, heights)
-
-
-def _bin_packing(writer: Writer, native: Native) -> None:
-    bins, sizes, loads = _spelt(writer, native, "INI")
-    writer.post("gecode_bin_packing_load", loads, bins, sizes, 0)
-
-
 def _value_precedence(writer: Writer, native: Native) -> None:
     for earlier, later in pairwise(native.node.values):
         writer.post("gecode_precede", writer.numbers(native.variables), earlier, later)
@@ -97,17 +65,20 @@ def _nvalue(writer: Writer, native: Native) -> None:
     writer.post("nvalue", writer.number(count), writer.numbers(xs))
 
 
-def _lexicographic(writer: Writer, native: Native) -> None:
-    name = "array_int_lq" if native.node.allows_tie else "array_int_lt"
-    writer.post(name, *map(writer.numbers, native.groups()))
+def _call(form: str, kinds: str, when: Callable[[Any], bool] | None = None) -> Poster:
+    """Posts one call, whose `form` has a place for each group of operands.
 
+    `kinds` has a letter for each group, as a `Builtin`'s does.
+    """
 
-def _spelt(writer: Writer, native: Native, kinds: str) -> Iterator[str]:
-    """Its groups of operands. `kinds` has a letter for each, as a `Builtin`'s does."""
-    spellings = {"i": writer.number, "b": writer.flag, "n": writer.constant}
-    for kind, group in zip(kinds, native.groups(), strict=True):
-        spell = spellings[kind.lower()]
-        yield spell(group) if kind.islower() else f"[{', '.join(map(spell, group))}]"
+    def post(writer: Writer, native: Native) -> None:
+        spellings, groups = {"i": writer.number, "b": writer.flag, "n": writer.constant}, []
+        for kind, group in zip(kinds, native.groups(), strict=True):
+            spell = spellings[kind.lower()]
+            groups.append(spell(group) if kind.islower() else f"[{', '.join(map(spell, group))}]")
+        writer.constraints.append(f"constraint {form.format(*groups, level=writer.level)};")
+
+    return Poster(post, when=when)
 
 
 def _are_fixed(*amounts: Expr) -> bool:
@@ -138,16 +109,23 @@ GECODE_POSTERS: dict[type, Callable[[Writer, Any], None]] = {
     AllDifferent: Poster(_all_different, offsets=True),
     Table: _table,
     Regular: _regular,
-    Circuit: _circuit,
-    Inverse: _inverse,
-    Cumulative: Poster(_cumulative, when=_suits_cumulative),
-    OptionalCumulative: Poster(_optional_cumulative, when=_suits_optional_cumulative),
-    OptionalNoOverlap: Poster(_optional_no_overlap, when=_has_fixed_amounts),
-    NoOverlap2d: _no_overlap_2d,
-    BinPacking: Poster(_bin_packing, when=_has_fixed_amounts),
+    Circuit: _call("gecode_circuit(0, {}){level}", "I"),
+    Inverse: _call("inverse_offsets({}, 0, {}, 0){level}", "II"),
+    Cumulative: _call("cumulatives({}, {}, {}, {})", "IIIi", _suits_cumulative),
+    OptionalCumulative: _call(
+        "gecode_schedule_cumulative_optional({0}, {1}, {2}, {4}, {3})",
+        "INNnB",
+        _suits_optional_cumulative,
+    ),
+    OptionalNoOverlap: _call(
+        "gecode_schedule_unary_optional({}, {}, {})", "INB", _has_fixed_amounts
+    ),
+    NoOverlap2d: _call("gecode_nooverlap({0}, {2}, {1}, {3})", "IIII"),
+    BinPacking: _call("gecode_bin_packing_load({2}, {0}, {1}, 0)", "INI", _has_fixed_amounts),
     ValuePrecedence: Poster(
         _value_precedence, when=lambda node: all(abs(value) < 2**30 for value in node.values)
     ),
     NValue: _nvalue,
-    **dict.fromkeys([LexLeq, LexLess], Poster(_lexicographic, when=_has_equal_lengths)),
+    LexLeq: _call("array_int_lq({}, {})", "II", _has_equal_lengths),
+    LexLess: _call("array_int_lt({}, {})", "II", _has_equal_lengths),
 }
