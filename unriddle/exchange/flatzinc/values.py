@@ -74,6 +74,9 @@ class Value(Structure):
     def value(self, assignment: Sequence[int]) -> Any:
         return self.arranged([item.value(assignment) for item in self.items])
 
+    def text(self, value: Any) -> str:
+        return written(value)
+
     def outline(self) -> Any:
         return self.arranged([item.outline() for item in self.items])
 
@@ -113,9 +116,6 @@ class Scalar(Value):
         term = self.term
         code = assignment[term.index] if isinstance(term, Variable) else term.lo
         return self.meanings[code] if self.meanings else code
-
-    def text(self, value: Any) -> str:
-        return written(value)
 
     def outline(self) -> Expr | Coded:
         return Coded(self.name, self.term, self.meanings) if self.meanings else self.term

@@ -22,9 +22,8 @@ _INCLUDE = re.compile(r'\binclude\s*"([^"\n]*)"\s*(?:;|\Z)')
 
 def declared_in(compiler: Compiler) -> tuple[dict[str, Type], dict[Path, str]]:
     """Those variables; and the text of each file of the model, but not of MiniZinc's library."""
-    interface, types = _objects(
-        compiler.run("--model-interface-only", "--model-types-only").printed
-    )
+    both = compiler.run("--model-interface-only", "--model-types-only").printed.lstrip()
+    interface, end = json.JSONDecoder().raw_decode(both)
     models = [file for file in compiler.files if file.lower().endswith(".mzn")]
     paths = [Path(file).resolve() for file in [*models, *interface.get("included_files", ())]]
     sources = {path: path.read_text("utf-8", "replace") for path in paths}
@@ -32,8 +31,8 @@ def declared_in(compiler: Compiler) -> tuple[dict[str, Type], dict[Path, str]]:
     if any(map(_ABOUT_OUTPUT.search, sources.values())):
         data = replace(compiler, files=[file for file in compiler.files if file not in models])
         texts = [_unannotated(path, sources) for path in sources]
-        (interface,) = _objects(data.run("--model-interface-only", texts=texts).printed)
-    variables = types["var_types"]["vars"].items()
+        interface = json.loads(data.run("--model-interface-only", texts=texts).printed)
+    variables = json.loads(both[end:])["var_types"]["vars"].items()
     return {name: x for name, x in variables if name in interface["output"]}, sources
 
 
@@ -45,12 +44,3 @@ def _unannotated(path: Path, sources: dict[Path, str]) -> str:
         return "" if any(place in sources for place in places) else include[0]
 
     return _INCLUDE.sub(kept, _ABOUT_OUTPUT.sub(" ", sources[path]))
-
-
-def _objects(text: str) -> list[Any]:
-    found, decoder = [], json.JSONDecoder()
-    while text := text.lstrip():
-        each, end = decoder.raw_decode(text)
-        found.append(each)
-        text = text[end:]
-    return found

@@ -69,8 +69,8 @@ class Probe:
 
     def __init__(self, variables: Mapping[str, Type]) -> None:
         self._questions: list[str] = []
-        self._enum_questions: dict[str, int] = {}
-        self._enums: dict[str | None, Meanings] = {}
+        #: For each enum, the question about its members, and where they go once it is answered.
+        self._enums: dict[str, tuple[int, Meanings]] = {}
         self._constants: dict[int, str] = {}
         self._builders: dict[str, Builder] = {}
         # Versions differ on whether an array with no items still has its rows.
@@ -96,8 +96,8 @@ class Probe:
 
     def values(self, answers: Answers) -> list[Value]:
         self._keeps_empty_rows = next(answers.lists[self._empty_rows]) != []
-        for enum, question in self._enum_questions.items():
-            self._enums[enum] = Meanings(enumerate(starmap(_literal, answers.lists[question]), 1))
+        for question, members in self._enums.values():
+            members.update(enumerate(starmap(_literal, answers.lists[question]), 1))
         return [build(answers, name) for name, build in self._builders.items()]
 
     def _plan(self, kind: Type, place: _Place) -> Builder:
@@ -115,7 +115,8 @@ class Probe:
         count = kind["dim"]
         sets = [f"index_set_{at + 1}of{count}({{}})" for at in range(count)]
         sets = sets if count > 1 else ["index_set({})"]
-        enums = [self._enum(None if name == "int" else name) for name in kind["dims"]]
+        enums = [None if name == "int" else name for name in kind["dims"]]
+        members = [*map(self._members, enums)]
         question = self._print(place, f"show([{', '.join(map(_first_and_size, sets, enums))}])")
         item = kind | {"dim": 0}
         fields = kind.get("field_types")
@@ -126,10 +127,8 @@ class Probe:
 
         def build(answers: Answers, name: str) -> Value:
             numbers = next(answers.lists[question])
-            axes = [
-                Axis(range(first, first + size), self._members(enum))
-                for first, size, enum in zip(numbers[::2], numbers[1::2], enums, strict=True)
-            ]
+            spans = zip(numbers[::2], numbers[1::2], members, strict=True)
+            axes = [Axis(range(first, first + size), meanings) for first, size, meanings in spans]
             items = [build_item(answers, at) for at in item_names(name, axes)]
             axes = axes if items or self._keeps_empty_rows else [Axis(range(0))]
             return Indexed(name, axes, items, kind["type"] == "bool" and "optional" not in kind)
@@ -160,19 +159,19 @@ class Probe:
         )
 
     def _set(self, kind: Type, place: _Place) -> Builder:
-        enum = self._enum(kind.get("enum_type"))
-        universe = enum or "ub({})"
+        enum = kind.get("enum_type")
+        universe, meanings = enum or "ub({})", self._members(enum)
         listing = None if enum else self._print(place, "show([unriddle_x | unriddle_x in ub({})])")
         question = self._show("bool", place.each(universe), f"{{}} in {place.expression}")
 
         def build(answers: Answers, name: str) -> Value:
-            members = next(answers.lists[listing]) if listing else [*self._members(enum).values()]
+            members = next(answers.lists[listing]) if listing else [*meanings.values()]
             return Subset(name, members, islice(answers.lists[question], len(members)))
 
         return build
 
     def _optional(self, kind: Type, place: _Place) -> Builder:
-        enum, is_bool = self._enum(kind.get("enum_type")), kind["type"] == "bool"
+        present = TRUTHS if kind["type"] == "bool" else self._members(kind.get("enum_type"))
         occurs = self._show("bool", place, "occurs({})")
         # MiniZinc refuses to take the value of what it knows to be absent.
         may_occur = "if is_fixed(occurs({})) then fix(occurs({})) else true endif"
@@ -184,26 +183,20 @@ class Probe:
             lists = answers.lists
             value = next(lists[question]) if next(lists[has_a_value]) else Constant(0)
             term, absent = answers.optional(name, next(lists[occurs]), value)
-            present = TRUTHS if is_bool else self._members(enum)
             return Scalar(name, term, Meanings({absent: None} | present))
 
         return build
 
     def _scalar(self, kind: Type, place: _Place) -> Builder:
-        enum, is_bool = self._enum(kind.get("enum_type")), kind["type"] == "bool"
+        meanings = TRUTHS if kind["type"] == "bool" else self._members(kind.get("enum_type"))
         question = self._show(kind["type"], place, "{}")
-        return lambda answers, name: Scalar(
-            name, next(answers.lists[question]), TRUTHS if is_bool else self._members(enum)
-        )
-
-    def _enum(self, name: str | None) -> str | None:
-        """Ask for its members, if it is one."""
-        if name is not None and name not in self._enum_questions:
-            self._enum_questions[name] = self._print(_Place(name).each("{}"), _JSON_AND_TEXT)
-        return name
+        return lambda answers, name: Scalar(name, next(answers.lists[question]), meanings)
 
     def _members(self, enum: str | None) -> Meanings:
-        return self._enums.get(enum, NUMBERS)
+        """Ask for its members, if it is one. They are filled in before any value is built."""
+        if enum and enum not in self._enums:
+            self._enums[enum] = self._print(_Place(enum).each("{}"), _JSON_AND_TEXT), Meanings()
+        return self._enums[enum][1] if enum else NUMBERS
 
     def _print(self, place: _Place, template: str) -> int:
         """Ask for a piece of JSON at each place."""

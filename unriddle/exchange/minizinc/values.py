@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from itertools import compress, groupby
+from itertools import compress
 from typing import Any
 
 from ...core.arithmetic import Sum
+from ...core.domain import Domain
 from ...core.expressions import Expr
 from ..flatzinc.values import TRUTHS, Coded, Meanings, Scalar, Value
 
@@ -38,9 +39,7 @@ def set_of(members: Sequence[Any]) -> Literal:
     """
     listed = list(members)
     if all(type(member) is int for member in members):
-        groups = groupby(enumerate(members), lambda pair: pair[1] - pair[0])
-        runs = ([member for _, member in group] for _, group in groups)
-        listed = [[run[0], run[-1]] if len(run) > 1 else run[0] for run in runs]
+        listed = [[lo, hi] if lo < hi else lo for lo, hi in Domain.of(members).intervals]
     return Literal({"set": listed}, f"{{{', '.join(map(str, members))}}}")
 
 
@@ -68,9 +67,6 @@ class Subset(Value):
 
     def value(self, assignment: Sequence[int]) -> Literal:
         return set_of([*compress(self.members, super().value(assignment))])
-
-    def text(self, value: Any) -> str:
-        return str(value)
 
     def outline(self) -> dict[Any, Any]:
         return dict(zip(self.members, super().outline(), strict=True))
