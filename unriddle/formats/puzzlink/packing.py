@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import string
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import Any, Literal
 
 from ...puzzles.puzzle import Address
@@ -204,14 +204,8 @@ def pack_pieces(pieces: Iterable[str], gaps: str = GAPS) -> str:
     >>> pack_pieces(["1a", "", "", "2b"], gaps="klm")
     '1al2b'
     """
-    text = ""
-    for is_clue, run in groupby(pieces, bool):
-        if is_clue:
-            text += "".join(run)
-        else:
-            longest, rest = divmod(len(list(run)), len(gaps))
-            text += gaps[-1] * longest + (gaps[rest - 1] if rest else "")
-    return text
+    text = "".join(piece or " " for piece in pieces)  # An address never holds a space.
+    return re.sub(f" {{1,{len(gaps)}}}", lambda run: gaps[len(run[0]) - 1], text)
 
 
 def too_long() -> ModelError:
@@ -255,17 +249,14 @@ def _small_numbers(packed: Packed, height: int, width: int, *clues: Clues) -> Ro
 
 
 def _pack_small_numbers(rows: Rows, _: Sequence[Clues]) -> str:
-    cells, pieces, place = _flat(_among(rows, [range(5), "?"])), [], 0
-    while place < len(cells):
-        blanks = 0
-        if (cell := cells[place]) in (None, "?"):
-            pieces.append("." if cell else "")
-        else:
-            following = enumerate(cells[place + 1 : place + 3])
-            blanks = next((gap for gap, other in following if other is not None), 2)
-            pieces.append(DIGITS[cell + 5 * blanks])
-        place += 1 + blanks
-    return pack_pieces(pieces)
+    def digit(clue: re.Match[str]) -> str:
+        """It takes in the blanks after its number. The grid's last may overshoot."""
+        blanks = len(clue[2]) if clue.end() < len(text) else 2
+        return DIGITS[int(clue[1]) + 5 * blanks]
+
+    cells = _flat(_among(rows, [range(5), "?"]))
+    text = "".join({None: " ", "?": "."}.get(cell) or DIGITS[cell] for cell in cells)
+    return pack_pieces(map(str.strip, re.sub("([0-4])( {0,2})", digit, text)))
 
 
 def _circles(packed: Packed, height: int, width: int, white: Clues, black: Clues) -> Rows:
