@@ -8,6 +8,7 @@ from typing import Any
 import networkx as nx
 
 from ..runtime.errors import ModelError
+from .comments import without_remark
 from .edge_headings import (
     Edge,
     below_heading,
@@ -16,7 +17,6 @@ from .edge_headings import (
     without_heading_or_footer,
     without_titles,
 )
-from .edge_remarks import cut_remarks
 from .lines import Line
 from .names import plain_name, settled_names, without_bullets
 from .records import every, records
@@ -34,7 +34,7 @@ _TWO_WORDS = re.compile(
 def read_edge_list(lines: list[Line]) -> Any:
     """Nodes are numbers if all of them can be, and otherwise names."""
     rows = [line for line in without_bullets(lines) if not line.is_empty]
-    cut_remarks(rows)
+    _cut_remarks(rows)
     rows = _without_margins(below_heading(rows))
     known = {cell for row in rows if len(row.cells) > 1 for cell in row.cells[:2]}
 
@@ -65,6 +65,40 @@ def read_edge_list(lines: list[Line]) -> Any:
             "or add the heading from,to,weight"
         )
     return graph
+
+
+def _cut_remarks(rows: list[Line]) -> None:
+    """A row may end in a remark, as `A,B # checked`, or in a name, as `A,Team # B`.
+
+    The # is part of a name, unless the rows show a name without it, and start none with it.
+    """
+    endings = [ending for row in rows if "#" in row.text and (ending := _ending(row))]
+    if not endings:
+        return
+    cells, firsts = {cell for row in rows for cell in row.cells}, {row.cells[0] for row in rows}
+    are_names = any(cell in firsts for _, _, cell, _ in endings)
+    are_remarks = not are_names and any(stem in cells for *_, stem in endings if stem)
+    names: dict[str, str] = {}
+    for row, place, cell, stem in endings:
+        could_be_a_name = place > 0 and not is_number(stem) and (place == 1 or stem)
+        if are_remarks or not could_be_a_name:
+            row.cells = [*row.cells[:place], stem][: place + bool(stem)]
+            row.text = (row.separator or " ").join(row.cells)
+        elif stem and place == 1 and not are_names and names.setdefault(stem, cell) != cell:
+            row.warn(f"{cell!r} and {names[stem]!r} are two nodes: if not, remove their remarks")
+            are_names = True
+
+
+def _ending(row: Line) -> tuple[Line, int, str, str] | None:
+    """The row; the place and text of the cell where a remark could start; and what precedes it."""
+    for place, cell in enumerate(row.cells):
+        is_spare_word = place > 1 and cell.startswith("#") and not row.separator
+        stem = "" if is_spare_word else without_remark(cell)
+        # A first cell comes before a node, and a cell with a weight after it is a name.
+        is_last = not any(map(is_number, row.cells[place + 1 :])) or is_spare_word
+        if stem != cell and is_last and (place > 0 or len(row.cells) == 1):
+            return row, place, cell, stem
+    return None
 
 
 def _without_margins(rows: list[Line]) -> list[Line]:

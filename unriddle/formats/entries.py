@@ -160,11 +160,9 @@ class Entries:
         flipped = (key[0], key[1][::-1]) if isinstance(key[-1], tuple) else key
         if unknown := self._by_key.get(key) or self._by_key.get(flipped):
             yield from [] if value is None else [Fact(unknown, _code(unknown, value))]
-        elif isinstance(value, Mapping):
-            for index, each in value.items():
-                yield from self._under((*key, index), each)
         elif isinstance(value, Iterable) and not isinstance(value, str):
-            for index, each in enumerate(items_of(value)):
+            parts = value.items() if isinstance(value, Mapping) else enumerate(items_of(value))
+            for index, each in parts:
                 yield from self._under((*key, index), each)
         elif value is not None:
             place = str(key[0]) + "".join(f"[{index!r}]" for index in key[1:])
