@@ -26,7 +26,7 @@ def tally_faults(backend: Backend, case: Case, terms: Sequence[Paired]) -> Itera
     def wrong(task: str, terms: Sequence[Paired], tally: Callable[[Any], Any]) -> Iterator[str]:
         for term in terms:
             if all(variable.index in shown for variable in scope(term.expr)):
-                expected = dict(Counter(_value(term, values) for values in solutions))
+                expected = dict(Counter(map(term.value, solutions)))
                 if (found := tally(term.expr)) != expected:
                     yield f"{task}: {term.expr!r} has {found}, not {expected}"
 
@@ -73,10 +73,3 @@ def _projected(case: Case) -> tuple[list[int], list[tuple[int, ...]]]:
     """The indices of the variables that tell solutions apart, and one solution of each kind."""
     shown = [x.index for x in (case.model.variables if case.over is None else case.over)]
     return shown, [*{tuple(each[at] for at in shown): each for each in case.expected}.values()]
-
-
-def _value(term: Paired, values: Sequence[int]) -> int | None:
-    try:
-        return int(term.plain(values))
-    except ArithmeticError:
-        return None

@@ -3,25 +3,14 @@
 from __future__ import annotations
 
 import operator
-import random
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Any
 
 import unriddle as u
 
 from . import meanings
 from .examples import EvenSum
-from .paired import Paired, apply, call, fixed, keyed, listed
-
-
-class Source(Protocol):
-    """Where the operands come from."""
-
-    rng: random.Random
-
-    def term(self, depth: int) -> Paired: ...
-    def terms(self, depth: int, count: int | None = None) -> Paired: ...
-    def condition(self, depth: int) -> Paired: ...
+from .paired import Paired, Source, apply, call, fixed, keyed, listed
 
 
 class RandomConstraints:

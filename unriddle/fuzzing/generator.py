@@ -170,7 +170,7 @@ class Case:
             lambda: apply(u.count_distinct, lambda xs: len(set(xs)), self.terms(depth)),
             lambda: apply(u.number, spelt, self.terms(depth)),
             lambda: self.condition(depth),
-            lambda: self._on_a_subgraph("component_size"),
+            lambda: on_a_subgraph(self, "component_size"),
         ]
 
     def condition(self, depth: int) -> Paired:
@@ -186,14 +186,7 @@ class Case:
             paired = self._logical(depth - 1)
         else:
             paired = self._global(depth - 1)
-
-        def false_if_undefined(values: Sequence[int]) -> bool:
-            try:
-                return bool(paired.plain(values))
-            except ArithmeticError:
-                return False
-
-        return Paired(paired.expr, false_if_undefined)
+        return Paired(paired.expr, lambda values: bool(paired.value(values)))  # False if undefined.
 
     def _logical(self, depth: int) -> Paired:
         kind = self.rng.randrange(8)
@@ -210,15 +203,12 @@ class Case:
         rng = self.rng
         makers: list[Callable[[], Paired]] = [
             *RandomConstraints(self, depth).makers,
-            lambda: self._on_a_subgraph(rng.choice(["connected", "acyclic", "tree"])),
-            lambda: self._on_a_subgraph(rng.choice(["connected", "component_sizes"])),
+            lambda: on_a_subgraph(self, rng.choice(["connected", "acyclic", "tree"])),
+            lambda: on_a_subgraph(self, rng.choice(["connected", "component_sizes"])),
             lambda: self._example(depth),
             lambda: self._example(depth),
         ]
         return rng.choice(makers)()
-
-    def _on_a_subgraph(self, kind: str) -> Paired:
-        return on_a_subgraph(self.rng, kind, lambda: self.condition(0), lambda: self.term(0))
 
     def _example(self, depth: int) -> Paired:
         """Any constraint, even one that is not listed above, held to its own `meaning`."""

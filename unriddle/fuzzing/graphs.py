@@ -13,7 +13,7 @@ import networkx as nx
 import unriddle as u
 
 from .meanings import routes, steps, uses
-from .paired import Paired, apply, listed
+from .paired import Paired, Source, apply, listed
 
 
 def random_graph(rng: random.Random, most_nodes: int, most_edges: int, kind: Any) -> Any:
@@ -25,17 +25,16 @@ def random_graph(rng: random.Random, most_nodes: int, most_edges: int, kind: Any
     return graph
 
 
-def on_a_subgraph(
-    rng: random.Random, kind: str, condition: Callable[[], Paired], term: Callable[[], Paired]
-) -> Paired:
+def on_a_subgraph(source: Source, kind: str) -> Paired:
     """The function of this name, on a graph whose nodes and edges have random conditions."""
+    rng = source.rng
     graph = random_graph(rng, 5, 7, rng.choice([nx.Graph, nx.Graph, nx.MultiGraph]))
     sized, one_each = rng.sample(list(graph), rng.randint(1, len(graph))), rng.random() < 0.5
 
     def chooser(count: int) -> Paired:
         if rng.random() < 0.35:
             return Paired(None, lambda _: None)
-        return listed([condition() for _ in range(count)])
+        return listed([source.condition(0) for _ in range(count)])
 
     def build(nodes: Any, edges: Any, sizes: Any) -> Any:
         chosen = nodes, None if edges is None else dict(zip(graph.edges, edges, strict=True))
@@ -58,7 +57,7 @@ def on_a_subgraph(
             "component_sizes": found == sizes and (is_shared_out or not one_each),
         }[kind]
 
-    sizes = listed([term() for _ in sized if kind == "component_sizes"])
+    sizes = listed([source.term(0) for _ in sized if kind == "component_sizes"])
     return apply(build, plain, chooser(len(graph)), chooser(graph.number_of_edges()), sizes)
 
 
@@ -86,17 +85,15 @@ class RandomRoute:
         kind = rng.choice(["simple_cycle", "simple_path", "disjoint_paths", "hamiltonian_cycle"])
         closed, between = "cycle" in kind, partial(_between, routes(graph, closed=False))
         values: Sequence[Any]
-        if kind == "simple_cycle":
-            route, values = u.simple_cycle(model, graph), cycles
+        if closed:
+            route = getattr(u, kind)(model, graph)
+            values = [each for each in cycles if kind == "simple_cycle" or len(each) == len(graph)]
         elif kind == "simple_path":
             route, values = u.simple_path(model, graph, start, end), between(start, end)
-        elif kind == "disjoint_paths":
+        else:
             route = u.disjoint_paths(model, graph, [(start, end), others])[0]
             pairs = itertools.product(between(start, end), between(*others))
             values = [[a, b] for a, b in pairs if not set(a) & set(b)]
-        else:
-            route = u.hamiltonian_cycle(model, graph)
-            values = [each for each in cycles if len(each) == len(graph)]
         self.size = len(model.variables)
         self.visits: dict[tuple[int, ...], Any] = {
             tuple(model["route"].values_for(value)): value[0] if kind == "disjoint_paths" else value

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from itertools import combinations, compress, pairwise, permutations, starmap
+from itertools import accumulate, combinations, compress, pairwise, permutations, starmap
 from typing import Any
 
 Numbers = Sequence[int]
@@ -38,10 +38,8 @@ def inverse(xs: Numbers, ys: Numbers) -> bool:
 def circuit(xs: Numbers) -> bool:
     if sorted(xs) != list(range(len(xs))):
         return False
-    visited = [0] * bool(xs)
-    while visited and xs[visited[-1]] not in visited:
-        visited.append(xs[visited[-1]])
-    return len(visited) == len(xs)
+    visited = accumulate(xs, lambda node, _: xs[node])  # As many steps from node 0 as nodes.
+    return len(set(visited)) == len(xs)
 
 
 def no_overlap(starts: Numbers, durations: Numbers, present: Numbers | None = None) -> bool:

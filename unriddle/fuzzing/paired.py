@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import random
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from ..constraints.logic import if_then_else
 from ..core.expressions import as_term
@@ -15,6 +16,23 @@ class Paired(NamedTuple):
 
     expr: Any
     plain: Callable[[Sequence[int]], Any]
+
+    def value(self, values: Sequence[int]) -> int | None:
+        """That of a term or a condition; or None, if it is undefined."""
+        try:
+            return int(self.plain(values))
+        except ArithmeticError:
+            return None
+
+
+class Source(Protocol):
+    """Where the operands come from."""
+
+    rng: random.Random
+
+    def term(self, depth: int) -> Paired: ...
+    def terms(self, depth: int, count: int | None = None) -> Paired: ...
+    def condition(self, depth: int) -> Paired: ...
 
 
 def apply(build: Callable[..., Any], plain: Callable[..., Any], *operands: Paired) -> Paired:
