@@ -1,10 +1,8 @@
-from collections import defaultdict
-
 from unriddle import (
+    Expr,
     Model,
     ModelError,
     Solution,
-    Variable,
     check_size,
     puzzle,
 )
@@ -38,16 +36,16 @@ def dominoes(rows: int = 8, cols: int | None = None) -> Model:
         raise ModelError(f"a board of {rows} by {cols} has no squares: give sizes of 1 or more")
     check_size(variables=2 * rows * cols)
     model = Model()
-    across = model.bool_array("across", (rows, cols - 1))
-    down = model.bool_array("down", (rows - 1, cols))
-    covering: dict[tuple[int, int], list[Variable]] = defaultdict(list)
-    for tiles, (rise, run) in (across, (0, 1)), (down, (1, 0)):
-        for r, row in enumerate(tiles):
-            for c, tile in enumerate(row):
-                covering[r, c].append(tile)
-                covering[r + rise, c + run].append(tile)
-    model.add(sum(covering[r, c]) == 1 for r in range(rows) for c in range(cols))
-    grids = [across.tolist(), down.tolist()]
+    across = model.bool_array("across", (rows, cols - 1)).tolist()
+    down = model.bool_array("down", (rows - 1, cols)).tolist()
+
+    def covering(r: int, c: int) -> Expr | int:
+        """How many dominoes end on this square, or start there."""
+        standing = [row[c] for row in down[max(r - 1, 0) : r + 1]]
+        return sum(across[r][max(c - 1, 0) : c + 1] + standing)
+
+    model.add(covering(r, c) == 1 for r in range(rows) for c in range(cols))
+    grids = [across, down]
     model.symmetry(grids, [grid[::-1] for grid in grids])
     model.symmetry(grids, [[row[::-1] for row in grid] for grid in grids])
     if rows == cols > 1:

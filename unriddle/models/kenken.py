@@ -1,7 +1,6 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain
 from math import prod
 from random import Random
 from typing import Any, NamedTuple
@@ -73,20 +72,17 @@ def _clue(text: str) -> Any:
 
 def _kenken(sheet: Sheet) -> Kenken:
     size = len(sheet.rows) // 2
-    clues = [row.read(_clue) for row in sheet.rows[:size]]
-    grid = sheet.regions(expected=sum(map(bool, chain(*clues))), start=size)
-    cages: dict[str, Cage] = {}
-    for r, labels in enumerate(grid):
-        for c, label in enumerate(labels):
-            cage = cages.setdefault(label, Cage(None, "", []))
-            cage.cells.append((r, c))
-            if clue := clues[r][c]:
-                if cage.target is not None:
-                    raise sheet.rows[r].line.error(
-                        f"{sheet.rows[r].cells[c]} is a second clue for the cage {label}: "
-                        "remove it, or give its cage a label of its own"
-                    )
-                cages[label] = cage._replace(target=clue[0], sign=clue[1])
+    clues = Grid([row.read(_clue) for row in sheet.rows[:size]]).clues
+    labels = Grid(sheet.regions(expected=len(clues), start=size))
+    cages = {label: Cage(None, "", cells) for label, cells in labels.regions().items()}
+    for (r, c), (target, sign) in clues.items():
+        label = labels.clues[r, c]
+        if cages[label].target is not None:
+            raise sheet.rows[r].line.error(
+                f"{sheet.rows[r].cells[c]} is a second clue for the cage {label}: "
+                "remove it, or give its cage a label of its own"
+            )
+        cages[label] = Cage(target, sign, cages[label].cells)
     return Kenken(size, list(cages.values()))
 
 

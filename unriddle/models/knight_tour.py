@@ -20,8 +20,7 @@ MOVES = [(-1, 2), (-2, 1), (-2, -1), (-1, -2), (1, -2), (2, -1), (2, 1), (1, 2)]
 
 def knight_graph(rows: int, cols: int) -> Any:
     """Each square lists its neighbours in the order of MOVES, for heuristics to break ties by."""
-    graph: Any = nx.Graph()
-    graph.add_nodes_from(product(range(rows), range(cols)))
+    graph: Any = nx.empty_graph(list(product(range(rows), range(cols))))
     for row, col in graph:
         onward = [(row + down, col + across) for down, across in MOVES]
         graph.nodes[row, col]["order"] = onward = [square for square in onward if square in graph]

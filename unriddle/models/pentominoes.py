@@ -63,11 +63,9 @@ PIECES = {
 def orientations(shape: str) -> list[tuple[tuple[int, int], ...]]:
     """Its cells, turned and flipped in each way that differs, with the first at (0, 0)."""
     cells, found = Grid(shape.split()).regions()["x"], set()
-    for down, across, swapped in product((1, -1), (1, -1), (False, True)):
-        moved = sorted(
-            (down * c, across * r) if swapped else (down * r, across * c) for r, c in cells
-        )
-        found.add(tuple((r - moved[0][0], c - moved[0][1]) for r, c in moved))
+    for flip in range(8):  # Each two of these flips make a quarter turn.
+        cells = sorted((c, r) if flip % 2 else (-r, c) for r, c in cells)
+        found.add(tuple((r - cells[0][0], c - cells[0][1]) for r, c in cells))
     return sorted(found)
 
 

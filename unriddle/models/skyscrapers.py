@@ -92,17 +92,21 @@ EXAMPLE = read_one(
 )
 
 
+#: The way that each side's clues look.
+WAYS = {"top": (1, 0), "bottom": (-1, 0), "left": (0, 1), "right": (0, -1)}
+
+
+def beyond(side: str, at: int, size: int) -> tuple[int, int]:
+    """The cell outside the grid where a clue stands."""
+    return {"top": (-1, at), "bottom": (size, at), "left": (at, -1), "right": (at, size)}[side]
+
+
 def views(clues: Skyscrapers) -> Iterator[tuple[str, int, tuple[int, int], tuple[int, int]]]:
     """Each outside clue's name and number, the cell where it stands, and the way that it looks."""
-    size = len(clues[0])
-    for at, (top, bottom, left, right) in enumerate(zip(*clues[:4], strict=True)):
-        sides = [
-            ("top", top, (-1, at), (1, 0)),
-            ("bottom", bottom, (size, at), (-1, 0)),
-            ("left", left, (at, -1), (0, 1)),
-            ("right", right, (at, size), (0, -1)),
-        ]
-        yield from ((f"{side} {at + 1}", n, cell, way) for side, n, cell, way in sides if n)
+    for at, numbers in enumerate(zip(*clues[:4], strict=True)):
+        for side, number in zip(WAYS, numbers, strict=True):
+            if number:
+                yield f"{side} {at + 1}", number, beyond(side, at, len(clues[0])), WAYS[side]
 
 
 def visible(heights: Sequence[Expr]) -> Expr | int:
@@ -135,18 +139,15 @@ def read_off(solution: Solution) -> Skyscrapers:
     """Givens go first, so that a puzzle has them only where its outer clues are not enough."""
     grid, size = Grid(solution["grid"]), len(solution["grid"])
 
-    def seen(start: tuple[int, int], way: tuple[int, int]) -> Any:
-        tallest = accumulate((grid.clues[cell] for cell in grid.ray(start, way)), max)
+    def seen(side: str, at: int) -> Any:
+        start = beyond(side, at, size)
+        tallest = accumulate((grid.clues[cell] for cell in grid.ray(start, WAYS[side])), max)
         return optional(len(set(tallest) - {0}), at=start)
 
-    return Skyscrapers(
-        top=[seen((-1, at), (1, 0)) for at in range(size)],
-        bottom=[seen((size, at), (-1, 0)) for at in range(size)],
-        left=[seen((at, -1), (0, 1)) for at in range(size)],
-        right=[seen((at, size), (0, -1)) for at in range(size)],
-        givens=[[optional(height, early=True) for height in row] for row in solution["grid"]],
-        tallest=max(solution["grid"][0]) if 0 in solution["grid"][0] else None,
-    )
+    top, bottom, left, right = ([seen(side, at) for at in range(size)] for side in WAYS)
+    givens = [[optional(height, early=True) for height in row] for row in solution["grid"]]
+    tallest = max(solution["grid"][0]) if 0 in solution["grid"][0] else None
+    return Skyscrapers(top, bottom, left, right, givens, tallest)
 
 
 def unpack(packed: Packed, size: int, _: int) -> Skyscrapers:
