@@ -87,15 +87,13 @@ def _keys(marginals: Any) -> Iterable[Any]:
     return marginals if isinstance(marginals, dict) else range(len(marginals))
 
 
-def _entries(marginals: Any) -> list[tuple[Any, Distribution]]:
+def _entries(marginals: Any) -> Iterator[tuple[Any, Distribution]]:
     """Each distribution with its key, which is a tuple if they are nested."""
-    entries: list[tuple[Any, Distribution]] = []
     for key in _keys(marginals):
         if isinstance(each := marginals[key], Distribution):
-            entries.append((key, each))
+            yield key, each
         elif each is not None:
-            entries += [((key, inner), deeper) for inner, deeper in _entries(each)]
-    return entries
+            yield from (((key, inner), deeper) for inner, deeper in _entries(each))
 
 
 def _values(entries: Mapping[Any, Distribution]) -> list[Any]:
