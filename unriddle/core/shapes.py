@@ -17,6 +17,19 @@ def kind_of(node: Expr) -> Hashable:
     return id(node) if parameters is None else (kind, parameters)
 
 
+def shape_of(roots: Sequence[Expr]) -> Hashable:
+    """Equal for two lists of terms that differ only in which variables they are about."""
+    numbers: dict[int, int] = {}
+    shape: list[Hashable] = []
+    for node in postorder(roots):
+        numbers[id(node)] = len(numbers)
+        if isinstance(node, Variable):
+            shape.append((node.domain, node.boolean))
+        else:
+            shape.append((kind_of(node), *[numbers[id(arg)] for arg in node.args]))
+    return (*shape, *[numbers[id(root)] for root in roots])
+
+
 @final
 class Shapes:
     """Numbers nodes, so that two get one number exactly when they are the same."""

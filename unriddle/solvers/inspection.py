@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 
 from ..core.evaluator import Program
 from ..core.expressions import Expr, Variable
-from ..core.shapes import kind_of
-from ..core.walks import postorder, scope
+from ..core.walks import scope
 
 
 def variables_in(expression: Expr) -> list[Variable]:
@@ -41,16 +40,3 @@ def evaluator(
     """
     program = Program([expression], variables)
     return lambda values: program.evaluate(values)[0]
-
-
-def shape_of(roots: Sequence[Expr]) -> Hashable:
-    """Equal for two lists of terms that differ only in which variables they are about."""
-    numbers: dict[int, int] = {}
-    shape: list[Hashable] = []
-    for node in postorder(roots):
-        numbers[id(node)] = len(numbers)
-        if isinstance(node, Variable):
-            shape.append((node.domain, node.boolean))
-        else:
-            shape.append((kind_of(node), *[numbers[id(arg)] for arg in node.args]))
-    return (*shape, *[numbers[id(root)] for root in roots])

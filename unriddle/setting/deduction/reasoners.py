@@ -13,6 +13,7 @@ from ...constraints.logic import implies
 from ...core.domain import BOOLEAN
 from ...core.expressions import Expr, Variable
 from ...core.model import Model, Rule
+from ...core.shapes import shape_of
 from ...core.types import BoolVariable
 from ...core.walks import postorder, scope, substitute
 from ...lowering.provable import lower_provably
@@ -21,7 +22,6 @@ from ...runtime.clock import Clock
 from ...runtime.errors import Declined
 from ...runtime.garbage import collector_paused
 from ...search.decomposition_faults import Restatement
-from ...solvers.inspection import shape_of
 from ...solvers.learn.consequences import Consequences, Findings
 from .statement import Constraint, Pair, Statement
 

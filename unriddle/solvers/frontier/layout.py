@@ -6,8 +6,8 @@ from collections.abc import Hashable
 
 from ...core.domain import Domain
 from ...core.expressions import Variable
+from ...core.shapes import shape_of
 from ...runtime.errors import Declined
-from ..inspection import shape_of
 from .expressions import ExpressionMachine
 from .layers import REQUIRED, Layer, PackedTouch, Touch, Tracker
 from .machines import Machine
