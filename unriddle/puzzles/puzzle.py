@@ -124,14 +124,25 @@ def puzzle(
     write: Hook | None = None,
     address: Address | None = None,
 ) -> Callable[[Callable[P, Model]], Puzzle[P]]: ...
-def puzzle(build: Callable[..., Model] | None = None, /, **hooks: Any) -> Callable[..., Any]:
+def puzzle(
+    build: Callable[..., Model] | None = None,
+    /,
+    *,
+    read: Reader | None = None,
+    draw: Hook | None = None,
+    summarise: Hook | None = None,
+    draw_clues: Hook | None = None,
+    clues: Hook | None = None,
+    answers: Hook | None = None,
+    write: Hook | None = None,
+    address: Address | None = None,
+) -> Puzzle[...] | Callable[[Callable[..., Model]], Puzzle[...]]:
     """Mark a function that returns a model, so that the command line can run it.
 
     Each of the optional functions also receives any of the puzzle's parameters that it names.
 
     Args:
         build: The function, when this is used as plain `@puzzle`.
-        hooks: Any of those below, by name.
         read: It takes a file's lines, and yields the first argument of each instance there.
         draw: It takes a solution, and returns a picture or text.
         summarise: It takes all the solutions, and returns a dict that reports on them. It may
@@ -168,4 +179,6 @@ def puzzle(build: Callable[..., Model] | None = None, /, **hooks: Any) -> Callab
     >>> print(picture_of(solve(halve(14)).solution))
     14 = 2 × 7
     """
-    return functools.partial(Puzzle, **hooks) if build is None else Puzzle(build, **hooks)
+    mark = functools.partial(Puzzle, read=read, draw=draw, summarise=summarise, address=address)
+    mark = functools.partial(mark, draw_clues=draw_clues, clues=clues, answers=answers, write=write)
+    return mark if build is None else mark(build)
