@@ -99,6 +99,7 @@ def registry_class(name):
     return pkgutil.resolve_name(f"unriddle.solvers.{registry._BUILT_IN[name]}")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [

@@ -66,6 +66,7 @@ def test_verbs_and_flags():
         assert not [flag for flag in now[verb].keys() - flags if "required" in now[verb][flag]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", interface.COMMANDS)
 def test_json_keys_and_exit_codes(command):
     old, now = LATEST["json"][command], interface.printed(command)
@@ -81,6 +82,7 @@ def resumed(cli, stored, words, text):
     return int(record["count"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("commit", "name"),
     [(commit, x) for commit, each in RELEASES.items() for x in each["checkpoints"]],
@@ -109,6 +111,7 @@ def test_an_old_checkpoint_is_refused_if_a_file_that_it_could_not_see_has_change
     assert Path("c.json").read_text() == stored
 
 
+@pytest.mark.slow
 def test_a_stored_disagreement_still_shows(cli, with_code):
     Path("stored.py").write_text(with_code["disagreement.py"])
     assert subprocess.check_output([sys.executable, "stored.py"], text=True).startswith("disagree")
@@ -145,6 +148,7 @@ def test_a_stored_disagreement_whose_code_searches_still_loads(cli, with_code):
     assert cli("count", "stored.py").stdout == "4\n"  # 0, 1, 4 and 9.
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("genre", specimens.GENERATED)
 def test_generated_puzzles_are_still_read(cli, genre):
     done = cli("count", genre, "-f", "-", stdin=LATEST["files"][f"{genre}.txt"])

@@ -8,6 +8,7 @@ from samples import TRIPLES, found
 import unriddle as u
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "test",
     [

@@ -56,6 +56,7 @@ def two_paths_in(model, graph, rng):
     return u.disjoint_paths(model, graph, pairs, cover=cover), expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("solver", SOLVERS)
 @pytest.mark.parametrize("route_in", [cycle_in, path_in, two_paths_in])
 def test_small_graphs_agree_with_networkx(route_in, solver, thorough):
@@ -79,6 +80,7 @@ ROUTES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ROUTES)
 def test_what_is_asked_of_a_route_agrees_with_its_list_of_nodes(kind):
     asked = 0
@@ -121,6 +123,7 @@ def test_the_shortest_tour(tour_of, solver):
     assert u.solve(model, solver=solver).objective == best
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("solver", ["backtrack", "learn"])
 def test_published_counts_on_a_grid(solver):
     u.simple_cycle(cycles := u.Model(), nx.grid_2d_graph(5, 5))

@@ -228,6 +228,7 @@ print(open("proof").read(), [each.assignment for each in sample(model, 3, seed=1
 """
 
 
+@pytest.mark.slow
 def test_a_model_built_from_sets_of_text_is_the_same_in_every_run():
     command = [sys.executable, "-c", FROM_SETS]
     runs = (os.environ | {"PYTHONHASHSEED": seed} for seed in "123")

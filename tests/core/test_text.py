@@ -31,6 +31,7 @@ def test_an_expression_prints_as_it_was_typed(model, text):
     assert printed == text.replace("-x // y", "(-x) // y")
 
 
+@pytest.mark.slow
 def test_the_text_of_random_expressions_has_their_value():
     compared = 0
     for case in map(Case, range(300)):

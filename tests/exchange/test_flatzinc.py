@@ -48,6 +48,7 @@ def test_a_file_is_solved_in_its_own_order_and_counted_over_its_outputs():
     assert u.check(model).count == 3
 
 
+@pytest.mark.slow
 @needs_gecode
 @pytest.mark.parametrize(("name", "kinds"), CALLS)
 def test_each_builtin_means_what_gecode_takes_it_to(name, kinds):
@@ -93,6 +94,7 @@ def test_unbounded_variables_are_inferred_or_else_assumed_aloud():
     assert u.solve(model).objective == 5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(300))
 def test_random_models_survive_export_and_import(seed):
     case = Case(seed)

@@ -94,6 +94,7 @@ def test_enums_may_come_from_the_data(cli):
     assert cli("solve", "m.mzn", "d.dzn").stdout.startswith("x = [U: V, V: U]\n")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "expected"),
     [
@@ -159,6 +160,7 @@ def test_steps_quote_the_model():
     assert {"sum(i in s)(i) = 4", "b -> 2 in s", "g[i, 1] != g[i, 2] (g[1, 1], g[1, 2])"} <= rules
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("known", "wrong"),
     [
@@ -183,6 +185,7 @@ def test_what_is_known_is_written_as_in_minizinc(known, wrong):
     assert ([*map(str, result.wrong)], result.status) == (wrong, "wrong" if wrong else "found")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("known", "message"),
     [
@@ -254,6 +257,7 @@ def test_a_model_can_go_to_another_process():
     assert u.hint(model, "b = 0").status == "found"
 
 
+@pytest.mark.slow
 def test_what_the_first_release_stored_still_opens(cli):
     if minizinc_version() != (2, 6):
         pytest.skip("they were made with MiniZinc 2.6, and another compiles the model otherwise")

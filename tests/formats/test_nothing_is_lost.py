@@ -252,6 +252,7 @@ def test_only_the_first_few_titles_are_named(reading):
     assert (len(found.instances), len(found.warnings)) == (50, 6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("puzzle", "text", "count"),
     [
@@ -269,6 +270,7 @@ def test_counts_from_the_command_line(cli, puzzle, text, count):
     assert ([record["count"] for record in done.records], done.stderr) == ([str(count)], "")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "words", [["n", "=", "8"], ["n", "=8"], ["n=", "8"], ["n = 8"], ["ｎ＝８"], ["N", "＝", "8"]]
 )
@@ -281,6 +283,7 @@ def test_a_slip_on_the_first_line_of_values_is_no_title(cli):
     assert "line 1" in done.stdout + done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("encoding", "line"), [("cp1251", 2), ("utf-16", 1), ("utf-16-le", 1)])
 def test_another_encoding_is_refused(cli, encoding, line):
     done = cli("solve", "graph-colouring", *file_of("# 3 / А Б / Б В / В А", encoding), code=2)

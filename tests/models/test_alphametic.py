@@ -99,6 +99,7 @@ def test_a_file_has_a_puzzle_to_a_line_unless_the_lines_share_words():
         assert list(read_equations(["AB + C = D", "", "AB - C = E"])) == ["AB + C = D; AB - C = E"]
 
 
+@pytest.mark.slow
 def test_published_puzzles(shared):
     for case in json.loads((shared / "alphametics/expected.json").read_text())["cases"]:
         found = list(u.solutions(alphametic(case["text"], case["base"])))

@@ -278,6 +278,7 @@ def test_the_pentominoes_are_the_twelve_and_tile_a_strip_in_the_known_ways():
     assert u.count(catalogue.find("pentominoes")(rows=3, cols=20), solver="backtrack") == 2 * 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("genre", GENRES)
 def test_the_default_is_unique_and_is_drawn_with_and_without_its_answer(genre):
     model = catalogue.find(genre)()

@@ -100,6 +100,7 @@ def test_random_changes_to_such_a_proof():
     assert outcomes.keys() <= {"invalid", "refused"} and outcomes["invalid"] > TRIES
 
 
+@pytest.mark.slow
 def test_random_changes_to_a_true_proof_that_is_made_to_claim_less():
     """It loses a solution, and whichever step cited that is then changed at random."""
     rng, outcomes = random.Random(0), Counter()

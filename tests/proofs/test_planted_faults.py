@@ -83,6 +83,7 @@ FAMILY = AT_WORK | {"Radius": rooted_pieces, "Relaxation": knapsack, "Clauses": 
 WITH_CONFLICTS = FAMILY | {"Disjunctive": job_shop, "Matching": cages}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", [*FAMILY, "Lemma"])
 def test_a_propagator_that_now_and_then_infers_too_much(kind, monkeypatch):
     store, rng = source("store").Store, random.Random(0)

@@ -68,6 +68,7 @@ def inferences_towards(refutation, values, rng):
     return made
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("family", FAMILIES + HARDER[:-1], ids=lambda family: family.__name__)
 def test_a_solution_survives_every_inference(family):
     made = 0

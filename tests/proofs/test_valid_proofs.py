@@ -43,6 +43,7 @@ def test_each_propagator_s_count_and_optimum_are_those_of_brute_force(family):
         assert proved(model) == (("optimal", min(costs)) if costs else ("unsatisfiable", 0))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("family", HARDER, ids=lambda family: family.__name__)
 def test_harder_models_have_the_answers_of_another_back_end(family):
     for seed in range(3):
@@ -54,6 +55,7 @@ def test_harder_models_have_the_answers_of_another_back_end(family):
         assert proved(model)[1] == expected
 
 
+@pytest.mark.slow
 def test_the_classics():
     assert proved(queens(3)) == ("unsatisfiable", 0)
     assert proved(queens(8)) == ("solutions", 92)
@@ -119,6 +121,7 @@ def test_a_predicate_is_known_by_its_answers_and_not_by_its_code():
         u.verify(model_with(lambda x: x % 2 or x == 4), "p.proof")
 
 
+@pytest.mark.slow
 def test_the_search_is_the_same_with_a_proof():
     plain, proving = (u.solve(golomb(7), solver="learn", prove=each) for each in (False, True))
     assert plain.stats["conflicts"] == proving.stats["conflicts"] > 100

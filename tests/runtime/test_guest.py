@@ -312,6 +312,7 @@ def test_the_hosts_alarm_as_a_process_starts(host, monkeypatch):
         u.count(queens(16), solver="backtrack", workers=2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("hang", [sleep, backtrack_for_ever])
 @pytest.mark.parametrize("set_in_a_callback", [False, True])
 def test_our_limit_holds_under_the_hosts_alarm(host, hang, set_in_a_callback):

@@ -171,6 +171,7 @@ def test_a_child_suspended_halfway_through_a_message_holds_nobody_up():
     assert (child.outcome.status, child.outcome.found) == ("complete", "c")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("beside_a_thread", [False, True])
 def test_a_suspended_child_ends_when_its_parent_is_killed(beside_a_thread):
     Path("script.py").write_text(

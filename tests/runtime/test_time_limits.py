@@ -22,6 +22,7 @@ SEARCHERS = ["backtrack", "learn", "cpsat", "sat", "python-constraint"]
 WAKING = threading.Event()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("solver", [*SEARCHERS, "exhaustive", "frontier", "auto"])
 def test_a_run_cut_short_never_looks_finished(solver):
     pytest.importorskip("pysat" if solver == "sat" else "os")
@@ -77,6 +78,7 @@ def digit():
     return model
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("call", [directly, from_a_thread])
 @pytest.mark.parametrize("hang", [spin, sleep])
 @pytest.mark.parametrize("task", ["list", "solve", "count"])
@@ -148,6 +150,7 @@ def test_frontier_is_not_held_up_by_numpy(monkeypatch):
     assert threading.enumerate() == threads
 
 
+@pytest.mark.slow
 def test_a_limit_met_while_a_graph_is_being_built(cli):
     Path("slow.py").write_text(
         "import itertools, time, networkx as nx\n"
@@ -170,6 +173,7 @@ def test_a_stop_for_another_cause_gives_that_cause():
     )
 
 
+@pytest.mark.slow
 def test_time_is_left_to_free_what_was_built(monkeypatch):
     built = []
     monkeypatch.setattr(sys, "getallocatedblocks", lambda: 10**12 * len(built))

@@ -13,6 +13,7 @@ from unriddle.models.queens import queens
 STORED = Path(__file__).with_name("checkpoint-1.json")
 
 
+@pytest.mark.slow
 def test_a_killed_count_resumes(cli, start):
     def done():
         return sum(

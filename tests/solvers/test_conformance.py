@@ -13,6 +13,10 @@ from unriddle.testing import Conformance
 class Ours(Conformance):
     may_decline = ()
 
+    @pytest.mark.slow
+    def test_random_models(self):
+        super().test_random_models()
+
 
 class TestAuto(Ours):
     backend = "auto"

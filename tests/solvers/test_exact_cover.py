@@ -49,6 +49,7 @@ def test_a_cover_is_found_in_sums_and_in_tables_but_not_in_other_models(m):
     assert [Backtrack().suits(u.Job(each)) for each in models] == [True, True, False, False]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("model", "expected"),
     [

@@ -36,6 +36,7 @@ def test_a_long_walk_is_taken_by_squaring():
     assert (total // 10**3584, total % 10**12) == (316645546763, 432438562816)
 
 
+@pytest.mark.slow
 def test_squaring_takes_periods_of_several_layers_and_constraints_that_span_the_run():
     fibonacci = [1, 1]
     while len(fibonacci) < 3002:
@@ -47,6 +48,7 @@ def test_squaring_takes_periods_of_several_layers_and_constraints_that_span_the_
     assert u.count(model, solver="frontier") == fibonacci[3000] + fibonacci[2998]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("model", "expected"),
     [
@@ -62,6 +64,7 @@ def test_published_counts(model, expected):
     assert u.count(model(), solver="frontier") == u.count(model()) == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(25))
 def test_the_counters_agree_with_brute_force_on_sparse_models(seed):
     rng, model = random.Random(seed), u.Model()

@@ -49,6 +49,7 @@ def by_kirchhoff(graph):
     return determinant
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("model", "expected"),
     [
@@ -98,6 +99,7 @@ def test_routes_agree_with_networkx(seed):
     assert u.count(paths, solver="frontier") == apart
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(30))
 def test_disjoint_paths_with_any_ends(seed):
     rng, graph = random.Random(seed), nx.gnp_random_graph(7, 0.6, seed, directed=seed % 2)

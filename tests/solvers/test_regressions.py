@@ -41,6 +41,7 @@ def test_a_reified_comparison_with_a_large_weight_loses_nothing(solver, weight):
     assert {(solution["x"], solution["below"]) for solution in found} == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("divisors", [[7], [-7], [1, 2, 10**12], [-(10**12), -3, -1, 0, 1, 5]])
 @pytest.mark.parametrize("solver", ["backtrack", "learn:checking=true", "cpsat", "sat"])
 def test_dividing_large_numbers_keeps_pythons_meaning(solver, divisors):

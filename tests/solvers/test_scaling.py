@@ -54,6 +54,7 @@ def test_an_export_of_queens_grows_with_the_board(to):
 SIZE = LONG + 70
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rule", "expected"),
     [

@@ -201,6 +201,7 @@ class TellsItsPriority(u.Backend):
         raise u.Declined(f"nice {os.nice(0)}")
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:.*declined")
 @pytest.mark.parametrize(("model", "lowered"), [(queens(4), False), (golomb(4), True)])
 def test_those_likely_to_prove_an_optimum_get_priority(model, lowered, monkeypatch):

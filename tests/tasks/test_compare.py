@@ -40,6 +40,7 @@ def test_a_comparison_keeps_its_limits():
     assert "past the limit of 900" in fat.reason
 
 
+@pytest.mark.slow
 def test_compare_from_the_command_line(cli):
     solvers = "--solver", "backtrack", "--solver", "python-constraint"
     done = cli(
@@ -84,6 +85,7 @@ class Reports(u.Backend):
         raise u.LimitReached
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("hangs", [False, True])
 def test_a_stopped_row_keeps_its_objective_its_bound_and_their_times(m, hangs):
     m.maximize(m.int_var("x", 0, 9))
@@ -105,6 +107,7 @@ def test_a_bound_that_crosses_anothers_solution_is_a_disagreement(m, ask):
     assert "boasts claims that the objective cannot pass 4" in str(found)
 
 
+@pytest.mark.slow
 def test_instances_go_by_their_parameters_or_file(cli):
     models = [queens(4), queens(4), alphametic("A + A = B")]
     assert [row.instance for row in u.compare(models, "backtrack", repeats=1).rows] == [

@@ -10,6 +10,7 @@ from unriddle.models.sudoku import starting_grid, sudoku
 from unriddle.solvers.backtrack import Backtrack
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("solver", ["auto", "cpsat", "sat", "exhaustive"])
 @pytest.mark.parametrize("seed", range(12))
 def test_explanations_match_brute_force(solver, seed):

@@ -178,6 +178,7 @@ def test_a_stop_keeps_the_puzzles_made_so_far(cli):
     assert "puzzle 3 of 3" in done.stderr and Path("two.pdf").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("args", "message"),
     [
@@ -196,6 +197,7 @@ def test_a_bad_request_gets_one_message(cli, args, message):
     assert message in cli("generate", *args, code=2).stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("genre", ["killer-sudoku", "nonogram"])
 def test_python_gives_what_the_command_line_does(cli, genre):
     made = u.generate(catalogue.puzzles()[genre](), 1)

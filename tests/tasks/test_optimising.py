@@ -165,6 +165,7 @@ def test_assumptions_hold_for_one_call(m, x):
     assert (u.solve(m).objective, m.rules) == (0, [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("solver", ["auto", "backtrack", "learn", "cpsat"])
 def test_on_solution_sees_each_improvement_and_can_stop(solver):
     seen = []

@@ -97,6 +97,7 @@ def test_steps_for_random_models_against_brute_force(seed):
     assert {fact.name: fact.value for fact in placed} == dict(zip("abcd", answer, strict=True))
 
 
+@pytest.mark.slow
 def test_a_hidden_single_is_told_by_the_givens_behind_it():
     assert str(u.steps(sudoku())[0]).splitlines() == [
         "r6c6 = 7",

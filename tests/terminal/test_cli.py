@@ -40,6 +40,7 @@ def test_one_bad_instance_does_not_lose_the_others(cli):
     assert "line 2" in done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("args", "message"),
     [
@@ -89,6 +90,7 @@ def test_a_users_file_runs_and_its_errors_are_shown_at_its_line(cli):
     assert "broken.py:2: SyntaxError" in cli("solve", "broken.py", code=2).stderr
 
 
+@pytest.mark.slow
 def test_a_wrong_specialist_gets_exit_code_4(cli):
     Path("mine.py").write_text(
         "from unriddle import specialist\n"

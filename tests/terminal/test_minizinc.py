@@ -62,6 +62,7 @@ def test_fzn_unriddle_prints_the_standard_markers():
     assert run(u.export(queens(40), "flatzinc"), "-t", "1") == "=====UNKNOWN=====\n"
 
 
+@pytest.mark.slow
 def test_fzn_unriddle_takes_the_handbooks_flags():
     def run(goal, *flags):
         search = "int_search([x], input_order, indomain_min, complete)"

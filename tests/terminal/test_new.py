@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name", ["Model", "numpy", "range", "len", "GIVENS", "all_different", "json", "__init__", "ﬁt"]
 )

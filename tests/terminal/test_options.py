@@ -15,6 +15,7 @@ def test_a_stray_stop_iteration_is_an_error(cli):
     assert "empty.py:3" in cli("count", "empty.py", code=2).stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "option"),
     [
@@ -45,6 +46,7 @@ def test_a_picture_that_was_not_written_is_named(cli):
     assert "q.svg was not written" in cli("solve", "queens", 3, "--svg", "q.svg", code=1).stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [
@@ -76,6 +78,7 @@ def test_a_replaced_file_keeps_its_mode(cli, mode):
     assert (stat.S_IMODE(path.stat().st_mode), "p cnf" in path.read_text()) == (mode, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [

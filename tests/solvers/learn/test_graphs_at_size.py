@@ -30,6 +30,7 @@ def test_it_lists_what_backtrack_does(puzzle, shape, values, clues, thorough):
     assert total > 100
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(12))
 @pytest.mark.parametrize("kind", ["tour", "path", "directed", "prizes"])
 def test_subtour_cuts_keep_the_best_route(kind, seed):

@@ -46,6 +46,7 @@ def test_simplex_follows_new_rows_and_bounds(seed):
             assert status == OPTIMAL and simplex.value[0] == pytest.approx(expected, abs=1e-6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scale", [1, 10**8])
 @pytest.mark.parametrize("seed", range(6))
 def test_knapsacks(m, seed, scale):
