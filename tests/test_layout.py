@@ -8,6 +8,7 @@ from pathlib import Path
 
 import grimp
 import networkx as nx
+import pytest
 
 import unriddle
 from unriddle.solvers import registry
@@ -60,3 +61,12 @@ def test_a_small_puzzle_imports_no_other_verb():
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "unriddle.tasks.solve" in loaded
     assert not [x for x in loaded if x.startswith(("unriddle.crosscheck", "unriddle.setting"))]
+
+
+@pytest.mark.parametrize(
+    "script", ["from unriddle import *", "import unriddle.cli as c; c.program()"]
+)
+def test_all_the_names_or_all_the_commands_load_no_large_library(script):
+    command = [sys.executable, "-c", f"{script}; import sys; print(*sys.modules)"]
+    loaded = subprocess.check_output(command, text=True).split()
+    assert {"networkx", "numpy", "psutil", "matplotlib", "unriddle.lowering"}.isdisjoint(loaded)

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import importlib
-import pkgutil
+from pathlib import Path
+
+_FILES = sorted(path.stem for path in Path(__file__).parent.iterdir() if path.name[:2] != "__")
 
 
 def find(name: str, is_exported: bool) -> object:
     """The verb of this name; or an exported name, from the file that defines it."""
-    files = [each.name for each in pkgutil.iter_modules(__path__)]
-    for file in [name] if name in files else files if is_exported else []:
+    for file in [name] if name in _FILES else _FILES if is_exported else []:
         module = importlib.import_module(f".{file}", __name__)
         if getattr(found := getattr(module, name, None), "__module__", None) == module.__name__:
             return found

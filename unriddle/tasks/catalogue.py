@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from ..puzzles.catalogue import puzzles
 from ..runtime.errors import ModelError, warn
-from .load.values import signature
 
 
 def catalogue() -> list[dict[str, str]]:
@@ -14,6 +13,8 @@ def catalogue() -> list[dict[str, str]]:
     >>> [each["parameters"] for each in catalogue() if each["name"] == "golomb"]
     ['n=...']
     """
+    from .load.values import signature  # Late: it brings the readers of files.
+
     records = []
     for name, puzzle in puzzles().items():
         if isinstance(puzzle, ModelError):

@@ -6,14 +6,14 @@ import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ...core.model import Model
 from ...puzzles.puzzle import Puzzle
 from ...runtime.errors import ModelError
-from .finding import find
-from .instances import Instance, instances_of
-from .values import kind_of, parameters
+
+if TYPE_CHECKING:
+    from .instances import Instance
 
 _FILE_NAME = re.compile(r"[^\n?]*[^.\s]\.[a-z][a-z0-9]{1,7}", re.IGNORECASE)
 
@@ -49,10 +49,13 @@ def load_all(puzzle: str | Path, /, *data: object, **parameters: object) -> Iter
     >>> [count(model) for model in load_all("queens", n="4..6")]
     [2, 10, 4]
     """
-    return map(Instance.build, _instances(puzzle, data, parameters))
+    return (instance.build() for instance in _instances(puzzle, data, parameters))
 
 
 def _instances(name: object, data: tuple[Any, ...], named: dict[str, Any]) -> Iterator[Instance]:
+    from .finding import find  # Late: these bring the readers of files.
+    from .instances import instances_of
+
     if not isinstance(name, str | os.PathLike):
         advice = "call a puzzle, as in queens(8)" if callable(name) else 'write load("queens", 8)'
         raise ModelError(f"load takes a name or a file, and not {name!r:.60}: {advice}")
@@ -63,6 +66,8 @@ def _instances(name: object, data: tuple[Any, ...], named: dict[str, Any]) -> It
 
 def _is_a_file(word: object, puzzle: Puzzle[...]) -> bool:
     """Unless the puzzle takes the name of one, to read for itself."""
+    from .values import kind_of, parameters
+
     first = next(iter(parameters(puzzle)), None)
     kind = first and kind_of(puzzle, first)
     if isinstance(word, os.PathLike):

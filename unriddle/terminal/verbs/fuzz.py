@@ -4,7 +4,6 @@ from typing import Annotated
 
 from typer import Option
 
-from ...fuzzing import fuzz
 from ..command import Command, Exit
 from ..options import Json, Solvers, Workers
 
@@ -19,6 +18,8 @@ class Fuzz(Command):
     json: Json = False
 
     def run(self) -> Exit:
+        from ...fuzzing import fuzz  # Late: `--help` imports every command.
+
         found = fuzz(self.solvers or [], models=self.models, seed=self.seed, workers=self.workers)
         if self.json:
             self.out.json(found.to_dict())

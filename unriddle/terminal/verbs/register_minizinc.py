@@ -9,7 +9,6 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from ...exchange.minizinc.puzzles import LIBRARY, SOLVER
 from ...runtime.errors import ModelError
 from ...runtime.files import write_whole
 from ..command import Command, Exit
@@ -21,6 +20,8 @@ class RegisterMinizinc(Command):
     folder: Annotated[str | None, Option(help="In place of ~/.minizinc/solvers.")] = None
 
     def run(self) -> Exit:
+        from ...exchange.minizinc.puzzles import LIBRARY, SOLVER  # Late: slow to import.
+
         windows = sys.platform == "win32"
         home = Path(os.environ["APPDATA"], "MiniZinc") if windows else Path.home() / ".minizinc"
         name = "fzn-unriddle" + ".exe" * windows
