@@ -8,6 +8,8 @@ from html import escape
 
 from .picture import printable
 
+_STYLE = "white-space: pre; padding: 0.2em 0.6em; text-align: "
+
 
 class Table:
     """Each row is a dict from the headings to its cells. `right` has those aligned that way."""
@@ -38,7 +40,7 @@ class Table:
     def html(self) -> str:
         def line(tag: str, cells: Iterable[str]) -> str:
             pairs = zip(self.sides.values(), map(escape, cells), strict=True)
-            return "".join(f'<{tag} style="text-align: {x}">{cell}</{tag}>' for x, cell in pairs)
+            return "".join(f'<{tag} style="{_STYLE}{x}">{cell}</{tag}>' for x, cell in pairs)
 
         body = "".join(f"<tr>{line('td', row.values())}</tr>" for row in self.rows)
         return (
