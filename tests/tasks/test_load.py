@@ -60,6 +60,19 @@ def test_minizinc_takes_data_files_and_values():
     assert u.count(u.load("m.mzn", "n=7", w=[2, 2])) == 4
 
 
+def test_an_array_from_a_file_is_compared_by_its_terms():
+    Path("a.fzn").write_text(
+        "var 1..3: x; var 1..3: y;\n"
+        "array [1..2] of var int: a :: output_array([1..2]) = [x, y];\n"
+        "solve satisfy;\n"
+    )
+    model = u.load("a.fzn")
+    with pytest.raises(u.ModelError, match=r"model\['a'\].terms\(\)\['a\[1\]'\]"):
+        model.add(model["a"] != [1, 2])
+    model.add(model["a"].terms()["a[1]"] == 2)
+    assert u.count(model) == 3
+
+
 def test_several_models_come_from_a_sweep_or_a_file():
     assert [*map(u.count, u.load_all("queens", "4..6"))] == [2, 10, 4]
     assert [*map(u.count, u.load_all("sudoku", "two.txt"))] == [72, 288]

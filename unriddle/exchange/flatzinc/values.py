@@ -58,6 +58,16 @@ class Value(Structure):
     def __init__(self, name: str, items: Sequence[Value] = ()) -> None:
         self.name, self.items = name, items
 
+    __hash__ = object.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        """Python's own answer, False, would be added to a model as a rule that nothing meets."""
+        example = next(iter(self.terms()), self.name)
+        raise ModelError(
+            f"{self.name} was read from a file, and is no term: "
+            f"compare one of its terms, as in model[{self.name!r}].terms()[{example!r}]"
+        )
+
     def scalars(self) -> Iterator[Scalar]:
         for item in self.items:
             yield from item.scalars()

@@ -27,6 +27,9 @@ def load(puzzle: str | Path, /, *data: object, **parameters: object) -> Model:
             order. The first may be a file to read, as with `-f`.
         parameters: Values by name. Text is read as it would be if it were typed.
 
+    To add conditions on a MiniZinc or FlatZinc array, take its items by their names there, as in
+    `model["q"].terms()["q[1]"]`.
+
     >>> from unriddle import count, load, solve
     >>> count(load("queens", n=6))
     4
