@@ -28,7 +28,7 @@ from setting import grades, setting
 from shapes import all_marginals, shapes
 from timing import report, timed, timed_process
 
-from unriddle import Model, count, export, load, solutions, solve
+from unriddle import Model, Variable, count, export, load, solutions, solve
 from unriddle.models.dominoes import dominoes
 from unriddle.models.golomb import golomb
 from unriddle.models.keypad import keypad
@@ -100,7 +100,8 @@ def gecode_objective(model, output):
     for name, values in re.findall(
         r"(\w+) = (?:array.*\[)?([^;\]]*)", output.split("----------")[-2]
     ):
-        terms = getattr(model[name], "items", [model[name]])
+        thing = model[name]
+        terms = [thing] if isinstance(thing, Variable) else [x.outline() for x in thing.items]
         fixed.add(term == int(value) for term, value in zip(terms, values.split(","), strict=True))
     return solve(fixed).objective
 
