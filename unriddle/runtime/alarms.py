@@ -37,7 +37,9 @@ _SECONDS_NOT_ALLOWED_FOR = 0.2
 # A thread that is still asleep so long after its limit must not go on holding the collector back.
 _SECONDS_UNTIL_ABANDONED = 1
 # A module that was half imported stays broken, and our processes and threads must be ended.
+# In the callback of a weak reference, Python would print the interruption and drop it.
 _NEVER_INTERRUPTED = (
+    *("weakref", "_weakrefset"),
     *("importlib._bootstrap", "_frozen_importlib"),
     *("unriddle.runtime.supervisor", "unriddle.runtime.threads"),
 )
