@@ -25,6 +25,7 @@ from ..runtime.clock import Clock
 from ..runtime.errors import Interrupted, LimitReached, ModelError, suggestion
 from ..runtime.files import write_whole
 from ..search.projections import shown_variables
+from ..search.standing import in_turn
 from ..solvers.registry import Solver
 from ._result import BaseResult, Record
 
@@ -370,7 +371,7 @@ def _cells(row: Measurement, optimised: bool) -> dict[str, Any]:
     def time(seconds: float | None) -> str | None:
         return None if seconds is None else duration(seconds)
 
-    answer = shortened(row.count) or " then ".join(map(spelt, row.objectives))
+    answer = shortened(row.count) or in_turn(row.objectives)
     if not answer and row.satisfiable is not None:
         answer = "solved" if row.satisfiable else "none"
     standing = {
@@ -398,7 +399,7 @@ def _cells(row: Measurement, optimised: bool) -> dict[str, Any]:
 def _csv_cell(value: object) -> object:
     """A spreadsheet would run text that begins like a formula."""
     if isinstance(value, list):
-        return " then ".join(map(in_full, value))
+        return in_turn(value)
     if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
         return f"'{value}"
     return in_full(value) if type(value) is int else value

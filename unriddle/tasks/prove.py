@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 from ..core.declarations import Over
 from ..core.evaluator import Program
 from ..core.model import Model, require_model
-from ..core.numbers import spelt
 from ..pictures.wording import duration, plural
 from ..runtime.clock import Clock
 from ..runtime.errors import Ignored, warn
 from ..runtime.files import check_writable, require_path
 from ..search.proving import claim_of, proving
+from ..search.standing import in_turn
 from ..search.verified import VerifiedSearch
 from ..solvers.protocol import Job, Values
 from ..solvers.registry import Solver
@@ -63,7 +63,7 @@ class Proof(BaseResult):
 
     def _claim_in_words(self) -> str:
         if self.claim == "optimal":
-            return f"the optimum is {' then '.join(map(spelt, self.objectives))}"
+            return f"the optimum is {in_turn(self.objectives)}"
         if not self.count:
             return "there is no solution"
         verb = "is" if self.count == 1 else "are"

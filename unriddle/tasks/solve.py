@@ -10,7 +10,6 @@ from typing import Any, Literal
 
 from ..core.evaluator import Program
 from ..core.model import Model, require_model
-from ..core.numbers import spelt
 from ..core.solution import Solution, checked_already
 from ..core.text import texts_of
 from ..core.types import Conditions, Proposition
@@ -21,7 +20,7 @@ from ..runtime.alarms import silent_between
 from ..runtime.clock import Clock
 from ..runtime.errors import LimitReached, ModelError
 from ..search.proving import as_asked
-from ..search.standing import standing_in_words
+from ..search.standing import in_turn, standing_in_words
 from ..search.verified import Assignment, VerifiedSearch
 from ..search.warm_start import hint_from, solution_from_hint
 from ..solvers.registry import Solver
@@ -209,7 +208,7 @@ class Result(BaseResult):
     def _findings(self, *more: str) -> Iterator[str]:
         yield "no solution" if self.status == "unsatisfiable" else self.status
         if self.status == "optimal":
-            yield f"objective {' then '.join(map(spelt, self.objectives))}"
+            yield f"objective {in_turn(self.objectives)}"
         elif standing := standing_in_words(self.objectives, self.bound):
             yield standing
         yield from more
