@@ -176,5 +176,11 @@ class WithSolution(BaseResult):
         return [picture_of(self.solution)] if self.solution else []
 
 
+def raise_if_stopped(result: BaseResult) -> None:
+    """For a task that is a part of another, which then stops for the same cause."""
+    if result.status == "stopped":
+        raise Interrupted if result.interrupted else LimitReached(str(result.reason))
+
+
 def _escaped(text: str) -> str:
     return html.escape(printable(text))

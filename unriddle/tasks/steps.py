@@ -14,11 +14,11 @@ from ..core.unknowns import Unknown
 from ..pictures.wording import plural
 from ..puzzles.facts import Step
 from ..runtime.clock import GRACE, Clock
-from ..runtime.errors import Declined, Interrupted, LimitReached, ModelError
+from ..runtime.errors import Declined, ModelError
 from ..setting.deduction import steps_of
 from ..setting.deduction.statement import Statement, unknowns_of
 from ..solvers.registry import Solver
-from ._result import BaseResult, WithSolution
+from ._result import BaseResult, WithSolution, raise_if_stopped
 from .unique import unique
 
 #: Why there is nothing to say.
@@ -151,8 +151,7 @@ def reason_about(
     clock, rules = Clock(time_limit), require_model(model).with_rules(model.rules)
     with result._running(clock):
         found = unique(rules, over, solver=solver, time_limit=time_limit, workers=workers)
-        if found.status == "stopped":
-            raise Interrupted if found.interrupted else LimitReached(str(found.reason))
+        raise_if_stopped(found)
         if found.status == "multiple" and model.objective is not None:
             raise ModelError(
                 "a step follows from rules and clues, and not from an objective: "

@@ -7,7 +7,8 @@ from ..core.model import Model
 from ..formats.grids import write_grid
 from ..formats.records import only
 from ..puzzles.givens import givens_in, grid_name
-from ..runtime.errors import Interrupted, LimitReached, ModelError
+from ..runtime.errors import ModelError
+from ..tasks._result import raise_if_stopped
 from ..tasks.generate import Generated
 from ..tasks.load.instances import Instance, values_in
 from ..tasks.load.values import parameters, reader_of
@@ -15,16 +16,20 @@ from ..tasks.unique import unique
 
 
 def check_reads_back(
-    instance: Instance, made: Generated, over: list[str] | None, time_limit: float | None
+    instance: Instance,
+    made: Generated,
+    over: list[str] | None,
+    solver: str | None,
+    time_limit: float | None,
 ) -> None:
     if made.text is None:
         raise ModelError("these clues are no grid: give @puzzle a write= and a read= function")
     if (rebuilt := _rebuilt(instance, made.text)) is not None:
         if str(rebuilt) == str(made.model):
             return
-        found, name = unique(rebuilt.restricted(), over, time_limit=time_limit), grid_name(rebuilt)
-        if found.status == "stopped":
-            raise Interrupted if found.interrupted else LimitReached(str(found.reason))
+        found = unique(rebuilt.restricted(), over, solver=solver, time_limit=time_limit)
+        raise_if_stopped(found)
+        name = grid_name(rebuilt)
         if found and (name is None or found.solutions[0][name] == made.solution[name]):
             return
     fix = "make write= and read= agree"

@@ -47,7 +47,7 @@ class Generate(Verb):
             # The limit is for this instance's part of the booklet too.
             if self.clock.remaining < self.booklet.seconds_to_write - set_aside:
                 raise LimitReached
-            check_reads_back(self.instance, made, self.over, self.time_left)
+            check_reads_back(self.instance, made, self.over, self.solver, self.time_left)
             self._show(made)
 
         options = _size(self.instance.own_values)
