@@ -25,7 +25,6 @@ from ..runtime.host import raise_if_from_host
 F = TypeVar("F", bound=Callable[..., Any])
 
 EXAMPLES: list[tuple[Callable[..., Any], tuple[Any, ...], int]] = []
-_TAKES_TERMS = re.compile(r"\b(Terms?|Comparables?|Proposition|Conditions|object)\b")
 
 
 class Constraint(Condition, CallsLater):
@@ -284,11 +283,6 @@ def examples(*cases: tuple[tuple[Any, ...], int]) -> Callable[[F], F]:
 
         names, code = list(inspect.signature(function).parameters), function.__code__
         has_varargs = code.co_flags & inspect.CO_VARARGS
-        # Whatever varies the examples puts variables where a parameter is marked as a Term.
-        by_position.__annotations__ = {
-            name: "Term" if _TAKES_TERMS.search(str(kind)) else kind
-            for name, kind in function.__annotations__.items()
-        }
         EXAMPLES.extend((by_position, arguments, value) for arguments, value in cases)
         return cast(F, advised)
 

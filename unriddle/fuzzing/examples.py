@@ -2,11 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from typing import Any
 
 from ..constraints.base import Constraint
 from ..core.decomposition import Decomposition, auxiliary
+
+_TAKES_TERMS = re.compile(r"\b(Terms?|Comparables?|Proposition|Conditions|object)\b")
+
+
+def _takes_terms(annotation: object) -> bool:
+    return annotation == "Any" or bool(_TAKES_TERMS.search(str(annotation)))
 
 
 def with_terms_replaced(
@@ -19,11 +26,10 @@ def with_terms_replaced(
             return [varied(each) for each in value]
         return replace(value) if isinstance(value, int) else value
 
-    # Parameters that take terms are the ones annotated Any or Term.
     kinds = [kind for name, kind in function.__annotations__.items() if name != "return"]
     kinds += kinds[-1:] * len(arguments)
     pairs = zip(arguments, kinds, strict=False)
-    return [varied(each) if kind in ("Any", "Term") else each for each, kind in pairs]
+    return [varied(each) if _takes_terms(kind) else each for each, kind in pairs]
 
 
 class EvenSum(Constraint, parameters=[]):
