@@ -22,7 +22,7 @@ from ..core.expressions import Expr
 from ..core.model import Model
 from ..lowering.pieces import Narrowed, Piece
 from ..runtime.clock import Clock
-from ..runtime.errors import LimitReached, ModelError, WrongAnswer
+from ..runtime.errors import LimitReached, WrongAnswer
 from ..runtime.pool import Pool
 from ..solvers.protocol import Backend, Values
 from .checkpoints.checkpoint import Checkpoint
@@ -73,8 +73,6 @@ class SplitSearch(VerifiedSearch):
         return total
 
     def distributions(self, terms: list[Expr]) -> list[dict[int, int]]:
-        if self.checkpoint:
-            raise ModelError("a checkpoint holds only a plain count: leave it out")
         totals = [Counter[int]() for _ in terms]
         if (model := self.optimal_part()) is not None:
             backend, pieces = self._plan(model, "count")
