@@ -2,6 +2,7 @@
 
 import itertools
 import random
+import time
 from fractions import Fraction
 
 import networkx as nx
@@ -9,6 +10,7 @@ import pytest
 
 import unriddle as u
 from unriddle.models.grid_paths import grid_paths
+from unriddle.solvers.frontier.budget import Budget
 
 
 def cycles(graph):
@@ -165,3 +167,14 @@ def test_a_path_is_drawn_from_far_too_many_to_list():
 def test_too_wide_a_graph_stops_and_says_how_wide(limit):
     with pytest.raises(u.LimitReached, match=r"grew to [\d,]+ states"):
         u.count(cycles(nx.complete_graph(24)), **limit)
+
+
+@pytest.mark.slow
+def test_a_stop_in_a_slow_step_still_says_how_wide(monkeypatch):
+    def stall(budget, width=0, wanted=0):
+        budget.widest = 7
+        time.sleep(30)
+
+    monkeypatch.setattr(Budget, "poll", stall)
+    with pytest.raises(u.LimitReached, match="grew to 7 states"):
+        u.count(cycles(nx.complete_graph(5)), solver="frontier", time_limit=1)

@@ -7,6 +7,7 @@ from typing import Any
 
 from ...core.expressions import Expr
 from ...core.walks import scope
+from ...runtime.clock import GRACE
 from ...runtime.errors import TIME_IS_UP, LimitReached
 from ..events import Statistic
 from ..protocol import Job, Values
@@ -28,13 +29,15 @@ class Ranking:
         asked = {variable.index for variable in scope(*problem.terms)}
         job.translated()
         try:
-            for part in job.clock.ticking(problem.parts):
-                if not counts[-1]:
-                    break
-                counter = PartCounter(part, problem, budget)
-                needed = remember or any(variable.index in asked for variable in part.variables)
-                counts.append(counter.count(needed))
-                self.parts += [(counter, counts[-1])] * bool(remember or terms)
+            # It rings before the caller's alarm, so that a stop in a slow step gets the width too.
+            with job.clock.interrupting(GRACE / 2):
+                for part in job.clock.ticking(problem.parts):
+                    if not counts[-1]:
+                        break
+                    counter = PartCounter(part, problem, budget)
+                    needed = remember or any(variable.index in asked for variable in part.variables)
+                    counts.append(counter.count(needed))
+                    self.parts += [(counter, counts[-1])] * bool(remember or terms)
         except LimitReached as stop:
             if str(stop) == TIME_IS_UP and budget.widest:
                 raise LimitReached(f"{stop}: {budget.progress}") from None
