@@ -25,20 +25,23 @@ def lower(
     posters: Mapping[type, Callable[[Any, Any], Any]],
     clock: Clock,
     largest: int | None = None,
+    presolve: Callable[[Builder, dict[type, Poster], Clock], None] | None = None,
 ) -> Flat:
     """The model as primitives, with the global constraints that `posters` accept kept whole.
 
     Raises Declined if that takes a number whose magnitude is above `largest`.
     """
     if isinstance(model, Narrowed):
-        if (key := (largest, *dict(posters).items())) not in model.translations:
-            model.translations[key] = lower(model.whole, posters, clock, largest)
+        if (key := (largest, presolve, *dict(posters).items())) not in model.translations:
+            model.translations[key] = lower(model.whole, posters, clock, largest, presolve)
         whole: Flat = model.translations[key]
         return whole.within(model.piece)
     table = {k: p if isinstance(p, Poster) else Poster(p) for k, p in dict(posters).items()}
     builder = Builder(model.variables, largest)
     try:
         Rewriter(builder, table, clock).rewrite(model.conditions, model.cost)
+        if presolve is not None:
+            presolve(builder, table, clock)
     except Infeasible:
         return Flat(builder.domains, infeasible=True)
     except Declined as refusal:

@@ -17,8 +17,10 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ...lowering.provable import lower_provably
+from ...lowering import lower
+from ...lowering.provable import KEPT_WHOLE, LARGEST, lower_provably
 from ...runtime.garbage import collector_paused
+from ..presolving import Presolving
 from ..protocol import Backend, Job, Oracle, Values, build_of
 from .features import rewards_learning
 
@@ -26,7 +28,7 @@ if TYPE_CHECKING:
     from .engine import Engine
 
 
-class Learn(Backend):
+class Learn(Presolving):
     """`learn`: search that learns from each dead end, and can write proofs.
 
     It declines numbers over 60 bits, except in a linear equation; over 20,000,000 literals in its
@@ -42,7 +44,7 @@ class Learn(Backend):
     summary = "Our engine that learns from its failures"
     projects = proves = True
     follows_search = suits_large_models = True
-    defaults = {"free_search": False, "checking": False}  # noqa: RUF012
+    defaults = {"free_search": False, "checking": False, **Presolving.defaults}  # noqa: RUF012
 
     def version(self) -> str:
         return build_of(f"{__name__}.engine")
@@ -84,7 +86,10 @@ class Learn(Backend):
         from .engine import Engine
         from .network import Network
 
-        flat = lower_provably(job.model, job.clock)
+        if proving:
+            flat = lower_provably(job.model, job.clock)
+        else:
+            flat = lower(job.model, KEPT_WHOLE, job.clock, LARGEST, self.presolve)
         make = partial(checked_network if self.option("checking") else Network, poll=job.clock.tick)
         with collector_paused():
             shown = list(range(len(job.model.variables))) if job.over is None else job.over
