@@ -2,9 +2,12 @@
 
 from typing import Final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 WORD: Final = 62
+_TABULATED: Final = 1024
+_HIGHEST: Final = vec[i64]([bits.bit_length() - 1 for bits in range(_TABULATED)])
 
 
 def bit(place: i64) -> i64:
@@ -13,6 +16,8 @@ def bit(place: i64) -> i64:
 
 
 def highest(bits: i64) -> i64:
+    if 0 <= bits < _TABULATED:
+        return _HIGHEST[bits]
     return i64(int(bits).bit_length()) - 1
 
 

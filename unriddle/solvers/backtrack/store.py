@@ -26,7 +26,7 @@ ON_BOUNDS: Final = 2
 ON_CHANGE: Final = 3
 
 _EFFORT_BETWEEN_POLLS: Final = 100_000
-_MOST_VARIABLES_WEIGHTED: Final = 64
+_BLAME: Final = 64
 _WIDEST_WATCHED: Final = 512
 # Bounds can chase each other a step at a time, as in x < y < x. Over a vast range, that is a stall.
 _PATIENCE: Final = 100_000
@@ -45,7 +45,7 @@ class Var:
         self.small = hi - lo < WORD
         self.bits: i64 = bit(hi - lo + 1) - 1 if hi - lo < WORD else 0
         self.stamp: i64 = 0
-        self.failures: i64 = 1
+        self.failures: i64 = _BLAME // 4
         self.index = index
         self.holes: Holes | None = None
         self.on_fix = vec[Propagator]()
@@ -330,9 +330,7 @@ class Store:
             if propagator.idempotent and propagator.state == QUEUED:
                 propagator.state = IDLE
             if not consistent:
-                if propagator.arity <= _MOST_VARIABLES_WEIGHTED:
-                    for var in propagator.scope:
-                        var.failures += 1
+                _blame(propagator)
                 return False
             patience -= 1
             if patience < 0 and not propagator.costly and _has_vast_domain(propagator):
@@ -496,6 +494,15 @@ class Store:
             if propagator.state == QUEUED:
                 propagator.state = IDLE
             queue.head = (queue.head + 1) & queue.mask
+
+
+def _blame(propagator: Propagator) -> None:
+    """Its fixed variables share a failure. To blame the open ones too took a third longer."""
+    share = _BLAME // propagator.arity
+    if share:
+        for var in propagator.scope:
+            if var.size == 1:
+                var.failures += share
 
 
 def _has_vast_domain(propagator: Propagator) -> bool:
