@@ -44,6 +44,11 @@ class Rows:
         return sorted(self.allowed)
 
     @cached_property
+    def never_repeats(self) -> bool:
+        """Whether the values in each row all differ."""
+        return all(len(set(row)) == len(row) for row in self.allowed)
+
+    @cached_property
     def columns(self) -> list[Domain]:
         return [Domain.of(column) for column in zip(*self.allowed, strict=True)]
 

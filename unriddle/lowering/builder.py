@@ -32,6 +32,7 @@ class Infeasible(Exception):
 class Builder:
     def __init__(self, variables: list[Variable], largest: int | None) -> None:
         self.domains = [variable.domain for variable in variables]
+        self.declared = len(variables)
         self.flat = Flat(self.domains)
         self.largest = largest
         self.rule = NO_RULE  # The one that is being lowered.

@@ -117,6 +117,37 @@ class Opaque(Primitive):
 
 
 @final
+class Combinations(Primitive):
+    """The variables all differ, and the set of their values is one of the `sets`.
+
+    A set has bit i for the value `origin + i`. Each of the `outsiders` is a variable, with a bit
+    for each of the variables that it differs from. Presolve makes it, for a back end that asks.
+    """
+
+    def __init__(
+        self, variables: list[int], origin: int, sets: list[int], outsiders: list[tuple[int, int]]
+    ) -> None:
+        self.variables, self.origin, self.sets, self.outsiders = variables, origin, sets, outsiders
+
+    def mentions(self) -> list[int]:
+        return self.variables + [variable for variable, _ in self.outsiders]
+
+
+@final
+class DistinctSum(Primitive):
+    """`sum(weight * variable) == bound`, where each group has one weight and its variables differ.
+
+    Presolve makes it of variables with few values, for a back end that asks.
+    """
+
+    def __init__(self, groups: list[list[int]], weights: list[int], bound: int) -> None:
+        self.groups, self.weights, self.bound = groups, weights, bound
+
+    def mentions(self) -> list[int]:
+        return [variable for group in self.groups for variable in group]
+
+
+@final
 class Native(Primitive):
     """A global constraint, kept whole. Its operands are `variable + offset`.
 
@@ -141,12 +172,18 @@ class Native(Primitive):
 
 @final
 class Flat:
-    """The model's own variables come first. `cost` is the variable to minimise."""
+    """The model's own variables come first. `cost` is the variable to minimise.
+
+    Search does well to fix the `leading` variables first, since those decide many others. Once
+    presolve has left out variables for a count, the `counted` ones tell solutions apart too.
+    """
 
     def __init__(self, domains: list[Domain], infeasible: bool = False) -> None:
         self.domains, self.infeasible = domains, infeasible
         self.primitives: list[Primitive] = []
         self.cost: int | None = None
+        self.leading: list[int] = []
+        self.counted: set[int] = set()
 
     def significance(self) -> dict[int, int]:
         """Each variable's largest weight, if above 1. Search does well to start there."""
@@ -162,6 +199,7 @@ class Flat:
         """A copy in which each (variable, lo, hi) holds too."""
         narrower = Flat(self.domains, self.infeasible)
         narrower.primitives, narrower.cost = self.primitives.copy(), self.cost
+        narrower.leading = self.leading
         for variable, lo, hi in bounds:
             narrower.primitives.append(Linear([variable], [-1], "<=", -lo))
             narrower.primitives.append(Linear([variable], [1], "<=", hi))

@@ -12,7 +12,7 @@ from ...constraints.tables import Table
 from ...lowering.builder import Infeasible
 from ...lowering.flat import Native
 from ...lowering.posters import Poster, columns, letters
-from .bits import WORD, bit
+from .bits import WORD, bit, highest
 from .network import LONG, SEGMENT, Network
 from .store import ON_CHANGE, Cell, Propagator, Store, Var
 
@@ -118,6 +118,37 @@ class CompactTable(Propagator):
 
 
 @final
+class Supports(Propagator):
+    """A table of two small variables: for each value of either, the other's values that suit it."""
+
+    def __init__(self, x: Var, y: Var, rows: list[tuple[int, ...]]) -> None:
+        super().__init__([x, y], ON_CHANGE)
+        self.x, self.y = x, y
+        self.suiting = vec[i64]([0] * int(x.span))
+        for row in rows:
+            first, second = row[0] - int(x.base), row[1] - int(y.base)
+            if 0 <= first < x.span and 0 <= second < y.span:
+                self.suiting[first] |= bit(second)
+        self.idempotent = True
+
+    def propagate(self, store: Store) -> bool:
+        xs, ys, suiting = self.x.bits, self.y.bits, self.suiting
+        x_kept: i64 = 0
+        y_kept: i64 = 0
+        always: i64 = -1
+        while xs:
+            own = xs & -xs
+            xs ^= own
+            if partners := suiting[highest(own)] & ys:
+                x_kept |= own
+                y_kept |= partners
+                always &= partners
+        if not (store.keep(self.x, x_kept) and store.keep(self.y, y_kept)):
+            return False
+        return always != y_kept or store.retire(self)
+
+
+@final
 class _Move:
     def __init__(self, source: i64, value: i64, target: i64) -> None:
         self.source = source
@@ -219,6 +250,10 @@ def _table(network: Network, native: Native) -> None:
 
 def post_rows(network: Network, indices: list[int], allowed: list[tuple[int, ...]]) -> None:
     store, variables = network.store, network.each(indices)
+    if len(variables) == 2 and variables[0].small and variables[1].small:
+        store.spend(len(allowed))
+        store.add(Supports(variables[0], variables[1], allowed))
+        return
     domains = [set(network.domains[variable]) for variable in indices]
     rows: list[tuple[int, ...]] = []
     for row in allowed:

@@ -16,6 +16,7 @@ FAMILIES: Final = (
     "circuits",
     "connectivity",
     "distinct",
+    "distinct_sums",
     "extension",
     "functions",
     "lexicographic",
