@@ -1,0 +1,92 @@
+"""`cliques`: terms that differ a pair at a time become an `all_different`, which can count."""
+
+from __future__ import annotations
+
+from typing import Final, TypeAlias, final
+
+from ...constraints.difference import AllDifferent
+from ..flat import Linear, Native, Primitive
+from .draft import Draft
+from .unequal import is_a_difference
+
+_FEWEST: Final = 4
+# It looks at so many edges, and at more for each that it gets into a clique.
+_WORK: Final = 3000
+_WORK_FOR_AN_EDGE: Final = 40
+
+#: A variable and a constant to add to it.
+_Term: TypeAlias = tuple[int, int]
+
+
+def run(draft: Draft) -> None:
+    if (poster := draft.posters.get(AllDifferent)) is not None:
+        graph = _Graph(draft, poster.offsets)
+        graph.cover()
+        draft.drop(graph.covered)
+
+
+@final
+class _Graph:
+    def __init__(self, draft: Draft, offsets: bool) -> None:
+        self.draft, self.covered = draft, set[Primitive]()
+        self.incident: dict[int, list[Linear]] = {}
+        self.known: dict[int, dict[_Term, Primitive]] = {}
+        for each in draft.flat.primitives:
+            if isinstance(each, Linear) and is_a_difference(each) and (offsets or not each.bound):
+                if draft.relation(each) == "!=":
+                    for variable in each.variables:
+                        self.incident.setdefault(variable, []).append(each)
+
+    def edges(self, variable: int) -> dict[_Term, Primitive]:
+        """The terms that it differs from, each with the primitive that says so."""
+        if (edges := self.known.get(variable)) is None:
+            self.known[variable] = edges = {}
+            for each in self.incident[variable]:
+                own = int(each.variables[1] == variable)
+                edges[each.variables[1 - own], each.bound * each.weights[own]] = each
+        return edges
+
+    def cover(self) -> None:
+        """Greedily, from the variables with the most edges."""
+        degrees = {variable: len(edges) for variable, edges in self.incident.items()}
+        work = 0
+        for variable in sorted(degrees, key=degrees.__getitem__, reverse=True):
+            if degrees[variable] < _FEWEST - 1:
+                return
+            for term, primitive in self.edges(variable).items():
+                if primitive not in self.covered:
+                    work += degrees[variable]
+                    self.draft.spend(degrees[variable])
+                    if len(clique := self._grown(variable, term)) >= _FEWEST:
+                        self._post(clique)
+                    if work > _WORK + _WORK_FOR_AN_EDGE * len(self.covered):
+                        return
+
+    def _grown(self, first: int, second: _Term) -> list[_Term]:
+        """A maximal clique with that edge. It prefers the edges that no clique has yet."""
+        clique, edges = [(first, 0), second], self.edges(first)
+        candidates = self._common(list(edges), second)
+        fresh = [term for term in candidates if edges[term] not in self.covered]
+        candidates = fresh + [term for term in candidates if edges[term] in self.covered]
+        while candidates:
+            clique.append(candidates[0])
+            candidates = self._common(candidates, candidates[0])
+        return clique
+
+    def _common(self, candidates: list[_Term], member: _Term) -> list[_Term]:
+        edges, shift = self.edges(member[0]), member[1]
+        return [term for term in candidates if (term[0], term[1] - shift) in edges]
+
+    def _post(self, clique: list[_Term]) -> None:
+        """Unless other cliques have most of its edges already."""
+        edges = [
+            self.edges(x)[y, offset - shift]
+            for place, (x, shift) in enumerate(clique)
+            for y, offset in clique[:place]
+        ]
+        self.draft.spend(len(edges))
+        if 3 * sum([each not in self.covered for each in edges]) > len(edges):
+            self.covered.update(edges)
+            variables, offsets = [term[0] for term in clique], [term[1] for term in clique]
+            node = AllDifferent([0] * len(clique))
+            self.draft.builder.post(Native(node, variables, offsets, "required", None))
