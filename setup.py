@@ -33,10 +33,16 @@ GROUPS = {
             "differences",
             "flat",
             "forms",
+            "meanings",
             "partitions",
             "rewrite",
             "views",
         )
+    ],
+    "presolve": [
+        str(path)
+        for path in sorted(Path("unriddle/lowering/presolve").glob("[!_]*.py"))
+        if path.stem != "reduction"
     ],
     "proofs": [
         str(path)
@@ -71,6 +77,15 @@ extensions = mypycify(
     debug_level="0",
     separate=[(paths, f"unriddle._{name}") for name, paths in GROUPS.items()],
 )
+
+for extension in extensions:
+    if extension.name == "unriddle._backtrack__mypyc":
+        extension.extra_compile_args = [
+            *extension.extra_compile_args,
+            "-finline-functions",
+            "--param=max-inline-insns-auto=120",
+            "-fno-semantic-interposition",
+        ]
 
 
 class AllOrNothing(build_ext):

@@ -35,10 +35,10 @@ class TestBacktrackAsPlainPython(Ours):
     def uncompiled(self, monkeypatch):
         lower = unriddle.solvers.backtrack.lower
 
-        def refuse_a_limit(model, native, clock, largest=None):
+        def refuse_a_limit(model, native, clock, largest, presolve):
             if largest:
                 raise Declined("so that the engine's source is used")
-            return lower(model, native, clock)
+            return lower(model, native, clock, None, presolve)
 
         monkeypatch.setattr(unriddle.solvers.backtrack, "lower", refuse_a_limit)
 

@@ -46,7 +46,12 @@ class Gecode(Streaming):
     name = "gecode"
     summary = "Gecode, or any other FlatZinc program"
     follows_search = True
-    defaults = {"program": "fzn-gecode", "largest": GECODE_LARGEST, "level": ""}  # noqa: RUF012
+    defaults = {  # noqa: RUF012
+        "program": "fzn-gecode",
+        "largest": GECODE_LARGEST,
+        "level": "",
+        **Streaming.defaults,
+    }
 
     def check_options(self, options: Mapping[str, Any]) -> None:
         super().check_options(options)
@@ -75,7 +80,7 @@ class Gecode(Streaming):
             min(self.option("largest"), GECODE_LARGEST) if is_gecode else self.option("largest")
         )
         text, outputs = write_flatzinc(
-            job.model, job.clock, largest, is_gecode, self.option("level")
+            job.model, job.clock, largest, is_gecode, self.option("level"), presolve=self.presolve
         )
         job.translated()
         with tempfile.TemporaryDirectory() as folder:

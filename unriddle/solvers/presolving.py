@@ -13,11 +13,9 @@ class Presolving(Backend):
     """Its option `without=` names the passes to leave out."""
 
     defaults: ClassVar[Mapping[str, Any]] = {"without": ""}
+    presolve = Presolve()
 
-    def check_options(self, options: Mapping[str, Any]) -> None:
-        super().check_options(options)
-        Presolve(options.get("without", ""))
-
-    @property
-    def presolve(self) -> Presolve:
-        return Presolve(self.option("without"))
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        if "without" in options:
+            self.presolve = Presolve.without(options["without"])

@@ -55,6 +55,7 @@ class Job:
         incumbent: What is known of the optimum: the best solution's `values`, its `cost`, and a
             proved `bound`. Each may be None, and may improve at any tick.
         hint: Values that are worth trying first, by their variables' indices. They may be wrong.
+        wanted: The most solutions that will be taken from a listing, if only a few will be.
 
     >>> from unriddle import Statistic
     >>> job = Job(Model(), listener=print)
@@ -71,6 +72,7 @@ class Job:
     listener: Callable[[Event], None] | None = field(default=None, kw_only=True)
     incumbent: Incumbent = field(default_factory=Incumbent, kw_only=True)
     hint: Mapping[int, int] = field(default_factory=dict, kw_only=True)
+    wanted: int | None = field(default=None, kw_only=True)
 
     def report(self, event: Event) -> None:
         """Tell the caller of a solution (Found), a Bound, a Statistic or a Core."""
@@ -230,6 +232,7 @@ class Backend:
         try:
             for found, _ in enumerate(self.solutions(job), 1):
                 if not found & 63:
+                    job.report(Statistic("solutions", found))
                     job.clock.tick(f"{found:,} so far")
         except LimitReached as stop:
             stop.found = found

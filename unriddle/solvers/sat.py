@@ -9,11 +9,13 @@ from functools import cache
 from typing import Any
 
 from ..exchange.cnf.encoding import Encoding
+from ..lowering.presolve import Presolve
 from ..runtime.errors import ModelError, suggestion
 from ..runtime.host import alarm_put_back
 from ..runtime.threads import off_this_thread
 from .events import Core, Statistic
-from .protocol import Assumptions, Backend, Job, Oracle, Values, descend, version_of
+from .presolving import Presolving
+from .protocol import Assumptions, Job, Oracle, Values, descend, version_of
 
 _PROPAGATIONS_IN_A_SLICE = 300_000
 _CONFLICTS_IN_A_SLICE = 2000
@@ -36,7 +38,7 @@ _UNSUITABLE = {
 }
 
 
-class Sat(Backend):
+class Sat(Presolving):
     """`sat`: a translation to Boolean clauses, solved through python-sat.
 
     It needs the `sat` extra. It declines over 10,000,000 clauses, or a multiplication larger than
@@ -55,7 +57,7 @@ class Sat(Backend):
     # This engine has the lowest mean time in `benchmarks/sat_engines.py`, at 0.63 s. glucose4 takes
     # 0.77, and maplechrono 4.8. CaDiCaL's versions take 0.69 to 0.8, which is within the noise, and
     # are quicker on the bin packing.
-    defaults = {"engine": "minisat22"}  # noqa: RUF012
+    defaults = {"engine": "minisat22", **Presolving.defaults}  # noqa: RUF012
 
     def check_options(self, options: Mapping[str, Any]) -> None:
         super().check_options(options)
@@ -95,7 +97,7 @@ class Sat(Backend):
         return ask
 
     def _session(self, job: Job) -> _Session:
-        return _Session(job, _engine(ENGINES[self.option("engine").lower()]))
+        return _Session(job, _engine(ENGINES[self.option("engine").lower()]), self.presolve)
 
 
 @cache
@@ -126,8 +128,8 @@ def _engine(name: str) -> Any:
 class _Session:
     """Solves in short slices, and looks at the clock between them."""
 
-    def __init__(self, job: Job, engine: Any) -> None:
-        self.job, self.encoding = job, Encoding(job.model, job.clock)
+    def __init__(self, job: Job, engine: Any, presolve: Presolve) -> None:
+        self.job, self.encoding = job, Encoding(job.model, job.clock, presolve)
         self.integers = self.encoding.integers[: len(job.model.variables)]
         self.solver = engine()
         hinted = [self.integers[index].equals(value) for index, value in job.hint.items()]

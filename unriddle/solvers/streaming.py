@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Generator, Iterator
 from contextlib import closing
 
-from .protocol import Backend, Job, Values
+from .presolving import Presolving
+from .protocol import Job, Values
 
 
-class Streaming(Backend):
+class Streaming(Presolving):
     def stream(self, job: Job, task: str) -> Generator[Values, None, None]:
         """The "first" solution, "every" one, or "improving" ones. To close it stops the solver."""
         raise NotImplementedError

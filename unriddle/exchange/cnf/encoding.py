@@ -17,6 +17,7 @@ from ...core.model import Model
 from ...lowering import lower
 from ...lowering.flat import Clause, Divide, Extreme, Linear, Lookup, Member, Native, Times, kind
 from ...lowering.posters import Poster
+from ...lowering.presolve import Presolve
 from ...runtime.clock import Clock
 from ...runtime.errors import Declined
 from ...runtime.garbage import collector_paused
@@ -30,9 +31,9 @@ _LARGEST_MULTIPLIER = 40 * 40
 
 class Encoding:
     @collector_paused()
-    def __init__(self, model: Model, clock: Clock) -> None:
+    def __init__(self, model: Model, clock: Clock, presolve: Presolve | None = None) -> None:
         self.gates = Gates(clock)
-        flat = lower(model, POSTERS, clock)
+        flat = lower(model, POSTERS, clock, None, presolve)
         domains = [x.domain for x in model.variables] if flat.infeasible else flat.domains
         self.integers = [Integer(domain, self.gates) for domain in clock.ticking(domains)]
         self.cost = None if flat.cost is None else self.integers[flat.cost]

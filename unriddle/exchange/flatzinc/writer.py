@@ -14,6 +14,7 @@ from ...core.expressions import Variable
 from ...core.model import Model, Phase
 from ...lowering import lower
 from ...lowering.flat import Clause, Flat, kind
+from ...lowering.presolve import Presolve
 from ...runtime.clock import Clock
 from ...runtime.garbage import collector_paused
 from .gecode_globals import GECODE_POSTERS
@@ -96,13 +97,14 @@ def write_flatzinc(
     gecode: bool = False,
     level: str = "",
     over: Any = None,
+    presolve: Presolve | None = None,
 ) -> Written:
     """`level` is the annotation for Gecode's globals, such as "domain".
 
     Given `over`, the file outputs no other variable that has no name, and so has as many solutions.
     """
     posters = POSTERS | GECODE_POSTERS if gecode else POSTERS
-    flat = lower(model, posters, clock, largest)
+    flat = lower(model, posters, clock, largest, presolve)
     if flat.infeasible:
         flat = Flat([variable.domain for variable in model.variables])
         flat.primitives.append(Clause([]))

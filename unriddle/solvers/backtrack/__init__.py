@@ -24,6 +24,7 @@ import importlib.machinery
 import sys
 import types
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -31,9 +32,11 @@ from ...core.domain import Domain
 from ...core.expressions import Expr, Variable
 from ...core.model import SELECTIONS, Model, Phase
 from ...lowering import lower
+from ...lowering.pieces import Narrowed
 from ...runtime.errors import Declined, ModelError, suggestion
 from ...runtime.garbage import collector_paused
-from ..protocol import Backend, Job, Oracle, Values, build_of
+from ..presolving import Presolving
+from ..protocol import Job, Oracle, Values, build_of
 
 if TYPE_CHECKING:
     from .engine import Engine
@@ -42,7 +45,7 @@ if TYPE_CHECKING:
 LARGEST = 2**60
 
 
-class Backtrack(Backend):
+class Backtrack(Presolving):
     """`backtrack`: backtracking search, with propagation after each choice.
 
     It declines nothing. With numbers over 60 bits it runs uncompiled, about ten times slower.
@@ -67,7 +70,13 @@ class Backtrack(Backend):
     projects = True
     counts_without_listing = tallies_without_listing = True
     follows_search = suits_large_models = True
-    defaults = {"select": "dom_w_deg", "cache": True, "free_search": False, "exact_cover": True}  # noqa: RUF012
+    defaults = {  # noqa: RUF012
+        "select": "dom_w_deg",
+        "cache": True,
+        "free_search": False,
+        "exact_cover": True,
+        **Presolving.defaults,
+    }
 
     def check_options(self, options: Mapping[str, Any]) -> None:
         super().check_options(options)
@@ -93,7 +102,9 @@ class Backtrack(Backend):
         return self._engine(job).solutions()
 
     def count(self, job: Job) -> int:
-        return self._engine(job).count(self.option("cache"), []).total
+        # A piece's bounds, or a projection, may be on a variable that a count would leave out.
+        is_whole = job.over is None and not isinstance(job.model, Narrowed)
+        return self._engine(job, is_whole).count(self.option("cache"), []).total
 
     def distributions(self, job: Job, terms: Sequence[Expr]) -> list[dict[int, int]]:
         model = job.model.restricted()
@@ -106,14 +117,18 @@ class Backtrack(Backend):
     def incremental(self, job: Job) -> Oracle:
         return self._engine(job).first
 
-    def _engine(self, job: Job) -> Engine:
+    def _engine(self, job: Job, counting: bool = False) -> Engine:
         from .engine import Engine
         from .posting import POSTERS
 
+        presolve = replace(self.presolve, counting=counting)
         try:
-            flat, engine = lower(job.model, POSTERS, job.clock, LARGEST), Engine
+            flat, engine = lower(job.model, POSTERS, job.clock, LARGEST, presolve), Engine
         except Declined:
-            flat, engine = lower(job.model, POSTERS, job.clock), interpreted_engine()
+            flat, engine = (
+                lower(job.model, POSTERS, job.clock, None, presolve),
+                interpreted_engine(),
+            )
         with collector_paused():
             return engine(job, flat, self._phases(job.model), self.option("exact_cover"))
 

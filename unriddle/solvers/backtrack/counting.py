@@ -13,6 +13,8 @@ from .store import RETIRED, Propagator, Store, Var
 from .tallies import Count, check_values
 
 _MOST_CACHED_NUMBERS: Final = 30_000_000
+_FEW_SOLUTIONS: Final = 256
+_FAILURES_FOR_A_BRANCHING: Final = 100
 
 
 class DoesNotPay(Exception):
@@ -31,6 +33,7 @@ class Counter:
         store: Store,
         shown: set[int],
         asked: set[int],
+        leading: set[int],
         searcher: Callable[[list[Var]], Search | CoverSearch],
         trial: int,
         overhead: int,
@@ -38,6 +41,7 @@ class Counter:
         self.store = store
         self.shown = shown
         self.asked = asked
+        self.leading = leading
         self.searcher = searcher
         self.involved: list[list[Propagator]] = [[] for _ in store.vars]
         for propagator in store.propagators:
@@ -81,6 +85,8 @@ class Counter:
                 if self.on_trial and self.branchings < 2 * self.trial:
                     raise DoesNotPay
                 count = self._listed(members)
+            elif not self.store.depth and (few := self._if_few(members)) is not None:
+                count = few
             else:
                 before, count = self.branchings + self.spared, Count(0)
                 decision = self._decision(shown)
@@ -119,8 +125,17 @@ class Counter:
     def _listed(self, variables: list[Var]) -> Count:
         return self.searcher(variables).count([var for var in variables if var.index in self.asked])
 
+    def _if_few(self, variables: list[Var]) -> Count | None:
+        """Few solutions have little to share, and plain search finds them far more quickly."""
+        search = self.searcher(variables)
+        if not isinstance(search, Search):
+            return None
+        asked = [var for var in variables if var.index in self.asked]
+        return search.count_if_few(asked, _FEW_SOLUTIONS, _FAILURES_FOR_A_BRANCHING * self.trial)
+
     def _decision(self, variables: list[Var]) -> Decision:
         self.branchings += 1
+        variables = [var for var in variables if var.index in self.leading] or variables
         decision = Decision(variables[0])
         brancher = VariableBrancher(variables, Strategy("first_fail", "min"), True, True)
         brancher.decide(self.store, decision)

@@ -116,9 +116,9 @@ class CoverSearch:
             root.open_blocks[block] = bit(min(self.primaries - block * WORD, WORD)) - 1
         return root
 
-    def restarting(self) -> None:
-        """Start afresh, ever less often, until there is a solution."""
-        self.restart_at = _FIRST_RESTART
+    def restarting(self, again: bool) -> None:
+        """If `again`, start afresh ever less often, until there is a solution."""
+        self.restart_at = _FIRST_RESTART if again else -1
 
     def count(self, asked: list[Var]) -> Count:
         """The solutions, with the marginals of these variables."""

@@ -36,7 +36,7 @@ class Engine:
         self.network = Network(flat, self.store)
         self.consistent = post(self.network, flat)
         self.declared = len(job.model.variables)
-        self.shown = set(range(self.declared) if job.over is None else job.over)
+        self.shown = set(range(self.declared) if job.over is None else job.over) | flat.counted
         self.significance = flat.significance()
         self.cover: Cover | None = None
         if seek_cover and self.consistent and flat.cost is None and job.over is None:
@@ -57,7 +57,7 @@ class Engine:
             # Beside other constraints, it is better to branch where they fail.
             search = self._search(store.vars) if self.phases else self._lister(store.vars, True)
             if not self.phases:
-                search.restarting()
+                search.restarting(True)
             return search.values(store.vars[: self.declared]) if search.advance() else None
         finally:
             store.unwind()
@@ -76,8 +76,8 @@ class Engine:
                 search.minimising(variables[self.flat.cost])
                 self.optimising = search
                 self._heed_incumbent()
-                if not self.phases:
-                    search.restarting()
+            if not self.phases:
+                search.restarting(self.optimising is not None)
             while search.advance():
                 yield search.values(declared)
         finally:
@@ -110,7 +110,8 @@ class Engine:
 
     def _counter(self, asked: list[int], trial: int) -> Counter:
         overhead = _OVERHEAD if self.cover is None else _OVERHEAD_OF_A_COVER
-        return Counter(self.store, self.shown, set(asked), self._lister, trial, overhead)
+        leading = set(self.flat.leading)
+        return Counter(self.store, self.shown, set(asked), leading, self._lister, trial, overhead)
 
     def _lister(self, variables: list[Var], only_if_pure: bool = False) -> Search | CoverSearch:
         """The quickest search for all the solutions on these variables."""
@@ -126,6 +127,12 @@ class Engine:
     def _search(self, variables: list[Var]) -> Search:
         """A search over these variables: those that are shown, and then a witness for the rest."""
         branchers: list[Brancher] = []
+        if self.flat.leading and self.job.over is None and not self.phases:
+            among = set(variables)
+            leading = [var for var in self.network.each(self.flat.leading) if var in among]
+            branchers.append(
+                VariableBrancher(leading, Strategy("dom_w_deg", "median"), True, False)
+            )
         for shown in True, False:
             group = [
                 var for var in variables if (var.index in self.shown) == shown and var.size > 1
@@ -149,6 +156,8 @@ class Engine:
         self.job.report(Statistic("nodes", int(self.store.nodes)))
 
     def _poll(self) -> None:
+        if self.store.solutions:
+            self.job.report(Statistic("solutions", int(self.store.solutions)))
         self.job.clock.tick(f"{int(self.store.nodes):,} nodes")
         self._heed_incumbent()
 

@@ -30,14 +30,19 @@ class Search:
         self.started = False
         self.failures: i64 = 0
         self.restart_at: i64 = -1
+        self.restarts_again = False
+        self.most_failures: i64 = -1
         self.cost: Var | None = None
         self.ceiling: i64 = 0
         self.easy_gains: i64 = 0
         self.stride: i64 = 1
 
-    def restarting(self) -> None:
-        """Start afresh, ever less often, until there is a solution."""
-        self.restart_at = _FIRST_RESTART
+    def restarting(self, again: bool) -> None:
+        """Start afresh, with what the failures have shown, unless there is a solution by then.
+
+        If `again`, it does so ever less often, and varies its choices.
+        """
+        self.restart_at, self.restarts_again = _FIRST_RESTART, again
 
     def minimising(self, cost: Var) -> None:
         self.cost = cost
@@ -46,12 +51,20 @@ class Search:
     def must_beat(self, cost: i64) -> None:
         self.ceiling = min(self.ceiling, cost - 1)
 
-    def count(self, asked: list[Var]) -> Count:
-        """The solutions, with the marginals of these variables."""
+    def count(self, asked: list[Var], most: i64 = -1) -> Count:
+        """The solutions, or up to `most` of them, with the marginals of these variables."""
         tally = Tally(asked)
-        while self.advance():
+        while tally.solutions != most and self.advance():
             tally.note_solution()
         return tally.finished()
+
+    def count_if_few(self, asked: list[Var], solutions: i64, failures: i64) -> Count | None:
+        """From the root, to which it returns. None if it gets to so many solutions or failures."""
+        self.restarting(False)
+        self.most_failures = failures
+        count = self.count(asked, solutions)
+        self.store.unwind()
+        return None if count.total == solutions or self.failures == failures else count
 
     def values(self, variables: list[Var]) -> list[int]:
         """Theirs, in the present solution."""
@@ -71,13 +84,14 @@ class Search:
                     store.solutions += 1
                     return True
                 consistent = self._descend(decision)
-            elif self.depth == 0:
+            elif self.depth == 0 or self.failures == self.most_failures:
+                self._unwind(0)
                 store.pop()
                 return False
             elif self.failures == self.restart_at:
-                self.restart_at += self.restart_at // 2
+                self.restart_at = self.restart_at * 3 // 2 if self.restarts_again else -1
                 self.failures = 0
-                store.rng.randomising = True
+                store.rng.randomising = self.restarts_again
                 self._unwind(0)
                 consistent = True
             else:

@@ -40,7 +40,7 @@ class Cpmpy(Streaming):
     summary = "HiGHS, Z3, Pumpkin and others, through CPMpy"
     requires = "cpmpy", "CPMpy: install unriddle with its [cpmpy] extra"
     projects = True
-    defaults = {"solver": "highs"}  # noqa: RUF012
+    defaults = {"solver": "highs", **Streaming.defaults}  # noqa: RUF012
 
     @property
     def solver(self) -> str:
@@ -78,7 +78,9 @@ class Cpmpy(Streaming):
         from ..remote import remotely
         from .session import answer  # Late: importing CPMpy takes a second.
 
-        return remotely(partial(answer, self.solver, self.library, task), job, self.label)
+        return remotely(
+            partial(answer, self.solver, self.library, self.presolve, task), job, self.label
+        )
 
 
 def _interfaces() -> dict[str, Any]:

@@ -12,6 +12,7 @@ from cpmpy.solvers.solver_interface import ExitStatus
 from ...constraints.scheduling import NoOverlap
 from ...lowering import lower
 from ...lowering.flat import Extreme, Flat, Linear, Lookup, kind
+from ...lowering.presolve import Presolve
 from ...runtime.errors import Declined, LimitReached
 from ..protocol import Job, Values, descend
 from .libraries import Library
@@ -23,9 +24,11 @@ _FIRST_SLICE = 1.0
 _SHARE_OF_THE_TIME_LEFT = 0.9
 
 
-def answer(name: str, library: Library, task: str, job: Job) -> Iterator[Values]:
+def answer(
+    name: str, library: Library, presolve: Presolve, task: str, job: Job
+) -> Iterator[Values]:
     """The solutions that the method `task` of Session gives."""
-    if (flat := lower(job.model, POSTERS, job.clock, library.largest)).infeasible:
+    if (flat := lower(job.model, POSTERS, job.clock, library.largest, presolve)).infeasible:
         return
     if library.linear:
         _check_narrow(flat)

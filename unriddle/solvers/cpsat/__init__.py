@@ -34,9 +34,11 @@ class CpSat(Streaming):
     suits_large_models = True
 
     def check_options(self, options: Mapping[str, Any]) -> None:
-        if options:
-            check_allowed(options)
-            configured(options)
+        parameters = _parameters(options)
+        super().check_options({name: options[name] for name in options.keys() - parameters})
+        if parameters:
+            check_allowed(parameters)
+            configured(parameters)
 
     def version(self) -> str:
         return version_of("ortools")
@@ -44,10 +46,10 @@ class CpSat(Streaming):
     def incremental(self, job: Job) -> Oracle:
         if job.clock.deadline < math.inf and _needs_a_process(job):
             return super().incremental(job)
-        return _sessions()(job, self.options).assuming  # type: ignore[no-any-return]
+        return self._session()(job).assuming  # type: ignore[no-any-return]
 
     def stream(self, job: Job, task: str) -> Generator[Values, None, None]:
-        work = partial(_answer, _sessions(), self.options, task)
+        work = partial(_answer, self._session(), task)
         if _needs_a_process(job):
             from ..remote import remotely
 
@@ -55,9 +57,17 @@ class CpSat(Streaming):
         else:
             yield from work(job)
 
+    def _session(self) -> Any:
+        return partial(_sessions(), options=_parameters(self.options), presolve=self.presolve)
 
-def _answer(session: Any, options: Mapping[str, Any], task: str, job: Job) -> Iterator[Values]:
-    yield from getattr(session(job, options), task)()
+
+def _parameters(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The options that are CP-SAT's own."""
+    return {name: value for name, value in options.items() if name not in Streaming.defaults}
+
+
+def _answer(session: Any, task: str, job: Job) -> Iterator[Values]:
+    yield from getattr(session(job), task)()
 
 
 def _sessions() -> Any:

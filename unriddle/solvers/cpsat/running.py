@@ -14,6 +14,7 @@ from typing import Any
 from ortools.sat.python import cp_model
 
 from ...lowering import lower
+from ...lowering.presolve import Presolve
 from ...runtime.errors import Declined, LimitReached, ModelError
 from ...runtime.garbage import collector_paused
 from ...runtime.threads import outlast
@@ -66,9 +67,11 @@ class _Run(cp_model.CpSolverSolutionCallback):
 
 class Session:
     @collector_paused()
-    def __init__(self, job: Job, options: Mapping[str, Any]) -> None:
+    def __init__(
+        self, job: Job, options: Mapping[str, Any], presolve: Presolve | None = None
+    ) -> None:
         self.job, self.options = job, options
-        self.flat = lower(job.model, POSTERS, job.clock, LARGEST)
+        self.flat = lower(job.model, POSTERS, job.clock, LARGEST, presolve)
         if not self.flat.infeasible:
             self.translation = Translation(self.flat, job.clock)
             self.model = self.translation.model
@@ -114,8 +117,24 @@ class Session:
         return self._run(self.job.workers)
 
     def every(self) -> Iterator[Values]:
+        if self.job.wanted is not None:
+            return self._one_by_one()
         # More than one worker loses and repeats solutions, yet reports that it finished.
         return self._run(workers=1, listing=True) if self.job.over is None else self._projected()
+
+    def _one_by_one(self) -> Iterator[Values]:
+        """For a few solutions, since CP-SAT does without much of its reasoning when it lists."""
+        shown = (
+            list(range(len(self.job.model.variables))) if self.job.over is None else self.job.over
+        )
+        while True:
+            with closing(self.first()) as found:
+                if (values := next(found, None)) is None:
+                    return
+            yield values
+            if not shown:
+                return
+            self.translation.forbid(shown, [tuple(values[index] for index in shown)])
 
     def _projected(self) -> Iterator[Values]:
         """Each projection once. When repeats pile up, it restarts with those found forbidden."""
