@@ -321,7 +321,8 @@ def test_workers_on_the_command_line_let_the_rival_start_at_once(verb):
         "def stall(self, job):\n"
         "    while True:\n"
         "        job.clock.tick()\n"
-        "auto._SOON, auto._LATER, backtrack.Backtrack.solve = 600, 600, stall\n"
+        "auto._SOON = auto._LATER = 600\n"
+        "backtrack.Backtrack.solve = backtrack.Backtrack.solutions = stall\n"
         "cli.main()\n"
     )
     command = [sys.executable, "-c", script, verb, "queens", "1", "--workers", "2", "--json"]

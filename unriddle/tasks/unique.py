@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal
@@ -16,11 +17,8 @@ from ..core.solution import Solution, checked_already
 from ..core.structure import Structure
 from ..pictures import Picture, picture_of
 from ..runtime.clock import Clock
-from ..search.clues import differs_from
 from ..search.proving import as_asked
 from ..search.starting import start_search
-from ..search.verified import Assignment, VerifiedSearch
-from ..solvers import registry
 from ..solvers.registry import Solver
 from ._result import BaseResult
 
@@ -110,30 +108,14 @@ def unique(
     result, clock = Uniqueness(), Clock(time_limit)
     search = start_search(model, as_asked(solver, prove), clock, over, seed, workers, executor)
     with result._running(clock):
-        found = result.solutions
-        for values in _first_two(search):
-            found.append(checked_already(search.model, values))
+        found, search.job.wanted = result.solutions, 2
+        with closing(search.listing()) as listing:
+            found.extend(checked_already(search.model, values) for values in islice(listing, 2))
         result.status = "multiple" if found[1:] else "unique" if found else "none"
         result.differences = _differences(*found) if found[1:] else {}
         result.proved = prove and not found[1:]
     result.solver = search.solver
     return result
-
-
-def _first_two(search: VerifiedSearch) -> Iterator[Assignment]:
-    model = search.model
-    if not search.backend.delegates or registry.specialists(model):
-        yield from islice(search.listing(), 2)
-        return
-    # Two separate searches let it give the proof to a stronger back end than found the first.
-    first = search.first() if model.objective is None else search.optimise()
-    if first is None:
-        return
-    yield first
-    shown = model.variables if search.over is None else [model.variables[i] for i in search.over]
-    search.job.model = search.at_optimum().restricted(differs_from(first, shown))
-    if (second := search.first()) is not None:
-        yield second
 
 
 def _differences(one: Solution, other: Solution) -> dict[str, tuple[Any, Any]]:

@@ -12,16 +12,18 @@ from ...runtime.errors import Declined, ModelError, WrongAnswer, warn, warnings_
 from ...runtime.host import raise_if_from_host
 from ...runtime.outcome import Outcome
 from ...runtime.supervisor import Child, Line, Supervisor
-from ..events import Found
 from ..protocol import Backend, Job
 from .polling import POLL_SECONDS, PollingClock
+from .questions import Question
 from .schedule import Contender
 from .scoreboard import Scoreboard
 
 
 class Rivals:
-    def __init__(self, board: Scoreboard, drop: Callable[[Contender, Outcome], None]) -> None:
-        self.board, self.drop = board, drop
+    def __init__(
+        self, board: Scoreboard, question: Question, drop: Callable[[Contender, Outcome], None]
+    ) -> None:
+        self.board, self.question, self.drop = board, question, drop
         self.supervisor = Supervisor()
         self.children: dict[Contender, Child] = {}
 
@@ -56,7 +58,7 @@ class Rivals:
             return
         board = self.board
         job = replace(board.job_for(contender, board.job.clock, threads), listener=None)
-        work = partial(_compete, contender.backend, job, board.optimising)
+        work = partial(_compete, contender.backend, job, self.question)
         try:
             self.children[contender] = self.supervisor.start_suspendable(work)
         except Exception as error:  # Pickling a user's objects can raise anything.
@@ -79,7 +81,7 @@ class Rivals:
             self.drop(contender, outcome)
 
 
-def _compete(backend: Backend, job: Job, optimising: bool, line: Line) -> None:
+def _compete(backend: Backend, job: Job, question: Question, line: Line) -> None:
     """In the rival's process. It sends events, and the text of any warning."""
 
     def catch_up() -> None:
@@ -89,6 +91,5 @@ def _compete(backend: Backend, job: Job, optimising: bool, line: Line) -> None:
     gc.freeze()  # Or the collector would touch, and so copy, all of the lead's memory.
     job = replace(job, clock=PollingClock(job.clock.deadline, catch_up), listener=line.send)
     with warnings_sent_to(line.send):
-        for values in backend.improve(job) if optimising else [backend.solve(job)]:
-            if values is not None:
-                line.send(Found(values))
+        for news in question(backend, job):
+            line.send(news)

@@ -12,14 +12,18 @@ from ...runtime.clock import Clock
 from ...runtime.errors import WrongAnswer
 from ..events import Bound, Event, Found, Statistic
 from ..protocol import Job, Values
+from .questions import Answer
 from .schedule import Contender
 
 
 class Scoreboard:
     """`holder` found the incumbent, `winner` ended the race, and `job.stats` are `credited`'s."""
 
-    def __init__(self, job: Job, optimising: bool) -> None:
+    def __init__(self, job: Job, optimising: bool, wanted: int = 1) -> None:
+        """Unless it is `optimising`, the race is won once there are `wanted` solutions."""
         self.job, self.optimising, self.incumbent = job, optimising, replace(job.incumbent)
+        self.wanted, self.solutions = wanted, list[Values]()
+        self.answer: Any = None
         self.holder: Contender | None = None
         self.winner: Contender | None = None
         self.credited: Contender | None = None
@@ -37,7 +41,7 @@ class Scoreboard:
             incumbent=self.incumbent,
         )
 
-    def note(self, contender: Contender, event: Event) -> None:
+    def note(self, contender: Contender, event: Event | Answer) -> None:
         if isinstance(event, Statistic):
             self.stats[contender][event.name] = event.value
             if contender is self.credited:
@@ -47,8 +51,17 @@ class Scoreboard:
                 self._note_solution(contender, event.values)
             elif isinstance(event, Bound):
                 self._note_bound(contender, event.cost)
-        elif isinstance(event, Found):
-            self.incumbent.values, self.holder, self.winner = event.values, contender, contender
+        elif isinstance(event, Answer):
+            self.answer, self.winner = event.value, contender
+        elif isinstance(event, Found) and self._is_new(event.values):
+            self.solutions.append(event.values)
+            self.holder = contender
+            if len(self.solutions) >= self.wanted:
+                self.winner = contender
+
+    def _is_new(self, values: Values) -> bool:
+        shown = range(len(values)) if self.job.over is None else self.job.over
+        return all(any(values[i] != known[i] for i in shown) for known in self.solutions)
 
     def credit(self, contender: Contender) -> None:
         if contender is self.credited:

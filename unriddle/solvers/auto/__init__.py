@@ -1,0 +1,243 @@
+"""The default: picks back ends from the task and the model's shape.
+
+This is only the policy, which `portfolio` carries out. Whichever answers is named in the result.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import starmap
+from typing import Any
+
+from ...constraints.difference import AllDifferent as AllDifferent
+from ...constraints.graphs.components import ComponentSize as ComponentSize
+from ...constraints.graphs.components import ComponentSizes as ComponentSizes
+from ...constraints.graphs.subgraphs import OnSubgraph as OnSubgraph
+from ...core.expressions import Expr
+from ...core.model import Model
+from ...core.walks import postorder as postorder
+from ...lowering.presolve import Presolve
+from ...runtime.clock import Clock
+from ...runtime.errors import Declined
+from .. import registry
+from ..portfolio import Contender, Race, Turn, first_answer
+from ..presolving import Presolving
+from ..protocol import Assumptions, Backend, Job, Oracle, Values
+from .features import has_a_subgraph, has_few_values, is_dense, reading_time
+from .sweep import BEFORE_A_LONG_SWEEP, FEW_SOLUTIONS, LONG_SWEEP, Sweep
+
+_GLANCE = 0.1
+_GLANCE_AT_MARGINALS = 0.3  # Enough for any model that can be counted at a glance.
+_TICK = 0.002  # About so many seconds.
+# One solution often comes by luck, and a proof only if the model is tiny.
+_TICKS_IN_A_GLANCE = {"solve": 9, "unique": 18, "optimise": 2}
+_TICKS_BEFORE_PRESOLVE = 2
+_FEW_TERMS = 2000
+
+_MANY_RULES = 20_000
+
+# The seconds after which a rival joins the race.
+_SOON, _LATER = 0.3, 0.6
+
+
+class Auto(Presolving):
+    """`auto`, the default back end.
+
+    If the puzzle has a specialist, and you have not changed its model, `auto` tries that first. A
+    small model then gets a millisecond or two of `backtrack` with no presolve. Otherwise:
+
+    - **To solve,** or to see whether a solution is unique, it races three back ends, in short
+      turns. None loses its work between turns, and they share the best solution and bound. With
+      `--workers N`, N of them run at once.
+    - **To count,** it starts `backtrack`, or `learn` if there is a constraint on a graph or a
+      simple route. If the model's width is small, `frontier` takes over once 200 solutions have
+      been seen. Failing that it joins after 0.4 seconds, and takes over if it looks quick. But an
+      exact cover that looks slow for it is left to `backtrack` for 10 seconds. The other two
+      searches join as they would to list, for as long as no solution has been found.
+    - **To sample,** it uses `frontier` if the width is small, and `backtrack` if not. On a graph,
+      `learn` first has a moment to list up to 200 solutions.
+    - **To explain, or to generate givens,** which both solve many similar problems, it starts with
+      `backtrack`, and switches to a back end that learns once one of them proves hard. That is
+      `sat` if it is installed, no variable has over 12 values and there is no such constraint, and
+      otherwise `learn`.
+
+    In a race, the shares of the time for `backtrack`, `learn` and `cpsat` depend on the model:
+
+    - With a constraint on a graph or a simple route, unless it is being listed: 5%, 75% and 20%.
+      `learn` starts.
+    - Up to three `all_different`, or only tables, `!=` or products; a Hamiltonian route or a walk
+      with no objective; any with a `predicate`: 40%, 30% and 30%. `backtrack` starts.
+    - Up to 110 variables of up to 12 values, each in two `all_different` or so, with no objective:
+      75%, 20% and 5%. `backtrack` starts.
+    - Any that is being listed, or has over 20,000 constraints: 30%, 40% and 30%. `backtrack`
+      starts.
+    - Any other: 5%, 60% and 35%. `learn` starts.
+
+    The one that starts runs alone for 0.6 seconds, and longer on a large model, though in the
+    second case `learn` joins after 0.3. In the last case, `backtrack` has a few milliseconds, which
+    settle any easy model. When listing, whichever finds the first solution lists the rest.
+    """
+
+    name = "auto"
+    summary = "Picks one of the others"
+    projects = True
+    counts_without_listing = tallies_without_listing = True
+    delegates = True
+
+    def abstains(self, model: Model) -> str:
+        return "it would only repeat another"
+
+    def solve(self, job: Job) -> Values | None:
+        return self._race(job, "solve").solve()
+
+    def improve(self, job: Job) -> Iterator[Values]:
+        return self._race(job, "optimise").improve()
+
+    def solutions(self, job: Job) -> Iterator[Values]:
+        if job.wanted is None or any(_specialists(job, "list")):
+            return self._race(job, "list").solutions()
+        return self._race(job, "unique").few_solutions()
+
+    def count(self, job: Job) -> int:
+        return self._counted(job, _GLANCE, "count")  # type: ignore[no-any-return]
+
+    def distributions(self, job: Job, terms: Sequence[Expr]) -> list[dict[int, int]]:
+        return self._counted(job, _GLANCE_AT_MARGINALS, "distributions", terms)  # type: ignore[no-any-return]
+
+    def sample(self, job: Job, k: int) -> list[Values]:
+        return first_answer(job, self._samplers(job), lambda turn, part: turn.sample(part, k))
+
+    def incremental(self, job: Job) -> Oracle:
+        oracles: dict[str, tuple[Oracle, Clock]] = {}
+
+        def ask(backend: Backend, part: Job, assumed: Assumptions) -> Values | None:
+            if backend.name not in oracles:
+                oracles[backend.name] = backend.incremental(part), part.clock
+            oracle, clock = oracles[backend.name]
+            clock.deadline = part.clock.deadline
+            return oracle(assumed)
+
+        # Plain clauses are quicker while they can give each value a Boolean, and need no graph.
+        narrow = has_few_values(job.model) and not has_a_subgraph(job.model)
+        learners = [*(("sat", "learn") if narrow else ("learn", "sat")), "cpsat", "backtrack"]
+
+        def turns() -> Iterator[Turn]:
+            # What a learner learns from one hard question answers the next, so it keeps the job.
+            if not oracles.keys() & {"learn", "sat"}:
+                yield Turn(self._named("backtrack"), _GLANCE + reading_time(job.model))
+            yield from (Turn(self._named(name)) for name in learners)
+
+        return lambda assumed: first_answer(
+            job, turns(), lambda backend, part: ask(backend, part, assumed)
+        )
+
+    def ranges_over_optima(self, job: Job, task: str) -> bool:
+        return (
+            task in ("count", "sample")
+            and not registry.specialists(job.model)
+            and registry.backend("frontier").suits(job)
+        )
+
+    def for_pieces(self, job: Job, task: str) -> Backend | None:
+        """A specialist takes only the whole, and a piece would cost `frontier` nearly as much."""
+        if any(task in each.tasks for each in registry.specialists(job.model)):
+            return None
+        if task == "count" and registry.backend("frontier").suits(job):
+            return None
+        return self._named("backtrack")
+
+    def _named(self, name: str, presolve: Presolve | None = None) -> Backend:
+        backend = registry.backend(name)
+        assert isinstance(backend, Presolving)
+        backend.presolve = presolve or self.presolve
+        return backend
+
+    def _first_turns(self, job: Job, task: str) -> list[Turn]:
+        """The easiest puzzles take less time to search than to presolve."""
+        turns = list(_specialists(job, "list" if task == "unique" else task))
+        if task != "list" and job.model._terms < _FEW_TERMS and not has_a_subgraph(job.model):
+            turns.append(Turn(self._named("backtrack", Presolve(())), ticks=_TICKS_BEFORE_PRESOLVE))
+        return turns
+
+    def _race(self, job: Job, task: str) -> Race:
+        """A contender that is likely to be the quickest has over a quarter of the time."""
+        backtrack, learn, cpsat = map(self._named, ("backtrack", "learn", "cpsat"))
+        soon, later = _delays(job)
+        turns = self._first_turns(job, task)
+        if task != "list" and has_a_subgraph(job.model):  # `learn` is as quick on an easy one.
+            field = [(learn, 15, 0.0), (cpsat, 4, later), (backtrack, 1, later)]
+        # `backtrack` is much the quicker at listing, and at reading a very large model.
+        elif task == "list" or len(job.model.rules) > _MANY_RULES:
+            field = [(backtrack, 3, 0.0), (learn, 4, later), (cpsat, 3, later)]
+        elif task != "optimise" and is_dense(job.model):
+            field = [(backtrack, 15, 0.0), (learn, 4, later), (cpsat, 1, 10 * later)]
+        elif learn.suits(job):
+            turns.append(Turn(backtrack, ticks=_TICKS_IN_A_GLANCE[task]))
+            field = [(learn, 12, 0.0), (cpsat, 7, later), (backtrack, 1, later)]
+        else:
+            field = [(backtrack, 4, 0.0), (learn, 3, soon), (cpsat, 3, later)]
+        return Race(job, turns, starmap(Contender, field))
+
+    def _counted(self, job: Job, glance: float, method: str, *arguments: Any) -> Any:
+        backtrack, learn, cpsat = map(self._named, ("backtrack", "learn", "cpsat"))
+        sweep, later = Sweep(job, backtrack), _delays(job)[1]
+        if job.model.objective is not None:
+            return Race(job, [], [Contender(sweep.frontier)]).answer(method, *arguments)
+        sweeping = Contender(sweep.frontier, sweep.share, glance + 2 * reading_time(job.model))
+        if sweep.on_a_graph:  # Only `learn` can finish a large puzzle there.
+            lead, listers = (
+                learn,
+                [Contender(backtrack, lambda: 3 if sweep.is_rich() else 0.2, later)],
+            )
+        else:
+            lead, listers = backtrack, [Contender(learn, sweep.until_a_solution(4), later)]
+        listers.append(Contender(cpsat, sweep.until_a_solution(2), later))
+        race = Race(job, self._first_turns(job, "count"), [Contender(lead, 3), sweeping, *listers])
+        with suppress(Declined):
+            return race.answer(method, *arguments)
+        # It takes any model, and so has the last word on one that the others decline.
+        return Race(job, [], [Contender(backtrack)]).answer(method, *arguments)
+
+    def _samplers(self, job: Job) -> Iterator[Turn]:
+        """A seed must give the same draws on any machine, so no turn is measured in seconds."""
+        frontier, few = registry.backend("frontier"), _IfFew(self._named("learn"))
+        is_plain = job.model.objective is None
+        on_a_graph = is_plain and has_a_subgraph(job.model)
+        yield from _specialists(job, "sample") if is_plain else ()
+        if on_a_graph:
+            yield Turn(few, ticks=(_SOON + reading_time(job.model)) / _TICK)
+        seconds = frontier.expected_seconds(job)
+        if on_a_graph and seconds > LONG_SWEEP:
+            yield Turn(few, ticks=min(max(seconds / LONG_SWEEP, 3), BEFORE_A_LONG_SWEEP) / _TICK)
+        if seconds < math.inf or frontier.suits(job):
+            yield Turn(frontier)
+        if on_a_graph:
+            yield Turn(few)
+        if is_plain:
+            yield Turn(self._named("backtrack"))
+
+
+def _delays(job: Job) -> tuple[float, float]:
+    reading, most = reading_time(job.model), job.clock.remaining / 2
+    return min(_SOON + reading, most), min(_LATER + reading, most)
+
+
+class _IfFew(Backend):
+    """A back end that declines once it has found many solutions."""
+
+    def __init__(self, lister: Backend) -> None:
+        self.name, self.lister = lister.name, lister
+
+    def solutions(self, job: Job) -> Iterator[Values]:
+        for found, values in enumerate(self.lister.solutions(job)):
+            if found == FEW_SOLUTIONS:
+                raise Declined("there are too many solutions to list")
+            yield values
+
+
+def _specialists(job: Job, task: str) -> Iterator[Turn]:
+    origin = job.model.origin
+    if job.over is None and origin and origin.unaltered(job.model):
+        yield from (Turn(each) for each in registry.specialists(job.model) if task in each.tasks)
