@@ -6,6 +6,7 @@ must be one. A constraint with `@examples` is tried unasked; anything else gets 
 """
 
 import itertools
+import math
 import random
 
 import networkx as nx
@@ -14,8 +15,10 @@ import pytest
 import unriddle as u
 from unriddle.constraints.base import EXAMPLES
 from unriddle.fuzzing.examples import with_terms_replaced
+from unriddle.fuzzing.structured import AIMS, Structured
 from unriddle.lowering import lower
 from unriddle.lowering.flat import Linear
+from unriddle.lowering.presolve import Presolve
 from unriddle.runtime.clock import Clock
 from unriddle.solvers.backtrack.network import Network
 from unriddle.solvers.backtrack.posting import POSTERS, post
@@ -121,10 +124,10 @@ def explore(store, variables, solutions, rng, consistent, depth=0):
         assert before == [var.values() for var in store.vars], "backtracking did not undo it"
 
 
-def hold_to_meaning(model, rng):
-    holds = u.evaluator(model.conditions[0], model.variables)
+def hold_to_meaning(model, rng, presolve=None):
+    holds = u.evaluator(u.all_of(model.conditions), model.variables)
     solutions = [s for s in itertools.product(*(v.domain for v in model.variables)) if holds(s)]
-    flat = lower(model, POSTERS, Clock())
+    flat = lower(model, POSTERS, Clock(), None, presolve)
     network = Network(flat, Store(lambda: None, 0))
     consistent = post(network, flat)
     explore(network.store, network.vars[: len(model.variables)], solutions, rng, consistent)
@@ -137,13 +140,31 @@ def test_propagation_keeps_every_solution_and_accepts_no_other(name):
         hold_to_meaning(random_model(name, rng), rng)
 
 
+def presolved_models():
+    """Those for which presolve makes primitives of its own, and that are small enough."""
+    cases = [
+        Structured(seed)
+        for seed in range(330)
+        if list(AIMS)[seed % len(AIMS)] in ("sums", "tables")
+    ]
+    models = [case.model for case in cases if case.model.objective is None]
+    return [each for each in models if math.prod(x.domain.size for x in each.variables) < 5000]
+
+
+def test_what_presolve_makes_is_propagated_as_faithfully():
+    for seed, model in enumerate(presolved_models()):
+        hold_to_meaning(model, random.Random(seed), Presolve())
+
+
 def test_every_propagator_is_tried():
     def kinds(base):
         return {k for sub in base.__subclasses__() for k in {sub, *kinds(sub)}}
 
     tried = set()
-    for name, seed in itertools.product([*FUNCTIONS, *OTHERS], range(60)):
-        flat = lower(random_model(name, random.Random(seed)), POSTERS, Clock())
+    plain = itertools.product([*FUNCTIONS, *OTHERS], range(60))
+    flats = [lower(random_model(name, random.Random(n)), POSTERS, Clock()) for name, n in plain]
+    flats += [lower(model, POSTERS, Clock(), None, Presolve()) for model in presolved_models()]
+    for flat in flats:
         post(network := Network(flat, Store(lambda: None, 0)), flat)
         tried.update(*(type(each).__mro__ for each in network.store.propagators))
     assert kinds(Propagator) <= tried

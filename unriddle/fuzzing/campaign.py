@@ -14,12 +14,15 @@ from ..runtime.clock import Clock, ctrl_c_is_a_stop, show_progress
 from ..runtime.errors import Interrupted, ModelError
 from ..runtime.supervisor import Child, Supervisor
 from ..solvers import registry
+from ..solvers.presolving import Presolving
 from ..solvers.protocol import Backend
 from ..solvers.registry import Solver
 from ..tasks._result import BaseResult
 from .claims import proof_faults, tally_faults
 from .covers import cover_faults, random_cover
 from .generator import Case
+from .passes import presolve_faults
+from .structured import Structured
 from .symmetries import SymmetricCase, symmetry_faults
 from .trial import SECONDS_FOR_A_SMALL_MODEL, decomposition_faults, faults
 
@@ -58,7 +61,12 @@ class Findings(BaseResult):
 
 
 def fuzz(
-    solvers: Iterable[Solver] = (), *, models: int = 1000, seed: int = 0, workers: int = 1
+    solvers: Iterable[Solver] = (),
+    *,
+    models: int = 1000,
+    seed: int = 0,
+    workers: int = 1,
+    presolve: bool = False,
 ) -> Findings:
     """Test back ends against brute force, on random models.
 
@@ -80,6 +88,9 @@ def fuzz(
         models: How many.
         seed: That of the first model. Each later one has the next.
         workers: How many processes share the work.
+        presolve: Whether the models are instead made for the passes of presolve, for each in turn.
+            Listing, counting, projecting, optimising and sampling must match brute force, with
+            every pass and with that one alone.
 
     >>> from unriddle.fuzzing import fuzz
     >>> fuzz(["exhaustive"], models=2).models
@@ -88,9 +99,11 @@ def fuzz(
     if min(models, workers) < 1:
         raise ModelError(f"models is {models} and workers is {workers}: give 1 or more of each")
     backends, seeds, clock = _chosen(solvers), range(seed, seed + models), Clock()
+    if presolve:
+        backends = [each for each in backends if solvers or isinstance(each, Presolving)]
     total = Findings()
     try:
-        _run(backends, seeds, workers, total)
+        _run(functools.partial(_presolved if presolve else _work, backends), seeds, workers, total)
         total.status = "disagree" if total.faults else "complete"
     except KeyboardInterrupt:
         if not ctrl_c_is_a_stop.get():
@@ -100,13 +113,15 @@ def fuzz(
     return total
 
 
-def _run(backends: list[Backend], seeds: range, workers: int, total: Findings) -> None:
+def _run(
+    test: Callable[[range], Iterator[Findings]], seeds: range, workers: int, total: Findings
+) -> None:
     shares: dict[Child, range] = {}
     with Supervisor() as supervisor:
 
         def start(share: range) -> None:
             if share:
-                work = functools.partial(_work, backends, share)
+                work = functools.partial(test, share)
                 shares[supervisor.start(work, time.monotonic() + _SECONDS_FOR_A_SEED)] = share
 
         for worker in range(workers):
@@ -147,6 +162,17 @@ def _work(backends: Sequence[Backend], seeds: range) -> Iterator[Findings]:
                 found += (f"prove: {fault}" for fault in proof_faults(backend, case))
             if backend.tallies_without_listing:
                 found += counting_faults(backend)
+            findings.faults += [f"seed {seed}: {backend.label}: {fault}" for fault in found]
+            findings.answered[backend.label] += bool(answered)
+        yield findings
+
+
+def _presolved(backends: Sequence[Backend], seeds: range) -> Iterator[Findings]:
+    for seed in seeds:
+        case, findings = Structured(seed), Findings(models=1)
+        for backend in backends:
+            answered: Counter[str] = Counter()
+            found = presolve_faults(backend, case, answered)
             findings.faults += [f"seed {seed}: {backend.label}: {fault}" for fault in found]
             findings.answered[backend.label] += bool(answered)
         yield findings

@@ -13,6 +13,9 @@ class Fuzz(Command):
 
     models: Annotated[int, Option(min=1, help="How many random models.")] = 1000
     seed: Annotated[int, Option(help="The first model's seed.")] = 0
+    presolve: Annotated[
+        bool, Option("--presolve", help="Make the models for the passes of presolve.")
+    ] = False
     solvers: Solvers = None
     workers: Workers = 1
     json: Json = False
@@ -20,7 +23,13 @@ class Fuzz(Command):
     def run(self) -> Exit:
         from ...fuzzing import fuzz  # Late: `--help` imports every command.
 
-        found = fuzz(self.solvers or [], models=self.models, seed=self.seed, workers=self.workers)
+        found = fuzz(
+            self.solvers or [],
+            models=self.models,
+            seed=self.seed,
+            workers=self.workers,
+            presolve=self.presolve,
+        )
         if self.json:
             self.out.json(found.to_dict())
         self.tell(found.paragraphs())
