@@ -22,11 +22,13 @@ from hard.sections import hard, hard_check
 from limits import limits
 from modelling import modelling
 from pencil import pencil, tours
+from presolve import presolve, presolve_cost
 from proofs import proofs
 from sat_engines import sat_engines
 from setting import grades, setting
 from shapes import all_marginals, shapes
 from timing import report, timed, timed_process
+from variant_sudokus import variant_sudokus
 
 from unriddle import Model, Variable, count, export, load, solutions, solve
 from unriddle.models.dominoes import dominoes
@@ -284,6 +286,9 @@ MEASURES = (
     scaling,
     limits,
     pencil,
+    variant_sudokus,
+    presolve,
+    presolve_cost,
     setting,
     grades,
     tours,
