@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator
@@ -143,6 +142,8 @@ def warnings_sent_to(listener: Callable[[str], None], dashes: str = "") -> Itera
 
 def suggestion(word: str, known: Iterable[str]) -> str:
     """The end of a message about a mistyped name: the nearest name, or else the choices."""
+    import difflib  # Late: few runs need it.
+
     by_spelling = {name.casefold(): name for name in known}
     if near := difflib.get_close_matches(word.casefold(), by_spelling, n=1):
         return f"Did you mean {by_spelling[near[0]]!r}?"

@@ -14,7 +14,6 @@ from typing import Annotated, Any, get_origin
 from ..pictures.tables import Table
 from ..runtime.clock import ctrl_c_is_a_stop, progress_listener
 from ..runtime.errors import Interrupted, LimitReached, UnriddleError, WrongAnswer, warnings_sent_to
-from ..tasks.load.finding import USER_MODULE
 from .output import Output, OutputLost
 
 
@@ -106,6 +105,8 @@ class Command:
 
 def describe(error: BaseException) -> str:
     """The error's message, placed at the last line of the user's own file that led to it."""
+    from ..tasks.load.finding import USER_MODULE  # Late: it brings the readers of files.
+
     text = str(error) if isinstance(error, UnriddleError) else f"{type(error).__name__}: {error}"
     place = None
     for each in error, error.__cause__:

@@ -18,7 +18,7 @@ from ..core.solution import Solution
 from ..runtime.clock import Clock
 from ..runtime.errors import LimitReached, warn
 from ..runtime.garbage import keep_until_exit
-from ..tasks.load.finding import flatzinc_model
+from ..tasks.load.flatzinc import flatzinc_model
 from ..tasks.solutions import solutions
 from ..tasks.solve import Result, solve
 from .command import Command, Exit

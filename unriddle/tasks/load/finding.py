@@ -16,7 +16,7 @@ from ...formats.typed import normalised
 from ...puzzles import catalogue
 from ...puzzles.puzzle import Puzzle
 from ...runtime.errors import ModelError, suggestion
-from ...runtime.files import open_text
+from .flatzinc import flatzinc_model
 
 USER_MODULE = "unriddle_user_file"
 
@@ -71,16 +71,6 @@ def sources_of(name: str, words: list[str]) -> list[str]:
     if is_minizinc(name):
         return [name, *(word for word in words if word.lower().endswith((".mzn", ".dzn", ".json")))]
     return [name] if name.lower().endswith(".fzn") else []
-
-
-def flatzinc_model(file: str) -> Model:
-    from ...exchange.flatzinc.reader import read_flatzinc
-
-    with open_text(file) as text:
-        try:
-            return read_flatzinc(text.read(), file)
-        except ModelError as error:
-            raise ModelError(f"{file}: {error}") from None
 
 
 def _from_python(path: Path, function: str | None) -> Puzzle[...]:
