@@ -244,11 +244,35 @@ def one_cycle(model, rng):
     return lambda *x: x in cycles
 
 
+def in_order(model, rng):
+    """Lists of unequal length, which share a variable."""
+    xs, cut = variables(model, rng, 7, range(-1, 3), 3), rng.choice([2, 3])
+    model.add(u.lex_leq(xs[:3], xs[3 : 3 + cut]), u.lex_less(xs[4:], [xs[2], xs[0], 1]))
+    return lambda *x: x[:3] <= x[3 : 3 + cut] and x[4:] < (x[2], x[0], 1)
+
+
+def first_appearances(model, rng):
+    xs, values = variables(model, rng, 7, range(4), 3), rng.sample(range(4), 3)
+    model.add(u.value_precedence(xs, values), sum(xs[:4]) >= 5)
+    return lambda *x: meanings.value_precedence(x, values) and sum(x[:4]) >= 5
+
+
+def strided_lookups(model, rng):
+    """The index is a multiple of a variable, as that of a table's column is."""
+    i, xs = (
+        model.int_var("i", values=rng.sample(range(5), 4)),
+        variables(model, rng, 4, range(6), 3),
+    )
+    cells, (scale, offset) = rng.choices(range(4), k=15), rng.choice([(3, 1), (-2, 9)])
+    model.add(u.element([xs[cell] for cell in cells], scale * i + offset) >= i + 1, i != xs[0])
+    return lambda i, *x: x[cells[scale * i + offset]] >= i + 1 and i != x[0]
+
+
 FAMILIES = [
     sums, precedences, products, extremes, lookups, distinct, distinct_with_givens,
     distinct_and_wide, tables, automata, circuits, bridged_circuits, inverses, one_machine,
     one_machine_in_pairs, one_resource, one_piece, no_cycle, piece_sizes, rooted_pieces, one_cycle,
-    optional_tasks, rectangles,
+    optional_tasks, rectangles, in_order, first_appearances, strided_lookups,
 ]  # fmt: skip
 
 
@@ -283,3 +307,5 @@ AT_WORK = {
     "Sum": sums,
     "Timetable": one_resource,
 }
+#: Likewise for those that a search has only if it writes no proof.
+AT_WORK_WITHOUT_A_PROOF = {"FirstAppearance": first_appearances, "Lexicographic": in_order}

@@ -36,7 +36,7 @@ def source(name):
 
 
 class FromSource(learn.Learn):
-    def _engine(self, job, proving=False):
+    def _engine(self, job, proving=False, any_solution=False):
         flat = lower_provably(job.model, Clock())
         steps = Derivation(Primitives(flat, Clock()), list(range(len(job.model.variables))))
         make = functools.partial(source("network").Network, poll=job.clock.tick)
@@ -73,8 +73,8 @@ def changed_answers(family):
 
 
 def is_of(cause, kind):
-    if kind == "Relaxation":  # Its inferences are those of a sum that it makes.
-        return type(cause).__name__ == "Sum" and cause.number < 0
+    if kind == "Relaxation":  # Its inferences are those of a sum of its own, on terms of any width.
+        return type(cause).__name__ == "Sum" and cause.threshold == source("store").HUGE
     return type(cause).__name__ == kind
 
 

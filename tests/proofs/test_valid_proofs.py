@@ -121,12 +121,6 @@ def test_a_predicate_is_known_by_its_answers_and_not_by_its_code():
         u.verify(model_with(lambda x: x % 2 or x == 4), "p.proof")
 
 
-@pytest.mark.slow
-def test_the_search_is_the_same_with_a_proof():
-    plain, proving = (u.solve(golomb(7), solver="learn", prove=each) for each in (False, True))
-    assert plain.stats["conflicts"] == proving.stats["conflicts"] > 100
-
-
 def test_a_proof_leaves_out_what_it_does_not_use(m):
     """Three pigeons in two holes, beside a chain that has much to propagate and no part in that."""
     chain, pigeons = m.int_array("chain", 50, 0, 60), m.int_array("pigeon", 3, 0, 1)

@@ -18,8 +18,9 @@ from unriddle.solvers.learn import Learn
 from unriddle.solvers.learn.engine import Engine
 from unriddle.solvers.learn.network import Network
 from unriddle.solvers.learn.redundant import Redundant
-from unriddle.solvers.learn.search import Search
-from unriddle.solvers.learn.store import TRUE
+from unriddle.solvers.learn.search import UNFINISHED, UNSATISFIABLE, Search
+from unriddle.solvers.learn.store import BOUND, EVENT, TRUE
+from unriddle.solvers.learn.turns import Turns
 from unriddle.solvers.protocol import Incumbent
 
 
@@ -265,3 +266,34 @@ def test_only_a_value_that_was_in_a_conflict_is_tried_true_first(in_conflict, gu
     while activity.decide():
         pass
     assert (store.hi(own), store.lo[value], store.hi(value)) == (0, tried, tried)
+
+
+def test_forgetting_clauses_keeps_the_decisions_and_their_reasons():
+    search = Learn()._engine(u.Job(pigeons(8))).search
+    while search.run(37) == UNFINISHED and search.conflicts < 1000:
+        store, times = search.store, range(0, search.store.now, EVENT)
+
+        def reasons(store=store, times=times):
+            for time in times:
+                start = store.top
+                store.explain_event(time, store.trail[time + BOUND])
+                yield {
+                    each for each in store.literals_since(start) if store.root[each[0]] < each[1]
+                }
+                store.top = start
+
+        before, level, learnt = list(reasons()), store.level, search.clauses.learnt
+        search.clauses.reduce(store)
+        assert (list(reasons()), store.level) == (before, level)
+        assert search.clauses.learnt < learnt
+    assert search.conflicts > 100 and search.run(10**6) == UNSATISFIABLE
+
+
+@pytest.mark.parametrize(("glue", "least", "most"), [(2, 0.65, 0.75), (12, 0.1, 0.2)])
+def test_the_stated_order_gets_more_turns_if_its_clauses_have_less_glue(glue, least, most):
+    turns, stated = Turns(), 0
+    for number in range(1, 201):
+        stated += not turns.is_free
+        turns.note_conflict(12 if turns.is_free else glue)
+        turns.begin_next(1000 * number, True)
+    assert least < stated / 200 < most

@@ -3,13 +3,21 @@
 import itertools
 
 import pytest
-from families import AT_WORK, FAMILIES, automata, instance, solutions_of, tables
+from families import (
+    AT_WORK,
+    AT_WORK_WITHOUT_A_PROOF,
+    FAMILIES,
+    automata,
+    instance,
+    solutions_of,
+    tables,
+)
 
 import unriddle as u
-from unriddle.lowering.provable import lower_provably
+from unriddle.lowering import lower
 from unriddle.lowering.views import FALSE
 from unriddle.runtime.clock import Clock
-from unriddle.solvers.learn import Learn
+from unriddle.solvers.learn import WITHOUT_A_PROOF, Learn
 from unriddle.solvers.learn.checking import checked_network
 from unriddle.solvers.learn.engine import Engine
 from unriddle.solvers.learn.on_subgraphs import OnPieces, OnSubgraph
@@ -18,6 +26,7 @@ from unriddle.solvers.learn.store import Propagator
 
 CHECKED = Learn(checking=True)
 SEEDS = range(8)
+PROPAGATORS = AT_WORK | AT_WORK_WITHOUT_A_PROOF
 
 
 @pytest.mark.slow
@@ -45,19 +54,20 @@ def solve_with_a_fault(model, in_reasons=None, in_clauses=None):
             network.check = lambda sources, nogoods: clauses(sources, in_clauses(nogoods))
         return network
 
-    engine = Engine(u.Job(model), lower_provably(model, Clock()), make, True)
+    engine = Engine(u.Job(model), lower(model, WITHOUT_A_PROOF, Clock()), make, True)
     list(itertools.islice(engine.solutions(), 30))
 
 
 def test_every_propagator_that_gives_reasons_is_listed():
     bases = [Propagator, Redundant, OnSubgraph, OnPieces]
     kinds = {each.__name__ for base in bases for each in base.__subclasses__() if each not in bases}
-    others = {"AllRegions", "Brancher", "Clauses", "Completion", "Lemma", "Relaxation", "_Variable"}
+    others = {"AllRegions", "Brancher", "Completion", "Lemma", "Relaxation", "_Variable"}
+    others |= {"Channel", "Clauses"}
     # Its reasons are on Booleans of the engine's own, which have no meaning to check them against.
-    assert kinds - others - {"Radius"} == set(AT_WORK)
+    assert kinds - others - {"Radius"} == set(PROPAGATORS)
 
 
-@pytest.mark.parametrize("kind", AT_WORK)
+@pytest.mark.parametrize("kind", PROPAGATORS)
 @pytest.mark.parametrize("fault", ["half is left out", "the bound is too strong"])
 def test_a_planted_wrong_reason_is_caught(kind, fault):
     def plant(cause, reason, view, bound):
@@ -69,7 +79,7 @@ def test_a_planted_wrong_reason_is_caught(kind, fault):
 
     with pytest.raises(u.WrongAnswer, match=f"false reason in {kind}"):
         for seed in range(40):
-            solve_with_a_fault(instance(AT_WORK[kind], seed)[0], in_reasons=plant)
+            solve_with_a_fault(instance(PROPAGATORS[kind], seed)[0], in_reasons=plant)
 
 
 @pytest.mark.parametrize("family", [tables, automata], ids=lambda family: family.__name__)

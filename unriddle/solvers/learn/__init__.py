@@ -5,8 +5,9 @@ It follows Ohrimenko, Stuckey and Codish, "Propagation via lazy clause generatio
 To add a propagator:
 
 1. Give its file a `POSTERS` table, and name the file in `posting.py`.
-2. Say in `lowering/provable.py` when its constraint is kept whole.
-3. List it in `proofs/primitives.py`, and give the checker a rule for it.
+2. Say in `WITHOUT_A_PROOF`, below, when its constraint is kept whole.
+3. For proofs to have it too, say that in `lowering/provable.py` instead, list it in
+   `proofs/primitives.py`, and give the checker a rule for it.
 4. Add a family of models to `tests/families.py`. The tests plant faults in it, for checking mode
    and the checker to find.
 """
@@ -17,7 +18,10 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
+from ...constraints.lexicographic import LexLeq, LexLess
+from ...constraints.ordering import ValuePrecedence
 from ...lowering import lower
+from ...lowering.posters import Poster
 from ...lowering.provable import KEPT_WHOLE, LARGEST, lower_provably
 from ...runtime.garbage import collector_paused
 from ..presolving import Presolving
@@ -26,6 +30,11 @@ from .features import rewards_learning
 
 if TYPE_CHECKING:
     from .engine import Engine
+
+#: What a search keeps whole if no checker has to follow it.
+WITHOUT_A_PROOF = KEPT_WHOLE | dict.fromkeys(
+    [LexLeq, LexLess, ValuePrecedence], Poster(NotImplemented)
+)
 
 
 class Learn(Presolving):
@@ -56,7 +65,7 @@ class Learn(Presolving):
         return type(self)(**{"checking": True, **self.options})
 
     def solve(self, job: Job) -> Values | None:
-        engine = self._engine(job, self.receiver is not None)
+        engine = self._engine(job, self.receiver is not None, any_solution=True)
         if (values := engine.first([])) is None:
             self._hand_over(job, engine, None)
         return values
@@ -67,7 +76,8 @@ class Learn(Presolving):
         self._hand_over(job, engine, None)
 
     def improve(self, job: Job) -> Iterator[Values]:
-        engine, best = self._engine(job, self.receiver is not None), job.incumbent.values
+        engine = self._engine(job, self.receiver is not None, any_solution=True)
+        best = job.incumbent.values
         for best in engine.improvements():
             yield best
         self._hand_over(job, engine, best)
@@ -79,7 +89,7 @@ class Learn(Presolving):
     def incremental(self, job: Job) -> Oracle:
         return self._engine(job).first
 
-    def _engine(self, job: Job, proving: bool = False) -> Engine:
+    def _engine(self, job: Job, proving: bool = False, any_solution: bool = False) -> Engine:
         from ...proofs.derivation import Derivation
         from ...proofs.primitives import Primitives
         from .checking import checked_network
@@ -89,9 +99,9 @@ class Learn(Presolving):
         if proving:
             flat = lower_provably(job.model, job.clock)
         else:
-            flat = lower(job.model, KEPT_WHOLE, job.clock, LARGEST, self.presolve)
+            flat = lower(job.model, WITHOUT_A_PROOF, job.clock, LARGEST, self.presolve)
         make = partial(checked_network if self.option("checking") else Network, poll=job.clock.tick)
         with collector_paused():
             shown = list(range(len(job.model.variables))) if job.over is None else job.over
             derivation = Derivation(Primitives(flat, job.clock), shown) if proving else None
-            return Engine(job, flat, make, not self.option("free_search"), derivation)
+            return Engine(job, flat, make, not self.option("free_search"), derivation, any_solution)

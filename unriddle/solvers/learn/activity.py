@@ -8,7 +8,7 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from .store import HUGE, Store
+from .store import BOUND, EVENT, HUGE, VIEW, Store
 
 _DECAY: Final = 0.95
 _TINY: Final = 1e-6
@@ -65,9 +65,12 @@ class Activity:
     def has_been_bumped(self, variable: i64) -> bool:
         return self.pivot[variable] != HUGE
 
+    def set_pivot(self, view: i64, bound: i64) -> None:
+        self.pivot[view >> 1] = 2 - bound if view & 1 else bound
+
     def bump(self, view: i64, bound: i64) -> None:
         variable = view >> 1
-        self.pivot[variable] = 2 - bound if view & 1 else bound
+        self.set_pivot(view, bound)
         self.score[variable] += self.increment
         if self.place[variable] >= 0:
             self._sift_up(variable, self.place[variable])
@@ -82,8 +85,8 @@ class Activity:
     def release(self, time: i64) -> None:
         """The events from this time on are about to be undone."""
         store, phase = self.store, self.phase
-        for when in range(store.now - 1, time - 1, -1):
-            view, bound = store.trail[when].view, store.trail[when].bound
+        for when in range(store.now - EVENT, time - 1, -EVENT):
+            view, bound = store.trail[when + VIEW], store.trail[when + BOUND]
             variable = view >> 1
             if view & 1:
                 phase[variable] = min(phase[variable], 1 - bound)
@@ -102,8 +105,8 @@ class Activity:
         if time <= self.furthest:
             return
         self.furthest, store, target = time, self.store, self.target
-        for when in range(time):
-            view, bound = store.trail[when].view, store.trail[when].bound
+        for when in range(0, time, EVENT):
+            view, bound = store.trail[when + VIEW], store.trail[when + BOUND]
             if view & 1:
                 target[view >> 1] = min(target[view >> 1], 1 - bound)
             else:

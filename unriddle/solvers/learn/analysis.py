@@ -9,13 +9,19 @@ from mypy_extensions import i64
 
 from ...lowering.views import FALSE, TRUE
 from .activity import Activity
-from .clauses import Clauses
+from .clauses import HEADER, LENGTH, Clauses
 from .proof_log import ProofLog
-from .store import HUGE, Event, Store, doubled
+from .sorting import sort_descending
+from .store import BEFORE, CAUSE, EVENT, HUGE, LEVEL, MARK, NOTE, VIEW, Store, doubled
 
 _UNSEEN: Final = -1
 _RESOLVED: Final = -2
 _MOST_DEPTH: Final = 12
+_WORTH_SHRINKING: Final = 3  # Numbers for each level, of which a literal takes two.
+_PER_EVENT: Final = 3  # The shift that turns a time into a count of events.
+_NO_VIEW: Final = -1
+# An event's mark is this, or else by how much the nogood implies that its view rose.
+_NOT_IMPLIED: Final = -1
 
 
 @final
@@ -34,11 +40,16 @@ class Analysis:
         self.bound = vec[i64]([0] * views)
         self.time = vec[i64]([_UNSEEN] * views)
         self.seen = vec[i64]([0] * views)
+        self.written = vec[i64]([0] * views)  # The last conflict whose shrinking wrote the view.
         self.seen_count: i64 = 0
         self.level_began: i64 = 0
         self.at_level: i64 = 0  # How many of its literals are from the conflict's level.
         self.conflicts: i64 = 0
         self.level_seen = vec[i64]()
+        self.marked = vec[i64]()  # The times of events, up to `marks`.
+        self.marks: i64 = 0
+        self.wanted = vec[i64]()  # For each event, by how much a shrinking needs its view to rise.
+        self.unshrunk = vec[i64]()  # The times of the nogood's other literals, latest first.
         #: The result, as pairs up to `end`. Its two latest literals come first.
         self.nogood = vec[i64]()
         self.end: i64 = 0
@@ -51,8 +62,9 @@ class Analysis:
             self.bound = append(self.bound, 0)
             self.time = append(self.time, _UNSEEN)
             self.seen = append(self.seen, 0)
+            self.written = append(self.written, 0)
 
-    def analyse(self) -> bool:
+    def analyse(self, shrinking: bool) -> bool:
         """Resolve the conflict to its first unique implication point. False if it is the root's."""
         store, conflict = self.store, self.store.conflict
         if store.level == 0:
@@ -61,7 +73,8 @@ class Analysis:
         self.level_began = HUGE
         start = store.top
         store.explain(conflict.cause, conflict.view, conflict.bound, conflict.note, store.now)
-        self._log_use(conflict, conflict.bound, store.now, start)
+        if self.log is not None:
+            self.log.use_conflict(store, start)
         store.because(conflict.view ^ 1, 2 - conflict.bound)
         if conflict.cause is self.clauses:
             self.clauses.note_use(conflict.note)
@@ -73,17 +86,13 @@ class Analysis:
 
         time = self._find_level()
         while self.at_level > 1:
-            event = store.trail[time]
-            self.time[event.view] = _RESOLVED
             self.at_level -= 1
-            if event.cause is self.clauses:
-                self.clauses.note_use(event.note)
-            store.explain(event.cause, event.view, self.bound[event.view], event.note, time)
-            self._log_use(event, self.bound[event.view], time, start)
-            self._take(start)
-            while self.time[store.trail[time].view] != time:
-                time -= 1
-        self._collect(store.trail[time].view)
+            self._resolve(time)
+            while self.time[store.trail[time + VIEW]] != time:
+                time -= EVENT
+        self._collect(store.trail[time + VIEW])
+        if shrinking and self.log is None and self.end > _WORTH_SHRINKING * self.glue:
+            self._shrink()
         self._clear()
         self.activity.decay()
         return True
@@ -104,42 +113,57 @@ class Analysis:
     def _levels_behind_stack(self, start: i64) -> list[int]:
         store, levels = self.store, []
         self._take(start)
-        for time in range(store.now - 1, -1, -1):
-            event = store.trail[time]
-            if self.time[event.view] == time:
-                self.time[event.view] = _RESOLVED
-                if event.cause is store.decision:
-                    levels.append(int(event.level))
-                else:
-                    store.explain(event.cause, event.view, self.bound[event.view], event.note, time)
-                    self._take(start)
+        for time in range(store.now - EVENT, -1, -EVENT):
+            if self.time[store.trail[time + VIEW]] == time:
+                if store.cause_at(time) is store.decision:
+                    levels.append(int(store.trail[time + LEVEL]))
+                self._resolve(time, False)
         self._clear()
         return levels
 
-    def _log_use(self, event: Event, bound: i64, time: i64, start: i64) -> None:
-        if self.log is not None:
-            self.log.use(self.store, event, bound, time, start)
+    def _resolve(self, time: i64, learning: bool = True) -> None:
+        """Replace the event's literal by its reason."""
+        store, clauses, start = self.store, self.clauses, self.store.top
+        view, note = store.trail[time + VIEW], store.trail[time + NOTE]
+        bound, self.time[view] = self.bound[view], _RESOLVED
+        is_a_clause = store.trail[time + CAUSE] == clauses.number
+        if not is_a_clause:
+            store.explain_event(time, bound)
+        if learning and self.log is not None:
+            self.log.use(store, time, bound, start)
+        if is_a_clause:
+            clauses.note_use(note)
+            self._add(clauses.arena, note + HEADER, note + clauses.arena[note + LENGTH], view ^ 1)
+        else:
+            self._take(start)
 
     def _take(self, start: i64) -> None:
         """Move literals from the stack into the nogood."""
-        store, times, bounds = self.store, self.time, self.bound
-        reasons, root = store.reasons, store.root
+        self._add(self.store.reasons, start, self.store.top, _NO_VIEW)
+        self.store.top = start
+
+    def _add(self, literals: vec[i64], start: i64, end: i64, skipped: i64) -> None:
+        """Those from `start` up to `end`, but for a clause's own, on the view `skipped`."""
+        store, times, bounds, root = self.store, self.time, self.bound, self.store.root
         work: i64 = 0
-        for at in range(start, store.top, 2):
-            view, bound = reasons[at], reasons[at + 1]
+        for at in range(start, end, 2):
+            view, bound = literals[at], literals[at + 1]
             held = times[view]
             work += 0 if view == TRUE else 1  # So that hints do not change the search.
-            if (held >= 0 and bounds[view] >= bound) or bound <= root[view]:
+            if (held >= 0 and bounds[view] >= bound) or bound <= root[view] or view == skipped:
                 continue
             if held == _UNSEEN:
                 self.seen[self.seen_count] = view
                 self.seen_count += 1
-                self.activity.bump(view, bound)
+                if times[view ^ 1] == _UNSEEN:
+                    self.activity.bump(view, bound)
+                else:  # Or an integer would gain twice what a Boolean does.
+                    self.activity.set_pivot(view, bound)
             time = store.time_of(view, bound)
             if held < self.level_began <= time:
                 self.at_level += 1
             times[view], bounds[view] = time, bound
-        store.top, store.work = start, store.work + work
+        store.work += work
 
     def _find_level(self) -> i64:
         """A conflict can lie below the present level. Returns the time of its latest literal."""
@@ -147,7 +171,7 @@ class Analysis:
         latest: i64 = 0
         for at in range(self.seen_count):
             latest = max(latest, self.time[self.seen[at]])
-        self.level_began = store.end_of(store.trail[latest].level - 1)
+        self.level_began = store.end_of(store.trail[latest + LEVEL] - 1)
         self.at_level = 0
         for at in range(self.seen_count):
             if self.time[self.seen[at]] >= self.level_began:
@@ -164,7 +188,7 @@ class Analysis:
         nogood, level_seen, present = self.nogood, self.level_seen, 2 * self.conflicts
         for at in range(self.seen_count):
             if (time := self.time[self.seen[at]]) >= 0:
-                level_seen[store.trail[time].level] = present
+                level_seen[store.trail[time + LEVEL]] = present
         nogood[0], nogood[1] = first, self.bound[first]
         self.end, self.glue, self.backjump = 2, 1, 0
         for at in range(self.seen_count):
@@ -172,7 +196,7 @@ class Analysis:
             time, bound = self.time[view], self.bound[view]
             if time < 0 or view == first or self._is_implied(time, bound, _MOST_DEPTH):
                 continue
-            level, place = store.trail[time].level, self.end
+            level, place = store.trail[time + LEVEL], self.end
             if level_seen[level] == present:
                 level_seen[level] += 1
                 self.glue += 1
@@ -182,33 +206,124 @@ class Analysis:
             nogood[place], nogood[place + 1] = view, bound
             self.end += 2
 
+    def _shrink(self) -> None:
+        """Replace each level's literals by one that implies them, where that needs no others.
+
+        See Fleury and Biere, "Efficient all-UIP learned clause minimization".
+        """
+        store, nogood, trail = self.store, self.nogood, self.store.trail
+        while len(self.wanted) <= store.now >> _PER_EVENT:
+            self.wanted = doubled(self.wanted)
+        while len(self.unshrunk) < self.end:
+            self.unshrunk = doubled(self.unshrunk)
+        times, count = self.unshrunk, (self.end >> 1) - 1
+        for at in range(count):
+            times[at] = self.time[nogood[2 * at + 2]]
+        sort_descending(times, count)
+        first: i64 = 0
+        self.end, self.written[nogood[0]] = 2, self.conflicts
+        while first < count:
+            began, last = store.end_of(trail[times[first] + LEVEL] - 1), first + 1
+            while last < count and times[last] >= began:
+                last += 1
+            if not self._shrink_level(first, last, began):
+                for at in range(first, last):
+                    view = trail[times[at] + VIEW]
+                    self._write(view, self.bound[view])
+            first = last
+        self.backjump = trail[store.time_of(nogood[2], nogood[3]) + LEVEL] if self.end > 2 else 0
+
+    def _write(self, view: i64, bound: i64) -> None:
+        """The latest literals come first, so one on this view that is there already is stronger."""
+        if self.written[view] != self.conflicts:
+            self.written[view] = self.conflicts
+            self.nogood[self.end], self.nogood[self.end + 1] = view, bound
+            self.end += 2
+
+    def _shrink_level(self, first: i64, last: i64, began: i64) -> bool:
+        """Resolve these of `unshrunk` to one literal, and write it. False if they cannot be."""
+        store, clauses, trail, wanted = self.store, self.clauses, self.store.trail, self.wanted
+        for at in range(first, last):
+            time = self.unshrunk[at]
+            wanted[time >> _PER_EVENT] = self.bound[trail[time + VIEW]] - trail[time + BEFORE]
+        time, self.at_level, possible = self.unshrunk[first], last - first, True
+        while self.at_level:  # After a failure, it goes on only to clear what is wanted.
+            if rise := wanted[time >> _PER_EVENT]:
+                wanted[time >> _PER_EVENT] = 0
+                self.at_level -= 1
+                view, bound = trail[time + VIEW], trail[time + BEFORE] + rise
+                start, note = store.top, trail[time + NOTE]
+                if possible and not self.at_level:
+                    self._write(view, bound)
+                elif possible and trail[time + CAUSE] == clauses.number:
+                    end = note + clauses.arena[note + LENGTH]
+                    possible = self._want(clauses.arena, note + HEADER, end, view ^ 1, began)
+                elif possible:
+                    store.explain_event(time, bound)
+                    possible = self._want(store.reasons, start, store.top, _NO_VIEW, began)
+                    store.top = start
+            time -= EVENT
+        return possible
+
+    def _want(self, literals: vec[i64], start: i64, end: i64, skipped: i64, began: i64) -> bool:
+        """Those from the level that began then. False unless the nogood implies all the others."""
+        store, wanted = self.store, self.wanted
+        for at in range(start, end, 2):
+            view, least = literals[at], literals[at + 1]
+            if least <= store.root[view] or view == skipped:
+                continue
+            if (time := store.time_of(view, least)) >= began:
+                self.at_level += 0 if wanted[time >> _PER_EVENT] else 1
+                wanted[time >> _PER_EVENT] = max(
+                    wanted[time >> _PER_EVENT], least - store.trail[time + BEFORE]
+                )
+            elif not (0 <= self.time[view] < began and self.bound[view] >= least):
+                if not self._is_implied(time, least, _MOST_DEPTH):
+                    return False
+        return True
+
     def _is_implied(self, time: i64, bound: i64, depth: i64) -> bool:
         """Whether the event's literal, with this bound, follows from earlier ones in the nogood."""
-        store, event = self.store, self.store.trail[time]
-        if event.examined == self.conflicts and (event.implied >= bound or event.implied == -HUGE):
-            return event.implied >= bound
-        if event.cause is store.decision or event.cause.verbose or depth == 0:
+        store, clauses, trail = self.store, self.clauses, self.store.trail
+        mark, rise = trail[time + MARK], bound - trail[time + BEFORE]
+        if mark >= rise or mark == _NOT_IMPLIED:
+            return mark >= rise
+        if depth == 0 or self.level_seen[trail[time + LEVEL]] < 2 * self.conflicts:
             return False
-        if self.level_seen[event.level] < 2 * self.conflicts:
+        start, note = store.top, trail[time + NOTE]
+        if trail[time + CAUSE] == clauses.number:
+            end, own = note + clauses.arena[note + LENGTH], trail[time + VIEW] ^ 1
+            implied = self._are_implied(clauses.arena, note + HEADER, end, own, time, depth)
+        elif (cause := store.cause_at(time)) is store.decision or cause.verbose:
             return False
-        start, implied = store.top, True
-        store.explain(event.cause, event.view, bound, event.note, time)
-        for at in range(start, store.top, 2):
-            view, least = store.reasons[at], store.reasons[at + 1]
-            if least <= store.root[view] or (
-                0 <= self.time[view] < time and self.bound[view] >= least
-            ):
-                continue
-            if not self._is_implied(store.time_of(view, least), least, depth - 1):
-                implied = False
-                break
-        if implied:
-            self._log_use(event, bound, time, start)
+        else:
+            store.explain_event(time, bound)
+            implied = self._are_implied(store.reasons, start, store.top, _NO_VIEW, time, depth)
+        if implied and self.log is not None:
+            self.log.use(store, time, bound, start)
         store.top = start
-        event.examined, event.implied = self.conflicts, bound if implied else -HUGE
+        if self.marks == len(self.marked):
+            self.marked = doubled(self.marked)
+        self.marked[self.marks], trail[time + MARK] = time, rise if implied else _NOT_IMPLIED
+        self.marks += 1
         return implied
+
+    def _are_implied(
+        self, literals: vec[i64], start: i64, end: i64, skipped: i64, time: i64, depth: i64
+    ) -> bool:
+        store = self.store
+        for at in range(start, end, 2):
+            view, least = literals[at], literals[at + 1]
+            if 0 <= self.time[view] < time and self.bound[view] >= least:
+                continue
+            if least > store.root[view] and view != skipped:
+                if not self._is_implied(store.time_of(view, least), least, depth - 1):
+                    return False
+        return True
 
     def _clear(self) -> None:
         for at in range(self.seen_count):
             self.time[self.seen[at]] = _UNSEEN
-        self.seen_count = 0
+        for at in range(self.marks):
+            self.store.trail[self.marked[at] + MARK] = 0
+        self.seen_count = self.marks = 0

@@ -13,7 +13,7 @@ from .. import strategies
 from ..strategies import WIDEST_ENUMERATED, Strategy, branch
 from .activity import Activity
 from .network import Network
-from .store import CHEAP, Event, Propagator, Store
+from .store import CHEAP, Propagator, Store
 
 
 @final
@@ -25,11 +25,6 @@ class _Variable(Propagator):
         self.view = view
         self.least = least
         self.literals = vec[i64](literals)  # For each value from `least` up, if there are any.
-
-    def notify(self, store: Store, event: Event) -> bool:
-        store.save(self)
-        self.state -= 1
-        return True
 
     def size(self, store: Store) -> i64:
         return self.state or store.hi(self.view) - store.lo[self.view] + 1
@@ -130,7 +125,7 @@ def _tracked(network: Network, index: int, sized: bool) -> _Variable:
     for literal in literals:
         if store.hi(literal) > 0:
             variable.state += 1
-            store.watch(literal ^ 1, variable)
+            store.subscribe(literal ^ 1, variable, 1)
     return variable
 
 

@@ -111,11 +111,11 @@ class Checker:
         )
 
     def _value_literals(self, variable: int) -> Iterator[tuple[int, int]]:
-        shared, sign, offset = self.network.resolved(variable)
+        shared, scale, offset = self.network.resolved(variable)
         if self.network.domains[shared].intervals == ((0, 1),):
-            yield from [(offset, view_of(shared) ^ 1), (sign + offset, view_of(shared))]
+            yield from [(offset, view_of(shared) ^ 1), (scale + offset, view_of(shared))]
         for value, literal in self.network.value_literals.get(shared, {}).items():
-            yield sign * value + offset, literal
+            yield scale * value + offset, literal
 
     def _views(self, values: dict[int, int]) -> dict[int, int] | None:
         """None if a Boolean that stands for two things would be both true and false."""

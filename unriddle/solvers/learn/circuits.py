@@ -13,7 +13,7 @@ from ...lowering.views import FALSE
 from .distinct import post_distinct
 from .network import Network
 from .redundant import Redundant
-from .store import CHEAP, Event, Propagator, Store, Watcher
+from .store import CHEAP, Propagator, Store, Watcher
 
 
 @final
@@ -24,7 +24,7 @@ class _Arc(Watcher):
         self.head = head
         self.literal = literal
 
-    def notify(self, store: Store, event: Event) -> bool:
+    def notify(self, store: Store, view: i64) -> bool:
         return self.paths.join(store, self)
 
 

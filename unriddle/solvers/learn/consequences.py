@@ -34,7 +34,8 @@ class Consequences:
         links: list[tuple[int, int, int]],
         poll: Callable[[], None],
     ) -> None:
-        network = network_for(flat, partial(Network, poll=poll), poll, None)
+        make = partial(Network, poll=poll, multiples=False)  # What a hint sees must not change.
+        network = network_for(flat, make, poll, None)
         assert network is not None, "propagation ruled out a solution"
         self.literals = [network.equals(variable, value) for variable, value in listed]
         for switch, x, y in links:

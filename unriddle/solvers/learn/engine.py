@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Final
 
 from ...core.domain import Domain
-from ...lowering.flat import Flat, equations
+from ...lowering.flat import Flat, Linear, equations
 from ...lowering.views import FALSE, TRUE, view_of
 from ...proofs.derivation import Derivation
 from ..events import Bound, Core, Statistic
@@ -17,9 +17,10 @@ from .cores import Cores, cores_for
 from .greedy import greedy_order
 from .justification import Justifier
 from .network import Network
+from .polarity import boolean_of, one_way_equations
 from .posting import network_for
 from .search import REFUTED, SOLVED, UNFINISHED, UNSATISFIABLE, Search
-from .store import HUGE
+from .store import BOUND, HUGE, VIEW
 
 _CONFLICTS_BETWEEN_REPORTS: Final = 200
 _EASY: Final = 50  # The most conflicts that an easy gain takes.
@@ -33,9 +34,16 @@ class Engine:
         make: Callable[[list[Domain]], Network],
         follow_phases: bool,
         derivation: Derivation | None = None,
+        any_solution: bool = False,
     ) -> None:
+        """With `any_solution`, it is asked only for one solution, or for the best."""
+        phases = job.model.phases if follow_phases else []
+        self.one_way: dict[Linear, bool] = {}
+        if any_solution and derivation is None:
+            branched_on = [variable.index for phase in phases for variable in phase.variables]
+            self.one_way = one_way_equations(flat, branched_on)
         proof = None if derivation is None else Justifier(flat, derivation)
-        posted = network_for(flat, make, job.clock.tick, proof)
+        posted = network_for(flat, make, job.clock.tick, proof, self.one_way)
         self.job, self.derivation = job, derivation
         self.network = network = posted or make([])
         self.store = network.store
@@ -44,12 +52,14 @@ class Engine:
         self.bound, self.best = -HUGE, HUGE
         self.reported = -1
         branchers = []
-        for phase in job.model.phases if follow_phases and posted else []:
+        for phase in phases if posted else []:
             asked = [variable.index for variable in phase.variables]
             strategy = Strategy(phase.select, phase.choose)
             branchers.append(Brancher(network, asked, strategy, job.seed, False))
         self.search = Search(network, branchers, self.cost)
         self.search.consistent = posted is not None
+        for equation, truth in self.one_way.items() if posted else ():
+            self._try_first(*boolean_of(equation, not truth))
         self.cores: Cores | None = None
         if self.cost != TRUE:
             self._prefer_low_cost(flat)
@@ -208,8 +218,8 @@ class Engine:
         search, store = self.search, self.store
         if self.job.over is None:  # The decisions lead to this solution alone.
             for level in range(search.assumed(), store.level):
-                decision = store.trail[store.end_of(level)]
-                search.assume(decision.view, decision.bound)
+                decision = store.end_of(level)
+                search.assume(store.trail[decision + VIEW], store.trail[decision + BOUND])
             return
         search.retract(search.assumed())
         for variable in self.job.over:
@@ -258,4 +268,12 @@ class Engine:
 
     def _values(self) -> list[int]:
         lo = self.store.lo
-        return [int(lo[view_of(variable)]) for variable in range(self.declared)]
+        values = [int(lo[view_of(variable)]) for variable in range(self.declared)]
+        for equation in self.one_way:  # Its Boolean may understate it.
+            total = 0
+            for place, variable in enumerate(equation.variables):
+                total += equation.weights[place] * int(lo[view_of(variable)])
+            boolean, value = boolean_of(equation, total == equation.bound)
+            if boolean < self.declared:
+                values[boolean] = value
+        return values

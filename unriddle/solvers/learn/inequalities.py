@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from librt.vecs import vec
+from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from ...lowering.flat import Primitive
 from ...lowering.views import FALSE, TRUE, mirrored
 from .network import Network
 from .proof_log import OPPOSITE, Chain, ProofLog
-from .store import CHEAP, Event, Propagator, Store, Watcher
+from .store import CHEAP, NOTE, PREVIOUS, VIEW, Propagator, Store, Watcher
 
 _CONDITION: Final = -1
 _MANY_TERMS: Final = 12
@@ -19,74 +19,66 @@ _FEW_BOOLEANS: Final = 4
 _STEPS_BETWEEN_SEARCHES_FOR_A_CYCLE: Final = 4
 
 
-@final
-class Term(Watcher):
-    def __init__(self, owner: Sum, view: i64, weight: i64, span: i64) -> None:
-        self.owner = owner
-        self.view = view
-        self.weight = weight
-        self.span = span  # The most by which it can rise.
-
-    def notify(self, store: Store, event: Event) -> bool:
-        owner = self.owner
-        store.save(owner)
-        owner.state -= self.weight * (event.bound - event.before)
-        if owner.state < owner.widest and not owner.queued:
-            if owner.state < 0 or store.lo[owner.condition] > 0:
-                store.schedule(owner)
-        return True
+# A term of a sum is a run of its `terms`: a view, and then these.
+WEIGHT: Final = 1
+_SPAN: Final = 2  # The most by which it can rise.
+TERM: Final = 3  # Their length.
 
 
 @final
 class Sum(Propagator):
     """Its `state` is the slack: the bound, less the least that the sum can be."""
 
-    def __init__(self, bound: i64, condition: i64) -> None:
+    def __init__(self, terms: list[tuple[int, int, int]], bound: i64, condition: i64) -> None:
+        """Each term is a span, a view and a weight. The widest comes first."""
         super().__init__(CHEAP)
+        self.terms = vec[i64]()
+        for span, view, weight in terms:
+            self.terms = append(append(append(self.terms, view), weight), span)
         self.bound = bound
         self.condition = condition
-        self.terms = vec[Term]()  # The widest come first.
-        self.widest: i64 = 0
+        self.threshold = terms[0][0]
+        self.verbose = len(terms) > _MANY_TERMS
         self.may_stall = True
 
     def propagate(self, store: Store) -> bool:
-        slack, lo = self.state, store.lo
+        slack, lo, terms = self.state, store.lo, self.terms
         if slack < 0:
             return store.infer(self.condition ^ 1, 1, self, _CONDITION)
         if lo[self.condition] < 1:
             return True
         place: i64 = 0
-        while place < len(self.terms) and self.terms[place].span > slack:
-            view, weight = self.terms[place].view, self.terms[place].weight
+        while place < len(terms) and terms[place + _SPAN] > slack:
+            view, weight = terms[place], terms[place + WEIGHT]
             if weight * (1 - lo[view ^ 1] - lo[view]) > slack:
-                rise = slack if weight == 1 else slack // weight
+                rise = 0 if weight > slack else slack if weight == 1 else slack // weight
                 if not store.infer(view ^ 1, 1 - lo[view] - rise, self, place):
                     return False
-            place += 1
-        store.work += place >> 2
+            place += TERM
+        store.work += place // (4 * TERM)
         return True
 
     def explain(self, store: Store, view: i64, bound: i64, note: i64, time: i64) -> None:
         """The terms overshoot by `spare` more than they must, so their bounds can be weakened."""
-        spare = -self.bound - 1
+        spare, terms = -self.bound - 1, self.terms
         if note != _CONDITION:
-            spare += self.terms[note].weight * (2 - bound)
+            spare += terms[note + WEIGHT] * (2 - bound)
             store.because(self.condition, 1)
         start, root = store.top, store.root
-        for place in range(len(self.terms) - 1, -1, -1):
+        for place in range(len(terms) - TERM, -1, -TERM):
             if place != note:
-                each = self.terms[place].view
+                each = terms[place]
                 least = store.lo_at(each, time)
-                spare += self.terms[place].weight * least
+                spare += terms[place + WEIGHT] * least
                 if least > root[each]:
                     store.because(place, least)
-        store.work += len(self.terms) >> 2
+        store.work += len(terms) // (4 * TERM)
         reasons, end = store.reasons, store.top
         store.top = start
         last_wide: i64 = -1
         last_weight: i64 = 1
         for at in range(start, end, 2):
-            each, weight = self.terms[reasons[at]].view, self.terms[reasons[at]].weight
+            each, weight = terms[reasons[at]], terms[reasons[at] + WEIGHT]
             least = reasons[at + 1]
             if weight * (least - root[each]) <= spare:
                 spare -= weight * (least - root[each])
@@ -108,10 +100,10 @@ class Difference(Propagator):
         self.y = y
         self.bound = bound
         self.condition = condition
-        self.may_stall = True
+        self.may_stall = self.at_once = True
 
-    def notify(self, store: Store, event: Event) -> bool:
-        return store.lo[self.condition ^ 1] > 0 or self.propagate(store)
+    def notify(self, store: Store, view: i64) -> bool:
+        return self.propagate(store)
 
     def propagate(self, store: Store) -> bool:
         x, y = store.lo[self.x], store.lo[self.y]
@@ -128,7 +120,7 @@ class Difference(Propagator):
         time = store.now
         if not store.infer(view, bound, self, source):
             return False
-        steps = store.trail[time].steps if store.now > time else 0
+        steps = store.steps[view] if store.now > time else 0
         if steps and not steps % _STEPS_BETWEEN_SEARCHES_FOR_A_CYCLE:
             return _break_cycle(store, time)
         return True
@@ -150,14 +142,44 @@ class Difference(Propagator):
         store.because(self.y, y)
 
 
+@final
+class _Differences(Watcher):
+    """Those that one view is in, side by side. It runs only the few that have something to do."""
+
+    def __init__(self) -> None:
+        self.rows = vec[i64]()  # For each: the other view, the bound, the condition, the number.
+
+    def notify(self, store: Store, view: i64) -> bool:
+        lo, rows = store.lo, self.rows
+        store.work += len(rows) >> 3
+        for at in range(0, len(rows), 4):
+            other, room, condition = rows[at], rows[at + 1] - lo[view], rows[at + 2]
+            if lo[condition ^ 1] < 1:
+                if (1 - lo[other ^ 1] if lo[condition] > 0 else lo[other]) > room:
+                    if not store.propagators[rows[at + 3]].propagate(store):
+                        return False
+        return True
+
+
+def _post_difference(network: Network, x: int, y: int, bound: int, condition: int) -> None:
+    difference = Difference(x, y, bound, condition)
+    network.add(difference, [condition])
+    for view, other in [(x, y), (y, x)]:
+        if not isinstance(watcher := network.shared.get(view), _Differences):
+            network.shared[view] = watcher = _Differences()
+            network.store.watch(view, watcher)
+        rows = append(append(watcher.rows, other), bound)
+        watcher.rows = append(append(rows, condition), difference.number)
+
+
 def _break_cycle(store: Store, time: i64) -> bool:
     """A conflict, if differences have led from a view's bound to a higher one on the same view."""
-    view, start = store.trail[time].view, store.top
+    view, start = store.trail[time + VIEW], store.top
     gain: i64 = 0
     sources: list[Primitive] = []
     multiples: Chain = []
     while time >= store.level_began:
-        cause, source = store.trail[time].cause, store.trail[time].note
+        cause, source = store.cause_at(time), store.trail[time + NOTE]
         if not isinstance(cause, Difference) or source == _CONDITION:
             break
         store.because(cause.condition, 1)
@@ -173,7 +195,7 @@ def _break_cycle(store: Store, time: i64) -> bool:
             return store.conclude(FALSE, 1, cycle, start)
         later, time = time, store.last_event[source]
         while time >= later:
-            time = store.trail[time].previous
+            time = store.trail[time + PREVIOUS]
     store.top = start
     return True
 
@@ -183,9 +205,10 @@ class AtMostOne(Propagator):
     def __init__(self, booleans: list[int]) -> None:
         super().__init__(CHEAP)
         self.booleans = vec[i64](booleans)
+        self.at_once = True
 
-    def notify(self, store: Store, event: Event) -> bool:
-        lo, chosen = store.lo, event.view
+    def notify(self, store: Store, view: i64) -> bool:
+        lo, chosen = store.lo, view
         for other in self.booleans:
             if lo[other ^ 1] < 1 and other != chosen:
                 if not store.infer(other ^ 1, 1, self, chosen):
@@ -283,7 +306,7 @@ def _post_cheapest_form(
             network.citing = network.proof.log.implied(
                 condition, [view, other], [1, 1], bound // weight, chain
             )
-        network.add(Difference(view, other, bound // weight, condition), [view, other, condition])
+        _post_difference(network, view, other, bound // weight, condition)
     elif (
         declared[condition] > 0
         and span <= slack < terms[-1][0] + terms[-2][0]
@@ -310,14 +333,11 @@ def post_sum_at_the_root(network: Network, views: list[int], bound: int, step: i
 def _post_sum(
     network: Network, terms: list[tuple[int, int, int]], bound: int, slack: int, condition: int
 ) -> Sum:
-    """Each term is a span, a view and a weight. The widest comes first."""
-    propagator = Sum(bound, condition)
-    propagator.state, propagator.widest = slack, terms[0][0]
-    propagator.verbose = len(terms) > _MANY_TERMS
-    propagator.terms = vec[Term]([Term(propagator, t[1], t[2], t[0]) for t in terms])
-    for term in propagator.terms:
-        network.store.watch(term.view, term)
+    propagator = Sum(terms, bound, condition)
+    propagator.state = slack
     network.add(propagator, [condition])
+    for _, view, weight in terms:
+        network.store.subscribe(view, propagator, weight)
     return propagator
 
 

@@ -15,6 +15,7 @@ from .network import Network
 # Equality of two variables is stated value by value if they have few values, or if they have
 # not too many and those have literals anyway.
 _FEW_VALUES: Final = 12
+_FEW_VALUES_TO_DIFFER: Final = 4  # Where it matters only one way round; bounds do for the other.
 _MANY_VALUES: Final = 128
 _MOST_ROWS: Final = 2500
 
@@ -56,18 +57,24 @@ def _linear(network: Network, linear: Linear) -> None:
         post_reified(network, views, weights, bound, literal)
         return
     equal = literal if linear.relation == "==" else literal ^ 1
+    asked = network.one_way.get(linear)
+    # The conditions under which it holds, and under which it fails.
+    holds, fails = FALSE if asked is False else equal, FALSE if asked else equal ^ 1
     mirrors, opposite = mirrored(views), sum(weights) - bound
-    post_inequality(network, views, weights, bound, equal)
-    post_inequality(network, mirrors, weights, opposite, equal)
-    if _suits_values(network, linear, equal):
-        _post_by_values(network, linear, equal)
-    elif network.store.lo[equal] < 1:
+    by_values = _suits_values(network, linear, equal)
+    may_fail = network.store.hi(fails) > 0
+    if by_values or not may_fail:  # Otherwise `below` and `above` say as much.
+        post_inequality(network, views, weights, bound, holds)
+        post_inequality(network, mirrors, weights, opposite, holds)
+    if by_values:
+        _post_by_values(network, linear, holds, fails)
+    elif may_fail:
         below = new_condition(network, views, weights, bound - 1)
         above = new_condition(network, mirrors, weights, opposite - 1)
         post_reified(network, views, weights, bound - 1, below)
         post_reified(network, mirrors, weights, opposite - 1, above)
-        network.clause([below, equal, above])
-        for one, other in [(below, equal), (equal, above), (above, below)]:
+        network.clause([below, fails ^ 1, above])
+        for one, other in [(below, holds), (holds, above), (above, below)]:
             network.clause([one ^ 1, other ^ 1])
     elif equal == TRUE and len(views) == 3:
         _post_index(network, linear)
@@ -81,18 +88,22 @@ def _suits_values(network: Network, linear: Linear, equal: int) -> bool:
     listed = network.has_values(x) and network.has_values(y)
     if equal == TRUE:
         return listed and size <= _MANY_VALUES and network.resolved(x)[0] != network.resolved(y)[0]
-    return size <= (_MANY_VALUES if listed or equal == FALSE else _FEW_VALUES)
+    if listed or equal == FALSE:
+        return size <= _MANY_VALUES
+    asked = network.one_way.get(linear)
+    return size <= (_FEW_VALUES if asked is None else 0 if asked else _FEW_VALUES_TO_DIFFER)
 
 
-def _post_by_values(network: Network, linear: Linear, equal: int) -> None:
-    for side in range(1 if equal == FALSE else 2):
+def _post_by_values(network: Network, linear: Linear, holds: int, fails: int) -> None:
+    for side in range(1 if holds == FALSE else 2):
         weight, other_weight = linear.weights[side], linear.weights[1 - side]
         for value, taken in network.values(linear.variables[side]).items():
             partner, rest = divmod(linear.bound - weight * value, other_weight)
             matched = FALSE if rest else network.equals(linear.variables[1 - side], partner)
-            network.clause([equal ^ 1, taken ^ 1, matched])
-            if side == 0:
-                network.clause([equal, taken ^ 1, matched ^ 1])
+            if holds != FALSE:
+                network.clause([holds ^ 1, taken ^ 1, matched])
+            if side == 0 and fails != FALSE:
+                network.clause([fails ^ 1, taken ^ 1, matched ^ 1])
 
 
 def _post_index(network: Network, linear: Linear) -> None:

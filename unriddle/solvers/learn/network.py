@@ -9,14 +9,14 @@ from mypy_extensions import i64
 
 from ...core.domain import Domain
 from ...lowering.builder import Infeasible
-from ...lowering.flat import Flat, Linear, Primitive, equations
+from ...lowering.flat import Flat, Linear, Lookup, Primitive, equations
 from ...lowering.views import FALSE, TRUE, view_of
 from ...proofs.derivation import TOTAL
 from ...runtime.errors import Declined
 from .clauses import Clauses
 from .justification import Justifier
 from .proof_log import Chain
-from .store import Propagator, Store
+from .store import Propagator, Store, Watcher
 
 #: With about 100 bytes for each, this many literals in the model's clauses take 2 GB.
 _MOST_LITERALS: Final = 20_000_000
@@ -32,21 +32,28 @@ _Alias: TypeAlias = tuple[int, int, int, int, Linear]
 class Network:
     """Variables are numbered as the lowered model numbers them. Posting may raise Infeasible."""
 
-    def __init__(self, domains: list[Domain], poll: Callable[[], None]) -> None:
+    def __init__(
+        self, domains: list[Domain], poll: Callable[[], None], multiples: bool = True
+    ) -> None:
+        """With `multiples`, and no proof, an index that is a multiple shares its literals."""
+        self.multiples = multiples
         self.store = Store(poll)
-        self.clauses = Clauses(len(domains))
-        self.store.clauses = self.clauses
+        self.clauses = Clauses(self.store, len(domains))
         self.domains = domains.copy()
         #: The domains as the lowering left them.
         self.lowered: list[Domain] = []
         self.literals: i64 = 0
         #: The primitives that are being posted.
         self.sources: list[Primitive] = []
-        #: Where x == sign * y + offset, x maps to (y, sign, offset), and they share literals.
+        #: Where x == scale * y + offset, x maps to (y, scale, offset), and they share literals.
         self.aliases: dict[int, tuple[int, int, int]] = {}
         self.value_literals: dict[int, dict[int, int]] = {}
-        #: Propagators that several primitives add to, each under a key of its family's choosing.
-        self.shared: dict[Hashable, Propagator] = {}
+        #: See `polarity`.
+        self.one_way: dict[Linear, bool] = {}
+        #: Whether the values' literals have been tied to the bounds.
+        self.linked = False
+        #: Watchers that several primitives add to, each under a key of its family's choosing.
+        self.shared: dict[Hashable, Watcher] = {}
         #: In checking mode, it is given their clauses, as nogoods.
         self.check: Callable[[list[Primitive], list[list[tuple[int, int]]]], None] | None = None
         self.unchecked: list[list[tuple[int, int]]] = []
@@ -64,6 +71,8 @@ class Network:
             for variable, domain in enumerate(self.domains):  # An earlier network has shown it.
                 proof.narrow(view_of(variable), domain, [[variable + 1]])
         self._find_aliases(flat.primitives)
+        if proof is None and self.multiples:
+            self._find_multiples(flat.primitives)
         for domain in self.domains:
             self.store.spend(10)
             self.store.new_variable(domain.lo, domain.hi)
@@ -125,7 +134,10 @@ class Network:
             propagator.step = self.citing or -self.proof.rule
         self.store.add(propagator)
         for view in watched:
-            self.store.watch(view, propagator)
+            if propagator.at_once:
+                self.store.watch(view, propagator)
+            else:
+                self.store.subscribe(view, propagator, 0)
 
     def clause(self, booleans: list[int], chain: Chain | None = None) -> int:
         for boolean in booleans:
@@ -202,16 +214,20 @@ class Network:
 
     def existing(self, variable: int, value: int) -> int | None:
         """The literal for `variable == value`, if there is one."""
-        variable, sign, offset = self.resolved(variable)
-        value, domain = sign * (value - offset), self.domains[variable]
-        if value not in domain:
+        rest = 0
+        if (alias := self.aliases.get(variable)) is not None:
+            variable, scale, offset = alias
+            rest, value = (value - offset) % scale, (value - offset) // scale
+        domain, made = self.domains[variable], self.value_literals.get(variable)
+        if not rest and made is not None and (literal := made.get(value)) is not None:
+            return literal
+        if rest or value not in domain:
             return FALSE
         if domain.size == 1:
             return TRUE
         if domain.lo == 0 and domain.hi == 1:
             return view_of(variable) if value else view_of(variable) ^ 1
-        made = self.value_literals.get(variable)
-        return None if made is None else made.get(value)
+        return None
 
     def equals(self, variable: int, value: int, into: int | None = None) -> int:
         """The literal for `variable == value`. `into` is a Boolean that must mean just that."""
@@ -223,18 +239,31 @@ class Network:
         literal, proof = self.new_boolean() if into is None else into, self.proof
         if proof is not None:
             proof.link(literal, view_of(variable), value, None if into is None else proof.chain())
-        variable, sign, offset = self.resolved(variable)
-        value, domain, view = sign * (value - offset), self.domains[variable], view_of(variable)
+        variable, scale, offset = self.resolved(variable)
+        value, domain, view = (value - offset) // scale, self.domains[variable], view_of(variable)
         made = self.value_literals.setdefault(variable, {})
         made[value] = literal
         if domain.size == 2:
             made[other := domain.lo + domain.hi - value] = literal ^ 1
             if proof is not None:
                 proof.link(literal ^ 1, view, other, [[variable + 1]])
+        if domain.size == 2 or self.linked:
+            self._link_by_clauses(view, value, literal)
+        return literal
+
+    def link_values(self) -> None:
+        """Once all is posted. A literal that is made after this gets clauses instead."""
+        for variable, made in self.value_literals.items():
+            if self.domains[variable].size > 2:
+                self.reserve(_LITERALS_FOR_A_VARIABLE * len(made))
+                if not self.clauses.channel.link(self.store, view_of(variable), made):
+                    raise Infeasible
+        self.linked = True
+
+    def _link_by_clauses(self, view: int, value: int, literal: int) -> None:
         self._forbid_all(view, [(literal, 1), (view ^ 1, 2 - value)])
         self._forbid_all(view, [(literal, 1), (view, value + 1)])
         self._forbid_all(view, [(literal ^ 1, 1), (view, value), (view ^ 1, 1 - value)])
-        return literal
 
     def _forbid_all(self, about: int, nogood: list[tuple[int, int]]) -> None:
         """It follows from what the proof knows of the values of the variable with this view."""
@@ -274,6 +303,25 @@ class Network:
             for member in members:
                 _, sign, offset = self.aliases[member]
                 self.domains[member] = _mapped(common, sign, offset)
+
+    def _find_multiples(self, primitives: list[Primitive]) -> None:
+        """An index such as `14 * row + 3` has only as many values as the row has."""
+        indices = {each.index for each in primitives if isinstance(each, Lookup)}
+        for each in equations(primitives) if indices else []:
+            for side in range(2 if len(each.weights) == 2 else 0):
+                y, x, sign = each.variables[side], each.variables[1 - side], each.weights[side]
+                scale, offset = -sign * each.weights[1 - side], sign * each.bound
+                if y in indices and abs(sign) == 1 and y not in self.aliases:
+                    if 2 < self.domains[x].size <= self.domains[y].size:
+                        self._share_values(y, x, scale, offset)
+
+    def _share_values(self, y: int, x: int, scale: int, offset: int) -> None:
+        self.store.spend(10 * self.domains[x].size)
+        self.domains[y] &= Domain.of([scale * value + offset for value in self.domains[x]])
+        if not self.domains[y].size:
+            raise Infeasible
+        first, factor, constant = self.aliases.setdefault(x, (x, 1, 0))
+        self.aliases[y] = first, scale * factor, scale * constant + offset
 
 
 def _justify_aliases(proof: Justifier, tree: list[_Alias]) -> None:

@@ -8,7 +8,7 @@ from mypy_extensions import i64
 
 from ..subgraphs import NONE, Reached, Subgraph
 from .network import Network
-from .store import MODERATE, Event, Propagator, Store, Watcher
+from .store import MODERATE, Propagator, Store, Watcher
 
 #: A note may hold two numbers, as `high << 32 | low`.
 LOW_HALF: Final = 0xFFFFFFFF
@@ -91,9 +91,9 @@ class _Change(Watcher):
         self.owner = owner
         self.node = node
 
-    def notify(self, store: Store, event: Event) -> bool:
+    def notify(self, store: Store, view: i64) -> bool:
         self.owner.note_change(self.node)
-        return self.owner.notify(store, event)
+        return self.owner.notify(store, view)
 
 
 def held(store: Store, literal: i64, time: i64) -> bool:

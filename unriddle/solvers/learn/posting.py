@@ -4,12 +4,17 @@ This is how each constraint is propagated:
 
 - Linear: bounds, with lazy reasons. A cycle of precedences is a conflict at once, however wide the
   range.
+- An equation that is only implied, or only denied: just that half of it, unless solutions are
+  being listed or proved.
 - Element, minimum, maximum: bounds, with lazy reasons; values too, where they are few.
 - Product: bounds.
 - `all_different`: values, less those of fixed terms, and matching. With over 2,000 values each,
   *Hall intervals*: ranges that some of the terms fill. A sum of distinct terms, such as a killer's
   cage, gets the sets of values that make its total.
 - `table`, `regular`: clauses, with a Boolean for each row, or for each state at each step.
+- `lex_leq`, `lex_less`, `value_precedence`: a propagator for each, with lazy reasons. With a proof
+  they are decomposed.
+- `cardinality`, `bin_packing`: sums over the literals of values, which the linear program sees too.
 - `circuit`: no path closes early, and every node stays reachable.
 - `connected`: one depth-first search finds the nodes that cannot be reached, the cut nodes and the
   bridges. The reason is a minimal cut between two chosen nodes. After a run that finds nothing, it
@@ -44,7 +49,7 @@ from typing import Any, Final
 
 from ...core.domain import Domain
 from ...lowering.builder import Infeasible
-from ...lowering.flat import Flat, Lookup, Member, Native, Primitive, kind
+from ...lowering.flat import Flat, Linear, Lookup, Member, Native, Primitive, kind
 from ...lowering.posters import gathered
 from ...lowering.views import FALSE, view_of
 from .distinct import without_taken_values
@@ -59,6 +64,7 @@ from .relaxation import post_relaxation
 _FEW_VALUES: Final = 500
 _SHARE_LEFT: Final = 0.6
 
+# Posting cardinality and bin packing directly was no faster, and hid their rows from the LP.
 #: The modules beside this one that have a table named POSTERS.
 FAMILIES: Final = (
     "circuits",
@@ -67,6 +73,7 @@ FAMILIES: Final = (
     "functions",
     "graphs",
     "linear",
+    "ordering",
     "scheduling",
 )
 
@@ -79,6 +86,7 @@ def network_for(
     make: Callable[[list[Domain]], Network],
     poll: Callable[[], None],
     proof: Justifier | None,
+    one_way: dict[Linear, bool] | None = None,
 ) -> Network | None:
     """The model, posted and propagated. None if that shows that there is no solution.
 
@@ -92,7 +100,7 @@ def network_for(
     if not all([domain.size for domain in domains]):
         return None
     network = make(domains)
-    if not _post(network, flat, proof):
+    if not _post(network, flat, proof, one_way or {}):
         return None
     domains = [network.remaining(variable) for variable in range(len(flat.domains))]
     before = sum([len(made) for made in network.value_literals.values()])
@@ -100,10 +108,13 @@ def network_for(
     if not _FEW_VALUES < after < before * _SHARE_LEFT or network.is_large():
         return network
     network = make(domains)
-    return network if _post(network, flat, proof) else None
+    return network if _post(network, flat, proof, one_way or {}) else None
 
 
-def _post(network: Network, flat: Flat, proof: Justifier | None) -> bool:
+def _post(
+    network: Network, flat: Flat, proof: Justifier | None, one_way: dict[Linear, bool]
+) -> bool:
+    network.one_way = one_way
     try:
         network.declare(flat, proof)
         for primitive in sorted(flat.primitives, key=_stage):
@@ -115,6 +126,7 @@ def _post(network: Network, flat: Flat, proof: Justifier | None) -> bool:
         if flat.cost is not None:
             post_relaxation(network, flat.primitives, view_of(flat.cost))
         network.begin([])
+        network.link_values()
     except Infeasible:
         if proof is not None:  # Unless there is a contradiction already, the source is violated.
             proof.log.fact(FALSE, proof.chain())

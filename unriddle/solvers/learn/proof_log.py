@@ -10,8 +10,8 @@ the propagator puts that in its reason with `store.hint`.
 
 Whatever is posted is justified too, by `justification.py`: the engine's own Booleans are defined,
 and each clause is derived from its primitive. A row of the linear program is proved only when it is
-first used. The search is the same as without a proof, but that an undirected tour does without two
-redundant propagators.
+first used. The search does without whatever the checker cannot follow, so it is not the same as
+without a proof.
 """
 
 from __future__ import annotations
@@ -25,7 +25,7 @@ from ...lowering.views import FALSE, TRUE
 from ...proofs import derivation as steps
 from ...proofs.derivation import INFERENCE, NUMBERS, PAIRS, Derivation
 from .sorting import sort_descending
-from .store import HINT, HUGE, Event, Propagator, Recorder, Store, doubled
+from .store import EVENT, HINT, HUGE, NOTE, VIEW, Propagator, Recorder, Store, doubled
 
 #: The inferences of a step, each as the proof format has it.
 Chain: TypeAlias = list[list[int]]
@@ -87,15 +87,22 @@ class ProofLog(Recorder):
         is_latest = self.last_fact == self.derivation.first + len(self.derivation.heads) - 1
         return is_latest and 0 < step == self.last_step and store.watchers_heard == self.last_heard
 
-    def use(self, store: Store, event: Event, bound: i64, time: i64, start: i64) -> None:
-        """The next nogood rests on this inference, whose reason is on the stack from `start`."""
+    def use(self, store: Store, time: i64, bound: i64, start: i64) -> None:
+        """The next nogood rests on this event, whose reason is on the stack from `start`."""
         self._place_at(time)
-        self._encode(store, event.cause.step_for(event.note), event.view, bound, start)
+        step = store.cause_at(time).step_for(store.trail[time + NOTE])
+        self._encode(store, step, store.trail[time + VIEW], bound, start)
+
+    def use_conflict(self, store: Store, start: i64) -> None:
+        conflict = store.conflict
+        self._place_at(store.now)
+        step = conflict.cause.step_for(conflict.note)
+        self._encode(store, step, conflict.view, conflict.bound, start)
 
     def _place_at(self, time: i64) -> None:
         if self.used == len(self.order):
             self.order = doubled(self.order)
-        self.order[self.used] = time << 30 | self.end
+        self.order[self.used] = time // EVENT << 30 | self.end
         self.used += 1
 
     def _encode(self, store: Store, step: i64, view: i64, bound: i64, start: i64) -> None:
@@ -135,18 +142,18 @@ class ProofLog(Recorder):
         Those contradict the step `last`, or else one of the decisions.
         """
         work = store.work  # Search shares out its time by this, and must do the same as ever.
-        while len(self.needed) <= store.now:
+        while len(self.needed) <= store.now // EVENT:
             self.needed = append(self.needed, -HUGE)
         if last:
             self._place_at(store.now)
             self._encode(store, last, FALSE, 1, store.top)
         self._need(store, start)
-        for time in range(store.now - 1, -1, -1):
-            event, bound = store.trail[time], self.needed[time]
-            self.needed[time] = -HUGE
-            if bound > -HUGE and event.cause is not store.decision:
-                store.explain(event.cause, event.view, bound, event.note, time)
-                self.use(store, event, bound, time, start)
+        for place in range(store.now // EVENT - 1, -1, -1):
+            time, bound = place * EVENT, self.needed[place]
+            self.needed[place] = -HUGE
+            if bound > -HUGE and store.cause_at(time) is not store.decision:
+                store.explain_event(time, bound)
+                self.use(store, time, bound, start)
                 self._need(store, start)
         store.work = work
         return self.learnt(vec[i64](decisions), len(decisions))
@@ -156,14 +163,14 @@ class ProofLog(Recorder):
         for at in range(start, store.top, 2):
             view, bound = store.reasons[at], store.reasons[at + 1]
             if bound > store.root[view]:
-                time = store.time_of(view, bound)
-                self.needed[time] = max(self.needed[time], bound)
+                place = store.time_of(view, bound) // EVENT
+                self.needed[place] = max(self.needed[place], bound)
         store.top = start
 
     def traced_conflict(self, store: Store, decisions: list[int]) -> i64:
         conflict, start = store.conflict, store.top
         store.explain(conflict.cause, conflict.view, conflict.bound, conflict.note, store.now)
-        self.use(store, conflict, conflict.bound, store.now, start)
+        self.use_conflict(store, start)
         store.because(conflict.view ^ 1, 2 - conflict.bound)
         return self.traced(store, start, decisions, 0)
 

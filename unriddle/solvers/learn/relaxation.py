@@ -16,7 +16,7 @@ from mypy_extensions import i64
 from ...lowering.flat import Primitive
 from ...lowering.views import TRUE
 from .activity import Activity
-from .inequalities import Sum, Term
+from .inequalities import TERM, WEIGHT, Sum
 from .justification import Justifier
 from .network import Network
 from .redundant import Redundant
@@ -220,15 +220,15 @@ class Relaxation(Redundant):
                 store.work += len(row.columns) >> 3
                 for at in range(len(row.columns)):
                     weights[row.columns[at]] += multiplier * row.weights[at]
-        total = self._spare_sum()
+        total = self._spare_sum(store)
         least: i64 = 0
         for column in range(len(weights)):
-            term, weight = total.terms[column], weights[column]
-            weights[column] = 0
-            term.view = self.views[column] ^ 1 if weight < 0 else self.views[column]
-            term.weight = -weight if weight < 0 else weight
+            weight, weights[column] = weights[column], 0
+            view = self.views[column] ^ 1 if weight < 0 else self.views[column]
             bound -= min(weight, 0)
-            least += term.weight * store.lo[term.view]
+            weight = -weight if weight < 0 else weight
+            total.terms[TERM * column], total.terms[TERM * column + WEIGHT] = view, weight
+            least += weight * store.lo[view]
         total.bound, total.state = bound, bound - least
         if self.proof is not None:
             total.step = combination(used, self.proof, 1)
@@ -240,10 +240,10 @@ class Relaxation(Redundant):
             self.state += 1
         return True
 
-    def _spare_sum(self) -> Sum:
+    def _spare_sum(self, store: Store) -> Sum:
         if self.state == len(self.sums):
-            total = Sum(0, TRUE)
-            total.terms = vec[Term]([Term(total, view, 0, HUGE) for view in self.views])
+            total = Sum([(int(HUGE), int(view), 0) for view in self.views], 0, TRUE)
+            store.enrol(total)
             total.sources, total.verbose = self.sources, True
             self.sums = append(self.sums, total)
         return self.sums[self.state]

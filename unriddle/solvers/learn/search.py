@@ -1,11 +1,14 @@
 """The conflict-driven loop: propagate, learn from each conflict, restart, and decide.
 
 - A conflict is resolved to its first unique implication point, and the clause is then minimised.
+  Free search, unless it writes a proof, also *shrinks* it: where it can, it replaces the literals
+  of each level by a single one.
 - Free search branches on the variables of recent conflicts, towards their last values, or those in
   the best solution. Until there is a solution, it spends about half its time trying the engine's
   own Booleans true first, since more follows from `x == 7` than from `x != 7`.
-- A model's own search order goes first, and then gets half of the work. So the first solution need
-  not be the first in that order.
+- A model's own search order goes first, and then gets from 15% to 70% of the work: more, the fewer
+  levels its clauses span beside those of free search. So the first solution need not be the first
+  in that order.
 - If the cost is a sum of narrow terms, as that of preferences is, *core-guided* search takes turns
   with the search for better solutions. It assumes every term to be at its least, and each set of
   those assumptions that conflict raises the bound. It gets fewer turns while it closes little of
@@ -17,7 +20,7 @@
   its cheapest instead.
 - At a restart, Booleans are tried one at a time, for as long as some prove impossible.
 - Half of the learnt clauses are dropped whenever they reach a limit, which grows to 30,000 clauses
-  or 2,000,000 literals. So memory levels off.
+  or 2,000,000 literals. So memory levels off. Search goes on from where it was.
 - Listing holds its place as *assumptions*, which are decisions that are not undone at a restart. It
   remembers no solutions. `explain` asks its questions as assumptions too, and gets back the ones
   that were to blame. So do hints, through `consequences.py`.
@@ -40,6 +43,7 @@ from .network import Network
 from .probing import Probing
 from .relaxation import Relaxation
 from .restarts import Restarts
+from .turns import Turns
 
 SOLVED: Final = 0
 #: There is no solution under the assumptions; `refuted` is the place of the one that failed.
@@ -61,8 +65,8 @@ _CONFLICTS_IN_A_DIVE: Final = 20
 class Search:
     """Assumption i is the decision of level i + 1. What is learnt holds without them.
 
-    The model's own search, if it has one, gets half of the work. Until there is a solution, free
-    search has two modes: one restarts often, and the *stable* one tries to extend its best trail.
+    The model's own search, if it has one, takes turns with free search. Until there is a solution,
+    that has two modes: one restarts often, and the *stable* one tries to extend its best trail.
     """
 
     def __init__(self, network: Network, stated: list[Brancher], cost: i64) -> None:
@@ -86,9 +90,8 @@ class Search:
         self.conflicts: i64 = 0
         self.decisions: i64 = 0
         self.most_clauses: i64 = _FIRST_LIMIT
-        self.free = False
-        self.turn_began: i64 = 0
-        self.stated_work: i64 = 0
+        self.most_literals: i64 = _MOST_LITERALS
+        self.turns = Turns()
         self.stable = False
         self.mode_ends: i64 = _CONFLICTS_IN_A_MODE
         store.add(self.completion)
@@ -128,6 +131,7 @@ class Search:
     def aim_at_solution(self) -> None:
         """From here on, prefer the values that the variables now have."""
         self.activity.aim_at_solution()
+        self.turns.has_paid = True
         self.stable, self.mode_ends, self.dive = False, -1, vec[Brancher]()
 
     def run(self, conflicts: i64) -> i64:
@@ -145,7 +149,7 @@ class Search:
                 self._reduce()
             elif restarts.turn_is_over():
                 self._next_turn()
-            elif self.free and not self.stable and restarts.are_advised():
+            elif self.turns.is_free and not self.stable and restarts.are_advised():
                 self._restart()
             elif store.level < self.assumed():
                 view, bound = self.assumption(store.level)
@@ -179,14 +183,16 @@ class Search:
     def _learn(self) -> None:
         analysis = self.analysis
         self.conflicts += 1
-        if self.stable and self.free:
+        if self.stable and self.turns.is_free:
             self.activity.aim_at_trail(self.store.level_began)
-        self.consistent = analysis.analyse()
+        # In a fixed order, shrunken clauses are little more than the decisions, and prune little.
+        self.consistent = analysis.analyse(self.turns.is_free)
         if self.consistent:
             self._backtrack(analysis.backjump)
             step = 0 if self.log is None else self.log.learnt(analysis.nogood, analysis.end)
             self.clauses.learn(self.store, analysis.nogood, analysis.end, analysis.glue, step)
             self.restarts.note_conflict(analysis.glue)
+            self.turns.note_conflict(analysis.glue)
 
     def _decide(self) -> bool:
         store, activity = self.store, self.activity
@@ -195,7 +201,7 @@ class Search:
             for brancher in self.dive:
                 if brancher.decide(store, activity):
                     return True
-        if not self.free:
+        if not self.turns.is_free:
             for brancher in self.stated:
                 if brancher.decide(store, activity):
                     return True
@@ -205,14 +211,13 @@ class Search:
         return activity.decide() or self.completion.decide(store, activity)
 
     def _restart(self) -> None:
+        """Keeping the decisions that would be made again gained nothing."""
         self._backtrack(self.assumed())
         self.restarts.note_restart()
 
     def _next_turn(self) -> None:
         self._restart()
-        work = self.store.work
-        self.stated_work += 0 if self.free else work - self.turn_began
-        self.free, self.turn_began = not len(self.stated) or 2 * self.stated_work >= work, work
+        self.turns.begin_next(self.store.work, len(self.stated) > 0)
         if 0 <= self.mode_ends <= self.conflicts:
             self.mode_ends = self.conflicts + _CONFLICTS_IN_A_MODE + (self.conflicts >> 3)
             self.stable = not self.stable
@@ -222,14 +227,13 @@ class Search:
 
     def _has_too_many_clauses(self) -> bool:
         clauses = self.clauses
-        return clauses.learnt >= self.most_clauses or clauses.learnt_literals() > _MOST_LITERALS
+        return clauses.learnt >= self.most_clauses or clauses.learnt_literals() > self.most_literals
 
     def _reduce(self) -> None:
-        if self.store.level:
-            self._backtrack(0)
-        else:
-            self.consistent = self.clauses.reduce(self.store)
-            self.most_clauses = min(self.most_clauses + _LIMIT_STEP, _MOST_CLAUSES)
+        self.clauses.reduce(self.store)
+        limit = min(self.most_clauses + _LIMIT_STEP, _MOST_CLAUSES)
+        self.most_clauses = max(limit, self.clauses.learnt + _LIMIT_STEP)  # Reasons are kept.
+        self.most_literals = max(_MOST_LITERALS, 3 * self.clauses.learnt_literals() >> 1)
 
     def _backtrack(self, level: i64) -> None:
         self.activity.release(self.store.end_of(level))

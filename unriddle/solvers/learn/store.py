@@ -2,11 +2,13 @@
 
 A *literal* is a bound on a variable, such as `x >= 7`. It is held as two numbers, so a variable
 with 10¹⁵ values costs no more than one with ten. A literal for a value, `x == 7`, is a Boolean,
-made only if some constraint asks about that value.
+made only if some constraint asks about that value. One propagator, the *channel*, keeps all such
+Booleans in step with the bounds.
 
-Each change of a bound goes on a *trail*, with the propagator that made it. That propagator can give
-the *reason*: literals that imply the new bound. A *lazy* one works this out only if a conflict
-needs it, and can then give a weaker reason, which makes a more general clause.
+Each change of a bound goes on a *trail*, a flat array of numbers, with the propagator that made it.
+That propagator can give the *reason*: literals that imply the new bound. A *lazy* one works this
+out only if a conflict needs it, and can then give a weaker reason, which makes a more general
+clause.
 
 It works on the views of `lowering.views`, so only lower bounds are kept.
 """
@@ -16,7 +18,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final, final
 
-from librt.vecs import append, extend, vec
+from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from ...lowering.flat import Primitive
@@ -39,11 +41,22 @@ _WIDE: Final = 256
 _VAST: Final = 1 << 28
 _WORK_BETWEEN_POLLS: Final = 20_000
 
+# An *event* is a run of the trail: the lower bound of VIEW rose from BEFORE to BOUND.
+VIEW: Final = 0
+BOUND: Final = 1
+BEFORE: Final = 2
+PREVIOUS: Final = 3  # The time of this view's last event.
+LEVEL: Final = 4
+CAUSE: Final = 5  # A propagator's number.
+NOTE: Final = 6
+MARK: Final = 7  # It is 0, but while a conflict is analysed.
+EVENT: Final = 8  # Their length.
+
 
 class Watcher:
     """It is told each time that the lower bound of a view that it watches rises."""
 
-    def notify(self, store: Store, event: Event) -> bool:
+    def notify(self, store: Store, view: i64) -> bool:
         """False on a conflict."""
         raise NotImplementedError
 
@@ -53,6 +66,9 @@ class Propagator(Watcher):
 
     An eager one lists them with `store.because`, and then calls `store.conclude`. A lazy one calls
     `store.infer`, and overrides `explain`, which is called only if a conflict needs the reason.
+
+    It is queued when a view to which it *subscribes* rises. A subscription with a weight takes that
+    multiple of the rise from its `state`, and queues it only if that is then below its `threshold`.
     """
 
     def __init__(self, priority: i64) -> None:
@@ -63,6 +79,11 @@ class Propagator(Watcher):
         #: A number of its own, which is restored on backtracking if `store.save` is called first.
         self.state: i64 = 0
         self.saved_at: i64 = -1
+        self.threshold: i64 = -HUGE
+        #: Unless this Boolean is true, its threshold is at most 0.
+        self.condition: i64 = TRUE
+        #: Whether it is a watcher, with a `notify` of its own, and so is spared the queue.
+        self.at_once = False
         #: Whether it is still right if an inference is ignored, until its variables are fixed.
         self.may_stall = False
         #: Whether its reasons are too long to be worth working out just to shorten a clause.
@@ -75,7 +96,7 @@ class Propagator(Watcher):
     def step_for(self, note: i64) -> i64:
         return self.step
 
-    def notify(self, store: Store, event: Event) -> bool:
+    def notify(self, store: Store, view: i64) -> bool:
         if not self.queued:
             store.schedule(self)
         return True
@@ -113,21 +134,14 @@ class Recorder:
 
 
 @final
-class Event:
-    """The lower bound of `view` rose from `before` to `bound`."""
+class Conflict:
+    """An inference that could not be made."""
 
     def __init__(self, cause: Propagator) -> None:
         self.view: i64 = 0
         self.bound: i64 = 0
-        self.before: i64 = 0
-        self.previous: i64 = -1  # The time of this view's last event.
-        self.level: i64 = 0
-        self.steps: i64 = 0  # How many of a wide view's events came before it at this level.
         self.cause = cause
         self.note: i64 = 0
-        # For minimisation: in the conflict `examined`, the clause implies the bound `implied`.
-        self.examined: i64 = -1
-        self.implied: i64 = 0
 
 
 @final
@@ -140,6 +154,8 @@ class _Level:
         self.saves: i64 = 0
 
 
+# The time goes in missed branches and caches. So compiler flags for more inlining gained nothing,
+# and nor did a build in which mypyc leaves out its tests for unset attributes.
 @final
 class Store:
     """A *time* is a place on the trail. Level 0, the root, holds what is true of every solution."""
@@ -154,8 +170,11 @@ class Store:
         self.declared = vec[i64]([1, 0])
         self.last_event = vec[i64]([-1, -1])
         self.watchers = vec[vec[Watcher]]([vec[Watcher](), vec[Watcher]()])
+        self.subscribers = vec[vec[i64]]([vec[i64](), vec[i64]()])  # Pairs of number and weight.
+        #: How many events of a wide view came before its last, at that one's level.
+        self.steps = vec[i64]([0, 0])
 
-        self.trail = vec[Event]()
+        self.trail = vec[i64]()
         self.now: i64 = 0
         self.levels = vec[_Level]()
         self.level: i64 = 0
@@ -163,15 +182,14 @@ class Store:
         #: The cause of whatever search assumes.
         self.decision = decision
         self.lemma = Lemma(CHEAP)
-        #: After a conflict, the inference that could not be made.
-        self.conflict = Event(decision)
+        self.conflict = Conflict(decision)
         #: A stack of literals, up to `top`, as pairs of view and bound.
         self.reasons = vec[i64]([0] * 64)
         self.top: i64 = 0
         self.vast_stalls: i64 = 0
 
-        #: It hears of every event, before any other watcher does.
-        self.clauses: Watcher = decision
+        #: It goes through every event, before any watcher hears of it.
+        self.clauses: Propagator = decision
         self.clauses_heard: i64 = 0
         self.watchers_heard: i64 = 0
         self.propagators = vec[Propagator]()
@@ -183,6 +201,8 @@ class Store:
         #: In checking mode, it is given each cause, reason and consequence.
         self.check: Callable[[Propagator, list[tuple[int, int]], int, int], None] | None = None
         self.recorder: Recorder | None = None
+        self.enrol(decision)
+        self.enrol(self.lemma)
 
     def new_variable(self, lo: i64, hi: i64) -> i64:
         for bound in [lo, 1 - hi]:
@@ -191,16 +211,27 @@ class Store:
             self.declared = append(self.declared, bound)
             self.last_event = append(self.last_event, -1)
             self.watchers = append(self.watchers, vec[Watcher]())
+            self.subscribers = append(self.subscribers, vec[i64]())
+            self.steps = append(self.steps, 0)
         return len(self.lo) - 2
 
-    def add(self, propagator: Propagator) -> None:
+    def enrol(self, propagator: Propagator) -> None:
+        """Give it the number by which the trail knows it."""
         propagator.number = len(self.propagators)
         self.propagators = append(self.propagators, propagator)
+
+    def add(self, propagator: Propagator) -> None:
+        self.enrol(propagator)
         self.schedule(propagator)
 
     def watch(self, view: i64, watcher: Watcher) -> None:
         if self.declared[view] + self.declared[view ^ 1] < 1:
             self.watchers[view] = append(self.watchers[view], watcher)
+
+    def subscribe(self, view: i64, propagator: Propagator, weight: i64) -> None:
+        if self.declared[view] + self.declared[view ^ 1] < 1:
+            pairs = append(self.subscribers[view], propagator.number)
+            self.subscribers[view] = append(pairs, weight)
 
     def hi(self, view: i64) -> i64:
         return 1 - self.lo[view ^ 1]
@@ -212,16 +243,19 @@ class Store:
         """The lower bound as it was just before that time."""
         bound, when = self.lo[view], self.last_event[view]
         while when >= time:
-            bound = self.trail[when].before
-            when = self.trail[when].previous
+            bound = self.trail[when + BEFORE]
+            when = self.trail[when + PREVIOUS]
         return bound
 
     def time_of(self, view: i64, bound: i64) -> i64:
         """When the literal became true, which must have been after the root."""
         when = self.last_event[view]
-        while self.trail[when].before >= bound:
-            when = self.trail[when].previous
+        while self.trail[when + BEFORE] >= bound:
+            when = self.trail[when + PREVIOUS]
         return when
+
+    def cause_at(self, time: i64) -> Propagator:
+        return self.propagators[self.trail[time + CAUSE]]
 
     def because(self, view: i64, bound: i64) -> None:
         top = self.top
@@ -257,37 +291,47 @@ class Store:
         before = self.lo[view]
         if bound <= before:
             return True
+        room = 1 - self.lo[view ^ 1] - bound
+        if room < 0 or room > _WIDE or self.level == 0 or self.check is not None:
+            if not self._is_to_be_made(view, bound, cause, note, room):
+                return room >= 0
+        now = self.now
+        if now == len(self.trail):
+            self.trail = doubled(self.trail)
+        trail = self.trail
+        trail[now + VIEW], trail[now + BOUND], trail[now + BEFORE] = view, bound, before
+        trail[now + PREVIOUS], trail[now + LEVEL] = self.last_event[view], self.level
+        trail[now + CAUSE], trail[now + NOTE] = cause.number, note
+        self.last_event[view], self.now, self.lo[view] = now, now + EVENT, bound
+        return True
+
+    def _is_to_be_made(
+        self, view: i64, bound: i64, cause: Propagator, note: i64, room: i64
+    ) -> bool:
+        """All that is unusual in an inference: checks, conflicts, stalls and the root."""
         if self.check is not None:
             top = self.top
             self.explain(cause, view, bound, note, self.now)
             self.top = top
-        room = 1 - self.lo[view ^ 1] - bound
-        if room < 0:
-            if self.level == 0 and self.recorder is not None:
-                self.recorder.at_the_root(self, cause, view, bound, note)
-            event = self.conflict
-            event.view, event.bound, event.cause, event.note = view, bound, cause, note
-            return False
-        previous = self.last_event[view]
-        steps: i64 = 0
-        if room > _WIDE and previous >= self.level_began:
-            steps = self.trail[previous].steps + 1
-            if steps > _MOST_STEPS and cause.may_stall and bound - before < room >> 3:
+        if room > _WIDE:
+            steps = self.steps[view] + 1 if self.last_event[view] >= self.level_began else 0
+            if steps > _MOST_STEPS and cause.may_stall and bound - self.lo[view] < room >> 3:
                 self.vast_stalls += 1 if room > _VAST else 0
-                return True
-        if self.level == 0:
-            if self.recorder is not None:
-                self.recorder.at_the_root(self, cause, view, bound, note)
+                return False
+            self.steps[view] = steps
+        if self.level == 0 and self.recorder is not None:
+            self.recorder.at_the_root(self, cause, view, bound, note)
+        if room < 0:
+            conflict = self.conflict
+            conflict.view, conflict.bound, conflict.cause, conflict.note = view, bound, cause, note
+        elif self.level == 0:
             self.root[view] = bound
-        if self.now == len(self.trail):
-            self.trail = append(self.trail, Event(cause))
-        event = self.trail[self.now]
-        event.view, event.bound, event.before, event.previous = view, bound, before, previous
-        event.level, event.steps, event.cause, event.note = self.level, steps, cause, note
-        self.last_event[view] = self.now
-        self.now += 1
-        self.lo[view] = bound
-        return True
+        return room >= 0
+
+    def explain_event(self, time: i64, bound: i64) -> None:
+        """Put on the stack why its view had this bound."""
+        view, note = self.trail[time + VIEW], self.trail[time + NOTE]
+        self.explain(self.cause_at(time), view, bound, note, time)
 
     def explain(self, cause: Propagator, view: i64, bound: i64, note: i64, time: i64) -> None:
         """Put a reason on the stack."""
@@ -315,27 +359,53 @@ class Store:
     def propagate(self) -> bool:
         """Infer until nothing more follows. False on a conflict."""
         while True:
-            self.spend(1)
-            if self.clauses_heard < self.now:
-                self.clauses_heard += 1
-                if not self.clauses.notify(self, self.trail[self.clauses_heard - 1]):
+            if self.work >= self.next_poll:
+                self.spend(0)
+            if self.clauses_heard < self.now and not self.clauses.propagate(self):
+                return False
+            if self.watchers_heard < self.now:
+                if not self._tell_watchers():
                     return False
-            elif self.watchers_heard < self.now:
-                event = self.trail[self.watchers_heard]
-                self.watchers_heard += 1
-                self.work += len(self.watchers[event.view])
-                for watcher in self.watchers[event.view]:
-                    if not watcher.notify(self, event):
-                        return False
             elif (number := self._dequeue()) < 0:
                 break
             elif not self.propagators[number].propagate(self):
                 return False
         if self.level == 0:  # Nothing at the root is ever undone or explained.
-            for time in range(self.now):
-                self.last_event[self.trail[time].view] = -1
+            for time in range(0, self.now, EVENT):
+                self.last_event[self.trail[time + VIEW]] = -1
             self.now = self.clauses_heard = self.watchers_heard = self.top = self.saves = 0
         return True
+
+    def _tell_watchers(self) -> bool:
+        """Of each event, until they infer something, which the clauses must hear of first."""
+        time, now, trail = self.watchers_heard, self.now, self.trail
+        while time < now and self.now == now:
+            view = trail[time + VIEW]
+            self.watchers_heard = time + EVENT
+            if len(self.subscribers[view]):
+                self._wake(self.subscribers[view], trail[time + BOUND] - trail[time + BEFORE])
+            self.work += 1 + len(self.watchers[view])
+            if len(self.watchers[view]):
+                for watcher in self.watchers[view]:
+                    if not watcher.notify(self, view):
+                        return False
+            time += EVENT
+        return True
+
+    def _wake(self, subscribers: vec[i64], rise: i64) -> None:
+        self.work += len(subscribers) >> 1
+        for at in range(0, len(subscribers), 2):
+            propagator, weight = self.propagators[subscribers[at]], subscribers[at + 1]
+            if weight:
+                if propagator.saved_at != self.epoch:
+                    self.save(propagator)
+                propagator.state = state = propagator.state - weight * rise
+                if state >= propagator.threshold or (
+                    state >= 0 and self.lo[propagator.condition] < 1
+                ):
+                    continue
+            if not propagator.queued:
+                self.schedule(propagator)
 
     def spend(self, work: i64) -> None:
         """Count work done, and look at the clock now and then. A propagator adds to `work`."""
@@ -358,6 +428,7 @@ class Store:
             if (number := self.first_queued[priority]) >= 0:
                 propagator = self.propagators[number]
                 propagator.queued = False
+                self.work += 1
                 self.first_queued[priority] = propagator.next_in_queue
                 return number
         return -1
@@ -391,10 +462,10 @@ class Store:
         if level >= self.level:
             return
         undone, lo, last_event = self.levels[level], self.lo, self.last_event
-        for time in range(self.now - 1, undone.time - 1, -1):
-            event = self.trail[time]
-            lo[event.view] = event.before
-            last_event[event.view] = event.previous
+        trail = self.trail
+        for time in range(self.now - EVENT, undone.time - 1, -EVENT):
+            view = trail[time + VIEW]
+            lo[view], last_event[view] = trail[time + BEFORE], trail[time + PREVIOUS]
         for place in range(self.saves - 2, undone.saves - 2, -2):
             self.propagators[self.saved[place]].state = self.saved[place + 1]
         while self._dequeue() >= 0:
@@ -406,9 +477,12 @@ class Store:
 
 
 def doubled(numbers: vec[i64]) -> vec[i64]:
-    """A copy that is about twice as long. Its new part holds whole pairs, and whole triples."""
-    extra = (len(numbers) // 6 + 1) * 6
-    larger = extend(vec[i64](capacity=len(numbers) + extra), numbers)
-    for _ in range(extra):
-        larger = append(larger, 0)
-    return larger
+    """A copy that is twice as long, or else 24 long. Its new part is all 0."""
+    return lengthened(numbers, 2 * len(numbers) or 24)
+
+
+def lengthened(numbers: vec[i64], length: i64) -> vec[i64]:
+    longer = vec[i64]([0] * length)
+    for at in range(len(numbers)):  # `extend` would make an object of each.
+        longer[at] = numbers[at]
+    return longer
