@@ -78,15 +78,6 @@ extensions = mypycify(
     separate=[(paths, f"unriddle._{name}") for name, paths in GROUPS.items()],
 )
 
-for extension in extensions:
-    if extension.name == "unriddle._backtrack__mypyc":
-        extension.extra_compile_args = [
-            *extension.extra_compile_args,
-            "-finline-functions",
-            "--param=max-inline-insns-auto=120",
-            "-fno-semantic-interposition",
-        ]
-
 
 class AllOrNothing(build_ext):
     """A module cannot be imported without its group's library, so one failure removes them all."""

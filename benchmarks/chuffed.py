@@ -107,7 +107,3 @@ def chuffed():
         if ratios := [each[0] / each[column] for each in times if each[0] and each[column]]:
             mean = geometric_mean(ratios)
             print(f"\nBeside Chuffed with {setting} alone: {mean:.2f}, on {len(ratios)} instances.")
-
-
-if __name__ == "__main__":
-    chuffed()

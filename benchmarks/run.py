@@ -16,6 +16,7 @@ import direct
 import gecode
 from building import build_and_lower
 from cases import LONG_RULES, SUITE, Case, hard_sudokus, one_rule
+from chuffed import chuffed
 from front_end import front_end
 from hard.memory import memory
 from hard.sections import hard, hard_check
@@ -276,6 +277,7 @@ MEASURES = (
     native,
     flatzinc,
     front_end,
+    chuffed,
     listing,
     wrappers,
     solving,

@@ -24,8 +24,9 @@ def available(name):
 
 def pigeons():
     model = u.Model()
-    holes = model.int_array("hole", 14, 0, 12)
-    model.add(holes[i] != holes[j] for i in range(14) for j in range(i))
+    sits = model.bool_array("sits", (14, 13))  # In clauses, so that presolve cannot count them.
+    model.add(u.any_of(row) for row in sits)
+    model.add(~(hole[i] & hole[j]) for hole in sits.T for i in range(14) for j in range(i))
     return model
 
 

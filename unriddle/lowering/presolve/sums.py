@@ -1,6 +1,7 @@
 """`sums`: an equation on a few small variables is told which of them differ.
 
 If all do, only some sets of values make its total: three different digits make 7 only as 1 + 2 + 4.
+`learn` works those out as it posts, since its proofs need them too.
 """
 
 from __future__ import annotations
@@ -21,7 +22,7 @@ _HEAVIEST: Final = 100
 
 
 def run(draft: Draft) -> None:
-    if Combinations not in draft.posters:
+    if DistinctSum not in draft.posters or Combinations not in draft.posters:
         return
     small = [each for each in draft.equations() if _is_small(draft, each)]
     if not small:
@@ -45,7 +46,7 @@ def run(draft: Draft) -> None:
             if sets is not None:
                 draft.builder.post(unequal.combinations(groups[0], origin, sets))
                 gone.add(equation.source)
-        if sets is None and DistinctSum in draft.posters and _span(draft, form) < _FEW_VALUES:
+        if sets is None and _span(draft, form) < _FEW_VALUES:
             draft.builder.post(DistinctSum(groups, weights, -form.constant))
             gone.add(equation.source)
     draft.drop(gone)

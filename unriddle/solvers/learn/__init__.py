@@ -21,6 +21,7 @@ from typing import TYPE_CHECKING
 from ...constraints.lexicographic import LexLeq, LexLess
 from ...constraints.ordering import ValuePrecedence
 from ...lowering import lower
+from ...lowering.flat import Combinations
 from ...lowering.posters import Poster
 from ...lowering.provable import KEPT_WHOLE, LARGEST, lower_provably
 from ...runtime.garbage import collector_paused
@@ -33,7 +34,7 @@ if TYPE_CHECKING:
 
 #: What a search keeps whole if no checker has to follow it.
 WITHOUT_A_PROOF = KEPT_WHOLE | dict.fromkeys(
-    [LexLeq, LexLess, ValuePrecedence], Poster(NotImplemented)
+    [Combinations, LexLeq, LexLess, ValuePrecedence], Poster(NotImplemented)
 )
 
 

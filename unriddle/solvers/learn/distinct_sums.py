@@ -1,14 +1,15 @@
-"""A sum of variables that all differ: only a few sets of values can make its total."""
+"""Variables that all differ, and take one of a few sets of values, as those of a sum do."""
 
 from __future__ import annotations
 
 import itertools
 import math
+from collections.abc import Callable
 from functools import partial
 from typing import Final
 
 from ...constraints.difference import AllDifferent
-from ...lowering.flat import Linear, Native, Primitive, equations
+from ...lowering.flat import Combinations, Linear, Native, Primitive, equations
 from . import row_proofs
 from .extension import post_any_of
 from .inequalities import definition, new_condition
@@ -33,12 +34,11 @@ def post_distinct_sums(network: Network, primitives: list[Primitive]) -> None:
             for group in groups.get(each.variables[0], {}):
                 if all([group in groups.get(variable, {}) for variable in each.variables]):
                     network.begin([each, group])
-                    _post_sets(network, each, group)
+                    _post_sum(network, each, group)
                     break
 
 
-def _post_sets(network: Network, linear: Linear, group: Native) -> None:
-    """A Boolean says whether each value is used, and one says whether each set is the one."""
+def _post_sum(network: Network, linear: Linear, group: Native) -> None:
     variables, total = linear.variables, linear.bound * linear.weights[0]
     if network.is_large() or not all([network.has_values(variable) for variable in variables]):
         return
@@ -47,12 +47,34 @@ def _post_sets(network: Network, linear: Linear, group: Native) -> None:
         return
     network.store.spend(tried)
     sets = [each for each in itertools.combinations(values, len(variables)) if sum(each) == total]
+    proof = network.proof
+    rows_for = None if proof is None else partial(_rows, network, proof, linear, group)
+    _post_sets(network, variables, sets, rows_for)
+
+
+def _combinations(network: Network, primitive: Combinations) -> None:
+    sets = [
+        tuple([primitive.origin + at for at in range(bits.bit_length()) if bits >> at & 1])
+        for bits in primitive.sets
+    ]
+    _post_sets(network, primitive.variables, sets, None)
+
+
+def _post_sets(
+    network: Network,
+    variables: list[int],
+    sets: list[tuple[int, ...]],
+    rows_for: Callable[[dict[int, int]], Chain] | None,
+) -> None:
+    """A Boolean says whether each value is used, and one says whether each set is the one."""
+    values = sorted({value for variable in variables for value in network.domains[variable]})
+    sets = [each for each in sets if set(values).issuperset(each)]
     takers = {value: [network.equals(each, value) for each in variables] for value in values}
     used = {value: post_any_of(network, takers[value]) for value in values}
     ones = [1] * len(variables)
     chosen = [new_condition(network, [used[v] ^ 1 for v in each], ones, 0) for each in sets]
     is_set = [definition(network, each) for each in chosen]
-    rows = [] if network.proof is None else _rows(network, network.proof, linear, group, used)
+    rows = [] if rows_for is None else rows_for(used)
     is_not = {each: definition(network, chosen[at] ^ 1) for at, each in enumerate(sets)}
     some = network.clause(
         chosen, _cases(list(used.items()), (), len(ones), rows, is_not) if rows else None
@@ -107,3 +129,6 @@ def _cases(
         below = _cases(rest[place + 1 :], (*taken, value), size, rows, is_not)
         chain += [[0, boolean ^ 1, 1], *below, []]
     return [*chain, rows[1]]
+
+
+POSTERS: Final = {Combinations: _combinations}

@@ -56,6 +56,9 @@ class Engine:
             asked = [variable.index for variable in phase.variables]
             strategy = Strategy(phase.select, phase.choose)
             branchers.append(Brancher(network, asked, strategy, job.seed, False))
+        if flat.leading and posted and not branchers:
+            strategy = Strategy("input_order", "median")
+            branchers.append(Brancher(network, flat.leading, strategy, job.seed, False))
         self.search = Search(network, branchers, self.cost)
         self.search.consistent = posted is not None
         for equation, truth in self.one_way.items() if posted else ():

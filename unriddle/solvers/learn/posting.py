@@ -69,6 +69,7 @@ _SHARE_LEFT: Final = 0.6
 FAMILIES: Final = (
     "circuits",
     "distinct",
+    "distinct_sums",
     "extension",
     "functions",
     "graphs",
