@@ -1,8 +1,8 @@
 """`elimination`: parity, and other equations modulo a number, are solved as at school.
 
 A system is restated so that each *solved* variable follows from the *free* ones, which search then
-fixes first. Where that would be far longer than the system, and other constraints have a say, only
-its short equations are added.
+fixes first. Where other constraints have a say, and many variables are free or the result is far
+longer, the system as written serves search better. Then only what is said of pairs is added.
 """
 
 from __future__ import annotations
@@ -18,7 +18,8 @@ from .systems import connected
 
 _MOST_GROWTH: Final = 8
 _MOST_TERMS: Final = 1_000_000
-_SHORT: Final = 3
+_FEW_FREE: Final = 64
+_SHORT: Final = 2
 _MOST_BITS: Final = 256
 # The work that a system may take: a second or two, and more for each of its terms.
 _WORK: Final = 5_000_000
@@ -129,8 +130,9 @@ class _System:
         except _TooMuchWorkError:
             return set()
         draft, length = self.draft, sum([len(form.weights) for form in forms.values()])
-        is_alone = all(self._is_private(variable) for variable in self.variables)
-        if (length > _MOST_GROWTH * self.terms and not is_alone) or not self._all_fit(forms):
+        is_simpler = 2 * len(free) < min(len(self.variables), 2 * _FEW_FREE)
+        is_simpler = is_simpler and length <= _MOST_GROWTH * self.terms
+        if not ((is_simpler or self._is_alone()) and self._all_fit(forms)):
             for form in forms.values():
                 if len(form.weights) <= _SHORT and self._all_fit({0: form}):
                     self._require(form)
@@ -151,8 +153,7 @@ class _System:
                 draft.pin(each.quotient)
                 if not draft.is_auxiliary(each.quotient):
                     draft.flat.counted.update(each.form.weights)
-        if is_alone or 2 * len(free) < len(self.variables):
-            draft.flat.leading += free
+        draft.flat.leading += free
         return {each.source for each in self.congruences if each.is_replaceable(draft)}
 
     def _eliminated(self) -> tuple[dict[int, Form], list[int]]:
@@ -178,6 +179,14 @@ class _System:
         self.work -= work
         if self.work < 0:
             raise _TooMuchWorkError
+
+    def _is_alone(self) -> bool:
+        """Whether nothing else has its variables, but for a sum that is the cost."""
+        cost, costed = self.draft.flat.cost, set[int]()
+        for equation in self.draft.equations() if cost is not None else []:
+            if cost in equation.form.weights:
+                costed = set(equation.form.weights)
+        return all(self.uses[x] - self.inside[x] <= int(x in costed) for x in self.variables)
 
     def _is_private(self, variable: int) -> bool:
         return self.uses[variable] == self.inside[variable]

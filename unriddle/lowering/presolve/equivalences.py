@@ -38,15 +38,18 @@ def _equal_booleans(draft: Draft) -> list[list[int]]:
 
 def _replace(draft: Draft, clauses: list[Clause], stand_ins: dict[int, int]) -> None:
     """Clauses get the stand-ins. A variable that anything else needs is then tied to its own."""
-    builder, gone = draft.builder, set[Primitive]()
+    builder, gone, loosened = draft.builder, set[Primitive](), set[int]()
     for clause in clauses:
         if not stand_ins.keys().isdisjoint(clause.literals):
             gone.add(clause)
-            builder.clause([stand_ins.get(literal, literal) for literal in clause.literals])
+            literals = [stand_ins.get(literal, literal) for literal in clause.literals]
+            builder.clause(literals)
+            if len(literals) == 2 and literals[0] == ~literals[1]:
+                loosened.update(literals)
     draft.drop(gone)
     uses = draft.occurrences()
     for literal, stand_in in stand_ins.items():
-        if literal < 0:
+        if literal < 0 or stand_in not in loosened:  # Then equations alone made the cycle.
             continue
         if draft.is_auxiliary(literal) and not uses[literal] and draft.domains[literal].size > 1:
             draft.pin(literal)

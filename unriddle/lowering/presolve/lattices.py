@@ -15,7 +15,7 @@ from typing import Final
 from ...constraints.tables import Rows, Table
 from ...core.domain import Domain
 from ..builder import Infeasible
-from ..flat import Native
+from ..flat import Native, Primitive
 from ..forms import Form
 from .draft import Draft, Equation
 from .systems import connected
@@ -32,10 +32,13 @@ _WIDE: Final = 1 << 12
 _EASY_SEARCH: Final = 14.0
 _EASY_IF_THEY_DIFFER: Final = 26.0
 _FEW_SOLUTIONS: Final = 13.0
+_FEW_BESIDE_OTHERS: Final = 5.0
 
 
 def run(draft: Draft) -> None:
-    equations = [each for each in draft.equations() if _is_heavy(draft, each)]
+    equations = [each for each in draft.equations() if each.heaviest >= _HEAVY]
+    heavy = {v for each in equations for v, w in each.form.weights.items() if abs(w) >= _HEAVY}
+    equations = [each for each in equations if not _has_slack(draft, each, heavy)]
     for places in connected([each.form for each in equations]):
         system = [equations[place] for place in places]
         variables = list({variable: None for each in system for variable in each.form.weights})
@@ -43,14 +46,13 @@ def run(draft: Draft) -> None:
             _solve(draft, system, variables)
 
 
-def _is_heavy(draft: Draft, equation: Equation) -> bool:
-    """Not if it merely defines a variable, such as a cost, that can be whatever the rest make."""
-    form, heaviest = equation.form, equation.heaviest
-    if heaviest < _HEAVY:
-        return False
-    lo, hi = draft.builder.bounds(form)
-    spans = [draft.domains[v].size for v, weight in form.weights.items() if abs(weight) == 1]
-    return 8 * max(spans, default=0) < hi - lo
+def _has_slack(draft: Draft, equation: Equation, heavy: set[int]) -> bool:
+    """Whether a variable, such as a cost or a load, can make up whatever the weights leave over."""
+    return any(
+        abs(weight) == 1 and 2 * draft.domains[variable].size >= equation.heaviest
+        for variable, weight in equation.form.weights.items()
+        if variable not in heavy
+    )
 
 
 def _solve(draft: Draft, system: list[Equation], variables: list[int]) -> None:
@@ -64,12 +66,17 @@ def _solve(draft: Draft, system: list[Equation], variables: list[int]) -> None:
     has_few_coefficients = widest > _WIDE and len(variables) - len(forms) <= _MOST_COEFFICIENTS
     if nodes < _EASY_SEARCH or not (solutions < _FEW_SOLUTIONS or has_few_coefficients):
         return
-    if nodes < _EASY_IF_THEY_DIFFER and _must_differ(draft, set(variables)):
+    others = _others_on(draft, system, set(variables))
+    if nodes < _EASY_IF_THEY_DIFFER and any(is_all_different(each) for each in others):
+        return  # As in an alphametic, which has far less to search.
+    # A long table would slow down the search that other constraints still need.
+    has_few_solutions = solutions < (_FEW_BESIDE_OTHERS if len(others) > 2 else _FEW_SOLUTIONS)
+    if not (has_few_solutions or has_few_coefficients):
         return
     from .reduction import Lattice  # Late: its library is slow to load.
 
     lattice = Lattice(forms, ranges)
-    rows = lattice.points(_MOST_ROWS, draft.spend) if solutions < _FEW_SOLUTIONS else None
+    rows = lattice.points(_MOST_ROWS, draft.spend) if has_few_solutions else None
     if rows is not None and _post_rows(draft, variables, rows):
         draft.drop({each.source for each in system})
     elif has_few_coefficients and (bounds := lattice.coefficient_bounds()):
@@ -77,10 +84,11 @@ def _solve(draft: Draft, system: list[Equation], variables: list[int]) -> None:
             draft.drop({each.source for each in system})
 
 
-def _must_differ(draft: Draft, variables: set[int]) -> bool:
-    """As an alphametic's do, which leaves far less to search."""
-    differing = [each for each in draft.flat.primitives if is_all_different(each)]
-    return any(len(variables.intersection(each.mentions())) > 2 for each in differing)
+def _others_on(draft: Draft, system: list[Equation], variables: set[int]) -> list[Primitive]:
+    own = {each.source for each in system}
+    draft.spend(len(draft.flat.primitives))
+    others = [each for each in draft.flat.primitives if each not in own]
+    return [each for each in others if not variables.isdisjoint(each.mentions())]
 
 
 def _tighten(draft: Draft, forms: list[Form]) -> None:

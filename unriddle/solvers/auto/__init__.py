@@ -25,7 +25,7 @@ from .. import registry
 from ..portfolio import Contender, Race, Turn, first_answer
 from ..presolving import Presolving
 from ..protocol import Assumptions, Backend, Job, Oracle, Values
-from .features import has_a_subgraph, has_few_values, is_dense, reading_time
+from .features import has_a_subgraph, has_few_values, is_dense, is_small, reading_time
 from .sweep import BEFORE_A_LONG_SWEEP, FEW_SOLUTIONS, LONG_SWEEP, Sweep
 
 _GLANCE = 0.1
@@ -34,7 +34,6 @@ _TICK = 0.002  # About so many seconds.
 # One solution often comes by luck, and a proof only if the model is tiny.
 _TICKS_IN_A_GLANCE = {"solve": 9, "unique": 18, "optimise": 2}
 _TICKS_BEFORE_PRESOLVE = 2
-_FEW_TERMS = 2000
 
 _MANY_RULES = 20_000
 
@@ -69,8 +68,8 @@ class Auto(Presolving):
       `learn` starts.
     - Up to three `all_different`, or only tables, `!=` or products; a Hamiltonian route or a walk
       with no objective; any with a `predicate`: 40%, 30% and 30%. `backtrack` starts.
-    - Up to 110 variables of up to 12 values, each in two `all_different` or so, with no objective:
-      75%, 20% and 5%. `backtrack` starts.
+    - Up to 110 variables of up to 12 values, each in two `all_different` or so, with no objective
+      and no sum of conditions: 75%, 20% and 5%. `backtrack` starts.
     - Any that is being listed, or has over 20,000 constraints: 30%, 40% and 30%. `backtrack`
       starts.
     - Any other: 5%, 60% and 35%. `learn` starts.
@@ -157,7 +156,7 @@ class Auto(Presolving):
     def _first_turns(self, job: Job, task: str) -> list[Turn]:
         """The easiest puzzles take less time to search than to presolve."""
         turns = list(_specialists(job, "list" if task == "unique" else task))
-        if task != "list" and job.model._terms < _FEW_TERMS and not has_a_subgraph(job.model):
+        if task != "list" and is_small(job.model) and not has_a_subgraph(job.model):
             turns.append(Turn(self._named("backtrack", Presolve(())), ticks=_TICKS_BEFORE_PRESOLVE))
         return turns
 

@@ -5,24 +5,36 @@ from __future__ import annotations
 from ...constraints.difference import AllDifferent
 from ...constraints.graphs.components import ComponentSize
 from ...constraints.graphs.subgraphs import OnSubgraph
+from ...core.arithmetic import Product, Sum
+from ...core.expressions import Condition
 from ...core.model import Model
 from ...core.walks import postorder
 
 _DENSE_VARIABLES = 110
 _FEW_VALUES = 12
+_FEW_TERMS = 2000
+_NARROW = 10_000
 
 
 def has_few_values(model: Model) -> bool:
     return all(variable.domain.size <= _FEW_VALUES for variable in model.variables)
 
 
+def is_small(model: Model) -> bool:
+    return model._terms < _FEW_TERMS and all(max(-x.lo, x.hi) < _NARROW for x in model.variables)
+
+
 def is_dense(model: Model) -> bool:
-    """Whether it has a few small variables, which all-differents tie closely together."""
-    variables = model.variables
-    if len(variables) > _DENSE_VARIABLES or not has_few_values(model):
+    """Whether it has a few small variables, which all-differents tie closely together.
+
+    Not if it adds up conditions or products, which presolve leaves in many pieces.
+    """
+    if len(model.variables) > _DENSE_VARIABLES or not has_few_values(model):
         return False
-    return sum(len(x.args) for x in model.conditions if type(x) is AllDifferent) >= 2 * len(
-        variables
+    ties = sum(len(each.args) for each in model.conditions if type(each) is AllDifferent)
+    sums = (node for node in postorder(model.conditions) if isinstance(node, Sum))
+    return ties >= 2 * len(model.variables) and not any(
+        isinstance(term, Condition | Product) for node in sums for term in node.args
     )
 
 
