@@ -13,7 +13,7 @@ from unriddle.solvers.learn import Learn
 class Overconfident(Learn):
     """It solves a narrower model than it is given, and so may miss solutions."""
 
-    def _engine(self, job, proving=False):
+    def _engine(self, job, proving=False, any_solution=False):
         model, narrower = job.model, job.model.copy()
         narrower.add(model.variables[1] >= model.variables[1].hi - 1)
         return super()._engine(job.about(narrower), proving)
