@@ -92,7 +92,6 @@ class Learn(Presolving):
     def _engine(self, job: Job, proving: bool = False, any_solution: bool = False) -> Engine:
         from ...proofs.derivation import Derivation
         from ...proofs.primitives import Primitives
-        from .checking import checked_network
         from .engine import Engine
         from .network import Network
 
@@ -100,7 +99,11 @@ class Learn(Presolving):
             flat = lower_provably(job.model, job.clock)
         else:
             flat = lower(job.model, WITHOUT_A_PROOF, job.clock, LARGEST, self.presolve)
-        make = partial(checked_network if self.option("checking") else Network, poll=job.clock.tick)
+        make = partial(Network, poll=job.clock.tick)
+        if self.option("checking"):
+            from .checking import checked_network
+
+            make = partial(checked_network, poll=job.clock.tick)
         with collector_paused():
             shown = list(range(len(job.model.variables))) if job.over is None else job.over
             derivation = Derivation(Primitives(flat, job.clock), shown) if proving else None
