@@ -131,7 +131,6 @@ class Search:
     def aim_at_solution(self) -> None:
         """From here on, prefer the values that the variables now have."""
         self.activity.aim_at_solution()
-        self.turns.has_paid = True
         self.stable, self.mode_ends, self.dive = False, -1, vec[Brancher]()
 
     def run(self, conflicts: i64) -> i64:

@@ -22,6 +22,7 @@ class _Tally:
         return float(self.glue) / float(self.conflicts)
 
 
+# Not to charge the stated order for a turn that finds a solution kept free search waiting too long.
 @final
 class Turns:
     """The less glue the stated order's clauses have, beside free search's, the larger its share."""
@@ -29,8 +30,6 @@ class Turns:
     def __init__(self) -> None:
         #: Whose turn it is.
         self.is_free = False
-        #: Whether this turn has found a solution. The stated order is not charged for one that has.
-        self.has_paid = False
         self.began: i64 = 0
         self.stated_work: i64 = 0
         self.stated = _Tally()
@@ -42,9 +41,9 @@ class Turns:
         tally.glue += glue
 
     def begin_next(self, work: i64, has_order: bool) -> None:
-        self.stated_work += 0 if self.is_free or self.has_paid else work - self.began
+        self.stated_work += 0 if self.is_free else work - self.began
         self.is_free = not has_order or float(self.stated_work) >= self._share() * float(work)
-        self.began, self.has_paid = work, False
+        self.began = work
 
     def _share(self) -> float:
         if not (self.stated.conflicts and self.free.conflicts):
