@@ -22,7 +22,7 @@ class Primitive:
     rule: int = NO_RULE
 
     def mentions(self) -> list[int]:
-        """Its variables, those of its literals included."""
+        """Its variables, those of its literals included. The list must not be changed."""
         raise NotImplementedError
 
 
@@ -36,7 +36,9 @@ class Linear(Primitive):
         self.literal: int | None = None
 
     def mentions(self) -> list[int]:
-        return self.variables + _of_literal(self.literal)
+        return (
+            self.variables if self.literal is None else [*self.variables, variable_of(self.literal)]
+        )
 
 
 @final

@@ -50,6 +50,9 @@ class Presolve:
                 raise ModelError(f"presolve has no pass {name!r}. {suggestion(name, known)}")
         return cls(() if "all" in left_out else tuple(x for x in PASSES if x not in left_out))
 
+    def but_for(self, name: str) -> Presolve:
+        return Presolve(tuple(each for each in self.passes if each != name), self.counting)
+
     def __call__(self, builder: Builder, posters: dict[type, Poster], clock: Clock) -> None:
         if self.passes:
             draft = _module("draft").Draft(builder, posters, clock, self.counting)

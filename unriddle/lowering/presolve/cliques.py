@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from typing import Final, TypeAlias, final
 
+from librt.vecs import vec
+from mypy_extensions import i64
+
 from ...constraints.difference import AllDifferent
-from ..flat import Linear, Native, Primitive
+from ..flat import Native, Primitive
 from .draft import Draft
-from .unequal import is_a_difference
 
 _FEWEST: Final = 4
 # It looks at so many edges, and at more for each that it gets into a clique.
@@ -29,30 +31,37 @@ def run(draft: Draft) -> None:
 class _Graph:
     def __init__(self, draft: Draft, offsets: bool) -> None:
         self.draft, self.covered = draft, set[Primitive]()
-        self.incident: dict[int, list[Linear]] = {}
         self.known: dict[int, dict[_Term, Primitive]] = {}
-        for each in draft.flat.primitives:
-            if isinstance(each, Linear) and is_a_difference(each) and (offsets or not each.bound):
-                if draft.relation(each) == "!=":
-                    for variable in each.variables:
-                        self.incident.setdefault(variable, []).append(each)
+        self.unequal = [
+            each
+            for each in draft.kinds().differences
+            if (offsets or not each.bound) and draft.relation(each) == "!="
+        ]
+        # An *end* is twice an edge's place, plus its variable's. Those of a variable are linked.
+        self.degrees = vec[i64]([0] * len(draft.domains))
+        self.first_end = vec[i64]([-1] * len(draft.domains))
+        self.next_end = vec[i64]([-1] * (2 * len(self.unequal)))
+        for end in range(len(self.next_end) - 1, -1, -1):
+            variable: i64 = self.unequal[end >> 1].variables[end & 1]
+            self.next_end[end], self.first_end[variable] = self.first_end[variable], end
+            self.degrees[variable] += 1
 
     def edges(self, variable: int) -> dict[_Term, Primitive]:
         """The terms that it differs from, each with the primitive that says so."""
         if (edges := self.known.get(variable)) is None:
             self.known[variable] = edges = {}
-            for each in self.incident[variable]:
-                own = int(each.variables[1] == variable)
+            end = self.first_end[variable]
+            while end >= 0:
+                each, own = self.unequal[end >> 1], end & 1
                 edges[each.variables[1 - own], each.bound * each.weights[own]] = each
+                end = self.next_end[end]
         return edges
 
     def cover(self) -> None:
         """Greedily, from the variables with the most edges."""
-        degrees = {variable: len(edges) for variable, edges in self.incident.items()}
+        degrees = {at: int(n) for at, n in enumerate(self.degrees) if n >= _FEWEST - 1}
         work = 0
         for variable in sorted(degrees, key=degrees.__getitem__, reverse=True):
-            if degrees[variable] < _FEWEST - 1:
-                return
             for term, primitive in self.edges(variable).items():
                 if primitive not in self.covered:
                     work += degrees[variable]

@@ -15,7 +15,6 @@ from .systems import join, leader
 _MOST_VALUES: Final = 25
 _MOST_MENTIONS: Final = 12
 _MOST_PRIMITIVES: Final = 40
-_MOST_EXAMINED: Final = 10_000
 
 _UNUSED: Final = -1
 _VISIBLE: Final = -2
@@ -36,12 +35,12 @@ def clusters(draft: Draft) -> list[Cluster]:
     if not any(2 < domain.size <= _MOST_VALUES for domain in draft.domains):
         return []
     primitives, users = draft.flat.primitives, _first_users(draft)
-    leaders = list(range(_examined(primitives)))
+    leaders = list(range(len(primitives)))
     joined: dict[int, list[Primitive]] = {}
     plain: list[Linear] = []
     compound: list[int] = []
-    for number in range(len(leaders)):
-        if _is_small(primitive := primitives[number]):
+    for number, primitive in enumerate(primitives):
+        if _is_small(primitive):
             draft.spend(2)
             is_compound = isinstance(primitive, Times)
             for variable in primitive.mentions():
@@ -72,14 +71,6 @@ def clusters(draft: Draft) -> list[Cluster]:
         if len(parts) <= _MOST_PRIMITIVES
         and 2 < max([draft.domains[each].size for each in scope], default=0) <= _MOST_VALUES
     ]
-
-
-def _examined(primitives: list[Primitive]) -> int:
-    """How many. They are whole rules, so that no cluster is cut short."""
-    count = min(len(primitives), _MOST_EXAMINED)
-    while count < len(primitives) and primitives[count].rule == primitives[count - 1].rule:
-        count += 1
-    return count
 
 
 def _first_users(draft: Draft) -> list[int]:

@@ -6,7 +6,7 @@ import math
 from typing import Final
 
 from ...core.domain import Domain
-from ..flat import Divide, Times
+from ..flat import Times
 from .draft import Draft
 
 _FEW_VALUES: Final = 20_000  # To try them all is quicker than to load the library that factors.
@@ -16,10 +16,10 @@ _MOST_DIVISORS: Final = 100_000
 
 def run(draft: Draft) -> None:
     domains, products = draft.domains, list[tuple[int, list[int]]]()
-    for each in draft.flat.primitives:
+    for each in draft.kinds().products:
         if isinstance(each, Times):
             products.append((each.result, [each.left, each.right]))
-        elif isinstance(each, Divide) and domains[each.rest].hi == 0:
+        elif domains[each.rest].hi == 0:
             products.append((each.dividend, [each.quotient, each.divisor]))
     if not any(_are_wide(draft, factors) for _, factors in products):
         return

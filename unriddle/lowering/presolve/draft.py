@@ -10,6 +10,7 @@ from ..builder import Builder
 from ..flat import Divide, Linear, Primitive
 from ..forms import Form
 from ..posters import Poster
+from .kinds import Kinds
 
 _WORK_BETWEEN_TICKS: Final = 20_000
 
@@ -37,6 +38,7 @@ class Draft:
         #: Whether only the number of solutions need be kept.
         self.counting = counting
         self.work = 0
+        self._kinds = Kinds()
         self._equations: list[Equation] = []
         self._read = -1  # How many primitives there were when those were read.
 
@@ -49,7 +51,7 @@ class Draft:
     def drop(self, gone: set[Primitive]) -> None:
         if gone:
             self.flat.primitives = [each for each in self.flat.primitives if each not in gone]
-            self._read = -1
+            self._kinds, self._read = Kinds(), -1
 
     def pin(self, variable: int) -> None:
         """Fix one that no primitive mentions any longer, so that it multiplies no count."""
@@ -68,6 +70,12 @@ class Draft:
             domain = self.domains[variable]
             magnitude += abs(weight) * max(-domain.lo, domain.hi)
         return self.builder.largest is None or magnitude <= self.builder.largest
+
+    def kinds(self) -> Kinds:
+        kinds, primitives = self._kinds, self.flat.primitives
+        for place in range(kinds.count, len(primitives)):
+            kinds.add(primitives[place], self.domains)
+        return kinds
 
     def occurrences(self) -> list[int]:
         """How often each variable is mentioned. To be the cost counts once."""
@@ -107,19 +115,9 @@ class Draft:
         """They may have variables that have been fixed since the primitives last changed."""
         primitives = self.flat.primitives
         if self._read != len(primitives):
-            found = [self._equation(primitive) for primitive in primitives]
+            found = [self._equation(primitive) for primitive in self.kinds().equalities]
             self._read, self._equations = len(primitives), [each for each in found if each]
         return self._equations
-
-    def compares_booleans(self, linear: Linear) -> bool:
-        """Whether it is `x == y` or `x + y == 1`, or the negation of one, on two Booleans."""
-        if len(linear.variables) != 2 or linear.relation == "<=":
-            return False
-        x, y = self.domains[linear.variables[0]], self.domains[linear.variables[1]]
-        if x.lo < 0 or y.lo < 0 or x.hi > 1 or y.hi > 1:
-            return False
-        a, b = linear.weights
-        return abs(a * b) == 1 and 2 * linear.bound == a + b
 
     def relation(self, linear: Linear) -> str:
         """How its sum is known to stand to its bound: "<=", "==", "!=", or "" for none of those."""

@@ -47,12 +47,12 @@ class _Congruence:
 
 def run(draft: Draft) -> None:
     equations = draft.equations()
-    gates = [each for each in draft.flat.primitives if _is_a_gate(draft, each)]
+    gates = [each for each in draft.kinds().on_two_booleans if draft.relation(each) != "=="]
     scaled = [each for each in equations if each.heaviest > 1]
     if len(scaled) + len(gates) < 2:
         return
     uses = draft.occurrences()
-    by_modulus = {2: [_parity(draft, each) for each in gates if isinstance(each, Linear)]}
+    by_modulus = {2: [_parity(draft, each) for each in gates]}
     for equation in scaled:
         weights = equation.form.weights
         modulus, quotient = max([(abs(weights[v]) * (uses[v] == 1), v) for v in weights])
@@ -78,14 +78,8 @@ def run(draft: Draft) -> None:
     draft.drop(gone)
 
 
-def _is_a_gate(draft: Draft, primitive: Primitive) -> bool:
-    """Whether it says that two Booleans are equal, or differ: the lowering of `^`."""
-    if not isinstance(primitive, Linear) or not draft.compares_booleans(primitive):
-        return False
-    return draft.relation(primitive) != "=="
-
-
 def _parity(draft: Draft, gate: Linear) -> _Congruence:
+    """A *gate* says that two Booleans are equal, or differ: it is the lowering of `^`."""
     form = Form(dict.fromkeys(gate.variables, 1), gate.bound + int(gate.relation == "!="))
     if gate.literal is not None:
         form.add_term(1, variable_of(gate.literal))

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+from librt.vecs import vec
+from mypy_extensions import i64
+
 from ..builder import Infeasible
-from ..flat import Clause, Linear, Primitive, variable_of
+from ..flat import Clause, Primitive, variable_of
 from .draft import Draft
 
 
 def run(draft: Draft) -> None:
-    clauses = [each for each in draft.flat.primitives if isinstance(each, Clause)]
+    if not (clauses := draft.kinds().clauses.copy()):
+        return
+    pairs = [each.literals for each in clauses if len(each.literals) == 2] + _equal_booleans(draft)
     implied: dict[int, list[int]] = {}
-    for pair in [each.literals for each in clauses] + _equal_booleans(draft) if clauses else []:
-        if len(pair) == 2:
-            implied.setdefault(~pair[0], []).append(pair[1])
-            implied.setdefault(~pair[1], []).append(pair[0])
+    for pair in _without_dead_ends(pairs, len(draft.domains)):
+        implied.setdefault(~pair[0], []).append(pair[1])
+        implied.setdefault(~pair[1], []).append(pair[0])
     stand_ins: dict[int, int] = {}
     for cycle in _strong_components(draft, implied):
         if len({variable_of(literal) for literal in cycle}) < len(cycle):
@@ -27,13 +31,24 @@ def run(draft: Draft) -> None:
 def _equal_booleans(draft: Draft) -> list[list[int]]:
     """As pairs of clauses."""
     pairs: list[list[int]] = []
-    for each in draft.flat.primitives:
-        if isinstance(each, Linear) and draft.compares_booleans(each):
-            if relation := draft.relation(each):
-                x, y = each.variables
-                y = y if (relation == "==") == (each.bound == 0) else ~y
-                pairs += [[x, ~y], [~x, y]]
+    for each in draft.kinds().on_two_booleans:
+        if relation := draft.relation(each):
+            x, y = each.variables
+            y = y if (relation == "==") == (each.bound == 0) else ~y
+            pairs += [[x, ~y], [~x, y]]
     return pairs
+
+
+def _without_dead_ends(pairs: list[list[int]], variables: int) -> list[list[int]]:
+    """A literal is on a cycle only if its negation is in a pair too. That rules out most."""
+    while True:
+        present = vec[i64]([0] * (2 * variables))  # Literals index it from the middle.
+        for pair in pairs:
+            present[variables + pair[0]] = present[variables + pair[1]] = 1
+        kept = [x for x in pairs if present[variables + ~x[0]] and present[variables + ~x[1]]]
+        if 4 * len(kept) >= 3 * len(pairs):
+            return kept
+        pairs = kept
 
 
 def _replace(draft: Draft, clauses: list[Clause], stand_ins: dict[int, int]) -> None:

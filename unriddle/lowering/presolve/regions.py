@@ -26,16 +26,12 @@ _MOST_COST: Final = 26
 
 
 def run(draft: Draft) -> None:
-    natives = [each for each in draft.flat.primitives if is_all_different(each)]
+    natives = [each for each in draft.kinds().natives if is_all_different(each)]
     sums = [each.form for each in draft.equations() if _is_plain(each.form)] if natives else []
     if not sums:
         return
     summed = {variable for form in sums for variable in form.weights}
-    totals = [
-        _total(draft, each)
-        for each in natives
-        if isinstance(each, Native) and not summed.isdisjoint(each.variables)
-    ]
+    totals = [_total(draft, each) for each in natives if not summed.isdisjoint(each.variables)]
     if regions := [form for form in totals if form is not None and form.weights]:
         for form in _Derivation(draft, sums, regions).best():
             if draft.fits(form):

@@ -22,14 +22,13 @@ def _repeated_linears(draft: Draft) -> set[Primitive]:
     """Of inequalities with the same terms, the strictest stays."""
     gone: set[Primitive] = set()
     kept: dict[int, Linear] = {}
-    for linear in draft.flat.primitives:
-        if isinstance(linear, Linear) and linear.literal is None:
-            draft.spend(len(linear.variables))
-            if (other := kept.setdefault(_digest(linear), linear)) is not linear:
-                if _terms(other) == _terms(linear):
-                    gone.add(linear)
-                    if linear.relation == "<=":
-                        other.bound = min(other.bound, linear.bound)
+    for linear in draft.kinds().required:
+        draft.spend(len(linear.variables))
+        if (other := kept.setdefault(_digest(linear), linear)) is not linear:
+            if _terms(other) == _terms(linear):
+                gone.add(linear)
+                if linear.relation == "<=":
+                    other.bound = min(other.bound, linear.bound)
     return gone
 
 
@@ -52,9 +51,8 @@ def _terms(linear: Linear) -> Hashable:
 def _subsumed_clauses(draft: Draft) -> set[Primitive]:
     """Shorter clauses go first. Each is filed under one literal, for longer ones to find."""
     by_length: dict[int, list[Clause]] = {}
-    for each in draft.flat.primitives:
-        if isinstance(each, Clause):
-            by_length.setdefault(len(each.literals), []).append(each)
+    for each in draft.kinds().clauses:
+        by_length.setdefault(len(each.literals), []).append(each)
     gone: set[Primitive] = set()
     offset = len(draft.domains)  # Literals index these lists from the middle.
     filed: list[list[Clause] | None] = [None] * (2 * offset if by_length else 0)

@@ -20,6 +20,7 @@ from .draft import Draft
 from .tabulation import Tabulation
 from .unequal import WORD, Unequal
 
+_LARGEST_MODEL: Final = 5000  # In primitives. Tables can double the time of an easy search.
 _MOST_CASES: Final = 10_000
 _MOST_COLUMNS: Final = 4
 _MOST_ROWS: Final = 700
@@ -29,7 +30,7 @@ _WORK: Final = 150_000  # The values that the pass may try.
 
 
 def run(draft: Draft) -> None:
-    if Table not in draft.posters:
+    if Table not in draft.posters or len(draft.flat.primitives) > _LARGEST_MODEL:
         return
     if weak := [each for each in clusters(draft) if _is_weak(draft, each)]:
         tabulator = _Tabulator(draft)

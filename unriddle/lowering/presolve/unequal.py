@@ -22,10 +22,6 @@ def is_all_different(primitive: Primitive) -> bool:
     )
 
 
-def is_a_difference(linear: Linear) -> bool:
-    return len(linear.weights) == 2 and linear.weights[0] * linear.weights[1] == -1
-
-
 @final
 class Unequal:
     """A graph, whose edges come from all-differents, `!=`, chains of `<`, and tables of pairs."""
@@ -36,17 +32,15 @@ class Unequal:
         self.above: dict[int, list[int]] = {}
         self.below: dict[int, list[int]] = {}
         self.known: dict[int, set[int]] = {}
-        for each in draft.flat.primitives:
-            if isinstance(each, Linear):
-                if is_a_difference(each):
-                    self._note_difference(each)
-            elif isinstance(each, Native) and each.literal is None:
-                if is_all_different(each):
-                    if len(each.variables) <= WORD and len(set(each.offsets)) == 1:
-                        self._note(each.variables)
-                elif type(each.node) is Table and len(each.variables) == 2:
-                    if each.node.rows.never_repeats:
-                        self._note(each.variables)
+        for difference in draft.kinds().differences:
+            self._note_difference(difference)
+        for each in draft.kinds().natives:
+            if is_all_different(each):
+                if len(each.variables) <= WORD and len(set(each.offsets)) == 1:
+                    self._note(each.variables)
+            elif type(each.node) is Table and each.literal is None and len(each.variables) == 2:
+                if each.node.rows.never_repeats:
+                    self._note(each.variables)
 
     def _note(self, clique: list[int]) -> None:
         for variable in clique:
