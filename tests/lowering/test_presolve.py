@@ -16,6 +16,7 @@ from unriddle.lowering import lower
 from unriddle.lowering.flat import Clause, Combinations, Linear, kind
 from unriddle.lowering.presolve import PASSES, Presolve
 from unriddle.lowering.presolve.echelon import Echelon
+from unriddle.models.kaprekar_counterexample import kaprekar_counterexample
 from unriddle.models.killer_sudoku import killer_sudoku
 from unriddle.runtime.clock import Clock
 from unriddle.solvers import registry
@@ -144,6 +145,12 @@ def test_an_auxiliary_that_is_counted_in_a_variables_place_is_not_hidden_in_a_ta
     x, y = m.int_var("x", 1, 2), m.int_var("y", 0, 3)
     m.add(u.maximum([-x, y]) < 2)
     assert u.count(m, solver="backtrack") == 2 * 2
+
+
+def test_no_auxiliary_is_counted_in_the_place_of_another():
+    """Search would branch on it, where the model's own variable settles everything."""
+    flat = presolved(kaprekar_counterexample(3), "congruences", "dependents", counting=True)
+    assert not flat.counted
 
 
 def test_pieces_of_a_count_keep_every_variable():

@@ -26,12 +26,15 @@ def run(draft: Draft) -> None:
         if equation.source in gone or not (dependents := _dependents(draft, form, uses)):
             continue
         gone.add(equation.source)
+        # What it follows from then tells solutions apart in its place, and search must fix that.
+        is_counted = not all(draft.is_auxiliary(variable) for variable in dependents)
         for variable in form.weights:
             uses[variable] -= 1
             if variable in dependents:
                 draft.pin(variable)
             else:
-                draft.flat.counted.add(variable)
+                if is_counted:
+                    draft.flat.counted.add(variable)
                 if uses[variable] == 1:
                     equations += users[variable]
     draft.drop(gone)
