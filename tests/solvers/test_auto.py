@@ -115,3 +115,11 @@ def test_unique_keeps_the_first_solution_if_time_runs_out(monkeypatch):
 def test_passes_that_are_left_out_are_left_out_for_every_contender():
     race = auto.Auto(without="tables")._race(u.Job(queens(6)), "solve")
     assert all("tables" not in each.backend.presolve.passes for each in race.contenders)
+
+
+@pytest.mark.parametrize(("n", "tabulates"), [(10, [False, True]), (3000, [False])])
+def test_only_a_small_model_is_tabulated_for_a_glance(m, n, tabulates):
+    x = m.int_array("x", n, 1, 9)
+    m.add((abs(x[i] - x[i + 1]) >= 5) | (x[i] == 1) for i in range(n - 1))
+    turns = auto.Auto()._race(u.Job(m), "solve").turns
+    assert ["tables" in turn.backend.presolve.passes for turn in turns] == tabulates

@@ -11,13 +11,8 @@ from contextlib import suppress
 from itertools import starmap
 from typing import Any
 
-from ...constraints.difference import AllDifferent as AllDifferent
-from ...constraints.graphs.components import ComponentSize as ComponentSize
-from ...constraints.graphs.components import ComponentSizes as ComponentSizes
-from ...constraints.graphs.subgraphs import OnSubgraph as OnSubgraph
-from ...core.expressions import Expr
+from ...core.expressions import Condition, Expr
 from ...core.model import Model
-from ...core.walks import postorder as postorder
 from ...lowering.presolve import Presolve
 from ...runtime.clock import Clock
 from ...runtime.errors import Declined
@@ -25,7 +20,7 @@ from .. import registry
 from ..portfolio import Contender, Race, Turn, first_answer
 from ..presolving import Presolving
 from ..protocol import Assumptions, Backend, Job, Oracle, Values
-from .features import has_a_subgraph, has_few_values, is_dense, is_small, reading_time
+from .features import adds_up, has_a_subgraph, has_few_values, is_dense, is_small, reading_time
 from .sweep import BEFORE_A_LONG_SWEEP, FEW_SOLUTIONS, LONG_SWEEP, Sweep
 
 _GLANCE = 0.1
@@ -34,6 +29,7 @@ _TICK = 0.002  # About so many seconds.
 # One solution often comes by luck, and a proof only if the model is tiny.
 _TICKS_IN_A_GLANCE = {"solve": 9, "unique": 18, "optimise": 2}
 _TICKS_BEFORE_PRESOLVE = 2
+_TERMS_LOWERED_IN_A_TICK = 300
 
 _MANY_RULES = 20_000
 
@@ -157,8 +153,18 @@ class Auto(Presolving):
         """The easiest puzzles take less time to search than to presolve."""
         turns = list(_specialists(job, "list" if task == "unique" else task))
         if task != "list" and is_small(job.model) and not has_a_subgraph(job.model):
-            turns.append(Turn(self._named("backtrack", Presolve(())), ticks=_TICKS_BEFORE_PRESOLVE))
+            ticks = _TICKS_BEFORE_PRESOLVE + job.model._terms / _TERMS_LOWERED_IN_A_TICK
+            turns.append(Turn(self._named("backtrack", Presolve(())), ticks=ticks))
         return turns
+
+    def _glance(self, job: Job, task: str) -> Iterator[Turn]:
+        """For `backtrack`, at a model that suits `learn`."""
+        presolve = self.presolve
+        if not is_small(job.model):
+            presolve = presolve.but_for("tables")
+        elif adds_up(job.model, Condition):  # It has had one, and presolve would not help it.
+            return
+        yield Turn(self._named("backtrack", presolve), ticks=_TICKS_IN_A_GLANCE[task])
 
     def _race(self, job: Job, task: str) -> Race:
         """A contender that is likely to be the quickest has over a quarter of the time."""
@@ -173,7 +179,7 @@ class Auto(Presolving):
         elif task != "optimise" and is_dense(job.model):
             field = [(backtrack, 15, 0.0), (learn, 4, later), (cpsat, 1, 10 * later)]
         elif learn.suits(job):
-            turns.append(Turn(backtrack, ticks=_TICKS_IN_A_GLANCE[task]))
+            turns += self._glance(job, task)
             field = [(learn, 12, 0.0), (cpsat, 7, later), (backtrack, 1, later)]
         else:
             field = [(backtrack, 4, 0.0), (learn, 3, soon), (cpsat, 3, later)]

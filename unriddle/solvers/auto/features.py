@@ -12,7 +12,7 @@ from ...core.walks import postorder
 
 _DENSE_VARIABLES = 110
 _FEW_VALUES = 12
-_FEW_TERMS = 2000
+_FEW_TERMS = 4000
 _NARROW = 10_000
 
 
@@ -32,10 +32,12 @@ def is_dense(model: Model) -> bool:
     if len(model.variables) > _DENSE_VARIABLES or not has_few_values(model):
         return False
     ties = sum(len(each.args) for each in model.conditions if type(each) is AllDifferent)
+    return ties >= 2 * len(model.variables) and not adds_up(model, Condition, Product)
+
+
+def adds_up(model: Model, *classes: type) -> bool:
     sums = (node for node in postorder(model.conditions) if isinstance(node, Sum))
-    return ties >= 2 * len(model.variables) and not any(
-        isinstance(term, Condition | Product) for node in sums for term in node.args
-    )
+    return any(isinstance(term, classes) for node in sums for term in node.args)
 
 
 def has_a_subgraph(model: Model) -> bool:
