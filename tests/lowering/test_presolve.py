@@ -178,7 +178,7 @@ def test_the_echelon_form_has_the_same_solutions_and_no_dead_end(modulus):
 
 
 @pytest.mark.parametrize("solver", ENGINES)
-@pytest.mark.parametrize(("equations", "heaviest"), [(1, 2**54), (5, 100)])
+@pytest.mark.parametrize(("equations", "heaviest"), [(1, 2**54), (5, 100), (1, 2**300), (3, 2**90)])
 def test_a_planted_subset_is_found(m, solver, equations, heaviest):
     rng, take = random.Random(equations), m.bool_array("take", 40)
     planted = [rng.random() < 0.5 for _ in take]

@@ -37,11 +37,12 @@ def lower(
         whole: Flat = model.translations[key]
         return whole.within(model.piece)
     table = {k: p if isinstance(p, Poster) else Poster(p) for k, p in dict(posters).items()}
-    builder = Builder(model.variables, largest)
+    builder = Builder(model.variables, largest, postpones=presolve is not None)
     try:
         Rewriter(builder, table, clock).rewrite(model.conditions, model.cost)
         if presolve is not None:
             presolve(builder, table, clock)
+            builder.split_postponed()
     except Infeasible:
         return Flat(builder.domains, infeasible=True)
     except Declined as refusal:

@@ -30,12 +30,14 @@ class Infeasible(Exception):
 
 @final
 class Builder:
-    def __init__(self, variables: list[Variable], largest: int | None) -> None:
+    def __init__(self, variables: list[Variable], largest: int | None, postpones: bool) -> None:
+        """If it `postpones`, equations too large to hold stay whole until `split_postponed`."""
         self.domains = [variable.domain for variable in variables]
         self.declared = len(variables)
         self.flat = Flat(self.domains)
         self.largest = largest
         self.rule = NO_RULE  # The one that is being lowered.
+        self._postpones, self._has_postponed = postpones, False
         self._known: dict[Hashable, int] = {}
         self._ranges: dict[Bounds, Domain] = {}
         for domain in self.domains:
@@ -241,11 +243,28 @@ class Builder:
                 raise Infeasible
         elif len(linear.variables) == 1:
             self.narrow(linear.variables[0], self._solved(linear))
-        elif relation == "==" and self.largest and self._magnitude(linear) > self.largest:
-            self._require_by_limbs(linear, self.largest)
-        else:
-            self.check_fits(self._magnitude(linear))
+        elif self.largest is None or self._magnitude(linear) <= self.largest:
             self.post(linear)
+        elif relation != "==":
+            self.check_fits(self._magnitude(linear))
+        elif self._postpones:
+            self._has_postponed = True
+            self.post(linear)
+        else:
+            self._require_by_limbs(linear, self.largest)
+
+    def split_postponed(self) -> None:
+        """Presolve has seen them whole, and the back end now gets them in columns."""
+        self._postpones = False
+        if not self._has_postponed or self.largest is None:
+            return
+        primitives, self.flat.primitives = self.flat.primitives, []
+        for each in primitives:
+            if isinstance(each, Linear) and self._magnitude(each) > self.largest:
+                self.rule, weights = each.rule, zip(each.variables, each.weights, strict=True)
+                self.require(Form(dict(weights), -each.bound), each.relation)
+            else:
+                self.flat.primitives.append(each)
 
     def holds(self, form: Form, relation: str, into: int | None = None) -> int:
         """A literal for `form <relation> 0`."""
