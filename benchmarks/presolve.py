@@ -93,7 +93,7 @@ def presolve():
                  for solver in ("auto", "cpsat:without=all")))
         for name, (task, build, expected) in HARD.items()
     )  # fmt: skip
-    report("Reasoning before search", "auto", "CP-SAT alone", rows, mean=False)
+    report("Reasoning before search", "auto", "`cpsat:without=all`", rows, mean=False)
 
 
 def random_clauses(n):

@@ -1,4 +1,4 @@
-"""What it costs to write a proof, and to check it, beside the same search with no proof."""
+"""What it costs to write a proof, and to check it, beside `learn` with no proof."""
 
 import tempfile
 from functools import partial

@@ -41,7 +41,8 @@ def status(puzzle):
 
 
 def prepared(puzzle):
-    unique(Sudoku(4, []).model)  # Loads its modules.
+    for solver in "auto", "backtrack", "learn":  # Loads the modules, presolve's among them.
+        unique(Sudoku(4, []).model, solver=solver)
     return partial(status, puzzle)
 
 
