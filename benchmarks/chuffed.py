@@ -11,7 +11,6 @@ import compileall
 import contextlib
 import os
 import re
-import signal
 import subprocess
 import sys
 import tempfile
@@ -19,6 +18,7 @@ import time
 from pathlib import Path
 from statistics import geometric_mean
 
+import psutil
 from timing import on_one_core, report
 
 import unriddle
@@ -51,10 +51,10 @@ def run(solver, files, *flags):
         try:
             printed = process.communicate(timeout=LIMIT)[0]
         except subprocess.TimeoutExpired:
-            process.send_signal(signal.SIGINT)  # MiniZinc then ends its solver.
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                process.communicate(timeout=2)
-            process.kill()
+            # A solver can outlive MiniZinc, and would then slow every later run.
+            for each in [*psutil.Process(process.pid).children(recursive=True), process]:
+                with contextlib.suppress(psutil.NoSuchProcess):
+                    each.kill()
             return None, None
     seconds = time.perf_counter() - started
     answer = None if process.returncode else answer_in(printed)
