@@ -104,7 +104,11 @@ class Sudoku:
         return [all_different(cells) for cells in groups]
 
     def Windoku(self, **_):
-        return [all_different(self.grid[r : r + 3, c : c + 3].flat) for r in (1, 5) for c in (1, 5)]
+        rows, columns = (
+            [slice(at, at + side) for at in range(1, self.size - side, side + 1)]
+            for side in self.box
+        )
+        return [all_different(self.grid[r, c].flat) for r in rows for c in columns]
 
     def AntiKnight(self, **_):
         return [a != b for a, b in self.pairs((1, 2), (2, 1), (1, -2), (2, -1))]
