@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import Final, final
 
 from librt.vecs import vec
@@ -14,6 +15,9 @@ from ...lowering.posters import Poster
 from .bits import WORD, population
 from .network import Network
 from .store import ON_CHANGE, ON_FIX, Cell, Propagator, Store, Var
+
+_NODES_BEFORE_OVERLAPS: Final = 2000  # A shorter search would not repay the time to find them.
+_MOST_NEIGHBOURS: Final = 32
 
 
 @final
@@ -96,13 +100,54 @@ class PackedDistinct(Distinct):
 
 
 @final
+class _Overlap:
+    """The terms of two all-differents, but for the several that they share."""
+
+    def __init__(self, own: list[_Term], other: list[_Term]) -> None:
+        self.own, self.other = vec[_Term](own), vec[_Term](other)
+
+    def propagate(self, store: Store, needed: i64) -> bool:
+        """A needed value that only a shared term can take is lost to the other's terms."""
+        for term in self.own:
+            needed &= ~(term.var.bits << term.shift)
+        if needed:
+            for term in self.other:
+                if not store.keep(term.var, ~(needed >> term.shift)):
+                    return False
+        return True
+
+
+def _overlaps(own: Distinct) -> list[_Overlap]:
+    """With all-differents that are no shorter: the others cost more than they pruned."""
+    shifts = {term.var: term.shift for term in own.terms}
+    near = [x for var in shifts for x in list(var.on_fix[:_MOST_NEIGHBOURS]) if x is not own]
+    found: list[_Overlap] = []
+    for other, times in Counter(near).items():
+        if times > 1 and isinstance(other, PackedDistinct) and other.arity >= own.arity:
+            # A bit must stand for one value of the variable in both.
+            shared = {(x.var, x.shift) for x in other.terms if shifts.get(x.var) == x.shift}
+            if len(shared) > 1 and len(found) < own.arity:
+                found.append(_Overlap(_but_for(own, shared), _but_for(other, shared)))
+    return found
+
+
+def _but_for(distinct: Distinct, shared: set[tuple[Var, i64]]) -> list[_Term]:
+    return [term for term in distinct.terms if (term.var, term.shift) not in shared]
+
+
+@final
 class Pigeonholes(Propagator):
-    """Fails if the open terms outnumber their values. If they match, each value needs a term."""
+    """Fails if the open terms outnumber their values. If they match, each value needs a term.
+
+    Once a search has proved hard, it also reasons where another all-different overlaps its own.
+    """
 
     def __init__(self, variables: list[Var], distinct: Distinct) -> None:
         super().__init__(variables, ON_CHANGE)
         self.distinct = distinct
         self.costly = True
+        self.overlaps = vec[_Overlap]()
+        self.knows_overlaps = False
 
     def propagate(self, store: Store) -> bool:
         terms = self.distinct.terms
@@ -116,12 +161,22 @@ class Pigeonholes(Propagator):
             twice |= once & bits
             once |= bits
         values = population(once)
-        if values != count or once == twice:
-            return values >= count
+        if values != count:
+            return values > count
+        if once == twice:
+            return store.nodes < _NODES_BEFORE_OVERLAPS or self._propagate_overlaps(store, once)
         for place in range(count):
             term = terms[place]
             own = term.var.bits & ((once & ~twice) >> term.shift)
             if own and (own & (own - 1) or not store.keep(term.var, own)):
+                return False
+        return True
+
+    def _propagate_overlaps(self, store: Store, needed: i64) -> bool:
+        if not self.knows_overlaps:
+            self.knows_overlaps, self.overlaps = True, vec[_Overlap](_overlaps(self.distinct))
+        for overlap in self.overlaps:
+            if not overlap.propagate(store, needed):
                 return False
         return True
 
