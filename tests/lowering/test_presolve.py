@@ -196,6 +196,17 @@ def test_a_frobenius_number_cannot_be_made(m, total, status):
     assert u.solve(m, solver="backtrack", time_limit=30).status == status
 
 
+def test_an_equation_that_is_easy_only_with_bounds_is_solved_for_clauses(m):
+    pytest.importorskip("pysat")
+    rng, xs = random.Random(1), m.int_array("x", 9, 0, 2)
+    weights = [rng.randrange(10**10) for _ in xs]
+    m.add(sum(map(operator.mul, weights, xs)) == sum(weights))
+    rows = itertools.product(range(3), repeat=9)
+    expected = [row for row in rows if sum(map(operator.mul, weights, row)) == sum(weights)]
+    assert "Linear" not in kinds(presolved(m, "lattices"))
+    assert [each.assignment for each in u.solutions(m, solver="sat", time_limit=30)] == expected
+
+
 def test_too_many_solutions_to_list_are_given_a_reduced_basis(m):
     x, y, z = m.int_array("x", 3, 0, 6000)
     m.add(1009 * x + 1013 * y + 997 * z == 9_000_000)

@@ -30,6 +30,7 @@ _MOST_ROWS: Final = 30_000
 _WIDE: Final = 1 << 12
 # These are logarithms to base 2.
 _EASY_SEARCH: Final = 14.0
+_EASY_AT_ANY_SIZE: Final = 5.0  # A back end with no largest number adds slowly, as in clauses.
 _EASY_IF_THEY_DIFFER: Final = 26.0
 _FEW_SOLUTIONS: Final = 13.0
 _FEW_BESIDE_OTHERS: Final = 5.0
@@ -64,7 +65,8 @@ def _solve(draft: Draft, system: list[Equation], variables: list[int]) -> None:
         return
     nodes, solutions = _estimates(draft, forms, variables)
     has_few_coefficients = widest > _WIDE and len(variables) - len(forms) <= _MOST_COEFFICIENTS
-    if nodes < _EASY_SEARCH or not (solutions < _FEW_SOLUTIONS or has_few_coefficients):
+    easy = _EASY_AT_ANY_SIZE if draft.builder.largest is None else _EASY_SEARCH
+    if nodes < easy or not (solutions < _FEW_SOLUTIONS or has_few_coefficients):
         return
     others = _others_on(draft, system, set(variables))
     if nodes < _EASY_IF_THEY_DIFFER and any(is_all_different(each) for each in others):
