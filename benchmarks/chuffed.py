@@ -8,7 +8,6 @@ Chuffed gets the better of the model's own search and `-f`. We get one run, with
 """
 
 import compileall
-import contextlib
 import os
 import re
 import subprocess
@@ -18,10 +17,10 @@ import time
 from pathlib import Path
 from statistics import geometric_mean
 
-import psutil
 from timing import on_one_core, report
 
 import unriddle
+from unriddle.runtime.processes import kill_family
 
 LIMIT = float(os.environ.get("UNRIDDLE_MINIZINC_SECONDS", "10"))
 OUTPUT = ["--output-mode", "dzn", "--output-objective"]
@@ -52,9 +51,7 @@ def run(solver, files, *flags):
             printed = process.communicate(timeout=LIMIT)[0]
         except subprocess.TimeoutExpired:
             # A solver can outlive MiniZinc, and would then slow every later run.
-            for each in [*psutil.Process(process.pid).children(recursive=True), process]:
-                with contextlib.suppress(psutil.NoSuchProcess):
-                    each.kill()
+            kill_family(process.pid)
             return None, None
     seconds = time.perf_counter() - started
     answer = None if process.returncode else answer_in(printed)
