@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import operator
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from itertools import accumulate, combinations, compress, pairwise
 from typing import Any
 
-from ..core.arrays import as_terms
-from ..core.conditions import And, Not, Or
-from ..core.expressions import Expr, Term, Truth, as_condition, as_term
+from ..core.arrays import as_terms, is_collection
+from ..core.conditions import And, Comparison, Not, Or
+from ..core.expressions import Constant, Expr, Term, Truth, as_condition, as_term
+from ..core.iterables import list_of
+from ..core.numbers import spelt, whole
+from ..core.protocols import Whole
 from ..core.types import Condition, Conditions, Terms
+from ..runtime.errors import ModelError
 from .base import Constraint, Refutable, examples, listed, same_length
 from .selection import maximum
 
@@ -54,6 +59,63 @@ class NoOverlap(Refutable, parameters=[]):
 
 class OptionalNoOverlap(_WithPresence, NoOverlap, parameters=[]):
     """The operands are the starts, the durations, and whether each task is present."""
+
+
+class NoOverlapWithSetups(Refutable, parameters=["setups"]):
+    """The operands are those of NoOverlap, or of OptionalNoOverlap."""
+
+    function = "no_overlap"
+
+    def __init__(self, *groups: Sequence[Expr], setups: tuple[tuple[int, ...], ...]) -> None:
+        super().__init__(*groups)
+        self.setups = setups
+        self._longest_after = [*map(max, setups)]
+
+    def _parameters(self) -> Hashable:
+        return self._groups, self.setups  # Freezing each of its cells would be slow.
+
+    def without_setups(self) -> NoOverlap:
+        groups = self.grouped(self.args)
+        return OptionalNoOverlap(*groups) if groups[2:] else NoOverlap(*groups)
+
+    def violated(self, values: Sequence[int | None]) -> bool:
+        """Each task is compared only with those that start within its longest setup."""
+        starts, durations, *presence = self.grouped(values)
+        tasks = _present(enumerate(zip(starts, durations, strict=True)), *presence)
+        spans = sorted(
+            (s, s + d, i) for i, (s, d) in tasks if s is not None and d is not None and d > 0
+        )
+        begins = [start for start, _, _ in spans]
+        for place, (_, end, i) in enumerate(spans, 1):
+            near = spans[place : bisect_left(begins, end + self._longest_after[i], place)]
+            if any(start < end + self.setups[i][j] for start, _, j in near):
+                return True
+        return False
+
+    def decompose(self) -> Expr:
+        """The plain constraint adds no meaning, but back ends propagate it as a whole."""
+        starts, durations, *presence = self.grouped(self.args)
+        # For each task, the conditions under which it conflicts with nothing.
+        idle = {
+            i: [Not([group[i]]) for group in presence] + ([d <= 0] if d.lo <= 0 else [])
+            for i, d in enumerate(durations)
+            if d.hi > 0
+        }
+
+        def precedes(i: int, j: int) -> Expr:
+            return Comparison(starts[i] + durations[i] + self.setups[i][j], "<=", starts[j])
+
+        pairs = (
+            Or([*idle[i], *idle[j], precedes(i, j), precedes(j, i)])
+            for i, j in combinations(idle, 2)
+            if self.setups[i][j] or self.setups[j][i]
+        )
+        return And([self.without_setups(), *pairs])
+
+    def spell(self, args: Sequence[str]) -> str:
+        plain = self.without_setups().spell(args).removesuffix(")")
+        shown = spelt([*map(list, self.setups)]) if len(args) == len(self.args) else "..."
+        return f"{plain}, setups={shown})"
 
 
 def _present(tasks: Iterable[Any], presence: Iterable[int | None] | None = None) -> Iterable[Any]:
@@ -120,6 +182,35 @@ def _presence(present: Any, place: str, starts: list[Expr]) -> list[Expr]:
     return conditions
 
 
+def _setup_matrix(setups: Any, tasks: int) -> tuple[tuple[int, ...], ...]:
+    """Its diagonal is 0, since no task follows itself."""
+
+    def for_each_task(items: Any, name: str, noun: str) -> list[Any]:
+        if not is_collection(items) or isinstance(items, Mapping | Set):
+            problem = f"is of type {type(items).__name__}"
+        elif len(found := list_of(items)) != tasks:
+            problem = f"has {len(found)} {noun}{'s' * (len(found) != 1)}"
+        else:
+            return found
+        raise ModelError(
+            f"no_overlap's {name} {problem}: give {tasks} lists of {tasks} numbers, in the order "
+            "of the starts, as in [[gap[a][b] for b in tasks] for a in tasks]"
+        )
+
+    def gap(cell: Any, i: int, j: int) -> int:
+        if type(cell) is not int:
+            cell = cell.lo if isinstance(cell, Constant) else whole(cell, f"setups[{i}][{j}]")
+        if cell < 0:
+            raise ModelError(
+                f"setups[{i}][{j}] is {spelt(cell)}, but tasks cannot overlap: write 0 for no gap"
+            )
+        return 0 if i == j else int(cell)
+
+    rows = enumerate(for_each_task(setups, "setups", "row"))
+    cells = ((i, for_each_task(row, f"setups[{i}]", "number")) for i, row in rows)
+    return tuple(tuple([gap(cell, i, j) for j, cell in enumerate(row)]) for i, row in cells)
+
+
 def _peak_load(tasks: Iterable[tuple[int, ...]]) -> int:
     changes: Counter[int] = Counter()
     for start, duration, demand in tasks:
@@ -137,14 +228,30 @@ def _peak_load(tasks: Iterable[tuple[int, ...]]) -> int:
     (([0, 1], [2, 2], [True, False]), True),
     (([0, 1], [2, 2], [True, True]), False),
     (([], [], []), True),
+    (([0, 3], [2, 1], None, [[0, 1], [2, 0]]), True),
+    (([2, 0], [2, 1], None, [[0, 1], [2, 0]]), False),
+    (([0, 2], [2, 0], None, [[0, 1], [2, 0]]), True),
+    (([0, 2], [2, 1], [True, False], [[0, 1], [0, 0]]), True),
+    (([0, 1, 2], [1, 1, 1], [True, True, True], [[0, 0, 2], [0, 0, 0], [0, 0, 0]]), False),
 )
-def no_overlap(starts: Terms, durations: Terms, *, present: Conditions | None = None) -> Condition:
+def no_overlap(
+    starts: Terms,
+    durations: Terms,
+    *,
+    present: Conditions | None = None,
+    setups: Iterable[Iterable[Whole]] | None = None,
+) -> Condition:
     """The condition that no two tasks run at once. One may start at the moment when another ends.
 
     Args:
         starts: A term for each task.
         durations: A term for each task. One of duration 0 or less conflicts with nothing.
         present: A condition for each task. Where it is false, the task conflicts with nothing.
+        setups: A square list of lists, or an array, of whole numbers that are at least 0. If task
+            `j` comes after task `i`, it starts at least `setups[i][j]` after that ends, even with
+            other tasks between them. That is the same as a setup before the next task only, if
+            they obey the triangle inequality: `setups[i][k] <= setups[i][j] + setups[j][k]`.
+            A task that conflicts with nothing needs no setup, and the diagonal has no effect.
 
     >>> from unriddle import Model, no_overlap, solve
     >>> model = Model()
@@ -152,12 +259,18 @@ def no_overlap(starts: Terms, durations: Terms, *, present: Conditions | None = 
     >>> model.add(no_overlap(starts, [3, 4]))
     >>> solve(model).solution[starts]
     [0, 3]
+    >>> model = Model()
+    >>> starts = model.int_array("starts", 2, 0, 5)
+    >>> model.add(no_overlap(starts, [3, 4], setups=[[0, 9], [1, 0]]))
+    >>> solve(model).solution[starts]
+    [5, 0]
     """
     begins, lengths = as_terms(starts, "no_overlap"), as_terms(durations, "no_overlap")
     same_length("no_overlap", starts=begins, durations=lengths)
-    if present is None:
-        return NoOverlap(begins, lengths)
-    return OptionalNoOverlap(begins, lengths, _presence(present, "no_overlap", begins))
+    presence = [] if present is None else [_presence(present, "no_overlap", begins)]
+    if setups is not None and any(map(any, gaps := _setup_matrix(setups, len(begins)))):
+        return NoOverlapWithSetups(begins, lengths, *presence, setups=gaps)
+    return OptionalNoOverlap(begins, lengths, *presence) if presence else NoOverlap(begins, lengths)
 
 
 @examples(

@@ -34,6 +34,7 @@ class RandomConstraints:
             lambda: call(u.all_different, xs, ignoring=fixed(self.values(rng.randint(1, 2)))),
             self.all_different_rows,
             lambda: self.optional(u.no_overlap, lambda: [xs, self.amounts()]),
+            self.tasks_with_setups,
             lambda: self.optional(u.cumulative, self.tasks),
             lambda: call(u.no_overlap_2d, xs, self.alike(), self.amounts(), self.amounts()),
             self.bin_packing,
@@ -110,9 +111,16 @@ class RandomConstraints:
             self.alike(),
         )
 
+    def presence(self) -> Paired:
+        return listed([self.source.condition(0) for _ in range(self.size)])
+
     def optional(self, function: Callable[..., Any], tasks: Callable[[], list[Paired]]) -> Paired:
-        present = listed([self.source.condition(0) for _ in range(self.size)])
-        return call(function, *tasks(), present=present)
+        return call(function, *tasks(), present=self.presence())
+
+    def tasks_with_setups(self) -> Paired:
+        setups = [self.rng.choices([0, 0, 1, 2, 4], k=self.size) for _ in range(self.size)]
+        present = self.presence() if self.rng.random() < 0.5 else fixed(None)
+        return call(u.no_overlap, self.xs, self.amounts(), present=present, setups=fixed(setups))
 
     def bin_packing(self) -> Paired:
         """Random loads would hardly ever be right, so some are those of one packing."""

@@ -42,9 +42,19 @@ def circuit(xs: Numbers) -> bool:
     return len(set(visited)) == len(xs)
 
 
-def no_overlap(starts: Numbers, durations: Numbers, present: Numbers | None = None) -> bool:
-    spans = [range(s, s + d) for s, d in _tasks(present, starts, durations)]
-    return not any(max(a.start, b.start) < min(a.stop, b.stop) for a, b in combinations(spans, 2))
+def no_overlap(
+    starts: Numbers,
+    durations: Numbers,
+    present: Numbers | None = None,
+    setups: Sequence[Numbers] | None = None,
+) -> bool:
+    """Two tasks clash if they meet, once each is lengthened by its setup for the other."""
+    tasks = [task for task in _tasks(present, range(len(starts)), starts, durations) if task[2] > 0]
+    for (i, s, d), (j, t, e) in combinations(tasks, 2):
+        forth, back = (0, 0) if setups is None else (setups[i][j], setups[j][i])
+        if max(s, t) < min(s + d + forth, t + e + back):
+            return False
+    return True
 
 
 def cumulative(

@@ -11,7 +11,13 @@ from ...constraints.ordering import ValuePrecedence
 from ...constraints.packing import BinPacking, NoOverlap2d
 from ...constraints.permutations import Circuit, Inverse
 from ...constraints.predicates import Predicate
-from ...constraints.scheduling import Cumulative, NoOverlap, OptionalCumulative, OptionalNoOverlap
+from ...constraints.scheduling import (
+    Cumulative,
+    NoOverlap,
+    NoOverlapWithSetups,
+    OptionalCumulative,
+    OptionalNoOverlap,
+)
 from ...constraints.selection import Extremum
 from ...constraints.tables import Table
 from ...core.arithmetic import Product, Quotient, Remainder, Sum
@@ -23,7 +29,8 @@ from ...core.walks import postorder
 # Where these fail, a few of their variables are to blame, and the same few soon fail again.
 _WELL_EXPLAINED = (
     AllDifferentExcept, BinPacking, Cardinality, CountDistinct, CountOf, Cumulative, Extremum,
-    NoOverlap, NoOverlap2d, OptionalCumulative, OptionalNoOverlap, Regular, ValuePrecedence,
+    NoOverlap, NoOverlap2d, NoOverlapWithSetups, OptionalCumulative, OptionalNoOverlap, Regular,
+    ValuePrecedence,
 )  # fmt: skip
 # These are far cheaper to propagate than to explain.
 _POORLY_EXPLAINED = (Product, Quotient, Remainder, Table)
