@@ -17,11 +17,11 @@ from ..core.enumerations import (
     numbering_of,
 )
 from ..core.expressions import Constant, Expr, Term, as_term
-from ..core.types import Condition, Terms
+from ..core.types import Condition, Conditions, Terms
 from ..runtime.errors import ModelError
 from .base import Constraint, Refutable, examples, listed, same_length
 from .occurrences import takers_of
-from .scheduling import Cumulative
+from .scheduling import Cumulative, OptionalCumulative, WithPresence, only_present, presence_of
 from .selection import maximum
 
 # A product past this would make CP-SAT do without its presolve.
@@ -35,11 +35,14 @@ class NoOverlap2d(Refutable, parameters=[]):
 
     @property
     def ordinary(self) -> bool:
-        return bool(self.args) and all(size.lo > 0 for size in self.args[len(self.args) // 2 :])
+        _, _, widths, heights, *_ = self.grouped(self.args)
+        return bool(self.args) and all(size.lo > 0 for size in (*widths, *heights))
 
     def violated(self, values: Sequence[int | None]) -> bool:
         """It sweeps from left to right, past the rectangles that have ended."""
-        known = (each for each in zip(*self.grouped(values), strict=True) if None not in each)
+        groups = self.grouped(values)
+        present = only_present(zip(*groups[:4], strict=True), *groups[4:])
+        known = (each for each in present if None not in each)
         crossing: list[tuple[int, int, int]] = []
         for x, y, width, height in sorted(each for each in known if min(each[2:]) > 0):
             crossing = [each for each in crossing if each[0] > x]
@@ -50,8 +53,8 @@ class NoOverlap2d(Refutable, parameters=[]):
 
     def decompose(self) -> Expr:
         rectangles = [
-            (x, y, x + w, y + h, [size <= 0 for size in (w, h) if size.lo <= 0])
-            for x, y, w, h in zip(*self.grouped(self.args), strict=True)
+            (x, y, x + w, y + h, [size <= 0 for size in (w, h) if size.lo <= 0] + [~p for p in on])
+            for x, y, w, h, *on in zip(*self.grouped(self.args), strict=True)
             if w.hi > 0 and h.hi > 0
         ]
         return And(
@@ -61,17 +64,27 @@ class NoOverlap2d(Refutable, parameters=[]):
 
     def projections(self) -> list[Expr]:
         """What follows, if it is ordinary: seen along either axis, they share the other."""
-        xs, ys, widths, heights = self.grouped(self.args)
+        xs, ys, widths, heights, *presence = self.grouped(self.args)
         wide, high = (
             maximum(map(operator.add, starts, sizes)) - min(start.lo for start in starts)
             for starts, sizes in ((xs, widths), (ys, heights))
         )
-        area = sum(w.lo * h.lo for w, h in zip(widths, heights, strict=True))
+        areas = [w.lo * h.lo for w, h in zip(widths, heights, strict=True)]
+        area = Sum(presence[0], areas) if presence else sum(areas)
+        resource = OptionalCumulative if presence else Cumulative
         return [
-            Cumulative(xs, widths, heights, high),
-            Cumulative(ys, heights, widths, wide),
+            resource(xs, widths, heights, high, *presence),
+            resource(ys, heights, widths, wide, *presence),
             *([wide * high >= area] if wide.hi * high.hi < _LARGEST_AREA else []),
         ]
+
+
+class OptionalNoOverlap2d(WithPresence, NoOverlap2d, parameters=[]):
+    """The operands are those of NoOverlap2d, and then whether each rectangle is present."""
+
+    def decompose(self) -> Expr:
+        """Few back ends take it whole, and the pairs alone cannot see that too much is present."""
+        return And([super().decompose(), *(self.projections() if self.ordinary else [])])
 
 
 class BinPacking(Constraint, parameters=[]):
@@ -111,13 +124,20 @@ class BinPacking(Constraint, parameters=[]):
     (([0, 1], [0, 1], [2, 0], [2, 2]), True),
     (([], [], [], []), True),
     (([0, 1], [0, 1], [2, 1], [2, 2]), False),
+    (([0, 1], [0, 1], [2, 1], [2, 2], [True, False]), True),
+    (([0, 1], [0, 1], [2, 0], [2, 2], [True, True]), True),
+    (([], [], [], [], []), True),
+    (([0, 1], [0, 1], [2, 1], [2, 2], [True, True]), False),
 )
-def no_overlap_2d(xs: Terms, ys: Terms, widths: Terms, heights: Terms) -> Condition:
+def no_overlap_2d(
+    xs: Terms, ys: Terms, widths: Terms, heights: Terms, *, present: Conditions | None = None
+) -> Condition:
     """The condition that no two rectangles overlap. They may touch.
 
     Args:
         xs, ys: A term for each rectangle: its corner with the least x and y.
         widths, heights: A term for each. If either is 0 or less, it conflicts with nothing.
+        present: A condition for each. Where it is false, the rectangle takes no room.
 
     >>> from unriddle import Model, count, no_overlap_2d
     >>> model = Model()
@@ -125,11 +145,20 @@ def no_overlap_2d(xs: Terms, ys: Terms, widths: Terms, heights: Terms) -> Condit
     >>> model.add(no_overlap_2d(xs, ys, widths=[1, 1], heights=[2, 2]))
     >>> count(model)
     2
+    >>> model = Model()
+    >>> packed = model.bool_array("packed", 2)
+    >>> model.add(no_overlap_2d([0, 1], [0, 1], [2, 2], [2, 2], present=packed))
+    >>> count(model)  # Either of them, or neither.
+    3
     """
     columns = {"xs": xs, "ys": ys, "widths": widths, "heights": heights}
     terms = {name: as_terms(column, "no_overlap_2d") for name, column in columns.items()}
     same_length("no_overlap_2d", **terms)
-    return NoOverlap2d(*terms.values())
+    if present is None:
+        return NoOverlap2d(*terms.values())
+    return OptionalNoOverlap2d(
+        *terms.values(), presence_of(present, "no_overlap_2d", xs=terms["xs"])
+    )
 
 
 @examples(

@@ -21,7 +21,7 @@ from .base import Constraint, Refutable, examples, listed, same_length
 from .selection import maximum
 
 
-class _WithPresence(Constraint):
+class WithPresence(Constraint):
     """Its last operands say whether each task is present."""
 
     def spell(self, args: Sequence[str]) -> str:
@@ -42,7 +42,7 @@ class NoOverlap(Refutable, parameters=[]):
 
     def violated(self, values: Sequence[int | None]) -> bool:
         starts, durations, *presence = self.grouped(values)
-        tasks = _present(zip(starts, durations, strict=True), *presence)
+        tasks = only_present(zip(starts, durations, strict=True), *presence)
         spans = sorted((s, s + d) for s, d in tasks if s is not None and d is not None and d > 0)
         return any(later[0] < earlier[1] for earlier, later in pairwise(spans))
 
@@ -57,7 +57,7 @@ class NoOverlap(Refutable, parameters=[]):
         return And(Or([s + d <= t, t + e <= s, *a, *b]) for (s, d, a), (t, e, b) in pairs)
 
 
-class OptionalNoOverlap(_WithPresence, NoOverlap, parameters=[]):
+class OptionalNoOverlap(WithPresence, NoOverlap, parameters=[]):
     """The operands are the starts, the durations, and whether each task is present."""
 
 
@@ -81,7 +81,7 @@ class NoOverlapWithSetups(Refutable, parameters=["setups"]):
     def violated(self, values: Sequence[int | None]) -> bool:
         """Each task is compared only with those that start within its longest setup."""
         starts, durations, *presence = self.grouped(values)
-        tasks = _present(enumerate(zip(starts, durations, strict=True)), *presence)
+        tasks = only_present(enumerate(zip(starts, durations, strict=True)), *presence)
         spans = sorted(
             (s, s + d, i) for i, (s, d) in tasks if s is not None and d is not None and d > 0
         )
@@ -118,7 +118,9 @@ class NoOverlapWithSetups(Refutable, parameters=["setups"]):
         return f"{plain}, setups={shown})"
 
 
-def _present(tasks: Iterable[Any], presence: Iterable[int | None] | None = None) -> Iterable[Any]:
+def only_present(
+    tasks: Iterable[Any], presence: Iterable[int | None] | None = None
+) -> Iterable[Any]:
     """Those that are known to be. By default, all are."""
     return tasks if presence is None else compress(tasks, presence)
 
@@ -147,7 +149,7 @@ class _OnAResource(Constraint):
 
     def meaning(self, values: Sequence[int]) -> bool:
         starts, durations, demands, capacity, *presence = self.grouped(values)
-        tasks = _present(zip(starts, durations, demands, strict=True), *presence)
+        tasks = only_present(zip(starts, durations, demands, strict=True), *presence)
         return bool(_peak_load(tasks) <= capacity)
 
 
@@ -168,7 +170,7 @@ class Cumulative(_OnAResource, parameters=[]):
         return And(capacity >= load for load in [0, *loads])
 
 
-class OptionalCumulative(_WithPresence, _OnAResource, parameters=[]):
+class OptionalCumulative(WithPresence, _OnAResource, parameters=[]):
     """The operands are those of Cumulative, and then whether each task is present."""
 
     def decompose(self) -> Expr:
@@ -176,9 +178,9 @@ class OptionalCumulative(_WithPresence, _OnAResource, parameters=[]):
         return Cumulative(starts, durations, [*map(operator.mul, demands, present)], capacity)
 
 
-def _presence(present: Any, place: str, starts: list[Expr]) -> list[Expr]:
+def presence_of(present: Any, place: str, **beside: list[Expr]) -> list[Expr]:
     conditions = [as_condition(each, "present=") for each in as_terms(present, "present=")]
-    same_length(place, starts=starts, present=conditions)
+    same_length(place, **beside, present=conditions)
     return conditions
 
 
@@ -267,7 +269,7 @@ def no_overlap(
     """
     begins, lengths = as_terms(starts, "no_overlap"), as_terms(durations, "no_overlap")
     same_length("no_overlap", starts=begins, durations=lengths)
-    presence = [] if present is None else [_presence(present, "no_overlap", begins)]
+    presence = [] if present is None else [presence_of(present, "no_overlap", starts=begins)]
     if setups is not None and any(map(any, gaps := _setup_matrix(setups, len(begins)))):
         return NoOverlapWithSetups(begins, lengths, *presence, setups=gaps)
     return OptionalNoOverlap(begins, lengths, *presence) if presence else NoOverlap(begins, lengths)
@@ -313,4 +315,4 @@ def cumulative(
     operands = begins, lengths, needs, as_term(capacity)
     if present is None:
         return Cumulative(*operands)
-    return OptionalCumulative(*operands, _presence(present, "cumulative", begins))
+    return OptionalCumulative(*operands, presence_of(present, "cumulative", starts=begins))

@@ -36,7 +36,8 @@ class RandomConstraints:
             lambda: self.optional(u.no_overlap, lambda: [xs, self.amounts()]),
             self.tasks_with_setups,
             lambda: self.optional(u.cumulative, self.tasks),
-            lambda: call(u.no_overlap_2d, xs, self.alike(), self.amounts(), self.amounts()),
+            lambda: call(u.no_overlap_2d, *self.rectangles()),
+            lambda: self.optional(u.no_overlap_2d, self.rectangles),
             self.bin_packing,
             self.value_precedence,
             lambda: apply(EvenSum, lambda items: sum(items) % 2 == 0, xs),
@@ -69,6 +70,9 @@ class RandomConstraints:
 
     def tasks(self) -> list[Paired]:
         return [self.xs, self.amounts(), self.amounts(), self.source.term(0)]
+
+    def rectangles(self) -> list[Paired]:
+        return [self.xs, self.alike(), self.amounts(), self.amounts()]
 
     def table(self) -> Paired:
         rows = fixed([self.values(self.size) for _ in range(self.rng.choice([0, 3, 10, 80]))])

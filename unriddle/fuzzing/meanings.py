@@ -108,11 +108,14 @@ def value_precedence(xs: list[int], values: Numbers) -> bool:
     return all(b not in xs or a in xs[: xs.index(b)] for a, b in pairwise(values))
 
 
-def no_overlap_2d(xs: Numbers, ys: Numbers, widths: Numbers, heights: Numbers) -> bool:
+def no_overlap_2d(
+    xs: Numbers, ys: Numbers, widths: Numbers, heights: Numbers, present: Numbers | None = None
+) -> bool:
     return all(
         no_overlap([xs[i], xs[j]], [widths[i], widths[j]])
         or no_overlap([ys[i], ys[j]], [heights[i], heights[j]])
         for i, j in combinations(range(len(xs)), 2)
+        if present is None or (present[i] and present[j])
     )
 
 

@@ -23,9 +23,15 @@ from ortools.sat.python import cp_model
 from ...constraints.automata import Regular
 from ...constraints.difference import AllDifferent
 from ...constraints.graphs.cycles import Cycle
-from ...constraints.packing import NoOverlap2d
+from ...constraints.packing import NoOverlap2d, OptionalNoOverlap2d
 from ...constraints.permutations import Circuit, Inverse
-from ...constraints.scheduling import Cumulative, NoOverlap, OptionalCumulative, OptionalNoOverlap
+from ...constraints.scheduling import (
+    Cumulative,
+    NoOverlap,
+    OptionalCumulative,
+    OptionalNoOverlap,
+    WithPresence,
+)
 from ...constraints.tables import Table, rows_within
 from ...core.domain import Domain
 from ...lowering.flat import Clause, Extreme, Flat, Linear, Lookup, Member, Native, Times, kind
@@ -71,7 +77,7 @@ class Translation:
         self.wide = flat.cost in wide or not all(map(wide.isdisjoint, mentions))
         kinds = set(map(kind, flat.primitives))
         self.has_a_tour = not kinds.isdisjoint([Circuit, Cycle])
-        self.has_optional_tasks = not kinds.isdisjoint([OptionalNoOverlap, OptionalCumulative])
+        self.has_optional_tasks = any(issubclass(each, WithPresence) for each in kinds)
         self.literals: dict[tuple[int, ...], list[Any]] = {}
         for primitive in clock.ticking(flat.primitives):
             POSTERS[kind(primitive)](self, primitive)
@@ -233,8 +239,9 @@ class Translation:
         self.model.add_cumulative(tasks, self.terms(demands), self.variables[capacity])
 
     def no_overlap_2d(self, native: Native) -> None:
-        xs, ys, widths, heights = native.groups()
-        self.model.add_no_overlap_2d(self.intervals(xs, widths), self.intervals(ys, heights))
+        xs, ys, widths, heights, *present = native.groups()
+        across, up = self.intervals(xs, widths, *present), self.intervals(ys, heights, *present)
+        self.model.add_no_overlap_2d(across, up)
 
     def intervals(self, starts: Any, durations: Any, present: Any = None) -> list[Any]:
         tasks, model = [], self.model
@@ -272,7 +279,8 @@ POSTERS: dict[type, Callable[[Translation, Any], None]] = {
     OptionalNoOverlap: Translation.no_overlap,
     Cumulative: Poster(Translation.cumulative, when=_cannot_overflow),
     OptionalCumulative: Poster(Translation.cumulative, when=_cannot_overflow),
-    NoOverlap2d: Poster(
-        Translation.no_overlap_2d, when=_cannot_overflow, implied=NoOverlap2d.projections
+    **dict.fromkeys(
+        [NoOverlap2d, OptionalNoOverlap2d],
+        Poster(Translation.no_overlap_2d, when=_cannot_overflow, implied=NoOverlap2d.projections),
     ),
 }

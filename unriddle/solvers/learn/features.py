@@ -8,7 +8,7 @@ from ...constraints.automata import Regular
 from ...constraints.counting import Cardinality, CountDistinct, CountOf
 from ...constraints.difference import AllDifferent, AllDifferentExcept
 from ...constraints.ordering import ValuePrecedence
-from ...constraints.packing import BinPacking, NoOverlap2d
+from ...constraints.packing import BinPacking, NoOverlap2d, OptionalNoOverlap2d
 from ...constraints.permutations import Circuit, Inverse
 from ...constraints.predicates import Predicate
 from ...constraints.scheduling import (
@@ -29,8 +29,8 @@ from ...core.walks import postorder
 # Where these fail, a few of their variables are to blame, and the same few soon fail again.
 _WELL_EXPLAINED = (
     AllDifferentExcept, BinPacking, Cardinality, CountDistinct, CountOf, Cumulative, Extremum,
-    NoOverlap, NoOverlap2d, NoOverlapWithSetups, OptionalCumulative, OptionalNoOverlap, Regular,
-    ValuePrecedence,
+    NoOverlap, NoOverlap2d, NoOverlapWithSetups, OptionalCumulative, OptionalNoOverlap,
+    OptionalNoOverlap2d, Regular, ValuePrecedence,
 )  # fmt: skip
 # These are far cheaper to propagate than to explain.
 _POORLY_EXPLAINED = (Product, Quotient, Remainder, Table)
