@@ -6,6 +6,7 @@ import pytest
 
 import unriddle as u
 from unriddle.fuzzing import meanings
+from unriddle.solvers import registry
 
 
 def packing(least_height):
@@ -23,9 +24,11 @@ def packing(least_height):
     return model, [v for v in every if fits(*rectangles(*v[:4]), [*v[4:], not v[4]])]
 
 
-@pytest.mark.parametrize("solver", ["backtrack", "learn:checking=true", "cpsat", "frontier"])
+@pytest.mark.parametrize("solver", ["learn:checking=true", "cpsat", "frontier", "gecode"])
 @pytest.mark.parametrize("least_height", [0, 1])
 def test_the_solutions_are_those_of_brute_force(solver, least_height):
+    if reason := registry.backend(solver).unavailable():
+        pytest.skip(reason)
     model, expected = packing(least_height)
     assert sorted(each.assignment for each in u.solutions(model, solver=solver)) == expected
 
@@ -42,7 +45,7 @@ def test_the_best_choice_of_squares_is_proved(m):
     assert u.verify(m, "proof")
 
 
-def test_too_great_an_area_is_refuted_without_search(m):
+def test_too_great_an_area_is_refuted_without_trying_each_packing(m):
     xs, ys = (m.int_array(name, 17, 0, 3) for name in "xy")
     on = m.bool_array("on", 17)
     m.add(u.no_overlap_2d(xs, ys, [1] * 17, [1] * 17, present=on), on)

@@ -11,7 +11,7 @@ from ...constraints.counting import NValue
 from ...constraints.difference import AllDifferent
 from ...constraints.lexicographic import LexLeq, LexLess
 from ...constraints.ordering import ValuePrecedence
-from ...constraints.packing import BinPacking, NoOverlap2d
+from ...constraints.packing import BinPacking, NoOverlap2d, OptionalNoOverlap2d
 from ...constraints.permutations import Circuit, Inverse
 from ...constraints.scheduling import Cumulative, OptionalCumulative, OptionalNoOverlap
 from ...constraints.tables import Table, rows_within
@@ -121,6 +121,10 @@ GECODE_POSTERS: dict[type, Callable[[Writer, Any], None]] = {
         "gecode_schedule_unary_optional({}, {}, {})", "INB", _has_fixed_amounts
     ),
     NoOverlap2d: _call("gecode_nooverlap({0}, {2}, {1}, {3})", "IIII"),
+    # Only the pairs: Gecode cannot take the implied cumulatives whole, and their parts slow it.
+    OptionalNoOverlap2d: Poster(
+        lambda writer, native: None, implied=lambda node: [NoOverlap2d.decompose(node)]
+    ),
     BinPacking: _call("gecode_bin_packing_load({2}, {0}, {1}, 0)", "INI", _has_fixed_amounts),
     ValuePrecedence: Poster(
         _value_precedence, when=lambda node: all(abs(value) < 2**30 for value in node.values)

@@ -120,6 +120,8 @@ class Problem:
 
     def _decomposed(self, node: Expr) -> Decomposed | None:
         """None if an auxiliary variable would have too many values to try."""
+        if bare_parts := treatment_of(node).bare_parts:
+            return Decomposed(bare_parts(node))
         before = len(self.variables)
         parts = decomposed(node, self._auxiliary)
         if all(domain.size <= MAX_VALUES for domain in self.domains[before:]):

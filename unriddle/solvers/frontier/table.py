@@ -12,6 +12,7 @@ from ...constraints.graphs.connectivity import Acyclic, Connected
 from ...constraints.graphs.cycles import Cycle
 from ...constraints.graphs.disjoint_paths import DisjointPaths
 from ...constraints.graphs.routes import HamiltonianRoute, Steps
+from ...constraints.packing import NoOverlap2d, OptionalNoOverlap2d
 from ...constraints.permutations import Circuit
 from ...constraints.scheduling import Cumulative
 from ...constraints.selection import Extremum
@@ -37,6 +38,8 @@ class Treatment(NamedTuple):
     machine: Callable[[Any, list[Variable]], Machine | None] = lambda node, variables: None
     #: Whether to use its decomposition instead, since the parts each remember less.
     decompose_first: Callable[[Any], bool] = lambda node: False
+    #: In place of a decomposition that has implied conditions, which would each be remembered.
+    bare_parts: Callable[[Any], Expr] | None = None
     #: In place of a fold and a machine. Each operand is first given one variable, or none.
     packed_machine: Callable[[Any, subgraphs.Turns], PackedMachine] | None = None
 
@@ -63,6 +66,7 @@ _TREATMENTS: dict[type, Treatment] = {
     **dict.fromkeys([Cycle, paths.AnchoredCycles, Connected, Acyclic], _GRAPH),
     **dict.fromkeys([subgraphs.ConnectedAcyclic, subgraphs.Reified], _GRAPH),
     Circuit: Treatment(folds.CircuitFold, links.circuit_links),
+    OptionalNoOverlap2d: _UNLISTED._replace(bare_parts=NoOverlap2d.decompose),
     Regular: _AUTOMATON,
     Steps: _AUTOMATON._replace(decompose_first=lambda node: len(node.args) < _LONG_WALK),
 }
