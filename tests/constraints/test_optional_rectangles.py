@@ -5,6 +5,7 @@ import itertools
 import pytest
 
 import unriddle as u
+from unriddle.crosscheck.reproduction import write_python
 from unriddle.fuzzing import meanings
 from unriddle.solvers import registry
 
@@ -50,6 +51,12 @@ def test_too_great_an_area_is_refuted_without_trying_each_packing(m):
     on = m.bool_array("on", 17)
     m.add(u.no_overlap_2d(xs, ys, [1] * 17, [1] * 17, present=on), on)
     assert u.count(m, solver="backtrack", time_limit=10) == 0
+
+
+def test_a_reproducer_builds_the_same_model():
+    (model, expected), names = packing(1), {"__name__": "reproducer"}
+    exec(write_python(model, "", []), names)
+    assert u.count(names["disagreement"](), solver="exhaustive") == len(expected)
 
 
 def test_a_slip_is_refused_with_advice(x):

@@ -43,7 +43,7 @@ def write_python(model: Model, comment: str, solvers: Sequence[Any]) -> str:
         lines.append(f"model.{'maximize' if model.maximising else 'minimize'}({objectives})")
     named = ", ".join(repr(s) if isinstance(s, str) else _pickled(s, pickles) for s in solvers)
     body = textwrap.indent("\n".join([*lines, "return model"]), "    ")
-    called = set(re.findall(r"\b([a-z_]+)\(", body)) & set(sys.modules["unriddle"].__all__)
+    called = set(re.findall(r"\b([a-z_][a-z_\d]*)\(", body)) & set(sys.modules["unriddle"].__all__)
     return (
         "".join(f"# {line}\n" for line in textwrap.wrap(ascii(comment)[1:-1], 96))
         + ("import base64\nimport pickle\n\n" if pickles else "")
