@@ -112,8 +112,10 @@ def _bar(label: str, width: int) -> str:
 
 
 def _cut(label: str, width: int) -> str:
-    """Its end is kept if that is a number, which tells "job 1" from "job 2"."""
-    numbered = label[-1:].isdigit()
+    """Its end is kept if that is a number, which tells "job 1" from "job 2"; but never half one."""
+    numbered = len(label) - len(label.rstrip("0123456789"))
+    if numbered > width:
+        return ""
     label = label[max(len(label) - width, 0) :] if numbered else label[:width]
     while width_of(label) > width:
         label = label[1:] if numbered else label[:-1]
