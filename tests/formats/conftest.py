@@ -37,3 +37,21 @@ def reading():
         )
 
     return run
+
+
+@pytest.fixture(
+    params=[
+        lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+        lambda text: text.replace(" ", "\t"),
+        lambda text: "\n" + text.replace("\n", "  \n\n "),
+        lambda text: text.replace(" ", ",").replace("\n", ",,\n"),
+        lambda text: text.replace(" ", ";"),
+        lambda text: "#++++\n# 3 by 3, small\n" + text.replace("\n", " # checked\n"),
+        lambda text: "Instance 7 of our 10, from week 3\n++++++\nft03\n" + text,
+        str.lower,
+        str.upper,
+    ]
+)
+def resave(request):
+    """Changes a file of numbers and keywords as people and their programs do."""
+    return request.param

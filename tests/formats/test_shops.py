@@ -123,11 +123,11 @@ def test_another_reading_is_named(text, warning):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("3 2 / 0 3 1 2 / 1 4 0 1 / 0 2 1 5", "line 1: give a job.* JSPLIB"),
-        ("instance ft03 / 3 2 / 0 3 1 2 / 1 4 0 1 / 0 2 1 5", "line 2: give a job.* JSPLIB"),
+        ("3 2 / 0 3 1 2 / 1 4 0 1 / 0 2 1 5", "line 2: .* JSPLIB, use job-shop"),
+        ("instance ft03 / 3 2 / 0 3 1 2 / 1 4 0 1 / 0 2 1 5", "line 3: .* JSPLIB, use job-shop"),
         ("# job,machine,step,time / 1,3,1,3 / 1,1,2,4", "line 1: if this is the heading"),
         ("a;1;saw;1,400", "line 1: '1,400' is not a whole number"),
-        ("2 2 1.5 / 1 1 1 3 / 1 1 2 4", "line 1: give a job"),
+        ("2 1 1 3 1 2 4 / 1 1 2 4", "line 1: give a job.* starts with the line JOBS MACHINES"),
         ("Auftrag,Maschine,Schritt,Dauer / 1,2,1,3 / 1,1,2,4", "line 1: a heading must name"),
         ("Plan / ordre machine étape durée / 1 2 1 3", "line 2: a heading must name"),
         (",Auftrag,Maschine,Schritt,Dauer / 0,1,2,1,3 / 1,1,1,2,4", "line 1: a heading must name"),

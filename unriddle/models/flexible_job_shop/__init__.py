@@ -1,6 +1,7 @@
 from itertools import pairwise
 
 from unriddle import Model, ModelError, Solution, element, maximum, no_overlap, puzzle
+from unriddle.models._shops import chart
 from unriddle.models.flexible_job_shop.reading import Jobs, read_shop
 from unriddle.pictures import Gantt
 
@@ -13,11 +14,11 @@ WORKSHOP: Jobs = {
 
 
 def draw(solution: Solution, jobs: Jobs) -> Gantt:
-    bars: dict[str, list[tuple[str, int, int]]] = {}
+    steps = []
     for (job, n), start in solution["start"].items():
         machine = solution[f"machine for {job} {n}"]
-        bars.setdefault(machine, []).append((job, start, jobs[job][n - 1][machine]))
-    return Gantt(bars)
+        steps.append((machine, job, start, jobs[job][n - 1][machine]))
+    return chart(steps)
 
 
 @puzzle(read=read_shop, draw=draw)
@@ -31,7 +32,7 @@ def flexible_job_shop(jobs: Jobs = WORKSHOP) -> Model:
     In a file, write a line for each machine that could take a step, with four cells: the job, the
     step's number, the machine, and the time that it takes there. Under a heading, such as
     `job,step,machine,time`, they may come in any order. Names that differ only in letter case are
-    the same. The layouts of JSPLIB and `.fjs` files are refused.
+    the same.
 
     - A heading with three of those titles and one other, such as `Job,Step,Machine,Minutes`, is
       read. If the other is taken for the step and does not sound like one, as `Quantity` does not,
@@ -41,6 +42,13 @@ def flexible_job_shop(jobs: Jobs = WORKSHOP) -> Model:
     - One that numbers the columns from 0, as pandas does, is skipped. Where jobs and machines are
       numbers too, `0,1,2,3` is a step, with a warning.
     - One that leaves more than one column in doubt is refused.
+
+    Or give a `.fjs` file, in Brandimarte's layout. Its first line is `JOBS MACHINES`; a third
+    number there, the mean number of machines for a step, is not used. Each job then has a line: its
+    number of steps; and for each step, a number of machines, and each of those with its time. Jobs
+    are called `J1`, `J2` and so on. Machines may be counted from 0 or from 1, and number 3 is
+    called `M3`. A file that has less or more than it declares is refused. For the layouts of JSPLIB
+    and Taillard, use `job-shop`.
 
     The answer is the dictionary `start`.
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import replace
-from itertools import takewhile
+from itertools import takewhile, tee
 from typing import NamedTuple, TypeAlias
 
 from unriddle import ModelError
@@ -25,6 +25,8 @@ from unriddle.formats import (
     without_bullets,
     without_remark,
 )
+from unriddle.models._shops import is_numbers
+from unriddle.models.flexible_job_shop.fjs import could_be_counts, read_fjs
 
 #: For each job its steps, and for each step the time that it takes on each machine that can do it.
 Jobs: TypeAlias = dict[str, list[dict[str, int]]]
@@ -51,12 +53,15 @@ class _Option(NamedTuple):
 
 
 def read_shop(lines: Iterable[str]) -> Jobs:
-    """A job's steps are taken in the order of their numbers.
+    """A table, in which a job's steps are taken in the order of their numbers; or a `.fjs` file.
 
     >>> read_shop(["job,step,machine,time", "desk,1,saw,3", "desk,1,mill,5", "desk,2,drill,2"])
     {'desk': [{'saw': 3, 'mill': 5}, {'drill': 2}]}
     """
+    lines, again = tee(lines)
     table = without_bullets(list(read_lines(lines, names=True)))
+    if _is_fjs(table):
+        return read_fjs(read_lines(again))
     body = under_heading(table, *_titles(table))
     if not (options := list(every(records(body, _option, _resembles_a_step)))):
         raise ModelError("there are no jobs here: write lines such as desk,1,saw,3")
@@ -75,6 +80,23 @@ def read_shop(lines: Iterable[str]) -> Jobs:
             )
         times[machine] = option.time
     return {job: [steps[number] for number in sorted(steps)] for job, steps in jobs.items()}
+
+
+def _is_fjs(table: list[Line]) -> bool:
+    """Its counts come first, below nothing but titles."""
+    rows = [line.read_as(line.text.partition("#")[0]) for line in table]
+    above = list(takewhile(lambda line: not is_numbers(line), rows))
+    if len(above) == len(rows) or not could_be_counts(rows[len(above)]):
+        return False
+    if _could_be_a_step(table[len(above)]) and "#" in table[len(above)].text:  # Machine #3.
+        return False
+    is_headed = any(len(_named(line)) > 2 and _filled(line)[3:] for line in table[: len(above)])
+    return not is_headed and sum(map(_could_be_a_step, above)) < sum(map(is_numbers, rows))
+
+
+def _could_be_a_step(line: Line) -> bool:
+    cells = _filled(line)
+    return len(cells) == len(_COLUMNS) and is_number(cells[1]) and is_number(cells[3])
 
 
 def _titles(table: list[Line]) -> list[Collection[str]]:
@@ -115,9 +137,7 @@ def _option(line: Line) -> _Option:
         raise ModelError(_fault_of_heading(line))
     if len(cells) != len(_COLUMNS) or _is_stamp(line):
         is_matrix = all(map(is_number, line.cells))
-        raise ModelError(
-            _LAYOUT + ". The layouts of JSPLIB and .fjs files are not read" * is_matrix
-        )
+        raise ModelError(_LAYOUT + ". A .fjs file starts with the line JOBS MACHINES" * is_matrix)
     step, time = _number(cells[1], line), _number(cells[3], line)
     if time < 0:
         raise ModelError(f"a time cannot be {time}: give 0 or more")
