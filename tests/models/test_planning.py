@@ -8,6 +8,7 @@ import pytest
 import unriddle as u
 from unriddle.models.flexible_job_shop import WORKSHOP, flexible_job_shop
 from unriddle.models.flexible_job_shop.reading import read_shop
+from unriddle.models.job_shop import PRINT_SHOP, job_shop
 from unriddle.models.roster import SHIFTS, read, roster
 from unriddle.models.seating import seating
 from unriddle.pictures import Gantt, picture_of
@@ -56,6 +57,32 @@ def test_a_job_shop_is_as_short_as_can_be_and_has_a_chart(jobs):
     result = u.solve(flexible_job_shop(jobs))
     assert result.objective == shortest_by_brute_force(jobs)
     assert picture_of(result.solution).svg().count("<rect") == 1 + sum(map(len, jobs.values()))
+
+
+@pytest.mark.parametrize(
+    "jobs",
+    [
+        dict([*PRINT_SHOP.items()][1:3]),
+        {"a": [(0, 3), (1, 2), (0, 1)], "b": [(1, 4), (0, 2)], "c": [(1, 1)]},
+    ],
+)
+def test_a_job_shop_with_no_choice_of_machine_is_as_short_as_can_be(jobs):
+    result = u.solve(job_shop(jobs))
+    steps = {job: [dict([step]) for step in steps] for job, steps in jobs.items()}
+    assert result.objective == shortest_by_brute_force(steps)
+    assert [*result.solution["start"]] == [(j, n + 1) for j in jobs for n in range(len(jobs[j]))]
+    assert picture_of(result.solution).svg().count("<rect") == 1 + sum(map(len, jobs.values()))
+
+
+@pytest.mark.parametrize("jobs", [{}, {"a": [("saw", -1)]}, {"a": [{"saw": 3}]}, [[(0, 3)]]])
+def test_a_job_shop_shows_what_it_takes(jobs):
+    with pytest.raises(u.ModelError, match="as in"):
+        job_shop(jobs)
+
+
+def test_a_chart_has_numbered_machines_in_order():
+    solution = u.solve(job_shop({"a": [("M10", 1), ("M9", 1), ("M0", 1)]})).solution
+    assert [x[:3] for x in picture_of(solution).text().splitlines()[:3]] == ["M0 ", "M9 ", "M10"]
 
 
 def test_a_seating_plan_counts_each_way_to_divide_the_guests_once():
