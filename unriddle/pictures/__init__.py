@@ -5,6 +5,17 @@ from .default import picture_of
 from .gantt import Gantt
 from .graphs import Graph
 from .picture import Picture, Text
+from .routes import RouteMap
 from .sums import WorkedSum
 
-__all__ = ["Board", "Gantt", "Graph", "Picture", "Text", "WorkedSum", "picture_of", "tour_board"]
+__all__ = [
+    "Board",
+    "Gantt",
+    "Graph",
+    "Picture",
+    "RouteMap",
+    "Text",
+    "WorkedSum",
+    "picture_of",
+    "tour_board",
+]

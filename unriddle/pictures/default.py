@@ -16,6 +16,7 @@ from ..runtime.errors import ModelError
 from .boards import Board, tour_board
 from .graphs import Graph
 from .picture import Picture, Stack, Text
+from .routes import RouteMap, places_of
 
 
 def picture_of(solution: Solution | Model) -> Picture:
@@ -80,6 +81,8 @@ def _figure(thing: Any, value: Any) -> Picture | None:
     if isinstance(figure, GridFigure):
         return _board(figure)
     path: list[Any] = list(figure.path)
+    if places_of(figure.graph):
+        return RouteMap(figure.graph, path + path[: figure.closed])
     limit = min(len(figure.graph), 300)
     if len(set(path)) == len(path) and all(is_cell(node) and max(node) <= limit for node in path):
         return tour_board(path, closed=figure.closed)
