@@ -11,10 +11,10 @@ from typing import Any, cast, final
 
 from ..runtime.clock import Clock, allow_interruption
 from ..runtime.garbage import collector_paused
-from .arithmetic import IfThenElse, Sum
+from .arithmetic import Element, IfThenElse, Sum
 from .conditions import Comparison
 from .domain import Domain
-from .expressions import Condition, Constant, Expr, Variable
+from .expressions import Condition, Constant, Expr, Variable, all_total
 from .model import Model, Rule
 from .numbers import spelt
 from .walks import MOST_RECURSION, identity, postorder
@@ -82,6 +82,17 @@ class _ComparisonStep(_Step):
 class _ChoiceStep(_Step):
     def value(self, slots: list[int | None]) -> int | None:
         return slots[self.operands[1 if slots[self.operands[0]] else 2]]
+
+
+@final
+class _ElementStep(_Step):
+    """For one whose items are always defined, so that it need look at only one."""
+
+    def value(self, slots: list[int | None]) -> int | None:
+        index = slots[self.operands[0]]
+        if index is None or not 0 <= index < len(self.operands) - 1:
+            return None
+        return slots[self.operands[index + 1]]
 
 
 @final
@@ -257,7 +268,7 @@ class SolutionChecker:
 
 
 def _quick_to_ask(domain: Domain) -> frozenset[int] | Domain:
-    return frozenset(domain) if domain.size <= 1000 else domain
+    return frozenset(domain) if domain.size <= 50 * len(domain.intervals) else domain
 
 
 def _step(node: Expr, slot: int, operands: list[int]) -> _Step:
@@ -267,6 +278,8 @@ def _step(node: Expr, slot: int, operands: list[int]) -> _Step:
         return _ComparisonStep(node, slot, operands)
     if isinstance(node, IfThenElse):
         return _ChoiceStep(node, slot, operands)
+    if isinstance(node, Element) and all_total(node.args):
+        return _ElementStep(node, slot, operands)
     if isinstance(node, Condition):
         return _ConditionStep(node, slot, operands)
     return _Step(node, slot, operands)

@@ -128,6 +128,8 @@ class Builder:
 
     def variable(self, form: Form) -> int:
         """A variable that equals the form."""
+        if not form.weights:
+            return self.constant(form.constant)
         if (plain := self._plain_variable(form)) is not None:
             return plain
         form = self.folded(form)

@@ -35,6 +35,8 @@ class Poster:
     domains: Callable[[Any], list[Domain]] | None = None
     #: Conditions that follow from a required node, and are posted too since they prune more.
     implied: Callable[[Any], list[Any]] | None = None
+    #: For a term: another that equals it, and is lowered in place of its decomposition.
+    instead: Callable[[Any], Expr] | None = None
 
     def __call__(self, target: Any, primitive: Any) -> Any:
         return self.post(target, primitive)

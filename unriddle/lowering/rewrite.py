@@ -60,6 +60,7 @@ class Rewriter:
         self.required: set[int] = set()
         self.refuted: set[int] = set()
         self.divisions: dict[tuple[int, int], tuple[Form, Form]] = {}
+        self.constants: dict[int, Form] = {}
         self.pending: list[tuple[Expr, bool]] = []
         self.kept_alive: list[Expr] = []  # Since their ids are keys.
         self.depth = 0
@@ -314,15 +315,13 @@ class Rewriter:
             if simpler.args and not isinstance(simpler, (Sum, Condition)):
                 self._value(simpler, strict, into)
             return self._form(simpler, strict, defined)
+        if isinstance(node, Element):
+            return self._element(node, strict, into, defined)
         forms = self._forms(node.args, strict, defined)
         if isinstance(node, Product):
             return arithmetic.product(builder, forms[0], forms[1], into)
         if isinstance(node, Absolute):
             return arithmetic.absolute(builder, forms[0], into)
-        if isinstance(node, Element):
-            places = Domain.between(0, len(forms) - 2)
-            index = arithmetic.guarded(builder, forms[0], places, 0, strict, defined)
-            return arithmetic.lookup(builder, index, forms[1:] or [Form({})], into)
         if isinstance(node, (Quotient, Remainder)):
             lo, hi = builder.bounds(forms[1])
             nonzero = Domain([(lo, -1), (1, hi)])
@@ -341,6 +340,19 @@ class Rewriter:
             return arithmetic.extreme(builder, forms, into, least=extremum.least)
         raise Declined(f"{type(node).__name__} has no decomposition")
 
+    def _element(self, node: Element, strict: bool, into: int | None, defined: list[int]) -> Form:
+        index, options = self._form(node.args[0], strict, defined), []
+        for item in node.args[1:]:  # A table of distances has a few numbers many times over.
+            if not isinstance(item, Constant):
+                options.append(self._form(item, strict, defined))
+            elif (form := self.constants.get(item.lo)) is None:
+                options.append(self.constants.setdefault(item.lo, Form({}, item.lo)))
+            else:
+                options.append(form)
+        places = Domain.between(0, len(options) - 1)
+        index = arithmetic.guarded(self.builder, index, places, 0, strict, defined)
+        return arithmetic.lookup(self.builder, index, options or [Form({})], into)
+
     def _branches(self, node: IfThenElse, into: int | None, defined: list[int]) -> Form:
         builder, chosen = self.builder, self._literal(node.args[0], None)
         forms = []
@@ -355,6 +367,9 @@ class Rewriter:
             return None
         key = self._key(node)
         if key not in self.decompositions:
+            if (poster := self.posters.get(type(node))) is not None and poster.instead is not None:
+                self.decompositions[key] = simpler = poster.instead(node)
+                return simpler
             parts = decomposed(node, self.builder.auxiliary)
             self.decompositions[key] = None if parts is None else parts.value
             for definition in () if parts is None else parts.definitions:
