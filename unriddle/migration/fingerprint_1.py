@@ -18,12 +18,13 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from ..constraints.base import Constraint
+from ..constraints.graphs.costs import RouteCost
 from ..constraints.predicates import Predicate
 from ..core.bindings import nested_code
 from ..core.conditions import Indicator
 from ..core.expressions import Expr
 from ..core.model import Model
-from ..core.walks import postorder
+from ..core.walks import postorder, substitute
 
 _NOT_OWN = *Expr._fields, "_bindings"
 
@@ -42,7 +43,9 @@ def fingerprint(model: Model, over: list[int] | None) -> str:
     names = {id(variable): f"x{variable.index}" for variable in model.variables}
     lines: list[object] = [[v.domain.intervals for v in model.variables], over and sorted(over)]
     indicators = 0
-    for node in postorder(model.conditions):
+    costs = [node for node in postorder(model.conditions) if isinstance(node, RouteCost)]
+    conditions = substitute(model.conditions, {id(cost): cost.decompose() for cost in costs})
+    for node in postorder(conditions):
         if isinstance(node, Indicator):  # The release had none.
             names[id(node)], indicators = names[id(node.args[0])], indicators + 1
         elif id(node) not in names:
@@ -57,7 +60,7 @@ def fingerprint(model: Model, over: list[int] | None) -> str:
                 own = {name: each for name, each in vars(node).items() if name not in _NOT_OWN}
                 lines.append(_described([own, type(node).meaning], set()))
             names[id(node)] = f"e{len(names) - indicators}"
-    return digest([lines, [names[id(condition)] for condition in model.conditions]])
+    return digest([lines, [names[id(condition)] for condition in conditions]])
 
 
 def digest(value: object) -> str:

@@ -9,7 +9,8 @@ from __future__ import annotations
 
 import re
 from abc import abstractmethod
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from numbers import Integral
 from typing import Any, Generic, cast
 
 from ...core.errors import NoSuchIndex
@@ -22,9 +23,8 @@ from ...core.types import Condition, Node
 from ...core.unknowns import Unknown, edge_unknown
 from ...runtime.errors import ModelError
 from .arguments import Graph
+from .costs import Weights
 
-#: For each arc, as the numbers of its two nodes. An undirected edge is there both ways round.
-Weights = dict[tuple[int, int], int]
 _NUMBER = re.compile(r"[-+]?\.?\d[-+.,:/e\d]*\s*[^\W\d]{0,7}")  # Perhaps with a unit.
 
 
@@ -127,19 +127,16 @@ class Route(Structure, Generic[Node]):
                 "a route does not say which of two parallel edges it takes, so it has no cost: "
                 "keep one of each, in a networkx.Graph or DiGraph"
             )
-        edges = list(self.graph.edges(data=True))
+        edges = self.graph.edges(data=True)
         if weight == "weight" and not any(weight in data for _, _, data in edges):
             _refuse_other_numbers(edges)
             weight = None
-        weights: Weights = {}
-        for u, v, data in edges:
-            if weight is not None and weight not in data:
-                raise ModelError(f"the edge {(u, v)!r} has no {weight!r}: give every edge one")
-            amount = 1 if weight is None else whole(data[weight], f"{weight!r} of {(u, v)!r}")
-            tail, head = self._numbers[u], self._numbers[v]
-            weights[tail, head] = amount
-            if not self.directed:
-                weights[head, tail] = amount
+        adjacent, weights = dict(self.graph.adjacency()), []
+        for u, heads in zip(self.nodes, self.neighbours, strict=True):
+            amounts = [1 if weight is None else data.get(weight) for data in adjacent[u].values()]
+            if set(map(type, amounts)) - {int}:
+                amounts = [_amount(data, weight, (u, v)) for v, data in adjacent[u].items()]
+            weights.append(dict(zip(heads, amounts, strict=True)))
         return self._cost(weights)
 
     @abstractmethod
@@ -220,7 +217,14 @@ class Route(Structure, Generic[Node]):
         return len(self.nodes)
 
 
-def _refuse_other_numbers(edges: list[tuple[Any, Any, dict[Any, Any]]]) -> None:
+def _amount(data: dict[Any, Any], weight: Hashable, edge: tuple[Hashable, Hashable]) -> int:
+    if weight not in data:
+        raise ModelError(f"the edge {edge!r} has no {weight!r}: give every edge one")
+    amount = data[weight]
+    return int(amount) if isinstance(amount, Integral) else whole(amount, f"{weight!r} of {edge!r}")
+
+
+def _refuse_other_numbers(edges: Iterable[tuple[Any, Any, dict[Any, Any]]]) -> None:
     """They may be text, as they are when read from a table."""
     for _, _, data in edges:
         for name, value in data.items():

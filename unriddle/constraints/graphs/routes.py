@@ -25,7 +25,8 @@ from ..logic import implies
 from ..permutations import Circuit, successive
 from ..tables import Rows, Table
 from .arguments import Graph
-from .route import Route, Weights, checked, position
+from .costs import Weights, route_cost
+from .route import Route, checked, position
 
 
 class UndirectedCircuit(Constraint, parameters=["anchor", "neighbours"]):
@@ -165,8 +166,7 @@ class HamiltonianRoute(Route):
         return Truth(1)
 
     def _cost(self, weights: Weights) -> Expr:
-        arcs = [(u, v) for u, v in weights if v in self.variables[u].domain and weights[u, v]]
-        return Sum([self.variables[u] == v for u, v in arcs], [weights[arc] for arc in arcs])
+        return route_cost(self.variables, weights, self.directed)
 
 
 class Walk(Route):
@@ -205,7 +205,7 @@ class Walk(Route):
         """An edge counts each time that it is taken."""
         size = len(self.nodes)
         check_size(terms=size * size * len(self.variables))
-        matrix = [Constant(weights.get((u, v), 0)) for u in range(size) for v in range(size)]
+        matrix = [Constant(weights[u].get(v, 0)) for u in range(size) for v in range(size)]
         steps = [Element(size * x + y, matrix) for x, y in pairwise(self.variables)]
         return Sum(steps, [1] * len(steps))
 

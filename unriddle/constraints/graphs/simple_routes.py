@@ -16,8 +16,9 @@ from ...core.permutations import Permutation
 from ...core.types import Condition, Node
 from ...core.unknowns import node_name
 from .arguments import Graph
+from .costs import Weights
 from .cycles import Cycle, degrees
-from .route import Route, Weights, checked, position
+from .route import Route, checked, position
 from .subgraphs import firsts, total
 
 Arc = tuple[int, int]
@@ -138,7 +139,7 @@ class SimpleRoute(Route):
         return self.variables[len(self.edges) + number]
 
     def _cost(self, weights: Weights) -> Expr:
-        return Sum(map(self._uses, self.edges), [weights[edge] for edge in self.edges])
+        return Sum(map(self._uses, self.edges), [weights[u][v] for u, v in self.edges])
 
 
 def _declared(model: Model, route: SimpleRoute) -> Route:

@@ -12,6 +12,7 @@ from pathlib import PurePath
 from typing import Any
 
 from ...constraints.base import Constraint, declared_parameters, declares_its_shape, own_attributes
+from ...constraints.graphs.costs import RouteCost
 from ...constraints.predicates import runs_users_code
 from ...constraints.tables import Rows
 from ...core.arrays import Array
@@ -99,6 +100,8 @@ class _Hashes:
 def _parts(value: Any) -> Parts:
     if isinstance(value, Variable):
         return Parts("variable", [value.index])
+    if isinstance(value, RouteCost):  # It stands for a sum, which is what older files have.
+        return _parts(value.decompose())
     if isinstance(value, Expr):
         return Parts("node", [type(value), _parameters(value), *value.args])
     if isinstance(value, Domain):
