@@ -17,6 +17,25 @@ _MOST_TASKS_IN_PAIRS: Final = 200
 _VAST: Final = 1 << 61  # Outweighs any times, so that an absent task precedes and follows none.
 
 
+def _surely_precedes(network: Network, start: int, duration: int, other: int) -> bool:
+    """By the bounds at the root. Such a pair needs nothing posted, unless a proof is to cite it."""
+    store = network.store
+    return network.proof is None and store.hi(start) + store.hi(duration) <= store.lo[other]
+
+
+def _is_settled(network: Network, tasks: Tasks, i: int, j: int) -> bool:
+    """Whether both are present, in an order that is known. It is then noted."""
+    if any([network.store.lo[tasks.present[task]] < 1 for task in (i, j) if tasks.present]):
+        return False
+    for first, second in [(i, j), (j, i)]:
+        if _surely_precedes(
+            network, tasks.starts[first], tasks.durations[first], tasks.starts[second]
+        ):
+            tasks.before[second][first] = TRUE
+            return True
+    return False
+
+
 def _post_order(network: Network, tasks: Tasks, i: int, j: int) -> None:
     """A Boolean that is true if task i precedes task j, and false if it follows it."""
     network.hint(i, j)
@@ -56,7 +75,8 @@ def _no_overlap(network: Network, native: Native) -> None:
     post_pair = _post_optional_orders if optional else _post_order
     for i in range(len(starts)):
         for j in range(i):
-            post_pair(network, tasks, i, j)
+            if not _is_settled(network, tasks, i, j):
+                post_pair(network, tasks, i, j)
     if len(starts) > 2:
         post_disjunctive(network, tasks)
 
@@ -66,6 +86,14 @@ def _no_overlap_2d(network: Network, native: Native) -> None:
     xs, ys, widths, heights = grouped_views(native)
     for i in range(len(xs)):
         for j in range(i):
+            if any(
+                [
+                    _surely_precedes(network, starts[a], sizes[a], starts[b])
+                    for starts, sizes in [(xs, widths), (ys, heights)]
+                    for a, b in [(i, j), (j, i)]
+                ]
+            ):
+                continue
             network.hint(i, j)
             apart = []
             for starts, sizes in [(xs, widths), (ys, heights)]:
@@ -87,7 +115,8 @@ def _cumulative(network: Network, native: Native) -> None:
             for j in range(i):
                 if store.lo[demands[i]] + store.lo[demands[j]] > most:
                     if store.lo[durations[i]] > 0 and store.lo[durations[j]] > 0:
-                        _post_order(network, tasks, i, j)
+                        if not _is_settled(network, tasks, i, j):
+                            _post_order(network, tasks, i, j)
 
 
 POSTERS: Final = {
