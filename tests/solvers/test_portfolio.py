@@ -16,6 +16,8 @@ import unriddle as u
 from unriddle.models.golomb import golomb
 from unriddle.models.queens import queens
 from unriddle.runtime import processes
+from unriddle.runtime.cores import usable_cores
+from unriddle.runtime.supervisor import Supervisor
 from unriddle.solvers import registry
 from unriddle.solvers.portfolio import Contender, Race, Turn
 from unriddle.solvers.portfolio.schedule import Schedule
@@ -80,6 +82,7 @@ def note_process(job):
 
 
 def race(model, *field, turns=(), time_limit=60, **options):
+    options.setdefault("workers", 1)
     return u.solve(model, solver=Racing(*field, turns=turns), time_limit=time_limit, **options)
 
 
@@ -114,8 +117,8 @@ def beside_a_thread():
     thread.join()
 
 
-def time_given(contenders, cores, seconds):
-    schedule = Schedule(contenders, cores, now=0)
+def time_given(contenders, cores, seconds, most_cores=0):
+    schedule = Schedule(contenders, cores, 0, most_cores)
     given = Counter(each for now in range(100 * seconds) for each in schedule.running(now / 100))
     return [given[each] / 100 for each in contenders]
 
@@ -127,6 +130,41 @@ def time_given(contenders, cores, seconds):
 def test_each_gets_its_share_from_when_it_joins(cores, seconds, expected):
     field = [Contender(None, 3), Contender(None, 1), Contender(None, 2, delay=30)]
     assert time_given(field, cores, seconds) == pytest.approx(expected, rel=0.1)
+
+
+def test_spare_cores_go_only_to_those_that_have_joined():
+    field = [Contender(None), Contender(None, delay=4), Contender(None, delay=30)]
+    assert time_given(field, 1, 10, most_cores=8) == pytest.approx([10, 6, 0], rel=0.1)
+
+
+def test_an_improver_has_more_time_only_while_it_gains():
+    prover, improver = Contender(None, 9), Contender(None, 1, gaining=81)
+    schedule, given = Schedule([prover, improver], 1, now=0), Counter()
+    for now in range(10_000):
+        (running,) = schedule.running(now / 100)
+        given[now // 2000, running] += 1
+        if running is improver and now < 2000:
+            schedule.note_gain(improver, now / 100)
+    shares = [given[period, improver] / 2000 for period in (0, 4)]
+    assert shares == pytest.approx([0.9, 0.1], abs=0.05)
+
+
+@pytest.mark.parametrize(("workers", "threads"), [(None, 7), (1, 1), (3, 2)])
+def test_a_hard_job_takes_the_usable_cores_unless_told(monkeypatch, even, workers, threads):
+    monkeypatch.setattr("unriddle.solvers.portfolio.race.usable_cores", lambda: 8)
+    lead = Scripted("lead", until(lambda job: False))
+    rival = Scripted("rival", lambda job: Path("threads").write_text(str(job.workers)), 2)
+    racing = Racing(lead, Contender(rival, delay=0.05))
+    assert u.solve(even, solver=racing, workers=workers, time_limit=60).solver == "rival"
+    assert Path("threads").read_text() == str(threads)
+
+
+def test_one_of_our_workers_takes_no_more_cores():
+    with Supervisor() as supervisor:
+        child = supervisor.start(lambda: [usable_cores()])
+        while child.running:
+            supervisor.wait()
+    assert child.latest == 1
 
 
 def test_on_one_core_a_rival_is_suspended_between_turns_and_keeps_its_work(even):

@@ -25,6 +25,7 @@ import cloudpickle
 import psutil
 
 from .clock import ctrl_c_is_a_stop, progress_listener
+from .cores import is_a_child
 from .errors import UnriddleError
 from .libraries import is_library
 
@@ -130,6 +131,7 @@ def _run(parent: int, main: Callable[[], None]) -> NoReturn:
         signal.set_wakeup_fd(-1)
         progress_listener.set(None)
         ctrl_c_is_a_stop.set(False)
+        is_a_child.set(True)
         with contextlib.suppress(OSError):
             os.dup2(2, 1)
         # `threading` does not count this one, which holds no lock and so is safe to fork beside.

@@ -21,13 +21,13 @@ def start_search(
     clock: Clock,
     over: Over | None,
     seed: int | None,
-    workers: int,
+    workers: int | None,
     executor: Executor | None = None,
     checkpoint: str | Path | None = None,
     stats: dict[str, Any] | None = None,
 ) -> VerifiedSearch:
-    if workers == 1 and executor is None and checkpoint is None:
-        return VerifiedSearch(model, solver, clock, over, seed, stats=stats)
+    if workers in (1, None) and executor is None and checkpoint is None:
+        return VerifiedSearch(model, solver, clock, over, seed, workers, stats)
     from .splitting import SplitSearch  # Late: slow to import.
 
     return SplitSearch(

@@ -43,7 +43,7 @@ class VerifiedSearch:
         clock: Clock,
         over: Over | None = None,
         seed: int | None = None,
-        workers: int = 1,
+        workers: int | None = 1,
         stats: dict[str, Any] | None = None,
     ) -> None:
         """`stats` is a caller's dict, which is to hold the back end's name and figures."""
@@ -56,9 +56,10 @@ class VerifiedSearch:
         self.over = None if len(shown) == len(model.variables) else [v.index for v in shown]
         if seed is None and not self.backend.complete:  # A heuristic should not always fail alike.
             seed = random.getrandbits(60)
-        if (workers := whole(workers, "workers")) < 1:
-            raise ModelError(f"workers is {workers}: give 1 or more")
-        self.job = Job(self.model, clock, seed=whole(seed or 0, "seed"), workers=workers)
+        if (cores := 1 if workers is None else whole(workers, "workers")) < 1:
+            raise ModelError(f"workers is {cores}: give 1 or more")
+        self.job = Job(self.model, clock, seed=whole(seed or 0, "seed"), workers=cores)
+        self.job.may_spread = workers is None
         if stats is not None:
             stats["solver"], self.job.stats = self.backend.label, stats
         self.standing = Standing(self.model)
@@ -87,7 +88,8 @@ class VerifiedSearch:
         return search
 
     def _like(self, model: Model, clock: Clock) -> VerifiedSearch:
-        return VerifiedSearch(model, self.backend, clock, None, self.job.seed, self.job.workers)
+        workers = None if self.job.may_spread else self.job.workers
+        return VerifiedSearch(model, self.backend, clock, None, self.job.seed, workers)
 
     @cached_property
     def checker(self) -> SolutionChecker:

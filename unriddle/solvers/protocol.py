@@ -56,6 +56,8 @@ class Job:
             proved `bound`. Each may be None, and may improve at any tick.
         hint: Values that are worth trying first, by their variables' indices. They may be wrong.
         wanted: The most solutions that will be taken from a listing, if only a few will be.
+        may_spread: Whether nobody said how many cores to use, so that a hard job may take more.
+        has_rivals: Whether other back ends are at work on it too, and share the `incumbent`.
 
     >>> from unriddle import Statistic
     >>> job = Job(Model(), listener=print)
@@ -73,6 +75,8 @@ class Job:
     incumbent: Incumbent = field(default_factory=Incumbent, kw_only=True)
     hint: Mapping[int, int] = field(default_factory=dict, kw_only=True)
     wanted: int | None = field(default=None, kw_only=True)
+    may_spread: bool = field(default=False, kw_only=True)
+    has_rivals: bool = field(default=False, kw_only=True)
 
     def report(self, event: Event) -> None:
         """Tell the caller of a solution (Found), a Bound, a Statistic or a Core."""

@@ -34,7 +34,7 @@ def solve(
     solver: Solver | None = None,
     time_limit: float | None = None,
     seed: int | None = None,
-    workers: int = 1,
+    workers: int | None = None,
     start_from: Mapping[str, object] | None = None,
     assume: Proposition | Conditions | None = None,
     on_solution: Callable[[Result], object] | None = None,
@@ -47,7 +47,8 @@ def solve(
         solver: A back end, or its name. By default, one is picked to suit the model.
         time_limit: In seconds. If it is reached, the result's status is "stopped".
         seed: It makes any random choices repeatable.
-        workers: How many cores it may use. By default, back ends then race one another.
+        workers: How many cores it may use. By default one, until `auto` finds the job hard; it
+            then races back ends on all the cores that the process may use.
         start_from: Values for some or all of the names, such as an earlier solution. If they
             lead to a solution, the result is at least as good. If not, they only guide the search.
         assume: A condition, or a list of them, that must hold for this call only.

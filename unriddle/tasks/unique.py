@@ -84,7 +84,7 @@ def unique(
     solver: Solver | None = None,
     time_limit: float | None = None,
     seed: int | None = None,
-    workers: int = 1,
+    workers: int | None = None,
     executor: Executor | None = None,
     prove: bool = False,
 ) -> Uniqueness:
@@ -96,7 +96,7 @@ def unique(
         solver: A back end, or its name. By default, one is picked to suit the model.
         time_limit: In seconds. If it is reached, the result's status is "stopped".
         seed: It makes any random choices repeatable.
-        workers, executor: As for `solutions`. By default, back ends race on so many cores.
+        workers, executor: As for `solutions`. `auto` takes cores as it does for `solve`.
         prove: Whether "unique" or "none" is to rest on a proof, which is verified first.
 
     >>> from unriddle import Model, unique

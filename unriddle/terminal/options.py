@@ -30,6 +30,10 @@ Solvers = Annotated[
 TimeLimit = Annotated[float | None, Option(metavar="SECONDS", min=0, help="For each instance.")]
 Seed = Annotated[int | None, Option(help="Makes random choices repeatable.")]
 Workers = Annotated[int, Option(min=1, max=1024, help="How many processes share the work.")]
+Cores = Annotated[
+    int | None,
+    Option(min=1, max=1024, help="How many cores to use. By default, a hard job takes them all."),
+]
 Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="Work on this Dask cluster.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object for each instance.")]
 Prove = Annotated[bool, Option("--prove", help="Verify a proof of the answer before giving it.")]

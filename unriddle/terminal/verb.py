@@ -57,7 +57,7 @@ class Verb(Command):
     json: Json = False
     # These are options only where a verb declares them.
     svg: str | None = None
-    workers: int = 1
+    workers: Any = 1  # None, where that leaves the number to `auto`.
     cluster: str | None = None
     executor: Any = None
 
@@ -96,14 +96,14 @@ class Verb(Command):
         return worst
 
     def _attempt_each(self, batch: Iterator[Instance]) -> Iterator[Exit]:
-        obstacle = self._why_not_shared()
+        obstacle, workers = self._why_not_shared(), self.workers or 1
         if obstacle and not self.splits_an_instance:
             names = {each.partition(":")[0] for each in self.solvers or ["auto"]}
-            if self.workers > 1 and names.isdisjoint(self.use_cores):
+            if workers > 1 and names.isdisjoint(self.use_cores):
                 warn(Ignored(f"workers is ignored: {obstacle}"))
             if self.cluster:
                 warn(Ignored(f"cluster is ignored: {obstacle}"))
-        if obstacle or (self.workers == 1 and not self.executor):
+        if obstacle or (workers == 1 and not self.executor):
             yield from map(self._attempt, batch)
             return
         from ..runtime.pool import Pool
@@ -111,7 +111,7 @@ class Verb(Command):
         template = copy.copy(self)
         template.workers, template.executor, template.out = 1, None, Transcript()
         del template.instance  # Each task has its own.
-        pool = Pool(self.workers, self.executor)
+        pool = Pool(workers, self.executor)
         outcomes = pool.run(template._attempt_aside, batch, Clock(), True)
         with contextlib.closing(outcomes):
             for instance, outcome in outcomes:

@@ -14,6 +14,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from ...runtime.clock import GRACE, Clock
+from ...runtime.cores import usable_cores
 from ...runtime.errors import Declined, LimitReached
 from ...runtime.outcome import Outcome
 from ..events import Found
@@ -58,7 +59,7 @@ class Race:
         """What that method of a back end returns, given the job and these arguments."""
         self.board = Scoreboard(self.job, optimising=False)
         question = partial(by_method, method, arguments)
-        deque(self._run(question, question, cores=1), maxlen=0)
+        deque(self._run(question, question, cores=0), maxlen=0)
         return self.board.answer
 
     def few_solutions(self) -> Iterator[Values]:
@@ -89,7 +90,7 @@ class Race:
             return [] if first is None else [Found(first)]
 
         # With no head start for the lead, a slow lister could win the job by luck.
-        if (first := self._first(begin, cores=1)) is None:
+        if (first := self._first(begin, cores=0)) is None:
             return
         yield first
         if rest is None:
@@ -106,7 +107,10 @@ class Race:
         return next(iter(self.board.solutions), None)
 
     def _run(self, work: Question, of_rivals: Question, cores: int) -> Generator[None, None, None]:
-        """It pauses at each solution that is found in this process, and ends with a winner."""
+        """It pauses at each solution that is found in this process, and ends with a winner.
+
+        With 0 `cores`, contenders only ever take turns.
+        """
         board, self.question = self.board, of_rivals
         try:
             for turn in self.turns:
@@ -133,13 +137,14 @@ class Race:
             self.failures.append((contender, Outcome.of_error(stop)))
 
     def _race(self, work: Question, cores: int) -> Iterator[None]:
-        self.schedule = schedule = Schedule(self.contenders, cores, time.monotonic())
+        most = usable_cores() if cores and self.job.may_spread else 0
+        self.schedule = schedule = Schedule(self.contenders, cores or 1, time.monotonic(), most)
         # If the lead drops out, the next leads, unless that would waste a rival's work.
         while schedule.field and not (self.rivals and self.rivals.children):
             lead = schedule.field[0]
             clock = PollingClock(self.job.clock.deadline, partial(self._give_way, lead))
             try:
-                yield from self._run_here(lead, work, clock, schedule.threads)
+                yield from self._run_here(lead, work, clock, schedule.threads(True))
             except (Declined, LimitReached) as stop:
                 self._drop(lead, Outcome.of_error(stop))
                 if not self.job.clock.remaining:
@@ -171,6 +176,8 @@ class Race:
             if self.board.winner:
                 raise _RaceIsOver
             self.job.clock.tick("optimising" if self.board.optimising else None)
+            while self.board.gainers:
+                self.schedule.note_gain(self.board.gainers.pop(), time.monotonic())
             running = self.schedule.running(time.monotonic())
             if lead and not self.rivals and self.schedule.hand_over(lead):
                 raise Declined("another back end suits the job better")
@@ -180,7 +187,7 @@ class Race:
 
                 self.rivals = Rivals(self.board, self.question, self._drop)
             if self.rivals:
-                self.rivals.run_only(others, self.schedule.threads)
+                self.rivals.run_only(others, self.schedule.threads(False))
             if lead in running or not self.schedule.field:
                 return
             wait = POLL_SECONDS

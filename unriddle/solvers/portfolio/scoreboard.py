@@ -30,6 +30,8 @@ class Scoreboard:
         self.stats: dict[Contender, dict[str, Any]] = defaultdict(dict)
         #: Those that have improved the incumbent since the rivals were last told of it.
         self.improvers: set[Contender] = set()
+        #: Those that have found a better solution since the schedule was last told.
+        self.gainers: set[Contender] = set()
 
     def job_for(self, contender: Contender, clock: Clock, threads: int) -> Job:
         return replace(
@@ -39,6 +41,7 @@ class Scoreboard:
             stats=self.stats[contender],
             listener=partial(self.note, contender),
             incumbent=self.incumbent,
+            has_rivals=True,
         )
 
     def note(self, contender: Contender, event: Event | Answer) -> None:
@@ -85,6 +88,7 @@ class Scoreboard:
             if best.bound is not None and cost < best.bound:
                 raise WrongAnswer("a solution beats a bound that was said to be proved", values)
             best.values, best.cost, self.holder = values, cost, contender
+            self.gainers.add(contender)
             self._improved_by(contender)
 
     def _note_bound(self, contender: Contender, bound: int) -> None:

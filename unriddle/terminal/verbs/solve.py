@@ -15,12 +15,12 @@ from ...tasks.solve import Result, solve
 from ..command import Exit
 from ..options import (
     Cluster,
+    Cores,
     Over,
     Prove,
     Seed,
     Svg,
     UpToSymmetry,
-    Workers,
 )
 from ..verb import Verb
 
@@ -39,7 +39,7 @@ class Solve(Verb):
     prove: Prove = False
     svg: Svg = None
     seed: Seed = None
-    workers: Workers = 1
+    workers: Cores = None
     cluster: Cluster = None
 
     def begin(self) -> None:
@@ -54,6 +54,7 @@ class Solve(Verb):
         options |= {"seed": self.seed, "workers": self.workers, "prove": self.prove}
         if not self.splits_an_instance:
             return self.report(solve(model, **options))
+        options["workers"] = self.workers or 1
         options |= {"executor": self.executor, "up_to_symmetry": self.up_to_symmetry}
         listing = solutions(model, self.limit, self.over, **options)
         self.heading()

@@ -2,7 +2,7 @@
 
 from ...core.model import Model
 from ...tasks.unique import Uniqueness, unique
-from ..options import Cluster, Over, Prove, Seed, Svg, Workers
+from ..options import Cluster, Cores, Over, Prove, Seed, Svg
 from ..verb import Verb
 
 
@@ -17,7 +17,7 @@ class Unique(Verb):
     prove: Prove = False
     svg: Svg = None
     seed: Seed = None
-    workers: Workers = 1
+    workers: Cores = None
     cluster: Cluster = None
 
     def begin(self) -> None:
