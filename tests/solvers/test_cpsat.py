@@ -104,3 +104,13 @@ def test_cuts_for_a_maximum_do_not_repeat_solutions(m):
     m.add((u.maximum([-2, x, y]) == y + 2) | (u.maximum([-2, x, y]) == x))
     expected = sum(max(-2, a, b) in (a, b + 2) for a in (-1, 0, 1) for b in (-3, -2, 0))
     assert u.count(m, solver="cpsat:linearization_level=2") == expected
+
+
+def test_on_one_core_it_turns_to_its_neighbourhood_search(capfd):
+    def phases(solver):
+        assert u.solve(golomb(14), solver=solver, time_limit=1).solution
+        return [line for line in capfd.readouterr().err.splitlines() if "Parameters:" in line]
+
+    first, second = phases("cpsat:log_search_progress=true")
+    assert "use_lns_only" not in first and "use_lns_only: true" in second
+    assert len(phases("cpsat:log_search_progress=true,use_lns=false")) == 1

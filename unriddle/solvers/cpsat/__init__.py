@@ -21,6 +21,10 @@ class CpSat(Streaming):
 
     It declines numbers over 61 bits, except in a linear equation.
 
+    Given one core, an objective and a time limit, it spends 40% of the time on its usual search,
+    and the rest on its neighbourhood search, which finds better answers but seldom a proof. The
+    option `use_lns=false` keeps to the first.
+
     Its options are CP-SAT's own parameters, if they are among those known to keep its answers
     right: `search_branching=FIXED_SEARCH`, `linearization_level=2`, `random_seed=N` and about
     seventy more, which `unriddle/solvers/cpsat/parameters.py` lists. `log_search_progress=true`

@@ -14,6 +14,7 @@ from typing import Any
 from ortools.sat.python import cp_model
 
 from ...lowering import lower
+from ...lowering.flat import Linear
 from ...lowering.presolve import Presolve
 from ...runtime.errors import Declined, LimitReached, ModelError
 from ...runtime.garbage import collector_paused
@@ -27,6 +28,7 @@ _POLL_SECONDS = 0.05
 _BUFFERED_SOLUTIONS = 256
 _REPEATS_BORNE = 50
 _HEAVY = 50  # A variable with such a weight in a sum is branched on before the rest.
+_SHARE_FOR_A_PROOF = 0.4
 _LONG = 2**14
 _EXACT_FLOATS = 2**52
 
@@ -63,6 +65,11 @@ class _Run(cp_model.CpSolverSolutionCallback):
             with suppress(queue.Full):
                 self.found.put(item, timeout=0.005)
                 return
+
+
+class _TimeToSwitch(Exception):
+    def __init__(self, run: _Run) -> None:
+        self.run = run
 
 
 class Session:
@@ -114,7 +121,31 @@ class Session:
             if known.values is not None:
                 self._hint(enumerate(known.values))
             self.model.minimize(cost)
-        return self._run(self.job.workers)
+        clock, stops = self.job.clock, [x for x in self.options if x.startswith(("max_", "stop_"))]
+        if (
+            self.job.workers > 1
+            or stops
+            or self.job.has_rivals
+            or not self.options.get("use_lns", True)
+        ):
+            return self._run(self.job.workers)
+        return self._in_two_phases(clock.elapsed + _SHARE_FOR_A_PROOF * clock.remaining)
+
+    def _in_two_phases(self, switch: float) -> Iterator[Values]:
+        """On one core, CP-SAT's neighbourhood search starves its search for a proof.
+
+        So that goes first, alone. With no time limit, it is all that is wanted.
+        """
+        try:
+            yield from self._run(1, until=switch)
+        except _TimeToSwitch as stop:
+            self.model.clear_hints()
+            solution = list(stop.run.solver.response_proto.solution)
+            for index, value in enumerate(solution):
+                self.model.add_hint(self.model.get_int_var_from_proto_index(index), value)
+            if solution:  # It may not have been handed over yet.
+                yield [solution[variable.index] for variable in self.variables]
+            yield from self._run(1, interleave_search=True, use_lns_only=len(solution) > 0)
 
     def every(self) -> Iterator[Values]:
         if self.job.wanted is not None:
@@ -155,6 +186,9 @@ class Session:
                 return
             self.translation.forbid(over, found)
 
+    def _is_linear(self) -> bool:
+        return all(isinstance(x, Linear) and x.literal is None for x in self.flat.primitives)
+
     def _order_search(self) -> None:
         """Heavy digits first. Long ranges come last, and are halved, not stepped through."""
         weights, domains = self.flat.significance(), self.flat.domains[: len(self.variables)]
@@ -171,14 +205,20 @@ class Session:
                 variables = [self.variables[index] for index in indices]
                 self.model.add_decision_strategy(variables, choose, select)
 
-    def _run(self, workers: int, listing: bool = False) -> Generator[Values, None, None]:
+    def _run(
+        self, workers: int, listing: bool = False, until: float = math.inf, **more: bool
+    ) -> Generator[Values, None, None]:
+        """`more` are further parameters. It raises _TimeToSwitch after `until` seconds."""
         if self.flat.infeasible:
             return
-        clock, solver = self.job.clock, configured(self.options)
+        clock, solver = self.job.clock, configured({**self.options, **more})
         clock.tick()
         solver.parameters.num_workers = workers
         if self.translation.has_a_tour and self.flat.cost is not None and not listing:
             # Only this level has subtour cuts, without which 50 cities are out of reach.
+            solver.parameters.linearization_level = self.options.get("linearization_level", 2)
+        if self.flat.cost is not None and not listing and self._is_linear():
+            # Only this level gives the linear program the rows of Booleans, such as "at most one".
             solver.parameters.linearization_level = self.options.get("linearization_level", 2)
         if self.translation.has_optional_tasks:
             # The propagator for two tasks can refute a model in which one need only be absent.
@@ -203,6 +243,8 @@ class Session:
             while True:
                 if abs(bound := run.bound) < _EXACT_FLOATS:
                     self.job.report(Bound(math.floor(bound)))
+                if clock.elapsed > until:
+                    raise _TimeToSwitch(run)
                 try:
                     values = run.found.get(timeout=_POLL_SECONDS)
                 except queue.Empty:
