@@ -57,6 +57,11 @@ GROUPS = {
         for path in sorted(Path("unriddle/solvers/learn").glob("[!_]*.py"))
         if path.stem not in ("checking", "features")
     ],
+    "lns": [
+        str(path)
+        for path in sorted(Path("unriddle/solvers/lns").glob("[!_]*.py"))
+        if path.stem != "checking"
+    ],
     "frontier": [
         f"unriddle/solvers/frontier/{name}.py"
         for name in ("arcs", "layers", "packed", "pairing", "partitions", "states")

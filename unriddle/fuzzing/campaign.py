@@ -80,11 +80,12 @@ def fuzz(
     that searches completely, which rules out the heuristics, must list and count exactly those
     solutions or decline the model. That includes `exhaustive`, so the evaluator itself is tested
     against Python. `learn` must also write a proof that is valid, and whose claim is true.
+    `lns` must give only true solutions and bounds, with every one of its methods at work.
     `frontier` and `backtrack` get one more question with each model, in turn: its distributions and
     marginals; the classes of a model with symmetries, which may be false; or a random exact cover.
 
     Args:
-        solvers: Back ends, or their names. By default, all that can run here and are complete.
+        solvers: Back ends, or their names. By default, all that can run here, but for heuristics.
         models: How many.
         seed: That of the first model. Each later one has the next.
         workers: How many processes share the work.
@@ -145,7 +146,11 @@ def _chosen(solvers: Iterable[Solver]) -> list[Backend]:
     for each in named:
         if reason := each.unavailable():
             raise ModelError(f"{each.name} cannot run: {reason}")
-    able = (x for x in registry.general_backends() if x.complete and not x.unavailable())
+    able = (
+        each
+        for each in registry.general_backends()
+        if (each.complete or each.self_checking() is not each) and not each.unavailable()
+    )
     return named or [each for each in able if not each.abstains(Model())]
 
 

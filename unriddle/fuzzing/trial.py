@@ -46,6 +46,10 @@ def faults(
     def solving() -> str | None:
         result = u.solve(model, **options)
         if result.status == "stopped":
+            if expected and result.bound is not None:
+                best = u.evaluator(model.objectives[0], model.variables)(next(iter(expected)))
+                if best is None or model.signs[0] * (result.bound - best) > 0:
+                    return f"its bound is {result.bound}, but {best} can be reached"
             return f"it stopped: {result.reason}" if backend.complete else None
         if result.solution is None:
             return "it claims that there is no solution" if expected else None
@@ -63,7 +67,9 @@ def faults(
         return None if total == len(wanted) else f"it counts {total}, not {len(wanted)}"
 
     questions: dict[str, Callable[[], str | None]] = {"list": listing}
-    if not brief or not backend.complete:
+    if "list" not in backend.tasks:
+        questions.clear()
+    if not (brief and questions and backend.complete):
         questions["solve"] = solving
     if backend.counts_without_listing or type(backend).count is not Backend.count:
         questions["count"] = counting

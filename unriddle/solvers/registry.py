@@ -35,6 +35,7 @@ _BUILT_IN = {
     "python-constraint": "python_constraint:PythonConstraint",
     "backtrack": "backtrack:Backtrack",
     "learn": "learn:Learn",
+    "lns": "lns:Lns",
     "frontier": "frontier:Frontier",
     "sat": "sat:Sat",
     "gecode": "flatzinc:Gecode",

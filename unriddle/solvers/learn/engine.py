@@ -35,8 +35,12 @@ class Engine:
         follow_phases: bool,
         derivation: Derivation | None = None,
         any_solution: bool = False,
+        declared: int | None = None,
     ) -> None:
-        """With `any_solution`, it is asked only for one solution, or for the best."""
+        """With `any_solution`, it is asked only for one solution, or for the best.
+
+        A solution has the first so many of the lowered variables: by default, the model's own.
+        """
         phases = job.model.phases if follow_phases else []
         self.one_way: dict[Linear, bool] = {}
         if any_solution and derivation is None:
@@ -47,7 +51,7 @@ class Engine:
         self.job, self.derivation = job, derivation
         self.network = network = posted or make([])
         self.store = network.store
-        self.declared = len(job.model.variables)
+        self.declared = len(job.model.variables) if declared is None else declared
         self.cost = TRUE if flat.cost is None or posted is None else view_of(flat.cost)
         self.bound, self.best = -HUGE, HUGE
         self.reported = -1
