@@ -114,7 +114,8 @@ def test_unique_keeps_the_first_solution_if_time_runs_out(monkeypatch):
 
 def test_passes_that_are_left_out_are_left_out_for_every_contender():
     race = auto.Auto(without="tables")._race(u.Job(queens(6)), "solve")
-    assert all("tables" not in each.backend.presolve.passes for each in race.contenders)
+    provers = [each.backend for each in race.contenders if each.backend.complete]
+    assert len(provers) == 3 and all("tables" not in each.presolve.passes for each in provers)
 
 
 @pytest.mark.parametrize(("n", "tabulates"), [(10, [False, True]), (3000, [False])])

@@ -20,7 +20,17 @@ from .. import registry
 from ..portfolio import Contender, Race, Turn, first_answer
 from ..presolving import Presolving
 from ..protocol import Assumptions, Backend, Job, Oracle, Values
-from .features import adds_up, has_a_subgraph, has_few_values, is_dense, is_small, reading_time
+from .features import (
+    adds_up,
+    has_a_subgraph,
+    has_few_values,
+    has_tasks_or_a_circuit,
+    is_dense,
+    is_linear,
+    is_small,
+    reading_time,
+    unfolding_time,
+)
 from .sweep import BEFORE_A_LONG_SWEEP, FEW_SOLUTIONS, LONG_SWEEP, Sweep
 
 _GLANCE = 0.1
@@ -36,6 +46,13 @@ _MANY_RULES = 20_000
 # The seconds after which a rival joins the race.
 _SOON, _LATER = 0.3, 0.6
 
+# The time for `lns`, as a multiple of the provers'.
+_SHARE_TO_FIND, _SHARE_TO_IMPROVE = 0.08, 0.14
+_WHILE_GAINING, _WITH_A_SHAPE = 1.5, 4.0
+_SLOW_TO_UNFOLD = 1.0
+_TERMS_READ_IN_A_SECOND = 60_000
+_FEW_VARIABLES = 200
+
 
 class Auto(Presolving):
     """`auto`, the default back end.
@@ -44,8 +61,14 @@ class Auto(Presolving):
     small model then gets a millisecond or two of `backtrack` with no presolve. Otherwise:
 
     - **To solve,** or to see whether a solution is unique, it races three back ends, in short
-      turns. None loses its work between turns, and they share the best solution and bound. With
-      `--workers N`, N of them run at once.
+      turns. None loses its work between turns, and they share the best solution and bound. Those
+      that join a hard job run at once, on the cores that the process may use, unless it is one of
+      our own workers. With `--workers N`, N of them run at once from the start.
+    - **To optimise,** `lns` joins that race after 0.3 seconds, for 12% of the time. While it is
+      finding better solutions it has 60%, or 80% if there are tasks, rectangles or a circuit. It
+      starts alone if a circuit has over 25,000 arcs, or machines have over 100,000 pairs of tasks.
+      The others wait a second for each so many, since they need a Boolean for each.
+      With no objective it has 7%, after 1.2 seconds.
     - **To count,** it starts `backtrack`, or `learn` if there is a constraint on a graph or a
       simple route. If the model's width is small, `frontier` takes over once 200 solutions have
       been seen. Failing that it joins after 0.4 seconds, and takes over if it looks quick. But an
@@ -62,8 +85,10 @@ class Auto(Presolving):
 
     - With a constraint on a graph or a simple route, unless it is being listed: 5%, 75% and 20%.
       `learn` starts.
+    - Over 200 variables and an objective, with only sums compared: 5%, 25% and 70%. `learn` starts.
     - Up to three `all_different`, or only tables, `!=` or products; a Hamiltonian route or a walk
-      with no objective; any with a `predicate`: 40%, 30% and 30%. `backtrack` starts.
+      with no objective; any with a `predicate`: 40%, 30% and 30%. `backtrack` starts. This does
+      not apply to over 200 variables and an objective.
     - Up to 110 variables of up to 12 values, each in two `all_different` or so, with no objective
       and no sum of conditions: 75%, 20% and 5%. `backtrack` starts.
     - Any that is being listed, or has over 20,000 constraints: 30%, 40% and 30%. `backtrack`
@@ -167,23 +192,43 @@ class Auto(Presolving):
         yield Turn(self._named("backtrack", presolve), ticks=_TICKS_IN_A_GLANCE[task])
 
     def _race(self, job: Job, task: str) -> Race:
-        """A contender that is likely to be the quickest has over a quarter of the time."""
+        soon, later = _delays(job)
+        lns = registry.backend("lns")
+        if task == "optimise" and (unfolding := unfolding_time(job.model)) > _SLOW_TO_UNFOLD:
+            learn, cpsat = map(self._named, ("learn", "cpsat"))
+            provers = [Contender(learn, 2, unfolding), Contender(cpsat, 1, 2 * unfolding)]
+            return Race(job, _specialists(job, task), [Contender(lns, 2, gaining=12), *provers])
+        turns = self._first_turns(job, task)
+        contenders = self._provers(job, task, turns)
+        total = sum(share for _, share, _ in contenders)
+        field = list(starmap(Contender, contenders))
+        if task == "solve":
+            field.append(Contender(lns, _SHARE_TO_FIND * total, 2 * later))
+        elif task == "optimise":
+            gaining, grace = _WHILE_GAINING, 0.0
+            if has_tasks_or_a_circuit(job.model):
+                gaining, grace = _WITH_A_SHAPE, job.model._terms / _TERMS_READ_IN_A_SECOND
+            field.insert(2, Contender(lns, _SHARE_TO_IMPROVE * total, soon, gaining * total, grace))
+        return Race(job, turns, field)
+
+    def _provers(self, job: Job, task: str, turns: list[Turn]) -> list[tuple[Backend, int, float]]:
+        """Each with its share and delay. One that is likely to be quickest has over a quarter."""
         backtrack, learn, cpsat = map(self._named, ("backtrack", "learn", "cpsat"))
         soon, later = _delays(job)
-        turns = self._first_turns(job, task)
         if task != "list" and has_a_subgraph(job.model):  # `learn` is as quick on an easy one.
-            field = [(learn, 15, 0.0), (cpsat, 4, later), (backtrack, 1, later)]
+            return [(learn, 15, 0.0), (cpsat, 4, later), (backtrack, 1, later)]
+        is_large = task == "optimise" and len(job.model.variables) > _FEW_VARIABLES
+        if is_large and is_linear(job.model):
+            return [(learn, 5, 0.0), (cpsat, 14, soon), (backtrack, 1, later)]
         # `backtrack` is much the quicker at listing, and at reading a very large model.
-        elif task == "list" or len(job.model.rules) > _MANY_RULES:
-            field = [(backtrack, 3, 0.0), (learn, 4, later), (cpsat, 3, later)]
-        elif task != "optimise" and is_dense(job.model):
-            field = [(backtrack, 15, 0.0), (learn, 4, later), (cpsat, 1, 10 * later)]
-        elif learn.suits(job):
+        if task == "list" or len(job.model.rules) > _MANY_RULES:
+            return [(backtrack, 3, 0.0), (learn, 4, later), (cpsat, 3, later)]
+        if task != "optimise" and is_dense(job.model):
+            return [(backtrack, 15, 0.0), (learn, 4, later), (cpsat, 1, 10 * later)]
+        if is_large or learn.suits(job):
             turns += self._glance(job, task)
-            field = [(learn, 12, 0.0), (cpsat, 7, later), (backtrack, 1, later)]
-        else:
-            field = [(backtrack, 4, 0.0), (learn, 3, soon), (cpsat, 3, later)]
-        return Race(job, turns, starmap(Contender, field))
+            return [(learn, 12, 0.0), (cpsat, 7, later), (backtrack, 1, later)]
+        return [(backtrack, 4, 0.0), (learn, 3, soon), (cpsat, 3, later)]
 
     def _counted(self, job: Job, glance: float, method: str, *arguments: Any) -> Any:
         backtrack, learn, cpsat = map(self._named, ("backtrack", "learn", "cpsat"))
