@@ -14,6 +14,7 @@ from pathlib import Path
 import counters
 import direct
 import gecode
+from anytime.sections import anytime_challenge, anytime_plans, anytime_shops, anytime_tours
 from building import build_and_lower
 from cases import LONG_RULES, SUITE, Case, hard_sudokus, one_rule
 from chuffed import chuffed
@@ -298,6 +299,10 @@ MEASURES = (
     sat_engines,
     hard,
     hard_check,
+    anytime_shops,
+    anytime_tours,
+    anytime_plans,
+    anytime_challenge,
     proofs,
     memory,
 )
