@@ -1,14 +1,17 @@
 """With `checking=true` every method has turns, and a false solution or bound is an error."""
 
 import random
-from itertools import pairwise, product
+from itertools import compress, pairwise, product
 
 import pytest
 import wordings
 
 import unriddle as u
+from unriddle.lowering import lower
 from unriddle.models.golomb import golomb
 from unriddle.models.queens import queens
+from unriddle.runtime.clock import Clock
+from unriddle.solvers.lns.space import Space
 
 CHECKING = "lns:checking=true"
 SEEDS = [*range(3), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(3, 30))]
@@ -155,6 +158,54 @@ def test_a_long_tour_meets_its_one_tree(wording):
 def test_a_long_tour_with_narrow_windows_is_found(wording):
     model, *_ = wordings.timed_tour(random.Random(1), 30, wording, 100)
     assert until(model, float("inf")).stats["first solution by"] == "annealing on a route"
+
+
+def knapsack(rng, items, limits):
+    weights = [[rng.randint(1, 50) for _ in range(items)] for _ in range(limits)]
+    worth = [sum(column) + rng.randint(-20, 20) for column in zip(*weights, strict=True)]
+    model = u.Model()
+    take = model.bool_array("take", items)
+    model.add((take * row).sum() <= sum(row) // 3 for row in weights)
+    model.maximize((take * worth).sum())
+    return model, weights, worth
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_small_knapsacks(seed):
+    model, weights, worth = knapsack(random.Random(seed), 9, 3)
+    picks = [
+        x
+        for x in product([0, 1], repeat=9)
+        if all(sum(compress(w, x)) <= sum(w) // 3 for w in weights)
+    ]
+    assert_reaches(model, max(sum(compress(worth, pick)) for pick in picks), seed)
+
+
+def test_a_large_knapsack_gains_from_prices():
+    model = knapsack(random.Random(1), 200, 10)[0]
+    result = u.solve(
+        model,
+        solver="lns",
+        seed=1,
+        time_limit=60,
+        on_solution=lambda x: "gains by prices" in x.stats,
+    )
+    assert "gains by prices" in result.stats
+
+
+def test_a_long_chain_of_equal_starts_is_read_once():
+    model = u.Model()
+    start = model.int_array("start", 3000, 0, 10**5)
+    model.add(start[1:] == start[:-1] + 3, u.no_overlap(start, [2] * 3000))
+    model.minimize(start[-1])
+    assert until(model, 8997).objective == 8997
+
+
+def test_it_may_wander_past_the_top_of_the_cost():
+    model = u.Model()
+    model.minimize(model.int_var("x", 0, 9))
+    space = Space(lower(model, {}, Clock()), 1, Clock())
+    assert space.begin(2**70) and space.hi(0) == 9
 
 
 def test_violations_lead_to_a_solution():

@@ -37,6 +37,9 @@ class Definitions:
             if (result := self._subject(equation)) >= 0:
                 self.of[result] = equation
         self.order = self._without_cycles()
+        self.aliases: dict[int, tuple[int, int, int]] = {}
+        for variable in self.order:
+            self._note_alias(variable, self.of[variable])
 
     def _subject(self, equation: Linear) -> int:
         """An auxiliary, the cost, or else the variable that spans the most; -1 if none does."""
@@ -94,15 +97,18 @@ class Definitions:
 
     def origin(self, variable: int) -> tuple[int, int, int]:
         """(x, scale, offset), where the variable is `scale * x + offset` and x is no such alias."""
-        scale, offset = 1, 0
-        while isinstance(link := self.of.get(variable), Linear):
-            if link.literal is not None or len(link.variables) != 2:
-                break
+        return self.aliases.get(variable, (variable, 1, 0))
+
+    def _note_alias(self, variable: int, link: Primitive) -> None:
+        if isinstance(link, Linear) and link.literal is None and len(link.variables) == 2:
             own = link.variables.index(variable)
-            offset += scale * link.weights[own] * link.bound
-            scale *= -link.weights[own] * link.weights[1 - own]
-            variable = link.variables[1 - own]
-        return variable, scale, offset
+            root, scale, offset = self.origin(link.variables[1 - own])
+            sign, other = link.weights[own], link.weights[1 - own]
+            self.aliases[variable] = (
+                root,
+                -sign * other * scale,
+                sign * (link.bound - other * offset),
+            )
 
 
 def _result(primitive: Primitive) -> int:

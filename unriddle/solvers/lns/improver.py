@@ -13,6 +13,7 @@ from typing import Final, final
 from ...constraints.packing import NoOverlap2d
 from ...constraints.permutations import Circuit
 from ...lowering.flat import Flat, Native, kind
+from ...lowering.provable import LARGEST
 from ..events import Bound, Statistic
 from ..protocol import Job, Values
 from .choices import kinds_of_choices
@@ -22,6 +23,7 @@ from .loads import load_bound
 from .methods import Method
 from .neighbourhoods import neighbourhoods
 from .one_trees import OneTrees
+from .prices import Priced
 from .repairs import TICK, Repairs
 from .routes import route_methods, visits
 from .shop_search import ShopSearch
@@ -38,7 +40,7 @@ _LEAST_MEMORY: Final = 500_000.0
 _SPELLS: Final = 8  # A spell is this part of the work so far.
 _SHORTEST_SPELL: Final = 3_000_000
 _LEVELS: Final = 5
-_MOST_REWARD: Final = 3.0
+_MOST_REWARD: Final = 20.0
 _FEW_VARIABLES: Final = 2000
 _SHARE_FOR_BOUNDS: Final = 16  # One part in so many.
 
@@ -91,6 +93,7 @@ class Improver:
         self.space.begin()
         for each in choices:
             self.methods += neighbourhoods(repairs, each)
+        self.methods += [Priced(repairs, each) for each in choices[:1]]
         self.methods.append(_WholeSearch(repairs, 0.3 if job.has_rivals else 1.0))
         self.bound = int(self.space.lo(flat.cost)) if flat.cost is not None else 0
         self.bounding, self.usual_gain = 0, 0.0
@@ -98,6 +101,7 @@ class Improver:
         promises = sum([each.promise for each in self.methods])
         for method in self.methods:
             method.due = TICK * promises / (method.promise or 1.0)
+        self.methods[-1].due *= 1 + len(flat.primitives) / 500  # Its first turn posts them all.
         self.heard: Values | None = None
         job.translated()
 
@@ -169,7 +173,8 @@ class Improver:
             self.spell_ends = work + max(work // _SPELLS, _SHORTEST_SPELL)
         elif work > self.spell_ends:
             repairs.go_back()
-            repairs.leeway = int(max(self.usual_gain, 1.0) * (1 << self.spells % _LEVELS))
+            leeway = max(int(self.usual_gain), 1) << self.spells % _LEVELS
+            repairs.leeway = min(leeway, LARGEST)
             self.spells += 1
             self.spell_ends = work + max(work // _SPELLS, _SHORTEST_SPELL)
 

@@ -21,6 +21,7 @@ _ROOTS_TRIED: Final = 5
 _FIRST_PRICE: Final = 0.05  # Of a usual term of the cost, beside a usual violation.
 _INFLATION: Final = 100.0  # Shared among the roots, since each must have time to respond.
 _HIGHEST_PRICE: Final = 1000.0
+_TURNS_TO_MEND: Final = 10
 _PROMISE: Final = 3.0
 _FEW_VALUES: Final = 6
 _WORK_IN_A_UNIT: Final = 3  # Rules that are evaluated, in a unit of the store's work.
@@ -267,7 +268,8 @@ class ViolationSearch(Method):
     def __init__(self, repairs: Repairs) -> None:
         super().__init__(repairs, "feasibility jump")
         self.jump: Jump | None = None
-        self.promise = _PROMISE
+        self.promise, self.is_behind = _PROMISE, False
+        self.idle = 0  # Turns since its last solution, or its last start.
 
     def is_ready(self) -> bool:
         return True
@@ -279,15 +281,25 @@ class ViolationSearch(Method):
             self.jump.load(repairs.guess)
         jump = self.jump
         if repairs.values and repairs.record < jump.record:
+            jump.record, self.is_behind = repairs.record, True
+        # While it is mending a cheaper assignment, it is left to finish.
+        is_hopeful = (
+            self.idle < _TURNS_TO_MEND
+            and repairs.best
+            and jump.state.values[jump.cost] < jump.record
+        )
+        if self.is_behind and not is_hopeful:
             jump.load({root: repairs.best[root] for root in jump.roots})
-            jump.record = repairs.record
+            self.is_behind, self.idle = False, 0
         jump.state.work, jump.solution = 0, []
         for turn in range(1, 1 + repairs.ticks_in_a_turn()):
             jump.search(turn * TICK * _WORK_IN_A_UNIT)
             self.space.spend(TICK)
             if jump.solution and not repairs.values:
                 break
+        self.idle += 1
         if jump.solution:
+            self.is_behind, self.idle = False, 0
             self.note_proposal(
                 repairs.complete(dict(zip(jump.roots, jump.solution, strict=True))), _PROMISE
             )

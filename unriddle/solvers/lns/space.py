@@ -97,7 +97,9 @@ class Space:
         self.store.backtrack(0)
         self.mark()
         cost = self.flat.cost
-        return most is None or cost is None or self.narrow(cost, self.lo(cost), most)
+        if most is None or cost is None or most >= int(self.hi(cost)):
+            return True
+        return self.narrow(cost, self.lo(cost), most)
 
     def mark(self) -> i64:
         """The level to give `store.backtrack`, to undo what is fixed from here on."""

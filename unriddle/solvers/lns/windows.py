@@ -173,6 +173,7 @@ class _Window(Neighbourhood):
             needed = demand = 1 if task.demand < 0 else values[task.demand]
             is_first = start >= closes
             while needed:
+                self.space.spend(1 + (len(holders) >> 1))
                 ended = [at for at, each in enumerate(holders) if each[0] <= start]
                 at = ended[self.repairs.random.randrange(len(ended))]
                 time, units, holder = holders.pop(at)
