@@ -65,10 +65,10 @@ class Auto(Presolving):
       that join a hard job run at once, on the cores that the process may use, unless it is one of
       our own workers. With `--workers N`, N of them run at once from the start.
     - **To optimise,** `lns` joins that race after 0.3 seconds, for 12% of the time. While it is
-      finding better solutions it has 60%, or 80% if there are tasks, rectangles or a circuit. It
-      starts alone if a circuit has over 25,000 arcs, or machines have over 100,000 pairs of tasks.
-      The others wait a second for each so many, since they need a Boolean for each.
-      With no objective it has 7%, after 1.2 seconds.
+      finding better solutions, or reading a large model that has none yet, it has 60%; or 80% if
+      there are tasks, rectangles or a circuit. It starts alone if a circuit has over 25,000 arcs,
+      or machines have over 100,000 pairs of tasks. The others need a Boolean for each, and wait a
+      second for each so many. With no objective, `lns` has 7%, after 1.2 seconds.
     - **To count,** it starts `backtrack`, or `learn` if there is a constraint on a graph or a
       simple route. If the model's width is small, `frontier` takes over once 200 solutions have
       been seen. Failing that it joins after 0.4 seconds, and takes over if it looks quick. But an
@@ -205,9 +205,8 @@ class Auto(Presolving):
         if task == "solve":
             field.append(Contender(lns, _SHARE_TO_FIND * total, 2 * later))
         elif task == "optimise":
-            gaining, grace = _WHILE_GAINING, 0.0
-            if has_tasks_or_a_circuit(job.model):
-                gaining, grace = _WITH_A_SHAPE, job.model._terms / _TERMS_READ_IN_A_SECOND
+            gaining = _WITH_A_SHAPE if has_tasks_or_a_circuit(job.model) else _WHILE_GAINING
+            grace = job.model._terms / _TERMS_READ_IN_A_SECOND
             field.insert(2, Contender(lns, _SHARE_TO_IMPROVE * total, soon, gaining * total, grace))
         return Race(job, turns, field)
 

@@ -22,7 +22,7 @@ class Contender:
     A share may be a function, which is asked before each turn. At 0 the contender rests, and at
     infinity all the others do. An improver has a larger share while it is `gaining`: from when it
     finds the best solution, until it has run for half as long again without another. It
-    also has that share for its first `grace` seconds.
+    also has that share for its first `grace` seconds, while there is no solution.
     """
 
     backend: Backend
@@ -57,9 +57,9 @@ class Schedule:
         self.gained[contender] = self.spent[contender] + now - self.turn_began
 
     def _share(self, contender: Contender) -> float:
-        until = contender.grace
+        until = 0.0 if self.gained else contender.grace
         if contender in self.gained:
-            until = max(until, _PATIENCE * self.gained[contender] + _SHORTEST_TURN)
+            until = _PATIENCE * self.gained[contender] + _SHORTEST_TURN
         if contender.gaining and self.spent[contender] < until:
             return contender.gaining
         return contender.share() if callable(contender.share) else contender.share
