@@ -71,6 +71,6 @@ def _slack_variables(space: Space) -> set[int]:
 
 
 def _is_equation(primitive: Primitive) -> bool:
-    return (
-        isinstance(primitive, Linear) and primitive.relation == "==" and primitive.literal is None
-    )
+    if not isinstance(primitive, Linear):
+        return False
+    return primitive.relation == "==" and primitive.literal is None

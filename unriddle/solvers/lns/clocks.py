@@ -61,9 +61,8 @@ def read_clocks(space: Space, tour: Tour) -> Clocks | None:
     if tour.size > _MOST_NODES or len(origins) < tour.size or not tour.is_priced:
         return None
     variables = _looked_up(space, tour, origins) or _implied(space, origins)
-    if len(set(variables)) < tour.size or any(
-        [max(-space.lo(x), space.hi(x)) > _LATEST >> 2 for x in variables]
-    ):
+    reach = max([0] + [int(max(-space.lo(x), space.hi(x))) for x in variables])
+    if len(set(variables)) < tour.size or reach > _LATEST >> 2:
         return None
     return Clocks(space, tour, variables)
 
@@ -89,9 +88,8 @@ def _looked_up(space: Space, tour: Tour, origins: dict[int, int]) -> list[int]:
                 arrays.setdefault(known[0] if known else open_[0], {}).update(found)
     whole = [[each.get(node, -1) for node in range(int(tour.size))] for each in arrays.values()]
     whole = [_with_a_depot(space, array) for array in whole if array.count(-1) <= 1]
-    return max(
-        whole, key=lambda array: sum([space.flat.domains[x].size for x in array]), default=[]
-    )
+    sizes = [sum([space.flat.domains[x].size for x in array]) for array in whole]
+    return whole[sizes.index(max(sizes))] if whole else []
 
 
 def _with_a_depot(space: Space, variables: list[int]) -> list[int]:

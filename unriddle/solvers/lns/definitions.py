@@ -104,11 +104,8 @@ class Definitions:
             own = link.variables.index(variable)
             root, scale, offset = self.origin(link.variables[1 - own])
             sign, other = link.weights[own], link.weights[1 - own]
-            self.aliases[variable] = (
-                root,
-                -sign * other * scale,
-                sign * (link.bound - other * offset),
-            )
+            offset = sign * (link.bound - other * offset)
+            self.aliases[variable] = root, -sign * other * scale, offset
 
 
 def _result(primitive: Primitive) -> int:

@@ -71,17 +71,15 @@ class Jump:
     def load(self, values: dict[int, int]) -> None:
         state = self.state
         for root in self.roots:
-            value = min(
-                max(values.get(root, int(state.lo[root])), int(state.lo[root])), int(state.hi[root])
-            )
-            state.assign(root, value if value in self.domains[root] else state.lo[root])
+            lo, hi = int(state.lo[root]), int(state.hi[root])
+            value = min(max(values.get(root, lo), lo), hi)
+            state.assign(root, value if value in self.domains[root] else lo)
         for root in self.roots:
             if len(group := self.groups[root]) and group[0] == root:
-                chosen = [x for x in group if state.values[x]] or [
-                    group[self.random.randrange(len(group))]
-                ]
+                on = [x for x in group if state.values[x]]
+                chosen = on[0] if on else group[self.random.randrange(len(group))]
                 for member in group:
-                    state.assign(member, 1 if member == chosen[0] else 0)
+                    state.assign(member, 1 if member == chosen else 0)
         state.settle()
 
     def search(self, work: i64) -> None:
@@ -100,17 +98,18 @@ class Jump:
             self._step()
 
     def _score(self) -> float:
-        return self.state.penalty + (
-            self.price * float(self.state.values[self.cost]) if self.price else 0.0
-        )
+        state = self.state
+        return state.penalty + (self.price * float(state.values[self.cost]) if self.price else 0.0)
 
     def _step(self) -> None:
         state, best, before = self.state, self.best, self._score()
         best.length, best.score = 0, before - _EPSILON
         for _ in range(_ROOTS_TRIED):
             if state.broken and (not self.price or self.random.randrange(4)):
-                root = self._root_beneath(state.broken[self.random.randrange(len(state.broken))])
+                rule = state.broken[self.random.randrange(len(state.broken))]
+                root = self._root_of(self._input_of(rule))
             else:
+                self.shift = 0
                 root = self._root_of(self.cost)
             if root >= 0 and self.rests_until[root] < self.now:
                 self._try_root(root)
@@ -137,29 +136,24 @@ class Jump:
                     rule.weight = max(rule.weight / 10, rule.unit)
 
     def _root_of(self, variable: i64) -> i64:
-        self.shift = 0
-        definer = self.state.definers[variable]
-        return variable if definer is None else self._root_beneath(definer)
+        """One that it depends on, at random; or -1 if that turns out to be a constant."""
+        state = self.state
+        while variable >= 0 and (definer := state.definers[variable]) is not None:
+            variable = self._input_of(definer)
+        return variable if variable >= 0 and state.lo[variable] < state.hi[variable] else -1
 
-    def _root_beneath(self, rule: Rule) -> i64:
-        """One at random, though of a sum it prefers a term that can move the right way."""
+    def _input_of(self, rule: Rule) -> i64:
+        """One at random, though it prefers one that is to blame, or can move the right way."""
         state, random, values = self.state, self.random, self.state.values
+        self.shift = 0
         if not len(rule.inputs):
             return -1
         place = random.randrange(len(rule.inputs))
-        shift: i64 = 0
         if isinstance(rule, Sum) and rule.result < 0:
-            excess = rule.total - rule.bound
             for _ in range(8):
-                variable, factor = rule.inputs[place], rule.factors[place]
-                shift = (
-                    0
-                    if not factor
-                    else -((excess + factor - 1) // factor)
-                    if factor > 0
-                    else (excess - factor - 1) // -factor
-                )
-                if not shift or values[variable] != (state.hi if shift > 0 else state.lo)[variable]:
+                variable, self.shift = rule.inputs[place], rule.mending(place)
+                limit = state.hi[variable] if self.shift > 0 else state.lo[variable]
+                if not self.shift or values[variable] != limit:
                     break
                 place = random.randrange(len(rule.inputs))
         elif isinstance(rule, Distinct):
@@ -167,18 +161,11 @@ class Jump:
                 if rule.counts[values[rule.inputs[place]] + rule.shifts[place]] > 1:
                     break
                 place = place + 1 if place + 1 < len(rule.inputs) else 0
-        variable = rule.inputs[place]
-        if isinstance(rule, Pick) and place:
+        elif isinstance(rule, Pick) and place:
             option = rule.options[values[rule.inputs[0]]]
-            variable = (
-                option
-                if random.randrange(2) and state.lo[option] < state.hi[option]
-                else rule.inputs[0]
-            )
-        root = self._root_of(variable)
-        if root == variable:
-            self.shift = shift
-        return root if root >= 0 and state.lo[root] < state.hi[root] else -1
+            can_move = random.randrange(2) > 0 and state.lo[option] < state.hi[option]
+            return option if can_move else rule.inputs[0]
+        return rule.inputs[place]
 
     def _try_root(self, root: i64) -> None:
         state, random = self.state, self.random
@@ -208,12 +195,9 @@ class Jump:
             variable = rule.result
         for _ in range(6):
             other = self._root_of(rule.inputs[random.randrange(len(rule.inputs))])
-            if (
-                other >= 0
-                and state.values[other] != state.values[root]
-                and self.rests_until[other] < self.now
-            ):
-                mine, theirs = state.values[root], state.values[other]
+            if other < 0 or self.rests_until[other] >= self.now:
+                continue
+            if (mine := state.values[root]) != (theirs := state.values[other]):
                 if len(self.groups[root]) and len(self.groups[root]) == len(self.groups[other]):
                     self._swap_choices(self.groups[root], self.groups[other])
                 elif not len(self.groups[root]) and not len(self.groups[other]):
@@ -232,9 +216,8 @@ class Jump:
 
     def _allows(self, root: i64, value: i64) -> bool:
         domain = self.domains[root]
-        return self.state.lo[root] <= value <= self.state.hi[root] and (
-            len(domain.intervals) == 1 or value in domain
-        )
+        is_in_range = self.state.lo[root] <= value <= self.state.hi[root]
+        return is_in_range and (len(domain.intervals) == 1 or value in domain)
 
     def _try(self, root: i64, value: i64) -> None:
         if value != self.state.values[root] and self._allows(root, value):
@@ -283,12 +266,8 @@ class ViolationSearch(Method):
         if repairs.values and repairs.record < jump.record:
             jump.record, self.is_behind = repairs.record, True
         # While it is mending a cheaper assignment, it is left to finish.
-        is_hopeful = (
-            self.idle < _TURNS_TO_MEND
-            and repairs.best
-            and jump.state.values[jump.cost] < jump.record
-        )
-        if self.is_behind and not is_hopeful:
+        is_cheaper = self.is_behind and jump.state.values[jump.cost] < jump.record
+        if self.is_behind and not (is_cheaper and self.idle < _TURNS_TO_MEND):
             jump.load({root: repairs.best[root] for root in jump.roots})
             self.is_behind, self.idle = False, 0
         jump.state.work, jump.solution = 0, []
@@ -300,9 +279,8 @@ class ViolationSearch(Method):
         self.idle += 1
         if jump.solution:
             self.is_behind, self.idle = False, 0
-            self.note_proposal(
-                repairs.complete(dict(zip(jump.roots, jump.solution, strict=True))), _PROMISE
-            )
+            given = dict(zip(jump.roots, jump.solution, strict=True))
+            self.note_proposal(repairs.complete(given), _PROMISE)
         elif repairs.values:
             self.note_no_gain(0.9)
         if not repairs.values:

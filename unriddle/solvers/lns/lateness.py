@@ -61,9 +61,8 @@ class Annealing(Resequencing):
             cost = self.measure()
             if cost < self.best:
                 self.note_best(cost)
-            if not self.late or not (
-                steps := self._trace(self.culprits[random.randrange(self.late)])
-            ):
+            steps = self._trace(self.culprits[random.randrange(self.late)]) if self.late else 0
+            if not steps:
                 continue
             moved = self.path[random.randrange(steps)]
             mode, before = graph.modes[moved], graph.past.neighbour[moved]
@@ -92,16 +91,13 @@ class Annealing(Resequencing):
 
     def _move(self, moved: i64) -> bool:
         graph, size, modes = self.graph, self.graph.size, self.shop.modes[moved]
-        mode = (
-            modes[self.random.randrange(len(modes))]
-            if self.random.randrange(2)
-            else graph.modes[moved]
-        )
+        mode = graph.modes[moved]
+        if self.random.randrange(2):
+            mode = modes[self.random.randrange(len(modes))]
         if mode.machine != graph.machine[moved]:
             before, after = size, graph.first[mode.machine]
-            time = graph.past.ready[moved] + self.random.randrange(
-                1 + graph.start(moved) - graph.past.ready[moved]
-            )
+            ready = graph.past.ready[moved]
+            time = ready + self.random.randrange(1 + graph.start(moved) - ready)
             while after < size and graph.start(after) < time:
                 before, after = after, graph.future.neighbour[after]
             return graph.move(moved, mode, before)

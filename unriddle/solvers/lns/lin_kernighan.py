@@ -125,19 +125,16 @@ class LinKernighan:
 
     def _kick(self) -> None:
         """A *double bridge*: three stretches in a row are put in the opposite order."""
-        cycle, ends = self.cycle, self.chain
+        cycle, ends, longest = self.cycle, self.chain, min(self.size >> 2, _LONGEST_KICK)
         ends[0] = self.random.randrange(self.size)
         for at in range(1, 8):
             node = cycle.beside(ends[at - 1], True) if at & 1 else ends[at - 1]
-            for _ in range(
-                0 if at & 1 else self.random.randrange(min(self.size >> 2, _LONGEST_KICK))
-            ):
+            for _ in range(0 if at & 1 else self.random.randrange(longest)):
                 node = cycle.beside(node, True)
             ends[at] = node
         for at in range(0, 8, 2):
-            self.length += self.cost(ends[at], ends[(at + 5) & 7]) - self.cost(
-                ends[at], ends[at + 1]
-            )
+            self.length += self.cost(ends[at], ends[(at + 5) & 7])
+            self.length -= self.cost(ends[at], ends[at + 1])
             self._wake(ends[at])
             self._wake(ends[at + 1])
         cycle.reverse(ends[1], ends[6])
@@ -170,9 +167,8 @@ class LinKernighan:
             tries -= 1
             left += self.cost(fourth, third)
             saved = left - self.cost(first, fourth)
-            if saved <= 0 and (
-                depth + 1 == _DEEPEST or left <= self.cost(fourth, self.near[fourth][0])
-            ):
+            may_go_on = depth + 1 < _DEEPEST and left > self.cost(fourth, self.near[fourth][0])
+            if saved <= 0 and not may_go_on:
                 continue
             entries, backwards, chain[depth] = len(cycle.journal), cycle.backwards, third
             cycle.reverse(second, fourth)

@@ -65,9 +65,7 @@ class ListScheduling(Method):
         space, operations = self.space, self.operations
         if not self.tries:
             operations.sort(key=self._urgency)
-        elif (
-            self.tries == 1
-        ):  # Bounds may not show precedences, which are mostly declared in order.
+        elif self.tries == 1:  # Bounds may hide precedences, which are mostly declared in order.
             operations.sort(key=lambda each: space.definitions.origin(each.tasks[0].start)[0])
         self.tries += 1
         space.begin()
@@ -100,9 +98,8 @@ class ListScheduling(Method):
             if self._choose(literal, tasks):
                 duration = max([task.least_duration(space) for task in tasks])
                 # A slow mode is paid for twice, since it keeps others waiting.
-                ends.append(
-                    (int(space.lo(tasks[0].start)) + self._delay(tasks) + 2 * duration, place)
-                )
+                start = int(space.lo(tasks[0].start)) + self._delay(tasks)
+                ends.append((start + 2 * duration, place))
             space.store.backtrack(level)
         for _, place in sorted(ends) if len(modes) > 1 else [(0, 0)]:
             literal, tasks = modes[place]

@@ -26,6 +26,8 @@ class Method:
         self.repairs, self.space, self.name = repairs, repairs.space, name
         #: Its claim to time before anything is known of its gains. At 0 it is not run.
         self.promise = 1.0
+        #: How much longer than usual its first turn is, which puts that off.
+        self.start_up = 1.0
         #: What it has gained and spent of late, and its place in the queue for turns.
         self.gain = self.work = self.due = 0.0
 
@@ -90,8 +92,7 @@ class Neighbourhood(Method):
         repairs, space = self.repairs, self.space
         for variable in repairs.shuffled([x for x in free if not space.is_fixed(x)], 1):
             value, domain = repairs.values[variable], space.domain(variable)
-            reach = (
-                0 if domain.size < _MANY_VALUES else int(repairs.random.randrange(domain.size // 4))
-            )
+            is_wide = domain.size >= _MANY_VALUES
+            reach = int(repairs.random.randrange(domain.size // 4)) if is_wide else 0
             if (others := domain - Domain.between(value - reach, value + reach)).size:
                 part.narrow(variable, others)

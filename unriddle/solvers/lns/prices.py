@@ -101,21 +101,16 @@ class Priced(Neighbourhood):
             self.step, self.stalled = self.step / 2, 0
         norm = 1e-9
         for row in self.rows:
-            norm += (
-                row.excess * row.excess if row.is_equation or row.price or row.excess > 0 else 0.0
-            )
+            if row.is_equation or row.price or row.excess > 0:
+                norm += row.excess * row.excess
         change = self.step * max(self.repairs.record - total, 0.0) / norm
         for row in self.rows:
             price = row.price + change * row.excess
             row.price = price if row.is_equation else max(price, 0.0)
 
     def restrict(self, part: Subproblem, size: int) -> list[int]:
-        space, values, reduced, random = (
-            self.space,
-            self.repairs.values,
-            self.reduced,
-            self.repairs.random,
-        )
+        space, values, random = self.space, self.repairs.values, self.repairs.random
+        reduced = self.reduced
         gap = max(self.repairs.record - self.highest, 1.0)
         noise, changes = gap / self.most * (1.0 + 7.0 * random.random()), []
         for unit in self.units:
@@ -126,12 +121,8 @@ class Priced(Neighbourhood):
                 if len(unit) == 1 or not values[variable]:
                     regret = reduced[variable] * (1 - values[variable]) - now
                     if regret < gap:
-                        changes.append(
-                            (
-                                max(regret, regret / 4) + noise * log(1e-9 + random.random()),
-                                int(variable),
-                            )
-                        )
+                        luck = noise * log(1e-9 + random.random())
+                        changes.append((max(regret, regret / 4) + luck, int(variable)))
         space.spend(10 * len(changes))
         free = {variable for _, variable in sorted(changes)[:size]}
         for unit in self.units:

@@ -74,9 +74,8 @@ class Sum(Rule):
         self.own: i64 = 0
         if result in linear.variables:
             self.own = linear.weights[linear.variables.index(result)]
-        self.unit = self.weight = (
-            len(terms) / (sum([abs(weight) for _, weight in terms]) or 1) or 1.0
-        )
+        heft = sum([abs(weight) for _, weight in terms])
+        self.unit = self.weight = len(terms) / heft if heft else 1.0
 
     def value(self, values: vec[i64]) -> i64:
         excess = self.total - self.bound
@@ -92,6 +91,13 @@ class Sum(Rule):
             return 1 - self.on if wrong else self.on
         return wrong if self.switch < 0 or values[self.switch] == self.on else right
 
+    def mending(self, place: i64) -> i64:
+        """The change to this input that would bring the total to its bound, or just below."""
+        excess, factor = self.total - self.bound, self.factors[place]
+        if not factor:
+            return 0
+        return -excess // factor if factor > 0 else -(excess // factor)
+
 
 class _Function(Rule):
     """If something else defines its `output`, the two must agree."""
@@ -105,11 +111,9 @@ class _Function(Rule):
 
     def value(self, values: vec[i64]) -> i64:
         value = self.function(values)
-        return (
-            value
-            if self.result >= 0
-            else max(value - values[self.output], values[self.output] - value)
-        )
+        if self.result >= 0:
+            return value
+        return max(value - values[self.output], values[self.output] - value)
 
 
 @final
@@ -283,12 +287,9 @@ def rule_for(primitive: Primitive, result: int, domains: list[Domain]) -> Rule |
     if not isinstance(primitive, Native):
         return None
     if kind(primitive) is AllDifferent:
-        lo = min(
-            [domains[x].lo + primitive.offsets[at] for at, x in enumerate(primitive.variables)]
-        )
-        hi = max(
-            [domains[x].hi + primitive.offsets[at] for at, x in enumerate(primitive.variables)]
-        )
+        terms = list(zip(primitive.variables, primitive.offsets, strict=True))
+        lo = min([domains[x].lo + offset for x, offset in terms])
+        hi = max([domains[x].hi + offset for x, offset in terms])
         return Distinct(primitive, lo, hi) if hi - lo < _MOST_COUNTED_VALUES else None
     if kind(primitive) is Inverse:
         rule = _Inverse(primitive.variables)

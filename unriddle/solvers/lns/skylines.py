@@ -49,13 +49,8 @@ class Skyline:
 
     def pack(self, order: vec[i64]) -> i64:
         """The area of those that find no place."""
-        across, up, edges, heights, waiting = (
-            self.across,
-            self.up,
-            self.edges,
-            self.heights,
-            self.waiting,
-        )
+        across, up, waiting = self.across, self.up, self.waiting
+        edges, heights = self.edges, self.heights
         edges[1], edges[2], self.levels = across.first, across.last, 3
         heights[0], heights[1], heights[2] = _WALL, up.first, _WALL
         left = len(order)
@@ -82,11 +77,8 @@ class Skyline:
     def _best_fit(self, level: i64, left: i64) -> i64:
         """One that fills the level's width, or comes up to its neighbours, fits better."""
         across, up, x, y = self.across, self.up, self.edges[level], self.heights[level]
-        room, before, after = (
-            self.edges[level + 1] - x,
-            self.heights[level - 1],
-            self.heights[level + 1],
-        )
+        room = self.edges[level + 1] - x
+        before, after = self.heights[level - 1], self.heights[level + 1]
         best: i64 = -1
         most: i64 = -1
         for at in range(left):
@@ -170,9 +162,8 @@ class Packing(Method):
             space.spend(TICK)
             if skyline.search(self.order, repairs.random, turn * TICK):
                 given = {x: int(axis.at[at]) for axis in axes for at, x in enumerate(axis.starts)}
-                given.update(
-                    {x: int(axis.size[at]) for axis in axes for at, x in enumerate(axis.sizes)}
-                )
+                for axis in axes:
+                    given.update({x: int(axis.size[at]) for at, x in enumerate(axis.sizes)})
                 self.note_proposal(repairs.complete(given), _PROMISE)
                 return
         self.note_no_gain()

@@ -110,9 +110,9 @@ class Space:
 
     def narrow(self, variable: i64, lo: i64, hi: i64) -> bool:
         store, view = self.store, view_of(variable)
-        return store.infer(view, lo, store.decision, 0) and store.infer(
-            view ^ 1, 1 - hi, store.decision, 0
-        )
+        if not store.infer(view, lo, store.decision, 0):
+            return False
+        return store.infer(view ^ 1, 1 - hi, store.decision, 0)
 
     def fix(self, variable: i64, value: i64) -> bool:
         return self.narrow(variable, value, value)

@@ -187,10 +187,9 @@ class Subproblem:
             places = [at for at, variable in enumerate(mentions) if not space.is_fixed(variable)]
             variables = [native.variables[at] for at in places]
             if len(places) > 1:
-                node, offsets = _node(AllDifferent, 1, len(places), False), native.offsets
-                self._keep(
-                    Native(node, variables, [offsets[at] for at in places], "required", None)
-                )
+                node = _node(AllDifferent, 1, len(places), False)
+                offsets = [native.offsets[at] for at in places]
+                self._keep(Native(node, variables, offsets, "required", None))
         elif isinstance(native.node, NoOverlap):
             self._post_machine(native)
         else:

@@ -95,10 +95,8 @@ class Tabu(Resequencing):
         while operation < graph.size:
             self.path[self.steps] = operation
             self.steps += 1
-            rest, after = (
-                future.done[operation] - graph.duration[operation],
-                future.neighbour[operation],
-            )
+            rest = future.done[operation] - graph.duration[operation]
+            after = future.neighbour[operation]
             if future.done[after] + graph.setup(operation, after) != rest:
                 after = graph.size
             for arc in range(arcs.begins[operation], arcs.begins[operation + 1]):

@@ -29,12 +29,8 @@ class TimedTour:
 
     def __init__(self, tour: Tour, clocks: Clocks, random: Random) -> None:
         self.size = size = tour.size
-        self.costs, self.near, self.clocks, self.random = (
-            tour.costs,
-            vec[vec[i64]](tour.near),
-            clocks,
-            random,
-        )
+        self.costs, self.near = tour.costs, vec[vec[i64]](tour.near)
+        self.clocks, self.random = clocks, random
         self.later = vec[vec[i64]]([vec[i64](each) for each in clocks.later])
         earlier: list[list[int]] = [[] for _ in range(size)]
         for node, others in enumerate(clocks.later):
@@ -92,10 +88,8 @@ class TimedTour:
         if not self.disorder and not self.late[self.size]:
             self.was_feasible = True
             if self.length < self.record:
-                self.record, self.best = (
-                    self.length,
-                    [int(self.nodes[at]) for at in range(self.size)],
-                )
+                self.record = self.length
+                self.best = [int(self.nodes[at]) for at in range(self.size)]
                 self.work += self.size >> 1
 
     def anneal(self, work: i64) -> None:
@@ -111,9 +105,8 @@ class TimedTour:
                 target = self.places[near[random.randrange(len(near))]]
             else:
                 target = min(before + 2 + random.randrange(1 + random.randrange(12)), size - 1)
-            stretch = random.randrange(
-                1 + random.randrange(4) if random.randrange(4) else size >> 1
-            )
+            longest = 1 + random.randrange(4) if random.randrange(4) else size >> 1
+            stretch = random.randrange(longest)
             if target > before + 1:
                 if random.randrange(6):
                     self._try_swap(before + 1, target, min(target + stretch, size - 1))
@@ -134,21 +127,18 @@ class TimedTour:
         """The most by which a move may now make things worse."""
         return -self.heat * self.scale * log(1.0 - self.random.random())
 
+    def _rerouting(self, tail: i64, head: i64) -> i64:
+        """What it adds to go from one place to the other, and not to the next."""
+        nodes = self.nodes
+        return self._cost(nodes[tail], nodes[head]) - self._cost(nodes[tail], nodes[tail + 1])
+
     def _try_swap(self, first: i64, middle: i64, last: i64) -> None:
         """The stretch from `middle` to `last` goes before that from `first`."""
         nodes, trial = self.nodes, self.trial
-        change = self._cost(nodes[first - 1], nodes[middle]) - self._cost(
-            nodes[first - 1], nodes[first]
-        )
-        change += self._cost(nodes[last], nodes[first]) - self._cost(
-            nodes[middle - 1], nodes[middle]
-        )
-        change += self._cost(nodes[middle - 1], nodes[last + 1]) - self._cost(
-            nodes[last], nodes[last + 1]
-        )
-        if (room := self._allowance() - float(change)) + self._fines(
-            self.late[self.size], self.disorder
-        ) >= 0:
+        change = self._rerouting(first - 1, middle) + self._rerouting(last, first)
+        change += self._rerouting(middle - 1, last + 1)
+        room = self._allowance() - float(change)
+        if room + self._fines(self.late[self.size], self.disorder) >= 0:
             for at in range(first, last + 1):
                 source = at + middle - first
                 trial[at] = nodes[source if source <= last else source - last + first - 1]
@@ -160,18 +150,13 @@ class TimedTour:
 
     def _try_reversal(self, first: i64, last: i64) -> None:
         nodes, trial = self.nodes, self.trial
-        change = self._cost(nodes[first - 1], nodes[last]) - self._cost(
-            nodes[first - 1], nodes[first]
-        )
-        change += self._cost(nodes[first], nodes[last + 1]) - self._cost(
-            nodes[last], nodes[last + 1]
-        )
+        change = self._rerouting(first - 1, last) + self._cost(nodes[first], nodes[last + 1])
+        change -= self._cost(nodes[last], nodes[last + 1])
         for at in range(first, last):
             change += self._cost(nodes[at + 1], nodes[at]) - self._cost(nodes[at], nodes[at + 1])
         self.work += (last - first) >> 3
-        if (room := self._allowance() - float(change)) + self._fines(
-            self.late[self.size], self.disorder
-        ) >= 0:
+        room = self._allowance() - float(change)
+        if room + self._fines(self.late[self.size], self.disorder) >= 0:
             disorder: i64 = 0
             for at in range(first, last + 1):
                 trial[at] = nodes[first + last - at]

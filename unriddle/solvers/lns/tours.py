@@ -103,15 +103,17 @@ class Tour:
                 costs[node * size + head] = costs[head * size + node] = least
         self.near = [self.nearest(node, _NEIGHBOURS) for node in range(size)]
 
+    def length(self, nodes: list[int]) -> int:
+        return sum([int(self.costs[nodes[at - 1] * self.size + x]) for at, x in enumerate(nodes)])
+
     def nearest(self, node: i64, count: i64) -> vec[i64]:
         """So many other nodes, cheapest first."""
         costs, row, count = self.costs, node * self.size, min(count, self.size - 1)
         found = vec[i64]([0] * count)
         known: i64 = 0
         for head in range(self.size):
-            if head != node and (
-                known < count or costs[row + head] < costs[row + found[count - 1]]
-            ):
+            is_near = known < count or costs[row + head] < costs[row + found[count - 1]]
+            if head != node and is_near:
                 at = min(known, count - 1)
                 while at and costs[row + found[at - 1]] > costs[row + head]:
                     found[at] = found[at - 1]

@@ -240,9 +240,8 @@ class _Jobs(_Window):
 
     def chosen(self, by_start: list[Operation], size: int) -> list[Operation]:
         declared = sorted(by_start, key=lambda each: self._origin(each.tasks[0].start))
-        return list(
-            dict.fromkeys(self._window(declared, size // 2) + self._window(declared, size // 2))
-        )
+        one, other = self._window(declared, size // 2), self._window(declared, size // 2)
+        return list(dict.fromkeys(one + other))
 
 
 def windows(repairs: Repairs, schedule: Schedule, roots: list[int]) -> list[Method]:
