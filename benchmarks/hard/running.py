@@ -35,6 +35,8 @@ def loaded(solver):
         from pumpkin import Pumpkin  # Late: only this peer needs the package.
 
         solver = Pumpkin()
+    elif solver == "cpsat":
+        solver = "cpsat:use_lns=false"  # Or it would give up on a proof before the limit.
     for each in [*OURS, solver] if solver == "auto" else [solver]:
         solve(golomb(3), solver=each)
     return solver
