@@ -78,6 +78,7 @@ class Session:
         self, job: Job, options: Mapping[str, Any], presolve: Presolve | None = None
     ) -> None:
         self.job, self.options = job, options
+        self.limits = [name for name in options if name.startswith(("max_", "stop_"))]
         self.flat = lower(job.model, POSTERS, job.clock, LARGEST, presolve)
         if not self.flat.infeasible:
             self.translation = Translation(self.flat, job.clock)
@@ -121,14 +122,14 @@ class Session:
             if known.values is not None:
                 self._hint(enumerate(known.values))
             self.model.minimize(cost)
-        clock, stops = self.job.clock, [x for x in self.options if x.startswith(("max_", "stop_"))]
+        job, clock = self.job, self.job.clock
         if (
-            self.job.workers > 1
-            or stops
-            or self.job.has_rivals
+            job.workers > 1
+            or job.has_rivals
+            or self.limits
             or not self.options.get("use_lns", True)
         ):
-            return self._run(self.job.workers)
+            return self._run(job.workers)
         return self._in_two_phases(clock.elapsed + _SHARE_FOR_A_PROOF * clock.remaining)
 
     def _in_two_phases(self, switch: float) -> Iterator[Values]:
@@ -186,8 +187,14 @@ class Session:
                 return
             self.translation.forbid(over, found)
 
-    def _is_linear(self) -> bool:
-        return all(isinstance(x, Linear) and x.literal is None for x in self.flat.primitives)
+    def _needs_every_row(self) -> bool:
+        """Whether it needs CP-SAT's fullest linear program.
+
+        Only that has subtour cuts, without which 50 cities are out of reach, and the rows of
+        Booleans, such as "at most one", that a linear model is made of.
+        """
+        is_linear = all(isinstance(x, Linear) and x.literal is None for x in self.flat.primitives)
+        return self.translation.has_a_tour or is_linear
 
     def _order_search(self) -> None:
         """Heavy digits first. Long ranges come last, and are halved, not stepped through."""
@@ -214,11 +221,7 @@ class Session:
         clock, solver = self.job.clock, configured({**self.options, **more})
         clock.tick()
         solver.parameters.num_workers = workers
-        if self.translation.has_a_tour and self.flat.cost is not None and not listing:
-            # Only this level has subtour cuts, without which 50 cities are out of reach.
-            solver.parameters.linearization_level = self.options.get("linearization_level", 2)
-        if self.flat.cost is not None and not listing and self._is_linear():
-            # Only this level gives the linear program the rows of Booleans, such as "at most one".
+        if self.flat.cost is not None and not listing and self._needs_every_row():
             solver.parameters.linearization_level = self.options.get("linearization_level", 2)
         if self.translation.has_optional_tasks:
             # The propagator for two tasks can refute a model in which one need only be absent.
@@ -261,7 +264,8 @@ class Session:
                 raise Declined(f"CP-SAT cannot hold it: {fault.partition(':')[0]}")
             raise ModelError(f"CP-SAT refuses its options: {solver.solution_info()}")
         if run.status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
-            limits = [name for name in self.options if name.startswith(("max_", "stop_"))]
-            cause = f"its option {' or '.join(limits)}" if limits else "a limit of its own"
+            cause = (
+                f"its option {' or '.join(self.limits)}" if self.limits else "a limit of its own"
+            )
             raise LimitReached(f"CP-SAT stopped at {cause}")
         self.job.report(Statistic("nodes", self.job.stats.get("nodes", 0) + solver.num_branches))
