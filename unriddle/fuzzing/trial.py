@@ -66,10 +66,9 @@ def faults(
         total = u.count(model, over=over, **options)
         return None if total == len(wanted) else f"it counts {total}, not {len(wanted)}"
 
-    questions: dict[str, Callable[[], str | None]] = {"list": listing}
-    if "list" not in backend.tasks:
-        questions.clear()
-    if not (brief and questions and backend.complete):
+    lists = "list" in backend.tasks
+    questions: dict[str, Callable[[], str | None]] = {"list": listing} if lists else {}
+    if not (brief and lists and backend.complete):
         questions["solve"] = solving
     if backend.counts_without_listing or type(backend).count is not Backend.count:
         questions["count"] = counting
