@@ -140,3 +140,9 @@ def test_a_row_has_every_objective(m, x):
     m.prefer(x[0] < 2, weight=7)
     result = u.compare(m, ["backtrack"], repeats=1)
     assert result.rows[0].objectives == [2, 7] and "2 then 7" in result.to_csv()
+
+
+@pytest.mark.parametrize("backend", ["backtrack", "learn", "cpsat", "frontier", "auto"])
+def test_any_back_end_can_be_given_a_name(backend):
+    (row,) = u.compare(queens(4), [f"{backend}:name=1e3 & co"], repeats=1).rows
+    assert (row.solver, row.count) == ("1e3 & co", 2)

@@ -40,7 +40,8 @@ class Statistic(NamedTuple):
     """A figure about the run, which ends up in the result's `stats`.
 
     Args:
-        name: Such as "nodes", which `compare` shows.
+        name: Such as "nodes", which `compare` shows; or "settings", a dict of all that the back
+            end has set otherwise than its solver would by default, which `compare` records.
         value: It replaces any earlier one of that name.
 
     >>> from unriddle import Job, Model

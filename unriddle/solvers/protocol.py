@@ -103,7 +103,8 @@ class Backend:
     is to claim that the answer is complete.
 
     Args:
-        options: Values for any of the options that the class lists in `defaults`.
+        options: Values for any of the options that the class lists in `defaults`. Every back end
+            also takes `name`, which is what it is then called in results, tables and stores.
 
     It may do more itself, by overriding the members below. `solve`, `count`, `improve`, `sample`
     and `incremental` are derived from `solutions`, unless it has a better way. Set
@@ -154,8 +155,13 @@ class Backend:
     #: Its options, with their default values.
     defaults: ClassVar[Mapping[str, Any]] = {}
     options: Mapping[str, Any] = {}
+    _called = ""
 
     def __init__(self, **options: Any) -> None:
+        if "name" in options and "name" not in self.defaults:
+            if not (called := str(options.pop("name")).strip()):
+                raise ModelError(f"name of {self.name} is empty: write {self.name}:name=LABEL")
+            self._called = called
         self.check_options(options)
         self.options = options
 
@@ -173,6 +179,11 @@ class Backend:
 
     @property
     def label(self) -> str:
+        """What it is called in results: the name that it was given, or else its `spelling`."""
+        return self._called or self.spelling
+
+    @property
+    def spelling(self) -> str:
         """Its name with any options, as it is written on the command line."""
         settings = ",".join(f"{option}={value}" for option, value in self.options.items())
         name = self.name or type(self).__name__
@@ -186,6 +197,12 @@ class Backend:
 
     def version(self) -> str:
         return ""
+
+    def prepare(self, model: Model) -> None:
+        """Do now, before `compare` starts its clock, any work that its rivals are spared.
+
+        They are handed a MiniZinc model already compiled, for example. It may not be called.
+        """
 
     def self_checking(self) -> Backend:
         """Itself with any slow checks of its own work switched on, for tests and the fuzzer."""

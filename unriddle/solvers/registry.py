@@ -73,9 +73,9 @@ def backend(solver: Solver, model: Model | None = None) -> Backend:
 
 
 def is_named(candidate: Backend) -> bool:
-    """Whether its label alone would find it again."""
+    """Whether its spelling alone would find it again."""
     try:
-        return type(backend(candidate.label)) is type(candidate)
+        return type(backend(candidate.spelling)) is type(candidate)
     except ModelError:
         return False
 
@@ -136,7 +136,7 @@ def _options(settings: str) -> dict[str, Any]:
             value = text
         if (option := option.replace("-", "_")) in options:
             raise ModelError(f"the option {option} is given twice: keep one")
-        options[option] = value
+        options[option] = text if option == "name" else value
     return options
 
 

@@ -352,7 +352,7 @@ def _shrunk(
         while child.running:
             supervisor.wait()
     minimal = child.latest or model
-    solvers = [backend.label if registry.is_named(backend) else backend for backend in pair]
+    solvers = [each.spelling if registry.is_named(each) else each for each in pair]
     try:
         return minimal, write_python(minimal, conflict.text, solvers)
     except (TypeError, pickle.PicklingError):  # A back end or a function that cannot be saved.
