@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Collection
+
 from ..core.numbers import in_full
 
 
@@ -21,3 +24,9 @@ def duration(seconds: float) -> str:
 
 def plural(count: int, noun: str) -> str:
     return f"{in_full(count)} {noun}{'s' * (count != 1)}"
+
+
+def without_folders(names: Collection[str]) -> dict[str, str]:
+    """Each name with the folders of its files left out, if they are then still told apart."""
+    short = {name: re.sub(r"\S*/(?=\S+\.\w)", "", name) for name in names}
+    return short if len(set(short.values())) == len(short) else {name: name for name in names}
