@@ -36,7 +36,7 @@ CALLS = {
     "compare queens n=4 --solver backtrack": lambda: u.compare(u.load("queens", 4), ["backtrack"]),
     "fuzz --models 2 --solver exhaustive": lambda: fuzz(["exhaustive"], models=2),
 }
-TIMES = "seconds", "spread", "translation", "search", "memory"
+TIMES = "seconds", "spread", "translation", "search", "memory", "par2"
 #: The arguments that have other names than their options.
 ARGUMENTS = {"cluster": "executor", "output": "path", "proof": "path", "solvers": "solver"}
 #: These say what to load, which function to call, or which method of the result.

@@ -42,6 +42,8 @@ class SolverReport:
     answered: str | None = None
     tallies: dict[str, dict[str, int]] = field(default_factory=dict)
     listed: int = 0
+    #: How many of those were kept, and so are known to differ.
+    distinct: int = 0
     listing_since: float | None = None
     listed_all: bool = False
     digest: dict[int, int] = field(default_factory=dict)
@@ -181,6 +183,7 @@ def list_into(
         digest[bucket] = digest.get(bucket, 0) + mark
         if len(kept) < room and only_bucket in (None, bucket):
             kept[key] = assignment
+            report.distinct += 1
         report.listed += 1
         if search.clock.elapsed > reported + _SECONDS_BETWEEN_REPORTS:
             reported = search.clock.elapsed

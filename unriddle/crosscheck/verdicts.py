@@ -44,14 +44,14 @@ def common_ground(reports: Sequence[SolverReport]) -> Compared | None:
 
 
 def conflicts(
-    reports: Sequence[SolverReport], model: Model, key: Callable[[Assignment], Assignment]
+    reports: Sequence[SolverReport], signs: Sequence[int], key: Callable[[Assignment], Assignment]
 ) -> list[Conflict]:
     """One conflict for each back end shown to be wrong; or one, if nobody can be blamed."""
     found = [
         Conflict(f"{one.name} {one.reason}", one.name, one.evidence) for one in reports if one.wrong
     ]
     for one, other in permutations(reports, 2):
-        found += [] if one.wrong else _refutations(one, other, model, key)
+        found += [] if one.wrong else _refutations(one, other, signs, key)
     blamed: dict[str, Conflict] = {}
     for conflict in sorted(found, key=lambda conflict: conflict.evidence is None):
         if conflict.culprit:
@@ -60,7 +60,10 @@ def conflicts(
 
 
 def _refutations(
-    one: SolverReport, other: SolverReport, model: Model, key: Callable[[Assignment], Assignment]
+    one: SolverReport,
+    other: SolverReport,
+    signs: Sequence[int],
+    key: Callable[[Assignment], Assignment],
 ) -> Iterator[Conflict]:
     """The ways in which `other` contradicts what `one` claims."""
     right = f"{other.name} found this, and the evaluator accepts it"
@@ -69,12 +72,12 @@ def _refutations(
     if one.satisfiable is False and other.witness is not None:
         yield Conflict(f"{one.name} claims no solution, but {right}", one.name, other.witness)
         return
-    ours, theirs = ([*map(operator.mul, model.signs, each.objectives)] for each in (one, other))
+    ours, theirs = ([*map(operator.mul, signs, each.objectives)] for each in (one, other))
     found = f"but {right}: {in_turn(other.objectives)}"
     if one.optimal and theirs and theirs < ours:
         claim = f"{one.name} claims that {in_turn(one.objectives)} is optimal"
         yield Conflict(f"{claim}, {found}", one.name, other.witness)
-    elif one.bound is not None and theirs and theirs[0] < model.signs[0] * one.bound:
+    elif one.bound is not None and theirs and theirs[0] < signs[0] * one.bound:
         claim = f"{one.name} claims that the objective cannot pass {in_full(one.bound)}"
         yield Conflict(f"{claim}, {found}", one.name, other.witness)
     if ours != theirs:
@@ -88,7 +91,7 @@ def _refutations(
         return
     counted = f"{one.name} counts {in_full(one.count)}"
     if other.listed > one.count:
-        proved = len(other.kept) > one.count  # Those kept are known to be distinct.
+        proved = other.distinct > one.count
         yield Conflict(
             f"{counted}, but {other.name} listed {other.listed}", one.name if proved else None
         )

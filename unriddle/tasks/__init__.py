@@ -12,6 +12,7 @@ def find(name: str, is_exported: bool) -> object:
     """The verb of this name; or an exported name, from the file that defines it."""
     for file in [name] if name in _FILES else _FILES if is_exported else []:
         module = importlib.import_module(f".{file}", __name__)
-        if getattr(found := getattr(module, name, None), "__module__", None) == module.__name__:
+        home = getattr(found := getattr(module, name, None), "__module__", "")
+        if f"{home}.".startswith(f"{module.__name__}."):
             return found
     raise AttributeError(f"module 'unriddle' has no attribute {name!r}")

@@ -55,7 +55,8 @@ class Record:
         - `generate`: `text`, `level`, `givens`, `solution`. Its status is `unique` or `stopped`.
         - `trials`: `solver`, `runs`, `successes`, `histogram`, `closed`, `mean`, `best`,
           `attempts`, `solution`, `stopped`.
-        - `compare`: `rows`, `disagreements`, `environment`.
+        - `compare` and `report`: `rows`, `disagreements`, `environment`; `runs`, which is how many
+          there are; `scores` and `virtual_best`; and `problems`, which has those two for each.
         - `fuzz`: `models`, `answered`, `faults`.
 
         In a solution, a dictionary is a list of `[key, value]`, since a JSON key can only be text.

@@ -275,7 +275,7 @@ def check(
     for one in answered:
         if one.model_error:
             raise ModelError(one.model_error)
-    found = conflicts(answered, model, searches[0].key) if searches else []
+    found = conflicts(answered, model.signs, searches[0].key) if searches else []
     if found and found[0].evidence is None:
         found = _look_closer(searches, answered[: len(searches)], clock) or found
     answers = iter(answered)
@@ -343,7 +343,7 @@ def _shrunk(
             for backend in pair
         ]
         again = conflicts(
-            [list(report_on(search))[-1] for search in searches], smaller, searches[0].key
+            [list(report_on(search))[-1] for search in searches], smaller.signs, searches[0].key
         )
         return any(each.culprit == conflict.culprit or not conflict.culprit for each in again)
 
@@ -372,7 +372,7 @@ def _look_closer(
             for one in again:
                 one.listed, one.count = len(one.kept), None
                 one.witness = next(iter(one.kept.values()), None)
-            found = conflicts(again, searches[0].model, searches[0].key)
+            found = conflicts(again, searches[0].model.signs, searches[0].key)
             return [conflict for conflict in found if conflict.evidence]
     return []
 

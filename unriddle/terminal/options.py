@@ -9,10 +9,8 @@ def _names(options: list[str] | None) -> list[str] | None:
     return [name.strip() for option in options for name in option.split(",")] if options else None
 
 
-_PUZZLE_HELP = (
-    "A catalogue name, file.py[:function], file.mzn, file.fzn, an equation or an address."
-)
-Puzzle = Annotated[str, Argument(metavar="PUZZLE", help=_PUZZLE_HELP)]
+PUZZLE_HELP = "A catalogue name, file.py[:function], file.mzn, file.fzn, an equation or an address."
+Puzzle = Annotated[str, Argument(metavar="PUZZLE", help=PUZZLE_HELP)]
 Values = Annotated[
     list[str] | None,
     Argument(
@@ -36,6 +34,9 @@ Cores = Annotated[
 ]
 Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="Work on this Dask cluster.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object for each instance.")]
+OutputFile = Annotated[
+    str | None, Option("-o", "--output", metavar="FILE", callback=lambda x: None if x == "-" else x)
+]
 Prove = Annotated[bool, Option("--prove", help="Verify a proof of the answer before giving it.")]
 Svg = Annotated[str | None, Option(metavar="FILE", help="Save each solution's picture.")]
 Over = Annotated[

@@ -36,6 +36,11 @@ class PictureFiles:
         return path
 
 
+def check_outputs(paths: list[str], inputs: list[str]) -> None:
+    for place, path in enumerate(paths):
+        check_output(path, inputs + paths[:place])
+
+
 def check_output(path: str | Path, taken: list[str]) -> None:
     check_writable(path)
     if any(is_same_file(Path(path), other) for other in taken):

@@ -5,6 +5,7 @@ import contextlib
 import copy
 import itertools
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any, ClassVar
 
 from ..core.model import Model
@@ -18,7 +19,7 @@ from ..tasks.load.instances import Instance, instances
 from .command import Command, Exit, code_of, describe
 from .options import File, Json, Puzzle, Solvers, TimeLimit, Values
 from .output import Transcript
-from .picture_files import PictureFiles, check_output
+from .picture_files import PictureFiles, check_outputs
 
 
 class Verb(Command):
@@ -57,6 +58,7 @@ class Verb(Command):
     json: Json = False
     # These are options only where a verb declares them.
     svg: str | None = None
+    suite: str | None = None
     workers: Any = 1  # None, where that leaves the number to `auto`.
     cluster: str | None = None
     executor: Any = None
@@ -74,26 +76,38 @@ class Verb(Command):
         """Called after the last instance, or on Ctrl-C."""
 
     def run(self) -> Exit:
-        words, files = self.values or [], self.file or []
-        inputs = sources_of(self.puzzle, words) + files
+        with self.ready():
+            batch = self.instances()
+            self.instance = next(batch)
+            self.begin()
+            try:
+                worst = max(self._attempt_each(itertools.chain([self.instance], batch)))
+            finally:
+                self.finish()
+        if self.svg and not self.pictures.count:
+            warn(f"there was no solution to draw, so {self.svg} was not written")
+        return worst
+
+    @contextlib.contextmanager
+    def ready(self) -> Iterator[None]:
+        """A block in which its outputs are known to be writable, and any cluster is connected."""
+        inputs = sources_of(self.puzzle, self.values or []) + (self.file or [])
+        if self.suite and Path(self.suite).is_file():  # A pipe can be read only once.
+            from ..tasks.load.suites import read_suite
+
+            inputs += [self.suite, *(x for item in read_suite(self.suite) for x in item.inputs)]
         self.outputs = {name: getattr(self, name) for name in self.writes if getattr(self, name)}
-        paths = list(self.outputs.values())
-        for place, path in enumerate(paths):
-            check_output(path, inputs + paths[:place])
+        check_outputs(list(self.outputs.values()), inputs)
         self.pictures = PictureFiles(self.svg, inputs)
         with contextlib.ExitStack() as stack:
             if self.cluster:
                 from ..runtime.clusters import dask_executor
 
                 self.executor = stack.enter_context(dask_executor(self.cluster, self.time_limit))
-            batch = instances(self.puzzle, words, files, self.own_values)
-            self.instance = next(batch)
-            self.begin()
-            stack.callback(self.finish)
-            worst = max(self._attempt_each(itertools.chain([self.instance], batch)))
-        if self.svg and not self.pictures.count:
-            warn(f"there was no solution to draw, so {self.svg} was not written")
-        return worst
+            yield
+
+    def instances(self) -> Iterator[Instance]:
+        return instances(self.puzzle, self.values or [], self.file or [], self.own_values)
 
     def _attempt_each(self, batch: Iterator[Instance]) -> Iterator[Exit]:
         obstacle, workers = self._why_not_shared(), self.workers or 1
@@ -104,7 +118,7 @@ class Verb(Command):
             if self.cluster:
                 warn(Ignored(f"cluster is ignored: {obstacle}"))
         if obstacle or (workers == 1 and not self.executor):
-            yield from map(self._attempt, batch)
+            yield from map(self.attempt, batch)
             return
         from ..runtime.pool import Pool
 
@@ -140,9 +154,9 @@ class Verb(Command):
         clone = copy.copy(self)
         clone.out = transcript = Transcript()
         with clone.plain_warnings():
-            return clone._attempt(instance), transcript, clone.total
+            return clone.attempt(instance), transcript, clone.total
 
-    def _attempt(self, instance: Instance) -> Exit:
+    def attempt(self, instance: Instance) -> Exit:
         self.instance, self.clock = instance, Clock(self.time_limit)
         try:
             with self.clock.interrupting(GRACE):

@@ -1,4 +1,4 @@
-"""How a checkpoint or a proof tells one model from another. Stored files depend on all of it.
+"""How a checkpoint, proof or store tells one model from another. Stored files depend on all of it.
 
 It is a hash tree. A node's hash comes from its declared shape: its class, its parameters and its
 operands. Names and labels do not count.
@@ -20,6 +20,7 @@ from ...core.domain import Domain
 from ...core.expressions import Expr, Variable
 from ...core.model import Model
 from ...core.walks import conjuncts
+from ..projections import shown_variables
 from .object_parts import Parts, parts_of_object
 
 
@@ -32,6 +33,13 @@ def fingerprint(model: Model, over: list[int] | None) -> str:
     conditions = sorted({hashes.of(condition) for condition in conjuncts(model.conditions)})
     domains = [variable.domain for variable in model.variables]
     return hashes.of([domains, over and sorted(over), conditions])
+
+
+def experiment_fingerprint(model: Model) -> str:
+    """A store's: a checkpoint's, with the objectives and the stated search."""
+    shown = [variable.index for variable in shown_variables(model)]
+    phases = [[list(variables), select, choose] for variables, select, choose in model.phases]
+    return _Hashes(_parts).of([fingerprint(model, shown), model.signs, model.objectives, phases])
 
 
 def hashes_and_texts(nodes: list[Expr]) -> tuple[list[str], set[str]]:

@@ -47,7 +47,9 @@ def find(name: str, words: list[Any], named: Iterable[str] = ()) -> tuple[Puzzle
         raise ModelError(f"{name} is data: name the model first, as in model.mzn {name}")
     # An equation typed without quotes.
     is_text = all(isinstance(word, str) for word in words)
-    if is_text and "=" in map(normalised, words) and name not in catalogue.names():
+    has_sums = is_text and not set(map(normalised, words)).isdisjoint("+-*×x/^")
+    is_named = (name if has_sums else name.lower()) in catalogue.names()
+    if is_text and "=" in map(normalised, words) and not is_named:
         end = next((i for i, word in enumerate(words) if re.fullmatch(r"\w+=.+", word)), len(words))
         name, words = " ".join([name, *words[:end]]), words[end:]
     if re.search(r"[=+*×\n]", normalised(name)):
@@ -58,6 +60,10 @@ def find(name: str, words: list[Any], named: Iterable[str] = ()) -> tuple[Puzzle
             f"to read data, name its puzzle, as in `sudoku -f {name}`"
         )
     return catalogue.find(name), words
+
+
+def is_python(name: str) -> bool:
+    return bool(_PYTHON_FILE.fullmatch(name))
 
 
 def is_minizinc(name: str) -> bool:

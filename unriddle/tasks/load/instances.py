@@ -17,7 +17,7 @@ from ...formats.records import as_column_name, records, under_heading
 from ...puzzles.puzzle import Puzzle
 from ...runtime.errors import ModelError
 from ...runtime.files import open_text
-from .finding import find, is_minizinc
+from .finding import find, is_minizinc, is_python
 from .values import Sweep, convert, kind_of, parameters, parse_words, read_all, reader_of, taken_out
 
 MAX_SWEEP = 1_000_000
@@ -34,6 +34,8 @@ class Instance:
     alone: bool = True
     file: str | None = None
     own_values: dict[str, int] = field(default_factory=dict)
+    #: The puzzle's file, as it was typed, if its name does not tell.
+    source: str | None = None
 
     @property
     def label(self) -> str:
@@ -41,10 +43,20 @@ class Instance:
 
     @property
     def title(self) -> str:
-        """What tells it from the instances of other commands too: its file, or its parameters."""
-        if self.file is not None:
+        """What tells it from the others of its command: its file, or its parameters."""
+        if self.file is not None and "file" not in self.tags:
             return f"{self.file} {self.label}".strip()
         return self.label or call_in_words(self.puzzle.name, self.arguments)
+
+    @property
+    def name(self) -> str:
+        """What tells it from the instances of other commands too."""
+        words, arguments = [self.source or self.puzzle.name], dict(self.arguments)
+        if self.file is not None:
+            words += [self.file, *[f"instance={n}" for n in [self.tags.get("instance")] if n]]
+            del arguments[next(iter(parameters(self.puzzle)))]
+        in_order = {name: arguments[name] for name in parameters(self.puzzle) if name in arguments}
+        return call_in_words(" ".join(words), in_order)
 
     def tagged(self, record: dict[str, Any]) -> dict[str, Any]:
         return record | {"instance": self.tags} if self.tags else record
@@ -68,10 +80,10 @@ def instances(
         puzzle, rest = find(name, [file, *words] if is_data else words)
         own, rest = taken_out(verbs_own, puzzle, rest)
         for instance in instances_of(puzzle, rest, {}, None if is_data else file):
-            instance.own_values = own
+            instance.own_values, instance.source = own, name if is_python(name) else None
             if is_batch:
                 instance.tags = {"file": str(file)} | instance.tags
-                instance.alone, instance.file = False, None
+                instance.alone = False
             yield instance
 
 

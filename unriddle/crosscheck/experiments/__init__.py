@@ -1,0 +1,1 @@
+"""Timed runs of back ends on instances: making them, storing them, and weighing them."""

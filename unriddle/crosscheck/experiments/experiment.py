@@ -1,0 +1,172 @@
+"""Works out which runs are missing, and has them made."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Executor
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from itertools import takewhile
+from pathlib import PurePath
+from typing import Any, NamedTuple
+
+from ...core.model import Model
+from ...runtime.clock import show_progress
+from ...runtime.errors import ModelError
+from ...runtime.machine import machine
+from ...search.checkpoints.fingerprint import experiment_fingerprint
+from ...solvers.registry import Solver
+from ..selection import backends_for
+from .runs import BEST, Run
+from .store import Store
+from .timing import Request, Timer
+
+
+class Entry(NamedTuple):
+    """An instance, whose models are built only while they are needed. The first is labelled ""."""
+
+    name: str
+    build: Callable[[], dict[str, Model]]
+
+
+@dataclass
+class Experiment:
+    solvers: Iterable[Solver] | None
+    task: str | None
+    seeds: range
+    repeats: int
+    time_limit: float
+    memory_limit: float | None
+    workers: int
+    executor: Executor | None
+    store: Store | None
+    #: By instance: those that were stored, and those made since.
+    runs: defaultdict[str, list[Run]] = field(default_factory=lambda: defaultdict(list))
+    #: The instances that have been begun and not yet handed on, and how many runs each awaits.
+    awaited: Counter[str] = field(default_factory=Counter)
+
+    def __post_init__(self) -> None:
+        for run in self.store.runs if self.store else ():
+            self.runs[run.instance].append(run)
+
+    def run(self, entries: Iterable[Entry], rehearse: bool) -> Generator[list[Run], None, None]:
+        """The runs of each instance, in order, as soon as it has them all.
+
+        A rehearsal raises first any error that an instance would raise in its turn.
+        """
+        complete = set()
+        if rehearse and len(entries := list(entries)) > 1:
+            for entry in entries:
+                show_progress(f"checking {entry.name}")
+                complete.update([] if self._requests(entry) else [entry.name])
+
+        def batches() -> Iterator[list[Request]]:
+            for entry in entries:
+                batch = [] if entry.name in complete else self._requests(entry)
+                self.awaited[entry.name] = len(batch)
+                yield batch
+
+        timer = Timer(self.workers, self.executor)
+        with closing(timer.run(batches())) as ended:
+            for request, run, is_lost in ended:
+                if self.store and not is_lost:
+                    self.store.add(run)
+                self.runs[run.instance].append(run)
+                if following := self._next_of(request):
+                    timer.waiting.appendleft(following)
+                else:
+                    self.awaited[run.instance] -= 1
+                yield from self._handed_on(takewhile(lambda x: not self.awaited[x], self.awaited))
+        yield from self.rest()
+
+    def rest(self) -> Iterator[list[Run]]:
+        """The same for the other instances that have been begun, however far they got."""
+        return self._handed_on(self.awaited)
+
+    def _handed_on(self, names: Iterable[str]) -> Iterator[list[Run]]:
+        for name in list(names):
+            del self.awaited[name]
+            if runs := self.runs.pop(name, None):
+                yield runs
+
+    def _requests(self, entry: Entry) -> list[Request]:
+        """For each model, back end and seed, its next run, if it lacks one."""
+        models = entry.build()
+        task, problem = self._task(entry.name, models), _problem(entry.name, models[""])
+        requests = []
+        for label, model in models.items():
+            fingerprint = experiment_fingerprint(model) if self.store else ""
+            chosen = backends_for(model, self.solvers)
+            names = told_apart(backend.label for backend, _ in chosen)
+            for name, (backend, obstacle) in zip(names, chosen, strict=True):
+                run = Run(
+                    problem=problem,
+                    instance=entry.name,
+                    model=label,
+                    solver=name,
+                    seed=self.seeds[0],
+                    repeat=1,
+                    task=task,
+                    signs=list(model.signs),
+                    fingerprint=fingerprint,
+                    spelling=backend.spelling,
+                    time_limit=self.time_limit,
+                    memory_limit=self.memory_limit,
+                    workers=self.workers,
+                    planned=datetime.now(UTC).isoformat(timespec="microseconds"),
+                )
+                if self.store:
+                    self.store.admit(run)
+                if not obstacle:
+                    requests += [Request(replace(run, seed=x), model, backend) for x in self.seeds]
+                elif self.solvers and not self._like(run):
+                    declined = replace(run, status="declined", reason=obstacle, machine=machine())
+                    self.runs[entry.name].append(declined)
+        requests.sort(key=lambda request: request.run.seed)  # So that none gets far ahead.
+        return [*filter(None, map(self._next_of, requests))]
+
+    def _like(self, run: Run) -> dict[int, Run]:
+        """The runs that differ from it only in their repeat, by that."""
+        key = run.model, run.solver, run.seed
+        return {x.repeat: x for x in self.runs[run.instance] if (x.model, x.solver, x.seed) == key}
+
+    def _next_of(self, request: Request) -> Request | None:
+        """Repeats refine a time, so there are none if the first run did not give one."""
+        made = self._like(request.run)
+        missing = (number for number in range(1, self.repeats + 1) if number not in made)
+        if (1 in made and not made[1].finished) or (repeat := next(missing, None)) is None:
+            return None
+        return request._replace(run=replace(request.run, repeat=repeat))
+
+    def _task(self, name: str, models: dict[str, Model]) -> Any:
+        signs = models[""].signs
+        task = self.task or ("optimum" if signs else "count")
+        if task == BEST:
+            task = "optimum" if signs else "solve"
+        if task == "optimum" and not signs:
+            raise ModelError(f"{name} has no objective: choose the task best, solve, all or count")
+        for label, model in models.items():
+            if task != "solve" and model.signs != signs:
+                raise ModelError(
+                    f"{label} does not minimise or maximise as {name} does: "
+                    "give them the same objectives, or choose the task solve"
+                )
+        return task
+
+
+def told_apart(names: Iterable[str]) -> Iterator[str]:
+    """A name that has come before is given its place as well."""
+    seen = set()
+    for place, name in enumerate(names, 1):
+        yield f"{name} ({place})" if name in seen else name
+        seen.add(name)
+
+
+def _problem(name: str, model: Model) -> str:
+    """Its puzzle or its MiniZinc model; or the folder of a file that is just one instance."""
+    puzzle = model.origin.puzzle.name if model.origin else name
+    file, mzn, _ = puzzle.partition(".mzn")
+    folder = PurePath(puzzle).parent
+    return file + mzn if mzn else str(folder) if model.origin and folder.name else puzzle

@@ -1,0 +1,68 @@
+"""The instances that `compare` is given, in any of the ways that it takes them."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+from typing import Any
+
+from ...core.iterables import items_of
+from ...core.model import Model, require_model
+from ...core.origin import call_in_words
+from ...crosscheck.experiments.experiment import Entry, told_apart
+from ...runtime.errors import ModelError
+from ..load.instances import Instance
+from ..load.rivals import rival_of
+from ..load.suites import located, read_suite
+
+
+def entries(models: Any, suite: str | None, versus: Any) -> Iterator[Entry]:
+    rivals = _labelled(versus)
+    given = (Entry(name, partial(_built, each, rivals)) for name, each in _named(models))
+    named, again = itertools.tee(itertools.chain(given, _in_suite(suite, rivals) if suite else ()))
+    for name, entry in zip(told_apart(each.name for each in named), again, strict=True):
+        yield entry._replace(name=name)
+
+
+def _named(models: Any) -> Iterator[tuple[str, Any]]:
+    """Those that have no names go by the calls that made them, or else by their places."""
+    if isinstance(models, Mapping):
+        models = iter(models.items())
+    elif isinstance(models, Model | str) or not isinstance(models, Iterable):
+        models = [require_model(models)]
+    for place, each in enumerate(items_of(models), 1):
+        if isinstance(each, tuple) and len(each) == 2:
+            yield str(each[0]), each[1]
+        elif origin := require_model(each).origin:
+            yield call_in_words(origin.puzzle.name, origin.arguments), each
+        else:
+            yield f"model {place}", each
+
+
+def _in_suite(suite: str, rivals: Mapping[str, Any]) -> Iterator[Entry]:
+    seen: dict[str, tuple[str, Instance]] = {}
+    for item in read_suite(suite):
+        for instance in item.instances():
+            place, call = seen.setdefault(instance.name, (item.place, instance))
+            if call is not instance and repr(instance.arguments) == repr(call.arguments):
+                raise ModelError(f"{item.place}: {place} has {instance.name} too: keep one")
+            own = {**rivals, **_labelled(item.rivals)}
+            yield Entry(instance.name, partial(_built, instance.build, own, item.place))
+
+
+def _labelled(versus: Any) -> dict[str, Any]:
+    if isinstance(versus, Mapping):
+        return {str(label) or "other": each for label, each in versus.items()}
+    rivals = [versus] if isinstance(versus, str) or not isinstance(versus, Iterable) else [*versus]
+    labels = (x if isinstance(x, str) else getattr(x, "__name__", "other") for x in rivals)
+    return dict(zip(told_apart(labels), rivals, strict=True))
+
+
+def _built(
+    given: Model | Callable[[], Model], rivals: Mapping[str, Any], place: str | None = None
+) -> dict[str, Model]:
+    with located(place) if place else contextlib.nullcontext():
+        model = require_model(given() if callable(given) else given)
+        return {"": model} | {label: rival_of(model, each) for label, each in rivals.items()}
