@@ -42,6 +42,7 @@ from .outcome import Outcome
 
 MEGABYTE = 1 << 20
 _POLL_SECONDS = 0.05
+_MOST_SECONDS_BETWEEN_CENSUSES = 0.5
 
 #: Whether this is a child that will be killed if it overruns, and so needs no child of its own.
 is_held_to_its_limit = ContextVar("is_held_to_its_limit", default=False)
@@ -85,6 +86,8 @@ class Child:
         self.suspended: list[psutil.Process] = []
         self._may_be_suspended = False
         self._offered: object = None
+        self._family: list[psutil.Process] = []
+        self._born = self._next_census = time.monotonic()
 
     @property
     def running(self) -> bool:
@@ -132,8 +135,12 @@ class Child:
             process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", process.nice() + 8))
 
     def _total(self, measure: Callable[[psutil.Process], float]) -> float:
+        """Finding its family means reading every process, which would slow a timed run."""
+        if (now := time.monotonic()) >= self._next_census:
+            self._family = processes.family(self.process.pid)
+            self._next_census = now + min((now - self._born) / 2, _MOST_SECONDS_BETWEEN_CENSUSES)
         total = 0.0
-        for process in processes.family(self.process.pid):
+        for process in self._family:
             with contextlib.suppress(psutil.Error):
                 total += measure(process)
         return total
