@@ -36,7 +36,8 @@ def words_of_code(path):
 def test_no_task_names_a_back_end():
     names = set(registry._BUILT_IN) - {"random"}  # That is also a module, and a way to branch.
     assert names <= words_of_code(Path(registry.__file__))
-    assert [(path.name, word) for path in TASKS for word in words_of_code(path) & names] == []
+    named = [(path.name, word) for path in TASKS for word in words_of_code(path) & names]
+    assert named == [("from_cpmpy.py", "cpmpy")]  # There it is the modelling library.
 
 
 def test_each_file_in_tasks_is_a_verb():

@@ -56,6 +56,7 @@ if _typing.TYPE_CHECKING:
     from .tasks.distribution import distribution
     from .tasks.explain import Explanation, explain
     from .tasks.export import export
+    from .tasks.from_cpmpy import from_cpmpy
     from .tasks.generate import Generated, generate
     from .tasks.grade import Grade, grade
     from .tasks.hint import Hint, hint
@@ -157,6 +158,7 @@ __all__ = [
     "evaluator",
     "explain",
     "export",
+    "from_cpmpy",
     "generate",
     "grade",
     "hamiltonian_cycle",
