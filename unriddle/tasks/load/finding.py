@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ...core.model import Model
+from ...exchange.cpmpy.files import FILE_NAME, read_file
 from ...formats.links import is_address
 from ...formats.typed import normalised
 from ...puzzles import catalogue
@@ -32,10 +33,10 @@ def find(name: str, words: list[Any], named: Iterable[str] = ()) -> tuple[Puzzle
         return puzzle, [f"{next(iter(puzzle.signature.parameters))}={name}", *words]
     if found := _PYTHON_FILE.fullmatch(name):
         return _from_python(Path(found[1]), found[2]), words
-    if name.lower().endswith(".fzn"):
-        flatzinc = Puzzle(lambda: flatzinc_model(name))
-        flatzinc.name = name
-        return flatzinc, words
+    if read := _reader_of(name):
+        whole = Puzzle(lambda: read(name))
+        whole.name = name
+        return whole, words
     if is_minizinc(name):
         from ...exchange.minizinc.puzzles import minizinc_puzzle
 
@@ -56,7 +57,7 @@ def find(name: str, words: list[Any], named: Iterable[str] = ()) -> tuple[Puzzle
         return catalogue.find("alphametic"), [f"text={name}", *words]
     if Path(name[:200]).suffix or "/" in name:
         raise ModelError(
-            f"{name} is not a puzzle, or a .py, .mzn or .fzn file: "
+            f"{name} is not a puzzle, or a .py, .mzn, .fzn, .xml, .cnf, .wcnf or .opb file: "
             f"to read data, name its puzzle, as in `sudoku -f {name}`"
         )
     return catalogue.find(name), words
@@ -76,7 +77,14 @@ def sources_of(name: str, words: list[str]) -> list[str]:
         return [found[1]]
     if is_minizinc(name):
         return [name, *(word for word in words if word.lower().endswith((".mzn", ".dzn", ".json")))]
-    return [name] if name.lower().endswith(".fzn") else []
+    return [name] if _reader_of(name) else []
+
+
+def _reader_of(name: str) -> Callable[[str], Model] | None:
+    """For a file that holds one model, with no parameters."""
+    if name.lower().endswith(".fzn"):
+        return flatzinc_model
+    return read_file if FILE_NAME.fullmatch(name) else None
 
 
 def _from_python(path: Path, function: str | None) -> Puzzle[...]:
