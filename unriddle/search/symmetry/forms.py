@@ -51,7 +51,7 @@ def _form(node: Any, operands: list[int], permutation: Permutation) -> Hashable:
             if is_whole
             else object()
         )
-    if isinstance(node, EitherWay):
+    if isinstance(node, EitherWay) and all(isinstance(x, Variable) for x in node.args):
         return "either", frozenset(map(_atom, node.args, (node.v, node.u), [permutation] * 2))
     if isinstance(node, Comparison) and node.relation in ("==", "!="):
         if isinstance(node.args[0], Variable) and isinstance(node.args[1], Constant):
