@@ -54,6 +54,7 @@ if _typing.TYPE_CHECKING:
     from .tasks.compare import Comparison, Measurement, compare
     from .tasks.count import count
     from .tasks.distribution import distribution
+    from .tasks.equivalent import Equivalence, equivalent
     from .tasks.explain import Explanation, explain
     from .tasks.export import export
     from .tasks.from_cpmpy import from_cpmpy
@@ -100,6 +101,7 @@ __all__ = [
     "Decomposition",
     "Dialogue",
     "Disagreement",
+    "Equivalence",
     "Explanation",
     "Expr",
     "Found",
@@ -155,6 +157,7 @@ __all__ = [
     "disjoint_paths",
     "distribution",
     "element",
+    "equivalent",
     "evaluator",
     "explain",
     "export",
