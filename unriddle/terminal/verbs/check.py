@@ -1,19 +1,37 @@
 """`unriddle check`."""
 
+from typing import Annotated, Any, ClassVar
+
+from typer import Option
+
 from ...core.model import Model
 from ...pictures.wording import plural
+from ...runtime.clock import GRACE
 from ...runtime.errors import ModelError, warn
 from ...tasks.check import DEFAULT_TIME_LIMIT, Report, check
+from ...tasks.equivalent import Equivalence, equivalent
+from ..command import Exit
+from ..counterpart import Counterpart
 from ..options import By, OfMarginals, Over, Seed, Svg, TimeLimit, UpToSymmetry, Workers
+from ..picture_files import check_output
 from ..verb import Verb
 
 
 class Check(Verb):
-    """Ask several back ends, and compare their answers."""
+    """Ask several back ends, and compare their answers; or, with --same-as, compare two models."""
 
     unanswered = Report().to_dict()
+    codes: ClassVar[dict[str, Exit]] = Verb.codes | {"different": Exit.WRONG}
     splits_an_instance = True
 
+    same_as: Annotated[
+        str | None,
+        Option(
+            metavar="PUZZLE",
+            help="Ask whether this has the same solutions, on the names that both have. "
+            "Quote it with any values of its own; without, it takes the first puzzle's.",
+        ),
+    ] = None
     over: Over = None
     by: By = None
     marginals: OfMarginals = False
@@ -23,7 +41,28 @@ class Check(Verb):
     seed: Seed = None
     workers: Workers = 1
 
-    def ask(self, model: Model, time_limit: float | None) -> Report:
+    def begin(self) -> None:
+        if self.same_as is None:
+            return
+        for name in "by", "marginals", "up_to_symmetry":
+            if getattr(self, name) not in (None, False):
+                raise ModelError(
+                    f"--same-as compares solutions: leave out --{name.replace('_', '-')}"
+                )
+        if self.workers != 1 or len(self.solvers or []) > 1:
+            raise ModelError("--same-as takes one --solver, and no --workers: leave the rest out")
+        vars(self)["unanswered"] = Equivalence().to_dict()
+        self.other = Counterpart(self.same_as, "--same-as", (self.values or []) + (self.file or []))
+        self.pictures.inputs += self.other.inputs
+        if self.svg:
+            check_output(self.svg, self.other.inputs)
+
+    def ask(self, model: Model, time_limit: float | None) -> Report | Equivalence:
+        if self.same_as is not None:
+            with self.clock.interrupting(GRACE):
+                other = self.other.model(self.instance)
+            options: Any = {"solver": self.solver, "time_limit": self.time_left, "seed": self.seed}
+            return equivalent(model, other, self.over, **options)
         report = check(
             model,
             self.solvers or None,
