@@ -24,6 +24,7 @@ CALLS = {
     "solve knight-tour 3 4 --limit 2": lambda: u.solutions(u.load("knight-tour", 3, 4), 2),
     "count grid-paths 3 --marginals": lambda: u.marginals(u.load("grid-paths", 3)),
     f"check queens 4 {PAIR}": lambda: u.check(u.load("queens", 4), ["backtrack", "exhaustive"]),
+    "check queens 4 --same-as queens": lambda: u.equivalent(*(u.load("queens", 4) for _ in "ab")),
     "unique queens 6": lambda: u.unique(u.load("queens", 6)),
     "prove golomb 4 -o new.proof": lambda: u.prove(u.load("golomb", 4), "new.proof"),
     "verify queens 5 --proof q.proof": lambda: u.verify(u.load("queens", 5), "q.proof"),
@@ -41,7 +42,7 @@ TIMES = "seconds", "spread", "translation", "search", "memory", "par2"
 ARGUMENTS = {"cluster": "executor", "output": "path", "proof": "path", "solvers": "solver"}
 #: These say what to load, which function to call, or which method of the result.
 ELSEWHERE = {"puzzle", "values", "file", "json", "svg", "csv", "plot", "html", "pdf"}
-ELSEWHERE |= {"every", "table", "by", "marginals"}
+ELSEWHERE |= {"every", "table", "by", "marginals", "same_as"}
 
 
 def timeless(value):
@@ -70,7 +71,8 @@ def test_every_verb_with_a_result_is_compared():
     verbs = {name for name in u.__all__ if inspect.isfunction(getattr(u, name))}
     returning = {x for x in verbs if getattr(u, x).__annotations__.get("return") in results}
     assert len(returning) > 12
-    assert returning - {"marginals", "solutions"} <= {command.split()[0] for command in CALLS}
+    by_a_flag = {"marginals", "solutions", "equivalent"}
+    assert returning - by_a_flag <= {command.split()[0] for command in CALLS}
 
 
 def test_whatever_a_flag_can_do_an_argument_can():
