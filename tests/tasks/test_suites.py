@@ -1,9 +1,11 @@
 import shutil
+from itertools import combinations
 from pathlib import Path
 
 import pytest
 
 import unriddle as u
+from unriddle.models.queens import queens
 
 
 def run(text, **options):
@@ -37,8 +39,8 @@ def test_a_line_is_as_on_the_command_line():
         ("queens n=-1", ""),
         ("queens -f lost.txt", "cannot read lost.txt"),
         ("queens -f", "needs a value"),
-        ("queens 5 --seed 1", "give --seed to the command"),
-        ('"A + A = B', "closing quotation"),
+        ("queens 5 --seed 1", "--seed is no part of a puzzle"),
+        ('"A + A = B', "quotation is not closed"),
         ("queens n=3..5", "line 1 has queens n=4 too"),
         ("faulty.py", "ZeroDivisionError"),
     ],
@@ -80,3 +82,47 @@ def test_python_and_minizinc_go_together(cli):
     Path("4.dzn").write_text("n = 5;")
     done = cli("compare", "--suite", "suite", "--store", "s", code=2)
     assert "up.mzn 4.dzn on a different model" in done.stderr
+
+
+def pairs(n, slack=0):
+    """Queens again. With slack, it lacks the rules between the last rows and the others."""
+    model = u.Model()
+    q = model.int_array("q", n, 0, n - 1)
+    rows = combinations(range(n - slack), 2)
+    model.add((q[i] != q[j]) & (abs(q[i] - q[j]) != j - i) for i, j in rows)
+    return model
+
+
+def test_two_models_stand_side_by_side_and_one_can_be_added_later():
+    options = {"solvers": ["backtrack"], "repeats": 1, "store": "s"}
+    u.compare([queens(4), queens(5)], **options)
+    result = u.compare([queens(4), queens(5)], versus=pairs, **options)
+    assert [(row.model, row.count) for row in result.rows] == [
+        (model, count) for count in (2, 10) for model in ("", "pairs")
+    ]
+    assert sum(row.ratio == 1 for row in result.rows) == 2
+    assert list(u.Comparison.load("s").scores) == ["backtrack", "backtrack (pairs)"]
+
+
+def test_two_models_may_differ_in_their_counts_but_not_on_whether_there_is_a_solution():
+    loose = {"loose": lambda n: pairs(n, slack=1)}
+    with pytest.warns(UserWarning, match="n=4: its models have different numbers"):
+        assert u.compare(queens(4), ["backtrack"], versus=loose, repeats=1)
+    result = u.compare(queens(3), ["backtrack"], versus=loose, repeats=1, task="solve")
+    assert [row.status for row in result.rows] == ["disputed"] * 2
+    assert "its models differ" in result.disagreements[0]
+
+
+@pytest.mark.parametrize("task", ["count", "all", "solve"])
+def test_a_count_of_none_is_checked_against_another_model(task):
+    loose = {"loose": lambda n: pairs(n, slack=1)}
+    assert u.compare(queens(3), ["frontier"], versus=loose, repeats=1, task=task).disagreements
+
+
+def test_a_model_that_only_one_problem_has_is_scored_only_there():
+    Path("mine.py").write_text("from unriddle.models.queens import queens")
+    record = run("queens 4 --versus mine.py\ngolomb 3").to_dict()
+    assert list(record["scores"]) == ["backtrack"]
+    assert list(record["problems"]["queens"]["scores"]) == ["backtrack", "backtrack (mine.py)"]
+    with pytest.raises(u.ModelError, match="queens does not minimise or maximise as golomb"):
+        run("golomb 3 --versus queens")

@@ -62,7 +62,7 @@ def test_a_time_limit_exits_with_3(cli):
     [
         (["mine.py", "--marginals"], "leave out --marginals"),
         (["mine.py", "--workers", 2], "no --workers"),
-        (["mine.py n=4..5"], "takes one instance"),
+        (["mine.py n=4..5"], "must be one instance"),
         (["mine.py", "--svg", "mine.py"], "already read"),
         (["'mine.py"], "not closed"),
         (["quens n=5"], "Did you mean 'queens'"),

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import inspect
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, ParamSpec, overload
 
 from ..core.model import Model
@@ -48,6 +48,8 @@ class Puzzle(Generic[P]):
     """Called like the function that it wraps. Its models remember where they came from."""
 
     address: Address | None = None  # For one that was pickled without it.
+    #: The data files that it was made with, if it is a MiniZinc model.
+    data: Sequence[str] = ()
 
     def __init__(
         self,

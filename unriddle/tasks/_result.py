@@ -44,6 +44,7 @@ class Record:
           `marginals` if asked for. Its status is `complete` or `stopped`.
         - `check`: `verdict`, `compared`, `count`, `solvers`, `absent`, `proved`, `objective`,
           `solution`, `disagreements`, `reproducer`.
+        - `equivalent`: `witness`, `only_in`, `breaks`, `compared`, `ignored`, `optimal`.
         - `sample`: `solutions`, `solver`.
         - `unique`: `solutions`, `differences`, `solver`, `proved`.
         - `prove`: `claim`, `count`, `objective`, `objectives`.

@@ -9,7 +9,10 @@ def _names(options: list[str] | None) -> list[str] | None:
     return [name.strip() for option in options for name in option.split(",")] if options else None
 
 
-PUZZLE_HELP = "A catalogue name, file.py[:function], file.mzn, file.fzn, an equation or an address."
+PUZZLE_HELP = (
+    "A catalogue name, file.py[:function], a .mzn, .fzn, .xml, .cnf, .wcnf or .opb file, "
+    "an equation or an address."
+)
 Puzzle = Annotated[str, Argument(metavar="PUZZLE", help=PUZZLE_HELP)]
 Values = Annotated[
     list[str] | None,

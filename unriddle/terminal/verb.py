@@ -5,7 +5,6 @@ import contextlib
 import copy
 import itertools
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import Any, ClassVar
 
 from ..core.model import Model
@@ -58,7 +57,6 @@ class Verb(Command):
     json: Json = False
     # These are options only where a verb declares them.
     svg: str | None = None
-    suite: str | None = None
     workers: Any = 1  # None, where that leaves the number to `auto`.
     cluster: str | None = None
     executor: Any = None
@@ -91,11 +89,7 @@ class Verb(Command):
     @contextlib.contextmanager
     def ready(self) -> Iterator[None]:
         """A block in which its outputs are known to be writable, and any cluster is connected."""
-        inputs = sources_of(self.puzzle, self.values or []) + (self.file or [])
-        if self.suite and Path(self.suite).is_file():  # A pipe can be read only once.
-            from ..tasks.load.suites import read_suite
-
-            inputs += [self.suite, *(x for item in read_suite(self.suite) for x in item.inputs)]
+        inputs = self.inputs()
         self.outputs = {name: getattr(self, name) for name in self.writes if getattr(self, name)}
         check_outputs(list(self.outputs.values()), inputs)
         self.pictures = PictureFiles(self.svg, inputs)
@@ -105,6 +99,10 @@ class Verb(Command):
 
                 self.executor = stack.enter_context(dask_executor(self.cluster, self.time_limit))
             yield
+
+    def inputs(self) -> list[str]:
+        """The files that it reads, and so must not write."""
+        return sources_of(self.puzzle, self.values or []) + (self.file or [])
 
     def instances(self) -> Iterator[Instance]:
         return instances(self.puzzle, self.values or [], self.file or [], self.own_values)

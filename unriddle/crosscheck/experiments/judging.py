@@ -69,8 +69,12 @@ def _conflicts(runs: list[Run], faults: dict[str, Fault]) -> Iterator[tuple[Conf
         # of one model refutes nobody who was given another.
         trusted = [run for run in runs if run.contender not in faults]
         claims = [replace(run, count=None, digest=None) for run in trusted]
-        for conflict in _among(claims, runs[0].signs)[:1]:
-            yield Conflict(f"its models differ: {conflict.text}"), trusted
+        says = {run.satisfiable: run.contender for run in trusted}
+        if True in says and False in says:
+            text = f"{says[True]} has a solution, and {says[False]} has none"
+            yield Conflict(f"its models differ: {text}"), trusted
+        elif found := _among(claims, runs[0].signs):
+            yield Conflict(f"its models differ: {found[0].text}"), trusted
 
 
 def _among(runs: list[Run], signs: list[int]) -> list[Conflict]:

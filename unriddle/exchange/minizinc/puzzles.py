@@ -62,6 +62,7 @@ def minizinc_puzzle(files: list[str], settings: list[str], named: Iterable[str])
     build.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     puzzle = Puzzle(build)
     puzzle.name = " ".join(files)
+    puzzle.data = [file for file in files if not file.lower().endswith(".mzn")]
     return puzzle
 
 

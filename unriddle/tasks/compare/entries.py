@@ -13,8 +13,8 @@ from ...core.model import Model, require_model
 from ...core.origin import call_in_words
 from ...crosscheck.experiments.experiment import Entry, told_apart
 from ...runtime.errors import ModelError
+from ..load.counterparts import counterpart
 from ..load.instances import Instance
-from ..load.rivals import rival_of
 from ..load.suites import located, read_suite
 
 
@@ -43,13 +43,14 @@ def _named(models: Any) -> Iterator[tuple[str, Any]]:
 
 def _in_suite(suite: str, rivals: Mapping[str, Any]) -> Iterator[Entry]:
     seen: dict[str, tuple[str, Instance]] = {}
-    for item in read_suite(suite):
-        for instance in item.instances():
-            place, call = seen.setdefault(instance.name, (item.place, instance))
-            if call is not instance and repr(instance.arguments) == repr(call.arguments):
-                raise ModelError(f"{item.place}: {place} has {instance.name} too: keep one")
-            own = {**rivals, **_labelled(item.rivals)}
-            yield Entry(instance.name, partial(_built, instance.build, own, item.place))
+    for place, line in read_suite(suite):
+        own = {**rivals, **_labelled(line.versus)}
+        with located(place):
+            for instance in line.instances():
+                earlier, other = seen.setdefault(instance.name, (place, instance))
+                if other is not instance and repr(instance.arguments) == repr(other.arguments):
+                    raise ModelError(f"{earlier} has {instance.name} too: keep one")
+                yield Entry(instance.name, partial(_built, instance.build, own, place))
 
 
 def _labelled(versus: Any) -> dict[str, Any]:
@@ -65,4 +66,4 @@ def _built(
 ) -> dict[str, Model]:
     with located(place) if place else contextlib.nullcontext():
         model = require_model(given() if callable(given) else given)
-        return {"": model} | {label: rival_of(model, each) for label, each in rivals.items()}
+        return {"": model} | {label: counterpart(model, each) for label, each in rivals.items()}

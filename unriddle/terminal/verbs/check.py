@@ -11,9 +11,8 @@ from ...runtime.errors import ModelError, warn
 from ...tasks.check import DEFAULT_TIME_LIMIT, Report, check
 from ...tasks.equivalent import Equivalence, equivalent
 from ..command import Exit
-from ..counterpart import Counterpart
 from ..options import By, OfMarginals, Over, Seed, Svg, TimeLimit, UpToSymmetry, Workers
-from ..picture_files import check_output
+from ..other_puzzles import counterpart, inputs_of
 from ..verb import Verb
 
 
@@ -52,15 +51,14 @@ class Check(Verb):
         if self.workers != 1 or len(self.solvers or []) > 1:
             raise ModelError("--same-as takes one --solver, and no --workers: leave the rest out")
         vars(self)["unanswered"] = Equivalence().to_dict()
-        self.other = Counterpart(self.same_as, "--same-as", (self.values or []) + (self.file or []))
-        self.pictures.inputs += self.other.inputs
-        if self.svg:
-            check_output(self.svg, self.other.inputs)
+
+    def inputs(self) -> list[str]:
+        return super().inputs() + inputs_of([self.same_as] if self.same_as else [])
 
     def ask(self, model: Model, time_limit: float | None) -> Report | Equivalence:
         if self.same_as is not None:
             with self.clock.interrupting(GRACE):
-                other = self.other.model(self.instance)
+                other = counterpart(model, self.same_as)
             options: Any = {"solver": self.solver, "time_limit": self.time_left, "seed": self.seed}
             return equivalent(model, other, self.over, **options)
         report = check(

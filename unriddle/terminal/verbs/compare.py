@@ -13,6 +13,7 @@ from ...runtime.files import write_whole
 from ...tasks.compare import DEFAULT_TIME_LIMIT, Comparison, compare
 from ..command import Exit
 from ..options import PUZZLE_HELP, Cluster, Seed, TimeLimit, Workers
+from ..other_puzzles import inputs_of
 from ..verb import Verb
 
 _STORE = Option(metavar="FILE", help="Save each run as it ends, and make only those it lacks.")
@@ -71,6 +72,9 @@ class Compare(Verb):
         if result.interrupted:
             raise KeyboardInterrupt
         return self.worst
+
+    def inputs(self) -> list[str]:
+        return super().inputs() + inputs_of(self.versus or [], self.suite)
 
     def _models(self) -> Iterator[tuple[str, Model | Callable[[], Model]]]:
         """Those that can be built. A store would have them all held at once, so it gets none."""
