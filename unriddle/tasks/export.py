@@ -9,7 +9,7 @@ from ..runtime.clock import Clock
 from ..runtime.errors import ModelError, suggestion
 from ..search.user_constraints import try_constraints
 
-FORMATS = "dimacs", "flatzinc", "puzzlink", "svg", "text"
+FORMATS = "dimacs", "flatzinc", "minizinc", "puzzlink", "svg", "text"
 
 
 def export(model: Model, to: str) -> str:
@@ -17,8 +17,9 @@ def export(model: Model, to: str) -> str:
 
     Args:
         model: If the format cannot hold it, this raises Declined.
-        to: "dimacs", for CNF; "flatzinc"; or "puzzlink", for the address of a pencil puzzle. That
-            raises ModelError unless the model is just as the puzzle's function made it.
+        to: "dimacs", for CNF; "flatzinc"; "minizinc", which keeps the names and the global
+            constraints; or "puzzlink", for the address of a pencil puzzle. That raises
+            ModelError unless the model is just as the puzzle's function made it.
             "svg" and "text" give the picture of the unsolved puzzle, if it has one.
 
     "puzzlink" takes a puzzle that has an `address=`, with the defaults for all but its first
@@ -33,6 +34,9 @@ def export(model: Model, to: str) -> str:
     >>> x = model.int_var("x", 1, 6)
     >>> export(model, "flatzinc").splitlines()[0]
     'var 1..6: X_i0;'
+    >>> model.add(x % 2 == 0)
+    >>> export(model, "minizinc").splitlines()[2:5]
+    ['var 1..6: x;', '', 'constraint x mod 2 = 0;']
     """
     try_constraints(require_model(model), Clock())
     if to.lower() == "dimacs":
@@ -43,6 +47,10 @@ def export(model: Model, to: str) -> str:
         from ..exchange.flatzinc.writer import write_flatzinc
 
         return write_flatzinc(model, Clock(), over=model.shown).text
+    if to.lower() in ("minizinc", "mzn"):
+        from ..exchange.minizinc.writer import write_minizinc
+
+        return write_minizinc(model, Clock()).text
     if to.lower() in ("puzzlink", "puzz.link"):
         from ..formats.puzzlink import address_of
 

@@ -10,6 +10,7 @@ from ...tasks.export import export
 from ..command import Exit
 from ..verb import Verb
 
+_TO = Option(metavar="FORMAT", help="dimacs, flatzinc, minizinc, puzzlink, svg or text.")
 _OUTPUT = Option("-o", "--output", metavar="FILE", callback=lambda x: None if x == "-" else x)
 
 
@@ -18,7 +19,7 @@ class Export(Verb):
 
     writes = ("output",)
 
-    to: Annotated[str, Option(metavar="FORMAT", help="dimacs, flatzinc, puzzlink, svg or text.")]
+    to: Annotated[str, _TO]
     output: Annotated[str | None, _OUTPUT] = None
     solvers: None = None
     time_limit: None = None

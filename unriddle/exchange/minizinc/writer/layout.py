@@ -1,0 +1,30 @@
+"""Statements, comments and sets, as they stand on the page."""
+
+from __future__ import annotations
+
+import re
+
+from ....core.domain import Domain
+
+# A long line is broken after a comma if it can be, or else at any space. No statement has a string.
+_LINE = re.compile(r"(.{1,96}$|.{50,95},(?= )|.{1,96}(?= )|\S+) ?")
+_LONGEST_LISTED_RUN = 3
+
+
+def statement(text: str) -> str:
+    return f"{text};" if len(text) < 100 else "\n    ".join(_LINE.findall(f"{text};"))
+
+
+def comment(text: str) -> str:
+    """Whatever could end the line becomes a space."""
+    return "% " + "".join(each if each.isprintable() else " " for each in text)
+
+
+def spelt_set(values: Domain) -> str:
+    """Its length goes by the number of its intervals, however wide they are."""
+    if len(values.intervals) == 1 < values.size:
+        return f"{values.lo}..{values.hi}"
+    runs = [f"{lo}..{hi}" for lo, hi in values.intervals if hi - lo >= _LONGEST_LISTED_RUN]
+    rest = Domain((lo, hi) for lo, hi in values.intervals if hi - lo < _LONGEST_LISTED_RUN)
+    parts = runs + [f"{{{', '.join(map(str, rest))}}}"] * bool(rest.size or not runs)
+    return " union ".join(parts) if len(parts) < 4 else f"array_union([{', '.join(parts)}])"

@@ -1,0 +1,343 @@
+"""Restated expressions as MiniZinc, with no more parentheses than it needs.
+
+A term gets a name if it is long and occurs twice, or is deep. So the text grows only as the model
+does, and MiniZinc, which recurses, can read it.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+from ....constraints.counting import CountOf
+from ....constraints.selection import Extremum
+from ....constraints.tables import OneOf
+from ....core.arithmetic import Absolute, Element, IfThenElse, Product, Quotient, Remainder, Sum
+from ....core.codes import CodeConstant, names_in
+from ....core.conditions import And, Comparison, Not, Or
+from ....core.domain import Domain
+from ....core.expressions import Constant, Expr, Truth, Variable
+from ....core.model import Preference
+from ....core.walks import postorder
+from ....runtime.clock import Clock
+from .layout import comment, spelt_set, statement
+from .library import Argument, Call, Listed, Matrix, Optional, Values
+from .variables import Variables
+
+_LONGEST_REPEATED = 40
+_DEEPEST = 8
+_LONGEST_CHAIN = 12
+_MIRRORED = {"==": "=", "!=": "!=", "<": ">", "<=": ">="}
+_FLOORED = {
+    "div": "a div b - (a mod b != 0 /\\ (a < 0 xor b < 0))",
+    "mod": "a mod b + b * (a mod b != 0 /\\ (a < 0 xor b < 0))",
+}
+
+
+class _Binding(IntEnum):
+    """MiniZinc's precedences."""
+
+    EQUIVALENCE = 0
+    IMPLICATION = 1
+    OR = 2
+    AND = 3
+    COMPARISON = 4
+    SUM = 5
+    PRODUCT = 6
+    UNARY = 7
+    ATOM = 8
+
+
+class _Text(NamedTuple):
+    """MiniZinc takes a Boolean for a number, but not the other way round."""
+
+    text: str
+    binding: int = _Binding.ATOM
+    is_bool: bool = False
+
+    def within(self, binding: int) -> str:
+        return self.text if self.binding >= binding else f"({self.text})"
+
+    def as_bool(self) -> _Text:
+        if self.is_bool:
+            return self
+        return _Text(f"{self.within(_Binding.SUM)} = 1", _Binding.COMPARISON, True)
+
+    def as_number(self) -> str:
+        return f"bool2int({self.text})" if self.is_bool else self.text
+
+
+class Printer:
+    """It prints the `roots`, and gathers what must be included and defined for them."""
+
+    def __init__(
+        self, variables: Variables, roots: list[Expr], wishes: list[Preference], clock: Clock
+    ) -> None:
+        self.variables, self._names = variables, variables.names
+        self.includes: set[str] = set()
+        self.functions: dict[str, str] = {}
+        self.definitions: list[str] = []
+        self._arrays: dict[str, str] = {}
+        self._index = self._names.fresh("i")
+        self._wishes = {id(wish.condition): wish for wish in wishes}
+        self._uses = Counter(id(arg) for node in postorder(roots) for arg in node.args)
+        self._uses.update([*map(id, roots), *self._wishes])
+        self._texts: dict[int, _Text] = {}
+        self._operands: dict[int, list[Expr]] = {}
+        self._sums: dict[int, tuple[list[int], int]] = {}
+        depths: dict[int, int] = {}
+        for node in clock.ticking(postorder(roots, self._opened)):
+            key, operands = id(node), self._operands.get(id(node), node.args)
+            text = self._text(node, [self._texts[id(arg)] for arg in operands])
+            if operands:
+                depths[key] = 1 + max([depths.get(id(arg), 0) for arg in operands])
+                is_repeated = self._uses[key] > 1 and len(text.text) > _LONGEST_REPEATED
+                needs_name = is_repeated or depths[key] > _DEEPEST or key in self._wishes
+                if needs_name and not isinstance(node, Argument | Call):
+                    text, depths[key] = self._named(node, text), 0
+            self._texts[key] = text
+
+    def condition(self, root: Expr) -> str:
+        return self._texts[id(root)].as_bool().text
+
+    def number(self, root: Expr) -> str:
+        return self._texts[id(root)].as_number()
+
+    def listed(self, variables: Sequence[Variable]) -> str:
+        return self._array(variables, [self._text(each, []) for each in variables])
+
+    def _opened(self, node: Expr) -> Sequence[Expr]:
+        """Its operands. A sum within a sum, and so on, is opened up unless it is shared."""
+        kind = type(node)
+        if kind not in (Sum, And, Or) or kind not in map(type, node.args):
+            return node.args
+        terms, weights, constant, stack = [], [], 0, [(1, node)]
+        while stack:
+            weight, term = stack.pop()
+            if term is node or (type(term) is kind and self._uses[id(term)] == 1):
+                constant += weight * getattr(term, "constant", 0)
+                inner = getattr(term, "weights", [1] * len(term.args))
+                stack += [(weight * w, arg) for w, arg in zip(inner, term.args, strict=True)][::-1]
+            else:
+                terms.append(term)
+                weights.append(weight)
+        self._operands[id(node)], self._sums[id(node)] = terms, (weights, constant)
+        return terms
+
+    def _named(self, node: Expr, text: _Text) -> _Text:
+        wish = self._wishes.get(id(node))
+        name = self._names.numbered("wish" if wish else "holds" if text.is_bool else "term")
+        if wish and wish.label:
+            self.definitions.append(comment(wish.label))
+        kind = "bool" if text.is_bool else f"{node.lo}..{node.hi}"
+        self.definitions.append(statement(f"var {kind}: {name} = {text.text}"))
+        return _Text(name, is_bool=text.is_bool)
+
+    def _text(self, node: Expr, args: list[_Text]) -> _Text:
+        match node:
+            case Variable():
+                return _Text(self.variables.text(node), is_bool=self.variables.is_bool(node))
+            case Truth():
+                return _Text("true" if node.lo else "false", is_bool=True)
+            case CodeConstant():
+                return _Text(self._names.value(node.lo, node.names))
+            case Constant():
+                return _Text(str(node.lo), _Binding.ATOM if node.lo >= 0 else _Binding.UNARY)
+            case Comparison():
+                return _comparison(node, *args)
+            case Sum():
+                return self._sum(node, args)
+            case Not():
+                return _Text(f"not {args[0].as_bool().within(_Binding.ATOM)}", _Binding.UNARY, True)
+            case And() | Or():
+                return self._connective(node, args)
+            case OneOf():
+                hull = Domain.between(node.args[0].lo, node.args[0].hi)
+                values = self._set(node.constants & hull, names_in(node.args))
+                item = args[0].as_number() if args[0].is_bool else args[0].within(_Binding.SUM)
+                return _Text(f"{item} in {values}", _Binding.COMPARISON, True)
+            case Call():
+                self.includes.add(node.file)
+                return _Text(f"{node.name}({', '.join(a.text for a in args)})", is_bool=True)
+            case Argument():
+                return _Text(self._argument(node, args))
+        return self._term(node, args)
+
+    def _term(self, node: Any, args: list[_Text]) -> _Text:
+        match node:
+            case Product():
+                return _product("*", *args)
+            case Quotient() | Remainder():
+                return self._division("div" if isinstance(node, Quotient) else "mod", node, args)
+            case Absolute():
+                return _Text(f"abs({args[0].as_number()})")
+            case Element():
+                return self._element(node, args[0], args[1:])
+            case IfThenElse():
+                is_bool = args[1].is_bool and args[2].is_bool
+                then, otherwise = (arg.text if is_bool else arg.as_number() for arg in args[1:])
+                text = f"if {args[0].as_bool().text} then {then} else {otherwise} endif"
+                return _Text(text, _Binding.UNARY, is_bool)
+            case Extremum():
+                pair = ", ".join(arg.as_number() for arg in args[:2])
+                items = pair if len(args) == 2 else self._numbers(node.args, args)
+                return _Text(f"{'min' if node.least else 'max'}({items})")
+            case CountOf() if args[1:]:
+                self.includes.add("count_fn")
+                items = self._numbers(node.args[:-1], args[:-1])
+                return _Text(f"count({items}, {args[-1].as_number()})")
+        return _Text("0")  # A count of no items.
+
+    def _sum(self, node: Sum, args: list[_Text]) -> _Text:
+        weights, constant = self._sums.get(id(node), (node.weights, node.constant))
+        terms = self._operands.get(id(node), node.args)
+        is_long = len(args) > _LONGEST_CHAIN
+        if set(weights) == {1} and (is_long or (args[2:] and self.variables.block(terms))):
+            args, weights = [_Text(f"sum({self._array(terms, args)})")], [1]
+        elif is_long:
+            items = (_chained([pair], 0).text for pair in zip(weights, args, strict=True))
+            args, weights = [_Text(f"sum([{', '.join(items)}])")], [1]
+        return _chained([*zip(weights, args, strict=True)], constant)
+
+    def _connective(self, node: Expr, args: list[_Text]) -> _Text:
+        terms, args = self._operands.get(id(node), node.args), [arg.as_bool() for arg in args]
+        is_and = isinstance(node, And)
+        if len(args) < 2:
+            return args[0] if args else _Text("true" if is_and else "false", is_bool=True)
+        if len(args) > _LONGEST_CHAIN:
+            items = self._array(terms, args) if all(x.boolean for x in terms) else _bracketed(args)
+            return _Text(f"{'forall' if is_and else 'exists'}({items})", is_bool=True)
+        if not is_and and len(args) == 2 and isinstance(terms[0], Not):
+            premise = self._texts[id(terms[0].args[0])].as_bool()
+            text = f"{premise.within(_Binding.OR)} -> {args[1].within(_Binding.OR)}"
+            return _Text(text, _Binding.IMPLICATION, True)
+        # Those round an `and` within an `or` are not needed, but are a help.
+        parts = (arg.within(_Binding.AND if is_and else _Binding.COMPARISON) for arg in args)
+        symbol, binding = (" /\\ ", _Binding.AND) if is_and else (" \\/ ", _Binding.OR)
+        return _Text(symbol.join(parts), binding, True)
+
+    def _division(self, word: str, node: Expr, args: list[_Text]) -> _Text:
+        """MiniZinc rounds towards zero, which is down only if neither operand is negative."""
+        if all(arg.lo >= 0 for arg in node.args):
+            return _product(word, *args)
+        head = f"function var int: floor_{word}(var int: a, var int: b)"
+        self.functions[word] = f"{head} =\n    {_FLOORED[word]};"
+        return _Text(f"floor_{word}({args[0].as_number()}, {args[1].as_number()})")
+
+    def _element(self, node: Element, index: _Text, items: list[_Text]) -> _Text:
+        is_bool = all(item.is_bool for item in items)
+        block = self.variables.block(node.args[1:])
+        if block and block.axes == [range(len(items))] and len(block.ranges) == 1:
+            array = str(block) if block.place.shape == (len(items),) else None
+        else:
+            array = None
+        if array is None:
+            texts = items if is_bool else [_Text(item.as_number()) for item in items]
+            listed = self._array(node.args[1:], texts, 1)
+            if len(listed) <= _LONGEST_REPEATED:
+                place = _chained([(1, index)], 1)
+                return _Text(f"{listed}[{place.text}]", is_bool=is_bool)
+            is_fixed = all(isinstance(item, Constant) for item in node.args[1:])
+            kind = "var " * (not is_fixed) + ("bool" if is_bool else "int")
+            value = self._array(node.args[1:], texts, 0)
+            array = self._defined(f"array[0..{len(items) - 1}] of {kind}", "items", value)
+        return _Text(f"{array}[{index.as_number()}]", is_bool=is_bool)
+
+    def _argument(self, node: Argument, args: list[_Text]) -> str:
+        match node:
+            case Listed():
+                return self._numbers(node.args, args, node.first)
+            case Values():
+                return self._set(node.values, node.names)
+            case Matrix():
+                rows = (", ".join(map(self._names.value, row, node.names)) for row in node.rows)
+                kind = f"array[1..{len(node.rows)}, 1..{len(node.names)}] of int"
+                return self._defined(kind, node.stem, f"[| {' | '.join(rows)} |]")
+        assert isinstance(node, Optional)
+        return f"if {args[0].as_bool().text} then {args[1].as_number()} else <> endif"
+
+    def _set(self, values: Domain, names: dict[int, Any]) -> str:
+        if not names:
+            return spelt_set(values)
+        return f"{{{', '.join(self._names.value(code, names) for code in values)}}}"
+
+    def _defined(self, kind: str, stem: str, value: str) -> str:
+        """The name of an array, which is defined once however often it is used."""
+        if value not in self._arrays:
+            self._arrays[value] = name = self._names.numbered(stem)
+            self.definitions.append(statement(f"{kind}: {name} = {value}"))
+        return self._arrays[value]
+
+    def _numbers(self, terms: Sequence[Expr], items: list[_Text], first: int | None = None) -> str:
+        """The library has other versions for Booleans, which do not mix with numbers."""
+        if all(item.is_bool for item in items):
+            return f"bool2int({self._array(terms, items, first)})"
+        return self._array(terms, [_Text(item.as_number()) for item in items], first)
+
+    def _array(self, terms: Sequence[Expr], items: list[_Text], first: int | None = None) -> str:
+        """An array with one axis, whose indices start at `first` if that is given."""
+        if block := self.variables.block(terms):
+            text, start = str(block), None if block.axes[1:] else block.axes[0].start
+        else:
+            text, start = self._comprehension(terms) or _bracketed(items), 1
+        if start is not None and first in (None, start):
+            return text
+        return f"array1d(0..{len(terms) - 1}, {text})" if first == 0 else f"array1d({text})"
+
+    def _comprehension(self, terms: Sequence[Expr]) -> str | None:
+        """For variables in a line, each plus a constant that goes up or down in even steps."""
+        parts = [_offset(term) for term in terms]
+        block = self.variables.block([variable for variable, _ in parts])
+        if len(parts) < 4 or block is None or block.axes[1:]:
+            return None
+        line, step = block.axes[0], parts[1][1] - parts[0][1]
+        if any(offset != parts[0][1] + step * place for place, (_, offset) in enumerate(parts)):
+            return None
+        at = ", ".join(self._index if each[1:] else str(each[0]) for each in block.ranges)
+        summands = [(1, _Text(f"{block.place.name}[{at}]")), (step, _Text(self._index))]
+        item = _chained(summands if step else summands[:1], parts[0][1] - step * line[0])
+        return f"[{item.text} | {self._index} in {line[0]}..{line[-1]}]"
+
+
+def _offset(term: Expr) -> tuple[Expr, int]:
+    is_shifted = isinstance(term, Sum) and term.weights == (1,)
+    return (term.args[0], term.constant) if is_shifted else (term, 0)  # type: ignore[attr-defined]
+
+
+def _bracketed(items: list[_Text]) -> str:
+    return f"[{', '.join([item.text for item in items])}]"
+
+
+def _comparison(node: Comparison, left: _Text, right: _Text) -> _Text:
+    if left.is_bool and right.is_bool and node.relation in ("==", "!="):
+        word, binding = ("<->", _Binding.EQUIVALENCE) if node.relation == "==" else ("xor", 1)
+        text = f"{left.within(_Binding.COMPARISON)} {word} {right.within(_Binding.COMPARISON)}"
+        return _Text(text, binding, True)
+    relation = node.relation.replace("==", "=")
+    if node.mirrored:
+        left, relation, right = right, _MIRRORED[node.relation], left
+    text = f"{left.within(_Binding.SUM)} {relation} {right.within(_Binding.SUM)}"
+    return _Text(text, _Binding.COMPARISON, True)
+
+
+def _product(symbol: str, left: _Text, right: _Text) -> _Text:
+    text = f"{left.within(_Binding.PRODUCT)} {symbol} {right.within(_Binding.ATOM)}"
+    return _Text(text, _Binding.PRODUCT)
+
+
+def _chained(summands: list[tuple[int, _Text]], constant: int) -> _Text:
+    if not constant and len(summands) == 1 and summands[0][0] == 1:
+        return summands[0][1]
+    terms: list[str] = []
+    for weight, arg in summands:
+        if abs(weight) != 1:
+            text = f"{abs(weight)} * {arg.within(_Binding.ATOM)}"
+        else:  # -a div b would divide -a.
+            text = arg.within(_Binding.PRODUCT if terms or weight == 1 else _Binding.ATOM)
+        terms.append(f"{'-' if weight < 0 else '+'} {text}")
+    if constant or not terms:
+        terms.append(f"{'-' if constant < 0 else '+'} {abs(constant)}")
+    text = " ".join(terms)
+    return _Text("-" * (text[0] == "-") + text[2:], _Binding.SUM)
