@@ -65,7 +65,7 @@ def write_minizinc(
     sections = [
         [HEADER],
         [f'include "{file}.mzn";' for file in sorted(printer.includes)],
-        [*printer.functions.values()],
+        [*printer.functions],
         variables.names.constants,
         variables.declarations,
         printer.definitions,

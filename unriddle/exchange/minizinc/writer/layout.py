@@ -6,8 +6,10 @@ import re
 
 from ....core.domain import Domain
 
-# A long line is broken after a comma if it can be, or else at any space. No statement has a string.
-_LINE = re.compile(r"(.{1,96}$|.{50,95},(?= )|.{1,96}(?= )|\S+) ?")
+# A long line is broken after a comma, or before an operator, or at any space. None has a string.
+_LINE = re.compile(
+    r"(.{1,96}$|.{50,95},(?= )|.{50,96}(?= (?:[-+=|]|/\\|\\/|<?->) )|.{1,96}(?= )|\S+) ?"
+)
 _LONGEST_LISTED_RUN = 3
 
 

@@ -53,6 +53,10 @@ class Optional(Argument):
     """Its operands are a condition, and a term that is absent unless that holds."""
 
 
+class Bounded(Argument):
+    """Its one operand, with a name and bounds. MiniZinc may work out looser ones, and refuse it."""
+
+
 class Values(Argument):
     """A set of constants."""
 
@@ -154,7 +158,10 @@ def _cumulative(node: Cumulative) -> Expr | None:
         need if length.lo > 0 else IfThenElse([length > 0, need, Constant(0)])
         for length, need in zip(durations, demands, strict=True)
     ]
-    arrays = _parallel(_starts(starts, *presence), _at_least(0, durations), demands)
+    amounts = (
+        [Bounded([x]) if x.args else x for x in xs] for xs in (_at_least(0, durations), demands)
+    )
+    arrays = _parallel(_starts(starts, *presence), *amounts)
     call = Call("cumulative", *arrays, capacity, file="cumulative_opt" if presence else "")
     return call if capacity.lo >= 0 else And([capacity >= 0, call])
 

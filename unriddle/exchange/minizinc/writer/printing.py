@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from ....constraints.counting import CountOf
 from ....constraints.selection import Extremum
 from ....constraints.tables import OneOf
-from ....core.arithmetic import Absolute, Element, IfThenElse, Product, Quotient, Remainder, Sum
+from ....core.arithmetic import Absolute, Element, IfThenElse, Infix, Product, Quotient, Sum
 from ....core.codes import CodeConstant, names_in
 from ....core.conditions import And, Comparison, Not, Or
 from ....core.domain import Domain
@@ -23,17 +23,15 @@ from ....core.model import Preference
 from ....core.walks import postorder
 from ....runtime.clock import Clock
 from .layout import comment, spelt_set, statement
-from .library import Argument, Call, Listed, Matrix, Optional, Values
+from .library import Argument, Bounded, Call, Listed, Matrix, Optional, Values
 from .variables import Variables
 
 _LONGEST_REPEATED = 40
 _DEEPEST = 8
 _LONGEST_CHAIN = 12
 _MIRRORED = {"==": "=", "!=": "!=", "<": ">", "<=": ">="}
-_FLOORED = {
-    "div": "a div b - (a mod b != 0 /\\ (a < 0 xor b < 0))",
-    "mod": "a mod b + b * (a mod b != 0 /\\ (a < 0 xor b < 0))",
-}
+_FLOOR_MOD = "function var int: floor_mod(var int: a, var int: b) = (a mod b + b) mod b;"
+_FLOOR_DIV = "function var int: floor_div(var int: a, var int: b) = (a - floor_mod(a, b)) div b;"
 
 
 class _Binding(IntEnum):
@@ -77,7 +75,7 @@ class Printer:
     ) -> None:
         self.variables, self._names = variables, variables.names
         self.includes: set[str] = set()
-        self.functions: dict[str, str] = {}
+        self.functions: dict[str, None] = {}
         self.definitions: list[str] = []
         self._arrays: dict[str, str] = {}
         self._index = self._names.fresh("i")
@@ -87,17 +85,11 @@ class Printer:
         self._texts: dict[int, _Text] = {}
         self._operands: dict[int, list[Expr]] = {}
         self._sums: dict[int, tuple[list[int], int]] = {}
-        depths: dict[int, int] = {}
+        self._depths: dict[int, int] = {}
+        self._with_conditions: set[int] = set()
+        self._roots = set(map(id, roots))
         for node in clock.ticking(postorder(roots, self._opened)):
-            key, operands = id(node), self._operands.get(id(node), node.args)
-            text = self._text(node, [self._texts[id(arg)] for arg in operands])
-            if operands:
-                depths[key] = 1 + max([depths.get(id(arg), 0) for arg in operands])
-                is_repeated = self._uses[key] > 1 and len(text.text) > _LONGEST_REPEATED
-                needs_name = is_repeated or depths[key] > _DEEPEST or key in self._wishes
-                if needs_name and not isinstance(node, Argument | Call):
-                    text, depths[key] = self._named(node, text), 0
-            self._texts[key] = text
+            self._print(node)
 
     def condition(self, root: Expr) -> str:
         return self._texts[id(root)].as_bool().text
@@ -126,14 +118,41 @@ class Printer:
         self._operands[id(node)], self._sums[id(node)] = terms, (weights, constant)
         return terms
 
-    def _named(self, node: Expr, text: _Text) -> _Text:
-        wish = self._wishes.get(id(node))
+    def _print(self, node: Expr) -> None:
+        key, operands = id(node), self._operands.get(id(node), node.args)
+        for operand in self._to_name_within(node):
+            self._name(operand)
+        self._texts[key] = text = self._text(node, [self._texts[id(arg)] for arg in operands])
+        if not operands:
+            return
+        self._depths[key] = 1 + max([self._depths.get(id(arg), 0) for arg in operands])
+        if text.is_bool or not self._with_conditions.isdisjoint(map(id, operands)):
+            self._with_conditions.add(key)
+        is_deep = self._depths[key] > _DEEPEST and key not in self._roots
+        is_repeated = self._uses[key] > 1 and len(text.text) > _LONGEST_REPEATED
+        if (is_deep or is_repeated or key in self._wishes) and not isinstance(node, Argument):
+            self._name(node)
+
+    def _to_name_within(self, node: Expr) -> Sequence[Expr]:
+        """MiniZinc 2.6 half-reifies a condition in a product, as if no factor were negative."""
+        if isinstance(node, Bounded):
+            return node.args
+        if not isinstance(node, Infix) or (isinstance(node, Product) and _are_natural(node.args)):
+            return ()
+        return [arg for arg in node.args if id(arg) in self._with_conditions]
+
+    def _name(self, node: Expr) -> None:
+        key = id(node)
+        if not self._depths.pop(key, 0):  # It is a leaf, or has a name already.
+            return
+        text, wish = self._texts[key], self._wishes.get(key)
         name = self._names.numbered("wish" if wish else "holds" if text.is_bool else "term")
         if wish and wish.label:
             self.definitions.append(comment(wish.label))
         kind = "bool" if text.is_bool else f"{node.lo}..{node.hi}"
         self.definitions.append(statement(f"var {kind}: {name} = {text.text}"))
-        return _Text(name, is_bool=text.is_bool)
+        self._texts[key] = _Text(name, is_bool=text.is_bool)
+        self._with_conditions.discard(key)
 
     def _text(self, node: Expr, args: list[_Text]) -> _Text:
         match node:
@@ -169,7 +188,7 @@ class Printer:
         match node:
             case Product():
                 return _product("*", *args)
-            case Quotient() | Remainder():
+            case Infix():
                 return self._division("div" if isinstance(node, Quotient) else "mod", node, args)
             case Absolute():
                 return _Text(f"abs({args[0].as_number()})")
@@ -220,20 +239,16 @@ class Printer:
 
     def _division(self, word: str, node: Expr, args: list[_Text]) -> _Text:
         """MiniZinc rounds towards zero, which is down only if neither operand is negative."""
-        if all(arg.lo >= 0 for arg in node.args):
+        if _are_natural(node.args):
             return _product(word, *args)
-        head = f"function var int: floor_{word}(var int: a, var int: b)"
-        self.functions[word] = f"{head} =\n    {_FLOORED[word]};"
+        self.functions |= dict.fromkeys([_FLOOR_MOD, *[_FLOOR_DIV] * (word == "div")])
         return _Text(f"floor_{word}({args[0].as_number()}, {args[1].as_number()})")
 
     def _element(self, node: Element, index: _Text, items: list[_Text]) -> _Text:
         is_bool = all(item.is_bool for item in items)
-        block = self.variables.block(node.args[1:])
-        if block and block.axes == [range(len(items))] and len(block.ranges) == 1:
-            array = str(block) if block.place.shape == (len(items),) else None
+        if (block := self.variables.block(node.args[1:])) and block.place.shape == (len(items),):
+            array = block.place.name
         else:
-            array = None
-        if array is None:
             texts = items if is_bool else [_Text(item.as_number()) for item in items]
             listed = self._array(node.args[1:], texts, 1)
             if len(listed) <= _LONGEST_REPEATED:
@@ -249,6 +264,8 @@ class Printer:
         match node:
             case Listed():
                 return self._numbers(node.args, args, node.first)
+            case Bounded():
+                return args[0].as_number()
             case Values():
                 return self._set(node.values, node.names)
             case Matrix():
@@ -301,6 +318,10 @@ class Printer:
         return f"[{item.text} | {self._index} in {line[0]}..{line[-1]}]"
 
 
+def _are_natural(terms: Sequence[Expr]) -> bool:
+    return all(term.lo >= 0 for term in terms)
+
+
 def _offset(term: Expr) -> tuple[Expr, int]:
     is_shifted = isinstance(term, Sum) and term.weights == (1,)
     return (term.args[0], term.constant) if is_shifted else (term, 0)  # type: ignore[attr-defined]
@@ -335,7 +356,9 @@ def _chained(summands: list[tuple[int, _Text]], constant: int) -> _Text:
         if abs(weight) != 1:
             text = f"{abs(weight)} * {arg.within(_Binding.ATOM)}"
         else:  # -a div b would divide -a.
-            text = arg.within(_Binding.PRODUCT if terms or weight == 1 else _Binding.ATOM)
+            text = arg.within(
+                _Binding.PRODUCT if terms else _Binding.SUM if weight == 1 else _Binding.ATOM
+            )
         terms.append(f"{'-' if weight < 0 else '+'} {text}")
     if constant or not terms:
         terms.append(f"{'-' if constant < 0 else '+'} {abs(constant)}")

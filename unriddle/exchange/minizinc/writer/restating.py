@@ -21,8 +21,10 @@ from ....core.decomposition import decomposed
 from ....core.domain import Domain
 from ....core.expressions import Condition, Constant, Expr, Truth, Variable
 from ....core.model import Model, Preference, Rule
-from ....core.walks import postorder
+from ....core.walks import conjuncts, postorder
 from ....runtime.clock import Clock
+from ....runtime.errors import Declined
+from .holes import without_hole
 from .library import Argument, Call, as_call
 from .primitives import lowered
 
@@ -49,22 +51,26 @@ def restated(model: Model, clock: Clock, largest: int) -> Restated:
     work = model.with_rules([])  # The auxiliary variables are added to this.
     restater = _Restater(work, clock, largest)
     for rule in model.rules:
-        restater.require(rule)
-    goal = cost = model.cost
-    if cost is not None:
-        aims = model.objectives
-        try:
-            goal = restater.goal(aims[0] if len(aims) == 1 else -cost if model.maximising else cost)
-            cost = None
-        except _NeedsLowering:
-            pass
+        restater.require(rule, [rule.condition])
+    aim = _aim(model, model.cost)
+    goal = None if aim is None else restater.goal(aim)
     rules, wishes = restater.rules, restater.wishes(model.preferences)
-    awkward = restater.awkward
-    if awkward or cost is not None or any(max(-v.lo, v.hi) > largest for v in work.variables):
-        primitives, cost = lowered(work, awkward, cost, clock, largest)
+    cost = model.cost if goal is None else None
+    if restater.awkward or cost is not None or any(_size(v) > largest for v in work.variables):
+        try:
+            primitives, cost = lowered(work, restater.awkward, cost, clock, largest)
+        except Declined:  # The other rules may narrow their variables enough.
+            work, rules, wishes = model.with_rules([]), [], []
+            primitives, cost = lowered(work, model.rules, model.cost, clock, largest)
         rules += primitives
         goal = goal if cost is None else -cost if model.maximising else cost
     return Restated(rules, goal, wishes, work.variables[len(model.variables) :])
+
+
+def _aim(model: Model, cost: Expr | None) -> Expr | None:
+    if cost is None or len(model.objectives) == 1:
+        return model.objective
+    return -cost if model.maximising else cost
 
 
 class _Restater:
@@ -73,6 +79,7 @@ class _Restater:
         self.rules: list[Rule] = []
         self.awkward: list[Rule] = []
         self._pending: list[Expr] = []
+        self._restated_rules: list[Expr] = []
         self._kept_alive: list[Expr] = []
         # These go by the `id` of a node.
         self._required: set[int] = set()
@@ -82,68 +89,68 @@ class _Restater:
         self._guards: dict[int, Expr] = {}
         self._reaches: dict[int, int] = {}
 
-    def require(self, rule: Rule) -> None:
-        self._pending.append(rule.condition)
-        self._require_pending(rule)
+    def require(self, rule: Rule, conditions: list[Expr]) -> None:
+        """These and any that are pending, with this rule's label and line."""
+        self._pending += conditions
+        while self._pending:
+            self.clock.tick()
+            if id(node := self._pending.pop()) in self._required:
+                continue
+            self._required.add(id(self._keep(node)))
+            try:
+                self._require(node)
+            except _NeedsLowering:
+                self.awkward.append(Rule(node, *rule[1:]))
+        for part in conjuncts(self._restated_rules):
+            if not (isinstance(part, Constant) and part.lo):
+                self.rules.append(Rule(part, *rule[1:]))
+        self._restated_rules.clear()
 
-    def goal(self, term: Expr) -> Expr:
-        self._kept_alive.append(term)
-        self._make_strict([term])
+    def goal(self, term: Expr) -> Expr | None:
+        """None if it needs lowering."""
         try:
+            self._require_defined([self._keep(term)])
             return self._restate(term)
+        except _NeedsLowering:
+            return None
         finally:
-            self._require_pending(Rule(term, None, "the objective", 0))
+            self.require(Rule(term, None, "the objective", 0), [])
 
     def wishes(self, preferences: list[Preference]) -> list[Preference]:
         known = (each for each in preferences if id(each.condition) in self._plain)
         return [each._replace(condition=self._plain[id(each.condition)]) for each in known]
 
-    def _require_pending(self, rule: Rule) -> None:
-        while self._pending:
-            self.clock.tick()
-            if id(node := self._pending.pop()) in self._required:
-                continue
-            self._required.add(id(node))
-            self._kept_alive.append(node)
-            try:
-                if (plain := self._as_rule(node)) is not None:
-                    self.rules.append(Rule(plain, *rule[1:]))
-            except _NeedsLowering:
-                self.awkward.append(Rule(node, *rule[1:]))
-
-    def _as_rule(self, node: Expr) -> Expr | None:
-        """None if it has been left to other conditions, which are now pending."""
+    def _require(self, node: Expr) -> None:
         if isinstance(node, And):
             self._pending += node.args[::-1]
-            return None
-        if _is_plain(node):
-            self._make_strict(node.args if isinstance(node, Condition) else [])
-            return self._restate(node)
-        simpler = as_call(node, required=True)
-        if isinstance(simpler, Call) and all(arg.total for arg in node.args):
-            return self._restate(self._keep(simpler))  # If this fails, it is lowered as it was.
-        self._pending.append(self._decomposition(node) if simpler is None else simpler)
-        self._pending += [arg >= arg.lo for arg in node.args if not arg.total]
-        return None
+            return
+        if isinstance(node, Condition):
+            self._require_defined(node.args)
+        if (simpler := node if _is_plain(node) else as_call(node, required=True)) is None:
+            self._pending.append(self._decomposition(node))
+        else:
+            self._restated_rules.append(self._restate(self._keep(simpler)))
+
+    def _require_defined(self, terms: Sequence[Expr]) -> None:
+        def below(term: Expr) -> Sequence[Expr]:
+            is_new = not term.total and id(term) not in self._plain
+            return term.args if is_new and not isinstance(term, IfThenElse) else ()
+
+        for term in terms:
+            if not term.total:
+                self._strict.update([id(each) for each in postorder([term], below)])
+                self._restate(term)
+                if (guard := self._guards.pop(id(term), None)) is not None:
+                    self._restated_rules.append(guard)
 
     def _keep(self, node: Expr) -> Expr:
         self._kept_alive.append(node)
         return node
 
-    def _make_strict(self, terms: Sequence[Expr]) -> None:
-        def below(term: Expr) -> Sequence[Expr]:
-            is_new = not term.total and id(term) not in self._strict
-            return term.args if is_new and not isinstance(term, IfThenElse) else ()
-
-        if partial := [term for term in terms if not term.total]:
-            self._strict.update([id(term) for term in postorder(partial, below)])
-
     def _restate(self, root: Expr) -> Expr:
         for node in postorder([root], self._needs):
             if id(node) not in self._plain:
                 self._plain[id(node)] = self._restated(node)
-        if id(root) in self._guards:  # Only a goal has one.
-            self._pending.append(self._guards[id(root)])
         return self._plain[id(root)]
 
     def _needs(self, node: Expr) -> Sequence[Expr]:
@@ -180,13 +187,13 @@ class _Restater:
                 if id(node) not in self._strict or not guard.bounds(_ranges(guard.args))[1]:
                     args = _safe_operands(node, args, guard)
             is_same = len(args) == len(below) and all(map(operator.is_, args, below))
-            plain = self._fitting(node if is_same else node.with_args(args))
+            plain = without_hole(self._fitting(node if is_same else node.with_args(args)))
         if not guards:
             return plain
         if isinstance(node, Condition):
             return And([*guards, plain])
         if id(node) in self._strict:
-            self._pending += guards
+            self._restated_rules += guards
         else:
             self._guards[id(node)] = guards[0] if len(guards) == 1 else And(guards)
         return plain
@@ -205,8 +212,10 @@ class _Restater:
             parts = zip(node.weights, map(self._reach, node.args), strict=True)
             reach = abs(node.constant) + sum(abs(weight) * each for weight, each in parts)
             self._reaches[id(self._keep(node))] = reach
-        elif isinstance(node, Comparison | Call | Argument | Remainder):
-            reach = sum(map(self._reach, node.args)) if isinstance(node, Comparison) else 0
+        elif isinstance(node, Comparison):
+            reach = sum(map(self._reach, node.args))
+        elif isinstance(node, Quotient | Remainder) and min(arg.lo for arg in node.args) < 0:
+            reach = self._reach(node.args[0]) + 2 * self._reach(node.args[1])  # To round down.
         else:
             reach = self._reach(node)
         if reach > self.largest:
@@ -214,7 +223,11 @@ class _Restater:
         return node
 
     def _reach(self, node: Expr) -> int:
-        return self._reaches.get(id(node)) or max(-node.lo, node.hi, 1)
+        return self._reaches.get(id(node)) or max(_size(node), 1)
+
+
+def _size(term: Expr) -> int:
+    return max(-term.lo, term.hi)
 
 
 def _is_plain(node: Expr) -> bool:
@@ -232,7 +245,7 @@ def _guard(node: Expr, args: list[Expr]) -> Expr | None:
         return None
     if isinstance(node, Element):
         return OneOf(args[0], Domain.between(0, len(args) - 2)) if args[1:] else Or([])
-    return args[1] != 0
+    return without_hole(args[1] != 0)
 
 
 def _safe_operands(node: Expr, args: list[Expr], guard: Expr) -> list[Expr]:

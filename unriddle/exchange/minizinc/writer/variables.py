@@ -14,6 +14,7 @@ from ....core.enumerations import EnumArray, EnumTerm
 from ....core.expressions import Expr, Variable
 from ....core.model import Model
 from ....core.structure import Structure
+from .holes import MOST_LISTED
 from .layout import spelt_set, statement
 from .names import Names
 
@@ -67,7 +68,7 @@ class Variables:
         for variable in model.variables:
             if variable.index not in self._places:
                 # What is defined is not output, and does not tell solutions apart.
-                free = f" = let {{ var {self._type(variable)}: free }} in free"
+                free = " = let { var TYPE: free } in free"
                 self._declare(self.names.own(variable.name), [variable], (), free)
         for variable in auxiliaries:
             self._declare(self.names.numbered(variable.name), [variable], (), " :: no_output")
@@ -116,19 +117,29 @@ class Variables:
         if not hidden:
             self.outputs[name] = [variable.index for variable in variables]
         kind, narrower = self._type(variables[0]), []
-        if len({(v.domain, v.boolean) for v in variables}) > 1:
+        if len({(v.domain, v.boolean) for v in variables}) > 1 or _is_unlistable(variables[0]):
             hull = Domain.between(min(v.lo for v in variables), max(v.hi for v in variables))
             kind, narrower = spelt_set(hull), [v for v in variables if v.domain != hull]
         axes = f"array[{', '.join(f'0..{size - 1}' for size in shape)}] of " * bool(shape)
         self.declarations += [
-            statement(f"{axes}var {kind}: {name}{hidden}"),
-            *(statement(f"constraint {self.text(v)} in {spelt_set(v.domain)}") for v in narrower),
+            statement(f"{axes}var {kind}: {name}{hidden.replace('TYPE', kind)}"),
+            *(statement(f"constraint {self._membership(v)}") for v in narrower),
         ]
+
+    def _membership(self, variable: Variable) -> str:
+        text, values = self.text(variable), variable.domain
+        if not _is_unlistable(variable):
+            return f"{text} in {spelt_set(values)}"
+        return f"exists([{', '.join(f'{text} in {lo}..{hi}' for lo, hi in values.intervals)}])"
 
     def _type(self, variable: Variable) -> str:
         if isinstance(variable, CodeVariable):
             return f"{{{', '.join(self.names.value(c, variable.names) for c in variable.domain)}}}"
         return "bool" if _is_free_condition(variable) else spelt_set(variable.domain)
+
+
+def _is_unlistable(variable: Variable) -> bool:
+    return variable.domain.size > MOST_LISTED and len(variable.domain.intervals) > 1
 
 
 def _is_free_condition(variable: Variable) -> bool:
