@@ -5,12 +5,16 @@ of a dictionary is the variable `age_Ann`. A named value is a constant of that n
 MiniZinc does not allow, or uses itself, is changed a little. Labels become comments, and a long
 term that occurs twice gets a name. The only search is the one that `model.search` states.
 
-These reach MiniZinc as its own global constraints: `all_different`, `all_equal`, `increasing`,
-`lex_less` and `lex_leq`, `count_of`, `count_distinct`, `element`, `minimum` and `maximum`, anywhere;
-and `table`, `regular`, `circuit`, `inverse`, `cumulative` and `no_overlap` (with optional tasks
-too), `no_overlap_2d`, `bin_packing`, `cardinality` and `value_precedence`, where they must hold.
-Under `~` or `|` those are decomposed, since MiniZinc's library or Gecode's cannot reify them. So
-are all other constraints. A `predicate` becomes a table.
+These reach MiniZinc as its own global constraints and functions:
+
+- Anywhere: `all_different`, `all_equal`, `increasing`, `lex_less`, `lex_leq`, `count_of`,
+  `count_distinct`, `element`, `minimum` and `maximum`.
+- Where they must hold: `table`, `regular`, `circuit`, `inverse`, `cumulative` and `no_overlap`
+  (with optional tasks too), `no_overlap_2d`, `bin_packing`, `cardinality` and `value_precedence`.
+  Under `~` or `|` they are decomposed, since MiniZinc's library or Gecode's cannot reify them.
+
+The rest are decomposed, as are cases that the library would get wrong, such as negative demands.
+A `predicate` becomes a table, of at most 1,000,000 rows.
 
 Several objectives, and preferences, are weighted into one. A model is declined if it needs a number
 over 2,147,483,646, which Gecode cannot hold, except in a linear equation.

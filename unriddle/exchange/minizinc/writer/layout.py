@@ -10,6 +10,7 @@ from ....core.domain import Domain
 _LINE = re.compile(
     r"(.{1,96}$|.{50,95},(?= )|.{50,96}(?= (?:[-+=|]|/\\|\\/|<?->) )|.{1,96}(?= )|\S+) ?"
 )
+_MOST_LISTED = 20
 _LONGEST_LISTED_RUN = 3
 
 
@@ -26,7 +27,9 @@ def spelt_set(values: Domain) -> str:
     """Its length goes by the number of its intervals, however wide they are."""
     if len(values.intervals) == 1 < values.size:
         return f"{values.lo}..{values.hi}"
+    if values.size <= _MOST_LISTED:
+        return f"{{{', '.join(map(str, values))}}}"
     runs = [f"{lo}..{hi}" for lo, hi in values.intervals if hi - lo >= _LONGEST_LISTED_RUN]
     rest = Domain((lo, hi) for lo, hi in values.intervals if hi - lo < _LONGEST_LISTED_RUN)
-    parts = runs + [f"{{{', '.join(map(str, rest))}}}"] * bool(rest.size or not runs)
+    parts = runs + [f"{{{', '.join(map(str, rest))}}}"] * bool(rest.size)
     return " union ".join(parts) if len(parts) < 4 else f"array_union([{', '.join(parts)}])"

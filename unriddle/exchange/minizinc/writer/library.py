@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from ....constraints.automata import Regular
-from ....constraints.counting import Cardinality, CountOf, NValue
+from ....constraints.counting import Cardinality, NValue
 from ....constraints.difference import AllDifferent, AllDifferentExcept, AllEqual
 from ....constraints.lexicographic import LexLeq, LexLess
 from ....constraints.ordering import Increasing, ValuePrecedence
@@ -14,13 +14,14 @@ from ....constraints.packing import BinPacking, NoOverlap2d
 from ....constraints.permutations import Circuit, Inverse
 from ....constraints.scheduling import Cumulative, NoOverlap, OptionalCumulative, OptionalNoOverlap
 from ....constraints.selection import maximum
-from ....constraints.tables import OneOf, Table, rows_within
+from ....constraints.tables import Table, rows_within
 from ....core.arithmetic import IfThenElse
 from ....core.codes import CodeConstant, names_in
 from ....core.conditions import And
 from ....core.domain import Domain
 from ....core.expressions import Condition, Constant, Expr, Term, as_term
 from ....core.numbers import Bounds
+from .workarounds import weighs_conditions
 
 # The library decomposes some constraints into a part for each value from the least to the greatest.
 _WIDEST = 10_000
@@ -77,8 +78,15 @@ class Matrix(Argument):
 
 def as_call(node: Any, *, required: bool) -> Expr | None:
     """A condition with calls in it that means the same, if there is one for this use."""
-    spell = (_REQUIRED if required else _REIFIED).get(type(node))
-    return None if spell is None or not node.args else spell(node)
+    spell = (_REQUIRED if required else _REIFIABLE).get(type(node))
+    return spell(node) if spell and node.args and (required or _reifies_well(node)) else None
+
+
+def _reifies_well(node: Expr) -> bool:
+    """A constant in a reified `all_different_except` can crash MiniZinc 2.6."""
+    if isinstance(node, AllDifferentExcept) and any(x.lo == x.hi for x in node.args):
+        return False
+    return not any(map(weighs_conditions, node.args))
 
 
 def _parallel(*groups: Iterable[Term]) -> list[Listed]:
@@ -115,10 +123,12 @@ def _lexicographic(node: LexLeq) -> Expr | None:
 
 
 def _table(node: Table) -> Expr | None:
-    if not (rows := rows_within(node.rows.ordered, [_hull([x]) for x in node.args])):
-        return None
+    """Tables share their rows, unless those have numbers that may be too large."""
+    rows = node.rows.ordered
+    if any(max(-column.lo, column.hi) > _WIDEST for column in node.rows.columns):
+        rows = rows_within(rows, [_hull([x]) for x in node.args])
     names = [names_in([x]) for x in node.args]
-    return Call("table", Listed(node.args, 1), Matrix("rows", rows, names))
+    return Call("table", Listed(node.args, 1), Matrix("rows", rows, names)) if rows else None
 
 
 def _regular(node: Regular) -> Expr | None:
@@ -186,11 +196,16 @@ def _cardinality(node: Cardinality) -> Expr | None:
     parts: list[Expr] = []
     if counts:
         cover = _constants(node.counted, xs)
-        parts.append(Call("global_cardinality", Listed(xs, 1), *_parallel(cover, counts)))
-    # MiniZinc 2.6 has renamed the form with bounds, and older libraries lack the new name.
-    for value, allowed in (node.ranges or {}).items():
-        total = CountOf([*xs, *_constants([value], xs)])
-        parts.append(OneOf(total, Domain.of(n for n in range(len(xs) + 1) if n in allowed)))
+        parts.append(Call("global_cardinality", *_parallel(xs, cover, counts)))
+    if ranges := node.ranges:
+        allowed = [
+            Domain.of(n for n in range(len(xs) + 1) if n in each) for each in ranges.values()
+        ]
+        if any(len(each.intervals) != 1 for each in allowed):
+            return None
+        # Its newer name, global_cardinality, is hidden by Gecode 6.2's library.
+        arrays = _constants(ranges, xs), [n.lo for n in allowed], [n.hi for n in allowed]
+        parts.append(Call("global_cardinality_low_up", *_parallel(xs, *arrays)))
     return And(parts)
 
 
@@ -206,7 +221,7 @@ def _value_precede_chain(node: ValuePrecedence) -> Expr | None:
     return Call("value_precede_chain", *_parallel(chain, node.args))
 
 
-_REIFIED: dict[type, Callable[[Any], Expr | None]] = {
+_REIFIABLE: dict[type, Callable[[Any], Expr | None]] = {
     AllDifferent: lambda node: Call("all_different", Listed(node.args)),
     AllDifferentExcept: _all_different_except,
     AllEqual: lambda node: Call("all_equal", Listed(node.args)),
@@ -214,7 +229,7 @@ _REIFIED: dict[type, Callable[[Any], Expr | None]] = {
     LexLeq: _lexicographic,
     LexLess: _lexicographic,
 }
-_REQUIRED = _REIFIED | {
+_REQUIRED: dict[type, Callable[[Any], Expr | None]] = _REIFIABLE | {
     Table: _table,
     Regular: _regular,
     Circuit: lambda node: Call("circuit", Listed(node.args, 0)) if node.ordinary else None,

@@ -21,6 +21,7 @@ _IN_THE_LIBRARY = re.compile(
     r"|first_fail|impact|indomain|infinity|input_order|is_defined_var|is_reverse_map|largest"
     r"|largest_smallest|max_regret|maybe_partial|most_constrained|no_cse|no_output|occurrence"
     r"|random|random_order|restart_none|show_cond|smallest|smallest_largest|var_is_introduced"
+    r"|PropBnd|UseCPLexLesseq"
 )
 _LONGEST = 200
 

@@ -67,6 +67,9 @@ class _Text(NamedTuple):
         return f"bool2int({self.text})" if self.is_bool else self.text
 
 
+_TRUTHS = _Text("false", is_bool=True), _Text("true", is_bool=True)
+
+
 class Printer:
     """It prints the `roots`, and gathers what must be included and defined for them."""
 
@@ -78,6 +81,7 @@ class Printer:
         self.functions: dict[str, None] = {}
         self.definitions: list[str] = []
         self._arrays: dict[str, str] = {}
+        self._matrices: dict[int, str] = {}
         self._index = self._names.fresh("i")
         self._wishes = {id(wish.condition): wish for wish in wishes}
         self._uses = Counter(id(arg) for node in postorder(roots) for arg in node.args)
@@ -105,10 +109,13 @@ class Printer:
         kind = type(node)
         if kind not in (Sum, And, Or) or kind not in map(type, node.args):
             return node.args
+        if self._is_implication(node):
+            return node.args
         terms, weights, constant, stack = [], [], 0, [(1, node)]
         while stack:
             weight, term = stack.pop()
-            if term is node or (type(term) is kind and self._uses[id(term)] == 1):
+            is_inner = type(term) is kind and self._uses[id(term)] == 1
+            if term is node or (is_inner and not self._is_implication(term)):
                 constant += weight * getattr(term, "constant", 0)
                 inner = getattr(term, "weights", [1] * len(term.args))
                 stack += [(weight * w, arg) for w, arg in zip(inner, term.args, strict=True)][::-1]
@@ -159,7 +166,7 @@ class Printer:
             case Variable():
                 return _Text(self.variables.text(node), is_bool=self.variables.is_bool(node))
             case Truth():
-                return _Text("true" if node.lo else "false", is_bool=True)
+                return _TRUTHS[node.lo]
             case CodeConstant():
                 return _Text(self._names.value(node.lo, node.names))
             case Constant():
@@ -168,6 +175,8 @@ class Printer:
                 return _comparison(node, *args)
             case Sum():
                 return self._sum(node, args)
+            case Not() if args[0] in _TRUTHS:
+                return _TRUTHS[args[0] == _TRUTHS[0]]
             case Not():
                 return _Text(f"not {args[0].as_bool().within(_Binding.ATOM)}", _Binding.UNARY, True)
             case And() | Or():
@@ -221,21 +230,28 @@ class Printer:
         return _chained([*zip(weights, args, strict=True)], constant)
 
     def _connective(self, node: Expr, args: list[_Text]) -> _Text:
-        terms, args = self._operands.get(id(node), node.args), [arg.as_bool() for arg in args]
-        is_and = isinstance(node, And)
+        if self._is_implication(node):
+            premise, conclusion = self._texts[id(node.args[0].args[0])], args[1]
+            sides = (side.as_bool().within(_Binding.OR) for side in (premise, conclusion))
+            return _Text(" -> ".join(sides), _Binding.IMPLICATION, True)
+        terms, is_and = self._operands.get(id(node), node.args), isinstance(node, And)
+        neutral = _TRUTHS[is_and]
+        args = [arg.as_bool() for arg in args if arg != neutral]
         if len(args) < 2:
-            return args[0] if args else _Text("true" if is_and else "false", is_bool=True)
+            return args[0] if args else neutral
         if len(args) > _LONGEST_CHAIN:
-            items = self._array(terms, args) if all(x.boolean for x in terms) else _bracketed(args)
+            block = self.variables.block(terms)
+            items = self._array(terms, args) if block and block.place.is_bool else _bracketed(args)
             return _Text(f"{'forall' if is_and else 'exists'}({items})", is_bool=True)
-        if not is_and and len(args) == 2 and isinstance(terms[0], Not):
-            premise = self._texts[id(terms[0].args[0])].as_bool()
-            text = f"{premise.within(_Binding.OR)} -> {args[1].within(_Binding.OR)}"
-            return _Text(text, _Binding.IMPLICATION, True)
-        # Those round an `and` within an `or` are not needed, but are a help.
-        parts = (arg.within(_Binding.AND if is_and else _Binding.COMPARISON) for arg in args)
+        # The parentheses round an `and` within an `or` are not needed, but are a help.
         symbol, binding = (" /\\ ", _Binding.AND) if is_and else (" \\/ ", _Binding.OR)
+        parts = (x.text if x.binding == binding else x.within(_Binding.COMPARISON) for x in args)
         return _Text(symbol.join(parts), binding, True)
+
+    def _is_implication(self, node: Expr) -> bool:
+        """If its negated premise were shared, that would be spelt out each time."""
+        is_pair = type(node) is Or and len(node.args) == 2
+        return is_pair and isinstance(node.args[0], Not) and self._uses[id(node.args[0])] == 1
 
     def _division(self, word: str, node: Expr, args: list[_Text]) -> _Text:
         """MiniZinc rounds towards zero, which is down only if neither operand is negative."""
@@ -269,11 +285,17 @@ class Printer:
             case Values():
                 return self._set(node.values, node.names)
             case Matrix():
-                rows = (", ".join(map(self._names.value, row, node.names)) for row in node.rows)
-                kind = f"array[1..{len(node.rows)}, 1..{len(node.names)}] of int"
-                return self._defined(kind, node.stem, f"[| {' | '.join(rows)} |]")
+                return self._matrix(node)
         assert isinstance(node, Optional)
         return f"if {args[0].as_bool().text} then {args[1].as_number()} else <> endif"
+
+    def _matrix(self, node: Matrix) -> str:
+        if id(node.rows) not in self._matrices:
+            rows = (",".join(map(self._names.value, row, node.names)) for row in node.rows)
+            kind = f"array[1..{len(node.rows)}, 1..{len(node.names)}] of int"
+            value = f"[| {' | '.join(rows)} |]"
+            self._matrices[id(node.rows)] = self._defined(kind, node.stem, value)
+        return self._matrices[id(node.rows)]
 
     def _set(self, values: Domain, names: dict[int, Any]) -> str:
         if not names:
@@ -333,9 +355,9 @@ def _bracketed(items: list[_Text]) -> str:
 
 def _comparison(node: Comparison, left: _Text, right: _Text) -> _Text:
     if left.is_bool and right.is_bool and node.relation in ("==", "!="):
-        word, binding = ("<->", _Binding.EQUIVALENCE) if node.relation == "==" else ("xor", 1)
+        word = "<->" if node.relation == "==" else "xor"
         text = f"{left.within(_Binding.COMPARISON)} {word} {right.within(_Binding.COMPARISON)}"
-        return _Text(text, binding, True)
+        return _Text(text, _Binding.EQUIVALENCE, True)
     relation = node.relation.replace("==", "=")
     if node.mirrored:
         left, relation, right = right, _MIRRORED[node.relation], left

@@ -24,9 +24,9 @@ from ....core.model import Model, Preference, Rule
 from ....core.walks import conjuncts, postorder
 from ....runtime.clock import Clock
 from ....runtime.errors import Declined
-from .holes import without_hole
 from .library import Argument, Call, as_call
 from .primitives import lowered
+from .workarounds import worked_around
 
 _PLAIN = frozenset(
     {Comparison, Not, And, Or, Sum, Product, Quotient, Remainder, Absolute, Element, IfThenElse}
@@ -187,7 +187,7 @@ class _Restater:
                 if id(node) not in self._strict or not guard.bounds(_ranges(guard.args))[1]:
                     args = _safe_operands(node, args, guard)
             is_same = len(args) == len(below) and all(map(operator.is_, args, below))
-            plain = without_hole(self._fitting(node if is_same else node.with_args(args)))
+            plain = worked_around(self._fitting(node if is_same else node.with_args(args)))
         if not guards:
             return plain
         if isinstance(node, Condition):
@@ -245,7 +245,7 @@ def _guard(node: Expr, args: list[Expr]) -> Expr | None:
         return None
     if isinstance(node, Element):
         return OneOf(args[0], Domain.between(0, len(args) - 2)) if args[1:] else Or([])
-    return without_hole(args[1] != 0)
+    return worked_around(args[1] != 0)
 
 
 def _safe_operands(node: Expr, args: list[Expr], guard: Expr) -> list[Expr]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from ....core.arrays import Array
 from ....core.codes import CodeVariable
@@ -14,9 +14,11 @@ from ....core.enumerations import EnumArray, EnumTerm
 from ....core.expressions import Expr, Variable
 from ....core.model import Model
 from ....core.structure import Structure
-from .holes import MOST_LISTED
 from .layout import spelt_set, statement
 from .names import Names
+from .workarounds import MOST_LISTED
+
+Role: TypeAlias = Literal["shown", "hidden", "auxiliary"]
 
 
 class Place(NamedTuple):
@@ -67,11 +69,9 @@ class Variables:
                 self._declare(self.names.own(variable.name), [variable], ())
         for variable in model.variables:
             if variable.index not in self._places:
-                # What is defined is not output, and does not tell solutions apart.
-                free = " = let { var TYPE: free } in free"
-                self._declare(self.names.own(variable.name), [variable], (), free)
+                self._declare(self.names.own(variable.name), [variable], (), "hidden")
         for variable in auxiliaries:
-            self._declare(self.names.numbered(variable.name), [variable], (), " :: no_output")
+            self._declare(self.names.numbered(variable.name), [variable], (), "auxiliary")
 
     def text(self, variable: Variable) -> str:
         name, _, at, _ = self._places[variable.index]
@@ -81,7 +81,7 @@ class Variables:
         return self._places[variable.index].is_bool
 
     def block(self, terms: Sequence[Expr]) -> Block | None:
-        """The block that has just these terms in this order, if there is one and they are several."""
+        """The block, if any, that has just these terms in this order. It has at least two."""
         places = [self._places[term.index] for term in terms if isinstance(term, Variable)]
         if not 1 < len(places) == len(terms) or len({place.name for place in places}) > 1:
             return None
@@ -91,38 +91,38 @@ class Variables:
 
     def _declare_named(self, name: str, thing: Any) -> None:
         """A thing is an array if it is made of variables of its own, all of which are shown."""
-        items: Sequence[Any]
         if isinstance(thing, Structure):
-            items, shape = thing.variables, (len(thing.variables),)
+            array: Array[Any] = Array(thing.variables, (len(thing.variables),))
         else:
             array = Array.of(thing.codes if isinstance(thing, EnumArray | EnumTerm) else thing)
-            items, shape = array.items, array.shape  # type: ignore[assignment]
-        indices = {item.index for item in items if isinstance(item, Variable)}
-        if not 0 < len(indices) == len(items) or not indices <= self._unplaced:
+        items = [item for item in array.items if isinstance(item, Variable)]
+        indices = {item.index for item in items}
+        if not 0 < len(indices) == array.size or not indices <= self._unplaced:
             return
         if isinstance(thing, Dictionary) or not getattr(thing, "owns_variables", True):
             for variable in items:
                 self._declare(self.names.own(variable.name), [variable], ())
         else:
-            self._declare(self.names.own(name), items, shape)
+            self._declare(self.names.own(name), items, array.shape)
 
     def _declare(
-        self, name: str, variables: Sequence[Variable], shape: tuple[int, ...], hidden: str = ""
+        self, name: str, variables: Sequence[Variable], shape: tuple[int, ...], role: Role = "shown"
     ) -> None:
-        """`hidden` is what keeps it out of the output."""
         is_bool = all(map(_is_free_condition, variables))
         for variable, at in zip(variables, itertools.product(*map(range, shape)), strict=True):
             self._places[variable.index] = Place(name, shape, at, is_bool)
             self._unplaced.discard(variable.index)
-        if not hidden:
+        if role == "shown":
             self.outputs[name] = [variable.index for variable in variables]
         kind, narrower = self._type(variables[0]), []
         if len({(v.domain, v.boolean) for v in variables}) > 1 or _is_unlistable(variables[0]):
             hull = Domain.between(min(v.lo for v in variables), max(v.hi for v in variables))
             kind, narrower = spelt_set(hull), [v for v in variables if v.domain != hull]
         axes = f"array[{', '.join(f'0..{size - 1}' for size in shape)}] of " * bool(shape)
+        # A variable that has a definition is not output, and does not tell solutions apart.
+        ends = {"hidden": f" = let {{ var {kind}: free }} in free", "auxiliary": " :: no_output"}
         self.declarations += [
-            statement(f"{axes}var {kind}: {name}{hidden.replace('TYPE', kind)}"),
+            statement(f"{axes}var {kind}: {name}{ends.get(role, '')}"),
             *(statement(f"constraint {self._membership(v)}") for v in narrower),
         ]
 

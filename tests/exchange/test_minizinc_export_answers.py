@@ -1,0 +1,129 @@
+"""An exported .mzn has the model's solutions, on Gecode and when it is read back.
+
+With UNRIDDLE_THOROUGH=1, it tries 1,000 random models and the whole catalogue.
+"""
+
+import json
+import subprocess
+from pathlib import Path
+
+import families
+import pytest
+from samples import needs_minizinc
+
+import unriddle as u
+from unriddle.exchange.minizinc.writer import write_minizinc
+from unriddle.fuzzing.generator import Case
+from unriddle.runtime.clock import Clock
+from unriddle.runtime.errors import Declined
+
+pytestmark = [needs_minizinc, pytest.mark.slow]
+
+SMALL = {
+    "alphametic": {"text": "TO + GO = OUT"},
+    "digit-powers-counterexample": {"steps": 3},
+    "dominoes": {"rows": 4},
+    "golomb": {"n": 5},
+    "grid-paths": {"n": 2},
+    "hypotenuse": {"decimals": 2},
+    "kaprekar-counterexample": {"steps": 2},
+    "keypad": {"n": 3},
+    "knight-tour": {"rows": 3, "cols": 4},
+    "langford": {"n": 4},
+    "pentominoes": {"rows": 3, "cols": 20},
+    "primes": {"below": 50},
+    "queens": {"n": 6},
+    "sum-and-product": {"most": 20},
+}
+
+
+def flattened(value):
+    return [x for each in value for x in flattened(each)] if isinstance(value, list) else [value]
+
+
+def gecodes(model, **options):
+    """The values of the variables that are output, in each solution or each better one."""
+    text, outputs = write_minizinc(model, Clock(), **options)
+    Path("m.mzn").write_text(text, "utf-8")
+    command = ["minizinc", "--solver", "gecode", "-a", "--non-unique", "--output-mode", "json"]
+    done = subprocess.run([*command, "m.mzn"], capture_output=True, encoding="utf-8", check=False)
+    *printed, end = done.stdout.split("----------\n")
+    assert end.strip() == ("==========" if printed else "=====UNSATISFIABLE====="), done.stderr
+    found = []
+    for solution in map(json.loads, printed):
+        assert solution.keys() == outputs.keys()
+        pairs = (zip(outputs[name], flattened(solution[name]), strict=True) for name in outputs)
+        found.append(tuple(int(x) for _, x in sorted(pair for each in pairs for pair in each)))
+    return found
+
+
+def test_random_models_have_the_solutions_of_brute_force(thorough):
+    # These have met faults in MiniZinc 2.6 or Gecode 6.2, or need lowering.
+    seeds = range(1000) if thorough else [*range(50), 96, 105, 215, 528, 943, 949, 1199, 2558]
+    for seed in seeds:
+        case = Case(seed)
+        try:
+            found = gecodes(case.model)
+        except Declined:
+            with pytest.raises(Declined):
+                u.export(case.model, "flatzinc")
+            continue
+        if case.model.objective is None:
+            assert sorted(found) == sorted(case.expected), seed
+        else:
+            assert found[-1] in case.expected if found else not case.expected, seed
+
+
+@pytest.mark.parametrize("family", families.FAMILIES)
+def test_each_kind_of_constraint_has_the_solutions_of_brute_force(family):
+    model, holds = families.instance(family, 1)
+    assert sorted(gecodes(model)) == families.solutions_of(model, holds)
+
+
+def test_a_puzzle_that_is_read_back_has_the_same_answer(thorough):
+    names = [each["name"] for each in u.catalogue()]
+    for name in names if thorough else ["nonogram", "knight-tour", "job-shop", "seating"]:
+        model = u.load(name, **SMALL.get(name, {}))
+        Path("m.mzn").write_text(u.export(model, "minizinc"), "utf-8")
+        if model.objective is None:
+            assert u.count(u.load("m.mzn")) == u.count(model), name
+        else:
+            cost = u.solve(model).solution[model.cost]
+            assert u.solve(u.load("m.mzn")).objective == model.signs[0] * cost, name
+
+
+def test_no_name_or_label_is_taken_for_code():
+    model = u.Model()
+    names = ["x; constraint false", "int", "sum", "domain", "_", "日本", "é", "1", "i", "free", "a"]
+    xs = [model.int_var(name, at, at) for at, name in enumerate([*names, "X_INTRODUCED_0_"])]
+    colour = model.enum_var("colour", ["a", "*/ true", "solve"])
+    for label in "\nconstraint false;", "\rconstraint false;", "/* ", "\0", "\ud800":
+        model.add((xs[0] - 1) // 2 == -1, colour == "solve", label=label)
+    assert [found[:-1] for found in gecodes(model)] == [tuple(range(len(xs)))]
+
+
+def test_hidden_variables_do_not_tell_solutions_apart():
+    model = u.Model()
+    x = model.int_array("x", 3, 0, 2)
+    model.add(x[0] < x[1])
+    model.shown = [x[0]]
+    assert sorted(gecodes(model)) == [(0,), (1,)]
+    assert u.count(u.load("m.mzn")) == 2
+    assert len(gecodes(model, every_variable=True)) == 9
+
+
+def test_an_equation_that_is_too_large_is_split():
+    model = u.Model()
+    x = model.int_array("x", 2, 0, 9)
+    model.add(10**12 * x[0] + (10**12 + 1) * x[1] == 7 * 10**12 + 3)
+    assert gecodes(model) == [(4, 3)]
+
+
+def test_a_wide_domain_gets_no_hole_for_minizinc_to_list():
+    model = u.Model()
+    x, y = model.int_var("x", -60_000, 60_000), model.int_var("y", -60_000, 60_000)
+    model.add(x != 1, 2 // x == y, ~(y == 0))
+    assert [*gecodes(model.restricted(y > 0))] == [(2, 1)]
+    Path("m.mzn").write_text(u.export(model, "minizinc"))
+    subprocess.run(["minizinc", "--solver", "gecode", "-c", "m.mzn"], check=True)
+    assert Path("m.fzn").stat().st_size < 20_000
