@@ -44,7 +44,8 @@ def test_it_reads_like_the_model():
     [
         (lambda g, x, p: (x + 1) * x - 2 * g[2, 3] >= 1, "(x + 1) * x - 2 * g[2, 3] >= 1"),
         (lambda g, x, p: x - x // 2 == x % 3, "x - x div 2 = x mod 3"),
-        (lambda g, x, p: (x - 2) // 2 == 0, "floor_div(x - 2, 2) = 0"),
+        (lambda g, x, p: (x - 3) // 2 == 0, "(x + 1) div 2 - 2 = 0"),
+        (lambda g, x, p: x % (x - 4) == 0, "floor_mod(x, x - 4) = 0"),
         (lambda g, x, p: u.implies(p & (x < 2), p | ~p | p), r"p /\ x < 2 -> p \/ not p \/ p"),
         (lambda g, x, p: p == (x != 1), "p <-> x != 1"),
         (lambda g, x, p: g[1].sum() == u.maximum(g[:, 2]), "sum(g[1, ..]) = max(g[.., 2])"),

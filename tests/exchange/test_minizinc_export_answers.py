@@ -58,7 +58,7 @@ def gecodes(model, **options):
 
 
 def test_random_models_have_the_solutions_of_brute_force(thorough):
-    # These have met faults in MiniZinc 2.6 or Gecode 6.2, or need lowering.
+    # The later ones have met faults in MiniZinc 2.6 or Gecode 6.2, or need lowering.
     seeds = range(1000) if thorough else [*range(50), 96, 105, 215, 528, 943, 949, 1199, 2558]
     for seed in seeds:
         case = Case(seed)
@@ -86,7 +86,7 @@ def test_a_puzzle_that_is_read_back_has_the_same_answer(thorough):
         model = u.load(name, **SMALL.get(name, {}))
         Path("m.mzn").write_text(u.export(model, "minizinc"), "utf-8")
         if model.objective is None:
-            assert u.count(u.load("m.mzn")) == u.count(model), name
+            assert u.count(u.load("m.mzn"), solver="learn") == u.count(model), name
         else:
             cost = u.solve(model).solution[model.cost]
             assert u.solve(u.load("m.mzn")).objective == model.signs[0] * cost, name
@@ -127,3 +127,12 @@ def test_a_wide_domain_gets_no_hole_for_minizinc_to_list():
     Path("m.mzn").write_text(u.export(model, "minizinc"))
     subprocess.run(["minizinc", "--solver", "gecode", "-c", "m.mzn"], check=True)
     assert Path("m.fzn").stat().st_size < 20_000
+
+
+def test_a_task_that_is_never_present_can_be_read_back():
+    model = u.Model()
+    x, present = model.int_array("x", 3, 0, 1), [True, False, True]
+    model.add(u.no_overlap(x, [1] * 3, present=present))
+    model.add(u.cumulative(x, [1] * 3, [1] * 3, 1, present=present))
+    Path("m.mzn").write_text(u.export(model, "minizinc"))
+    assert u.count(u.load("m.mzn")) == 4

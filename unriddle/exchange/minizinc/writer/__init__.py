@@ -69,7 +69,7 @@ def write_minizinc(
     sections = [
         [HEADER],
         [f'include "{file}.mzn";' for file in sorted(printer.includes)],
-        [*printer.functions],
+        sorted(printer.functions),
         variables.names.constants,
         variables.declarations,
         printer.definitions,

@@ -14,7 +14,16 @@ from typing import Any, NamedTuple
 from ....constraints.counting import CountOf
 from ....constraints.selection import Extremum
 from ....constraints.tables import OneOf
-from ....core.arithmetic import Absolute, Element, IfThenElse, Infix, Product, Quotient, Sum
+from ....core.arithmetic import (
+    Absolute,
+    Element,
+    IfThenElse,
+    Infix,
+    Product,
+    Quotient,
+    Remainder,
+    Sum,
+)
 from ....core.codes import CodeConstant, names_in
 from ....core.conditions import And, Comparison, Not, Or
 from ....core.domain import Domain
@@ -30,8 +39,16 @@ _LONGEST_REPEATED = 40
 _DEEPEST = 8
 _LONGEST_CHAIN = 12
 _MIRRORED = {"==": "=", "!=": "!=", "<": ">", "<=": ">="}
-_FLOOR_MOD = "function var int: floor_mod(var int: a, var int: b) = (a mod b + b) mod b;"
-_FLOOR_DIV = "function var int: floor_div(var int: a, var int: b) = (a - floor_mod(a, b)) div b;"
+# Chuffed divides only numbers whose signs it knows.
+_FLOORED = {
+    "div": """function var int: floor_div(var int: a, var int: b) =
+    let { var int: n = abs(a); var int: d = max(abs(b), 1) } in
+    if a < 0 xor b < 0 then -((n + d - 1) div d) else n div d endif;""",
+    "mod": """function var int: floor_mod(var int: a, var int: b) =
+    let { var int: d = max(abs(b), 1); var int: r = abs(a) mod d;
+          var int: m = if r > 0 /\\ (a < 0 xor b < 0) then d - r else r endif } in
+    if b < 0 then -m else m endif;""",
+}
 
 
 class _Binding(IntEnum):
@@ -78,7 +95,7 @@ class Printer:
     ) -> None:
         self.variables, self._names = variables, variables.names
         self.includes: set[str] = set()
-        self.functions: dict[str, None] = {}
+        self.functions: set[str] = set()
         self.definitions: list[str] = []
         self._arrays: dict[str, str] = {}
         self._matrices: dict[int, str] = {}
@@ -90,7 +107,7 @@ class Printer:
         self._operands: dict[int, list[Expr]] = {}
         self._sums: dict[int, tuple[list[int], int]] = {}
         self._depths: dict[int, int] = {}
-        self._with_conditions: set[int] = set()
+        self._misjudged: set[int] = set()
         self._roots = set(map(id, roots))
         for node in clock.ticking(postorder(roots, self._opened)):
             self._print(node)
@@ -133,20 +150,25 @@ class Printer:
         if not operands:
             return
         self._depths[key] = 1 + max([self._depths.get(id(arg), 0) for arg in operands])
-        if text.is_bool or not self._with_conditions.isdisjoint(map(id, operands)):
-            self._with_conditions.add(key)
+        is_misjudged = text.is_bool or isinstance(node, Remainder)
+        if is_misjudged or not self._misjudged.isdisjoint(map(id, operands)):
+            self._misjudged.add(key)
         is_deep = self._depths[key] > _DEEPEST and key not in self._roots
         is_repeated = self._uses[key] > 1 and len(text.text) > _LONGEST_REPEATED
         if (is_deep or is_repeated or key in self._wishes) and not isinstance(node, Argument):
             self._name(node)
 
     def _to_name_within(self, node: Expr) -> Sequence[Expr]:
-        """MiniZinc 2.6 half-reifies a condition in a product, as if no factor were negative."""
+        """MiniZinc 2.6 misjudges some operands, unless they have names.
+
+        It half-reifies a condition in a product as if no factor were negative. And it thinks that
+        any remainder may be negative, so that Chuffed will not divide it.
+        """
         if isinstance(node, Bounded):
             return node.args
         if not isinstance(node, Infix) or (isinstance(node, Product) and _are_natural(node.args)):
             return ()
-        return [arg for arg in node.args if id(arg) in self._with_conditions]
+        return [arg for arg in node.args if id(arg) in self._misjudged]
 
     def _name(self, node: Expr) -> None:
         key = id(node)
@@ -159,7 +181,7 @@ class Printer:
         kind = "bool" if text.is_bool else f"{node.lo}..{node.hi}"
         self.definitions.append(statement(f"var {kind}: {name} = {text.text}"))
         self._texts[key] = _Text(name, is_bool=text.is_bool)
-        self._with_conditions.discard(key)
+        self._misjudged.discard(key)
 
     def _text(self, node: Expr, args: list[_Text]) -> _Text:
         match node:
@@ -257,7 +279,7 @@ class Printer:
         """MiniZinc rounds towards zero, which is down only if neither operand is negative."""
         if _are_natural(node.args):
             return _product(word, *args)
-        self.functions |= dict.fromkeys([_FLOOR_MOD, *[_FLOOR_DIV] * (word == "div")])
+        self.functions.add(_FLOORED[word])
         return _Text(f"floor_{word}({args[0].as_number()}, {args[1].as_number()})")
 
     def _element(self, node: Element, index: _Text, items: list[_Text]) -> _Text:

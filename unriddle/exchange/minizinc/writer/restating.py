@@ -215,7 +215,7 @@ class _Restater:
         elif isinstance(node, Comparison):
             reach = sum(map(self._reach, node.args))
         elif isinstance(node, Quotient | Remainder) and min(arg.lo for arg in node.args) < 0:
-            reach = self._reach(node.args[0]) + 2 * self._reach(node.args[1])  # To round down.
+            reach = 2 * sum(map(self._reach, node.args))  # To round down.
         else:
             reach = self._reach(node)
         if reach > self.largest:

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import math
 
-from ....constraints.selection import maximum, minimum
 from ....constraints.tables import OneOf
-from ....core.arithmetic import IfThenElse, Quotient, Remainder, Sum
+from ....core.arithmetic import Quotient, Remainder, Sum
 from ....core.conditions import Comparison, Not, Or
 from ....core.domain import Domain
 from ....core.expressions import Expr, Truth
@@ -25,9 +24,10 @@ def worked_around(node: Expr) -> Expr:
             return Or([a < b, a > b])
         case OneOf(args=(x,)) if _is_wide(x) and node.constants.size > MOST_LISTED:
             return Or(OneOf(x, Domain([run])) for run in node.constants.intervals)
-        case Quotient(args=(a, b)) | Remainder(args=(a, b)) if _is_wide(b) and b.lo < 0 < b.hi:
-            up, down = node.with_args([a, maximum([b, 1])]), node.with_args([a, minimum([b, -1])])
-            return IfThenElse([b > 0, up, down])
+        case Quotient(args=(a, b)) | Remainder(args=(a, b)) if a.lo < 0 < b.lo == b.hi:
+            lift = -(a.lo // b.lo)  # MiniZinc's own division is far faster than one that floors.
+            lifted = node.with_args([a + lift * b.lo, b])
+            return lifted - lift if isinstance(node, Quotient) else lifted
     return node
 
 
