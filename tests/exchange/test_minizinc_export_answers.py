@@ -105,7 +105,7 @@ def test_no_name_or_label_is_taken_for_code():
 def test_hidden_variables_do_not_tell_solutions_apart():
     model = u.Model()
     x = model.int_array("x", 3, 0, 2)
-    model.add(x[0] < x[1])
+    model.add(x[0] < x[1], model.bool_var("p") == (x[2] == 0))
     model.shown = [x[0]]
     assert sorted(gecodes(model)) == [(0,), (1,)]
     assert u.count(u.load("m.mzn")) == 2

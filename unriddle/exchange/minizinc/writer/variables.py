@@ -108,14 +108,15 @@ class Variables:
     def _declare(
         self, name: str, variables: Sequence[Variable], shape: tuple[int, ...], role: Role = "shown"
     ) -> None:
-        is_bool = all(map(_is_free_condition, variables))
+        # A `let` that defines a Boolean can have no free variable.
+        is_bool = role != "hidden" and all(v.boolean and v.lo < v.hi for v in variables)
         for variable, at in zip(variables, itertools.product(*map(range, shape)), strict=True):
             self._places[variable.index] = Place(name, shape, at, is_bool)
             self._unplaced.discard(variable.index)
         if role == "shown":
             self.outputs[name] = [variable.index for variable in variables]
-        kind, narrower = self._type(variables[0]), []
-        if len({(v.domain, v.boolean) for v in variables}) > 1 or _is_unlistable(variables[0]):
+        kind, narrower = "bool" if is_bool else self._values(variables[0]), []
+        if len({v.domain for v in variables}) > 1 or _is_unlistable(variables[0]):
             hull = Domain.between(min(v.lo for v in variables), max(v.hi for v in variables))
             kind, narrower = spelt_set(hull), [v for v in variables if v.domain != hull]
         axes = f"array[{', '.join(f'0..{size - 1}' for size in shape)}] of " * bool(shape)
@@ -132,15 +133,11 @@ class Variables:
             return f"{text} in {spelt_set(values)}"
         return f"exists([{', '.join(f'{text} in {lo}..{hi}' for lo, hi in values.intervals)}])"
 
-    def _type(self, variable: Variable) -> str:
+    def _values(self, variable: Variable) -> str:
         if isinstance(variable, CodeVariable):
             return f"{{{', '.join(self.names.value(c, variable.names) for c in variable.domain)}}}"
-        return "bool" if _is_free_condition(variable) else spelt_set(variable.domain)
+        return spelt_set(variable.domain)
 
 
 def _is_unlistable(variable: Variable) -> bool:
     return variable.domain.size > MOST_LISTED and len(variable.domain.intervals) > 1
-
-
-def _is_free_condition(variable: Variable) -> bool:
-    return variable.boolean and variable.lo < variable.hi
