@@ -215,8 +215,8 @@ class Declarations:
           choose among them, if one choice is such a variable.
         - An array of them can be indexed, sliced and compared, and has `.T`, `.flat`, `.diagonal()`
           and `.reshape()`.
-        - In JSON and pictures, a member of an `Enum` goes by its name. An exported model has only
-          numbers.
+        - In JSON and pictures, a member of an `Enum` goes by its name. Other solvers print only
+          its number.
 
         Args:
             name: Its name in solutions.

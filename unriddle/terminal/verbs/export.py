@@ -8,10 +8,10 @@ from ...core.model import Model
 from ...runtime.files import write_whole
 from ...tasks.export import export
 from ..command import Exit
+from ..options import OutputFile
 from ..verb import Verb
 
 _TO = Option(metavar="FORMAT", help="dimacs, flatzinc, minizinc, puzzlink, svg or text.")
-_OUTPUT = Option("-o", "--output", metavar="FILE", callback=lambda x: None if x == "-" else x)
 
 
 class Export(Verb):
@@ -20,7 +20,7 @@ class Export(Verb):
     writes = ("output",)
 
     to: Annotated[str, _TO]
-    output: Annotated[str | None, _OUTPUT] = None
+    output: OutputFile = None
     solvers: None = None
     time_limit: None = None
     json: bool = False
