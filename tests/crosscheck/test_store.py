@@ -122,6 +122,15 @@ def test_damage_is_named_by_its_line_and_nothing_is_lost(text, old, new, message
     assert Path("s").read_bytes() == damaged
 
 
+@pytest.mark.parametrize("end", ["\r", "", "#"])
+@pytest.mark.parametrize("start", ["", '{"format": "unriddle run", "ver'])
+def test_runs_that_share_a_last_line_are_not_taken_for_one_half_saved(text, start, end):
+    Path("s").write_bytes(joined := (start + text.replace("\n", end)).encode())
+    with pytest.raises(u.ModelError, match="line 1: this run is damaged"):
+        stored()
+    assert Path("s").read_bytes() == joined
+
+
 def test_another_file_is_not_taken_for_a_store():
     Path("s").write_text("my notes")
     with pytest.raises(u.ModelError, match="line 1: this is no run"):

@@ -132,10 +132,10 @@ def _closed(file: Any) -> bytes:
 def _is_cut_short(line: bytes) -> bool:
     if line.endswith(b"\n") or not (line.startswith(_OPENING) or _OPENING.startswith(line)):
         return False
-    try:
-        json.loads(line)
-    except ValueError:
-        return True
+    try:  # It may be dropped, so it must hold no whole run, nor the start of a second.
+        json.JSONDecoder().raw_decode(line.decode(errors="replace"))
+    except (ValueError, RecursionError):
+        return line.count(_OPENING) < 2
     return False
 
 
@@ -159,7 +159,8 @@ def _decoded(line: bytes) -> Run:
             raise ValueError(f"this run is damaged: {mend}")
         raise ValueError("this is no run: name a store that compare wrote, or delete the line")
     if (version := record.get("version")) != VERSION:
-        raise ValueError(f"its format has version {version!r}, and not {VERSION}: upgrade Unriddle")
+        advice = "upgrade Unriddle" if isinstance(version, int) else mend
+        raise ValueError(f"its format has version {version!r}, and not {VERSION}: {advice}")
     values = {}
     for key, read in _readers().items():
         try:

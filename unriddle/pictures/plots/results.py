@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from ..picture import printable
 
-#: Okabe and Ito's, which the colour-blind can tell apart. Markers serve in black and white.
-_COLOURS = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"
-_MARKERS = "osD^vP<>"
+#: Okabe and Ito's, for the colour-blind, with brown for yellow. Markers serve in black and white.
+_COLOURS = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#8C6D31"
+_MARKERS = "osD^vP<>h"
 QUICKEST = 1e-4
 #: The id of what comes last in the legend, since it is about all the solvers.
 KEY = "key"
