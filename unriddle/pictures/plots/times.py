@@ -13,6 +13,7 @@ from .results import QUICKEST, Results, explain, in_plain_seconds, label, look, 
 _MOST_MARKERS = 20
 _MOST_NAMED = 30
 _MOST_PROBLEMS = 7
+_MOST_LARGE_POINTS, _SMALL = 100, {"markersize": 2.5, "markeredgewidth": 0.5}
 _VIRTUAL_BEST = {"color": "0.72", "linewidth": 3, "zorder": 1.5, "label": "virtual best"}
 
 
@@ -83,11 +84,12 @@ def scatter(results: Results, across: str, up: str, axes: Any) -> None:
     ends = least / margin, top * margin ** (2 if has_time_outs else 1)
     problems = list(dict.fromkeys(results.instances.values()))
     groups: list[str | None] = [*problems] if 1 < len(problems) <= _MOST_PROBLEMS else [None]
+    size = _SMALL if len(results.instances) > _MOST_LARGE_POINTS else {"markersize": 5}
     for place, group in enumerate(groups):
         names = [name for name, problem in results.instances.items() if group in (None, problem)]
         points = ([max(each.get(x, top * margin), QUICKEST) for x in names] for each in times)
-        axes.plot(*points, linestyle="", fillstyle="none", markersize=5, **look(place, group or ""))
-    axes.plot(ends, ends, color="0.45", linewidth=0.8, zorder=1)
+        axes.plot(*points, linestyle="", fillstyle="none", **size, **look(place, group or ""))
+    axes.plot(ends, ends, color="0.3", linewidth=0.8)
     if has_time_outs:
         axes.axhspan(top, ends[1], color="0.91", linewidth=0, zorder=0, label="not solved")
         axes.axvspan(top, ends[1], color="0.91", linewidth=0, zorder=0)
