@@ -19,3 +19,11 @@ class Presolving(Backend):
         super().__init__(**options)
         if "without" in options:
             self.presolve = Presolve.without(options["without"])
+
+
+def presolve_setting(presolve: Presolve | None) -> dict[str, str]:
+    """For the statistic `settings`: which of our passes come before somebody else's solver."""
+    if not (presolve and presolve.passes):
+        return {}
+    left_out = "+".join(name for name in Presolve().passes if name not in presolve.passes)
+    return {"unriddle_presolve": f"all but {left_out}" if left_out else "all"}

@@ -100,7 +100,7 @@ class SolveFlatZinc(Command):
             figures["intVariables"] = len(model.variables) - booleans
         figures |= {"objective": self.result.objective, "objectiveBound": self.result.bound}
         for name, value in (figures | self.result.stats).items():
-            if value is not None:
+            if value is not None and not isinstance(value, dict):  # MiniZinc takes only scalars.
                 text = f"{value:.3f}" if isinstance(value, float) else json.dumps(value)
                 self.out.say(f"%%%mzn-stat: {name}={text}")
         self.out.say("%%%mzn-stat-end")

@@ -43,6 +43,9 @@ _TERMS_LOWERED_IN_A_TICK = 300
 
 _MANY_RULES = 20_000
 
+# With a fixed search, it lists several times as fast.
+_CPSAT_TO_LIST = "cpsat:select=first_fail,name=cpsat"
+
 # The seconds after which a rival joins the race.
 _SOON, _LATER = 0.3, 0.6
 
@@ -212,7 +215,8 @@ class Auto(Presolving):
 
     def _provers(self, job: Job, task: str, turns: list[Turn]) -> list[tuple[Backend, int, float]]:
         """Each with its share and delay. One that is likely to be quickest has over a quarter."""
-        backtrack, learn, cpsat = map(self._named, ("backtrack", "learn", "cpsat"))
+        names = "backtrack", "learn", _CPSAT_TO_LIST if task == "list" else "cpsat"
+        backtrack, learn, cpsat = map(self._named, names)
         soon, later = _delays(job)
         if task != "list" and has_a_subgraph(job.model):  # `learn` is as quick on an easy one.
             return [(learn, 15, 0.0), (cpsat, 4, later), (backtrack, 1, later)]
@@ -230,7 +234,7 @@ class Auto(Presolving):
         return [(backtrack, 4, 0.0), (learn, 3, soon), (cpsat, 3, later)]
 
     def _counted(self, job: Job, glance: float, method: str, *arguments: Any) -> Any:
-        backtrack, learn, cpsat = map(self._named, ("backtrack", "learn", "cpsat"))
+        backtrack, learn, cpsat = map(self._named, ("backtrack", "learn", _CPSAT_TO_LIST))
         sweep, later = Sweep(job, backtrack), _delays(job)[1]
         if job.model.objective is not None:
             return Race(job, [], [Contender(sweep.frontier)]).answer(method, *arguments)

@@ -33,10 +33,11 @@ from ...core.expressions import Expr, Variable
 from ...core.model import SELECTIONS, Model, Phase
 from ...lowering import lower
 from ...lowering.pieces import Narrowed
-from ...runtime.errors import Declined, ModelError, suggestion
+from ...runtime.errors import Declined
 from ...runtime.garbage import collector_paused
 from ..presolving import Presolving
 from ..protocol import Job, Oracle, Values, build_of
+from ..selecting import check_selection
 
 if TYPE_CHECKING:
     from .engine import Engine
@@ -80,10 +81,7 @@ class Backtrack(Presolving):
 
     def check_options(self, options: Mapping[str, Any]) -> None:
         super().check_options(options)
-        if (select := options.get("select", SELECTIONS[0])) not in SELECTIONS:
-            raise ModelError(
-                f"backtrack cannot select {select!r}. {suggestion(select, SELECTIONS)}"
-            )
+        check_selection(self.name, options, SELECTIONS)
 
     def version(self) -> str:
         return build_of(f"{__name__}.engine")

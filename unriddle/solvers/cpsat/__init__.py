@@ -9,6 +9,7 @@ from typing import Any
 
 from ...runtime.host import raise_if_from_host
 from ..protocol import Job, Oracle, Values, version_of
+from ..selecting import check_selection
 from ..streaming import Streaming
 from .parameters import check_allowed, configured
 
@@ -25,7 +26,10 @@ class CpSat(Streaming):
     and the rest on its neighbourhood search, which finds better answers but seldom a proof. The
     option `use_lns=false` keeps to the first.
 
-    Its options are CP-SAT's own parameters, if they are among those known to keep its answers
+    The search is CP-SAT's own choice. With `select=first_fail` it is a fixed one, which takes the
+    variable with the fewest values left, and often lists solutions several times as fast.
+
+    Its other options are CP-SAT's own parameters, if they are among those known to keep its answers
     right: `search_branching=FIXED_SEARCH`, `linearization_level=2`, `random_seed=N` and about
     seventy more, which `unriddle/solvers/cpsat/parameters.py` lists. `log_search_progress=true`
     prints its log on standard error.
@@ -36,10 +40,12 @@ class CpSat(Streaming):
     requires = "ortools", "the ortools package"
     projects = True
     suits_large_models = True
+    defaults = {"select": "", **Streaming.defaults}  # noqa: RUF012
 
     def check_options(self, options: Mapping[str, Any]) -> None:
         parameters = _parameters(options)
         super().check_options({name: options[name] for name in options.keys() - parameters})
+        check_selection(self.name, options, ["first_fail"])
         if parameters:
             check_allowed(parameters)
             configured(parameters)
@@ -62,12 +68,13 @@ class CpSat(Streaming):
             yield from work(job)
 
     def _session(self) -> Any:
-        return partial(_sessions(), options=_parameters(self.options), presolve=self.presolve)
+        options, select = _parameters(self.options), self.option("select")
+        return partial(_sessions(), options=options, presolve=self.presolve, select=select)
 
 
 def _parameters(options: Mapping[str, Any]) -> dict[str, Any]:
     """The options that are CP-SAT's own."""
-    return {name: value for name, value in options.items() if name not in Streaming.defaults}
+    return {name: value for name, value in options.items() if name not in CpSat.defaults}
 
 
 def _answer(session: Any, task: str, job: Job) -> Iterator[Values]:

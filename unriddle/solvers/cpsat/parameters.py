@@ -6,6 +6,7 @@ Only those with which fuzzing has found no fault are allowed. Of the rest,
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Mapping
 from typing import Any
@@ -92,6 +93,15 @@ def configured(options: Mapping[str, Any]) -> Any:
     if solver.parameters.log_search_progress:
         solver.log_callback = lambda line: print(line, file=sys.stderr)
     return solver
+
+
+def changed(parameters: Any) -> dict[str, Any]:
+    """Those that differ from their defaults. The text of a message lists all that have been set."""
+    defaults, found = type(parameters)(), {}
+    for name, text in re.findall(r"^(\w+): (.*)", str(parameters), re.MULTILINE):
+        if (value := getattr(parameters, name)) != getattr(defaults, name):
+            found[name] = text if text.isupper() else value
+    return found
 
 
 def _chosen(value: Any, choices: Mapping[str, Any]) -> Any:

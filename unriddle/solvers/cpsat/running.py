@@ -20,8 +20,9 @@ from ...runtime.errors import Declined, LimitReached, ModelError
 from ...runtime.garbage import collector_paused
 from ...runtime.threads import outlast
 from ..events import Bound, Statistic
+from ..presolving import presolve_setting
 from ..protocol import Assumptions, Job, Values
-from .parameters import configured
+from .parameters import changed, configured
 from .posting import LARGEST, POSTERS, Translation
 
 _POLL_SECONDS = 0.05
@@ -75,9 +76,19 @@ class _TimeToSwitch(Exception):
 class Session:
     @collector_paused()
     def __init__(
-        self, job: Job, options: Mapping[str, Any], presolve: Presolve | None = None
+        self,
+        job: Job,
+        options: Mapping[str, Any],
+        presolve: Presolve | None = None,
+        select: str = "",
     ) -> None:
         self.job, self.options = job, options
+        #: What is ours, and no parameter of CP-SAT's.
+        self.settings: dict[str, Any] = presolve_setting(presolve)
+        if select:
+            self.options = {"search_branching": "FIXED_SEARCH", **options}
+            self.settings["select"] = select
+        job.report(Statistic("settings", self.settings.copy()))
         self.limits = [name for name in options if name.startswith(("max_", "stop_"))]
         self.flat = lower(job.model, POSTERS, job.clock, LARGEST, presolve)
         if not self.flat.infeasible:
@@ -85,6 +96,8 @@ class Session:
             self.model = self.translation.model
             self.variables = self.translation.variables[: len(job.model.variables)]
             self._hint(job.hint.items())
+            if select:
+                self._order_search()
         job.translated()
 
     def _hint(self, values: Iterable[tuple[int, int]]) -> None:
@@ -137,6 +150,8 @@ class Session:
 
         So that goes first, alone. With no time limit, it is all that is wanted.
         """
+        if switch < math.inf:
+            self.settings["share_of_time_before_lns"] = _SHARE_FOR_A_PROOF
         try:
             yield from self._run(1, until=switch)
         except _TimeToSwitch as stop:
@@ -236,9 +251,7 @@ class Session:
         if listing:
             solver.parameters.enumerate_all_solutions = True
             solver.parameters.add_lin_max_cuts = False  # Their free Booleans repeat solutions.
-            if "search_branching" not in self.options:
-                solver.parameters.search_branching = cp_model.FIXED_SEARCH
-            self._order_search()
+        self.job.report(Statistic("settings", self.settings | changed(solver.parameters)))
         run = _Run(solver, self.model, self.variables)
         atexit.register(run.cancel)  # The caller may abandon this generator.
         try:

@@ -17,6 +17,7 @@ from ...core.evaluator import Program
 from ...core.expressions import Expr, Variable
 from ...core.walks import conjuncts, linear_form, scope
 from ...runtime.errors import Declined
+from ..events import Statistic
 from ..protocol import Job, Values
 from .checks import (
     Better,
@@ -35,7 +36,7 @@ MAX_VALUES = 3_000_000
 MAX_VARIABLES = 5_000
 
 
-def search(job: Job, improving: bool = False) -> Iterator[Values]:
+def search(job: Job, select: str, improving: bool = False) -> Iterator[Values]:
     model = job.model
     if not hasattr(constraint, "OptimizedBacktrackingSolver"):
         raise Declined(
@@ -46,6 +47,8 @@ def search(job: Job, improving: bool = False) -> Iterator[Values]:
         raise Declined(f"it takes at most {MAX_VARIABLES:,} variables")
     if sum(variable.domain.size for variable in model.variables) > MAX_VALUES:
         raise Declined(f"it lists every domain, and takes at most {MAX_VALUES:,} values in all")
+    settings = {"select": select, "projected_variables_first": bool(job.over)}
+    job.report(Statistic("settings", {name: value for name, value in settings.items() if value}))
     statement = _Statement(job)
     if not statement.feasible:
         return
@@ -53,12 +56,16 @@ def search(job: Job, improving: bool = False) -> Iterator[Values]:
     watch, unseen = Watch(job.clock), None if job.over is None else Unseen(job.over)
     everything = list(range(len(model.variables)))
     guards = [(check, everything) for check in (watch, unseen, better) if check]
-    digits = {index for index in everything if statement.significance[index]}
-    chooser = FirstFail(statement.order(job.over or []), set(job.over or []), digits)
-    problem = constraint.Problem(_Ordered(chooser.order))
+    checks, shown, order = [*guards, *statement.checks], set(job.over or []), None
+    if select:
+        digits = {index for index in everything if statement.significance[index]}
+        chooser = FirstFail(statement.order(job.over or []), shown, digits)
+        checks.append((chooser, everything))
+        order = chooser.order
+    problem = constraint.Problem(_Ordered(shown, order))
     for index, values in enumerate(statement.domains):
-        problem.addVariable(index, values[::-1])
-    for check, variables in [*guards, *statement.checks, (chooser, everything)]:
+        problem.addVariable(index, values[::-1] if select else values)  # It tries the last first.
+    for check, variables in checks:
         problem.addConstraint(check, variables)
     job.translated()
     # With no variables the library finds no solution, where there is one.
@@ -74,12 +81,15 @@ def search(job: Job, improving: bool = False) -> Iterator[Values]:
 
 
 class _Ordered(constraint.OptimizedBacktrackingSolver):  # type: ignore[misc]
-    def __init__(self, order: list[int]) -> None:
-        super().__init__()
-        self.order = order
+    """Unless it is given an order, it keeps the library's, with the variables `shown` first."""
 
-    def getSortedVariables(self, *_: Any) -> list[int]:  # noqa: N802 (the library's name)
-        return self.order
+    def __init__(self, shown: set[int], order: list[int] | None) -> None:
+        super().__init__()
+        self.shown, self.order = shown, order
+
+    def getSortedVariables(self, *problem: Any) -> list[int]:  # noqa: N802 (the library's name)
+        own = super().getSortedVariables
+        return self.order or sorted(own(*problem), key=lambda index: index not in self.shown)
 
 
 class _Statement:
