@@ -2,31 +2,28 @@
 
 from __future__ import annotations
 
-import atexit
-import contextlib
-import queue
 import re
 import shutil
 import subprocess
 import tempfile
-import threading
 from collections.abc import Generator, Mapping
+from contextlib import closing
+from itertools import chain
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
+from ..core.model import SELECTIONS
 from ..exchange.flatzinc.writer import GECODE_LARGEST, write_flatzinc
-from ..runtime.clock import GRACE
-from ..runtime.errors import Declined, LimitReached, ModelError, UnriddleError
-from ..runtime.processes import kill_family
+from ..runtime.errors import ModelError
 from .events import Statistic
+from .presolving import presolve_setting
+from .programs import Flags, Pipeline, seed_of, solutions_printed, words_of
 from .protocol import Job, Values
+from .selecting import check_selection
 from .streaming import Streaming
 
 _LEVELS = "", "bounds", "domain"
-_POLL_SECONDS = 0.05
-_CHUNK = 1 << 16
 _ASSIGNMENT = re.compile(r"^\s*(\w+) = (?:array\d+d\([^[]*\[)?([^;\]]*)", re.MULTILINE)
-_SOLUTION_ENDS = "----------\n"
 
 
 class Gecode(Streaming):
@@ -39,6 +36,8 @@ class Gecode(Streaming):
 
     - `level=bounds`, `level=domain`: whether those global constraints remove impossible values from
       the ends of each variable's range, or from anywhere in it.
+    - `select=NAME`: after any search that the model states, it searches all the variables as
+      `model.search` would with this selection. By default, that is left to the solver.
     - `program=PATH`: it runs another FlatZinc solver instead, and gives it only the builtins.
     - `largest=N`: the largest integer that this other solver can handle.
     """
@@ -50,11 +49,13 @@ class Gecode(Streaming):
         "program": "fzn-gecode",
         "largest": GECODE_LARGEST,
         "level": "",
+        "select": "",
         **Streaming.defaults,
     }
 
     def check_options(self, options: Mapping[str, Any]) -> None:
         super().check_options(options)
+        check_selection(self.name, options, SELECTIONS)
         if options.get("level", "") not in _LEVELS:
             raise ModelError(
                 "gecode's level of propagation is bounds or domain; by default, values"
@@ -74,40 +75,26 @@ class Gecode(Streaming):
         return f"Gecode {found[1]}" if found else ""
 
     def stream(self, job: Job, task: str) -> Generator[Values, None, None]:
-        program, flags = self.option("program"), [] if task == "first" else ["-a"]
+        program, level, select = map(self.option, ("program", "level", "select"))
         is_gecode = "gecode" in Path(program).name
         largest = (
             min(self.option("largest"), GECODE_LARGEST) if is_gecode else self.option("largest")
         )
+        flags: Flags = {} if task == "first" else {"-a": True}
+        if is_gecode:  # Another program need not take any other flag.
+            flags |= {"-s": True, "-r": seed_of(job)}
+        chosen = {name: x for name, x in {"level": level, "select": select}.items() if x}
+        job.report(Statistic("settings", presolve_setting(self.presolve) | chosen | flags))
         text, outputs = write_flatzinc(
-            job.model, job.clock, largest, is_gecode, self.option("level"), presolve=self.presolve
+            job.model, job.clock, largest, is_gecode, level, presolve=self.presolve, select=select
         )
         job.translated()
         with tempfile.TemporaryDirectory() as folder:
-            model, complaints = Path(folder, "model.fzn"), Path(folder, "stderr")
-            model.write_text(text)
-            command, rest = [program, *flags, *["-s"] * is_gecode, str(model)], ""
-            with (
-                complaints.open("wb") as errors,
-                contextlib.closing(_output(command, errors, job)) as chunks,
-            ):
-                for chunk in chunks:
-                    *blocks, rest = (rest + chunk).split(_SOLUTION_ENDS)
-                    for block in blocks:
-                        yield _values(block, outputs, len(job.model.variables))
-            if nodes := re.search(r"nodes=(\d+)", rest):
-                job.report(Statistic("nodes", int(nodes[1])))
-            # Only these markers say that the search was complete: the exit code does not.
-            if re.search("^={5}(UNSATISFIABLE)?={5}$", rest, re.MULTILINE):
-                return
-            complaint = complaints.read_text(errors="replace").strip()[-300:]
-        if "out of limits" in complaint:
-            raise Declined(f"its numbers would overflow: {complaint}")
-        if "=====UNKNOWN=====" in rest:
-            raise LimitReached(f"{program} gave up")
-        raise UnriddleError(
-            f"{program} ended before it had finished: {complaint or 'no reason given'}"
-        )
+            (model := Path(folder, "model.fzn")).write_text(text)
+            pipeline = Pipeline([program, *words_of(flags), str(model)])
+            with closing(solutions_printed(pipeline, job, program)) as batches:
+                for block in chain.from_iterable(batches):
+                    yield _values(block, outputs, len(job.model.variables))
 
 
 def _values(block: str, outputs: dict[str, list[int]], count: int) -> Values:
@@ -116,43 +103,3 @@ def _values(block: str, outputs: dict[str, list[int]], count: int) -> Values:
         for index, value in zip(outputs.get(name, ()), listed.split(","), strict=False):
             values[index] = int(value)
     return values
-
-
-def _output(command: list[str], errors: IO[bytes], job: Job) -> Generator[str, None, None]:
-    """What the program prints, as it comes. However this ends, the program ends with it."""
-    process = subprocess.Popen(
-        command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=errors, bufsize=0
-    )
-    chunks: queue.Queue[bytes] = queue.Queue(16)
-
-    def pump() -> None:
-        with process.stdout or contextlib.nullcontext() as pipe:
-            while pipe and (chunk := pipe.read(_CHUNK)):
-                chunks.put(chunk)
-        chunks.put(b"")
-
-    reader = threading.Thread(target=pump, daemon=True)
-
-    def end() -> None:
-        if process.poll() is None:
-            kill_family(process.pid)
-        process.wait()
-        while not chunks.empty():  # So that the pump is not left waiting for room.
-            chunks.get()
-        if reader.is_alive():
-            reader.join(GRACE)
-
-    atexit.register(end)  # The caller may abandon this generator.
-    try:
-        reader.start()
-        while True:
-            job.clock.tick("searching")
-            with contextlib.suppress(queue.Empty):
-                if not (chunk := chunks.get(timeout=_POLL_SECONDS)):
-                    with contextlib.suppress(subprocess.TimeoutExpired):
-                        process.wait(_POLL_SECONDS)
-                    return
-                yield chunk.decode(errors="replace").replace("\r", "")
-    finally:
-        end()
-        atexit.unregister(end)

@@ -98,8 +98,11 @@ def write_flatzinc(
     level: str = "",
     over: Any = None,
     presolve: Presolve | None = None,
+    select: str = "",
 ) -> Written:
     """`level` is the annotation for Gecode's globals, such as "domain".
+
+    The search is the model's own, if it states one. `select` adds one over all of the variables.
 
     Given `over`, the file outputs no other variable that has no name, and so has as many solutions.
     """
@@ -113,14 +116,16 @@ def write_flatzinc(
         posters[kind(primitive)](writer, primitive)
     visible = model.variables if over is None else model.variables_of(over, "export")
     outputs, shown = _outputs(model, visible, writer)
-    weights = flat.significance()
-    own = sorted(visible, key=lambda variable: -weights.get(variable.index, 0))
+    phases = list(model.phases)
+    if select:
+        weights = flat.significance()
+        phases.append(Phase(sorted(visible, key=lambda v: -weights.get(v.index, 0)), select, "min"))
     # A solver repeats a solution for each value of a hidden variable that it is told to search.
-    indices = {variable.index for variable in own}
+    indices = {variable.index for variable in visible}
     searches = [
         f"int_search({writer.numbers(v.index for v in variables if v.index in indices)}, "
-        f"{select}, indomain_{choose}, complete)"
-        for variables, select, choose in [*model.phases, Phase(own, "dom_w_deg", "min")]
+        f"{selection}, indomain_{choose}, complete)"
+        for variables, selection, choose in phases
     ]
     goal = "satisfy" if flat.cost is None else f"minimize {writer.number(flat.cost)}"
     if model.objective is not None and flat.cost is not None and model.maximising:
@@ -128,7 +133,7 @@ def write_flatzinc(
         gain = writer.fresh(Domain.between(-cost.hi, -cost.lo))
         writer.post("int_lin_eq", [1, 1], writer.numbers([flat.cost, gain]), 0)
         goal = f"maximize {writer.number(gain)}"
-    solve = f"solve :: seq_search([{', '.join(searches)}]) {goal};"
+    solve = f"solve :: seq_search([{', '.join(searches)}]) {goal};" if phases else f"solve {goal};"
     lines = [*writer.declarations(), *shown, *writer.constraints, solve]
     return Written("\n".join(lines) + "\n", outputs)
 
