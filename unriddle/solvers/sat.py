@@ -14,11 +14,12 @@ from ..runtime.errors import ModelError, suggestion
 from ..runtime.host import alarm_put_back
 from ..runtime.threads import off_this_thread
 from .events import Core, Statistic
-from .presolving import Presolving
+from .presolving import Presolving, presolve_setting
 from .protocol import Assumptions, Job, Oracle, Values, descend, version_of
 
 _PROPAGATIONS_IN_A_SLICE = 300_000
 _CONFLICTS_IN_A_SLICE = 2000
+_LARGEST_SEED = 2 * 10**9
 
 #: python-sat's classes that can be given more clauses after a solution, and can stop on a budget.
 ENGINES = {
@@ -48,6 +49,8 @@ class Sat(Presolving):
     `glucose3`, `glucose4`, `glucose42`, `gluecard3`, `gluecard4`, `maplechrono`, `maplecm`,
     `maplesat`, `mergesat3`, `minicard` or `ergo`; or just `minisat`, `cadical` or `glucose`.
     Glucose looks at its budget only when it restarts, so it can overrun a time limit by seconds.
+
+    Only CaDiCaL is given the seed: the others make no random choices.
     """
 
     name = "sat"
@@ -112,6 +115,13 @@ def _engine(name: str) -> Any:
                 self.freed = True
                 super().delete()
 
+        def set_up(self, seed: int) -> dict[str, Any]:
+            """Returns the settings."""
+            if not name.startswith("Cadical"):
+                return {"least_propagations_in_a_slice": _PROPAGATIONS_IN_A_SLICE}
+            self.configure({"seed": (seed := seed % _LARGEST_SEED)})
+            return {"conflicts_in_a_slice": _CONFLICTS_IN_A_SLICE, "seed": seed}
+
         def solve_a_slice(self, assumptions: list[int], propagations: int) -> bool | None:
             """Left to itself, python-sat takes over Ctrl-C, and handles it badly."""
             if not name.startswith("Cadical"):
@@ -132,6 +142,7 @@ class _Session:
         self.job, self.encoding = job, Encoding(job.model, job.clock, presolve)
         self.integers = self.encoding.integers[: len(job.model.variables)]
         self.solver = engine()
+        job.report(Statistic("settings", presolve_setting(presolve) | self.solver.set_up(job.seed)))
         hinted = [self.integers[index].equals(value) for index, value in job.hint.items()]
         self._send()
         if hinted:

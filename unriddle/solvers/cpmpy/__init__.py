@@ -26,7 +26,8 @@ class Cpmpy(Streaming):
       that spans over 1,000.
     - `z3`: a theorem prover, from `z3-solver`. It declines numbers over 60 bits.
     - `pumpkin`: lazy clause generation, from `pumpkin-solver`. It declines numbers over 30 bits.
-    - Any other that CPMpy can run. It has not been fuzzed, and declines numbers over 18 bits.
+    - Any other that CPMpy can run. It has not been fuzzed, is given no seed, and declines numbers
+      over 18 bits.
 
     Those limits on numbers do not apply in a linear equation.
 

@@ -14,6 +14,8 @@ from ...lowering import lower
 from ...lowering.flat import Extreme, Flat, Linear, Lookup, kind
 from ...lowering.presolve import Presolve
 from ...runtime.errors import Declined, LimitReached
+from ..events import Statistic
+from ..presolving import presolve_setting
 from ..protocol import Job, Values, descend
 from .libraries import Library
 from .posting import POSTERS, Translation
@@ -33,7 +35,7 @@ def answer(
     if library.linear:
         _check_narrow(flat)
     try:
-        yield from getattr(Session(job, Translation(flat), name, library), task)()
+        yield from getattr(Session(job, Translation(flat), name, library, presolve), task)()
     except (NotImplementedError, NotSupportedError) as error:
         raise Declined(f"CPMpy cannot give it this model: {error}") from None
     except ImportError as error:
@@ -53,13 +55,22 @@ def _check_narrow(flat: Flat) -> None:
 
 
 class Session:
-    def __init__(self, job: Job, translation: Translation, name: str, library: Library) -> None:
+    def __init__(
+        self, job: Job, translation: Translation, name: str, library: Library, presolve: Presolve
+    ) -> None:
         self.job, self.translation, self.name, self.library = job, translation, name, library
+        seed = job.seed % 2**31
+        self.start = {library.seed_to_start: seed} if library.seed_to_start else {}
+        seeded = {library.seed_to_solve: seed} if library.seed_to_solve else {}
+        self.parameters = {**library.parameters, **seeded}
+        self.settings = presolve_setting(presolve) | self.start | self.parameters
+        job.report(Statistic("settings", self.settings))
         self.solver = self._new_solver()
         job.translated()
 
     def _new_solver(self, *more: Any) -> Any:
-        return cp.SolverLookup.get(self.name, cp.Model([*self.translation.constraints, *more]))
+        model = cp.Model([*self.translation.constraints, *more])
+        return cp.SolverLookup.get(self.name, model, **self.start)
 
     def first(self) -> Iterator[Values]:
         if self._solve():
@@ -90,7 +101,10 @@ class Session:
         return flags
 
     def improving(self) -> Iterator[Values]:
-        return self._minimising() if self.library.optimises else self._descending()
+        is_native = self.library.optimises
+        how = "in slices of time that double" if is_native else "by solving afresh for each bound"
+        self.job.report(Statistic("settings", self.settings | {"optimising": how}))
+        return self._minimising() if is_native else self._descending()
 
     def _minimising(self) -> Iterator[Values]:
         """A solver hands over nothing until it returns, so it gets slices that double in length."""
@@ -108,7 +122,7 @@ class Session:
                 self.solver += cost < cost.value()
             self.job.clock.tick()
             limit = min(seconds, _SHARE_OF_THE_TIME_LEFT * self.job.clock.remaining)
-            if self.solver.solve(time_limit=limit, **self.library.parameters):
+            if self.solver.solve(time_limit=limit, **self.parameters):
                 yield self._values()
             if self.solver.status().exitstatus in (ExitStatus.OPTIMAL, ExitStatus.UNSATISFIABLE):
                 return
@@ -123,7 +137,7 @@ class Session:
 
     def _solve(self) -> bool:
         """CPMpy gives False for a run that was cut short too."""
-        found = bool(self.solver.solve(**self.library.parameters))
+        found = bool(self.solver.solve(**self.parameters))
         if not found and (status := self.solver.status().exitstatus) != ExitStatus.UNSATISFIABLE:
             raise LimitReached(f"the solver gave up, with the status {status.name.lower()}")
         return found
