@@ -103,6 +103,7 @@ class Model(Declarations):
         self.symmetries: list[Symmetry] = []
         self.origin: Origin | None = None
         self.assumed: AssumedBounds | None = None
+        self.source: Any = None  # The MiniZinc files that it was read from, if any.
         self.notes: dict[str, Any] = {}
         self._admitted: set[int] = set()
         self._terms = 0

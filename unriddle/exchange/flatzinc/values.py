@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import json
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
-from itertools import islice, product
+from functools import cached_property, reduce
+from itertools import chain, islice, product
 from typing import Any, NamedTuple
 
 from ...core.arithmetic import Sum
@@ -25,6 +26,16 @@ class Meanings(dict[int, Any]):
     def __missing__(self, code: int) -> Any:
         return code
 
+    def code(self, value: Any) -> int:
+        """The code of a value, as it is in MiniZinc's JSON."""
+        return int(value) if isinstance(value, int) else self._codes[_canonical(value)]
+
+    @cached_property
+    def _codes(self) -> dict[str, int]:
+        return {_canonical(value): code for code, value in self.items()}
+
+
+_canonical = json.JSONEncoder(sort_keys=True).encode
 
 NUMBERS = Meanings()
 TRUTHS = Meanings({0: False, 1: True})
@@ -81,8 +92,17 @@ class Value(Structure):
         """Something for each item, laid out as its value is."""
         return parts
 
+    def separated(self, value: Any) -> Iterable[Any]:
+        """The reverse of `arranged`."""
+        return value  # type: ignore[no-any-return]
+
     def value(self, assignment: Sequence[int]) -> Any:
         return self.arranged([item.value(assignment) for item in self.items])
+
+    def codes(self, value: Any) -> Iterator[int]:
+        """What the term of each of its scalars must be, for it to have this value."""
+        for item, part in zip(self.items, self.separated(value) if self.items else (), strict=True):
+            yield from item.codes(part)
 
     def text(self, value: Any) -> str:
         return written(value)
@@ -126,6 +146,9 @@ class Scalar(Value):
         term = self.term
         code = assignment[term.index] if isinstance(term, Variable) else term.lo
         return self.meanings[code] if self.meanings else code
+
+    def codes(self, value: Any) -> Iterator[int]:
+        yield self.meanings.code(value)
 
     def outline(self) -> Expr | Coded:
         return Coded(self.name, self.term, self.meanings) if self.meanings else self.term
@@ -178,6 +201,9 @@ class Indexed(Value):
 
     def arranged(self, parts: list[Any]) -> list[Any]:
         return nested(parts, self.sizes)
+
+    def separated(self, value: Any) -> Iterable[Any]:
+        return reduce(lambda rows, _: chain.from_iterable(rows), self.axes[1:], value)
 
     def indices(self) -> list[list[str]]:
         return [axis.labels for axis in self.axes]

@@ -28,6 +28,12 @@ class Compiler:
     values: Mapping[str, Any]
     solver: Mapping[str, Any]
 
+    @property
+    def assignments(self) -> list[str]:
+        """The values, as MiniZinc."""
+        texts = (str(x).lower() if isinstance(x, bool) else x for x in self.values.values())
+        return [f"{name} = {text};" for name, text in zip(self.values, texts, strict=True)]
+
     def run(self, *flags: str, texts: Sequence[str] = ()) -> Output:
         """`texts` are more of the model. With the flag -c, there is FlatZinc."""
         with tempfile.TemporaryDirectory() as folder:
@@ -41,9 +47,8 @@ class Compiler:
             command = ["minizinc", *flags, "--solver", str(solver), "--output-mode", "dzn"]
             command += ["--fzn", str(flat), "--ozn", str(shown)]
             command += [str(path.absolute()) for path in [*map(Path, self.files), *extras]]
-            for name, value in self.values.items():
-                text = str(value).lower() if isinstance(value, bool) else value
-                command += ["-D", f"{name} = {text};"]
+            for assignment in self.assignments:
+                command += ["-D", assignment]
             done = subprocess.run(
                 command,
                 stdin=subprocess.DEVNULL,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -13,9 +14,9 @@ from .compiler import Compiler
 #: As `minizinc --model-types-only` gives it.
 Type: TypeAlias = dict[str, Any]
 
-_COMMENT = r"%[^\n]*|/\*.*?\*/"
+COMMENT = r"%[^\n]*|/\*.*?\*/"
 _ABOUT_OUTPUT = re.compile(
-    rf"::(?:\s|{_COMMENT})*+(?:add_to_output|no_output|output)\b(?!\s*\()", re.DOTALL
+    rf"::(?:\s|{COMMENT})*+(?:add_to_output|no_output|output)\b(?!\s*\()", re.DOTALL
 )
 _INCLUDE = re.compile(r'\binclude\s*"([^"\n]*)"\s*(?:;|\Z)')
 
@@ -30,17 +31,18 @@ def declared_in(compiler: Compiler) -> tuple[dict[str, Type], dict[Path, str]]:
     # MiniZinc outputs just the variables that we want, unless an annotation tells it otherwise.
     if any(map(_ABOUT_OUTPUT.search, sources.values())):
         data = replace(compiler, files=[file for file in compiler.files if file not in models])
-        texts = [_unannotated(path, sources) for path in sources]
+        nothing = dict.fromkeys(sources, "")  # Their copies are passed side by side.
+        texts = [with_includes(at, _ABOUT_OUTPUT.sub(" ", x), nothing) for at, x in sources.items()]
         interface = json.loads(data.run("--model-interface-only", texts=texts).printed)
     variables = json.loads(both[end:])["var_types"]["vars"].items()
     return {name: x for name, x in variables if name in interface["output"]}, sources
 
 
-def _unannotated(path: Path, sources: dict[Path, str]) -> str:
-    """It includes none of the other sources, since their copies are passed beside it."""
+def with_includes(path: Path, text: str, items: Mapping[Path, str]) -> str:
+    """The text of a file, with these items in place of those that include those paths."""
 
-    def kept(include: re.Match[str]) -> str:
+    def replaced(include: re.Match[str]) -> str:
         places = ((folder / include[1]).resolve() for folder in (path.parent, Path()))
-        return "" if any(place in sources for place in places) else include[0]
+        return next((items[place] for place in places if place in items), include[0])
 
-    return _INCLUDE.sub(kept, _ABOUT_OUTPUT.sub(" ", sources[path]))
+    return _INCLUDE.sub(replaced, text)

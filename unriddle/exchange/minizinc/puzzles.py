@@ -30,6 +30,7 @@ from .compiler import Compiler
 from .declarations import declared_in
 from .probe import Answers, Probe
 from .quotations import Tracer
+from .source import Source
 from .values import Impossible
 
 #: Those who registered an earlier release have this folder's path in their configuration.
@@ -74,14 +75,15 @@ def _read(compiler: Compiler) -> Model:
         warn(f"MiniZinc: {compiled.warnings}")
     printed = probe.printed_answers(compiled.printed)
     tracer = Tracer(compiler, probe.text, sources, compiled)
+    values: list[Value] = []
 
     def describe(model: Model, contents: Contents) -> None:
         tracer.conditions = {rule.line: rule.condition for rule in model.rules}
         model.rules = [QuotedRule.of(rule.condition, rule.line, tracer) for rule in model.rules]
         if contents.answers:
-            values = _values(model, contents, probe, printed)
+            values.extend(_values(model, contents, probe, printed))
         else:  # MiniZinc has found that there is no solution.
-            values = [Impossible(name) for name in variables]
+            values.extend(map(Impossible, variables))
         show(model, values)
         tracer.named = [variable for value in values for variable in value.variables]
         if model.shown is not None or len(model.variables) > len(contents.unknowns):
@@ -89,9 +91,11 @@ def _read(compiler: Compiler) -> Model:
             model.shown = [by_index[index] for index in sorted(by_index)]
 
     try:
-        return read_flatzinc(compiled.flatzinc, describe=describe)
+        model = read_flatzinc(compiled.flatzinc, describe=describe)
     except ModelError as error:
         raise ModelError(_located(str(error), tracer, compiler.files[0])) from None
+    model.source = Source(model, values, variables, compiler, sources)
+    return model
 
 
 def _values(

@@ -43,6 +43,10 @@ def set_of(members: Sequence[Any]) -> Literal:
     return Literal({"set": listed}, f"{{{', '.join(map(str, members))}}}")
 
 
+def _members(part: Any) -> Iterable[Any]:
+    return range(part[0], part[1] + 1) if isinstance(part, list) else [part]
+
+
 class _Subsets(Meanings):
     """The code of a set has a bit for each member."""
 
@@ -67,6 +71,14 @@ class Subset(Value):
 
     def value(self, assignment: Sequence[int]) -> Literal:
         return set_of([*compress(self.members, super().value(assignment))])
+
+    def separated(self, value: Any) -> list[bool]:
+        """A member of an enum may be given by its place, counted from 1."""
+        present = [each for part in value["set"] for each in _members(part)]
+        if any(isinstance(each, dict) for each in present):
+            return [member in present for member in self.members]
+        numbers = set(present)
+        return [(x if type(x) is int else at) in numbers for at, x in enumerate(self.members, 1)]
 
     def outline(self) -> dict[Any, Any]:
         return dict(zip(self.members, super().outline(), strict=True))
@@ -94,6 +106,9 @@ class Record(Value):
 
     def arranged(self, parts: list[Any]) -> dict[str, Any]:
         return dict(zip(self.fields, parts, strict=True))
+
+    def separated(self, value: Any) -> list[Any]:
+        return [value[key] for key in self.fields]
 
     def text(self, value: Any) -> str:
         return f"({', '.join(f'{key}: {x.text(value[key])}' for key, x in self.fields.items())})"
