@@ -34,7 +34,8 @@ def words_of_code(path):
 
 
 def test_no_task_names_a_back_end():
-    names = set(registry._BUILT_IN) - {"random"}  # That is also a module, and a way to branch.
+    # One is also a module and a way to branch, and the other a language.
+    names = set(registry._BUILT_IN) - {"random", "minizinc"}
     assert names <= words_of_code(Path(registry.__file__))
     named = [(path.name, word) for path in TASKS for word in words_of_code(path) & names]
     assert named == [("from_cpmpy.py", "cpmpy")]  # There it is the modelling library.

@@ -40,6 +40,7 @@ _BUILT_IN = {
     "sat": "sat:Sat",
     "gecode": "flatzinc:Gecode",
     "cpmpy": "cpmpy:Cpmpy",
+    "minizinc": "minizinc:MiniZinc",
     "exhaustive": "exhaustive:Exhaustive",
     "warnsdorff": "heuristics:Warnsdorff",
     "warnsdorff-lookahead": "heuristics:WarnsdorffLookahead",
@@ -50,6 +51,7 @@ _BUILT_IN = {
 _BRIDGED = {
     **dict.fromkeys(["highs", "z3", "pumpkin", "gurobi", "choco"], "cpmpy:solver"),
     **dict.fromkeys(["cadical", "glucose", "minisat"], "sat:engine"),
+    "chuffed": "minizinc:solver",
 }
 
 

@@ -30,7 +30,7 @@ class Solve(Verb):
 
     unanswered = Result().to_dict()
     shares_batches = True
-    use_cores = ("auto", "cpsat")
+    use_cores = ("auto", "cpsat", "minizinc")
 
     every: Annotated[bool, Option("--all", help="Every solution, or every optimal one.")] = False
     limit: Annotated[int | None, Option(metavar="K", min=1, help="At most K solutions.")] = None
