@@ -174,7 +174,11 @@ def test_what_is_prepared_is_not_flattened_again(monkeypatch):
         (printing("x = 30;", "y = 3;", "-" * 10), u.WrongAnswer, "x cannot be 30"),
         (printing("x = 3;", "y = 4;", "-" * 10), u.LimitReached, "gave up"),
         (printing("=====UNKNOWN====="), u.LimitReached, "gave up"),
-        (printing("x = 3;", "y = 4;", "-" * 10) + "kill -9 $$", u.UnriddleError, "ended before"),
+        (
+            printing("x = 3;", "y = 4;", "-" * 10) + "kill -9 $$",
+            u.UnriddleError,
+            "finished: Killed",
+        ),
         ("echo 'sets are not supported' >&2; exit 1", u.Declined, "sets are not supported"),
     ],
 )

@@ -98,11 +98,12 @@ class Pipeline(contextlib.AbstractContextManager["Pipeline"]):
             raise
 
     @property
-    def has_failed(self) -> bool:
-        """Ask once they have printed everything."""
+    def failure(self) -> str | None:
+        """How one of them failed, if one did. Ask once they have printed everything."""
         with contextlib.suppress(subprocess.TimeoutExpired):
-            return any(program.wait(GRACE) for program in self._programs)
-        return False
+            for code in filter(None, (program.wait(GRACE) for program in self._programs)):
+                return signal.strsignal(-code) if code < 0 else f"exit code {code}"
+        return None
 
     @property
     def complaint(self) -> str:
@@ -174,11 +175,12 @@ def solutions_printed(
             yield blocks
         if _COMPLETE.search(rest):  # The exit code does not tell.
             return
-        has_failed, complaint = pipeline.has_failed, pipeline.complaint[-300:]
+        failure, complaint = pipeline.failure, pipeline.complaint[-300:]
     if "out of limits" in complaint:
         raise Declined(f"its numbers would overflow: {complaint}")
     if _UNSUPPORTED.search(complaint):
         raise Declined(f"{name} cannot take it: {complaint}")
-    if not has_failed and "=ERROR=" not in rest and (has_any or "=UNKNOWN=" in rest):
+    if not failure and "=ERROR=" not in rest and (has_any or "=UNKNOWN=" in rest):
         raise LimitReached(f"{name} gave up")
-    raise UnriddleError(f"{name} ended before it had finished: {complaint or 'no reason given'}")
+    reason = "; ".join(filter(None, [failure, complaint])) or "no reason given"
+    raise UnriddleError(f"{name} ended before it had finished: {reason}")

@@ -62,7 +62,8 @@ class MiniZinc(Backend):
     for any back end, and those are exported.
 
     Solutions are verified like any others. When better ones come so fast that this would slow the
-    solver, some are passed over for a later one.
+    solver, some are passed over for a later one. MiniZinc still reads each, as it does with `-i`,
+    so a solver that finds many thousands in a second is slowed.
     """
 
     name = "minizinc"

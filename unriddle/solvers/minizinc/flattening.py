@@ -51,7 +51,7 @@ def flatten(
         command += [str(Path(folder, name)) for name in (*edition.given, "output.mzn")]
         with Pipeline(command) as pipeline:
             deque(pipeline.printed(clock), maxlen=0)
-            if pipeline.has_failed or not layout.exists():
+            if pipeline.failure or not layout.exists():
                 raise _refusal(pipeline.complaint.replace(f"{folder}/", ""), solver.name, library)
         text = layout.read_text("utf-8", "replace")
         return Flattened(flatzinc.read_bytes(), _DIFFERENCE.sub(r"= \1 != \2;", text))
