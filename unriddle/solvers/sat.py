@@ -50,7 +50,8 @@ class Sat(Presolving):
     `maplesat`, `mergesat3`, `minicard` or `ergo`; or just `minisat`, `cadical` or `glucose`.
     Glucose looks at its budget only when it restarts, so it can overrun a time limit by seconds.
 
-    Only CaDiCaL is given the seed: the others make no random choices.
+    Do not expect the seed to vary its search. Only CaDiCaL makes random choices, and though it is
+    given the seed, it was not seen to use it within the short slices in which it is run.
     """
 
     name = "sat"
