@@ -79,9 +79,12 @@ def test_python_and_minizinc_go_together(cli):
     assert "already read" in cli("compare", "--suite", "suite", "--csv", "3.dzn", code=2).stderr
     cli("compare", "queens", "n=4..4", "--store", "s", "--solver", "backtrack", "--repeats", 1)
     assert len(u.Comparison.load("s").runs) == 3
-    Path("4.dzn").write_text("n = 5;")
+    Path("4.dzn").write_text("% Four\nn  = 4;\n")
+    assert len(run("up.mzn 4.dzn", store="s").runs) == 1
+    with Path("up.mzn").open("a") as model:  # Only another solver would notice this.
+        model.write("solve :: restart_luby(9) satisfy;")
     done = cli("compare", "--suite", "suite", "--store", "s", code=2)
-    assert "up.mzn 4.dzn on a different model" in done.stderr
+    assert "up.mzn 3.dzn on a different model" in done.stderr
 
 
 def pairs(n, slack=0):

@@ -13,4 +13,13 @@ What is said here of constraints and annotations holds for MiniZinc models too.
   which assignments are solutions.
 - **Not supported.** Float variables, set variables, unknown predicates, and nesting more than 50
   deep are errors, reported with their line numbers.
+
+In what `export --to flatzinc` writes:
+
+- `//` and `%` keep their Python meaning. The only search is one that the model states.
+- Variables keep their names where FlatZinc allows them. Those of a model that was read from
+  MiniZinc or FlatZinc are output as one array, which holds only those that tell its solutions
+  apart.
+- A route is written as the integer variables that represent it internally.
+- A model is declined if its numbers could exceed 2,147,483,646.
 """

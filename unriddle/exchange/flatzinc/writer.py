@@ -23,7 +23,7 @@ from .primitives import POSTERS, Writer, spelt_set
 # Past this Gecode does not fail: it silently finds no solution.
 GECODE_LARGEST = 2**31 - 2
 
-_RESERVED = frozenset(
+RESERVED = frozenset(
     [
         "ann",
         "annotation",
@@ -151,7 +151,7 @@ def _outputs(
     for name, thing in things.items():
         variables = model.variables_of(thing, "export")
         label = re.sub(r"\W", "_", name, flags=re.ASCII)
-        if not label[0].isalpha() or label in _RESERVED or label.startswith("X_"):
+        if not label[0].isalpha() or label in RESERVED or label.startswith("X_"):
             label = f"v_{label}"
         while label in outputs or (label != name and label in things):
             label += f"_{len(outputs)}"

@@ -65,6 +65,12 @@ class Source:
         roots = [*(names[path] for path in given), "values.dzn"]
         self._written = Edition(copies | data, roots, "as written")
 
+    @property
+    def wording(self) -> list[str]:
+        """What the files say, less comments and spacing. It may hold more than we have read."""
+        texts = self._written.texts.values()
+        return [" ".join(re.sub(COMMENT, " ", text, flags=re.DOTALL).split()) for text in texts]
+
     def tells_apart(self, over: Sequence[int] | None) -> bool:
         """Whether the values of the model's names decide these variables; None is all."""
         return self._determined.issuperset(range(self._variables) if over is None else over)

@@ -36,10 +36,11 @@ def fingerprint(model: Model, over: list[int] | None) -> str:
 
 
 def experiment_fingerprint(model: Model) -> str:
-    """A store's: a checkpoint's, with the objectives and the stated search."""
+    """A store's: a checkpoint's, with the objectives, the stated search and any MiniZinc source."""
     shown = [variable.index for variable in shown_variables(model)]
     phases = [[list(variables), select, choose] for variables, select, choose in model.phases]
-    return _Hashes(_parts).of([fingerprint(model, shown), model.signs, model.objectives, phases])
+    parts = [fingerprint(model, shown), model.signs, model.objectives, phases]
+    return _Hashes(_parts).of(parts + (model.source.wording if model.source else []))
 
 
 def hashes_and_texts(nodes: list[Expr]) -> tuple[list[str], set[str]]:

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from ....core.enumerations import plain_name
-from ...flatzinc.writer import _RESERVED
+from ...flatzinc.writer import RESERVED
 from .layout import statement
 
 # Constants and annotations in the libraries of MiniZinc and its solvers. Functions do not clash.
@@ -32,7 +32,7 @@ def _mended(name: str) -> str:
         name = "".join(each for each in letters if not unicodedata.combining(each))
     if not re.fullmatch(r"[A-Za-z]\w*", name, re.ASCII):
         name = "_".join(re.findall(r"[A-Za-z0-9]+", re.sub(r"(?<!\w)-(?=\d)", "minus", name)))
-    if name[:1].isalpha() and name not in _RESERVED and not _IN_THE_LIBRARY.fullmatch(name):
+    if name[:1].isalpha() and name not in RESERVED and not _IN_THE_LIBRARY.fullmatch(name):
         return name[:_LONGEST]
     return f"v_{name[:_LONGEST]}".removesuffix("_")
 
