@@ -61,8 +61,9 @@ def test_the_released_manuals_examples_still_run(page):
 def test_verbs_and_flags():
     now = interface.flags()
     for verb, flags in LATEST["flags"].items():
-        for flag, takes in flags.items():  # It does no harm if a flag may now be repeated.
-            assert takes in (now[verb][flag], now[verb][flag].replace(", repeated", "")), verb
+        for flag, takes in flags.items():  # It does no harm if it may now be repeated, or left out.
+            harmless = now[verb][flag].replace(", repeated", ""), f"{now[verb][flag]}, required"
+            assert takes in (now[verb][flag], *harmless), verb
         assert not [flag for flag in now[verb].keys() - flags if "required" in now[verb][flag]]
 
 

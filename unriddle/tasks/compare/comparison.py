@@ -139,7 +139,7 @@ class Comparison(BaseResult):
         return Standings(self._instances).runs
 
     @property
-    def scores(self) -> dict[str, dict[str, Any]]:
+    def scores(self) -> dict[str, dict[str, float | None]]:
         return {name: _in_json(x) for name, x in Standings(self._instances).scores.items()}
 
     def to_dict(self) -> dict[str, Any]:
@@ -230,7 +230,7 @@ def _chosen(names: Iterable[str], kind: str, known: list[str]) -> set[str]:
     return chosen or set(known)
 
 
-def _in_json(score: Score) -> dict[str, Any]:
+def _in_json(score: Score) -> dict[str, float | None]:
     """With no time limit, PAR2 may be infinite."""
     return {name: x if x < math.inf else None for name, x in score._asdict().items()}
 

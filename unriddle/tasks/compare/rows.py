@@ -85,7 +85,7 @@ class Measurement(Record):
     seed: int = 0
     seeds: int = 1
     finished: int = 0
-    settings: dict[str, Any] = field(default_factory=dict)
+    settings: dict[str, object] = field(default_factory=dict)
 
 
 def rows_of(instance: Judged) -> list[Measurement]:
