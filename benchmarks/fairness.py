@@ -4,20 +4,19 @@ Set UNRIDDLE_CHUFFED to Chuffed's .msc file, and UNRIDDLE_MINIZINC_MODELS to a f
 MiniZinc Challenge's models, by year. All of those below use global constraints.
 
 Neither time includes flattening. Ours includes reading, completing and verifying the solutions as
-they improve; alone, the solver is asked only for the last. Neither is held to one core, which would
-charge the solver for the process in which `compare` watches its memory.
+they improve; alone, the solver is asked only for the last. Both are held to one core.
 """
 
-import os
 import re
 import statistics
 import subprocess
 import time
 from pathlib import Path
 
-from timing import REPEATS, report
+from comparing import compared, place_in
+from timing import REPEATS, on_one_core, report
 
-from unriddle import compare, load
+from unriddle import load
 
 LIMIT = 60
 FOR_CHUFFED = {
@@ -45,16 +44,16 @@ def alone(solver, files):
     """Its seconds, with the seed that we give it, and its number of nodes."""
     command = ["minizinc", "--solver", solver, "-s", "-r", "1", *files]
     started = time.perf_counter()
-    printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    printed = subprocess.run(
+        command, capture_output=True, text=True, check=True, preexec_fn=on_one_core
+    ).stdout
     seconds = time.perf_counter() - started
     figures = dict(re.findall(r"mzn-stat: (\w+)=(.*)", printed))
     return seconds - float(figures["flatTime"]), int(figures["nodes"])
 
 
 def through_us(solver, model):
-    task = "solve" if model.objective is None else "optimum"
-    solvers = [f"minizinc:solver={solver}"]
-    (row,) = compare(model, solvers, task=task, repeats=1, time_limit=LIMIT).rows
+    (row,) = compared(model, [f"minizinc:solver={solver}"], LIMIT).values()
     assert row.status == "complete", row.reason
     return row.seconds, row.nodes
 
@@ -68,9 +67,8 @@ def measured(solver, files):
 
 
 def fairness():
-    chuffed, folder = map(os.environ.get, ["UNRIDDLE_CHUFFED", "UNRIDDLE_MINIZINC_MODELS"])
+    chuffed, folder = map(place_in, ["UNRIDDLE_CHUFFED", "UNRIDDLE_MINIZINC_MODELS"])
     if not (chuffed and folder):
-        print("\nTo time MiniZinc's solvers, set UNRIDDLE_CHUFFED and UNRIDDLE_MINIZINC_MODELS.")
         return
 
     def rows(solver, instances):

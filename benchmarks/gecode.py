@@ -36,8 +36,7 @@ def flatten(source, path):
 
 
 def written(model, level="", select="dom_w_deg"):
-    text = write_flatzinc(model, Clock(), gecode=True, level=level).text
-    return text.replace("dom_w_deg", select)
+    return write_flatzinc(model, Clock(), gecode=True, level=level, select=select).text
 
 
 def best_time(case, models):

@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 import networkx as nx
-from hard.sections import heading, row
+from comparing import heading, row
 from timing import report, timed
 
 from unriddle import Model, hamiltonian_cycle, load, solve, unique

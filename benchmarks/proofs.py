@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
 
-from hard.sections import heading, row
+from comparing import heading, row
 from hard.suite import INSTANCES, model_of
 from pencil import OWN, cities
 from timing import timed

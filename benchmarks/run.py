@@ -18,6 +18,7 @@ from anytime.sections import anytime_challenge, anytime_plans, anytime_shops, an
 from building import build_and_lower
 from cases import LONG_RULES, SUITE, Case, hard_sudokus, one_rule
 from chuffed import chuffed
+from fairness import fairness
 from front_end import front_end
 from hard.memory import memory
 from hard.sections import hard, hard_check
@@ -157,7 +158,11 @@ def wrappers():
         ),
     }
     rows = (
-        (name, ours(case, "cpsat"), timed(peer, case.expected))
+        (
+            name,
+            ours(case, "cpsat" + ":select=first_fail" * (case is ten)),
+            timed(peer, case.expected),
+        )
         for name, (case, peer) in cases.items()
     )
     report("Our cpsat back end, beside CPMpy", "cpsat", "CPMpy", rows)
@@ -166,7 +171,7 @@ def wrappers():
         "python-constraint": partial(direct.python_constraint, partial(direct.pc_queens, n=10)),
     }
     rows = (
-        (f"10 queens, all, {name}", ours(ten, name), timed(peer, 724))
+        (f"10 queens, all, {name}", ours(ten, f"{name}:select=first_fail"), timed(peer, 724))
         for name, peer in states.items()
     )
     report("Our wrappers, beside direct use", "Unriddle", "Direct", rows, mean=False)
@@ -279,6 +284,7 @@ MEASURES = (
     flatzinc,
     front_end,
     chuffed,
+    fairness,
     listing,
     wrappers,
     solving,

@@ -7,7 +7,7 @@ seconds, and then counts as 20.
 from functools import partial
 from statistics import geometric_mean
 
-from hard.sections import heading, row
+from comparing import compared, heading, row
 from hard.suite import INSTANCES, model_of
 from timing import timed
 
@@ -22,16 +22,8 @@ FAMILIES = "nurses", "car_sequencing", "nonogram", "killer", "fillomino", "colou
 LIMIT = 10
 
 
-def is_settled(name, solver):
-    return u.solve(model_of(name), solver=solver).status != "stopped"
-
-
+SOLVING = [x for x, y in INSTANCES.items() if y.family.name in FAMILIES and y.language == "native"]
 #: Each takes the back end's name, and gives True if its answer is right.
-SOLVING = {
-    name: partial(is_settled, name)
-    for name, instance in INSTANCES.items()
-    if instance.family.name in FAMILIES and instance.language == "native"
-}
 ASKING_AGAIN = {
     "Listing 9 queens": lambda solver: u.count(queens(9), solver=solver) == 352,
     "Golomb 8": lambda solver: u.solve(golomb(8), solver=solver).objective == 34,
@@ -48,9 +40,12 @@ def prepared(work, solver):
 
 def sat_engines():
     heading("The engines of sat, in seconds", ["Work"], ENGINES)
-    every = []
-    for name, work in (SOLVING | ASKING_AGAIN).items():
-        times = [timed(partial(prepared, work, f"sat:engine={e}"), True, LIMIT) for e in ENGINES]
+    every, solvers = [], [f"sat:engine={engine}" for engine in ENGINES]
+    for name in [*SOLVING, *ASKING_AGAIN]:
+        if work := ASKING_AGAIN.get(name):
+            times = [timed(partial(prepared, work, each), True, LIMIT) for each in solvers]
+        else:
+            times = [each.seconds for each in compared(model_of(name), solvers, LIMIT).values()]
         row(name, *(f"{each:.2g}" if each else "cut off" for each in times))
         every.append([each or 2 * LIMIT for each in times])
     row("**Geometric mean**", *(f"**{geometric_mean(x):.2g}**" for x in zip(*every, strict=True)))

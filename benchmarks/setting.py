@@ -8,7 +8,7 @@ import time
 from functools import partial
 from pathlib import Path
 
-from hard.sections import heading, row
+from comparing import heading, row
 from timing import on_one_core, timed_process
 
 from unriddle import generate, grade, hint, load, load_all, solve

@@ -4,31 +4,38 @@ Set UNRIDDLE_SHOPS to a copy of ScheduleOpt/benchmarks, and UNRIDDLE_TSPLIB to a
 TSPLIB's `tsp` and `sop`. The Challenge's problems are found as in `chuffed.py`.
 """
 
+import math
 import os
 import random
+import tempfile
+from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from statistics import median
 
 from chuffed import instances
+from comparing import PLAIN_CPSAT, chuffed_at, compared, heading, place_in, row
 from hard.routing import random_deliveries, time_windows
-from hard.sections import heading, row
 
 from unriddle import load
+from unriddle.solvers.cpsat import CpSat
 
 from . import shops, tours
-from .challenge import chuffed_solves
 from .plans import PLANS
-from .running import run
 
-#: Its usual search; that and then its neighbourhood search; and eight threads on the one core.
-CPSAT = {"plain": ("cpsat:use_lns=false", 1), "with LNS": ("cpsat", 1), "8 threads": ("cpsat", 8)}
+LIMIT = float(os.environ.get("UNRIDDLE_ANYTIME_SECONDS", "10"))
+run = partial(compared, limit=LIMIT, memory_limit=8000)
 
 
-def folder_in(setting):
-    if not (path := os.environ.get(setting)):
-        print(f"\nFor this part, set {setting}.")
-    return path and Path(path)
+class EightThreads(CpSat):
+    def stream(self, job, task):
+        return super().stream(replace(job, workers=8), task)
+
+
+CPSAT = {
+    "CP-SAT": PLAIN_CPSAT,
+    "with LNS": "cpsat:name=with LNS",
+    "8 threads": EightThreads(name="8 threads"),
+}
 
 
 def beside_the_best_known(title, cases):
@@ -36,41 +43,45 @@ def beside_the_best_known(title, cases):
     heading(title, ["Instance"], ["Best known", "auto", "Over (%)", "Bound", "MB"])
     gaps = []
     for name, build, least, best in cases:
-        ours = run(build)
+        ours = run(build(), ["auto"])["auto"]
         assert ours.bound <= best and ours.objective >= least, f"{name}: {ours}"
         gaps.append(100 * (ours.objective / best - 1))
-        row(name, best, ours.objective, f"{gaps[-1]:.2f}", ours.bound, f"{ours.megabytes:.0f}")
+        row(name, best, ours.objective, f"{gaps[-1]:.2f}", ours.bound, f"{ours.memory:.0f}")
     print(
         f"\nOf {len(gaps)}, the median is {median(gaps):.2f}% over, and the worst {max(gaps):.2f}%."
     )
 
 
-def beside_cpsat(title, cases):
-    """Each case is a name, how to build it, and perhaps a test of whether Chuffed solves it."""
-    heading(title, ["Instance"], ["auto", *(f"CP-SAT, {setting}" for setting in CPSAT)])
+def beside_cpsat(title, cases, others=()):
+    """Each case is a name and how to build it. `others` are asked only if we find no solution."""
+    heading(title, ["Instance"], ["auto", *CPSAT])
     losses, unsolved, total = {setting: [] for setting in [*CPSAT, "the best of them"]}, [], 0
-    for total, (name, build, *chuffed) in enumerate(cases, 1):  # noqa: B007 (it is used below)
-        ours = run(build)
-        if ours.status != "stopped":  # Nothing can beat it.
-            row(name, ours.status if ours.objective is None else f"{ours.objective} (optimal)")
-            continue
-        peers = {setting: run(build, *how) for setting, how in CPSAT.items()}
-        costs = {setting: each.cost for setting, each in peers.items() if each.cost is not None}
-        for each in peers.values():
-            assert None in (each.cost, ours.least) or each.cost >= ours.least, f"{name}: {ours}"
-        beaten_by = [x for x, cost in costs.items() if ours.cost is None or cost < ours.cost]
+    for total, (name, build) in enumerate(cases, 1):  # noqa: B007 (it is used below)
+        model = build()
+        with tempfile.NamedTemporaryFile() as store:  # So that the peers check our bound.
+            ours = run(model, ["auto"], store=store.name)["auto"]
+            if ours.finished:  # Nothing can beat it.
+                row(name, "settled" if ours.objective is None else f"{ours.objective} (optimal)")
+                continue
+            peers = [*CPSAT.values(), *(() if ours.objectives else others)]
+            runs = run(model, peers, store=store.name)
+        sign = model.signs[0] if model.signs else 0
+        costs = {
+            x: sign * (y.objective or 0) for x, y in runs.items() if y.objectives or y.finished
+        }
+        beaten_by = [x for x in CPSAT if costs.get(x, math.inf) < costs.get("auto", math.inf)]
         for setting in beaten_by + ["the best of them"] * bool(beaten_by):
             losses[setting].append(name)
-        if ours.cost is None and (costs or any(solves() for solves in chuffed)):
+        if costs and "auto" not in costs:
             unsolved.append(name)
-        row(name, *("none" if x.cost is None else x.objective for x in [ours, *peers.values()]))
+        row(name, *(runs[x].objective if x in costs else "none" for x in ["auto", *CPSAT]))
     for setting, names in losses.items():
-        print(f"\nWorse than CP-SAT, {setting}, on {len(names)} of {total}: {', '.join(names)}")
+        print(f"\nWorse than {setting} on {len(names)} of {total}: {', '.join(names)}")
     print(f"\nWith no solution where a peer has one: {', '.join(unsolved) or 'none'}")
 
 
 def anytime_shops():
-    if not (folder := folder_in("UNRIDDLE_SHOPS")):
+    if not (folder := place_in("UNRIDDLE_SHOPS")):
         return
     for title, names, read, state in [
         ("jobshop", shops.JOB_SHOPS, shops.read_job_shop, shops.job_shop),
@@ -85,7 +96,7 @@ def anytime_shops():
 
 
 def anytime_tours():
-    if not (folder := folder_in("UNRIDDLE_TSPLIB")):
+    if not (folder := place_in("UNRIDDLE_TSPLIB")):
         return
     shortest = tours.shortest_known(folder / "tsp")
 
@@ -114,10 +125,7 @@ def anytime_plans():
 
 
 def anytime_challenge():
-    folder, peer = folder_in("UNRIDDLE_MINIZINC_MODELS"), folder_in("UNRIDDLE_CHUFFED")
+    folder, peer = place_in("UNRIDDLE_MINIZINC_MODELS"), place_in("UNRIDDLE_CHUFFED")
     if folder and peer:
-        cases = (
-            (files[0].parent.name, partial(load, *files), partial(chuffed_solves, peer, files))
-            for files in instances(folder)
-        )
-        beside_cpsat("The MiniZinc Challenge", cases)
+        cases = ((files[0].parent.name, partial(load, *files)) for files in instances(folder))
+        beside_cpsat("The MiniZinc Challenge", cases, chuffed_at(peer))

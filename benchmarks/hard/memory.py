@@ -3,12 +3,12 @@
 import time
 
 import psutil
+from comparing import heading, row
 
 from unriddle import solve
 from unriddle.runtime.supervisor import MEGABYTE, Supervisor
 
 from .scheduling import PROJECT
-from .sections import heading, row
 
 MINUTES = 10
 TASKS = 90

@@ -2,70 +2,60 @@
 
 from statistics import geometric_mean
 
+from comparing import PLAIN_CPSAT, compared, heading, row
+
 from unriddle import check
 from unriddle.runtime.supervisor import Supervisor
 
-from .running import OURS, agree, run
 from .suite import INSTANCES, model_of
 
 LIMIT = 30
 # `check` goes on listing until its limit, so the full minute is given only where it is needed.
 CHECK_LIMITS = 10, 60
-PEERS = {"learn": "learn", "cpsat": "CP-SAT", "pumpkin": "Pumpkin"}
-
-
-def heading(title, texts, figures):
-    print(f"\n### {title}\n")
-    row(*texts, *figures)
-    print(f"|{'---|' * len(texts)}{'--:|' * len(figures)}")
-
-
-def row(*cells):
-    print(f"| {' | '.join(map(str, cells))} |", flush=True)
+PEERS = "learn", "CP-SAT", "Pumpkin"
+OURS = "learn", "CP-SAT", "backtrack", "sat"
 
 
 def charged(each):
-    """A run that does not finish counts as twice the limit."""
-    return each.seconds if each.finished else 2 * LIMIT
+    """A run that does not finish counts as twice the limit. Pumpkin is spared our lowering."""
+    return (each.search if each.solver == "Pumpkin" else each.seconds) or 2 * LIMIT
 
 
 def cell(each):
-    if each.finished:
-        return f"{each.seconds:.3g}"
-    return "cut off" if each.status == "stopped" else each.status
+    return f"{charged(each):.3g}" if each.finished else each.status.replace("stopped", "cut off")
 
 
 def every_run(name):
-    runs = {solver: run(name, solver, LIMIT) for solver in [*PEERS, "auto"]}
-    for solver in OURS:
-        if solver not in runs:  # It matters only if it is the quickest of ours.
-            runs[solver] = run(name, solver, min(LIMIT, charged(runs[best_of_ours(runs)])))
-    assert agree(runs.values()), f"answers differ on {name}: {runs}"
+    from pumpkin import Pumpkin  # Late: only this section needs the package.
+
+    model = {name: model_of(name)}
+    runs = compared(model, ["learn", PLAIN_CPSAT, Pumpkin(name="Pumpkin"), "auto"], LIMIT)
+    # The rest matter only if they are the quickest of ours.
+    runs |= compared(model, OURS[2:], min(LIMIT, *(charged(runs[each]) for each in OURS[:2])))
     # A fault in Pumpkin is shown in the table; one of ours ends the run.
-    assert all(runs[solver].status != "failed" for solver in [*OURS, "auto"]), f"{name}: {runs}"
+    assert all(runs[solver].status != "failed" for solver in [*OURS, "auto"]), runs
+    assert len({answer(each) for each in runs.values() if each.finished}) <= 1, runs
     return runs
 
 
-def best_of_ours(runs):
-    return min((solver for solver in OURS if solver in runs), key=lambda s: charged(runs[s]))
-
-
-def answer(runs):
-    for each in runs.values():
-        if each.finished:
-            return each.status if each.objective is None else f"optimum {each.objective}"
-    return "unknown"
+def answer(each):
+    if each.objective is None:
+        return "solved" if each.satisfiable else "unsatisfiable"
+    return f"optimum {each.objective}"
 
 
 def hard():
-    titles = [f"{title} (s)" for title in PEERS.values()]
+    import ortools.sat.python.cp_model  # noqa: F401 (or `auto` would be timed loading it)
+
+    titles = [f"{title} (s)" for title in PEERS]
     heading("Hard suite", ["Instance", "Answer"], [*titles, "To CP-SAT", "To Pumpkin"])
     results, ratios = {}, []
     for name in INSTANCES:
         results[name] = runs = every_run(name)
-        ratios.append([charged(runs["learn"]) / charged(runs[s]) for s in ("cpsat", "pumpkin")])
+        ratios.append([charged(runs["learn"]) / charged(runs[s]) for s in PEERS[1:]])
         times = (cell(runs[solver]) for solver in PEERS)
-        row(name, answer(runs), *times, *(f"{ratio:.2g}" for ratio in ratios[-1]))
+        known = next((answer(each) for each in runs.values() if each.finished), "unknown")
+        row(name, known, *times, *(f"{ratio:.2g}" for ratio in ratios[-1]))
     columns = [[runs[solver] for runs in results.values()] for solver in PEERS]
     solved = (sum(each.finished for each in column) for column in columns)
     row(f"**Solved, of {len(results)}**", "", *solved, "", "")
@@ -80,7 +70,7 @@ def portfolio(results):
     heading("`auto`, beside the best of our back ends", ["Instance", "Best"], figures)
     ratios, shares = [], []
     for name, runs in results.items():
-        solver = best_of_ours(runs)
+        solver = min(OURS, key=lambda each: charged(runs[each]))
         auto, best = runs["auto"], runs[solver]
         ratios.append(charged(auto) / charged(best))
         shares.append(charged(auto) / (4 * charged(best) + 1))
@@ -112,10 +102,10 @@ def hard_check():
     total = 0
     for name in INSTANCES:
         for limit in CHECK_LIMITS:
-            verdict, compared, confirmed = checked(name, limit)
+            verdict, ground, confirmed = checked(name, limit)
             assert verdict != "disagree", f"back ends disagree on {name}"
             if confirmed:
                 break
-        row(name, verdict, compared or "", f"within {limit} s" if confirmed else "no")
+        row(name, verdict, ground or "", f"within {limit} s" if confirmed else "no")
         total += confirmed
     row("**Total**", "", "", f"**{total} of {len(INSTANCES)}**")
