@@ -1,6 +1,28 @@
 """What a puzzle's reader is made with: lines, tables, numbers, names and graphs.
 
 Grids are in `unriddle.formats.pencil`, and addresses in `unriddle.formats.puzzlink`.
+
+A line that starts with `# ` is a comment. Any other `#` is data wherever it can be:
+
+| Where | Example | It is |
+|---|---|---|
+| In a name, or in a column such as `id` or `notes` | `#12,1,saw,5`; `Nurse # 4,early` | Data |
+| After a number, a shift or a puzzle | `desk,1,saw,3 # or so` | A comment |
+| After an edge's second node | `A,B # checked` | A comment, if other such nodes have none |
+| First on a line that could be no row | `#draft` | A comment |
+| In a spreadsheet's error | `#N/A` | A missing value, which is refused |
+
+A file uses one separator between its cells. The reader picks whichever of tab, `;`, `,` and `|`
+appears on the most lines, or else splits at spaces. To choose it yourself, start the file with a
+line such as `sep=;`. A quoted cell may span lines. A quote that is never closed is an error, and
+you get a warning if a line inside one looks like a row.
+
+Typographic dashes, quotes and spaces, full-width characters, and digits from other scripts are read
+as their plain equivalents. A superscript is a power, so `R²` is `R^2`.
+
+A whole number may be written `8`, `+8`, `8.0` or `8E+00`. Two forms are errors: `1.000` in a list
+of values, because it could mean one or a thousand; and `1.23457E+11`, because a spreadsheet has
+rounded away its last digits.
 """
 
 from importlib import import_module

@@ -1,7 +1,9 @@
 """Interrupts code that has run past a deadline without looking at the clock.
 
-On a Unix main thread a timer signal does it, which also ends a sleep. Elsewhere a watchdog thread
-does, which has to wait until the code next runs a line of Python.
+On a Unix main thread a timer signal does it, which also ends a sleep: on Linux a timer of our own
+sends SIGURG, and another Unix borrows SIGALRM if the program is not using it. Otherwise a watchdog
+thread does, which has to wait until the code next runs a line of Python. There a specialist runs in
+a thread that can be abandoned.
 
 Freeing a large model's objects takes about a second for every ten million. So an alarm rings that
 much earlier, and postpones Python's full garbage collections when the deadline is near.
