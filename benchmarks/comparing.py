@@ -7,9 +7,6 @@ from timing import on_one_core
 
 from unriddle import compare
 
-#: Or it would give up on a proof before the limit.
-PLAIN_CPSAT = "cpsat:use_lns=false,name=CP-SAT"
-
 
 def compared(model, solvers, limit, repeats=1, **options):
     """Each one's row, by name: for the optimum, or else one solution. All share one core."""

@@ -13,7 +13,7 @@ from functools import partial
 from statistics import median
 
 from chuffed import instances
-from comparing import PLAIN_CPSAT, chuffed_at, compared, heading, place_in, row
+from comparing import chuffed_at, compared, heading, place_in, row
 from hard.routing import random_deliveries, time_windows
 
 from unriddle import load
@@ -32,8 +32,8 @@ class EightThreads(CpSat):
 
 
 CPSAT = {
-    "CP-SAT": PLAIN_CPSAT,
-    "with LNS": "cpsat:name=with LNS",
+    "CP-SAT": "cpsat:name=CP-SAT",
+    "with LNS": "cpsat:use_lns=true,name=with LNS",
     "8 threads": EightThreads(name="8 threads"),
 }
 

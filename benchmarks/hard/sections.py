@@ -2,7 +2,7 @@
 
 from statistics import geometric_mean
 
-from comparing import PLAIN_CPSAT, compared, heading, row
+from comparing import compared, heading, row
 
 from unriddle import check
 from unriddle.runtime.supervisor import Supervisor
@@ -29,7 +29,7 @@ def every_run(name):
     from pumpkin import Pumpkin  # Late: only this section needs the package.
 
     model = {name: model_of(name)}
-    runs = compared(model, ["learn", PLAIN_CPSAT, Pumpkin(name="Pumpkin"), "auto"], LIMIT)
+    runs = compared(model, ["learn", "cpsat:name=CP-SAT", Pumpkin(name="Pumpkin"), "auto"], LIMIT)
     # The rest matter only if they are the quickest of ours.
     runs |= compared(model, OURS[2:], min(LIMIT, *(charged(runs[each]) for each in OURS[:2])))
     # A fault in Pumpkin is shown in the table; one of ours ends the run.

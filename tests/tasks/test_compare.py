@@ -146,3 +146,10 @@ def test_a_row_has_every_objective(m, x):
 def test_any_back_end_can_be_given_a_name(backend):
     (row,) = u.compare(queens(4), [f"{backend}:name=1e3 & co"], repeats=1).rows
     assert (row.solver, row.count) == ("1e3 & co", 2)
+
+
+@pytest.mark.slow
+def test_cpsat_keeps_to_its_own_search_unless_it_is_asked_not_to():
+    solvers = ["cpsat", "cpsat:use_lns=true"]
+    rows = u.compare(u.load("golomb", 14), solvers, time_limit=0.5).rows
+    assert ["share_of_time_before_lns" in row.settings for row in rows] == [False, True]

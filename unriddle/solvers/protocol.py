@@ -58,6 +58,7 @@ class Job:
         wanted: The most solutions that will be taken from a listing, if only a few will be.
         may_spread: Whether nobody said how many cores to use, so that a hard job may take more.
         has_rivals: Whether other back ends are at work on it too, and share the `incumbent`.
+        is_compared: Whether `compare` is timing it, so that a solver must keep to its own search.
 
     >>> from unriddle import Statistic
     >>> job = Job(Model(), listener=print)
@@ -77,6 +78,7 @@ class Job:
     wanted: int | None = field(default=None, kw_only=True)
     may_spread: bool = field(default=False, kw_only=True)
     has_rivals: bool = field(default=False, kw_only=True)
+    is_compared: bool = field(default=False, kw_only=True)
 
     def report(self, event: Event) -> None:
         """Tell the caller of a solution (Found), a Bound, a Statistic or a Core."""

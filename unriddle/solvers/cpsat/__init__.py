@@ -24,7 +24,7 @@ class CpSat(Streaming):
 
     Given one core, an objective and a time limit, it spends 40% of the time on its usual search,
     and the rest on its neighbourhood search, which finds better answers but seldom a proof. The
-    option `use_lns=false` keeps to the first.
+    option `use_lns=false` keeps to the first, as `compare` does unless you give `use_lns=true`.
 
     The search is CP-SAT's own choice. With `select=first_fail` it is a fixed one, which takes the
     variable with the fewest values left, and often lists solutions several times as fast.

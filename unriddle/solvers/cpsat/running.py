@@ -140,7 +140,7 @@ class Session:
             job.workers > 1
             or job.has_rivals
             or self.limits
-            or not self.options.get("use_lns", True)
+            or not self.options.get("use_lns", not self.job.is_compared)
         ):
             return self._run(job.workers)
         return self._in_two_phases(clock.elapsed + _SHARE_FOR_A_PROOF * clock.remaining)
