@@ -23,7 +23,7 @@ METHODS = {
     "prefer enum_var enum_array enum_dict maximize search symmetry copy with_rules restricted "
     "variables_of",
     unriddle.Dialogue: "agent that say report",
-    unriddle.Comparison: "load report to_csv plot extend",
+    unriddle.Comparison: "load report to_csv plot",
     unriddle.BaseResult: "to_dict pictures paragraphs",
     unriddle.Report: "save",
     unriddle.Array: "of diagonal reshape sum all any map tolist",

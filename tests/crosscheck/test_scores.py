@@ -94,3 +94,13 @@ def test_an_instance_that_a_back_end_lacks_is_unsolved_and_the_report_says_so():
     result = u.Comparison.load("s")
     assert result.scores["A"]["solved"] == 1
     assert "A has no run on 1 instance" in result.report()
+
+
+def test_the_scores_by_problem_add_up_though_a_back_end_lacks_a_problem():
+    scripted.run("s", "AB", seeds=1)
+    lines = Path("s").read_text().splitlines(keepends=True)
+    Path("s").write_text("".join(x for x in lines if '"plain"' not in x or '"B"' in x))
+    record = u.Comparison.load("s").to_dict()
+    parts = [each["scores"]["B"]["borda"] for each in record["problems"].values()]
+    assert parts == pytest.approx([1 / 4 + 1 + 1 / 2, 1], rel=0.01)
+    assert record["scores"]["B"]["borda"] == pytest.approx(sum(parts))

@@ -2,6 +2,7 @@ import json
 import os
 import shutil
 import signal
+import tempfile
 import time
 from pathlib import Path
 
@@ -86,7 +87,7 @@ def changed(change):
         ({"time_limit": 5}, "a time limit of 20 seconds: give that limit"),
         ({"memory_limit": 500}, "no memory limit"),
         ({"task": "solve"}, "queens n=6 with the task count"),
-        ({"solvers": ["frontier:name=learn"]}, "learn as the name of learn"),
+        ({"solvers": ["frontier:name=learn"]}, "runs of learn that are called learn"),
         ({"models": changed(lambda m, x: m.add(x[1] != 1))}, "golomb n=4 on a different model"),
         ({"models": changed(lambda m, x: m.search(x, choose="max"))}, "different model"),
         ({"models": changed(lambda m, x: m.prefer(x[1] == 1))}, "different model"),
@@ -160,6 +161,49 @@ def test_what_says_nothing_of_a_back_end_is_not_stored():
     result = stored([queens(4)], [killed, exits, "gecode:program=absent"])
     assert [row.status for row in result.rows] == ["failed", "failed", "declined"]
     assert [run.solver for run in u.Comparison.load("s").runs] == ["exits"]
+    assert "exits failed on 1 instance, such as queens n=4" in u.Comparison.load("s").report(
+        "latex"
+    )
+    with pytest.warns(UserWarning, match="exits has failed runs in the store"):
+        stored([queens(4)], [exits])
+
+
+def test_a_stored_model_under_another_name_is_the_same_instance(text):
+    with pytest.warns(UserWarning, match="six is the same model as queens n=6"):
+        result = stored({"six": queens(6), "again": queens(6)}, ["learn", "frontier"])
+    assert [row.instance for row in result.rows] == ["queens n=6"] * 3 + ["again"] * 2
+    assert len(u.Comparison.load("s").runs) == 4 + 1 + 2
+
+
+def test_a_dispute_ends_when_one_side_is_left_out():
+    class Boasts(u.Backend):
+        counts_without_listing = True
+
+        def count(self, job):
+            return 999
+
+    assert stored([queens(6)], ["learn", "frontier", Boasts()]).scores["learn"]["solved"] == 0
+    rest = u.Comparison.load("s", solvers=["learn", "frontier"])
+    assert (rest.scores["learn"]["solved"], rest.disagreements) == (1, [])
+
+
+def test_another_process_on_the_store_is_noticed():
+    def meanwhile():
+        stored([queens(4)], ["learn"])
+        return queens(5)
+
+    with pytest.warns(UserWarning, match="another process is adding"):
+        stored({"five": meanwhile}, ["learn"])
+    assert len(u.Comparison.load("s").runs) == 2
+
+
+def test_a_run_that_is_killed_leaves_no_temporary_file():
+    def litter(found):
+        Path("where").write_text(tempfile.mkdtemp())
+        os._exit(1)
+
+    u.compare(queens(4), [Faulty("litters", litter)])
+    assert not Path(Path("where").read_text()).exists()
 
 
 @pytest.mark.slow

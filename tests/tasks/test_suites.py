@@ -41,7 +41,7 @@ def test_a_line_is_as_on_the_command_line():
         ("queens -f", "needs a value"),
         ("queens 5 --seed 1", "--seed is no part of a puzzle"),
         ('"A + A = B', "quotation is not closed"),
-        ("queens n=3..5", "line 1 has queens n=4 too"),
+        ("queens n=3..5", "queens n=4 is already on line 1"),
         ("faulty.py", "ZeroDivisionError"),
     ],
 )
@@ -50,6 +50,19 @@ def test_a_bad_line_is_named_before_anything_runs(line, message):
     with pytest.raises(u.ModelError, match=f"^suite, line 3: .*{message}"):
         run(f"queens 4\n\n{line}\n", store="s")
     assert not Path("s").exists()
+
+
+def test_files_may_lie_beside_the_suite():
+    Path("there/queens").mkdir(parents=True)
+    Path("there/mine.py").write_text("from unriddle.models.queens import queens")
+    for n in 4, 5, 6:
+        Path(f"there/n{n}.txt").write_text(str(n))
+    Path("there/suite").write_text("queens -f n[45].txt\nmine.py:queens 6")
+    assert answers(u.compare(suite="there/suite", solvers=["backtrack"], repeats=1)) == [
+        ("queens", "queens there/n4.txt", 2),
+        ("queens", "queens there/n5.txt", 10),
+        ("queens", "there/mine.py:queens n=6", 4),
+    ]
 
 
 def test_the_task_best_suits_problems_with_and_without_an_objective():
@@ -84,7 +97,7 @@ def test_python_and_minizinc_go_together(cli):
     with Path("up.mzn").open("a") as model:  # Only another solver would notice this.
         model.write("solve :: restart_luby(9) satisfy;")
     done = cli("compare", "--suite", "suite", "--store", "s", code=2)
-    assert "up.mzn 3.dzn on a different model" in done.stderr
+    assert "up.mzn 4.dzn on a different model" in done.stderr
 
 
 def pairs(n, slack=0):

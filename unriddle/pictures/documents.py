@@ -11,11 +11,13 @@ from importlib.resources import files
 from string import Template
 from typing import NamedTuple
 
+from ..runtime.errors import warn
 from .picture import printable
 from .tables import Table, in_latex, in_markdown
 
 #: What fits on a page of one column: characters across, and rows down.
 _WIDEST_IN_PRINT, _MOST_ROWS_IN_PRINT = 64, 36
+_BEYOND_PDFLATEX = "[^\0-\u017f–—‘’“”…]"
 
 
 class Section(NamedTuple):
@@ -56,6 +58,8 @@ class Document(NamedTuple):
             for page, part in enumerate(table.in_parts(_MOST_ROWS_IN_PRINT)):
                 more = f"{caption} (Continued.)", f"{name}-{page + 1}"
                 parts.append(_float(part, *(more if page else (caption, name))))
+        if beyond := re.search(_BEYOND_PDFLATEX, "\n".join(parts[1:])):
+            warn(f"pdfLaTeX has no {beyond[0]}: use LuaLaTeX with a font that has, or rename it")
         return "\n\n".join(parts) + "\n"
 
     def html(self) -> str:

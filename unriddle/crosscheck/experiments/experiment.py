@@ -14,12 +14,13 @@ from typing import Any, NamedTuple
 
 from ...core.model import Model
 from ...runtime.clock import show_progress
-from ...runtime.errors import ModelError
+from ...runtime.errors import ModelError, warn
 from ...runtime.machine import machine
 from ...search.checkpoints.fingerprint import experiment_fingerprint
 from ...solvers.registry import Solver
 from ..selection import backends_for
 from .runs import BEST, Run
+from .scores import VIRTUAL_BEST
 from .store import Store
 from .timing import Request, Timer
 
@@ -47,25 +48,35 @@ class Experiment:
     #: The instances that have been begun and not yet handed on, and how many runs each awaits.
     awaited: Counter[str] = field(default_factory=Counter)
 
+    #: What each instance that was asked for is called in the store.
+    _names: dict[str, str] = field(default_factory=dict)
+    _stored: dict[str, str] = field(default_factory=dict)
+
     def __post_init__(self) -> None:
         for run in self.store.runs if self.store else ():
             self.runs[run.instance].append(run)
+            if not run.model:
+                self._stored.setdefault(run.fingerprint, run.instance)
 
     def run(self, entries: Iterable[Entry], rehearse: bool) -> Generator[list[Run], None, None]:
         """The runs of each instance, in order, as soon as it has them all.
 
         A rehearsal raises first any error that an instance would raise in its turn.
         """
-        complete = set()
-        if rehearse and len(entries := list(entries)) > 1:
-            for entry in entries:
+        complete: dict[str, str] = {}
+        if rehearse:
+            entries = list(entries)
+            self._names = {entry.name: entry.name for entry in entries}
+            for entry in entries if len(entries) > 1 else ():
                 show_progress(f"checking {entry.name}")
-                complete.update([] if self._requests(entry) else [entry.name])
+                name, missing = self._requests(entry)
+                complete |= {} if missing else {entry.name: name}
 
         def batches() -> Iterator[list[Request]]:
             for entry in entries:
-                batch = [] if entry.name in complete else self._requests(entry)
-                self.awaited[entry.name] = len(batch)
+                known = complete.get(entry.name)
+                name, batch = (known, []) if known else self._requests(entry)
+                self.awaited[name] = len(batch)
                 yield batch
 
         timer = Timer(self.workers, self.executor)
@@ -91,26 +102,27 @@ class Experiment:
             if runs := self.runs.pop(name, None):
                 yield runs
 
-    def _requests(self, entry: Entry) -> list[Request]:
-        """For each model, back end and seed, its next run, if it lacks one."""
+    def _requests(self, entry: Entry) -> tuple[str, list[Request]]:
+        """Its name; and for each model, back end and seed, the next run, if it lacks one."""
         models = entry.build()
+        prints = {x: experiment_fingerprint(y) if self.store else "" for x, y in models.items()}
+        instance = self._known_as(entry.name, prints[""])
         task, problem = self._task(entry.name, models), _problem(entry.name, models[""])
         requests = []
         for label, model in models.items():
-            fingerprint = experiment_fingerprint(model) if self.store else ""
             chosen = backends_for(model, self.solvers)
-            names = told_apart(backend.label for backend, _ in chosen)
+            names = told_apart((backend.label for backend, _ in chosen), VIRTUAL_BEST)
             for name, (backend, obstacle) in zip(names, chosen, strict=True):
                 run = Run(
                     problem=problem,
-                    instance=entry.name,
+                    instance=instance,
                     model=label,
                     solver=name,
                     seed=self.seeds[0],
                     repeat=1,
                     task=task,
                     signs=list(model.signs),
-                    fingerprint=fingerprint,
+                    fingerprint=prints[label],
                     spelling=backend.spelling,
                     time_limit=self.time_limit,
                     memory_limit=self.memory_limit,
@@ -123,9 +135,20 @@ class Experiment:
                     requests += [Request(replace(run, seed=x), model, backend) for x in self.seeds]
                 elif self.solvers and not self._like(run):
                     declined = replace(run, status="declined", reason=obstacle, machine=machine())
-                    self.runs[entry.name].append(declined)
+                    self.runs[instance].append(declined)
         requests.sort(key=lambda request: request.run.seed)  # So that none gets far ahead.
-        return [*filter(None, map(self._next_of, requests))]
+        for request in requests:
+            if (first := self._like(request.run).get(1)) and first.status == "failed":
+                warn(f"{first.contender} has failed runs in the store: delete their lines to retry")
+        return instance, [*filter(None, map(self._next_of, requests))]
+
+    def _known_as(self, name: str, fingerprint: str) -> str:
+        """A stored instance may come again under another name, such as its path from elsewhere."""
+        stored = self._stored.get(fingerprint)
+        if stored and not self.runs.get(name) and stored not in self._names.values():
+            warn(f"{name} is the same model as {stored} in the store, and is taken for that")
+            self._names[name] = stored
+        return self._names.get(name, name)
 
     def _like(self, run: Run) -> dict[int, Run]:
         """The runs that differ from it only in their repeat, by that."""
@@ -156,9 +179,9 @@ class Experiment:
         return task
 
 
-def told_apart(names: Iterable[str]) -> Iterator[str]:
+def told_apart(names: Iterable[str], *taken: str) -> Iterator[str]:
     """A name that has come before is given its place as well."""
-    seen = set()
+    seen = set(taken)
     for place, name in enumerate(names, 1):
         yield f"{name} ({place})" if name in seen else name
         seen.add(name)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator
 from dataclasses import replace
 from typing import Literal, NamedTuple, TypeVar
 
@@ -30,6 +30,17 @@ class Judged(NamedTuple):
     def first(self) -> Run:
         return next(iter(self.runs.values()))[0]
 
+    def among(self, solvers: Container[str]) -> Judged | None:
+        """A dispute with a back end that is left out is over, but what it refuted stays so."""
+        if not (runs := [x for own in self.runs.values() for x in own if x.solver in solvers]):
+            return None
+        result = judged(runs)
+        for name, fault in self.faults.items():
+            if name in result.runs and fault.status == "wrong" and result.faults.get(name) != fault:
+                result.faults[name] = fault
+                result.disagreements.append(f"{self.first.instance}: {fault.text}")
+        return result
+
     @property
     def warnings(self) -> list[str]:
         """Those that arose in the runs, once each; and one if its models differ in their counts."""
@@ -44,12 +55,13 @@ def judged(runs: list[Run]) -> Judged:
     runs = sorted(runs, key=lambda run: (bool(run.model), run.planned, run.seed, run.repeat))
     result = Judged(grouped(runs, lambda run: run.contender), {}, [])
     for conflict, involved in _conflicts(runs, result.faults):
-        result.disagreements.append(f"{runs[0].instance}: {conflict.text}")
+        text = conflict.text.replace("found this", "found one")  # Only `check` shows it.
+        result.disagreements.append(f"{runs[0].instance}: {text}")
         if conflict.culprit:
-            result.faults[conflict.culprit] = Fault("wrong", conflict.text)
+            result.faults[conflict.culprit] = Fault("wrong", text)
         else:
             for run in filter(lambda run: run.finished, involved):
-                result.faults.setdefault(run.contender, Fault("disputed", conflict.text))
+                result.faults.setdefault(run.contender, Fault("disputed", text))
     return result
 
 

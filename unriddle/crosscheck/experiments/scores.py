@@ -24,6 +24,8 @@ from typing import NamedTuple
 
 from .judging import Judged, grouped
 
+VIRTUAL_BEST = "virtual best"
+
 
 class Score(NamedTuple):
     solved: float

@@ -8,9 +8,12 @@ Each line is on the disk before the next run starts. If a crash cut the last one
 out with a warning. Any other damage is an error that names the line, and the file is not touched.
 
 All the runs in a store have the same limits. An instance's name always stands for the same model
-and task, and a back end's name for the same options. Machines and versions may differ, and a
-report then says so. A run that was ended from outside, by a signal or the loss of its Dask worker,
-is not stored; nor is that of a back end that is not installed.
+and task, and a back end's name for the same options. A stored model that comes again under another
+name, as when its path is typed differently, keeps the first. Machines and versions may differ, and
+a report then says so.
+
+A run that was ended from outside, by a signal or the loss of its Dask worker, is not stored. Nor
+is that of a back end that is not installed. Any other failure is a result, and stays.
 """
 
 from __future__ import annotations
@@ -41,6 +44,7 @@ class Store:
     def __init__(self, path: str | Path) -> None:
         self.path, self.runs = Path(path), list[Run]()
         self._first: dict[object, Run] = {}
+        self._size = 0
 
     @classmethod
     def read(cls, path: str | Path) -> Store:
@@ -49,6 +53,7 @@ class Store:
             with store.path.open("rb") as lines:
                 for number, line in enumerate(lines, 1):
                     store._take(number, line.removeprefix(b"\xef\xbb\xbf"))
+                store._size = lines.tell()
         except OSError as error:
             raise ModelError(f"cannot read {path}: {error.strerror}") from None
         return store
@@ -91,7 +96,10 @@ class Store:
                     return f"runs with no {kind} limit", "leave that out"
                 return f"runs with a {kind} limit of {limit:g} {unit}", "give that limit"
         if (first := self._first.setdefault(("solver", run.solver), run)).spelling != run.spelling:
-            return f"{run.solver} as the name of {first.spelling}", "choose another name"
+            return (
+                f"runs of {first.spelling} that are called {run.solver}",
+                "give this another name",
+            )
         first = self._first.setdefault((run.instance, run.model, "model"), run)
         if first.fingerprint != run.fingerprint:
             name = f"{run.model} for {run.instance}" if run.model else run.instance
@@ -109,12 +117,15 @@ class Store:
         line = json.dumps(_exact(record), allow_nan=False).encode() + b"\n"
         try:
             with self.path.open("a+b") as file:
+                if file.tell() > self._size:
+                    warn(f"another process is adding to {self.path}, so a run may be made twice")
                 file.seek(max(file.tell() - 1, 0))
                 if file.read() not in (b"", b"\n"):
                     line = _closed(file) + line
                 file.write(line)
                 file.flush()
                 os.fsync(file.fileno())
+                self._size = file.tell()
         except OSError as error:
             raise ModelError(f"cannot write {self.path}: {error.strerror}") from None
 

@@ -9,6 +9,7 @@ import json
 import math
 import signal
 import sys
+import tempfile
 import threading
 import time
 from collections import deque
@@ -79,7 +80,8 @@ class Timer:
     def _run_here(self, batches: Iterator[list[Request]]) -> Iterator[Ended]:
         share = psutil.virtual_memory().available / MEGABYTE / 2 / self.workers
         more = True
-        with Supervisor() as supervisor:
+        # A process that is killed cannot remove its own temporary files.
+        with tempfile.TemporaryDirectory() as self._scratch, Supervisor() as supervisor:
             while more or self.waiting or self._running:
                 if len(self._running) == self.workers or not (more or self.waiting):
                     show_progress("; ".join(_in_words(x.run) for x in self._running.values()))
@@ -97,7 +99,7 @@ class Timer:
     def _start(self, supervisor: Supervisor, request: Request, share: float) -> None:
         request = request._replace(run=replace(request.run, machine=machine()))
         latest = time.monotonic() + _SECONDS_TO_PREPARE
-        work = functools.partial(_run, request)
+        work = functools.partial(_run, request, self._scratch)
         self._running[supervisor.start(work, latest, request.run.memory_limit or share)] = request
 
     def _listen(self, supervisor: Supervisor) -> None:
@@ -111,7 +113,7 @@ class Timer:
                 if outcome.status != "complete":
                     run = replace(_cut_short(run, outcome), seconds=now - began)
                 run.memory = max(run.memory, child.peak_megabytes)
-                self._ended.append(Ended(request, run, _was_ended_from_outside(outcome)))
+                self._ended.append(Ended(request, run, _was_ended_from_outside(run)))
 
     @contextlib.contextmanager
     def _listening(self, supervisor: Supervisor) -> Iterator[None]:
@@ -145,14 +147,16 @@ def _cut_short(run: Run, outcome: Outcome) -> Run:
     return replace(run, status=outcome.status, reason=outcome.reason)
 
 
-def _was_ended_from_outside(outcome: Outcome) -> bool:
-    causes = (signal.strsignal(x) for x in signal.Signals if x.name in _FROM_OUTSIDE)
-    return outcome.error is None and (outcome.reason or "").endswith(tuple(map(str, causes)))
+def _was_ended_from_outside(run: Run) -> bool:
+    """Its own process, or the program of its solver."""
+    causes = (f": {signal.strsignal(x)}" for x in signal.Signals if x.name in _FROM_OUTSIDE)
+    return run.status == "failed" and any(cause in (run.reason or "") for cause in causes)
 
 
-def _run(request: Request) -> Iterator[Run]:
+def _run(request: Request, scratch: str) -> Iterator[Run]:
     """In the run's own process. It reports as it goes, in case it is killed."""
     run, model, backend = request
+    tempfile.tempdir = scratch
     run = replace(run, settings=_for_json(backend.options), history=[])
     if run.task == "solve" and model.objective is not None:
         model = model.with_rules(model.rules)
@@ -162,7 +166,7 @@ def _run(request: Request) -> Iterator[Run]:
         backend.prepare(model)
     yield run
     search = VerifiedSearch(model, backend, Clock(run.time_limit), seed=run.seed)
-    report = SolverReport(run.contender)
+    report, search.job.is_compared = SolverReport(run.contender), True
     with recorded(report, search):
         if run.task == "optimum":
             yield from (_noted(run, search, report) for _ in _optimise(run, search, report))

@@ -35,6 +35,8 @@ from .values import Impossible
 
 #: Those who registered an earlier release have this folder's path in their configuration.
 LIBRARY = Path(__file__).resolve().parents[2] / "terminal" / "verbs" / "mznlib"
+#: Of its warnings, which may come once for each constraint.
+_MOST_LINES = 30
 SOLVER = {
     "id": "org.unriddle.unriddle",
     "name": "Unriddle",
@@ -72,7 +74,9 @@ def _read(compiler: Compiler) -> Model:
     probe = Probe(variables)
     compiled = compiler.run("-c", texts=[probe.text])
     if compiled.warnings:
-        warn(f"MiniZinc: {compiled.warnings}")
+        lines = compiled.warnings.splitlines()
+        more = [f"... and {len(lines) - _MOST_LINES:,} more lines"] * (len(lines) > _MOST_LINES)
+        warn("MiniZinc: " + "\n".join(lines[:_MOST_LINES] + more))
     printed = probe.printed_answers(compiled.printed)
     tracer = Tracer(compiler, probe.text, sources, compiled)
     values: list[Value] = []

@@ -78,10 +78,10 @@ def plot(results: Results, kind: str, suffix: str) -> bytes:
     from matplotlib import style
 
     notes = [results.machine] * (kind == "overview")
-    if kind == "overview" and (more := len(results.courses) - _MOST_IN_AN_OVERVIEW) > 0:
-        notes.insert(0, f"Instances whose objectives are not shown: {more}.")
-    if (more := len(panels) - _MOST_PANELS) > 0:
-        notes.insert(0, f"Panels that are not shown: {more}.")
+    if kind == "overview" and (total := len(results.courses)) > _MOST_IN_AN_OVERVIEW:
+        notes.insert(0, f"Objectives are shown for {_MOST_IN_AN_OVERVIEW} of {total} instances.")
+    if len(panels) > _MOST_PANELS:
+        notes.insert(0, f"These are the first {_MOST_PANELS} of {len(panels)} panels.")
     image = io.BytesIO()
     with style.context(["default", _SETTINGS]), warnings.catch_warnings(record=True) as caught:
         figure = _figure(panels[:_MOST_PANELS], kind == "scatter", " ".join(notes))

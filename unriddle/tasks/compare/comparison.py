@@ -86,30 +86,10 @@ class Comparison(BaseResult):
         every = [each for each in every if {each.first.problem, each.first.instance} & wanted]
         known = [runs[0].solver for each in every for runs in each.runs.values()]
         named, result = _chosen(solvers, "back end", known), cls()
-        for each in every:  # What a back end that is left out has refuted stays refuted.
-            if kept := {name: own for name, own in each.runs.items() if own[0].solver in named}:
-                result._add(each._replace(runs=kept))
+        for instance in filter(None, (each.among(named) for each in every)) if solvers else every:
+            result._add(instance)
         result.seconds = math.fsum(run.seconds for run in result.runs)
         return result._settled()
-
-    def extend(self, other: Comparison) -> None:
-        """Take in the runs of another comparison.
-
-        Args:
-            other: It is left as it is.
-
-        >>> from unriddle import compare
-        >>> from unriddle.models.queens import queens
-        >>> both = compare(queens(4), ["backtrack"], repeats=1)
-        >>> both.extend(compare(queens(5), ["backtrack"], repeats=1))
-        >>> [row.count for row in both.rows]
-        [2, 10]
-        """
-        for instance in list(other._instances):
-            self._add(instance)
-        self.seconds += other.seconds
-        self.interrupted |= other.interrupted
-        self._settled()
 
     def _add(self, instance: Judged) -> None:
         self._instances.append(instance)
@@ -118,8 +98,10 @@ class Comparison(BaseResult):
         for name, runs in instance.runs.items():
             best = best_of(runs)
             self.environment |= best.machine
-            if best.solver_version:
-                self.environment[best.solver.partition(":")[0]] = f"({best.solver_version})"
+            if best.solver_version:  # One back end, such as minizinc, may run several solvers.
+                short, version = best.solver.partition(":")[0], f"({best.solver_version})"
+                is_new = self.environment.setdefault(short, version) != version
+                self.environment[best.solver if is_new else short] = version
             if best.history:
                 self.histories[best.instance, name] = best.history
 

@@ -49,7 +49,9 @@ def _in_suite(suite: str, rivals: Mapping[str, Any]) -> Iterator[Entry]:
             for instance in line.instances():
                 earlier, other = seen.setdefault(instance.name, (place, instance))
                 if other is not instance and repr(instance.arguments) == repr(other.arguments):
-                    raise ModelError(f"{earlier} has {instance.name} too: keep one")
+                    raise ModelError(
+                        f"{instance.name} is already on {earlier.rpartition(', ')[2]}: keep one"
+                    )
                 yield Entry(instance.name, partial(_built, instance.build, own, place))
 
 

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 from ...crosscheck.experiments.judging import Judged, grouped
 from ...crosscheck.experiments.runs import TASKS, Run
 from ...crosscheck.experiments.scores import (
+    VIRTUAL_BEST,
     Score,
     Share,
     contenders_in,
@@ -24,7 +26,6 @@ from ...pictures.tables import Strong, Table
 from ...pictures.wording import plural, without_folders
 from .rows import rows_of, settings_in_words, table_of
 
-_VIRTUAL_BEST = "virtual best"
 _MEANINGS = (
     "PAR2 is the mean time, where an unsolved instance counts as twice the limit. Borda is the "
     "MiniZinc Challenge's score. The virtual best takes the best back end for each instance."
@@ -49,10 +50,14 @@ class Standings:
     """The scores on some instances, of the contenders that they share."""
 
     instances: Sequence[Judged]
+    #: Contenders to score even if they have no run here, so that the parts add up to the whole.
+    entered: Sequence[str] = ()
 
     @cached_property
     def scores(self) -> dict[str, Score]:
-        return scores(self.instances, contenders_in(self.instances))
+        return scores(
+            self.instances, [*dict.fromkeys([*self.entered, *contenders_in(self.instances)])]
+        )
 
     @cached_property
     def best(self) -> list[list[Share]]:
@@ -64,7 +69,7 @@ class Standings:
 
     def by_problem(self) -> dict[str, Standings]:
         problems = grouped(self.instances, lambda each: each.first.problem)
-        return {name: Standings(instances) for name, instances in problems.items()}
+        return {name: Standings(instances, [*self.scores]) for name, instances in problems.items()}
 
     def cells(self, figure: str) -> dict[str, str]:
         """One figure of each score, and of the virtual best, with the best in bold."""
@@ -74,7 +79,7 @@ class Standings:
         if len(set(cells.values())) > 1:
             cells = {name: Strong(text) if text == best else text for name, text in cells.items()}
         if len(cells) > 1 and figure != "borda":
-            cells[_VIRTUAL_BEST] = write(getattr(score_of(self.best), figure))
+            cells[VIRTUAL_BEST] = write(getattr(score_of(self.best), figure))
         return cells
 
     def table(self) -> Table:
@@ -82,7 +87,7 @@ class Standings:
         ranked = sorted(self.scores, key=lambda name: -self.scores[name].borda)
         rows = (
             {"back end": name} | {heading: cells.get(name) for heading, cells in columns.items()}
-            for name in ranked + [_VIRTUAL_BEST] * (len(ranked) > 1)
+            for name in ranked + [VIRTUAL_BEST] * (len(ranked) > 1)
         )
         return Table(rows, right=columns)
 
@@ -138,7 +143,7 @@ def _by_problem(standings: Standings) -> Iterator[Section]:
     short = without_folders(problems)
     names = list(dict.fromkeys(name for each in problems.values() for name in each.scores))
     for figure in _FIGURES if len(problems) > 1 else ():
-        columns = names + [_VIRTUAL_BEST] * (len(names) > 1 and figure != "borda")
+        columns = names + [VIRTUAL_BEST] * (len(names) > 1 and figure != "borda")
         rows = (
             # The spaces keep these headings apart from any back end's name.
             {"problem ": short[problem], " instances": len(each.instances)}
@@ -152,15 +157,14 @@ def _by_problem(standings: Standings) -> Iterator[Section]:
 def _backends(runs: Sequence[Run]) -> list[dict[str, str]]:
     rows = []
     for name, own in grouped(runs, lambda run: run.solver).items():
-        settings: dict[str, dict[str, None]] = {}
-        for setting, value in (pair for run in own for pair in run.settings.items()):
-            settings.setdefault(setting, {})[str(value)] = None
+        begun = [run.settings for run in own if run.status != "declined"]
+        settings = {x: _values_of(x, begun) for x in dict.fromkeys(chain(*begun))}
         rows.append(
             {
                 "back end": name,
                 "given as": own[0].spelling if own[0].spelling != name else "",
                 "version": "; ".join(_versions(own)),
-                "settings": settings_in_words({x: _some(y) for x, y in settings.items()}),
+                "settings": settings_in_words(settings),
             }
         )
     return rows
@@ -168,13 +172,15 @@ def _backends(runs: Sequence[Run]) -> list[dict[str, str]]:
 
 def _in_words(name: str, spelling: str, version: str, settings: str) -> str:
     details = filter(None, [spelling, version, settings and f"with {settings}"])
-    return f"{name}: {', '.join(details) or 'as it comes'}"
+    return f"{name}: {', '.join(details) or 'default settings'}"
 
 
-def _some(values: Iterable[str]) -> str:
-    """A setting may differ from run to run, as a seed does."""
-    *some, last = values
-    return " or ".join([*some, last] if len(some) < 3 else [some[0], "…", last])
+def _values_of(setting: str, runs: Sequence[Mapping[str, object]]) -> str:
+    """It may differ from run to run, as a seed does, or be made only in some."""
+    values = [str(each[setting]) for each in runs if setting in each]
+    *some, last = dict.fromkeys(values)
+    text = " or ".join([*some, last] if len(some) < 3 else [some[0], "...", last])
+    return text if len(values) == len(runs) else f"{text} (in {len(values)} of {len(runs)} runs)"
 
 
 def _versions(runs: Iterable[Run]) -> list[str]:
@@ -187,6 +193,10 @@ def _cautions(standings: Standings) -> Iterator[str]:
     for name in standings.scores:
         if absent := sum(name not in each.runs for each in instances):
             yield f"{name} has no run on {plural(absent, 'instance')}: that counts as unsolved."
+    lapses = [run for run in runs if run.status in ("failed", "declined")]
+    for (name, status), own in grouped(lapses, lambda run: (run.contender, run.status)).items():
+        size = plural(len({run.instance for run in own}), "instance")
+        yield f"{name} {status} on {size}, such as {own[0].instance}: {own[0].reason}"
     seeds = ({x.seed for x in own} for each in instances for own in each.runs.values())
     if len(sizes := {len(each) for each in seeds}) > 1:
         yield f"Some results have only {plural(min(sizes), 'seed')}, and others {max(sizes)}."

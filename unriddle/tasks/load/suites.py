@@ -8,17 +8,19 @@ rcpsp.mzn j30/*.dzn
 ```
 
 A line may have `-f` and `--versus`, and no other option. One with a pattern, such as `*.dzn`,
-stands for a line for each file that matches. As on the command line, files are looked for in the
-current folder, and a name with a space needs quotes. Blank lines and comments are skipped.
+stands for a line for each file that matches. A file is looked for in the current folder, and then
+beside the suite. A name with a space needs quotes. Blank lines and comments are skipped.
 """
 
 from __future__ import annotations
 
 import glob
 import itertools
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from ...formats.lines import read_verbatim
 from ...runtime.errors import ModelError, UnriddleError
@@ -36,7 +38,7 @@ def read_suite(file: str) -> list[tuple[str, Typed]]:
     items: list[tuple[str, Typed]] = []
     for line in lines:
         with located(place := f"{file}, line {line.number}"):
-            choices = (_matches(word) or [word] for word in words_in(line.text))
+            choices = (_meanings(word, Path(file).parent) for word in words_in(line.text))
             items += ((place, Typed.of(words)) for words in itertools.product(*choices))
     return items
 
@@ -52,8 +54,16 @@ def located(place: str) -> Iterator[None]:
         raise ModelError(f"{place}: {kind}{error}") from error
 
 
-def _matches(word: str) -> list[str]:
-    """In the order of their numbers, so that 9.dzn comes before 10.dzn."""
-    is_a_pattern = word != "*" and ("*" in word or "?" in word)  # Alone, it multiplies.
-    found = glob.glob(word, recursive=True) if is_a_pattern else []  # noqa: PTH207
-    return sorted(found, key=lambda name: re.sub("[0-9]+", lambda n: n[0].zfill(20), name))
+def _meanings(word: str, folder: Path) -> list[str]:
+    """The files that it names, with 9.dzn before 10.dzn; or else just itself."""
+    name, function = re.fullmatch(r"(.*?)((?<=\.py):\w+|)", word, re.DOTALL).groups()  # type: ignore[union-attr]
+    if Path(name).suffix or "/" in name:  # A lone * multiplies, and a folder may be called queens.
+        for root in Path(), folder:
+            found = [name] if os.path.exists(root / name) else []  # noqa: PTH110 (it never raises)
+            if found := found or glob.glob(name, root_dir=root, recursive=True):  # noqa: PTH207
+                return sorted((f"{root / each}{function}" for each in found), key=_by_number)
+    return [word]
+
+
+def _by_number(name: str) -> str:
+    return re.sub("[0-9]+", lambda digits: digits[0].zfill(20), name)

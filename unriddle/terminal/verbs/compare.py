@@ -12,11 +12,15 @@ from ...runtime.errors import UnriddleError
 from ...runtime.files import write_whole
 from ...tasks.compare import DEFAULT_TIME_LIMIT, Comparison, compare
 from ..command import Exit
-from ..options import PUZZLE_HELP, Cluster, Seed, TimeLimit, Workers
+from ..options import PUZZLE_HELP, Cluster, Seed, Workers
 from ..other_puzzles import inputs_of
 from ..verb import Verb
 
 _STORE = Option(metavar="FILE", help="Save each run as it ends, and make only those it lacks.")
+_TASK = Option(
+    help="solve (one solution), all (list them), count or optimum. By default, the optimum if "
+    "there is an objective, or else the count. best is the optimum, or else one solution."
+)
 _VERSUS = Option(metavar="PUZZLE", help="Another model of each instance, to run beside it.")
 
 
@@ -30,13 +34,15 @@ class Compare(Verb):
     suite: Annotated[str | None, Option(metavar="FILE", help="A puzzle on each line.")] = None
     versus: Annotated[list[str] | None, _VERSUS] = None
     store: Annotated[str | None, _STORE] = None
-    task: Annotated[str | None, Option(help="solve, all, count, optimum or best.")] = None
+    task: Annotated[str | None, _TASK] = None
     seeds: Annotated[int, Option(min=1, help="How many, counting up from --seed.")] = 1
     repeats: Annotated[int, Option(min=1, help="Runs of each back end on each seed.")] = 3
     memory_limit: Annotated[float | None, Option(metavar="MB", min=1, help="For each run.")] = None
     csv: Annotated[str | None, Option(metavar="FILE", help="Save the rows.")] = None
     plot: Annotated[str | None, Option(metavar="FILE", help="Save plots of the runs.")] = None
-    time_limit: TimeLimit = DEFAULT_TIME_LIMIT
+    time_limit: Annotated[float, Option(metavar="SECONDS", min=0, help="For each run.")] = (
+        DEFAULT_TIME_LIMIT
+    )
     seed: Seed = None
     workers: Workers = 1
     cluster: Cluster = None
