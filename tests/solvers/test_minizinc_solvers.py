@@ -199,11 +199,12 @@ def test_a_stopped_run_keeps_what_the_solver_had_said(sense, said, bound):
     ]
     script = printing(*last[3:], *last[:3]) + "exec sleep 60"
     model, backend = loaded(PLAIN.format(f"{sense} x")), registry.backend(scripted(script))
+    before = set(psutil.Process().children())
     backend.prepare(model)
     result = u.solve(model, solver=backend, time_limit=1)
     assert (result.status, result.objective, result.stats["nodes"]) == ("stopped", 3, 7)
     assert result.bound == bound
-    assert not psutil.Process().children()
+    assert set(psutil.Process().children()) <= before
 
 
 @pytest.mark.slow

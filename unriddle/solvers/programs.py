@@ -41,11 +41,11 @@ class Pipeline(contextlib.AbstractContextManager["Pipeline"]):
     """Programs, each of which reads what the one before it prints. None outlives the `with` block.
 
     Nor, on Unix, does one outlive this process if that is killed: a shell waits for our end of a
-    pipe to close, and then ends them.
+    pipe to close, and then ends them. `into` is a last one that is already waiting for its input.
     """
 
-    def __init__(self, *commands: list[str]) -> None:
-        self._commands, self._cleanup = commands, contextlib.ExitStack()
+    def __init__(self, *commands: list[str], into: subprocess.Popen[bytes] | None = None) -> None:
+        self._commands, self._into, self._cleanup = commands, into, contextlib.ExitStack()
         self._programs: list[subprocess.Popen[bytes]] = []
         self._chunks: queue.Queue[bytes] = queue.Queue(_CHUNKS_QUEUED)
         self._reader = threading.Thread(target=self._pump, daemon=True)
@@ -57,12 +57,18 @@ class Pipeline(contextlib.AbstractContextManager["Pipeline"]):
             self._errors = self._cleanup.enter_context(tempfile.TemporaryFile())
             self._cleanup.callback(self._stop_reading)
             source: Any = subprocess.DEVNULL
+            inlet: Any = self._into and self._into.stdin
             for command in self._commands:
-                program = self._start(command, stdin=source, stdout=subprocess.PIPE)
+                sink = inlet if inlet and command is self._commands[-1] else subprocess.PIPE
+                program = self._start(command, stdin=source, stdout=sink)
                 if self._programs:
                     source.close()
                 self._programs.append(program)
                 source = program.stdout
+            if self._into:
+                inlet.close()
+                self._programs.append(self._into)
+                self._cleanup.callback(end, self._into)
             self._reader.start()
             if sys.platform != "win32":
                 pids = [str(program.pid) for program in self._programs]
@@ -112,7 +118,7 @@ class Pipeline(contextlib.AbstractContextManager["Pipeline"]):
 
     def _start(self, command: list[str], **streams: Any) -> subprocess.Popen[bytes]:
         process = subprocess.Popen(command, stderr=self._errors, bufsize=0, **streams)
-        self._cleanup.callback(_end, process)
+        self._cleanup.callback(end, process)
         return process
 
     def _pump(self) -> None:
@@ -137,7 +143,7 @@ class Pipeline(contextlib.AbstractContextManager["Pipeline"]):
             self._reader.join(GRACE)
 
 
-def _end(process: subprocess.Popen[bytes]) -> None:
+def end(process: subprocess.Popen[bytes]) -> None:
     if process.poll() is None:
         kill_family(process.pid)
     process.wait()

@@ -5,11 +5,13 @@ from __future__ import annotations
 import shutil
 import tempfile
 import time
+import weakref
 from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import closing, suppress
 from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
+from subprocess import Popen
 from typing import Any, NamedTuple
 
 from ...core.model import Model
@@ -17,11 +19,11 @@ from ...exchange.minizinc.source import Edition
 from ...runtime.clock import Clock
 from ...runtime.errors import Declined, LimitReached, ModelError
 from ..events import Statistic
-from ..programs import Flags, Pipeline, seed_of, solutions_printed, words_of
+from ..programs import Flags, Pipeline, end, seed_of, solutions_printed, words_of
 from ..protocol import Backend, Job, Values
 from .completion import Completion
 from .configurations import Configuration, find, minizinc_version
-from .flattening import Flattened, flatten, printed_in
+from .flattening import PRINTER, Flattened, flatten, printed_in, waiting_printer
 
 _LIBRARIES = "own", "std"
 #: After the time taken over an improving solution, so many times as long passes before the next.
@@ -71,10 +73,12 @@ class MiniZinc(Backend):
     projects = follows_search = True
     defaults = {"solver": "", "library": "own", "largest": 500_000_000}  # noqa: RUF012
     _prepared: _Instance | None = None
+    _printer: Popen[bytes] | None = None
 
     def __getstate__(self) -> dict[str, Any]:
         """Another machine finds the solver for itself."""
-        return {name: x for name, x in vars(self).items() if name not in ("_prepared", "_solver")}
+        local = "_prepared", "_printer", "_solver"
+        return {name: x for name, x in vars(self).items() if name not in local}
 
     def check_options(self, options: Mapping[str, Any]) -> None:
         super().check_options({name: options[name] for name in options.keys() & self.defaults})
@@ -103,6 +107,8 @@ class MiniZinc(Backend):
         if model.source and (edition := model.source.edition(model)):
             with suppress(Declined):  # The run itself will say so.
                 self._prepared = self._from_source(edition, model, Clock())
+                self._printer = waiting_printer(self._prepared.flattened.layout)
+                weakref.finalize(self, end, self._printer)  # It may never be used.
 
     def solve(self, job: Job) -> Values | None:
         """The solver is left to finish, since only then does it give its figures."""
@@ -174,10 +180,11 @@ class MiniZinc(Backend):
         with tempfile.TemporaryDirectory() as folder:
             (flatzinc := Path(folder, "model.fzn")).write_bytes(instance.flattened.flatzinc)
             (layout := Path(folder, "model.ozn")).write_text(instance.flattened.layout, "utf-8")
-            pipeline = Pipeline(
-                [*solver.command, *words_of(flags), str(flatzinc)],
-                ["minizinc", "--ozn-file", str(layout)],
-            )
+            command = [*solver.command, *words_of(flags), str(flatzinc)]
+            if instance is self._prepared and self._printer:
+                pipeline, self._printer = Pipeline(command, into=self._printer), None
+            else:
+                pipeline = Pipeline(command, [*PRINTER, str(layout)])
             job.translated()
             sign = job.model.signs[0] if len(job.model.signs) == 1 else 0
             yield from solutions_printed(pipeline, job, solver.name, sign)

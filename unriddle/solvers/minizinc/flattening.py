@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import json
 import re
+import subprocess
 import tempfile
 from collections import deque
 from collections.abc import Sequence
 from pathlib import Path
+from subprocess import PIPE
 from typing import Any, NamedTuple
 
 from ...exchange.minizinc.source import Edition
@@ -15,6 +17,8 @@ from ...runtime.clock import Clock
 from ...runtime.errors import Declined, UnriddleError
 from ..programs import Pipeline
 from .configurations import Configuration
+
+PRINTER = "minizinc", "--ozn-file"
 
 _MARK = "unriddle = "
 #: MiniZinc 2.6 says so whether an optional value occurs, yet cannot read that from a file.
@@ -55,6 +59,21 @@ def flatten(
                 raise _refusal(pipeline.complaint.replace(f"{folder}/", ""), solver.name, library)
         text = layout.read_text("utf-8", "replace")
         return Flattened(flatzinc.read_bytes(), _DIFFERENCE.sub(r"= \1 != \2;", text))
+
+
+def waiting_printer(layout: str) -> subprocess.Popen[bytes]:
+    """MiniZinc, ready to put solutions in the model's terms. It ends when its input is closed.
+
+    It takes longer to start than a solver does over an easy model. It has started once it has
+    passed on a comment.
+    """
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "model.ozn")).write_text(layout, "utf-8")
+        printer = subprocess.Popen([*PRINTER, path], stdin=PIPE, stdout=PIPE, bufsize=0)
+        assert printer.stdin and printer.stdout
+        printer.stdin.write(b"% ready\n")
+        printer.stdout.readline()
+    return printer
 
 
 def printed_in(block: str) -> list[Any]:
