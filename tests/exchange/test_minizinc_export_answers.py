@@ -58,8 +58,9 @@ def gecodes(model, **options):
 
 
 def test_random_models_have_the_solutions_of_brute_force(thorough):
-    # The later ones have met faults in MiniZinc 2.6 or Gecode 6.2, or need lowering.
-    seeds = range(1000) if thorough else [*range(50), 96, 105, 215, 528, 943, 949, 1199, 2558]
+    # These have met faults in MiniZinc 2.6 or Gecode 6.2, or need lowering or safe operands.
+    awkward = [96, 105, 215, 528, 943, 949, 1199, 2558, 21039, 21112]
+    seeds = [*range(1000 if thorough else 50), *awkward]
     for seed in seeds:
         case = Case(seed)
         try:
@@ -136,3 +137,12 @@ def test_a_task_that_is_never_present_can_be_read_back():
     model.add(u.cumulative(x, [1] * 3, [1] * 3, 1, present=present))
     Path("m.mzn").write_text(u.export(model, "minizinc"))
     assert u.count(u.load("m.mzn")) == 4
+
+
+def test_a_term_keeps_its_bounds_where_it_is_undefined():
+    model = u.Model()
+    x, y = model.int_var("x", 0, 2), model.int_var("y", 0, 1)
+    nowhere = u.element([-2, 5], y - 3)
+    named = u.element([x, 1, 2, 3, 4, 5], nowhere)  # It is long, and is used twice.
+    model.add((named == 1) | (named == 3) | (x == 2))
+    assert sorted(gecodes(model)) == [(2, 0), (2, 1)]

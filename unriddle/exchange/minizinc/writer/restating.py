@@ -3,6 +3,7 @@
 No term is left undefined, since MiniZinc gives a named one no Boolean context to falsify. One that
 may be undefined gets a safe operand, and a *guard* that joins the nearest condition above it. If
 that condition must hold, the term is *strict*: its guard is a rule, and it can stay as it is.
+A term keeps its bounds even if it gets a safe operand or is decomposed: those above rely on them.
 """
 
 from __future__ import annotations
@@ -188,6 +189,8 @@ class _Restater:
                     args = _safe_operands(node, args, guard)
             is_same = len(args) == len(below) and all(map(operator.is_, args, below))
             plain = worked_around(self._fitting(node if is_same else node.with_args(args)))
+        if not isinstance(node, Condition):
+            plain = _clamped(plain, node.lo, node.hi)
         if not guards:
             return plain
         if isinstance(node, Condition):
@@ -252,5 +255,9 @@ def _safe_operands(node: Expr, args: list[Expr], guard: Expr) -> list[Expr]:
     if not isinstance(node, Element):
         return [args[0], IfThenElse([guard, args[1], Constant(1)])]
     index, *items = args if args[1:] else [args[0], Truth(0)]
-    index = index if index.lo >= 0 else maximum([index, 0])
-    return [index if index.hi < len(items) else minimum([index, len(items) - 1]), *items]
+    return [_clamped(index, 0, len(items) - 1), *items]
+
+
+def _clamped(term: Expr, lo: int, hi: int) -> Expr:
+    term = term if term.lo >= lo else maximum([term, lo])
+    return term if term.hi <= hi else minimum([term, hi])
