@@ -5,6 +5,7 @@ With UNRIDDLE_THOROUGH=1, it tries 1,000 random models and the whole catalogue.
 
 import json
 import subprocess
+from functools import partial
 from pathlib import Path
 
 import families
@@ -146,3 +147,14 @@ def test_a_term_keeps_its_bounds_where_it_is_undefined():
     named = u.element([x, 1, 2, 3, 4, 5], nowhere)  # It is long, and is used twice.
     model.add((named == 1) | (named == 3) | (x == 2))
     assert sorted(gecodes(model)) == [(2, 0), (2, 1)]
+
+
+@pytest.mark.parametrize("apart", [u.no_overlap, partial(u.cumulative, demands=[1, 1], capacity=1)])
+def test_an_optional_task_with_a_wide_start_gets_no_hole_either(apart):
+    model = u.Model()
+    x, present = model.int_var("x", 3, 200_000), model.bool_var("present")
+    model.add(apart([x, 5], [2, 199_995], present=[present, True]))
+    assert sorted(gecodes(model.restricted(present))) == [(3, 1), (200_000, 1)]
+    Path("m.mzn").write_text(u.export(model, "minizinc"))
+    subprocess.run(["minizinc", "--solver", "gecode", "-c", "m.mzn"], check=True)
+    assert Path("m.fzn").stat().st_size < 20_000

@@ -21,7 +21,7 @@ from ....core.conditions import And
 from ....core.domain import Domain
 from ....core.expressions import Condition, Constant, Expr, Term, as_term
 from ....core.numbers import Bounds
-from .workarounds import weighs_conditions
+from .workarounds import is_wide, weighs_conditions
 
 # The library decomposes some constraints into a part for each value from the least to the greatest.
 _WIDEST = 10_000
@@ -153,15 +153,22 @@ def _starts(starts: Sequence[Expr], present: Sequence[Expr] | None = None) -> Se
     return starts if present is None else [*map(Optional, zip(present, starts, strict=True))]
 
 
-def _disjunctive(node: NoOverlap) -> Expr:
+def _would_be_listed(starts: Sequence[Expr], presence: Sequence[object]) -> bool:
+    """MiniZinc adds 0 to the domain of an optional start, which may make a hole in it."""
+    return bool(presence) and any(map(is_wide, starts))
+
+
+def _disjunctive(node: NoOverlap) -> Expr | None:
     starts, durations, *presence = node.grouped(node.args)
+    if _would_be_listed(starts, presence):
+        return None
     arrays = _parallel(_starts(starts, *presence), _at_least(0, durations))
     return Call("disjunctive", *arrays, file="disjunctive_opt" if presence else "")
 
 
 def _cumulative(node: Cumulative) -> Expr | None:
     starts, durations, demands, capacity, *presence = node.grouped(node.args)
-    if not starts or any(demand.lo < 0 for demand in demands):
+    if not starts or _would_be_listed(starts, presence) or any(x.lo < 0 for x in demands):
         return None
     # Gecode holds the demand of an empty task.
     demands = [

@@ -18,11 +18,11 @@ def worked_around(node: Expr) -> Expr:
     match node:
         case Comparison(relation="==" | "!=", args=(a, b)) if _never_meet(a, b):
             return Truth(int(node.relation == "!="))
-        case Comparison(relation="!=", args=(a, b)) if _is_wide(a) or _is_wide(b):
+        case Comparison(relation="!=", args=(a, b)) if is_wide(a) or is_wide(b):
             return Or([a < b, a > b])
-        case Not(args=(Comparison(relation="==", args=(a, b)),)) if _is_wide(a) or _is_wide(b):
+        case Not(args=(Comparison(relation="==", args=(a, b)),)) if is_wide(a) or is_wide(b):
             return Or([a < b, a > b])
-        case OneOf(args=(x,)) if _is_wide(x) and node.constants.size > MOST_LISTED:
+        case OneOf(args=(x,)) if is_wide(x) and node.constants.size > MOST_LISTED:
             return Or(OneOf(x, Domain([run])) for run in node.constants.intervals)
         case Quotient(args=(a, b)) | Remainder(args=(a, b)) if a.lo < 0 < b.lo == b.hi:
             lift = -(a.lo // b.lo)  # MiniZinc's own division is far faster than one that floors.
@@ -49,5 +49,5 @@ def _never_meet(left: Expr, right: Expr) -> bool:
     return divisor > 1 and difference.lo % divisor != 0
 
 
-def _is_wide(term: Expr) -> bool:
+def is_wide(term: Expr) -> bool:
     return term.hi - term.lo > MOST_LISTED
