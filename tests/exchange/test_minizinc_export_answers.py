@@ -60,7 +60,7 @@ def gecodes(model, **options):
 
 def test_random_models_have_the_solutions_of_brute_force(thorough):
     # These have met faults in MiniZinc 2.6 or Gecode 6.2, or need lowering or safe operands.
-    awkward = [96, 105, 215, 528, 943, 949, 1199, 2558, 21039, 21112]
+    awkward = [96, 105, 215, 528, 943, 949, 1199, 2558, 2745, 21039, 21112]
     seeds = [*range(1000 if thorough else 50), *awkward]
     for seed in seeds:
         case = Case(seed)
@@ -158,3 +158,12 @@ def test_an_optional_task_with_a_wide_start_gets_no_hole_either(apart):
     Path("m.mzn").write_text(u.export(model, "minizinc"))
     subprocess.run(["minizinc", "--solver", "gecode", "-c", "m.mzn"], check=True)
     assert Path("m.fzn").stat().st_size < 20_000
+
+
+@pytest.mark.parametrize(("pair", "best"), [(u.all_different, 5), (u.all_equal, 0)])
+def test_a_global_on_two_terms_can_choose_between_values(pair, best):
+    model = u.Model()
+    x, y = model.int_var("x", -4, 0), model.int_var("y", 0, 2)
+    z = model.int_var("z", 0, 5)
+    model.add(x - y == y, z == u.if_then_else(pair([y, x]), 0, u.maximum([x, y]) + 5))
+    assert gecodes(model) == [(0, 0, best)]

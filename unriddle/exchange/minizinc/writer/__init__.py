@@ -18,6 +18,9 @@ A `predicate` becomes a table, of at most 1,000,000 rows.
 
 Several objectives, and preferences, are weighted into one. A model is declined if it needs a number
 over 2,147,483,646, which Gecode cannot hold, except in a linear equation.
+
+If equations leave a variable no value, MiniZinc 2.6 may stop with "cannot determine lower bound"
+when it should say that there is no solution.
 """
 
 from __future__ import annotations

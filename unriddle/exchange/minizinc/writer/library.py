@@ -83,10 +83,10 @@ def as_call(node: Any, *, required: bool) -> Expr | None:
 
 
 def _reifies_well(node: Expr) -> bool:
-    """A constant in a reified `all_different_except` can crash MiniZinc 2.6."""
+    """MiniZinc 2.6 can crash on only two terms, or on a constant in `all_different_except`."""
     if isinstance(node, AllDifferentExcept) and any(x.lo == x.hi for x in node.args):
         return False
-    return not any(map(weighs_conditions, node.args))
+    return len(node.args) > 2 and not any(map(weighs_conditions, node.args))
 
 
 def _parallel(*groups: Iterable[Term]) -> list[Listed]:
