@@ -46,6 +46,10 @@ def is_a_circuit(x):
     return x in [(1, 2, 0), (2, 0, 1), (1, 0, 2), (2, 1, 0), (0, 2, 1)]
 
 
+def load(x, number):
+    return sum(size for size, chosen in zip([1, 2, 1], x, strict=True) if chosen == number)
+
+
 CASES = [
     (intension("eq(b, lt(y,1))"), lambda x, y, b: b == (y < 1)),
     (intension("eq(abs(y),x[0])"), lambda x, y, b: abs(y) == x[0]),
@@ -120,6 +124,19 @@ CASES = [
         lambda x, y, b: x[0] != y,
     ),
     (tag("binPacking", list="x[0] y", sizes="2 2", condition="(ge,3)"), lambda x, y, b: x[0] == y),
+    (
+        tag("binPacking", list="x[]", sizes="1 2 1", limits="y b"),
+        lambda x, y, b: load(x, 0) <= y and load(x, 1) <= b,
+    ),
+    (
+        tag("binPacking", list="x[]", sizes="1 2 1", conditions="(in,1..2)(ge,y)"),
+        lambda x, y, b: load(x, 0) in (1, 2) and load(x, 1) >= y,
+    ),
+    (
+        "<knapsack><list>x[0] b</list><weights>2 3</weights><condition>(in,2..5)</condition>"
+        "<profits>1 -1</profits><condition>(ge,y)</condition></knapsack>",
+        lambda x, y, b: 2 <= 2 * x[0] + 3 * b <= 5 and x[0] - b >= y,
+    ),
     ("<clause> b </clause>", lambda x, y, b: b),
     ("<circuit> x[] </circuit>", lambda x, y, b: is_a_circuit(x)),
     (

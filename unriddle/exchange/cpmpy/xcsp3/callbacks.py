@@ -223,6 +223,24 @@ class Callbacks(CallbacksCPMPy):  # type: ignore[misc]
             rules.append(met if is_a_capacity else met | ~any_of(chosen))
         return all_of(rules)
 
+    def ctr_binpacking_limits(self, lst: Any, sizes: Any, limits: Any) -> Any:
+        """CPMpy takes only constants for them."""
+        loads = self._loads(lst, sizes, len(limits))
+        return all_of([*map(operator.le, loads, self.terms(limits))])
+
+    def ctr_binpacking_conditions(self, lst: Any, sizes: Any, conditions: Any) -> Any:
+        """CPMpy lacks it."""
+        return all_of([*map(self.meets, self._loads(lst, sizes, len(conditions)), conditions)])
+
+    def _loads(self, lst: Any, sizes: Any, bins: int) -> list[Expr]:
+        xs = self.terms(lst)
+        check_size(terms=bins * len(xs))
+        return [weighted_sum(sizes, [x == number for x in xs]) for number in range(bins)]
+
+    def ctr_knapsack(self, lst: Any, weights: Any, limit: Any, profits: Any, aim: Any) -> Any:
+        """CPMpy takes no interval in a condition."""
+        return self.ctr_sum(lst, weights, limit) & self.ctr_sum(lst, profits, aim)
+
     def clause(self, literals: Any) -> Any:
         """CPMpy lacks it."""
         return cp.any([self.condition(self.theirs(literal)) for literal in literals])
