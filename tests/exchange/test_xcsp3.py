@@ -76,6 +76,14 @@ CASES = [
         lambda x, y, b: (y, b) in [(2, 1), (0, 0)],
     ),
     (
+        tag("mdd", list="x[0] y", transitions="(r,0,u)(r,0,v)(u,1,t)(v,2,t)"),
+        lambda x, y, b: x[0] == 0 and y > 0,
+    ),
+    (
+        tag("regular", list="x[]", transitions="(p,1,p)(p,1,q)(q,0,r)", start="p", final="r"),
+        lambda x, y, b: x == (1, 1, 0),
+    ),
+    (
         '<precedence><list>x[]</list><values covered="true">1 0</values></precedence>',
         lambda x, y, b: {0, 1} <= {*x} and x.index(1) < x.index(0),
     ),

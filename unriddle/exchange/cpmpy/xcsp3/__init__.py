@@ -3,10 +3,12 @@
 It takes the CSP and COP instances of XCSP3-core that have integer variables. An array keeps its
 name and shape, with None in a solution where it has no variable. Annotations are ignored, with a
 warning. Anything else that CPMpy's reader lacks is refused, with its name and line: symbolic, set
-and real variables, reified and soft constraints, hybrid tables, non-deterministic automata, an
-index that does not start at 0, several objectives, and constraints such as `flow`.
+and real variables, reified and soft constraints, hybrid tables, an index that does not start at
+0, several objectives, a `product` or `lex` objective, a variable exponent, and constraints such as
+`flow`. An automaton is made deterministic, which can take it past the limit on a model's size.
 
-Where CPMpy's reader differs from the specification, we follow the specification.
+Where CPMpy's reader differs from the specification, we follow the specification. `div` and `mod`
+round towards zero, and a zero divisor makes the nearest condition false.
 
 That reader is built on pycsp3. Importing pycsp3 patches Python's built-in types, reads the command
 line, and writes a file at exit, so it runs in a process of its own.

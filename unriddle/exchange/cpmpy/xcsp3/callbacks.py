@@ -26,6 +26,7 @@ from ....runtime.errors import ModelError
 from ..meanings import (
     OPERATORS,
     STAR,
+    automaton,
     boxes_apart,
     channel,
     diagram,
@@ -37,6 +38,7 @@ from ..meanings import (
     weighted_sum,
 )
 from ..translation import Translation
+from .subsets import determinised
 
 _SYMBOLS = {"LT": "<", "LE": "<=", "GE": ">=", "GT": ">", "EQ": "==", "NE": "!="}
 _LOGICAL = {"not", "and", "or", "xor", "iff", "imp"}
@@ -140,12 +142,18 @@ class Callbacks(CallbacksCPMPy):  # type: ignore[misc]
                 self._tables[key] = listed.rows
         return listed if positive else ~listed
 
+    def ctr_regular(self, scope: Any, transitions: Any, start: Any, finals: Any) -> Any:
+        """CPMpy takes only a deterministic automaton."""
+        moves, states = determinised(transitions, start)
+        accepting = [number for number, state in enumerate(states) if not state.isdisjoint(finals)]
+        return automaton(self.terms(scope), moves, 0, accepting)
+
     def ctr_mdd(self, scope: Any, transitions: Any) -> Any:
         """CPMpy takes the first node for the root, and walks every path."""
         roots = {at for at, _, _ in transitions} - {to for _, _, to in transitions}
         if len(roots) != 1:
             raise ModelError(f"it has {len(roots)} roots: give it one")
-        return diagram(self.terms(scope), transitions, *roots)
+        return diagram(self.terms(scope), determinised(transitions, *roots)[0], 0)
 
     def ctr_precedence(self, lst: Any, values: Any, covered: bool) -> Any:
         """By default CPMpy orders the values in the gaps of the domains too."""
