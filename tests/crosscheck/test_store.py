@@ -197,6 +197,15 @@ def test_another_process_on_the_store_is_noticed():
     assert len(u.Comparison.load("s").runs) == 2
 
 
+def test_what_was_done_is_kept_when_the_work_breaks_off():
+    def lost():
+        raise u.LimitReached("the cluster has gone")
+
+    result = u.compare({"four": queens(4), "five": lost}, ["learn"], repeats=1)
+    assert (result.status, result.reason) == ("stopped", "the cluster has gone")
+    assert [row.count for row in result.rows] == [2]
+
+
 def test_a_run_that_is_killed_leaves_no_temporary_file():
     def litter(found):
         Path("where").write_text(tempfile.mkdtemp())

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import takewhile
 from pathlib import PurePath
@@ -43,18 +43,19 @@ class Experiment:
     workers: int
     executor: Executor | None
     store: Store | None
-    #: By instance: those that were stored, and those made since.
-    runs: defaultdict[str, list[Run]] = field(default_factory=lambda: defaultdict(list))
-    #: The instances that have been begun and not yet handed on, and how many runs each awaits.
-    awaited: Counter[str] = field(default_factory=Counter)
-
-    #: What each instance that was asked for is called in the store.
-    _names: dict[str, str] = field(default_factory=dict)
-    _stored: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        #: By instance: those that were stored, and those made since.
+        self._runs = defaultdict[str, list[Run]](list)
+        #: The same by series, and then by repeat.
+        self._repeats = defaultdict[object, dict[int, Run]](dict)
+        #: The instances that have been begun and not yet handed on, and how many series each awaits.
+        self._awaited = Counter[str]()
+        #: What the store calls each instance that was asked for, and each model that it has.
+        self._names: dict[str, str] = {}
+        self._stored: dict[str, str] = {}
         for run in self.store.runs if self.store else ():
-            self.runs[run.instance].append(run)
+            self._note(run)
             if not run.model:
                 self._stored.setdefault(run.fingerprint, run.instance)
 
@@ -76,7 +77,7 @@ class Experiment:
             for entry in entries:
                 known = complete.get(entry.name)
                 name, batch = (known, []) if known else self._requests(entry)
-                self.awaited[name] = len(batch)
+                self._awaited[name] = len(batch)
                 yield batch
 
         timer = Timer(self.workers, self.executor)
@@ -84,80 +85,76 @@ class Experiment:
             for request, run, is_lost in ended:
                 if self.store and not is_lost:
                     self.store.add(run)
-                self.runs[run.instance].append(run)
+                self._note(run)
                 if following := self._next_of(request):
                     timer.waiting.appendleft(following)
                 else:
-                    self.awaited[run.instance] -= 1
-                yield from self._handed_on(takewhile(lambda x: not self.awaited[x], self.awaited))
+                    self._awaited[run.instance] -= 1
+                yield from self._handed_on(takewhile(lambda x: not self._awaited[x], self._awaited))
         yield from self.rest()
 
     def rest(self) -> Iterator[list[Run]]:
         """The same for the other instances that have been begun, however far they got."""
-        return self._handed_on(self.awaited)
+        return self._handed_on(self._awaited)
 
     def _handed_on(self, names: Iterable[str]) -> Iterator[list[Run]]:
         for name in list(names):
-            del self.awaited[name]
-            if runs := self.runs.pop(name, None):
+            del self._awaited[name]
+            if runs := self._runs.pop(name, None):
                 yield runs
+
+    def _note(self, run: Run) -> None:
+        self._runs[run.instance].append(run)
+        self._repeats[run.series][run.repeat] = run
 
     def _requests(self, entry: Entry) -> tuple[str, list[Request]]:
         """Its name; and for each model, back end and seed, the next run, if it lacks one."""
         models = entry.build()
         prints = {x: experiment_fingerprint(y) if self.store else "" for x, y in models.items()}
-        instance = self._known_as(entry.name, prints[""])
-        task, problem = self._task(entry.name, models), _problem(entry.name, models[""])
-        requests = []
+        common = Run(
+            problem=_problem(entry.name, models[""]),
+            instance=self._known_as(entry.name, prints[""]),
+            seed=self.seeds[0],
+            task=self._task(entry.name, models),
+            time_limit=self.time_limit,
+            memory_limit=self.memory_limit,
+            workers=self.workers,
+        )
+        requests: list[Request] = []
         for label, model in models.items():
-            chosen = backends_for(model, self.solvers)
-            names = told_apart((backend.label for backend, _ in chosen), VIRTUAL_BEST)
-            for name, (backend, obstacle) in zip(names, chosen, strict=True):
-                run = Run(
-                    problem=problem,
-                    instance=instance,
-                    model=label,
-                    solver=name,
-                    seed=self.seeds[0],
-                    repeat=1,
-                    task=task,
-                    signs=list(model.signs),
-                    fingerprint=prints[label],
-                    spelling=backend.spelling,
-                    time_limit=self.time_limit,
-                    memory_limit=self.memory_limit,
-                    workers=self.workers,
-                    planned=datetime.now(UTC).isoformat(timespec="microseconds"),
-                )
-                if self.store:
-                    self.store.admit(run)
-                if not obstacle:
-                    requests += [Request(replace(run, seed=x), model, backend) for x in self.seeds]
-                elif self.solvers and not self._like(run):
-                    declined = replace(run, status="declined", reason=obstacle, machine=machine())
-                    self.runs[instance].append(declined)
+            own = replace(common, model=label, signs=list(model.signs), fingerprint=prints[label])
+            requests += self._first_requests(own, model)
         requests.sort(key=lambda request: request.run.seed)  # So that none gets far ahead.
         for request in requests:
-            if (first := self._like(request.run).get(1)) and first.status == "failed":
+            if (first := self._repeats[request.run.series].get(1)) and first.status == "failed":
                 warn(f"{first.contender} has failed runs in the store: delete their lines to retry")
-        return instance, [*filter(None, map(self._next_of, requests))]
+        return common.instance, [*filter(None, map(self._next_of, requests))]
+
+    def _first_requests(self, common: Run, model: Model) -> Iterator[Request]:
+        """A back end that was named and cannot run here is noted as declining."""
+        chosen = backends_for(model, self.solvers)
+        names = told_apart((backend.label for backend, _ in chosen), VIRTUAL_BEST)
+        for name, (backend, obstacle) in zip(names, chosen, strict=True):
+            now = datetime.now(UTC).isoformat(timespec="microseconds")
+            run = replace(common, solver=name, spelling=backend.spelling, planned=now)
+            if self.store:
+                self.store.admit(run)
+            if not obstacle:
+                yield from (Request(replace(run, seed=x), model, backend) for x in self.seeds)
+            elif self.solvers and not self._repeats[run.series]:
+                self._note(replace(run, status="declined", reason=obstacle, machine=machine()))
 
     def _known_as(self, name: str, fingerprint: str) -> str:
         """A stored instance may come again under another name, such as its path from elsewhere."""
         stored = self._stored.get(fingerprint)
-        if stored and not self.runs.get(name) and stored not in self._names.values():
+        if stored and not self._runs.get(name) and stored not in self._names.values():
             warn(f"{name} is the same model as {stored} in the store, and is taken for that")
             self._names[name] = stored
         return self._names.get(name, name)
 
-    def _like(self, run: Run) -> dict[int, Run]:
-        """The runs that differ from it only in their repeat, by that."""
-        key = run.model, run.solver, run.seed
-        return {x.repeat: x for x in self.runs[run.instance] if (x.model, x.solver, x.seed) == key}
-
     def _next_of(self, request: Request) -> Request | None:
         """Repeats refine a time, so there are none if the first run did not give one."""
-        made = self._like(request.run)
+        made = self._repeats[request.run.series]
         missing = (number for number in range(1, self.repeats + 1) if number not in made)
         if (1 in made and not made[1].finished) or (repeat := next(missing, None)) is None:
             return None

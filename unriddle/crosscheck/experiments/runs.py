@@ -58,18 +58,18 @@ class Run:
 
     problem: str
     instance: str
-    model: str
-    solver: str
+    model: str = ""
+    solver: str = ""
     seed: int
-    repeat: int
+    repeat: int = 1
     task: Literal["solve", "all", "count", "optimum"]
-    signs: list[int]
-    fingerprint: str
-    spelling: str
+    signs: list[int] = field(default_factory=list)
+    fingerprint: str = ""
+    spelling: str = ""
     time_limit: float
     memory_limit: float | None
     workers: int
-    planned: str
+    planned: str = ""
     machine: dict[str, str] = field(default_factory=dict)
     solver_version: str = ""
     settings: dict[str, Any] = field(default_factory=dict)
@@ -95,6 +95,11 @@ class Run:
     def contender(self) -> str:
         """The back end, with the model if that is not the instance's first."""
         return f"{self.solver} ({self.model})" if self.model else self.solver
+
+    @property
+    def series(self) -> tuple[str, str, str, int]:
+        """What it shares with its repeats."""
+        return self.instance, self.model, self.solver, self.seed
 
     @property
     def finished(self) -> bool:

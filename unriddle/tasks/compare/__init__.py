@@ -16,7 +16,7 @@ from ...crosscheck.experiments.runs import BEST, TASKS, Run
 from ...crosscheck.experiments.store import Store
 from ...crosscheck.selection import DEFAULT_TIME_LIMIT
 from ...runtime.clock import Clock
-from ...runtime.errors import ModelError, suggestion, warn
+from ...runtime.errors import LimitReached, ModelError, suggestion, warn
 from ...runtime.files import require_path
 from ...solvers.registry import Solver
 from .comparison import Comparison
@@ -122,8 +122,8 @@ def compare(
         with closing(experiment.run(instances, rehearse=bool(store or suite))) as finished:
             for runs in finished:
                 take(runs)
-    except KeyboardInterrupt:  # Those that were done are kept, and checked.
-        result.interrupted = True
+    except (KeyboardInterrupt, LimitReached) as stop:  # Those that were done are kept, and checked.
+        result._stopped_by(stop)
         for runs in experiment.rest():
             take(runs)
     result.seconds = clock.elapsed

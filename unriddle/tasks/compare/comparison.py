@@ -32,7 +32,7 @@ class Comparison(BaseResult):
     """What `compare` returns. It is true if some back end finished, and none disagreed.
 
     Attributes:
-        status: "complete", if it is true; "disagree"; "stopped", if Ctrl-C cut it short or no run
+        status: "complete", if it is true; "disagree"; "stopped", if it was cut short or no run
             ended in time; or "failed", if every back end declined or failed.
         rows: A Measurement for each back end on each model.
         disagreements: Each way in which the answers differ, in words.
@@ -106,14 +106,18 @@ class Comparison(BaseResult):
                 self.histories[best.instance, name] = best.history
 
     def _settled(self) -> Comparison:
-        statuses = {"stopped"} if self.interrupted else {row.status for row in self.rows}
-        self.status, self.reason = "failed", None
+        """It has a reason already only if it was cut short."""
+        statuses = {row.status for row in self.rows}
         if self.disagreements:
             self.status = "disagree"
+        elif self.interrupted or self.reason:
+            self._stopped_by(Interrupted() if self.interrupted else LimitReached(str(self.reason)))
         elif "complete" in statuses:
             self.status = "complete"
         elif "stopped" in statuses:
-            self._stopped_by(Interrupted() if self.interrupted else LimitReached(_UNFINISHED))
+            self._stopped_by(LimitReached(_UNFINISHED))
+        else:
+            self.status = "failed"
         return self
 
     @property

@@ -23,7 +23,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ...formats.lines import read_verbatim
-from ...runtime.errors import ModelError, UnriddleError
+from ...runtime.errors import Interrupted, ModelError, UnriddleError
 from ...runtime.files import open_text
 from ...runtime.host import raise_if_from_host
 from .typed import Typed, words_in
@@ -48,6 +48,8 @@ def located(place: str) -> Iterator[None]:
     """An error in the block is said to be there."""
     try:
         yield
+    except Interrupted:
+        raise
     except Exception as error:
         raise_if_from_host(error)
         kind = "" if isinstance(error, UnriddleError) else f"{type(error).__name__}: "

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from ...core.model import Model
 from ...pictures.plots import check_format
-from ...runtime.errors import UnriddleError
+from ...runtime.errors import LimitReached, UnriddleError
 from ...runtime.files import write_whole
 from ...tasks.compare import DEFAULT_TIME_LIMIT, Comparison, compare
 from ..command import Exit
@@ -21,6 +21,7 @@ _TASK = Option(
     help="solve (one solution), all (list them), count or optimum. By default, the optimum if "
     "there is an objective, or else the count. best is the optimum, or else one solution."
 )
+_TIME_LIMIT = Option(metavar="SECONDS", min=0, help="For each run.")
 _VERSUS = Option(metavar="PUZZLE", help="Another model of each instance, to run beside it.")
 
 
@@ -40,19 +41,19 @@ class Compare(Verb):
     memory_limit: Annotated[float | None, Option(metavar="MB", min=1, help="For each run.")] = None
     csv: Annotated[str | None, Option(metavar="FILE", help="Save the rows.")] = None
     plot: Annotated[str | None, Option(metavar="FILE", help="Save plots of the runs.")] = None
-    time_limit: Annotated[float, Option(metavar="SECONDS", min=0, help="For each run.")] = (
-        DEFAULT_TIME_LIMIT
-    )
+    time_limit: Annotated[float, _TIME_LIMIT] = DEFAULT_TIME_LIMIT
     seed: Seed = None
     workers: Workers = 1
     cluster: Cluster = None
+    #: The last reason for stopping that it has printed.
+    told: str | None = None
 
     def run(self) -> Exit:
         if bool(self.puzzle) == bool(self.suite) or (self.suite and self.file):
             raise UnriddleError("name either a puzzle, or a file of them with --suite")
         if self.plot:
             check_format(Path(self.plot).suffix)
-        self.worst, self.tags = Exit.ANSWERED, list[dict[str, int | str]]()
+        self.worst, self.tags = Exit.ANSWERED, dict[str, dict[str, int | str]]()
         with self.ready():
             result = compare(
                 self._models() if self.puzzle else (),
@@ -77,6 +78,8 @@ class Compare(Verb):
             result.plot(self.plot)
         if result.interrupted:
             raise KeyboardInterrupt
+        if result.status == "stopped" and result.reason != self.told:  # As by a lost cluster.
+            raise LimitReached(str(result.reason))
         return self.worst
 
     def inputs(self) -> list[str]:
@@ -88,8 +91,8 @@ class Compare(Verb):
             self.model: Model | None = None
             self.worst = max(self.attempt(instance), self.worst)
             if self.model is not None:
-                self.tags.append(instance.tags)
                 name = instance.name if self.store else instance.title
+                self.tags[name] = instance.tags
                 yield name, instance.build if self.store and not instance.alone else self.model
 
     def answer(self, model: Model) -> Exit:
@@ -99,13 +102,13 @@ class Compare(Verb):
     def _conclude(self, result: Comparison) -> None:
         name = result.rows[0].instance
         if self.json:
-            tags = self.tags.pop(0) if self.puzzle else {"name": name}
+            tags = self.tags.pop(name, {"name": name})
             self.out.json(result.to_dict() | ({"instance": tags} if tags else {}))
         for disagreement in result.disagreements:
             self.out.note(f"DISAGREE: {disagreement}")
         code = self.codes.get(result.status, Exit.ANSWERED)
         if result.status == "stopped" and not result.interrupted:
             self.out.note(f"stopped: {name}: {result.reason}")
-            code = Exit.STOPPED
+            code, self.told = Exit.STOPPED, result.reason
         self.worst = max(self.worst, code)
         self.out.flush()
