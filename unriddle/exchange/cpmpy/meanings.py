@@ -31,7 +31,7 @@ from ...core.conditions import And, Or
 from ...core.domain import Domain
 from ...core.expressions import Constant, Expr, Variable, as_term
 from ...runtime.errors import ModelError
-from ..flatzinc.builtins import _odd, _quotient, _remainder
+from ..flatzinc.builtins import odd, quotient, remainder
 
 STAR = "*"
 # A table whose stars stand for more rows than this is stated row by row instead.
@@ -223,11 +223,11 @@ GLOBALS: dict[str, Callable[..., Any]] = {
     "Abs": _on_terms(abs),
     "Among": lambda xs, values: total([one_of(x, values) for x in _terms(xs)]),
     "Count": count_of,
-    "Division": _on_terms(_quotient),
+    "Division": _on_terms(quotient),
     "Element": item_at,
     "Maximum": lambda *xs: maximum(xs),
     "Minimum": lambda *xs: minimum(xs),
-    "Modulo": _on_terms(_remainder),
+    "Modulo": _on_terms(remainder),
     "Multiplication": _on_terms(_product),
     "NDElement": item_at,
     "NValue": lambda *xs: count_distinct(xs),
@@ -259,7 +259,7 @@ GLOBALS: dict[str, Callable[..., Any]] = {
     "Regular": automaton,
     "ShortTable": short_table,
     "Table": _table,
-    "Xor": lambda *conditions: _odd(_terms(conditions)),
+    "Xor": lambda *conditions: odd(_terms(conditions)),
     # Those of its XCSP3 reader.
     "AllDifferentLists": lambda *rows: all_different_rows(rows),
     "DynamicCumulative": _cumulative,

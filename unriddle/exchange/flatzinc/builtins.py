@@ -43,14 +43,14 @@ def _weighted(weights: list[int], terms: list[Expr]) -> Expr:
     return Sum(terms, weights)
 
 
-def _quotient(a: Expr, b: Expr) -> Any:
+def quotient(a: Expr, b: Expr) -> Any:
     if a.lo >= 0 and b.lo >= 0:
         return a // b
     size = abs(a) // abs(b)
     return if_then_else((a < 0) ^ (b < 0), -size, size)
 
 
-def _remainder(a: Expr, b: Expr) -> Any:
+def remainder(a: Expr, b: Expr) -> Any:
     if a.lo >= 0 and b.lo >= 0:
         return a % b
     size = abs(a) % abs(b)
@@ -58,7 +58,7 @@ def _remainder(a: Expr, b: Expr) -> Any:
 
 
 def _power(a: Expr, b: Expr) -> Any:
-    return a**b if b.lo >= 0 else if_then_else(b >= 0, a**b, _quotient(Constant(1), a ** abs(b)))
+    return a**b if b.lo >= 0 else if_then_else(b >= 0, a**b, quotient(Constant(1), a ** abs(b)))
 
 
 def _element(index: Expr, items: list[Expr]) -> Expr:
@@ -74,7 +74,7 @@ def _clause(true: list[Expr], false: list[Expr]) -> Expr:
     return Or(true + [Not((each,)) for each in false])
 
 
-def _odd(bits: list[Expr]) -> Any:
+def odd(bits: list[Expr]) -> Any:
     while len(bits) > 1:
         bits = [a ^ b for a, b in zip(bits[::2], bits[1::2], strict=False)] + bits[len(bits) & ~1 :]
     return Or(bits)
@@ -132,7 +132,7 @@ _CONDITIONS = {
     "bool_clause": Builtin("BB", _clause),
     "array_bool_and": Builtin("B", And),
     "array_bool_or": Builtin("B", Or),
-    "array_bool_xor": Builtin("B", _odd),
+    "array_bool_xor": Builtin("B", odd),
     "set_in": Builtin("is", OneOf),
     # The globals that our MiniZinc library keeps whole.
     "unriddle_all_different": Builtin("I", all_different),
@@ -170,8 +170,8 @@ _FUNCTIONS: dict[str, tuple[str, Callable[..., Any]]] = {
     "int_minus": ("iii", operator.sub),
     "int_negate": ("ii", operator.neg),
     "int_times": ("iii", operator.mul),
-    "int_div": ("iii", _quotient),
-    "int_mod": ("iii", _remainder),
+    "int_div": ("iii", quotient),
+    "int_mod": ("iii", remainder),
     "int_pow": ("iii", _power),
     "int_pow_fixed": ("iii", _power),
     "int_min": ("iii", lambda a, b: minimum([a, b])),
