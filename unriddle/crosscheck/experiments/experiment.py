@@ -49,7 +49,7 @@ class Experiment:
         self._runs = defaultdict[str, list[Run]](list)
         #: The same by series, and then by repeat.
         self._repeats = defaultdict[object, dict[int, Run]](dict)
-        #: The instances that have been begun and not yet handed on, and how many series each awaits.
+        #: For each instance that is begun and not yet handed on, how many series it awaits.
         self._awaited = Counter[str]()
         #: What the store calls each instance that was asked for, and each model that it has.
         self._names: dict[str, str] = {}
