@@ -1,6 +1,8 @@
 """Runs our back ends beside their peers, checks every answer, and prints Markdown tables.
 
 python benchmarks/run.py [SECTION]...
+
+Ratios to peers that are written in C++ depend on the processor.
 """
 
 import functools

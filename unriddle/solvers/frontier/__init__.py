@@ -45,6 +45,7 @@ class Frontier(Backend):
 
     It declines a constrained variable with over 100,000 values, and listing solutions with `over=`.
     It may use up to half of the free memory, unless the option `memory=MB` sets another limit.
+    The closed knight's tours of 8×8 would need over 500 GB, and ten hours.
 
     Its cost depends on what a state must remember of each constraint:
 
