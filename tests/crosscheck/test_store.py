@@ -216,12 +216,11 @@ def test_a_run_that_is_killed_leaves_no_temporary_file():
 
 
 @pytest.mark.slow
-def test_a_run_is_not_held_up_while_the_next_model_is_built():
+def test_a_run_goes_on_and_is_stored_while_the_next_model_is_built():
     class Talkative(u.Backend):
         def improve(self, job):
             for value in range(100):  # More than a pipe holds.
                 yield [value] * len(job.model.variables)
-            Path("done").touch()
 
     def model(after=None):
         deadline = time.monotonic() + 60
@@ -231,8 +230,9 @@ def test_a_run_is_not_held_up_while_the_next_model_is_built():
         (wide := u.Model()).maximize(wide.int_array("x", 5000, 0, 99)[0])
         return wide
 
-    models = {"first": model, "second": lambda: model(after="done")}
-    result = u.compare(models, [Talkative()], repeats=1, workers=2)
+    builds = iter([None, "s"])  # It is built once to be checked, and once to be run.
+    models = {"first": model, "second": lambda: model(after=next(builds))}
+    result = stored(models, [Talkative()], workers=2)
     assert [(row.status, row.objective) for row in result.rows] == [("complete", 99)] * 2
 
 

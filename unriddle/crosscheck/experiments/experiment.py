@@ -80,11 +80,9 @@ class Experiment:
                 self._awaited[name] = len(batch)
                 yield batch
 
-        timer = Timer(self.workers, self.executor)
+        timer = Timer(self.workers, self.executor, self.store)
         with closing(timer.run(batches())) as ended:
-            for request, run, is_lost in ended:
-                if self.store and not is_lost:
-                    self.store.add(run)
+            for request, run, _ in ended:
                 self._note(run)
                 if following := self._next_of(request):
                     timer.waiting.appendleft(following)

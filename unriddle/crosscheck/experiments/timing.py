@@ -14,7 +14,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Generator, Iterator
-from concurrent.futures import Executor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -31,6 +31,7 @@ from ...search.verified import Assignment, VerifiedSearch
 from ...solvers.protocol import Backend, Job
 from ..reports import SolverReport, list_into, recorded
 from .runs import Moment, Run
+from .store import Store
 
 _MOMENTS_ALWAYS_KEPT = 200
 _SECONDS_BETWEEN_REPORTS = 0.25
@@ -56,10 +57,12 @@ class Ended(NamedTuple):
 
 
 class Timer:
-    """More requests may be put in `waiting` along the way."""
+    """More requests may be put in `waiting` along the way. A run is stored the moment it ends."""
 
-    def __init__(self, workers: int, executor: Executor | None = None) -> None:
-        self.workers, self.pool = workers, Pool(workers, executor)
+    def __init__(
+        self, workers: int, executor: Executor | None = None, store: Store | None = None
+    ) -> None:
+        self.workers, self.pool, self.store = workers, Pool(workers, executor), store
         self.waiting: deque[Request] = self.pool.added
         self._running: dict[Child, Request] = {}
         self._began: dict[Child, float] = {}
@@ -73,7 +76,7 @@ class Timer:
         requests = (request for batch in batches for request in batch)
         for request, outcome in self.pool.run(_supervise, requests, Clock()):
             if outcome.status == "complete":
-                yield Ended(request, *outcome.found)
+                yield self._saved(Ended(request, *outcome.found))
             else:
                 yield Ended(request, _cut_short(request.run, outcome), True)
 
@@ -113,23 +116,32 @@ class Timer:
                 if outcome.status != "complete":
                     run = replace(_cut_short(run, outcome), seconds=now - began)
                 run.memory = max(run.memory, child.peak_megabytes)
-                self._ended.append(Ended(request, run, _was_ended_from_outside(run)))
+                self._ended.append(self._saved(Ended(request, run, _was_ended_from_outside(run))))
+
+    def _saved(self, ended: Ended) -> Ended:
+        if self.store and not ended.is_lost:
+            self.store.add(ended.run)
+        return ended
 
     @contextlib.contextmanager
     def _listening(self, supervisor: Supervisor) -> Iterator[None]:
         """A model can take long to build, and a run that nobody listens to is held up."""
+        if not self._running:  # No thread, for with one the model's own code could not fork.
+            yield
+            return
         done = threading.Event()
 
         def listen() -> None:
             while self._running and not done.is_set():
                 self._listen(supervisor)
 
-        (thread := threading.Thread(target=listen)).start()
-        try:
-            yield
-        finally:
-            done.set()
-            thread.join()
+        with ThreadPoolExecutor(1) as thread:
+            listener = thread.submit(listen)
+            try:
+                yield
+            finally:
+                done.set()
+        listener.result()
 
 
 def _supervise(request: Request) -> tuple[Run, bool]:
