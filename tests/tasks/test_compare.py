@@ -1,7 +1,9 @@
 import csv
+import gc
 import io
 import signal
 import time
+import weakref
 from pathlib import Path
 
 import pytest
@@ -153,3 +155,17 @@ def test_cpsat_keeps_to_its_own_search_unless_it_is_asked_not_to():
     solvers = ["cpsat", "cpsat:use_lns=true"]
     rows = u.compare(u.load("golomb", 14), solvers, time_limit=0.5).rows
     assert ["share_of_time_before_lns" in row.settings for row in rows] == [False, True]
+
+
+def test_a_stream_of_models_is_not_held_in_memory():
+    built, held = [], []
+
+    def models():
+        for _ in range(6):
+            gc.collect()
+            held.append(sum(each() is not None for each in built))
+            built.append(weakref.ref(model := queens(4)))
+            yield model
+
+    u.compare(models(), ["backtrack"], repeats=1)
+    assert held[-1] <= 2

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import takewhile
 from pathlib import PurePath
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from ...core.model import Model
 from ...runtime.clock import show_progress
@@ -23,6 +23,8 @@ from .runs import BEST, Run
 from .scores import VIRTUAL_BEST
 from .store import Store
 from .timing import Request, Timer
+
+T = TypeVar("T")
 
 
 class Entry(NamedTuple):
@@ -130,9 +132,8 @@ class Experiment:
 
     def _first_requests(self, common: Run, model: Model) -> Iterator[Request]:
         """A back end that was named and cannot run here is noted as declining."""
-        chosen = backends_for(model, self.solvers)
-        names = told_apart((backend.label for backend, _ in chosen), VIRTUAL_BEST)
-        for name, (backend, obstacle) in zip(names, chosen, strict=True):
+        chosen = ((each[0].label, each) for each in backends_for(model, self.solvers))
+        for name, (backend, obstacle) in told_apart(chosen, VIRTUAL_BEST):
             now = datetime.now(UTC).isoformat(timespec="microseconds")
             run = replace(common, solver=name, spelling=backend.spelling, planned=now)
             if self.store:
@@ -174,11 +175,11 @@ class Experiment:
         return task
 
 
-def told_apart(names: Iterable[str], *taken: str) -> Iterator[str]:
+def told_apart(named: Iterable[tuple[str, T]], *taken: str) -> Iterator[tuple[str, T]]:
     """A name that has come before is given its place as well."""
     seen = set(taken)
-    for place, name in enumerate(names, 1):
-        yield f"{name} ({place})" if name in seen else name
+    for place, (name, thing) in enumerate(named, 1):
+        yield f"{name} ({place})" if name in seen else name, thing
         seen.add(name)
 
 

@@ -21,9 +21,8 @@ from ..load.suites import located, read_suite
 def entries(models: Any, suite: str | None, versus: Any) -> Iterator[Entry]:
     rivals = _labelled(versus)
     given = (Entry(name, partial(_built, each, rivals)) for name, each in _named(models))
-    named, again = itertools.tee(itertools.chain(given, _in_suite(suite, rivals) if suite else ()))
-    for name, entry in zip(told_apart(each.name for each in named), again, strict=True):
-        yield entry._replace(name=name)
+    listed = _in_suite(suite, rivals) if suite else ()
+    return itertools.starmap(Entry, told_apart(itertools.chain(given, listed)))
 
 
 def _named(models: Any) -> Iterator[tuple[str, Any]]:
@@ -59,8 +58,11 @@ def _labelled(versus: Any) -> dict[str, Any]:
     if isinstance(versus, Mapping):
         return {str(label) or "other": each for label, each in versus.items()}
     rivals = [versus] if isinstance(versus, str) or not isinstance(versus, Iterable) else [*versus]
-    labels = (x if isinstance(x, str) else getattr(x, "__name__", "other") for x in rivals)
-    return dict(zip(told_apart(labels), rivals, strict=True))
+    return dict(told_apart((_label(each), each) for each in rivals))
+
+
+def _label(rival: object) -> str:
+    return rival if isinstance(rival, str) else getattr(rival, "__name__", "other")
 
 
 def _built(
