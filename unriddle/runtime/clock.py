@@ -10,7 +10,7 @@ from contextvars import ContextVar
 from typing import TypeVar
 
 from .alarms import Alarm
-from .errors import LimitReached, ModelError
+from .errors import Interrupted, LimitReached, ModelError
 
 T = TypeVar("T")
 
@@ -60,6 +60,17 @@ class Clock:
     def within(self, seconds: float) -> Clock:
         """A clock that runs out after `seconds`, or with this one."""
         return Clock(min(seconds, self.remaining))
+
+
+@contextmanager
+def stopping_on_ctrl_c() -> Iterator[None]:
+    """A block in which Ctrl-C raises Interrupted, if `ctrl_c_is_a_stop`."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        if ctrl_c_is_a_stop.get():
+            raise Interrupted from None
+        raise
 
 
 def show_progress(text: str) -> None:

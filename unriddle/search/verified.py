@@ -17,8 +17,8 @@ from ..core.expressions import Expr
 from ..core.model import Model, require_model, stage_of
 from ..core.numbers import whole
 from ..runtime.alarms import Alarm
-from ..runtime.clock import GRACE, Clock, ctrl_c_is_a_stop, progress_replaced_by, show_progress
-from ..runtime.errors import Declined, Interrupted, LimitReached, ModelError, WrongAnswer
+from ..runtime.clock import GRACE, Clock, progress_replaced_by, show_progress, stopping_on_ctrl_c
+from ..runtime.errors import Declined, LimitReached, ModelError, WrongAnswer
 from ..solvers import registry
 from ..solvers.events import Bound, Event, Found
 from ..solvers.protocol import Incumbent, Job, Values, tally
@@ -318,13 +318,10 @@ class VerifiedSearch:
     @contextmanager
     def asking(self, task: str) -> Iterator[None]:
         try:
-            self.backend.require(task)
-            self.clock.tick()
-            self._test_constraints()
-            yield
+            with stopping_on_ctrl_c():
+                self.backend.require(task)
+                self.clock.tick()
+                self._test_constraints()
+                yield
         except Declined as refusal:
             raise Declined(f"{self.solver} declines: {refusal.reason}", refusal.reason) from None
-        except KeyboardInterrupt:
-            if ctrl_c_is_a_stop.get():
-                raise Interrupted from None
-            raise

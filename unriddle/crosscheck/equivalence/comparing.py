@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from ...core.arrays import flattened
 from ...core.declarations import Over
 from ...core.model import Model, Rule
-from ...runtime.clock import GRACE, Clock, ctrl_c_is_a_stop
-from ...runtime.errors import Declined, Interrupted, ModelError
+from ...runtime.clock import GRACE, Clock, stopping_on_ctrl_c
+from ...runtime.errors import Declined, ModelError
 from ...search.verified import Assignment, VerifiedSearch
 from .blame import blame
 from .links import Cell, Link, Translation
@@ -47,13 +47,8 @@ class Pair:
     def difference(self) -> Difference | None:
         """None if they have the same solutions."""
         self.clock.tick()
-        try:
-            with self.clock.interrupting(GRACE):
-                return self._difference()
-        except KeyboardInterrupt:
-            if ctrl_c_is_a_stop.get():
-                raise Interrupted from None
-            raise
+        with stopping_on_ctrl_c(), self.clock.interrupting(GRACE):
+            return self._difference()
 
     def _difference(self) -> Difference | None:
         for each in self.translations:
