@@ -5,10 +5,10 @@ from __future__ import annotations
 import json
 
 from .compiler import Compiler
-from .puzzles import LIBRARY, SOLVER
+from .puzzles import SOLVER
 
 
 def unset_parameters(files: list[str]) -> list[str]:
     """Those that the model declares, and that neither it nor its data gives a value."""
-    compiler = Compiler(files, {}, SOLVER | {"mznlib": str(LIBRARY)})
+    compiler = Compiler(files, {}, SOLVER)
     return list(json.loads(compiler.run("--model-interface-only").printed)["input"])

@@ -41,6 +41,7 @@ SOLVER = {
     "id": "org.unriddle.unriddle",
     "name": "Unriddle",
     "version": sys.modules["unriddle"].__version__,
+    "mznlib": str(LIBRARY),
 }
 
 
@@ -59,7 +60,7 @@ def minizinc_puzzle(files: list[str], settings: list[str], named: Iterable[str])
     names |= dict.fromkeys(named)
 
     def build(**values: Any) -> Model:
-        return _read(Compiler(files, values, SOLVER | {"mznlib": str(LIBRARY)}))
+        return _read(Compiler(files, values, SOLVER))
 
     parameters = [inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY) for name in names]
     build.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]

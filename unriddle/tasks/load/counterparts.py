@@ -29,7 +29,7 @@ def counterpart(first: Model, other: str | Model | Callable[..., Model]) -> Mode
         return _given_the_values_of(first, other if isinstance(other, Puzzle) else Puzzle(other))
     line = typed(other)
     if not (line.values or line.files):
-        puzzle, values = find(line.puzzle, [])
+        puzzle, values = find(line.puzzle, [])  # First, for its message if a file is missing.
         if is_minizinc(line.puzzle):
             puzzle = _in_minizinc(first, line.puzzle)
         if not values:  # An equation or an address is a value.
@@ -66,8 +66,10 @@ def _in_minizinc(first: Model, file: str) -> Puzzle[...]:
     """With the first one's data files if it needs any, and parameters for what they leave unset."""
     from ...exchange.minizinc.parameters import unset_parameters  # Late: few runs need it.
 
-    data = list(first.origin.puzzle.data) if first.origin and unset_parameters([file]) else []
-    return find(file, data, set(unset_parameters([file, *data])) & set(_arguments(first)))[0]
+    unset = unset_parameters([file])
+    if data := list(first.origin.puzzle.data) if first.origin and unset else []:
+        unset = unset_parameters([file, *data])
+    return find(file, data, set(unset) & set(_arguments(first)))[0]
 
 
 def _words(line: str) -> list[str]:

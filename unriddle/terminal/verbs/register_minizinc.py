@@ -20,7 +20,7 @@ class RegisterMinizinc(Command):
     folder: Annotated[str | None, Option(help="In place of ~/.minizinc/solvers.")] = None
 
     def run(self) -> Exit:
-        from ...exchange.minizinc.puzzles import LIBRARY, SOLVER  # Late: slow to import.
+        from ...exchange.minizinc.puzzles import SOLVER  # Late: slow to import.
 
         windows = sys.platform == "win32"
         home = Path(os.environ["APPDATA"], "MiniZinc") if windows else Path.home() / ".minizinc"
@@ -32,7 +32,6 @@ class RegisterMinizinc(Command):
         configuration: dict[str, Any] = {
             **SOLVER,
             "executable": str(program),
-            "mznlib": str(LIBRARY),
             "tags": ["cp", "int"],
             "stdFlags": ["-a", "-i", "-n", "-f", "-p", "-r", "-s", "-t", "-v"],
             "extraFlags": [["--backend", "The back end that solves the model", "string", "auto"]],
