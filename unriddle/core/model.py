@@ -131,18 +131,7 @@ class Model(Declarations):
         >>> solve(model).solution[x]
         15
         """
-        _check_label(label)
-        _check_label(name, "name")
-        if label is not None and name is not None:
-            raise ModelError("give label= for a clue or name= for a rule, and not both")
-        caller = sys._getframe(1)
-        while caller.f_back and caller.f_globals.get("__name__", "").startswith(_CONSTRAINTS):
-            caller = caller.f_back
-        place = caller.f_code.co_filename, caller.f_lineno
-        with collector_paused():
-            conditions = [as_condition(item, "add") for item in flattened(constraints)]
-            self._admit(conditions)
-            self.rules += [Rule(condition, label, *place, name) for condition in conditions]
+        self.rules += self._rules_of("add", constraints, label, name)
 
     def prefer(self, condition: Proposition, weight: Whole = 1, label: str | None = None) -> None:
         """Ask for a condition to hold if it can: a soft constraint.
@@ -335,21 +324,23 @@ class Model(Declarations):
 
     def __str__(self) -> str:
         """Its variables, constraints and objectives, one to a line."""
+        sections = self._sections().items()
+        shown = ("\n  ".join([f"{title}:", *lines]) for title, lines in sections if lines)
+        return "\n".join(shown) or "An empty model"
 
+    def _sections(self) -> dict[str, list[str]]:
         def labelled(things: Sequence[Rule | Preference]) -> Iterator[str]:
             texts = texts_of([each.condition for each in things])
             for text, each in zip(texts, things, strict=True):
                 weight = f", weight {spelt(each.weight)}" if isinstance(each, Preference) else ""
                 yield text + weight + ("" if each.label is None else f"  # {each.label}")
 
-        sections = {
+        return {
             "Variables": self._described(),
             "Constraints": list(labelled(self.rules)),
             "Maximise" if self.maximising else "Minimise": texts_of(self._stated),
             "Prefer": list(labelled(self.preferences)),
         }
-        shown = ("\n  ".join([f"{title}:", *lines]) for title, lines in sections.items() if lines)
-        return "\n".join(shown) or "An empty model"
 
     def __getstate__(self) -> tuple[list[Expr], dict[str, Any]]:
         # Pickle recurses, unless it has met each node's operands before it meets the node.
@@ -418,7 +409,7 @@ class Model(Declarations):
         """
         clone = self.copy()
         clone.rules, clone.origin = list(rules), None
-        clone._stated, clone.preferences, clone._penalty, clone.maximising = [], [], None, False
+        clone._drop_objectives()
         clone._admitted = set()  # A dropped node's id may be given to a new one.
         return clone
 
@@ -437,6 +428,26 @@ class Model(Declarations):
         clone = self.with_rules(self.rules)
         clone.add(cast(Conditions, conditions))
         return clone
+
+    def _rules_of(
+        self, method: str, constraints: Any, label: str | None, name: str | None
+    ) -> list[Rule]:
+        """For a method that the user has called, at whose line they are placed."""
+        _check_label(label)
+        _check_label(name, "name")
+        if label is not None and name is not None:
+            raise ModelError("give label= for a clue or name= for a rule, and not both")
+        caller = sys._getframe(2)
+        while caller.f_back and caller.f_globals.get("__name__", "").startswith(_CONSTRAINTS):
+            caller = caller.f_back
+        place = caller.f_code.co_filename, caller.f_lineno
+        with collector_paused():
+            conditions = [as_condition(item, method) for item in flattened(constraints)]
+            self._admit(conditions)
+            return [Rule(condition, label, *place, name) for condition in conditions]
+
+    def _drop_objectives(self) -> None:
+        self._stated, self.preferences, self._penalty, self.maximising = [], [], None, False
 
     def _add_rules(self, rules: list[Rule]) -> None:
         self._admit([rule.condition for rule in rules])

@@ -1,4 +1,4 @@
-"""A solution: a value for each of a model's variables."""
+"""A solution: a value for each of a model's variables; or for a state space, a plan."""
 
 from __future__ import annotations
 
@@ -11,11 +11,14 @@ from .bindings import CallsLater
 from .declarations import Over
 from .dictionaries import Dictionary
 from .enumerations import Comparables, EnumArray, EnumTerm
+from .errors import NoSuchName
 from .evaluator import Program, SolutionChecker
 from .expressions import Expr, Term, Variable, as_term
-from .model import Model, require_model
+from .model import Model
 from .numbers import spelt, whole
 from .protocols import Gives, Whole
+from .replay import Replay
+from .spaces import StateSpace, require_no_moves, states_of
 from .structure import Structure
 from .walks import postorder
 
@@ -52,7 +55,7 @@ class Solution(Mapping[str, Any]):
         if isinstance(values, Mapping | str) or not isinstance(values, Iterable):
             raise ModelError("a Solution takes a list, with a value for each of model.variables")
         self._model, self._values = model, tuple(whole(each, "a solution") for each in values)
-        if fault := SolutionChecker(require_model(model)).fault(self._values):
+        if fault := SolutionChecker(require_no_moves(model, "Solution")).fault(self._values):
             raise ModelError(
                 f"these values are no solution of the model: {fault}. "
                 "To list all that they break, call violations(model, values_by_name)"
@@ -144,8 +147,45 @@ class Solution(Mapping[str, Any]):
         return value
 
 
+class Plan(Solution):
+    """A solution of a state space, which has been replayed from its start to a goal.
+
+    `plan["moves"]` lists the names of its moves. `plan["states"]` lists the states from the start,
+    and so has one more. Each state is a `Solution`.
+
+    Args:
+        model, values: Only a search makes these.
+
+    >>> from unriddle import solve
+    >>> from unriddle.models.hanoi import hanoi
+    >>> plan = solve(hanoi(2)).solution
+    >>> len(plan["moves"]), len(plan["states"])
+    (3, 4)
+    """
+
+    __slots__ = ("_parts",)
+    _model: StateSpace
+    _parts: dict[str, list[Any]]
+
+    def __getitem__(self, key: Any) -> Any:
+        if not isinstance(key, str) or key not in ("moves", "states"):
+            raise NoSuchName(
+                f'a plan has only "moves" and "states": write solution["states"][-1][{key!r}]'
+            )
+        if not hasattr(self, "_parts"):
+            replay, model = Replay(self._model), states_of(self._model)
+            self._parts = {
+                "moves": [move.name for move in replay.moves(self._values)],
+                "states": [checked_already(model, x) for x in replay.states(self._values)],
+            }
+        return self._parts[key].copy()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(["moves", "states"])
+
+
 def checked_already(model: Model, assignment: tuple[int, ...]) -> Solution:
     """A Solution of values that the evaluator has seen, which spares checking them twice."""
-    solution = object.__new__(Solution)
+    solution = object.__new__(Plan if isinstance(model, StateSpace) else Solution)
     solution._model, solution._values = model, assignment
     return solution

@@ -83,7 +83,8 @@ class WrongAnswer(UnriddleError):
 class LimitReached(UnriddleError):
     """A run was cut short, so it proves nothing beyond what it found.
 
-    Its `solutions` holds the first thousand that were found, if they were being listed.
+    Its `solutions` holds the first thousand that were found, if they were being listed. From
+    `reachable`, its `distances` holds the costs that were finished.
 
     Args:
         reason: Which limit it was.
@@ -102,6 +103,7 @@ class LimitReached(UnriddleError):
         super().__init__(reason)
         self.found = found
         self.solutions: list[Any] = []
+        self.distances: dict[int, int] = {}
 
     def adding(self, words: str) -> LimitReached:
         """Itself, with more said of why it stopped."""
