@@ -29,7 +29,9 @@ from .core.decomposition import Decomposition, auxiliary
 from .core.expressions import Expr, Variable
 from .core.limits import check_size
 from .core.model import Model
-from .core.solution import Solution
+from .core.moves import Change, becomes
+from .core.solution import Plan, Solution
+from .core.spaces import StateSpace
 from .core.symmetries import interchangeable
 from .core.types import Condition
 from .migration import pickles as _pickles
@@ -65,6 +67,7 @@ if _typing.TYPE_CHECKING:
     from .tasks.marginals import Marginals, marginals
     from .tasks.opening_scores import opening_scores
     from .tasks.prove import Proof, prove
+    from .tasks.reachable import Distances, reachable
     from .tasks.sample import sample
     from .tasks.solutions import Listing, solutions
     from .tasks.solve import Result, solve
@@ -93,6 +96,7 @@ __all__ = [
     "Backend",
     "BaseResult",
     "Bound",
+    "Change",
     "Comparison",
     "Condition",
     "Constraint",
@@ -101,6 +105,7 @@ __all__ = [
     "Decomposition",
     "Dialogue",
     "Disagreement",
+    "Distances",
     "Equivalence",
     "Explanation",
     "Expr",
@@ -116,11 +121,13 @@ __all__ = [
     "Measurement",
     "Model",
     "ModelError",
+    "Plan",
     "Proof",
     "Report",
     "Result",
     "Row",
     "Solution",
+    "StateSpace",
     "Statistic",
     "Step",
     "Steps",
@@ -139,6 +146,7 @@ __all__ = [
     "any_of",
     "auxiliary",
     "backends",
+    "becomes",
     "bin_packing",
     "booklet",
     "cardinality",
@@ -190,6 +198,7 @@ __all__ = [
     "predicate",
     "prove",
     "puzzle",
+    "reachable",
     "regular",
     "sample",
     "simple_cycle",

@@ -6,9 +6,11 @@ from collections.abc import Iterable
 
 from ..core.iterables import items_of
 from ..core.model import Model
+from ..core.spaces import StateSpace
 from ..runtime.clock import GRACE, Clock
 from ..runtime.errors import LimitReached
 from ..runtime.host import raise_if_from_host
+from ..search.planning import suited_to
 from ..solvers import registry
 from ..solvers.protocol import Backend
 from ..solvers.registry import Solver
@@ -23,7 +25,8 @@ def backends_for(
     """The back ends to ask, each with the reason to leave it out, if there is one."""
     if solvers is None:
         known = [b for b in registry.general_backends() if b.complete and not b.delegates]
-        known += registry.specialists(model)
+        known = [each for each in known if isinstance(model, StateSpace) or not each.takes_spaces]
+        known = [suited_to(model, each) for each in [*known, *registry.specialists(model)]]
         choosing = Clock(None if clock is None else clock.remaining * _SHARE_FOR_CHOOSING)
         return [(backend, _reason_to_skip(backend, model, choosing)) for backend in known]
     if isinstance(solvers, str | Backend | type):

@@ -20,6 +20,7 @@ from ..core.domain import Domain
 from ..core.evaluator import SolutionChecker
 from ..core.expressions import Expr
 from ..core.model import Model
+from ..core.replay import Replay
 from ..lowering.pieces import Narrowed, Piece
 from ..runtime.clock import Clock
 from ..runtime.errors import LimitReached, WrongAnswer
@@ -166,7 +167,7 @@ class _Worker:
     over: Any
     deadline: float
     translations: dict[Any, Any] = field(default_factory=dict)
-    checker: SolutionChecker | None = None
+    checker: SolutionChecker | Replay | None = None
 
     def __call__(self, piece: Piece) -> tuple[Any, str]:
         """What the task gives for the piece, and who answered."""

@@ -16,13 +16,16 @@ from ..core.evaluator import Program, SolutionChecker
 from ..core.expressions import Expr
 from ..core.model import Model, require_model, stage_of
 from ..core.numbers import whole
+from ..core.replay import Replay, checker_of
 from ..runtime.alarms import Alarm
 from ..runtime.clock import GRACE, Clock, progress_replaced_by, show_progress, stopping_on_ctrl_c
 from ..runtime.errors import Declined, LimitReached, ModelError, WrongAnswer
 from ..solvers import registry
 from ..solvers.events import Bound, Event, Found
+from ..solvers.planning import Census, Planner
 from ..solvers.protocol import Incumbent, Job, Values, tally
 from ..solvers.registry import Solver
+from .planning import suited_to
 from .projections import shown_variables
 from .standing import Assignment, Standing, in_turn, standing_in_words
 from .user_constraints import exhaust_constraints, try_constraints
@@ -51,7 +54,7 @@ class VerifiedSearch:
         # What the back end, or a piece of the work, concludes is confirmed here and only here.
         self.assumed, self.model.assumed = self.model.assumed, None
         self.confirmed: set[tuple[int | None, bool]] = set()
-        self.backend = registry.backend(solver or registry.DEFAULT, model)
+        self.backend = suited_to(model, registry.backend(solver or registry.DEFAULT, model))
         shown = shown_variables(model, over)
         self.over = None if len(shown) == len(model.variables) else [v.index for v in shown]
         if seed is None and not self.backend.complete:  # A heuristic should not always fail alike.
@@ -92,8 +95,8 @@ class VerifiedSearch:
         return VerifiedSearch(model, self.backend, clock, None, self.job.seed, workers)
 
     @cached_property
-    def checker(self) -> SolutionChecker:
-        return SolutionChecker(self.model, self.clock)
+    def checker(self) -> SolutionChecker | Replay:
+        return checker_of(self.model, self.clock)
 
     def first(self) -> Assignment | None:
         """Any solution, for a model with no objective."""
@@ -253,6 +256,17 @@ class VerifiedSearch:
         if k and not drawn:
             self.confirm_no_others(self.optimum)
         return drawn
+
+    def survey(self, census: Census) -> Assignment | None:
+        """Fill in the census of a state space. It returns a farthest state."""
+        assert isinstance(self.backend, Planner) and isinstance(self.checker, Replay)
+        with self.asking("list"), self.alarm():
+            self.backend.survey(self.job, census)
+        if census.farthest is None:
+            return None
+        if fault := self.checker.rules.fault(state := tuple(census.farthest)):
+            raise WrongAnswer(f"{self.solver} gave a false state: {fault}", state)
+        return state
 
     def confirm_none_better(self, objectives: list[int]) -> None:
         first, *later = objectives

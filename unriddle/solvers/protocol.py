@@ -149,6 +149,8 @@ class Backend:
     suits_large_models: ClassVar[bool] = False
     #: Whether it knows a user's constraint only by its meaning, and never decomposes it.
     uses_meanings_only: ClassVar[bool] = False
+    #: Whether it takes state spaces, and nothing else. Any other back end gets them unrolled.
+    takes_spaces: ClassVar[bool] = False
     #: Whether it can write a proof, and who is then given that. See `search.proving`.
     proves: ClassVar[bool] = False
     receiver: Receiver | None = None

@@ -28,6 +28,8 @@ SEEDED_LEARNING = "learn"
 LISTER = "backtrack"
 #: It writes proofs.
 PROVER = "learn"
+#: It searches the states of a state space.
+EXPLORER = "explore"
 
 _BUILT_IN = {
     "auto": "auto:Auto",
@@ -37,6 +39,7 @@ _BUILT_IN = {
     "learn": "learn:Learn",
     "lns": "lns:Lns",
     "frontier": "frontier:Frontier",
+    "explore": "explore:Explore",
     "sat": "sat:Sat",
     "gecode": "flatzinc:Gecode",
     "cpmpy": "cpmpy:Cpmpy",

@@ -1,0 +1,90 @@
+"""Which states can be reached, and at what cost?"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..core.model import Model, require_model
+from ..core.solution import Solution, checked_already
+from ..core.spaces import StateSpace, states_of
+from ..pictures import Picture
+from ..pictures.charts import Histogram
+from ..runtime.clock import Clock
+from ..runtime.errors import LimitReached, ModelError
+from ..search.verified import VerifiedSearch
+from ..solvers.planning import Census
+from ..solvers.registry import Solver
+
+
+class Distances(dict[int, int]):
+    """What `reachable` returns: a dict from each least cost to its number of states.
+
+    Attributes:
+        farthest: One of the states whose least cost is greatest, or None if there is no start.
+
+    >>> from unriddle import reachable
+    >>> from unriddle.models.hanoi import hanoi
+    >>> print(reachable(hanoi(2)).picture())
+    0  1   11%  ███████▌
+    1  2   22%  ███████████████
+    2  2   22%  ███████████████
+    3  4   44%  ██████████████████████████████
+    """
+
+    farthest: Solution | None = None
+
+    def picture(self) -> Picture:
+        """A histogram.
+
+        >>> from unriddle import reachable
+        >>> from unriddle.models.hanoi import hanoi
+        >>> "<svg" in reachable(hanoi(2)).picture().svg()
+        True
+        """
+        return Histogram(self, [*map(str, self)])
+
+    def _repr_svg_(self) -> str:
+        return self.picture().svg()
+
+
+def reachable(
+    space: Model,
+    *,
+    solver: Solver | None = None,
+    time_limit: float | None = None,
+    stats: dict[str, Any] | None = None,
+) -> Distances:
+    """For each least cost from the start, 0 included, how many states have it.
+
+    The goal plays no part. If every move can be undone, start from the solved puzzle: a farthest
+    state is then the hardest one to solve.
+
+    Args:
+        space: A StateSpace.
+        solver: A back end, or its name. By default, `explore`.
+        time_limit: In seconds. If it is reached, or memory runs short, this raises LimitReached,
+            whose `distances` has the costs that were finished.
+        stats: A dict to fill with the name of the `solver` that answers, and its figures.
+
+    >>> from unriddle import StateSpace, becomes, reachable
+    >>> space = StateSpace()
+    >>> n = space.int_var("n", 1, 6)
+    >>> space.start(n == 1)
+    >>> space.move("add 1", becomes(n, n + 1))
+    >>> space.move("double", becomes(n, 2 * n))
+    >>> distances = reachable(space)
+    >>> distances, distances.farthest[n] in (5, 6)
+    ({0: 1, 1: 1, 2: 2, 3: 2}, True)
+    """
+    if not isinstance(space := require_model(space), StateSpace):
+        raise ModelError("reachable is for a StateSpace, and this model has no moves: use count")
+    search, census = VerifiedSearch(space, solver, Clock(time_limit), stats=stats), Census()
+    try:
+        farthest = search.survey(census)
+    except LimitReached as stop:
+        stop.distances = Distances(census.counts)
+        raise
+    distances = Distances(census.counts)
+    if farthest is not None:
+        distances.farthest = checked_already(states_of(space), farthest)
+    return distances
