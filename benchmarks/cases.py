@@ -1,4 +1,8 @@
-"""The native suite. Expected answers are from published tables, or hold by construction."""
+"""The native suite. Expected answers are from published tables, or hold by construction.
+
+The sudokus are the 20 hardest of 300 generated ones, five times over. They are easier than the
+hardest published ones, so the time to build a model counts for more.
+"""
 
 import itertools
 import random

@@ -5,6 +5,10 @@ within that has a model and its data files, or else models that need no data. If
 `instances.txt` at the top, only its lines are run: each names a model, and then any data.
 
 Chuffed gets the better of the model's own search and `-f`. We get one run, with no flag.
+
+Flattening is not timed. The manual's figures are from one run, on the Challenges of 2010 to 2019
+and 2023: each problem's latest model, with its smallest data file, if Chuffed finishes it in five
+seconds with `-f`.
 """
 
 import compileall

@@ -1,4 +1,8 @@
-"""Large models with an easy search, where building, reading and lowering take the time."""
+"""Large models with an easy search, where building, reading and lowering take the time.
+
+The FlatZinc files are MiniZinc's decompositions, of 6 to 11 MB, and both sides follow the same
+search. Each time is a median of seven.
+"""
 
 import os
 import shutil

@@ -1,4 +1,8 @@
-"""Gecode as a peer: its own program, on a file written beforehand, by its own clock."""
+"""Gecode as a peer: its own program, on a file written beforehand, by its own clock.
+
+It has its own global constraints. Its time is for reading and solving, at the best of three
+propagation levels and two branchings. The 100×100 tour gets one setting.
+"""
 
 import itertools
 import re

@@ -1,6 +1,7 @@
 """How far past a time limit each back end runs, on models too large or too hard to finish.
 
-The limits are chosen to fall in different phases: lowering, posting and search.
+Each gets eight models. The limits, of 0.5 and 5 seconds, are chosen to fall in different phases:
+lowering, posting and search.
 """
 
 import contextlib

@@ -1,6 +1,9 @@
 """Job shops, packings and rosters: `auto` beside CPMpy with CP-SAT, on one core and on two.
 
 Each side builds its model and proves the optimum. CPMpy gets the quickest of the ways to say it.
+
+Both have the same cores, and their optima must be equal. A run is cut off at 20 seconds, and its
+row is then left out of the mean. Set SEED to any number, to draw new cases of the same sizes.
 """
 
 import os

@@ -1,7 +1,15 @@
 """Pencil puzzles beside puzzlekit, and shortest tours beside direct CP-SAT.
 
-The puzzles are those in `pencil_puzzles/`, and the example that puzzlekit has for each genre. To
-add others, set UNRIDDLE_PUZZLES to a folder that has a folder of .txt files for each genre.
+The puzzles are the example that puzzlekit has for each genre, and those in `pencil_puzzles/`, which
+were generated and have one solution each. To add others, set UNRIDDLE_PUZZLES to a folder that has
+a folder of .txt files for each genre.
+
+A puzzle's time runs from its text to its answer, with `auto`, and a genre's is the geometric mean.
+Each side first solves that example, untimed. puzzlekit has one worker, with or without CP-SAT's
+linear relaxation, whichever is quicker. A run is cut off at 15 seconds, and then counts as 15.
+
+On the tours, both times include building the model. CP-SAT has its circuit constraint, one worker
+and `linearization_level=2`, without which it does not finish in 15 seconds.
 """
 
 import contextlib

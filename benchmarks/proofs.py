@@ -1,4 +1,8 @@
-"""What it costs to write a proof, and to check it, beside `learn` with no proof."""
+"""What it costs to write a proof, and to check it, beside `learn` with no proof.
+
+With no proof, `learn` can also presolve and learn shorter clauses. `prove` includes trimming and
+writing an uncompressed file, and `verify` includes lowering the model.
+"""
 
 import tempfile
 from functools import partial

@@ -3,6 +3,9 @@
 python benchmarks/run.py [SECTION]...
 
 Ratios to peers that are written in C++ depend on the processor.
+
+Unless a section says otherwise, Gecode is cut off at 10 seconds, and CP-SAT or python-constraint at
+60, or at 100 on the 100×100 tour. Such a row is left out of the mean.
 """
 
 import functools
@@ -75,6 +78,8 @@ def native():
 
 
 def flatzinc():
+    """Both sides read the same decomposition from MiniZinc, and follow the same search."""
+
     def rows(folder):
         for source in sorted(Path(__file__).with_name("minizinc").glob("*.mzn")):
             path = Path(folder, "model.fzn")
@@ -143,6 +148,7 @@ def listing():
 
 
 def wrappers():
+    """To list, `cpsat` and `python-constraint` have `select=first_fail`."""
     ten = Case(lambda: [queens(10)], "all", 724)
     cases = {
         "10 queens, all": (ten, partial(direct.cpmpy_queens, 10, True)),

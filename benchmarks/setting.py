@@ -1,4 +1,10 @@
-"""Hints, grades and booklets: their times, and how well the grades agree with a setter's own."""
+"""Hints, grades and booklets: their times, and how well the grades agree with a setter's own.
+
+Each genre has ten generated puzzles, with no clue to spare. `solve`, `hint` and `grade` are timed
+from the clues, so building the model counts. A hint includes showing that the solution is unique.
+
+`grades` has 30 puzzles of each level, from other seeds than the 15 on which the costs were chosen.
+"""
 
 import os
 import statistics

@@ -1,4 +1,8 @@
-"""Paths, cycles, trees and tilings beside Graphillion and xcover; and what marginals cost."""
+"""Paths, cycles, trees and tilings beside Graphillion and xcover; and what marginals cost.
+
+Our time includes building the model. Graphillion has the edges row by row, and the best of three
+ways to ask for spanning trees. xcover lists the tilings, after a first run that compiles it.
+"""
 
 import os
 import random

@@ -1,4 +1,8 @@
-"""Timing in a fresh process on one core, and the tables that report it."""
+"""Timing in a fresh process on one core, and the tables that report it.
+
+A time is the median of three runs, which stop once they have taken five seconds. Imports are not
+timed, except in whole processes. Garbage left by earlier cases is collected first.
+"""
 
 import gc
 import os

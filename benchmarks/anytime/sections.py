@@ -2,6 +2,10 @@
 
 Set UNRIDDLE_SHOPS to a copy of ScheduleOpt/benchmarks, and UNRIDDLE_TSPLIB to a folder with
 TSPLIB's `tsp` and `sop`. The Challenge's problems are found as in `chuffed.py`.
+
+CP-SAT gets the same core in three ways: plain, with its neighbourhood search, and with eight
+threads. The manual's figures are for the Challenges of 2015 to 2019 and 2023: each problem with its
+median data file, if that flattens in five seconds.
 """
 
 import math

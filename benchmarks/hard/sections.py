@@ -1,4 +1,13 @@
-"""The tables of the hard suite."""
+"""The tables of the hard suite.
+
+- Each time is from one run of `compare`, on one core. Search has much luck in it, above all where
+  there is a solution to stumble on.
+- CP-SAT runs through our `cpsat` back end, with one worker and its plain search. So it has our
+  presolve, and most of its own.
+- Pumpkin's time leaves out our lowering and posting. It gets decomposed whatever its Python
+  interface lacks, which `pumpkin.py` lists.
+- `benchmarks/tune.py` runs any part of the suite.
+"""
 
 from statistics import geometric_mean
 

@@ -1,4 +1,8 @@
-"""The instances. Sizes and seeds were chosen by CP-SAT's time alone: 1 to 20 s, on one worker."""
+"""The instances. Sizes and seeds were chosen by CP-SAT's time alone: 1 to 20 s, on one worker.
+
+That time is without our presolve. A name that ends in `.mzn` is written in MiniZinc, with its own
+search order.
+"""
 
 from typing import NamedTuple
 

@@ -2,6 +2,10 @@
 
 UNRIDDLE_ISS is the folder of its source. UNRIDDLE_ISS_COLLECTIONS names those of its collections
 that are to run, with commas between. The puzzles in `own.txt` were generated, and always run.
+
+We use `auto`, and building the model is timed. The peer has the best of up to five runs; the
+manual's figures are for its commit e373f98, on Node.js 20. A puzzle counts if it takes the peer
+from 0.02 to 10 seconds, and if we have modelled its rules.
 """
 
 import json

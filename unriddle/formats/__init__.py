@@ -23,6 +23,9 @@ as their plain equivalents. A superscript is a power, so `R²` is `R^2`.
 A whole number may be written `8`, `+8`, `8.0` or `8E+00`. Two forms are errors: `1.000` in a list
 of values, because it could mean one or a thousand; and `1.23457E+11`, because a spreadsheet has
 rounded away its last digits.
+
+A title is skipped with a warning, unless the data is clearly complete without it: above a whole
+sudoku grid, or in a file that states its own size.
 """
 
 from importlib import import_module

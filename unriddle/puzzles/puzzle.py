@@ -171,6 +171,12 @@ def puzzle(
     `draw_clues` serves `export --to svg` and `--to text`. Without it and `draw`, a booklet has the
     plain rows of clues, and the answer's arrays.
 
+    Without `read`, a first parameter that is annotated `list[list[int | None]]` is read as a grid.
+    For a batch, put blank lines between square grids. A line `ROWS COLS` is taken for a row
+    wherever it could be one. Any other parameter takes one value from each line, and each is an
+    instance. The values may also be a column whose heading is the parameter's name. A text
+    parameter keeps each line as it was typed, and none of its lines is treated as a title.
+
     >>> from unriddle import Model, puzzle, solve
     >>> from unriddle.pictures import picture_of
     >>> @puzzle(draw=lambda solution, n: f"{n} = 2 × {solution['half']}")

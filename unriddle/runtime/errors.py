@@ -26,6 +26,25 @@ class UnriddleError(Exception):
 class ModelError(UnriddleError):
     """A model, or the input that it is built from, cannot be understood.
 
+    These are legal Python, but nearly always a slip, so they raise it too:
+
+    - `all_different(zip(a, b))` or `all_different([row, other])`; likewise `all_equal`,
+      `increasing` and `count_distinct`. It could mean whole rows, or all of their items. Write
+      `all_different_rows(rows)`, or `all_different(x for row in rows for x in row)`. One array, of
+      any shape, means its items.
+    - Tuples among the values of `minimum`, `one_of`, `count_of` and the like, since Python would
+      compare whole tuples. Give one number for each, such as `a * n + b`.
+    - A generator, `zip` or `map` that is used twice, and so is empty the second time. Use a list.
+    - `predicate(lambda v: v == i, x)` in a loop over `i`, or with any outer variable that is
+      assigned again before solving; likewise in a `Constraint`. The function would see only the
+      last value. Write `lambda v, i=i: v == i`.
+    - `element(series, x)`, where a pandas index is numbers that do not count from 0. It could go by
+      position or by label. Write `series.to_numpy()`, or `series.reindex(...)`.
+
+    Unriddle cannot see every such slip: not an iterator from `itertools` that your own code used
+    up, nor a loop that had ended before `predicate` was called, nor a list that you change in place
+    afterwards.
+
     >>> from unriddle import Model
     >>> Model()["x"]
     Traceback (most recent call last):
@@ -89,6 +108,12 @@ class LimitReached(UnriddleError):
     Args:
         reason: Which limit it was.
         found: How many solutions are known to exist.
+
+    A run on a very large model may stop a little early, to leave time for freeing its memory.
+    Outside the main thread, and on Windows, a predicate that is asleep or inside a long call to C
+    is interrupted only when that call returns, and a specialist in that state is left to end in a
+    thread of its own. Nor is the loading of a library interrupted, which for CP-SAT takes up to a
+    second, once in each process.
 
     >>> from unriddle import LimitReached, count
     >>> from unriddle.models.queens import queens

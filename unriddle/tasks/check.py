@@ -248,6 +248,9 @@ def check(
     the verdict. One that fails, or that was named and declines, is named in a warning, on the
     verdict's line, and in the report's `absent`.
 
+    An unfinished run can cause a disagreement too, for example by finding a solution where another
+    back end claimed that there was none.
+
     >>> from unriddle import check
     >>> from unriddle.models.queens import queens
     >>> check(queens(6), ["backtrack", "frontier"]).verdict

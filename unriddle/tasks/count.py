@@ -55,6 +55,11 @@ def count(
     25,000,000 values. Workers share out each of its counts, and a checkpoint saves the first, which
     is the plain count.
 
+    Workers can be started from a thread, from inside another pool, or from a script that has no
+    `if __name__ == "__main__":` guard. If a cluster's scheduler goes away, the run is "stopped". If
+    it has no workers, you get a warning and the wait goes on; the command line waits up to 10
+    seconds for one, and then gives an error.
+
     >>> from unriddle import Model, count
     >>> model = Model()
     >>> model.add(sum(model.int_array("dice", 30, 1, 6)) == 31)

@@ -141,7 +141,8 @@ def generate(
         over: Variables, arrays, routes or names. Solutions that agree on them count once.
         solver: A back end, or its name. By default, one is picked to suit the model.
         time_limit: In seconds. If it is reached, this raises LimitReached. So it does without one,
-            if hundreds of tries come to nothing. Its `solutions` are then the puzzles made so far.
+            after 200 puzzles of other levels or 1,000 answers. Its `solutions` are then the puzzles
+            made so far. The limit is for all together, and on the command line for the booklet too.
         workers: How many processes share the making of several. They are the same with any number.
         on_puzzle: It is given each puzzle as that is made, and the list is then left empty.
 
@@ -153,6 +154,9 @@ def generate(
     given. It might instead be a rule, such as "the centre is always 5". To find out, the `@puzzle`
     function is called with a blank grid, and any that it still adds are kept. Without `@puzzle`,
     those that have a `name=` are kept, and there is a warning for dropping any that have no label.
+
+    Every cage, and every clue of a nonogram, has to stay, so those genres have no `pattern`, and
+    reach a level only by trying again. Masyu seldom has a pattern beyond 6×6.
 
     >>> from unriddle import generate, unique
     >>> from unriddle.models.kenken import kenken

@@ -43,6 +43,9 @@ class Marginals(Mapping[str, Any], BaseResult):
     Attributes:
         total: The number of solutions. It is true if there are any.
 
+    In a heat map, only a certainty is shown as 0% or 100%. In a grid of other numbers than 0 and 1,
+    a cell shows its commonest value and that one's share.
+
     >>> from unriddle import Model, marginals
     >>> model = Model()
     >>> lit = model.bool_array("lit", (1, 4))

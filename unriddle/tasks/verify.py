@@ -77,7 +77,7 @@ def verify(
         model: The model that the proof is about.
         path: The proof, which may be compressed.
         over: Variables, arrays, routes or names, on which the proof's solutions must be told apart.
-            A proof that was made with `over=` is refused without the same.
+            A proof that was made with `over=` is refused without the same. The error names them.
         time_limit: In seconds. If it is reached, the status is "stopped".
 
     A later release may lower a model differently, and can then no longer confirm an old proof's
@@ -88,6 +88,9 @@ def verify(
     If a FlatZinc model has an unbounded variable, a proof is about the bounds that were assumed for
     it. The file does not show that those make no difference, so `prove` and `verify` each search to
     confirm that, and stop if they cannot.
+
+    A model is *another* if its variables, its constraints, their order or its objective differ.
+    Names and labels do not count, and a predicate counts only by its answers.
 
     >>> from unriddle import prove, verify
     >>> from unriddle.models.queens import queens

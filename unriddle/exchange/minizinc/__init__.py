@@ -15,4 +15,8 @@ These global constraints reach Unriddle intact, instead of being broken into bui
 `all_different` and its `except` forms, `table`, `regular`, `circuit`, `inverse`, `cumulative` and
 `disjunctive` (with optional tasks too), `diffn`, the `bin_packing` family, `global_cardinality`,
 `nvalue`, `lex_less`, `lex_lesseq`, `value_precede` and its chains. Set variables become Booleans.
+
+Integers, Booleans, enums, sets, optional values, records, tuples and arrays of them are written as
+MiniZinc writes them. With `--json` they are as in `minizinc --output-mode json`, where an array is
+nested lists with no indices.
 """
