@@ -2,12 +2,19 @@ from collections.abc import Sequence
 from itertools import combinations
 from math import comb
 
-from unriddle import ModelError, StateSpace, becomes, check_size, puzzle
+from unriddle import ModelError, Solution, StateSpace, becomes, check_size, puzzle
 from unriddle.formats import read_numbers
 from unriddle.models._wording import listed
+from unriddle.pictures import Banks
 
 
-@puzzle(read=read_numbers)
+def draw(state: Solution, times: Sequence[int]) -> Banks:
+    people = [*zip(times, state["side"], strict=True)]
+    left, right = ([time for time, side in people if side == x] for x in ("left", "right"))
+    return Banks(left, right, state["torch"], bridge=True)
+
+
+@puzzle(read=read_numbers, draw=draw)
 def bridge_and_torch(times: Sequence[int] = (1, 2, 5, 10), capacity: int = 2) -> StateSpace:
     """Get everyone over a bridge by night, with one torch, in the least time.
 

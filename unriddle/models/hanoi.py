@@ -1,10 +1,16 @@
 from itertools import permutations
 from string import ascii_uppercase
 
-from unriddle import ModelError, StateSpace, becomes, check_size, interchangeable, puzzle
+from unriddle import ModelError, Solution, StateSpace, becomes, check_size, interchangeable, puzzle
+from unriddle.pictures import Piles
 
 
-@puzzle
+def draw(state: Solution, pegs: int) -> Piles:
+    discs = [*enumerate(state["peg"], 1)][::-1]
+    return Piles({x: [size for size, peg in discs if peg == x] for x in ascii_uppercase[:pegs]})
+
+
+@puzzle(draw=draw)
 def hanoi(n: int = 3, pegs: int = 3) -> StateSpace:
     """Move a tower of discs to the last peg, one at a time, and never onto a smaller disc.
 

@@ -1,7 +1,12 @@
-from unriddle import ModelError, StateSpace, becomes, minimum, puzzle
+from unriddle import ModelError, Solution, StateSpace, becomes, minimum, puzzle
+from unriddle.pictures import Vessels
 
 
-@puzzle
+def draw(state: Solution, big: int, small: int) -> Vessels:
+    return Vessels({"big": (state["big"], big), "small": (state["small"], small)})
+
+
+@puzzle(draw=draw)
 def jugs(big: int = 5, small: int = 3, target: int = 4) -> StateSpace:
     """Leave an exact amount of water in the big jug, by filling, emptying and pouring.
 

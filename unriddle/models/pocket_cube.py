@@ -2,8 +2,9 @@ import re
 from itertools import product
 from operator import mul
 
-from unriddle import ModelError, StateSpace, becomes, puzzle
+from unriddle import Grid, ModelError, Solution, StateSpace, becomes, puzzle
 from unriddle.formats import normalised
+from unriddle.pictures import Board
 
 #: From the cube's centre: to the right, up, and to the front.
 Point = tuple[int, ...]
@@ -55,7 +56,25 @@ def scrambled(scramble: str) -> dict[Point, str]:
     return cube
 
 
-@puzzle
+#: For each face in the net: its middle, and the faces that are below it and to its right.
+NET = {"U": (1, 3, "F", "R"), "L": (3, 1, "D", "F"), "F": (3, 3, "D", "R")}
+NET |= {"R": (3, 5, "D", "B"), "B": (3, 7, "D", "L"), "D": (5, 3, "B", "R")}
+PAINTS = {"red": "#f2555a", "green": "#4cc66a", "blue": "#5b9df5", "yellow": "#ffe145"}
+
+
+def draw(state: Solution, scramble: str) -> Board:
+    held = {at: COLOURS[home] for at, home in scrambled(scramble).items()}
+    letters, faces, paints = {}, {}, {}
+    for at, colour in (held | state["colour"]).items():
+        row, column, below, beside = NET[STICKERS[at]]
+        cell = row - (height(at, below) < 0), column - (height(at, beside) < 0)
+        letters[cell], faces[cell] = colour[0].upper(), STICKERS[at]
+        paints[cell] = PAINTS.get(colour, colour)
+    net = Grid.blank(6, 8)
+    return Board(net.rows(letters), regions=net.rows(faces), colours=paints)
+
+
+@puzzle(draw=draw)
 def pocket_cube(scramble: str = "R U F' U2 R' F2 U") -> StateSpace:
     """Turn a 2×2×2 cube until each face has one colour. A half turn counts as one move.
 

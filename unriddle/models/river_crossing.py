@@ -1,7 +1,9 @@
+from collections.abc import Iterable
 from itertools import combinations, product
 
-from unriddle import ModelError, StateSpace, becomes, check_size, implies, puzzle
+from unriddle import ModelError, Solution, StateSpace, becomes, check_size, implies, puzzle
 from unriddle.models._wording import listed
+from unriddle.pictures import Banks
 
 CARGO = "wolf", "goat", "cabbage"
 
@@ -49,7 +51,21 @@ def party(missionaries: int | None, cannibals: int | None) -> list[int]:
     return given[:1] + given[-1:]
 
 
-@puzzle
+def draw(state: Solution, missionaries: int | None, cannibals: int | None) -> Banks:
+    if not (totals := party(missionaries, cannibals)):
+        bank = state["bank"]
+        left, right = ([who for who in bank if bank[who] == side] for side in ("left", "right"))
+        return Banks(left, right, bank["farmer"])
+
+    def crowd(m: int, c: int) -> Iterable[str]:
+        digits = len(str(max(totals)))
+        return "M" * m + "C" * c if sum(totals) <= 20 else [f"{m:{digits}} M", f"{c:{digits}} C"]
+
+    m, c = state["missionaries"], state["cannibals"]
+    return Banks(crowd(m, c), crowd(totals[0] - m, totals[1] - c), state["boat"])
+
+
+@puzzle(draw=draw)
 def river_crossing(
     missionaries: int | None = None, cannibals: int | None = None, boat: int = 2
 ) -> StateSpace:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from itertools import pairwise
@@ -37,6 +38,7 @@ class BoardData:
     bridges: Mapping[Segment, int] = field(default_factory=dict)
     regions: Sequence[Sequence[Hashable]] = ()
     coloured: bool = False
+    colours: Mapping[Cell, str] = field(default_factory=dict)
     notes: Mapping[Cell, Any] = field(default_factory=dict)
     sums: Mapping[Cell, tuple[Any, Any]] = field(default_factory=dict)
     outside: Mapping[Cell, Any] = field(default_factory=dict)
@@ -72,6 +74,9 @@ class BoardData:
         for cell, colour in self.pearls.items():
             if colour not in ("w", "b"):
                 raise ModelError(f"pearls: {cell} has {colour!r}: use 'w' or 'b'")
+        for cell in self._places("colours", _dict("colours", self.colours)):
+            if not re.fullmatch("[A-Za-z]+|#[0-9A-Fa-f]{3,8}", str(colour := self.colours[cell])):
+                raise ModelError(f"colours: {cell} has {colour!r}: use a name, or '#e5484d'")
         for totals in self.sums.values():
             _pair("sums", totals)
         for cell in _dict("outside", self.outside):

@@ -65,6 +65,8 @@ class Painter:
             # In order of label, so that a piece has the same tint in every solution.
             for number, label in enumerate(sorted(members, key=str)):
                 self._patch(members[label], _tint(number))
+        for colour in sorted(set(board.colours.values())):
+            self._patch((cell for cell, own in board.colours.items() if own == colour), colour)
         for r, row in enumerate(board.labels):
             for c in range(len(row)):
                 if (r, c) in self.solid:

@@ -38,6 +38,7 @@ class Board(BoardData, Picture):
         regions: A list of labels for each row. A heavy border parts cells whose labels differ,
             and None marks a hole in the board.
         coloured: Whether each label in `regions` has a pale tint.
+        colours: A dict from a cell to its colour in SVG, such as "gold" or "#e5484d".
         notes: A dict from a cell to a small caption for its top left corner.
         sums: A dict from a cell to its (down, across) clues, as in a kakuro. Either may be None.
         outside: A dict from a cell just beyond the grid, such as (-1, 0), to its clue.

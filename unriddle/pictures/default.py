@@ -7,7 +7,9 @@ from typing import Any
 from ..core.arrays import Array
 from ..core.model import Model
 from ..core.numbers import spelt
-from ..core.solution import Solution
+from ..core.replay import Replay
+from ..core.solution import Plan, Solution
+from ..core.spaces import StateSpace
 from ..core.structure import GridFigure, Structure
 from ..core.unknowns import is_cell
 from ..puzzles.givens import undrawn_clue
@@ -17,6 +19,9 @@ from .boards import Board, tour_board
 from .graphs import Graph
 from .picture import Picture, Stack, Text
 from .routes import RouteMap, places_of
+from .strips import Strip
+
+_LONGEST_LINE = 100
 
 
 def picture_of(solution: Solution | Model) -> Picture:
@@ -25,6 +30,9 @@ def picture_of(solution: Solution | Model) -> Picture:
     Args:
         solution: Any solution. Or a model, for the unsolved puzzle, if that has `draw_clues`
             and nothing has been added that it would leave out.
+
+    A plan is drawn as its numbered moves, each with the state that it leads to. In SVG those are
+    panels in rows; of more than 129, the middle ones are left out, and a panel says so.
 
     >>> from unriddle import Model, solve
     >>> from unriddle.pictures import picture_of
@@ -43,8 +51,29 @@ def picture_of(solution: Solution | Model) -> Picture:
                 "or write a @puzzle whose draw_clues= shows it"
             )
         return clues
-    if (own := own_picture(solution.model, "draw", solution)) is not None:
+    if isinstance(solution, Plan):
+        return _strip(solution)
+    return own_picture(solution.model, "draw", solution) or Stack(_parts(solution))
+
+
+def picture_of_state(state: Solution) -> Picture:
+    """As `picture_of`, but a few numbers share one line, since a plan has many states."""
+    if own := own_picture(state.model, "draw", state):
         return own
+    parts = _parts(state)
+    line = ", ".join(part.text() for part in parts)
+    is_short = all(isinstance(part, Text) for part in parts) and len(line) <= _LONGEST_LINE
+    return Text(line) if is_short and "\n" not in line else Stack(parts)
+
+
+def _strip(plan: Plan) -> Strip:
+    assert isinstance(plan.model, StateSpace)
+    states, moves = plan["states"], Replay(plan.model).moves(plan.assignment)
+    names = [x.name if x.cost == 1 else f"{x.name} (cost {spelt(x.cost)})" for x in moves]
+    return Strip(names, lambda number: picture_of_state(states[number]))
+
+
+def _parts(solution: Solution) -> list[Picture]:
     parts: list[Picture] = []
     for name, value in solution.items():
         thing = solution.model[name]
@@ -53,7 +82,7 @@ def picture_of(solution: Solution | Model) -> Picture:
         else:
             text = thing.text(value) if isinstance(thing, Structure) else spelt(value)
             parts.append(Text(f"{name} = {text}"))
-    return Stack(parts or [Text("(no variables)")])
+    return parts or [Text("(no variables)")]
 
 
 def picture_of_clues(model: Model) -> Picture | None:

@@ -73,6 +73,15 @@ class Canvas:
             style = _PEN | {"stroke_width": round(width, 1)} | style
             self._shapes.append(self._draw.Path("".join(steps), fill="none", **style))
 
+    def shape(self, corners: Sequence[Point], fill: str) -> None:
+        steps = "M" + "L".join(map(self._spelt, corners)) + "z"
+        self._shapes.append(self._draw.Path(steps, fill=fill, **_PEN))
+
+    def inset(self, other: Canvas, x: float, y: float, scale: float) -> None:
+        """All that is on another canvas, with its origin at this point."""
+        moved = f"translate({self._spelt((x, y))}) scale({scale:.3g})"
+        self._shapes.append(self._draw.Group(other._shapes, transform=moved))
+
     def _spelt(self, point: Point) -> str:
         return f"{round(point[0], 1):.10g},{round(point[1] + self.top, 1):.10g}"
 

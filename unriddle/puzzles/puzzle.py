@@ -146,7 +146,7 @@ def puzzle(
     Args:
         build: The function, when this is used as plain `@puzzle`.
         read: It takes a file's lines, and yields the first argument of each instance there.
-        draw: It takes a solution, and returns a picture or text.
+        draw: It takes a solution, or one state of a StateSpace, and returns a picture or text.
         summarise: It takes all the solutions, and returns a dict that reports on them. It may
             also name `model` as a parameter.
         draw_clues: It returns a picture of the unsolved puzzle, or text.

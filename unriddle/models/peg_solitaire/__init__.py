@@ -18,7 +18,9 @@ WAYS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 
 
 def draw(state: Solution, board: Rows | str) -> Board:
-    return Board(grid_of(board).rows(state["peg"]))
+    pearls = {hole: "b" if has_peg else "w" for hole, has_peg in state["peg"].items()}
+    wood = dict.fromkeys(pearls, "#ecd3a5")
+    return Board(grid_of(board).rows({}), ruling="none", pearls=pearls, colours=wood)
 
 
 @puzzle(read=read_peg_boards, draw=draw)

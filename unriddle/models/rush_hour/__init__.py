@@ -1,4 +1,4 @@
-from itertools import permutations
+from itertools import chain, cycle, permutations
 
 from unriddle import Condition, Solution, StateSpace, all_of, becomes, check_size, puzzle
 from unriddle.formats.pencil import Rows
@@ -13,13 +13,23 @@ EXAMPLE = """
     . . G H H .
     . . . . . x
 """
+RED = "#f2555a"
+PAINTS = "#8ec8f6", "#ffd966", "#9bdba4", "#c9b2f2", "#ffb877", "#7fdbd4", "#d3c0a5", "#c8dd6e"
 
 
 def draw(state: Solution, board: Rows | str) -> Board:
-    grid = grid_of(board)
-    at = state["position"]
-    cars = cars_of(grid).items()
-    return Board(grid.rows({cell: name for name, car in cars for cell in car.cells(at[name])}))
+    grid, position = grid_of(board), state["position"]
+    cars, walls = cars_of(grid), grid.regions().get(WALL, [])
+    paint = dict(zip(cars, chain([RED], cycle(PAINTS)), strict=False))
+    parked = {cell: name for name, car in cars.items() for cell in car.cells(position[name])}
+    row, edge = cars["A"].lane[-1]
+    return Board(
+        grid.rows(parked),
+        regions=grid.rows(dict.fromkeys(grid, "") | dict.fromkeys(walls, WALL) | parked),
+        colours={cell: paint[name] for cell, name in parked.items()},
+        filled=walls,
+        outside={(row, edge + 1): "→"},
+    )
 
 
 @puzzle(read=read_car_parks, draw=draw)

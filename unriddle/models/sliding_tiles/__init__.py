@@ -10,7 +10,8 @@ WAYS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 
 
 def draw(state: Solution) -> Board:
-    return Board([[tile or None for tile in row] for row in state["tiles"]])
+    rows = [[tile or None for tile in row] for row in state["tiles"]]
+    return Board(rows, colours=dict.fromkeys(Grid(rows).clues, "#f3dfb8"))
 
 
 @puzzle(read=read_tiles, draw=draw)
