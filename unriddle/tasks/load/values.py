@@ -9,17 +9,19 @@ import types
 import typing
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from itertools import takewhile
 from typing import Any
 
 from ...formats.grids import read_grids
 from ...formats.records import only
 from ...formats.typed import certain_number, normalised, whole_number
 from ...puzzles.puzzle import Puzzle, Reader, call_hook
-from ...runtime.errors import ModelError, suggestion
+from ...runtime.errors import ModelError, suggestion, warn
 
 _TRUTHS = {"true": True, "yes": True, "on": True, "1": True}
 _TRUTHS |= {"false": False, "no": False, "off": False, "0": False}
 _COLLECTIONS = (list, tuple, set, frozenset, Sequence, Iterable)
+_ITEM = re.compile(r"[^\s,;=\[\](){}]+,?")
 
 
 class Sweep(typing.NamedTuple):
@@ -45,7 +47,7 @@ def parse_words(
             value = _sweep(puzzle, name, value) or convert(puzzle, name, value)
         arguments[name] = value
 
-    for word in _joined(words, names):
+    for word in _gathered(puzzle, _joined(words, names), first_is_taken):
         typed, equals, text = word.partition("=") if isinstance(word, str) else ("", "", "")
         name, free = _as_name(typed, names), unfilled()
         wants_text = free and kind_of(puzzle, free[0]) is str
@@ -110,6 +112,22 @@ def _joined(words: list[Any], names: list[str]) -> list[Any]:
         else:
             joined.append(word)
     return joined
+
+
+def _gathered(puzzle: Puzzle[...], words: list[Any], first_is_taken: bool) -> list[Any]:
+    """For a first parameter that is a list, `1 2 5 10` is one value if it is too many otherwise."""
+    names = list(parameters(puzzle))
+    items = list(takewhile(lambda x: isinstance(x, str) and _ITEM.fullmatch(x.strip()), words))
+    if first_is_taken or len(items) < 2 or not names:
+        return words
+    kind = kind_of(puzzle, names[0])
+    if (typing.get_origin(kind) or kind) not in _COLLECTIONS:
+        return words
+    named = {_as_name(x.partition("=")[0], names) for x in words if isinstance(x, str) and "=" in x}
+    if len(items) > len(set(names) - named):
+        return [" ".join(items), *words[len(items) :]]
+    warn(f"{items[1]} was taken for another parameter: if it is one of {names[0]}, use commas")
+    return words
 
 
 def parameters(puzzle: Puzzle[...]) -> dict[str, inspect.Parameter]:
