@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from itertools import count
 from typing import Any
 
 from ..core.model import Model, require_model
+from ..core.numbers import in_full
 from ..core.solution import Solution, checked_already
 from ..core.spaces import StateSpace, states_of
 from ..pictures import Picture
 from ..pictures.charts import Histogram
+from ..pictures.default import picture_of_state
+from ..pictures.picture import Stack, Text
 from ..runtime.clock import Clock
 from ..runtime.errors import LimitReached, ModelError
 from ..search.verified import VerifiedSearch
 from ..solvers.planning import Census
 from ..solvers.registry import Solver
+
+_MOST_BARS, _MOST_RANGES = 100, 50
 
 
 class Distances(dict[int, int]):
@@ -24,24 +31,42 @@ class Distances(dict[int, int]):
 
     >>> from unriddle import reachable
     >>> from unriddle.models.hanoi import hanoi
-    >>> print(reachable(hanoi(2)).picture())
-    0  1   11%  ███████▌
-    1  2   22%  ███████████████
-    2  2   22%  ███████████████
-    3  4   44%  ██████████████████████████████
+    >>> distances = reachable(hanoi(2))
+    >>> distances, distances.farthest["peg"][1] in "BC"
+    ({0: 1, 1: 2, 2: 2, 3: 4}, True)
     """
 
     farthest: Solution | None = None
 
     def picture(self) -> Picture:
-        """A histogram.
+        """A histogram, and below it the farthest state. More than 100 costs are put in ranges.
 
         >>> from unriddle import reachable
         >>> from unriddle.models.hanoi import hanoi
-        >>> "<svg" in reachable(hanoi(2)).picture().svg()
-        True
+        >>> print(reachable(hanoi(2)).picture())  # doctest: +ELLIPSIS
+        0  1   11%  ███████▌
+        1  2   22%  ███████████████
+        2  2   22%  ███████████████
+        3  4   44%  ██████████████████████████████
+        <BLANKLINE>
+        a farthest state, at distance 3:
+        ...
         """
-        return Histogram(self, [*map(str, self)])
+        if self.farthest is None:
+            return self._histogram()
+        heading = Text(f"\na farthest state, at distance {in_full(max(self))}:")
+        return Stack([self._histogram(), heading, picture_of_state(self.farthest)])
+
+    def _histogram(self) -> Histogram:
+        if len(self) <= _MOST_BARS:
+            return Histogram(self, [*map(in_full, self)])
+        greatest, totals = max(self), Counter[int]()
+        widths = (digit * 10**power for power in count() for digit in (1, 2, 5))
+        width = next(width for width in widths if greatest < width * _MOST_RANGES)
+        for cost, states in self.items():
+            totals[cost - cost % width] += states
+        ranges = (f"{in_full(x)}–{in_full(min(x + width - 1, greatest))}" for x in totals)
+        return Histogram(totals, [*ranges])
 
     def _repr_svg_(self) -> str:
         return self.picture().svg()
