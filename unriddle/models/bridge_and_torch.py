@@ -44,8 +44,7 @@ def bridge_and_torch(times: Sequence[int] = (1, 2, 5, 10), capacity: int = 2) ->
     space.goal(side == "right")
     for group in (each for size in sizes for each in combinations(people, size)):
         walking, paces = [torch, *(side[i] for i in group)], [times[i] for i in group]
-        for here, there, verb in ("left", "right", "cross"), ("right", "left", "return"):
-            ending = "" if len(group) > 1 else "es" if verb == "cross" else "s"
-            name, ready = f"{listed(paces)} {verb}{ending}", [each == here for each in walking]
+        for here, there, way in ("left", "right", "across"), ("right", "left", "back"):
+            name, ready = f"send {listed(paces)} {way}", [each == here for each in walking]
             space.move(name, becomes(walking, there), when=ready, cost=max(paces))
     return space

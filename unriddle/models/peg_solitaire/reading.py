@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from unriddle import Grid, ModelError
-from unriddle.formats import Line, read_lines
+from unriddle.formats import Line, read_lines, whole_number
 from unriddle.formats.pencil import MAX_SIDE, Rows, read_one
 
 PEGS, EMPTY, NO_HOLE = "ox*1●", "._0·○", "-# "
 
-_ROW = re.compile(f"[{re.escape(PEGS + EMPTY + NO_HOLE)}]*")
+_MARKS = frozenset(PEGS + EMPTY + NO_HOLE)
+_ADVICE = "write o for a peg, . for an empty hole, and - for no hole"
 _REMARK = re.compile(r"\s#\s*[^\W\d_ox].*")
 
 
@@ -27,8 +28,8 @@ def grid_of(board: Rows | str) -> Grid:
 def read_peg_boards(lines: Iterable[str]) -> Iterator[Rows | ModelError]:
     """The rows of each board. A blank line or a title parts one from the next."""
     rows = ((line, _marks(line)) for line in read_lines(lines))
-    kept = ((line, marks) for line, marks in rows if marks.strip() or not line.comment)
-    for is_board, block in groupby(kept, lambda row: bool(row[1].strip(NO_HOLE))):
+    kept = ((line, marks) for line, marks in rows if marks or not line.comment)
+    for is_board, block in groupby(kept, lambda row: not set(row[1]) <= set(NO_HOLE)):
         if is_board:
             try:
                 yield _board(list(block))
@@ -36,36 +37,32 @@ def read_peg_boards(lines: Iterable[str]) -> Iterator[Rows | ModelError]:
                 yield error
 
 
-def _marks(line: Line) -> str:
-    """A character for each column. A title has none."""
+def _marks(line: Line) -> list[str]:
+    """One for each column. A comment or a title has none."""
     typed = _REMARK.sub("", line.typed.lower())
     if line.is_delimited and line.text:
-        marks = "".join(cell.lower() or " " for cell in line.read_as(typed).cells)
+        cells = line.read_as(typed).cells
+        marks = [x or " " if (n := whole_number(x)) is None else str(n) for x in cells]
     else:
-        marks = typed.expandtabs().replace('"', "")
-    if _ROW.fullmatch(marks) and not re.fullmatch("#+ *[0-9]+", line.comment):
-        return marks.rstrip()
-    if re.search(r"[^\W\d_ox]{2}", line.text):
+        marks = [*typed.expandtabs().replace('"', "").rstrip()]
+    strange = [mark for mark in marks if mark not in _MARKS]
+    if not line.text and (strange or re.fullmatch("#+ *[0-9]+", line.comment)):
+        return []
+    if 2 * len(strange) > len(marks) - marks.count(" ") and re.search("[a-z]{2}", typed):
         line.pass_over()
-        return ""
-    return line.text and marks.rstrip()
+        return []
+    return marks
 
 
-def _board(rows: list[tuple[Line, str]]) -> Rows:
+def _board(rows: list[tuple[Line, list[str]]]) -> Rows:
     first = rows[0][0]
     for line, marks in rows:
-        if strange := [mark for mark in marks if mark not in PEGS + EMPTY + NO_HOLE]:
-            raise line.error(
-                f"a cell cannot hold {strange[0]!r}: write o for a peg, . for an empty hole, "
-                "and - for no hole"
-            )
+        if strange := [mark for mark in marks if mark not in _MARKS]:
+            raise line.error(f"a cell cannot hold {strange[0][:20]!r}: {_ADVICE}")
     marked = {(r, c): x for r, row in enumerate(rows) for c, x in enumerate(row[1]) if x != " "}
     for kind in PEGS, EMPTY:
         if len(used := sorted(set(kind) & set(marked.values()))) > 1:
-            raise first.error(
-                f"this board has both {used[0]} and {used[1]}, which mean the same: write o for a "
-                "peg, . for an empty hole, and - for no hole"
-            )
+            raise first.error(f"this has both {used[0]} and {used[1]}, which are alike: {_ADVICE}")
     stride = 1 if any((r, c + 1) in marked for r, c in marked) else 2
     holes = {cell: mark in PEGS for cell, mark in marked.items() if mark not in NO_HOLE}
     left, right = min(c for _, c in holes), max(c for _, c in holes)

@@ -40,9 +40,10 @@ def rush_hour(board: Rows | str = EXAMPLE) -> StateSpace:
         board: A list or a string for each row, or a file's text. A car is a line of two or more of
             one letter. `.` or `o` is an empty cell, and `x` a wall; but `O` and `X` are cars.
 
-    In a file, a board is a grid; or a square one is on one line, such as 36 letters. Numbers beside
-    that are passed over, as in Fogleman's database. A state has the dictionary `position`: for each
-    car, how many cells of its lane are above it or to its left.
+    In a file, a board is a grid or one line: the cells of a square, such as 36 letters, or rows
+    with spaces or `/` between. Numbers beside it are passed over, as in Fogleman's database.
+
+    A state has the dictionary `position`: how many cells are above each car, or to its left.
 
     >>> from unriddle import solve
     >>> solve(rush_hour(["AAB.", "..B.", "...."])).solution["moves"]

@@ -13,9 +13,9 @@ from unriddle.formats.pencil import Layout, Rows, Sheet, read_one, read_sheets
 Cell = tuple[int, int]
 WALL = "x"
 
-_RUN = re.compile(r"[A-Za-z._-]{16,}")
+_NUMBER = re.compile("[0-9]+[.:)]?")
 #: A row whose cells are run together. A title has more small letters than o and x, and a capital.
-_ROW = re.compile(r'\s*"?([A-Zox._-]+|[a-z._-]+)"?[,;]*(\s+#.*)?\s*')
+_ROW = re.compile(r'\s*"?([A-Zox.]+|[a-z.]+)"?[,;]*(\s+#.*)?\s*')
 
 
 class Car(NamedTuple):
@@ -67,15 +67,17 @@ def grid_of(board: Rows | str) -> Grid:
 def read_car_parks(lines: Iterable[str]) -> Iterator[Rows | ModelError]:
     """The rows of each board, with None for an empty cell."""
     lines, ahead = tee(lines)
-    runs = [run for line in islice(read_lines(ahead), 200) for run in _RUN.findall(line.text)]
-    # In a wide grid, only one row has the car to free.
-    if 2 * sum("AA" in run.upper() for run in runs) > len(runs):
-        return records(read_lines(lines), _on_one_line, lambda line: bool(_RUN.search(line.text)))
+    opening = [_letters(line) for line in islice(read_lines(ahead), 200)]
+    first = next(filter(_is_whole, opening), [])
+    alike = [words for words in opening if [*map(len, words)] == [*map(len, first)]]
+    # A row of a wide grid may look like a whole board, but only the one that has the car to free.
+    if 2 * sum(map(_is_whole, alike)) > len(alike):
+        return records(read_lines(lines), _on_one_line, _resembles_a_board)
     return read_sheets(map(_spaced, lines), Layout(_cell), _in_rows)
 
 
 def _cell(text: str) -> str | None:
-    if text in ("", ".", "o", "_", "-", "·"):
+    if text in ("", ".", "o", "·"):
         return None
     if len(text) > 1 or not text.isalpha():
         raise ModelError("write a letter for a car, . or o for an empty cell, and x for a wall")
@@ -85,7 +87,7 @@ def _cell(text: str) -> str | None:
 def _spaced(typed: str) -> str:
     """Lest a row such as `ooBBox` be taken for a title."""
     row = _ROW.fullmatch(normalised(typed))
-    return " ".join(row[1]) + "\n" if row and row[1].strip("-_") else typed
+    return " ".join(row[1]) + "\n" if row else typed
 
 
 def _checked(rows: Rows) -> Rows:
@@ -101,11 +103,27 @@ def _in_rows(sheet: Sheet) -> Rows:
         raise sheet.error(error) from None
 
 
+def _letters(line: Line) -> list[str]:
+    """Its words, less any numbers."""
+    return [word for word in re.findall(r'[^\s,;|"/]+', line.text) if not _NUMBER.fullmatch(word)]
+
+
+def _is_whole(words: list[str]) -> bool:
+    return "AA" in " ".join(words).upper() and (len(words) > 1 or len(words[0]) >= 16)
+
+
+def _resembles_a_board(line: Line) -> bool:
+    return _is_whole(words := _letters(line)) or any(len(word) >= 16 for word in words)
+
+
 def _on_one_line(line: Line) -> Rows:
-    words = [word for word in line.words if not word.strip(".:").isdigit()]
-    if len(words) != 1:
+    """A square is one word. Otherwise each word is a row."""
+    rows = _letters(line)
+    if len(rows) == 1:
+        cells, side = rows[0], isqrt(len(rows[0]))
+        if side**2 != len(cells):
+            raise ModelError(f"these {len(cells)} cells make no square: a 6×6 board has 36")
+        rows = [cells[side * r : side * (r + 1)] for r in range(side)]
+    if len(set(map(len, rows))) != 1:
         raise ModelError("write one board on each line, with nothing but numbers beside it")
-    cells, side = [*map(_cell, words[0])], isqrt(len(words[0]))
-    if side**2 != len(cells):
-        raise ModelError(f"this has {len(cells)} cells, which make no square: a 6×6 board has 36")
-    return _checked([cells[side * r : side * (r + 1)] for r in range(side)])
+    return _checked([[*map(_cell, row)] for row in rows])

@@ -1,6 +1,7 @@
 """Boards of sliding tiles: as grids, or one to a line as in Korf's list."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sized
 from itertools import islice, tee
 from math import isqrt
 
@@ -50,9 +51,14 @@ def tiles_of(grid: Rows | str) -> Rows:
 
 def _grid(sheet: Sheet) -> Rows:
     rows = sheet.read(_LAYOUT.cell)
-    if sheet.size and len(rows[0]) == 2:  # The first row may only look like the size of the rest.
-        tiles = [tile for row in rows for tile in row]
-        rows = rows if set(sheet.size.numbers) & set(tiles) else [sheet.size.numbers, *rows]
+    if len(rows) == 1 and not sheet.size:
+        raise sheet.error(_no_board(rows[0]))
+    for _ in "rows", "columns":  # There is one gap, so a line of blanks is a spreadsheet's margin.
+        rows = [*map(list, zip(*(x for x in rows if x.count(None) < max(len(x), 2)), strict=True))]
+    if sheet.size and rows and len(rows[0]) == 2:
+        tiles = {tile for row in rows for tile in row}
+        if tiles.isdisjoint(sheet.size.numbers):  # The first row only looked like a size.
+            rows.insert(0, sheet.size.numbers)
     try:
         return tiles_of(rows)
     except ModelError as error:
@@ -65,10 +71,7 @@ def _listed(lines: Iterable[str]) -> Iterator[Rows | ModelError]:
     def board(line: Line) -> Rows:
         cells = _cells(line)
         if not (starts := _starts(cells)):
-            raise ModelError(
-                f"these {len(cells)} numbers are no board: write each of 0 to 8, or of 0 to 15, "
-                "once; or write every board as a grid"
-            )
+            raise ModelError(_no_board(cells))
         if len(starts) > 1 and len(cells) not in settled:
             raise ModelError(f"{cells[0]} could be a tile or the board's number: leave only tiles")
         start = settled[len(cells)] = starts[0] if len(starts) == 1 else settled[len(cells)]
@@ -78,12 +81,23 @@ def _listed(lines: Iterable[str]) -> Iterator[Rows | ModelError]:
     return records(read_lines(lines), board)
 
 
+def _no_board(cells: Sized) -> str:
+    return (
+        f"these {len(cells)} cells are no square board: write each of 0 to 8, or of 0 to 15, once; "
+        "or write a grid, with a row on each line"
+    )
+
+
 def _cells(line: Line) -> list[str]:
-    words = line.words if line.separator and " " in line.text else line.cells
-    cells = [cell.strip("[](){}:") for cell in words if cell != "/"]
-    if len(cells) == 1:
-        return [*cells[0].replace("/", "")]
-    return [cell.rstrip(".") or cell for cell in cells[:1]] + cells[1:]
+    """Between spaces, a comma is in a figure such as 1,200. Between commas, nothing is the gap."""
+    text = re.sub(r"^([0-9]+)[.:)] ", r"\1 ", line.text)
+    if re.search("[0-9] +[0-9]", text):
+        cells = re.findall(r"[^\s/;|]+", text)
+    elif len(line.cells) > 1:
+        cells = re.split(r"[,;\t/|]", text)
+    else:
+        cells = [*text.replace("/", "")]
+    return [cell.strip(' ,"[](){}') for cell in cells]
 
 
 def _tiles(cells: list[str]) -> list[int]:
