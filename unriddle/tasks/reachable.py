@@ -65,8 +65,8 @@ class Distances(dict[int, int]):
         width = next(width for width in widths if greatest < width * _MOST_RANGES)
         for cost, states in self.items():
             totals[cost - cost % width] += states
-        ranges = (f"{in_full(x)}–{in_full(min(x + width - 1, greatest))}" for x in totals)
-        return Histogram(totals, [*ranges])
+        ends = (sorted({first, min(first + width - 1, greatest)}) for first in totals)
+        return Histogram(totals, ["–".join(map(in_full, each)) for each in ends])
 
     def _repr_svg_(self) -> str:
         return self.picture().svg()

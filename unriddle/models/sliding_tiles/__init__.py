@@ -24,6 +24,7 @@ def sliding_tiles(grid: Rows | str = EXAMPLE, gap: Literal["last", "first"] = "l
 
     In a file, a board is a grid, with 0 or a blank for the gap. Or each line is a square board of 9
     numbers or more, perhaps with its own number before it and up to three figures after it.
+    With `/` between its rows, a board on one line may be of any shape.
 
     Half of all boards have no plan, and beyond 12 cells there are too many states to show that.
     A state has the array `tiles`.

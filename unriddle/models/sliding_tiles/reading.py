@@ -29,7 +29,7 @@ def read_tiles(lines: Iterable[str]) -> Iterator[Rows | ModelError]:
     lines, ahead = tee(lines)
     opening = [line for line in islice(read_lines(ahead), 200) if line.holds_numbers]
     # A row of a wide grid may look like a whole board, but only one of its rows can.
-    if 2 * sum(bool(_starts(_cells(line))) for line in opening) > len(opening):
+    if 2 * sum(bool(_in_rows(x.text) or _starts(_cells(x.text))) for x in opening) > len(opening):
         return _listed(lines)
     return read_sheets(lines, _LAYOUT, _grid)
 
@@ -69,7 +69,9 @@ def _listed(lines: Iterable[str]) -> Iterator[Rows | ModelError]:
     settled: dict[int, int] = {}  # Where the board started, on the last line of each length.
 
     def board(line: Line) -> Rows:
-        cells = _cells(line)
+        if rows := _in_rows(line.text):
+            return rows
+        cells = _cells(line.text)
         if not (starts := _starts(cells)):
             raise ModelError(_no_board(cells))
         if len(starts) > 1 and len(cells) not in settled:
@@ -88,15 +90,23 @@ def _no_board(cells: Sized) -> str:
     )
 
 
-def _cells(line: Line) -> list[str]:
+def _in_rows(text: str) -> Rows:
+    """A board of any shape whose line marks where its rows end, as `1 2 3 / 4 5 0` does."""
+    rows = [_tiles(_cells(row)) for row in re.split(r"[/;]|\][ ,]*\[", text)]
+    tiles = sorted(tile for row in rows for tile in row)
+    is_even = len({*map(len, rows)}) == 1 and min(len(rows), len(rows[0])) > 1
+    return rows if is_even and tiles == [*range(len(tiles))] else []
+
+
+def _cells(text: str) -> list[str]:
     """Between spaces, a comma is in a figure such as 1,200. Between commas, nothing is the gap."""
-    text = re.sub(r"^([0-9]+)[.:)] ", r"\1 ", line.text)
-    if re.search("[0-9] +[0-9]", text):
+    text = re.sub(r"^([0-9]+)[.:)] ", r"\1 ", text.strip(" "))
+    if re.search("[0-9._] +[0-9._]", text):
         cells = re.findall(r"[^\s/;|]+", text)
-    elif len(line.cells) > 1:
+    elif re.search(r"[,;\t|]", text):
         cells = re.split(r"[,;\t/|]", text)
     else:
-        cells = [*text.replace("/", "")]
+        cells = [*text]
     return [cell.strip(' ,"[](){}') for cell in cells]
 
 
