@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Mapping, Sequence, ValuesView
+from typing import Any, NamedTuple, NoReturn, TypeAlias
 
 from ..runtime.errors import ModelError
 from .arithmetic import Element
@@ -12,9 +12,16 @@ from .enumerations import EnumArray, EnumTerm
 from .expressions import Expr, Variable
 from .iterables import list_of
 from .numbers import spelt
-from .symmetries import Arrangement
 from .text import texts_of
+from .types import Nested
 from .walks import postorder
+
+#: What a move can change.
+Target: TypeAlias = Expr | EnumTerm[Any] | Nested[Expr | EnumTerm[Any]] | Mapping[Any, "Target"]
+
+
+class Clash(ModelError):
+    """Two changes of a move have indices that turn out to be equal, and values that do not."""
 
 
 class Update(NamedTuple):
@@ -38,14 +45,14 @@ class Move(NamedTuple):
         return [self.when, *(term for update in self.updates for term in update)]
 
     def __str__(self) -> str:
-        when, *terms = texts_of(self.roots)
+        terms, guards = texts_of(self.roots[1:]), texts_of([x for x in self.when.args if not x.lo])
         parts = [f"{x} becomes {y}" for x, y in zip(terms[::2], terms[1::2], strict=True)]
-        parts += [f"when {when}"] * any(not x.lo for x in self.when.args)
-        return f"{self.name}: {', '.join(parts + [f'cost {spelt(self.cost)}'] * (self.cost > 1))}"
+        text = f"{self.name}: {', '.join(parts) or 'no change'}"
+        text += f", when {' and '.join(guards)}" if guards else ""
+        return f"{text}, cost {spelt(self.cost)}" if self.cost > 1 else text
 
-    def clash(self, what: str = "one variable") -> ModelError:
-        """For two changes whose indices turn out to be equal, and whose values do not."""
-        return ModelError(
+    def clash(self, what: str = "one variable") -> Clash:
+        return Clash(
             f"the move {self.name!r} at {self.place} gives {what} two values at once: "
             "say in when= that its indices differ"
         )
@@ -63,7 +70,7 @@ class Change:
     becomes(x, (x + 1))
     """
 
-    def __init__(self, target: Arrangement, value: object) -> None:
+    def __init__(self, target: Target, value: object) -> None:
         self.updates: list[Update] = []
         #: It is kept for the move to report, whose name is not yet known.
         self.fault: str | None = None
@@ -72,11 +79,17 @@ class Change:
         except ModelError as error:
             self.fault = str(error)
 
+    def __int__(self) -> NoReturn:
+        """It is called on whatever is given in place of a condition or a term."""
+        raise ModelError(f"{self!r} is a change, which only a move makes: here, write ==")
+
     def __repr__(self) -> str:
+        if self.fault:
+            return f"<no change: {self.fault}>"
         return ", ".join(f"becomes({target!r}, {value!r})" for target, value in self.updates)
 
 
-def becomes(target: Arrangement, value: object) -> Change:
+def becomes(target: Target, value: object) -> Change:
     """A change that a move makes: the target takes the value, which is read from the old state.
 
     Args:
@@ -130,13 +143,15 @@ def _updates(target: Any, value: Any) -> Iterator[Update]:
     if isinstance(target, Expr | EnumTerm | Array | EnumArray):
         yield from _matched(target, value)
     elif isinstance(target, Mapping):
-        if isinstance(value, Mapping) and set(value) != set(target):
+        if isinstance(value, list | Array | EnumArray) or (
+            isinstance(value, Mapping) and set(value) != set(target)
+        ):
             raise ModelError("a dictionary becomes one with the same keys, or a single value")
         for key, each in target.items():
             yield from _updates(each, value[key] if isinstance(value, Mapping) else value)
     elif is_collection(target):
         targets = list_of(target)
-        values = list_of(value) if is_collection(value) else [value] * len(targets)
+        values = _in_order(value) if is_collection(value) else [value] * len(targets)
         if len(values) != len(targets):
             raise ModelError(f"{len(targets)} things cannot become {len(values)}: give as many")
         for pair in zip(targets, values, strict=True):
@@ -147,7 +162,7 @@ def _updates(target: Any, value: Any) -> Iterator[Update]:
 
 def _matched(target: Any, value: Any) -> Iterator[Update]:
     """`==` knows how to pair up arrays, and what number a named value has."""
-    if isinstance(value, Iterator):
+    if isinstance(target, Array | EnumArray) and isinstance(value, Iterator | ValuesView):
         value = list(value)
     equalities = target.__eq__(value)  # The operator may swap its operands.
     if equalities is NotImplemented or Array.of(equalities).shape != getattr(target, "shape", ()):
@@ -158,6 +173,12 @@ def _matched(target: Any, value: Any) -> Iterator[Update]:
             if not isinstance(choice, Variable | Element):
                 raise _no_variable(choice)
         yield update
+
+
+def _in_order(values: Any) -> list[Any]:
+    if isinstance(values, Mapping | set | frozenset):
+        raise ModelError("a list of variables becomes a list of values, and not a set or a dict")
+    return list_of(values)
 
 
 def _no_variable(thing: object) -> ModelError:

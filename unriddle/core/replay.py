@@ -76,24 +76,19 @@ class _Player:
         self.move = move
         choices = (choice for target, _ in move.updates for choice in choices_in(target))
         indices = {id(x.args[0]): x.args[0] for x in choices if isinstance(x, Element)}
-        roots = [move.when, *(value for _, value in move.updates), *indices.values()]
-        self.program, self.places = (
-            Program(roots, variables),
-            {id(x): at for at, x in enumerate(roots)},
-        )
+        roots = [*move.roots, *indices.values()]
+        self.program = Program(roots, variables)
+        self.places = {id(root): place for place, root in enumerate(roots)}
 
     def play(self, state: State) -> State | None:
         results = self.program.evaluate(state)
-        if not results[0] or None in results:
+        if not results[0] or None in results:  # A target is undefined if an index is out of range.
             return None
         changes: list[tuple[Variable, int]] = []
         for update in self.move.updates:
             target, value = update
             while not isinstance(target, Variable):
-                index = results[self.places[id(target.args[0])]] or 0
-                if not 0 <= index < len(target.args) - 1:
-                    return None
-                target = target.args[1 + index]
+                target = target.args[1 + (results[self.places[id(target.args[0])]] or 0)]
             changes.append((target, results[self.places[id(value)]] or 0))
         following, given = list(state), dict[int, int]()
         for variable, new in changes:
