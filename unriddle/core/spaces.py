@@ -18,6 +18,8 @@ from .text import texts_of
 from .types import Conditions, Nested, Proposition
 from .walks import postorder
 
+_VERBS = "solve, solutions, count, unique, sample, hint, reachable, check or compare"
+
 
 class PlanCost(Expr):
     """A space's objective. It is no function of one state, so only a replay can work it out."""
@@ -210,11 +212,17 @@ def states_of(space: StateSpace, *conditions: Expr) -> Model:
 def require_no_moves(model: object, what: str) -> Model:
     """The model, for a verb or an option that has no meaning for a state space."""
     if isinstance(model, StateSpace):
-        raise ModelError(
-            f"{what} does not apply to a state space. These do: solve, solutions, count, unique, "
-            "sample, hint, reachable, check and compare"
-        )
+        is_an_option = what.startswith("--") or what.endswith("=")
+        advice = "leave it out" if is_an_option else f"it has plans, so ask for {_VERBS}"
+        raise ModelError(f"{what} does not apply to a state space: {advice}")
     return require_model(model)
+
+
+def refuse_for_spaces(model: object, **options: object) -> None:
+    """The same for several options, each of which is None or False unless it was given."""
+    for name, value in options.items():
+        if value is not None and value is not False:
+            require_no_moves(model, name if name.startswith("--") else f"{name}=")
 
 
 def _cost(given: Whole) -> int:

@@ -13,6 +13,7 @@ from ..core.evaluator import Program
 from ..core.expressions import Expr, Term
 from ..core.model import Model
 from ..core.solution import Solution
+from ..core.spaces import require_no_moves
 from ..core.types import Condition, Terms
 from ..core.walks import scope
 from ..runtime.errors import ModelError
@@ -72,7 +73,7 @@ class Dialogue:
     """
 
     def __init__(self, model: Model) -> None:
-        self.model, self.variables = model, list(model.variables)
+        self.model, self.variables = require_no_moves(model, "Dialogue"), list(model.variables)
         worlds = solutions(model.with_rules(model.rules), limit=MAX_WORLDS + 1)
         self.possible = frozenset(solution.assignment for solution in worlds)
         if len(self.possible) > MAX_WORLDS:

@@ -40,6 +40,15 @@ def values_by_index(model: Model, named: Any, place: str) -> dict[int, int]:
     return values
 
 
+def whole_assignment(model: Model, named: Any, place: str) -> tuple[int, ...]:
+    """The same, where every variable must have a value."""
+    given = values_by_index(model, named, place)
+    for variable in model.variables:
+        if variable.index not in given:
+            raise ModelError(f"{place} needs a value for {variable.name}: give one for each")
+    return tuple(given[variable.index] for variable in model.variables)
+
+
 def _values(name: str, thing: Any, value: Any) -> Iterator[tuple[int, int]]:
     if value is None and not (isinstance(thing, EnumTerm) and None in thing.enumeration):
         return

@@ -30,7 +30,8 @@ def specialist(
 ) -> Callable[[F], F]:
     """A decorator that makes a function a back end for one puzzle.
 
-    The function gets those of the puzzle's parameters that it names, and may raise Declined.
+    The function gets those of the puzzle's parameters that it names, and may raise Declined. A
+    puzzle that returns a `StateSpace` can have none.
 
     Args:
         puzzle: A function marked with `@puzzle`.

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..core.model import Model
+from ..core.spaces import require_no_moves
 from ..pictures import picture_of
 from ..pictures.picture import Picture, Stack
 from ..puzzles.givens import as_fixed
@@ -39,6 +40,8 @@ def booklet(puzzles: Iterable[Generated], path: str | Path, *, title: str | None
     >>> booklet([generate(sudoku(size=4), seed) for seed in range(2)], "small.pdf")
     """
     listed = list(puzzles) if isinstance(puzzles, Iterable) else [puzzles]
+    if listed and isinstance(listed[0], Model):
+        require_no_moves(listed[0], "booklet")
     if not listed or not all(isinstance(each, Generated) for each in listed):
         raise ModelError("a booklet takes a list of one or more results of generate")
     path, draft = require_path(path), Booklet()

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..core.declarations import Over
 from ..core.model import Model
+from ..core.spaces import refuse_for_spaces
 from ..runtime.clock import Clock
 from ..search.starting import start_search
 from ..search.verified import VerifiedSearch
@@ -46,7 +47,7 @@ def count(
     Workers get about 30 pieces each, so that all finish at about the same time. With a cluster or a
     checkpoint there are at least 200 or so, because the number of workers is not known in advance.
     Work for `frontier` or a specialist is not split, since each piece would take nearly as long as
-    the whole.
+    the whole. Nor is that on a state space, whose cheapest plans are what is counted.
 
     Up to symmetry, it has to list the solutions if the generators make over 500,000 symmetries, or
     fewer if each moves many variables; if a symmetry holds only under `over=`; or if a rule depends
@@ -66,6 +67,7 @@ def count(
     >>> count(model)
     30
     """
+    refuse_for_spaces(model, checkpoint=checkpoint, up_to_symmetry=up_to_symmetry)
     search = start_search(
         model, solver, Clock(time_limit), over, seed, workers, executor, checkpoint, stats
     )

@@ -11,6 +11,7 @@ from ..core.declarations import Over
 from ..core.enumerations import EnumTerm
 from ..core.expressions import Constant, Expr, Term, as_term
 from ..core.model import Model, require_model
+from ..core.spaces import require_no_moves
 from ..core.structure import Structure
 from ..core.walks import scope
 from ..crosscheck.questions import Answer, answer_of
@@ -77,7 +78,7 @@ def distribution(
     >>> distribution(model, sum(model.int_array("dice", 2, 1, 3)))
     {2: 1, 3: 2, 4: 3, 5: 2, 6: 1}
     """
-    clock = Clock(time_limit)
+    model, clock = require_no_moves(model, "distribution"), Clock(time_limit)
     search = start_search(model, solver, clock, over, seed, workers, executor, stats=stats)
     return distribution_of(search, term)
 

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ..core.declarations import Over
-from ..core.model import Model, Rule, require_model
+from ..core.model import Model, Rule
 from ..core.solution import Solution
+from ..core.spaces import require_no_moves
 from ..core.text import texts_of
 from ..crosscheck.selection import DEFAULT_TIME_LIMIT
 from ..pictures import Picture, picture_of
@@ -130,7 +131,8 @@ def equivalent(
     from ..crosscheck.equivalence.searcher import Searcher
 
     clock = Clock(DEFAULT_TIME_LIMIT if time_limit is None else time_limit)
-    pair = Pair(require_model(a), require_model(b), over, Searcher(solver, seed), clock)
+    a, b = (require_no_moves(each, "equivalent") for each in (a, b))
+    pair = Pair(a, b, over, Searcher(solver, seed), clock)
     models = dict(zip(_SIDES, (a, b), strict=True))
     result = Equivalence(
         compared=pair.labels,

@@ -10,8 +10,9 @@ from typing import Literal
 
 from ..core.declarations import Over
 from ..core.expressions import Expr
-from ..core.model import Model, Rule, require_model
+from ..core.model import Model, Rule
 from ..core.solution import checked_already
+from ..core.spaces import require_no_moves
 from ..core.text import texts_of
 from ..core.walks import scope
 from ..puzzles.quotations import QuotedRule
@@ -123,7 +124,7 @@ def explain(
     clock, result = Clock(time_limit), Explanation()
     ask = partial(Clues, solver=solver, clock=clock, workers=workers)
     with result._running(clock):
-        _fill_in(result, require_model(model), over, ask)
+        _fill_in(result, require_no_moves(model, "explain"), over, ask)
     return result
 
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ..core.model import Model, require_model
+from ..core.model import Model
+from ..core.spaces import require_no_moves
 from ..pictures import picture_of
 from ..pictures.picture import printable
 from ..runtime.clock import Clock
@@ -38,7 +39,7 @@ def export(model: Model, to: str) -> str:
     >>> export(model, "minizinc").splitlines()[2:5]
     ['var 1..6: x;', '', 'constraint x mod 2 = 0;']
     """
-    try_constraints(require_model(model), Clock())
+    try_constraints(require_no_moves(model, "export"), Clock())
     if to.lower() == "dimacs":
         from ..exchange.cnf.dimacs import write_dimacs
 

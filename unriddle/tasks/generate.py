@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Any, overload
 
 from ..core.declarations import Over
 from ..core.expressions import Variable
-from ..core.model import Model, require_model
+from ..core.model import Model
 from ..core.numbers import whole
 from ..core.solution import Solution
+from ..core.spaces import require_no_moves
 from ..pictures import Board, Picture, Text
 from ..pictures.default import picture_of_clues
 from ..puzzles.givens import givens_in, grid_name, is_grid
@@ -174,7 +175,7 @@ def generate(
     wanted = 1 if k is None else whole(k, "k")
     if wanted < 0 or whole(workers, "workers") < 1:
         raise ModelError(f"k is {k} and workers is {workers}: give 1 or more of each")
-    clock, reads_off = Clock(time_limit), reads_off_clues(require_model(model))
+    clock, reads_off = Clock(time_limit), reads_off_clues(require_no_moves(model, "generate"))
     if (shape := _shape(rows, cols) or shape_of(model)) and max(shape) > MAX_SIDE:
         raise ModelError(
             f"a puzzle may have at most {MAX_SIDE} cells a side: choose a smaller size"

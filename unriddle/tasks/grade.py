@@ -9,6 +9,7 @@ from typing import Literal
 from ..core.declarations import Over
 from ..core.model import Model
 from ..core.solution import Solution
+from ..core.spaces import require_no_moves
 from ..runtime.clock import Clock
 from ..setting.deduction import derivation_of
 from ..setting.deduction.difficulty import Level
@@ -87,5 +88,6 @@ def grade(
         result.status = "graded"
         result.score, result.level = derivation.score.value, derivation.score.level
 
+    require_no_moves(model, "grade")
     reason_about(model, over, solver, time_limit, result := Grade(), work, workers)
     return result

@@ -12,6 +12,7 @@ from ..core.expressions import Constant, Expr, Term, as_term
 from ..core.model import Model
 from ..core.numbers import in_full, spelt
 from ..core.shapes import Shapes
+from ..core.spaces import require_no_moves
 from ..core.structure import Structure
 from ..core.walks import scope
 from ..crosscheck.questions import Answer, answer_of
@@ -191,5 +192,5 @@ def marginals(
     >>> marginals(model)
     Marginals({'x': {1: 2, 2: 1}, 'y': {2: 1, 3: 2}})
     """
-    clock = Clock(time_limit)
+    model, clock = require_no_moves(model, "marginals"), Clock(time_limit)
     return Marginals(start_search(model, solver, clock, over, seed, workers, executor, stats=stats))

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..core.model import Model, require_model
+from ..core.model import Model
+from ..core.spaces import require_no_moves
 from ..runtime.clock import Clock
 
 
@@ -27,7 +28,7 @@ def opening_scores(model: Model) -> dict[str, list[list[Any]]]:
     from ..solvers.heuristics.placing import Placer
 
     scores: dict[Any, int]
-    if route := route_of(require_model(model)):
+    if route := route_of(require_no_moves(model, "opening_scores")):
         name = "accessibility"
         scores = dict(zip(route.nodes, map(len, ordered_neighbours(route)), strict=True))
     else:

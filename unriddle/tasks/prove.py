@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 
 from ..core.declarations import Over
 from ..core.evaluator import Program
-from ..core.model import Model, require_model
+from ..core.model import Model
+from ..core.spaces import require_no_moves
 from ..pictures.wording import duration, plural
 from ..runtime.clock import Clock
 from ..runtime.errors import Ignored, warn
@@ -108,7 +109,7 @@ def prove(
     from ..proofs.files import save_proof
     from ..search.checkpoints.fingerprint import proof_fingerprint  # Late: slow to import.
 
-    require_model(model)
+    require_no_moves(model, "prove")
     check_writable(require_path(path))
     if over is not None and model.objective is not None:
         warn(Ignored("over is ignored: the proof is of the optimum"))

@@ -12,6 +12,7 @@ from ..core.declarations import Over
 from ..core.model import Model
 from ..core.numbers import whole
 from ..core.solution import Solution, checked_already
+from ..core.spaces import refuse_for_spaces
 from ..pictures.wording import plural
 from ..runtime.alarms import silent_between
 from ..runtime.clock import Clock
@@ -68,6 +69,7 @@ def solutions(
     >>> sorted(solution[x] for solution in solutions(model))
     [-3, 3]
     """
+    refuse_for_spaces(model, up_to_symmetry=up_to_symmetry, prove=prove)
     if limit is not None and (limit := min(whole(limit, "limit"), sys.maxsize)) < 0:
         raise ModelError(f"limit is a number of solutions, so it cannot be {limit}")
     solver = as_asked(solver, prove)

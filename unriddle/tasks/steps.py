@@ -10,6 +10,7 @@ from typing import Literal, TypeAlias
 from ..core.declarations import Over
 from ..core.model import Model, require_model
 from ..core.solution import Solution, checked_already
+from ..core.spaces import require_no_moves
 from ..core.unknowns import Unknown
 from ..pictures.wording import plural
 from ..puzzles.facts import Step
@@ -134,6 +135,7 @@ def steps(
         result.steps.extend(steps_of(statement, [], clock))
         result.status = "solved"
 
+    require_no_moves(model, "steps")
     reason_about(model, over, solver, time_limit, result := Steps(), work)
     return result
 

@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from ..core.model import Model
 from ..core.solution import checked_already
+from ..core.spaces import require_no_moves
 from ..pictures.tables import Table
 from ..pictures.wording import duration
 from ..runtime.clock import Clock
@@ -154,7 +155,7 @@ def trials(
     if runs is not None and runs < 1:
         raise ModelError(f"runs is {runs}: give 1 or more")
     wanted = runs or (1 if until_solved else DEFAULT_RUNS)
-    clock = Clock(time_limit)
+    model, clock = require_no_moves(model, "trials"), Clock(time_limit)
     search = VerifiedSearch(model, solver or DEFAULT_HEURISTIC, clock, None, seed, workers)
     result = Trials(status="complete", solver=search.backend.label)
     histogram, made = result.histogram, 0

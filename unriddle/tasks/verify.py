@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 
 from ..core.declarations import Over
 from ..core.expressions import Variable
-from ..core.model import Model, require_model
+from ..core.model import Model
 from ..core.numbers import spelt
+from ..core.spaces import require_no_moves
 from ..runtime.clock import GRACE, Clock
 from ..runtime.errors import Ignored, ModelError, warn
 from ..runtime.files import require_path
@@ -102,7 +103,7 @@ def verify(
     from ..proofs.files import ProofFile
     from ..search.checkpoints.fingerprint import proof_fingerprint
 
-    require_model(model)
+    require_no_moves(model, "verify")
     clock, result = Clock(time_limit), Verification(path=path)
     try:
         with result._running(clock):

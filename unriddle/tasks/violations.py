@@ -9,12 +9,12 @@ from typing import Any
 from ..core.codes import range_of
 from ..core.dictionaries import Dictionary
 from ..core.evaluator import Program
-from ..core.model import Model, require_model
+from ..core.model import Model
 from ..core.numbers import spelt
+from ..core.spaces import require_no_moves
 from ..core.text import texts_of
 from ..core.walks import scope
-from ..runtime.errors import ModelError
-from ..search.assignments import values_by_index
+from ..search.assignments import whole_assignment
 
 
 @dataclass(frozen=True)
@@ -52,11 +52,7 @@ def violations(model: Model, values: Mapping[str, object]) -> list[Violation]:
     >>> violations(model, {"age": 12})
     [Violation(label='adult', text='age >= 18')]
     """
-    given = values_by_index(require_model(model), values, "violations")
-    for variable in model.variables:
-        if variable.index not in given:
-            raise ModelError(f"violations needs a value for {variable.name}: give one for each")
-    assignment = [given[variable.index] for variable in model.variables]
+    assignment = [*whole_assignment(require_no_moves(model, "violations"), values, "violations")]
     faults = list(_impossible_values(model, values, assignment))
     unjudged = {index for _, indices in faults for index in indices}
     rules = [

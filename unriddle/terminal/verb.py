@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar
 
 from ..core.model import Model
+from ..core.spaces import refuse_for_spaces
 from ..pictures import Picture
 from ..runtime.clock import GRACE, Clock
 from ..runtime.errors import Ignored, Interrupted, LimitReached, UnriddleError, warn
@@ -19,6 +20,9 @@ from .command import Command, Exit, code_of, describe
 from .options import File, Json, Puzzle, Solvers, TimeLimit, Values
 from .output import Transcript
 from .picture_files import PictureFiles, check_outputs
+
+#: The public functions refuse these too, but not in the spelling that was typed.
+_NOT_FOR_SPACES = "over", "by", "marginals", "up_to_symmetry", "prove", "checkpoint", "same_as"
 
 
 class Verb(Command):
@@ -161,6 +165,8 @@ class Verb(Command):
                 model = instance.build()
             if instance.alone:
                 atexit.register(keep_until_exit, model)
+            given = {f"--{x.replace('_', '-')}": getattr(self, x, None) for x in _NOT_FOR_SPACES}
+            refuse_for_spaces(model, **given)
             return self.answer(model)
         except LimitReached as stop:
             self.record(self.unanswered | {"seconds": self.clock.elapsed, "reason": str(stop)})

@@ -7,11 +7,12 @@ from itertools import chain, islice
 from typing import TypeVar
 
 from ...core.model import Model
-from ...core.spaces import StateSpace
+from ...core.spaces import StateSpace, require_no_moves
 from ...runtime.errors import Declined
 from ...solvers import registry
 from ...solvers.planning import Census, Planner
 from ...solvers.protocol import Backend, Job, Values
+from ...solvers.specialists import Specialist
 
 T = TypeVar("T")
 
@@ -20,6 +21,8 @@ def suited_to(model: Model, backend: Backend) -> Backend:
     """The back end, in a form that takes this model."""
     if not isinstance(model, StateSpace) or backend.takes_spaces:
         return backend
+    if isinstance(backend, Specialist):
+        require_no_moves(model, "@specialist")
     return _ExploringFirst(backend) if backend.delegates else _unrolled(backend)
 
 

@@ -9,6 +9,7 @@ from typing import Annotated, Any, ClassVar
 from typer import Option
 
 from ...core.model import Model
+from ...core.spaces import require_no_moves
 from ...runtime.clock import GRACE
 from ...runtime.errors import Interrupted, LimitReached, ModelError, warn
 from ...tasks.booklet import Booklet
@@ -40,7 +41,7 @@ class Generate(Verb):
         self.booklet, self.splits_an_instance = Booklet(), self.k > 1
 
     def answer(self, model: Model) -> Exit:
-        check_takes_givens(self.instance, model)
+        check_takes_givens(self.instance, require_no_moves(model, "generate"))
         set_aside = self.booklet.seconds_to_write
 
         def take(made: Generated) -> None:

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from ...core.model import Model
+from ...core.spaces import require_no_moves
 from ...pictures import Board, picture_of
 from ...runtime.errors import Ignored, warn
 from ...tasks._plain import plain
@@ -67,7 +68,7 @@ class RunTrials(Verb):
 
     def _scores(self, model: Model) -> Exit:
         self.heading()
-        scores = opening_scores(model)
+        scores = opening_scores(require_no_moves(model, "trials"))
         self.record(plain(scores))
         self.tell(f"{name}:\n{Board(table).text()}" for name, table in scores.items())
         return Exit.ANSWERED
