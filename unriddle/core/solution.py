@@ -15,10 +15,11 @@ from .errors import NoSuchName
 from .evaluator import Program, SolutionChecker
 from .expressions import Expr, Term, Variable, as_term
 from .model import Model
+from .moves import Move
 from .numbers import spelt, whole
 from .protocols import Gives, Whole
 from .replay import Replay
-from .spaces import StateSpace, require_no_moves, states_of
+from .spaces import StateSpace, require_no_moves
 from .structure import Structure
 from .walks import postorder
 
@@ -151,7 +152,8 @@ class Plan(Solution):
     """A solution of a state space, which has been replayed from its start to a goal.
 
     `plan["moves"]` lists the names of its moves. `plan["states"]` lists the states from the start,
-    and so has one more. Each state is a `Solution`.
+    and so has one more. Each state is a `Solution`. Two plans differ if they take different moves,
+    even if those have one name and lead to one state.
 
     Args:
         model, values: Only a search makes these.
@@ -163,25 +165,47 @@ class Plan(Solution):
     (3, 4)
     """
 
-    __slots__ = ("_parts",)
+    __slots__ = ("_states",)
     _model: StateSpace
-    _parts: dict[str, list[Any]]
+    _states: list[Solution]
 
-    def __getitem__(self, key: Any) -> Any:
+    @property
+    def declared_moves(self) -> list[Move]:
+        """The space's own, with their costs and places."""
+        return [self._model.moves[index] for index in self._values[len(self._model.variables) :]]
+
+    def described(self) -> str:
+        """Its length; and its cost, if that is another number."""
+        costs = [move.cost for move in self.declared_moves]
+        length = f"{len(costs)} move{'s' * (len(costs) != 1)}"
+        return length if sum(costs) == len(costs) else f"{length} at a cost of {spelt(sum(costs))}"
+
+    def __getitem__(self, key: object) -> Any:
         if not isinstance(key, str) or key not in ("moves", "states"):
             raise NoSuchName(
                 f'a plan has only "moves" and "states": write solution["states"][-1][{key!r}]'
             )
-        if not hasattr(self, "_parts"):
-            replay, model = Replay(self._model), states_of(self._model)
-            self._parts = {
-                "moves": [move.name for move in replay.moves(self._values)],
-                "states": [checked_already(model, x) for x in replay.states(self._values)],
-            }
-        return self._parts[key].copy()
+        if key == "moves":
+            return [move.name for move in self.declared_moves]
+        if not hasattr(self, "_states"):
+            replay = Replay(self._model)
+            states = replay.states(self._values)
+            self._states = [checked_already(replay.rules.model, state) for state in states]
+        return self._states.copy()
 
     def __iter__(self) -> Iterator[str]:
         return iter(["moves", "states"])
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Plan) and self._values != other._values:
+            return False
+        return super().__eq__(other)
+
+    def __hash__(self) -> int:
+        return hash(self._values)
+
+    def __repr__(self) -> str:
+        return f"Plan({spelt(dict(self))})"
 
 
 def checked_already(model: Model, assignment: tuple[int, ...]) -> Solution:

@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from ..core.declarations import Over
 from ..core.model import Model
+from ..core.spaces import StateSpace
 from ..runtime.clock import Clock
+from ..runtime.errors import Ignored, warn
 from ..solvers.registry import Solver
 from .verified import VerifiedSearch
 
@@ -26,6 +28,13 @@ def start_search(
     checkpoint: str | Path | None = None,
     stats: dict[str, Any] | None = None,
 ) -> VerifiedSearch:
+    if isinstance(model, StateSpace):
+        search = VerifiedSearch(model, solver, clock, over, seed, workers, stats)
+        for name, is_given in ("workers", search.job.workers > 1), ("executor", executor):
+            if is_given:
+                warn(Ignored(f"{name} is ignored: the search of a state space is not split"))
+        search.job.workers = 1
+        return search
     if workers in (1, None) and executor is None and checkpoint is None:
         return VerifiedSearch(model, solver, clock, over, seed, workers, stats)
     from .splitting import SplitSearch  # Late: slow to import.

@@ -39,7 +39,7 @@ class Record:
 
         - `solve`: `solutions`, `objective`, `objectives`, `bound`, `broken`, `solver`, and any
           `summary`. With several solutions, `broken` is about the first. With `--prove` there is
-          also `proved`.
+          also `proved`. For a state space there may be `states`, which is how many were seen.
         - `count`: `count`, which is null if the run was stopped, and `solver`; `distribution` or
           `marginals` if asked for. Its status is `complete` or `stopped`.
         - `check`: `verdict`, `compared`, `count`, `solvers`, `absent`, `proved`, `objective`,
@@ -50,7 +50,8 @@ class Record:
         - `prove`: `claim`, `count`, `objective`, `objectives`.
         - `verify`: those of `prove`, `over`, `afresh`.
         - `explain`: `solution`, `conflict`, `repairs`, `rules`, `texts`, `redundant`, `sufficient`.
-        - `hint`: `deduced`, `because`, `rules`, `clues`, `after`, `earlier`, `wrong`.
+        - `hint`: `deduced`, `because`, `rules`, `clues`, `after`, `earlier`, `wrong`. For a state
+          space there are also `move`, `cost`, `start` and `leads_to`.
         - `steps`: `steps`, `solution`.
         - `grade`: `score`, `level`.
         - `generate`: `text`, `level`, `givens`, `solution`. Its status is `unique` or `stopped`.
@@ -61,6 +62,7 @@ class Record:
         - `fuzz`: `models`, `answered`, `faults`.
 
         In a solution, a dictionary is a list of `[key, value]`, since a JSON key can only be text.
+        A plan has `moves`, a list of names, and `states`, each of which is laid out as a solution.
         A `distribution` is a list of `[value, count]`, whose counts are text. `marginals` is laid
         out as a solution is, with such a list in place of each value; a route has a list of
         `[edge, distribution]`.

@@ -9,10 +9,13 @@ from ..core.limits import MAX_TERMS
 from ..core.model import Model
 from ..core.numbers import whole
 from ..core.solution import Solution, checked_already
+from ..core.spaces import StateSpace
 from ..runtime.clock import Clock
 from ..runtime.errors import ModelError
 from ..search.verified import VerifiedSearch
 from ..solvers.registry import Solver
+
+_FEW = 10
 
 
 def sample(
@@ -51,7 +54,9 @@ def sample(
     """
     seed = random.getrandbits(128) if seed is None else seed
     search = VerifiedSearch(model, solver, Clock(time_limit), None, seed, workers, stats)
-    most = 10 * MAX_TERMS // (len(search.model.variables) + 10)
-    if not 0 <= (k := whole(k, "k")) <= most:
+    size, k = len(search.model.variables), whole(k, "k")
+    if isinstance(search.model, StateSpace) and k > _FEW:
+        size = len(search.optimise() or ())  # Only a search can tell how long a plan is.
+    if not 0 <= k <= (most := max(10 * MAX_TERMS // (size + 10), _FEW)):
         raise ModelError(f"k is {k}: for this model, ask for from 0 to {most:,} draws")
     return [checked_already(search.model, assignment) for assignment in search.draws(k)]

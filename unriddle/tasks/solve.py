@@ -10,7 +10,9 @@ from typing import Any, Literal
 
 from ..core.evaluator import Program
 from ..core.model import Model, require_model
-from ..core.solution import Solution, checked_already
+from ..core.numbers import spelt
+from ..core.solution import Plan, Solution, checked_already
+from ..core.spaces import StateSpace, refuse_for_spaces
 from ..core.text import texts_of
 from ..core.types import Conditions, Proposition
 from ..pictures import Picture, picture_of
@@ -51,7 +53,8 @@ def solve(
             then races back ends on all the cores that the process may use.
         start_from: Values for some or all of the names, such as an earlier solution. If they
             lead to a solution, the result is at least as good. If not, they only guide the search.
-        assume: A condition, or a list of them, that must hold for this call only.
+        assume: A condition, or a list of them, that must hold for this call only. In a state
+            space, it must hold in every state of the plan, from the start to the goal.
         on_solution: It is given the Result for each better solution, as that is found. If it
             returns True, the search stops.
         prove: Whether "optimal" or "unsatisfiable" is to rest on a proof, which is verified first.
@@ -71,6 +74,9 @@ def solve(
     A result that is passed to `on_solution` has the status "solved", since it is not yet known to
     be optimal.
 
+    For a `StateSpace` the solution is a cheapest `Plan`, and `objective` is its cost. If the search
+    is stopped, no plan costs less than `bound`, and `stats["states"]` may say how many it saw.
+
     >>> from unriddle import Model, solve
     >>> model = Model()
     >>> x = model.int_var("x", 0, 99)
@@ -78,6 +84,7 @@ def solve(
     >>> solve(model).solution[x]
     42
     """
+    refuse_for_spaces(model, start_from=start_from, prove=prove)
     if on_solution is not None and not callable(on_solution):
         raise ModelError("on_solution takes a function, such as on_solution=print")
     if assume is not None:
@@ -166,6 +173,7 @@ class Result(BaseResult):
     solver: str | None = None
     stats: dict[str, Any] = field(default_factory=dict, repr=False)
     proved: bool | None = field(default=None, repr=False)
+    _is_of_a_space: bool = field(default=False, repr=False, compare=False)
     _summarise: Callable[[], object] | None = field(default=None, repr=False, compare=False)
 
     def __bool__(self) -> bool:
@@ -189,6 +197,7 @@ class Result(BaseResult):
         keys = "status", "objective", "objectives", "bound", "broken", "solver", "seconds"
         optional = {"reason": self.reason, "summary": summary, "proved": self.proved}
         optional["candidates"] = self.stats.get("candidates")
+        optional["states"] = self._states_seen
         record |= {key: getattr(self, key) for key in keys}
         record |= {key: value for key, value in optional.items() if value is not None}
         return {key: plain(value) for key, value in record.items()}
@@ -208,7 +217,9 @@ class Result(BaseResult):
 
     def _findings(self, *more: str) -> Iterator[str]:
         yield "no solution" if self.status == "unsatisfiable" else self.status
-        if self.status == "optimal":
+        if self._is_of_a_space:
+            yield from self._about_the_plan()
+        elif self.status == "optimal":
             yield f"objective {in_turn(self.objectives)}"
         elif standing := standing_in_words(self.objectives, self.bound):
             yield standing
@@ -218,10 +229,23 @@ class Result(BaseResult):
         if "candidates" in self.stats:
             yield f"{plural(self.stats['candidates'], 'candidate')} tried"
 
+    @property
+    def _states_seen(self) -> int | None:
+        return self.stats.get("states") if self._is_of_a_space else None
+
+    def _about_the_plan(self) -> Iterator[str]:
+        if isinstance(self.solution, Plan):
+            yield self.solution.described()
+        if self.status != "optimal" and self.bound:
+            yield f"no plan costs less than {spelt(self.bound)}"
+        if self.status != "optimal" and self._states_seen:
+            yield f"{self._states_seen:,} state{'s' * (self._states_seen > 1)} seen"
+
     def _note(self, search: VerifiedSearch, best: Assignment | None) -> None:
         """Take in where the search stands."""
         self.solver, self.seconds = search.solver, search.clock.elapsed
         self.stats, self.bound = search.job.stats.copy(), search.bound
+        self._is_of_a_space = isinstance(search.model, StateSpace)
         if best is not None:
             self.solution = checked_already(search.model, best)
             if search.model.objective is not None:

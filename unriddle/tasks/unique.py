@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from ..core.arrays import Array
 from ..core.declarations import Over
 from ..core.expressions import Variable
 from ..core.model import Model
 from ..core.numbers import spelt
-from ..core.solution import Solution, checked_already
+from ..core.solution import Plan, Solution, checked_already
+from ..core.spaces import refuse_for_spaces
 from ..core.structure import Structure
 from ..pictures import Picture, picture_of
 from ..runtime.clock import Clock
@@ -35,7 +36,9 @@ class Uniqueness(BaseResult):
     Attributes:
         status: "unique", "multiple", "none" or "stopped".
         solutions: Those found: two, for "multiple".
-        differences: For each variable on which those two differ, its value in each.
+        differences: For each variable on which those two differ, its value in each. For two plans
+            it has only where they part, under keys such as "x at the start", "move 3" and
+            "x after move 3".
         solver: The name of the back end that answered.
         proved: Whether the answer rests on a proof that was verified.
 
@@ -60,12 +63,11 @@ class Uniqueness(BaseResult):
 
     def paragraphs(self) -> Iterator[str]:
         if self.status == "multiple":
-            lines, parts = [], _parts(self.solutions[0].model)
-            for name, values in islice(self.differences.items(), _MOST_DIFFERENCES_SHOWN):
-                text = part.text if isinstance(part := parts[name], Structure) else spelt
-                lines.append(f"{name}: {' or '.join(map(text, values))}")
+            shown = islice(_differences(*self.solutions), _MOST_DIFFERENCES_SHOWN)
+            lines = [f"{name}: {' or '.join(map(text, values))}" for name, values, text in shown]
             lines += [f"and {rest} more"] if (rest := len(self.differences) - len(lines)) else []
-            yield "\n  ".join(["multiple solutions: these two differ in", *lines])
+            differ = "first differ" if isinstance(self.solutions[0], Plan) else "differ"
+            yield "\n  ".join([f"multiple solutions: these two {differ} in", *lines])
         elif self.status != "stopped":
             yield ("unique" if self else "no solution") + ", by a verified proof" * self.proved
 
@@ -105,6 +107,7 @@ def unique(
     >>> unique(model).status
     'unique'
     """
+    refuse_for_spaces(model, prove=prove)
     result, clock = Uniqueness(), Clock(time_limit)
     search = start_search(model, as_asked(solver, prove), clock, over, seed, workers, executor)
     with result._running(clock):
@@ -112,15 +115,50 @@ def unique(
         with closing(search.listing()) as listing:
             found.extend(checked_already(search.model, values) for values in islice(listing, 2))
         result.status = "multiple" if found[1:] else "unique" if found else "none"
-        result.differences = _differences(*found) if found[1:] else {}
+        result.differences = {x.name: x.values for x in _differences(*found)} if found[1:] else {}
         result.proved = prove and not found[1:]
     result.solver = search.solver
     return result
 
 
-def _differences(one: Solution, other: Solution) -> dict[str, tuple[Any, Any]]:
-    model = one.model
-    return {name: (one[t], other[t]) for name, t in _parts(model).items() if one[t] != other[t]}
+class _Difference(NamedTuple):
+    name: str
+    values: tuple[Any, Any]
+    text: Callable[[Any], str] = str
+
+
+def _differences(one: Solution, other: Solution) -> Iterator[_Difference]:
+    if isinstance(one, Plan) and isinstance(other, Plan):
+        return _where_they_part(one, other)
+    return _in_values(one, other)
+
+
+def _in_values(one: Solution, other: Solution, when: str = "") -> Iterator[_Difference]:
+    for name, part in _parts(one.model).items():
+        if one[part] != other[part]:
+            text = part.text if isinstance(part, Structure) else spelt
+            yield _Difference(name + when, (one[part], other[part]), text)
+
+
+def _where_they_part(one: Plan, other: Plan) -> Iterator[_Difference]:
+    """Two moves of one name are told apart by where they lead, or else by their declarations."""
+    states, size = list(zip(one["states"], other["states"], strict=False)), len(one.model.variables)
+    if one.assignment[:size] != other.assignment[:size]:
+        yield from _in_values(*states[0], " at the start")
+        return
+    pairs = zip(one.assignment[size:], other.assignment[size:], strict=False)
+    for number, indices in enumerate(pairs, 1):
+        if indices[0] == indices[1]:
+            continue
+        a, b = (plan.declared_moves[number - 1] for plan in (one, other))
+        if a.name != b.name:
+            yield _Difference(f"move {number}", (a.name, b.name))
+        elif outcomes := list(_in_values(*states[number], f" after move {number}")):
+            yield from outcomes
+        else:
+            first, second = (f"{a.name} (no. {index + 1} of those declared)" for index in indices)
+            yield _Difference(f"move {number}", (first, second))
+        return
 
 
 def _parts(model: Model) -> dict[str, Variable | Structure]:

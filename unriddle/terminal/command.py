@@ -85,7 +85,10 @@ class Command:
         return code
 
     def plain_warnings(self) -> contextlib.AbstractContextManager[None]:
-        return warnings_sent_to(lambda message: self.out.note(f"warning: {message}"), dashes="--")
+        def note(message: str) -> None:
+            self.out.note(f"warning: {message}".replace(": --executor ", ": --cluster ", 1))
+
+        return warnings_sent_to(note, dashes="--")
 
     def tell(self, paragraphs: Iterable[str | Table]) -> None:
         """Print what is for people, unless JSON was asked for."""
