@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from ..core.errors import FalseSymmetry, FaultyConstraint, PredicateError
+from ..core.moves import Clash
 from ..runtime.errors import WrongAnswer, warn, warnings_sent_to
 from ..runtime.host import raise_if_from_host
 from ..runtime.outcome import Outcome, Status
@@ -112,8 +113,8 @@ def recorded(report: SolverReport, search: VerifiedSearch) -> Iterator[None]:
             report.reason = str(error).removeprefix(f"{search.solver} ")
         elif isinstance(error, FaultyConstraint):  # Those that never use it can still answer.
             report.wrong, report.reason = True, f"cannot be trusted, since {error}"
-        elif isinstance(error, PredicateError | FalseSymmetry):  # Any back end would meet it.
-            report.model_error = report.reason
+        elif isinstance(error, PredicateError | FalseSymmetry | Clash):
+            report.model_error = report.reason  # Any back end would meet it.
     report.seconds = search.clock.elapsed
 
 

@@ -7,8 +7,9 @@ import re
 import sys
 import textwrap
 from collections import Counter
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
 
 from ..constraints.base import Constraint
 from ..constraints.graphs.components import ComponentSize
@@ -16,6 +17,9 @@ from ..core.arithmetic import Element
 from ..core.codes import CodeConstant, CodeVariable
 from ..core.expressions import Constant, Expr, Variable
 from ..core.model import Model
+from ..core.moves import Move
+from ..core.numbers import spelt
+from ..core.spaces import StateSpace
 from ..core.walks import postorder, substitute
 
 _LONGEST_INLINE = 60
@@ -27,33 +31,69 @@ def write_python(model: Model, comment: str, solvers: Sequence[Any]) -> str:
     Users' text enters it only through `repr`. What has no spelling, such as a user's function,
     is pickled.
     """
-    roots = _with_codes_as_numbers(model.conditions + model.aligned_objectives)
+    kind = "StateSpace" if isinstance(model, StateSpace) else "Model"
+    calls = list(_calls(model))
+    roots = _with_codes_as_numbers([term for call in calls for term in call.terms])
     nodes, pickles = postorder(roots), list[str]()
     uses = Counter(id(arg) for node in nodes for arg in node.args)
     source = {id(node): f"x{node.index}" for node in nodes if isinstance(node, Variable)}
-    lines = ["model = Model()", *(f"x{v.index} = model.{_declaration(v)}" for v in model.variables)]
+    lines = [
+        f"model = {kind}()",
+        *(f"x{v.index} = model.{_declaration(v)}" for v in model.variables),
+    ]
     for node in nodes:
         if id(node) not in source:
             source[id(node)] = text = _spelt(node, [source[id(arg)] for arg in node.args], pickles)
             if node.args and uses[id(node)] and (uses[id(node)] > 1 or len(text) > _LONGEST_INLINE):
                 source[id(node)] = f"e{len(lines)}"
                 lines.append(f"e{len(lines)} = {text}")
-    lines += [f"model.add({source[id(condition)]})" for condition in roots[: len(model.rules)]]
-    if objectives := ", ".join(source[id(term)] for term in roots[len(model.rules) :]):
-        lines.append(f"model.{'maximize' if model.maximising else 'minimize'}({objectives})")
+    texts = (source[id(root)] for root in roots)
+    lines += [f"model.{call.written([*islice(texts, len(call.terms))])}" for call in calls]
     named = ", ".join(repr(s) if isinstance(s, str) else _pickled(s, pickles) for s in solvers)
     body = textwrap.indent("\n".join([*lines, "return model"]), "    ")
     called = set(re.findall(r"\b([a-z_][a-z_\d]*)\(", body)) & set(sys.modules["unriddle"].__all__)
     return (
         "".join(f"# {line}\n" for line in textwrap.wrap(ascii(comment)[1:-1], 96))
         + ("import base64\nimport pickle\n\n" if pickles else "")
-        + f"from unriddle import {', '.join(sorted({'Model', 'check', 'puzzle', *called}))}\n\n\n"
-        + f"@puzzle\ndef disagreement() -> Model:\n{body}\n\n\n"
+        + f"from unriddle import {', '.join(sorted({kind, 'check', 'puzzle', *called}))}\n\n\n"
+        + f"@puzzle\ndef disagreement() -> {kind}:\n{body}\n\n\n"
         + "".join(pickles)
         + 'if __name__ == "__main__":\n'
         + f"    report = check(disagreement(), [{named}], shrink=False)\n"
         + '    print(report.verdict, *(each.text for each in report.disagreements), sep="\\n")\n'
     )
+
+
+class _Call(NamedTuple):
+    """One of a model's methods, with its terms. `written` spells the call, given their texts."""
+
+    terms: Sequence[Expr]
+    written: Callable[[list[str]], str]
+
+
+def _calls(model: Model) -> Iterator[_Call]:
+    def plain(method: str, terms: Sequence[Expr]) -> _Call:
+        return _Call(terms, lambda texts: f"{method}({', '.join(texts)})")
+
+    yield from (plain("add", [condition]) for condition in model.conditions)
+    if isinstance(model, StateSpace):
+        yield plain("start", model.start_condition.args)
+        yield plain("goal", model.goal_condition.args)
+        yield from map(_move, model.moves)
+    elif model.objectives:
+        yield plain("maximize" if model.maximising else "minimize", model.aligned_objectives)
+
+
+def _move(move: Move) -> _Call:
+    changed, guards = move.roots[1:], [each for each in move.when.args if not each.lo]
+
+    def written(texts: list[str]) -> str:
+        pairs = zip(texts[: len(changed) : 2], texts[1 : len(changed) : 2], strict=True)
+        parts = [repr(move.name), *(f"becomes({target}, {value})" for target, value in pairs)]
+        parts += [f"when=[{', '.join(texts[len(changed) :])}]"] * bool(guards)
+        return f"move({', '.join(parts + [f'cost={spelt(move.cost)}'] * (move.cost > 1))})"
+
+    return _Call([*changed, *guards], written)
 
 
 def _with_codes_as_numbers(roots: list[Expr]) -> list[Expr]:

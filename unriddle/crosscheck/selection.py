@@ -23,16 +23,19 @@ def backends_for(
     model: Model, solvers: Iterable[Solver] | None, clock: Clock | None = None
 ) -> list[tuple[Backend, str | None]]:
     """The back ends to ask, each with the reason to leave it out, if there is one."""
+    if isinstance(model, StateSpace):
+        # What is missing is refused here, and not once by each back end.
+        _ = model.start_condition, model.goal_condition
     if solvers is None:
         known = [b for b in registry.general_backends() if b.complete and not b.delegates]
         known = [each for each in known if isinstance(model, StateSpace) or not each.takes_spaces]
-        known = [suited_to(model, each) for each in [*known, *registry.specialists(model)]]
+        known += registry.specialists(model)
         choosing = Clock(None if clock is None else clock.remaining * _SHARE_FOR_CHOOSING)
-        return [(backend, _reason_to_skip(backend, model, choosing)) for backend in known]
+        return [(x, _reason_to_skip(suited_to(model, x), model, choosing)) for x in known]
     if isinstance(solvers, str | Backend | type):
         solvers = [solvers]
     named = [registry.backend(solver, model) for solver in items_of(solvers)]
-    return [(backend, backend.unavailable()) for backend in named]
+    return [(backend, suited_to(model, backend).unavailable()) for backend in named]
 
 
 def _reason_to_skip(backend: Backend, model: Model, clock: Clock) -> str | None:

@@ -9,13 +9,15 @@ from typing import cast
 from ..core.domain import Domain
 from ..core.expressions import Constant, Expr, Truth
 from ..core.model import Model
+from ..core.moves import becomes
+from ..core.spaces import StateSpace
 from ..core.types import Conditions
 from ..core.walks import conjuncts, postorder, substitute
 from ..runtime.errors import ModelError
 
 
 def shrink(model: Model, still_fails: Callable[[Model], bool]) -> Iterator[Model]:
-    """Ever smaller failing models, until no constraint, variable or value can be taken away.
+    """Ever smaller failing models, until no move, constraint, variable or value can be taken away.
 
     Take the last one that there is time for.
     """
@@ -41,9 +43,18 @@ def shrink(model: Model, still_fails: Callable[[Model], bool]) -> Iterator[Model
 Attempt = Callable[[], Model | None]
 
 
+def _fewer_moves(model: Model) -> Iterator[Attempt]:
+    def without(space: StateSpace, start: int, stop: int) -> Model:
+        del (smaller := space.copy()).moves[start:stop]
+        return smaller
+
+    if isinstance(model, StateSpace):
+        yield from (partial(without, model, *chunk) for chunk in _chunks(len(model.moves)))
+
+
 def _fewer_constraints(model: Model) -> Iterator[Attempt]:
     conditions = model.conditions
-    if model.objective is not None:
+    if model.objective is not None and not isinstance(model, StateSpace):
         yield lambda: model.with_rules(model.rules)
     for start, stop in _chunks(len(conditions)):
         yield partial(_rebuilt, model, conditions[:start] + conditions[stop:])
@@ -77,7 +88,13 @@ def _simpler_constraints(model: Model) -> Iterator[Attempt]:
             yield partial(_rebuilt, model, [*conditions[:place], inner, *conditions[place + 1 :]])
 
 
-_REDUCTIONS = _fewer_constraints, _fewer_variables, _fewer_values, _simpler_constraints
+_REDUCTIONS = (
+    _fewer_moves,
+    _fewer_constraints,
+    _fewer_variables,
+    _fewer_values,
+    _simpler_constraints,
+)
 
 
 def _chunks(count: int) -> Iterator[tuple[int, int]]:
@@ -96,7 +113,8 @@ def _rebuilt(
     model: Model, conditions: Sequence[Expr], domains: dict[int, Domain] | None = None
 ) -> Model | None:
     """A plain model of single variables. One that is narrowed to a value becomes that constant."""
-    smaller, replacements = Model(), dict[int, Expr]()
+    smaller = StateSpace() if isinstance(model, StateSpace) else Model()
+    replacements: dict[int, Expr] = {}
     for variable in model.variables:
         domain, name = (domains or {}).get(variable.index, variable.domain), variable.name
         name = f"{name} {variable.index}" if name in smaller.named else name
@@ -108,8 +126,31 @@ def _rebuilt(
             replacements[id(variable)] = smaller.int_var(name, values=domain)
     try:
         smaller.add(cast(Conditions, substitute(conditions, replacements)))
-        if objectives := substitute(model.aligned_objectives, replacements):
+        if isinstance(model, StateSpace) and isinstance(smaller, StateSpace):
+            _restate_moves(model, smaller, replacements)
+        elif objectives := substitute(model.aligned_objectives, replacements):
             (smaller.maximize if model.maximising else smaller.minimize)(*objectives)
     except ModelError:
         return None
     return smaller
+
+
+def _restate_moves(space: StateSpace, smaller: StateSpace, replacements: dict[int, Expr]) -> None:
+    """With its start and goal. A change to what has become a constant is dropped."""
+    for state, whole in (
+        (smaller.start, space.start_condition),
+        (smaller.goal, space.goal_condition),
+    ):
+        state(cast(Conditions, substitute(whole.args, replacements)))
+    for move in space.moves:
+        changes = (substitute(update, replacements) for update in move.updates)
+        smaller.move(
+            move.name,
+            (
+                becomes(target, value)
+                for target, value in changes
+                if not isinstance(target, Constant)
+            ),
+            when=cast(Conditions, substitute(move.when.args, replacements)),
+            cost=move.cost,
+        )

@@ -14,7 +14,9 @@ from typing import Any, Literal
 from ..core.declarations import Over
 from ..core.model import Model, require_model
 from ..core.numbers import spelt
+from ..core.replay import Replay
 from ..core.solution import Solution, checked_already
+from ..core.spaces import StateSpace, refuse_for_spaces
 from ..crosscheck.questions import Question
 from ..crosscheck.reports import BUCKETS, SolverReport, repeat_warnings, report_on
 from ..crosscheck.reproduction import write_python
@@ -85,7 +87,7 @@ class Disagreement(Record):
     Attributes:
         text: What differs, in words.
         culprit: The back end that the evaluator shows to be wrong, where it can.
-        solution: The values that they differ on, if there are any.
+        solution: The values that they differ on, if there are any. A false plan is not kept.
 
     >>> from unriddle import Backend, Model, check
     >>> class Hasty(Backend):
@@ -236,6 +238,9 @@ def check(
     Whole sets of solutions are compared as sums of 128-bit hashes, so memory use is bounded. A
     disagreement about a distribution, marginals or classes is not shrunk.
 
+    On a state space they are compared on its cheapest plans: their cost, their number, and the
+    plans themselves. A smaller example has fewer moves, as well as fewer rules and values.
+
     Once a count shows that there are too many solutions to list, back ends that can only list them
     are stopped. If the model has an objective, its own search order, or over 20,000 constraints,
     the three back ends most likely to finish get priority on the processor.
@@ -258,6 +263,7 @@ def check(
     """
     from ..crosscheck.parallel import reports_of  # Late: slow to import.
 
+    refuse_for_spaces(model, over=over, by=by, marginals=marginals, up_to_symmetry=up_to_symmetry)
     if workers != 1:
         warn(Ignored("workers is ignored: check gives each back end one process of its own"))
     clock = Clock(DEFAULT_TIME_LIMIT if time_limit is None else time_limit)
@@ -286,7 +292,7 @@ def check(
         SolverReport(b.label, "declined", skipped) if skipped else next(answers)
         for b, skipped in chosen
     ]
-    report = _report(model, reports, next(answers, None), found)
+    report = _report(model.copy(), reports, next(answers, None), found)
     missed = ("failed",) if solvers is None else ("failed", "declined")
     rows = zip(report.solvers, reports, strict=True)
     report.absent = [row for row, one in rows if row.status in missed and not one.wrong]
@@ -295,8 +301,8 @@ def check(
     for row in report.absent:
         warn(f"{row.name} {row.status}, so the verdict does not cover it: {row.reason}")
     if found and shrink and not question:
-        asked = [*searches, *proofs] if answered[-1].wrong else searches
-        backends = {search.backend.label: search.backend for search in asked}
+        backends = {backend.label: backend for backend, skipped in chosen if not skipped}
+        backends |= {each.backend.label: each.backend for each in proofs if answered[-1].wrong}
         report.minimal, report.reproducer = _shrunk(model, backends, answered, found[0], clock)
     report.seconds = clock.elapsed
     return report
@@ -406,6 +412,10 @@ def _report(
 def _disagreement(
     model: Model, text: str, culprit: str | None, values: Assignment | None
 ) -> Disagreement:
+    if isinstance(model, StateSpace):  # A plan that cannot be replayed has no states to show.
+        if values is None or Replay(model).fault(values):
+            return Disagreement(text, culprit, None)
+        return Disagreement(text, culprit, checked_already(model, values))
     domains = [variable.domain for variable in model.variables]
     if values is None or len(values) != len(domains) or not all(map(contains, domains, values)):
         return Disagreement(text, culprit, None)

@@ -19,6 +19,7 @@ from ...core.arrays import Array
 from ...core.domain import Domain
 from ...core.expressions import Expr, Variable
 from ...core.model import Model
+from ...core.spaces import StateSpace
 from ...core.walks import conjuncts
 from ..projections import shown_variables
 from .object_parts import Parts, parts_of_object
@@ -36,10 +37,16 @@ def fingerprint(model: Model, over: list[int] | None) -> str:
 
 
 def experiment_fingerprint(model: Model) -> str:
-    """A store's: a checkpoint's, with the objectives, the stated search and any MiniZinc source."""
+    """A store's: a checkpoint's, with the objectives, the stated search and any MiniZinc source.
+
+    A state space's has its start, its goal and its moves in order, as a stored plan has them.
+    """
     shown = [variable.index for variable in shown_variables(model)]
     phases = [[list(variables), select, choose] for variables, select, choose in model.phases]
-    parts = [fingerprint(model, shown), model.signs, model.objectives, phases]
+    parts: list[Any] = [fingerprint(model, shown), model.signs, model.objectives, phases]
+    if isinstance(model, StateSpace):
+        moves = [[move.cost, *move.roots] for move in model.moves]
+        parts += [model.start_condition, model.goal_condition, moves]
     return _Hashes(_parts).of(parts + (model.source.wording if model.source else []))
 
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any, ClassVar
 from typer import Option
 
 from ...core.model import Model
+from ...core.spaces import StateSpace
 from ...pictures.wording import plural
 from ...runtime.clock import GRACE
 from ...runtime.errors import ModelError, warn
@@ -75,6 +76,8 @@ class Check(Verb):
         try:
             if report.save() and report.minimal:
                 size = plural(len(report.minimal.rules), "constraint")
+                if isinstance(report.minimal, StateSpace):
+                    size = f"{plural(len(report.minimal.moves), 'move')} and {size}"
                 self.out.note(f"a model with {size} that shows it is in {report.saved_as}")
         except ModelError as error:  # The verdict matters more, and keeps its exit code.
             warn(str(error))
