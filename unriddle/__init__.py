@@ -62,7 +62,7 @@ if _typing.TYPE_CHECKING:
     from .tasks.from_cpmpy import from_cpmpy
     from .tasks.generate import Generated, generate
     from .tasks.grade import Grade, grade
-    from .tasks.hint import Hint, hint
+    from .tasks.hint import Hint, MoveHint, hint
     from .tasks.load import load, load_all
     from .tasks.marginals import Marginals, marginals
     from .tasks.opening_scores import opening_scores
@@ -121,6 +121,7 @@ __all__ = [
     "Measurement",
     "Model",
     "ModelError",
+    "MoveHint",
     "Plan",
     "Proof",
     "Report",

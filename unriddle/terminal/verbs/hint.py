@@ -15,11 +15,13 @@ from ..verb import Verb
 
 
 class GiveHint(Verb):
-    """Say what is easiest to fill in next, and why."""
+    """Say what is easiest to fill in next, and why; or give a best next move."""
 
     unanswered = Hint().to_dict()
 
-    known: Annotated[str | None, Option(metavar="FILE", help="What is filled in so far.")] = None
+    known: Annotated[
+        str | None, Option(metavar="FILE", help="What is filled in so far, or the moves made.")
+    ] = None
     over: Over = None
 
     entries: str | None = None
