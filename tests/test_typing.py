@@ -100,6 +100,24 @@ result = u.solve(model, start_from={"x": 3}, assume=[x > 2], on_solution=is_enou
 assert result.solution is not None
 solution = result.solution
 texts: list[str] = [each.text for each in u.violations(model, solution)]
+
+
+@u.puzzle
+def hops(most: int) -> u.StateSpace:
+    return u.StateSpace()
+
+
+space = hops(3)
+at, lit = space.int_var("at", 0, 2), space.bool_array("lit", (3, 3))
+side, load = space.enum_var("side", ["near", "far"]), space.int_dict("load", ["near", "far"], 0, 2)
+hats, sides = space.enum_dict("hats", [1, 2], ["red"]), space.enum_array("sides", 2, ["far"])
+space.start(at == 0, ~lit, (each == 0 for each in load.values()), side == "near")
+space.goal(lit[0, 0], label="done")
+space.move("a", u.becomes(lit[at, 0], True), u.becomes(side, "far"), when=at < 2, cost=np.int64(2))
+space.move("b", (u.becomes(each, 0) for each in [at, load[side]]), u.becomes(hats, "red"))
+space.move("c", [u.becomes(lit, lit.T), u.becomes(load, 1)], u.becomes(sides, side), when=lit[0])
+space.move("d", u.becomes([at, side], [1, "far"]), u.becomes(lit[at], False))
+advice = u.hint(space, {"moves": []}, solver="backtrack")
 """
 STATUSES = "solved", "optimal", "unsatisfiable", "stopped"
 #: Each type, and expressions that have it.
@@ -144,6 +162,9 @@ TYPES = {
     "list[list[int]]": "solution[grid]; solution[[row, row]]",
     "list[list[str]]": "solution[week]; solution[paths]",
     "dict[str, int]": "solution[age]",
+    "StateSpace": "space; space.copy()",
+    "MoveHint": "advice; u.hint(space, ['a'])",
+    "Hint": "u.hint(model)",
     "dict[str, str]": "solution[pet]",
 }
 MISTAKES = [
@@ -174,6 +195,12 @@ MISTAKES = [
     "u.minimum(model)",
     "u.connected([('a', 'b')])",
     "solution[model]",
+    "space.move('e', at == 1)",
+    "space.move('e', u.becomes('at', 1))",
+    "space.move('e', u.becomes(1, at))",
+    "space.move('e', when=at)",
+    "space.move('e', cost=at)",
+    "space.start(u.becomes(at, 1))",
 ]
 
 
@@ -255,6 +282,7 @@ ANY_VALUE = {
     "EnumArray.__getitem__ return",
     "Model.__getitem__ return",  # By name.
     "Solution.__getitem__ return",  # By name.
+    *("StateSpace.__getitem__ return", "Plan.__getitem__ return"),  # By name.
     "element return",  # Only of a NumPy array.
     "map_report return",
     "Marginals.__getitem__ return",  # By name.

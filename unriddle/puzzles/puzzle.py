@@ -6,7 +6,7 @@ import functools
 import inspect
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Generic, NamedTuple, ParamSpec, overload
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, ParamSpec, TypeVar, overload
 
 from ..core.model import Model
 from ..core.origin import Origin, extent_of
@@ -14,6 +14,13 @@ from ..core.snapshots import Snapshot
 from ..runtime.errors import ModelError, suggestion
 
 P = ParamSpec("P")
+M = TypeVar("M", bound=Model)
+if TYPE_CHECKING:  # Before Python 3.13, only a type checker knows of defaults.
+    import typing_extensions
+
+    Built = typing_extensions.TypeVar("Built", bound=Model, default=Model, covariant=True)
+else:
+    Built = TypeVar("Built", bound=Model, covariant=True)
 Reader = Callable[..., Any]
 Hook = Callable[..., Any]
 
@@ -44,7 +51,7 @@ class Address(NamedTuple):
     is_square: bool = False
 
 
-class Puzzle(Generic[P]):
+class Puzzle(Generic[P, Built]):
     """Called like the function that it wraps. Its models remember where they came from."""
 
     address: Address | None = None  # For one that was pickled without it.
@@ -53,7 +60,7 @@ class Puzzle(Generic[P]):
 
     def __init__(
         self,
-        build: Callable[P, Model],
+        build: Callable[P, Built],
         read: Reader | None = None,
         draw: Hook | None = None,
         summarise: Hook | None = None,
@@ -79,7 +86,7 @@ class Puzzle(Generic[P]):
     def title(self) -> str:
         return "Puzzle" if self.name == "<lambda>" else self.name.replace("-", " ").capitalize()
 
-    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> Model:
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> Built:
         model = self.build(*args, **kwargs)
         if not isinstance(model, Model):
             raise ModelError(f"{self.name} returned {model!r}: end it with `return model`")
@@ -113,7 +120,7 @@ def call_hook(hook: Hook, offered: Mapping[str, Any], *args: Any) -> Any:
 
 
 @overload
-def puzzle(build: Callable[P, Model], /) -> Puzzle[P]: ...
+def puzzle(build: Callable[P, M], /) -> Puzzle[P, M]: ...
 @overload
 def puzzle(
     *,
@@ -125,7 +132,7 @@ def puzzle(
     answers: Hook | None = None,
     write: Hook | None = None,
     address: Address | None = None,
-) -> Callable[[Callable[P, Model]], Puzzle[P]]: ...
+) -> Callable[[Callable[P, M]], Puzzle[P, M]]: ...
 def puzzle(
     build: Callable[..., Model] | None = None,
     /,
