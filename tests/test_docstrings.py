@@ -22,6 +22,7 @@ METHODS = {
     unriddle.Model: "int_var bool_var int_array bool_array int_dict bool_dict add minimize "
     "prefer enum_var enum_array enum_dict maximize search symmetry copy with_rules restricted "
     "variables_of",
+    unriddle.StateSpace: "start goal move copy",
     unriddle.Dialogue: "agent that say report",
     unriddle.Comparison: "load report to_csv plot",
     unriddle.BaseResult: "to_dict pictures paragraphs",
