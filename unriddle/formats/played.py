@@ -10,6 +10,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterable
+from itertools import accumulate
 
 from ..runtime.errors import ModelError, suggestion
 from .lines import numbered
@@ -18,7 +19,7 @@ from .typed import normalised
 _NUMBERED = re.compile(r"([0-9]{1,9})[.):]\s*(.+)")
 _REMARK = re.compile(r"(?:^#|\s#(?:\s|$)).*")
 # `solve` prints these around the names.
-_STATE = re.compile(r"(?<=\S)(?<![0-9][.):]) {3}.*")
+_STATE = re.compile(r" {3}.*")
 _COST = re.compile(r"\(cost [0-9]+\)$")
 _CLOSING = re.compile(r"(optimal|stopped), .*\(.* m?s\)")
 _FIRST = re.compile(r"\n *1\. ")
@@ -56,16 +57,14 @@ class MoveNames:
 
     def _entry(self, line: str) -> tuple[int | None, str]:
         """Its number and its name. As little is cut off as will leave a name that is declared."""
-        number, text = None, line
-        for cut in None, _REMARK, _STATE, _COST:
-            text = cut.sub("", text).strip() if cut else text
-            if self._meanings(text):
-                return None, text
-            if parts := _NUMBERED.fullmatch(text):
-                number = int(parts[1])
-                if self._meanings(parts[2]):
-                    break
-        return (number, parts[2]) if parts else (None, text)
+        readings: list[tuple[int | None, str]] = [(None, line)]
+        if parts := _NUMBERED.fullmatch(line):
+            readings.append((int(parts[1]), parts[2]))
+        for number, whole in readings:
+            for name in accumulate([_REMARK, _STATE, _COST], _without, initial=whole):
+                if self._meanings(name):
+                    return number, name
+        return number, name
 
     def _meanings(self, typed: str) -> list[str]:
         return [typed] if typed in self.declared else self._loosely.get(_loose(typed), [])
@@ -84,3 +83,7 @@ class MoveNames:
 
 def _loose(name: str) -> str:
     return " ".join(normalised(name).casefold().split())
+
+
+def _without(text: str, part: re.Pattern[str]) -> str:
+    return part.sub("", text).strip()
