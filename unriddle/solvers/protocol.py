@@ -144,9 +144,9 @@ class Backend:
     delegates: ClassVar[bool] = False
     #: Whether it follows a model's stated search, and whether it is quick to read a large model.
     #: When cores are scarce, `check` favours those that are likeliest to finish.
-    follows_search: ClassVar[bool] = False
+    follows_search: bool = False
     #: Whether it copes with a large model, for which `check` then favours it.
-    suits_large_models: ClassVar[bool] = False
+    suits_large_models: bool = False
     #: Whether it knows a user's constraint only by its meaning, and never decomposes it.
     uses_meanings_only: ClassVar[bool] = False
     #: Whether it takes state spaces, and nothing else. Any other back end gets them unrolled.

@@ -33,6 +33,8 @@ class Unrolled(Planner):
     def __init__(self, backend: Backend) -> None:
         self.backend, self.name, self.options = backend, backend.name, backend.options
         self.counts_without_listing = backend.counts_without_listing
+        self.follows_search = backend.follows_search
+        self.suits_large_models = backend.suits_large_models
         self._called = backend.label
 
     def unavailable(self) -> str | None:
