@@ -1,3 +1,5 @@
+import itertools
+import random
 import subprocess
 import sys
 import threading
@@ -114,3 +116,13 @@ def test_on_one_core_it_turns_to_its_neighbourhood_search(capfd):
     first, second = phases("cpsat:log_search_progress=true")
     assert "use_lns_only" not in first and "use_lns_only: true" in second
     assert len(phases("cpsat:log_search_progress=true,use_lns=false")) == 1
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_tables_on_two_variables_that_fix_each_other_keep_their_solutions(m, seed):
+    rng, pairs = random.Random(seed), list(itertools.product(range(3), repeat=2))
+    x, y, *looked_up = m.int_array("x", 5, 0, 2)
+    rows = list(zip(rng.sample(range(3), 2), rng.sample(range(3), 2), strict=True))
+    m.add(u.table([x, y], rows))
+    m.add(u.table([x, y, z], [(*pair, rng.randrange(3)) for pair in pairs]) for z in looked_up)
+    assert u.count(m, solver="cpsat") == 2

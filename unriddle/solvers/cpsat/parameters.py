@@ -58,6 +58,8 @@ FIXED = {
     "auto_detect_greater_than_at_least_one_of": False,
     # On the hard suite, switching this off changes no answer, and takes 1.05 of the time.
     "presolve_inclusion_work_limit": 0,  # A false optimum: google/or-tools#5293.
+    # It takes a literal that a clause has twice, as tables leave it, for two that cannot both hold.
+    "find_clauses_that_are_exactly_one": False,
     "absolute_gap_limit": 0,  # The gap is a float, and so inexact past 2^53.
     "catch_sigint_signal": False,  # It would swallow Ctrl-C.
 }
