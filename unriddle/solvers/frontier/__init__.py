@@ -21,7 +21,8 @@ from typing import TYPE_CHECKING, Any
 from ...core.expressions import Expr
 from ...core.model import Model
 from ...runtime.clock import Clock
-from ...runtime.errors import Declined, LimitReached, ModelError
+from ...runtime.errors import Declined, LimitReached
+from ..memory import check_memory_option
 from ..protocol import Backend, Job, Values, build_of
 
 if TYPE_CHECKING:
@@ -83,8 +84,7 @@ class Frontier(Backend):
 
     def check_options(self, options: Mapping[str, Any]) -> None:
         super().check_options(options)
-        if options.get("memory", 1) <= 0:
-            raise ModelError("frontier's memory is a number of megabytes above 0")
+        check_memory_option(self.name, options)
 
     def version(self) -> str:
         return build_of(f"{__name__}.layers")

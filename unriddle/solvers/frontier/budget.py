@@ -4,23 +4,15 @@ from __future__ import annotations
 
 import time
 
-import psutil
-
 from ...runtime.clock import Clock
-from ...runtime.errors import LimitReached
+from ..memory import Allowance
 
-MEGABYTE = 1 << 20
 _SECONDS_BETWEEN_LOOKS = 0.005
-_MOST_STATES = 1 << 30  # They are numbered in 32 bits.
 
 
 class Budget:
-    """`megabytes` bounds the process's growth; 0 stands for half of the memory that is free."""
-
     def __init__(self, clock: Clock, megabytes: float) -> None:
-        self.clock, self.process = clock, psutil.Process()
-        self.allowed = megabytes * MEGABYTE or psutil.virtual_memory().available / 2
-        self.baseline = self.process.memory_info().rss
+        self.clock, self.allowance = clock, Allowance("frontier", megabytes)
         self.layer = self.layers = self.widest = 0
         self.looked = 0.0
 
@@ -31,13 +23,7 @@ class Budget:
             return
         self.looked = time.monotonic()
         self.clock.tick(self.progress)
-        if self.process.memory_info().rss + wanted - self.baseline > self.allowed:
-            raise LimitReached(
-                f"{self.progress}, past the memory budget of {self.allowed / MEGABYTE:,.0f} MB: "
-                "raise it with frontier:memory=MEGABYTES"
-            )
-        if width > _MOST_STATES:
-            raise LimitReached(f"{self.progress}, which is more than it can number")
+        self.allowance.check(self.progress, width, wanted)
 
     @property
     def progress(self) -> str:

@@ -12,9 +12,9 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i32, i64
 
+from ..states import WORD, WORD_MASK, States, states_of, words_for
 from .arcs import Arcs, Move
 from .packed import PackedMachine
-from .states import WORD, WORD_MASK, States, states_of, words_for
 
 # What a machine's last state is: only not dead, a part of the cost, or a part of the term.
 REQUIRED: Final = 0
@@ -147,7 +147,9 @@ class Sweep:
                     if not touch.machine.step(row, touch.turn, moves[move].place):
                         break
                 else:
-                    arcs.add(source, following.number(row) if merging else following.add(row), move)
+                    arcs.add(
+                        source, following.number(row) if merging else following.add(row, 0), move
+                    )
             self.effort += plan.first[part + 1] - plan.first[part] + 1
             if self.effort > _BETWEEN_POLLS:
                 self.effort = 0

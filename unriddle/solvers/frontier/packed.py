@@ -11,7 +11,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from .states import WORD
+from ..states import WORD
 
 #: The turn of an operand that is a constant.
 ALREADY: Final = -1
