@@ -64,7 +64,13 @@ GROUPS = {
     ],
     "frontier": [
         f"unriddle/solvers/frontier/{name}.py"
-        for name in ("arcs", "layers", "packed", "pairing", "partitions", "states")
+        for name in ("arcs", "layers", "packed", "pairing", "partitions")
+    ],
+    "states": ["unriddle/solvers/states.py"],
+    "explore": [
+        str(path)
+        for path in sorted(Path("unriddle/solvers/explore").glob("[!_]*.py"))
+        if path.stem not in ("problem", "strategy")
     ],
     "flatzinc": [
         f"unriddle/exchange/flatzinc/{name}.py"

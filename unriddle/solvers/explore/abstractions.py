@@ -1,0 +1,173 @@
+"""A smaller space, in which the codes that a pattern does not tell apart are one."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from typing import Final, final
+
+from librt.vecs import append, vec
+from mypy_extensions import i32, i64
+
+from ...core.domain import Domain
+from ..states import States
+from .buckets import NEVER, Buckets
+from .layout import Layout, members
+from .meter import Meter
+from .operators import Operator
+from .patterns import Part
+from .remappings import Remappings, addend
+from .successors import BATCH, Successors
+from .terms import Terms
+
+_MOST_CASES: Final = 1024
+_ARCS_FOR_A_STATE: Final = 8
+
+
+class TooLarge(Exception):
+    """The abstraction has more states or operators than were allowed."""
+
+
+@final
+class Abstraction:
+    """Guards are dropped, so whatever can be done in the true space can be done here.
+
+    It is explored forwards from the starts, and so holds no state that only a goal could lead to.
+    """
+
+    def __init__(self, whole: Layout, pattern: list[Part]) -> None:
+        self.whole, self.pattern = whole, pattern
+        told_apart: dict[int, int] = {}
+        for part in pattern:
+            for variable, codes in part.facts.items():
+                told_apart[variable] = told_apart.get(variable, 0) | codes
+        #: For each variable that it keeps, its place here, and what each of its codes becomes.
+        self.places = {variable: place for place, variable in enumerate(sorted(told_apart))}
+        self.codes = {x: _merged(told_apart[x], whole.fields[x].size) for x in self.places}
+        self.layout = Layout([Domain.between(0, max(self.codes[x])) for x in self.places])
+        self.mapping, zeros = Remappings(self.layout.width, True), [0] * self.layout.width
+        fields = [(whole.fields[x], self.layout.fields[at], x) for x, at in self.places.items()]
+        self.mapping.add(zeros, zeros, [addend(old, new, self.codes[x]) for old, new, x in fields])
+        self.states = States(self.layout.width, 0)
+        self.operators: list[Operator] = []
+        self.shares: list[int] = []
+        #: The arcs of state `s` are those from `first[s]`. Each has a target and an operator.
+        self.first, self.targets, self.labels = vec[i32](), vec[i32](), vec[i32]()
+
+    def take(self, operator: Operator, share: int, known: dict[Hashable, int]) -> None:
+        """Gain its images, which cost the `share` in a sum. `known` numbers those already there."""
+        for image in self.images(operator):
+            if not image.changed:
+                continue
+            number = known.setdefault(image.signature(), len(known))
+            if number == len(self.operators):
+                self.operators.append(image)
+                self.shares.append(share)
+            self.operators[number].cost = min(self.operators[number].cost, image.cost)
+            self.shares[number] = min(self.shares[number], share)
+
+    def images(self, operator: Operator) -> list[Operator]:
+        """Where its outcome depends on what is not kept, there is one for each outcome."""
+        lookups = [(x, lookup) for x, lookup in operator.lookups.items() if x in self.places]
+        hidden = list({x.source for at, x in lookups if not self._table(operator, at)})
+        if operator.cases(hidden) > _MOST_CASES:
+            raise TooLarge
+        return [self._image(each) for each in operator.split(hidden)]
+
+    def explore(self, starts: States, most: i64, meter: Meter) -> None:
+        """It raises TooLarge past so many states."""
+        states, successors = (
+            self.states,
+            Successors(self.layout, self.operators, Terms(self.layout)),
+        )
+        row, batch, done = vec[i64]([0] * states.width), successors.batch(), i64(0)
+        for number in range(starts.size):
+            self.mapping.apply(0, starts.words, number * starts.width, row, 0)
+            states.number(row)
+        while done < states.size:
+            batch.size, end = 0, min(states.size, done + BATCH)
+            while done < end and batch.size < BATCH:
+                self.first = append(self.first, i32(len(self.targets) + batch.size))
+                successors.expand(states.words, done, batch)
+                done += 1
+            states.number_all(batch.rows, batch.size, batch.numbers, True)
+            for at in range(batch.size):
+                self.targets = append(self.targets, i32(batch.numbers[at]))
+                self.labels = append(self.labels, i32(batch.operators[at]))
+            if states.size > most or len(self.targets) > min(_ARCS_FOR_A_STATE * most, 1 << 30):
+                raise TooLarge
+            meter.spend(BATCH, states, 16 * len(self.targets))
+        self.first = append(self.first, i32(len(self.targets)))
+
+    def turn_round(self, meter: Meter) -> None:
+        """From now on, each arc leads from where it ended to where it began."""
+        arcs, size = len(self.targets), self.states.size
+        first = vec[i32]([0] * (size + 1))
+        for target in self.targets:
+            first[i64(target)] += 1
+        for state in range(size):
+            first[state + 1] += first[state]
+        sources, labels = vec[i32]([0] * arcs), vec[i32]([0] * arcs)
+        for state in range(size):
+            for arc in range(i64(self.first[state]), i64(self.first[state + 1])):
+                target = self.targets[arc]
+                first[i64(target)] -= 1
+                sources[i64(first[i64(target)])] = i32(state)
+                labels[i64(first[i64(target)])] = self.labels[arc]
+            meter.spend(1, self.states)
+        self.first, self.targets, self.labels = first, sources, labels
+
+    def distances(self, goals: list[Operator], costs: vec[i64], meter: Meter) -> vec[i32]:
+        """To a goal, from each state, by Dijkstra's algorithm. The arcs must be turned round."""
+        goal = Successors(self.layout, [self._image(each) for each in goals], Terms(self.layout))
+        distances, queue = vec[i32]([NEVER] * self.states.size), Buckets()
+        for state in range(self.states.size):
+            if goal.applies(self.states.words, state):
+                distances[state] = 0
+                queue.push(0, state)
+        first, targets, labels = self.first, self.targets, self.labels
+        while (distance := queue.least) < NEVER:
+            while (state := queue.pop()) >= 0:
+                if i64(distances[state]) == distance:
+                    for arc in range(i64(first[state]), i64(first[state + 1])):
+                        total = min(distance + costs[i64(labels[arc])], NEVER - 1)
+                        if total < i64(distances[other := i64(targets[arc])]):
+                            distances[other] = i32(total)
+                            queue.push(total, other)
+                meter.spend(2, self.states)
+            queue.settle()
+        return distances
+
+    def _table(self, operator: Operator, target: int) -> list[int]:
+        """A lookup's image; or nothing, if what is kept of its source does not settle it."""
+        source, table = operator.lookups[target]
+        if source not in self.places:
+            return []
+        image = [-1] * self.layout.fields[self.places[source]].size
+        for code in members(operator.allowed(source)):
+            old, new = self.codes[source][code], self.codes[target][table[code]]
+            if image[old] not in (-1, new):
+                return []
+            image[old] = new
+        return [max(code, 0) for code in image]
+
+    def _image(self, operator: Operator) -> Operator:
+        image, places = Operator(self.layout.fields, operator.move, operator.cost), self.places
+        for variable, allowed in operator.tests.items():
+            if variable in places:
+                image.test(
+                    places[variable], sum({1 << self.codes[variable][x] for x in members(allowed)})
+                )
+        for target, code in operator.writes.items():
+            if target in places:
+                image.write(places[target], self.codes[target][code])
+        for target, lookup in operator.lookups.items():
+            if target in places:
+                image.look_up(places[target], places[lookup.source], self._table(operator, target))
+        return image
+
+
+def _merged(kept: int, size: int) -> list[int]:
+    """Each code that is kept has a number of its own, and all the others have 0."""
+    first = int(kept != (1 << size) - 1)
+    numbers = {code: number for number, code in enumerate(members(kept), first)}
+    return [numbers.get(code, 0) for code in range(size)]

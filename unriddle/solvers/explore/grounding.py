@@ -1,0 +1,209 @@
+"""Turns each move into operators, by cases on a few variables, until little or nothing is left.
+
+A condition on one small variable is a test, and a term of one is a lookup. A move's cases never
+overlap, so that no plan is counted twice.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from itertools import product
+from typing import Final, final
+
+from ...core.arithmetic import Element
+from ...core.expressions import Expr
+from ...core.moves import Move, Update, choices_in
+from ..transitions import is_a_clash, transition_of
+from .layout import Layout, is_single, members
+from .operators import CLASH, Operator
+from .terms import CONSTANT, Substitution, Term, Terms, conjuncts_of
+from .translation import Translation
+
+#: The most cases of one move: to settle its indices, and to settle anything else.
+_MOST_CASES: Final = 4096
+_FEW_CASES: Final = 64
+
+
+@final
+class _Case:
+    """`values` has the new value of each variable that changes. `known` holds in every state."""
+
+    def __init__(
+        self, tests: dict[int, int], guards: list[Term], values: dict[int, Term], known: list[Term]
+    ) -> None:
+        self.tests, self.guards, self.values, self.known = tests, guards, values, known
+
+
+@final
+class Grounder:
+    def __init__(self, layout: Layout, rules: Sequence[Expr], tick: Callable[[], None]) -> None:
+        self.fields, self.tick = layout.fields, tick
+        self.terms = Terms(layout)
+        self.translation = Translation(self.terms)
+        self.rules = [each for rule in rules for each in conjuncts_of(self.translation.of(rule))]
+
+    def condition(self, condition: Expr, move: int = 0, cost: int = 0) -> list[Operator]:
+        """Operators that change nothing, one of which applies just where the condition holds."""
+        case = self._settled(_Case({}, [self.translation.of(condition)], {}, []))
+        return [self._operator(each, move, cost) for each in self._split(case, _MOST_CASES)]
+
+    def move(self, move: Move, index: int, cost: int) -> list[Operator]:
+        """Those that lead nowhere are left out: they are in no cheapest plan."""
+        operators, placings = [], self._placings(move)
+        for placing in placings:
+            self.tick()
+            fixed = self._fixing(placing)
+            updates = [Update(self._picked(x.target, fixed), x.value) for x in move.updates]
+            transition = transition_of(updates)
+            guards = [self.translation.of(each) for each in [move.when, *transition.conditions]]
+            values = {at: self.translation.of(value) for at, value in transition.values.items()}
+            case = self._settled(self._after(_Case(placing, guards, values, []), fixed))
+            room = _MOST_CASES // len(placings)
+            for each in self._split(self._within_the_rules(case), room):
+                if (operator := self._operator(each, index, cost)).changed:
+                    operators.append(operator)
+            if transition.clashes:
+                clash = fixed.of(self.translation.of(is_a_clash(move.when, transition)))
+                clashes = self._split(self._settled(_Case(placing, [clash], {}, [])), room)
+                operators += [self._operator(each, index, CLASH) for each in clashes]
+        return operators
+
+    def _placings(self, move: Move) -> list[dict[int, int]]:
+        """Tests that settle which variables the move changes, if there are not too many ways."""
+        scope = 0
+        for update in move.updates:
+            for choice in choices_in(update.target) if update.target.args else []:
+                scope |= self.translation.of(choice.args[0]).scope if choice.args else 0
+        variables = members(scope)
+        if not 0 < self._ways({}, variables) <= _MOST_CASES:
+            return [{}]
+        options = [[(at, 1 << code) for code in range(self.fields[at].size)] for at in variables]
+        return [dict(each) for each in product(*options)]
+
+    def _picked(self, target: Expr, fixed: Substitution) -> Expr:
+        """The variable that a target comes to, if that is now known."""
+        choice = target
+        while isinstance(choice, Element):
+            index = fixed.of(self.translation.of(choice.args[0]))
+            if index.kind != CONSTANT or not fixed.of(self.translation.defined(target)).lo:
+                return target
+            choice = choice.args[1 + index.lo]
+        return choice
+
+    def _within_the_rules(self, case: _Case | None) -> _Case | None:
+        """With guards that keep the next state in its domains, and true to the rules."""
+        if case is None:
+            return None
+        fixed, following = self._fixing(case.tests), Substitution(self.terms, case.values)
+        touched = [rule for rule in self.rules if rule.scope & following.scope]
+        domains = [
+            self.translation.among(x, self.fields[at].domain) for at, x in case.values.items()
+        ]
+        guards = case.guards + domains + [fixed.of(following.of(rule)) for rule in touched]
+        return self._settled(_Case(case.tests, guards, case.values, [fixed.of(x) for x in touched]))
+
+    def _settled(self, case: _Case) -> _Case | None:
+        """With every guard that can be a test made one. None if it can never apply."""
+        tests, guards, decided = case.tests.copy(), [], dict[int, int]()
+        known = {each for condition in case.known for each in conjuncts_of(condition)}
+        for guard in dict.fromkeys([each for x in case.guards for each in conjuncts_of(x)]):
+            if guard is self.terms.false:
+                return None
+            if guard is self.terms.true or guard in known:
+                continue
+            if not self.terms.can_tabulate(guard):
+                guards.append(guard)
+                continue
+            variable, codes = guard.variable, 0
+            for code, truth in enumerate(self.terms.table_of(guard)):
+                codes |= truth << code
+            tests[variable] = codes = codes & tests.get(variable, codes)
+            if not codes:
+                return None
+            if is_single(codes):
+                decided[variable] = codes
+        settled = _Case(tests, guards, case.values, case.known if guards else [])
+        return self._settled(self._after(settled, self._fixing(decided))) if decided else settled
+
+    def _split(self, case: _Case | None, room: int) -> list[_Case]:
+        """Cases that together are this one. There is `room` for so many."""
+        if case is None:
+            return []
+        if (variable := self._variable_to_split(case, room)) < 0:
+            return [case]
+        self.tick()
+        codes = members(case.tests.get(variable, self.fields[variable].everything))
+        alike: dict[object, _Case] = {}
+        for code in codes:
+            part = self._after(case, self._fixing({variable: 1 << code}))
+            part.tests = {**case.tests, variable: 0}
+            key = tuple(part.guards), tuple(part.values.values()), tuple(part.known)
+            alike.setdefault(key, part).tests[variable] |= 1 << code
+        parts = [self._split(self._settled(part), room // len(alike)) for part in alike.values()]
+        return [each for part in parts for each in part]
+
+    def _variable_to_split(self, case: _Case, room: int) -> int:
+        """An index, or else the first of a few variables that would leave only tables. Or -1."""
+        tangled = [x for x in [*case.guards, *case.values.values()] if x.scope & (x.scope - 1)]
+        for term in tangled:
+            if term.indices and 0 < self._ways(case.tests, members(term.indices)) <= room:
+                return members(term.indices)[0]
+        scopes = [members(term.scope) for term in tangled if term.scope.bit_count() < 9]
+        scopes = [each for each in scopes if self._ways(case.tests, each)]
+        chosen: list[int] = []
+        while scopes:
+            uses: dict[int, int] = {}
+            for scope in scopes:
+                for at in scope:
+                    uses[at] = uses.get(at, 0) + 1
+            chosen.append(
+                min([(-n, self._ways(case.tests, [at]), at) for at, n in uses.items()])[2]
+            )
+            if self._ways(case.tests, chosen) > min(room, _FEW_CASES):
+                return -1
+            scopes = [[at for at in scope if at != chosen[-1]] for scope in scopes]
+            scopes = [scope for scope in scopes if len(scope) > 1]
+        return chosen[0] if chosen else -1
+
+    def _ways(self, tests: dict[int, int], variables: list[int]) -> int:
+        """To give these variables codes. It is 0 if any is not small."""
+        ways = 1
+        for variable in variables:
+            ways *= tests.get(variable, self.fields[variable].everything).bit_count()
+        return ways
+
+    def _fixing(self, tests: dict[int, int]) -> Substitution:
+        values = {
+            variable: self.terms.constant(self.fields[variable].values[codes.bit_length() - 1])
+            for variable, codes in tests.items()
+            if is_single(codes)
+        }
+        return Substitution(self.terms, values)
+
+    def _after(self, case: _Case, fixed: Substitution) -> _Case:
+        guards, known = [fixed.of(x) for x in case.guards], [fixed.of(x) for x in case.known]
+        return _Case(case.tests, guards, {at: fixed.of(x) for at, x in case.values.items()}, known)
+
+    def _operator(self, case: _Case, move: int, cost: int) -> Operator:
+        operator = Operator(self.fields, move, cost)
+        operator.guards = case.guards
+        for variable, codes in case.tests.items():
+            operator.test(variable, codes)
+        for target, value in case.values.items():
+            field = self.fields[target]
+            if value.kind == CONSTANT:
+                operator.write(target, field.code(value.lo))
+            elif field.is_small and self.terms.can_tabulate(value):
+                table = [field.ranks.get(each, 0) for each in self.terms.table_of(value)]
+                operator.look_up(target, value.variable, table)
+            elif value is not self.terms.variable(target):
+                operator.formulas[target] = self._code_of(value, target)
+        return operator
+
+    def _code_of(self, value: Term, variable: int) -> Term:
+        """A small variable's code skips the holes in its domain."""
+        field = self.fields[variable]
+        spans = field.domain.intervals if field.is_small else ()
+        beyond = [self.terms.within(value, lo, field.domain.hi) for lo, _ in spans[1:]]
+        holes = [spans[place][1] + 1 - lo for place, (lo, _) in enumerate(spans[1:])]
+        return self.terms.sum([value, *beyond], [1, *holes], -field.domain.lo)

@@ -1,0 +1,74 @@
+"""Counts the states at each least cost. An orbit counts as all of its states."""
+
+from __future__ import annotations
+
+from typing import final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from ..states import States
+from .best_first import BestFirst
+from .buckets import NEVER
+from .meter import Meter
+from .orbits import Orbits
+from .successors import BATCH, Successors
+
+
+@final
+class Survey:
+    """A cost goes in `counts` when its number is final. `last` is a state of the last one."""
+
+    def __init__(self, successors: Successors, orbits: Orbits, meter: Meter) -> None:
+        self.successors, self.orbits, self.meter = successors, orbits, meter
+        self.counts: dict[int, int] = {}
+        self.last = vec[i64]()
+
+    def breadth_first(self, starts: States, cost: int) -> None:
+        """For moves that all have this cost. The table is the queue, and nothing else is kept."""
+        successors, orbits, width = self.successors, self.orbits, self.successors.width
+        states, batch = States(width, 0), successors.batch()
+        for number in range(starts.size):
+            row = starts.words[number * width : (number + 1) * width]
+            orbits.canonicalise(row, 1)
+            states.number(row)
+        done, distance = i64(0), 0
+        while done < (end := states.size):
+            self.counts[distance] = self._weight(states, done, end)
+            self.meter.seen, distance = end, distance + cost
+            while done < end:
+                batch.size, first = 0, done
+                while done < min(end, first + BATCH) and batch.size < BATCH:
+                    successors.expand(states.words, done, batch)
+                    done += 1
+                orbits.canonicalise(batch.rows, batch.size)
+                states.number_all(batch.rows, batch.size, batch.numbers, True)
+                self.meter.seen = states.size
+                self.meter.spend(batch.size + done - first, states)
+        self.last = states.words[max(done - 1, 0) * width :]
+
+    def uniform_cost(self, starts: States, unit: int) -> None:
+        """For any others. The operators' costs are in this unit."""
+        search = BestFirst(self.successors, self.orbits, self.meter, None, [])
+        search.begin_at(starts)
+        width = self.successors.width
+        while (cost := search.open.least) < NEVER:
+            count: i64 = 0
+            for entry in search.open.first():
+                if not search.is_closed[number := i64(entry)]:
+                    if not count:
+                        self.last = search.states.words[number * width : (number + 1) * width]
+                    count += self._weight(search.states, number, number + 1)
+            if count:
+                self.counts[int(cost) * unit] = count
+            while search.open.least == cost:
+                search.step()
+
+    def _weight(self, states: States, first: i64, end: i64) -> i64:
+        if not len(self.orbits.elements):
+            return end - first
+        weight: i64 = 0
+        for number in range(first, end):
+            weight += self.orbits.size(states.words, number)
+            self.meter.spend(1, states)
+        return weight
