@@ -18,7 +18,6 @@ from ...runtime.errors import Interrupted, LimitReached
 from ...tasks._plain import plain
 from ...tasks.reachable import Distances, reachable
 from ..command import Exit
-from ..options import Workers
 from ..verb import Verb
 
 
@@ -27,10 +26,8 @@ class Reachable(Verb):
 
     unanswered: ClassVar = {"status": "stopped", "distances": {}}
     unanswered |= dict.fromkeys(["states", "farthest", "solver", "seconds", "reason"])
-    shares_batches = True
 
     svg: Annotated[str | None, Option(metavar="FILE", help="Save the chart and that state.")] = None
-    workers: Workers = 1
 
     def answer(self, model: Model) -> Exit:
         stats: dict[str, Any] = {}
