@@ -29,13 +29,14 @@ from hard.memory import memory
 from hard.sections import hard, hard_check
 from limits import limits
 from modelling import modelling
+from moves.sections import moves_korf, moves_plans, moves_reachable
 from pencil import pencil, tours
 from presolve import presolve, presolve_cost
 from proofs import proofs
 from sat_engines import sat_engines
 from setting import grades, setting
 from shapes import all_marginals, shapes
-from timing import report, timed, timed_process
+from timing import UNRIDDLE, report, timed, timed_process
 from variant_sudokus import variant_sudokus
 
 from unriddle import Model, Variable, count, export, load, solutions, solve
@@ -47,8 +48,6 @@ from unriddle.models.magic_square import magic_square
 from unriddle.models.queens import queens
 from unriddle.runtime.machine import machine
 
-# Without -P, Python would run the clone's uncompiled source in place of what is installed.
-UNRIDDLE = [sys.executable, "-P", "-m", "unriddle"]
 partial = functools.partial
 
 
@@ -318,6 +317,9 @@ MEASURES = (
     anytime_plans,
     anytime_challenge,
     proofs,
+    moves_reachable,
+    moves_plans,
+    moves_korf,
     memory,
 )
 SECTIONS = {measure.__name__: measure for measure in MEASURES}

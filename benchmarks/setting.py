@@ -8,14 +8,13 @@ from the clues, so building the model counts. A hint includes showing that the s
 
 import os
 import statistics
-import sys
 import tempfile
 import time
 from functools import partial
 from pathlib import Path
 
 from comparing import heading, row
-from timing import on_one_core, timed_process
+from timing import UNRIDDLE, on_one_core, timed_process
 
 from unriddle import generate, grade, hint, load, load_all, solve
 
@@ -76,15 +75,7 @@ def setting():
     )
     with tempfile.TemporaryDirectory() as folder:
         for name in "sudoku", "slitherlink":
-            command = [
-                sys.executable,
-                "-P",
-                "-m",
-                "unriddle",
-                "generate",
-                name,
-                f"rows={SIZES[name]}",
-            ]
+            command = [*UNRIDDLE, "generate", name, f"rows={SIZES[name]}"]
             command += ["-k", "12", "--seed", "1", "--pdf", str(Path(folder, "booklet.pdf"))]
             levels = [[], *(["--difficulty", level] for level in ("easy", "medium", "hard"))]
             times = [timed_process(command + level, repeats=1) for level in levels]

@@ -6,14 +6,19 @@ timed, except in whole processes. Garbage left by earlier cases is collected fir
 
 import gc
 import os
+import resource
 import statistics
 import subprocess
+import sys
 import time
+from typing import NamedTuple
 
 from unriddle.runtime.supervisor import Supervisor
 
 REPEATS = 3
 LONG_SECONDS = 5  # A run this long is not repeated.
+# Without -P, Python would run the clone's uncompiled source in place of what is installed.
+UNRIDDLE = [sys.executable, "-P", "-m", "unriddle"]
 
 
 def on_one_core():
@@ -25,22 +30,31 @@ def on_cores(count):
         os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:count])
 
 
-def timed(prepare, expected, limit=120, cores=1):
-    """Median seconds for `prepare()()`, which must give `expected`; None past the limit.
+class Run(NamedTuple):
+    seconds: float
+    answer: object
+    memory: int  # The bytes by which it raised the peak resident size.
 
-    Imports and input belong in `prepare`, which is not timed.
+
+def measured(prepare, limit=120, cores=1, repeats=REPEATS):
+    """The median Run of `prepare()()`; None past the limit.
+
+    Imports and input belong in `prepare`, which is not measured.
     """
+
+    def peak():
+        return 1024 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 
     def run():
         on_cores(cores)
         work = prepare()
         gc.collect()  # Or one that earlier cases have made due could fall in the timed part.
-        started = time.perf_counter()
+        held, started = peak(), time.perf_counter()
         answer = work()
-        yield time.perf_counter() - started, answer
+        yield time.perf_counter() - started, answer, peak() - held
 
-    times = []
-    while len(times) < REPEATS and sum(times) < LONG_SECONDS:
+    runs = []
+    while len(runs) < repeats and sum(each.seconds for each in runs) < LONG_SECONDS:
         with Supervisor() as supervisor:
             child = supervisor.start(run, time.monotonic() + limit)
             while child.running:
@@ -48,10 +62,17 @@ def timed(prepare, expected, limit=120, cores=1):
         assert child.outcome.status != "failed", child.outcome.reason
         if child.latest is None:
             return None
-        seconds, answer = child.latest
-        assert answer == expected, f"got {answer}, expected {expected}"
-        times.append(seconds)
-    return statistics.median(times)
+        runs.append(Run(*child.latest))
+    times, answers, memories = zip(*runs, strict=True)
+    assert all(answer == answers[0] for answer in answers), answers
+    return Run(statistics.median(times), answers[0], max(memories))
+
+
+def timed(prepare, expected, limit=120, cores=1):
+    """Median seconds for `prepare()()`, which must give `expected`; None past the limit."""
+    run = measured(prepare, limit, cores)
+    assert not run or run.answer == expected, f"got {run.answer}, expected {expected}"
+    return run and run.seconds
 
 
 def timed_process(command, expected="", repeats=REPEATS, one_core=True):
