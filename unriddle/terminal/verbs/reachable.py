@@ -43,8 +43,9 @@ class Reachable(Verb):
 
     def _print(self, found: Distances, record: dict[str, Any], stats: dict[str, Any]) -> None:
         solver, seconds = stats.get("solver"), self.clock.elapsed
-        figures = {"distances": plain(found), "solver": solver, "seconds": seconds}
-        self.record(self.unanswered | record | figures)
+        if self.json:
+            figures = {"distances": found, "solver": solver, "seconds": seconds}
+            self.record(self.unanswered | record | figures)
         self.heading()
         if found and (self.svg or not self.json):
             self.show([found.picture()])
