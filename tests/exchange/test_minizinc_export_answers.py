@@ -85,7 +85,8 @@ def test_each_kind_of_constraint_has_the_solutions_of_brute_force(family):
 def test_a_puzzle_that_is_read_back_has_the_same_answer(thorough):
     names = [each["name"] for each in u.catalogue()]
     for name in names if thorough else ["nonogram", "knight-tour", "job-shop", "seating"]:
-        model = u.load(name, **SMALL.get(name, {}))
+        if isinstance(model := u.load(name, **SMALL.get(name, {})), u.StateSpace):
+            continue  # It has no export.
         Path("m.mzn").write_text(u.export(model, "minizinc"), "utf-8")
         if model.objective is None:
             assert u.count(u.load("m.mzn"), solver="learn") == u.count(model), name

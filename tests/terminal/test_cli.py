@@ -115,7 +115,8 @@ def test_a_wrong_specialist_gets_exit_code_4(cli):
 def test_every_puzzle_is_solved_and_drawn(name):
     from unriddle import solve
 
-    model = catalogue.find(name)(*["TO + GO = OUT"] * (name == "alphametic"))
+    small = {"alphametic": ["TO + GO = OUT"], "peg-solitaire": ["oo..."]}
+    model = catalogue.find(name)(*small.get(name, []))
     drawing = ElementTree.fromstring(solve(model)._repr_svg_())
     assert drawing.findall(".//{*}circle" if name == "masyu" else ".//{*}text")
 
