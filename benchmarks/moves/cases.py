@@ -1,4 +1,7 @@
-"""The instances: a puzzle's name and its parameters, which the peers' functions take too."""
+"""The instances: a puzzle's name and its parameters, which the peers' functions take too.
+
+Each puzzle has an easy plan, and one or two that were sized by Fast Downward's time alone.
+"""
 
 
 def case(puzzle, **parameters):

@@ -15,13 +15,16 @@ from pathlib import Path
 from timing import on_one_core
 
 HEURISTICS = {
-    "ipdb, 1 s": "ipdb(max_time=1)",
     "blind": "blind()",
     "pdb": "pdb()",
-    "cpdbs": "cpdbs(systematic(2))",
-    "ipdb, 5 s": "ipdb(max_time=5)",
+    "large pdb": "pdb(greedy(10M))",
+    "pairs": "cpdbs(systematic(2))",
+    "cegar": "cpdbs(multiple_cegar(total_max_time=1))",
+    "ipdb": "ipdb(max_time=1)",
+    "long ipdb": "ipdb(max_time=5)",
 }
-UNSUPPORTED = 34
+#: Tried first. That only shortens the benchmark, since each run is cut off at the best so far.
+LIKELY = {"bridge-and-torch": "large pdb", "sliding-tiles": "ipdb", "pocket-cube": "cegar"}
 
 
 def program():
@@ -31,20 +34,18 @@ def program():
 
 
 def process(command, limit, **options):
-    """Its seconds on one core, and what it printed; or None, if it is cut off or cannot take it."""
+    """Its seconds on one core, and what it printed; or None, if it is cut off."""
     options |= {"capture_output": True, "text": True, "preexec_fn": on_one_core}
     started = time.perf_counter()
     try:
         done = subprocess.run(command, timeout=limit, check=False, **options)
     except subprocess.TimeoutExpired:
         return None
-    if done.returncode == UNSUPPORTED:
-        return None
     assert not done.returncode, done.stdout[-500:] + done.stderr[-500:]
     return time.perf_counter() - started, done.stdout
 
 
-def quickest(tasks, limit):
+def quickest(puzzle, tasks, limit):
     """Its seconds in all, those of search, its heuristic and the plan's cost; or None."""
     best, translator = None, [sys.executable, "-m", "fast_downward.translate", "domain", "problem"]
     for domain, problem in tasks:
@@ -54,14 +55,10 @@ def quickest(tasks, limit):
             if not (translated := process(translator, limit, cwd=folder)):
                 continue
             options = {"cwd": folder, "input": Path(folder, "output.sas").read_text()}
-            for name, heuristic in HEURISTICS.items():
-                command = [program(), "--search", f"astar({heuristic})"]
+            for name in sorted(HEURISTICS, key=lambda name: name != LIKELY.get(puzzle)):
+                command = [program(), "--search", f"astar({HEURISTICS[name]})"]
                 if searched := process(command, limit - translated[0], **options):
                     limit = translated[0] + searched[0]  # The rest matter only if they beat it.
-                    best = (
-                        limit,
-                        searched[0],
-                        name,
-                        int(re.search(r"Plan cost: (\d+)", searched[1])[1]),
-                    )
+                    cost = int(re.search(r"Plan cost: (\d+)", searched[1])[1])
+                    best = limit, searched[0], name, cost
     return best

@@ -1,7 +1,7 @@
 """The puzzles in PDDL. Each function yields a domain and a problem, for each way to state it.
 
-Fast Downward's pattern databases take no conditional effects or axioms, so each puzzle has a way
-that needs neither. It has no arithmetic, so numbers are objects, with tables of their relations.
+Fast Downward's pattern databases take no conditional effects or axioms, so none is used. It has
+no arithmetic, so numbers are objects, with tables of their relations.
 """
 
 import re
@@ -91,17 +91,8 @@ def bridge_and_torch(times):
 
 
 def hanoi(n, pegs):
-    """By the peg of each disc, and as in the planning textbooks, by what each disc is on."""
+    """By what each disc is on, as in the textbooks; and by its peg, which suits patterns."""
     names, discs = [f"peg{i}" for i in range(pegs)], range(n)
-    actions = []
-    for disc in discs:
-        clear = " ".join(f"(not (on o{i} ?a)) (not (on o{i} ?b))" for i in range(disc))
-        here, there = fact("on", disc, "?a"), fact("on", disc, "?b")
-        actions.append(action(f"move-{disc}", f"(other ?a ?b) {clear}", here, there))
-    start = [fact("other", *pair) for pair in permutations(names, 2)]
-    start += [fact("on", disc, names[0]) for disc in discs]
-    goal = [fact("on", disc, names[-1]) for disc in discs]
-    yield task("(on ?d ?a) (other ?a ?b)", actions, start, goal)
 
     def tower(peg):
         return [fact("on", disc, disc + 1 if disc + 1 < n else peg) for disc in discs]
@@ -111,6 +102,16 @@ def hanoi(n, pegs):
     needs = "(fits ?d ?b) (clear ?d)"
     move = action("move", needs, "(on ?d ?a) (clear ?b)", "(on ?d ?b) (clear ?a)")
     yield task(f"{needs} (on ?d ?a)", [move], start, tower(names[-1]))
+
+    actions = []
+    for disc in discs:
+        clear = " ".join(f"(not (on o{i} ?a)) (not (on o{i} ?b))" for i in range(disc))
+        here, there = fact("on", disc, "?a"), fact("on", disc, "?b")
+        actions.append(action(f"move-{disc}", f"(other ?a ?b) {clear}", here, there))
+    start = [fact("other", *pair) for pair in permutations(names, 2)]
+    start += [fact("on", disc, names[0]) for disc in discs]
+    goal = [fact("on", disc, names[-1]) for disc in discs]
+    yield task("(on ?d ?a) (other ?a ?b)", actions, start, goal)
 
 
 def sliding_tiles(grid):
@@ -158,8 +159,8 @@ def peg_solitaire(board):
 
 
 def pocket_cube(scramble):
-    """A turn as free steps, one for each corner; and as one action, with conditional effects."""
-    corners, predicates = range(len(CORNERS)), "(at ?corner ?a) (goes ?turn ?a ?b)"
+    """A turn is a step for each corner. As one action with conditional effects, it is slower."""
+    corners = range(len(CORNERS))
     turns = {f"turn{i}": turn for i, turn in enumerate(TURNS.values())}
     start = [fact("at", *pair) for pair in enumerate(scrambled(scramble))]
     start += [fact("goes", name, *pair) for name, turn in turns.items() for pair in turn.items()]
@@ -170,13 +171,5 @@ def pocket_cube(scramble):
     for i in corners:
         before, after = f"(at o{i} ?a) {stages[i]}", f"(at o{i} ?b) {stages[i + 1]}"
         actions.append(action(f"carry-{i}", "(goes ?turn ?a ?b)", before, after, cost=int(i == 0)))
-    staged = f"{predicates} (ready) (due ?turn ?corner)"
-    yield task(staged, actions, [*start, "(ready)"], [*goal, "(ready)"])
-
-    actions = [
-        f"""(:action {name} :parameters () :effect (and (increase (total-cost) 1)
-            (forall (?c ?a ?b) (when (and (goes {name} ?a ?b) (not (= ?a ?b)) (at ?c ?a))
-                (and (not (at ?c ?a)) (at ?c ?b))))))"""
-        for name in turns
-    ]
-    yield task(predicates, actions, start, goal)
+    predicates = "(at ?corner ?a) (goes ?turn ?a ?b) (ready) (due ?turn ?corner)"
+    yield task(predicates, actions, [*start, "(ready)"], [*goal, "(ready)"])

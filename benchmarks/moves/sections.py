@@ -89,12 +89,8 @@ def moves_plans():
     whole, search = [], []
     for name, (puzzle, values) in picked(PLANS):
         ours = planned(puzzle, values) or [None] * 3
-        theirs = downward.quickest(namesake(pddl, puzzle)(**values), LIMIT) or [
-            None,
-            None,
-            "",
-            None,
-        ]
+        tasks = namesake(pddl, puzzle)(**values)
+        theirs = downward.quickest(puzzle, tasks, LIMIT) or [None, None, "", None]
         assert len({ours[-1], theirs[-1]} - {None}) <= 1, (name, ours, theirs)
         cells = []
         for ratios, mine, peer in zip((whole, search), ours, theirs, strict=False):
