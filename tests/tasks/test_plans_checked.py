@@ -111,12 +111,20 @@ def test_a_fault_of_the_space_is_blamed_on_no_back_end():
 
 
 @pytest.mark.slow
+def test_the_default_back_ends_agree():
+    report = u.check(counter())
+    statuses = {row.name: row.status for row in report.solvers}
+    assert (report.verdict, report.count, report.objective) == ("agree", 2, 4)
+    assert (statuses["explore"], statuses["python-constraint"]) == ("complete", "declined")
+
+
+@pytest.mark.slow
 def test_explore_is_asked_only_about_spaces():
     def asked(model):
         return [backend.name for backend, _ in backends_for(model, None)]
 
     assert set(asked(counter())) - set(asked(queens(4))) == {"explore"}
-    with pytest.raises(u.Declined, match="explore declines"):
+    with pytest.raises(u.Declined, match="takes only a StateSpace"):
         u.solve(queens(4), solver="explore")
 
 

@@ -31,7 +31,7 @@ def backends_for(
         known = [each for each in known if isinstance(model, StateSpace) or not each.takes_spaces]
         known += registry.specialists(model)
         choosing = Clock(None if clock is None else clock.remaining * _SHARE_FOR_CHOOSING)
-        return [(x, _reason_to_skip(suited_to(model, x), model, choosing)) for x in known]
+        return [(backend, _reason_to_skip(backend, model, choosing)) for backend in known]
     if isinstance(solvers, str | Backend | type):
         solvers = [solvers]
     named = [registry.backend(solver, model) for solver in items_of(solvers)]
@@ -39,9 +39,12 @@ def backends_for(
 
 
 def _reason_to_skip(backend: Backend, model: Model, clock: Clock) -> str | None:
+    suited = suited_to(model, backend)
+    if suited is not backend and backend.uses_meanings_only:
+        return "it is too slow on an unrolled space: it runs only when named"
     try:
         with clock.interrupting(GRACE):
-            return backend.unavailable() or backend.abstains(model)
+            return suited.unavailable() or suited.abstains(model)
     except LimitReached:
         return None
     except Exception as error:  # A plug-in's fault is one row of the report.
