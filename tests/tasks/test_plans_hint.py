@@ -117,6 +117,7 @@ def test_what_cannot_be_read_is_refused(known, message):
         ("R\nr\n2. r\ncar # 1\n5. car # 1", ["R", "r", "2. r", "car # 1", "car # 1"]),
         ("start\ndouble", ["start", "double"]),
         ("start\n   R\n\n1. start\n   7.1\n   r\n", ["start"]),
+        ("\x1b[32m1. add 1\x1b[0m\n２． double", ["add 1", "double"]),
         ("", []),
     ],
 )

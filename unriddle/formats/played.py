@@ -58,7 +58,7 @@ class MoveNames:
     def _entry(self, line: str) -> tuple[int | None, str]:
         """Its number and its name. As little is cut off as will leave a name that is declared."""
         readings: list[tuple[int | None, str]] = [(None, line)]
-        if parts := _NUMBERED.fullmatch(line):
+        if parts := _NUMBERED.fullmatch(line) or _NUMBERED.fullmatch(normalised(line)):
             readings.append((int(parts[1]), parts[2]))
         for number, whole in readings:
             for name in accumulate([_REMARK, _STATE, _COST], _without, initial=whole):
