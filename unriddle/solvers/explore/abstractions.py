@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 from typing import Final, final
 
-from librt.vecs import append, vec
+from librt.vecs import append, extend, vec
 from mypy_extensions import i32, i64
 
 from ...core.domain import Domain
@@ -15,12 +15,13 @@ from .layout import Layout, members
 from .meter import Meter
 from .operators import Operator
 from .patterns import Part
-from .remappings import Remappings, addend
+from .remappings import Remappings, Tables, column
 from .successors import BATCH, Successors
 from .terms import Terms
 
 _MOST_CASES: Final = 1024
 _ARCS_FOR_A_STATE: Final = 8
+_LABEL: Final = 0xFFFFFFFF
 
 
 class TooLarge(Exception):
@@ -44,14 +45,15 @@ class Abstraction:
         self.places = {variable: place for place, variable in enumerate(sorted(told_apart))}
         self.codes = {x: _merged(told_apart[x], whole.fields[x].size) for x in self.places}
         self.layout = Layout([Domain.between(0, max(self.codes[x])) for x in self.places])
-        self.mapping, zeros = Remappings(self.layout.width, True), [0] * self.layout.width
+        self.mapping, zeros = Remappings(self.layout.width, Tables(True)), [0] * self.layout.width
         fields = [(whole.fields[x], self.layout.fields[at], x) for x, at in self.places.items()]
-        self.mapping.add(zeros, zeros, [addend(old, new, self.codes[x]) for old, new, x in fields])
+        self.mapping.add(zeros, zeros, [column(old, new, self.codes[x]) for old, new, x in fields])
         self.states = States(self.layout.width, 0)
         self.operators: list[Operator] = []
         self.shares: list[int] = []
-        #: The arcs of state `s` are those from `first[s]`. Each has a target and an operator.
-        self.first, self.targets, self.labels = vec[i32](), vec[i32](), vec[i32]()
+        self.fetched: i32 = 0
+        #: The arcs of state `s` are those from `first[s]`. Each is a state above its operator.
+        self.first, self.arcs = vec[i32](), vec[i64]()
 
     def take(self, operator: Operator, share: int, known: dict[Hashable, int]) -> None:
         """Gain its images, which cost the `share` in a sum. `known` numbers those already there."""
@@ -80,41 +82,40 @@ class Abstraction:
             Successors(self.layout, self.operators, Terms(self.layout)),
         )
         row, batch, done = vec[i64]([0] * states.width), successors.batch(), i64(0)
+        numbers = {operator: number for number, operator in enumerate(self.operators)}
+        labels = vec[i64]([numbers[operator] for operator in successors.operators])
         for number in range(starts.size):
             self.mapping.apply(0, starts.words, number * starts.width, row, 0)
             states.number(row)
         while done < states.size:
             batch.size, end = 0, min(states.size, done + BATCH)
             while done < end and batch.size < BATCH:
-                self.first = append(self.first, i32(len(self.targets) + batch.size))
+                self.first = append(self.first, i32(len(self.arcs) + batch.size))
                 successors.expand(states.words, done, batch)
                 done += 1
             states.number_all(batch.rows, batch.size, batch.numbers, True)
             for at in range(batch.size):
-                self.targets = append(self.targets, i32(batch.numbers[at]))
-                self.labels = append(self.labels, i32(batch.operators[at]))
-            if states.size > most or len(self.targets) > min(_ARCS_FOR_A_STATE * most, 1 << 30):
+                batch.numbers[at] = batch.numbers[at] << 32 | labels[batch.operators[at]]
+            self.arcs = extend(self.arcs, batch.numbers[: batch.size])
+            if states.size > most or len(self.arcs) > min(_ARCS_FOR_A_STATE * most, 1 << 30):
                 raise TooLarge
-            meter.spend(BATCH, states, 16 * len(self.targets))
-        self.first = append(self.first, i32(len(self.targets)))
+            meter.spend(BATCH, states, 12 * len(self.arcs))
+        self.first = append(self.first, i32(len(self.arcs)))
 
     def turn_round(self, meter: Meter) -> None:
         """From now on, each arc leads from where it ended to where it began."""
-        arcs, size = len(self.targets), self.states.size
-        first = vec[i32]([0] * (size + 1))
-        for target in self.targets:
-            first[i64(target)] += 1
+        size, old = self.states.size, self.arcs
+        first, new = vec[i32]([0] * (size + 1)), vec[i64]([0] * len(old))
+        for arc in old:
+            first[arc >> 32] += 1
         for state in range(size):
             first[state + 1] += first[state]
-        sources, labels = vec[i32]([0] * arcs), vec[i32]([0] * arcs)
         for state in range(size):
-            for arc in range(i64(self.first[state]), i64(self.first[state + 1])):
-                target = self.targets[arc]
-                first[i64(target)] -= 1
-                sources[i64(first[i64(target)])] = i32(state)
-                labels[i64(first[i64(target)])] = self.labels[arc]
+            for at in range(i64(self.first[state]), i64(self.first[state + 1])):
+                first[old[at] >> 32] -= 1
+                new[i64(first[old[at] >> 32])] = state << 32 | old[at] & _LABEL
             meter.spend(1, self.states)
-        self.first, self.targets, self.labels = first, sources, labels
+        self.first, self.arcs = first, new
 
     def distances(self, goals: list[Operator], costs: vec[i64], meter: Meter) -> vec[i32]:
         """To a goal, from each state, by Dijkstra's algorithm. The arcs must be turned round."""
@@ -124,18 +125,27 @@ class Abstraction:
             if goal.applies(self.states.words, state):
                 distances[state] = 0
                 queue.push(0, state)
-        first, targets, labels = self.first, self.targets, self.labels
+        first, arcs = self.first, self.arcs
         while (distance := queue.least) < NEVER:
-            while (state := queue.pop()) >= 0:
-                if i64(distances[state]) == distance:
-                    for arc in range(i64(first[state]), i64(first[state + 1])):
-                        total = min(distance + costs[i64(labels[arc])], NEVER - 1)
-                        if total < i64(distances[other := i64(targets[arc])]):
-                            distances[other] = i32(total)
-                            queue.push(total, other)
-                meter.spend(2, self.states)
+            while len(states := queue.take(BATCH)):
+                self._fetch(states, distances)
+                for entry in states:
+                    if i64(distances[state := i64(entry)]) == distance:
+                        for at in range(i64(first[state]), i64(first[state + 1])):
+                            total = min(distance + costs[arcs[at] & _LABEL], NEVER - 1)
+                            if total < i64(distances[other := arcs[at] >> 32]):
+                                distances[other] = i32(total)
+                                queue.push(total, other)
+                meter.spend(len(states), self.states)
             queue.settle()
         return distances
+
+    def _fetch(self, states: vec[i32], distances: vec[i32]) -> None:
+        """As `States` does, so that the waits for memory overlap."""
+        last = len(self.arcs) - 1
+        for state in states if last >= 0 else states[:0]:
+            arc = self.arcs[min(i64(self.first[i64(state)]), last)]
+            self.fetched ^= distances[i64(state)] ^ distances[arc >> 32]
 
     def _table(self, operator: Operator, target: int) -> list[int]:
         """A lookup's image; or nothing, if what is kept of its source does not settle it."""

@@ -83,10 +83,10 @@ class BestFirst:
         for at in range(batch.size):
             cost = self.successors.costs[batch.operators[at]]
             self.totals[at] = i64(self.costs[batch.sources[at]]) + cost
-        effort = (expanded + batch.size) * (1 + len(self.heuristics))
+        effort = expanded + batch.size
         self._take_in(self.open.least)
         self.open.settle()
-        self.meter.spend(effort, self.states)
+        self.meter.spend(effort + batch.size * len(self.heuristics) // 2, self.states)
 
     def path_to(self, number: i64) -> list[int]:
         """The numbers of the states, from this one back to a start."""

@@ -55,6 +55,12 @@ class Buckets:
         bucket.size -= 1
         return i64(bucket.numbers[bucket.size])
 
+    def take(self, most: i64) -> vec[i32]:
+        """The same, for several at once."""
+        bucket = self._first
+        end, bucket.size = bucket.size, max(bucket.size - most, 0)
+        return bucket.numbers[bucket.size : end]
+
     def settle(self) -> None:
         """Raise `least` to the priority of what is left. None that is lower may be pushed later."""
         while self._priorities and not self._first.size:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Hashable
 from typing import Final, final
 
@@ -62,8 +63,8 @@ class Builder:
     ) -> None:
         self.layout, self.parts, self.goals = layout, parts, goals
         self.starts, self.room, self.meter = starts, room, meter
-        #: Whether a larger limit could give larger patterns.
-        self.was_held_back = True
+        #: The least limit that might give other patterns than the last did.
+        self.wanted = 0
 
     def databases(self, most: int) -> list[Heuristic]:
         """Patterns that share no part but the hubs, each with at most so many states."""
@@ -72,7 +73,7 @@ class Builder:
             vec[i64]([0] * self.room),
             list[Heuristic](),
         )
-        self.was_held_back = False
+        self.wanted = sys.maxsize
         while len(databases) < _MOST_PATTERNS and (
             not databases or any(x.is_in_goal for x in left)
         ):
@@ -97,7 +98,7 @@ class Builder:
                 part := self.parts.next_for(pattern, [x for x in left if x not in pattern])
             ) is not None:
                 if size * part.growth(pattern) > most:
-                    self.was_held_back = True
+                    self.wanted = min(self.wanted, size * part.growth(pattern))
                     break
                 size *= part.growth(pattern)
                 pattern.append(part)
@@ -106,7 +107,7 @@ class Builder:
             try:
                 abstraction = self._explored(pattern.copy(), most, is_first)
             except TooLarge:
-                self.was_held_back = True
+                self.wanted = min(self.wanted, 2 * most)
                 return explored
             explored, size, tried = abstraction, abstraction.states.size, len(pattern)
 

@@ -8,7 +8,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from .layout import Layout
-from .remappings import Remappings, addend, all_but
+from .remappings import Remappings, Tables, all_but, column
 
 #: For each variable that it affects, the variable that this goes to, and the image of each code.
 Symmetry = dict[int, tuple[int, list[int]]]
@@ -20,12 +20,12 @@ class Orbits:
 
     def __init__(self, layout: Layout, group: list[Symmetry]) -> None:
         self.width: i64 = layout.width
-        self.remappings, fields = Remappings(layout.width, True), layout.fields
+        self.remappings, fields = Remappings(layout.width, Tables(True)), layout.fields
         starts = []
         for symmetry in group:
-            addends = [addend(fields[at], fields[to], x) for at, (to, x) in symmetry.items()]
+            columns = [column(fields[at], fields[to], x) for at, (to, x) in symmetry.items()]
             kept = all_but(layout, list(symmetry))
-            starts.append(self.remappings.add(kept, [0] * layout.width, addends))
+            starts.append(self.remappings.add(kept, [0] * layout.width, columns))
         self.elements = vec[i64](starts)
         self.original, self.image = vec[i64]([0] * self.width), vec[i64]([0] * self.width)
 

@@ -83,10 +83,15 @@ class Parts:
     def next_for(self, pattern: list[Part], left: list[Part]) -> Part | None:
         """The part that would best be added, if any would help."""
         homes = [home for part in pattern if part not in self.hubs for home in part.homes]
-        best, most = None, (0, 0)
+        near = {other for home in homes for other in self.ties.get(home, {})}
+        best, most = None, (0, 0, 0)
         for part in left:
-            ties = sum([self.ties.get((home, own), 0) for home in homes for own in part.homes])
-            if (merit := (ties, int(part.is_in_goal))) > most:
+            ties = sum(
+                [self.ties.get(home, {}).get(own, 0) for home in homes for own in part.homes]
+            )
+            # Of those that are as closely tied, one that keeps the pattern compact.
+            shared = sum([len(near.intersection(self.ties.get(own, {}))) for own in part.homes])
+            if (ties or part.is_in_goal) and (merit := (ties, int(part.is_in_goal), shared)) > most:
                 best, most = part, merit
         return best
 
@@ -133,17 +138,18 @@ class Parts:
         sources = operator.sources
         return [x for x in movers if x in sources] + [x for x in movers if x not in sources]
 
-    def _ties(self) -> dict[tuple[int, int], int]:
+    def _ties(self) -> dict[int, dict[int, int]]:
         """For two variables, how many operators change the first and involve the second."""
-        ties: dict[tuple[int, int], int] = {}
+        ties: dict[int, dict[int, int]] = {}
         for operator in self.operators:
             changed = operator.changed
             tested = [
                 x for x, codes in operator.tests.items() if not _says_little(codes, self.fields[x])
             ]
             for one in changed:
+                row = ties.setdefault(one, {})
                 for other in {*changed, *tested, *operator.sources}:
-                    ties[one, other] = ties.get((one, other), 0) + 1
+                    row[other] = row.get(other, 0) + 1
         return ties
 
 

@@ -12,7 +12,7 @@ from .best_first import Heuristic
 from .buckets import NEVER
 from .layout import Layout, members
 from .operators import Operator
-from .remappings import Addend, Remappings
+from .remappings import Column, Remappings, Tables
 from .terms import SUM, WITHIN, Terms
 
 #: For some small variables, what each of their codes adds to a total.
@@ -32,8 +32,8 @@ class Potential(Heuristic):
         self.width: i64 = layout.width
         self.lo: i64 = lo
         self.hi: i64 = hi
-        self.total, self.result = Remappings(1, True), vec[i64]([0])
-        self.total.add([0], [0], [Addend(layout.fields[at], 0, x) for at, x in weights.items()])
+        self.total, self.result = Remappings(1, Tables(True)), vec[i64]([0])
+        self.total.add([0], [0], [Column(layout.fields[at], 0, x) for at, x in weights.items()])
         self.rise = _fastest(weights, operators)
         self.fall = _fastest({at: [-x for x in each] for at, each in weights.items()}, operators)
 

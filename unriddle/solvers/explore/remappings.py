@@ -13,83 +13,87 @@ _WIDEST_CHUNK: Final = 8
 
 
 @final
-class Addend:
-    """For each code of the `source`, a number to add to one word of the new row."""
+class Column:
+    """For each code of the `source`, a number that goes into one word of a result."""
 
-    def __init__(self, source: Field, word: int, table: list[int]) -> None:
-        self.source, self.word, self.table = source, word, table
+    def __init__(self, source: Field, word: int, entries: list[int]) -> None:
+        self.source, self.word, self.entries = source, word, entries
 
 
-def addend(source: Field, target: Field, codes: list[int]) -> Addend:
+def column(source: Field, target: Field, codes: list[int]) -> Column:
     """It puts one of these codes in the target."""
-    return Addend(source, target.word, [target.placed(code) for code in codes])
+    return Column(source, target.word, [target.placed(code) for code in codes])
+
+
+@final
+class Tables:
+    """If it `merges`, columns whose fields lie side by side share a larger table, to save time."""
+
+    def __init__(self, merges: bool) -> None:
+        self.merges, self.entries = merges, vec[i64]()
+        self._starts: dict[object, int] = {}
+
+    def lookups(self, columns: list[Column], adding: bool) -> list[int]:
+        """Three numbers for each: an offset and a mask in a row, and where its table starts.
+
+        Columns that share a table are added up, or else the bits that they all have are kept.
+        """
+        chunks: list[list[Column]] = []
+        for each in sorted(columns, key=_offset):
+            if self.merges and chunks and _span([*chunks[-1], each]) <= _WIDEST_CHUNK:
+                chunks[-1].append(each)
+            else:
+                chunks.append([each])
+        code: list[int] = []
+        for chunk in chunks:
+            code += [_offset(chunk[0]), (1 << _span(chunk)) - 1, self._table(chunk, adding)]
+        return code
+
+    def _table(self, chunk: list[Column], adding: bool) -> int:
+        key = adding, tuple([(_offset(each), tuple(each.entries)) for each in chunk])
+        if (start := self._starts.get(key)) is not None:
+            return start
+        self._starts[key] = start = len(self.entries)
+        self.entries = extend(self.entries, vec[i64]([0 if adding else -1] * (1 << _span(chunk))))
+        for each in chunk:
+            shift, mask = i64(_offset(each) - _offset(chunk[0])), i64(each.source.mask)
+            entries = vec[i64](each.entries + [0] * (each.source.mask + 1 - len(each.entries)))
+            for at in range(start, len(self.entries)):
+                old, new = self.entries[at], entries[((at - start) >> shift) & mask]
+                self.entries[at] = old + new if adding else old & new
+        return start
 
 
 @final
 class Remappings:
     """Many of them, to rows of one `width`. Each is known by where its `code` begins.
 
-    For each new word, that has the bits to keep, a constant, and where the word's lookups end. A
-    lookup is an offset and a mask in the old row, and the start of its table.
+    For each new word, that has the old bits to keep, a constant, and where its lookups end.
     """
 
-    def __init__(self, width: i64, merges: bool) -> None:
-        """If it `merges`, fields that lie side by side share a larger table, to save time."""
-        self.width, self.merges = width, merges
-        self.code, self.tables = vec[i64](), vec[i64]()
-        self._starts: dict[object, int] = {}
+    def __init__(self, width: i64, tables: Tables) -> None:
+        self.width, self.tables, self.code = width, tables, vec[i64]()
 
-    def add(self, kept: list[int], constants: list[int], addends: list[Addend]) -> int:
+    def add(self, kept: list[int], constants: list[int], columns: list[Column]) -> int:
         start = len(self.code)
-        ordered = sorted(addends, key=_place)
         for word in range(int(self.width)):
-            chunks = self._chunks([each for each in ordered if each.word == word])
-            end = len(self.code) + 3 + 3 * len(chunks)
-            self.code = extend(self.code, [kept[word], constants[word], end])
-            for chunk in chunks:
-                first, last = chunk[0].source, chunk[-1].source
-                mask = (1 << (last.shift + last.bits - first.shift)) - 1
-                self.code = extend(self.code, [first.offset, mask, self._table(chunk, mask)])
+            lookups = self.tables.lookups([each for each in columns if each.word == word], True)
+            self.code = extend(self.code, [kept[word], constants[word]])
+            self.code = extend(append(self.code, len(self.code) + 1 + len(lookups)), lookups)
         return start
 
     def apply(self, at: i64, old: vec[i64], start: i64, new: vec[i64], place: i64) -> None:
-        code, tables = self.code, self.tables
         for word in range(self.width):
-            value, end = code[at + 1], code[at + 2]
-            if kept := code[at]:
+            value, end = self.code[at + 1], self.code[at + 2]
+            if kept := self.code[at]:
                 value += old[start + word] & kept
             at += 3
             while at < end:
-                offset = code[at]
-                chunk = (old[start + (offset >> 6)] >> (offset & 63)) & code[at + 1]
-                value += tables[code[at + 2] + chunk]
+                offset = self.code[at]
+                chunk = (old[start + (offset >> 6)] >> (offset & 63)) & self.code[at + 1]
+                value += self.tables.entries[self.code[at + 2] + chunk]
                 at += 3
             new[place + word] = value
-
-    def _chunks(self, addends: list[Addend]) -> list[list[Addend]]:
-        chunks: list[list[Addend]] = []
-        for each in addends:
-            first, last = (chunks[-1][0] if chunks else each).source, each.source
-            is_near = (
-                first.word == last.word and last.shift + last.bits - first.shift <= _WIDEST_CHUNK
-            )
-            if chunks and self.merges and is_near:
-                chunks[-1].append(each)
-            else:
-                chunks.append([each])
-        return chunks
-
-    def _table(self, chunk: list[Addend], mask: int) -> int:
-        key = tuple([(each.source.offset, tuple(each.table)) for each in chunk])
-        if key not in self._starts:
-            self._starts[key], base = len(self.tables), chunk[0].source.shift
-            for bits in range(mask + 1):
-                total = 0
-                for each in chunk:
-                    code = (bits >> (each.source.shift - base)) & each.source.mask
-                    total += each.table[code] if code < len(each.table) else 0
-                self.tables = append(self.tables, total)
-        return self._starts[key]
 
 
 def all_but(layout: Layout, variables: list[int]) -> list[int]:
@@ -101,5 +105,11 @@ def all_but(layout: Layout, variables: list[int]) -> list[int]:
     return kept
 
 
-def _place(each: Addend) -> int:
+def _offset(each: Column) -> int:
     return each.source.offset
+
+
+def _span(chunk: list[Column]) -> int:
+    """The bits from its first field to its last: too many, if they are in different words."""
+    first, last = chunk[0].source, chunk[-1].source
+    return last.shift + last.bits - first.shift if first.word == last.word else 64

@@ -6,6 +6,7 @@ that grow with the effort spent. Whichever has proved the higher bound gets most
 
 from __future__ import annotations
 
+import sys
 from functools import cached_property
 
 from librt.vecs import vec
@@ -31,9 +32,8 @@ _MOST_REVERSED = 8  # Times as many operators as there are forwards.
 
 _GROWTH = 4
 _LAGGARDS_SHARE = 1 / 8
-_EFFORT_FOR_AN_ABSTRACT_STATE = 6
+_EFFORT_FOR_AN_ABSTRACT_STATE = 2
 _STATES_SAMPLED = 100
-_WORTH_A_FRESH_START = 1.02
 
 
 class Forward:
@@ -139,13 +139,16 @@ class Planning:
         self.blind, self.informed = contender, None
 
     def _round(self, effort: float) -> None:
+        before = self.informed and self.informed.bound
         for place, contender in enumerate(self._contenders):
             if self._run(contender, effort * _LAGGARDS_SHARE**place):
                 return
+        if self.informed is not self._contenders[0]:
+            self.building_share = 2 * _LAGGARDS_SHARE
+        else:  # If it has the bound and only lacks a plan, better estimates may be no help.
+            self.building_share = 1 if self.informed.bound != before else self.building_share / 2
         if self.method in ("auto", "patterns"):
-            self._learn(
-                effort * (1 if self._contenders[0] is self.informed else 2 * _LAGGARDS_SHARE)
-            )
+            self._learn(max(int(effort * self.building_share / _EFFORT_FOR_AN_ABSTRACT_STATE), 8))
         if self.method == "patterns" and self.informed:
             self.blind = None
 
@@ -179,24 +182,19 @@ class Planning:
         backward.begin_at(goals)
         return BothEnds(forward, backward)
 
-    def _learn(self, effort: float) -> None:
-        """Start A* afresh, if larger pattern databases turn out to be better than it has."""
-        old = self.informed.search.heuristics if self.informed else []
-        most = int(effort * _GROWTH * self.building_share / _EFFORT_FOR_AN_ABSTRACT_STATE)
-        if not self._builder.was_held_back:
+    def _learn(self, most: int) -> None:
+        """Start A* afresh, if pattern databases of up to this size are better than it has."""
+        if most < self._builder.wanted:
             return
         try:
-            new = [*self._potentials, *self._builder.databases(max(most, 8))]
+            new = [*self._potentials, *self._builder.databases(most)]
         except OutOfRoom:
-            self._builder.was_held_back = False
+            self._builder.wanted = sys.maxsize
             return
-        if self._merit(new) > _WORTH_A_FRESH_START * self._merit(old) or (
-            self.method == "patterns" and not old
-        ):
+        old = self.informed.search.heuristics if self.informed else []
+        if self._merit(new) > self._merit(old) or (self.method == "patterns" and not old):
             self.informed = None
             self.informed = Forward(self._search(new), 0)
-        elif old:
-            self.building_share /= 2
 
     def _merit(self, heuristics: list[Heuristic]) -> int:
         """The sum of their estimates, for states from all over the latest search."""

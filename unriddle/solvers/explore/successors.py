@@ -5,20 +5,22 @@ from __future__ import annotations
 from typing import Final, final
 
 from librt.vecs import extend, vec
-from mypy_extensions import i32, i64
+from mypy_extensions import i64
 
 from .formulas import Formulas
 from .layout import Layout, members
 from .operators import CLASH, Operator
-from .remappings import Remappings, addend, all_but
+from .remappings import Column, Remappings, Tables, all_but, column
 from .terms import Terms
 
 #: States are made about so many at a time, so that their waits for memory overlap.
 BATCH: Final = 128
 
-_DONE: Final = -1
+_DONE: Final = 0
+_MOST_IN_A_LEAF: Final = 62
 _NO_FORMULAS: Final = -1
-_MOST_OPERATORS_WITH_LARGE_TABLES: Final = 64
+_MOST_OPERATORS_WITH_LARGE_TABLES: Final = 500
+_DE_BRUIJN: Final = 0x03F79D71B4CB0A89  # Times each power of 2, it has other top bits.
 
 
 class Clash(Exception):
@@ -47,129 +49,156 @@ class Batch:
 
 @final
 class Successors:
-    """A node of the `tree` is a field's offset and mask, and then the next node for each code.
+    """A *switch* in the `tree` is a field's offset and mask, and then the next node for each code.
 
-    Or it is an operator's number, complemented; the next node; and its remapping and its formulas.
-    Each branch leads on to its parent's next sibling, so a walk needs no stack.
+    A *leaf* tests some operators at once, as the bits of a word. It is the number of its first
+    operator, complemented; the next node; its bits; and where its lookups end, each of which gives
+    the bits that pass. Each branch leads on to its parent's sibling, so a walk needs no stack.
     """
 
     def __init__(
         self, layout: Layout, operators: list[Operator], terms: Terms, backwards: bool = False
     ) -> None:
         """The guards of an operator that goes `backwards` are about the state that it leads to."""
-        self.layout, self.operators, self.backwards = layout, operators, backwards
+        self.layout, self.backwards = layout, backwards
         self.width: i64 = layout.width
-        self.costs = vec[i64]([operator.cost for operator in operators])
-        self.remappings = Remappings(
-            layout.width, len(operators) <= _MOST_OPERATORS_WITH_LARGE_TABLES
-        )
-        self.formulas = Formulas(terms)
-        self.tree = vec[i32]([_DONE])  # It begins with where to begin.
-        self._scratch = vec[i64]([0] * layout.width)
-        self._grow_tree()
+        self.tables = Tables(len(operators) <= _MOST_OPERATORS_WITH_LARGE_TABLES)
+        self.remappings, self.formulas = Remappings(layout.width, self.tables), Formulas(terms)
+        #: In the order of the leaves, which is how they are numbered.
+        self.operators: list[Operator] = []
+        self.tree = vec[i64]([_DONE])  # It begins with where to begin.
+        self._grow_tree(operators)
+        self.costs = vec[i64]([operator.cost for operator in self.operators])
+        self.effects = vec[i64]([self._effect(operator) for operator in self.operators])
+        self.programs = vec[i64]([self._program(operator) for operator in self.operators])
+        self._places, self._scratch = vec[i64]([0] * 64), vec[i64]([0] * layout.width)
+        for place in range(_MOST_IN_A_LEAF):
+            self._places[(_DE_BRUIJN << place >> 58) & 63] = place
 
     def batch(self) -> Batch:
         return Batch(self.width, BATCH + len(self.operators))
 
     def expand(self, rows: vec[i64], number: i64, batch: Batch) -> None:
         """Append the successors of a row to a batch that has fewer than BATCH."""
-        tree, start, new = self.tree, number * self.width, batch.rows
-        at = self._next(i64(tree[0]), rows, start)
-        while at != _DONE:
-            place, operator = batch.size * self.width, ~i64(tree[at])
-            self.remappings.apply(i64(tree[at + 2]), rows, start, new, place)
-            program = i64(tree[at + 3])
-            if program == _NO_FORMULAS or (
-                self.formulas.run(program, new, place, new, place)
-                if self.backwards
-                else self.formulas.run(program, rows, start, new, place)
-            ):
-                if self.costs[operator] == CLASH:
-                    raise Clash(self.operators[operator].move)
-                batch.sources[batch.size], batch.operators[batch.size] = number, operator
-                batch.size += 1
-            at = self._next(i64(tree[at + 1]), rows, start)
+        start, new = number * self.width, batch.rows
+        leaf = self._leaf_from(self.tree[0], rows, start)
+        while leaf != _DONE:
+            passing = self._passing(leaf, rows, start)
+            while passing:
+                place, operator = batch.size * self.width, self._lowest(passing) + ~self.tree[leaf]
+                passing &= passing - 1
+                self.remappings.apply(self.effects[operator], rows, start, new, place)
+                if (program := self.programs[operator]) == _NO_FORMULAS or (
+                    self.formulas.run(program, new, place, new, place)
+                    if self.backwards
+                    else self.formulas.run(program, rows, start, new, place)
+                ):
+                    if self.costs[operator] == CLASH:
+                        raise Clash(self.operators[operator].move)
+                    batch.sources[batch.size], batch.operators[batch.size] = number, operator
+                    batch.size += 1
+            leaf = self._leaf_from(self.tree[leaf + 1], rows, start)
 
     def applies(self, rows: vec[i64], number: i64) -> bool:
         """Whether any operator does. It is for those of a condition, which change nothing."""
         start = number * self.width
-        at = self._next(i64(self.tree[0]), rows, start)
-        while at != _DONE:
-            program = i64(self.tree[at + 3])
-            if program == _NO_FORMULAS or self.formulas.run(program, rows, start, self._scratch, 0):
-                return True
-            at = self._next(i64(self.tree[at + 1]), rows, start)
+        leaf = self._leaf_from(self.tree[0], rows, start)
+        while leaf != _DONE:
+            passing = self._passing(leaf, rows, start)
+            while passing:
+                program = self.programs[self._lowest(passing) + ~self.tree[leaf]]
+                if program == _NO_FORMULAS or self.formulas.run(
+                    program, rows, start, self._scratch, 0
+                ):
+                    return True
+                passing &= passing - 1
+            leaf = self._leaf_from(self.tree[leaf + 1], rows, start)
         return False
 
-    def _next(self, at: i64, rows: vec[i64], start: i64) -> i64:
-        """From a node, the next operator whose tests the row passes."""
-        while at != _DONE and (offset := i64(self.tree[at])) >= 0:
-            code = (rows[start + (offset >> 6)] >> (offset & 63)) & i64(self.tree[at + 1])
-            at = i64(self.tree[at + 2 + code])
+    def _leaf_from(self, at: i64, rows: vec[i64], start: i64) -> i64:
+        while at != _DONE and (offset := self.tree[at]) >= 0:
+            code = (rows[start + (offset >> 6)] >> (offset & 63)) & self.tree[at + 1]
+            at = self.tree[at + 2 + code]
         return at
 
-    def _grow_tree(self) -> None:
-        tests = self._ordered_tests()
-        # Operators that have passed so many tests, the node to go on to, and what points to them.
-        branches = [(list(range(len(tests))), 0, int(_DONE), [0])]
+    def _passing(self, leaf: i64, rows: vec[i64], start: i64) -> i64:
+        passing, at, end = self.tree[leaf + 2], leaf + 4, self.tree[leaf + 3]
+        while at < end and passing:
+            offset = self.tree[at]
+            chunk = (rows[start + (offset >> 6)] >> (offset & 63)) & self.tree[at + 1]
+            passing &= self.tables.entries[self.tree[at + 2] + chunk]
+            at += 3
+        return passing
+
+    def _lowest(self, bits: i64) -> i64:
+        return self._places[(((bits & -bits) * _DE_BRUIJN) >> 58) & 63]
+
+    def _grow_tree(self, operators: list[Operator]) -> None:
+        # Each has its operators, the variables switched on, the node to go on to, and its pointers.
+        branches = [(operators, list[int](), int(_DONE), [0])]
         while branches:
-            numbers, depth, following, pointers = branches.pop()
-            for variable, groups in _switches(
-                [x for x in numbers if tests[x][depth:]], tests, depth
-            ):
+            left, settled, following, pointers = branches.pop()
+            while (switch := _best_switch(left, settled)) is not None:
+                variable, groups = switch
                 field, node = self.layout.fields[variable], len(self.tree)
                 self.tree = extend(self.tree, [field.offset, field.mask] + [following] * field.size)
                 for codes, group in groups.items():
                     entries = [node + 2 + code for code in members(codes)]
-                    branches.append((group, depth + 1, following, entries))
-                following = node
-            for number in reversed(numbers):
-                if len(tests[number]) == depth:
-                    following = self._leaf(number, following)
+                    branches.append((group, [*settled, variable], following, entries))
+                left, following = [x for x in left if x.tests.get(variable, 0) not in groups], node
+            for first in range(0, len(left), _MOST_IN_A_LEAF):
+                following = self._leaf(left[first : first + _MOST_IN_A_LEAF], settled, following)
             for pointer in pointers:
                 self.tree[pointer] = following
 
-    def _ordered_tests(self) -> list[list[tuple[int, int]]]:
-        """Each operator's: those that fail most often first, and then those that most share."""
-        uses: dict[int, int] = {}
-        for operator in self.operators:
-            for variable in operator.tests:
-                uses[variable] = uses.get(variable, 0) + 1
-        ordered = []
-        for operator in self.operators:
-            ranked = sorted([(x.bit_count(), -uses[at], at, x) for at, x in operator.tests.items()])
-            ordered.append([(variable, codes) for _, _, variable, codes in ranked])
-        return ordered
-
-    def _leaf(self, number: int, following: int) -> int:
-        operator, fields, node = self.operators[number], self.layout.fields, len(self.tree)
-        constants = [0] * self.layout.width
-        for target, code in operator.writes.items():
-            constants[fields[target].word] += fields[target].placed(code)
-        addends = [
-            addend(fields[x.source], fields[at], x.table) for at, x in operator.lookups.items()
-        ]
-        remapping = self.remappings.add(all_but(self.layout, operator.changed), constants, addends)
-        program = (
-            self.formulas.add(operator) if operator.guards or operator.formulas else _NO_FORMULAS
-        )
-        self.tree = extend(self.tree, [~number, following, remapping, program])
+    def _leaf(self, operators: list[Operator], settled: list[int], following: int) -> int:
+        fields, every, columns = self.layout.fields, (1 << len(operators)) - 1, dict[int, Column]()
+        for place, operator in enumerate(operators):
+            for variable, codes in operator.tests.items():
+                if variable not in settled:
+                    if variable not in columns:
+                        columns[variable] = Column(
+                            fields[variable], 0, [every] * fields[variable].size
+                        )
+                    for code in members(fields[variable].everything & ~codes):
+                        columns[variable].entries[code] &= ~(1 << place)
+        node, lookups = len(self.tree), self.tables.lookups(list(columns.values()), False)
+        head = [~len(self.operators), following, every, node + 4 + len(lookups)]
+        self.tree = extend(self.tree, head + lookups)
+        self.operators += operators
         return node
 
+    def _effect(self, operator: Operator) -> int:
+        fields, constants = self.layout.fields, [0] * self.layout.width
+        for target, code in operator.writes.items():
+            constants[fields[target].word] += fields[target].placed(code)
+        columns = [
+            column(fields[x.source], fields[at], x.table) for at, x in operator.lookups.items()
+        ]
+        return self.remappings.add(all_but(self.layout, operator.changed), constants, columns)
 
-def _switches(
-    numbers: list[int], tests: list[list[tuple[int, int]]], depth: int
-) -> list[tuple[int, dict[int, list[int]]]]:
-    """The operators, by their next tests. The sets of codes in one switch do not overlap."""
-    groups: dict[tuple[int, int], list[int]] = {}
-    for number in numbers:
-        groups.setdefault(tests[number][depth], []).append(number)
-    switches: dict[int, list[dict[int, list[int]]]] = {}
-    for (variable, codes), group in groups.items():
-        for switch in switches.setdefault(variable, []):
-            if not any(codes & other for other in switch):
-                switch[codes] = group
-                break
-        else:
-            switches[variable].append({codes: group})
-    return [(variable, switch) for variable, each in switches.items() for switch in each]
+    def _program(self, operator: Operator) -> int:
+        return self.formulas.add(operator) if operator.guards or operator.formulas else _NO_FORMULAS
+
+
+def _best_switch(
+    operators: list[Operator], settled: list[int]
+) -> tuple[int, dict[int, list[Operator]]] | None:
+    """A variable, and operators by their tests of it, which do not overlap. It must pay its way."""
+    switches: dict[int, dict[int, list[Operator]]] = {}
+    taken: dict[int, int] = {}
+    for operator in operators if len(operators) > _MOST_IN_A_LEAF else []:
+        for variable, codes in operator.tests.items():
+            groups = switches.setdefault(variable, {})
+            if codes in groups or not (codes & taken.get(variable, 0) or variable in settled):
+                groups.setdefault(codes, []).append(operator)
+                taken[variable] = taken.get(variable, 0) | codes
+    best, most = None, _MOST_IN_A_LEAF // 2
+    for variable, groups in switches.items():
+        size = operators[0].fields[variable].size
+        if (
+            spared := sum([len(x) * (size - codes.bit_count()) for codes, x in groups.items()])
+            // size
+        ) > most:
+            best, most = (variable, groups), spared
+    return best

@@ -15,7 +15,8 @@ from .terms import ELEMENT, Substitution, Terms
 #: Each state is mapped by every element, so a larger group gives way to a part of it.
 _LARGEST_GROUP: Final = 120
 _MOST_LOOKED_AT: Final = 720
-_MOST_CASES: Final = 50_000
+_MOST_CASES: Final = 5000
+_FEW_CODES: Final = 12
 
 
 def symmetry_of(permutation: Permutation, fields: list[Field]) -> Symmetry | None:
@@ -37,7 +38,9 @@ def preserves(symmetry: Symmetry, operators: list[Operator], terms: Terms) -> bo
     """Whether it only rearranges them. If their cases differ in form, it compares single codes."""
     if _only_rearranges(symmetry, operators, terms):
         return True
-    mentioned = [list({*x.tests, *x.sources}) for x in operators]
+    mentioned = [
+        [at for at in {*x.tests, *x.sources} if x.cases([at]) <= _FEW_CODES] for x in operators
+    ]
     if sum([x.cases(mentioned[at]) for at, x in enumerate(operators)]) > _MOST_CASES:
         return False
     parts = [part for at, x in enumerate(operators) for part in x.split(mentioned[at])]
