@@ -24,6 +24,8 @@ from .core.expressions import Expr, Term, Variable
 from .fuzzing.examples import with_terms_replaced
 from .fuzzing.generator import Case
 from .fuzzing.meanings import uses
+from .fuzzing.planners import plan_faults
+from .fuzzing.spaces import SpaceCase
 from .fuzzing.trial import faults
 from .solvers import registry
 
@@ -57,8 +59,10 @@ class Conformance:
     Attributes:
         backend: The back end to test, or its name.
         random_models: How many random models it is given. It fails if it declines them all.
+        random_spaces: How many tiny state spaces it is given, unrolled, if it searches completely.
         may_decline: The names of the other tests in which it may decline every model, such as
             "circuit" or "routes". Those are then skipped, and any others fail. By default, all may.
+            It may always decline the spaces.
 
     >>> class TestBacktrack(Conformance):
     ...     backend = "backtrack"
@@ -67,6 +71,7 @@ class Conformance:
 
     backend: registry.Solver
     random_models = 200
+    random_spaces = 4
     may_decline: Sequence[str] | None = None
 
     @pytest.mark.parametrize(
@@ -85,6 +90,14 @@ class Conformance:
     def test_random_models(self) -> None:
         cases = map(Case, range(self.random_models))
         self._conform(None, ((case.model, case.expected, case.over) for case in cases))
+
+    def test_random_spaces(self) -> None:
+        backend, answered = self._available(), Counter[str]()
+        for seed in range(self.random_spaces):
+            found = plan_faults(backend, case := SpaceCase(seed, tiny=True), answered, seed > 0)
+            assert not found, f"case {seed}: {found} on\n{case.space}"
+        if not answered:
+            pytest.skip(f"{backend.label} declined every state space")
 
     def test_a_model_with_no_variables_has_one_solution_or_none(self) -> None:
         impossible = u.Model()
@@ -108,10 +121,14 @@ class Conformance:
         with pytest.raises((u.LimitReached, u.Declined)):
             u.count(model, solver=self.backend, time_limit=0.3)
 
-    def _conform(self, name: str | None, cases: Iterable[Expected]) -> None:
-        backend, answered = registry.backend(self.backend).self_checking(), Counter[str]()
+    def _available(self) -> u.Backend:
+        backend = registry.backend(self.backend).self_checking()
         if reason := backend.unavailable():
             pytest.skip(reason)
+        return backend
+
+    def _conform(self, name: str | None, cases: Iterable[Expected]) -> None:
+        backend, answered = self._available(), Counter[str]()
         for number, (model, expected, over) in enumerate(cases):
             found = list(faults(backend, model, expected, over, answered))
             domains = {variable.name: variable.domain for variable in model.variables}

@@ -17,6 +17,10 @@ class Ours(Conformance):
     def test_random_models(self):
         super().test_random_models()
 
+    @pytest.mark.slow
+    def test_random_spaces(self):
+        super().test_random_spaces()
+
 
 class TestAuto(Ours):
     backend = "auto"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass, field
 
 from ..core.model import Model
@@ -22,6 +22,8 @@ from .claims import proof_faults, tally_faults
 from .covers import cover_faults, random_cover
 from .generator import Case
 from .passes import presolve_faults
+from .planners import plan_faults
+from .spaces import SpaceCase
 from .structured import Structured
 from .symmetries import SymmetricCase, symmetry_faults
 from .trial import SECONDS_FOR_A_SMALL_MODEL, decomposition_faults, faults
@@ -54,6 +56,10 @@ class Findings(BaseResult):
         self.answered += other.answered
         self.faults += other.faults
 
+    def _note(self, seed: int, backend: Backend, found: Iterable[str], answered: Sized) -> None:
+        self.faults += [f"seed {seed}: {backend.label}: {fault}" for fault in found]
+        self.answered[backend.label] += bool(answered)
+
     def paragraphs(self) -> Iterator[str | Table]:
         rows = ({"solver": name, "models answered": n} for name, n in self.answered.items())
         yield Table(rows, right=["models answered"])
@@ -67,6 +73,7 @@ def fuzz(
     seed: int = 0,
     workers: int = 1,
     presolve: bool = False,
+    spaces: bool = False,
 ) -> Findings:
     """Test back ends against brute force, on random models.
 
@@ -84,6 +91,10 @@ def fuzz(
     `frontier` and `backtrack` get one more question with each model, in turn: its distributions and
     marginals; the classes of a model with symmetries, which may be false; or a random exact cover.
 
+    `explore` gets a random state space in place of each model, and the others a tiny one beside
+    every tenth. Its moves are also written in plain Python, and searched by Dijkstra's algorithm.
+    The least cost, the cheapest plans, their number, the distances and a farthest state must match.
+
     Args:
         solvers: Back ends, or their names. By default, all that can run here, but for heuristics.
         models: How many.
@@ -92,6 +103,8 @@ def fuzz(
         presolve: Whether the models are instead made for the passes of presolve, for each in turn.
             Listing, counting, projecting, optimising and sampling must match brute force, with
             every pass and with that one alone.
+        spaces: Whether there are only state spaces. They reach up to 150 states, by plans of up to
+            6 moves; but are tiny for a back end that does not say that it `suits_large_models`.
 
     >>> from unriddle.fuzzing import fuzz
     >>> fuzz(["exhaustive"], models=2).models
@@ -99,12 +112,14 @@ def fuzz(
     """
     if min(models, workers) < 1:
         raise ModelError(f"models is {models} and workers is {workers}: give 1 or more of each")
+    if presolve and spaces:
+        raise ModelError("the models are either for presolve or state spaces: ask for only one")
     backends, seeds, clock = _chosen(solvers), range(seed, seed + models), Clock()
     if presolve:
         backends = [each for each in backends if solvers or isinstance(each, Presolving)]
-    total = Findings()
+    work, total = _presolved if presolve else _planned if spaces else _work, Findings()
     try:
-        _run(functools.partial(_presolved if presolve else _work, backends), seeds, workers, total)
+        _run(functools.partial(work, backends), seeds, workers, total)
         total.status = "disagree" if total.faults else "complete"
     except KeyboardInterrupt:
         if not ctrl_c_is_a_stop.get():
@@ -161,15 +176,39 @@ def _work(backends: Sequence[Backend], seeds: range) -> Iterator[Findings]:
         counting_faults = _question_for_counters(seed, case)
         for backend in backends:
             answered: Counter[str] = Counter()
+            if backend.takes_spaces:
+                findings._note(seed, backend, _space_faults(backend, seed, answered), answered)
+                continue
             checking, brief = backend.self_checking(), seed % 5 > 0
             found = [*faults(checking, case.model, case.expected, case.over, answered, brief)]
             if backend.proves and answered["list"]:
                 found += (f"prove: {fault}" for fault in proof_faults(backend, case))
             if backend.tallies_without_listing:
                 found += counting_faults(backend)
-            findings.faults += [f"seed {seed}: {backend.label}: {fault}" for fault in found]
-            findings.answered[backend.label] += bool(answered)
+            if seed % 10 == 3:
+                found += _space_faults(backend, seed, Counter(), tiny=True)
+            findings._note(seed, backend, found, answered)
         yield findings
+
+
+def _planned(backends: Sequence[Backend], seeds: range) -> Iterator[Findings]:
+    for seed in seeds:
+        findings = Findings(models=1)
+        for backend in backends:
+            answered: Counter[str] = Counter()
+            tiny = not (backend.suits_large_models or backend.delegates)
+            findings._note(seed, backend, _space_faults(backend, seed, answered, tiny), answered)
+        yield findings
+
+
+_space = functools.lru_cache(maxsize=2)(SpaceCase)
+
+
+def _space_faults(
+    backend: Backend, seed: int, answered: Counter[str], tiny: bool = False
+) -> list[str]:
+    found = plan_faults(backend.self_checking(), _space(seed, tiny), answered, brief=seed % 7 > 0)
+    return [f"{'a tiny' if tiny else 'a'} space: {fault}" for fault in found]
 
 
 def _presolved(backends: Sequence[Backend], seeds: range) -> Iterator[Findings]:
@@ -177,9 +216,7 @@ def _presolved(backends: Sequence[Backend], seeds: range) -> Iterator[Findings]:
         case, findings = Structured(seed), Findings(models=1)
         for backend in backends:
             answered: Counter[str] = Counter()
-            found = presolve_faults(backend, case, answered)
-            findings.faults += [f"seed {seed}: {backend.label}: {fault}" for fault in found]
-            findings.answered[backend.label] += bool(answered)
+            findings._note(seed, backend, presolve_faults(backend, case, answered), answered)
         yield findings
 
 

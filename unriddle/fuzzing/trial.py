@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 import unriddle as u
@@ -72,6 +72,13 @@ def faults(
         questions["solve"] = solving
     if backend.counts_without_listing or type(backend).count is not Backend.count:
         questions["count"] = counting
+    return faults_in(questions, answered)
+
+
+def faults_in(
+    questions: Mapping[str, Callable[[], str | None]], answered: Counter[str] | None
+) -> Iterator[str]:
+    """Each question says what is wrong with its answer, if anything is."""
     for task, ask in questions.items():
         try:
             fault = ask()

@@ -16,6 +16,7 @@ class Fuzz(Command):
     presolve: Annotated[
         bool, Option("--presolve", help="Make the models for the passes of presolve.")
     ] = False
+    spaces: Annotated[bool, Option("--spaces", help="Make only state spaces.")] = False
     solvers: Solvers = None
     workers: Workers = 1
     json: Json = False
@@ -29,6 +30,7 @@ class Fuzz(Command):
             seed=self.seed,
             workers=self.workers,
             presolve=self.presolve,
+            spaces=self.spaces,
         )
         if self.json:
             self.out.json(found.to_dict())
