@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import cast
 
 from ...constraints.selection import element
@@ -15,7 +16,7 @@ from ...core.model import Model
 from ...core.spaces import StateSpace
 from ...core.types import Conditions
 from ...core.walks import substitute
-from ...solvers.protocol import Values
+from ...solvers.protocol import Incumbent, Job, Values
 from ...solvers.transitions import is_a_clash, transition_of
 
 
@@ -30,7 +31,7 @@ class Timeline:
         self.transitions = [transition_of(move.updates) for move in space.moves]
         self.states: list[list[Variable]] = []
         self.choices: list[Variable] = []
-        self._add_state()
+        self.model.search(self._add_state())
 
     @property
     def horizon(self) -> int:
@@ -62,6 +63,7 @@ class Timeline:
         """Add a step. The space must have a move."""
         choice = self.model.int_var(f"move {self.horizon + 1}", 0, len(self.transitions) - 1)
         self.choices.append(choice)
+        self.model.search([choice])  # The start and the moves fix all the rest.
         before, after = self.states[-1], self._add_state()
         changers: list[list[int]] = [[] for _ in before]
         for index, (move, transition) in enumerate(
@@ -78,6 +80,11 @@ class Timeline:
             self.model.add(
                 Or([OneOf(choice, Domain.of(moves)), old == new]) if moves else old == new
             )
+
+    def forbid_undoing(self) -> None:
+        """The last step must not lead back, since a cheapest plan passes no state twice."""
+        for earlier in self.states[-3:-1]:
+            self.model.add(Or(x != y for x, y in zip(earlier, self.states[-1], strict=True)))
 
     def state(self, time: int, values: Values) -> tuple[int, ...]:
         return tuple(values[variable.index] for variable in self.states[time])
@@ -96,3 +103,8 @@ class Timeline:
         ])  # fmt: skip
         self.require(time, *self.space.conditions)
         return self.states[-1]
+
+
+def about(job: Job, model: Model) -> Job:
+    """A job for one of these models. What a back end reports of it is not true of the space."""
+    return replace(job, model=model, incumbent=Incumbent(), listener=None, wanted=None, hint={})
