@@ -55,7 +55,7 @@ def steps_in(model):
 
 
 def first_move_only(model, found):
-    return [x for x in found if not steps_in(model) or not x[model["move 1"].index]]
+    return [x for x in found if steps_in(model) < 2 or not x[model["move 1"].index]]
 
 
 def last_move_changed(model, found):
@@ -71,7 +71,7 @@ LIARS = {
     "does not begin at a start": Reciting([(5, 1)]),
     "does not end at a goal": Ordinary(last_move_changed),
     "claims that 9 is optimal": Reciting([(1, *[0] * 9)]),
-    "(is optimal|cannot pass 5)": Ordinary(lambda model, found: found * (steps_in(model) != 4)),
+    "missed|is optimal|cannot pass 5": Ordinary(lambda model, xs: xs * (steps_in(model) != 4)),
     "claims no solution": Reciting([]),
     "claims no solution, but": Ordinary(lambda model, found: []),
     "counted 3 solutions, but listed 2": Reciting(CHEAPEST, count=3),
