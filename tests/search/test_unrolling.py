@@ -15,8 +15,7 @@ from unriddle.models.hanoi import hanoi
 from unriddle.models.jugs import jugs
 from unriddle.models.river_crossing import river_crossing
 from unriddle.runtime.errors import WrongAnswer
-from unriddle.search.planning import closure
-from unriddle.search.planning.horizons import Horizons
+from unriddle.search.planning import closure, horizons
 from unriddle.solvers import registry
 from unriddle.solvers.backtrack import Backtrack
 
@@ -37,7 +36,7 @@ def available(solver):
 
 @pytest.fixture
 def without_closure(monkeypatch):
-    monkeypatch.setattr(Horizons, "_close_for_a_while", lambda self: None)
+    monkeypatch.setattr(horizons.Horizons, "_close_for_a_while", lambda self: None)
 
 
 @pytest.fixture(params=["with the closure", "without_closure"])
@@ -141,6 +140,17 @@ def test_spaces_with_no_moves_or_no_variables():
 def test_a_run_that_is_stopped_has_a_true_bound():
     result = u.solve(hanoi(12), solver="learn", time_limit=0.4)
     assert result.status == "stopped" and 0 <= result.bound < 2**12
+
+
+def test_the_closure_raises_the_bound_past_what_the_horizon_shows(monkeypatch):
+    class Tiring(Backtrack):
+        def improve(self, job):
+            raise u.LimitReached
+
+    monkeypatch.setattr(closure, "_MOST_STATES", 3)
+    monkeypatch.setattr(horizons, "_SECONDS_TO_CLOSE_AT_FIRST", 60)
+    result = u.solve(line(9, (1, 1000), (0, 1)), solver=Tiring())
+    assert (result.status, result.bound) == ("stopped", 3001)
 
 
 def test_a_plan_is_kept_if_time_runs_out_within_its_horizon(without_closure):

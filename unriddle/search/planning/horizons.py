@@ -156,4 +156,5 @@ class Horizons:
         while layer := closure.next_layer(job):
             if goals := [closure.ways[state] for state in layer if is_goal(state)]:
                 return Ways.best_of(goals)
+            job.report(Bound(closure.ways[layer[0]].cost + 1))
         return None
