@@ -39,7 +39,8 @@ class SpaceCase:
             if all(test.plain(state) for test in move.when):
                 with contextlib.suppress(ArithmeticError):
                     new = {at: x for each in move.changes for at, x in each.plain(state).items()}
-                    if self._is_a_state(after := (*map(new.get, itertools.count(), state),)):
+                    after = tuple(new.get(at, old) for at, old in enumerate(state))
+                    if self._is_a_state(after):
                         yield index, cost, after
 
     def _is_a_state(self, state: State) -> bool:
