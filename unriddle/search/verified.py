@@ -108,9 +108,14 @@ class VerifiedSearch:
 
     def optimise(self) -> Assignment | None:
         """An optimal solution. If it is cut short, `standing` has the best that was found."""
-        with progress_replaced_by(lambda: standing_in_words(self.standing.objectives, self.bound)):
+        with progress_replaced_by(self._progress):
             deque(self.improvements(), maxlen=0)
         return self.standing.best
+
+    def _progress(self) -> str:
+        states = self.job.stats.get("states") if self.backend.takes_spaces else None
+        seen = f", {states:,} states seen" if states else ""
+        return standing_in_words(self.standing.objectives, self.bound) + seen
 
     def improvements(self) -> Iterator[Assignment]:
         """Ever better solutions. If this ends without raising, the last is optimal."""

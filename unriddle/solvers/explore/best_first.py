@@ -30,7 +30,7 @@ class BestFirst:
     """It keeps one state of each orbit. A state is opened again if a cheaper way to it is found.
 
     A goal is noticed as soon as it is reached: it is a state that `goal` applies to, or one that
-    the `opposite` search has. `best` is the cost of the cheapest plan, which passes `meeting`.
+    an `opposite` search has. `best` is the cost of the cheapest plan, which passes `meeting`.
     """
 
     def __init__(
@@ -43,35 +43,29 @@ class BestFirst:
     ) -> None:
         self.successors, self.orbits, self.meter = successors, orbits, meter
         self.goal, self.heuristics = goal, heuristics
-        self.opposite: BestFirst | None = None
         self.states, self.open, self.batch = (
             States(successors.width, 0),
             Buckets(),
             successors.batch(),
         )
         self.costs, self.parents, self.is_closed = vec[i32](), vec[i32](), vec[bool]()
-        self.keeps_parents = goal is not None
+        self.keeps_parents = True
         self.best: i64 = NEVER
         self.meeting: i64 = ABSENT
         #: For each row of the batch, its cost so far, and an estimate of the rest.
         self.totals, self.estimates = self.batch.numbers[:], self.batch.numbers[:]
 
-    def face(self, forward: BestFirst) -> None:
-        """Become the other end of a search that may have begun."""
-        self.opposite, forward.opposite, self.keeps_parents = forward, self, True
-        self.best = forward.best
-
-    def begin_at(self, starts: States) -> None:
+    def begin_at(self, starts: States, opposite: BestFirst | None = None) -> None:
         batch = self.batch
         for first in range(0, starts.size, BATCH):
             batch.size = 0
             for number in range(first, min(first + BATCH, starts.size)):
                 self.totals[batch.size] = 0
                 batch.put(starts.words, number, ABSENT, 0)
-            self._take_in(0)
+            self._take_in(0, opposite)
             self.meter.spend(BATCH, self.states)
 
-    def step(self) -> None:
+    def step(self, opposite: BestFirst | None = None) -> None:
         """Expand some of the open states whose priority is least."""
         batch, expanded = self.batch, i64(0)
         batch.size = 0
@@ -84,7 +78,7 @@ class BestFirst:
             cost = self.successors.costs[batch.operators[at]]
             self.totals[at] = i64(self.costs[batch.sources[at]]) + cost
         effort = expanded + batch.size
-        self._take_in(self.open.least)
+        self._take_in(self.open.least, opposite)
         self.open.settle()
         self.meter.spend(effort + batch.size * len(self.heuristics) // 2, self.states)
 
@@ -96,7 +90,7 @@ class BestFirst:
             number = i64(self.parents[number])
         return path
 
-    def _take_in(self, floor: i64) -> None:
+    def _take_in(self, floor: i64, opposite: BestFirst | None) -> None:
         """No priority is put below the floor, which has been proved of every plan that is left."""
         batch, totals = self.batch, self.totals
         self.orbits.canonicalise(batch.rows, batch.size)
@@ -116,10 +110,16 @@ class BestFirst:
                 if totals[at] + estimate >= NEVER:
                     raise Declined(TOO_COSTLY)
                 self.open.push(max(totals[at] + estimate, floor), number)
-            if not estimate and totals[at] < self.best and self._is_goal(at):
-                self.best, self.meeting = totals[at], number
-        if self.opposite is not None:
-            self._meet(self.opposite)
+        if opposite is not None:  # It has every goal.
+            self._meet(opposite)
+        elif self.goal is not None:
+            for at in range(batch.size):
+                if (
+                    not self.estimates[at]
+                    and totals[at] < self.best
+                    and self.goal.applies(batch.rows, at)
+                ):
+                    self.best, self.meeting = totals[at], batch.numbers[at]
 
     def _improves(self, number: i64, cost: i64, parent: i64) -> bool:
         if cost >= NEVER:
@@ -138,11 +138,6 @@ class BestFirst:
         else:
             return False
         return True
-
-    def _is_goal(self, at: i64) -> bool:
-        if self.goal is None or self.opposite is not None:  # That one has every goal.
-            return False
-        return self.goal.applies(self.batch.rows, at)
 
     def _meet(self, opposite: BestFirst) -> None:
         batch, found = self.batch, self.estimates

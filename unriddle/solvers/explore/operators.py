@@ -82,6 +82,22 @@ class Operator:
                 narrower.lookups[target] = lookup
         return narrower
 
+    def passes(self) -> list[tuple[int, int]]:
+        """Each (source, target) that it changes, where the target gets the source's value."""
+        fields, changed, pairs = self.fields, self.changed, list[tuple[int, int]]()
+        for target, (source, table) in self.lookups.items():
+            old, new = fields[source].values, fields[target].values
+            if source in changed and all(
+                new[table[x]] == old[x] for x in members(self.allowed(source))
+            ):
+                pairs.append((source, target))
+        for target, code in self.writes.items():
+            alike = [
+                x for x in changed if x in self.tests and fields[x].values == fields[target].values
+            ]
+            pairs += [(source, target) for source in alike if self.tests[source] == 1 << code]
+        return pairs
+
     def cases(self, variables: list[int]) -> int:
         """How many operators `split` would make."""
         count = 1

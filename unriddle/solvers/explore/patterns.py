@@ -12,7 +12,7 @@ from __future__ import annotations
 import math
 from typing import Final, final
 
-from .layout import Field, is_single, members
+from .layout import Field
 from .operators import Operator
 
 _MOST_CODES: Final = 256
@@ -30,6 +30,10 @@ class Part:
         self.homes: list[int] = [] if pool else list(facts)
         self.is_in_goal = False
 
+    def is_at(self, variable: int, codes: int) -> bool:
+        """Whether a test is about this variable, or says that this token is there."""
+        return variable in self.facts and (not self.pool or self.facts[variable] == codes)
+
     def growth(self, pattern: list[Part]) -> int:
         """At most so many times as many states has the pattern with it, if no token is made."""
         if not self.pool:
@@ -40,39 +44,31 @@ class Part:
 
 @final
 class Parts:
+    """`samples` are the codes of some states that can be reached. They only guide its choices."""
+
     def __init__(
         self,
         fields: list[Field],
         operators: list[Operator],
         goals: list[Operator],
-        start: list[int],
+        samples: list[list[int]],
     ) -> None:
         self.fields, self.operators = fields, operators
-        computed = {target for operator in operators for target in operator.formulas}
-        usable = [
-            x
-            for x, field in enumerate(fields)
-            if 1 < len(field.values) <= _MOST_CODES and x not in computed
-        ]
-        hubs = [x for x in usable if self._is_hub(Part({x: fields[x].everything}, []))]
-        parts: list[Part] = []
-        for pool in self._pools(usable):
-            values = sorted({value for x in pool for value in fields[x].values})
-            if len(pool) < 3 or len(values) < 3 or any(x in hubs for x in pool):
-                parts += [Part({x: fields[x].everything}, []) for x in pool]
-                continue
-            for value in values:
-                facts = {x: 1 << fields[x].ranks[value] for x in pool if value in fields[x].ranks}
-                parts.append(token := Part(facts, pool))
-                token.copies = sum([start[x] == value for x in pool])
+        self.usual = {operator: _usual_codes(operator, samples) for operator in operators}
+        #: For each variable, the least that it costs to change it.
+        self.prices: dict[int, int] = {}
+        for operator in operators:
+            for variable in operator.changed:
+                self.prices[variable] = min(self.prices.get(variable, operator.cost), operator.cost)
+        parts = self._parts(samples[0])
         for part in parts:
-            part.is_in_goal = any(_is_named(part, goal) for goal in goals)
-            if part.pool and goals:
-                part.homes = [
-                    x for x, codes in part.facts.items() if goals[0].tests.get(x) == codes
-                ]
+            wanted = [
+                x for goal in goals for x, codes in goal.tests.items() if part.is_at(x, codes)
+            ]
+            part.is_in_goal, part.homes = bool(wanted), part.homes or sorted(set(wanted))
         self.hubs = [part for part in parts if self._is_hub(part)]
         self.others = [part for part in parts if part not in self.hubs]
+        self.others.sort(key=lambda part: -max([self.prices.get(x, 0) for x in part.facts]))
         movers = [self._movers(operator) for operator in operators]
         #: For each operator, the variable whose old code says who is charged; or -1 for nobody.
         self.references = [each[0] if each else -1 for each in movers]
@@ -95,48 +91,55 @@ class Parts:
                 best, most = part, merit
         return best
 
-    def _pools(self, usable: list[int]) -> list[list[int]]:
-        """The variables, in groups among which the operators pass values on unchanged."""
-        pools, fields = {x: [x] for x in usable}, self.fields
-        for operator in self.operators:
-            changed, passes = operator.changed, list[tuple[int, int]]()
-            for target, (source, table) in operator.lookups.items():
-                codes = members(operator.allowed(source))
-                if all(fields[target].values[table[x]] == fields[source].values[x] for x in codes):
-                    passes.append((source, target))
-            for target, code in operator.writes.items():
-                for source in changed if target in pools else []:
-                    rank = fields[source].ranks.get(fields[target].values[code])
-                    if rank is not None and operator.tests.get(source) == 1 << rank:
-                        passes += [(source, target)] * (
-                            fields[source].domain == fields[target].domain
-                        )
-            for source, target in passes:
-                if source in changed and source in pools and target in pools:
-                    if pools[source] is not pools[target]:
-                        merged = sorted(pools[source] + pools[target])
-                        pools.update(dict.fromkeys(merged, merged))
+    def _parts(self, sample: list[int]) -> list[Part]:
+        fields, computed = (
+            self.fields,
+            {x for operator in self.operators for x in operator.formulas},
+        )
+        whole = {
+            variable: Part({variable: field.everything}, [])
+            for variable, field in enumerate(fields)
+            if 1 < len(field.values) <= _MOST_CODES and variable not in computed
+        }
+        tokens: list[Part] = []
+        for pool in self._pools([x for x, part in whole.items() if not self._is_hub(part)]):
+            values = sorted({value for x in pool for value in fields[x].values})
+            for value in values if len(pool) > 2 and len(values) > 2 else []:
+                ranks = {x: fields[x].ranks[value] for x in pool if value in fields[x].ranks}
+                tokens.append(token := Part({x: 1 << rank for x, rank in ranks.items()}, pool))
+                token.copies = sum([sample[x] == rank for x, rank in ranks.items()])
+        pooled = {variable for token in tokens for variable in token.pool}
+        return [part for variable, part in whole.items() if variable not in pooled] + tokens
+
+    def _pools(self, variables: list[int]) -> list[list[int]]:
+        """The variables, in groups among which the operators pass values on."""
+        pools = {x: [x] for x in variables}
+        for source, target in {pair for operator in self.operators for pair in operator.passes()}:
+            if source in pools and target in pools and pools[source] is not pools[target]:
+                merged = sorted(pools[source] + pools[target])
+                pools.update(dict.fromkeys(merged, merged))
         return [pool for variable, pool in pools.items() if pool[0] == variable]
 
     def _is_hub(self, part: Part) -> bool:
         changes = 0
         for operator in self.operators:
-            if not _is_named(part, operator):
+            tests = self.usual[operator] if part.pool else operator.tests
+            if (tests or not part.pool) and not any(
+                part.is_at(x, codes) for x, codes in tests.items()
+            ):
                 return False
-            changes += any(x in part.facts for x in operator.changed)
-        return 3 * changes >= len(self.operators)
+            changes += any(x in part.facts for x in operator.changed) and bool(tests)
+        return changes > 0 and (bool(part.pool) or 3 * changes >= len(self.operators))
 
     def _movers(self, operator: Operator) -> list[int]:
-        """The variables that it changes and that have no hub, with any that it reads first."""
+        """What it changes, but for hubs. Any that it reads comes first, and then the dearest."""
+        usual, sources = self.usual[operator] or operator.tests, operator.sources
         movers = [
             x
             for x in operator.changed
-            if not any(
-                x in hub.facts and not operator.allowed(x) & ~hub.facts[x] for hub in self.hubs
-            )
+            if not any(hub.is_at(x, usual.get(x, 0)) for hub in self.hubs)
         ]
-        sources = operator.sources
-        return [x for x in movers if x in sources] + [x for x in movers if x not in sources]
+        return sorted(movers, key=lambda x: (x not in sources, -self.prices[x]))
 
     def _ties(self) -> dict[int, dict[int, int]]:
         """For two variables, how many operators change the first and involve the second."""
@@ -153,13 +156,15 @@ class Parts:
         return ties
 
 
-def _is_named(part: Part, operator: Operator) -> bool:
-    """Whether its tests are about the variable, or say where the token is."""
-    if not part.pool:
-        return any(x in operator.tests for x in part.facts)
-    return any(
-        is_single(codes) and part.facts.get(x) == codes for x, codes in operator.tests.items()
-    )
+def _usual_codes(operator: Operator, samples: list[list[int]]) -> dict[int, int]:
+    """Those of the variables that it changes, in the samples that pass its tests, if any do."""
+    usual, tests = dict[int, int](), list(operator.tests.items())
+    changed = [x for x in operator.changed if operator.fields[x].is_small]
+    for sample in samples:
+        if all(codes >> sample[variable] & 1 for variable, codes in tests):
+            for variable in changed:
+                usual[variable] = usual.get(variable, 0) | 1 << sample[variable]
+    return usual
 
 
 def _says_little(codes: int, field: Field) -> bool:

@@ -19,10 +19,10 @@ def row_of(states: States, number: i64) -> vec[i64]:
     return states.words[number * states.width : (number + 1) * states.width]
 
 
-def plan_through(search: BestFirst, starts: States) -> list[int]:
-    """The cheapest plan that the search has found, with any that is `opposite` to it."""
+def plan_through(search: BestFirst, other: BestFirst | None, starts: States) -> list[int]:
+    """The cheapest plan that the search has found, with any `other` from the goal."""
     orbits = [row_of(search.states, x) for x in reversed(search.path_to(search.meeting))]
-    if (other := search.opposite) is not None and other.meeting != ABSENT:
+    if other is not None and other.meeting != ABSENT:
         orbits += [row_of(other.states, x) for x in other.path_to(other.meeting)[1:]]
     successors, batch = search.successors, search.successors.batch()
     found = vec[i64]([0])

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import sys
 from functools import cached_property
+from itertools import chain
 
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -20,6 +21,7 @@ from .buckets import NEVER
 from .databases import Builder
 from .mutexes import sharpened
 from .operators import CLASH, Operator
+from .parity import parity_forbids
 from .patterns import Parts
 from .plans import Ranking, plan_through, row_of
 from .potentials import potentials
@@ -34,39 +36,39 @@ _GROWTH = 4
 _LAGGARDS_SHARE = 1 / 8
 _EFFORT_FOR_AN_ABSTRACT_STATE = 2
 _STATES_SAMPLED = 100
+_OPERATORS_TRIED = 50_000
 
 
-class Forward:
-    """A search from the starts. With no heuristic, a plan that it lacks costs a `margin` more."""
+class Contender:
+    """A search from the starts, and perhaps one from the goals, which it meets.
 
-    def __init__(self, search: BestFirst, margin: int) -> None:
-        self.search, self.margin = search, margin
+    With no heuristic, a plan that they lack has a move between them, which costs the `margin`.
+    """
+
+    def __init__(self, forward: BestFirst, margin: int) -> None:
+        self.forward, self.margin = forward, margin
+        self.backward: BestFirst | None = None
 
     @property
     def bound(self) -> int:
         """The least cost of any plan that it has yet to find."""
-        return self.search.open.least + self.margin
+        return (
+            self.forward.open.least
+            + self.margin
+            + (self.backward.open.least if self.backward else 0)
+        )
 
     @property
     def is_finished(self) -> bool:
-        return self.bound >= self.search.best
-
-    def step(self) -> None:
-        self.search.step()
-
-
-class BothEnds(Forward):
-    def __init__(self, forward: Forward, backward: BestFirst) -> None:
-        super().__init__(forward.search, forward.margin)
-        self.backward = backward
-
-    @property
-    def bound(self) -> int:
-        return super().bound + self.backward.open.least
+        return self.bound >= self.forward.best
 
     def step(self) -> None:
         """Only a whole bucket raises the bound, so the end whose bucket is smaller goes on."""
-        min(self.search, self.backward, key=lambda each: each.open.waiting()).step()
+        forward, backward = self.forward, self.backward
+        if backward and backward.open.waiting() < forward.open.waiting():
+            backward.step(forward)
+        else:
+            forward.step(backward)
 
 
 class Planning:
@@ -79,64 +81,55 @@ class Planning:
         self.starts, self.goal = starts, problem.compiled(problem.goals)
         self.orbits = problem.orbits(lambda symmetry: problem.is_kept_by(symmetry, problem.goals))
         self.moving = [operator for operator in problem.operators if operator.cost != CLASH]
-        self.blind: Forward | None = Forward(self._search([]), problem.least)
-        self.informed: Forward | None = None
+        self.blind: Contender | None = Contender(self._search([]), problem.least)
+        self.informed: Contender | None = None
         self.building_share = 1.0
         problem.job.translated()
 
     def plan(self) -> list[int] | None:
-        search = self._winner().search
-        return plan_through(search, self.starts) if search.best < NEVER else None
+        winner = self._winner()
+        return plan_through(winner.forward, winner.backward, self.starts) if winner else None
 
     def ranking(self) -> Ranking | None:
         """Of all the cheapest plans, if there are any."""
-        winner = self._winner()
-        if (best := winner.search.best) == NEVER:
+        if (winner := self._winner()) is None:
             return None
-        if isinstance(winner, BothEnds):
-            beyond = min(winner.backward.open.least + winner.margin, NEVER)
-            perimeter = Perimeter(winner.backward, beyond, self.problem.successors.batch())
-            winner.search.opposite = winner.backward.opposite = None
-            del winner
-            winner = Forward(self._search([perimeter]), 0)
-            winner.search.best = best
+        best = winner.forward.best
+        if backward := winner.backward:
+            beyond = min(backward.open.least + winner.margin, NEVER)
+            perimeter = Perimeter(backward, beyond, self.problem.successors.batch())
+            winner = Contender(self._search([perimeter]), 0)
+            winner.forward.best = best
         while winner.bound <= best:
             winner.step()
-        return Ranking(winner.search, self.starts)
+        return Ranking(winner.forward, self.starts)
 
-    def _winner(self) -> Forward:
-        """The first to finish. The other is let go."""
+    def _winner(self) -> Contender | None:
+        """The first to finish, if there is a plan. The other is let go."""
         assert self.blind is not None
         if not self.problem.goals:
-            return self.blind
-        if not self._run(self.blind, self.effort) and self.method in ("auto", "both-ends"):
-            self.blind = self._both_ends(self.blind) or self.blind
-        effort = self.effort
+            return None
+        if not self._run(self.blind, effort := self.effort):
+            if self.method in ("auto", "patterns") and self._has_the_wrong_parity():
+                return None
+            if self.method in ("auto", "both-ends"):
+                self.blind.backward = self._backward(self.blind.forward)
         while not any(each.is_finished for each in self._contenders):
-            effort *= _GROWTH
             try:
-                self._round(effort)
+                self._round(effort := effort * _GROWTH)
             except OutOfRoom:
-                if len(contenders := self._contenders) < 2:
+                if not (self.blind and self.informed):
                     raise
-                self._keep_only(contenders.pop(0))
-                del contenders
+                self.blind, self.informed, self.method = self._contenders[0], None, "forward"
         winner = next(each for each in self._contenders if each.is_finished)
-        self._keep_only(None)
-        self.problem.prove(winner.search.best)
-        return winner
+        self.blind = self.informed = None
+        self.problem.prove(winner.forward.best)
+        return winner if winner.forward.best < NEVER else None
 
     @property
-    def _contenders(self) -> list[Forward]:
+    def _contenders(self) -> list[Contender]:
         """The leader first."""
         return sorted(filter(None, [self.blind, self.informed]), key=lambda each: -each.bound)
-
-    def _keep_only(self, contender: Forward | None) -> None:
-        self.method = "forward"
-        for each in self._contenders:
-            if each is not contender and contender is not None and isinstance(each, BothEnds):
-                each.backward.opposite = None
-        self.blind, self.informed = contender, None
 
     def _round(self, effort: float) -> None:
         before = self.informed and self.informed.bound
@@ -152,7 +145,7 @@ class Planning:
         if self.method == "patterns" and self.informed:
             self.blind = None
 
-    def _run(self, contender: Forward, effort: float) -> bool:
+    def _run(self, contender: Contender, effort: float) -> bool:
         meter = self.problem.meter
         end = meter.effort + int(effort)
         while not contender.is_finished and meter.effort < end:
@@ -166,7 +159,8 @@ class Planning:
         search.begin_at(self.starts)
         return search
 
-    def _both_ends(self, forward: Forward) -> BothEnds | None:
+    def _backward(self, forward: BestFirst) -> BestFirst | None:
+        """A search from the goals, if they are few and the moves can be undone."""
         problem, operators = self.problem, self.moving
         if count_reversed(operators) < 0:
             return None
@@ -178,9 +172,13 @@ class Planning:
             return None
         predecessors = problem.compiled(reversed_operators(operators), backwards=True)
         backward = BestFirst(predecessors, self.orbits, problem.meter, None, [])
-        backward.face(forward.search)
-        backward.begin_at(goals)
-        return BothEnds(forward, backward)
+        backward.best = forward.best
+        backward.begin_at(goals, forward)
+        return backward
+
+    def _has_the_wrong_parity(self) -> bool:
+        problem = self.problem
+        return parity_forbids(problem.layout, self._sharpened, self.starts, problem.goals)
 
     def _learn(self, most: int) -> None:
         """Start A* afresh, if pattern databases of up to this size are better than it has."""
@@ -191,20 +189,23 @@ class Planning:
         except OutOfRoom:
             self._builder.wanted = sys.maxsize
             return
-        old = self.informed.search.heuristics if self.informed else []
+        old = self.informed.forward.heuristics if self.informed else []
         if self._merit(new) > self._merit(old) or (self.method == "patterns" and not old):
             self.informed = None
-            self.informed = Forward(self._search(new), 0)
+            self.informed = Contender(self._search(new), 0)
 
     def _merit(self, heuristics: list[Heuristic]) -> int:
-        """The sum of their estimates, for states from all over the latest search."""
-        states = (self.informed or self._contenders[0]).search.states
-        numbers = range(0, states.size, -(-states.size // _STATES_SAMPLED))
-        rows = vec[i64]([word for number in numbers for word in row_of(states, number)])
-        estimates = vec[i64]([0] * len(numbers))
+        """The sum of their estimates for a sample."""
+        sample = self._sample(_STATES_SAMPLED)
+        rows, estimates = vec[i64](chain.from_iterable(sample)), vec[i64]([0] * len(sample))
         for heuristic in heuristics:
-            heuristic.raise_estimates(rows, len(numbers), estimates)
+            heuristic.raise_estimates(rows, len(sample), estimates)
         return sum(estimates)
+
+    def _sample(self, most: int) -> list[vec[i64]]:
+        """States from all over the latest search."""
+        states = (self.informed or self._contenders[0]).forward.states
+        return [row_of(states, at) for at in range(0, states.size, -(-states.size // most))]
 
     @cached_property
     def _potentials(self) -> list[Heuristic]:
@@ -233,7 +234,8 @@ class Planning:
     @cached_property
     def _builder(self) -> Builder:
         problem, layout = self.problem, self.problem.layout
-        start = layout.unpacked(self.starts.words, 0)
-        parts = Parts(layout.fields, self._sharpened, problem.goals, start)
+        rows = self._sample(_OPERATORS_TRIED // (len(self._sharpened) + _STATES_SAMPLED) + 1)
+        samples = [[field.code_in(row, 0) for field in layout.fields] for row in rows]
+        parts = Parts(layout.fields, self._sharpened, problem.goals, samples)
         room = len(problem.successors.batch().numbers)
         return Builder(layout, parts, problem.goals, self._symmetric_starts, room, problem.meter)

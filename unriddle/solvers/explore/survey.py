@@ -50,6 +50,7 @@ class Survey:
     def uniform_cost(self, starts: States, unit: int) -> None:
         """For any others. The operators' costs are in this unit."""
         search = BestFirst(self.successors, self.orbits, self.meter, None, [])
+        search.keeps_parents = False
         search.begin_at(starts)
         width = self.successors.width
         while (cost := search.open.least) < NEVER:
