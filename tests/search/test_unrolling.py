@@ -128,6 +128,15 @@ def test_it_ends_when_there_are_thousands_of_starts_and_no_plan():
     assert u.solve(space, solver="backtrack", time_limit=60).status == "unsatisfiable"
 
 
+def test_a_few_starts_in_a_vast_domain_are_not_sought_value_by_value():
+    space = u.StateSpace()
+    x, y = space.int_var("x", 0, 2**50), space.int_var("y", 0, 1)
+    space.start((x == 2**49) & (y == 0) | (x == 2**50 - 1) & (y == 0))
+    space.goal(y == 1)
+    space.move("finish", u.becomes(y, 1))
+    assert u.solve(space, solver="backtrack", time_limit=10).objective == 1
+
+
 def test_spaces_with_no_moves_or_no_variables():
     assert [u.count(line(length), solver="backtrack") for length in (0, 1)] == [1, 0]
     space = u.StateSpace()

@@ -31,7 +31,7 @@ class Timeline:
         self.transitions = [transition_of(move.updates) for move in space.moves]
         self.states: list[list[Variable]] = []
         self.choices: list[Variable] = []
-        self.model.search(self._add_state())
+        self.model.search(self._add_state(), choose="split")  # A domain may be vast.
 
     @property
     def horizon(self) -> int:
