@@ -26,6 +26,11 @@ def names() -> list[str]:
     return list(dict.fromkeys([*sorted(_own_files()), *plugins.names(PLUGIN_GROUP)]))
 
 
+def has(name: str) -> bool:
+    """Plug-ins are slow to list, so ours are looked at first."""
+    return name in _own_files() or name in plugins.names(PLUGIN_GROUP)
+
+
 def find(name: str) -> Puzzle[...]:
     spelling = name.lower().replace("_", "-")
     if spelling in _own_files():

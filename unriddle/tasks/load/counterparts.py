@@ -77,7 +77,7 @@ def _words(line: str) -> list[str]:
     if is_address(line) or any(map(os.path.isfile, sources_of(line, []))):
         return [line]
     words = words_in(line)
-    is_named = words[0].lower().replace("_", "-") in catalogue.names() or sources_of(words[0], [])
+    is_named = catalogue.has(words[0].lower().replace("_", "-")) or sources_of(words[0], [])
     if is_named or "=" in words or line[0] in "'\"" or not re.search(r"[+*×]|\s[-x/^]\s", line):
         return words
     end = len(words)

@@ -49,7 +49,7 @@ def find(name: str, words: list[Any], named: Iterable[str] = ()) -> tuple[Puzzle
     # An equation typed without quotes.
     is_text = all(isinstance(word, str) for word in words)
     has_sums = is_text and not set(map(normalised, words)).isdisjoint("+-*×x/^")
-    is_named = (name if has_sums else name.lower()) in catalogue.names()
+    is_named = catalogue.has(name if has_sums else name.lower())
     if is_text and "=" in map(normalised, words) and not is_named:
         end = next((i for i, word in enumerate(words) if re.fullmatch(r"\w+=.+", word)), len(words))
         name, words = " ".join([name, *words[:end]]), words[end:]
