@@ -20,7 +20,8 @@ from .successors import BATCH, Successors
 from .terms import Terms
 
 _MOST_CASES: Final = 1024
-_ARCS_FOR_A_STATE: Final = 8
+_ARCS_FOR_A_STATE: Final = 3
+_LARGEST: Final = 1 << 29  # Arcs are numbered in 32 bits.
 _LABEL: Final = 0xFFFFFFFF
 
 
@@ -55,6 +56,11 @@ class Abstraction:
         #: The arcs of state `s` are those from `first[s]`. Each is a state above its operator.
         self.first, self.arcs = vec[i32](), vec[i64]()
 
+    @property
+    def size(self) -> int:
+        """Its states, or as many as would usually have its arcs."""
+        return max(self.states.size, len(self.arcs) // _ARCS_FOR_A_STATE)
+
     def take(self, operator: Operator, share: int, known: dict[Hashable, int]) -> None:
         """Gain its images, which cost the `share` in a sum. `known` numbers those already there."""
         for image in self.images(operator):
@@ -76,7 +82,7 @@ class Abstraction:
         return [self._image(each) for each in operator.split(hidden)]
 
     def explore(self, starts: States, most: i64, meter: Meter) -> None:
-        """It raises TooLarge past so many states."""
+        """It raises TooLarge far past this size."""
         states, successors = (
             self.states,
             Successors(self.layout, self.operators, Terms(self.layout)),
@@ -97,7 +103,7 @@ class Abstraction:
             for at in range(batch.size):
                 batch.numbers[at] = batch.numbers[at] << 32 | labels[batch.operators[at]]
             self.arcs = extend(self.arcs, batch.numbers[: batch.size])
-            if states.size > most or len(self.arcs) > min(_ARCS_FOR_A_STATE * most, 1 << 30):
+            if self.size > min(2 * most, _LARGEST):
                 raise TooLarge
             meter.spend(BATCH, states, 12 * len(self.arcs))
         self.first = append(self.first, i32(len(self.arcs)))

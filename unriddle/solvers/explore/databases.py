@@ -65,6 +65,8 @@ class Builder:
         self.starts, self.room, self.meter = starts, room, meter
         #: The least limit that might give other patterns than the last did.
         self.wanted = 0
+        #: What a bound on a new pattern's size is multiplied by, since some have outgrown theirs.
+        self.caution = 1
 
     def databases(self, most: int) -> list[Heuristic]:
         """Patterns that share no part but the hubs, each with at most so many states."""
@@ -87,7 +89,7 @@ class Builder:
 
     def _largest(self, left: list[Part], most: int, is_first: bool) -> Abstraction | None:
         """Parts are added while a bound on its size allows. The true size may then allow more."""
-        pattern, size, explored = list[Part](), 1, None
+        pattern, size, explored = list[Part](), self.caution, None
         for hub in self.parts.hubs:
             if size * hub.growth(pattern) <= most // 2:
                 size *= hub.growth(pattern)
@@ -107,9 +109,13 @@ class Builder:
             try:
                 abstraction = self._explored(pattern.copy(), most, is_first)
             except TooLarge:
-                self.wanted = min(self.wanted, 2 * most)
-                return explored
-            explored, size, tried = abstraction, abstraction.states.size, len(pattern)
+                self.wanted, self.caution = min(self.wanted, 2 * most), 4 * self.caution
+                return explored or self._largest(left, most, is_first)
+            explored, size, tried = (
+                abstraction,
+                abstraction.size,
+                len(pattern),
+            )
 
     def _explored(self, pattern: list[Part], most: int, is_first: bool) -> Abstraction:
         abstraction, owned, known = (

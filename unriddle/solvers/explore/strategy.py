@@ -33,9 +33,10 @@ _MOST_GOALS = 2000
 _MOST_REVERSED = 8  # Times as many operators as there are forwards.
 
 _GROWTH = 4
-_LAGGARDS_SHARE = 1 / 8
+_LAGGARDS_SHARE = 1 / 4
 _EFFORT_FOR_AN_ABSTRACT_STATE = 2
 _STATES_SAMPLED = 100
+_WORTH_A_FRESH_START = 1.08
 _OPERATORS_TRIED = 50_000
 
 
@@ -83,7 +84,8 @@ class Planning:
         self.moving = [operator for operator in problem.operators if operator.cost != CLASH]
         self.blind: Contender | None = Contender(self._search([]), problem.least)
         self.informed: Contender | None = None
-        self.building_share = 1.0
+        #: It falls whenever larger pattern databases turn out to be little better.
+        self.trust = 1.0
         problem.job.translated()
 
     def plan(self) -> list[int] | None:
@@ -132,16 +134,12 @@ class Planning:
         return sorted(filter(None, [self.blind, self.informed]), key=lambda each: -each.bound)
 
     def _round(self, effort: float) -> None:
-        before = self.informed and self.informed.bound
         for place, contender in enumerate(self._contenders):
             if self._run(contender, effort * _LAGGARDS_SHARE**place):
                 return
-        if self.informed is not self._contenders[0]:
-            self.building_share = 2 * _LAGGARDS_SHARE
-        else:  # If it has the bound and only lacks a plan, better estimates may be no help.
-            self.building_share = 1 if self.informed.bound != before else self.building_share / 2
         if self.method in ("auto", "patterns"):
-            self._learn(max(int(effort * self.building_share / _EFFORT_FOR_AN_ABSTRACT_STATE), 8))
+            share = self.trust * (1 if self.informed is self._contenders[0] else _LAGGARDS_SHARE)
+            self._learn(max(int(effort * share / _EFFORT_FOR_AN_ABSTRACT_STATE), 8))
         if self.method == "patterns" and self.informed:
             self.blind = None
 
@@ -181,7 +179,7 @@ class Planning:
         return parity_forbids(problem.layout, self._sharpened, self.starts, problem.goals)
 
     def _learn(self, most: int) -> None:
-        """Start A* afresh, if pattern databases of up to this size are better than it has."""
+        """Give A* pattern databases of up to this size, if they are better than it has."""
         if most < self._builder.wanted:
             return
         try:
@@ -190,9 +188,13 @@ class Planning:
             self._builder.wanted = sys.maxsize
             return
         old = self.informed.forward.heuristics if self.informed else []
-        if self._merit(new) > self._merit(old) or (self.method == "patterns" and not old):
+        merit, old_merit = self._merit(new), self._merit(old)
+        if merit > _WORTH_A_FRESH_START * old_merit or (self.method == "patterns" and not old):
             self.informed = None
-            self.informed = Contender(self._search(new), 0)
+            self.informed, self.trust = Contender(self._search(new), 0), 1.0
+        elif self.informed:
+            self.informed.forward.heuristics = new if merit > old_merit else old
+            self.trust /= _GROWTH
 
     def _merit(self, heuristics: list[Heuristic]) -> int:
         """The sum of their estimates for a sample."""
