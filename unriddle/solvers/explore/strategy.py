@@ -61,7 +61,9 @@ class Contender:
 
     @property
     def is_finished(self) -> bool:
-        return self.bound >= self.forward.best
+        if self.forward.best < NEVER:
+            return self.bound >= self.forward.best
+        return any(each and each.open.least == NEVER for each in (self.forward, self.backward))
 
     def step(self) -> None:
         """Only a whole bucket raises the bound, so the end whose bucket is smaller goes on."""
