@@ -94,4 +94,9 @@ def if_then_else(condition: Proposition, then: object, otherwise: object) -> Any
     [5, 32]
     """
     test = as_condition(condition, "if_then_else")
+    if isinstance(then, str) and isinstance(otherwise, str):
+        raise ModelError(
+            "if_then_else cannot choose between two plain names: look one up by a variable with "
+            f"named values, as in element({{{otherwise!r}: {then!r}, {then!r}: {otherwise!r}}}, x)"
+        )
     return choice_among([then, otherwise], "if_then_else", lambda terms: IfThenElse([test, *terms]))

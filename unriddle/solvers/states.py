@@ -17,6 +17,7 @@ _GOLDEN_RATIO: Final = 0x278DDE6E5FD29F05  # 2^62 / φ, for Fibonacci hashing.
 _HASH_BITS: Final = 31
 _HASH_MASK: Final = 0x7FFFFFFF
 _SLOTS_IN_THE_CACHE: Final = 1 << 16
+_FEW: Final = 16
 
 
 @final
@@ -34,6 +35,7 @@ class States:
         self.expected = expected
         self.index = vec[i32]()
         self.bits: i64 = 0
+        self.likely = vec[i64]()
         self.fetched: i64 = 0
 
     def add(self, rows: vec[i64], start: i64) -> i64:
@@ -57,10 +59,13 @@ class States:
         width = self.width
         for at in range(count):
             numbers[at] = _hash(rows, at * width, width)
-        if len(self.index) > _SLOTS_IN_THE_CACHE:
+        if len(self.index) > _SLOTS_IN_THE_CACHE and count > _FEW:
             self._fetch(numbers, count)
         for at in range(count):
             numbers[at] = self._look_up(rows, at * width, numbers[at], adding)
+
+    def row(self, number: i64) -> vec[i64]:
+        return self.words[number * self.width : (number + 1) * self.width]
 
     def finish(self) -> None:
         """No more rows will come, so the index can go."""
@@ -97,13 +102,20 @@ class States:
 
     def _fetch(self, hashes: vec[i64], count: i64) -> None:
         """Read what the lookups will need. With no branch to guess, waits for memory overlap."""
-        index, words, width = self.index, self.words, self.width
-        shift, fetched = _HASH_BITS - self.bits, self.fetched
+        index, words, slots = self.index, self.words, len(self.index)
+        if len(self.likely) < count:
+            self.likely = vec[i64]([0] * count)
+        likely, bits, fetched, found = self.likely, self.bits, self.fetched, i64(0)
         for at in range(count):
-            fetched ^= i64(index[hashes[at] >> shift])
-        for at in range(count if len(words) else i64(0)):
-            entry = i64(index[hashes[at] >> shift])
-            fetched ^= words[(entry & ~(entry >> 63) & (len(index) - 1)) * width]
+            fetched ^= i64(index[hashes[at] >> (_HASH_BITS - bits)])
+        for at in range(count):
+            slot, tag = hashes[at] >> (_HASH_BITS - bits), (hashes[at] << bits) & _HASH_MASK
+            while (number := i64(index[slot]) ^ tag) >= slots:
+                slot = (slot + 1) & (slots - 1)
+            likely[found] = number * self.width
+            found += 1 + (number >> 63)  # An empty slot is negative.
+        for at in range(found):
+            fetched ^= words[likely[at]]
         self.fetched = fetched
 
     def _grow_index(self, more: i64) -> None:
@@ -134,7 +146,7 @@ def words_for(bits: int) -> int:
     return (bits + WORD - 1) // WORD
 
 
-def states_of(integers: list[int], width: int) -> States:
+def table_of(integers: list[int], width: int) -> States:
     states = States(width, len(integers))
     for state in integers:
         states.add(vec[i64]([state >> WORD * word & WORD_MASK for word in range(width)]), 0)

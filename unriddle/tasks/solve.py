@@ -236,6 +236,8 @@ class Result(BaseResult):
     def _about_the_plan(self) -> Iterator[str]:
         if isinstance(self.solution, Plan):
             yield self.solution.described()
+        if self.stats.get("starts") == 0:
+            yield "since no state meets both the start and the rules"
         if self.status != "optimal" and self.bound:
             yield f"no plan costs less than {spelt(self.bound)}"
         if self.status != "optimal" and self._states_seen:

@@ -1,9 +1,13 @@
 """Where `explore` stops, declines or warns, and the corners of its packed states."""
 
+import math
 import random
 import subprocess
 import sys
+from collections import Counter
+from itertools import permutations
 
+import networkx as nx
 import pytest
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -11,6 +15,7 @@ from mypy_extensions import i64
 import unriddle as u
 from unriddle.models.hanoi import hanoi
 from unriddle.runtime.clock import progress_listener
+from unriddle.solvers import registry
 from unriddle.solvers.states import ABSENT, States
 
 
@@ -84,6 +89,72 @@ def test_a_symmetry_spares_states_and_loses_none():
     assert u.reachable(hanoi(6, 4), stats=few) == u.reachable(plain, stats=stats)
     assert stats["states"] == 4**6 > 5 * few["states"]
     assert u.count(hanoi(6, 4)) == u.count(plain)
+
+
+def test_a_symmetry_may_move_variables_that_have_one_value():
+    space = u.StateSpace()
+    x, y = space.int_array("level", 2, 0, 20)
+    a, b = space.int_array("capacity", 2, 20, 20)
+    space.start(x == 0, y == 0)
+    space.goal(x == 3, y == 3)
+    space.move("x", u.becomes(x, x + 1), when=x < a)
+    space.move("y", u.becomes(y, y + 1), when=y < b)
+    space.symmetry([x, y, a, b], [y, x, b, a])
+    assert (u.count(space), sum(u.reachable(space).values())) == (math.comb(6, 3), 21**2)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("couples", [2, 3, 4])
+def test_a_symmetry_of_rules_and_of_values_is_confirmed(couples):
+    space, banks = u.StateSpace(), ["left", "right"]
+    men, women = space.enum_array("men", couples, banks), space.enum_array("women", couples, banks)
+    pairs = permutations(range(couples), 2)
+    space.add(u.implies(women[i] == men[j], women[i] == men[i]) for i, j in pairs)
+    space.start(u.all_equal([*men, *women]))
+    for person in *men, *women:
+        space.move("row", u.becomes(person, u.element(dict(permutations(banks)), person)))
+    plain, stats = u.reachable(space), {}
+    space.symmetry([men, women], places=u.interchangeable(range(couples)))
+    space.symmetry([men, women], values=u.interchangeable(banks))
+    assert u.reachable(space, stats=stats) == plain
+    assert stats["states"] < sum(plain.values()) / 2
+
+
+@pytest.mark.parametrize("form", ["table", "element", "predicate"])
+def test_a_rule_too_large_for_cases_is_tested_on_each_new_state(form):
+    rng, grid = random.Random(1), nx.grid_2d_graph(70, 70)
+    wall = [[int(rng.random() < 0.2 and 3 < i + j < 135) for j in range(70)] for i in range(70)]
+    grid.remove_nodes_from([(i, j) for i, j in grid if wall[i][j]])
+    space = u.StateSpace()
+    r, c = space.int_array("at", 2, 0, 69)
+    rules = {"table": u.table([r, c], list(grid)), "element": u.Array.of(wall)[r, c] == 0}
+    space.add(rules.get(form, u.predicate(lambda i, j: not wall[i][j], r, c)))
+    space.start(r == 0, c == 0)
+    space.goal(r == 69, c == 69)
+    for step in (r + 1, c), (r - 1, c), (r, c + 1), (r, c - 1):
+        space.move("step", u.becomes([r, c], step))
+    lengths = nx.single_source_shortest_path_length(grid, (0, 0))
+    assert u.reachable(space) == Counter(lengths.values())
+    hasty = registry.backend("explore:search=both-ends").self_checking()
+    assert u.solve(space, solver=hasty).objective == lengths[69, 69]
+
+
+def test_a_start_may_be_a_long_chain_or_range_over_a_sparse_domain():
+    space = u.StateSpace()
+    x, sparse = space.int_array("x", 1200, 0, 2), space.int_var("s", values=range(0, 11**6, 1500))
+    space.start(x[0] == 0, x[1:] == x[:-1], sparse == 0)
+    assert u.reachable(space, solver="explore") == {0: 1}
+    space = u.StateSpace()
+    space.start()
+    space.goal(space.int_var("s", values=range(0, 11**6, 1500)) == 3000)
+    assert u.count(space, solver="explore") == 1
+
+
+def test_a_start_that_breaks_a_rule_is_named_as_the_cause():
+    space, n = counter(9, 1)
+    space.add(n != 0)
+    space.goal(n == 3)
+    assert "no solution, since no state meets both the start and the rules" in str(u.solve(space))
 
 
 def test_a_false_symmetry_is_not_used():

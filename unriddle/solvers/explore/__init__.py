@@ -39,11 +39,14 @@ class Explore(Planner):
     A condition on one variable of up to 1,024 values becomes a table, and so does a value that is
     worked out from one. It takes a move by cases on its indices, and on a few other variables, to
     get there. Other arithmetic is compiled, but gives no guidance to A*, and a change that needs it
-    cannot be undone. A `predicate`, or a constraint on a graph, over many variables runs in Python.
+    cannot be undone. A `predicate`, a `table` or a constraint on a graph, if it is over many
+    variables, runs in Python. That is far slower, though its answers are remembered.
+
+    It sees at once that there is no plan if that is a matter of parity, as with two swapped tiles.
 
     It uses up to 120 of the declared symmetries. One that it cannot confirm is left out, with a
     warning. It declines a variable whose range takes over 62 bits; over 20,000 variables or
-    1,000,000 starts; and costs that come to 2³¹ times their common factor.
+    1,000,000 starts; and costs that come to 2³¹ times their common factor. `auto` then unrolls.
     """
 
     name = "explore"

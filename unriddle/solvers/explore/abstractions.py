@@ -85,7 +85,7 @@ class Abstraction:
         """It raises TooLarge far past this size."""
         states, successors = (
             self.states,
-            Successors(self.layout, self.operators, Terms(self.layout)),
+            Successors(self.operators, Terms(self.layout)),
         )
         row, batch, done = vec[i64]([0] * states.width), successors.batch(), i64(0)
         numbers = {operator: number for number, operator in enumerate(self.operators)}
@@ -125,7 +125,7 @@ class Abstraction:
 
     def distances(self, goals: list[Operator], costs: vec[i64], meter: Meter) -> vec[i32]:
         """To a goal, from each state, by Dijkstra's algorithm. The arcs must be turned round."""
-        goal = Successors(self.layout, [self._image(each) for each in goals], Terms(self.layout))
+        goal = Successors([self._image(each) for each in goals], Terms(self.layout))
         distances, queue = vec[i32]([NEVER] * self.states.size), Buckets()
         for state in range(self.states.size):
             if goal.applies(self.states.words, state):

@@ -43,11 +43,8 @@ class BestFirst:
     ) -> None:
         self.successors, self.orbits, self.meter = successors, orbits, meter
         self.goal, self.heuristics = goal, heuristics
-        self.states, self.open, self.batch = (
-            States(successors.width, 0),
-            Buckets(),
-            successors.batch(),
-        )
+        self.states, self.open = States(successors.width, 0), Buckets()
+        self.batch = successors.batch()
         self.costs, self.parents, self.is_closed = vec[i32](), vec[i32](), vec[bool]()
         self.keeps_parents = True
         self.best: i64 = NEVER
@@ -96,9 +93,10 @@ class BestFirst:
         self.orbits.canonicalise(batch.rows, batch.size)
         if self.best < NEVER:
             self._drop_the_hopeless()
-        before, count, batch.size = self.states.size, batch.size, 0
+        before, count = self.states.size, batch.size
         self.states.number_all(batch.rows, count, batch.numbers, True)
         self.meter.seen += self.states.size - before
+        batch.size = 0  # Those that are kept move up, in place.
         for at in range(count):
             if self._improves(batch.numbers[at], totals[at], batch.sources[at]):
                 batch.numbers[batch.size] = batch.numbers[at]
@@ -125,10 +123,8 @@ class BestFirst:
         if cost >= NEVER:
             raise Declined(TOO_COSTLY)
         if number == len(self.costs):
-            self.costs, self.is_closed = (
-                append(self.costs, i32(cost)),
-                append(self.is_closed, False),
-            )
+            self.costs = append(self.costs, i32(cost))
+            self.is_closed = append(self.is_closed, False)
             if self.keeps_parents:
                 self.parents = append(self.parents, i32(parent))
         elif cost < i64(self.costs[number]):
@@ -140,7 +136,7 @@ class BestFirst:
         return True
 
     def _meet(self, opposite: BestFirst) -> None:
-        batch, found = self.batch, self.estimates
+        batch, found = self.batch, self.estimates  # They have been used, so their room is free.
         opposite.states.number_all(batch.rows, batch.size, found, False)
         for at in range(batch.size):
             if found[at] != ABSENT:

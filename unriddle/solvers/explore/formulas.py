@@ -1,6 +1,6 @@
 """A register machine, for the guards and updates that no table can hold.
 
-Whatever it cannot do in 64 bits, or at all, it leaves to Python's integers.
+Whatever it cannot do in 64 bits, or at all, it leaves to `calls`.
 """
 
 from __future__ import annotations
@@ -10,7 +10,7 @@ from typing import Final, final
 from librt.vecs import append, extend, vec
 from mypy_extensions import i64
 
-from .layout import Field
+from .calls import Call
 from .operators import Operator
 from .terms import (
     ALL,
@@ -37,7 +37,6 @@ _STORE: Final = 15
 _END: Final = 16
 
 _LARGEST: Final = 1 << 62
-_MOST_BITS_REMEMBERED: Final = 18
 
 
 @final
@@ -47,7 +46,7 @@ class Formulas:
     def __init__(self, terms: Terms) -> None:
         self.terms = terms
         self.code, self.registers, self.tables = vec[i64](), vec[i64](), vec[i64]()
-        self.calls: list[_Call] = []
+        self.calls: list[Call] = []
         self._filled: dict[Term, int] = {}
 
     def add(self, operator: Operator) -> int:
@@ -117,7 +116,7 @@ class Formulas:
             self.tables = extend(self.tables, self.terms.table_of(term))
             return self._emit(_LOOK_UP, field.offset, field.mask, start)
         if kind == CALL or not _fits(term):
-            self.calls.append(_Call(term, self.terms.fields))
+            self.calls.append(Call(term, self.terms.layout))
             return self._emit(CALL, len(self.calls) - 1, 0, 0)
         if kind == VARIABLE:
             field = self.terms.fields[term.variable]
@@ -155,44 +154,3 @@ def _fits(term: Term) -> bool:
             < _LARGEST
         )
     return max(sizes) < _LARGEST
-
-
-@final
-class _Call:
-    """Works a term out in Python. If its variables take few bits, it remembers the answers."""
-
-    def __init__(self, root: Term, fields: list[Field]) -> None:
-        self.steps: list[Term] = []
-        self.places: dict[Term, int] = {}
-        self._lay_out(root)
-        self.operands = [[self.places[arg] for arg in term.args] for term in self.steps]
-        self.fields = {self.places[x]: fields[x.variable] for x in self.steps if x.kind == VARIABLE}
-        self.read = list(self.fields.values())
-        self.remembers = sum([field.bits for field in self.read]) <= _MOST_BITS_REMEMBERED
-        self.answers: dict[int, int] = {}
-
-    def _lay_out(self, term: Term) -> None:
-        if term not in self.places:
-            for arg in term.args:
-                self._lay_out(arg)
-            self.places[term] = len(self.steps)
-            self.steps.append(term)
-
-    def value(self, rows: vec[i64], start: i64) -> int:
-        if not self.remembers:
-            return self._worked_out(rows, start)
-        key = 0
-        for field in self.read:
-            key = key << field.bits | field.code_in(rows, start)
-        if (answer := self.answers.get(key)) is None:
-            self.answers[key] = answer = self._worked_out(rows, start)
-        return answer
-
-    def _worked_out(self, rows: vec[i64], start: i64) -> int:
-        values: list[int] = []
-        for place, term in enumerate(self.steps):
-            if term.kind == VARIABLE:
-                values.append(self.fields[place].value_in(rows, start))
-            else:
-                values.append(term.value([values[at] for at in self.operands[place]]))
-        return values[-1]

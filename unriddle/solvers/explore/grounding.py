@@ -22,16 +22,18 @@ from .translation import Translation
 #: The most cases of one move: to settle its indices, and to settle anything else.
 _MOST_CASES: Final = 4096
 _FEW_CASES: Final = 64
+_MOST_ROUNDS: Final = 20
 
 
 @final
-class _Case:
+class Case:
     """`values` has the new value of each variable that changes. `known` holds in every state."""
 
     def __init__(
         self, tests: dict[int, int], guards: list[Term], values: dict[int, Term], known: list[Term]
     ) -> None:
         self.tests, self.guards, self.values, self.known = tests, guards, values, known
+        self.cost = 0
 
 
 @final
@@ -40,12 +42,26 @@ class Grounder:
         self.fields, self.tick = layout.fields, tick
         self.terms = Terms(layout)
         self.translation = Translation(self.terms)
-        self.rules = [each for rule in rules for each in conjuncts_of(self.translation.of(rule))]
+        conditions = [each for rule in rules for each in conjuncts_of(self.translation.of(rule))]
+        #: What a symmetry must rearrange: the rules, and each move's cases before those are added.
+        self.outline = [Case({}, [each], {}, []) for each in dict.fromkeys(conditions)]
+        #: The rules on each variable. Any that cases cannot settle is instead `left` to be tested
+        #: on each new state, so that all moves share its work.
+        self.rules: dict[int, list[Term]] = {}
+        self.left = Operator(self.fields, 0, 0)
+        for rule in conditions:
+            if 0 < self.terms.ways({}, members(rule.indices)) <= _MOST_CASES:
+                for variable in members(rule.scope):
+                    self.rules.setdefault(variable, []).append(rule)
+            else:
+                self.left.guards.append(rule)
 
-    def condition(self, condition: Expr, move: int = 0, cost: int = 0) -> list[Operator]:
-        """Operators that change nothing, one of which applies just where the condition holds."""
-        case = self._settled(_Case({}, [self.translation.of(condition)], {}, []))
-        return [self._operator(each, move, cost) for each in self._split(case, _MOST_CASES)]
+    def case(self, condition: Expr) -> Case | None:
+        return self._settled(Case({}, [self.translation.of(condition)], {}, []))
+
+    def condition(self, case: Case | None) -> list[Operator]:
+        """Operators that change nothing, one of which applies just where the case does."""
+        return [self._operator(each, 0, 0) for each in self._split(case, _MOST_CASES)]
 
     def move(self, move: Move, index: int, cost: int) -> list[Operator]:
         """Those that lead nowhere are left out: they are in no cheapest plan."""
@@ -57,14 +73,17 @@ class Grounder:
             transition = transition_of(updates)
             guards = [self.translation.of(each) for each in [move.when, *transition.conditions]]
             values = {at: self.translation.of(value) for at, value in transition.values.items()}
-            case = self._settled(self._after(_Case(placing, guards, values, []), fixed))
+            case = self._within_the_domains(self._after(Case(placing, guards, values, []), fixed))
+            if case is not None:
+                case.cost = cost
+                self.outline.append(case)
             room = _MOST_CASES // len(placings)
             for each in self._split(self._within_the_rules(case), room):
                 if (operator := self._operator(each, index, cost)).changed:
                     operators.append(operator)
             if transition.clashes:
                 clash = fixed.of(self.translation.of(is_a_clash(move.when, transition)))
-                clashes = self._split(self._settled(_Case(placing, [clash], {}, [])), room)
+                clashes = self._split(self._settled(Case(placing, [clash], {}, [])), room)
                 operators += [self._operator(each, index, CLASH) for each in clashes]
         return operators
 
@@ -75,7 +94,7 @@ class Grounder:
             for choice in choices_in(update.target) if update.target.args else []:
                 scope |= self.translation.of(choice.args[0]).scope if choice.args else 0
         variables = members(scope)
-        if not 0 < self._ways({}, variables) <= _MOST_CASES:
+        if not 0 < self.terms.ways({}, variables) <= _MOST_CASES:
             return [{}]
         options = [[(at, 1 << code) for code in range(self.fields[at].size)] for at in variables]
         return [dict(each) for each in product(*options)]
@@ -90,19 +109,20 @@ class Grounder:
             choice = choice.args[1 + index.lo]
         return choice
 
-    def _within_the_rules(self, case: _Case | None) -> _Case | None:
-        """With guards that keep the next state in its domains, and true to the rules."""
+    def _within_the_domains(self, case: Case) -> Case | None:
+        among = self.translation.among
+        domains = [among(value, self.fields[at].domain) for at, value in case.values.items()]
+        return self._settled(Case(case.tests, case.guards + domains, case.values, []))
+
+    def _within_the_rules(self, case: Case | None) -> Case | None:
         if case is None:
             return None
+        touched = dict.fromkeys([rule for at in case.values for rule in self.rules.get(at, [])])
         fixed, following = self._fixing(case.tests), Substitution(self.terms, case.values)
-        touched = [rule for rule in self.rules if rule.scope & following.scope]
-        domains = [
-            self.translation.among(x, self.fields[at].domain) for at, x in case.values.items()
-        ]
-        guards = case.guards + domains + [fixed.of(following.of(rule)) for rule in touched]
-        return self._settled(_Case(case.tests, guards, case.values, [fixed.of(x) for x in touched]))
+        guards = case.guards + [fixed.of(following.of(rule)) for rule in touched]
+        return self._settled(Case(case.tests, guards, case.values, [fixed.of(x) for x in touched]))
 
-    def _settled(self, case: _Case) -> _Case | None:
+    def _settled(self, case: Case, rounds: int = _MOST_ROUNDS) -> Case | None:
         """With every guard that can be a test made one. None if it can never apply."""
         tests, guards, decided = case.tests.copy(), [], dict[int, int]()
         known = {each for condition in case.known for each in conjuncts_of(condition)}
@@ -114,18 +134,20 @@ class Grounder:
             if not self.terms.can_tabulate(guard):
                 guards.append(guard)
                 continue
-            variable, codes = guard.variable, 0
-            for code, truth in enumerate(self.terms.table_of(guard)):
-                codes |= truth << code
+            variable, codes = guard.variable, self.terms.codes_where(guard)
             tests[variable] = codes = codes & tests.get(variable, codes)
             if not codes:
                 return None
             if is_single(codes):
                 decided[variable] = codes
-        settled = _Case(tests, guards, case.values, case.known if guards else [])
-        return self._settled(self._after(settled, self._fixing(decided))) if decided else settled
+        settled = Case(tests, guards, case.values, case.known if guards else [])
+        if not decided:
+            return settled
+        self.tick()
+        settled = self._after(settled, self._fixing(decided))
+        return self._settled(settled, rounds - 1) if rounds else settled
 
-    def _split(self, case: _Case | None, room: int) -> list[_Case]:
+    def _split(self, case: Case | None, room: int) -> list[Case]:
         """Cases that together are this one. There is `room` for so many."""
         if case is None:
             return []
@@ -133,7 +155,7 @@ class Grounder:
             return [case]
         self.tick()
         codes = members(case.tests.get(variable, self.fields[variable].everything))
-        alike: dict[object, _Case] = {}
+        alike: dict[object, Case] = {}
         for code in codes:
             part = self._after(case, self._fixing({variable: 1 << code}))
             part.tests = {**case.tests, variable: 0}
@@ -142,14 +164,14 @@ class Grounder:
         parts = [self._split(self._settled(part), room // len(alike)) for part in alike.values()]
         return [each for part in parts for each in part]
 
-    def _variable_to_split(self, case: _Case, room: int) -> int:
+    def _variable_to_split(self, case: Case, room: int) -> int:
         """An index, or else the first of a few variables that would leave only tables. Or -1."""
         tangled = [x for x in [*case.guards, *case.values.values()] if x.scope & (x.scope - 1)]
         for term in tangled:
-            if term.indices and 0 < self._ways(case.tests, members(term.indices)) <= room:
+            if term.indices and 0 < self.terms.ways(case.tests, members(term.indices)) <= room:
                 return members(term.indices)[0]
         scopes = [members(term.scope) for term in tangled if term.scope.bit_count() < 9]
-        scopes = [each for each in scopes if self._ways(case.tests, each)]
+        scopes = [each for each in scopes if self.terms.ways(case.tests, each)]
         chosen: list[int] = []
         while scopes:
             uses: dict[int, int] = {}
@@ -157,20 +179,13 @@ class Grounder:
                 for at in scope:
                     uses[at] = uses.get(at, 0) + 1
             chosen.append(
-                min([(-n, self._ways(case.tests, [at]), at) for at, n in uses.items()])[2]
+                min([(-n, self.terms.ways(case.tests, [at]), at) for at, n in uses.items()])[2]
             )
-            if self._ways(case.tests, chosen) > min(room, _FEW_CASES):
+            if self.terms.ways(case.tests, chosen) > min(room, _FEW_CASES):
                 return -1
             scopes = [[at for at in scope if at != chosen[-1]] for scope in scopes]
             scopes = [scope for scope in scopes if len(scope) > 1]
         return chosen[0] if chosen else -1
-
-    def _ways(self, tests: dict[int, int], variables: list[int]) -> int:
-        """To give these variables codes. It is 0 if any is not small."""
-        ways = 1
-        for variable in variables:
-            ways *= tests.get(variable, self.fields[variable].everything).bit_count()
-        return ways
 
     def _fixing(self, tests: dict[int, int]) -> Substitution:
         values = {
@@ -180,30 +195,22 @@ class Grounder:
         }
         return Substitution(self.terms, values)
 
-    def _after(self, case: _Case, fixed: Substitution) -> _Case:
+    def _after(self, case: Case, fixed: Substitution) -> Case:
         guards, known = [fixed.of(x) for x in case.guards], [fixed.of(x) for x in case.known]
-        return _Case(case.tests, guards, {at: fixed.of(x) for at, x in case.values.items()}, known)
+        return Case(case.tests, guards, {at: fixed.of(x) for at, x in case.values.items()}, known)
 
-    def _operator(self, case: _Case, move: int, cost: int) -> Operator:
+    def _operator(self, case: Case, move: int, cost: int) -> Operator:
         operator = Operator(self.fields, move, cost)
         operator.guards = case.guards
         for variable, codes in case.tests.items():
             operator.test(variable, codes)
         for target, value in case.values.items():
             field = self.fields[target]
-            if value.kind == CONSTANT:
+            if value.kind == CONSTANT and value.lo in field.domain:
                 operator.write(target, field.code(value.lo))
             elif field.is_small and self.terms.can_tabulate(value):
                 table = [field.ranks.get(each, 0) for each in self.terms.table_of(value)]
                 operator.look_up(target, value.variable, table)
             elif value is not self.terms.variable(target):
-                operator.formulas[target] = self._code_of(value, target)
+                operator.formulas[target] = self.terms.code_of(value, target)
         return operator
-
-    def _code_of(self, value: Term, variable: int) -> Term:
-        """A small variable's code skips the holes in its domain."""
-        field = self.fields[variable]
-        spans = field.domain.intervals if field.is_small else ()
-        beyond = [self.terms.within(value, lo, field.domain.hi) for lo, _ in spans[1:]]
-        holes = [spans[place][1] + 1 - lo for place, (lo, _) in enumerate(spans[1:])]
-        return self.terms.sum([value, *beyond], [1, *holes], -field.domain.lo)

@@ -21,6 +21,8 @@ class Meter:
         #: The states that have been made, and those of them that were new to a search.
         self.effort: i64 = 0
         self.seen: i64 = 0
+        #: No plan costs less.
+        self.bound: i64 = 0
         self.due: i64 = _BETWEEN_POLLS
 
     def spend(self, effort: i64, states: States, wanted: i64 = 0) -> None:

@@ -29,9 +29,7 @@ def sharpened(
     cases: list[Operator] = []
     for operator in operators:
         few = [
-            x
-            for x in operator.sources
-            if operator.tests.get(x, -1).bit_count() in range(2, _FEW_CODES + 1)
+            x for x in operator.sources if x in operator.tests and operator.cases([x]) <= _FEW_CODES
         ]
         cases += operator.split(few) if operator.cases(few) <= _FEW_CODES else [operator]
     pairs = _Pairs(fields, starts, {target for x in operators for target in x.formulas})

@@ -66,11 +66,8 @@ class Operator:
     def narrowed(self, tests: dict[int, int]) -> Operator:
         """With these tests in place of its own on those variables."""
         narrower = Operator(self.fields, self.move, self.cost)
-        narrower.tests, narrower.guards, narrower.formulas = (
-            self.tests.copy(),
-            self.guards,
-            self.formulas,
-        )
+        narrower.tests = self.tests.copy()
+        narrower.guards, narrower.formulas = self.guards, self.formulas
         for variable, codes in tests.items():
             narrower.test(variable, codes)
         for target, code in self.writes.items():
@@ -115,16 +112,9 @@ class Operator:
         return parts
 
     def signature(self) -> Hashable:
-        """Equal for two that do the same in the same way, whatever they cost."""
+        """Equal for two whose tables do the same, whatever they cost."""
         lookups = [
             (target, source, *[table[code] for code in members(self.allowed(source))])
             for target, (source, table) in self.lookups.items()
         ]
-        tables = (
-            self.tests.items(),
-            self.writes.items(),
-            lookups,
-            self.guards,
-            self.formulas.items(),
-        )
-        return tuple([frozenset(each) for each in tables])
+        return frozenset(self.tests.items()), frozenset(self.writes.items()), frozenset(lookups)

@@ -5,6 +5,8 @@ A plan is walked on true states, and each is looked up by its orbit. So a symmet
 
 from __future__ import annotations
 
+from bisect import bisect_right
+from itertools import accumulate
 from typing import final
 
 from librt.vecs import append, vec
@@ -15,15 +17,11 @@ from .best_first import BestFirst
 from .successors import BATCH, Batch
 
 
-def row_of(states: States, number: i64) -> vec[i64]:
-    return states.words[number * states.width : (number + 1) * states.width]
-
-
 def plan_through(search: BestFirst, other: BestFirst | None, starts: States) -> list[int]:
     """The cheapest plan that the search has found, with any `other` from the goal."""
-    orbits = [row_of(search.states, x) for x in reversed(search.path_to(search.meeting))]
+    orbits = [search.states.row(x) for x in reversed(search.path_to(search.meeting))]
     if other is not None and other.meeting != ABSENT:
-        orbits += [row_of(other.states, x) for x in other.path_to(other.meeting)[1:]]
+        orbits += [other.states.row(x) for x in other.path_to(other.meeting)[1:]]
     successors, batch = search.successors, search.successors.batch()
     found = vec[i64]([0])
     for row in search.orbits.images(orbits[0], 0):
@@ -59,15 +57,15 @@ class Ranking:
         layers = self._layers()
         for cost in sorted(layers, reverse=True):
             self._add_up(layers.pop(cost), cost)
-        self.ways_from_starts = [self._ways_from(number) for number in range(starts.size)]
-        self.total = sum(self.ways_from_starts)
+        #: For each start, how many plans begin at those before it.
+        self.before = [0, *accumulate([self._ways_from(number) for number in range(starts.size)])]
+        self.total = self.before[-1]
 
     def plan(self, rank: int) -> list[int]:
         """Each number below `total` gives another."""
-        search, batch, start = self.search, self.batch, 0
-        while rank >= self.ways_from_starts[start]:
-            rank, start = rank - self.ways_from_starts[start], start + 1
-        row, cost, width = row_of(self.starts, start), i64(0), batch.width
+        search, batch, start = self.search, self.batch, bisect_right(self.before, rank) - 1
+        rank -= self.before[start]
+        row, cost, width = self.starts.row(start), i64(0), batch.width
         plan = search.successors.layout.unpacked(row, 0)
         while cost < search.best:
             batch.size, at = 0, i64(0)

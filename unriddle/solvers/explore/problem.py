@@ -25,7 +25,7 @@ from ..protocol import Job, Values
 from ..states import ABSENT, States
 from .best_first import TOO_COSTLY
 from .buckets import NEVER
-from .grounding import Grounder
+from .grounding import Case, Grounder
 from .layout import Layout, members
 from .meter import Meter
 from .operators import Operator
@@ -36,15 +36,18 @@ from .terms import VARIABLE, WITHIN
 
 _MOST_VARIABLES = 20_000
 _FEW_CANDIDATES = 2000
+_BYTES_FOR_A_WORD = 64  # Of each operator.
+_FEW_BYTES = 1 << 20
 
 
 class Problem:
     """Costs are counted in their greatest common divisor, the `unit`."""
 
     def __init__(self, job: Job, megabytes: float) -> None:
-        self.job, self.space, self.megabytes = job, space_of(job), megabytes
-        self.meter, self.bound = Meter(self._poll), 0
-        self.allowance: Allowance | None = None
+        self.job, self.space = job, space_of(job)
+        self.meter = Meter(self._poll)
+        # A small space needs none, unless it was given one.
+        self.allowance = Allowance("explore", megabytes) if megabytes else None
         if len(self.space.variables) > _MOST_VARIABLES:
             raise Declined(f"a state has over {_MOST_VARIABLES:,} variables")
         costs = [move.cost for move in self.space.moves] or [1]
@@ -63,11 +66,17 @@ class Problem:
             self.successors = self.compiled(self.operators)
 
     def compiled(self, operators: list[Operator], backwards: bool = False) -> Successors:
-        return Successors(self.layout, operators, self.grounder.terms, backwards)
+        if (wanted := _BYTES_FOR_A_WORD * len(operators) * self.layout.width) > _FEW_BYTES:
+            self._poll(0, wanted)
+        return Successors(operators, self.grounder.terms, self.grounder.left, backwards)
+
+    @cached_property
+    def goal(self) -> Case | None:
+        return self.grounder.case(self.space.goal_condition)
 
     @cached_property
     def goals(self) -> list[Operator]:
-        return self.grounder.condition(self.space.goal_condition)
+        return self.grounder.condition(self.goal)
 
     def states_where(self, condition: Expr, most: float) -> States | None:
         """All those that keep the rules, unless there are more than `most`."""
@@ -83,17 +92,19 @@ class Problem:
         generators, unused = [], dict[str, None]()
         for declared in self.space.symmetries:
             symmetry = symmetry_of(declared.permutation, self.layout.fields)
-            if symmetry is not None and self.is_kept_by(symmetry, self.operators):
+            if symmetry is not None and self.is_kept_by(symmetry, self.grounder.outline):
                 generators.append(symmetry)
             else:
                 unused[declared.place] = None
         for place in unused:
-            warn(f"the symmetry at {place} is not used: it was not seen to turn each move into one")
+            warn(
+                f"the symmetry at {place} is not used, since it could not be shown to turn each "
+                "rule into a rule and each move into a move: correct it, or leave it out"
+            )
         return Orbits(self.layout, subgroup(generators, is_wanted))
 
-    def is_kept_by(self, symmetry: Symmetry, operators: list[Operator]) -> bool:
-        self.job.clock.tick()
-        return preserves(symmetry, operators, self.grounder.terms)
+    def is_kept_by(self, symmetry: Symmetry, cases: list[Case]) -> bool:
+        return preserves(symmetry, cases, self.grounder.terms, self.job.clock.tick)
 
     def is_closed_under(self, symmetry: Symmetry, states: States) -> bool:
         orbits, found = Orbits(self.layout, [symmetry]), vec[i64]([0])
@@ -102,12 +113,6 @@ class Problem:
             if found[0] == ABSENT:
                 return False
         return True
-
-    def prove(self, bound: int) -> None:
-        """Note that no plan costs less."""
-        if self.bound < bound < NEVER:
-            self.bound = bound
-            self.job.report(Bound(bound * self.unit))
 
     @contextmanager
     def searching(self) -> Iterator[None]:
@@ -121,15 +126,15 @@ class Problem:
         except LimitReached as stop:
             raise stop.adding(f": {self._progress}" * (str(stop) == TIME_IS_UP)) from None
         finally:
-            self.job.report(Statistic("states", self.meter.seen))
+            self._report()
 
     def _solutions(self, condition: Expr, most: float) -> Iterable[Values | None]:
         """A None among them says that there are too many."""
-        cases = self.grounder.condition(condition)
+        cases = self.grounder.condition(self.grounder.case(condition))
         options = [self._candidates(case) for case in cases]
         count = sum(math.prod(map(len, each)) for each in options)
-        is_exact = not self.space.rules and not any(case.guards for case in cases)
-        if is_exact and count > most:
+        has_holes = any(x.domain.size < x.size for x in self.layout.fields)
+        if count > most and not (self.space.rules or has_holes or any(x.guards for x in cases)):
             return [None]
         if count > _FEW_CANDIDATES:
             job = replace(self.job.about(states_of(self.space, condition)), stats={}, listener=None)
@@ -154,11 +159,20 @@ class Problem:
 
     @property
     def _progress(self) -> str:
-        proved = f", and no plan costs less than {self.bound * self.unit:,}" * bool(self.bound)
-        return f"it has seen {self.meter.seen:,} states{proved}"
+        proved = f"no plan costs less than {self._bound:,}, and " * bool(self._bound)
+        return f"{proved}it has seen {self.meter.seen:,} states"
+
+    @property
+    def _bound(self) -> int:
+        return int(self.meter.bound) * self.unit
+
+    def _report(self) -> None:
+        self.job.report(Statistic("states", self.meter.seen))
+        if self._bound:
+            self.job.report(Bound(self._bound))
 
     def _poll(self, states: int, wanted: int) -> None:
-        self.job.stats["states"] = self.meter.seen
+        self._report()
         self.job.clock.tick(self._progress)
-        self.allowance = self.allowance or Allowance("explore", self.megabytes)
+        self.allowance = self.allowance or Allowance("explore", 0)
         self.allowance.check(self._progress, states, wanted)

@@ -10,6 +10,8 @@ from mypy_extensions import i64
 from .layout import Field, Layout
 
 _WIDEST_CHUNK: Final = 8
+_OFFSET_BITS: Final = 22
+_MASK_BITS: Final = 10
 
 
 @final
@@ -34,7 +36,7 @@ class Tables:
         self._starts: dict[object, int] = {}
 
     def lookups(self, columns: list[Column], adding: bool) -> list[int]:
-        """Three numbers for each: an offset and a mask in a row, and where its table starts.
+        """A number for each: where its table starts, above a mask and an offset in a row.
 
         Columns that share a table are added up, or else the bits that they all have are kept.
         """
@@ -44,10 +46,11 @@ class Tables:
                 chunks[-1].append(each)
             else:
                 chunks.append([each])
-        code: list[int] = []
-        for chunk in chunks:
-            code += [_offset(chunk[0]), (1 << _span(chunk)) - 1, self._table(chunk, adding)]
-        return code
+        return [
+            (self._table(x, adding) << _MASK_BITS | (1 << _span(x)) - 1) << _OFFSET_BITS
+            | _offset(x[0])
+            for x in chunks
+        ]
 
     def _table(self, chunk: list[Column], adding: bool) -> int:
         key = adding, tuple([(_offset(each), tuple(each.entries)) for each in chunk])
@@ -83,17 +86,22 @@ class Remappings:
         return start
 
     def apply(self, at: i64, old: vec[i64], start: i64, new: vec[i64], place: i64) -> None:
+        code, entries = self.code, self.tables.entries
         for word in range(self.width):
-            value, end = self.code[at + 1], self.code[at + 2]
-            if kept := self.code[at]:
+            value, first = code[at + 1], at + 3
+            if kept := code[at]:
                 value += old[start + word] & kept
-            at += 3
-            while at < end:
-                offset = self.code[at]
-                chunk = (old[start + (offset >> 6)] >> (offset & 63)) & self.code[at + 1]
-                value += self.tables.entries[self.code[at + 2] + chunk]
-                at += 3
+            at = code[at + 2]
+            for lookup in range(first, at):
+                value += entries[entry_for(code[lookup], old, start)]
             new[place + word] = value
+
+
+def entry_for(lookup: i64, rows: vec[i64], start: i64) -> i64:
+    """Where in the tables a lookup leads, for the row that starts there."""
+    word = rows[start + ((lookup & (1 << _OFFSET_BITS) - 1) >> 6)]
+    chunk = (word >> (lookup & 63)) & (lookup >> _OFFSET_BITS) & (1 << _MASK_BITS) - 1
+    return (lookup >> _OFFSET_BITS + _MASK_BITS) + chunk
 
 
 def all_but(layout: Layout, variables: list[int]) -> list[int]:
@@ -111,5 +119,7 @@ def _offset(each: Column) -> int:
 
 def _span(chunk: list[Column]) -> int:
     """The bits from its first field to its last: too many, if they are in different words."""
-    first, last = chunk[0].source, chunk[-1].source
-    return last.shift + last.bits - first.shift if first.word == last.word else 64
+    first = chunk[0].source
+    if first.word != chunk[-1].source.word:
+        return 64
+    return max([each.source.shift + each.source.bits for each in chunk]) - first.shift

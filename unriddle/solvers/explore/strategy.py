@@ -6,6 +6,7 @@ that grow with the effort spent. Whichever has proved the higher bound gets most
 
 from __future__ import annotations
 
+import math
 import sys
 from functools import cached_property
 from itertools import chain
@@ -14,19 +15,22 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from ...runtime.errors import Declined
+from ..events import Statistic
 from ..memory import OutOfRoom
 from ..states import States
 from .best_first import BestFirst, Heuristic, Perimeter
 from .buckets import NEVER
+from .contenders import Contender
 from .databases import Builder
 from .mutexes import sharpened
 from .operators import CLASH, Operator
 from .parity import parity_forbids
 from .patterns import Parts
-from .plans import Ranking, plan_through, row_of
+from .plans import Ranking, plan_through
 from .potentials import potentials
 from .problem import Problem
 from .reversal import count_reversed, reversed_operators
+from .successors import Successors
 
 _MOST_STARTS = 1_000_000
 _MOST_GOALS = 2000
@@ -40,40 +44,6 @@ _WORTH_A_FRESH_START = 1.08
 _OPERATORS_TRIED = 50_000
 
 
-class Contender:
-    """A search from the starts, and perhaps one from the goals, which it meets.
-
-    With no heuristic, a plan that they lack has a move between them, which costs the `margin`.
-    """
-
-    def __init__(self, forward: BestFirst, margin: int) -> None:
-        self.forward, self.margin = forward, margin
-        self.backward: BestFirst | None = None
-
-    @property
-    def bound(self) -> int:
-        """The least cost of any plan that it has yet to find."""
-        return (
-            self.forward.open.least
-            + self.margin
-            + (self.backward.open.least if self.backward else 0)
-        )
-
-    @property
-    def is_finished(self) -> bool:
-        if self.forward.best < NEVER:
-            return self.bound >= self.forward.best
-        return any(each and each.open.least == NEVER for each in (self.forward, self.backward))
-
-    def step(self) -> None:
-        """Only a whole bucket raises the bound, so the end whose bucket is smaller goes on."""
-        forward, backward = self.forward, self.backward
-        if backward and backward.open.waiting() < forward.open.waiting():
-            backward.step(forward)
-        else:
-            forward.step(backward)
-
-
 class Planning:
     """`method` is the option `search`, and `effort` that of the first round."""
 
@@ -81,11 +51,14 @@ class Planning:
         self.problem, self.method, self.effort = problem, method, effort
         if (starts := problem.states_where(problem.space.start_condition, _MOST_STARTS)) is None:
             raise Declined(f"there are over {_MOST_STARTS:,} starts")
-        self.starts, self.goal = starts, problem.compiled(problem.goals)
-        self.orbits = problem.orbits(lambda symmetry: problem.is_kept_by(symmetry, problem.goals))
+        problem.job.report(Statistic("starts", starts.size))
+        self.starts, self.goal = starts, Successors(problem.goals, problem.grounder.terms)
+        goal = [problem.goal] if problem.goal else []
+        self.orbits = problem.orbits(lambda symmetry: problem.is_kept_by(symmetry, goal))
         self.moving = [operator for operator in problem.operators if operator.cost != CLASH]
-        self.blind: Contender | None = Contender(self._search([]), problem.least)
-        self.informed: Contender | None = None
+        #: After each round, the one that has proved more is first.
+        self.contenders = [Contender(self._search([]), problem.least)]
+        self.learns = method in ("auto", "patterns")
         #: It falls whenever larger pattern databases turn out to be little better.
         self.trust = 1.0
         problem.job.translated()
@@ -104,54 +77,43 @@ class Planning:
             perimeter = Perimeter(backward, beyond, self.problem.successors.batch())
             winner = Contender(self._search([perimeter]), 0)
             winner.forward.best = best
-        while winner.bound <= best:
-            winner.step()
+        winner.exhaust()
         return Ranking(winner.forward, self.starts)
 
     def _winner(self) -> Contender | None:
         """The first to finish, if there is a plan. The other is let go."""
-        assert self.blind is not None
         if not self.problem.goals:
             return None
-        if not self._run(self.blind, effort := self.effort):
-            if self.method in ("auto", "patterns") and self._has_the_wrong_parity():
+        if not self.contenders[0].run(effort := self.effort):
+            if self.learns and self._has_the_wrong_parity():
                 return None
             if self.method in ("auto", "both-ends"):
-                self.blind.backward = self._backward(self.blind.forward)
-        while not any(each.is_finished for each in self._contenders):
+                self.contenders[0].backward = self._backward(self.contenders[0].forward)
+        while not any(each.is_finished for each in self.contenders):
             try:
                 self._round(effort := effort * _GROWTH)
             except OutOfRoom:
-                if not (self.blind and self.informed):
+                if len(self.contenders) < 2:
                     raise
-                self.blind, self.informed, self.method = self._contenders[0], None, "forward"
-        winner = next(each for each in self._contenders if each.is_finished)
-        self.blind = self.informed = None
-        self.problem.prove(winner.forward.best)
-        return winner if winner.forward.best < NEVER else None
+                self.contenders, self.learns = [max(self.contenders, key=lambda x: x.bound)], False
+        winner, self.contenders = next(x for x in self.contenders if x.is_finished), []
+        if winner.forward.best == NEVER:
+            return None
+        self.problem.meter.bound = winner.forward.best
+        return winner
 
     @property
-    def _contenders(self) -> list[Contender]:
-        """The leader first."""
-        return sorted(filter(None, [self.blind, self.informed]), key=lambda each: -each.bound)
+    def _informed(self) -> Contender | None:
+        return next((each for each in self.contenders if each.forward.heuristics), None)
 
-    def _round(self, effort: float) -> None:
-        for place, contender in enumerate(self._contenders):
-            if self._run(contender, effort * _LAGGARDS_SHARE**place):
+    def _round(self, effort: int) -> None:
+        for place, contender in enumerate(self.contenders):
+            if contender.run(math.ceil(effort * _LAGGARDS_SHARE**place)):
                 return
-        if self.method in ("auto", "patterns"):
-            share = self.trust * (1 if self.informed is self._contenders[0] else _LAGGARDS_SHARE)
+        self.contenders.sort(key=lambda each: -each.bound)
+        if self.learns:
+            share = self.trust * (1 if self._informed is self.contenders[0] else _LAGGARDS_SHARE)
             self._learn(max(int(effort * share / _EFFORT_FOR_AN_ABSTRACT_STATE), 8))
-        if self.method == "patterns" and self.informed:
-            self.blind = None
-
-    def _run(self, contender: Contender, effort: float) -> bool:
-        meter = self.problem.meter
-        end = meter.effort + int(effort)
-        while not contender.is_finished and meter.effort < end:
-            self.problem.prove(contender.bound)
-            contender.step()
-        return contender.is_finished
 
     def _search(self, heuristics: list[Heuristic]) -> BestFirst:
         problem = self.problem
@@ -189,13 +151,20 @@ class Planning:
         except OutOfRoom:
             self._builder.wanted = sys.maxsize
             return
-        old = self.informed.forward.heuristics if self.informed else []
-        merit, old_merit = self._merit(new), self._merit(old)
-        if merit > _WORTH_A_FRESH_START * old_merit or (self.method == "patterns" and not old):
-            self.informed = None
-            self.informed, self.trust = Contender(self._search(new), 0), 1.0
-        elif self.informed:
-            self.informed.forward.heuristics = new if merit > old_merit else old
+        informed = self._informed
+        merit = self._merit(new)
+        old_merit = self._merit(informed.forward.heuristics) if informed else 0
+        is_insisted_on = self.method == "patterns" and bool(new) and not informed
+        if merit > _WORTH_A_FRESH_START * old_merit or is_insisted_on:
+            self.contenders = [
+                x for x in self.contenders if x is not informed and self.method == "auto"
+            ]
+            del informed
+            self.contenders.insert(0, Contender(self._search(new), 0))
+            self.trust = 1.0
+        elif informed:
+            if merit > old_merit:
+                informed.forward.heuristics = new
             self.trust /= _GROWTH
 
     def _merit(self, heuristics: list[Heuristic]) -> int:
@@ -208,8 +177,8 @@ class Planning:
 
     def _sample(self, most: int) -> list[vec[i64]]:
         """States from all over the latest search."""
-        states = (self.informed or self._contenders[0]).forward.states
-        return [row_of(states, at) for at in range(0, states.size, -(-states.size // most))]
+        states = (self._informed or self.contenders[0]).forward.states
+        return [states.row(at) for at in range(0, states.size, -(-states.size // most))]
 
     @cached_property
     def _potentials(self) -> list[Heuristic]:

@@ -8,9 +8,9 @@ from librt.vecs import extend, vec
 from mypy_extensions import i64
 
 from .formulas import Formulas
-from .layout import Layout, members
+from .layout import members
 from .operators import CLASH, Operator
-from .remappings import Column, Remappings, Tables, all_but, column
+from .remappings import Column, Remappings, Tables, all_but, column, entry_for
 from .terms import Terms
 
 #: States are made about so many at a time, so that their waits for memory overlap.
@@ -57,10 +57,14 @@ class Successors:
     """
 
     def __init__(
-        self, layout: Layout, operators: list[Operator], terms: Terms, backwards: bool = False
+        self,
+        operators: list[Operator],
+        terms: Terms,
+        rules: Operator | None = None,
+        backwards: bool = False,
     ) -> None:
-        """The guards of an operator that goes `backwards` are about the state that it leads to."""
-        self.layout, self.backwards = layout, backwards
+        """The guards of the `rules` are about each new row, as all are if it goes `backwards`."""
+        self.layout, self.backwards = (layout := terms.layout), backwards
         self.width: i64 = layout.width
         self.tables = Tables(len(operators) <= _MOST_OPERATORS_WITH_LARGE_TABLES)
         self.remappings, self.formulas = Remappings(layout.width, self.tables), Formulas(terms)
@@ -71,6 +75,7 @@ class Successors:
         self.costs = vec[i64]([operator.cost for operator in self.operators])
         self.effects = vec[i64]([self._effect(operator) for operator in self.operators])
         self.programs = vec[i64]([self._program(operator) for operator in self.operators])
+        self.rules: i64 = _NO_FORMULAS if rules is None else self._program(rules)
         self._places, self._scratch = vec[i64]([0] * 64), vec[i64]([0] * layout.width)
         for place in range(_MOST_IN_A_LEAF):
             self._places[(_DE_BRUIJN << place >> 58) & 63] = place
@@ -96,7 +101,10 @@ class Successors:
                     if self.costs[operator] == CLASH:
                         raise Clash(self.operators[operator].move)
                     batch.sources[batch.size], batch.operators[batch.size] = number, operator
-                    batch.size += 1
+                    batch.size += i64(
+                        self.rules == _NO_FORMULAS
+                        or self.formulas.run(self.rules, new, place, new, place)
+                    )
             leaf = self._leaf_from(self.tree[leaf + 1], rows, start)
 
     def applies(self, rows: vec[i64], number: i64) -> bool:
@@ -124,10 +132,8 @@ class Successors:
     def _passing(self, leaf: i64, rows: vec[i64], start: i64) -> i64:
         passing, at, end = self.tree[leaf + 2], leaf + 4, self.tree[leaf + 3]
         while at < end and passing:
-            offset = self.tree[at]
-            chunk = (rows[start + (offset >> 6)] >> (offset & 63)) & self.tree[at + 1]
-            passing &= self.tables.entries[self.tree[at + 2] + chunk]
-            at += 3
+            passing &= self.tables.entries[entry_for(self.tree[at], rows, start)]
+            at += 1
         return passing
 
     def _lowest(self, bits: i64) -> i64:

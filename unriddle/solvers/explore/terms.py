@@ -5,6 +5,7 @@ Unlike the model's expressions, each is defined everywhere, and two that are ali
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from typing import Any, Final, final
 
 from ...core.numbers import product_bounds, quotient_bounds, remainder_bounds
@@ -30,7 +31,10 @@ _DEEPEST: Final = 250
 
 @final
 class Term:
-    """`scope` is the set of its variables, as bits; `indices`, of those that pick among others."""
+    """`scope` is the set of its variables, as bits.
+
+    `indices` has those that must be known before its elements and calls can be worked out.
+    """
 
     def __init__(
         self, serial: int, kind: int, args: list[Term], numbers: list[int], function: Any
@@ -45,6 +49,8 @@ class Term:
             self.depth = max(self.depth, arg.depth + 1)
         if kind == ELEMENT and args[0].hi > 1 and not is_single(self.scope):
             self.indices |= args[0].scope
+        elif kind == CALL and not is_single(self.scope):
+            self.indices = self.scope
 
     @property
     def variable(self) -> int:
@@ -72,7 +78,9 @@ class Term:
             return operands[0] * operands[1]
         if kind == CALL:
             return int(self.function(operands))
-        return divmod(operands[0], operands[1])[kind - QUOTIENT] if operands[1] else 0
+        if not operands[1]:
+            return 0
+        return operands[0] // operands[1] if kind == QUOTIENT else operands[0] % operands[1]
 
     def bounds(self) -> tuple[int, int]:
         kind, args, numbers = self.kind, self.args, self.numbers
@@ -102,7 +110,7 @@ class Terms:
     """It makes every term of one space."""
 
     def __init__(self, layout: Layout) -> None:
-        self.fields = layout.fields
+        self.layout, self.fields = layout, layout.fields
         self._made: dict[object, Term] = {}
         self.false, self.true = self.constant(0), self.constant(1)
 
@@ -144,7 +152,9 @@ class Terms:
         if lo == hi == term.hi == 1 and term.lo == 0:
             return term
         if term.kind in (ALL, ANY):
-            return self.joined(ALL + ANY - term.kind, [self.negated(arg) for arg in term.args])
+            return self.joined(
+                ANY if term.kind == ALL else ALL, [self.negated(arg) for arg in term.args]
+            )
         if (
             term.kind == WITHIN
             and term.args[0].hi == 1
@@ -191,6 +201,28 @@ class Terms:
             columns = [self.table_of(arg) if arg.scope else [arg.lo] * size for arg in term.args]
             term.table = [term.value([each[code] for each in columns]) for code in range(size)]
         return term.table
+
+    def codes_where(self, condition: Term) -> int:
+        """For a condition on one small variable, the set of codes at which it holds."""
+        if condition.kind == WITHIN and condition.args[0].kind == VARIABLE:  # Most are.
+            values, (lo, hi) = condition.args[0].table, condition.numbers
+            return (1 << bisect_right(values, hi)) - (1 << bisect_left(values, lo))
+        return sum([1 << code for code, truth in enumerate(self.table_of(condition)) if truth])
+
+    def code_of(self, value: Term, variable: int) -> Term:
+        """That of one of the variable's values. A small variable's skip the holes in its domain."""
+        field = self.fields[variable]
+        spans = field.domain.intervals if field.is_small else ()
+        beyond = [self.within(value, lo, value.hi) for lo, _ in spans[1:]]
+        holes = [spans[place][1] + 1 - lo for place, (lo, _) in enumerate(spans[1:])]
+        return self.sum([value, *beyond], [1, *holes], -field.domain.lo)
+
+    def ways(self, tests: dict[int, int], variables: list[int]) -> int:
+        """To give these variables codes that pass the tests. It is 0 if any is not small."""
+        ways = 1
+        for variable in variables:
+            ways *= tests.get(variable, self.fields[variable].everything).bit_count()
+        return ways
 
     def can_tabulate(self, term: Term) -> bool:
         return is_single(term.scope) and self.fields[term.variable].is_small

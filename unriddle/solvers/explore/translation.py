@@ -110,7 +110,7 @@ class Translation:
         if isinstance(node, Not):
             return terms.negated(args[0])
         if isinstance(node, Element):
-            return terms.make(ELEMENT, args, [], None) if args[1:] else terms.false
+            return self._element(args[0], args[1:]) if args[1:] else terms.false
         if isinstance(node, IfThenElse):
             return terms.make(ELEMENT, [args[0], args[2], args[1]], [], None)
         if isinstance(node, Absolute):
@@ -119,6 +119,16 @@ class Translation:
             kind = {"*": PRODUCT, "//": QUOTIENT, "%": REMAINDER}[node.symbol]
             return terms.make(kind, args, [], None)
         return self._constraint(node, args)
+
+    def _element(self, index: Term, items: list[Term]) -> Term:
+        """Rows that one index picks from become one list, so that none is worked out in vain."""
+        row = items[0].args
+        if all(
+            x.kind == ELEMENT and x.args[0] is row[0] and len(x.args) == len(row) for x in items
+        ):
+            index = self.terms.sum([index, row[0]], [len(row) - 1, 1], 0)
+            items = [item for each in items for item in each.args[1:]]
+        return self.terms.make(ELEMENT, [index, *items], [], None)
 
     def _constraint(self, node: Any, args: list[Term]) -> Term:
         terms, kind = self.terms, type(node)

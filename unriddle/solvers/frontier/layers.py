@@ -12,7 +12,7 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i32, i64
 
-from ..states import WORD, WORD_MASK, States, states_of, words_for
+from ..states import WORD, WORD_MASK, States, table_of, words_for
 from .arcs import Arcs, Move
 from .packed import PackedMachine
 
@@ -98,7 +98,7 @@ class Sweep:
 
     def __init__(self, poll: Callable[[int, int], None]) -> None:
         self.poll = poll
-        self.states = states_of([0], 0)
+        self.states = table_of([0], 0)
         self.used = 0  # The bits that are some machine's.
         self.effort: i64 = 0
 
@@ -114,7 +114,7 @@ class Sweep:
         return self._expand(plan, vec[PackedTouch](layer.packed), room, layer.merging)
 
     def restart_from(self, states: list[int]) -> None:
-        self.states = states_of(states, words_for(self.used.bit_length()))
+        self.states = table_of(states, words_for(self.used.bit_length()))
 
     def allocate_field(self, tracker: Tracker, states: list[object]) -> None:
         """Give the tracker these states, and the lowest free field that can number them."""
