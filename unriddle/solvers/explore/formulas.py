@@ -10,6 +10,7 @@ from typing import Final, final
 from librt.vecs import append, extend, vec
 from mypy_extensions import i64
 
+from ...runtime.clock import allow_interruption
 from .calls import Call
 from .operators import Operator
 from .terms import (
@@ -46,6 +47,7 @@ class Formulas:
     def __init__(self, terms: Terms) -> None:
         self.terms = terms
         self.code, self.registers, self.tables = vec[i64](), vec[i64](), vec[i64]()
+        self.runs: i64 = 0
         self.calls: list[Call] = []
         self._filled: dict[Term, int] = {}
 
@@ -65,6 +67,9 @@ class Formulas:
 
     def run(self, at: i64, old: vec[i64], start: i64, new: vec[i64], place: i64) -> bool:
         """Whether the guards hold of the old row. If so, the codes are added to the new one."""
+        self.runs += 1
+        if not self.runs & 0x3FFF:
+            allow_interruption()
         code, registers = self.code, self.registers
         while (kind := code[at]) != _END:
             a, b, c = code[at + 2], code[at + 3], code[at + 4]

@@ -14,6 +14,7 @@ from .layout import Field, members
 from .operators import Operator
 
 _MOST_FACTS: Final = 3000
+_MOST_CODES: Final = 64  # A variable with more is likely a counter, which takes a round for each.
 _MOST_STARTS: Final = 1000
 _MOST_WORK: Final = 1_000_000
 _FEW_CODES: Final = 4
@@ -23,7 +24,7 @@ def sharpened(
     operators: list[Operator], starts: States, fields: list[Field], tick: Callable[[], None]
 ) -> list[Operator]:
     """With the tests that follow from their own, in any state that can be reached."""
-    facts = sum([len(field.values) for field in fields])
+    facts = sum([field.size for field in fields if field.size <= _MOST_CODES])
     if facts > _MOST_FACTS or starts.size > _MOST_STARTS or not any(x.tests for x in operators):
         return operators
     cases: list[Operator] = []
@@ -59,7 +60,7 @@ class _Pairs:
         self.own: dict[int, int] = {}
         count = 0
         for variable, field in enumerate(fields):
-            if field.is_small and variable not in unknown:
+            if field.size <= _MOST_CODES and variable not in unknown:
                 self.first[variable], self.own[variable] = count, field.everything << count
                 count += field.size
         self.beside, self.reached = [0] * count, 1 << count  # That bit stands for no fact at all.

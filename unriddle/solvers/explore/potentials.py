@@ -8,6 +8,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from ...runtime.clock import allow_interruption
 from .best_first import Heuristic
 from .buckets import NEVER
 from .layout import Layout, members
@@ -19,6 +20,7 @@ from .terms import SUM, WITHIN, Terms
 Weights = dict[int, list[int]]
 
 _MOST_TRIED: Final = 20
+_MOST_CODES: Final = 64
 _LARGEST: Final = 1 << 20
 
 
@@ -62,7 +64,14 @@ def potentials(
                 pairs = zip(total.args, total.numbers, strict=False)
                 weights = {x.variable: [w * each for each in terms.table_of(x)] for x, w in pairs}
                 ranges.append((weights, guard.numbers[0], guard.numbers[1]))
-    tested = sorted({variable for goal in goals for variable in goal.tests})
+    tested = sorted(
+        {
+            variable
+            for goal in goals
+            for variable in goal.tests
+            if fields[variable].size <= _MOST_CODES
+        }
+    )
     common = Counter([value for variable in tested for value in fields[variable].values])
     for value, _ in common.most_common(_MOST_TRIED):
         weights = {at: [int(x == value) for x in fields[at].values] for at in tested}
@@ -84,6 +93,7 @@ def potentials(
 def _fastest(weights: Weights, operators: list[Operator]) -> tuple[i64, i64]:
     amount, cost = 0, 1
     for operator in operators:
+        allow_interruption()
         if (gain := _most_gained(weights, operator)) * cost > amount * operator.cost:
             amount, cost = gain, operator.cost
     return amount, cost

@@ -58,11 +58,11 @@ class Problem:
         with collector_paused():
             self.layout = Layout([variable.domain for variable in self.space.variables])
             self.grounder = Grounder(self.layout, self.space.conditions, job.clock.tick)
-            self.operators = [
-                operator
-                for index, move in enumerate(self.space.moves)
-                for operator in self.grounder.move(move, index, move.cost // self.unit)
-            ]
+            self.operators: list[Operator] = []
+            for index, move in enumerate(self.space.moves):
+                self.operators += self.grounder.move(move, index, move.cost // self.unit)
+                if self.allowance:
+                    self._poll(0, 0)
             self.successors = self.compiled(self.operators)
 
     def compiled(self, operators: list[Operator], backwards: bool = False) -> Successors:

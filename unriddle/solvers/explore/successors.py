@@ -7,6 +7,7 @@ from typing import Final, final
 from librt.vecs import extend, vec
 from mypy_extensions import i64
 
+from ...runtime.clock import allow_interruption
 from .formulas import Formulas
 from .layout import members
 from .operators import CLASH, Operator
@@ -175,6 +176,7 @@ class Successors:
         return node
 
     def _effect(self, operator: Operator) -> int:
+        allow_interruption()
         fields, constants = self.layout.fields, [0] * self.layout.width
         for target, code in operator.writes.items():
             constants[fields[target].word] += fields[target].placed(code)

@@ -15,6 +15,7 @@ from .terms import ELEMENT, Substitution, Term, Terms
 #: Each state is mapped by every element, so a larger group gives way to a part of it.
 _LARGEST_GROUP: Final = 120
 _MOST_LOOKED_AT: Final = 720
+_MOST_TRIED: Final = 16
 _MOST_VARIABLES_MAPPED: Final = 50_000
 _MOST_TABULATED: Final = 256
 
@@ -51,9 +52,13 @@ def preserves(
 def subgroup(generators: list[Symmetry], is_wanted: Callable[[Symmetry], bool]) -> list[Symmetry]:
     """A group, less its identity, of what they generate. `is_wanted` must hold of a subgroup."""
     room = _MOST_VARIABLES_MAPPED // (1 + len({at for each in generators for at in each}))
-    largest, chosen, group = min(room, _LARGEST_GROUP), list[Symmetry](), _generated([], 1)
+    largest, tried = min(room, _LARGEST_GROUP), 0
+    chosen, group = list[Symmetry](), _generated([], 1)
     for key, element in _generated(generators, min(room, _MOST_LOOKED_AT)).items():
-        if key not in group and 2 * len(group) <= largest and is_wanted(element):
+        if 2 * len(group) > largest or tried == _MOST_TRIED:
+            break
+        if key not in group and is_wanted(element):
+            tried += 1
             if len(larger := _generated([*chosen, element], largest)) <= largest:
                 chosen, group = [*chosen, element], larger
     return list(group.values())[1:]
