@@ -1,5 +1,6 @@
 """Compiles the hot modules with mypyc. If that fails, they are installed as plain Python."""
 
+from functools import partial
 from pathlib import Path
 
 from mypyc.build import mypycify
@@ -62,16 +63,6 @@ GROUPS = {
         for path in sorted(Path("unriddle/solvers/lns").glob("[!_]*.py"))
         if path.stem != "checking"
     ],
-    "frontier": [
-        f"unriddle/solvers/frontier/{name}.py"
-        for name in ("arcs", "layers", "packed", "pairing", "partitions")
-    ],
-    "states": ["unriddle/solvers/states.py"],
-    "explore": [
-        str(path)
-        for path in sorted(Path("unriddle/solvers/explore").glob("[!_]*.py"))
-        if path.stem not in ("problem", "strategy")
-    ],
     "flatzinc": [
         f"unriddle/exchange/flatzinc/{name}.py"
         for name in ("builtins", "reader", "resolution", "scanner", "syntax", "unknowns")
@@ -79,15 +70,29 @@ GROUPS = {
     "heuristics": ["unriddle/solvers/heuristics/walking.py"],
 }
 
+# These share a table of states. They are compiled apart from the rest, as one whole program: only
+# then does mypyc see that their attributes are always set, and leave out a test at each use.
+OVER_STATES = [
+    "unriddle/solvers/states.py",
+    *(
+        f"unriddle/solvers/frontier/{name}.py"
+        for name in ("arcs", "layers", "packed", "pairing", "partitions")
+    ),
+    *(
+        str(path)
+        for path in sorted(Path("unriddle/solvers/explore").glob("[!_]*.py"))
+        if path.stem not in ("problem", "strategy")
+    ),
+]
+
 # The build environment lacks the run-time dependencies, which these modules do not use.
 MYPY_FLAGS = ["--config-file=", "--follow-imports=silent", "--ignore-missing-imports"]
 
-extensions = mypycify(
+compiled = partial(mypycify, opt_level="2", debug_level="0")
+extensions = compiled(
     MYPY_FLAGS + [path for paths in GROUPS.values() for path in paths],
-    opt_level="2",
-    debug_level="0",
     separate=[(paths, f"unriddle._{name}") for name, paths in GROUPS.items()],
-)
+) + compiled(MYPY_FLAGS + OVER_STATES, group_name="unriddle._states")
 
 
 class AllOrNothing(build_ext):

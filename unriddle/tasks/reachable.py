@@ -103,13 +103,12 @@ def reachable(
     """
     if not isinstance(space := require_model(space), StateSpace):
         raise ModelError("reachable is for a StateSpace, and this model has no moves: use count")
-    search, census = VerifiedSearch(space, solver, Clock(time_limit), stats=stats), Census()
+    search = VerifiedSearch(space, solver, Clock(time_limit), stats=stats)
     try:
-        farthest = search.survey(census)
+        farthest = search.survey(Census(distances := Distances()))
     except LimitReached as stop:
-        stop.distances = Distances(census.counts)
+        stop.distances = distances
         raise
-    distances = Distances(census.counts)
     if farthest is not None:
         distances.farthest = checked_already(states_of(space), farthest)
     return distances

@@ -56,7 +56,11 @@ class _ExploringFirst(Planner):
         return self._ask(job, lambda planner: planner.sample(job, k))
 
     def survey(self, job: Job, census: Census) -> None:
-        self._ask(job, lambda planner: planner.survey(job, census))
+        def afresh(planner: Planner) -> None:
+            census.counts.clear()
+            planner.survey(job, census)
+
+        self._ask(job, afresh)
 
     def _ask(self, job: Job, question: Callable[[Planner], T]) -> T:
         explorer = registry.backend(registry.EXPLORER)

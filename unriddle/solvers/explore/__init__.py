@@ -96,8 +96,7 @@ class Explore(Planner):
             starts = problem.states_where(problem.space.start_condition, math.inf)
             assert starts is not None
             orbits = problem.orbits(lambda symmetry: problem.is_closed_under(symmetry, starts))
-            survey = Survey(problem.successors, orbits, problem.meter)
-            census.counts = survey.counts
+            survey = Survey(problem.successors, orbits, problem.meter, census.counts)
             job.translated()
             (survey.breadth_first if problem.dearest == 1 else survey.uniform_cost)(
                 starts, problem.unit

@@ -86,27 +86,36 @@ class Successors:
 
     def expand(self, rows: vec[i64], number: i64, batch: Batch) -> None:
         """Append the successors of a row to a batch that has fewer than BATCH."""
-        start, new = number * self.width, batch.rows
+        width, new, size = self.width, batch.rows, batch.size
+        start, code = number * width, self.remappings.code
         leaf = self._leaf_from(self.tree[0], rows, start)
         while leaf != _DONE:
-            passing = self._passing(leaf, rows, start)
+            passing, first = self._passing(leaf, rows, start), ~self.tree[leaf]
             while passing:
-                place, operator = batch.size * self.width, self._lowest(passing) + ~self.tree[leaf]
+                place, operator = size * width, first + self._lowest(passing)
                 passing &= passing - 1
-                self.remappings.apply(self.effects[operator], rows, start, new, place)
-                if (program := self.programs[operator]) == _NO_FORMULAS or (
+                effect = self.effects[operator]
+                if width == 1 and code[effect + 2] == effect + 3:  # With no lookup, spare the call.
+                    new[place] = (rows[start] & code[effect]) + code[effect + 1]
+                else:
+                    self.remappings.apply(effect, rows, start, new, place)
+                if (program := self.programs[operator]) != _NO_FORMULAS and not (
                     self.formulas.run(program, new, place, new, place)
                     if self.backwards
                     else self.formulas.run(program, rows, start, new, place)
                 ):
-                    if self.costs[operator] == CLASH:
-                        raise Clash(self.operators[operator].move)
-                    batch.sources[batch.size], batch.operators[batch.size] = number, operator
-                    batch.size += i64(
-                        self.rules == _NO_FORMULAS
-                        or self.formulas.run(self.rules, new, place, new, place)
-                    )
+                    continue
+                if self.costs[operator] == CLASH:
+                    raise Clash(self.operators[operator].move)
+                if width == 1 and new[place] == rows[start]:  # Most easily seen, and of no use.
+                    continue
+                if self.rules == _NO_FORMULAS or self.formulas.run(
+                    self.rules, new, place, new, place
+                ):
+                    batch.sources[size], batch.operators[size] = number, operator
+                    size += 1
             leaf = self._leaf_from(self.tree[leaf + 1], rows, start)
+        batch.size = size
 
     def applies(self, rows: vec[i64], number: i64) -> bool:
         """Whether any operator does. It is for those of a condition, which change nothing."""

@@ -23,9 +23,11 @@ _LONGEST_MARKED: Final = 40
 class Survey:
     """A cost goes in `counts` when its number is final. `last` is a state of the last one."""
 
-    def __init__(self, successors: Successors, orbits: Orbits, meter: Meter) -> None:
+    def __init__(
+        self, successors: Successors, orbits: Orbits, meter: Meter, counts: dict[int, int]
+    ) -> None:
         self.successors, self.orbits, self.meter = successors, orbits, meter
-        self.counts: dict[int, int] = {}
+        self.counts = counts
         self.last = vec[i64]()
 
     def breadth_first(self, starts: States, cost: int) -> None:
