@@ -201,7 +201,7 @@ class Model(Declarations):
     def search(
         self, variables: Comparables, select: str = "input_order", choose: str = "min"
     ) -> None:
-        """Advise `backtrack` and `gecode` to decide these variables first. Calls add up, in order.
+        """Advise the back ends that can follow it to decide these variables first. Calls add up.
 
         The `select` strategies pick the undecided variable that:
 

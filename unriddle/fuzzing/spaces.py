@@ -18,6 +18,7 @@ from .plans import ShortestPaths, State, TooManyStates
 
 _MOST_STATES, _MOST_PLANS, _MOST_MOVES_IF_TINY = 150, 60, 4
 _COSTS = [[1]] * 8 + [[3], [2**70], [1, 2], [1, 2, 3], [1, 1, 5], [4, 6, 10], [1, 2**40, 10**20]]
+_COSTS += [[2**28 + 1, 2**29]]  # A few of these come to 31 bits.
 
 
 class SpaceCase:
