@@ -6,6 +6,7 @@
 
 from __future__ import annotations
 
+import copy
 import math
 import random
 from collections.abc import Iterator, Mapping
@@ -13,13 +14,18 @@ from typing import TYPE_CHECKING, Any
 
 from ...runtime.errors import ModelError, suggestion
 from ..memory import check_memory_option
-from ..planning import Census, Planner
+from ..planning import Census, Planner, space_of
 from ..protocol import Backend, Job, Values, build_of
 
 if TYPE_CHECKING:
     from .plans import Ranking
     from .problem import Problem
+    from .strategy import Planning
 
+#: Those into which one move may be split.
+_MOST_CASES = 4096
+#: The states that are made before anything cleverer is tried.
+_FIRST_EFFORT = 20_000
 _SEARCHES = "auto", "forward", "both-ends", "patterns"
 
 
@@ -53,8 +59,7 @@ class Explore(Planner):
     summary = "Searches the states of a puzzle of moves"
     suits_large_models = follows_search = True
     defaults = {"search": "auto", "memory": 0.0}  # noqa: RUF012
-    #: The states that are made before anything cleverer is tried.
-    first_effort = 20_000
+    _checks_itself = False
 
     def check_options(self, options: Mapping[str, Any]) -> None:
         super().check_options(options)
@@ -66,15 +71,14 @@ class Explore(Planner):
         return build_of(f"{__name__}.successors")
 
     def self_checking(self) -> Backend:
-        hasty = Explore(**self.options)
-        hasty.first_effort, hasty._called = 1, self._called
+        """It hurries through its stages, so that a tiny space meets them all."""
+        hasty = copy.copy(self)
+        hasty._checks_itself = True
         return hasty
 
     def improve(self, job: Job) -> Iterator[Values]:
-        from .strategy import Planning
-
         with (problem := self._problem(job)).searching():
-            plan = Planning(problem, self.option("search"), self.first_effort).plan()
+            plan = self._planning(problem).plan()
         yield from [] if plan is None else [plan]
 
     def count(self, job: Job) -> int:
@@ -106,10 +110,14 @@ class Explore(Planner):
     def _problem(self, job: Job) -> Problem:
         from .problem import Problem  # Late: to list the back ends need not load it.
 
-        return Problem(job, self.option("memory"))
+        is_sparing = self._checks_itself and len(space_of(job).moves) % 2
+        return Problem(job, self.option("memory"), 1 if is_sparing else _MOST_CASES)
 
-    def _ranking(self, problem: Problem) -> Ranking | None:
+    def _planning(self, problem: Problem) -> Planning:
         from .strategy import Planning
 
+        return Planning(problem, self.option("search"), 1 if self._checks_itself else _FIRST_EFFORT)
+
+    def _ranking(self, problem: Problem) -> Ranking | None:
         with problem.searching():
-            return Planning(problem, self.option("search"), self.first_effort).ranking()
+            return self._planning(problem).ranking()

@@ -19,8 +19,7 @@ from .operators import CLASH, Operator
 from .terms import CONSTANT, Substitution, Term, Terms, conjuncts_of
 from .translation import Translation
 
-#: The most cases of one move: to settle its indices, and to settle anything else.
-_MOST_CASES: Final = 4096
+#: The most cases of one move that settle anything but its indices.
 _FEW_CASES: Final = 64
 _MOST_ROUNDS: Final = 20
 
@@ -38,8 +37,10 @@ class Case:
 
 @final
 class Grounder:
-    def __init__(self, layout: Layout, rules: Sequence[Expr], tick: Callable[[], None]) -> None:
-        self.fields, self.tick = layout.fields, tick
+    def __init__(
+        self, layout: Layout, rules: Sequence[Expr], most_cases: int, tick: Callable[[], None]
+    ) -> None:
+        self.fields, self.most_cases, self.tick = layout.fields, most_cases, tick
         self.terms = Terms(layout)
         self.translation = Translation(self.terms)
         conditions = [each for rule in rules for each in conjuncts_of(self.translation.of(rule))]
@@ -50,7 +51,7 @@ class Grounder:
         self.rules: dict[int, list[Term]] = {}
         self.left = Operator(self.fields, 0, 0)
         for rule in conditions:
-            if 0 < self.terms.ways({}, members(rule.indices)) <= _MOST_CASES:
+            if 0 < self.terms.ways({}, members(rule.indices)) <= self.most_cases:
                 for variable in members(rule.scope):
                     self.rules.setdefault(variable, []).append(rule)
             else:
@@ -61,7 +62,7 @@ class Grounder:
 
     def condition(self, case: Case | None) -> list[Operator]:
         """Operators that change nothing, one of which applies just where the case does."""
-        return [self._operator(each, 0, 0) for each in self._split(case, _MOST_CASES)]
+        return [self._operator(each, 0, 0) for each in self._split(case, self.most_cases)]
 
     def move(self, move: Move, index: int, cost: int) -> list[Operator]:
         """Those that lead nowhere are left out: they are in no cheapest plan."""
@@ -77,7 +78,7 @@ class Grounder:
             if case is not None:
                 case.cost = cost
                 self.outline.append(case)
-            room = _MOST_CASES // len(placings)
+            room = self.most_cases // len(placings)
             for each in self._split(self._within_the_rules(case), room):
                 if (operator := self._operator(each, index, cost)).changed:
                     operators.append(operator)
@@ -94,7 +95,7 @@ class Grounder:
             for choice in choices_in(update.target) if update.target.args else []:
                 scope |= self.translation.of(choice.args[0]).scope if choice.args else 0
         variables = members(scope)
-        if not 0 < self.terms.ways({}, variables) <= _MOST_CASES:
+        if not 0 < self.terms.ways({}, variables) <= self.most_cases:
             return [{}]
         options = [[(at, 1 << code) for code in range(self.fields[at].size)] for at in variables]
         return [dict(each) for each in product(*options)]

@@ -43,7 +43,7 @@ _FEW_BYTES = 1 << 20
 class Problem:
     """Costs are counted in their greatest common divisor, the `unit`."""
 
-    def __init__(self, job: Job, megabytes: float) -> None:
+    def __init__(self, job: Job, megabytes: float, most_cases: int) -> None:
         self.job, self.space = job, space_of(job)
         self.meter = Meter(self._poll)
         # A small space needs none, unless it was given one.
@@ -57,7 +57,7 @@ class Problem:
             raise Declined(TOO_COSTLY)
         with collector_paused():
             self.layout = Layout([variable.domain for variable in self.space.variables])
-            self.grounder = Grounder(self.layout, self.space.conditions, job.clock.tick)
+            self.grounder = Grounder(self.layout, self.space.conditions, most_cases, job.clock.tick)
             self.operators: list[Operator] = []
             for index, move in enumerate(self.space.moves):
                 self.operators += self.grounder.move(move, index, move.cost // self.unit)
