@@ -126,7 +126,8 @@ def _gathered(puzzle: Puzzle[...], words: list[Any], first_is_taken: bool) -> li
     named = {_as_name(x.partition("=")[0], names) for x in words if isinstance(x, str) and "=" in x}
     if len(items) > len(set(names) - named):
         return [" ".join(items), *words[len(items) :]]
-    warn(f"{items[1]} was taken for another parameter: if it is one of {names[0]}, use commas")
+    if items[0].strip(" ,").isdecimal() and items[1].strip(" ,").isdecimal():
+        warn(f"{items[1]} was taken for another parameter: if it is one of {names[0]}, use commas")
     return words
 
 
