@@ -38,8 +38,8 @@ class StateSpace(Model):
     what must hold in every state. The names "moves" and "states" are kept for the plan.
 
     A `symmetry` of a space must turn each move into one of the same cost. `explore` then keeps one
-    state for each class, as far as the symmetry respects the goal, or for `reachable` the start.
-    Plans and states are still counted in full.
+    state for each class, as far as the symmetry respects the rules and the goal, or for
+    `reachable` the start. Plans and states are still counted in full.
 
     >>> from unriddle import StateSpace, becomes, count, solve
     >>> space = StateSpace()

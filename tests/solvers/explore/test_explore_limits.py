@@ -157,6 +157,13 @@ def test_a_start_that_breaks_a_rule_is_named_as_the_cause():
     assert "no solution, since no state meets both the start and the rules" in str(u.solve(space))
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_rule_may_break_a_symmetry():
+    space = hanoi(4, 4)
+    assert u.solve(space, assume=space["peg"] != "B").objective == 2**4 - 1
+    assert u.solve(space, assume=space["peg"] != "C").objective == 2**4 - 1
+
+
 def test_a_false_symmetry_is_not_used():
     space = u.StateSpace()
     x, y = space.int_var("x", 0, 3), space.int_var("y", 0, 3)
@@ -178,6 +185,14 @@ def test_a_stopped_search_has_its_bound_and_shows_progress():
     assert result.status == "stopped"
     assert 1 < result.bound < 2**30 and result.stats["states"] > 1000
     assert "states seen" in shown[-1] and "bound" in shown[-1]
+
+
+def test_a_stopped_search_keeps_a_dear_plan():
+    (space := hanoi(30)).symmetries.clear()
+    space.move("cheat", u.becomes(space["peg"], "C"), cost=10**9)
+    result = u.solve(space, time_limit=0.3)
+    assert (result.status, result.solution["moves"]) == ("stopped", ["cheat"])
+    assert result.bound < result.objective == 10**9
 
 
 MEASURED = """

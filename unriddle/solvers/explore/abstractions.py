@@ -52,6 +52,7 @@ class Abstraction:
         self.states = States(self.layout.width, 0)
         self.operators: list[Operator] = []
         self.shares: list[int] = []
+        self._numbers: dict[Hashable, int] = {}
         self.fetched: i32 = 0
         #: The arcs of state `s` are those from `first[s]`. Each is a state above its operator.
         self.first, self.arcs = vec[i32](), vec[i64]()
@@ -61,12 +62,12 @@ class Abstraction:
         """Its states, or as many as would usually have its arcs."""
         return max(self.states.size, len(self.arcs) // _ARCS_FOR_A_STATE)
 
-    def take(self, operator: Operator, share: int, known: dict[Hashable, int]) -> None:
-        """Gain its images, which cost the `share` in a sum. `known` numbers those already there."""
+    def take(self, operator: Operator, share: int) -> None:
+        """Gain its images, which cost the `share` in a sum."""
         for image in self.images(operator):
             if not image.changed:
                 continue
-            number = known.setdefault(image.signature(), len(known))
+            number = self._numbers.setdefault(image.signature(), len(self.operators))
             if number == len(self.operators):
                 self.operators.append(image)
                 self.shares.append(share)
@@ -83,10 +84,7 @@ class Abstraction:
 
     def explore(self, starts: States, most: i64, meter: Meter) -> None:
         """It raises TooLarge far past this size."""
-        states, successors = (
-            self.states,
-            Successors(self.operators, Terms(self.layout)),
-        )
+        states, successors = self.states, Successors(self.operators, Terms(self.layout))
         row, batch, done = vec[i64]([0] * states.width), successors.batch(), i64(0)
         numbers = {operator: number for number, operator in enumerate(self.operators)}
         labels = vec[i64]([numbers[operator] for operator in successors.operators])

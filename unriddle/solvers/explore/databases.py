@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Hashable
 from typing import Final, final
 
 from librt.vecs import vec
@@ -70,15 +69,12 @@ class Builder:
 
     def databases(self, most: int) -> list[Heuristic]:
         """Patterns that share no part but the hubs, each with at most so many states."""
-        left, sums, databases = (
-            self.parts.others.copy(),
-            vec[i64]([0] * self.room),
-            list[Heuristic](),
-        )
+        left, sums = self.parts.others, vec[i64]([0] * self.room)
+        databases: list[Heuristic] = []
         self.wanted = sys.maxsize
-        while len(databases) < _MOST_PATTERNS and (
-            not databases or any(x.is_in_goal for x in left)
-        ):
+        for _ in range(_MOST_PATTERNS):
+            if databases and not any(part.is_in_goal for part in left):
+                break
             if (abstraction := self._largest(left, most, not databases)) is None:
                 break
             left = [part for part in left if part not in abstraction.pattern]
@@ -96,9 +92,7 @@ class Builder:
                 pattern.append(hub)
         tried = 0 if is_first else len(pattern)
         while True:
-            while (
-                part := self.parts.next_for(pattern, [x for x in left if x not in pattern])
-            ) is not None:
+            while (part := self.parts.next_for(pattern, left)) is not None:
                 if size * part.growth(pattern) > most:
                     self.wanted = min(self.wanted, size * part.growth(pattern))
                     break
@@ -111,18 +105,10 @@ class Builder:
             except TooLarge:
                 self.wanted, self.caution = min(self.wanted, 2 * most), 4 * self.caution
                 return explored or self._largest(left, most, is_first)
-            explored, size, tried = (
-                abstraction,
-                abstraction.size,
-                len(pattern),
-            )
+            explored, size, tried = abstraction, abstraction.size, len(pattern)
 
     def _explored(self, pattern: list[Part], most: int, is_first: bool) -> Abstraction:
-        abstraction, owned, known = (
-            Abstraction(self.layout, pattern),
-            dict[int, int](),
-            dict[Hashable, int](),
-        )
+        abstraction, owned = Abstraction(self.layout, pattern), dict[int, int]()
         for part in pattern:
             for variable, codes in part.facts.items() if part not in self.parts.hubs else []:
                 owned[variable] = owned.get(variable, 0) | codes
@@ -136,15 +122,12 @@ class Builder:
                 {x: codes for x, codes in whole.implied.items() if x in unpooled}
             )
             if reference not in owned:  # A move of the hubs alone is charged to the first.
-                abstraction.take(operator, operator.cost * (is_first and reference < 0), known)
+                abstraction.take(operator, operator.cost * (is_first and reference < 0))
                 continue
-            allowed = operator.allowed(reference)
-            for codes, share in (
-                (allowed & owned[reference], operator.cost),
-                (allowed & ~owned[reference], 0),
-            ):
-                if codes:
-                    abstraction.take(operator.narrowed({reference: codes}), share, known)
+            if own := operator.allowed(reference) & owned[reference]:
+                abstraction.take(operator.narrowed({reference: own}), operator.cost)
+            if others := operator.allowed(reference) & ~owned[reference]:
+                abstraction.take(operator.narrowed({reference: others}), 0)
         abstraction.explore(self.starts, most, self.meter)
         return abstraction
 

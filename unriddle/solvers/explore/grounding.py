@@ -45,7 +45,8 @@ class Grounder:
         self.translation = Translation(self.terms)
         conditions = [each for rule in rules for each in conjuncts_of(self.translation.of(rule))]
         #: What a symmetry must rearrange: the rules, and each move's cases before those are added.
-        self.outline = [Case({}, [each], {}, []) for each in dict.fromkeys(conditions)]
+        self.rule_cases = [Case({}, [each], {}, []) for each in dict.fromkeys(conditions)]
+        self.move_cases: list[Case] = []
         #: The rules on each variable. Any that cases cannot settle is instead `left` to be tested
         #: on each new state, so that all moves share its work.
         self.rules: dict[int, list[Term]] = {}
@@ -77,7 +78,7 @@ class Grounder:
             case = self._within_the_domains(self._after(Case(placing, guards, values, []), fixed))
             if case is not None:
                 case.cost = cost
-                self.outline.append(case)
+                self.move_cases.append(case)
             room = self.most_cases // len(placings)
             for each in self._split(self._within_the_rules(case), room):
                 if (operator := self._operator(each, index, cost)).changed:

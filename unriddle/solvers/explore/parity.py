@@ -71,11 +71,8 @@ class _Vectors:
 
     def changes(self, operator: Operator) -> list[int]:
         """What it adds in one case, and how that differs for each other code of each variable."""
-        change, others, changed = (
-            _sign(self._permutation(operator) or []),
-            list[int](),
-            operator.changed,
-        )
+        change, changed = _sign(self._permutation(operator) or []), operator.changed
+        others: list[int] = []
         for target, code in operator.writes.items():
             change ^= self.fact(target, code)
         for variable in {*changed, *operator.sources}:

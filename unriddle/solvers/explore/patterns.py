@@ -81,7 +81,7 @@ class Parts:
         homes = [home for part in pattern if part not in self.hubs for home in part.homes]
         near = {other for home in homes for other in self.ties.get(home, {})}
         best, most = None, (0, 0, 0)
-        for part in left:
+        for part in [each for each in left if each not in pattern]:
             ties = sum(
                 [self.ties.get(home, {}).get(own, 0) for home in homes for own in part.homes]
             )
@@ -92,10 +92,8 @@ class Parts:
         return best
 
     def _parts(self, sample: list[int]) -> list[Part]:
-        fields, computed = (
-            self.fields,
-            {x for operator in self.operators for x in operator.formulas},
-        )
+        fields = self.fields
+        computed = {x for operator in self.operators for x in operator.formulas}
         whole = {
             variable: Part({variable: field.everything}, [])
             for variable, field in enumerate(fields)

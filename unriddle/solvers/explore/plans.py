@@ -14,11 +14,13 @@ from mypy_extensions import i32, i64
 
 from ..states import ABSENT, States
 from .best_first import BestFirst
+from .contenders import Contender
 from .successors import BATCH, Batch
 
 
-def plan_through(search: BestFirst, other: BestFirst | None, starts: States) -> list[int]:
-    """The cheapest plan that the search has found, with any `other` from the goal."""
+def plan_through(contender: Contender, starts: States) -> list[int]:
+    """The cheapest plan that it has found."""
+    search, other = contender.forward, contender.backward
     orbits = [search.states.row(x) for x in reversed(search.path_to(search.meeting))]
     if other is not None and other.meeting != ABSENT:
         orbits += [other.states.row(x) for x in other.path_to(other.meeting)[1:]]

@@ -92,14 +92,14 @@ class Problem:
         generators, unused = [], dict[str, None]()
         for declared in self.space.symmetries:
             symmetry = symmetry_of(declared.permutation, self.layout.fields)
-            if symmetry is not None and self.is_kept_by(symmetry, self.grounder.outline):
-                generators.append(symmetry)
-            else:
+            if symmetry is None or not self.is_kept_by(symmetry, self.grounder.move_cases):
                 unused[declared.place] = None
+            elif self.is_kept_by(symmetry, self.grounder.rule_cases):  # As `assume=` may not be.
+                generators.append(symmetry)
         for place in unused:
             warn(
                 f"the symmetry at {place} is not used, since it could not be shown to turn each "
-                "rule into a rule and each move into a move: correct it, or leave it out"
+                "move into a move: correct it, or leave it out"
             )
         return Orbits(self.layout, subgroup(generators, is_wanted))
 

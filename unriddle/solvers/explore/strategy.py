@@ -14,8 +14,8 @@ from itertools import chain
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from ...runtime.errors import Declined
-from ..events import Statistic
+from ...runtime.errors import Declined, LimitReached
+from ..events import Found, Statistic
 from ..memory import OutOfRoom
 from ..states import States
 from .best_first import BestFirst, Heuristic, Perimeter
@@ -64,8 +64,16 @@ class Planning:
         problem.job.translated()
 
     def plan(self) -> list[int] | None:
-        winner = self._winner()
-        return plan_through(winner.forward, winner.backward, self.starts) if winner else None
+        """A cheapest one. If it is stopped, it reports any other that it has found."""
+        try:
+            winner = self._winner()
+        except LimitReached:
+            self.problem.meter.due = sys.maxsize  # Or it would be stopped again.
+            for each in self.contenders:
+                if each.forward.best < NEVER:
+                    self.problem.job.report(Found(plan_through(each, self.starts)))
+            raise
+        return plan_through(winner, self.starts) if winner else None
 
     def ranking(self) -> Ranking | None:
         """Of all the cheapest plans, if there are any."""
