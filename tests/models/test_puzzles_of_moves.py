@@ -102,6 +102,12 @@ def test_plans_that_are_mirror_images_are_all_counted():
     assert u.count(peg_solitaire(rows, "anywhere"), time_limit=60) == ways > 1
 
 
+def test_the_plans_of_the_english_board_are_as_many_as_published(thorough):
+    if not thorough:
+        pytest.skip("it takes over a minute: set UNRIDDLE_THOROUGH=1")
+    assert u.count(peg_solitaire()) == 40_861_647_040_079_968  # From durangobill.com/Peg33.html.
+
+
 def test_the_last_peg_may_be_asked_for_in_any_hole():
     assert solved(peg_solitaire("oo.", "R1C3")).solution["moves"] == ["r1c1 jumps right"]
 
