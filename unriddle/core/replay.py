@@ -22,6 +22,10 @@ class Illegal(Exception):
     """Says why a plan is none."""
 
 
+def moves_in(space: StateSpace, plan: Sequence[int]) -> list[Move]:
+    return [space.moves[index] for index in plan[len(space.variables) :]]
+
+
 class Replay:
     """It does for a space what `SolutionChecker` does for any other model."""
 
@@ -29,11 +33,8 @@ class Replay:
         self.space, self.rules = space, SolutionChecker(states_of(space))
         self._players: dict[int, _Player] = {}
 
-    def moves(self, plan: Sequence[int]) -> list[Move]:
-        return [self.space.moves[index] for index in plan[len(self.space.variables) :]]
-
     def objectives(self, plan: Sequence[int]) -> list[int]:
-        return [sum(move.cost for move in self.moves(plan))]
+        return [sum(move.cost for move in moves_in(self.space, plan))]
 
     def fault(self, plan: State) -> str | None:
         space = self.space

@@ -18,7 +18,7 @@ from .model import Model
 from .moves import Move
 from .numbers import spelt, whole
 from .protocols import Gives, Whole
-from .replay import Replay
+from .replay import Replay, moves_in
 from .spaces import StateSpace, require_no_moves
 from .structure import Structure
 from .walks import postorder
@@ -172,7 +172,7 @@ class Plan(Solution):
     @property
     def declared_moves(self) -> list[Move]:
         """The space's own, with their costs and places."""
-        return [self._model.moves[index] for index in self._values[len(self._model.variables) :]]
+        return moves_in(self._model, self._values)
 
     def described(self) -> str:
         """Its length; and its cost, if that is another number."""

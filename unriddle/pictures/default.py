@@ -7,9 +7,7 @@ from typing import Any
 from ..core.arrays import Array
 from ..core.model import Model
 from ..core.numbers import spelt
-from ..core.replay import Replay
 from ..core.solution import Plan, Solution
-from ..core.spaces import StateSpace
 from ..core.structure import GridFigure, Structure
 from ..core.unknowns import is_cell
 from ..puzzles.givens import undrawn_clue
@@ -67,8 +65,7 @@ def picture_of_state(state: Solution) -> Picture:
 
 
 def _strip(plan: Plan) -> Strip:
-    assert isinstance(plan.model, StateSpace)
-    states, moves = plan["states"], Replay(plan.model).moves(plan.assignment)
+    states, moves = plan["states"], plan.declared_moves
     names = [x.name if x.cost == 1 else f"{x.name} (cost {spelt(x.cost)})" for x in moves]
     return Strip(names, lambda number: picture_of_state(states[number]))
 
