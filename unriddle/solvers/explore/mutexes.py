@@ -11,7 +11,7 @@ from typing import Final, final
 
 from ..states import States
 from .layout import Field, members
-from .operators import Operator
+from .operators import Operator, computed_by
 
 _MOST_FACTS: Final = 3000
 _MOST_CODES: Final = 64  # A variable with more is likely a counter, which takes a round for each.
@@ -33,7 +33,7 @@ def sharpened(
             x for x in operator.sources if x in operator.tests and operator.cases([x]) <= _FEW_CODES
         ]
         cases += operator.split(few) if operator.cases(few) <= _FEW_CODES else [operator]
-    pairs = _Pairs(fields, starts, {target for x in operators for target in x.formulas})
+    pairs = _Pairs(fields, starts, computed_by(operators))
     while any([pairs.apply(operator) for operator in cases]):
         tick()
         if pairs.work > _MOST_WORK:

@@ -118,3 +118,8 @@ class Operator:
             for target, (source, table) in self.lookups.items()
         ]
         return frozenset(self.tests.items()), frozenset(self.writes.items()), frozenset(lookups)
+
+
+def computed_by(operators: list[Operator]) -> set[int]:
+    """The variables that a formula may change, so that no analysis of tables can follow them."""
+    return {target for operator in operators for target in operator.formulas}

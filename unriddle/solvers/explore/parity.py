@@ -10,7 +10,7 @@ from typing import Final, final
 
 from ..states import States
 from .layout import Layout, members
-from .operators import Operator
+from .operators import Operator, computed_by
 
 _MOST_FACTS: Final = 5000
 _MOST_ENDS: Final = 100
@@ -50,7 +50,7 @@ class _Vectors:
         goals: list[Operator],
     ) -> None:
         self.fields, self.first, count = layout.fields, dict[int, int](), 1
-        computed = {target for operator in operators for target in operator.formulas}
+        computed = computed_by(operators)
         for variable, field in enumerate(self.fields):
             if field.is_small and variable not in computed:
                 self.first[variable], count = count, count + field.size

@@ -13,7 +13,7 @@ import math
 from typing import Final, final
 
 from .layout import Field
-from .operators import Operator
+from .operators import Operator, computed_by
 
 _MOST_CODES: Final = 256
 
@@ -93,7 +93,7 @@ class Parts:
 
     def _parts(self, sample: list[int]) -> list[Part]:
         fields = self.fields
-        computed = {x for operator in self.operators for x in operator.formulas}
+        computed = computed_by(self.operators)
         whole = {
             variable: Part({variable: field.everything}, [])
             for variable, field in enumerate(fields)

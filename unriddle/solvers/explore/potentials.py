@@ -12,7 +12,7 @@ from ...runtime.clock import allow_interruption
 from .best_first import Heuristic
 from .buckets import NEVER
 from .layout import Layout, members
-from .operators import Operator
+from .operators import Operator, computed_by
 from .remappings import Column, Remappings, Tables
 from .terms import SUM, WITHIN, Terms
 
@@ -81,7 +81,7 @@ def potentials(
         ]
         lo, hi = min([sum(map(min, x)) for x in options]), max([sum(map(max, x)) for x in options])
         ranges.append((weights, lo, hi))
-    computed = {target for operator in operators for target in operator.formulas}
+    computed = computed_by(operators)
     return [
         Potential(layout, weights, lo, hi, operators)
         for weights, lo, hi in ranges
