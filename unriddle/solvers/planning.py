@@ -31,9 +31,6 @@ class Planner(Backend):
     def ranges_over_optima(self, job: Job, task: str) -> bool:
         return True
 
-    def for_pieces(self, job: Job, task: str) -> None:
-        return None
-
     def solve(self, job: Job) -> Values | None:
         return next(self.improve(job), None)
 
