@@ -5,10 +5,12 @@ import typing as _typing
 from . import tasks as _tasks
 from .constraints.automata import regular
 from .constraints.base import Constraint
+from .constraints.bits import bit_and, bit_or, bit_xor
 from .constraints.counting import cardinality, count_distinct, count_of
 from .constraints.difference import all_different, all_equal
 from .constraints.digits import number
 from .constraints.distinct_rows import all_different_rows
+from .constraints.divisors import gcd
 from .constraints.graphs.components import component_size, component_sizes
 from .constraints.graphs.connectivity import acyclic, connected, tree
 from .constraints.graphs.disjoint_paths import disjoint_paths
@@ -18,6 +20,7 @@ from .constraints.lexicographic import lex_leq, lex_less
 from .constraints.logic import all_of, any_of, if_then_else, implies
 from .constraints.ordering import increasing, value_precedence
 from .constraints.packing import bin_packing, no_overlap_2d
+from .constraints.patterns import matches
 from .constraints.permutations import circuit, inverse
 from .constraints.predicates import predicate
 from .constraints.scheduling import cumulative, no_overlap
@@ -27,6 +30,7 @@ from .core.arrays import Array
 from .core.board_moves import turns_and_flips
 from .core.decomposition import Decomposition, auxiliary
 from .core.expressions import Expr, Variable
+from .core.fractions import fraction
 from .core.limits import check_size
 from .core.model import Model
 from .core.moves import Change, becomes
@@ -36,11 +40,12 @@ from .core.symmetries import interchangeable
 from .core.types import Condition
 from .migration import pickles as _pickles
 from .puzzles.facts import Step
-from .puzzles.grids import Grid
+from .puzzles.grids import Grid, HexGrid, TriangleGrid
 from .puzzles.optional import optional
 from .puzzles.puzzle import puzzle
 from .recipes.dialogues import Dialogue
 from .recipes.maps import map_graph, map_report
+from .recipes.tilings import placements, tiling
 from .runtime.errors import Declined, LimitReached, ModelError, UnriddleError, WrongAnswer
 from .solvers.events import Bound, Core, Found, Statistic
 from .solvers.inspection import evaluator, variables_in
@@ -113,6 +118,7 @@ __all__ = [
     "Generated",
     "Grade",
     "Grid",
+    "HexGrid",
     "Hint",
     "Job",
     "LimitReached",
@@ -133,6 +139,7 @@ __all__ = [
     "Step",
     "Steps",
     "Trials",
+    "TriangleGrid",
     "Uniqueness",
     "UnriddleError",
     "Variable",
@@ -149,6 +156,9 @@ __all__ = [
     "backends",
     "becomes",
     "bin_packing",
+    "bit_and",
+    "bit_or",
+    "bit_xor",
     "booklet",
     "cardinality",
     "catalogue",
@@ -170,7 +180,9 @@ __all__ = [
     "evaluator",
     "explain",
     "export",
+    "fraction",
     "from_cpmpy",
+    "gcd",
     "generate",
     "grade",
     "hamiltonian_cycle",
@@ -188,6 +200,7 @@ __all__ = [
     "map_graph",
     "map_report",
     "marginals",
+    "matches",
     "maximum",
     "minimum",
     "no_overlap",
@@ -196,6 +209,7 @@ __all__ = [
     "one_of",
     "opening_scores",
     "optional",
+    "placements",
     "predicate",
     "prove",
     "puzzle",
@@ -209,6 +223,7 @@ __all__ = [
     "specialist",
     "steps",
     "table",
+    "tiling",
     "tree",
     "trials",
     "turns_and_flips",

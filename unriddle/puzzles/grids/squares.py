@@ -8,12 +8,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from ..core.board_moves import BoardMove, generators
-from ..core.iterables import items_of
-from ..core.limits import check_size
-from ..core.numbers import whole
-from ..core.unknowns import Cell, cell_name
-from ..runtime.errors import ModelError
+from ...core.board_moves import BoardMove, generators
+from ...core.iterables import items_of
+from ...core.limits import check_size
+from ...core.numbers import whole
+from ...core.unknowns import Cell, cell_name
+from ...runtime.errors import ModelError
 
 if TYPE_CHECKING:
     import networkx as nx

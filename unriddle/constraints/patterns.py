@@ -1,0 +1,7 @@
+"""Terms that spell a regular expression."""
+
+from typing import Any
+
+
+def matches(*args: Any) -> Any:
+    raise NotImplementedError

@@ -1,0 +1,5 @@
+"""Grids of hexagons."""
+
+
+class HexGrid:
+    pass

@@ -1,0 +1,5 @@
+"""Grids of triangles."""
+
+
+class TriangleGrid:
+    pass
