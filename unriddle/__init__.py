@@ -43,9 +43,10 @@ from .puzzles.facts import Step
 from .puzzles.grids import Grid, HexGrid, TriangleGrid
 from .puzzles.optional import optional
 from .puzzles.puzzle import puzzle
+from .puzzles.shapes import placements
 from .recipes.dialogues import Dialogue
 from .recipes.maps import map_graph, map_report
-from .recipes.tilings import placements, tiling
+from .recipes.tilings import tiling
 from .runtime.errors import Declined, LimitReached, ModelError, UnriddleError, WrongAnswer
 from .solvers.events import Bound, Core, Found, Statistic
 from .solvers.inspection import evaluator, variables_in

@@ -3,9 +3,5 @@
 from typing import Any
 
 
-def placements(*args: Any) -> Any:
-    raise NotImplementedError
-
-
 def tiling(*args: Any) -> Any:
     raise NotImplementedError
