@@ -89,6 +89,8 @@ other.add(u.predicate(lambda a, b, c: True, x, row, colour), u.bin_packing(row, 
 other.add(u.component_sizes(roads, {"a": 2}, {"a": flag, "b": True, "c": x > 1}))
 other.add(u.regular(row, {(0, 0): 0}, 0, [0]), cube[0, 1, 1], cube.sum(axis=0) <= 1)
 other.add(weights * x <= 3, x <= weights, weights - x >= 0, math.prod(row) == divmod(x, 2)[0])
+other.add(u.connected(u.Grid.blank(2, 3), grid), colour == u.if_then_else(flag, "red", "green"))
+other.add(u.if_then_else(grid, week, "on") == week, u.implies(cube, flag))
 other.prefer(flag)
 other.search([row, x, colour])
 other.symmetry(board, places=u.turns_and_flips(3))
@@ -131,6 +133,7 @@ TYPES = {
     "board[x, y]; board[0, x]; row.sum(); board.sum(); row @ row; "
     "[1, 2, 3] @ row; u.element([1, 2], x); u.element([y, 2], x); u.element(row, x); "
     "u.element({'red': 1, 'green': y}, colour); u.if_then_else(flag, x, 1); u.minimum(row); "
+    "row.max(); board.min(); board.prod(); row.max(axis=0); "
     "u.count_of(row, 1); u.number(row); route.cost(); "
     "u.element({('red', 1): 1, ('green', 1): 2}, (colour, 1))",
     "Expr | Literal[0]": "sum(2 * each for each in row)",
@@ -139,15 +142,18 @@ TYPES = {
     "u.element(flags, x); u.element([flag, x > 1], x); u.if_then_else(flag, x > 1, flag); "
     "route.uses('a', 'b'); route.includes('a'); u.connected(roads)",
     "Array[Variable]": "row; row[1:]; board[0]; board[:, 1]; board.flat; row.flat; "
-    "board.diagonal(); next(iter(board)); board.reshape(9)",
+    "board.diagonal(); next(iter(board)); board.reshape(9); board.flatten()",
     "Array[Array[Variable]]": "board; board.T; board[1:]; board[1:, 1:]; row.reshape(1, 3)",
     "Array[Expr]": "row + 1; x + row; 1 - row; row * [1, 2, 3]; row + row; -row; abs(row); "
     "board[x]; board[:, x]; board.sum(axis=0); board @ row; row.map(lambda each: each + 1); "
+    "board.max(axis=0); board.prod(1); u.if_then_else(flags, row, 0); "
+    "u.if_then_else(flag, row, [1, 2, 3]); "
     "u.element([[1, 2], [3, 4]], x); u.element(board, x)",
-    "Array[Array[Expr]]": "board + 1; board + row; row + board; -board",
+    "Array[Array[Expr]]": "board + 1; board + row; row + board; -board; u.if_then_else(grid, row, 0)",
     "Array[Condition]": "row == row; row < 1; x < row; x == row; ~flags; flags & flag; "
+    "u.implies(flags, flag); u.implies(flag, [flag]); u.if_then_else(flags, flag, False); "
     "grid.all(axis=0); week[0] == 'on'; row.map(lambda each: each > 1)",
-    "Array[Array[Condition]]": "board == 1; board != board.T; week == 'on'",
+    "Array[Array[Condition]]": "board == 1; board != board.T; week == 'on'; u.implies(grid, flags)",
     "list[Variable]": "row.tolist()",
     "list[list[Variable]]": "board.tolist()",
     "EnumTerm[str]": "colour; week[0, 1]; week.T[0][1]; week.flat[x]; pet['a']; "

@@ -130,7 +130,7 @@ def test_plain_values_may_stand_for_conditions():
 @pytest.mark.parametrize(
     ("call", "advice"),
     [
-        (lambda x: u.connected([(0, 1)]), "networkx graph first"),
+        (lambda x: u.connected([(0, 1)]), "networkx graph or a grid"),
         (lambda x: u.tree(nx.DiGraph([(0, 1)])), "to_undirected"),
         (lambda x: u.acyclic(nx.path_graph(4), x == 1), "no condition for the node 3"),
         (lambda x: u.connected(nx.path_graph(3), x), "is a number"),

@@ -1,19 +1,28 @@
 """Conditions made of conditions."""
 
+# mypy: disable-error-code="overload-overlap"
+
 from __future__ import annotations
 
-from typing import Any, TypeVar, overload
+from collections.abc import Mapping, Sequence
+from enum import Enum
+from typing import Any, TypeAlias, TypeVar, overload
 
-from ..core.arithmetic import IfThenElse
-from ..core.arrays import Array, as_terms
+from ..core.arrays import Array, Matrix, Vector, as_terms, has_axes, is_collection, item_by_item
 from ..core.conditions import And, Not, Or
-from ..core.enumerations import EnumTerm, choice_among
+from ..core.enumerations import EitherName, EnumArray, EnumTerm, either
 from ..core.expressions import Expr, Term, as_condition
-from ..core.types import Condition, Conditions, Proposition
+from ..core.types import Condition, Conditions, Proposition, Terms
 from ..runtime.errors import ModelError
 from .base import examples
 
 V = TypeVar("V")
+Name = TypeVar("Name", bound=str | Enum)
+# What may be broadcast to one axis, to two, and to any number.
+_Row: TypeAlias = Proposition | Array[Condition] | Sequence[Proposition]
+_Grid: TypeAlias = _Row | Array[Array[Condition]] | Sequence[_Row]
+_Several: TypeAlias = Proposition | Conditions
+_Named: TypeAlias = EnumTerm[Any] | EnumArray
 
 
 @examples((([True, True],), True), (([],), True), (([True, False],), False))
@@ -49,22 +58,31 @@ def any_of(conditions: Conditions) -> Condition:
     return Or(as_condition(item, "any_of") for item in as_terms(conditions, "any_of"))
 
 
+@overload
+def implies(premise: Proposition, conclusion: Proposition) -> Condition: ...
+@overload
+def implies(premise: _Row, conclusion: _Row) -> Array[Condition]: ...
+@overload
+def implies(premise: _Grid, conclusion: _Grid) -> Array[Array[Condition]]: ...
+@overload
+def implies(premise: _Several, conclusion: _Several) -> Array: ...
 @examples(((False, False), True), ((True, True), True), ((True, False), False))
-def implies(premise: Proposition, conclusion: Proposition) -> Condition:
+def implies(premise: Proposition | Conditions, conclusion: Proposition | Conditions) -> Any:
     """The condition that if the premise holds, so does the conclusion.
 
     Args:
-        premise, conclusion: Single conditions.
+        premise, conclusion: Conditions. If either is an array or a list, the result is an array,
+            with a condition for each item. They are broadcast as for `|`.
 
     >>> from unriddle import Model, implies, solve
     >>> model = Model()
-    >>> rain, wet = model.bool_var("rain"), model.bool_var("wet")
+    >>> rain, wet = model.bool_var("rain"), model.bool_array("wet", 2)
     >>> model.add(implies(rain, wet), rain)
     >>> solve(model).solution[wet]
-    1
+    [1, 1]
     """
-    if isinstance(premise, Array | list) or isinstance(conclusion, Array | list):
-        raise ModelError("implies takes two single conditions: wrap several in all_of(...)")
+    if _has_arrays("implies", premise, conclusion):
+        return item_by_item(implies, premise, conclusion)
     return Or([Not([as_condition(premise, "implies")]), as_condition(conclusion, "implies")])
 
 
@@ -78,13 +96,37 @@ def if_then_else(condition: Proposition, then: Term, otherwise: Term) -> Expr: .
 def if_then_else(condition: Proposition, then: EnumTerm[V], otherwise: object) -> EnumTerm[V]: ...
 @overload
 def if_then_else(condition: Proposition, then: object, otherwise: EnumTerm[V]) -> EnumTerm[V]: ...
+@overload
+def if_then_else(condition: _Row, then: _Row, otherwise: _Row) -> Array[Condition]: ...
+@overload
+def if_then_else(condition: _Row, then: Term | Vector, otherwise: Term | Vector) -> Array[Expr]: ...
+@overload
+def if_then_else(condition: _Grid, then: _Grid, otherwise: _Grid) -> Array[Array[Condition]]: ...
+@overload
+def if_then_else(
+    condition: _Grid, then: Term | Vector | Matrix, otherwise: Term | Vector | Matrix
+) -> Array[Array[Expr]]: ...
+@overload
+def if_then_else(
+    condition: _Several, then: Name | EitherName[Name], otherwise: Name | EitherName[Name]
+) -> EitherName[Name]: ...
+@overload
+def if_then_else(condition: _Several, then: Term | Terms, otherwise: Term | Terms) -> Array: ...
+@overload
+def if_then_else(condition: _Several, then: _Named, otherwise: object) -> EnumArray: ...
+@overload
+def if_then_else(condition: _Several, then: object, otherwise: _Named) -> EnumArray: ...
 @examples(((True, 1, 2), 1), ((False, 1, 2), 2))
-def if_then_else(condition: Proposition, then: object, otherwise: object) -> Any:
+def if_then_else(condition: Proposition | Conditions, then: object, otherwise: object) -> Any:
     """The term `then if condition else otherwise`.
+
+    If any of the three is an array or a list, it chooses item by item, as `numpy.where` does.
 
     Args:
         condition: It chooses between the two.
-        then, otherwise: Terms. Only the one that is chosen need be defined.
+        then, otherwise: Terms, which may have named values. Only the one that is chosen need be
+            defined. If both are plain names, the result stands where a name could: it may be
+            compared with a variable that has named values, or be what that `becomes`.
 
     >>> from unriddle import Model, if_then_else, solutions
     >>> model = Model()
@@ -93,10 +135,15 @@ def if_then_else(condition: Proposition, then: object, otherwise: object) -> Any
     >>> sorted(solution[n] for solution in solutions(model))
     [5, 32]
     """
-    test = as_condition(condition, "if_then_else")
-    if isinstance(then, str) and isinstance(otherwise, str):
-        raise ModelError(
-            "if_then_else cannot choose between two plain names: look one up by a variable with "
-            f"named values, as in element({{{otherwise!r}: {then!r}, {then!r}: {otherwise!r}}}, x)"
-        )
-    return choice_among([then, otherwise], "if_then_else", lambda terms: IfThenElse([test, *terms]))
+    _has_arrays("if_then_else", condition)
+    return either(condition, then, otherwise)
+
+
+def _has_arrays(place: str, *operands: object) -> bool:
+    """Other collections are refused, as they are by the operators."""
+    several = [each for each in operands if is_collection(each) or isinstance(each, Mapping)]
+    for each in several:
+        if not has_axes(each):
+            fix = "list(d.values())" if isinstance(each, Mapping) else "list(...)"
+            raise ModelError(f"{place} takes single conditions, arrays and lists: write {fix}")
+    return bool(several)

@@ -17,7 +17,7 @@ from . import protocols
 from .arithmetic import Element, Sum
 from .conditions import And, Or
 from .errors import NoSuchIndex
-from .expressions import Expr, Term, as_condition, as_term
+from .expressions import Constant, Expr, Term, as_condition, as_term
 from .iterables import items_of, list_of
 from .limits import MAX_TERMS, check_size
 from .protocols import Gives, NumpyOperand, Whole
@@ -35,6 +35,8 @@ Key: TypeAlias = Term | slice | Terms | tuple[object, ...] | EllipsisType | None
 _Line: TypeAlias = Expr | tuple[Expr, slice] | tuple[slice, Expr]
 
 _LEAVES = Expr, int, str, bytes
+#: What `min` and `max` build. Those nodes are built on arrays, so `constraints` fills this in.
+EXTREMES: dict[str, Callable[[Sequence[Expr]], Expr]] = {}
 
 
 class _Unary(Protocol[Made]):
@@ -71,9 +73,7 @@ class _Broadcast(Protocol[Gives, Made]):
 
 def _elementwise(combine: Callable[[Any, Any], Any], *, flipped: bool = False) -> Any:
     def method(self: Array, other: Any) -> Array:
-        left, right = self._broadcast(Array.of(other))
-        pairs = (right.items, left.items) if flipped else (left.items, right.items)
-        return Array(list(map(combine, *pairs)), left.shape)
+        return item_by_item(combine, *((other, self) if flipped else (self, other)))
 
     return method
 
@@ -92,9 +92,9 @@ class Array(NumpyOperand, Generic[Row]):
     Its type names what one index leads to: `Array[Variable]` is a row, and `Array[Array[Variable]]`
     a grid. `Model.int_array`, `Model.bool_array` and `Array.of` make them.
 
-    It also has `.flat`, `.T` and `@`. NumPy's arithmetic and comparison functions, `np.abs`,
-    `np.all` and `np.any` work on it too. A NumPy function that cannot work raises an error that
-    says what to write instead.
+    It also has `.flat`, `.T` and `@`. NumPy's arithmetic and comparison functions work on it too,
+    as do `np.abs`, `np.sum`, `np.prod`, `np.min`, `np.max`, `np.all` and `np.any`. A NumPy function
+    that cannot work raises an error that says what to write instead.
 
     Args:
         items: The expressions, row after row.
@@ -124,7 +124,7 @@ class Array(NumpyOperand, Generic[Row]):
         """
         if isinstance(value, Array):
             return value
-        if not isinstance(value, list | tuple | range) and not getattr(value, "ndim", 0):
+        if not has_axes(value):
             return Array([as_term(value)], ())
         rows = [Array.of(row) for row in items_of(cast(Terms, value))]
         if len({row.shape for row in rows}) > 1:
@@ -178,64 +178,125 @@ class Array(NumpyOperand, Generic[Row]):
         """
         return self._rearranged(lambda positions: positions.reshape(*shape))  # type: ignore[no-any-return]
 
+    def flatten(self: Holding[Item]) -> Array[Item]:
+        """The same items in one row, as `.flat` has them.
+
+        >>> from unriddle import Model
+        >>> Model().int_array("x", (2, 1), 0, 9).flatten().tolist()
+        [x[0, 0], x[1, 0]]
+        """
+        return self.flat
+
     @overload
-    def sum(self, axis: None = None, out: None = None) -> Expr: ...
+    def sum(self, axis: None = None, **options: None) -> Expr: ...
     @overload
-    def sum(self: Array[Array[Expr]], axis: int, out: None = None) -> Array[Expr]: ...
+    def sum(self: Array[Array[Expr]], axis: int, **options: None) -> Array[Expr]: ...
     @overload
-    def sum(self: Array[Expr], axis: int, out: None = None) -> Expr: ...
-    def sum(self, axis: int | None = None, out: None = None) -> Any:
+    def sum(self: Array[Expr], axis: int, **options: None) -> Expr: ...
+    def sum(self, axis: int | None = None, **options: None) -> Any:
         """The term for the sum of the items.
 
         Args:
             axis: If it is given, the result is an array of the sums along that axis.
-            out: It is only there for `numpy.sum`, which passes it.
+            options: NumPy's functions pass these, such as `out`. Each must be None.
 
         >>> from unriddle import Model
         >>> Model().int_array("x", (2, 2), 0, 9).sum(axis=1)[0]
         (x[0, 0] + x[0, 1])
         """
         if axis is None or self.ndim == 1:
-            return Sum(self.items, [1] * self.size)
-        return sum(self._rearranged(lambda positions: _numpy().moveaxis(positions, axis, 0)))
+            return self._reduced(lambda items: Sum(items, [1] * len(items)), axis, options)
+        return self._reduced(lambda items: sum(items, Constant(0)), axis, options)
 
     @overload
-    def all(self, axis: None = None, out: None = None) -> Condition: ...
+    def prod(self, axis: None = None, **options: None) -> Expr: ...
     @overload
-    def all(self: Array[Array[Expr]], axis: int, out: None = None) -> Array[Condition]: ...
+    def prod(self: Array[Array[Expr]], axis: int, **options: None) -> Array[Expr]: ...
     @overload
-    def all(self: Array[Expr], axis: int, out: None = None) -> Condition: ...
-    def all(self, axis: int | None = None, out: None = None) -> Any:
+    def prod(self: Array[Expr], axis: int, **options: None) -> Expr: ...
+    def prod(self, axis: int | None = None, **options: None) -> Any:
+        """The term for the product of the items.
+
+        Args:
+            axis, options: As for `sum`.
+
+        >>> from unriddle import Model
+        >>> Model().int_array("x", 2, 0, 9).prod()
+        (x[0] * x[1])
+        """
+        return self._reduced(lambda items: math.prod(items, start=Constant(1)), axis, options)
+
+    @overload
+    def min(self, axis: None = None, **options: None) -> Expr: ...
+    @overload
+    def min(self: Array[Array[Expr]], axis: int, **options: None) -> Array[Expr]: ...
+    @overload
+    def min(self: Array[Expr], axis: int, **options: None) -> Expr: ...
+    def min(self, axis: int | None = None, **options: None) -> Any:
+        """The term for the least item, as `minimum` gives it.
+
+        Args:
+            axis, options: As for `sum`.
+
+        >>> from unriddle import Model
+        >>> Model().int_array("x", 2, 0, 9).min()
+        minimum([x[0], x[1]])
+        """
+        return self._reduced(EXTREMES["min"], axis, options)
+
+    @overload
+    def max(self, axis: None = None, **options: None) -> Expr: ...
+    @overload
+    def max(self: Array[Array[Expr]], axis: int, **options: None) -> Array[Expr]: ...
+    @overload
+    def max(self: Array[Expr], axis: int, **options: None) -> Expr: ...
+    def max(self, axis: int | None = None, **options: None) -> Any:
+        """The term for the greatest item, as `maximum` gives it.
+
+        Args:
+            axis, options: As for `sum`.
+
+        >>> from unriddle import Model
+        >>> Model().int_array("x", (2, 2), 0, 9).max(axis=0)[1]
+        maximum([x[0, 1], x[1, 1]])
+        """
+        return self._reduced(EXTREMES["max"], axis, options)
+
+    @overload
+    def all(self, axis: None = None, **options: None) -> Condition: ...
+    @overload
+    def all(self: Array[Array[Expr]], axis: int, **options: None) -> Array[Condition]: ...
+    @overload
+    def all(self: Array[Expr], axis: int, **options: None) -> Condition: ...
+    def all(self, axis: int | None = None, **options: None) -> Any:
         """The condition that every item holds.
 
         Args:
-            axis: If it is given, the result is an array of such conditions along that axis.
-            out: It is only there for `numpy.all`, which passes it.
+            axis, options: As for `sum`.
 
         >>> from unriddle import Model
         >>> Model().bool_array("x", 2).all()
         all_of([x[0], x[1]])
         """
-        return self._reduced(lambda items: And(as_condition(x, "all") for x in items), axis)
+        return self._reduced(lambda xs: And(as_condition(x, "all") for x in xs), axis, options)
 
     @overload
-    def any(self, axis: None = None, out: None = None) -> Condition: ...
+    def any(self, axis: None = None, **options: None) -> Condition: ...
     @overload
-    def any(self: Array[Array[Expr]], axis: int, out: None = None) -> Array[Condition]: ...
+    def any(self: Array[Array[Expr]], axis: int, **options: None) -> Array[Condition]: ...
     @overload
-    def any(self: Array[Expr], axis: int, out: None = None) -> Condition: ...
-    def any(self, axis: int | None = None, out: None = None) -> Any:
+    def any(self: Array[Expr], axis: int, **options: None) -> Condition: ...
+    def any(self, axis: int | None = None, **options: None) -> Any:
         """The condition that at least one item holds.
 
         Args:
-            axis: If it is given, the result is an array of such conditions along that axis.
-            out: It is only there for `numpy.any`, which passes it.
+            axis, options: As for `sum`.
 
         >>> from unriddle import Model
         >>> Model().bool_array("x", 2).any()
         any_of([x[0], x[1]])
         """
-        return self._reduced(lambda items: Or(as_condition(x, "any") for x in items), axis)
+        return self._reduced(lambda xs: Or(as_condition(x, "any") for x in xs), axis, options)
 
     def described(self) -> str:
         return f"{'×'.join(map(str, self.shape))} variable{'s' * (self.shape != (1,))}"
@@ -386,6 +447,9 @@ class Array(NumpyOperand, Generic[Row]):
     __pow__, __rpow__ = _arithmetic(operator.pow), _arithmetic(operator.pow, flipped=True)
     __floordiv__ = _arithmetic(operator.floordiv)
     __rfloordiv__ = _arithmetic(operator.floordiv, flipped=True)
+    __lshift__, __rshift__ = _arithmetic(operator.lshift), _arithmetic(operator.rshift)
+    __rlshift__ = _arithmetic(operator.lshift, flipped=True)
+    __rrshift__ = _arithmetic(operator.rshift, flipped=True)
     __and__ = __rand__ = _logic(operator.and_)
     __or__ = __ror__ = _logic(operator.or_)
     __xor__ = __rxor__ = _logic(operator.xor)
@@ -398,13 +462,20 @@ class Array(NumpyOperand, Generic[Row]):
     def _positions(self) -> Any:
         return _numpy().arange(self.size).reshape(self.shape)
 
-    def _reduced(self, combine: Callable[[Sequence[Expr]], Expr], axis: int | None) -> Any:
-        if axis is None:
+    def _reduced(
+        self, combine: Callable[[Sequence[Expr]], Expr], axis: Any, options: Mapping[str, None]
+    ) -> Any:
+        for name, value in options.items():
+            if value is not None:
+                raise ModelError(f"an array of terms is reduced with only axis=: leave out {name}=")
+        if axis is None or (self.ndim == 1 and type(axis) is int and axis in (0, -1)):
             return combine(self.items)
-        moved = self._rearranged(lambda positions: _numpy().moveaxis(positions, axis, -1))
-        if moved.ndim == 1:
-            return combine(moved.items)
-        return Array.of([row._reduced(combine, -1) for row in moved])
+        axes = axis if isinstance(axis, tuple) else (axis,)
+        moved = self._rearranged(lambda p: _numpy().moveaxis(p, axes, range(-len(axes), 0)))
+        shape = moved.shape[: self.ndim - len(axes)]
+        width = math.prod(moved.shape[len(shape) :])
+        items = [combine(row) for row in nested(moved.items, (math.prod(shape), width))]
+        return Array(items, shape) if shape else items[0]
 
     def _rearranged(self, pick: Callable[[Any], Any]) -> Any:
         """NumPy works it out, on an array of positions.
@@ -431,25 +502,36 @@ class Array(NumpyOperand, Generic[Row]):
             return Array([Element(index, column) for column in columns], options[0].shape)
         return Element(index, options)
 
-    def _broadcast(self, other: Array) -> tuple[Array, Array]:
-        if other.shape == self.shape:
-            return self, other
-        if not other.shape:
-            return self, Array([other.items[0]] * self.size, self.shape)
-        numpy = _numpy()
-        try:
-            shape = numpy.broadcast_shapes(self.shape, other.shape)
-        except ValueError:
-            raise ModelError(
-                f"arrays of shapes {self.shape} and {other.shape} cannot be combined: "
-                "slice them to the same shape"
-            ) from None
-        check_size(terms=math.prod(shape))
-        left, right = (a._rearranged(lambda p: numpy.broadcast_to(p, shape)) for a in (self, other))
-        return left, right
+    def _stretched(self, shape: tuple[int, ...]) -> Sequence[Expr]:
+        """Its items, broadcast to that shape."""
+        if self.shape == shape:
+            return self.items
+        if not self.shape:
+            return [self.items[0]] * math.prod(shape)
+        return cast(Array, self._rearranged(lambda p: _numpy().broadcast_to(p, shape))).items
 
 
 protocols.as_array = Array.of
+
+
+def item_by_item(combine: Callable[..., Expr], *operands: Any) -> Array:
+    """`combine` of the items in each place, once the operands are broadcast as NumPy's are."""
+    arrays = [Array.of(operand) for operand in operands]
+    shapes = [*dict.fromkeys(array.shape for array in arrays if array.shape)] or [()]
+    try:
+        shape = shapes[0] if len(shapes) == 1 else _numpy().broadcast_shapes(*shapes)
+    except ValueError:
+        raise ModelError(
+            f"arrays of shapes {' and '.join(map(str, shapes))} cannot be combined: "
+            "slice them to the same shape"
+        ) from None
+    check_size(terms=math.prod(shape))
+    return Array(list(map(combine, *(array._stretched(shape) for array in arrays))), shape)
+
+
+def has_axes(value: object) -> bool:
+    """Whether `Array.of` takes it as several terms."""
+    return isinstance(value, list | tuple | range) or bool(getattr(value, "ndim", 0))
 
 
 def flattened(values: Any, compared_by: str | None = None) -> list[Any]:

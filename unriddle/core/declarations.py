@@ -213,8 +213,8 @@ class Declarations:
           `one_of`, `count_of`, `count_distinct`, `cardinality`, `value_precedence`, `table`,
           `regular`, `predicate`, and the bins of `bin_packing`. `element` and `if_then_else` can
           choose among them, if one choice is such a variable.
-        - An array of them can be indexed, sliced and compared, and has `.T`, `.flat`, `.diagonal()`
-          and `.reshape()`.
+        - An array of them can be indexed, sliced and compared, and has `.T`, `.flat`, `.flatten()`,
+          `.diagonal()` and `.reshape()`.
         - In JSON and pictures, a member of an `Enum` goes by its name. Other solvers print only
           its number.
 

@@ -23,6 +23,11 @@ T = TypeVar("T", covariant=True)
 V = TypeVar("V")
 
 
+def has_graph(thing: object) -> bool:
+    """Whether it is a grid of some kind. A networkx graph's own `.graph` is a dict."""
+    return callable(getattr(thing, "graph", None)) and not isinstance(thing, type)
+
+
 class _Values(ValuesView[T]):
     def __eq__(self, other: object) -> NoReturn:
         """Python would compare the view itself, and give a plain True or False."""
@@ -35,12 +40,15 @@ class Dictionary(Structure, Mapping[K, T]):
     """A mapping from keys to variables. `solution[dictionary]` is a dict."""
 
     kind = "dictionary"
+    #: The grid that it was declared over, if any, which pictures draw it on.
+    grid: Any = None
 
     def __init__(self, name: str, keys: Iterable[object], variable_class: type[Variable]) -> None:
         if isinstance(keys, Variable) or not isinstance(keys, Iterable):
             raise ModelError(f"the keys of {name} are a collection, such as range(5) or a graph")
         super().__init__(name)
         self._variable_class = variable_class
+        self.grid = keys if has_graph(keys) else None
         places = places_of(keys, "key", name, MAX_VARIABLES)
         check_size(variables=len(places))
         self._keys, self._places = list(places), places
@@ -48,6 +56,10 @@ class Dictionary(Structure, Mapping[K, T]):
         for place, key in enumerate(self._keys if isinstance(keys, Set) else []):
             if isinstance(key, tuple) and len(key) == 2 and key[::-1] in keys:
                 self._places.setdefault(key[::-1], place)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A checkpoint's fingerprint may read this, and how it is drawn is no part of that."""
+        return {name: each for name, each in vars(self).items() if name != "grid"}
 
     def new_variable(self, place: int, index: int, domain: Domain) -> Variable:
         return self._variable_class(index, f"{self.name}[{spelt(self._keys[place])}]", domain)

@@ -10,11 +10,10 @@ from itertools import product
 from typing import Any, Generic, NoReturn, Protocol, TypeAlias, TypeVar, cast, overload
 
 from ..runtime.errors import ModelError, suggestion
-from .arithmetic import Element
-from .arrays import Array, Key, flattened, leaves_of
+from .arithmetic import Element, IfThenElse
+from .arrays import Array, Key, flattened, has_axes, item_by_item, leaves_of
 from .codes import CodeConstant, merged, spelt_value
-from .conditions import Comparison
-from .expressions import Expr, Term, as_term
+from .expressions import Expr, Term, as_condition, as_term
 from .iterables import items_of, list_of, places_of, sorting_key
 from .limits import MAX_TERMS, check_size
 from .numbers import whole
@@ -38,6 +37,10 @@ class Numbering:
 
     def term(self, value: Any) -> Expr:
         return as_term(value)
+
+    def terms(self, value: Any) -> Any:
+        """The same, of one value, or of an array or lists of them."""
+        return value
 
     def codes_of(self, values: Any) -> list[int]:
         if isinstance(values, str | Expr) or not isinstance(values, Iterable):
@@ -66,7 +69,7 @@ class Enumeration(Numbering):
         self.codes = {value: code for code, value in names.items()}
 
     def code(self, value: Any) -> int:
-        if isinstance(value, Expr | Structure):
+        if isinstance(value, Expr | Structure | EitherName):
             raise ModelError(
                 f"{self.place} has named values, so {value!r} cannot stand for one here: "
                 f"write one of them, such as {next(iter(self.codes))!r}"
@@ -82,11 +85,22 @@ class Enumeration(Numbering):
     def term(self, value: Any) -> Expr:
         if isinstance(value, EnumTerm):
             return value.codes
+        if isinstance(value, EitherName):
+            return cast(Expr, value.mapped(self.terms))
         return CodeConstant(code := self.code(value), self.names[code])
+
+    def terms(self, value: Any) -> Any:
+        if isinstance(value, Enumerated):
+            return value.codes
+        if has_axes(value) and value not in self and not isinstance(value, Array):
+            return [self.terms(item) for item in items_of(value)]
+        return self.term(value)
 
     def __contains__(self, value: Any) -> bool:
         try:
-            return not isinstance(value, Expr | Array | Structure) and value in self.codes
+            return (
+                not isinstance(value, Expr | Array | Structure | EitherName) and value in self.codes
+            )
         except TypeError:
             return False
 
@@ -179,16 +193,16 @@ class EnumTerm(Enumerated, Generic[V]):
 
     codes: Expr
 
-    def __eq__(self, other: V | EnumTerm[Any]) -> Condition:  # type: ignore[override]
-        return self._compared("==", other)
+    def __eq__(self, other: V | EnumTerm[Any] | EitherName[V]) -> Condition:  # type: ignore[override]
+        return self._compared(operator.eq, other)
 
-    def __ne__(self, other: V | EnumTerm[Any]) -> Condition:  # type: ignore[override]
-        return self._compared("!=", other)
+    def __ne__(self, other: V | EnumTerm[Any] | EitherName[V]) -> Condition:  # type: ignore[override]
+        return self._compared(operator.ne, other)
 
-    def _compared(self, relation: str, other: object) -> Condition:
+    def _compared(self, compare: Callable[[Any, Any], Condition], other: object) -> Condition:
         if isinstance(other, EnumArray):
             return NotImplemented  # type: ignore[no-any-return]
-        return Comparison(self.codes, relation, self.enumeration.term(other))
+        return compare(self.codes, self.enumeration.term(other))
 
     def __bool__(self) -> NoReturn:
         raise ModelError(f"{self.name} has no truth value until it is solved: compare it with ==")
@@ -207,6 +221,43 @@ class EnumTerm(Enumerated, Generic[V]):
 
     def value(self, assignment: Sequence[int]) -> V:
         return self.decoded(assignment[self.variables[0].index])
+
+
+class EitherName(Generic[V]):
+    """One of two plain names, as a condition chooses. It may stand wherever a name stands for a term.
+
+    Only a model can give a name its code, so this has none until it meets one of its variables.
+    """
+
+    def __init__(self, condition: Any, then: V | EitherName[V], otherwise: V | EitherName[V]):
+        self.condition, self.options = condition, (then, otherwise)
+        self.names: list[V] = [
+            name for x in self.options for name in (x.names if isinstance(x, EitherName) else [x])
+        ]
+
+    def mapped(self, term_for: Callable[[Any], Any]) -> Any:
+        return either(self.condition, *map(term_for, self.options))
+
+    def __eq__(self, other: V | EnumTerm[Any] | EitherName[V]) -> Condition:  # type: ignore[override]
+        if isinstance(other, Enumerated):
+            return other == self
+        names = self.names + (other.names if isinstance(other, EitherName) else [])
+        own = enumeration_of(repr(self), dict.fromkeys(names), Codes())
+        return own.term(self) == own.term(other)
+
+    def __ne__(self, other: V | EnumTerm[Any] | EitherName[V]) -> Condition:  # type: ignore[override]
+        return ~(self == other)
+
+    def _is_no_term(self, *_: object) -> NoReturn:
+        raise ModelError(
+            f"{self!r} is a name that no variable holds: declare one with enum_var, "
+            "and make it equal to this"
+        )
+
+    __bool__ = __hash__ = __int__ = _is_no_term
+
+    def __repr__(self) -> str:
+        return f"if_then_else({self.condition!r}, {self.options[0]!r}, {self.options[1]!r})"
 
 
 #: What can be tested for equality: a term, or one with named values.
@@ -263,6 +314,9 @@ class EnumArray(Enumerated, Generic[Row]):
     def diagonal(self: _Grid[W], offset: int = 0) -> _Row[W]:
         return EnumArray(self.name, self.codes.diagonal(offset), self.enumeration)
 
+    def flatten(self: EnumArray[EnumTerm[W] | _Row[W]]) -> _Row[W]:
+        return self.flat
+
     def reshape(self, *shape: int | Sequence[int]) -> EnumArray:
         return EnumArray(self.name, self.codes.reshape(*shape), self.enumeration)
 
@@ -289,15 +343,7 @@ class EnumArray(Enumerated, Generic[Row]):
     __ne__: _Equality = _equality(operator.ne)  # type: ignore[assignment]
 
     def _compared(self, compare: Callable[[Any, Any], Array], other: Any) -> Array:
-        def coded(each: Any) -> Any:
-            if isinstance(each, Enumerated):
-                return each.codes
-            several = isinstance(each, list | tuple) or getattr(each, "ndim", 0) > 0
-            if several and each not in self.enumeration and not isinstance(each, Array):
-                return [coded(item) for item in items_of(each)]
-            return self.enumeration.term(each)
-
-        return compare(self.codes, coded(other))
+        return compare(self.codes, self.enumeration.terms(other))
 
     def __bool__(self) -> NoReturn:
         raise ModelError("an array has no truth value: compare it with ==, in all_of or any_of")
@@ -368,11 +414,33 @@ def choice_among(
     Given the model's `codes`, the options may be names that none of its variables has.
     """
     numbering = numbering_of(options, place)
-    if codes and type(numbering) is Numbering and all(isinstance(x, str | Enum) for x in options):
-        if not any(isinstance(option, int) for option in options):
-            numbering = enumeration_of(place, dict.fromkeys(options), codes)
+    if codes and type(numbering) is Numbering and all(map(is_name, options)):
+        numbering = enumeration_of(place, dict.fromkeys(options), codes)
     chosen = choose([numbering.term(option) for option in options])
     return _named(chosen, place, numbering) if isinstance(numbering, Enumeration) else chosen
+
+
+def is_name(value: object) -> bool:
+    """Whether it could be nothing but a named value."""
+    return isinstance(value, str | Enum | EitherName) and not isinstance(value, int)
+
+
+def either(condition: Any, then: Any, otherwise: Any) -> Any:
+    """What `if_then_else` gives: a term or an array, with named values if the options have."""
+
+    def chosen(test: Any, *options: Any) -> Expr:
+        return IfThenElse([as_condition(test, "if_then_else"), *map(as_term, options)])
+
+    if isinstance(condition, Expr) and isinstance(then, Expr | int):
+        if isinstance(otherwise, Expr | int):  # Decompositions make thousands of these.
+            return chosen(condition, then, otherwise)
+    if is_name(then) and is_name(otherwise):
+        either(condition, 0, 0)  # So that a faulty condition is refused at once.
+        return EitherName(condition, then, otherwise)
+    numbering = numbering_of(flattened([then, otherwise]), "if_then_else")
+    operands = condition, numbering.terms(then), numbering.terms(otherwise)
+    made = item_by_item(chosen, *operands) if any(map(has_axes, operands)) else chosen(*operands)
+    return _named(made, "if_then_else", numbering) if isinstance(numbering, Enumeration) else made
 
 
 def has_named_values(key: Any) -> bool:

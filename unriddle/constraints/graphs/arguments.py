@@ -1,12 +1,13 @@
-"""Reads a networkx graph, and the conditions that choose some of its nodes and edges."""
+"""Reads a networkx graph or a grid, and the conditions that choose some of its nodes and edges."""
 
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, cast
 
 from ...core.arrays import Array
 from ...core.conditions import And, Not, Or
+from ...core.dictionaries import has_graph
 from ...core.expressions import Expr, Truth, as_condition
 from ...core.protocols import NumpyArray
 from ...core.types import Condition, Leaf, Nested, Node, Proposition
@@ -15,7 +16,14 @@ from ...runtime.errors import ModelError, warn
 if TYPE_CHECKING:
     import networkx as nx
 
-Graph: TypeAlias = "nx.Graph[Node]"
+
+class HasGraph(Protocol[Node]):
+    """Such as a `Grid`, which stands for the graph of its cells."""
+
+    def graph(self) -> nx.Graph[Node]: ...
+
+
+Graph: TypeAlias = "nx.Graph[Node] | HasGraph[Node]"
 #: Something for each node or edge: in a dict, or in an array whose indices they are.
 ForEach: TypeAlias = (
     Mapping[Any, Leaf] | Sequence[Leaf | Nested[Leaf]] | Array[Leaf | Nested[Leaf]] | NumpyArray
@@ -23,14 +31,20 @@ ForEach: TypeAlias = (
 Choice: TypeAlias = ForEach[Proposition] | None
 
 
+def graph_of(given: Any, place: str) -> nx.Graph[Any]:
+    graph = given.graph() if has_graph(given) else given
+    if not hasattr(graph, "adj") or not hasattr(graph, "is_directed"):
+        raise ModelError(
+            f"{place} takes a networkx graph or a grid: write networkx.Graph(edges) or Grid(rows)"
+        )
+    return cast("nx.Graph[Any]", graph)
+
+
 class Chosen:
     """The nodes are numbered, and each node and edge has a condition. `place` names the caller."""
 
     def __init__(self, place: str, graph: Graph, nodes: Choice, edges: Choice) -> None:
-        if not hasattr(graph, "adj") or not hasattr(graph, "is_directed"):
-            raise ModelError(
-                f"{place} takes a networkx graph first: write networkx.Graph(edges) or grid.graph()"
-            )
+        graph = graph_of(graph, place)
         if graph.is_directed():
             raise ModelError(f"{place} takes an undirected graph: pass graph.to_undirected()")
         self.place = place

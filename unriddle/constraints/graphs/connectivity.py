@@ -47,7 +47,7 @@ def connected(graph: Graph, nodes: Choice = None, edges: Choice = None) -> Condi
     An array of nodes may be larger than the graph, which can then be one region of a grid.
 
     Args:
-        graph: An undirected networkx graph.
+        graph: An undirected networkx graph; or a grid, for the graph of its cells.
         nodes: A dict from each node to the condition that it is chosen; or an array, if the nodes
             are its indices. By default, all are chosen.
         edges: The same for the edges, each either way round. By default, all between chosen nodes

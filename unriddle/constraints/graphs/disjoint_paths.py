@@ -22,7 +22,7 @@ from ...core.unknowns import Unknown, edge_unknown
 from ...runtime.errors import ModelError
 from ..base import same_length
 from ..logic import implies
-from .arguments import Graph
+from .arguments import Graph, graph_of
 from .cycles import Cycle
 from .route import Route, checked
 from .simple_routes import Arc, SimpleRoute
@@ -151,7 +151,7 @@ def disjoint_paths(
 
     Args:
         model: The model that gains the routes.
-        graph: A networkx graph, directed or not.
+        graph: A networkx graph, directed or not; or a grid, for the graph of its cells.
         pairs: The start and the end of each path; or a dict from starts to ends.
         name: In solutions, the name of the list of paths.
         cover: Whether every node must be on one of them.
@@ -172,7 +172,7 @@ def disjoint_paths(
     names = [None] * len(listed) if labels is None else list(items_of(labels))
     same_length("disjoint_paths", pairs=listed, labels=names)
     if not listed:
-        model.add(not (cover and len(graph)))
+        model.add(not (cover and len(graph_of(graph, "disjoint_paths"))))
         return []
     whole = DisjointPaths(graph, listed, name)
     marks = Domain.between(int(bool(cover)), len(listed))

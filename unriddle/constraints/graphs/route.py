@@ -22,7 +22,7 @@ from ...core.structure import EdgeDict, GraphFigure, Structure
 from ...core.types import Condition, Node
 from ...core.unknowns import Unknown, edge_unknown
 from ...runtime.errors import ModelError
-from .arguments import Graph
+from .arguments import Graph, graph_of
 from .costs import Weights
 
 _NUMBER = re.compile(r"[-+]?\.?\d[-+.,:/e\d]*\s*[^\W\d]{0,7}")  # Perhaps with a unit.
@@ -40,10 +40,7 @@ class Route(Structure, Generic[Node]):
     closed = False
 
     def __init__(self, graph: Graph[Node], name: str) -> None:
-        if not hasattr(graph, "adj") or not hasattr(graph, "is_directed"):
-            raise ModelError(
-                "a route needs a networkx graph: write networkx.Graph(edges), or grid.graph()"
-            )
+        graph = graph_of(graph, "a route")
         if len(graph) == 0:
             raise ModelError("this graph has no nodes, so a route has nowhere to go: add some")
         super().__init__(name)

@@ -221,7 +221,7 @@ def hamiltonian_path(
 
     Args:
         model: The model that gains the route.
-        graph: A networkx graph, directed or not.
+        graph: A networkx graph, directed or not; or a grid, for the graph of its cells.
         start, end: The first and the last node, if they are fixed.
         name: The route's name in solutions.
 
@@ -242,7 +242,7 @@ def hamiltonian_cycle(
 
     Args:
         model: The model that gains the route.
-        graph: A networkx graph. If it is undirected, a cycle and its reverse count as one.
+        graph: A networkx graph or a grid. If it is undirected, a cycle and its reverse are one.
         start: The node at which a solution's list of nodes begins.
         name: The route's name in solutions.
 
@@ -268,7 +268,7 @@ def walk(
 
     Args:
         model: The model that gains the route.
-        graph: A networkx graph, directed or not.
+        graph: A networkx graph, directed or not; or a grid, for the graph of its cells.
         length: How many nodes it has, which is one more than its steps.
         start: The first node, if it is fixed.
         starts: In place of `start`, several nodes that may be first.

@@ -162,7 +162,7 @@ def simple_cycle(model: Model, graph: Graph[Node], name: str = "route") -> Route
 
     Args:
         model: The model that gains the route.
-        graph: A networkx graph, directed or not.
+        graph: A networkx graph, directed or not; or a grid, for the graph of its cells.
         name: The route's name in solutions.
 
     >>> import networkx as nx
@@ -182,7 +182,7 @@ def simple_path(
 
     Args:
         model: The model that gains the route.
-        graph: A networkx graph, directed or not.
+        graph: A networkx graph, directed or not; or a grid, for the graph of its cells.
         start, end: Its first and its last node. If they are the same, it has no other.
         name: The route's name in solutions.
 
