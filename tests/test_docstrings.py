@@ -30,7 +30,9 @@ METHODS = {
     unriddle.Array: "of diagonal reshape sum all any map tolist",
     Route: "at uses includes cost",
     unriddle.Grid: "blank graph corner_graph sides neighbours ray blocks regions rows name label "
-    "symmetries cut",
+    "symmetries cut sight runs orientations shifted",
+    unriddle.HexGrid: "hexagon triangle blank parallelogram",
+    unriddle.TriangleGrid: "hexagon triangle blank parallelogram",
     unriddle.Steps: "html",
     unriddle.Generated: "picture",
 }

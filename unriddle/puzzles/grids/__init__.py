@@ -1,7 +1,8 @@
 """Grids of squares, hexagons and triangles."""
 
+from .base import BaseGrid
 from .hexagons import HexGrid
 from .squares import Grid
 from .triangles import TriangleGrid
 
-__all__ = ["Grid", "HexGrid", "TriangleGrid"]
+__all__ = ["BaseGrid", "Grid", "HexGrid", "TriangleGrid"]

@@ -1,0 +1,149 @@
+"""What grids of hexagons and of triangles share: rows that begin at different places."""
+
+from __future__ import annotations
+
+import itertools
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+from ...core.iterables import items_of
+from ...core.limits import check_size
+from ...core.numbers import whole
+from ...core.unknowns import Cell, cell_name
+from ...runtime.errors import ModelError
+from .base import BaseGrid, Motion
+
+
+class Place(tuple[int, int]):
+    """A pair like any other, but pictures and hints can tell which grid it came from."""
+
+    grid: StaggeredGrid
+
+
+@dataclass(frozen=True)
+class GridMove:
+    """A function that takes a cell or a corner, or a pair of them, to where it lands."""
+
+    images: dict[Cell, Cell]
+
+    def __call__(self, place: Any) -> Any:
+        if place in self.images:
+            return self.images[place]
+        one, other = place
+        return self.images[one], self.images[other]
+
+
+class StaggeredGrid(BaseGrid):
+    """A grid whose lines run three ways. Each row is indented by a number of half cells."""
+
+    #: The steps down to the left, and down to the right.
+    _slants: ClassVar[tuple[Cell, Cell]]
+
+    def __init__(self, rows: Iterable[Iterable[Any]], indents: Iterable[int] | None = None) -> None:
+        try:
+            values = [list(row) for row in items_of(rows)]
+        except TypeError:
+            values = []
+        if isinstance(rows, str | BaseGrid) or not values or not all(values):
+            raise ModelError("a grid is a list of rows, which are lists of one or more values")
+        lengths = list(map(len, values))
+        check_size(variables=sum(lengths))
+        given = self._centred(lengths) if indents is None else _checked(indents, len(lengths))
+        starts = self._starts(given)
+        self.shape = self._place(len(values), max(map(sum, zip(starts, lengths, strict=True))))
+        self.lines = [
+            [self._place(r, start + c) for c in range(lengths[r])] for r, start in enumerate(starts)
+        ]
+        self._cells = {cell: cell for cell in self}
+        held = zip(self, itertools.chain.from_iterable(values), strict=True)
+        self.clues = {cell: value for cell, value in held if value is not None}
+        self.lines += [line for slant in self._slants for line in self._diagonals(slant)]
+
+    @abstractmethod
+    def _centred(self, lengths: Sequence[int]) -> list[int]:
+        """The indents of rows that were given none."""
+
+    @abstractmethod
+    def _starts(self, indents: Sequence[int]) -> list[int]:
+        """The column of each row's first cell."""
+
+    @classmethod
+    def _blank(cls, height: int, length: Callable[[int], int], lean: bool = False) -> Self:
+        check_size(variables=max(height, 0) * max(length(height // 2), 0) // 2)
+        rows = [[None] * length(r) for r in range(height)]
+        return cls(rows, range(1, height + 1) if lean else None)
+
+    def _place(self, row: int, column: int) -> Cell:
+        place = Place((row, column))
+        place.grid = self
+        return place
+
+    def _own(self, cell: Cell) -> Cell | None:
+        return self._cells.get((cell[0], cell[1]))
+
+    def _diagonals(self, slant: Cell) -> list[list[Cell]]:
+        """From left to right."""
+        back, lean = (-slant[0], -slant[1]), 3**-0.5 * (1 if slant == self._slants[0] else -1)
+
+        def across(cell: Cell) -> float:
+            x, y = self.centre(cell)
+            return round(x + lean * y, 3)
+
+        tops = sorted((cell for cell in self if self._after(cell, back) not in self), key=across)
+        return [[top, *self.ray(top, slant)] for top in tops]
+
+    @property
+    def named_lines(self) -> dict[str, list[Cell]]:
+        named = {f"row {r + 1}": line for r, line in enumerate(self.lines[: self.shape[0]])}
+        for way, slant in zip(("left", "right"), self._slants, strict=True):
+            for number, line in enumerate(self._diagonals(slant), 1):
+                named[f"diagonal {number} down to the {way}"] = line
+        return named
+
+    def name(self, cell: Cell) -> str:
+        r, c = cell
+        if cell not in self:
+            raise ModelError(f"{cell} is not in this grid")
+        return cell_name((r, c - self.lines[r][0][1]))
+
+    def symmetries(self, *, corners: bool = False) -> list[Callable[[Any], Any]]:
+        motions, count = self._motions(), len(self.directions)
+        # The smallest turn and any one flip make up all the others.
+        kinds = motions[1:count], motions[count:]
+        found = (
+            next(filter(None, (self._images(x, corners) for x in kind)), None) for kind in kinds
+        )
+        return [GridMove(images) for images in found if images]
+
+    def _images(self, motion: Motion, corners: bool) -> dict[Cell, Cell] | None:
+        """Where a motion about the board's middle takes each place, if it keeps the clues."""
+        centres = {cell: complex(*self.centre(cell)) for cell in self}
+        middle, images = sum(centres.values()) / len(centres), {}
+
+        def moved(point: complex) -> complex:
+            return motion(point - middle) + middle
+
+        for cell, centre in centres.items():
+            z = moved(centre)
+            image = self._own(self._cell_at(z.real, z.imag))
+            if not image or abs(centres[image] - z) > 1e-6:
+                return None
+            if self.clues.get(image) != self.clues.get(cell):
+                return None
+            if not corners:
+                images[cell] = image
+                continue
+            ends = {each: complex(*self.point(each)) for each in self.corners(image)}
+            for corner in self.corners(cell):
+                z = moved(complex(*self.point(corner)))
+                images[corner] = next(each for each, at in ends.items() if abs(at - z) < 1e-6)
+        return images
+
+
+def _checked(indents: Iterable[int], height: int) -> list[int]:
+    given = [whole(x, "an indent") for x in indents] if isinstance(indents, Iterable) else []
+    if len(given) != height:
+        raise ModelError(f"indents= takes a number for each row, and this grid has {height}")
+    return given
