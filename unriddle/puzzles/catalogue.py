@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from ..runtime import plugins
@@ -14,6 +15,7 @@ from .puzzle import Puzzle
 PLUGIN_GROUP = "unriddle.puzzles"
 
 
+@cache  # Listing them takes as long as solving a small puzzle.
 def _own_files() -> dict[str, Path]:
     """For each name, the file that has the puzzle's function."""
     folder = Path(__file__).parent.parent / "models"
