@@ -7,7 +7,6 @@ import pytest
 
 from unriddle import ModelError
 from unriddle.pictures import Board
-from unriddle.pictures.board_data import borders
 
 CELLS = [[1, None, 2], [None, 3, None]]
 
@@ -47,13 +46,3 @@ def test_a_copy_keeps_what_came_from_an_iterator():
     assert answer == Board(
         CELLS, circled=[(0, 0)], regions=["aab", "abb"], lines=[[(0, 0), (0, 2)]]
     )
-
-
-def test_borders_are_as_long_as_they_can_be():
-    assert sorted(borders({(0, 0): 0, (0, 1): 0, (0, 2): 1})) == [
-        ((0, 0), (0, 3)),
-        ((0, 0), (1, 0)),
-        ((0, 2), (1, 2)),
-        ((0, 3), (1, 3)),
-        ((1, 0), (1, 3)),
-    ]

@@ -5,6 +5,7 @@ from .boards import Board, tour_board
 from .default import picture_of
 from .gantt import Gantt
 from .graphs import Graph
+from .marks import ArrowClue, Bulb, Dot, Mark, Numbers, Tent, Tree
 from .picture import Picture, Text
 from .piles import Piles
 from .routes import RouteMap
@@ -12,14 +13,21 @@ from .sums import WorkedSum
 from .vessels import Vessels
 
 __all__ = [
+    "ArrowClue",
     "Banks",
     "Board",
+    "Bulb",
+    "Dot",
     "Gantt",
     "Graph",
+    "Mark",
+    "Numbers",
     "Picture",
     "Piles",
     "RouteMap",
+    "Tent",
     "Text",
+    "Tree",
     "Vessels",
     "WorkedSum",
     "picture_of",

@@ -2,25 +2,37 @@
 
 from __future__ import annotations
 
+import functools
+import math
 import re
+from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from itertools import pairwise
+from itertools import pairwise, product
+from numbers import Real
 from typing import Any, Literal
 
+from ..puzzles.grids import BaseGrid, Grid
+from ..puzzles.grids.staggered import grid_of
 from ..runtime.errors import ModelError
-from .picture import width_of
+from .marks import Mark, Position
+from .picture import Point, width_of
 
 Cell = tuple[int, int]
 Segment = tuple[Cell, Cell]
+#: Something for each cell: in rows, by cell, or as a grid's clues.
+Table = Sequence[Sequence[Any]] | Mapping[Cell, Any] | BaseGrid
+
+_SQUARES = Grid.blank(1, 1)
 
 
 @dataclass
 class BoardData:
     """The fields of a `Board`, which describes them. Its text and its painting both read these."""
 
-    cells: Sequence[Sequence[Any]]
+    cells: Table
     _: KW_ONLY
+    values: Table = ()
     chequered: bool = False
     filled: Collection[Cell] = ()
     boxes: tuple[int, int] | None = None
@@ -36,38 +48,95 @@ class BoardData:
     pearls: Mapping[Cell, str] = field(default_factory=dict)
     circled: Collection[Cell] = ()
     bridges: Mapping[Segment, int] = field(default_factory=dict)
-    regions: Sequence[Sequence[Hashable]] = ()
+    regions: Table = ()
     coloured: bool = False
     colours: Mapping[Cell, str] = field(default_factory=dict)
     notes: Mapping[Cell, Any] = field(default_factory=dict)
     sums: Mapping[Cell, tuple[Any, Any]] = field(default_factory=dict)
     outside: Mapping[Cell, Any] = field(default_factory=dict)
+    marks: Iterable[Mark] = ()
 
     def __post_init__(self) -> None:
-        self.labels = [[label_of(value) for value in row] for row in self.cells]
-        self.rows, self.columns = len(self.labels), max(map(len, self.labels), default=0)
-        self.widest = max((width_of(label) for row in self.labels for label in row), default=1) or 1
+        self._take_cells()
         self.filled = set(self.filled)
         if self.ruling not in ("lines", "dots", "none"):
             raise ModelError(f"ruling is {self.ruling!r}: use 'lines', 'dots' or 'none'")
         self._take_lines()
         self._take_clues()
-        self._take_regions()
+        self._take_marks()
+
+    def _take_cells(self) -> None:
+        given = self.cells = _kept("cells", self.cells)
+        grid = grid_of(given) if isinstance(given, Mapping) else given
+        if isinstance(given, Mapping) and grid is None:
+            keys = [_coordinates("cells", key) for key in given]
+            grid = Grid.blank(*(max(axis) + 1 for axis in zip((0, 0), *keys, strict=True)))
+        if isinstance(grid, BaseGrid):
+            self.grid, self.layout = grid, grid.lines[: grid.shape[0]]
+            self.rows, self.columns = grid.shape
+        else:  # Rows of squares may be ragged, or empty. Only their geometry is asked of a grid.
+            lengths = list(map(len, given))  # type: ignore[arg-type]
+            self.rows, self.columns = len(lengths), max(lengths, default=0)
+            self.grid = _SQUARES
+            self.layout = [[(r, c) for c in range(length)] for r, length in enumerate(lengths)]
+        self.is_square = isinstance(self.grid, Grid)
+        everywhere = product(range(self.rows), range(self.columns)) if self.is_square else self.grid
+        self.region_of: dict[Cell, Hashable] = dict.fromkeys(everywhere, 0)
+        self._all = self.region_of.keys()
+        self.values, self.regions = _kept("values", self.values), _kept("regions", self.regions)
+        values = self._by_cell("cells", given) | self._by_cell("values", self.values)
+        #: The text of each cell that is not blank.
+        self.texts = {cell: text for cell, value in values.items() if (text := label_of(value))}
+        self.widest = max(map(width_of, self.texts.values()), default=1) or 1
+        if self.regions:  # Holes are left out. A board without regions is a single one.
+            self.region_of = self._by_cell("regions", self.regions)
+
+    def _by_cell(self, name: str, table: Table) -> dict[Cell, Any]:
+        if isinstance(table, BaseGrid | Mapping):
+            given = table.clues if isinstance(table, BaseGrid) else table
+            pairs: Any = zip(self._places(name, given), given.values(), strict=True)
+        elif (lengths := list(map(len, table))) in ([], list(map(len, self.layout))):
+            pairs = (x for row in zip(self.layout, table, strict=False) for x in zip(*row))  # noqa: B905
+        elif lengths == [self.columns] * self.rows:  # An array of the grid's shape.
+            pairs = (((r, c), table[r][c]) for r, c in self._all)
+        else:
+            noun = "label" if name == "regions" else "value"
+            raise ModelError(
+                f"{name} must have a {noun} for each cell, in rows of the same lengths"
+            )
+        return {cell: value for cell, value in pairs if value is not None}
 
     def _take_lines(self) -> None:
         self.loop = self._places("loop", self.loop, "corner")
         self.lines = [self._places("lines", line) for line in _listed("lines", self.lines)]
-        _check_straight("loop", pairwise(self.closed_loop()))
-        _check_straight("lines", (step for line in self.lines for step in pairwise(line)))
+        #: These three have every corner or cell that is passed.
+        self.round = self._passed("loop", [*self.loop, *self.loop[:1]], on_corners=True)
+        self.trails = [self._passed("lines", line) for line in self.lines]
+        self.spans: list[tuple[list[Cell], int]] = []
         for ends, count in _dict("bridges", self.bridges).items():
-            start, end = self._places("bridges", _pair("bridges", ends))
-            _check_straight("bridges", [(start, end)])
-            if start == end:
-                raise ModelError(f"bridges: {start} is joined to itself")
+            span = self._passed("bridges", self._places("bridges", _pair("bridges", ends)))
+            if len(span) == 1:
+                raise ModelError(f"bridges: {span[0]} is joined to itself")
             if count not in (0, 1, 2):
                 raise ModelError(f"bridges: {ends} has {count!r}: use 0, 1 or 2")
+            self.spans += [(span, count)] * bool(count)
+
+    def _passed(self, name: str, stops: Sequence[Cell], on_corners: bool = False) -> list[Cell]:
+        at, passed = self.grid.point if on_corners else self.grid.centre, list(stops[:1])
+        for start, end in pairwise(stops):
+            while (here := passed[-1]) != end:
+                beside = self._corners[here] if on_corners else self._neighbours(here)
+                ahead = (x for x in beside if is_between(at(here), at(x), at(end)))
+                if (step := next(ahead, None)) is None:
+                    way = "in the same row or column" if self.is_square else "a straight step apart"
+                    raise ModelError(f"{name}: {start} and {end} are not {way}")
+                passed.append(step)
+        return passed
 
     def _take_clues(self) -> None:
+        for name in "boxes", "sums", "row_clues", "column_clues":
+            if not self.is_square and getattr(self, name):
+                raise ModelError(f"{name}: only squares have these: use regions, notes or outside")
         self.circled = set(self._places("circled", self.circled))
         for name, clues in ("pearls", self.pearls), ("notes", self.notes), ("sums", self.sums):
             self._places(name, _dict(name, clues))
@@ -79,69 +148,110 @@ class BoardData:
                 raise ModelError(f"colours: {cell} has {colour!r}: use a name, or '#e5484d'")
         for totals in self.sums.values():
             _pair("sums", totals)
-        for cell in _dict("outside", self.outside):
-            r, c = _coordinates("outside", cell)
-            if max(-r, -c, r + 1 - self.rows, c + 1 - self.columns) != 1:
+        for place in _dict("outside", self.outside):
+            cell = _coordinates("outside", place)
+            if cell in self._all or self._corners.keys().isdisjoint(self.grid.corners(cell)):
+                advice = f"row -1 or {self.rows}, or column -1 or {self.columns}"
                 raise ModelError(
                     f"outside: {cell} is not just beyond the board: "
-                    f"use row -1 or {self.rows}, or column -1 or {self.columns}"
+                    f"use {advice if self.is_square else 'a cell that touches it'}"
                 )
 
-    def _take_regions(self) -> None:
-        self.regions = [_listed("regions", row) for row in _listed("regions", self.regions)]
-        if self.regions and list(map(len, self.regions)) != list(map(len, self.labels)):
-            raise ModelError("regions must have a label for each cell, in rows of the same lengths")
-        # A board without regions is a single one. Holes are left out.
-        regions = self.regions or [[0] * self.columns] * self.rows
-        self.region_of = {
-            (r, c): label
-            for r, row in enumerate(regions)
-            for c, label in enumerate(row)
-            if label is not None
-        }
+    def _take_marks(self) -> None:
+        self.marks = _listed("marks", self.marks)
+        for mark in self.marks:
+            if not isinstance(mark, Mark) or not mark.places:
+                raise ModelError(f"marks: {mark!r} is no mark at a place, such as Bulb((0, 1))")
+            for place in mark.places:
+                if not all(isinstance(x, Real) and x % 0.5 == 0 for x in _pair("marks", place)):
+                    raise ModelError(f"marks: {place!r} is not a (row, column) in wholes or halves")
+                if self._all.isdisjoint(cells_at(place)):
+                    raise ModelError(f"marks: {place} is not on this {self._size} board")
 
     def _places(self, name: str, given: Any, kind: str = "cell") -> list[Cell]:
         places = [_coordinates(name, place) for place in _listed(name, given)]
-        extra = kind == "corner"
-        for r, c in places:
-            if not (0 <= r < self.rows + extra and 0 <= c < self.columns + extra):
-                raise ModelError(
-                    f"{name}: {(r, c)} is not a {kind} of this {self.rows}×{self.columns} board"
-                )
+        for place in places:
+            if not self.has(place, kind == "corner"):
+                raise ModelError(f"{name}: {place} is not a {kind} of this {self._size} board")
         return places
 
-    def values(self) -> dict[Cell, str]:
-        """The text of each cell that is not blank."""
-        rows = enumerate(self.labels)
-        return {(r, c): label for r, row in rows for c, label in enumerate(row) if label}
+    @property
+    def _size(self) -> str:
+        return f"{self.rows}×{self.columns}" if self.is_square else f"{len(self._all)}-cell"
 
-    def closed_loop(self) -> list[Cell]:
-        return [*self.loop, *self.loop[:1]]
+    @functools.cached_property
+    def _cell_of(self) -> dict[Segment, Cell]:
+        """By each of its sides, clockwise. So the cell beyond a side has it the other way round."""
+        return {side: cell for cell in self._all for side in self.grid.sides(cell)}
+
+    @functools.cached_property
+    def _corners(self) -> dict[Cell, set[Cell]]:
+        """Each, with those that a side joins it to."""
+        joined = defaultdict(set)
+        for one, other in self._cell_of:
+            joined[one].add(other)
+            joined[other].add(one)
+        return dict(joined)
+
+    def _neighbours(self, cell: Cell) -> list[Cell]:
+        return [near for a, b in self.grid.sides(cell) if (near := self._cell_of.get((b, a)))]
+
+    def has(self, place: Cell, is_corner: bool = False) -> bool:
+        return place in (self._corners if is_corner else self._all)
+
+    def position(self, place: Position) -> Point:
+        xs, ys = zip(*map(self.grid.centre, cells_at(place)), strict=True)
+        return sum(xs) / len(xs), sum(ys) / len(ys)
+
+    def extent(self) -> tuple[Point, Point]:
+        """The top left and the bottom right of its cells."""
+        ends = [cell for row in self.layout for cell in row[:2] + row[-2:]]
+        if self.is_square:
+            margin = bool(self.outside)
+            return (-margin, -margin), (self.columns + margin, self.rows + margin)
+        corners = (each for cell in [*ends, *self.outside] for each in self.grid.corners(cell))
+        xs, ys = zip(*map(self.grid.point, corners), strict=True)
+        return (min(xs), min(ys)), (max(xs), max(ys))
+
+    def symbols(self) -> dict[Position, str]:
+        """The text of the marks."""
+        return {(r, c): mark.text(self.grid) for mark in self.marks for r, c in mark.places}
+
+    def borders(self, group_of: Mapping[Cell, Hashable]) -> list[Segment]:
+        """The sides that part groups of cells and enclose them, each from its earlier corner."""
+        within = {side: group for cell, group in group_of.items() for side in self.grid.sides(cell)}
+        parting = (side for side, group in within.items() if within.get(side[::-1]) != group)
+        return sorted({(a, b) if a < b else (b, a) for a, b in parting})
 
     def cell_borders(self) -> list[Segment]:
-        return borders({cell: cell for cell in self.region_of})
+        return self.borders({cell: cell for cell in self.region_of})
 
     def box_borders(self) -> list[Segment]:
         if not self.boxes:
             return []
         height, width = self.boxes
-        return borders({(r, c): (r // height, c // width) for r, c in self.region_of})
+        return self.borders({(r, c): (r // height, c // width) for r, c in self.region_of})
 
 
 def label_of(value: Any) -> str:
     return "" if value is None else str(value)
 
 
-def borders(group_of: Mapping[Cell, Hashable]) -> list[Segment]:
-    """The straight runs, from corner to corner, that part groups of cells and enclose them."""
-    runs = []
-    for down, across in (0, 1), (1, 0):
-        start_of: dict[Cell, Cell] = {}
-        for r, c in sorted({*group_of, *((r + across, c + down) for r, c in group_of)}):
-            if group_of.get((r, c)) != group_of.get((r - across, c - down)):
-                start_of[r + down, c + across] = start_of.pop((r, c), (r, c))
-        runs += [(start, end) for end, start in start_of.items()]
-    return runs
+def cells_at(place: Position) -> set[Cell]:
+    """The cell at a place, or those that it lies between."""
+    rows, columns = ((math.floor(x), math.ceil(x)) for x in place)
+    return set(product(rows, columns))
+
+
+def is_between(start: Point, middle: Point, end: Point) -> bool:
+    return math.dist(start, middle) + math.dist(middle, end) - math.dist(start, end) < 1e-9
+
+
+def _kept(name: str, table: Any) -> Table:
+    """In a form that can be read again, for `replace`."""
+    if isinstance(table, BaseGrid | Mapping):
+        return table
+    return [_listed(name, row) for row in _listed(name, table)]
 
 
 def _listed(name: str, items: Any) -> list[Any]:
@@ -168,9 +278,3 @@ def _coordinates(name: str, place: Any) -> Cell:
     if not (hasattr(r, "__index__") and hasattr(c, "__index__")):
         raise ModelError(f"{name}: {place!r} is not a (row, column) of whole numbers")
     return int(r), int(c)
-
-
-def _check_straight(name: str, steps: Iterable[Segment]) -> None:
-    for start, end in steps:
-        if start[0] != end[0] and start[1] != end[1]:
-            raise ModelError(f"{name}: {start} and {end} are not in the same row or column")

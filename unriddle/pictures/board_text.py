@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from itertools import pairwise, product
 from typing import Any
 
-from .board_data import BoardData, Cell, Segment, borders, label_of
+from .board_data import BoardData, Cell, Segment, cells_at, label_of
+from .marks import Position
 from .picture import printable, right_aligned, width_of
 from .sheet import DOUBLE, HEAVY, LIGHT, Sheet, Slot
+from .sketch import sketch_of
 
 _PEARLS = {"w": "○", "b": "●"}
 _TERMINAL_WIDTH = 80
@@ -18,7 +21,12 @@ def text_of(board: BoardData) -> str:
     marks = board.loop, board.lines, board.pearls, board.circled, board.bridges
     clues = board.regions, board.notes, board.sums, board.outside
     plain = board.ruling == "lines" and not any(marks) and not any(clues)
-    lines = _table(board) if plain else _Diagram(board).lines()
+    if not board.is_square:
+        lines = sketch_of(board, _values(board), _texts(board.notes.items()))
+    elif plain and not _between_cells(board):
+        lines = _table(board)
+    else:
+        lines = _Diagram(board).lines()
     return "\n".join(lines + [board.caption] * bool(board.caption))
 
 
@@ -26,20 +34,44 @@ def _table(board: BoardData) -> list[str]:
     """Values in columns, for a board that has nothing to show between them."""
     box_rows, box_columns = board.boxes or (board.rows + 1, board.columns + 1)
     # A value reads as shaded only if it has shade on both sides.
-    margin = any(cell in board.filled for cell in board.values())
+    texts = board.symbols() | board.texts
+    margin = any(cell in board.filled for cell in texts)
+    width = margin + max([1, *map(width_of, texts.values())])
     lines = []
-    for r, row in enumerate(board.labels):
+    for r, row in enumerate(board.layout):
         line = ""
-        for c, label in enumerate(row):
+        for _, c in row:
+            label = texts.get((r, c), "")
             line += "│ " if c and c % box_columns == 0 else ""
             if (r, c) in board.filled:
-                line += "█" * (margin + board.widest - width_of(label)) + label + "█"
+                line += "█" * (width - width_of(label)) + label + "█"
             else:
-                line += right_aligned(label or "·", margin + board.widest) + " "
+                line += right_aligned(label or "·", width) + " "
         if r and r % box_rows == 0:
             lines.append("".join("┼" if char == "│" else "─" for char in line.rstrip()))
         lines.append(_with_clues(board, r, line))
     return lines
+
+
+def _values(board: BoardData) -> dict[Position, str]:
+    """What stands in each cell, or between some."""
+    values = _texts((board.symbols() | board.texts).items())
+    for cell, colour in board.pearls.items():
+        values[cell] = _PEARLS[colour] + values.get(cell, "")
+    for cell in board.circled:
+        values[cell] = f"({values.get(cell, ' ')})"
+    sums = {cell: list(map(_one_line, totals)) for cell, totals in board.sums.items()}
+    half = max((width_of(total) for totals in sums.values() for total in totals), default=0)
+    for cell, (down, across) in sums.items():
+        if down or across:
+            left = right_aligned(down, half) if down else "█" * half
+            right = across + " " * (half - width_of(across)) if across else "█" * half
+            values[cell] = f"{left}╲{right}"
+    return values
+
+
+def _between_cells(board: BoardData) -> bool:
+    return any(len(cells_at(place)) > 1 for mark in board.marks for place in mark.places)
 
 
 def _with_clues(board: BoardData, row: int, line: str) -> str:
@@ -56,7 +88,7 @@ class _Diagram:
 
     def __init__(self, board: BoardData) -> None:
         self.board, self.sheet = board, Sheet()
-        self.values = self._values()
+        self.values = _values(board)
         self.notes, self.outside = _texts(board.notes.items()), _texts(board.outside.items())
         # Rules around every cell are clutter, unless nothing else shows whose a small clue is.
         has_small_clues = bool(board.sums or (self.notes and not board.regions))
@@ -66,22 +98,6 @@ class _Diagram:
         self._rule()
         self._join()
         self._write()
-
-    def _values(self) -> dict[Cell, str]:
-        board = self.board
-        values = _texts(board.values().items())
-        for cell, colour in board.pearls.items():
-            values[cell] = _PEARLS[colour] + values.get(cell, "")
-        for cell in board.circled:
-            values[cell] = f"({values.get(cell, ' ')})"
-        sums = {cell: list(map(_one_line, totals)) for cell, totals in board.sums.items()}
-        half = max((width_of(total) for totals in sums.values() for total in totals), default=0)
-        for cell, (down, across) in sums.items():
-            if down or across:
-                left = right_aligned(down, half) if down else "█" * half
-                right = across + " " * (half - width_of(across)) if across else "█" * half
-                values[cell] = f"{left}╲{right}"
-        return values
 
     def _rule(self) -> None:
         board = self.board
@@ -93,10 +109,10 @@ class _Diagram:
             self._along_sides(board.cell_borders(), LIGHT)
         self._along_sides(board.box_borders(), HEAVY if self.ruled else LIGHT)
         if board.regions:
-            self._along_sides(borders(board.region_of), HEAVY)
+            self._along_sides(board.borders(board.region_of), HEAVY)
         elif self.outside and board.ruling == "lines" and not (self.ruled or board.boxes):
-            self._along_sides(borders(board.region_of), LIGHT)
-        self._along_sides(pairwise(board.closed_loop()), DOUBLE if board.regions else HEAVY)
+            self._along_sides(board.borders(board.region_of), LIGHT)
+        self._along_sides(pairwise(board.round), DOUBLE if board.regions else HEAVY)
 
     def _along_sides(self, segments: Iterable[Segment], pen: str) -> None:
         self.sheet.draw(((_corner(a), _corner(b)) for a, b in segments), pen)
@@ -122,6 +138,8 @@ class _Diagram:
                 y, x = _centre(cell)
                 sheet.shade((y - 1, x))
                 sheet.shade((y, x))
+        if board.regions:
+            self._merge_shading()
         for cell, text in (self.values | self.outside).items():
             sheet.write(_centre(cell), text)
         width = self._cell_width()
@@ -129,9 +147,22 @@ class _Diagram:
             y, x = _centre(cell)
             sheet.write((y - 1, x), note + " " * (width - width_of(note)))
 
+    def _merge_shading(self) -> None:
+        """Within a region, so that what still parts two shaded cells is a border."""
+        board = self.board
+        for (r, c), (down, across) in product(board.filled, [(0, 0.5), (0.5, 0), (0.5, 0.5)]):
+            cells = cells_at(place := (r + down, c + across))
+            if (
+                all(x in board.filled for x in cells)
+                and len({*map(board.region_of.get, cells)}) == 1
+            ):
+                y, x = _centre(place)
+                for row in [y] if down else [y - 1, y]:
+                    self.sheet.shade((row, x))
+
     def _is_tall(self) -> bool:
         """Whether rows of cells need a line of text between them."""
-        if self.walled or self.board.circled or self.board.bridges:
+        if self.walled or self.board.circled or self.board.bridges or _between_cells(self.board):
             return True
         # A link from one value straight down to another would have nowhere to show.
         return any(a[0] != b[0] and {a, b} <= self.values.keys() for a, b in self._links(1))
@@ -151,6 +182,8 @@ class _Diagram:
         right, bottom = 2 * board.columns, 3 * board.rows
         edge = 3 if self.outside and not tall else int(self.walled or bool(self.outside))
         widths = {x: width if x % 2 else 1 for x in range(-1, right + 2)} | {0: edge, right: edge}
+        for place, text in self.values.items():  # A mark may stand on a side.
+            widths[_centre(place)[1]] = max(widths[_centre(place)[1]], width_of(text))
         for column in {-1, board.columns} - {c for _, c in self.outside}:
             del widths[2 * column + 1]
         rows = [3 * r + 2 for r in {*range(board.rows), *(r for r, _ in self.outside)}]
@@ -167,11 +200,12 @@ def _corner(corner: Cell) -> Slot:
     return 3 * corner[0], 2 * corner[1]
 
 
-def _centre(cell: Cell) -> Slot:
-    return 3 * cell[0] + 2, 2 * cell[1] + 1
+def _centre(place: Position) -> Slot:
+    """A half is on the side below its cell, or to the right."""
+    return math.floor(3 * place[0] + 2), int(2 * place[1] + 1)
 
 
-def _texts(values: Iterable[tuple[Cell, Any]]) -> dict[Cell, str]:
+def _texts(values: Iterable[tuple[Position, Any]]) -> dict[Position, str]:
     return {cell: text for cell, value in values if (text := _one_line(value))}
 
 

@@ -13,15 +13,19 @@ from .picture import Canvas, Picture
 
 @dataclass
 class Board(BoardData, Picture):
-    """A grid of cells, each of which is named (row, column).
+    """A grid of squares, hexagons or triangles, each of which is named (row, column).
 
-    Corners are named likewise, from (0, 0) to (rows, columns). Clues are drawn in ink, and a loop,
-    lines and bridges in colour. `dataclasses.replace` makes an answer from its puzzle's board.
+    Corners are named as in the grid's `corner_graph`: for squares, from (0, 0) to (rows, columns).
+    Clues are drawn in ink, and a loop, lines and bridges in colour. `dataclasses.replace` makes an
+    answer from its puzzle's board.
 
     Args:
-        cells: A list of values for each row. None or "" leaves a cell blank.
+        cells: A `Grid`, `HexGrid` or `TriangleGrid`, with its clues; or a dict from a grid's cells
+            to values; or, for squares, a list of values for each row. None or "" is a blank.
+        values: More values, which cover those: a dict from cells, or a list for each row.
         chequered: Whether alternate cells are tinted, as on a chessboard.
-        filled: The cells to shade solid.
+        filled: The cells to shade. They are black, and their values white, as for an akari's
+            walls; but among `regions` they are grey, so that the borders show.
         boxes: The height and width of heavily ruled blocks, as in a sudoku.
         givens: The cells whose values are set apart from the rest, by colour.
         cages: A caption and its cells, for each dashed outline.
@@ -30,18 +34,24 @@ class Board(BoardData, Picture):
         caption: A line of text below it.
         ruling: "lines" between the cells, "dots" at their corners, or "none".
         loop: Corners in order, joined by a closed line along the cells' sides.
-        lines: Lists of cells, each joined through their centres by steps along rows and columns.
+        lines: Lists of cells, each joined through their centres by straight steps.
             To close one, repeat its first cell.
-        pearls: A dict from a cell to "w" or "b", for a white or a black disc.
+        pearls: A dict from a cell to "w" or "b", for a white or a black disc, as in a binairo.
         circled: The cells whose values stand in circles.
         bridges: A dict from two cells in a row or column to the lines between them: 0, 1 or 2.
-        regions: A list of labels for each row. A heavy border parts cells whose labels differ,
-            and None marks a hole in the board.
+        regions: A label for each cell, in any form that `cells` takes. A heavy border parts cells
+            whose labels differ, and one with no label, or None, is a hole in the board.
         coloured: Whether each label in `regions` has a pale tint.
-        colours: A dict from a cell to its colour in SVG, such as "gold" or "#e5484d".
+        colours: A dict from a cell to its colour in SVG, such as "gold" or "#e5484d". For an
+            akari's lit cells, "lemonchiffon" is pale enough.
         notes: A dict from a cell to a small caption for its top left corner.
         sums: A dict from a cell to its (down, across) clues, as in a kakuro. Either may be None.
         outside: A dict from a cell just beyond the grid, such as (-1, 0), to its clue.
+        marks: Any number of `Bulb(cell)`, `Tent(cell)`, `Tree(cell)`, `Numbers(cell, [1, 3])`,
+            `ArrowClue(cell, 2, (0, 1))` and `Dot((row, column))`, whose row and column may end in
+            halves; or of your own kind of `Mark`.
+
+    Only squares have `boxes`, `sums`, `row_clues` and `column_clues`.
 
     >>> from dataclasses import replace
     >>> from unriddle.pictures import Board
@@ -53,6 +63,11 @@ class Board(BoardData, Picture):
     ┏━━━━━━━┓
     ┃ 3   3 ┃
     ┗━━━━━━━┛
+    >>> from unriddle import HexGrid
+    >>> from unriddle.pictures import Bulb
+    >>> print(Board(HexGrid([[1, None], [None, None, 2]]), marks=[Bulb((1, 1))]))
+      1   ·
+    ·   ☼   2
     """
 
     def text(self) -> str:

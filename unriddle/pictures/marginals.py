@@ -124,7 +124,7 @@ def _clues(model: Model, marginals: Any) -> dict[Cell, str]:
         board = own_picture(model, "draw_clues")
         shape = [len(row) if isinstance(row, list) else None for row in marginals]
         if isinstance(board, Board) and shape == [board.columns] * board.rows:
-            return board.values()
+            return board.texts
     return {}
 
 

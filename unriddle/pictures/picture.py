@@ -57,9 +57,24 @@ class Canvas:
         self._shapes.append(self._draw.Rectangle(x, y + self.top, width, height, **style))
 
     def boxes(self, boxes: Sequence[tuple[float, float, float, float]], **style: Any) -> None:
-        """Many boxes as one shape, which is smaller and shows no seams."""
-        if steps := "".join(f"M{self._spelt((x, y))}h{w:g}v{h:g}h{-w:g}z" for x, y, w, h in boxes):
-            self._shapes.append(self._draw.Path(steps, **style))
+        corners = [[(x, y), (x + w, y), (x + w, y + h), (x, y + h)] for x, y, w, h in boxes]
+        self.patch(corners, **style)
+
+    def patch(self, outlines: Sequence[Sequence[Point]], **style: Any) -> None:
+        """Many areas as one shape, which shows no seams. A hole's outline goes the other way."""
+
+        def step(start: Point, end: Point) -> str:
+            across, down = end[0] - start[0], end[1] - start[1]
+            return (
+                f"L{self._spelt(end)}"
+                if across and down
+                else f"v{down:g}"
+                if down
+                else f"h{across:g}"
+            )
+
+        if areas := [f"M{self._spelt(x[0])}{''.join(map(step, x, x[1:]))}z" for x in outlines]:
+            self._shapes.append(self._draw.Path("".join(areas), **style))
 
     def line(self, points: Sequence[Point], width: float = 1, **style: Any) -> None:
         flat = [round(number, 1) for x, y in points for number in (x, y + self.top)]
@@ -73,9 +88,9 @@ class Canvas:
             style = _PEN | {"stroke_width": round(width, 1)} | style
             self._shapes.append(self._draw.Path("".join(steps), fill="none", **style))
 
-    def shape(self, corners: Sequence[Point], fill: str) -> None:
+    def shape(self, corners: Sequence[Point], fill: str, **style: Any) -> None:
         steps = "M" + "L".join(map(self._spelt, corners)) + "z"
-        self._shapes.append(self._draw.Path(steps, fill=fill, **_PEN))
+        self._shapes.append(self._draw.Path(steps, fill=fill, **_PEN | style))
 
     def inset(self, other: Canvas, x: float, y: float, scale: float) -> None:
         """All that is on another canvas, with its origin at this point."""
@@ -172,6 +187,11 @@ def width_of(text: str) -> int:
     from rich.cells import cell_len
 
     return cell_len(text)
+
+
+def fitted(text: str, size: float, room: float) -> float:
+    """The font's size, or a smaller one if the text would be wider than its room."""
+    return round(min(size, room / (0.64 * max(1, width_of(text)))), 1)
 
 
 def right_aligned(text: str, width: int) -> str:

@@ -17,7 +17,7 @@ from ..puzzles.givens import as_fixed, is_grid
 from .board_painting import Painter
 from .boards import Board
 from .default import picture_of_clues
-from .picture import Canvas, printable
+from .picture import Canvas, Point, printable
 
 _LARGEST_BLANK_BOARD = 100
 
@@ -31,9 +31,8 @@ def walkthrough(model: Model, unknowns: Sequence[Unknown], steps: Sequence[Step]
     picture = picture_of_clues(model) or _plain_board(model, placed, givens)
     geometry, drawn = None, set[Unknown]()
     if isinstance(picture, Board):
-        painter = Painter(picture, Canvas())
-        geometry = {"side": painter.side, "left": painter.left, "top": painter.top}
-        drawn = {each for each in placed if _fits(each, picture)}
+        drawn = {x for x in placed if all(picture.has(at, x.on_corners) for at in x.cells)}
+        geometry = _geometry(picture, [each for each in placed if each in drawn])
     numbers = {unknown: number for number, unknown in enumerate(unknowns)}
 
     def fact(each: Fact) -> list[Any]:
@@ -90,6 +89,20 @@ def _plain_board(model: Model, placed: list[Unknown], givens: dict[Unknown, int]
     return Board([[texts.get((r, c)) for c in columns] for r in rows])
 
 
-def _fits(unknown: Unknown, board: Board) -> bool:
-    extra = unknown.on_corners
-    return all(r < board.rows + extra and c < board.columns + extra for r, c in unknown.cells)
+def _geometry(board: Board, unknowns: list[Unknown]) -> dict[str, Any]:
+    """Where the cells and corners of these unknowns are in the picture."""
+    painter, grid = Painter(board, Canvas()), board.grid
+    cells, corners = (
+        {f"{r},{c}": (r, c) for x in unknowns if x.on_corners == kind for r, c in x.cells}
+        for kind in (False, True)
+    )
+
+    def at(point: Point) -> list[float]:
+        return [round(number, 1) for number in painter.at(point)]
+
+    return {
+        "side": painter.side,
+        "corners": {key: at(grid.point(corner)) for key, corner in corners.items()},
+        "centres": {key: at(grid.centre(cell)) for key, cell in cells.items()},
+        "outlines": {key: [at(grid.point(x)) for x in grid.corners(c)] for key, c in cells.items()},
+    }

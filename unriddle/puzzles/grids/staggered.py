@@ -22,6 +22,11 @@ class Place(tuple[int, int]):
     grid: StaggeredGrid
 
 
+def grid_of(places: Iterable[object]) -> StaggeredGrid | None:
+    """The grid that any of them came from, unless it is one of squares."""
+    return next((place.grid for place in places if isinstance(place, Place)), None)
+
+
 @dataclass(frozen=True)
 class GridMove:
     """A function that takes a cell or a corner, or a pair of them, to where it lands."""
