@@ -1,3 +1,4 @@
+import math
 import pickle
 from fractions import Fraction
 
@@ -25,7 +26,15 @@ MISTAKES = [
     (lambda m, x, y: x ^ 2, r"x \*\* 2"),
     (lambda m, x, y: ~x, "conditions"),
     (lambda m, x, y: [4, 5, 6][x], "element"),
-    (lambda m, x, y: int(x), r"solution\[x\]"),
+    (lambda m, x, y: int(x), r"x itself for int.*solution\[x\]"),
+    (lambda m, x, y: (x % 8) ^ 1, r"x \*\* 2 for a power, or bit_xor"),
+    (lambda m, x, y: x & 1, "parentheses.*bit_and"),
+    (lambda m, x, y: math.gcd(x + 1, abs(y)), r"Write unriddle's gcd\(x, y\)"),
+    (lambda m, x, y: [x for _ in range(x)], r"Write a loop over all that it can be"),
+    (lambda m, x, y: list(range(9))[x], r"Write element\(items, x\) for items\[x\]"),
+    (lambda m, x, y: math.factorial(x), "Write predicate"),
+    (lambda m, x, y: x * 0.5, r"Fraction\(1, 2\)"),
+    (lambda m, x, y: x << (y + 10**9), "limit"),
     (lambda m, x, y: m.add(x), "compare it"),
     (lambda m, x, y: m.add(1), "compare it"),
     (lambda m, x, y: m.add(None), "return"),

@@ -137,6 +137,45 @@ class Power(Infix):
 
 @final
 @mypyc_attr(serializable=True)
+class LeftShift(Infix):
+    symbol: ClassVar[str] = "<<"
+
+    def meaning(self, values: Sequence[int]) -> int | None:
+        return values[0] << values[1] if values[1] >= 0 else None
+
+    def bounds(self, ranges: Sequence[Bounds]) -> Bounds:
+        corners = [value << max(places, 0) for value in ranges[0] for places in ranges[1]]
+        return min(corners), max(corners)
+
+    def always_defined(self) -> bool:
+        return self.args[1].lo >= 0
+
+    def decompose(self) -> Any:
+        return _multiplied(self.args[0], _two_to(self.args[1], self.args[1].hi))
+
+
+@final
+@mypyc_attr(serializable=True)
+class RightShift(Infix):
+    symbol: ClassVar[str] = ">>"
+
+    def meaning(self, values: Sequence[int]) -> int | None:
+        return values[0] >> values[1] if values[1] >= 0 else None
+
+    def bounds(self, ranges: Sequence[Bounds]) -> Bounds:
+        corners = [value >> max(places, 0) for value in ranges[0] for places in ranges[1]]
+        return min(corners), max(corners)
+
+    def always_defined(self) -> bool:
+        return self.args[1].lo >= 0
+
+    def decompose(self) -> Any:
+        term, places = self.args
+        return Quotient((term, _two_to(places, _magnitude(term).bit_length())))
+
+
+@final
+@mypyc_attr(serializable=True)
 class Absolute(Expr):
     def meaning(self, values: Sequence[int]) -> int:
         return abs(values[0])
@@ -231,6 +270,21 @@ def power(base: Expr, exponent: Expr) -> Expr:
     return Power((base, exponent))
 
 
+def shifted_left(term: Expr, places: Expr) -> Expr:
+    check_bits(_magnitude(term).bit_length() + places.hi)
+    return LeftShift((term, places))
+
+
+def _two_to(exponent: Expr, most: int) -> Expr:
+    """`2 ** min(exponent, most)`, which is undefined for a negative exponent."""
+    if exponent.lo == exponent.hi >= 0:
+        return Constant(1 << min(exponent.lo, most))
+    powers = Element(exponent, [Constant(1 << n) for n in range(min(exponent.hi, most) + 1)])
+    if exponent.hi <= most:
+        return powers
+    return IfThenElse((exponent <= most, powers, Constant(1 << most)))
+
+
 def _magnitude(term: Expr) -> int:
     return max(-term.lo, term.hi)
 
@@ -266,3 +320,5 @@ BINARY["*"] = times
 BINARY["**"] = power
 BINARY["//"] = lambda left, right: Quotient((left, right))
 BINARY["%"] = lambda left, right: Remainder((left, right))
+BINARY["<<"] = shifted_left
+BINARY[">>"] = lambda left, right: RightShift((left, right))

@@ -18,6 +18,12 @@ RELATIONS: Final[dict[str, Callable[[int, int], bool]]] = {
     "<": operator.lt,
     "<=": operator.le,
 }
+_FOR_NUMBERS: Final = {
+    "&": "x != 0 to test a number, or bit_and(x, y) for their bits",
+    "|": "x != 0 to test a number, or bit_or(x, y) for their bits",
+    "^": "x ** 2 for a power, or bit_xor(x, y) for their bits",
+    "~": "x != 0 to test a number, or -x - 1 to flip its bits",
+}
 
 
 @final
@@ -105,10 +111,9 @@ class Indicator(Condition):
 
 def _logical(symbol: str, operand: Expr) -> Expr:
     if not operand.boolean:
-        advice = "x ** 2 for a power" if symbol == "^" else "x != 0 to test a number"
         raise ModelError(
             f"{symbol} works on conditions, and {operand!r} is a number. Put each comparison "
-            f"in parentheses, as in (x == 1) & ~(y == 2), and write {advice}"
+            f"in parentheses, as in (x == 1) & ~(y == 2), and write {_FOR_NUMBERS[symbol]}"
         )
     return as_condition(operand, symbol)
 

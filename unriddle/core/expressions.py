@@ -11,7 +11,6 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import partial
 from typing import Any, ClassVar, Final, Never, TypeAlias, cast, final
 
 from mypy_extensions import mypyc_attr
@@ -172,6 +171,18 @@ class Expr:  # noqa: PLW1641 (`protocols` gives it a hash that refuses)
 
     def __rpow__(self, other: Term) -> _Number:
         return _apply("**", self, other, True)
+
+    def __lshift__(self, other: Term) -> _Number:
+        return _apply("<<", self, other)
+
+    def __rlshift__(self, other: Term) -> _Number:
+        return _apply("<<", self, other, True)
+
+    def __rshift__(self, other: Term) -> _Number:
+        return _apply(">>", self, other)
+
+    def __rrshift__(self, other: Term) -> _Number:
+        return _apply(">>", self, other, True)
 
     def __eq__(self, other: Term) -> _Truth:  # type: ignore[override]
         return _apply("==", self, other)
@@ -357,9 +368,10 @@ def as_condition(value: object, place: str) -> Expr:
 
 
 def _apply(symbol: str, node: Expr, other: object, swapped: bool = False) -> Any:
-    if not isinstance(other, (Expr, int)) and getattr(other, "ndim", None):
-        # Our arrays and NumPy's work element by element.
-        return protocols.as_array(other).map(partial(_apply, symbol, node, swapped=swapped))
+    if not isinstance(other, (Expr, int)):
+        result: Any = protocols.foreign_operand(symbol, node, other, swapped)
+        if result is not NotImplemented:
+            return result
     node, term = node._as_operand(), as_term(other)
     return BINARY[symbol](term, node) if swapped else BINARY[symbol](node, term)
 
@@ -371,5 +383,6 @@ def _abridged(node: Expr, depth: int) -> str:
     return node.spell(shown + ["..."] * (len(node.args) > 6))
 
 
+protocols.apply = _apply
 protocols.install(Expr)
 delattr(Expr, "__array__")

@@ -31,6 +31,8 @@ def whole(value: Any, role: str = "") -> int:
     except (TypeError, ValueError, OverflowError):
         pass
     advice = "scale fractions up" if hasattr(value, "real") else _FOR_NAMES
+    if isinstance(value, float) and not role:  # Only arithmetic and comparisons take fractions.
+        advice += ', or write an exact one, such as Fraction(1, 2) or Decimal("0.5")'
     advice = "call it, or write predicate(fn, x, y)" if callable(value) else advice
     raise ModelError(f"{prefix}{value!r} is not a whole number, and a model needs those: {advice}")
 

@@ -9,10 +9,12 @@ import operator
 import sys
 import threading
 from collections.abc import Callable
+from functools import partial
 from types import FunctionType
 from typing import Any, Literal, NoReturn, Protocol, TypeAlias, TypeVar
 
 from ..runtime.errors import ModelError
+from .advice import has_no_value
 
 Gives = TypeVar("Gives", covariant=True)
 
@@ -25,6 +27,8 @@ _BINARY = {
     "floor_divide": ("floordiv", "rfloordiv"),
     "remainder": ("mod", "rmod"),
     "power": ("pow", "rpow"),
+    "left_shift": ("lshift", "rlshift"),
+    "right_shift": ("rshift", "rrshift"),
     "matmul": ("matmul", "rmatmul"),
     "equal": ("eq", "eq"),
     "not_equal": ("ne", "ne"),
@@ -50,12 +54,15 @@ _ADVICE = {
     "maximum": "maximum(xs), or maximum([a, b]) for each pair",
     "minimum": "minimum(xs), or minimum([a, b]) for each pair",
     "multiply": "math.prod(xs)",
+    "gcd": "unriddle's gcd(a, b)",
 }
 
 _refused = threading.local()
 
 #: `Array.of`. Arrays are built on expressions, so `core.arrays` fills this in.
 as_array: Callable[[Any], Any]
+#: An operator on a term, by its symbol. `core.expressions` fills this in.
+apply: Callable[..., Any]
 
 
 class NumpyScalar(Protocol[Gives]):
@@ -94,25 +101,19 @@ class NumpyOperand:
         raise ModelError(f"NumPy's {name} cannot work on unknown values: write {advice}")
 
     def __index__(self) -> NoReturn:
-        _refused.index = self._asked_by(sys._getframe().f_back)
-        raise ModelError(self._has_no_value())
+        _refused.index = self._asked_by(asker := sys._getframe().f_back)
+        raise ModelError(has_no_value(self, asker))
 
     @property
     def __array_interface__(self) -> NoReturn:
         # In costs[0, x], NumPy hides the error from __index__, and asks for this in the same step.
         if getattr(_refused, "index", None) == self._asked_by(sys._getframe().f_back):
             del _refused.index
-            raise ModelError(self._has_no_value())
+            raise ModelError(has_no_value(self, None))
         raise AttributeError("__array_interface__")
 
     def _asked_by(self, frame: Any) -> tuple[int, int, int]:
         return id(self), id(frame), frame.f_lasti if frame else 0
-
-    def _has_no_value(self) -> str:
-        return (
-            f"{self!r} has no value until it is solved. Write element(items, x) for items[x], "
-            "element(costs[0], x) for costs[0, x], and read a value afterwards as solution[x]"
-        )
 
 
 class _Refusals(NumpyOperand):
@@ -124,11 +125,7 @@ class _Refusals(NumpyOperand):
             "or multiply out, as a == b * c"
         )
 
-    def __lshift__(self, other: Any) -> NoReturn:
-        raise ModelError("shifts are not supported: write x * 2**k or x // 2**k")
-
     __rtruediv__ = __truediv__
-    __rlshift__ = __rshift__ = __rrshift__ = __lshift__
 
     def __bool__(self) -> NoReturn:
         raise ModelError(
@@ -148,6 +145,13 @@ class _Refusals(NumpyOperand):
         raise ModelError(f"{self!r} is one expression, and a collection is needed: write [x, y]")
 
     __int__ = __float__ = __round__ = NumpyOperand.__index__
+
+
+def foreign_operand(symbol: str, node: Any, other: Any, swapped: bool) -> Any:
+    """An operator's result, if its other operand is no term or int. Else NotImplemented."""
+    if getattr(other, "ndim", None):  # Our arrays and NumPy's work element by element.
+        return as_array(other).map(partial(apply, symbol, node, swapped=swapped))  # noqa: F821
+    return NotImplemented
 
 
 def install(kind: Any) -> None:

@@ -23,11 +23,12 @@ class _Precedence(IntEnum):
     COMPARISON = 0
     OR = 1
     AND = 2
-    SUM = 3
-    PRODUCT = 4
-    UNARY = 5
-    POWER = 6
-    ATOM = 7
+    SHIFT = 3
+    SUM = 4
+    PRODUCT = 5
+    UNARY = 6
+    POWER = 7
+    ATOM = 8
 
 
 class _Text(NamedTuple):
@@ -69,6 +70,9 @@ def _text(node: Expr, texts: dict[int, _Text]) -> _Text:
             return _Text(f"element({{{', '.join(pairs)}}}, {args[0].text})")
         case Infix(symbol="**"):
             return _chain(args, "**", _Precedence.POWER)
+        case Infix(symbol="<<" | ">>" as symbol):  # Few people know that + binds more tightly.
+            left, right = (arg.within(_Precedence.UNARY) for arg in args)
+            return _Text(f"{left} {symbol} {right}", _Precedence.SHIFT)
         case Infix():
             left, right = args[0].within(_Precedence.PRODUCT), args[1].within(_Precedence.UNARY)
             return _Text(f"{left} {node.symbol} {right}", _Precedence.PRODUCT)
