@@ -15,6 +15,7 @@ import unriddle
 from unriddle import fuzzing, pictures, testing
 from unriddle.constraints.graphs.route import Route
 from unriddle.puzzles import catalogue
+from unriddle.recipes.tilings.base import Tiling
 
 PACKAGE = Path(unriddle.__file__).parent
 # The methods that users call. Those left out are for back ends, readers and the command line.
@@ -28,6 +29,7 @@ METHODS = {
     unriddle.BaseResult: "to_dict pictures paragraphs",
     unriddle.Report: "save",
     unriddle.Array: "of diagonal reshape sum all any map tolist",
+    Tiling: "at covered together uses count turns turns_and_flips",
     Route: "at uses includes cost",
     unriddle.Grid: "blank graph corner_graph sides neighbours ray blocks regions rows name label "
     "symmetries cut sight runs orientations shifted",

@@ -43,7 +43,7 @@ from .puzzles.facts import Step
 from .puzzles.grids import Grid, HexGrid, TriangleGrid
 from .puzzles.optional import optional
 from .puzzles.puzzle import puzzle
-from .puzzles.shapes import placements
+from .puzzles.trays import placements
 from .recipes.dialogues import Dialogue
 from .recipes.maps import map_graph, map_report
 from .recipes.tilings import tiling

@@ -30,6 +30,13 @@ class GridFigure(NamedTuple):
     labels: tuple[list[str], list[str]] | None = None
 
 
+class PiecesFigure(NamedTuple):
+    """The cells of a board, which may be solid; and the name and cells of each piece on it."""
+
+    cells: Sequence[tuple[int, ...]]
+    pieces: Sequence[tuple[str, Sequence[tuple[int, ...]]]]
+
+
 class EdgeDict(dict[Any, Any]):
     """Its keys are the edges of an undirected graph, which may be looked up either way round."""
 
@@ -141,7 +148,7 @@ class Structure(ABC):
         """How a value is printed, if it has no figure."""
         return spelt(value)
 
-    def figure(self, value: Any) -> GraphFigure | GridFigure | None:
+    def figure(self, value: Any) -> GraphFigure | GridFigure | PiecesFigure | None:
         """What to draw for a value."""
         return None
 

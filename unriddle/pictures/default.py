@@ -8,7 +8,7 @@ from ..core.arrays import Array
 from ..core.model import Model
 from ..core.numbers import spelt
 from ..core.solution import Plan, Solution
-from ..core.structure import GridFigure, Structure
+from ..core.structure import GridFigure, PiecesFigure, Structure
 from ..core.unknowns import is_cell
 from ..puzzles.givens import undrawn_clue
 from ..puzzles.puzzle import call_hook
@@ -18,6 +18,7 @@ from .graphs import Graph
 from .picture import Picture, Stack, Text
 from .routes import RouteMap, places_of
 from .strips import Strip
+from .tilings import picture_of_pieces
 
 _LONGEST_LINE = 100
 
@@ -106,6 +107,8 @@ def _figure(thing: Any, value: Any) -> Picture | None:
         return None
     if isinstance(figure, GridFigure):
         return _board(figure)
+    if isinstance(figure, PiecesFigure):
+        return picture_of_pieces(figure)
     path: list[Any] = list(figure.path)
     if places_of(figure.graph):
         return RouteMap(figure.graph, path + path[: figure.closed])

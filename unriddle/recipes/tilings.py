@@ -1,7 +1,0 @@
-"""Laying pieces on a board."""
-
-from typing import Any
-
-
-def tiling(*args: Any) -> Any:
-    raise NotImplementedError
