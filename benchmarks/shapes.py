@@ -11,13 +11,13 @@ from functools import partial
 import networkx as nx
 from timing import report, timed
 
-from unriddle import Grid, Model, count, marginals, simple_cycle, solutions, tree
+from unriddle import Grid, Model, count, marginals, placements, simple_cycle, solutions, tree
 from unriddle.models.dominoes import dominoes
 from unriddle.models.grid_paths import grid_paths
 from unriddle.models.knight_tour import knight_tour
 from unriddle.models.magic_square import magic_square
 from unriddle.models.minesweeper import minesweeper
-from unriddle.models.pentominoes import PIECES, pentominoes, placements
+from unriddle.models.pentominoes import PIECES, pentominoes
 from unriddle.models.queens import queens
 
 TILINGS = 9356

@@ -13,7 +13,7 @@ import pytest
 import unriddle as u
 from unriddle.formats.pencil import Cage, Kenken, Skyscrapers, StarBattle, Sums
 from unriddle.formats.puzzlink import read_address
-from unriddle.models.pentominoes import PIECES, orientations
+from unriddle.models.pentominoes import PIECES
 from unriddle.puzzles import catalogue
 
 GENRES = [
@@ -274,7 +274,8 @@ def test_numberlink_may_have_to_fill_the_grid():
 
 
 def test_the_pentominoes_are_the_twelve_and_tile_a_strip_in_the_known_ways():
-    assert len({each for shape in PIECES.values() for each in orientations(shape)}) == 63
+    found = {x for shape in PIECES.values() for x in u.placements(shape, u.Grid.blank(5, 5))}
+    assert sum(min(r for r, _ in x) == min(c for _, c in x) == 0 for x in found) == 63
     assert u.count(catalogue.find("pentominoes")(rows=3, cols=20), solver="backtrack") == 2 * 4
 
 

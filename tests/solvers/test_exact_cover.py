@@ -7,7 +7,7 @@ import pytest
 import unriddle as u
 from unriddle import Grid
 from unriddle.fuzzing.covers import cover_faults, random_cover
-from unriddle.models.pentominoes import PIECES, pentominoes, placements
+from unriddle.models.pentominoes import PIECES, pentominoes
 from unriddle.models.queens import queens
 from unriddle.solvers.backtrack import Backtrack
 
@@ -15,7 +15,7 @@ from unriddle.solvers.backtrack import Backtrack
 def pentominoes_by_booleans(rows, cols):
     grid, model = Grid([[True] * cols] * rows), u.Model()
     options = [
-        {name, *cells} for name, shape in PIECES.items() for cells in placements(shape, grid)
+        {name, *cells} for name, shape in PIECES.items() for cells in u.placements(shape, grid)
     ]
     laid = model.bool_array("laid", len(options))
     for item in [*PIECES, *grid]:

@@ -1,11 +1,4 @@
-from unriddle import (
-    Expr,
-    Model,
-    ModelError,
-    Solution,
-    check_size,
-    puzzle,
-)
+from unriddle import Grid, Model, ModelError, Solution, check_size, puzzle, tiling, turns_and_flips
 from unriddle.pictures import Board
 
 
@@ -24,6 +17,8 @@ def draw(solution: Solution, rows: int, cols: int | None) -> Board:
 def dominoes(rows: int = 8, cols: int | None = None) -> Model:
     """Cover a board with dominoes.
 
+    In "across" and "down", a 1 marks the left or the upper square of a domino that lies that way.
+
     Args:
         rows, cols: The board's size. It is square unless `cols` is given.
 
@@ -35,19 +30,10 @@ def dominoes(rows: int = 8, cols: int | None = None) -> Model:
     if min(rows, cols) < 1:
         raise ModelError(f"a board of {rows} by {cols} has no squares: give sizes of 1 or more")
     check_size(variables=2 * rows * cols)
-    model = Model()
-    across = model.bool_array("across", (rows, cols - 1)).tolist()
-    down = model.bool_array("down", (rows - 1, cols)).tolist()
-
-    def covering(r: int, c: int) -> Expr | int:
-        """How many dominoes end on this square, or start there."""
-        standing = [row[c] for row in down[max(r - 1, 0) : r + 1]]
-        return sum(across[r][max(c - 1, 0) : c + 1] + standing)
-
-    model.add(covering(r, c) == 1 for r in range(rows) for c in range(cols))
-    grids = [across, down]
-    model.symmetry(grids, [grid[::-1] for grid in grids])
-    model.symmetry(grids, [[row[::-1] for row in grid] for grid in grids])
-    if rows == cols > 1:
-        model.symmetry(grids, [zip(*grid, strict=True) for grid in grids[::-1]])
+    model, pieces = Model(), {"across": "XX", "down": "X/X"}
+    across = model.bool_array("across", (rows, cols - 1))
+    down = model.bool_array("down", (rows - 1, cols))
+    board, into = Grid.blank(rows, cols), {"across": across, "down": down}
+    laid = tiling(model, board, pieces, turn=False, reuse=True, into=into)
+    model.symmetry(laid, places=turns_and_flips(rows, cols))
     return model

@@ -1,8 +1,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import product
 
-from unriddle import Grid, Model, ModelError, Solution, check_size, puzzle, table
+from unriddle import Grid, Model, ModelError, Solution, check_size, puzzle, tiling
 from unriddle.formats.pencil import Rows, grid_reader, read_one
 from unriddle.pictures import Board
 
@@ -45,34 +44,19 @@ EXAMPLE = read_one(
 
 #: Their usual letters, and their shapes, row by row.
 PIECES = {
-    "F": ".xx xx. .x.",
+    "F": ".xx/xx./.x.",
     "I": "xxxxx",
-    "L": "xxxx x...",
-    "N": "xx.. .xxx",
-    "P": "xxx xx.",
-    "T": "xxx .x. .x.",
-    "U": "x.x xxx",
-    "V": "x.. x.. xxx",
-    "W": "x.. xx. .xx",
-    "X": ".x. xxx .x.",
-    "Y": "xxxx .x..",
-    "Z": "xx. .x. .xx",
+    "L": "xxxx/x...",
+    "N": "xx../.xxx",
+    "P": "xxx/xx.",
+    "T": "xxx/.x./.x.",
+    "U": "x.x/xxx",
+    "V": "x../x../xxx",
+    "W": "x../xx./.xx",
+    "X": ".x./xxx/.x.",
+    "Y": "xxxx/.x..",
+    "Z": "xx./.x./.xx",
 }
-
-
-def orientations(shape: str) -> list[tuple[tuple[int, int], ...]]:
-    """Its cells, turned and flipped in each way that differs, with the first at (0, 0)."""
-    cells, found = Grid(shape.split()).regions()["x"], set()
-    for flip in range(8):  # Each two of these flips make a quarter turn.
-        cells = sorted((c, r) if flip % 2 else (-r, c) for r, c in cells)
-        found.add(tuple((r - cells[0][0], c - cells[0][1]) for r, c in cells))
-    return sorted(found)
-
-
-def placements(shape: str, grid: Grid) -> Iterator[set[tuple[int, int]]]:
-    for cells, (top, left) in product(orientations(shape), grid.clues):
-        if (covered := {(top + r, left + c) for r, c in cells}) <= grid.clues.keys():
-            yield covered
 
 
 def grid_of(board: Rows | None, rows: int | None, cols: int | None) -> Grid:
@@ -116,13 +100,6 @@ def pentominoes(
     """
     model, grid = Model(), grid_of(board, rows, cols)
     pieces = model.int_array("grid", grid.shape, 0, len(PIECES))
-    model.add(pieces[cell] > 0 if cell in grid.clues else pieces[cell] == 0 for cell in grid)
-    if len(grid.clues) != 5 * len(PIECES):
-        model.add(False, label=f"an area of {len(grid.clues)}, where the pieces cover 60")
-        return model
-    cells = list(grid.clues)
-    for number, shape in enumerate(PIECES.values(), 1):
-        ways = [[cell in covered for cell in cells] for covered in placements(shape, grid)]
-        model.add(table([pieces[cell] == number for cell in cells], ways))
+    tiling(model, grid.clues, PIECES, into=pieces)
     model.symmetry(pieces, places=grid.symmetries())
     return model
