@@ -8,7 +8,18 @@ import random
 import networkx as nx
 import pytest
 
-from unriddle import Grid, HexGrid, Model, ModelError, TriangleGrid, count, simple_cycle
+from unriddle import (
+    Grid,
+    HexGrid,
+    Model,
+    ModelError,
+    TriangleGrid,
+    count,
+    puzzle,
+    simple_cycle,
+    solve,
+)
+from unriddle.pictures import Board, picture_of
 
 GRIDS = [
     Grid.blank(3, 4),
@@ -166,3 +177,34 @@ def test_rows_cages_and_pickles(grid):
 def test_bad_grids_are_refused(make, message):
     with pytest.raises(ModelError, match=message):
         make()
+
+
+def test_what_an_array_has_off_the_board_adds_no_solutions():
+    model, shape = Model(), HexGrid.triangle(2).shape
+    model.bool_array("on", shape)
+    model.enum_array("side", shape, ["left", "right"])
+    model.add(model.int_array("x", shape, 1, 2).sum() == 4)
+    assert count(model) == 8 * 8 * 3
+
+
+def test_sides_and_corners_are_named_for_each_cell_that_has_them():
+    grid = HexGrid.hexagon(2)
+    assert grid.names_at(*grid.sides((2, 1))[0]) == [
+        "the top right of r3c1",
+        "the bottom left of r2c2",
+    ]
+    assert grid.names_at(grid.corners((0, 0))[5]) == ["the top left of r1c1"]
+    grid = TriangleGrid([[1, 2]])
+    assert [grid.names_at(*side) for side in grid.sides((0, 0))] == [
+        ["the left of r1c2", "the right of r1c1"],
+        ["the bottom of r1c1"],
+        ["the left of r1c1"],
+    ]
+
+
+def test_cells_that_are_a_puzzles_argument_keep_their_grid():
+    @puzzle(draw=lambda solution, cells: Board(dict.fromkeys(cells, 1)))
+    def ones(cells):
+        return Model()
+
+    assert str(picture_of(solve(ones(list(HexGrid.triangle(2)))).solution)) == "  1\n1   1"

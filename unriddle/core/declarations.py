@@ -20,6 +20,7 @@ from .expressions import Constant, Expr, Variable
 from .iterables import list_of
 from .limits import check_size
 from .numbers import whole
+from .places import Place, grid_of
 from .protocols import Whole
 from .structure import Structure
 from .types import BoolVariable
@@ -388,6 +389,11 @@ class Declarations:
             kind(index, f"{name}[{', '.join(place)}]", domain)
             for index, place in enumerate(places, len(self.variables))
         ]
+        if grid := grid_of([shape]):  # What is off a board of hexagons must add no solutions.
+            nothing = Domain.of([domain.nth(0) if kind not in (Variable, BoolVariable) else 0])
+            for at, spare in enumerate(variables):
+                if divmod(at, shape[1]) not in grid:
+                    variables[at] = kind(spare.index, spare.name, nothing)
         self.variables += variables
         self.named[name] = array = Array(variables, shape)
         return array
@@ -441,4 +447,4 @@ def _shape(name: str, shape: Whole | Sequence[Whole]) -> tuple[int, ...]:
     sizes = tuple(whole(size, f"the shape of {name}") for size in flattened([shape]))
     if not sizes or min(sizes) < 0:
         raise ModelError(f"the shape of {name} is {shape}: give sizes of 0 or more")
-    return sizes
+    return shape if isinstance(shape, Place) else sizes

@@ -1,6 +1,6 @@
 """What a puzzle's reader is made with: lines, tables, numbers, names and graphs.
 
-Grids are in `unriddle.formats.pencil`, and addresses in `unriddle.formats.puzzlink`.
+Grids of squares are in `unriddle.formats.pencil`, and addresses in `unriddle.formats.puzzlink`.
 
 A line that starts with `# ` is a comment. Any other `#` is data wherever it can be:
 
@@ -38,6 +38,7 @@ from .typed import certain_number, is_number, normalised, ungrouped, whole_numbe
 
 if TYPE_CHECKING:
     from .graphs import read_graph
+    from .indented import hex_reader, triangle_reader, write_indented
     from .lists import read_numbers
     from .names import check_choice, check_names, plain_name, settled_names, without_bullets
 else:
@@ -46,7 +47,8 @@ else:
         """Every command imports this package, and few need these."""
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        home = {"read_graph": ".graphs", "read_numbers": ".lists"}.get(name, ".names")
+        homes = dict.fromkeys(["hex_reader", "triangle_reader", "write_indented"], ".indented")
+        home = (homes | {"read_graph": ".graphs", "read_numbers": ".lists"}).get(name, ".names")
         return getattr(import_module(home, __name__), name)
 
 
@@ -57,6 +59,7 @@ __all__ = [
     "check_choice",
     "check_names",
     "every",
+    "hex_reader",
     "is_aside",
     "is_number",
     "normalised",
@@ -67,10 +70,12 @@ __all__ = [
     "read_numbers",
     "records",
     "settled_names",
+    "triangle_reader",
     "under_heading",
     "ungrouped",
     "whole_number",
     "within",
     "without_bullets",
     "without_remark",
+    "write_indented",
 ]

@@ -12,8 +12,9 @@ from itertools import pairwise, product
 from numbers import Real
 from typing import Any, Literal
 
+from ..core.places import grid_of
 from ..puzzles.grids import BaseGrid, Grid
-from ..puzzles.grids.staggered import grid_of
+from ..puzzles.grids.staggered import StaggeredRows
 from ..runtime.errors import ModelError
 from .marks import Mark, Position
 from .picture import Point, width_of
@@ -68,6 +69,7 @@ class BoardData:
     def _take_cells(self) -> None:
         given = self.cells = _kept("cells", self.cells)
         grid = grid_of(given) if isinstance(given, Mapping) else given
+        grid = grid.grid if isinstance(grid, StaggeredRows) else grid
         if isinstance(given, Mapping) and grid is None:
             keys = [_coordinates("cells", key) for key in given]
             grid = Grid.blank(*(max(axis) + 1 for axis in zip((0, 0), *keys, strict=True)))
@@ -88,6 +90,8 @@ class BoardData:
         #: The text of each cell that is not blank.
         self.texts = {cell: text for cell, value in values.items() if (text := label_of(value))}
         self.widest = max(map(width_of, self.texts.values()), default=1) or 1
+        if isinstance(given, Mapping):
+            self.region_of = dict.fromkeys(given, 0)
         if self.regions:  # Holes are left out. A board without regions is a single one.
             self.region_of = self._by_cell("regions", self.regions)
 
@@ -249,7 +253,7 @@ def is_between(start: Point, middle: Point, end: Point) -> bool:
 
 def _kept(name: str, table: Any) -> Table:
     """In a form that can be read again, for `replace`."""
-    if isinstance(table, BaseGrid | Mapping):
+    if isinstance(table, BaseGrid | Mapping | StaggeredRows):
         return table
     return [_listed(name, row) for row in _listed(name, table)]
 

@@ -46,7 +46,9 @@ def _table(board: BoardData) -> list[str]:
             if (r, c) in board.filled:
                 line += "█" * (width - width_of(label)) + label + "█"
             else:
-                line += right_aligned(label or "·", width) + " "
+                line += (
+                    right_aligned(label or ("·" if (r, c) in board.region_of else ""), width) + " "
+                )
         if r and r % box_rows == 0:
             lines.append("".join("┼" if char == "│" else "─" for char in line.rstrip()))
         lines.append(_with_clues(board, r, line))

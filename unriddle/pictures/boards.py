@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ..core.places import grid_of
 from .board_data import BoardData, Cell
 from .board_painting import Painter
 from .board_text import text_of
@@ -20,8 +21,9 @@ class Board(BoardData, Picture):
     answer from its puzzle's board.
 
     Args:
-        cells: A `Grid`, `HexGrid` or `TriangleGrid`, with its clues; or a dict from a grid's cells
-            to values; or, for squares, a list of values for each row. None or "" is a blank.
+        cells: A `Grid`, `HexGrid` or `TriangleGrid`, with its clues; or a list of values for
+            each row, of squares unless a grid's `rows` gave it; or a dict from each of a grid's
+            cells to its value, with holes for any that it lacks. None or "" is a blank.
         values: More values, which cover those: a dict from cells, or a list for each row.
         chequered: Whether alternate cells are tinted, as on a chessboard.
         filled: The cells to shade. They are black, and their values white, as for an akari's
@@ -81,7 +83,7 @@ def tour_board(visits: Sequence[Cell], *, closed: bool = False, caption: str = "
     """A chessboard on which each square of a route is numbered in the order of its visit.
 
     Args:
-        visits: (row, column) pairs.
+        visits: (row, column) pairs. The cells of a `HexGrid` or a `TriangleGrid` are drawn on that.
         closed: Whether the line returns to its start.
         caption: A line of text below it.
 
@@ -91,6 +93,8 @@ def tour_board(visits: Sequence[Cell], *, closed: bool = False, caption: str = "
     · · 2
     """
     order = {cell: step for step, cell in enumerate(visits, 1)}
+    if grid := grid_of(visits):
+        return Board(grid, values=order, path=[*visits, *visits[:closed]], caption=caption)
     rows, columns = (range(max(axis) + 1) for axis in zip(*visits, strict=True))
     cells = [[order.get((r, c)) for c in columns] for r in rows]
     return Board(cells, chequered=True, path=[*visits, *visits[:closed]], caption=caption)

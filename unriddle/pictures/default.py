@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 from ..core.arrays import Array
+from ..core.dictionaries import Dictionary
+from ..core.enumerations import EnumArray, plain_name
+from ..core.expressions import Expr
 from ..core.model import Model
 from ..core.numbers import spelt
+from ..core.places import grid_of, has_corners
 from ..core.solution import Plan, Solution
-from ..core.structure import GridFigure, PiecesFigure, Structure
-from ..core.unknowns import is_cell
+from ..core.structure import EdgeDict, GridFigure, PiecesFigure, Structure
+from ..core.unknowns import Cell, is_cell
 from ..puzzles.givens import undrawn_clue
+from ..puzzles.grids import Grid
 from ..puzzles.puzzle import call_hook
 from ..runtime.errors import ModelError
 from .boards import Board, tour_board
@@ -21,6 +27,7 @@ from .strips import Strip
 from .tilings import picture_of_pieces
 
 _LONGEST_LINE = 100
+_MOST_AREA_TO_A_CELL = 4
 
 
 def picture_of(solution: Solution | Model) -> Picture:
@@ -29,6 +36,10 @@ def picture_of(solution: Solution | Model) -> Picture:
     Args:
         solution: Any solution. Or a model, for the unsolved puzzle, if that has `draw_clues`
             and nothing has been added that it would leave out.
+
+    With no picture of its own, a two-dimensional array is drawn as a board, and so is a dictionary
+    whose keys are cells, or a route through cells or along their sides. Those that came from a
+    `HexGrid` or a `TriangleGrid` have its shape.
 
     A plan is drawn as its numbered moves, each with the state that it leads to. In SVG those are
     panels in rows; of more than 129, the middle ones are left out, and a panel says so.
@@ -98,11 +109,13 @@ def own_picture(model: Model, hook: str, *args: Solution) -> Picture | None:
 
 
 def _figure(thing: Any, value: Any) -> Picture | None:
+    if isinstance(thing, Array | EnumArray) and (grid := grid_of([thing.shape])):
+        return _of_cells({cell: value[cell[0]][cell[1]] for cell in grid}, thing[next(iter(grid))])
     if isinstance(thing, Array) and thing.ndim == 2 and thing.size:
-        if not thing.items[0].boolean:
-            return Board(value)
-        filled = [(r, c) for r, row in enumerate(value) for c, on in enumerate(row) if on]
-        return Board([[None] * len(row) for row in value], filled=filled)
+        cells = {(r, c): each for r, row in enumerate(value) for c, each in enumerate(row)}
+        return _of_cells(cells, thing.items[0])
+    if isinstance(thing, Dictionary) and _are_cells(thing):
+        return _of_cells(value, next(iter(thing.values())))
     if not isinstance(thing, Structure) or (figure := thing.figure(value)) is None:
         return None
     if isinstance(figure, GridFigure):
@@ -112,10 +125,45 @@ def _figure(thing: Any, value: Any) -> Picture | None:
     path: list[Any] = list(figure.path)
     if places_of(figure.graph):
         return RouteMap(figure.graph, path + path[: figure.closed])
+    if board := _along_sides(figure.graph, path + (path[-2:0:-1] if not figure.closed else [])):
+        return board
     limit = min(len(figure.graph), 300)
-    if len(set(path)) == len(path) and all(is_cell(node) and max(node) <= limit for node in path):
+    on_cells = grid_of(path) or all(is_cell(node) and max(node) <= limit for node in path)
+    if len(set(path)) == len(path) and on_cells and not has_corners(path):
         return tour_board(path, closed=figure.closed)
     return Graph(figure.graph, route=path + path[: figure.closed])
+
+
+def _are_cells(dictionary: Dictionary[Any, Any]) -> bool:
+    """Other pairs of numbers, such as a graph's edges, seldom fill much of a rectangle."""
+    keys = list(dictionary)
+    if not keys or not all(map(is_cell, keys)) or has_corners(keys):
+        return False
+    if grid := grid_of(keys):
+        return all(key in grid for key in keys)
+    area = math.prod(max(axis) - min(axis) + 1 for axis in zip(*keys, strict=True))
+    return area <= _MOST_AREA_TO_A_CELL * len(keys) and type(dictionary.outline()) is not EdgeDict
+
+
+def _of_cells(values: dict[Cell, Any], term: Any) -> Board:
+    """Conditions are shown by shading."""
+    if not grid_of(values):  # They may count from 1.
+        top, left = map(min, zip(*values, strict=True))
+        values = {(r - top, c - left): each for (r, c), each in values.items()}
+    if isinstance(term, Expr) and term.boolean:
+        return Board(dict.fromkeys(values), filled=[cell for cell, on in values.items() if on])
+    return Board({cell: plain_name(each) for cell, each in values.items()})
+
+
+def _along_sides(graph: Any, loop: list[Cell]) -> Board | None:
+    """None unless it is a grid's graph of corners, and the loop keeps to the sides of cells."""
+    if graph.graph.get("nodes") != "corners" or not all(map(is_cell, graph)):
+        return None
+    try:
+        grid = grid_of(graph) or Grid.blank(*map(max, zip(*graph, strict=True)))
+        return Board(grid, ruling="dots", loop=loop)
+    except ModelError:
+        return None
 
 
 def _board(figure: GridFigure) -> Board:

@@ -10,6 +10,7 @@ from string import Template
 from typing import Any
 
 from ..core.model import Model
+from ..core.places import grid_of
 from ..core.unknowns import Unknown
 from ..core.walks import as_given
 from ..puzzles.facts import Fact, Step
@@ -79,13 +80,15 @@ def _plain_board(model: Model, placed: list[Unknown], givens: dict[Unknown, int]
     """The puzzle's clues, if those are rows of something other than givens; or else its givens."""
     clues: Any = model.origin.arguments.get(model.origin.first) if model.origin else None
     has_other_clues = any(x.label and not as_given(x.condition) for x in model.rules)
+    texts = {x.cells[0]: x.spelt(givens[x]) for x in placed if x in givens and len(x.cells) == 1}
+    if grid := grid_of(cell for each in placed for cell in each.cells):
+        return Board(grid, values={cell: text for cell, text in texts.items() if cell in grid})
     if placed and is_grid(clues) and has_other_clues:
         return Board(clues)
     ends = [(r + 1 - x.on_corners, c + 1 - x.on_corners) for x in placed for r, c in x.cells]
     if not ends or max(map(max, ends)) > _LARGEST_BLANK_BOARD:
         return None
     rows, columns = (range(max(axis)) for axis in zip(*ends, strict=True))
-    texts = {x.cells[0]: x.spelt(givens[x]) for x in placed if x in givens and len(x.cells) == 1}
     return Board([[texts.get((r, c)) for c in columns] for r in rows])
 
 

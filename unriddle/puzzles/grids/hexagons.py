@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import accumulate, pairwise
 
 from ...core.numbers import whole
 from ...core.unknowns import Cell
@@ -28,7 +29,13 @@ class HexGrid(StaggeredGrid):
           (2, 1)  (2, 2)                r3c1  r3c2
     ```
 
-    Names, as on the right, count along each row as people do.
+    Names, as on the right, count along each row as people do, and hints use them.
+
+    Declare variables with `model.int_dict("x", grid, ...)`. An array of the grid's `shape` is
+    indexed in the same way, but also has items off the board. Those are always 0, or the first of
+    its named values. So they add no solutions, and nothing to `x.sum()`; but `all_different(x)` and
+    `~x` include them. Either kind draws as hexagons with no `draw=`, and so does a route on one of
+    the grid's graphs.
 
     Args:
         rows: A list of values for each row, with None for a blank. Rows of different lengths are
@@ -103,7 +110,7 @@ class HexGrid(StaggeredGrid):
 
     def corners(self, cell: Cell) -> list[Cell]:
         # A row of corners zigzags along the top of a row of cells, with its odd ones higher.
-        return [self._place(cell[0] + r, 2 * cell[1] + c) for r, c in _CORNERS]
+        return self._corners_from((cell[0], 2 * cell[1]), _CORNERS)
 
     def centre(self, cell: Cell) -> Point:
         return cell[1] - cell[0] / 2, cell[0] * _ROW
@@ -119,17 +126,19 @@ class HexGrid(StaggeredGrid):
     def _steps(self, cell: Cell, diagonal: bool) -> Iterable[Cell]:
         return sorted(self.directions)  # No two hexagons share only a corner.
 
-    def _centred(self, lengths: Sequence[int]) -> list[int]:
-        if len(set(lengths)) == 1:
+    @staticmethod
+    def indents_for(lengths: Sequence[int], leans: Sequence[int]) -> list[int]:
+        if len(set(lengths)) == 1 and not any(leans):
             return [r % 2 for r in range(len(lengths))]
-        return [-length for length in lengths]
+        steps = (a - b or lean for (a, b), lean in zip(pairwise(lengths), leans, strict=True))
+        return list(accumulate(steps, initial=0))
 
     def _starts(self, indents: Sequence[int]) -> list[int]:
         for r in range(1, len(indents)):
             if (indents[r] - indents[r - 1]) % 2 == 0:
                 raise ModelError(
-                    f"rows {r} and {r + 1} of these hexagons do not fit together: their lengths "
-                    "must differ by an odd number, or else their indents= must, in half cells"
+                    f"rows {r} and {r + 1} of these hexagons do not fit together: make their "
+                    "lengths differ by an odd number, or indent one by half a cell"
                 )
         starts = [(indent + r) // 2 for r, indent in enumerate(indents)]
         least = min(starts)

@@ -2,29 +2,31 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 from ...core.iterables import items_of
 from ...core.limits import check_size
 from ...core.numbers import whole
+from ...core.places import Corner, Place
+from ...core.places import grid_of as grid_of
 from ...core.unknowns import Cell, cell_name
 from ...runtime.errors import ModelError
 from .base import BaseGrid, Motion
 
+#: How far a corner, or the middle of a side, must be above a cell's centre to be at its top. The
+#: slanting sides of a triangle are not so far, and the shoulders of a hexagon are.
+_HIGH = 0.27
 
-class Place(tuple[int, int]):
-    """A pair like any other, but pictures and hints can tell which grid it came from."""
+
+class StaggeredRows(list[list[Any]]):
+    """Rows that remember their grid, so that one which is made from them has its outline."""
 
     grid: StaggeredGrid
-
-
-def grid_of(places: Iterable[object]) -> StaggeredGrid | None:
-    """The grid that any of them came from, unless it is one of squares."""
-    return next((place.grid for place in places if isinstance(place, Place)), None)
 
 
 @dataclass(frozen=True)
@@ -55,8 +57,12 @@ class StaggeredGrid(BaseGrid):
             raise ModelError("a grid is a list of rows, which are lists of one or more values")
         lengths = list(map(len, values))
         check_size(variables=sum(lengths))
-        given = self._centred(lengths) if indents is None else _checked(indents, len(lengths))
-        starts = self._starts(given)
+        if indents is not None:
+            starts = self._starts(_checked(indents, len(lengths)))
+        elif isinstance(rows, StaggeredRows) and rows.grid._has_outline(type(self), lengths):
+            starts = [line[0][1] for line in rows.grid.lines[: len(lengths)]]
+        else:
+            starts = self._starts(self.indents_for(lengths, [0] * (len(lengths) - 1)))
         self.shape = self._place(len(values), max(map(sum, zip(starts, lengths, strict=True))))
         self.lines = [
             [self._place(r, start + c) for c in range(lengths[r])] for r, start in enumerate(starts)
@@ -66,9 +72,13 @@ class StaggeredGrid(BaseGrid):
         self.clues = {cell: value for cell, value in held if value is not None}
         self.lines += [line for slant in self._slants for line in self._diagonals(slant)]
 
+    def _has_outline(self, kind: type, lengths: list[int]) -> bool:
+        return type(self) is kind and list(map(len, self.lines[: self.shape[0]])) == lengths
+
+    @staticmethod
     @abstractmethod
-    def _centred(self, lengths: Sequence[int]) -> list[int]:
-        """The indents of rows that were given none."""
+    def indents_for(lengths: Sequence[int], leans: Sequence[int]) -> list[int]:
+        """Each row is centred under the last; or if they are equally long, leans by -1, 0 or 1."""
 
     @abstractmethod
     def _starts(self, indents: Sequence[int]) -> list[int]:
@@ -80,10 +90,13 @@ class StaggeredGrid(BaseGrid):
         rows = [[None] * length(r) for r in range(height)]
         return cls(rows, range(1, height + 1) if lean else None)
 
-    def _place(self, row: int, column: int) -> Cell:
-        place = Place((row, column))
+    def _place(self, row: int, column: int, kind: type[Place] = Place) -> Cell:
+        place = kind((row, column))
         place.grid = self
         return place
+
+    def _corners_from(self, start: Cell, steps: Iterable[Cell]) -> list[Cell]:
+        return [self._place(start[0] + r, start[1] + c, Corner) for r, c in steps]
 
     def _own(self, cell: Cell) -> Cell | None:
         return self._cells.get((cell[0], cell[1]))
@@ -112,6 +125,29 @@ class StaggeredGrid(BaseGrid):
         if cell not in self:
             raise ModelError(f"{cell} is not in this grid")
         return cell_name((r, c - self.lines[r][0][1]))
+
+    def names_at(self, *corners: Cell) -> list[str]:
+        """What to call a corner, or the side between two, for each cell that has it."""
+        middle, names = sum(complex(*self.point(each)) for each in corners) / len(corners), []
+        for cell in sorted(set.intersection(*(self._cells_at[x] for x in corners)), reverse=True):
+            way = middle - complex(*self.centre(cell))
+            height = "top" if way.imag < -_HIGH else "bottom" if way.imag > _HIGH else ""
+            hand = "left" if way.real < -0.1 else "right" if way.real > 0.1 else ""
+            names.append(f"the {f'{height} {hand}'.strip()} of {self.name(cell)}")
+        return names
+
+    @functools.cached_property
+    def _cells_at(self) -> dict[Cell, set[Cell]]:
+        cells: dict[Cell, set[Cell]] = {}
+        for cell in self:
+            for r, c in self.corners(cell):
+                cells.setdefault((r, c), set()).add(cell)
+        return cells
+
+    def rows(self, values: Mapping[Cell, Any]) -> list[list[Any]]:
+        rows = StaggeredRows(super().rows(values))
+        rows.grid = self
+        return rows
 
     def symmetries(self, *, corners: bool = False) -> list[Callable[[Any], Any]]:
         motions, count = self._motions(), len(self.directions)

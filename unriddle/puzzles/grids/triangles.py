@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import accumulate, pairwise
 
 from ...core.numbers import whole
 from ...core.unknowns import Cell
@@ -26,6 +27,7 @@ class TriangleGrid(StaggeredGrid):
 
     A line is a strip between two rulings. For `ray`, the steps (0, 1), (1, 1) and (1, -1) follow
     one to the right, down to the right and down to the left, and their negatives go back.
+    Variables are declared, and drawn, as on a `HexGrid`.
 
     Args:
         rows: A list of values for each row, with None for a blank. They are centred. The first
@@ -102,7 +104,7 @@ class TriangleGrid(StaggeredGrid):
 
     def corners(self, cell: Cell) -> list[Cell]:
         steps = [(0, 1), (1, 2), (1, 0)] if _is_up(cell) else [(0, 0), (0, 2), (1, 1)]
-        return [self._place(cell[0] + r, cell[1] + c) for r, c in steps]
+        return self._corners_from(cell, steps)
 
     def centre(self, cell: Cell) -> Point:
         return cell[1] * _COLUMN, cell[0] * _ROW + (1 if _is_up(cell) else 0.5)
@@ -124,16 +126,19 @@ class TriangleGrid(StaggeredGrid):
         crosses_its_base = step[0] == (1 if _is_up(cell) else -1)
         return (r + step[0], c) if crosses_its_base else (r, c + step[1])
 
-    def _centred(self, lengths: Sequence[int]) -> list[int]:
+    @staticmethod
+    def indents_for(lengths: Sequence[int], leans: Sequence[int]) -> list[int]:
         for r in range(1, len(lengths)):
             if (lengths[r] - lengths[r - 1]) % 2:
                 raise ModelError(
-                    f"rows {r} and {r + 1} of these triangles cannot both be centred: their "
-                    "lengths must differ by an even number, or else give indents="
+                    f"rows {r} and {r + 1} of these triangles cannot both be centred: make their "
+                    "lengths differ by an even number"
                 )
-        longest, points_down = max(lengths), len(lengths) > 1 and lengths[1] < lengths[0]
-        indents = [(longest - length) // 2 for length in lengths]
-        return [indent + (indents[0] + points_down) % 2 for indent in indents]
+        pairs = zip(pairwise(lengths), leans, strict=True)
+        indents = list(accumulate(((a - b) // 2 or lean for (a, b), lean in pairs), initial=0))
+        # A cell that juts out over the row below has no base to share with it.
+        least, points_down = min(indents), indents[1:2] > [0]
+        return [indent - least + (least + points_down) % 2 for indent in indents]
 
     def _starts(self, indents: Sequence[int]) -> list[int]:
         if min(indents) < 0:
