@@ -1,0 +1,115 @@
+"""Puzzles on hexagons and triangles, written as a user would, from reading them to a booklet."""
+
+import itertools
+from dataclasses import replace
+
+import networkx as nx
+import pytest
+
+import unriddle as u
+from unriddle.formats import hex_reader, triangle_reader, write_indented
+from unriddle.formats.pencil import read_one
+from unriddle.pictures import Board
+
+
+def slitherlink_on(kind, read):
+    def draw_clues(clues):
+        return Board(kind(clues), ruling="dots")
+
+    def draw(solution, clues):
+        return replace(draw_clues(clues), loop=solution["loop"])
+
+    def read_off(solution, clues):
+        grid, loop = kind(clues), solution.model["loop"]
+        used = {cell: sum(solution[loop.uses(*side)] for side in grid.sides(cell)) for cell in grid}
+        return grid.rows({cell: u.optional(number) for cell, number in used.items()})
+
+    @u.puzzle(read=read, write=write_indented, draw=draw, draw_clues=draw_clues, clues=read_off)
+    def slitherlink(clues):
+        """Draw one loop along the sides. A clue counts those of its cell that are used."""
+        model, grid = u.Model(), kind(clues)
+        loop = u.simple_cycle(model, grid.corner_graph(), name="loop")
+        for cell, number in grid.clues.items():
+            used = sum(loop.uses(*side) for side in grid.sides(cell))
+            model.add(used == number, label=grid.label(cell))
+        return model
+
+    return slitherlink
+
+
+READERS = {u.HexGrid: hex_reader(range(7)), u.TriangleGrid: triangle_reader(range(4))}
+SLITHERLINKS = {kind: slitherlink_on(kind, read) for kind, read in READERS.items()}
+
+
+def draw_rooms(rooms):
+    grid = u.HexGrid(rooms)
+    return Board(grid.rows({}), regions=grid)
+
+
+def draw_stars(solution, rooms):
+    return replace(draw_rooms(rooms), filled=[x for x, on in solution["star"].items() if on])
+
+
+def new_rooms(solution, rooms, rng):
+    grid = u.HexGrid(rooms)
+    owners = {cell: at for at, cell in enumerate(x for x in grid if solution["star"][x])}
+    while len(owners) < len(grid):
+        cell = rng.choice(list(owners))
+        owners.setdefault(rng.choice(grid.neighbours(cell)), owners[cell])
+    return grid.rows(owners)
+
+
+@u.puzzle(draw=draw_stars, draw_clues=draw_rooms, clues=new_rooms, write=write_indented)
+def stars(rooms):
+    """Shade one cell in each room. No two may touch, and each row has one."""
+    model, grid = u.Model(), u.HexGrid(rooms)
+    star = model.bool_dict("star", grid)
+    model.add((~(star[a] & star[b]) for a, b in grid.graph().edges), name="no two touch")
+    model.add(
+        (sum(map(star.get, row)) == 1 for row in grid.lines[: len(rooms)]), name="one to a row"
+    )
+    for room, cells in grid.regions().items():
+        model.add(sum(map(star.get, cells)) == 1, label=f"room {room}")
+    return model
+
+
+def loops_that_fit(grid):
+    for cycle in nx.simple_cycles(grid.corner_graph()):
+        sides = set(map(frozenset, itertools.pairwise([*cycle, cycle[0]])))
+        if all(len(sides & {*map(frozenset, grid.sides(x))}) == n for x, n in grid.clues.items()):
+            yield set(cycle)
+
+
+@pytest.mark.parametrize(
+    ("kind", "blank"),
+    [(u.HexGrid, u.HexGrid.parallelogram(3, 3)), (u.TriangleGrid, u.TriangleGrid.triangle(4))],
+)
+def test_a_new_slitherlink_is_read_again_and_has_one_loop(kind, blank):
+    made = u.generate(SLITHERLINKS[kind](blank.rows({})), seed=1)
+    rows = read_one(READERS[kind], made.text)
+    assert list(kind(rows)) == list(blank)
+    assert list(loops_that_fit(kind(rows))) == [
+        set(u.solve(SLITHERLINKS[kind](rows)).solution["loop"])
+    ]
+
+
+def test_new_rooms_leave_one_way_to_place_the_stars():
+    made = u.generate(stars(u.HexGrid.hexagon(3).rows({})), seed=1)
+    grid = u.HexGrid(made.clues)
+    ways = [
+        way
+        for way in itertools.product(*grid.lines[:5])
+        if len({*map(grid.clues.get, way)}) == 5 and not grid.graph().subgraph(way).edges
+    ]
+    assert ways == [tuple(cell for cell, on in made.solution["star"].items() if on)]
+
+
+@pytest.mark.slow
+def test_a_booklet_has_every_clue(tmp_path):
+    pypdf = pytest.importorskip("pypdf")
+    made = [u.generate(x(kind.hexagon(2).rows({})), seed=2) for kind, x in SLITHERLINKS.items()]
+    u.booklet(made, tmp_path / "loops.pdf")
+    answers = pypdf.PdfReader(tmp_path / "loops.pdf").pages[-1].extract_text()
+    clues = "".join(each.text for each in made)
+    assert answers.count("3") == clues.count("3") and answers.count("0") == clues.count("0")
+    assert sum(map(str.isdigit, answers)) == sum(map(str.isdigit, clues)) + 3  # Its numbering.
