@@ -149,7 +149,8 @@ TYPES = {
     "board.max(axis=0); board.prod(1); u.if_then_else(flags, row, 0); "
     "u.if_then_else(flag, row, [1, 2, 3]); "
     "u.element([[1, 2], [3, 4]], x); u.element(board, x)",
-    "Array[Array[Expr]]": "board + 1; board + row; row + board; -board; u.if_then_else(grid, row, 0)",
+    "Array[Array[Expr]]": "board + 1; board + row; row + board; -board; "
+    "u.if_then_else(grid, row, 0)",
     "Array[Condition]": "row == row; row < 1; x < row; x == row; ~flags; flags & flag; "
     "u.implies(flags, flag); u.implies(flag, [flag]); u.if_then_else(flags, flag, False); "
     "grid.all(axis=0); week[0] == 'on'; row.map(lambda each: each > 1)",

@@ -8,7 +8,7 @@ import itertools
 import math
 import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
-from functools import cached_property
+from functools import cached_property, reduce
 from types import EllipsisType
 from typing import Any, Generic, NoReturn, Protocol, TypeAlias, TypeVar, cast, overload
 
@@ -224,7 +224,7 @@ class Array(NumpyOperand, Generic[Row]):
         >>> Model().int_array("x", 2, 0, 9).prod()
         (x[0] * x[1])
         """
-        return self._reduced(lambda items: math.prod(items, start=Constant(1)), axis, options)
+        return self._reduced(lambda xs: reduce(operator.mul, xs or [Constant(1)]), axis, options)
 
     @overload
     def min(self, axis: None = None, **options: None) -> Expr: ...

@@ -224,7 +224,7 @@ class EnumTerm(Enumerated, Generic[V]):
 
 
 class EitherName(Generic[V]):
-    """One of two plain names, as a condition chooses. It may stand wherever a name stands for a term.
+    """One of two plain names, as a condition chooses. It stands where a name does for a term.
 
     Only a model can give a name its code, so this has none until it meets one of its variables.
     """
@@ -240,7 +240,7 @@ class EitherName(Generic[V]):
 
     def __eq__(self, other: V | EnumTerm[Any] | EitherName[V]) -> Condition:  # type: ignore[override]
         if isinstance(other, Enumerated):
-            return other == self
+            return cast(Condition, other == self)
         names = self.names + (other.names if isinstance(other, EitherName) else [])
         own = enumeration_of(repr(self), dict.fromkeys(names), Codes())
         return own.term(self) == own.term(other)
