@@ -15,6 +15,7 @@ from unriddle.constraints.graphs.route import Route
 from unriddle.core.dictionaries import Dictionary
 from unriddle.core.enumerations import EnumArray, EnumTerm
 from unriddle.recipes.dialogues import Agent
+from unriddle.recipes.tilings.base import Tiling
 
 PROGRAM = """
 import itertools
@@ -271,7 +272,7 @@ def test_a_users_condition_is_a_constraint():
 
 
 #: Beside the classes in `unriddle.__all__`, those whose objects a user is given.
-GIVEN = Route, Dictionary, EnumArray, EnumTerm, Agent
+GIVEN = Route, Dictionary, EnumArray, EnumTerm, Agent, Tiling
 #: Methods by which tasks, back ends and pictures work with a model.
 FOR_OUR_OWN_USE = {
     "Structure": "value values_for holds outline terms term_named for_json text figure is_closed "

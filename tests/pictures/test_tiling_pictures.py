@@ -4,10 +4,9 @@ import unriddle as u
 from unriddle.pictures import picture_of
 
 
-def picture(board, pieces, given=(), **options):
+def picture(board, pieces, **options):
     model = u.Model()
-    laid = u.tiling(model, board, pieces, **options)
-    model.add(laid.uses(*each) for each in given)
+    u.tiling(model, board, pieces, **options)
     return picture_of(u.solve(model).solution)
 
 
@@ -22,6 +21,13 @@ def test_a_hole_is_left_out_and_an_empty_cell_is_not():
         "┣━━━┳━━━┛",
         "┃ · ┃",
         "┗━━━┛",
+    ]
+
+
+def test_copies_of_one_piece_that_fill_the_board_need_no_labels():
+    assert lines("XXXX", {"domino": "XX"}, reuse=True)[1:] == [
+        "┃ ·   · ┃ ·   · ┃",
+        "┗━━━━━━━┻━━━━━━━┛",
     ]
 
 
@@ -47,8 +53,8 @@ def test_names_with_one_initial_are_numbered_and_stay_text():
 
 def test_hexagons_are_drawn_as_hexagons():
     ring = [cell for cell in u.HexGrid.hexagon(2) if cell != (1, 1)]
-    text = picture(ring, {"I": "XX"}, reuse=True).text()
-    assert (text.count("I"), "╱" in text, "┏" in text) == (6, True, False)
+    text = picture(ring, dict.fromkeys("IJK", "XX")).text()
+    assert (text.count("I"), "╱" in text, "┏" in text) == (2, True, False)
 
 
 def test_cells_that_lie_far_apart_are_listed():

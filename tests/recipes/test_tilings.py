@@ -321,6 +321,12 @@ def test_explain_names_what_plainly_cannot_be(board, pieces, clue, either_form):
     assert clue in str(u.explain(model))
 
 
+def test_an_area_that_no_copies_add_up_to_needs_no_search():
+    model = u.Model()
+    u.tiling(model, u.Grid.blank(20, 20), {"L": "XX/X.", "slab": "XXX/XXX"}, reuse=True)
+    assert "an area of 400, where the pieces cover a multiple of 3" in str(u.explain(model))
+
+
 @pytest.mark.parametrize("reuse", [False, True])
 def test_an_impossible_tiling_has_a_proof(reuse, either_form):
     model = u.Model()

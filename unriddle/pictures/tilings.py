@@ -27,13 +27,15 @@ def picture_of_pieces(figure: PiecesFigure) -> Picture | None:
     names = [name for name, _ in figure.pieces]
     short = _abbreviations(list(dict.fromkeys(names)))
     labels = [short[name] for name in names]
+    owners = {cell: at for at, (_, cells) in enumerate(figure.pieces) for cell in cells}
     kinds: list[Hashable] = [*names]
     if is_solid := len(figure.cells[0]) == 3:  # No border could tell copies apart across layers.
         labels, kinds = _numbered(labels), [*range(len(names))]
-    elif len(short) == 1:
+    elif len(short) == 1 < len(names):  # Copies of one piece are coloured by the way that they lie.
         kinds = [tuple(tuple(map(sub, x, cells[0])) for x in cells) for _, cells in figure.pieces]
+        if len(owners) == len(places):
+            labels, short = [""] * len(names), {}
     tints = {kind: _tint(number) for number, kind in enumerate(dict.fromkeys(kinds))}
-    owners = {cell: at for at, (_, cells) in enumerate(figure.pieces) for cell in cells}
     layers: dict[int, dict[Any, int]] = {}
     for cell, place in places.items():
         layers.setdefault(cell[0] if is_solid else 0, {})[place] = owners.get(cell, -1)

@@ -52,7 +52,7 @@ def cells_of(shape: Shape, what: str) -> list[Point]:
 def piece_of(shape: Shape, what: str) -> list[Point]:
     """The same, for a shape that must have some cells, and each only once."""
     cells = cells_of(shape, what)
-    if isinstance(shape, BaseGrid) and len({*map(shape.clues.get, cells)}) > 1:
+    if isinstance(shape, BaseGrid) and len({shape.clues.get(cell) for cell in shape}) > 1:
         raise ModelError(
             f"{what} is a grid with several values: pick its cells, as in grid.regions()['X']"
         )
@@ -66,7 +66,7 @@ def piece_of(shape: Shape, what: str) -> list[Point]:
 
 
 def _cell(given: Any, what: str) -> Point:
-    numbers = list(given) if isinstance(given, Iterable) else [None]
+    numbers: list[Any] = list(given) if isinstance(given, Iterable) else [None]
     if not all(isinstance(x, Integral) and not isinstance(x, bool) for x in numbers):
         raise ModelError(
             f"{what} has {given!r:.60}, which is no cell: give whole numbers, such as (0, 1)"

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Mapping
+from math import gcd
 from typing import Any
 
 from ...core.arrays import Array
@@ -85,21 +86,19 @@ def tiling(
             "to number a list of them, write dict(enumerate(pieces))"
         )
     check_flags(turn=turn, flip=flip or False, reuse=reuse, cover=cover)
-    if into is None:
-        model._claim(name, 0)
     with collector_paused():
         tray = Tray(cells)
         shapes = {(what := f"the piece {x!r}"): piece_of(pieces[x], what) for x in pieces}
         found = tray.placements(shapes, turn, flip)
         fault = _fault_in_area(len(tray.cells), [*map(len, shapes.values())], reuse, cover)
+        if reuse and into is not None:  # Its variables are for placements, so those must be made.
+            fault = None
         ways = {x: [] if fault else list(each) for x, each in zip(pieces, found, strict=True)}
         is_small = len(tray.cells) * sum(map(len, ways.values())) <= _MOST_ENTRIES
-        kind = ByCells if not reuse and (is_small or into is not None) else ByPlacements
+        kind = ByCells if fault or (not reuse and (is_small or into is not None)) else ByPlacements
         laid = kind(name, tray, ways, model._codes, reuse, cover)
         laid._declare(model, into)
-        if into is not None and len(model.variables_of(laid.variables, "into=")) < len(
-            laid.variables
-        ):
+        if len({*map(id, laid.variables)}) < len(laid.variables):
             raise ModelError("into= has a variable twice: give each once")
         caller = sys._getframe(1)
         rules = list(laid._rules(fault, caller.f_code.co_filename, caller.f_lineno))
@@ -110,6 +109,9 @@ def tiling(
 
 def _fault_in_area(area: int, sizes: list[int], reuse: bool, cover: bool) -> str | None:
     """A search would be slow to find this."""
-    if reuse or area == sum(sizes) or (area > sum(sizes) and not cover):
-        return None
-    return f"an area of {area}, where the pieces cover {sum(sizes)}"
+    total, unit = sum(sizes), gcd(*sizes) or 1
+    if reuse and cover and area % unit:
+        return f"an area of {area}, where the pieces cover a multiple of {unit}"
+    if not reuse and (area < total or (cover and area > total)):
+        return f"an area of {area}, where the pieces cover {total}"
+    return None

@@ -33,7 +33,7 @@ class ByCells(Tiling[Name]):
                 "each cell of the board"
             )
         self.numbers: dict[Point, Variable] = dict(numbers)
-        self.variables = [numbers[cell] for cell in cells]
+        self.variables = [self.numbers[cell] for cell in cells]
 
     def new_variable(self, place: int, index: int, domain: Domain) -> Variable:
         return Variable(index, f"{self.name}[{in_words(self.tray.cells[place])}]", domain)
