@@ -295,6 +295,12 @@ def test_what_is_refused_leaves_the_model_as_it_was(board, pieces, message):
     assert (model.variables, model.rules, model.named) == ([], [], {})
 
 
+def test_a_cell_is_called_what_its_grid_calls_it():
+    model = u.Model()
+    u.tiling(model, [(cell := list(u.HexGrid.hexagon(2))[-1])], {"a": "X"}, reuse=True)
+    assert (cell, str(model).split()[-3:]) == ((2, 2), ["r3c2]", "==", "1"])
+
+
 def test_a_cell_or_a_piece_that_it_lacks_is_refused():
     laid = u.tiling(u.Model(), "XX", DOMINO)
     with pytest.raises(u.ModelError, match=r"not on the board of tiling: its cells look like"):

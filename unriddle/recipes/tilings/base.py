@@ -16,6 +16,7 @@ from ...core.permutations import Permutation, check_one_to_one
 from ...core.structure import PiecesFigure, Structure
 from ...core.types import Condition
 from ...core.unknowns import cell_name, in_words, is_cell
+from ...puzzles.grids.staggered import grid_of
 from ...puzzles.shapes import Point, Shape, cells_of
 from ...puzzles.trays import Placement, Tray
 from ...runtime.errors import ModelError
@@ -217,9 +218,12 @@ class Tiling(Structure, Generic[Name]):
         """`pieces` has the one that each turns into."""
 
     @cached_property
+    def _listed(self) -> list[Option]:
+        return [(piece, cells) for piece, ways in enumerate(self.ways) for cells in ways]
+
+    @cached_property
     def _options(self) -> dict[Option, int]:
-        options = ((piece, cells) for piece, ways in enumerate(self.ways) for cells in ways)
-        return {option: place for place, option in enumerate(options)}
+        return {option: place for place, option in enumerate(self._listed)}
 
     @cached_property
     def _cells(self) -> Move:
@@ -249,11 +253,8 @@ class Tiling(Structure, Generic[Name]):
         for move in self.tray.moves(flip):
             if tuple(move.values()) not in reached and self._pieces_under(move) is not None:
                 generators.append(move)
-                new = reached
-                while (
-                    new := {tuple(map(g.__getitem__, x)) for g in generators for x in new} - reached
-                ):
-                    reached = reached | new
+                while more := {_images(g, x) for g in generators for x in reached} - reached:
+                    reached |= more
         return generators
 
     def _pieces_under(self, move: Move) -> list[int] | None:
@@ -261,10 +262,7 @@ class Tiling(Structure, Generic[Name]):
         shapes: dict[frozenset[Placement], list[int]] = {}
         for piece, ways in enumerate(self.ways):
             shapes.setdefault(frozenset(ways), []).append(piece)
-        images = [
-            shapes.get(frozenset(moved(move, x) for x in ways), [])
-            for ways in map(tuple, self.ways)
-        ]
+        images = [shapes.get(frozenset(moved(move, x) for x in ways), []) for ways in self.ways]
         pieces = [each.pop(0) for each in images if each]
         return pieces if len(pieces) == len(images) else None
 
@@ -329,11 +327,18 @@ def total_of(terms: Sequence[Expr]) -> Expr:
 
 
 def moved(move: Move, cells: Placement) -> Placement:
-    return tuple(sorted(map(move.__getitem__, cells)))
+    return tuple(sorted(_images(move, cells)))
+
+
+def _images(move: Move, cells: Placement) -> Placement:
+    return tuple(map(move.__getitem__, cells))
 
 
 def name_of(cell: Point) -> str:
-    return cell_name(cell) if is_cell(cell) else str(cell)
+    if not is_cell(cell):
+        return str(cell)
+    grid = grid_of([cell])
+    return grid.name(cell) if grid and cell in grid else cell_name(cell)
 
 
 def _in_json(name: Any) -> Any:

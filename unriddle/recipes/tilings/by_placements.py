@@ -22,7 +22,6 @@ class ByPlacements(Tiling[Name]):
     def _declare(self, model: Model, into: Any) -> None:
         if into is None:
             self._spellings = {cell: name_of(cell) for cell in self.tray.cells}
-            self._listed = list(self._options)
             model._declare(self, [BOOLEAN] * len(self._listed))
             return
         for name, ways in zip(self.names, self.ways, strict=True):
@@ -40,8 +39,7 @@ class ByPlacements(Tiling[Name]):
         return BoolVariable(index, f"{self.name}[{self.names[piece]} on {where}]", domain)
 
     def _each(self) -> Iterator[tuple[Option, Variable]]:
-        options = ((piece, cells) for piece, ways in enumerate(self.ways) for cells in ways)
-        return zip(options, self.variables, strict=True)
+        return zip(self._listed, self.variables, strict=True)
 
     @cached_property
     def _over(self) -> dict[Point, list[tuple[Option, Variable]]]:
@@ -79,7 +77,7 @@ class ByPlacements(Tiling[Name]):
 
     def _values(self, laid: list[Option]) -> list[int]:
         chosen = set(laid)
-        return [int(option in chosen) for option in self._options]
+        return [int(option in chosen) for option in self._listed]
 
     def _permutation(self, move: Move, pieces: list[int]) -> Permutation:
         images = {
