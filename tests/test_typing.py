@@ -141,6 +141,7 @@ TYPES = {
     "Condition": "x < y; x == 3; 3 < x; ~flag; flag & (x > 1); True | flag; colour == 'red'; "
     "u.all_different(row); u.implies(flag, flag); flags[x]; grid[x, 0]; liked[colour]; grid.any(); "
     "u.element(flags, x); u.element([flag, x > 1], x); u.if_then_else(flag, x > 1, flag); "
+    "route.at(x, 'a'); route.at(0, colour); "
     "route.uses('a', 'b'); route.includes('a'); u.connected(roads)",
     "Array[Variable]": "row; row[1:]; board[0]; board[:, 1]; board.flat; row.flat; "
     "board.diagonal(); next(iter(board)); board.reshape(9); board.flatten()",
@@ -159,7 +160,7 @@ TYPES = {
     "list[Variable]": "row.tolist()",
     "list[list[Variable]]": "board.tolist()",
     "EnumTerm[str]": "colour; week[0, 1]; week.T[0][1]; week.flat[x]; pet['a']; "
-    "u.element({'red': 'stop', 'green': 'go'}, colour); "
+    "u.element({'red': 'stop', 'green': 'go'}, colour); route.at(x); "
     "u.element(week[0], x); u.element([colour], x); u.if_then_else(flag, colour, 'red')",
     "EnumTerm[Any]": "u.element([colour, 'red'], x)",
     "Route[str]": "route; paths[0]",

@@ -46,6 +46,12 @@ def path_in(model, graph, rng):
     return u.simple_path(model, graph, *ends), paths(graph, *ends)
 
 
+def open_path_in(model, graph, rng):
+    ends = rng.choice([(None, None), (rng.choice(list(graph)), None), (None, len(graph) - 1)])
+    pairs = itertools.product(*(graph if end is None else [end] for end in ends))
+    return u.simple_path(model, graph, *ends), [x for pair in pairs for x in paths(graph, *pair)]
+
+
 def two_paths_in(model, graph, rng):
     pairs, cover = [rng.choices(list(graph), k=2) for _ in "ab"], rng.random() < 0.3
     if len(graph) > 3:
@@ -58,7 +64,7 @@ def two_paths_in(model, graph, rng):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("solver", SOLVERS)
-@pytest.mark.parametrize("route_in", [cycle_in, path_in, two_paths_in])
+@pytest.mark.parametrize("route_in", [cycle_in, path_in, open_path_in, two_paths_in])
 def test_small_graphs_agree_with_networkx(route_in, solver, thorough):
     if reason := registry.backend(solver).unavailable():
         pytest.skip(reason)
@@ -73,6 +79,9 @@ def test_small_graphs_agree_with_networkx(route_in, solver, thorough):
 ROUTES = {
     "simple_cycle": u.simple_cycle,
     "simple_path": lambda model, graph: u.simple_path(model, graph, 0, len(graph) - 1),
+    "open_path": u.simple_path,
+    "open_start": lambda model, graph: u.simple_path(model, graph, end=0),
+    "open_end": lambda model, graph: u.simple_path(model, graph, start=0),
     "disjoint_paths": lambda model, graph: u.disjoint_paths(model, graph, [(1, 1), (2, 0)])[1],
     "hamiltonian_cycle": u.hamiltonian_cycle,
     "hamiltonian_path": u.hamiltonian_path,
@@ -109,6 +118,72 @@ def test_what_is_asked_of_a_route_agrees_with_its_list_of_nodes(kind):
             if kind != "disjoint_paths":
                 assert tuple(route.values_for(nodes)) == solution.assignment
     assert asked > 10
+
+
+PAW = nx.Graph([(0, 1), (1, 2), (2, 0), (2, 3), (3, 0)])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("solver", SOLVERS)
+@pytest.mark.parametrize("kind", ROUTES)
+def test_a_position_may_be_a_variable(kind, solver):
+    if reason := registry.backend(solver).unavailable():
+        pytest.skip(reason)
+    graph = nx.complete_graph(3) if solver == "exhaustive" or kind == "walk" else PAW
+    route = ROUTES[kind](model := u.Model(), graph)
+    routes = [s[route] for s in u.solutions(model, solver="backtrack")]
+    i, there, other = model.int_var("i", -1, 4), model.bool_var("there"), model.bool_var("other")
+    model.add(there == route.at(i, 2), other == (route.at(i) != 2))
+    found = [(s[route], s[i], s[there], s[other]) for s in u.solutions(model, solver=solver)]
+    assert sorted(found) == sorted(
+        (nodes, k, is_on and nodes[k] == 2, is_on and nodes[k] != 2)
+        for nodes in routes
+        for k in range(-1, 5)
+        for is_on in [0 <= k < len(nodes)]
+    )
+
+
+@pytest.mark.parametrize("nodes", [["c", "a", "b"], [(0, 1), (5, 5), "x"], [7, -2, 4]])
+def test_the_node_at_a_position_is_a_term(m, nodes):
+    m.enum_var("earlier", ["b"])
+    route, i = u.simple_path(m, nx.path_graph(nodes), nodes[1]), m.int_var("i", 0, 2)
+    x = m.int_var("x", values=nodes) if nodes[0] == 7 else m.enum_var("x", nodes[::-1])
+    m.add(route.at(i, x))
+    found = list(u.solutions(m))
+    assert len(found) == 5
+    for s in found:
+        assert s[x] == s[route][s[i]] == s[route.at(i)]
+        assert s[route.at(-1)] == s[route][-1]
+        assert s[route.at(i) == route.at(0)] == (s[i] == 0)
+
+
+@pytest.mark.parametrize("graph", [nx.star_graph(3), nx.DiGraph([(0, 1), (1, 2), (3, 1)])])
+def test_proofs_about_open_paths_verify(m, graph):
+    route, i = u.simple_path(m, graph), m.int_var("i", 3, 5)
+    m.add(route.at(i) >= 0)
+    assert u.prove(m, "proof").claim == "unsatisfiable"
+    assert u.verify(m, "proof")
+
+
+@pytest.mark.parametrize("start", [None, (1, 1)])
+def test_open_paths_are_counted_up_to_symmetry(m, start):
+    grid = u.Grid.blank(3, 3)
+    route = u.simple_path(m, grid, start)
+    m.add(route.cost() <= 3)
+    m.symmetry(route, places=u.turns_and_flips(3))
+    found = [
+        path
+        for a in ([start] if start else grid)
+        for b in grid
+        for path in paths(grid.graph(), a, b)
+    ]
+
+    def images(path):
+        for _ in range(4):
+            yield from (path := [(c, 2 - r) for r, c in path], [(c, r) for r, c in path])
+
+    classes = {tuple(min(images(path))) for path in found if len(path) <= 4}
+    assert u.count(m, up_to_symmetry=True) == len(classes)
 
 
 @pytest.mark.parametrize("solver", ["backtrack", "learn", "cpsat"])

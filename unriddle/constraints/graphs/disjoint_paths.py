@@ -69,15 +69,17 @@ class DisjointPaths(Structure):
 
     kind = "paths"
 
-    def __init__(self, graph: Any, pairs: Sequence[Sequence[Hashable]], name: str) -> None:
+    def __init__(
+        self, model: Model, graph: Any, pairs: Sequence[Sequence[Hashable]], name: str
+    ) -> None:
         super().__init__(name)
-        first = OneOfSeveral(graph, name, (pairs[0][0], pairs[0][1]))
+        first = OneOfSeveral(model, graph, name, (pairs[0][0], pairs[0][1]))
         self.edges, self.size, self.directed = first.edges, len(first.nodes), first.directed
         self.stated: list[Condition] = []
         self.paths = [copy.copy(first) for _ in pairs]
         for place, (path, (start, end)) in enumerate(zip(self.paths, pairs, strict=True)):
             path.name, path.whole, path.mark = f"{name}[{place}]", self, place + 1
-            path.ends = path.number(start), path.number(end)
+            path.ends, path._codes = (path.number(start), path.number(end)), first._codes
 
     def new_variable(self, place: int, index: int, domain: Domain) -> Variable:
         return (BoolVariable if place < len(self.edges) else Variable)(index, self.name, domain)
@@ -174,7 +176,7 @@ def disjoint_paths(
     if not listed:
         model.add(not (cover and len(graph_of(graph, "disjoint_paths"))))
         return []
-    whole = DisjointPaths(graph, listed, name)
+    whole = DisjointPaths(model, graph, listed, name)
     marks = Domain.between(int(bool(cover)), len(listed))
     model._declare(whole, [BOOLEAN] * len(whole.edges) + [marks] * whole.size)
     for path, pair, label in zip(whole.paths, listed, names, strict=True):

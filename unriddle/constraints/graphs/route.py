@@ -11,10 +11,12 @@ import re
 from abc import abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from numbers import Integral
-from typing import Any, Generic, cast
+from typing import Any, Generic, cast, overload
 
+from ...core.arithmetic import Element
+from ...core.enumerations import Comparable, EnumTerm, enumeration_of
 from ...core.errors import NoSuchIndex
-from ...core.expressions import Expr
+from ...core.expressions import Expr, Term, as_condition, as_term
 from ...core.model import Model
 from ...core.numbers import whole
 from ...core.permutations import Pair, Permutation, check_one_to_one
@@ -39,7 +41,8 @@ class Route(Structure, Generic[Node]):
     kind = "route"
     closed = False
 
-    def __init__(self, graph: Graph[Node], name: str) -> None:
+    def __init__(self, model: Model, graph: Graph[Node], name: str) -> None:
+        self._codes = checked(model)._codes
         graph = graph_of(graph, "a route")
         if len(graph) == 0:
             raise ModelError("this graph has no nodes, so a route has nowhere to go: add some")
@@ -49,6 +52,10 @@ class Route(Structure, Generic[Node]):
         self.nodes: list[Hashable] = list(graph)
         self._numbers = {node: number for number, node in enumerate(self.nodes)}
         self.neighbours = [[self._numbers[to] for to in graph.adj[node]] for node in graph]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A checkpoint's fingerprint may read this, and the model's codes are no part of that."""
+        return {name: each for name, each in vars(self).items() if name != "_codes"}
 
     @abstractmethod
     def value(self, assignment: Sequence[int]) -> list[Node]:
@@ -69,21 +76,65 @@ class Route(Structure, Generic[Node]):
         6
         """
 
-    @abstractmethod
-    def at(self, i: int, node: Hashable) -> Condition:
-        """The condition that `solution[route][i] == node`.
+    @overload
+    def at(self, i: Term, node: Hashable | Comparable) -> Condition: ...
+    @overload
+    def at(self: Route[int], i: Term) -> Expr: ...
+    @overload
+    def at(self, i: Term) -> EnumTerm[Node]: ...
+    def at(self, i: Term, node: object = None) -> Any:
+        """The condition that `solution[route][i] == node`; or with no node, the term for that item.
+
+        The term is a number if the nodes all are, and otherwise has them as its named values. Where
+        the route has no such position, the term is undefined, as `element` is, and the condition
+        is false.
 
         Args:
-            i: A position on the route, counted from 0; or from the end, if it is negative.
-            node: A node of the graph.
+            i: A position on the route, counted from 0. A plain number that is negative counts from
+                the end, but a variable one is out of range.
+            node: A node of the graph, or a term whose values are nodes.
 
         >>> import networkx as nx
         >>> from unriddle import Model, hamiltonian_path, solve
         >>> model = Model()
-        >>> model.add(hamiltonian_path(model, nx.path_graph("abc")).at(0, "c"))
-        >>> solve(model).solution["route"]
-        ['c', 'b', 'a']
+        >>> route, i = hamiltonian_path(model, nx.path_graph("abc")), model.int_var("i", 0, 5)
+        >>> model.add(route.at(0, "c"), route.at(i) == "a")
+        >>> solve(model).solution
+        Solution({'route': ['c', 'b', 'a'], 'i': 2})
         """
+        if node is None:
+            return self._named(self._placed(i, self._number_at))
+        if isinstance(node, Expr | EnumTerm):
+            return self.at(i) == node
+        number = self.number(node)
+        return as_condition(self._placed(i, lambda place: self._is_at(place, number)), "at")
+
+    def _placed(self, i: Term, item_at: Callable[[int], Expr]) -> Expr:
+        if isinstance(i, Expr):
+            return Element(as_term(i), map(item_at, range(min(max(i.hi + 1, 1), self._longest))))
+        if not -self._longest <= (place := whole(i, "a position on a route")) < self._longest:
+            raise NoSuchIndex(
+                f"this route has no position {place}: choose from 0..{self._longest - 1}"
+            )
+        return item_at(place)
+
+    def _named(self, number: Expr) -> Expr | EnumTerm[Any]:
+        if all(isinstance(node, Integral) for node in self.nodes):
+            return Element(number, map(as_term, self.nodes))
+        nodes = enumeration_of(self.name, self.nodes, self._codes)
+        return EnumTerm(self.name, Element(number, map(nodes.term, self.nodes)), nodes)
+
+    @property
+    def _longest(self) -> int:
+        """The most nodes that it can list."""
+        return len(self.nodes)
+
+    @abstractmethod
+    def _number_at(self, i: int) -> Expr:
+        """That of the node at a position, or else -1."""
+
+    def _is_at(self, i: int, number: int) -> Expr:
+        return self._number_at(i) == number
 
     def includes(self, node: Hashable) -> Condition:
         """The condition that the route visits a node.
@@ -236,9 +287,3 @@ def checked(model: Model) -> Model:
     if not isinstance(model, Model):
         raise ModelError("a route takes the model first, as in hamiltonian_path(model, graph)")
     return model
-
-
-def position(i: int, length: int) -> int:
-    if not -length <= (i := whole(i, "a position on a route")) < length:
-        raise NoSuchIndex(f"this route has no position {i}: choose from 0..{length - 1}")
-    return i % length

@@ -26,7 +26,7 @@ from ..permutations import Circuit, successive
 from ..tables import Rows, Table
 from .arguments import Graph
 from .costs import Weights, route_cost
-from .route import Route, checked, position
+from .route import Route
 
 
 class UndirectedCircuit(Constraint, parameters=["anchor", "neighbours"]):
@@ -92,7 +92,7 @@ class HamiltonianRoute(Route):
     def __init__(
         self, model: Model, graph: Any, name: str, ends: tuple[Any, Any], *, closed: bool
     ) -> None:
-        super().__init__(graph, name)
+        super().__init__(model, graph, name)
         self.closed = closed
         self.start, self.end = (None if node is None else self.number(node) for node in ends)
         size = len(self.nodes)
@@ -134,13 +134,15 @@ class HamiltonianRoute(Route):
             return self.variables[tail] == head
         return EitherWay(self.variables, tail, head)
 
-    def at(self, i: int, node: Hashable) -> Condition:
-        number, size = self.number(node), len(self.nodes)
-        steps = position(i, size) + (not self.closed)
-        if steps == len(self.variables) - 1:
+    def _is_at(self, i: int, number: int) -> Expr:
+        if i % len(self.nodes) == len(self.nodes) - 1:
             return self.variables[number] == self.origin
-        check_size(terms=steps * size)
-        return successive(self.variables, self._visits, steps)[steps] == number
+        return super()._is_at(i, number)
+
+    def _number_at(self, i: int) -> Expr:
+        steps = i % len(self.nodes) + (not self.closed)
+        check_size(terms=steps * len(self.nodes))
+        return successive(self.variables, self._visits, steps)[steps]
 
     def _renumbered(self, numbers: list[int]) -> Permutation:
         """A path whose two ends change places is read backwards."""
@@ -195,8 +197,12 @@ class Walk(Route):
         arcs |= set() if self.directed else {(self.number(v), self.number(u))}
         return Or((x == a) & (y == b) for x, y in pairwise(self.variables) for a, b in sorted(arcs))
 
-    def at(self, i: int, node: Hashable) -> Condition:
-        return self.variables[position(i, len(self.variables))] == self.number(node)
+    @property
+    def _longest(self) -> int:
+        return len(self.variables)
+
+    def _number_at(self, i: int) -> Expr:
+        return self.variables[i]
 
     def _includes(self, number: int) -> Expr:
         return Or(x == number for x in self.variables)
@@ -232,7 +238,7 @@ def hamiltonian_path(
     >>> solve(model).solution[route]
     ['a', 'd', 'c', 'b']
     """
-    return HamiltonianRoute(checked(model), graph, name, (start, end), closed=False)
+    return HamiltonianRoute(model, graph, name, (start, end), closed=False)
 
 
 def hamiltonian_cycle(
@@ -253,7 +259,7 @@ def hamiltonian_cycle(
     >>> count(model)
     12
     """
-    return HamiltonianRoute(checked(model), graph, name, (start, None), closed=True)
+    return HamiltonianRoute(model, graph, name, (start, None), closed=True)
 
 
 def walk(
@@ -281,8 +287,7 @@ def walk(
     >>> sorted(solution[route] for solution in solutions(model))
     [['a', 'b', 'a'], ['a', 'b', 'c']]
     """
-    checked(model)
-    route, length = Walk(graph, name), whole(length, "a walk's length")
+    route, length = Walk(model, graph, name), whole(length, "a walk's length")
     if length < 1:
         raise ModelError(f"a walk's length counts its nodes, so give 1 or more, not {length}")
     if start is not None and starts is not None:
