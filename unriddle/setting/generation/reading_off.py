@@ -43,7 +43,8 @@ def drafts_read_off(
         source = (
             answers.origin if answers.origin and answers.origin.puzzle is origin.puzzle else origin
         )
-        offered = source.arguments | {"rng": rng, "shape": request.shape}
+        offered = {"difficulty": request.difficulty, **source.arguments}
+        offered |= {"rng": rng, "shape": request.shape}
         clues = call_hook(origin.puzzle.clues, offered, answer)
         if clues is None:
             raise ModelError(
