@@ -270,6 +270,38 @@ def test_what_is_printed_is_unique_whatever_else_a_given_adds(cli):
     assert "would not read back" in cli("generate", "odd.py", "--seed", 1, code=2).stderr
 
 
+WITHOUT_A_READER = """
+from unriddle import Grid, Model, all_different, optional, puzzle
+from unriddle.formats.pencil import Rows, grid_reader
+
+def read_off(solution):
+    return [[optional(value) for value in row] for row in solution["grid"]]
+
+@puzzle(clues=read_off, {})
+def latin(clues{} = {}):
+    model, grid = Model(), Grid(clues)
+    numbers = model.int_array("grid", grid.shape, 1, 3)
+    model.add(all_different(numbers[cell] for cell in line) for line in grid.lines)
+    for cell, value in grid.clues.items():
+        model.add(numbers[cell] == [1, 2, 3][[1, 2, 3].index(value)], label=grid.label(cell))
+    return model
+"""
+
+
+@pytest.mark.parametrize("height", [1, 3])
+@pytest.mark.parametrize("annotation", ["", ": list", ": Rows"])
+def test_clues_without_a_reader_get_advice_that_works(cli, annotation, height):
+    def generated(hooks, annotation, code):
+        Path("own.py").write_text(WITHOUT_A_READER.format(hooks, annotation, [[None] * 3] * height))
+        return cli("generate", "own.py", "--seed", 1, code=code)
+
+    error = generated("", annotation, 2).stderr
+    assert "read= function" in error and "own.py" not in error
+    for advised in ("read=grid_reader(range(1, 10))", ""), ("", ": list[list[int | None]]"):
+        made = generated(*advised, 0).stdout
+        assert cli("count", "own.py", "-f", "-", stdin=made).stdout == "1\n"
+
+
 def test_the_answers_may_be_drawn_on_a_layout_that_is_itself_by_chance():
     def walled(rng):
         return lamps({"wall": rng.randrange(5), "lamp": None})

@@ -7,12 +7,19 @@ from ..core.model import Model
 from ..formats.grids import write_grid
 from ..formats.records import only
 from ..puzzles.givens import givens_in, grid_name
-from ..runtime.errors import ModelError
+from ..runtime.errors import LimitReached, ModelError
+from ..runtime.host import raise_if_from_host
 from ..tasks._result import raise_if_stopped
 from ..tasks.generate import Generated
 from ..tasks.load.instances import Instance, values_in
 from ..tasks.load.values import parameters, reader_of
 from ..tasks.unique import unique
+
+_ADD_A_READER = (
+    "give @puzzle a read= function, such as grid_reader(range(1, 10)) from "
+    "unriddle.formats.pencil; or, for a grid of numbers, annotate the first parameter as "
+    "list[list[int | None]]"
+)
 
 
 def check_reads_back(
@@ -36,6 +43,8 @@ def check_reads_back(
     if instance.puzzle.clues is None:
         fix = "state each as grid[r, c] == value, and annotate them as "
         fix += "list[list[int | None]] if 0 is a value"
+    elif instance.puzzle.read is None:
+        fix = _ADD_A_READER
     raise ModelError(f"the new clues would not read back as they are: {fix}")
 
 
@@ -59,11 +68,14 @@ def check_takes_givens(instance: Instance, model: Model) -> None:
 
 
 def _rebuilt(instance: Instance, text: str) -> Model | None:
-    """The model that `-f` would give for this text, if it can be read."""
+    """The model that `-f` would give for this text, if it can be read and the puzzle takes it."""
     puzzle = instance.puzzle
     try:
         with warnings.catch_warnings(action="ignore"):
             argument = only(values_in(puzzle, io.StringIO(text), instance.arguments), "puzzle")
-    except ModelError:
+            return puzzle(**instance.arguments | {next(iter(parameters(puzzle))): argument})
+    except LimitReached:
+        raise
+    except Exception as error:  # What was misread is not the fault of the line that it reaches.
+        raise_if_from_host(error)
         return None
-    return puzzle(**instance.arguments | {next(iter(parameters(puzzle))): argument})
