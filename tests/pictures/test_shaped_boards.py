@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import networkx as nx
 import pytest
 
-from unriddle import Grid, HexGrid, Model, ModelError, TriangleGrid, simple_cycle, solve
+from unriddle import Grid, HexGrid, Model, ModelError, TriangleGrid, marginals, simple_cycle, solve
 from unriddle import hamiltonian_path as path_through
 from unriddle.pictures import ArrowClue, Board, Bulb, Dot, Mark, Numbers, Tent, Tree, picture_of
 from unriddle.pictures.outlines import inset, outlines, straight_runs
@@ -186,6 +186,13 @@ def test_other_pairs_are_no_cells(keys):
     model = Model()
     model.int_dict("x", keys, 7, 7)
     assert drawn(model)[0].startswith("x = {")
+
+
+def test_the_marginals_of_hexagons_are_hexagons_too():
+    model = Model()
+    on = model.bool_array("on", HexGrid.triangle(2).shape)
+    model.add(on[0, 0], on.sum() == 2)
+    assert "on:\n   100%\n50%     50%" in str(marginals(model))
 
 
 def test_routes_are_drawn_where_they_are():

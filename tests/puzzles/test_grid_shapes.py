@@ -171,6 +171,8 @@ def test_rows_cages_and_pickles(grid):
         (lambda: HexGrid("abc"), "a list of rows"),
         (lambda: HexGrid.hexagon(0), "a list of rows"),
         (lambda: HexGrid.hexagon(10**9), "variables"),
+        (lambda: TriangleGrid.blank(10**9, 0), "variables"),
+        (lambda: HexGrid.triangle(2).symmetries()[0]((0, 2)), "corners=True"),
         (lambda: list(TriangleGrid.triangle(2).ray((0, 2), (1, 0))), "no line of triangles"),
     ],
 )
@@ -185,6 +187,12 @@ def test_what_an_array_has_off_the_board_adds_no_solutions():
     model.enum_array("side", shape, ["left", "right"])
     model.add(model.int_array("x", shape, 1, 2).sum() == 4)
     assert count(model) == 8 * 8 * 3
+
+
+def test_symmetries_move_an_array():
+    model, grid = Model(), HexGrid.hexagon(2)
+    model.symmetry(model.bool_array("on", grid.shape), places=grid.symmetries())
+    assert count(model, up_to_symmetry=True) == 2 * 13  # The middle, and a bracelet of six beads.
 
 
 def test_sides_and_corners_are_named_for_each_cell_that_has_them():

@@ -77,7 +77,7 @@ class BoardData:
             self.grid, self.layout = grid, grid.lines[: grid.shape[0]]
             self.rows, self.columns = grid.shape
         else:  # Rows of squares may be ragged, or empty. Only their geometry is asked of a grid.
-            lengths = list(map(len, given))  # type: ignore[arg-type]
+            lengths = list(map(len, given))
             self.rows, self.columns = len(lengths), max(lengths, default=0)
             self.grid = _SQUARES
             self.layout = [[(r, c) for c in range(length)] for r, length in enumerate(lengths)]
@@ -154,12 +154,17 @@ class BoardData:
             _pair("sums", totals)
         for place in _dict("outside", self.outside):
             cell = _coordinates("outside", place)
-            if cell in self._all or self._corners.keys().isdisjoint(self.grid.corners(cell)):
+            if cell in self._all or not self._is_touched_by(cell):
                 advice = f"row -1 or {self.rows}, or column -1 or {self.columns}"
                 raise ModelError(
                     f"outside: {cell} is not just beyond the board: "
                     f"use {advice if self.is_square else 'a cell that touches it'}"
                 )
+
+    def _is_touched_by(self, cell: Cell) -> bool:
+        near = product(range(cell[0] - 1, cell[0] + 2), range(cell[1] - 2, cell[1] + 3))
+        corners = set(self.grid.corners(cell))
+        return any(corners.intersection(self.grid.corners(x)) for x in near if x in self._all)
 
     def _take_marks(self) -> None:
         self.marks = _listed("marks", self.marks)

@@ -142,11 +142,11 @@ class _Diagram:
                 sheet.shade((y, x))
         if board.regions:
             self._merge_shading()
-        for cell, text in (self.values | self.outside).items():
-            sheet.write(_centre(cell), text)
+        for place, text in (self.values | self.outside).items():
+            sheet.write(_centre(place), text)
         width = self._cell_width()
-        for cell, note in self.notes.items():
-            y, x = _centre(cell)
+        for place, note in self.notes.items():
+            y, x = _centre(place)
             sheet.write((y - 1, x), note + " " * (width - width_of(note)))
 
     def _merge_shading(self) -> None:
@@ -188,7 +188,7 @@ class _Diagram:
             widths[_centre(place)[1]] = max(widths[_centre(place)[1]], width_of(text))
         for column in {-1, board.columns} - {c for _, c in self.outside}:
             del widths[2 * column + 1]
-        rows = [3 * r + 2 for r in {*range(board.rows), *(r for r, _ in self.outside)}]
+        rows = [3 * r + 2 for r in {*range(board.rows), *(int(r) for r, _ in self.outside)}]
         rows += range(1, bottom, 3) if self.notes else ()
         rows += range(3, bottom, 3) if tall else ()
         rows += {0, bottom} if edge else ()

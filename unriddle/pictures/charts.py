@@ -7,6 +7,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..core.numbers import in_full
+from .board_data import Cell
+from .boards import Board
 from .picture import ACCENT, INK, Canvas, Picture, right_aligned, width_of
 
 _BAR_LENGTH = 30
@@ -106,6 +108,13 @@ class HeatMap(Picture):
                 if text:
                     canvas.label(text, (c + 0.5) * side, (r + 0.5) * side, size, fill=ink)
         return side * len(self.rows[0]), side * len(self.rows)
+
+
+def heat_board(spots: Mapping[Cell, Spot], total: int) -> Board:
+    """The same for hexagons or triangles. Their tints are paler, since the text is always ink."""
+    (texts,) = HeatMap([list(spots.values())], total).texts
+    colours = {cell: _tint(0.6 * (spot.share or 0) / total) for cell, spot in spots.items()}
+    return Board(dict(zip(spots, texts, strict=True)), colours=colours)
 
 
 def _tint(share: float) -> str:

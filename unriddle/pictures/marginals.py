@@ -9,12 +9,13 @@ from typing import Any, TypeAlias
 from ..core.enumerations import plain_name
 from ..core.model import Model
 from ..core.numbers import spelt
+from ..core.places import grid_of, has_corners
 from ..core.structure import Structure
 from ..core.unknowns import cells_in, is_cell
 from ..puzzles.distribution import Distribution
 from .board_data import Cell
 from .boards import Board
-from .charts import HeatMap, Histogram, Spot, percent
+from .charts import HeatMap, Histogram, Spot, heat_board, percent
 from .default import own_picture
 from .picture import Picture, Stack, Text
 
@@ -45,6 +46,8 @@ def _panels(marginals: Mapping[Any, Any], model: Model) -> Iterator[tuple[str, A
     for name in marginals:
         if isinstance(thing := model[name], Structure):
             yield from ((each.name, marginals[each], each.indices()) for each in thing.panels())
+        elif grid := grid_of([getattr(thing, "shape", None)]):
+            yield name, {cell: marginals[name][cell[0]][cell[1]] for cell in grid}, []
         else:
             yield name, marginals[name], []
 
@@ -60,8 +63,11 @@ def _picture(marginals: Any, total: int, clues: Mapping[Cell, str], indices: Ind
         entries = {label_of[key]: each for key, each in entries.items()}
     if len(indices) == 2:
         return HeatMap(_with_headings(_of_cells(entries, clues), *indices), total)
-    if all(map(_is_cell, entries)):
-        return HeatMap(_of_cells(entries, clues), total)
+    if all(map(_is_cell, entries)) and not has_corners(entries):
+        rows = _of_cells(entries, clues)
+        if (grid := grid_of(entries)) and all(cell in grid for cell in entries):
+            return heat_board({cell: rows[cell[0]][cell[1]] for cell in entries}, total)
+        return HeatMap(rows, total)
     if all(map(_is_side, entries)):
         between = {(a[0] + b[0], a[1] + b[1]): each for (a, b), each in entries.items()}
         nodes = {(2 * r, 2 * c): "·" for side in entries for r, c in side}

@@ -35,12 +35,11 @@ class Pen:
         self.ink, self.grid = ink, grid
 
     def disc(self, centre: Point, radius: float, fill: str, outline: str = "none") -> None:
-        style = {"fill": fill, "stroke": outline, "stroke_width": round(self._side / 26, 1)}
-        self._canvas.disc(*self._at(centre), round(radius * self._side, 1), **style)
+        size = round(radius * self._side, 1)
+        self._canvas.disc(*self._at(centre), size, fill=fill, **self._outlined(outline))
 
     def shape(self, corners: Iterable[Point], fill: str, outline: str = "none") -> None:
-        style = {"stroke": outline, "stroke_width": round(self._side / 26, 1)}
-        self._canvas.shape([*map(self._at, corners)], fill, **style)
+        self._canvas.shape([*map(self._at, corners)], fill, **self._outlined(outline))
 
     def line(self, points: Iterable[Point], width: float, colour: str) -> None:
         self._canvas.lines([[*map(self._at, points)]], width * self._side, stroke=colour)
@@ -49,6 +48,9 @@ class Pen:
         """A long text is made smaller."""
         size = fitted(text, size * self._side, 1.4 * size * self._side)
         self._canvas.label(text, *self._at(centre), size, fill=self.ink)
+
+    def _outlined(self, colour: str) -> dict[str, Any]:
+        return {"stroke": colour, "stroke_width": round(self._side / 26, 1)}
 
     def _at(self, point: Point) -> Point:
         return self._origin[0] + point[0] * self._side, self._origin[1] + point[1] * self._side

@@ -26,7 +26,7 @@ def turns(line: Iterable[Point]) -> list[Point]:
     """The line without the points that it passes straight through."""
     kept: list[Point] = []
     for point in line:
-        if len(kept) > 1 and is_between(*kept[-2:], point):
+        if len(kept) > 1 and is_between(kept[-2], kept[-1], point):
             kept.pop()
         kept.append(point)
     return kept
@@ -34,7 +34,7 @@ def turns(line: Iterable[Point]) -> list[Point]:
 
 def outlines(grid: BaseGrid, cells: Iterable[Cell]) -> Iterator[list[Point]]:
     """The corners of each closed line round some cells, which are on its right."""
-    following = {}
+    following: dict[Segment, Segment] = {}
     for cell in sorted(set(cells)):
         sides = grid.sides(cell)
         following.update(zip(sides, sides[1:] + sides[:1], strict=True))

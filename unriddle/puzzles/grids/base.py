@@ -131,10 +131,13 @@ class BaseGrid(ABC):
         >>> Grid.blank(1, 2).corner_graph().number_of_edges()
         7
         """
-        sides = {(min(side), max(side)) for cell in self for side in self.sides(cell)}
-        graph = _graph(sorted({corner for side in sides for corner in side}), sides)
+        graph = self._joined_corners()
         graph.graph["nodes"] = "corners"  # So that explanations call its edges the sides of cells.
         return graph
+
+    def _joined_corners(self) -> nx.Graph[Cell]:
+        sides = {(min(side), max(side)) for cell in self for side in self.sides(cell)}
+        return _graph(sorted({corner for side in sides for corner in side}), sides)
 
     def sides(self, cell: Cell) -> list[tuple[Cell, Cell]]:
         """A cell's sides, clockwise from the top, as edges of `corner_graph`.

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ...core.board_moves import BoardMove, generators
 from ...core.iterables import items_of
@@ -13,6 +13,9 @@ from ...core.limits import check_size
 from ...core.unknowns import Cell
 from ...runtime.errors import ModelError
 from .base import BaseGrid, Point
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 _STRAIGHT = (-1, 0), (0, -1), (0, 1), (1, 0)
 _DIAGONAL = (-1, -1), (-1, 1), (1, -1), (1, 1)
@@ -122,6 +125,12 @@ class Grid(BaseGrid):
 
     def point(self, corner: Cell) -> Point:
         return corner[1], corner[0]
+
+    def _joined_corners(self) -> nx.Graph[Cell]:
+        """The same as for any grid, in a quarter of the time."""
+        import networkx as nx  # Late: it is slow to import.
+
+        return nx.grid_2d_graph(self.shape[0] + 1, self.shape[1] + 1)
 
     def _cell_at(self, x: float, y: float) -> Cell:
         return round(y - 0.5), round(x - 0.5)

@@ -14,7 +14,7 @@ from ...core.limits import check_size
 from ...core.numbers import whole
 from ...core.places import Corner, Place
 from ...core.places import grid_of as grid_of
-from ...core.unknowns import Cell, cell_name
+from ...core.unknowns import Cell, cell_name, cells_in
 from ...runtime.errors import ModelError
 from .base import BaseGrid, Motion
 
@@ -38,8 +38,9 @@ class GridMove:
     def __call__(self, place: Any) -> Any:
         if place in self.images:
             return self.images[place]
-        one, other = place
-        return self.images[one], self.images[other]
+        if not (ends := cells_in(place))[1:]:
+            raise ModelError(f"{place!r} is not on this grid: for its corners, give corners=True")
+        return tuple(map(self, ends))
 
 
 class StaggeredGrid(BaseGrid):
@@ -86,7 +87,8 @@ class StaggeredGrid(BaseGrid):
 
     @classmethod
     def _blank(cls, height: int, length: Callable[[int], int], lean: bool = False) -> Self:
-        check_size(variables=max(height, 0) * max(length(height // 2), 0) // 2)
+        check_size(variables=height)
+        check_size(variables=sum(map(length, range(height))))
         rows = [[None] * length(r) for r in range(height)]
         return cls(rows, range(1, height + 1) if lean else None)
 
@@ -99,7 +101,7 @@ class StaggeredGrid(BaseGrid):
         return [self._place(start[0] + r, start[1] + c, Corner) for r, c in steps]
 
     def _own(self, cell: Cell) -> Cell | None:
-        return self._cells.get((cell[0], cell[1]))
+        return self._cells.get(tuple(cell) if isinstance(cell, list) else cell)
 
     def _diagonals(self, slant: Cell) -> list[list[Cell]]:
         """From left to right."""
@@ -161,7 +163,10 @@ class StaggeredGrid(BaseGrid):
     def _images(self, motion: Motion, corners: bool) -> dict[Cell, Cell] | None:
         """Where a motion about the board's middle takes each place, if it keeps the clues."""
         centres = {cell: complex(*self.centre(cell)) for cell in self}
-        middle, images = sum(centres.values()) / len(centres), {}
+        middle = sum(centres.values()) / len(centres)
+        # An array's items that are off the board stay where they are.
+        frame = itertools.product(range(self.shape[0]), range(self.shape[1]))
+        images = {} if corners else {cell: cell for cell in frame}
 
         def moved(point: complex) -> complex:
             return motion(point - middle) + middle
