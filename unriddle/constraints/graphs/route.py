@@ -79,7 +79,7 @@ class Route(Structure, Generic[Node]):
     @overload
     def at(self, i: Term, node: Hashable | Comparable) -> Condition: ...
     @overload
-    def at(self: Route[int], i: Term) -> Expr: ...
+    def at(self: Route[int], i: Term) -> Expr: ...  # type: ignore[overload-overlap]
     @overload
     def at(self, i: Term) -> EnumTerm[Node]: ...
     def at(self, i: Term, node: object = None) -> Any:
@@ -102,10 +102,9 @@ class Route(Structure, Generic[Node]):
         >>> solve(model).solution
         Solution({'route': ['c', 'b', 'a'], 'i': 2})
         """
-        if node is None:
-            return self._named(self._placed(i, self._number_at))
-        if isinstance(node, Expr | EnumTerm):
-            return self.at(i) == node
+        if node is None or isinstance(node, Expr | EnumTerm):
+            term: Any = self._named(self._placed(i, self._number_at))
+            return term if node is None else term == node
         number = self.number(node)
         return as_condition(self._placed(i, lambda place: self._is_at(place, number)), "at")
 
