@@ -37,6 +37,7 @@ from .records import as_column_name, every, is_aside, only, records, under_headi
 from .typed import certain_number, is_number, normalised, ungrouped, whole_number
 
 if TYPE_CHECKING:
+    from .counted import counted_reader
     from .graphs import read_graph
     from .indented import hex_reader, triangle_reader, write_indented
     from .lists import read_numbers
@@ -48,8 +49,8 @@ else:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         homes = dict.fromkeys(["hex_reader", "triangle_reader", "write_indented"], ".indented")
-        home = (homes | {"read_graph": ".graphs", "read_numbers": ".lists"}).get(name, ".names")
-        return getattr(import_module(home, __name__), name)
+        homes |= {"counted_reader": ".counted", "read_graph": ".graphs", "read_numbers": ".lists"}
+        return getattr(import_module(homes.get(name, ".names"), __name__), name)
 
 
 __all__ = [
@@ -58,6 +59,7 @@ __all__ = [
     "certain_number",
     "check_choice",
     "check_names",
+    "counted_reader",
     "every",
     "hex_reader",
     "is_aside",
