@@ -299,7 +299,12 @@ ANY_VALUE = {
     # Options, figures, JSON, and a puzzle's own data.
     *("Backend.__init__ options", "Backend.check_options options", "Backend.option return"),
     *("Generated.__init__ clues", "Uniqueness.__init__ differences", "backends return"),
-    *("Grid.__init__ rows", "Grid.rows values", "Grid.rows return", "opening_scores return"),
+    *(
+        f"{shape}Grid.{place}"
+        for shape in ("", "Hex", "Triangle")
+        for place in ("__init__ rows", "rows values", "rows return")
+    ),
+    "opening_scores return",
 }
 
 

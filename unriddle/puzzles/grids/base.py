@@ -6,7 +6,7 @@ import cmath
 import itertools
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Set
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence, Set
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from ...core.numbers import whole
@@ -82,7 +82,7 @@ class BaseGrid(ABC):
         """
 
     @abstractmethod
-    def symmetries(self, *, corners: bool = False) -> list[Callable[[Any], Any]]:
+    def symmetries(self, *, corners: bool = False) -> Sequence[Callable[[Any], Any]]:
         """Generators for the turns and flips that leave the board and its clues as they are."""
 
     @abstractmethod

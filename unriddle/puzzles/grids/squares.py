@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -99,7 +99,7 @@ class Grid(BaseGrid):
             for top, left in itertools.product(tops, lefts)
         ]
 
-    def symmetries(self, *, corners: bool = False) -> list[Callable[[Any], Any]]:
+    def symmetries(self, *, corners: bool = False) -> list[BoardMove]:
         """Like `turns_and_flips`, but only for those that leave the clues as they are.
 
         Args:

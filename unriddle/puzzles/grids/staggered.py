@@ -151,7 +151,7 @@ class StaggeredGrid(BaseGrid):
         rows.grid = self
         return rows
 
-    def symmetries(self, *, corners: bool = False) -> list[Callable[[Any], Any]]:
+    def symmetries(self, *, corners: bool = False) -> list[GridMove]:
         motions, count = self._motions(), len(self.directions)
         # The smallest turn and any one flip make up all the others.
         kinds = motions[1:count], motions[count:]
