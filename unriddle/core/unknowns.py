@@ -9,8 +9,11 @@ from typing import Any, TypeGuard
 
 from ..runtime.errors import ModelError
 from .expressions import Expr
+from .places import Corner, grid_of
 
 Cell = tuple[int, int]
+#: The pattern of what `cell_name` gives.
+CELL_NAME = r"\br[0-9]+c[0-9]+\b"
 
 
 @dataclass(eq=False)
@@ -77,7 +80,7 @@ def edge_unknown(route: str, edge: tuple[Any, Any], used: Expr, graph: Any) -> U
 
 
 def node_name(node: Any, graph: Any) -> str:
-    if not (is_cell(node) and _has_corners(graph)):
+    if not (is_cell(node) and _has_corners(graph)) or isinstance(node, Corner):
         return cell_name(node) if is_cell(node) else in_words(node)
     r, c = node
     is_last_row, is_last_column = (r + 1, c) not in graph, (r, c + 1) not in graph
@@ -91,6 +94,8 @@ def _has_corners(graph: Any) -> bool:
 
 def _sides_at(first: Cell, last: Cell, corners: Any) -> list[str]:
     """The names of the side from one corner to the next, for each cell that it borders."""
+    if grid := grid_of([first]):
+        return list(grid.names_at(first, last))
     r, c = first
     sides = {
         (r, c + 1): {"top": (r, c), "bottom": (r - 1, c)},
@@ -118,7 +123,9 @@ def is_cell(index: Any) -> TypeGuard[Cell]:
 
 
 def cell_name(cell: Cell) -> str:
-    """People count from 1, so this does too."""
+    """People count from 1, so this does too. Hexagons and triangles are named by their grid."""
+    if grid := grid_of([cell]):
+        return str(grid.names_at(cell)[0] if isinstance(cell, Corner) else grid.name(cell))
     return f"r{cell[0] + 1}c{cell[1] + 1}"
 
 

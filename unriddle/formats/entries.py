@@ -6,6 +6,7 @@ be about:
 
 - A cell of the array `grid`, or of another: `r1c2 = 5`, `r1c2 ≠ 5` or `r1c2 != 5`;
   `shaded r1c2 = 1`.
+- A cell's condition, in words: `r1c2 is shaded`; `r1c2 is not shaded`; `r1c2 has no bulb`.
 - A variable, or an item of a dictionary: `zebra = 5`; `pet[Ann] = cat`; `bridges r1c1-r1c4 = 2`.
 - A route between cells, or along their sides: `loop uses r1c1-r1c2`; `loop avoids the top of r1c1`.
 """
@@ -21,6 +22,7 @@ from ..core.iterables import items_of
 from ..core.numbers import whole
 from ..core.unknowns import Unknown, cell_name, is_cell
 from ..puzzles.facts import Fact, Step
+from ..puzzles.wording import wording_of
 from ..runtime.errors import ModelError, suggestion
 from .lines import numbered, read_lines
 from .pencil import grid_reader
@@ -31,6 +33,10 @@ GridReader = Callable[[Iterable[str]], Iterable[Any]]
 
 _VALUE = re.compile(r"(.+?)\s*(==|!=|<>|=|≠)\s*(.+)")
 _EDGE = re.compile(r"(.+?)\s+(uses|avoids)\s+(.+)", re.IGNORECASE)
+_WORDED = re.compile(
+    r"(.*?r[0-9]+c[0-9]+)\s+(?:is|has|holds)(n['’]t|\s+not?)?\s+(?:an?\s+)?(.+)", re.IGNORECASE
+)
+_VERB = re.compile(r"[=≠]+|<>|\s(?:uses|avoids)\s|[0-9]\s+(?:is|isn|has|holds)\b", re.IGNORECASE)
 # `hint` and `steps` print these around their facts.
 NUMBERING = re.compile(r"^\s*[0-9]+[.)]\s+")
 REASONS = re.compile(r"\s*(rule|clue|fact)s?:", re.IGNORECASE)
@@ -99,7 +105,7 @@ class Entries:
             text = _CELL_AND_COLON.sub(r"\1=", text)
             if not text or REASONS.match(text):
                 rest[line.number - 1] = "#"  # A blank line would part one grid from another.
-            elif not line.is_empty and (_VALUE.fullmatch(text) or _EDGE.fullmatch(text)):
+            elif not line.is_empty and any(x.fullmatch(text) for x in (_VALUE, _EDGE, _WORDED)):
                 rest[line.number - 1] = "#"
                 try:
                     facts += self._facts(text)
@@ -117,7 +123,7 @@ class Entries:
         return self._in_rows(only((self.read or self._grid_reader())(rest), "grid")) + facts
 
     def _facts(self, text: str) -> list[Fact]:
-        if len(re.findall(r"[=≠]+|<>|\s(?:uses|avoids)\s", text, re.IGNORECASE)) == 1:
+        if len(_VERB.findall(text)) == 1:
             return [self._fact(text.strip(",;\t "))]
         # Semicolons part those that hold commas of their own.
         between = ";" if ";" in text.rstrip("; ") else r"[,;\t](?![^\[]*\])"
@@ -130,7 +136,22 @@ class Entries:
             return Fact(unknown, _code(unknown, found[3]), found[2] in ("=", "=="))
         if found := _EDGE.fullmatch(text):
             return Fact(self._unknown(found[3], found[1]), int(found[2].lower() == "uses"))
+        if found := _WORDED.fullmatch(text):
+            return self._worded(found[1], not found[2], found[3].rstrip("."))
         raise ModelError(f"{text[:40]!r} is no fact: write NAME = VALUE")
+
+    def _worded(self, cell: str, holds: bool, words: str) -> Fact:
+        """The words are those of one of the cell's conditions, or else are its value."""
+        worded = [x for x in self._by_name.get(_loose(cell), []) if wording_of(x)]
+        for unknown in worded:
+            own = _WORDED.sub(r"\3", str(Fact(unknown, 1)))
+            for text, is_same in (own, True), (f"un{own}", False):
+                if _loose(words) == _loose(text):
+                    return Fact(unknown, int(holds == is_same))
+        if worded:
+            example = f"{Fact(worded[0], 1)}, or {Fact(worded[0], 0)}"
+            raise ModelError(f"this puzzle does not speak of {words[:40]!r}: write {example}")
+        return Fact(unknown := self._unknown(cell), _code(unknown, words), holds)
 
     def _unknown(self, name: str, route: str | None = None) -> Unknown:
         found = self._by_name.get(_loose(name), [])

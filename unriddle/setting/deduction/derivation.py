@@ -12,6 +12,7 @@ from ...runtime.clock import Clock
 from ...solvers.learn.consequences import ByPropagation, BySearch
 from . import difficulty
 from .difficulty import DIRECT, Score
+from .plain import plainly_stated
 from .reasoners import Deduction, E, Reasoner, Reasoners
 from .statement import Pair, Statement
 
@@ -64,7 +65,7 @@ class Derivation:
         self._solver = cache(partial(self._reasoner, BySearch))
         self._trials = [("local", _SEVERAL)] if local else []
         self._trials += [("all", _NOT_LOCAL)] if others else []
-        for pair in [*statement.givens, *known]:
+        for pair in [*statement.givens, *plainly_stated(statement, self.reasoners), *known]:
             self._learn(pair)
 
     def rounds(self, ceiling: float = math.inf) -> Iterator[list[Offer]]:

@@ -72,7 +72,8 @@ class Statement:
         self._decided_by: dict[int, list[int]] = {}
         for place, variables in enumerate(self.variables):
             self._decided_by.setdefault(variables[0].index, []).append(place)
-        self._place_of = {
+        #: By its index, the place of each variable that is an unknown.
+        self.place_of = {
             unknown.term.index: place
             for place, unknown in enumerate(unknowns)
             if isinstance(unknown.term, Variable)
@@ -112,8 +113,8 @@ class Statement:
         places = self._decided(variables)
         unknowns = tuple(self.unknowns[place] for place in places)
         given = as_fixed(conditions[0]) if len(conditions) == 1 else None
-        if given and given[0] in self._place_of:
-            pair = self._place_of[given[0]], given[1]
+        if given and given[0] in self.place_of:
+            pair = self.place_of[given[0]], given[1]
             self.givens.setdefault(
                 pair, Reason(kind, text, (*conditions,), unknowns, self.fact(pair))
             )
@@ -164,9 +165,9 @@ class Statement:
         """As Python, with the unknowns' names; or, if that would be obscure, its line."""
         renamed: dict[int, Expr] = {}
         for variable in scope(rule.condition):
-            if variable.index in self._place_of:
+            if variable.index in self.place_of:
                 renamed[id(variable)] = twin = copy.copy(variable)
-                twin.name = self.unknowns[self._place_of[variable.index]].name
+                twin.name = self.unknowns[self.place_of[variable.index]].name
             elif variable.lo < variable.hi:
                 break
         else:
