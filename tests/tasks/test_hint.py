@@ -83,12 +83,12 @@ def test_a_side_goes_by_either_of_its_cells():
 def test_a_zero_is_a_value_where_it_can_be():
     rows = [[None] * 10 for _ in range(10)]
     rows[0][4] = 0
-    assert [*map(str, u.hint(nonogram(), rows).wrong)] == ["r1c5 = 0"]
+    assert [*map(str, u.hint(nonogram(), rows).wrong)] == ["r1c5 is not shaded"]
 
 
 def test_a_hash_shades_a_cell():
     rows = ["..######..", "# note", "##........", *["." * 10] * 8]
-    assert [*map(str, u.hint(nonogram(), rows).wrong)] == ["r2c1 = 1"]
+    assert [*map(str, u.hint(nonogram(), rows).wrong)] == ["r2c1 is shaded"]
 
 
 def test_values_and_names_that_are_hard_to_tell_apart(m):

@@ -1,8 +1,8 @@
 """What a person has filled in so far: a half-solved grid, and facts such as `r1c2 = 5`.
 
-`hint --known` reads this. The grid is the array named `grid`, or else the only one to fill in. In
-it, `.` is a blank, and so is 0 unless a cell can hold it; `#` is a shaded cell, like 1. A fact may
-be about:
+`hint --known` reads this. The grid is the array named `grid`, or else the only array, or dictionary
+over a grid, to fill in. In it, `.` is a blank, and so is 0 unless a cell can hold it; `#` is a
+shaded cell, like 1. A fact may be about:
 
 - A cell of the array `grid`, or of another: `r1c2 = 5`, `r1c2 ≠ 5` or `r1c2 != 5`;
   `shaded r1c2 = 1`.
@@ -20,10 +20,13 @@ from typing import Any
 
 from ..core.iterables import items_of
 from ..core.numbers import whole
+from ..core.places import grid_of
 from ..core.unknowns import Unknown, cell_name, is_cell
 from ..puzzles.facts import Fact, Step
+from ..puzzles.grids import HexGrid
 from ..puzzles.wording import wording_of
 from ..runtime.errors import ModelError, suggestion
+from .indented import hex_reader, triangle_reader
 from .lines import numbered, read_lines
 from .pencil import grid_reader
 from .records import only
@@ -32,11 +35,11 @@ from .typed import normalised, whole_number
 GridReader = Callable[[Iterable[str]], Iterable[Any]]
 
 _VALUE = re.compile(r"(.+?)\s*(==|!=|<>|=|≠)\s*(.+)")
-_EDGE = re.compile(r"(.+?)\s+(uses|avoids)\s+(.+)", re.IGNORECASE)
+_EDGE = re.compile(r"(.+?)\s+(uses?|avoids?)\s+(.+)", re.IGNORECASE)
 _WORDED = re.compile(
     r"(.*?r[0-9]+c[0-9]+)\s+(?:is|has|holds)(n['’]t|\s+not?)?\s+(?:an?\s+)?(.+)", re.IGNORECASE
 )
-_VERB = re.compile(r"[=≠]+|<>|\s(?:uses|avoids)\s|[0-9]\s+(?:is|isn|has|holds)\b", re.IGNORECASE)
+_VERB = re.compile(r"[=≠]+|<>|\s(?:uses?|avoids?)\s|[0-9]\s+(?:is|isn|has|holds)\b", re.IGNORECASE)
 # `hint` and `steps` print these around their facts.
 NUMBERING = re.compile(r"^\s*[0-9]+[.)]\s+")
 REASONS = re.compile(r"\s*(rule|clue|fact)s?:", re.IGNORECASE)
@@ -64,6 +67,8 @@ class Entries:
     ) -> None:
         self.unknowns, self.grid, self.read = unknowns, grid, read
         self._by_key = {unknown.key: unknown for unknown in unknowns}
+        # A hexagon that the model holds knows its name, and the plain pair that equals it does not.
+        self._own_cells = {cell: cell for x in unknowns if len(x.cells) == 1 for cell in x.cells}
         self._by_name: dict[str, list[Unknown]] = {}
         for unknown in unknowns:
             for name in {_loose(name) for name in unknown.names}:
@@ -135,7 +140,7 @@ class Entries:
             unknown = self._unknown(found[1])
             return Fact(unknown, _code(unknown, found[3]), found[2] in ("=", "=="))
         if found := _EDGE.fullmatch(text):
-            return Fact(self._unknown(found[3], found[1]), int(found[2].lower() == "uses"))
+            return Fact(self._unknown(found[3], found[1]), int(found[2].lower().startswith("use")))
         if found := _WORDED.fullmatch(text):
             return self._worded(found[1], not found[2], found[3].rstrip("."))
         raise ModelError(f"{text[:40]!r} is no fact: write NAME = VALUE")
@@ -169,12 +174,13 @@ class Entries:
 
     def _named(self, name: Any, value: Any) -> Iterator[Fact]:
         """A name is the model's for an array, a dictionary or a route; or that of one unknown."""
-        if self.grid and name == self.grid[0]:
+        if self.grid and name == self.grid[0] and not isinstance(value, Mapping):
             yield from self._in_rows([list(items_of(row)) for row in items_of(value)])
         elif any(key[0] == name for key in self._by_key):
             yield from self._under((name,), value)
         elif value is not None:
-            unknown = self._unknown(cell_name(name) if is_cell(name) else str(name))
+            text = cell_name(self._own_cells.get(name, name)) if is_cell(name) else str(name)
+            unknown = self._unknown(text)
             yield Fact(unknown, _code(unknown, value))
 
     def _under(self, key: tuple[Any, ...], value: Any) -> Iterator[Fact]:
@@ -195,28 +201,33 @@ class Entries:
                 "this puzzle has no grid to fill in: give facts, as `steps` prints them"
             )
         name, (height, width) = self.grid
-        if len(rows) != height or any(len(row) != width for row in rows):
+        cells, wanted = [[(r, c) for c in range(width)] for r in range(height)], str(width)
+        if (board := grid_of([self.grid[1]])) and {*map(len, rows)} != {width}:
+            cells = board.lines[:height]
+            wanted = ", ".join(str(len(line)) for line in cells)
+        if [*map(len, rows)] != [*map(len, cells)]:
             size = f"{len(rows)}×{max(map(len, rows), default=0)}"
             raise ModelError(
-                f"this grid is {size}: give {height} rows of {width}, with . for a blank"
+                f"this grid is {size}: give {height} rows of {wanted}, with . for a blank"
             )
         facts = []
-        for r, row in enumerate(rows):
-            for c, value in enumerate(row):
-                unknown = self._by_key.get((name, r, c))
-                if unknown and value is not None and (value or _has_zero(unknown)):
-                    facts.append(Fact(unknown, _code(unknown, value)))
+        for cell, value in zip(chain(*cells), chain(*rows), strict=True):
+            unknown = self._by_key.get((name, *cell)) or self._by_key.get((name, cell))
+            if unknown and value is not None and (value or _has_zero(unknown)):
+                facts.append(Fact(unknown, _code(unknown, value)))
         return facts
 
     def _cells(self) -> list[Unknown]:
         return [each for each in self.unknowns if self.grid and each.key[0] == self.grid[0]]
 
     def _grid_reader(self) -> GridReader:
-        cells = self._cells()
+        cells, board = self._cells(), self.grid and grid_of([self.grid[1]])
+        indented = hex_reader if isinstance(board, HexGrid) else triangle_reader
+        reader = indented if board else grid_reader
         if cells and (values := cells[0].values):
-            return grid_reader({cells[0].spelt(code): value for code, value in values.items()})
+            return reader({cells[0].spelt(code): value for code, value in values.items()})
         least = min([0, *(each.term.lo for each in cells)])
-        return grid_reader(range(least, max([0, *(each.term.hi for each in cells)]) + 1))
+        return reader(range(least, max([0, *(each.term.hi for each in cells)]) + 1))
 
 
 def _has_zero(unknown: Unknown) -> bool:

@@ -8,16 +8,12 @@ from typing import Any, Literal
 
 from ..core.expressions import Expr
 from ..core.unknowns import Unknown, cell_name
-from .wording import wording_of
+from .wording import is_plural, wording_of
 
 
 @dataclass(frozen=True, repr=False)
 class Fact:
-    """An unknown has a value, which *places* it; or it has not, which rules out a *candidate*.
-
-    A cell's condition is worded by its array's name, as in "r1c4 is not shaded" for `shaded`, or
-    "r1c4 has a bulb" for `bulbs`. Start the name with `is_` or `has_` to choose the verb.
-    """
+    """An unknown has a value, which *places* it; or it has not, which rules out a *candidate*."""
 
     unknown: Unknown
     code: int
@@ -38,7 +34,8 @@ class Fact:
 
     def __str__(self) -> str:
         if (route := self.unknown.route) is not None:
-            return f"{route} {'uses' if self.code == self.equal else 'avoids'} {self.name}"
+            verb = "use" if self.code == self.equal else "avoid"
+            return f"{route} {verb}{'s' * (not is_plural(route))} {self.name}"
         if (wording := wording_of(self.unknown)) and self.code in (0, 1):
             return f"{cell_name(self.unknown.cells[0])} {wording[self.code == self.equal]}"
         return f"{self.name} {'=' if self.equal else '≠'} {self.unknown.spelt(self.code)}"

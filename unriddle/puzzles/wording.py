@@ -22,6 +22,10 @@ _NO_MEANING = "answer array bit board bool cell flag solution square state value
 _PLURAL = re.compile(r"(.*[^aeiou])ies|(.*(?:ss|x|ch|sh))es|(.*[^sui])s")
 
 
+def is_plural(name: str) -> bool:
+    return bool(_PLURAL.fullmatch(name))
+
+
 def wording_of(unknown: Unknown) -> tuple[str, str] | None:
     """If it is a cell's condition, what follows the cell's name where it is false, and true."""
     is_plain = unknown.term.boolean and not unknown.values and not unknown.words

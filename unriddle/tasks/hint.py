@@ -8,6 +8,7 @@ from typing import Any, Literal, overload
 
 from ..core.arrays import Array
 from ..core.declarations import Over
+from ..core.dictionaries import Dictionary
 from ..core.model import Model
 from ..core.numbers import spelt
 from ..core.replay import Replay, State
@@ -166,6 +167,10 @@ def hint(
             to values; facts or steps from earlier results; or the text of a file of those.
         over, solver, time_limit: As for `steps`.
 
+    What a clue plainly states is taken as known, such as a given digit, or that the clue's own cell
+    is not shaded. A cell's condition is worded by its array's name: "r1c4 is not shaded" for
+    `shaded`, and "r1c4 has a bulb" for `bulbs`. Start the name with `is_` or `has_` to choose.
+
     For a state space it gives a best next move, as a `MoveHint`. `known` is then where the player
     stands, which by default is the start:
 
@@ -255,13 +260,16 @@ def _facts_in(known: Any, model: Model, unknowns: list[Unknown]) -> list[Fact]:
         raise BadEntry(str(error)) from None
     if isinstance(known, str):
         unknowns = [*unknowns, *outsiders(known, model)]
-    # Rows fill the array named "grid", or else the only other that is to be filled in.
+    # Rows fill the array named "grid", or else the only other that is to be filled in. Where there
+    # is no array, a dictionary over a grid serves as one.
+    boards = {x.name: x.grid for x in model.structures if isinstance(x, Dictionary) and x.grid}
     cells = [each for each in unknowns if len(each.key) == 3 and each.key[0] in model.named]
+    cells = cells or [each for each in unknowns if each.key[0] in boards and each.cells]
     names = {str(each.key[0]) for each in [x for x in cells if x.term.lo < x.term.hi] or cells}
     if "grid" not in names and len(names) != 1:
         return Entries(unknowns, None).of(known)
     name = "grid" if "grid" in names else min(names)
-    grid, origin, read = model[name], model.origin, None
+    grid, origin, read = boards.get(name, model[name]), model.origin, None
     if isinstance(known, str) and isinstance(grid, Array) and origin and origin.puzzle.read:
         # A half-solved grid is then written just as the puzzle is.
         parameter = givens_parameter(origin, grid)
