@@ -65,7 +65,7 @@ def test_a_cell_has_the_name_that_its_grid_gives_it(grid, kind):
 def test_a_side_of_a_hexagon_is_named_by_its_cell(m):
     grid = u.HexGrid.hexagon(2)
     loop = u.simple_cycle(m, grid.corner_graph(), name="loop")
-    m.add(sum(loop.uses(*side) for side in grid.sides((0, 1))) == 6, label="all round")
+    m.add(sum(loop.uses(*side) for side in grid.sides(min(grid))) == 6, label="all round")
     result = u.steps(m)
     assert "loop uses the top left of r1c1" in map(str, result[0].deduced)
     assert u.hint(m, str(result)).status == "solved"
@@ -79,7 +79,7 @@ def test_a_condition_may_be_typed_in_several_ways(text):
 
 
 def test_words_that_the_puzzle_does_not_use_are_refused():
-    with pytest.raises(u.ModelError, match="line 1: .* write r1c2 is shaded, or r1c2 is not"):
+    with pytest.raises(u.ModelError, match=r"line 1: .* write r1c2 is shaded, or r1c2 is not"):
         u.hint(last_only(u.Grid.blank(1, 2)), "r1c2 is black")
 
 
@@ -107,10 +107,9 @@ def test_a_clue_that_places_other_cells_too_is_a_step(m):
 
 @pytest.mark.parametrize("clue", [1, "?"])
 def test_no_step_says_that_an_islands_clue_is_on_it(clue):
-    model = nurikabe([[clue, None, 2], [None] * 3, [2, None, None]])
-    model.add(model["shaded"].sum() == 4)
-    facts = [fact for step in u.steps(model) for fact in step.deduced if "shaded" in str(fact)]
-    assert len(facts) == 6 and not {(0, 0), (0, 2), (2, 0)} & {x.unknown.cells[0] for x in facts}
+    result = u.steps(nurikabe([[clue, None, 2], [None] * 3]))
+    facts = {str(fact) for step in result for fact in step.deduced if "shaded" in str(fact)}
+    assert facts == {"r1c2 is shaded", "r2c1 is shaded", "r2c2 is shaded", "r2c3 is not shaded"}
 
 
 @pytest.mark.slow

@@ -373,7 +373,7 @@ class Array(NumpyOperand, Generic[Row]):
     def __getitem__(self, key: Any) -> Any:
         if type(key) is int and len(self.shape) == 1 and 0 <= key < self.shape[0]:
             return self.items[key]
-        keys = key if type(key) is tuple else (key,)
+        keys = key if isinstance(key, tuple) else (key,)
         shape, start = self.shape, 0
         # A grid's model is mostly this.
         if len(keys) == len(shape) == 2 and type(keys[0]) is type(keys[1]) is int:

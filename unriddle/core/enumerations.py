@@ -377,7 +377,7 @@ class EnumArray(Enumerated, Generic[Row]):
 def unknowns_in(name: str, terms: Expr | Array, values: Mapping[int, Any]) -> list[Unknown]:
     array = Array.of(terms)
     if grid := grid_of([array.shape]):  # Only its own cells know their names.
-        return [replace(unknown_at((name, x), array[*x], values), key=(name, *x)) for x in grid]
+        return [replace(unknown_at((name, x), array[x], values), key=(name, *x)) for x in grid]
     indices = product(*map(range, array.shape))
     return [unknown_at((name, *at), x, values) for at, x in zip(indices, array.items, strict=True)]
 
