@@ -107,7 +107,9 @@ def test_a_clue_that_places_other_cells_too_is_a_step(m):
 
 @pytest.mark.parametrize("clue", [1, "?"])
 def test_no_step_says_that_an_islands_clue_is_on_it(clue):
-    result = u.steps(nurikabe([[clue, None, 2], [None] * 3]))
+    model = nurikabe([[clue, None, 2], [None] * 3])
+    model.add(model["shaded"].sum() == 3)
+    result = u.steps(model)
     facts = {str(fact) for step in result for fact in step.deduced if "shaded" in str(fact)}
     assert facts == {"r1c2 is shaded", "r2c1 is shaded", "r2c2 is shaded", "r2c3 is not shaded"}
 
