@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, overload
 
 from ..core.arithmetic import Sum
+from ..core.arrays import leaves_of
 from ..core.codes import names_in, spelt_value
 from ..core.conditions import And, Or
 from ..core.decomposition import TermDecomposition, auxiliary
@@ -14,6 +15,7 @@ from ..core.domain import Domain
 from ..core.enumerations import Comparables, EnumTerm, coded_terms
 from ..core.expressions import Constant, Expr, Term, as_term
 from ..core.numbers import Bounds
+from ..core.rankings import keys_of
 from ..core.types import Condition, Nested, Terms
 from ..runtime.errors import ModelError
 from .base import Constraint, Refutable, examples, listed
@@ -159,7 +161,8 @@ def count_of(xs: Iterable[object], value: object) -> Expr:
     >>> count(model)
     15
     """
-    terms, numbering = coded_terms(xs, "count_of", value)
+    *items, value = keys_of([*leaves_of(xs, "count_of", compared=True), value])
+    terms, numbering = coded_terms(items, "count_of", value)
     return CountOf([*terms, numbering.term(value)])
 
 
@@ -177,7 +180,8 @@ def count_distinct(xs: Comparables) -> Expr:
     6
     """
     xs = single_items(xs, "count_distinct", "count_distinct(a * n + b for a, b in rows)")
-    return CountDistinct(coded_terms(xs, "count_distinct")[0])
+    items = keys_of(leaves_of(xs, "count_distinct", compared=True))
+    return CountDistinct(coded_terms(items, "count_distinct")[0])
 
 
 @examples(

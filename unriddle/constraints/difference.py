@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from itertools import combinations, pairwise
 
 from ..core.arithmetic import Sum
+from ..core.arrays import leaves_of, members_of
 from ..core.codes import names_in, spelt_values
 from ..core.conditions import And
 from ..core.declarations import as_domain
@@ -16,6 +17,8 @@ from ..core.enumerations import (
     coded_terms,
 )
 from ..core.expressions import Expr
+from ..core.rankings import keys_of
+from ..core.rationals import has_fractions
 from ..core.types import Condition
 from .base import Constraint, Refutable, examples, listed
 from .nesting import single_items
@@ -95,7 +98,10 @@ def all_different(xs: Comparables, *, ignoring: Iterable[Hashable] = ()) -> Cond
     6
     """
     xs = single_items(xs, "all_different", "all_different_rows(rows)")
-    terms, numbering = coded_terms(xs, "all_different")
+    if has_fractions(items := leaves_of(xs, "all_different", compared=True)):
+        keys = keys_of([*items, *members_of(ignoring, "ignoring=")])
+        items, ignoring = keys[: len(items)], keys[len(items) :]
+    terms, numbering = coded_terms(items, "all_different")
     if isinstance(ignoring, range | Domain) and not isinstance(numbering, Enumeration):
         ignored = as_domain(ignoring, "ignoring=")
     else:
@@ -117,4 +123,4 @@ def all_equal(xs: Comparables) -> Condition:
     4
     """
     xs = single_items(xs, "all_equal", "all_of(all_equal(column) for column in zip(*rows))")
-    return AllEqual(coded_terms(xs, "all_equal")[0])
+    return AllEqual(coded_terms(keys_of(leaves_of(xs, "all_equal", compared=True)), "all_equal")[0])

@@ -8,10 +8,20 @@ from collections.abc import Mapping, Sequence
 from enum import Enum
 from typing import Any, TypeAlias, TypeVar, overload
 
-from ..core.arrays import Array, Matrix, Vector, as_terms, has_axes, is_collection, item_by_item
+from ..core.arrays import (
+    Array,
+    Matrix,
+    Vector,
+    as_terms,
+    flattened,
+    has_axes,
+    is_collection,
+    item_by_item,
+)
 from ..core.conditions import And, Not, Or
 from ..core.enumerations import EitherName, EnumArray, EnumTerm, either
 from ..core.expressions import Expr, Term, as_condition
+from ..core.rationals import Exact, Rational, chosen, has_fractions
 from ..core.types import Condition, Conditions, Proposition, Terms
 from ..runtime.errors import ModelError
 from .base import examples
@@ -93,6 +103,8 @@ def if_then_else(
 @overload
 def if_then_else(condition: Proposition, then: Term, otherwise: Term) -> Expr: ...
 @overload
+def if_then_else(condition: Proposition, then: Exact, otherwise: Exact) -> Rational: ...
+@overload
 def if_then_else(condition: Proposition, then: EnumTerm[V], otherwise: object) -> EnumTerm[V]: ...
 @overload
 def if_then_else(condition: Proposition, then: object, otherwise: EnumTerm[V]) -> EnumTerm[V]: ...
@@ -124,9 +136,9 @@ def if_then_else(condition: Proposition | Conditions, then: object, otherwise: o
 
     Args:
         condition: It chooses between the two.
-        then, otherwise: Terms, which may have named values. Only the one that is chosen need be
-            defined. If both are plain names, the result stands where a name could: it may be
-            compared with a variable that has named values, or be what that `becomes`.
+        then, otherwise: Terms, which may be fractions or have named values. Only the one that is
+            chosen need be defined. If both are plain names, the result stands where a name could:
+            it may be compared with a variable that has named values, or be what that `becomes`.
 
     >>> from unriddle import Model, if_then_else, solutions
     >>> model = Model()
@@ -136,7 +148,11 @@ def if_then_else(condition: Proposition | Conditions, then: object, otherwise: o
     [5, 32]
     """
     _has_arrays("if_then_else", condition)
-    return either(condition, then, otherwise)
+    if not has_fractions(flattened([then, otherwise])):
+        return either(condition, then, otherwise)
+    if any(map(has_axes, (condition, then, otherwise))):
+        return item_by_item(if_then_else, condition, then, otherwise)
+    return chosen([then, otherwise], lambda terms: either(condition, *terms))
 
 
 def _has_arrays(place: str, *operands: object) -> bool:

@@ -6,10 +6,12 @@ from collections.abc import Hashable, Iterable, Sequence
 from itertools import pairwise, takewhile
 from typing import Any
 
+from ..core.arrays import leaves_of
 from ..core.codes import spelt_values
 from ..core.conditions import And, Or
 from ..core.enumerations import Comparables, coded_terms
 from ..core.expressions import Expr
+from ..core.rankings import keys_of
 from ..core.types import Condition, Terms
 from ..runtime.errors import ModelError
 from .base import Constraint, Refutable, examples, listed
@@ -76,7 +78,8 @@ def increasing(xs: Terms, strict: bool = False) -> Condition:
     if isinstance(strict, Expr):
         raise ModelError("increasing takes its terms in one list: write increasing([x, y])")
     in_order = f"all_of({'lex_less' if strict else 'lex_leq'}(a, b) for a, b in pairwise(rows))"
-    return Increasing(single_items(xs, "increasing", in_order), strict=bool(strict))
+    items = leaves_of(single_items(xs, "increasing", in_order), "increasing")
+    return Increasing(keys_of(items), strict=bool(strict))
 
 
 @examples(

@@ -6,8 +6,11 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, ValuesView
 from enum import Enum
+from functools import partial, reduce
 from typing import Any, TypeAlias, TypeVar, overload
 
+from ..core import rationals
+from ..core.arithmetic import Element
 from ..core.arrays import Array, as_terms, leaves_of
 from ..core.enumerations import (
     EnumArray,
@@ -20,9 +23,13 @@ from ..core.enumerations import (
 from ..core.expressions import Expr, Term
 from ..core.numbers import Bounds, whole
 from ..core.protocols import NumpyArray
-from ..core.types import Condition, Proposition, Terms
+from ..core.rationals import Exact, Rational, chosen, has_fractions, rational
+from ..core.types import Condition, Nested, Proposition, Terms
 from ..runtime.errors import ModelError
 from .base import examples
+from .divisors import gcd
+
+rationals.common_divisor = gcd
 
 V = TypeVar("V")
 Name = TypeVar("Name", bound=str | Enum)
@@ -52,12 +59,26 @@ class Extremum(Expr):
         return f"{self.name}([{', '.join(args)}])"
 
 
+def _extreme(xs: Any, *, least: bool) -> Any:
+    def better(a: Rational, b: Rational) -> Any:
+        return chosen([a, b], partial(Element, b < a if least else a < b))
+
+    items = leaves_of(xs, "minimum" if least else "maximum", compared=True)
+    if has_fractions(items) and not all(rational(x).ratio.is_scaled for x in items):
+        return reduce(better, map(rational, items))
+    return chosen(items, partial(Extremum, least=least))
+
+
+@overload
+def minimum(xs: Terms) -> Expr: ...
+@overload
+def minimum(xs: Nested[Exact]) -> Rational: ...
 @examples((([2, -1, 1],), -1), (([1],), 1))
-def minimum(xs: Terms) -> Expr:
+def minimum(xs: Terms | Nested[Exact]) -> Any:
     """The term for the least of several: Python's `min`.
 
     Args:
-        xs: A list or an array of terms, which is not empty.
+        xs: A list or an array of terms or fractions, which is not empty.
 
     >>> from unriddle import Model, count, minimum
     >>> model = Model()
@@ -65,15 +86,19 @@ def minimum(xs: Terms) -> Expr:
     >>> count(model)  # 55, 56 and 65
     3
     """
-    return Extremum(xs, least=True)
+    return _extreme(xs, least=True)
 
 
+@overload
+def maximum(xs: Terms) -> Expr: ...
+@overload
+def maximum(xs: Nested[Exact]) -> Rational: ...
 @examples((([2, -1, 1],), 2), (([1],), 1))
-def maximum(xs: Terms) -> Expr:
+def maximum(xs: Terms | Nested[Exact]) -> Any:
     """The term for the greatest of several: Python's `max`.
 
     Args:
-        xs: A list or an array of terms, which is not empty.
+        xs: A list or an array of terms or fractions, which is not empty.
 
     >>> from unriddle import Model, count, maximum
     >>> model = Model()
@@ -81,7 +106,7 @@ def maximum(xs: Terms) -> Expr:
     >>> count(model)  # 12, 21 and 22
     3
     """
-    return Extremum(xs, least=False)
+    return _extreme(xs, least=False)
 
 
 @overload
@@ -90,6 +115,8 @@ def element(xs: NumpyArray, index: Term) -> Any: ...
 def element(xs: _Table[Proposition], index: Term | NamedKey) -> Condition: ...
 @overload
 def element(xs: _Table[Term], index: Term | NamedKey) -> Expr: ...
+@overload
+def element(xs: _Table[Exact], index: Term | NamedKey) -> Rational: ...
 @overload
 def element(xs: _Table[Iterable[Term]], index: Term) -> Array[Expr]: ...
 @overload
@@ -105,7 +132,7 @@ def element(xs: Any, index: Any) -> Any:
     """The term `xs[index]`, where the index may be a variable.
 
     Args:
-        xs: A list or an array, of numbers or other terms.
+        xs: A list or an array, of numbers or other terms. They may be fractions.
         index: It counts from 0. A variable index outside `0..len-1` leaves the term undefined.
             If it has named values, `xs` is a dict with a key for each. It may then be a tuple.
 
@@ -117,6 +144,10 @@ def element(xs: Any, index: Any) -> Any:
     1
     """
     if has_named_values(index):
+        if isinstance(xs, Mapping) and has_fractions(options := list(xs.values())):
+            return chosen(
+                options, lambda terms: looked_up(dict(zip(xs, terms, strict=True)), index)
+            )
         return looked_up(xs, index)
     place = index if isinstance(index, Expr) else whole(index, "an index")
     if isinstance(xs, EnumArray):

@@ -22,6 +22,8 @@ from ..core.enumerations import (
 from ..core.expressions import Expr, Term, as_term
 from ..core.iterables import items_of
 from ..core.numbers import Bounds, whole
+from ..core.rankings import keys_of
+from ..core.rationals import has_fractions
 from ..core.types import Condition, Terms
 from ..runtime.errors import ModelError
 from .base import Constraint, examples, listed
@@ -180,9 +182,10 @@ def one_of(x: Comparable, values: Iterable[object]) -> Condition:
         raise ModelError("one_of takes one term: write (one_of(x, values) for x in array.flat)")
     if isinstance(x, EnumTerm):
         return _one_of_names(x, values)
-    if isinstance(values, range | Expr) or not isinstance(values, Iterable):
+    is_span = isinstance(values, range) and not has_fractions([x])
+    if is_span or isinstance(values, Expr) or not isinstance(values, Iterable):
         return OneOf(x, as_domain(values, "the second argument of one_of"))
-    options = flattened(values, compared_by="one_of")
+    x, *options = keys_of([x, *flattened(values, compared_by="one_of")])
     constants = Domain.of(whole(v, "one_of") for v in options if not isinstance(v, Expr))
     return OneOf(x, constants, [option for option in options if isinstance(option, Expr)])
 

@@ -8,21 +8,22 @@ import itertools
 import math
 import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from types import EllipsisType
 from typing import Any, Generic, NoReturn, Protocol, TypeAlias, TypeVar, cast, overload
 
 from ..runtime.errors import ModelError
 from . import protocols
-from .arithmetic import Element, Sum
+from .arithmetic import Element
 from .conditions import And, Or
 from .errors import NoSuchIndex
 from .expressions import Constant, Expr, Term, as_condition, as_term
 from .iterables import items_of, list_of
 from .limits import MAX_TERMS, check_size
 from .protocols import Gives, NumpyOperand, Whole
+from .rationals import Exact, as_number, chosen, has_fractions, rational, total
 from .structure import Structure
-from .types import Condition, Row, Terms
+from .types import Condition, Nested, Row, Terms
 
 Item = TypeVar("Item", bound=Expr)
 Made = TypeVar("Made", bound=Expr, covariant=True)
@@ -82,7 +83,7 @@ _arithmetic: Callable[..., _Binary[Expr]] = _elementwise
 _logic: Callable[..., _Binary[Condition]] = _elementwise
 
 
-def _mapping(change: Callable[[Expr], Expr]) -> Any:
+def _mapping(change: Callable[[Any], Any]) -> Any:
     return lambda array: array.map(change)
 
 
@@ -94,7 +95,7 @@ class Array(NumpyOperand, Generic[Row]):
 
     It also has `.flat`, `.T` and `@`. NumPy's arithmetic and comparison functions work on it too,
     as do `np.abs`, `np.sum`, `np.prod`, `np.min`, `np.max`, `np.all` and `np.any`. A NumPy function
-    that cannot work raises an error that says what to write instead.
+    that cannot work raises an error that says what to write instead. Its items may be fractions.
 
     Args:
         items: The expressions, row after row.
@@ -122,15 +123,7 @@ class Array(NumpyOperand, Generic[Row]):
         >>> Array.of([[x, 1], [0, x]]).diagonal().tolist()
         [x, x]
         """
-        if isinstance(value, Array):
-            return value
-        if not has_axes(value):
-            return Array([as_term(value)], ())
-        rows = [Array.of(row) for row in items_of(cast(Terms, value))]
-        if len({row.shape for row in rows}) > 1:
-            raise ModelError("the rows of an array must all have the same length")
-        shape = (len(rows), *(rows[0].shape if rows else ()))
-        return Array([item for row in rows for item in row.items], shape)
+        return array_of(value, as_number)
 
     @property
     def ndim(self) -> int:
@@ -205,7 +198,7 @@ class Array(NumpyOperand, Generic[Row]):
         (x[0, 0] + x[0, 1])
         """
         if axis is None or self.ndim == 1:
-            return self._reduced(lambda items: Sum(items, [1] * len(items)), axis, options)
+            return self._reduced(total, axis, options)
         return self._reduced(lambda items: sum(items, Constant(0)), axis, options)
 
     @overload
@@ -436,12 +429,23 @@ class Array(NumpyOperand, Generic[Row]):
     def __pos__(self) -> Array[Row]:
         return self
 
+    def __round__(self, digits: int | None = None) -> Array:
+        return item_by_item(lambda item: round(item, digits), self)
+
+    def __truediv__(self, other: Exact | Nested[Exact]) -> Array:
+        return item_by_item(operator.truediv, self, array_of(other, _as_divided))
+
+    def __rtruediv__(self, other: Exact | Nested[Exact]) -> Array:
+        return item_by_item(operator.truediv, array_of(other, _as_divided), self)
+
     __abs__: _Unary[Expr] = _mapping(abs)
+    __floor__: _Unary[Expr] = _mapping(math.floor)
+    __ceil__: _Unary[Expr] = _mapping(math.ceil)
+    __trunc__: _Unary[Expr] = _mapping(math.trunc)
     __neg__: _Unary[Expr] = _mapping(operator.neg)
     __invert__: _Unary[Condition] = _mapping(operator.invert)
     __add__ = __radd__ = _arithmetic(operator.add)
     __mul__ = __rmul__ = _arithmetic(operator.mul)
-    __truediv__ = __rtruediv__ = _arithmetic(operator.truediv)
     __sub__, __rsub__ = _arithmetic(operator.sub), _arithmetic(operator.sub, flipped=True)
     __mod__, __rmod__ = _arithmetic(operator.mod), _arithmetic(operator.mod, flipped=True)
     __pow__, __rpow__ = _arithmetic(operator.pow), _arithmetic(operator.pow, flipped=True)
@@ -497,10 +501,11 @@ class Array(NumpyOperand, Generic[Row]):
             raise NoSuchIndex("beside a variable index, give one integer or slice for each axis")
         index, before, after = keys[axis], keys[:axis], keys[axis + 1 :]
         options = [self[(*before, choice, *after)] for choice in range(self.shape[axis])]
+        pick = partial(Element, index)
         if options and isinstance(options[0], Array):
             columns = zip(*(option.items for option in options), strict=True)
-            return Array([Element(index, column) for column in columns], options[0].shape)
-        return Element(index, options)
+            return Array([chosen(column, pick) for column in columns], options[0].shape)
+        return chosen(options, pick)
 
     def _stretched(self, shape: tuple[int, ...]) -> Sequence[Expr]:
         """Its items, broadcast to that shape."""
@@ -511,10 +516,28 @@ class Array(NumpyOperand, Generic[Row]):
         return cast(Array, self._rearranged(lambda p: _numpy().broadcast_to(p, shape))).items
 
 
+def array_of(value: Any, leaf: Callable[[Any], Any]) -> Array:
+    """`Array.of`, where `leaf` makes a term of each item that is in no array yet."""
+    if isinstance(value, Array):
+        return value
+    if not has_axes(value):
+        return Array([leaf(value)], ())
+    rows = [array_of(row, leaf) for row in items_of(value)]
+    if len({row.shape for row in rows}) > 1:
+        raise ModelError("the rows of an array must all have the same length")
+    shape = (len(rows), *(rows[0].shape if rows else ()))
+    return Array([item for row in rows for item in row.items], shape)
+
+
+def _as_divided(value: object) -> Any:
+    """Even a whole Fraction makes / exact."""
+    return rational(value) if has_fractions([value]) else as_term(value)
+
+
 protocols.as_array = Array.of
 
 
-def item_by_item(combine: Callable[..., Expr], *operands: Any) -> Array:
+def item_by_item(combine: Callable[..., Any], *operands: Any) -> Array:
     """`combine` of the items in each place, once the operands are broadcast as NumPy's are."""
     arrays = [Array.of(operand) for operand in operands]
     shapes = [*dict.fromkeys(array.shape for array in arrays if array.shape)] or [()]
@@ -569,7 +592,7 @@ def flattened(values: Any, compared_by: str | None = None) -> list[Any]:
 
 def as_terms(values: Any, place: str, *, compared: bool = False) -> list[Expr]:
     """A collection of expressions and numbers, as a flat list. `place` names what wanted it."""
-    if isinstance(values, Array):
+    if isinstance(values, Array) and not has_fractions(values.items):
         return list(values.items)
     return [*map(as_term, leaves_of(values, place, compared=compared))]
 

@@ -7,11 +7,12 @@ from typing import Any, NamedTuple, NoReturn, TypeAlias
 
 from ..runtime.errors import ModelError
 from .arithmetic import Element
-from .arrays import Array, flattened, is_collection
+from .arrays import Array, as_terms, flattened, is_collection
 from .enumerations import EnumArray, EnumTerm
 from .expressions import Expr, Variable
 from .iterables import list_of
 from .numbers import spelt
+from .rationals import has_fractions
 from .text import texts_of
 from .types import Nested
 from .walks import postorder
@@ -164,6 +165,8 @@ def _matched(target: Any, value: Any) -> Iterator[Update]:
     """`==` knows how to pair up arrays, and what number a named value has."""
     if isinstance(target, Array | EnumArray) and isinstance(value, Iterator | ValuesView):
         value = list(value)
+    if has_fractions(leaves := flattened([target, value])):
+        as_terms(leaves, "becomes")  # Refuses any that is not whole, which == would multiply out.
     equalities = target.__eq__(value)  # The operator may swap its operands.
     if equalities is NotImplemented or Array.of(equalities).shape != getattr(target, "shape", ()):
         raise ModelError(f"{target!r} cannot become more values than it has variables")

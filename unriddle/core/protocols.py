@@ -5,10 +5,12 @@ NumPy is never imported here.
 
 from __future__ import annotations
 
+import math
 import operator
 import sys
 import threading
 from collections.abc import Callable
+from fractions import Fraction
 from functools import partial
 from types import FunctionType
 from typing import Any, Literal, NoReturn, Protocol, TypeAlias, TypeVar
@@ -44,6 +46,9 @@ _BINARY = {
 }
 _UNARY: dict[str, Callable[[Any], Any]] = {
     "absolute": abs,
+    "floor": math.floor,
+    "ceil": math.ceil,
+    "trunc": math.trunc,
     "negative": operator.neg,
     "positive": operator.pos,
     "square": lambda operand: operand * operand,
@@ -63,6 +68,8 @@ _refused = threading.local()
 as_array: Callable[[Any], Any]
 #: An operator on a term, by its symbol. `core.expressions` fills this in.
 apply: Callable[..., Any]
+#: The same, where an operand may be a fraction. `core.rationals` fills this in.
+with_fractions: Callable[[str, Any, Any, bool], Any]
 
 
 class NumpyScalar(Protocol[Gives]):
@@ -116,16 +123,8 @@ class NumpyOperand:
         return id(self), id(frame), frame.f_lasti if frame else 0
 
 
-class _Refusals(NumpyOperand):
-    """The operators of Python that an expression refuses."""
-
-    def __truediv__(self, other: Any) -> NoReturn:
-        raise ModelError(
-            "/ gives fractions, and a model holds integers: write a // b to round down, "
-            "or multiply out, as a == b * c"
-        )
-
-    __rtruediv__ = __truediv__
+class Unknowable(NumpyOperand):
+    """What Python cannot ask of any term."""
 
     def __bool__(self) -> NoReturn:
         raise ModelError(
@@ -141,22 +140,40 @@ class _Refusals(NumpyOperand):
             "a dict lookup"
         )
 
+    __float__ = NumpyOperand.__index__
+
+
+class _Integral:
+    """The operators of an integer term that make no node of their own."""
+
+    def __truediv__(self, other: Any) -> Any:
+        return with_fractions("/", self, other, False)  # noqa: F821
+
+    def __rtruediv__(self, other: Any) -> Any:
+        return with_fractions("/", self, other, True)  # noqa: F821
+
+    # A term is whole if its prices all happen to be, and must then still be open to rounding.
+    def __round__(self, digits: Any = None) -> Any:
+        return self if digits is None or digits >= 0 else round(round(self / Fraction(1), digits))
+
+    __floor__ = __ceil__ = __trunc__ = __round__
+
     def __iter__(self) -> NoReturn:
         raise ModelError(f"{self!r} is one expression, and a collection is needed: write [x, y]")
 
-    __int__ = __float__ = __round__ = NumpyOperand.__index__
+    __int__ = NumpyOperand.__index__
 
 
 def foreign_operand(symbol: str, node: Any, other: Any, swapped: bool) -> Any:
     """An operator's result, if its other operand is no term or int. Else NotImplemented."""
     if getattr(other, "ndim", None):  # Our arrays and NumPy's work element by element.
         return as_array(other).map(partial(apply, symbol, node, swapped=swapped))  # noqa: F821
-    return NotImplemented
+    return with_fractions(symbol, node, other, swapped)  # noqa: F821
 
 
 def install(kind: Any) -> None:
     """Give a class these methods and NumPy's. A compiled class cannot inherit them."""
-    for source in NumpyOperand, _Refusals:
+    for source in NumpyOperand, Unknowable, _Integral:
         for name, member in vars(source).items():
             if isinstance(member, FunctionType | property):
                 setattr(kind, name, member)

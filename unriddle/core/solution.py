@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
 from typing import Any, Protocol, TypeVar, overload
 
 from ..runtime.errors import ModelError
@@ -13,11 +14,12 @@ from .dictionaries import Dictionary
 from .enumerations import Comparables, EnumArray, EnumTerm
 from .errors import NoSuchName
 from .evaluator import Program, SolutionChecker
-from .expressions import Expr, Term, Variable, as_term
+from .expressions import Expr, Term, Variable
 from .model import Model
 from .moves import Move
 from .numbers import spelt, whole
 from .protocols import Gives, Whole
+from .rationals import Rational, as_number, terms_of
 from .replay import Replay, moves_in
 from .spaces import StateSpace, require_no_moves
 from .structure import Structure
@@ -36,7 +38,8 @@ class _Valued(Protocol[Gives]):
 class Solution(Mapping[str, Any]):
     """A value for each of a model's variables, as an immutable mapping from names to values.
 
-    A key may also be a variable, an array, a route, an expression or a list of those.
+    A key may also be a variable, an array, a route, an expression or a list of those. A `fraction`
+    gives a `Fraction`.
 
     Args:
         model: The model that it solves.
@@ -74,6 +77,8 @@ class Solution(Mapping[str, Any]):
     @overload
     def __getitem__(self, key: Term) -> int: ...
     @overload
+    def __getitem__(self, key: Rational) -> Fraction: ...
+    @overload
     def __getitem__(self, key: Vector) -> list[int]: ...
     @overload
     def __getitem__(self, key: Matrix) -> list[list[int]]: ...
@@ -104,7 +109,7 @@ class Solution(Mapping[str, Any]):
             return key.value(self._values)
         if isinstance(key, list | tuple):
             return [self[item] for item in key]
-        return self._value(as_term(key))
+        return self._value(as_number(key))
 
     def __iter__(self) -> Iterator[str]:
         # The model may have gained variables since it was solved.
@@ -127,25 +132,25 @@ class Solution(Mapping[str, Any]):
         parts = thing.variables if isinstance(thing, Structure) else Array.of(thing).items
         return not parts or getattr(parts[0], "index", -1) < len(self._values)
 
-    def _value(self, term: Expr) -> int:
+    def _value(self, term: Expr | Rational) -> Any:
         if isinstance(term, Variable):
             self._model.check_owns(term)
             if term.index >= len(self._values):
                 raise ModelError(f"{term.name} was declared after this was found: solve again")
             return self._values[term.index]
-        variables = []
-        for node in postorder([term]):
+        variables, roots = [], terms_of(term)
+        for node in postorder(roots):
             if isinstance(node, Variable):
                 variables.append(node)
             elif isinstance(node, CallsLater):
                 node._bindings.refuse_changes()
-        value = Program([term], variables).evaluate([self._value(v) for v in variables])[0]
-        if value is None:
+        values: list[Any] = Program(roots, variables).evaluate([*map(self._value, variables)])
+        if None in values:
             raise ModelError(
                 f"{term!r} is undefined in this solution: it has a zero divisor, "
                 "a negative exponent or an index out of range"
             )
-        return value
+        return values[0] if isinstance(term, Expr) else Fraction(*values)
 
 
 class Plan(Solution):

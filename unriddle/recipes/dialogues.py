@@ -10,8 +10,9 @@ from typing import Any, NoReturn
 from ..constraints.tables import table
 from ..core.arrays import Array
 from ..core.evaluator import Program
-from ..core.expressions import Expr, Term
+from ..core.expressions import Expr, Term, as_term
 from ..core.model import Model
+from ..core.rankings import keys_of
 from ..core.solution import Solution
 from ..core.spaces import require_no_moves
 from ..core.types import Condition, Terms
@@ -156,7 +157,8 @@ class Dialogue:
         return {"variables": [variable.name for variable in dialogue.variables], "stages": stages}
 
     def _viewer(self, things: Iterable[Term | Terms]) -> Callable[[World], tuple[int | None, ...]]:
-        terms = [item for thing in things for item in Array.of(thing).items]
+        items = [item for thing in things for item in Array.of(thing).items]
+        terms = [*map(as_term, keys_of(items))]
         self.model.variables_of(scope(*terms), "a dialogue")  # Refuses another model's.
         program = Program(terms, self.variables)
         return lambda world: tuple(program.evaluate(world))

@@ -11,6 +11,8 @@ from ..core.declarations import Over
 from ..core.enumerations import EnumTerm
 from ..core.expressions import Constant, Expr, Term, as_term
 from ..core.model import Model, require_model
+from ..core.rankings import Ranking
+from ..core.rationals import Rational, written
 from ..core.spaces import require_no_moves
 from ..core.structure import Structure
 from ..core.walks import scope
@@ -30,7 +32,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 #: What a distribution is of.
-Tallied: TypeAlias = Term | EnumTerm[Any] | str
+Tallied: TypeAlias = Term | Rational | EnumTerm[Any] | str
 
 
 class DrawnDistribution(Distribution):
@@ -44,6 +46,11 @@ class DrawnDistribution(Distribution):
 class _Integers:
     def __contains__(self, value: object) -> bool:
         return hasattr(value, "__index__")
+
+
+class _Fractions:
+    def __contains__(self, value: object) -> bool:
+        return hasattr(value, "denominator")
 
 
 def distribution(
@@ -65,8 +72,8 @@ def distribution(
 
     Args:
         model: The model to count.
-        term: Any term or condition, or a variable with named values. Or as text, a name, an item
-            such as "grid[0, 1]", "sum(ARRAY)" or "len(ROUTE)".
+        term: Any term, fraction or condition, or a variable with named values. Or as text, a name,
+            an item such as "grid[0, 1]", "sum(ARRAY)" or "len(ROUTE)".
         over, solver, time_limit, seed, workers, executor, stats: As for `count`.
 
     `frontier` and `backtrack` need not list the solutions, as other back ends do. Too many values
@@ -84,7 +91,13 @@ def distribution(
 
 
 def distribution_of(search: VerifiedSearch, term: Tallied) -> DrawnDistribution:
-    return distributions_of(search, [single_term(search, term)])[0]
+    if not isinstance(term, Rational):
+        return distributions_of(search, [single_term(search, term)])[0]
+    ranking = Ranking([term])
+    by_key = distribution_of(search, ranking.keys[0])
+    counts = {key if key is None else ranking.value(key): n for key, n in by_key.items()}
+    labels = {value: written(value) for value in counts if value is not None}
+    return DrawnDistribution(counts.items(), _Fractions(), labels)
 
 
 def distribution_as_answer(term: Tallied, search: VerifiedSearch) -> Answer:
