@@ -127,7 +127,9 @@ STATUSES = "solved", "optimal", "unsatisfiable", "stopped"
 TYPES = {
     "Result": "result",
     " | ".join(f"Literal[{each!r}]" for each in STATUSES): "result.status",
-    "int | None": "result.bound",
+    "int | Fraction | None": "result.bound",
+    "list[int | Fraction]": "result.objectives",
+    "Fraction": "solution[u.fraction(x, y) / 2 + u.maximum([u.fraction(1, x), y])]",
     "Variable": "x; row[0]; board[0, 1]; board[0][1]; age['a']; next(iter(row))",
     "BoolVariable": "flag; grid[0, 1]; grid[:, 1][0]; liked['red']; used['a', 'b']",
     "Expr": "x + y; 2 * x; -x; abs(x); 7 // x; x**2; flag + 1; np.int64(2) * x; row[x]; "
@@ -166,7 +168,7 @@ TYPES = {
     "Route[str]": "route; paths[0]",
     "int": "solution[x]; solution[x + y]; solution[flag]",
     "str": "solution[colour]; next(iter(age))",
-    "list[int]": "solution[row]; solution[[x, y + 1]]; result.objectives",
+    "list[int]": "solution[row]; solution[[x, y + 1]]",
     "list[str]": "solution[route]; solution[week[0]]; solution[[colour]]; result.broken",
     "list[list[int]]": "solution[grid]; solution[[row, row]]",
     "list[list[str]]": "solution[week]; solution[paths]",

@@ -16,10 +16,12 @@ from .arithmetic import Sum
 from .arrays import flattened, leaves_of
 from .declarations import Declarations
 from .enumerations import Comparables, EnumTerm
-from .expressions import Expr, Term, Variable, as_condition, as_term
+from .expressions import Expr, Variable, as_condition, as_term
 from .numbers import spelt, whole
 from .origin import Origin
 from .protocols import Whole
+from .rankings import Ranking
+from .rationals import Exact, Rational, Value, as_number, terms_of, text_of
 from .symmetries import Arrangement, Moves, Symmetry, rearrangement, symmetries_from
 from .text import texts_of
 from .types import Conditions, Proposition
@@ -98,6 +100,8 @@ class Model(Declarations):
         self.preferences: list[Preference] = []
         self.maximising = False  # It holds for the stated objectives, and never for the penalty.
         self._stated: list[Expr] = []
+        #: By its rank, each objective that is a fraction. Back ends and proofs see only its key.
+        self.rankings: dict[int, Ranking] = {}
         self._penalty: Expr | None = None
         self.phases: list[Phase] = []
         self.symmetries: list[Symmetry] = []
@@ -165,11 +169,11 @@ class Model(Declarations):
         self.preferences.append(Preference(wish, weight, label))
         self._penalty = None
 
-    def minimize(self, objective: Term, *later: Term) -> None:
+    def minimize(self, objective: Exact, *later: Exact) -> None:
         """Ask for the solutions that make a term as small as it can be.
 
         Args:
-            objective: The term.
+            objective: The term. It may be a `fraction`.
             later: More terms, each of which only breaks the ties that those before it leave. To
                 make one as large as it can be, negate it.
 
@@ -182,11 +186,11 @@ class Model(Declarations):
         """
         self._aim([objective, *later], maximising=False)
 
-    def maximize(self, objective: Term, *later: Term) -> None:
+    def maximize(self, objective: Exact, *later: Exact) -> None:
         """Ask for the solutions that make a term as large as it can be.
 
         Args:
-            objective: The term.
+            objective: The term. It may be a `fraction`.
             later: More terms, in order of priority, as for `minimize`.
 
         >>> from unriddle import Model, solve
@@ -335,10 +339,11 @@ class Model(Declarations):
                 weight = f", weight {spelt(each.weight)}" if isinstance(each, Preference) else ""
                 yield text + weight + ("" if each.label is None else f"  # {each.label}")
 
+        aims = self.aims[: len(self._stated)]
         return {
             "Variables": self._described(),
             "Constraints": list(labelled(self.rules)),
-            "Maximise" if self.maximising else "Minimise": texts_of(self._stated),
+            "Maximise" if self.maximising else "Minimise": [*map(text_of, aims)],
             "Prefer": list(labelled(self.preferences)),
         }
 
@@ -355,15 +360,29 @@ class Model(Declarations):
 
     @property
     def objectives(self) -> list[Expr]:
-        """In order of priority. With preferences, the last is the weight of those broken."""
+        """In order of priority. With preferences, the last is the weight of those broken.
+
+        Each is an integer term, so a fraction's key stands in its place.
+        """
         if self.preferences and self._penalty is None:
             wishes, weights, _ = zip(*self.preferences, strict=True)
             self._penalty = Sum(wishes, [-weight for weight in weights], sum(weights))
         return self._stated + ([] if self._penalty is None else [self._penalty])
 
     @property
+    def aims(self) -> list[Expr | Rational]:
+        """The objectives as they were stated."""
+        pairs = enumerate(self.objectives)
+        return [self.rankings[rank].numbers[0] if rank in self.rankings else x for rank, x in pairs]
+
+    def true_values(self, keys: Iterable[int]) -> list[Value]:
+        """Those of the first few aims, given those of the objectives."""
+        pairs = enumerate(keys)
+        return [self.rankings[rank].value(x) if rank in self.rankings else x for rank, x in pairs]
+
+    @property
     def objective(self) -> Expr | None:
-        """The first of them."""
+        """The first of the objectives."""
         return next(iter(self.objectives), None)
 
     @property
@@ -393,7 +412,7 @@ class Model(Declarations):
     @property
     def objectives_defined(self) -> list[Expr]:
         """What a solution must meet beside the rules, since an objective may be undefined."""
-        return [term >= term.lo for term in self.objectives if not term.total]
+        return [term >= term.lo for aim in self.aims for term in terms_of(aim) if not term.total]
 
     def with_rules(self, rules: Iterable[Rule]) -> Model:
         """A copy that has other constraints in place of its own, and no objectives.
@@ -448,12 +467,13 @@ class Model(Declarations):
 
     def _drop_objectives(self) -> None:
         self._stated, self.preferences, self._penalty, self.maximising = [], [], None, False
+        self.rankings = {}
 
     def _add_rules(self, rules: list[Rule]) -> None:
         self._admit([rule.condition for rule in rules])
         self.rules += rules
 
-    def _aim(self, objectives: list[Term], *, maximising: bool) -> None:
+    def _aim(self, objectives: list[Exact], *, maximising: bool) -> None:
         if self._stated:
             raise ModelError(
                 "this model has an objective already: give them all at once, in order of "
@@ -464,9 +484,11 @@ class Model(Declarations):
                 "an objective is one term: write minimize(sum(xs)) for a total, "
                 "or minimize(a, b) for several in order of priority"
             )
-        terms = [as_term(objective) for objective in objectives]
+        aims = dict(enumerate(map(as_number, objectives)))
+        rankings = {rank: Ranking([x]) for rank, x in aims.items() if isinstance(x, Rational)}
+        terms = [x if isinstance(x, Expr) else rankings[rank].keys[0] for rank, x in aims.items()]
         self._admit(terms)
-        self._stated, self.maximising = terms, maximising
+        self._stated, self.rankings, self.maximising = terms, rankings, maximising
 
     def _admit(self, roots: list[Expr]) -> None:
         self._terms = admit(roots, self.variables, self._admitted, self._terms, self._callers)
@@ -476,9 +498,17 @@ def stage_of(model: Model, held: Sequence[int]) -> Model:
     """A model with one cost: the next in priority, once the first few are at most these values."""
     if len(costs := model.costs) < 2:
         return model
-    stage = model.restricted(*map(operator.le, costs, held), *model.objectives_defined)
+    stage = held_at(model, held)
     stage.minimize(_within_reach(costs[len(held)]) if held else costs[0])
     return stage
+
+
+def held_at(model: Model, held: Sequence[int]) -> Model:
+    """A model with no objective, in which the first few costs are at most these values."""
+    values: list[Any] = model.true_values(map(operator.mul, model.signs, held))
+    rows = zip(model.signs, model.aims, values, strict=False)
+    limits = [aim <= value if sign > 0 else -aim <= -value for sign, aim, value in rows]
+    return model.restricted(*limits, *model.objectives_defined)
 
 
 def _within_reach(cost: Expr) -> Expr:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 
 from ..core.errors import FalseSymmetry, FaultyConstraint, PredicateError
 from ..core.moves import Clash
+from ..core.rationals import Value
 from ..runtime.errors import WrongAnswer, warn, warnings_sent_to
 from ..runtime.host import raise_if_from_host
 from ..runtime.outcome import Outcome, Status
@@ -35,8 +36,8 @@ class SolverReport:
     seconds: float = 0.0
     satisfiable: bool | None = None
     witness: Assignment | None = None
-    objectives: list[int] = field(default_factory=list)
-    bound: int | None = None
+    objectives: list[Value] = field(default_factory=list)
+    bound: Value | None = None
     optimal: bool = False
     count: int | None = None
     #: With a Question: its name once it is answered, and the distributions in the answer.
@@ -55,7 +56,7 @@ class SolverReport:
     warnings: list[str] = field(default_factory=list)
 
     @property
-    def objective(self) -> int | None:
+    def objective(self) -> Value | None:
         return self.objectives[0] if self.objectives else None
 
     def note_standing(self, search: VerifiedSearch) -> None:

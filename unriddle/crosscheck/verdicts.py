@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple, TypeAlias, cast
 
 from ..core.model import Model
 from ..core.numbers import in_full
+from ..core.rationals import written
 from ..core.walks import postorder
 from ..search.decomposition_faults import decomposition_fault
 from ..search.standing import in_turn
@@ -78,7 +79,7 @@ def _refutations(
         claim = f"{one.name} claims that {in_turn(one.objectives)} is optimal"
         yield Conflict(f"{claim}, {found}", one.name, other.witness)
     elif one.bound is not None and theirs and theirs[0] < signs[0] * one.bound:
-        claim = f"{one.name} claims that the objective cannot pass {in_full(one.bound)}"
+        claim = f"{one.name} claims that the objective cannot pass {written(one.bound)}"
         yield Conflict(f"{claim}, {found}", one.name, other.witness)
     if ours != theirs:
         return

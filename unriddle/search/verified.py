@@ -16,15 +16,17 @@ from ..core.evaluator import Program, SolutionChecker
 from ..core.expressions import Expr
 from ..core.model import Model, require_model, stage_of
 from ..core.numbers import whole
+from ..core.rationals import Value
 from ..core.replay import Replay, checker_of
 from ..runtime.alarms import Alarm
 from ..runtime.clock import GRACE, Clock, progress_replaced_by, show_progress, stopping_on_ctrl_c
-from ..runtime.errors import Declined, LimitReached, ModelError, WrongAnswer
+from ..runtime.errors import Declined, Interrupted, LimitReached, ModelError, WrongAnswer
 from ..solvers import registry
 from ..solvers.events import Bound, Event, Found
 from ..solvers.planning import Census, Planner
 from ..solvers.protocol import Incumbent, Job, Values, tally
 from ..solvers.registry import Solver
+from .dinkelbach import Round
 from .planning import suited_to
 from .projections import shown_variables
 from .standing import Assignment, Standing, in_turn, standing_in_words
@@ -67,7 +69,7 @@ class VerifiedSearch:
             stats["solver"], self.job.stats = self.backend.label, stats
         self.standing = Standing(self.model)
         self._tested = self.backend.uses_meanings_only
-        #: The objectives, once they are proved to be the best.
+        #: The values of `model.objectives`, once they are proved to be the best.
         self.optimum: list[int] | None = None
         #: It is given each better solution at once, even while the back end has yet to yield.
         self.on_improvement: Callable[[Assignment], None] | None = None
@@ -122,12 +124,10 @@ class VerifiedSearch:
         standing, last = self.standing, None
         try:
             with self.asking("optimise"), self.alarm():
-                for job in self._jobs_by_priority():
-                    for values in self.backend.improve(job):
-                        job.report(Found(values))
-                        if standing.best is not None and standing.best is not last:
-                            yield (last := standing.best)
-                        self.clock.tick()
+                for _ in self._by_priority():
+                    if standing.best is not None and standing.best is not last:
+                        yield (last := standing.best)
+                    self.clock.tick()
         except LimitReached:
             if standing.best is not None and standing.best is not last:
                 yield standing.best
@@ -137,46 +137,73 @@ class VerifiedSearch:
             return
         if standing.best is not last:
             yield standing.best
-        self.confirm_none_better(standing.objectives)
-        self.optimum = standing.objectives
+        self.confirm_none_better(standing.keys)
+        self.optimum = standing.keys
 
-    def _jobs_by_priority(self) -> Iterator[Job]:
-        """One for each objective, with those before it held at their best. Each is run in turn.
+    @property
+    def _ratios(self) -> list[int]:
+        """The ranks of the objectives that take rounds. A proof cannot: it has a part for each."""
+        ranks = [rank for rank, each in self.model.rankings.items() if not each.is_scaled]
+        return [] if self.backend.receiver else ranks
+
+    def _by_priority(self) -> Iterator[None]:
+        """Optimise each objective, with those before it held at their best. It pauses at each find.
 
         A weighted sum would be one job, but its numbers soon outgrow most back ends.
         """
         model, standing, costs = self.model, self.standing, self.model.costs
-        if len(costs) == 1 or self.backend.ranges_over_optima(self.job, "optimise"):
-            yield self._job_to_improve(model, 0, bounds_count=len(costs) == 1)
+        ratios, is_single = self._ratios, len(costs) == 1
+        if not ratios and (is_single or self.backend.ranges_over_optima(self.job, "optimise")):
+            yield from self._improve(model, 0, bounds_count=is_single)
         else:
             for rank, cost in enumerate(costs):
-                if standing.best is None or standing.costs[rank] > cost.lo:
+                if rank in ratios:
+                    yield from self._in_rounds(rank)
+                elif standing.best is None or standing.costs[rank] > cost.lo:
                     stage = stage_of(model, standing.costs[:rank])
-                    yield self._job_to_improve(stage, rank, bounds_count=not rank)
+                    yield from self._improve(stage, rank, bounds_count=not rank)
                 if standing.best is None:
                     return
                 self._note_bound(standing.costs[0])
         if standing.best is not None:
             self._note_bound(standing.costs[0])
 
-    def _job_to_improve(self, model: Model, settled: int, bounds_count: bool) -> Job:
+    def _in_rounds(self, rank: int) -> Iterator[None]:
+        while True:
+            turn = Round(self.model, rank, self.standing, self.clock)
+            try:
+                yield from self._improve(turn.model, rank, not rank, turn)
+            except LimitReached as stop:  # Only the last round need run to its end.
+                if isinstance(stop, Interrupted) or not (turn.has_gained and self.clock.remaining):
+                    raise
+            if not turn.has_gained:
+                return
+
+    def _improve(
+        self, model: Model, settled: int, bounds_count: bool, turn: Round | None = None
+    ) -> Iterator[None]:
         def note(event: Event) -> None:
             if isinstance(event, Found):
-                self.note_solution(self.verified(event.values), settled)
+                self.note_solution(assignment := self.verified(event.values), settled)
+                if turn:
+                    turn.note_solution(assignment)
             elif isinstance(event, Bound) and bounds_count:
-                self._note_bound(whole(event.cost, f"a bound from {self.solver}"))
+                cost = whole(event.cost, f"a bound from {self.solver}")
+                self._note_bound(turn.least_cost(cost) if turn else cost)
             show_progress("optimising")
 
-        job = replace(self.job.about(model), listener=note)
+        job = replace(self.job.about(model), listener=note, clock=(turn or self).clock)
         if (best := self.standing.best) is not None and model.cost is not None:
             (cost,) = Program([model.cost], model.variables).evaluate(best)
             job.incumbent = Incumbent(best, cost)
-        return job
+        for values in self.backend.improve(job):
+            job.report(Found(values))
+            yield
 
     def note_solution(self, assignment: Assignment, settled: int = 0) -> None:
         """Keep a verified solution, if it is the best. So many objectives must stay as they are."""
         objectives = self.checker.objectives(assignment)
-        if objectives[:settled] != self.standing.objectives[:settled]:
+        if objectives[:settled] != self.standing.keys[:settled]:
             raise WrongAnswer(f"{self.solver} changed an objective that was settled", assignment)
         if self.standing.note_solution(assignment, objectives, self.solver) and self.on_improvement:
             self.on_improvement(assignment)
@@ -186,7 +213,7 @@ class VerifiedSearch:
             self.on_bound()
 
     @property
-    def bound(self) -> int | None:
+    def bound(self) -> Value | None:
         """The best that the first objective could be, as far as has been proved."""
         if self.model.objective is None or (self.assumed and self.optimum is None):
             return None
@@ -194,7 +221,8 @@ class VerifiedSearch:
 
     def at_optimum(self) -> Model:
         """A model with no objective, whose solutions are the optimal ones. They must be known."""
-        return self.model.restricted(*map(operator.eq, self.model.objectives, self.optimum or ()))
+        best = self.model.true_values(self.optimum or ())
+        return self.model.restricted(*map(operator.eq, self.model.aims, best))
 
     def optimal_part(self) -> Model | None:
         """The same, after any search that it needs. None if that finds no solution."""
@@ -304,7 +332,7 @@ class VerifiedSearch:
         return job
 
     def _ranges_over_optima(self, task: str) -> bool:
-        if self.model.objective is None or self.assumed:
+        if self.model.objective is None or self.assumed or self._ratios:
             return False
         with self.alarm():
             return self.backend.ranges_over_optima(self.job, task)
@@ -318,7 +346,7 @@ class VerifiedSearch:
             return assignment
         fault, optimum = self.checker.fault(assignment), self.optimum
         if not fault and optimum is not None and self.checker.objectives(assignment) != optimum:
-            fault = f"its objective is not the optimum, {in_turn(optimum)}"
+            fault = f"its objective is not the optimum, {in_turn(self.model.true_values(optimum))}"
         if fault:
             raise WrongAnswer(f"{self.solver} gave a false solution: {fault}", assignment)
         return assignment

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from fractions import Fraction
 from typing import Any
 
 from ..core.enumerations import plain_name
 from ..core.numbers import in_full
+from ..core.rationals import written
 from ..core.solution import Solution
 from ..puzzles.distribution import Distribution
 
@@ -19,6 +21,8 @@ def plain(value: Any) -> Any:
         return value
     if isinstance(value, list | tuple):
         return list(value) if _SCALARS.issuperset(map(type, value)) else [*map(plain, value)]
+    if isinstance(value, Fraction):
+        return written(value)
     if isinstance(value, Solution):
         own = {each.name: each.for_json for each in value.model.structures}
         return {name: plain(own[name](x) if name in own else x) for name, x in value.items()}

@@ -61,6 +61,8 @@ class Record:
           there are; `scores` and `virtual_best`; and `problems`, which has those two for each.
         - `fuzz`: `models`, `answered`, `faults`.
 
+        An objective or a bound that is a fraction is text too, such as "7/2" or "3".
+
         In a solution, a dictionary is a list of `[key, value]`, since a JSON key can only be text.
         A plan has `moves`, a list of names, and `states`, each of which is laid out as a solution.
         A `distribution` is a list of `[value, count]`, whose counts are text. `marginals` is laid

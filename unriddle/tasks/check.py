@@ -14,6 +14,7 @@ from typing import Any, Literal
 from ..core.declarations import Over
 from ..core.model import Model, require_model
 from ..core.numbers import spelt
+from ..core.rationals import Value, written
 from ..core.replay import Replay
 from ..core.solution import Solution, checked_already
 from ..core.spaces import StateSpace, refuse_for_spaces
@@ -77,7 +78,7 @@ class Row(Record):
     count: int | None
     seconds: float
     reason: str | None
-    objective: int | None = None
+    objective: Value | None = None
 
 
 @dataclass(repr=False)
@@ -140,7 +141,7 @@ class Report(BaseResult):
     count: int | None = None
     solvers: list[Row] = field(default_factory=list)
     solution: Solution | None = None
-    objective: int | None = None
+    objective: Value | None = None
     disagreements: list[Disagreement] = field(default_factory=list)
     minimal: Model | None = field(default=None, repr=False)
     reproducer: str | None = field(default=None, repr=False)
@@ -199,7 +200,7 @@ class Report(BaseResult):
             return "inconclusive: fewer than two back ends answered"
         classes = " up to symmetry" * (self.compared == "classes")
         facts = [] if self.count is None else [plural(self.count, "solution") + classes]
-        facts += [] if self.objective is None else [f"optimum {spelt(self.objective)}"]
+        facts += [] if self.objective is None else [f"optimum {written(self.objective)}"]
         ground = _COMPARED[self.compared] + "; the second witness is a verified proof" * self.proved
         verdict = "agree:" if self else "inconclusive: those that answered agree on"
         return f"{verdict} {', '.join(facts) or 'there is a solution'} (compared {ground})"

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from ..core.declarations import Over
 from ..core.evaluator import Program
 from ..core.model import Model
+from ..core.rationals import Value
 from ..core.spaces import require_no_moves
 from ..pictures.wording import duration, plural
 from ..runtime.clock import Clock
@@ -50,8 +51,8 @@ class Proof(BaseResult):
 
     claim: Kind | None = None
     count: int | None = None
-    objective: int | None = None
-    objectives: list[int] = field(default_factory=list)
+    objective: Value | None = None
+    objectives: list[Value] = field(default_factory=list)
     path: str | Path = field(default="", repr=False)
 
     def paragraphs(self) -> Iterator[str]:
@@ -70,9 +71,9 @@ class Proof(BaseResult):
         verb = "is" if self.count == 1 else "are"
         return f"there {verb} exactly {plural(self.count, 'solution')}"
 
-    def _establish(self, claim: Claim) -> None:
+    def _establish(self, claim: Claim, model: Model) -> None:
         self.status, self.claim, self.count = self._success, claim.claim, claim.count
-        self.objectives = claim.objectives or []
+        self.objectives = model.true_values(claim.objectives or [])
         self.objective = next(iter(self.objectives), None)
 
 
@@ -131,5 +132,5 @@ def prove(
         with search.asking("solve"), search.alarm():
             claim = replace(claim_of(model, parts[0], best), model=proof_fingerprint(model))
             save_proof(path, claim, parts, clock)
-        result._establish(claim)
+        result._establish(claim, model)
     return result

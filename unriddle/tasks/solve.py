@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from decimal import Context
 from functools import cached_property, partial
 from typing import Any, Literal
 
 from ..core.evaluator import Program
 from ..core.model import Model, require_model
-from ..core.numbers import spelt
+from ..core.rationals import Value, written
 from ..core.solution import Plan, Solution, checked_already
 from ..core.spaces import StateSpace, refuse_for_spaces
 from ..core.text import texts_of
@@ -154,7 +155,7 @@ class Result(BaseResult):
 
     If nothing more has been proved, `bound` is the end of the first objective's range. It is None
     if there is no objective or no solution, or while a FlatZinc file's unbounded integers leave it
-    in doubt.
+    in doubt. If an objective is a `fraction`, its value and its bound are each a `Fraction`.
 
     >>> from unriddle import Model, solve
     >>> model = Model()
@@ -166,9 +167,9 @@ class Result(BaseResult):
 
     status: Literal["solved", "optimal", "unsatisfiable", "stopped"] = "stopped"
     solution: Solution | None = None
-    objective: int | None = None
-    objectives: list[int] = field(default_factory=list)
-    bound: int | None = None
+    objective: Value | None = None
+    objectives: list[Value] = field(default_factory=list)
+    bound: Value | None = None
     broken: list[str] = field(default_factory=list)
     solver: str | None = None
     stats: dict[str, Any] = field(default_factory=dict, repr=False)
@@ -220,7 +221,7 @@ class Result(BaseResult):
         if self._is_of_a_space:
             yield from self._about_the_plan()
         elif self.status == "optimal":
-            yield f"objective {in_turn(self.objectives)}"
+            yield f"objective {in_turn(self.objectives)}{_in_decimals(self.objectives)}"
         elif standing := standing_in_words(self.objectives, self.bound):
             yield standing
         yield from more
@@ -239,7 +240,7 @@ class Result(BaseResult):
         if self.stats.get("starts") == 0:
             yield "since no state meets both the start and the rules"
         if self.status != "optimal" and self.bound:
-            yield f"no plan costs less than {spelt(self.bound)}"
+            yield f"no plan costs less than {written(self.bound)}"
         if self.status != "optimal" and self._states_seen:
             yield f"{self._states_seen:,} state{'s' * (self._states_seen > 1)} seen"
 
@@ -251,7 +252,7 @@ class Result(BaseResult):
         if best is not None:
             self.solution = checked_already(search.model, best)
             if search.model.objective is not None:
-                self.objectives = search.checker.objectives(best)
+                self.objectives = search.model.true_values(search.checker.objectives(best))
                 self.objective, self.broken = self.objectives[0], _broken_by(search.model, best)
 
     def _settle(self, search: VerifiedSearch) -> None:
@@ -263,6 +264,14 @@ class Result(BaseResult):
             self._summarise = partial(
                 _summary, search.model, search.backend, search.clock.remaining
             )
+
+
+def _in_decimals(objectives: list[Value]) -> str:
+    """Few would know 617/50 for a price."""
+    if all(each.denominator == 1 for each in objectives):
+        return ""
+    decimals = [Context(prec=10).divide(*each.as_integer_ratio()) for each in objectives]
+    return f" {'=' if decimals == objectives else '≈'} {' then '.join(map(str, decimals))}"
 
 
 def _broken_by(model: Model, assignment: Assignment) -> list[str]:

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 from ..core.declarations import Over
 from ..core.expressions import Variable
 from ..core.model import Model
-from ..core.numbers import spelt
 from ..core.spaces import require_no_moves
 from ..runtime.clock import GRACE, Clock
 from ..runtime.errors import Ignored, ModelError, warn
@@ -19,6 +18,7 @@ from ..runtime.files import require_path
 from ..runtime.host import raise_if_from_host
 from ..search.projections import names_within, shown_variables
 from ..search.proving import self_verifying
+from ..search.standing import in_turn
 from ..search.user_constraints import exhaust_constraints
 from ..search.verified import VerifiedSearch
 from .prove import Proof
@@ -122,7 +122,7 @@ def verify(
             if fault:
                 result.status, result.reason = "invalid", fault
             else:
-                result._establish(claim)
+                result._establish(claim, model)
                 # A model may have a projection of its own, which a proof need not follow.
                 is_projected = claim.over is not None or model.shown is not None
                 if claim.claim == "solutions" and is_projected:
@@ -185,7 +185,8 @@ def _fault_in_claim(model: Model, claim: Claim, clock: Clock) -> str | None:
     if model.objective is not None:
         search.optimise()
         if search.optimum != claim.objectives:
-            return f"its steps hold, but when proved afresh the best is {spelt(search.optimum)}"
+            best = in_turn(search.standing.objectives)
+            return f"its steps hold, but when proved afresh the best is {best}"
     elif list(islice(search.listing(), claim.count or 0, (claim.count or 0) + 1)):
         return "its steps hold, but when proved afresh there are more solutions than it claims"
     return None

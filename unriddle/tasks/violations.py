@@ -11,6 +11,7 @@ from ..core.dictionaries import Dictionary
 from ..core.evaluator import Program
 from ..core.model import Model
 from ..core.numbers import spelt
+from ..core.rationals import text_of
 from ..core.spaces import require_no_moves
 from ..core.text import texts_of
 from ..core.walks import scope
@@ -89,6 +90,6 @@ def _false_routes_and_objectives(
         if not route.holds(values[route.name], assignment):
             yield Violation(None, f"{route.name} is {route.described()}")
     scores = Program(model.objectives, model.variables).evaluate(assignment)
-    for term, score in zip(model.objectives, scores, strict=True):
+    for term, score in zip(model.aims, scores, strict=True):
         if score is None:
-            yield Violation(None, f"the objective {texts_of([term])[0]} is defined")
+            yield Violation(None, f"the objective {text_of(term)} is defined")

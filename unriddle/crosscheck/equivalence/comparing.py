@@ -92,7 +92,7 @@ def _optimal_part(search: VerifiedSearch) -> Model:
     model = search.model.restricted()
     if search.model.objectives and search.optimise() is None:
         model.add(False, name="it has no solution")
-    for objective, best in zip(search.model.objectives, search.optimum or (), strict=False):
+    for objective, best in zip(search.model.aims, search.standing.objectives, strict=False):
         model.add(objective == best, name="the objective is at its best")
     return model
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from ...core.rationals import Value
+
 TASKS = {
     "solve": "Finding one solution",
     "all": "Listing every solution",
@@ -19,8 +21,8 @@ class Moment(NamedTuple):
     """Where an optimisation stood, just after its objective or its bound had moved."""
 
     seconds: float
-    objective: int | None
-    bound: int | None
+    objective: Value | None
+    bound: Value | None
 
 
 @dataclass(kw_only=True)
@@ -81,8 +83,8 @@ class Run:
     statistics: dict[str, Any] = field(default_factory=dict)
     satisfiable: bool | None = None
     count: int | None = None
-    objectives: list[int] = field(default_factory=list)
-    bound: int | None = None
+    objectives: list[Value] = field(default_factory=list)
+    bound: Value | None = None
     solution: list[int] | None = None
     listed: int = 0
     distinct: int = 0
@@ -106,6 +108,6 @@ class Run:
         return self.status == "complete"
 
     @property
-    def costs(self) -> list[int]:
+    def costs(self) -> list[Value]:
         """Its objectives, in such a way that less is better."""
         return [sign * value for sign, value in zip(self.signs, self.objectives, strict=False)]

@@ -22,6 +22,7 @@ import statistics
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ...core.rationals import Value
 from .judging import Judged, grouped
 
 VIRTUAL_BEST = "virtual best"
@@ -40,7 +41,7 @@ class Share(NamedTuple):
     solved: bool
     seconds: float
     #: Less is better. It is empty if they have no answer.
-    rank: tuple[int, ...]
+    rank: tuple[Value, ...]
 
     @property
     def par2(self) -> float:

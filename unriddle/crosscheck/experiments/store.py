@@ -3,6 +3,7 @@
 A line starts with `"format": "unriddle run", "version": 1`, and then has the keys below. It stands
 alone, so `pandas.read_json(store, lines=True)` reads a store, `cat` joins two, and a run whose line
 you delete is made again. An integer past 2^53 is written as text, which no reader will round.
+So is an objective or a bound that is a fraction, such as "7/2" or "3/1".
 
 Each line is on the disk before the next run starts. If a crash cut the last one short, that is left
 out with a warning. Any other damage is an error that names the line, and the file is not touched.
@@ -25,6 +26,7 @@ import os
 import re
 import types
 from collections.abc import Callable
+from fractions import Fraction
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
@@ -155,6 +157,8 @@ def _exact(value: Any) -> Any:
         return {key: _exact(each) for key, each in value.items()}
     if isinstance(value, list | tuple):
         return [*map(_exact, value)]
+    if isinstance(value, Fraction):
+        return "/".join(map(in_full, value.as_integer_ratio()))
     return in_full(value) if isinstance(value, int) and abs(value) > _LARGEST_NUMBER else value
 
 
@@ -195,8 +199,8 @@ def _reader(kind: Any) -> Callable[[Any], Any]:
         parts = [*map(_reader, get_type_hints(Moment).values())]
         return lambda value: Moment(*(f(x) for f, x in zip(parts, _a(list, value), strict=True)))
     if origin is types.UnionType:
-        some = _reader(args[0])
-        return lambda value: None if value is None else some(value)
+        some = _number if Fraction in args else _reader(args[0])
+        return lambda value: None if value is None and types.NoneType in args else some(value)
     if origin in (list, dict):
         item = _reader(args[-1])
         if origin is list:
@@ -215,6 +219,11 @@ def _a(kind: type, value: Any) -> Any:
 def _integer(value: Any) -> Any:
     is_long = isinstance(value, str) and re.fullmatch("-?[0-9]+", value)
     return int(decimal.Decimal(value)) if is_long else _a(int, value)
+
+
+def _number(value: Any) -> Any:
+    parts = re.fullmatch("(.+)/([1-9][0-9]*)", value) if isinstance(value, str) else None
+    return Fraction(*map(_integer, parts.groups())) if parts else _integer(value)
 
 
 def _amount(value: Any) -> float:

@@ -44,6 +44,7 @@ def experiment_fingerprint(model: Model) -> str:
     shown = [variable.index for variable in shown_variables(model)]
     phases = [[list(variables), select, choose] for variables, select, choose in model.phases]
     parts: list[Any] = [fingerprint(model, shown), model.signs, model.objectives, phases]
+    parts += [[rank, each.scale] for rank, each in model.rankings.items()]
     if isinstance(model, StateSpace):
         moves = [[move.cost, *move.roots] for move in model.moves]
         parts += [model.start_condition, model.goal_condition, moves]

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
+from typing import Any
 
 from ...crosscheck.experiments.judging import Judged, grouped
 from ...crosscheck.experiments.runs import TASKS, Run
@@ -248,7 +249,8 @@ def results(standings: Standings) -> Results:
 
 
 def _course(run: Run) -> Course:
-    return Course(run.history, run.seconds if run.finished else None, run.signs[0])
+    history: Any = run.history  # A fraction is plotted as an integer is.
+    return Course(history, run.seconds if run.finished else None, run.signs[0])
 
 
 def _finishes(results: Iterable[list[Share]]) -> list[tuple[float, float]]:

@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 from statistics import median
 from typing import Any, Literal
 
-from ...core.numbers import in_full, spelt
+from ...core.numbers import in_full
+from ...core.rationals import Value, written
 from ...crosscheck.experiments.judging import Judged, grouped
 from ...crosscheck.experiments.runs import Run
 from ...pictures.tables import Table
@@ -64,7 +65,7 @@ class Measurement(Record):
     task: str
     status: Literal["complete", "stopped", "declined", "failed", "wrong", "disputed"]
     count: int | None = None
-    objective: int | None = None
+    objective: Value | None = None
     satisfiable: bool | None = None
     repeats: int = 0
     seconds: float | None = None
@@ -76,10 +77,10 @@ class Measurement(Record):
     ratio: float | None = None
     version: str = ""
     reason: str | None = None
-    bound: int | None = None
+    bound: Value | None = None
     objective_seconds: float | None = None
     bound_seconds: float | None = None
-    objectives: list[int] = field(default_factory=list)
+    objectives: list[Value] = field(default_factory=list)
     problem: str = ""
     model: str = ""
     seed: int = 0
@@ -159,7 +160,7 @@ def _cells(row: Measurement) -> dict[str, Any]:
         "status": row.status,
         "answer": answer,
         "found at": time(row.objective_seconds),
-        "bound": None if row.bound is None else spelt(row.bound),
+        "bound": None if row.bound is None else written(row.bound),
         "proved at": time(row.bound_seconds),
         "median": time(row.seconds),
         "spread": time(row.spread),
