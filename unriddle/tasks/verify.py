@@ -12,6 +12,7 @@ from ..core.declarations import Over
 from ..core.expressions import Variable
 from ..core.model import Model
 from ..core.spaces import require_no_moves
+from ..migration.alphametics import forms_of
 from ..runtime.clock import GRACE, Clock
 from ..runtime.errors import Ignored, ModelError, warn
 from ..runtime.files import require_path
@@ -110,8 +111,10 @@ def verify(
             with clock.interrupting(GRACE), Path(require_path(path)).open("rb") as file:
                 proof = ProofFile(file, str(path), clock)
                 claim, result.claim = proof.claim, proof.claim.claim
-                if claim.model != proof_fingerprint(model):
+                forms = (x for x in forms_of(model) if proof_fingerprint(x) == claim.model)
+                if (proved := next(forms, None)) is None:
                     raise Foreign
+                model = proved
                 _require_same_projection(model, proof, over)
                 if not (fault := proof.fault(model)):
                     exhaust_constraints(model, clock)

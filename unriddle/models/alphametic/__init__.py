@@ -1,7 +1,9 @@
+import math
+import operator
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
-from unriddle import Model, ModelError, Solution, all_different, if_then_else, number, puzzle
+from unriddle import Model, ModelError, Solution, all_different, fraction, number, puzzle
 from unriddle.models.alphametic.equations import (
     Chain,
     Token,
@@ -12,13 +14,7 @@ from unriddle.models.alphametic.equations import (
 from unriddle.pictures import Picture, Text, WorkedSum
 
 DIGITS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
-
-
-class Ratio(NamedTuple):
-    """Division is exact, so every value is a fraction."""
-
-    top: Any
-    bottom: Any = 1
+OPERATIONS = {"+": operator.add, "-": operator.sub, "×": operator.mul, "/": operator.truediv}
 
 
 def draw(solution: Solution, text: str, base: int) -> Picture:
@@ -84,45 +80,19 @@ def alphametic(text: str, base: int = 10, leading_zeros: bool = False) -> Model:
     numbers = {word: number([digit[letter] for letter in word], base) for word in words}
     for equation in equations:
         first, *others = (value(side, numbers, model) for side in equation.sides)
-        equalities = [first.top * side.bottom == side.top * first.bottom for side in others]
-        model.add(equalities, label=equation.spelt(str))
+        model.add([first == side for side in others], label=equation.spelt(str))
     return model
 
 
-def value(tree: Chain | Token, numbers: Mapping[str, Any], model: Model) -> Ratio:
+def value(tree: Chain | Token, numbers: Mapping[str, Any], model: Model) -> Any:
     if isinstance(tree, Token):
-        return Ratio(numbers[tree.text] if tree.kind == "word" else number([int(tree.text)]))
-    top: Any = 0
-    bottom: Any = 1
+        return fraction(numbers[tree.text] if tree.kind == "word" else int(tree.text))
+    result = fraction(0)
     for sign, operand in tree.links:
         other = value(operand, numbers, model)
-        if not sign:
-            top, bottom = other
-        elif sign in "+-":
-            change = other.top * bottom * (1 if sign == "+" else -1)
-            top, bottom = top * other.bottom + change, bottom * other.bottom
-        elif sign == "×":
-            top, bottom = top * other.top, bottom * other.bottom
-        elif sign == "/":
-            model.add(other.top != 0)
-            top, bottom = top * other.bottom, bottom * other.top
+        if sign == "^":
+            model.add(other == (exponent := math.floor(other)))
+            result **= exponent
         else:
-            top, bottom = power(Ratio(top, bottom), other, model)
-    return Ratio(top, bottom)
-
-
-def power(base: Ratio, exponent: Ratio, model: Model) -> Ratio:
-    """The exponent must be whole. A negative one turns the fraction over."""
-    times = exponent.top
-    if not is_one(exponent.bottom):
-        model.add(exponent.top % exponent.bottom == 0)
-        times = exponent.top // exponent.bottom
-    top, bottom = base.top ** abs(times), 1 if is_one(base.bottom) else base.bottom ** abs(times)
-    if times.lo >= 0:
-        return Ratio(top, bottom)
-    model.add((times >= 0) | (base.top != 0))
-    return Ratio(if_then_else(times >= 0, top, bottom), if_then_else(times >= 0, bottom, top))
-
-
-def is_one(term: Any) -> bool:
-    return isinstance(term, int) and term == 1
+            result = OPERATIONS[sign](result, other) if sign else other
+    return result

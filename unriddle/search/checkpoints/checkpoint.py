@@ -42,6 +42,7 @@ from typing import Any, TypeAlias
 from ...core.model import Model
 from ...lowering.pieces import Piece
 from ...migration import fingerprint_1
+from ...migration.alphametics import forms_of
 from ...migration.fingerprint_1 import digest
 from ...runtime.errors import ModelError
 from ...runtime.files import write_whole
@@ -81,8 +82,9 @@ class Checkpoint:
             stored = {tuple(map(tuple, piece)): count for piece, count in record["pieces"]}
             self.pieces = list(stored)
             self.counts = {piece: int(n, 16) for piece, n in stored.items() if n is not None}
-            own = fingerprint_1.fingerprint(model, over) if record["version"] == 1 else self.model
-            if record.get("model") != own or not self._answers_hold(model, record, recount):
+            mark = fingerprint_1.fingerprint if record["version"] == 1 else fingerprint
+            is_own = any(mark(form, over) == record.get("model") for form in forms_of(model))
+            if not is_own or not self._answers_hold(model, record, recount):
                 raise ModelError(
                     f"{path} is the checkpoint of a different model, or of other code or data "
                     "in its constraints: name another file"
