@@ -48,7 +48,6 @@ def counted_reader(
                 yield make(*_take_puzzle(rows, cell))
             except ModelError as error:
                 yield error
-                _skip(rows, _has_numbers)
                 _skip(rows, lambda row: not _has_numbers(row))
 
     return read

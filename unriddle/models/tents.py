@@ -39,6 +39,14 @@ EXAMPLE = read_one(
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 
 
+def grid_of(clues: Campsite) -> Grid:
+    columns, rows, trees = clues
+    grid = Grid(trees)
+    if (len(rows), len(columns)) != grid.shape or {*grid.clues.values()} - {"x"}:
+        raise ModelError('give a count or None for each column and row, and "x" or None in a cell')
+    return grid
+
+
 def write_campsite(clues: Campsite) -> str:
     columns, rows, trees = clues
     size, grid = write_rows(trees).split("\n", 1)
@@ -91,8 +99,8 @@ def unpack(packed: Packed, height: int, width: int) -> Campsite:
 
 
 def pack(clues: Campsite) -> tuple[int, int, str]:
-    columns, rows, trees = clues
-    grid = Grid(trees)
+    columns, rows, _ = clues
+    grid = grid_of(clues)
     pieces = re.findall("x {0,17}| {1,18}", "".join(grid.clues.get(cell, " ") for cell in grid))
     digits = (DIGITS[len(piece) - 1 + 18 * piece.isspace()] for piece in pieces)
     return *grid.shape, pack_numbers([[*columns, *rows]]) + "".join(digits)
@@ -133,10 +141,8 @@ def tents(clues: Campsite = EXAMPLE) -> Model:
     >>> solve(tents(([0, 0, 1], [None], [[None, "x", None]]))).solution["tents"]
     [[0, 0, 1]]
     """
-    columns, rows, trees = clues
-    model, grid = Model(), Grid(trees)
-    if (len(rows), len(columns)) != grid.shape or {*grid.clues.values()} - {"x"}:
-        raise ModelError('give a count or None for each column and row, and "x" or None in a cell')
+    columns, rows, _ = clues
+    model, grid = Model(), grid_of(clues)
     tents = model.bool_array("tents", grid.shape)
     model.shown = [*tents.items]
 

@@ -153,13 +153,13 @@ def yajilin(clues: Rows = EXAMPLE) -> Model:
     """
     model, grid = Model(), Grid(clues)
     shaded, graph = model.bool_array("shaded", grid.shape), grid.graph()
-    graph.remove_nodes_from(grid.clues)
+    graph.remove_edges_from([*graph.edges(grid.clues)])
     loop = simple_cycle(model, graph, name="loop")
     model.add((~shaded[cell] for cell in grid.clues), name="a clue is not shaded")
-    either = (shaded[cell] != loop.includes(cell) for cell in graph)
+    either = (shaded[cell] != loop.includes(cell) for cell in grid if cell not in grid.clues)
     model.add(either, name="a cell is shaded or on the loop")
     model.add((~(shaded[a] & shaded[b]) for a, b in graph.edges), name="shaded cells never touch")
     for cell, number, way in arrows(grid):
-        seen = sum(shaded[each] for each in grid.ray(cell, WAYS[way]) if each in graph)
+        seen = sum(shaded[each] for each in grid.ray(cell, WAYS[way]) if each not in grid.clues)
         model.add(number == "?" or seen == number, label=grid.label(cell))
     return model
