@@ -1,6 +1,8 @@
 """Puzzles on hexagons and triangles, written as a user would, from reading them to a booklet."""
 
 import itertools
+import json
+import re
 from dataclasses import replace
 
 import networkx as nx
@@ -113,3 +115,43 @@ def test_a_booklet_has_every_clue(tmp_path):
     clues = "".join(each.text for each in made)
     assert answers.count("3") == clues.count("3") and answers.count("0") == clues.count("0")
     assert sum(map(str.isdigit, answers)) == sum(map(str.isdigit, clues)) + 3  # Its numbering.
+
+
+@pytest.mark.parametrize("declare", ["int_array", "int_dict"])
+def test_a_hint_counts_along_a_row_as_the_clues_labels_do(declare):
+    model, grid = u.Model(), u.HexGrid([[None] * 2, [None] * 3, [1, None]])
+    x = getattr(model, declare)("x", grid.shape if declare == "int_array" else grid, 1, 7)
+    model.add(x[2, 1] == 1, label=grid.label((2, 1)))
+    model.add((x[b] == x[a] + 1 for a, b in itertools.pairwise(grid.lines[2])), name="one more")
+    model.add((x[cell] == x[2, 2] + 1 for cell in list(grid)[:5]), name="the rest")
+    assert str(u.hint(model).deduced[0]) == "x r3c2 = 2"
+    for known in "r3c2 = 2", {(2, 2): 2}:
+        assert {fact.value for fact in u.hint(model, known=known).deduced} == {3}
+
+
+@pytest.mark.parametrize(
+    ("kind", "rows", "sides"),
+    [
+        (
+            u.HexGrid,
+            [[1, 1], [6]],
+            ["top left", "top right", "left", "right", "bottom left", "bottom right"],
+        ),
+        (u.TriangleGrid, [[0], [3, 1, 0]], ["left", "right", "bottom"]),
+    ],
+)
+def test_steps_name_the_sides_of_a_cell_and_show_them_round_it(kind, rows, sides):
+    page = u.steps(SLITHERLINKS[kind](rows)).html()
+    data = json.loads(re.search(r'id="data">(.*)</script>', page)[1])
+    facts = [fact for step in data["steps"] for fact in step["facts"]]
+    used = [data["unknowns"][at] for at, value, equal in facts if (value == "1") == equal]
+    ends = [data["board"]["corners"][f"{r},{c}"] for side in used for r, c in side["cells"]]
+    x, y = map(float, re.search(rf'<text x="(.*?)" y="(.*?)".*>{len(sides)}<', page).groups())
+    assert [sum(axis) / len(ends) for axis in zip(*ends, strict=True)] == pytest.approx(
+        [x, y - 7], abs=0.2
+    )
+    known = [f"loop uses the {side} of r2c1" for side in sides]
+    assert len(used) == len(sides) and u.hint(SLITHERLINKS[kind](rows), known=known).status in (
+        "found",
+        "solved",
+    )
