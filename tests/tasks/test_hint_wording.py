@@ -105,6 +105,13 @@ def test_a_clue_that_places_other_cells_too_is_a_step(m):
     assert deduced_cells(u.steps(m)) == {((0, 0),), ((0, 1),)}
 
 
+def test_a_clue_that_is_only_found_by_a_cell_is_a_step(m):
+    shaded = m.bool_array("shaded", (1, 2))
+    m.add(2 * shaded[0, 0] + shaded[0, 1] >= 2, label="the region at r1c1")
+    m.add(shaded[0, 0] != shaded[0, 1])
+    assert deduced_cells(u.steps(m)) == {((0, 0),), ((0, 1),)}
+
+
 @pytest.mark.parametrize("clue", [1, "?"])
 def test_no_step_says_that_an_islands_clue_is_on_it(clue):
     model = nurikabe([[clue, None, 2], [None] * 3])

@@ -12,8 +12,6 @@ from .expressions import Expr
 from .places import Corner, grid_of
 
 Cell = tuple[int, int]
-#: The pattern of what `cell_name` gives.
-CELL_NAME = r"\br[0-9]+c[0-9]+\b"
 
 
 @dataclass(eq=False)
@@ -30,7 +28,7 @@ class Unknown:
     on_corners: bool = False
     #: If its values are named, the one that each code stands for.
     values: Mapping[int, Any] = field(default_factory=dict)
-    #: If it is an edge, the name of the route that may use it.
+    #: If it is an edge, the name of the route that may use it; or for a cell, of a region.
     route: str | None = None
     #: If its values are numbers, those that are written as words, such as "true".
     words: Mapping[int, str] = field(default_factory=dict)

@@ -33,11 +33,11 @@ class Fact:
         return term == self.code if self.equal else term != self.code
 
     def __str__(self) -> str:
+        if (wording := wording_of(self.unknown)) and self.code in (0, 1):
+            return f"{cell_name(self.unknown.cells[0])} {wording[self.code == self.equal]}"
         if (route := self.unknown.route) is not None:
             verb = "use" if self.code == self.equal else "avoid"
             return f"{route} {verb}{'s' * (not is_plural(route))} {self.name}"
-        if (wording := wording_of(self.unknown)) and self.code in (0, 1):
-            return f"{cell_name(self.unknown.cells[0])} {wording[self.code == self.equal]}"
         return f"{self.name} {'=' if self.equal else '≠'} {self.unknown.spelt(self.code)}"
 
     def __repr__(self) -> str:

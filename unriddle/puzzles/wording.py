@@ -28,8 +28,11 @@ def is_plural(name: str) -> bool:
 
 def wording_of(unknown: Unknown) -> tuple[str, str] | None:
     """If it is a cell's condition, what follows the cell's name where it is false, and true."""
-    is_plain = unknown.term.boolean and not unknown.values and not unknown.words
-    return _worded(str(unknown.key[0])) if is_plain and len(unknown.cells) == 1 else None
+    if len(unknown.cells) != 1 or not unknown.term.boolean or unknown.values or unknown.words:
+        return None
+    if unknown.route:
+        return f"is not in {unknown.route}", f"is in {unknown.route}"
+    return _worded(str(unknown.key[0]))
 
 
 @lru_cache(maxsize=256)

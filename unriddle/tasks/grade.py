@@ -62,7 +62,7 @@ def grade(
         workers: How many cores may be used to show that the solution is unique.
 
     The puzzle is solved in *rounds*, each of which takes the cheapest deductions that it can find.
-    What a deduction costs depends on what it needs:
+    What a clue plainly states is known from the start. A deduction's cost depends on what it needs:
 
     - One rule or clue, with no trial, costs from 1 to 2, the more facts it reads.
     - A *trial* supposes the opposite, until that fails. It costs 0.5, plus 1 for each rule or clue

@@ -1,7 +1,7 @@
 """What the clues plainly state, which a person would never count as a step.
 
 That is each part of a rule or a clue that only fixes one unknown. It is also what a clue says of
-its *own* cell, which its label names, however the model may spell that:
+its *own* cell, which its label names as in "r1c4 = 5", however the model may spell that:
 
 - A clue that speaks of single variables, such as an island's size, may say it through one rule.
 - Any other must say it alone, and must place nothing else. A room's 0 is thus a step.
@@ -14,13 +14,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from ...core.unknowns import CELL_NAME, cell_name
+from ...core.unknowns import cell_name
 from ...core.walks import conjuncts, scope
 from ...puzzles.facts import Reason
 from ...puzzles.givens import as_fixed
 from ...solvers.learn.consequences import ByPropagation
 from .reasoners import Reasoner, Reasoners
 from .statement import Pair, Statement
+
+_OWN_CELL = r"\br[0-9]+c[0-9]+(?= =)"
 
 
 def plainly_stated(statement: Statement, reasoners: Reasoners) -> list[Pair]:
@@ -74,7 +76,7 @@ class _OwnCells:
                 yield from self._placed(reasoner, own & {*unknowns}, given, [rule, *constraint])
 
     def _own(self, reason: Reason) -> set[int]:
-        names = re.findall(CELL_NAME, reason.text) if reason.kind == "clue" else []
+        names = re.findall(_OWN_CELL, reason.text) if reason.kind == "clue" else []
         return {place for name in names for place in self.open.get(name, ())}
 
     def _rules_for(self, clue: _SimpleClue) -> list[int]:

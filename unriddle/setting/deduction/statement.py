@@ -156,7 +156,8 @@ class Statement:
         return groups
 
     def _where(self, rule: Rule) -> str:
-        names = [self.unknowns[at].where for at in sorted(self._decided(scope(rule.condition)))]
+        places = sorted(self._decided(scope(rule.condition)))
+        names = [*dict.fromkeys(self.unknowns[at].where for at in places)]
         if len(names) > _MOST_NAMES_LISTED:
             return f" ({names[0]} to {names[-1]})"
         return f" ({', '.join(names)})" if names else ""
