@@ -99,7 +99,9 @@ def binairo(givens: Rows = EXAMPLE, distinct: bool = True) -> Model:
     }
     lines = [[symbols[cell] for cell in line] for line in grid.lines]
     for name, line in zip(grid.named_lines, lines, strict=True):
-        model.add(count_of(line, a) == len(line) // 2, name=f"{name} has as many of each")
+        half = len(line) // 2  # A sum is quicker than a count.
+        is_even = sum(line) == (a + b) * half if are_numbers else count_of(line, a) == half
+        model.add(is_even, name=f"{name} has as many of each")
         model.add(regular(line, moves, (), runs), name=f"no three alike in {name}")
     if distinct:
         model.add(all_different_rows(lines[: grid.shape[0]]), name="no two rows are equal")

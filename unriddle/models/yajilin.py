@@ -156,8 +156,9 @@ def yajilin(clues: Rows = EXAMPLE) -> Model:
     graph.remove_edges_from([*graph.edges(grid.clues)])
     loop = simple_cycle(model, graph, name="loop")
     model.add((~shaded[cell] for cell in grid.clues), name="a clue is not shaded")
-    either = (shaded[cell] != loop.includes(cell) for cell in grid if cell not in grid.clues)
-    model.add(either, name="a cell is shaded or on the loop")
+    for cell in (cell for cell in grid if cell not in grid.clues):
+        used = sum(loop.uses(cell, near) for near in graph[cell])
+        model.add(used + 2 * shaded[cell] == 2, name=f"{grid.name(cell)} is shaded or on the loop")
     model.add((~(shaded[a] & shaded[b]) for a, b in graph.edges), name="shaded cells never touch")
     for cell, number, way in arrows(grid):
         seen = sum(shaded[each] for each in grid.ray(cell, WAYS[way]) if each not in grid.clues)
