@@ -92,6 +92,7 @@ def test_a_variable_becomes_one_of_two_names():
     ("mistake", "advice"),
     [
         (lambda m, x: u.implies(x > 0, (x > 0)[:2]), r"shapes \(3,\) and \(2,\)"),
+        (lambda m, x: np.max(m.enum_array("e", 2, ["a"])), "no order or arithmetic"),
         (lambda m, x: u.implies(x, True), "compare it"),
         (lambda m, x: u.implies(m.bool_dict("d", "ab"), True), r"list\(d.values\(\)\)"),
         (lambda m, x: u.implies(True, (each > 0 for each in x)), r"list\(\.\.\.\)"),

@@ -322,6 +322,8 @@ class EnumArray(Enumerated, Generic[Row]):
     def reshape(self, *shape: int | Sequence[int]) -> EnumArray:
         return EnumArray(self.name, self.codes.reshape(*shape), self.enumeration)
 
+    sum = prod = min = max = Enumerated._is_no_number
+
     def __len__(self) -> int:
         return len(self.codes)
 

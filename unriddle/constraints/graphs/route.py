@@ -120,6 +120,8 @@ class Route(Structure, Generic[Node]):
     def _named(self, number: Expr) -> Expr | EnumTerm[Any]:
         if all(isinstance(node, Integral) for node in self.nodes):
             return Element(number, map(as_term, self.nodes))
+        if not hasattr(self, "_codes"):
+            raise ModelError(f"this is a copy of {self.name}: write at(i, node), with a plain node")
         nodes = enumeration_of(self.name, self.nodes, self._codes)
         return EnumTerm(self.name, Element(number, map(nodes.term, self.nodes)), nodes)
 
