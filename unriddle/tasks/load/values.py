@@ -9,6 +9,7 @@ import types
 import typing
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from itertools import takewhile
 from typing import Any
 
@@ -147,11 +148,15 @@ def signature(puzzle: Puzzle[...]) -> str:
     return " ".join(shown(name, each.default) for name, each in parameters(puzzle).items())
 
 
+# One instance asks for them several times, and they are slow to work out.
+_annotations = lru_cache(maxsize=16)(typing.get_type_hints)
+
+
 def kind_of(puzzle: Puzzle[...], name: str) -> Any:
     """The parameter's annotation, less any `| None`; without one, the type of its default."""
     parameter = puzzle.signature.parameters[name]
     try:
-        kind = typing.get_type_hints(puzzle.build).get(name)
+        kind = _annotations(puzzle.build).get(name)
     except NameError:  # Annotations that are imported only for the type checker.
         kind = None
     if typing.get_origin(kind) in (typing.Union, types.UnionType):
