@@ -60,12 +60,16 @@ def draw(solution: Solution, givens: Rows) -> Board:
     return replace(draw_clues(givens), cells=solution["grid"])
 
 
+def blank(shape: tuple[int, int], distinct: bool) -> Model:
+    return binairo(Grid.blank(*shape).rows({}), distinct)
+
+
 @puzzle(
     read=read_binairos,
     write=write_rows,
     draw=draw,
     draw_clues=draw_clues,
-    answers=lambda shape, distinct: binairo(Grid.blank(*shape).rows({}), distinct),
+    answers=blank,
     clues=lambda solution: [[optional(symbol) for symbol in row] for row in solution["grid"]],
 )
 def binairo(givens: Rows = EXAMPLE, distinct: bool = True) -> Model:

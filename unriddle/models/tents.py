@@ -37,6 +37,8 @@ EXAMPLE = read_one(
 )
 #: In an address, the first 18 are a tree and up to 17 blanks; and the rest are 1 to 18 blanks.
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
+#: The steps to those cells that touch one, and come after it.
+ONWARD = (0, 1), (1, -1), (1, 0), (1, 1)
 
 
 def grid_of(clues: Campsite) -> Grid:
@@ -68,7 +70,7 @@ def draw(solution: Solution, clues: Campsite) -> Board:
 
 def with_new_trees(shape: tuple[int, int], rng: random.Random) -> Model:
     """Each is planted beside a place for its tent, so that there is an answer."""
-    grid, trees, pitched = Grid.blank(*shape), {}, set()
+    grid, trees, pitched = Grid.blank(*shape), {}, set[tuple[int, int]]()
     for cell in rng.sample([*grid], len(grid)):
         free = [near for near in grid.neighbours(cell) if near not in trees]
         if free and cell not in trees and pitched.isdisjoint(grid.neighbours(cell, diagonal=True)):
@@ -167,8 +169,8 @@ def tents(clues: Campsite = EXAMPLE) -> Model:
     one_tree = (sum(pairs[tree, cell] for tree in shared[cell]) == sites[cell] for cell in shared)
     model.add(one_tree, name="a tent has one tree")
 
-    touching = ((a, b) for a in sites for b in grid.neighbours(a, diagonal=True) if a < b in sites)
-    model.add((~(sites[a] & sites[b]) for a, b in touching), name="tents never touch")
+    touching = (((r, c), (r + down, c + across)) for r, c in sites for down, across in ONWARD)
+    model.add((~(sites[a] & sites[b]) for a, b in touching if b in sites), name="tents never touch")
     for (name, line), number in zip(grid.named_lines.items(), [*rows, *columns], strict=True):
         if number is not None:
             pitched = sum(sites[cell] for cell in line if cell in sites)
