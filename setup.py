@@ -30,14 +30,18 @@ GROUPS = {
         f"unriddle/lowering/{name}.py"
         for name in (
             "arithmetic",
+            "blasting",
             "builder",
             "differences",
             "flat",
             "forms",
+            "gates",
             "meanings",
             "partitions",
             "rewrite",
             "views",
+            "wiring",
+            "words",
         )
     ],
     "presolve": [

@@ -20,6 +20,7 @@ import counters
 import direct
 import gecode
 from anytime.sections import anytime_challenge, anytime_plans, anytime_shops, anytime_tours
+from bits import bits
 from building import build_and_lower
 from cases import LONG_RULES, SUITE, Case, hard_sudokus, one_rule
 from chuffed import chuffed
@@ -302,6 +303,7 @@ MEASURES = (
     scaling,
     limits,
     pencil,
+    bits,
     variant_sudokus,
     presolve,
     presolve_cost,

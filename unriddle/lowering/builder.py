@@ -18,6 +18,7 @@ from ..runtime.errors import Declined
 from .differences import VAST
 from .flat import NO_RULE, Clause, Flat, Linear, Member, Primitive, variable_of
 from .forms import Form, of_variable
+from .gates import Netlist
 
 _FEW_VARIABLES: Final = 8
 _FEW_COMBINATIONS: Final = 256
@@ -37,6 +38,7 @@ class Builder:
         self.flat = Flat(self.domains)
         self.largest = largest
         self.rule = NO_RULE  # The one that is being lowered.
+        self.netlist: Netlist | None = None  # The gates of its words, until they are posted.
         self._postpones, self._has_postponed = postpones, False
         self._known: dict[Hashable, int] = {}
         self._ranges: dict[Bounds, Domain] = {}

@@ -14,6 +14,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, Final, final
 
+from ..constraints.bits import Bitwise
 from ..constraints.selection import Extremum
 from ..constraints.tables import OneOf, Table
 from ..core.arithmetic import Absolute, Element, IfThenElse, Product, Quotient, Remainder, Sum
@@ -28,16 +29,22 @@ from ..runtime.clock import Clock
 from ..runtime.errors import Declined
 from . import arithmetic
 from .black_boxes import tabulate
+from .blasting import Blaster
 from .builder import Builder
 from .flat import NO_RULE, Divide, Native, Opaque, variable_of
 from .forms import Form, of_literal, of_variable
 from .posters import Poster, Use
+from .words import is_on_bits
 
 # A back end that has `Divide` gets it if the dividend times the number of divisors is past these.
 # A product of two variables is far harder to run backwards than a product with a constant.
 _SHORT_BY_A_CONSTANT: Final = 1 << 16
 _SHORT_BY_A_VARIABLE: Final = 1 << 9
 _MOST_NESTING: Final = 3
+
+
+class HasWords(Exception):
+    """The model has a bit operation, so it must be lowered again once its words are known."""
 
 
 @final
@@ -50,8 +57,15 @@ class Value:
 
 @final
 class Rewriter:
-    def __init__(self, builder: Builder, posters: dict[type, Poster], clock: Clock) -> None:
+    def __init__(
+        self,
+        builder: Builder,
+        posters: dict[type, Poster],
+        clock: Clock,
+        words: dict[int, Expr] | None,
+    ) -> None:
         self.builder, self.posters, self.clock = builder, posters, clock
+        self.blaster = None if words is None else Blaster(builder, clock, words, self._input)
         self.shapes = Shapes()
         # These go by `_key`.
         self.literals: dict[int, int] = {}
@@ -104,6 +118,9 @@ class Rewriter:
             builder.clause([literal if truth else ~literal])
 
     def _require_comparison(self, node: Comparison) -> None:
+        if self.blaster and self.blaster.takes(node):
+            self.blaster.require(node)
+            return
         left, right, form = node.args[0], node.args[1], Form({}, int(node.relation == "<"))
         if node.relation == "==":
             # `x == f(...)` lets x itself hold the result of f.
@@ -166,6 +183,8 @@ class Rewriter:
     def _accepts(self, node: Expr, use: Use) -> bool:
         if _is_basic(node) or (poster := self.posters.get(type(node))) is None:
             return False
+        if self.blaster and self.blaster.is_too_large(node) and node.decompose() is not None:
+            return False
         return (use == "required" or all_total(node.args)) and poster.accepts(node, use)
 
     def _post_native(self, node: Expr, forms: list[Form], use: Use, literal: int | None) -> None:
@@ -212,6 +231,8 @@ class Rewriter:
     def _condition(self, node: Condition, into: int | None, defined: list[int]) -> int:
         builder = self.builder
         if isinstance(node, Comparison):
+            if self.blaster and self.blaster.takes(node):
+                return self.blaster.literal(node)
             form = Form({}, int(node.relation == "<"))
             self._add(form, 1, node.args[0], False, defined)
             self._add(form, -1, node.args[1], False, defined)
@@ -308,6 +329,14 @@ class Rewriter:
 
     def _term(self, node: Expr, strict: bool, into: int | None, defined: list[int]) -> Form:
         builder = self.builder
+        if self.blaster is None:
+            if is_on_bits(node):
+                raise HasWords
+        elif self.blaster.takes(node):
+            return self.blaster.form(node)
+        elif isinstance(node, Bitwise):
+            operands = [self._stand_in(arg, strict, defined) for arg in node.args]
+            return self.blaster.form(node.with_args(operands))
         if isinstance(node, IfThenElse):
             return self._branches(node, into, defined)
         if (simpler := self._decomposition(node)) is not None:
@@ -340,6 +369,16 @@ class Rewriter:
             return arithmetic.extreme(builder, forms, into, least=extremum.least)
         raise Declined(f"{type(node).__name__} has no decomposition")
 
+    def _input(self, node: Expr) -> Form:
+        return self._form(node, False, [])
+
+    def _stand_in(self, node: Expr, strict: bool, defined: list[int]) -> Expr:
+        """A term that is always defined, and equals the node wherever that is."""
+        if node.total:
+            return node
+        variable = self.builder.variable(self._form(node, strict, defined))
+        return Variable(variable, "stand-in", self.builder.domains[variable])
+
     def _element(self, node: Element, strict: bool, into: int | None, defined: list[int]) -> Form:
         index, options = self._form(node.args[0], strict, defined), []
         for item in node.args[1:]:  # A table of distances has a few numbers many times over.
@@ -367,6 +406,9 @@ class Rewriter:
             return None
         key = self._key(node)
         if key not in self.decompositions:
+            if self.blaster and type(node) is OneOf and self.blaster.is_too_large(node):
+                self.decompositions[key] = ranges = _in_ranges(node)
+                return ranges
             if (poster := self.posters.get(type(node))) is not None and poster.instead is not None:
                 self.decompositions[key] = simpler = poster.instead(node)
                 return simpler
@@ -403,11 +445,18 @@ class Rewriter:
             return ()
         if not node.args or (key := self._key(node)) in self.values or key in self.literals:
             return ()
+        if self.blaster and self.blaster.takes(node):
+            return self.blaster.inputs(node)
         if _is_basic(node) or self._accepts(node, "reified"):
             return node.args
         if (simpler := self._decomposition(node)) is None:
             return node.args
         return [simpler, *[arg for arg in node.args if not arg.total]]
+
+
+def _in_ranges(one_of: Any) -> Expr:
+    (x,) = one_of.args
+    return Or([x == a if a == b else (a <= x) & (x <= b) for a, b in one_of.constants.intervals])
 
 
 def _is_basic(node: Expr) -> bool:

@@ -1,4 +1,4 @@
-"""What the back ends that take the lowering have in common: presolve, and its switch."""
+"""What the back ends that take the lowering have in common: presolve, and words as bits."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 
 from ..lowering.presolve import Presolve
 from .protocol import Backend
+from .splitting_words import QUESTIONS, on_split_words
 
 
 class Presolving(Backend):
@@ -14,6 +15,10 @@ class Presolving(Backend):
 
     defaults: ClassVar[Mapping[str, Any]] = {"without": ""}
     presolve = Presolve()
+
+    def __init_subclass__(cls) -> None:
+        for question in vars(cls).keys() & QUESTIONS:
+            setattr(cls, question, on_split_words(getattr(cls, question)))
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)

@@ -16,12 +16,12 @@ from ...core.domain import Domain
 from ...core.model import Model
 from ...lowering import lower
 from ...lowering.flat import Clause, Divide, Extreme, Linear, Lookup, Member, Native, Times, kind
+from ...lowering.gates import FALSE, TRUE, Gates, weighted
 from ...lowering.posters import Poster
 from ...lowering.presolve import Presolve
 from ...runtime.clock import Clock
 from ...runtime.errors import Declined
 from ...runtime.garbage import collector_paused
-from .gates import FALSE, TRUE, Gates, weighted
 from .integers import Integer
 
 # A decision diagram propagates far better than adders do, but can be far larger.

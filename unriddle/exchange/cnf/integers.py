@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import compress
 
 from ...core.domain import Domain
-from .gates import FALSE, TRUE, Gates, Weighted, weighted
+from ...lowering.gates import FALSE, TRUE, Gates, Weighted, weighted
 
 MOST_VALUES_LISTED = 1024
 

@@ -18,9 +18,11 @@ from ...runtime.clock import Clock
 from ...runtime.errors import ModelError, suggestion
 from ..builder import Builder
 from ..posters import Poster
+from ..wiring import post_gates
 
 #: The modules beside this one that have a function `run`, in their order.
 PASSES = (
+    "gates",
     "equivalences",
     "subsumption",
     "divisors",
@@ -54,6 +56,8 @@ class Presolve:
         return Presolve(tuple(each for each in self.passes if each != name), self.counting)
 
     def __call__(self, builder: Builder, posters: dict[type, Poster], clock: Clock) -> None:
+        if "gates" not in self.passes:  # That pass posts them, for the others to see.
+            post_gates(builder)
         if self.passes:
             draft = _module("draft").Draft(builder, posters, clock, self.counting)
             for name in self.passes:

@@ -23,6 +23,7 @@ from ..protocol import Assumptions, Backend, Job, Oracle, Values
 from .features import (
     adds_up,
     has_a_subgraph,
+    has_bit_operations,
     has_few_values,
     has_tasks_or_a_circuit,
     is_dense,
@@ -189,6 +190,8 @@ class Auto(Presolving):
         """For `backtrack`, at a model that suits `learn`."""
         presolve = self.presolve
         if not is_small(job.model):
+            if has_bit_operations(job.model):  # It would take as long again to make their gates.
+                return
             presolve = presolve.but_for("tables")
         elif adds_up(job.model, Condition):  # It has had one, and presolve would not help it.
             return

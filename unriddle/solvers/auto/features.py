@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ...constraints.bits import Bitwise
 from ...constraints.difference import AllDifferent
 from ...constraints.graphs.components import ComponentSize
 from ...constraints.graphs.routes import UndirectedCircuit
@@ -9,7 +10,7 @@ from ...constraints.graphs.subgraphs import OnSubgraph
 from ...constraints.packing import NoOverlap2d
 from ...constraints.permutations import Circuit
 from ...constraints.scheduling import Cumulative, NoOverlap, NoOverlapWithSetups, OptionalCumulative
-from ...core.arithmetic import Product, Sum
+from ...core.arithmetic import LeftShift, Product, RightShift, Sum
 from ...core.conditions import Comparison
 from ...core.expressions import Condition, Variable
 from ...core.model import Model
@@ -48,6 +49,10 @@ def adds_up(model: Model, *classes: type) -> bool:
 
 def has_a_subgraph(model: Model) -> bool:
     return has_any(model, OnSubgraph, ComponentSize)
+
+
+def has_bit_operations(model: Model) -> bool:
+    return has_any(model, Bitwise, LeftShift, RightShift)
 
 
 def has_tasks_or_a_circuit(model: Model) -> bool:

@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from ...constraints.automata import Regular
+from ...constraints.bits import BitAnd, BitOr, BitXor
 from ...constraints.difference import AllDifferent
+from ...constraints.divisors import Gcd
 from ...constraints.graphs.components import ComponentSize, ComponentSizes
 from ...constraints.graphs.connectivity import Acyclic, Connected
 from ...constraints.graphs.cycles import Cycle
@@ -17,7 +19,7 @@ from ...constraints.permutations import Circuit
 from ...constraints.scheduling import Cumulative
 from ...constraints.selection import Extremum
 from ...constraints.tables import Table
-from ...core.arithmetic import Element, IfThenElse, Power, Sum
+from ...core.arithmetic import Element, IfThenElse, LeftShift, Power, RightShift, Sum
 from ...core.conditions import And, Comparison, Indicator, Or
 from ...core.expressions import Expr, Variable
 from . import folds, links, paths, subgraphs, tours
@@ -53,7 +55,8 @@ _TREATMENTS: dict[type, Treatment] = {
     Comparison: Treatment(folds.ComparisonFold, links.sum_links),
     And: Treatment(folds.JunctionFold),
     Or: Treatment(folds.JunctionFold, links.sum_links),
-    Power: Treatment(),
+    **dict.fromkeys([Power, LeftShift, RightShift, Gcd], Treatment()),
+    **dict.fromkeys([BitAnd, BitOr, BitXor], Treatment()),
     Indicator: Treatment(),
     Extremum: Treatment(folds.ExtremumFold),
     Element: Treatment(folds.ElementFold),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 
 from ...constraints.automata import Regular
+from ...constraints.bits import BitAnd, BitOr, BitXor
 from ...constraints.counting import Cardinality, CountDistinct, CountOf
 from ...constraints.difference import AllDifferent, AllDifferentExcept
 from ...constraints.ordering import ValuePrecedence
@@ -20,7 +21,7 @@ from ...constraints.scheduling import (
 )
 from ...constraints.selection import Extremum
 from ...constraints.tables import Table
-from ...core.arithmetic import Product, Quotient, Remainder, Sum
+from ...core.arithmetic import LeftShift, Product, Quotient, Remainder, RightShift, Sum
 from ...core.conditions import Comparison, Or
 from ...core.expressions import Condition
 from ...core.model import Model
@@ -28,9 +29,10 @@ from ...core.walks import postorder
 
 # Where these fail, a few of their variables are to blame, and the same few soon fail again.
 _WELL_EXPLAINED = (
-    AllDifferentExcept, BinPacking, Cardinality, CountDistinct, CountOf, Cumulative, Extremum,
-    NoOverlap, NoOverlap2d, NoOverlapWithSetups, OptionalCumulative, OptionalNoOverlap,
-    OptionalNoOverlap2d, Regular, ValuePrecedence,
+    AllDifferentExcept, BinPacking, BitAnd, BitOr, BitXor, Cardinality, CountDistinct, CountOf,
+    Cumulative, Extremum, LeftShift, NoOverlap, NoOverlap2d, NoOverlapWithSetups,
+    OptionalCumulative, OptionalNoOverlap, OptionalNoOverlap2d, Regular, RightShift,
+    ValuePrecedence,
 )  # fmt: skip
 # These are far cheaper to propagate than to explain.
 _POORLY_EXPLAINED = (Product, Quotient, Remainder, Table)
