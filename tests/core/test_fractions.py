@@ -317,6 +317,8 @@ def test_printing_and_copying():
     term = fraction(a, b) + fraction(1, c)
     assert repr(fraction(a, b)) == "fraction(a, b)"
     assert repr(a * Decimal("0.75")) == "fraction(3 * a, 4)"
+    assert "2 * a <= nonzero(b)" in str(model.restricted(fraction(a, b) <= Decimal("0.5")))
+    assert "//" not in str(model.restricted(term == 1))
     for other, twin in pickle.loads(pickle.dumps((model, term))), copy.deepcopy((model, term)):
         assert u.Solution(other, [1, 2, -3])[twin + fraction(2, other["c"])] == Fraction(-1, 2)
     with pytest.raises(u.ModelError, match=r"fraction\(a, b\) is undefined"):

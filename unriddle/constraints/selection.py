@@ -9,7 +9,6 @@ from enum import Enum
 from functools import partial, reduce
 from typing import Any, TypeAlias, TypeVar, overload
 
-from ..core import rationals
 from ..core.arithmetic import Element
 from ..core.arrays import Array, as_terms, leaves_of
 from ..core.enumerations import (
@@ -27,9 +26,6 @@ from ..core.rationals import Exact, Rational, chosen, has_fractions, rational
 from ..core.types import Condition, Nested, Proposition, Terms
 from ..runtime.errors import ModelError
 from .base import examples
-from .divisors import gcd
-
-rationals.common_divisor = gcd
 
 V = TypeVar("V")
 Name = TypeVar("Name", bound=str | Enum)

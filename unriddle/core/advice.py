@@ -18,7 +18,6 @@ _FOR_CALLS = {
     "isqrt": "root * root <= x and x < (root + 1) ** 2, with a new variable for the root",
     "pow": "x ** y for math.pow(x, y)",
     "bin": "bit_and(x >> i, 1) for its bit i",
-    **dict.fromkeys(["round", "floor", "ceil"], "x itself, since it is a whole number already"),
 }
 
 

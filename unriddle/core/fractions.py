@@ -39,7 +39,7 @@ def fraction(numerator: Any, denominator: Any = 1) -> Any:
       `count_distinct` and `distribution`. Other constraints take only whole numbers.
 
     Where a denominator is 0 the term is undefined, as with `//`, and so the nearest condition
-    around it is false.
+    around it is false. A printed model shows such a denominator as `nonzero(b)`.
 
     Back ends get only integers: each comparison is multiplied out. Constant denominators cost
     next to nothing, but a sum has the product of its different unknown ones, and a back end that

@@ -9,8 +9,10 @@ from typing import NamedTuple
 from .arithmetic import Element, Infix, Sum
 from .codes import names_in, spelt_value
 from .conditions import And, Comparison, Indicator, Not, Or
+from .estimates import Estimated
 from .expressions import Constant, Expr, Truth
 from .numbers import spelt
+from .ratios import within_nonzero
 from .walks import postorder
 
 #: Past this the middle is left out, since an expression that shares its parts can be vast.
@@ -56,7 +58,7 @@ def _text(node: Expr, texts: dict[int, _Text]) -> _Text:
             return _Text(str(bool(node.lo)))
         case Constant() if node.lo < 0:
             return _Text(spelt(node.lo), _Precedence.UNARY)
-        case Indicator():
+        case Indicator() | Estimated():
             return args[0]
         case Sum():
             return _sum(node, args)
@@ -65,6 +67,8 @@ def _text(node: Expr, texts: dict[int, _Text]) -> _Text:
             if node.mirrored:
                 return _Text(f"{right} {_MIRRORED[node.relation]} {left}", _Precedence.COMPARISON)
             return _Text(f"{left} {node.relation} {right}", _Precedence.COMPARISON)
+        case Element() if within_nonzero(node) is not None:
+            return _Text(f"nonzero({args[1].text})")
         case Element() if (names := names_in(node.args[:1])) and max(names) < len(args) - 1:
             pairs = (f"{spelt_value(code, names)}: {args[code + 1].text}" for code in names)
             return _Text(f"element({{{', '.join(pairs)}}}, {args[0].text})")

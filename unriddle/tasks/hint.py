@@ -10,7 +10,7 @@ from ..core.arrays import Array
 from ..core.declarations import Over
 from ..core.dictionaries import Dictionary
 from ..core.model import Model
-from ..core.numbers import spelt
+from ..core.numbers import spelt, whole
 from ..core.replay import Replay, State
 from ..core.solution import Plan, Solution, checked_already
 from ..core.spaces import StateSpace, refuse_for_spaces, states_of
@@ -125,7 +125,7 @@ class MoveHint(Hint):
         if not isinstance(plan := best.solution, Plan):
             self.status, self.reason = "none", "no solution: no plan leads from here to a goal"
             return
-        here, self.cost = plan["states"][0].assignment, best.objective
+        here, self.cost = plan["states"][0].assignment, whole(best.objective)
         if len(starts) > 1:
             self.start = checked_already(states, start_of.get(here, here))
             self._remarks.append(f"from the start with {_in_words(self.start)}")
