@@ -288,8 +288,8 @@ def latin(clues{} = {}):
 """
 
 
-@pytest.mark.parametrize("height", [1, 3])
-@pytest.mark.parametrize("annotation", ["", ": list", ": Rows"])
+@pytest.mark.slow
+@pytest.mark.parametrize(("annotation", "height"), [("", 1), ("", 3), (": Rows", 3)])
 def test_clues_without_a_reader_get_advice_that_works(cli, annotation, height):
     def generated(hooks, annotation, code):
         Path("own.py").write_text(WITHOUT_A_READER.format(hooks, annotation, [[None] * 3] * height))

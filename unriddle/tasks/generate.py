@@ -157,7 +157,8 @@ def generate(
     those that have a `name=` are kept, and there is a warning for dropping any that have no label.
 
     Every cage, and every clue of a nonogram, has to stay, so those genres have no `pattern`, and
-    reach a level only by trying again. Masyu seldom has a pattern beyond 6×6.
+    reach a level only by trying again. Masyu seldom has a pattern beyond 6×6. Tents keeps every
+    count, and Yajilin every arrow, unless it is to be "hard" or "expert".
 
     >>> from unriddle import generate, unique
     >>> from unriddle.models.kenken import kenken
