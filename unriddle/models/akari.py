@@ -29,9 +29,8 @@ def draw_clues(walls: Rows) -> Board:
 
 
 def draw(solution: Solution, walls: Rows) -> Board:
-    return replace(
-        draw_clues(walls), marks=[*map(Bulb, Grid(solution["bulbs"]).regions().get(1, []))]
-    )
+    bulbs = Grid(solution["bulbs"]).regions().get(1, [])
+    return replace(draw_clues(walls), marks=[*map(Bulb, bulbs)])
 
 
 def with_new_walls(shape: tuple[int, int], rng: random.Random) -> Model:

@@ -95,9 +95,8 @@ def unpack(packed: Packed, height: int, width: int) -> Campsite:
         return [None if is_blank else "x"] + [None] * blanks
 
     [counts] = packed.numbers(1, width + height, range(MAX_SIDE + 1), {"?": None})
-    return Campsite(
-        counts[:width], counts[width:], packed.cells(height, width, "[0-9a-z]", meaning)
-    )
+    trees = packed.cells(height, width, "[0-9a-z]", meaning)
+    return Campsite(counts[:width], counts[width:], trees)
 
 
 def pack(clues: Campsite) -> tuple[int, int, str]:
@@ -146,7 +145,7 @@ def tents(clues: Campsite = EXAMPLE) -> Model:
     columns, rows, _ = clues
     model, grid = Model(), grid_of(clues)
     tents = model.bool_array("tents", grid.shape)
-    model.shown = [*tents.items]
+    model.shown = [*tents.items]  # Round a ring of trees, the same tents pair up in two ways.
 
     trees_beside: dict[tuple[int, int], list[tuple[int, int]]] = {}
     for tree in grid.clues:
