@@ -1,7 +1,8 @@
 """The reader of grids, in the layouts that people type and that large collections use.
 
-`grid_reader` serves where a puzzle is one grid of clues, and `read_sheets` for any other.
-`Rows` is the type of such a grid, and `MAX_SIDE` the most cells that it may have on a side.
+`grid_reader` serves where a puzzle is one grid of clues, `region_reader` where it is a grid of
+regions, `room_reader` where it has both, and `read_sheets` for any other. `Rows` is the type of a
+grid, and `MAX_SIDE` the most cells that it may have on a side.
 
 These rules settle what is ambiguous:
 
@@ -13,7 +14,9 @@ These rules settle what is ambiguous:
 - A space is never a cell. Rows that would line up only if it were are refused.
 - A line of nothing but cells and `#` is a row, and is refused if the genre has no such cell.
 - Labels that differ only in case are one region, unless the number of regions or of clues shows
-  that they are two.
+  that they are two. For `region_reader` and `room_reader` it is their places that show it: if any
+  such labels lie apart, case counts throughout the grid.
+- Cells that have one label are one region, even if they lie apart. Those two readers warn of that.
 """
 
 import sys
@@ -23,12 +26,14 @@ from ...puzzles import catalogue
 from .cells import Rows, cell_reader, region_label
 from .layout import Layout
 from .one_grid import grid_reader, read_one, write_rows
+from .regions import Rooms, region_reader, room_reader, write_regions, write_rooms
 from .rows import MAX_SIDE
 from .sheets import Sheet, read_sheets
 
 __all__ = [
     "MAX_SIDE",
     "Layout",
+    "Rooms",
     "Rows",
     "Sheet",
     "cell_reader",
@@ -36,6 +41,10 @@ __all__ = [
     "read_one",
     "read_sheets",
     "region_label",
+    "region_reader",
+    "room_reader",
+    "write_regions",
+    "write_rooms",
     "write_rows",
 ]
 

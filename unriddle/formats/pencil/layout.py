@@ -27,6 +27,8 @@ class Layout:
         split: For a grid that is always one of those squares, so that its shape shows any lost
             row. It takes a `Line`, and returns its cells, which may be a whole grid's; or None
             for a title.
+        layers: How many grids of the stated size a puzzle may have, one below another, such as its
+            clues and then its regions. The last has no blanks.
 
     >>> from unriddle.formats.pencil import cell_reader, read_sheets
     >>> layout = Layout(cell_reader(range(9)), squares=[2, 3])
@@ -41,6 +43,7 @@ class Layout:
     is_full: bool = False
     squares: Sequence[int] = ()
     split: Callable[[Line], list[str] | None] | None = None
+    layers: tuple[int, ...] = (1,)
 
     def __post_init__(self) -> None:
         if self.split and not self.squares:

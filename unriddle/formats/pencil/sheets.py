@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from ...runtime.errors import ModelError
 from .blanks import check_spaces, without_rules
-from .cells import CellReader, Rows, region_label
+from .cells import BLANKS, CellReader, Rows, region_label
 from .layout import Layout
 from .rows import MAX_SIDE, TOO_LARGE, Row, blocks_of, rows_of, without_margins
 from .squares import each_square, likely_squares
@@ -109,7 +109,8 @@ def _sheets(rows: list[Row], layout: Layout) -> Iterator[Sheet]:
 
 
 def _heights(size: Row, layout: Layout) -> tuple[int, ...]:
-    return layout.heights(size.numbers[0]) if layout.heights else (size.numbers[0],)
+    height = size.numbers[0]
+    return layout.heights(height) if layout.heights else tuple(height * n for n in layout.layers)
 
 
 def _is_whole(sheet: Sheet, layout: Layout) -> bool:
@@ -217,6 +218,8 @@ def _goes_on(block: list[Row], following: list[Row], layout: Layout) -> bool:
     width = len(block[0].cells)
     if not following or len(following[0].cells) != width:
         return False
+    if layout.layers != (1,):
+        return any(cell in BLANKS for row in block[len(block) // 2 :] for cell in row.cells)
     heights = layout.heights(width) if layout.heights else (width,)
     both = len(block) + len(following)
     if layout.heights and not (len(block) in heights and len(following) in heights):
@@ -245,7 +248,8 @@ def _checked(sheet: Sheet, layout: Layout) -> Sheet:
     if odd := next((row for row in rows if len(row.cells) != width), None):
         advice = ", and put spaces between them" * odd.is_run_together
         raise odd.line.error(f"this has {len(odd.cells)} cells: give each row {width}{advice}")
-    if not layout.squares and max(width, 0 if layout.heights else len(rows)) > MAX_SIDE:
+    height = 0 if layout.heights else len(rows) / max(layout.layers)
+    if not layout.squares and max(width, height) > MAX_SIDE:
         raise rows[0].line.error(TOO_LARGE)
     if layout.heights and len(rows) not in layout.heights(width):
         raise rows[0].line.error(

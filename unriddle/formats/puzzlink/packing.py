@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 import string
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import pairwise
 from typing import Any, Literal
 
 from ...puzzles.puzzle import Address
 from ...runtime.errors import ModelError, suggestion
 from ..pencil.cells import Clues, Rows
+from ..pencil.regions import enclosed, walls_of
 
 DIGITS = string.digits + string.ascii_lowercase
 #: Each stands for a run of blanks: g for one, h for two, and so on.
@@ -105,16 +105,19 @@ class Packed:
         >>> Packed("o0").regions(2, 2)
         [['1', '2'], ['1', '2']]
         """
-        import networkx as nx  # Late: it is slow to import.
+        beside, below = self.bits(height, width - 1), self.bits(height - 1, width)
+        return [[str(number) for number in row] for row in enclosed(beside, below)]
 
-        graph = nx.grid_2d_graph(height, width)
-        for down, across in (0, 1), (1, 0):
-            walls = _grouped(self, height - down, width - across, 2, 5)
-            cells = ((r, c) for r, row in enumerate(walls) for c, wall in enumerate(row) if wall)
-            graph.remove_edges_from(((r, c), (r + down, c + across)) for r, c in cells)
-        regions = enumerate(sorted(nx.connected_components(graph), key=min), 1)
-        labels = {cell: str(number) for number, cells in regions for cell in cells}
-        return [[labels[r, c] for c in range(width)] for r in range(height)]
+    def bits(self, height: int, width: int) -> list[list[bool]]:
+        """The rows of a grid of truths, as `pack_bits` packs them.
+
+        Args:
+            height, width: Its size.
+
+        >>> Packed("k").bits(1, 3)
+        [[True, False, True]]
+        """
+        return [[*map(bool, row)] for row in _grouped(self, height, width, 2, 5)]
 
 
 def grid_address(
@@ -185,13 +188,24 @@ def pack_regions(labels: Sequence[Sequence[object]]) -> str:
     >>> pack_regions(["AB", "AB"])
     'o0'
     """
-    cells, width = _flat(labels), len(labels[0])
-    beside = [a != b for row in labels for a, b in pairwise(row)]
-    below = [a != b for a, b in zip(cells, cells[width:], strict=False)]
-    text = _pack_grouped(beside, 2, 5) + _pack_grouped(below, 2, 5)
-    if len(set(_flat(Packed(text).regions(len(labels), width)))) != len(set(cells)):
+    if None in (names := set(_flat(labels))):
+        raise ModelError("an address holds only walls, so each cell must be in a region")
+    beside, below = walls_of(labels)
+    if max(_flat(enclosed(beside, below))) != len(names):
         raise ModelError("an address holds only walls, so each region must be in one piece")
-    return text
+    return pack_bits(beside) + pack_bits(below)
+
+
+def pack_bits(rows: Iterable[Iterable[bool]]) -> str:
+    """Truths, five to a digit.
+
+    Args:
+        rows: A list of them for each.
+
+    >>> pack_bits([[True, False, True]])
+    'k'
+    """
+    return _pack_grouped([bit for row in rows for bit in row], 2, 5)
 
 
 def pack_pieces(pieces: Iterable[str], gaps: str = GAPS) -> str:
