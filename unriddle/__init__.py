@@ -46,6 +46,7 @@ from .puzzles.puzzle import puzzle
 from .puzzles.trays import placements
 from .recipes.dialogues import Dialogue
 from .recipes.maps import map_graph, map_report
+from .recipes.partitions import partition
 from .recipes.tilings import tiling
 from .runtime.errors import Declined, LimitReached, ModelError, UnriddleError, WrongAnswer
 from .solvers.events import Bound, Core, Found, Statistic
@@ -210,6 +211,7 @@ __all__ = [
     "one_of",
     "opening_scores",
     "optional",
+    "partition",
     "placements",
     "predicate",
     "prove",
