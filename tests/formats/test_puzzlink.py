@@ -112,7 +112,7 @@ def test_older_spellings_and_empty_question_marks():
 @pytest.mark.parametrize(
     ("address", "message"),
     [
-        ("akari/2/2/j", "the genre 'akari' is not supported"),
+        ("nurimaze/2/2/j", "the genre 'nurimaze' is not supported"),
         ("slither", "has no size"),
         ("slither/f/3/2/8bg", "the flag 'f' may change the rules"),
         ("slither/3/2/8b", "ends before its grid does"),
