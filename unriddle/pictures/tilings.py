@@ -9,8 +9,8 @@ from itertools import zip_longest
 from operator import sub
 from typing import Any
 
+from ..core.places import grid_of
 from ..core.structure import PiecesFigure
-from ..puzzles.grids.staggered import grid_of
 from .boards import Board
 from .picture import Canvas, Picture, Stack, Text, colour_of, printable, width_of
 

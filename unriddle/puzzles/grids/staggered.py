@@ -13,7 +13,6 @@ from ...core.iterables import items_of
 from ...core.limits import check_size
 from ...core.numbers import whole
 from ...core.places import Corner, Place
-from ...core.places import grid_of as grid_of
 from ...core.unknowns import Cell, cell_name, cells_in
 from ...runtime.errors import ModelError
 from .base import BaseGrid, Motion

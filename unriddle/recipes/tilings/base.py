@@ -13,10 +13,10 @@ from ...core.enumerations import Codes, EnumTerm, enumeration_of, plain_name
 from ...core.expressions import Expr, Truth
 from ...core.model import Model, Rule
 from ...core.permutations import Permutation, check_one_to_one
+from ...core.places import grid_of
 from ...core.structure import PiecesFigure, Structure
 from ...core.types import Condition
 from ...core.unknowns import cell_name, in_words, is_cell
-from ...puzzles.grids.staggered import grid_of
 from ...puzzles.shapes import Point, Shape, cells_of
 from ...puzzles.trays import Placement, Tray
 from ...runtime.errors import ModelError
