@@ -49,7 +49,17 @@ def knight_tour(
         closed: Whether the tour is a cycle.
         start_row, start_col: The first square, counted from 0, if it is fixed.
 
-    The answer is the route `tour`.
+    The answer is the route `tour`. These closed tours were counted with `frontier:memory=17000`:
+
+    | Board | Closed tours | Widest layer, in states | Time | Peak memory |
+    |---|--:|--:|--:|--:|
+    | 6×8 | 55,488,142 | 1,900,000 | 15 s | 0.23 GB |
+    | 6×12 | 964,730,606,632,516 | 6,100,000 | 113 s | 0.64 GB |
+    | 7×8 | 34,524,432,316 | 107,000,000 | 665 s | 9.8 GB |
+
+    With six rows the width has stopped growing, so each further column only adds about half a
+    minute. An eighth row is out of reach: 8×8 would need about six billion states, and `frontier`
+    numbers only about a billion.
 
     >>> from unriddle import count
     >>> count(knight_tour(3, 4))
