@@ -4,6 +4,10 @@ Each side builds its model and proves the optimum. CPMpy gets the quickest of th
 
 Both have the same cores, and their optima must be equal. A run is cut off at 20 seconds, and its
 row is then left out of the mean. Set SEED to any number, to draw new cases of the same sizes.
+
+With 20 rectangles that were cut from one, `auto` is cut off on one core, and alone finishes on two.
+Such a packing, which leaves no gap, is a matter of luck: of eight, `learn` proves seven in under a
+second. With 40 people, only `auto` finishes at all.
 """
 
 import os

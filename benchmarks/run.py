@@ -250,6 +250,14 @@ def workers():
 
 
 def scaling():
+    """Each large model has ten times the size of its small one.
+
+    A long constraint grows faster than its size partly because Python's garbage collector then
+    takes a fifth of the time or more. From there the growth is linear: `maximum` and `regular` of
+    500,000 terms take about 11 times as long again. An export of queens grows with the squares,
+    since neither format has an all-different constraint.
+    """
+
     def listed(digits):
         model = Model()
         model.int_array("x", digits, 0, 9)

@@ -185,6 +185,10 @@ def marginals(
             agree on them count once.
         solver, time_limit, seed, workers, executor, stats: As for `count`.
 
+    A specialist's formula, or the repeated squaring of a long walk, can count over a hundred times
+    faster than the marginals. Several disjoint paths are counted without telling them apart, which
+    their marginals must do, so those can take ten times as long or more.
+
     >>> from unriddle import Model, marginals
     >>> model = Model()
     >>> x, y = model.int_var("x", 1, 3), model.int_var("y", 1, 3)

@@ -101,6 +101,11 @@ def prove(
     While it searches, it keeps its steps in a temporary file, which grows by up to 25 MB a second.
     Set `TMPDIR` to put that elsewhere.
 
+    A proof costs most, in proportion, on a large model with an easy search, where the time goes on
+    its fingerprint and its primitives. Each inference on a graph is checked by a walk over it, so
+    one that propagation alone settles can take far longer to check than to solve: 40 to 90 times,
+    on a path of 10,000 nodes.
+
     >>> from unriddle import prove
     >>> from unriddle.models.queens import queens
     >>> proof = prove(queens(6), "queens.proof")
