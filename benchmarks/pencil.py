@@ -1,10 +1,12 @@
 """Pencil puzzles beside puzzlekit, and shortest tours beside direct CP-SAT.
 
-The puzzles are the example that puzzlekit has for each genre, and those in `pencil_puzzles/`, which
-were generated and have one solution each. To add others, set UNRIDDLE_PUZZLES to a folder that has
-a folder of .txt files for each genre. A file NAME.answer beside NAME.txt has its answer, as a size
-line and a grid, and ours is checked against that. To run only some genres, name them in
-UNRIDDLE_GENRES, where `first` and `second` stand for the two sets below.
+The puzzles are an example of each genre, puzzlekit's if it has one, and those in
+`pencil_puzzles/`, which were generated and have one solution each.
+
+To add others, set UNRIDDLE_PUZZLES to a folder that has a folder of .txt files for each genre. A
+file NAME.answer beside NAME.txt has its answer, as a size line and a grid, and ours is checked
+against that. To run only some genres, name them in UNRIDDLE_GENRES, where `first` and `second`
+stand for the two sets below.
 
 A puzzle's time runs from its text to its answer, with `auto`, and a genre's is the geometric mean.
 Each side first solves that example, untimed. puzzlekit has one worker, with or without CP-SAT's
@@ -82,12 +84,14 @@ def tidied(text):
 
 @cache
 def example(genre):
-    if GENRES[genre] is None:
-        origin = load(genre).origin
-        return origin.puzzle.write(*origin.arguments.values())
+    """puzzlekit's if it has one, and otherwise ours."""
     from puzzlekit.solvers import get_solver_class
 
-    return tidied(get_solver_class(GENRES[genre]).metadata["input_example"])
+    solver = GENRES[genre] and get_solver_class(GENRES[genre])
+    if text := getattr(solver, "metadata", {}).get("input_example"):
+        return tidied(text)
+    origin = load(genre).origin
+    return tidied(origin.puzzle.write(origin.arguments[origin.first]).replace(".", "-"))
 
 
 def puzzles(genre):
