@@ -46,7 +46,8 @@ EXAMPLE = read_one(
 )
 
 
-def runs_in(ring: Iterable[int]) -> str:
+@cache
+def runs_in(ring: tuple[int, ...]) -> str:
     """The clue for these eight neighbours, each 1 if it is shaded."""
     first, _, rest = "".join(map(str, ring)).partition("0")
     return "".join(sorted(str(len(run)) for run in re.findall("1+", rest + first))) or "0"
@@ -56,6 +57,7 @@ def runs_in(ring: Iterable[int]) -> str:
 def shadings(clue: str, is_free: tuple[bool, ...]) -> list[tuple[int, ...]]:
     """Those of the free neighbours that fit the clue. The others are clues, or off the grid."""
 
+    @cache
     def fits(runs: str) -> bool:
         if "0" in (runs, clue[0]):
             return runs == clue or (clue == "0?" and len(runs) == 1)
@@ -86,7 +88,7 @@ def well_spread(shape: tuple[int, int]) -> Model:
 def read_off(solution: Solution) -> Rows:
     grid = Grid(solution["shaded"])
     rings = {
-        (r, c): [grid.clues.get((r + down, c + across), 0) for down, across in RING]
+        (r, c): tuple(grid.clues.get((r + down, c + across), 0) for down, across in RING)
         for r, c in grid.regions().get(0, [])
     }
     return grid.rows({cell: optional(runs_in(ring)) for cell, ring in rings.items()})
