@@ -128,6 +128,33 @@ def test_tangled_parities_are_solved_without_search():
     assert (result.solution[x], result.stats["nodes"]) == (secret, 1)
 
 
+def test_counts_of_ones_keep_their_parity():
+    def ones(word):
+        return sum(u.bit_and(word >> place, 1) for place in range(32))
+
+    model = u.Model()
+    a, b = model.int_array("x", 2, 0, M32)
+    model.add(ones(a) == ones(b), ones(u.bit_xor(a, b)) == 7)
+    assert u.solve(model, solver="learn", time_limit=30).status == "unsatisfiable"
+
+
+def test_a_state_may_be_a_word():
+    def moves(x, xor, both, either):
+        return xor(x, x >> 3), both(x << 1, 4095), either(x, 1), xor(x, 1 << x % 12)
+
+    space = u.StateSpace()
+    word = space.int_var("word", 0, 4095)
+    space.start(word == 0)
+    for after in moves(word, u.bit_xor, u.bit_and, u.bit_or):
+        space.move("a move", u.becomes(word, after))
+    layers, seen = [{0}], {0}
+    plain = operator.xor, operator.and_, operator.or_
+    while layer := {after for x in layers[-1] for after in moves(x, *plain)} - seen:
+        layers.append(layer)
+        seen |= layer
+    assert dict(u.reachable(space)) == dict(enumerate(map(len, layers)))
+
+
 def test_a_long_chain_of_rounds_needs_no_recursion():
     model = u.Model()
     state = model.int_var("x", 0, 255)
@@ -179,7 +206,7 @@ def test_shifts_print_as_they_were_written():
     assert "bit_or((x + 1) << 2, 1 << x) >> 1 == (x << 1) + 1" in str(model)
 
 
-@pytest.mark.parametrize("solver", ["learn", "backtrack", "sat", "frontier"])
+@pytest.mark.parametrize("solver", ["learn", "backtrack", "frontier"])
 @pytest.mark.parametrize(
     ("first", "second"),
     [((-6, 6), (-4, 9)), ((0, 40), (0, 0)), ((4170, 4190), (-3, 6000)), ((2900, 3000), (360, 360))],

@@ -1,5 +1,6 @@
 import math
 import pickle
+from decimal import Decimal
 from fractions import Fraction
 
 import networkx as nx
@@ -34,6 +35,7 @@ MISTAKES = [
     (lambda m, x, y: list(range(9))[x], r"Write element\(items, x\) for items\[x\]"),
     (lambda m, x, y: math.factorial(x), "Write predicate"),
     (lambda m, x, y: x * 0.5, r"Fraction\(1, 2\)"),
+    (lambda m, x, y: m.int_var("w", 0, Decimal("1e999999999")), "limit"),
     (lambda m, x, y: x << (y + 10**9), "limit"),
     (lambda m, x, y: m.add(x), "compare it"),
     (lambda m, x, y: m.add(1), "compare it"),

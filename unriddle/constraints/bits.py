@@ -10,7 +10,7 @@ from typing import Any, ClassVar, overload
 
 from ..core.arrays import Array, has_axes, item_by_item
 from ..core.expressions import Expr, Term, as_term
-from ..core.numbers import Bounds
+from ..core.numbers import Bounds, bitwise_bounds
 from ..core.types import Terms
 from .base import examples
 
@@ -25,8 +25,7 @@ class Bitwise(Expr):
         (a, most_a), (b, most_b) = ranges
         if (a, b) == (most_a, most_b):
             return (value := self.meaning([a, b])), value
-        ones = (1 << max(most_a, most_b, ~a, ~b).bit_length()) - 1
-        return ~ones if min(a, b) < 0 else 0, ones
+        return bitwise_bounds(ranges[0], ranges[1], masks=isinstance(self, BitAnd))
 
     def spell(self, args: Sequence[str]) -> str:
         return f"{self.function}({', '.join(args)})"
@@ -34,11 +33,6 @@ class Bitwise(Expr):
 
 class BitAnd(Bitwise):
     function, operation = "bit_and", operator.and_
-
-    def bounds(self, ranges: Sequence[Bounds]) -> Bounds:
-        lo, hi = super().bounds(ranges)
-        masks = [most for least, most in ranges if least >= 0]
-        return (max(lo, 0), min(hi, *masks)) if masks else (lo, hi)
 
 
 class BitOr(Bitwise):

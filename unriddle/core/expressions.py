@@ -45,6 +45,7 @@ class Expr:  # noqa: PLW1641 (`protocols` gives it a hash that refuses)
     - A stored list such as `[x, 3]` needs the annotation `list[Expr | int]`.
     - It flags a name among named terms, as in `all_different([colour, "red"])`, though that runs.
       It does not flag `x == "text"`.
+    - It flags arithmetic with a `Fraction` or a `Decimal`, unless the term is `fraction(x)`.
     - It does not know the axes of a NumPy array, nor of an `Array` that has three or more.
 
     >>> from unriddle import Expr, Model, solve

@@ -7,6 +7,7 @@ import functools
 from typing import Any, Final, TypeAlias
 
 from ..runtime.errors import ModelError
+from .limits import check_bits
 
 Bounds: TypeAlias = tuple[int, int]
 _FOR_NAMES: Final = "number your choices 0, 1, 2, or declare a variable for them with enum_var"
@@ -25,6 +26,8 @@ def whole(value: Any, role: str = "") -> int:
             f"{prefix}one number is needed here, and this {type(value).__name__} has several: "
             f"write sum({xs}) for a total or one_of(x, values) for a choice, or loop over the items"
         )
+    if isinstance(value, decimal.Decimal):
+        check_bits(3 * value.adjusted())  # Or int() could take for ever.
     try:
         if int(value) == value:
             return int(value)
@@ -63,6 +66,14 @@ def power_bounds(base: Bounds, exponent: Bounds) -> Bounds:
     exponents = {least, min(least + 1, most), max(most - 1, least), most}
     corners = [b**e for b in bases for e in exponents]
     return min(corners), max(corners)
+
+
+def bitwise_bounds(left: Bounds, right: Bounds, masks: bool) -> Bounds:
+    """Those of `|` or `^`; or of `&`, in which each operand `masks` the other."""
+    if masks and (left[0] >= 0 or right[0] >= 0):
+        return 0, min([hi for lo, hi in [left, right] if lo >= 0])
+    ones = (1 << max(max(left[1], right[1]), ~min(left[0], right[0])).bit_length()) - 1
+    return ~ones if min(left[0], right[0]) < 0 else 0, ones
 
 
 def spelt(value: Any) -> str:

@@ -34,7 +34,7 @@ from .builder import Builder
 from .flat import NO_RULE, Divide, Native, Opaque, variable_of
 from .forms import Form, of_literal, of_variable
 from .posters import Poster, Use
-from .words import is_on_bits
+from .words import is_on_bits, is_wide
 
 # A back end that has `Divide` gets it if the dividend times the number of divisors is past these.
 # A product of two variables is far harder to run backwards than a product with a constant.
@@ -120,7 +120,9 @@ class Rewriter:
     def _require_comparison(self, node: Comparison) -> None:
         if self.blaster and self.blaster.takes(node):
             self.blaster.require(node)
-            return
+            # Adders show the parity of a short sum, but only its bounds keep count.
+            if self.blaster.is_too_large(node) or not any(map(_is_a_short_sum, node.args)):
+                return
         left, right, form = node.args[0], node.args[1], Form({}, int(node.relation == "<"))
         if node.relation == "==":
             # `x == f(...)` lets x itself hold the result of f.
@@ -452,6 +454,10 @@ class Rewriter:
         if (simpler := self._decomposition(node)) is None:
             return node.args
         return [simpler, *[arg for arg in node.args if not arg.total]]
+
+
+def _is_a_short_sum(node: Expr) -> bool:
+    return isinstance(node, Sum) and not is_wide(node)
 
 
 def _in_ranges(one_of: Any) -> Expr:

@@ -32,10 +32,12 @@ def words_in(roots: list[Expr]) -> dict[int, Expr]:
     words = [node for node in nodes if is_on_bits(node)]
     ties: dict[int, list[Expr]] = {}
     for node in nodes if words else []:
+        if not is_on_bits(node) and _counts_bits(node) and not is_wide(node):
+            words.append(node)
         is_equation = isinstance(node, Comparison) and node.relation in ("==", "!=")
         if is_equation or has_gates(node):
             for arg in node.args:
-                if arg.hi - arg.lo >= _WIDE or (is_equation and is_on_bits(arg)):
+                if is_wide(arg) or (is_equation and _counts_bits(arg)):
                     ties.setdefault(identity(node), []).append(arg)
                     ties.setdefault(identity(arg), []).append(node)
     found = {identity(node): node for node in words}
@@ -47,8 +49,17 @@ def words_in(roots: list[Expr]) -> dict[int, Expr]:
     return found
 
 
+def is_wide(term: Expr) -> bool:
+    return term.hi - term.lo >= _WIDE
+
+
 def is_on_bits(node: Expr) -> bool:
     return isinstance(node, (LeftShift, RightShift)) or isinstance(node, Bitwise)  # noqa: SIM101
+
+
+def _counts_bits(node: Expr) -> bool:
+    """Whether it is a bit operation, or a sum with one in it."""
+    return is_on_bits(node) or (isinstance(node, Sum) and any(map(is_on_bits, node.args)))
 
 
 def has_gates(node: Expr) -> bool:

@@ -16,6 +16,9 @@ from .operators import Operator
 from .terms import (
     ALL,
     ANY,
+    BIT_AND,
+    BIT_OR,
+    BIT_XOR,
     CALL,
     CONSTANT,
     ELEMENT,
@@ -32,10 +35,10 @@ from .terms import (
 )
 
 # An instruction is a kind of term or one of these, the register that it fills, and three more.
-_LOOK_UP: Final = 13
-_REQUIRE: Final = 14
-_STORE: Final = 15
-_END: Final = 16
+_LOOK_UP: Final = 16
+_REQUIRE: Final = 17
+_STORE: Final = 18
+_END: Final = 19
 
 _LARGEST: Final = 1 << 62
 
@@ -97,6 +100,12 @@ class Formulas:
                 ]
             elif kind == PRODUCT:
                 value = registers[a] * registers[b]
+            elif kind == BIT_AND:
+                value = registers[a] & registers[b]
+            elif kind == BIT_OR:
+                value = registers[a] | registers[b]
+            elif kind == BIT_XOR:
+                value = registers[a] ^ registers[b]
             elif kind == CALL:
                 value = self.calls[a].value(old, start)
             elif registers[b]:
@@ -135,7 +144,17 @@ class Formulas:
         if kind == SUM and (numbers[-1] or numbers[0] != 1):
             args, numbers = [self._fresh(numbers[-1]), *args], [1, *numbers]
         kind = MINIMUM if kind == ALL else MAXIMUM if kind == ANY else kind
-        assert kind in (SUM, MINIMUM, MAXIMUM, PRODUCT, QUOTIENT, REMAINDER)
+        assert kind in (
+            SUM,
+            MINIMUM,
+            MAXIMUM,
+            PRODUCT,
+            QUOTIENT,
+            REMAINDER,
+            BIT_AND,
+            BIT_OR,
+            BIT_XOR,
+        )
         result = args[0]
         for place in range(1, len(args)):
             result = self._emit(kind, result, args[place], numbers[place] if kind == SUM else 0)

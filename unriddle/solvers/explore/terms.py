@@ -8,7 +8,7 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from typing import Any, Final, final
 
-from ...core.numbers import product_bounds, quotient_bounds, remainder_bounds
+from ...core.numbers import bitwise_bounds, product_bounds, quotient_bounds, remainder_bounds
 from ...runtime.errors import Declined
 from .layout import Layout, is_single
 
@@ -24,7 +24,10 @@ ELEMENT: Final = 8  # An index that is out of range picks the first item.
 PRODUCT: Final = 9
 QUOTIENT: Final = 10  # This and the next are 0 for a divisor of 0.
 REMAINDER: Final = 11
-CALL: Final = 12  # `function` gives its value, which lies between the two `numbers`.
+BIT_AND: Final = 12
+BIT_OR: Final = 13
+BIT_XOR: Final = 14
+CALL: Final = 15  # `function` gives its value, which lies between the two `numbers`.
 
 _DEEPEST: Final = 250
 
@@ -78,6 +81,9 @@ class Term:
             return operands[0] * operands[1]
         if kind == CALL:
             return int(self.function(operands))
+        if kind in (BIT_AND, BIT_OR, BIT_XOR):
+            a, b = operands
+            return a & b if kind == BIT_AND else a | b if kind == BIT_OR else a ^ b
         if not operands[1]:
             return 0
         return operands[0] // operands[1] if kind == QUOTIENT else operands[0] % operands[1]
@@ -101,6 +107,8 @@ class Term:
         left, right = (args[0].lo, args[0].hi), (args[1].lo, args[1].hi)
         if kind == PRODUCT:
             return product_bounds(left, right)
+        if kind in (BIT_AND, BIT_OR, BIT_XOR):
+            return bitwise_bounds(left, right, kind == BIT_AND)
         lo, hi = (quotient_bounds if kind == QUOTIENT else remainder_bounds)(left, right)
         return min(lo, 0), max(hi, 0)
 
@@ -191,7 +199,7 @@ class Terms:
             return self.joined(kind, args)
         if kind == ELEMENT and args[0].kind == CONSTANT:
             return _item(args, args[0].lo)
-        is_unordered = kind in (MINIMUM, MAXIMUM, PRODUCT)
+        is_unordered = kind in (MINIMUM, MAXIMUM, PRODUCT, BIT_AND, BIT_OR, BIT_XOR)
         return self._term(kind, _in_order(args) if is_unordered else args, numbers, function)
 
     def table_of(self, term: Term) -> list[int]:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import Any, Final, final
 
+from ...constraints.bits import BitAnd, BitOr, BitXor
 from ...constraints.counting import Cardinality, CountOf
 from ...constraints.difference import AllDifferent, AllDifferentExcept, AllEqual
 from ...constraints.ordering import Increasing
@@ -13,7 +14,17 @@ from ...constraints.packing import NoOverlap2d
 from ...constraints.scheduling import NoOverlap
 from ...constraints.selection import Extremum
 from ...constraints.tables import OneOf
-from ...core.arithmetic import Absolute, Element, IfThenElse, Product, Quotient, Remainder, Sum
+from ...core.arithmetic import (
+    Absolute,
+    Element,
+    IfThenElse,
+    LeftShift,
+    Product,
+    Quotient,
+    Remainder,
+    RightShift,
+    Sum,
+)
 from ...core.conditions import And, Comparison, Not, Or
 from ...core.domain import Domain
 from ...core.expressions import Condition, Constant, Expr, Variable
@@ -21,6 +32,9 @@ from ...core.walks import identity, postorder
 from .terms import (
     ALL,
     ANY,
+    BIT_AND,
+    BIT_OR,
+    BIT_XOR,
     CALL,
     ELEMENT,
     MAXIMUM,
@@ -35,8 +49,9 @@ from .terms import (
 #: Taken apart, these show which of their parts a move leaves alone. Any other is called whole.
 _DECOMPOSED: Final[tuple[Any, ...]] = (
     AllDifferent, AllDifferentExcept, AllEqual, Cardinality, CountOf, Increasing,
-    NoOverlap, NoOverlap2d,
+    LeftShift, NoOverlap, NoOverlap2d, RightShift,
 )  # fmt: skip
+_ON_BITS: Final[dict[Any, int]] = {BitAnd: BIT_AND, BitOr: BIT_OR, BitXor: BIT_XOR}
 _MOST_PAIRED: Final = 100
 _FEW_INTERVALS: Final = 8
 
@@ -134,6 +149,8 @@ class Translation:
         terms, kind = self.terms, type(node)
         if kind is Extremum:
             return terms.make(MINIMUM if node.least else MAXIMUM, args, [], None)
+        if kind in _ON_BITS:
+            return terms.make(_ON_BITS[kind], args, [], None)
         if kind is OneOf:
             equalities = [self._compared(args[0], "==", other) for other in args[1:]]
             return terms.joined(ANY, [self.among(args[0], node.constants), *equalities])
