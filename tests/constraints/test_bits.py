@@ -191,6 +191,13 @@ def test_wide_words_take_part_in_other_constraints_and_verbs():
     assert u.explain(model).status == "unsatisfiable"
 
 
+def test_a_word_may_be_one_of_some_terms():
+    model = u.Model()
+    x, y = model.int_array("x", 2, 0, 3)
+    model.add(u.one_of(x << 70, [y << 71, 3 << 70]))
+    assert listed(model, "learn") == brute_force(model, lambda x, y: x in (2 * y, 3))
+
+
 def test_an_identity_on_words_has_a_proof(tmp_path):
     model = u.Model()
     x, y = model.int_array("x", 2, 0, M32)

@@ -408,7 +408,8 @@ class Rewriter:
             return None
         key = self._key(node)
         if key not in self.decompositions:
-            if self.blaster and type(node) is OneOf and self.blaster.is_too_large(node):
+            is_a_set = type(node) is OneOf and len(node.args) == 1
+            if is_a_set and self.blaster and self.blaster.is_too_large(node):
                 self.decompositions[key] = ranges = _in_ranges(node)
                 return ranges
             if (poster := self.posters.get(type(node))) is not None and poster.instead is not None:
