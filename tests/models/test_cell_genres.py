@@ -305,6 +305,11 @@ def test_a_file_that_is_refused(genre, text, message):
         read(genre, text)
 
 
+@pytest.mark.parametrize("text", ["2 3/- - -/2 x 1", "- - -/2 x 1", "2x3/.../2x1"])
+def test_a_wall_between_two_clues_is_no_size(text):
+    assert read("akari", text) == [[None] * 3, [2, "x", 1]]
+
+
 def test_other_spellings_in_files():
     assert read("binairo", "X-/-o") == [["x", None], [None, "o"]]
     assert read("tapa", "9 29 13.0 -") == [["?", "2?", "13", None]]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
@@ -81,7 +81,7 @@ def rows_of(source: Iterable[str], layout: Layout) -> Iterator[Row | None]:
             row = _row(_with_hashes(line, layout, expected), layout)
         else:
             is_column = bool(layout.squares) and len(above) == 1 and not follows_gap
-            row = _row(line, layout, is_column)
+            row = _row(line, layout, is_column, set() if layout.heights else widths)
         is_first = follows_gap or not any(above)
         if _is_a_rule(row, layout, widths) or not (row.cells or row.is_title):
             # A comment or a table's ruled line parts nothing, but for grids that are plainly whole.
@@ -143,7 +143,7 @@ def without(rows: list[Row], is_gap: Callable[[Row], bool]) -> list[Row]:
     return kept
 
 
-def _row(line: Line, layout: Layout, is_column: bool = False) -> Row:
+def _row(line: Line, layout: Layout, is_column: bool = False, widths: Container[int] = ()) -> Row:
     if layout.split:
         found = layout.split(line)
         return Row(line, found or [], is_title=found is None)
@@ -156,7 +156,9 @@ def _row(line: Line, layout: Layout, is_column: bool = False) -> Row:
     elif any(" " in cell for cell in cells) and (line.separator == "|" or not layout.squares):
         cells = line.words
     if not layout.squares and (size := _BY.fullmatch(" ".join(_trimmed(cells)))):
-        return Row(line, list(size.groups()))
+        marks = cells if len(cells) > 1 else [*cells[0]]  # In an akari, 2 x 3 may be a row.
+        if len(marks) not in widths or takes_words(layout) or not all(map(layout.holds, marks)):
+            return Row(line, list(size.groups()))
     if len(cells) == 1 and len(cells[0]) > 1 and not is_column:
         return Row(line, list(cells[0]), is_run_together=True)
     return Row(line, cells)
