@@ -218,7 +218,7 @@ def test_addresses_both_ways(genre, text, query):
 
 def test_other_spellings_in_addresses():
     assert read_address("p?lightup/2/1/1.") == ("akari", [[1, "x"]])
-    assert read_address("p?yajirin/3/1/+a41") == ("yajilin", [["x", None, "1e"]])
+    assert read_address("p?yajirin/b/3/1/+a41") == ("yajilin", [["x", None, "1e"]])
     assert read_address("p?tents/1/1/.00") == ("tents", ([None], [0], [["x"]]))
 
 

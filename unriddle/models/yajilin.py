@@ -126,7 +126,7 @@ def pack(clues: Rows) -> tuple[int, int, str]:
 
 @puzzle(
     read=read_yajilins,
-    address=Address("yajilin yajirin", unpack, pack),
+    address=Address("yajilin yajirin", unpack, pack, flags="b"),
     write=write_rows,
     draw=draw,
     draw_clues=draw_clues,

@@ -34,6 +34,7 @@ class Address(NamedTuple):
             argument.
         write: It takes that argument, and returns the height, the width and the packed clues.
         is_square: Whether any other shape is refused.
+        flags: Those that change only how the site draws it, between spaces. Any other is refused.
 
     >>> from unriddle.formats.puzzlink import Address, pack_numbers
     >>> strip = Address(
@@ -49,6 +50,7 @@ class Address(NamedTuple):
     read: Callable[[Any, int, int], Any]
     write: Callable[[Any], tuple[int, int, str]]
     is_square: bool = False
+    flags: str = ""
 
 
 class Puzzle(Generic[P, Built]):

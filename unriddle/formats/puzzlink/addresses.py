@@ -67,7 +67,8 @@ def _in_the_catalogue() -> dict[str, Address]:
 def unpacked(text: str, address: Address, usual_rules: bool = False) -> Any:
     if not (size := _SIZE.fullmatch(_query(text).partition("/")[2])):
         raise ModelError(f"this address has no size: write {_EXAMPLE}")
-    _mind_flags(size[1].split("/")[:-1], usual_rules)
+    flags = [flag for flag in size[1].split("/")[:-1] if flag not in address.flags.split()]
+    _mind_flags(flags, usual_rules)
     height, width = _side(size[3]), _side(size[2])
     if address.is_square and height != width:
         raise ModelError(f"this puzzle must be square, and not {height} by {width}")
