@@ -8,6 +8,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from itertools import starmap
 from typing import Any
 
@@ -204,17 +205,28 @@ class Auto(Presolving):
             learn, cpsat = map(self._named, ("learn", "cpsat"))
             provers = [Contender(learn, 2, unfolding), Contender(cpsat, 1, 2 * unfolding)]
             return Race(job, _specialists(job, task), [Contender(lns, 2, gaining=12), *provers])
-        turns = self._first_turns(job, task)
-        contenders = self._provers(job, task, turns)
-        total = sum(share for _, share, _ in contenders)
-        field = list(starmap(Contender, contenders))
-        if task == "solve":
-            field.append(Contender(lns, _SHARE_TO_FIND * total, 2 * later))
-        elif task == "optimise":
-            gaining = _WITH_A_SHAPE if has_tasks_or_a_circuit(job.model) else _WHILE_GAINING
-            grace = job.model._terms / _TERMS_READ_IN_A_SECOND
-            field.insert(2, Contender(lns, _SHARE_TO_IMPROVE * total, soon, gaining * total, grace))
-        return Race(job, turns, field)
+        glances: list[Turn] = []
+        # Choosing among the provers takes as long as settling an easy model, so it waits.
+        chosen = cache(lambda: self._provers(job, task, glances))
+
+        def turns() -> Iterator[Turn]:
+            yield from self._first_turns(job, task)
+            chosen()
+            yield from glances
+
+        def contenders() -> Iterator[Contender]:
+            total = sum(share for _, share, _ in chosen())
+            field = list(starmap(Contender, chosen()))
+            if task == "solve":
+                field.append(Contender(lns, _SHARE_TO_FIND * total, 2 * later))
+            elif task == "optimise":
+                gaining = _WITH_A_SHAPE if has_tasks_or_a_circuit(job.model) else _WHILE_GAINING
+                grace = job.model._terms / _TERMS_READ_IN_A_SECOND
+                share = _SHARE_TO_IMPROVE * total
+                field.insert(2, Contender(lns, share, soon, gaining * total, grace))
+            yield from field
+
+        return Race(job, turns(), contenders())
 
     def _provers(self, job: Job, task: str, turns: list[Turn]) -> list[tuple[Backend, int, float]]:
         """Each with its share and delay. One that is likely to be quickest has over a quarter."""
