@@ -48,7 +48,7 @@ def test_each_name_is_documented(module, name):
         check_docstring(getattr(module, name))
 
 
-@pytest.mark.parametrize("name", ["take", "cells", "numbers", "regions"])
+@pytest.mark.parametrize("name", ["take", "cells", "numbers", "regions", "bits"])
 def test_each_way_to_unpack_is_documented(name):
     check_docstring(getattr(Packed, name))
 

@@ -6,9 +6,8 @@ from itertools import chain, islice
 from unriddle import Grid, Model, ModelError, Solution, connected, partition, puzzle
 from unriddle.formats.pencil import Rows, grid_reader, read_one, write_rows
 from unriddle.formats.puzzlink import Address, Packed, pack_bits, pack_pieces
+from unriddle.models._layouts import Cell, chances, seeds
 from unriddle.pictures import Board, Dot
-
-from ._layouts import Cell, chances, seeds
 
 #: What a clue adds for a centre that is half a cell to the right, half a cell down, or black.
 RIGHT, DOWN, BLACK = 1, 2, 4

@@ -4,9 +4,8 @@ from itertools import pairwise
 from unriddle import Grid, Model, ModelError, Solution, any_of, connected, optional, puzzle, solve
 from unriddle.formats.pencil import MAX_SIDE, Rooms, read_one, room_reader, write_rooms
 from unriddle.formats.puzzlink import room_address
+from unriddle.models._layouts import chances, into_rectangles, seeds
 from unriddle.pictures import Board
-
-from ._layouts import chances, into_rectangles, seeds
 
 CLUES = range(MAX_SIDE**2 + 1), {"?": None}
 #: It takes a file's lines, and yields the `Rooms` of each Heyawake there.

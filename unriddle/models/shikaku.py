@@ -5,9 +5,8 @@ from itertools import product
 from unriddle import Grid, Model, ModelError, Solution, any_of, partition, puzzle
 from unriddle.formats.pencil import MAX_SIDE, Rows, grid_reader, read_one, write_rows
 from unriddle.formats.puzzlink import grid_address
+from unriddle.models._layouts import Cell, chances, into_rectangles, seeds
 from unriddle.pictures import Board
-
-from ._layouts import Cell, chances, into_rectangles, seeds
 
 CLUES = range(1, MAX_SIDE**2 + 1), "?"
 #: It takes a file's lines, and yields the clues of each Shikaku there.

@@ -26,7 +26,7 @@ from ...puzzles import catalogue
 from .cells import Rows, cell_reader, region_label
 from .layout import Layout
 from .one_grid import grid_reader, read_one, write_rows
-from .regions import Rooms, region_reader, room_reader, write_regions, write_rooms
+from .rooms import Rooms, region_reader, room_reader, write_regions, write_rooms
 from .rows import MAX_SIDE
 from .sheets import Sheet, read_sheets
 

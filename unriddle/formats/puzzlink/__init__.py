@@ -26,7 +26,7 @@ from ..links import is_address
 from .addresses import read_address, write_address
 from .packing import Packed, grid_address, pack_bits, pack_numbers, pack_pieces, pack_regions
 from .puzzles import address_of, with_addresses
-from .regions import region_address, room_address
+from .rooms import region_address, room_address
 
 __all__ = [
     "Address",

@@ -10,7 +10,7 @@ from typing import Any, Literal
 from ...puzzles.puzzle import Address
 from ...runtime.errors import ModelError, suggestion
 from ..pencil.cells import Clues, Rows
-from ..pencil.regions import enclosed, walls_of
+from ..pencil.rooms import enclosed, walls_of
 
 DIGITS = string.digits + string.ascii_lowercase
 #: Each stands for a run of blanks: g for one, h for two, and so on.

@@ -6,7 +6,7 @@ from ...puzzles.grids import Grid
 from ...puzzles.puzzle import Address
 from ...runtime.errors import ModelError
 from ..pencil.cells import Clues, Rows
-from ..pencil.regions import Rooms
+from ..pencil.rooms import Rooms
 from .packing import Packed, pack_numbers, pack_regions
 
 
