@@ -186,6 +186,7 @@ def test_a_black_centre_shades_its_galaxy():
         ("galaxies", [[8]], "r1c1 = 8 is no centre"),
         ("galaxies", [[None, 1]], "the centre r1c2 = 1 touches the edge"),
         ("galaxies", [[1, 0]], "the centre r1c1 = 1 touches"),
+        ("lits", ["A" * 30] * 30, "the limit is 10,000,000"),
         ("heyawake", ([[1]], ["AA"]), "the label of its room"),
     ],
 )

@@ -3,7 +3,7 @@ from collections.abc import Container, Iterator
 from dataclasses import replace
 from itertools import chain, islice
 
-from unriddle import Grid, Model, ModelError, Solution, connected, partition, puzzle
+from unriddle import Grid, Model, ModelError, Solution, check_size, connected, partition, puzzle
 from unriddle.formats.pencil import Rows, grid_reader, read_one, write_rows
 from unriddle.formats.puzzlink import Address, Packed, pack_bits, pack_pieces
 from unriddle.models._layouts import Cell, chances, seeds
@@ -117,15 +117,12 @@ def read_off(solution: Solution, shape: tuple[int, int]) -> Rows:
     grid, clues = Grid.blank(*shape), dict[Cell, int]()
     free = set(grid)
     for (r, c), rng in chances(solution).items():
-        grown = {
-            (cells[0], clue): [
-                *cells,
-                *chain(*islice(opposite_pairs(grid, cells, free), rng.randrange(6))),
-            ]
-            for clue in rng.sample(range(4), 4)
-            for up, left in core((0, 0), clue)
-            if free.issuperset(cells := core((r - up, c - left), clue))
-        }
+        grown = {}
+        for clue in rng.sample(range(4), 4):
+            for up, left in core((0, 0), clue):
+                if free.issuperset(cells := core((r - up, c - left), clue)):
+                    pairs = islice(opposite_pairs(grid, cells, free), rng.randrange(6))
+                    grown[cells[0], clue] = [*chain(cells, *pairs)]
         if grown:
             first, clue = max(grown, key=lambda centre: len(grown[centre]))
             clues[first] = clue
@@ -163,7 +160,10 @@ def galaxies(clues: Rows = EXAMPLE) -> Model:
     model, grid, cores = Model(), Grid(clues), cores_of(clues)
     holes = grid.regions().get(HOLE, [])
     free = set(grid).difference(holes, *cores.values())
-    parts = {cell: [cells, *opposite_pairs(grid, cells, free)] for cell, cells in cores.items()}
+    parts, size = {}, 0
+    for cell, cells in cores.items():
+        parts[cell] = [cells, *opposite_pairs(grid, cells, free)]
+        check_size(terms=(size := size + 20 * len(parts[cell])))  # In their rules, and in a graph.
     cut, graph = partition(model, grid, parts, holes=holes), grid.graph()
     for cell in cores:
         inside = cut.region(cell)

@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from unriddle import Grid, Model, Solution, all_of, connected, placements, puzzle, table
+from unriddle import Grid, Model, Solution, all_of, check_size, connected, placements, puzzle, table
 from unriddle.formats.pencil import Rows, read_one, region_reader, write_regions
 from unriddle.formats.puzzlink import region_address
 from unriddle.pictures import Board
@@ -44,7 +44,8 @@ def lits(regions: Rows = EXAMPLE) -> Model:
     Args:
         regions: A list for each row, of the label of each cell's region, or None for a hole.
 
-    In a file, a cell is a label: a word, a number or a mark. A hole is `@` or `#`.
+    In a file, a cell is a label: a word, a number or a mark. A hole is `@` or `#`. A region
+    of more than about 750 cells is refused.
 
     The answer is the array `shaded`; and `shape`, which is L, I, T or S for each region's label.
 
@@ -56,12 +57,10 @@ def lits(regions: Rows = EXAMPLE) -> Model:
     shaded, graph = model.bool_array("shaded", grid.shape), grid.graph()
     shape, region_of = model.enum_dict("shape", grid.regions(), TETROMINOES), grid.clues
     for label, cells in grid.regions().items():
-        ways = (
-            [name, *(cell in covered for cell in cells)]
-            for name, piece in TETROMINOES.items()
-            for covered in placements(piece, cells)
-        )
-        tetromino = table([shape[label], *(shaded[cell] for cell in cells)], ways)
+        ways = [(name, x) for name, piece in TETROMINOES.items() for x in placements(piece, cells)]
+        check_size(terms=len(ways) * len(cells))
+        rows = ([name, *(cell in covered for cell in cells)] for name, covered in ways)
+        tetromino = table([shape[label], *(shaded[cell] for cell in cells)], rows)
         model.add(tetromino, label=f"region {label} at {grid.name(cells[0])}")
     model.add(
         (~shaded[cell] for cell in grid if cell not in region_of), name="a hole is not shaded"

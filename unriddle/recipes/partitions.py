@@ -30,7 +30,7 @@ class Partition(Structure, Generic[Key]):
 
     The regions are numbered from 1, in the order in which they were given, and a hole is None.
     `partition[cell]` is the term for that number.
-    Hints say which cells each region uses or avoids, and call it by its key.
+    Hints say whether a cell is in a region, and call that by its key.
     """
 
     kind = "partition"
