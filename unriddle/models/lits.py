@@ -1,4 +1,6 @@
+from collections import defaultdict
 from dataclasses import replace
+from typing import Any
 
 from unriddle import Grid, Model, Solution, all_of, check_size, connected, placements, puzzle, table
 from unriddle.formats.pencil import Rows, read_one, region_reader, write_regions
@@ -19,6 +21,17 @@ EXAMPLE = read_one(
     E E F F C C
     """,
 )
+
+
+def tetrominoes_by_region(grid: Grid) -> dict[Any, list[tuple[str, Any]]]:
+    """The name and cells of each that fits. One pass over the grid is quicker than one a region."""
+    inside, found = {label: {*cells} for label, cells in grid.regions().items()}, defaultdict(list)
+    region_of: dict[Any, Any] = grid.clues
+    for name, piece in TETROMINOES.items():
+        for cells in placements(piece, list(grid.clues)):
+            if cells <= inside[label := region_of[next(iter(cells))]]:
+                found[label].append((name, cells))
+    return found
 
 
 def draw_clues(regions: Rows) -> Board:
@@ -56,10 +69,10 @@ def lits(regions: Rows = EXAMPLE) -> Model:
     model, grid = Model(), Grid(regions)
     shaded, graph = model.bool_array("shaded", grid.shape), grid.graph()
     shape, region_of = model.enum_dict("shape", grid.regions(), TETROMINOES), grid.clues
+    ways = tetrominoes_by_region(grid)
     for label, cells in grid.regions().items():
-        ways = [(name, x) for name, piece in TETROMINOES.items() for x in placements(piece, cells)]
-        check_size(terms=len(ways) * len(cells))
-        rows = ([name, *(cell in covered for cell in cells)] for name, covered in ways)
+        check_size(terms=len(ways[label]) * len(cells))
+        rows = ([name, *[int(x in covered) for x in cells]] for name, covered in ways[label])
         tetromino = table([shape[label], *(shaded[cell] for cell in cells)], rows)
         model.add(tetromino, label=f"region {label} at {grid.name(cells[0])}")
     model.add(
