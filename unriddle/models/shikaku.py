@@ -1,6 +1,5 @@
 from collections.abc import Collection, Iterator
 from functools import cache
-from itertools import product
 
 from unriddle import Grid, Model, ModelError, Solution, any_of, partition, puzzle
 from unriddle.formats.pencil import MAX_SIDE, Rows, grid_reader, read_one, write_rows
@@ -25,9 +24,7 @@ EXAMPLE = read_one(
 )
 
 
-def rectangles(
-    grid: Grid, areas: dict[Cell, Collection[int]]
-) -> dict[Cell, Iterator[Iterator[Cell]]]:
+def rectangles(grid: Grid, areas: dict[Cell, Collection[int]]) -> dict[Cell, Iterator[list[Cell]]]:
     """For each clue, those that have one of its areas, and hold it and no other."""
     rows, columns = grid.shape
     clues = sum(1 << r * columns + c for r, c in grid.clues)  # A bit for each cell.
@@ -39,14 +36,15 @@ def rectangles(
         fitting = ((h, w) for h, w in sides if w <= columns)
         return [(h, w, sum(2**w - 1 << r * columns for r in range(h))) for h, w in fitting]
 
-    def around(r: int, c: int) -> Iterator[Iterator[Cell]]:
+    def around(r: int, c: int) -> Iterator[list[Cell]]:
         others = clues ^ 1 << r * columns + c
         for height, width, bits in (block for area in areas[r, c] for block in blocks(area)):
             lefts = range(max(c - width + 1, 0), min(c, columns - width) + 1)
             for top in range(max(r - height + 1, 0), min(r, rows - height) + 1):
                 for left in lefts:
                     if not others & bits << top * columns + left:
-                        yield product(range(top, top + height), range(left, left + width))
+                        band = grid.lines[top : top + height]
+                        yield [cell for row in band for cell in row[left : left + width]]
 
     return {cell: around(*cell) for cell in areas}
 

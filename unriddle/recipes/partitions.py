@@ -15,12 +15,13 @@ from ..core.conditions import Or
 from ..core.domain import BOOLEAN, Domain
 from ..core.expressions import BoolVariable, Expr, Variable
 from ..core.limits import MAX_TERMS, check_size
-from ..core.model import Model
+from ..core.model import Model, Rule
 from ..core.structure import GridFigure, Structure
 from ..core.types import Condition
 from ..core.unknowns import Cell, Unknown, cell_name, in_words, is_cell
 from ..puzzles.grids import BaseGrid
 from ..runtime.errors import ModelError
+from ..runtime.garbage import collector_paused
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -118,8 +119,18 @@ class Partition(Structure, Generic[Key]):
             raise ModelError(f"{self.name} has no region {key!r:.40}: give one of its keys")
         return self._places[key]
 
-    def _covered_once(self, places: Sequence[int]) -> Expr:
-        return Sum([self.variables[place] for place in places], [1] * len(places)) == 1
+    def _covers(self, labels: Mapping[Cell, str]) -> tuple[list[str], list[Expr]]:
+        """The conditions that each cell is in one part, and labels for the first of them."""
+        over, clues = self._over, {self._cell(cell): text for cell, text in labels.items()}
+        # Neighbours often lie in just the same parts, and one rule then serves for them all.
+        plain = dict.fromkeys(map(tuple, over.values()))
+        if () in plain:  # As a clue, it tells `explain` where to point.
+            stranded = next(cell for cell in over if not over[cell])
+            clues.setdefault(stranded, f"some region reaches {cell_name(stranded)}")
+        for cell in clues:
+            plain.pop(tuple(over[cell]), None)
+        groups, variable = [*map(over.__getitem__, clues), *plain], self.variables.__getitem__
+        return [*clues.values()], [Sum(map(variable, x), [1] * len(x)) == 1 for x in groups]
 
     def _number(self, cell: Cell) -> Expr:
         over = self._over[cell]
@@ -217,19 +228,13 @@ def partition(
         raise ModelError(
             "write partition(model, Grid(rows), {key: parts}), with a key for each region"
         )
-    made = Partition(name, grid, regions, holes)
-    model._declare(made, [BOOLEAN] * len(made._cells))
-    over, labels = made._over, {made._cell(cell): text for cell, text in (labels or {}).items()}
-    # Neighbours often lie in just the same parts, and one rule then serves for them all.
-    plain = dict.fromkeys(map(tuple, over.values()))
-    if () in plain:  # As a clue, it tells `explain` where to point.
-        stranded = next(cell for cell in over if not over[cell])
-        labels.setdefault(stranded, f"some region reaches {cell_name(stranded)}")
-    for cell in labels:
-        plain.pop(tuple(over[cell]), None)
-    covers = [*map(made._covered_once, [*map(over.__getitem__, labels), *plain])]
-    rules = model._rules_of("partition", covers, None, "each cell is in one region")
-    for place, text in enumerate(labels.values()):
-        rules[place] = rules[place]._replace(label=text, name=None)
+    with collector_paused():
+        made = Partition(name, grid, regions, holes)
+        model._declare(made, [BOOLEAN] * len(made._cells))
+        clues, covers = made._covers(labels or {})
+        rules = model._rules_of("partition", covers, None, "each cell is in one region")
+    rules[: len(clues)] = (
+        Rule(x.condition, text, x.file, x.line) for x, text in zip(rules, clues, strict=False)
+    )
     model.rules += rules
     return made

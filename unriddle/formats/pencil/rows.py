@@ -231,5 +231,7 @@ def _with_hashes(line: Line, layout: Layout, widths: set[int]) -> Line:
 
 
 def _trimmed(cells: list[str]) -> list[str]:
+    if all(cells):
+        return cells
     filled = [place for place, cell in enumerate(cells) if cell]
     return cells[filled[0] : filled[-1] + 1] if filled else []
