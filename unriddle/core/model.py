@@ -16,7 +16,7 @@ from .arithmetic import Sum
 from .arrays import flattened, leaves_of
 from .declarations import Declarations
 from .enumerations import Comparables, EnumTerm
-from .expressions import Expr, Variable, as_condition, as_term
+from .expressions import Condition, Expr, Variable, as_condition, as_term
 from .numbers import spelt, whole
 from .origin import Origin
 from .protocols import Whole
@@ -460,6 +460,10 @@ class Model(Declarations):
         while caller.f_back and caller.f_globals.get("__name__", "").startswith(_CONSTRAINTS):
             caller = caller.f_back
         place = caller.f_code.co_filename, caller.f_lineno
+        only = constraints[0] if type(constraints) is tuple and len(constraints) == 1 else None
+        if isinstance(only, Condition):
+            self._admit([only])  # The usual case, which takes half as long this way.
+            return [Rule(only, label, *place, name)]
         with collector_paused():
             conditions = [as_condition(item, method) for item in flattened(constraints)]
             self._admit(conditions)

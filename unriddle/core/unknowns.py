@@ -122,7 +122,7 @@ def is_cell(index: Any) -> TypeGuard[Cell]:
 
 def cell_name(cell: Cell) -> str:
     """People count from 1, so this does too. Hexagons and triangles are named by their grid."""
-    if grid := grid_of([cell]):
+    if type(cell) is not tuple and (grid := grid_of([cell])):
         return str(grid.names_at(cell)[0] if isinstance(cell, Corner) else grid.name(cell))
     return f"r{cell[0] + 1}c{cell[1] + 1}"
 

@@ -13,6 +13,7 @@ from ..runtime.errors import ModelError, warn
 SEPARATORS = "\t;,|"
 
 _WORD = re.compile(r'"((?:[^"]|"")*)"|([^\s,;"]+)')
+_QUOTE_OR_MARK = re.compile(f'["{SEPARATORS}]')
 _QUOTED_CELL = re.compile(r'(?<![^\s,;|])"(?:[^"]|"")*+"(?![^\s,;|])')
 
 
@@ -32,6 +33,8 @@ class Dialect(NamedTuple):
         """Between separators an empty cell counts; between spaces it cannot."""
         separator = self.separator
         if not (separator and (separator in text or (self.names and text))):
+            if not _QUOTE_OR_MARK.search(text):  # Most rows of a grid, and far quicker.
+                return text.split()
             return [quoted.replace('""', '"') or word for quoted, word in _WORD.findall(text)]
         if self.is_walled and separator == "|" == text[0] == text[-1]:
             text = text[1:-1]
@@ -93,7 +96,7 @@ def dialect_of(texts: list[str], names: bool, declared: str | None = None) -> Di
     """From a file's first lines, less their comments and rules."""
     rows = _QUOTED_CELL.sub("x", "\n".join(texts)).split("\n")
     is_walled = all(row[0] == "|" == row[-1] for row in rows if "|" in row)
-    widths = frozenset(len(_WORD.findall(row)) for row in rows if row and not row.startswith("#"))
+    widths = frozenset(len(Dialect().cells(row)) for row in rows if row and not row.startswith("#"))
     return Dialect(declared or _separator(rows, names), names, is_walled, widths)
 
 
@@ -103,7 +106,7 @@ def _separator(rows: list[str], names: bool) -> str:
     Only among names do spaces compete: elsewhere a line without the mark is split at them anyway.
     """
     votes = dict.fromkeys([*SEPARATORS, ""], 0.0)
-    for row in rows:
+    for row in rows if names else filter(_QUOTE_OR_MARK.search, rows):
         bare = re.sub(r"(?<=[,;])\t+|(?<!\t)\t++(?=[,;])", "", re.sub(r'"[^"]*"', "x", row))
         if " " in bare:  # Then a mark that only ends or indents the line is not what divides it.
             bare = bare.strip(SEPARATORS) if names else re.sub(f"[{SEPARATORS}]$", "", bare)

@@ -55,7 +55,7 @@ def _keeps(line: Line, labels: list[str], rows: list[Line]) -> bool:
 
 def counts_up(cells: list[str]) -> bool:
     """Whether they run as 0 1 2, 1 2 3, A B C or r1 r2 r3 do."""
-    if len(cells) < 2:
+    if len(cells) < 2 or cells[0] == cells[1] or not any(map(str.isalnum, cells[0])):
         return False
     stem = re.sub(r"[0-9].*", "", cells[0])
     found = (whole_number(cell.removeprefix(stem)) for cell in cells)

@@ -40,11 +40,14 @@ def on_split_words(method: Callable[..., Any]) -> Callable[..., Any]:
 
 def _wide_words(model: Model) -> list[Variable]:
     """Not those of a user's function, which must never see a value outside its range."""
-    wide = [x for x in model.variables if x.domain.size > _FEW_VALUES or _is_large(x)]
+    wide = [x for x in model.variables if x.hi > _FEW_VALUES or x.lo < -_FEW_VALUES]
     if not wide or not (words := words_in(model.conditions + model.objectives)):
         return []
     spared = set(map(identity, scope(*model._callers)))
-    return [x for x in wide if identity(x) not in spared and (identity(x) in words or _is_large(x))]
+    wide = [x for x in wide if identity(x) not in spared]
+    return [
+        x for x in wide if _is_large(x) or (identity(x) in words and x.domain.size > _FEW_VALUES)
+    ]
 
 
 def _is_large(term: Expr) -> bool:

@@ -31,6 +31,7 @@ from .features import (
     is_linear,
     is_small,
     reading_time,
+    requires_a_subgraph,
     unfolding_time,
 )
 from .sweep import BEFORE_A_LONG_SWEEP, FEW_SOLUTIONS, LONG_SWEEP, Sweep
@@ -182,7 +183,7 @@ class Auto(Presolving):
     def _first_turns(self, job: Job, task: str) -> list[Turn]:
         """The easiest puzzles take less time to search than to presolve."""
         turns = list(_specialists(job, "list" if task == "unique" else task))
-        if task != "list" and is_small(job.model) and not has_a_subgraph(job.model):
+        if task != "list" and is_small(job.model) and not requires_a_subgraph(job.model):
             ticks = _TICKS_BEFORE_PRESOLVE + job.model._terms / _TERMS_LOWERED_IN_A_TICK
             turns.append(Turn(self._named("backtrack", Presolve(())), ticks=ticks))
         return turns

@@ -28,7 +28,9 @@ def has_few_values(model: Model) -> bool:
 
 
 def is_small(model: Model) -> bool:
-    return model._terms < _FEW_TERMS and all(max(-x.lo, x.hi) < _NARROW for x in model.variables)
+    return model._terms < _FEW_TERMS and all(
+        -_NARROW < x.lo <= x.hi < _NARROW for x in model.variables
+    )
 
 
 def is_dense(model: Model) -> bool:
@@ -49,6 +51,11 @@ def adds_up(model: Model, *classes: type) -> bool:
 
 def has_a_subgraph(model: Model) -> bool:
     return has_any(model, OnSubgraph, ComponentSize)
+
+
+def requires_a_subgraph(model: Model) -> bool:
+    """Whether one is a rule by itself, which takes no walk to tell."""
+    return any(issubclass(kind, OnSubgraph) for kind in set(map(type, model.conditions)))
 
 
 def has_bit_operations(model: Model) -> bool:
