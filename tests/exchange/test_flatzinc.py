@@ -8,7 +8,7 @@ import pytest
 from samples import SAMPLE, needs_gecode
 
 import unriddle as u
-from unriddle.core.arrays import flattened
+from unriddle.core.operands import flattened
 from unriddle.exchange.flatzinc import builtins
 from unriddle.exchange.flatzinc.reader import read_flatzinc
 from unriddle.fuzzing.generator import Case

@@ -8,7 +8,6 @@ from functools import reduce
 from typing import Any, TypeAlias
 
 from ..core.arithmetic import Element, IfThenElse, Sum
-from ..core.arrays import leaves_of
 from ..core.codes import names_in, spelt_value
 from ..core.conditions import And, Or
 from ..core.domain import Domain
@@ -16,6 +15,7 @@ from ..core.enumerations import Comparables, coded_terms
 from ..core.expressions import Constant, Expr, Term, Truth
 from ..core.iterables import items_of, list_of
 from ..core.limits import check_size
+from ..core.operands import leaves_of
 from ..core.types import Condition
 from ..runtime.errors import ModelError, warn
 from .base import Constraint, examples, listed

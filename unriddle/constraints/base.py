@@ -9,13 +9,14 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from numbers import Number
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
 
-from ..core.arrays import Array, as_terms
+from ..core.arrays import Array
 from ..core.bindings import Bindings, CallsLater
 from ..core.conditions import Indicator
 from ..core.decomposition import Decomposition, conjunction
 from ..core.errors import PredicateError
 from ..core.expressions import Condition, Expr, Term, Variable
 from ..core.numbers import spelt
+from ..core.operands import as_terms
 from ..core.shapes import frozen
 from ..core.types import Terms
 from ..core.walks import AUXILIARY, postorder

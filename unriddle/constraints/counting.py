@@ -7,7 +7,6 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, overload
 
 from ..core.arithmetic import Sum
-from ..core.arrays import leaves_of
 from ..core.codes import names_in, spelt_value
 from ..core.conditions import And, Or
 from ..core.decomposition import TermDecomposition, auxiliary
@@ -15,6 +14,7 @@ from ..core.domain import Domain
 from ..core.enumerations import Comparables, EnumTerm, coded_terms
 from ..core.expressions import Constant, Expr, Term, as_term
 from ..core.numbers import Bounds
+from ..core.operands import leaves_of
 from ..core.rankings import keys_of
 from ..core.types import Condition, Nested, Terms
 from ..runtime.errors import ModelError

@@ -6,7 +6,6 @@ from collections.abc import Hashable, Iterable, Sequence
 from itertools import combinations, pairwise
 
 from ..core.arithmetic import Sum
-from ..core.arrays import leaves_of, members_of
 from ..core.codes import names_in, spelt_values
 from ..core.conditions import And
 from ..core.declarations import as_domain
@@ -17,6 +16,7 @@ from ..core.enumerations import (
     coded_terms,
 )
 from ..core.expressions import Expr
+from ..core.operands import leaves_of, members_of
 from ..core.rankings import keys_of
 from ..core.rationals import has_fractions
 from ..core.types import Condition

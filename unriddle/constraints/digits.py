@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from ..core.arithmetic import Sum
-from ..core.arrays import as_terms
 from ..core.expressions import Expr
 from ..core.limits import check_bits
 from ..core.numbers import whole
+from ..core.operands import as_terms
 from ..core.types import Terms
 from .base import examples
 

@@ -8,10 +8,10 @@ from operator import ne
 from typing import Any
 
 from ..core.arithmetic import Sum
-from ..core.arrays import is_collection, leaves_of, members_of
 from ..core.conditions import And, Or
 from ..core.enumerations import Comparables, coded_terms
 from ..core.expressions import Expr
+from ..core.operands import is_collection, leaves_of, members_of
 from ..core.types import Condition
 from ..runtime.errors import ModelError
 from .base import Refutable, examples, listed

@@ -8,19 +8,11 @@ from collections.abc import Mapping, Sequence
 from enum import Enum
 from typing import Any, TypeAlias, TypeVar, overload
 
-from ..core.arrays import (
-    Array,
-    Matrix,
-    Vector,
-    as_terms,
-    flattened,
-    has_axes,
-    is_collection,
-    item_by_item,
-)
+from ..core.arrays import Array, Matrix, Vector, has_axes, item_by_item
 from ..core.conditions import And, Not, Or
 from ..core.enumerations import EitherName, EnumArray, EnumTerm, either
 from ..core.expressions import Expr, Term, as_condition
+from ..core.operands import as_terms, flattened, is_collection
 from ..core.rationals import Exact, Rational, chosen, has_fractions
 from ..core.types import Condition, Conditions, Proposition, Terms
 from ..runtime.errors import ModelError

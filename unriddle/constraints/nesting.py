@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..core.arrays import is_collection, leaves_of, members_of
+from ..core.operands import is_collection, leaves_of, members_of
 from ..runtime.errors import ModelError
 
 

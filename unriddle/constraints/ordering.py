@@ -6,11 +6,11 @@ from collections.abc import Hashable, Iterable, Sequence
 from itertools import pairwise, takewhile
 from typing import Any
 
-from ..core.arrays import leaves_of
 from ..core.codes import spelt_values
 from ..core.conditions import And, Or
 from ..core.enumerations import Comparables, coded_terms
 from ..core.expressions import Expr
+from ..core.operands import leaves_of
 from ..core.rankings import keys_of
 from ..core.types import Condition, Terms
 from ..runtime.errors import ModelError

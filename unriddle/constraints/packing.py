@@ -8,7 +8,6 @@ from itertools import combinations
 from typing import Any
 
 from ..core.arithmetic import Sum
-from ..core.arrays import as_terms, leaves_of
 from ..core.codes import names_in, spelt_value
 from ..core.conditions import And, Or
 from ..core.enumerations import (
@@ -17,6 +16,7 @@ from ..core.enumerations import (
     numbering_of,
 )
 from ..core.expressions import Constant, Expr, Term, as_term
+from ..core.operands import as_terms, leaves_of
 from ..core.types import Condition, Conditions, Terms
 from ..runtime.errors import ModelError
 from .base import Constraint, Refutable, examples, listed, same_length

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..core.arithmetic import Element
-from ..core.arrays import as_terms
 from ..core.conditions import And
 from ..core.expressions import Constant, Expr
+from ..core.operands import as_terms
 from ..core.types import Condition, Terms
 from .base import Constraint, Refutable, examples, same_length
 from .difference import AllDifferent

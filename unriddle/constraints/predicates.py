@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ..core.arrays import Array, leaves_of
+from ..core.arrays import Array
 from ..core.bindings import Bindings
 from ..core.codes import names_in
 from ..core.enumerations import Comparable, Comparables, Enumerated
+from ..core.operands import leaves_of
 from ..core.types import Condition
 from ..runtime.errors import ModelError
 from .base import Constraint, called, examples

@@ -9,11 +9,11 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from itertools import accumulate, combinations, compress, pairwise
 from typing import Any
 
-from ..core.arrays import as_terms, is_collection
 from ..core.conditions import And, Comparison, Not, Or
 from ..core.expressions import Constant, Expr, Term, Truth, as_condition, as_term
 from ..core.iterables import list_of
 from ..core.numbers import spelt, whole
+from ..core.operands import as_terms, is_collection
 from ..core.protocols import Whole
 from ..core.types import Condition, Conditions, Terms
 from ..runtime.errors import ModelError

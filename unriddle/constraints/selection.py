@@ -10,7 +10,7 @@ from functools import partial, reduce
 from typing import Any, TypeAlias, TypeVar, overload
 
 from ..core.arithmetic import Element
-from ..core.arrays import Array, as_terms, leaves_of
+from ..core.arrays import Array
 from ..core.enumerations import (
     EnumArray,
     EnumTerm,
@@ -21,6 +21,7 @@ from ..core.enumerations import (
 )
 from ..core.expressions import Expr, Term
 from ..core.numbers import Bounds, whole
+from ..core.operands import as_terms, leaves_of
 from ..core.protocols import NumpyArray
 from ..core.rationals import Exact, Rational, chosen, has_fractions, rational
 from ..core.types import Condition, Nested, Proposition, Terms

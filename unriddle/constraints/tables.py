@@ -6,7 +6,6 @@ from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 from typing import Any, overload
 
-from ..core.arrays import flattened, leaves_of
 from ..core.codes import names_in, spelt_value, spelt_values
 from ..core.conditions import And, Or
 from ..core.declarations import as_domain
@@ -22,6 +21,7 @@ from ..core.enumerations import (
 from ..core.expressions import Expr, Term, as_term
 from ..core.iterables import items_of
 from ..core.numbers import Bounds, whole
+from ..core.operands import flattened, leaves_of
 from ..core.rankings import keys_of
 from ..core.rationals import has_fractions
 from ..core.types import Condition, Terms

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias, TypeVar, overload
 
 from ..runtime.errors import ModelError, suggestion
 from .admission import check_owned
-from .arrays import Array, flattened
+from .arrays import Array
 from .codes import CodeVariable, range_of
 from .dictionaries import Dictionary, EnumDictionary
 from .domain import BOOLEAN, Domain
@@ -20,6 +20,7 @@ from .expressions import Constant, Expr, Variable
 from .iterables import list_of
 from .limits import check_size
 from .numbers import whole
+from .operands import flattened
 from .places import Place, grid_of
 from .protocols import Whole
 from .structure import Structure

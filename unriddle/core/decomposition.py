@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from ..runtime.errors import ModelError
 from .arithmetic import IfThenElse
-from .arrays import flattened
 from .conditions import And
 from .domain import Domain
 from .expressions import Constant, Expr, Variable, as_condition, as_term
 from .numbers import whole
+from .operands import flattened
 from .types import Condition, Conditions, Proposition
 from .walks import AUXILIARY, scope, substitute
 

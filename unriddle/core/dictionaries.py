@@ -57,10 +57,6 @@ class Dictionary(Structure, Mapping[K, T]):
             if isinstance(key, tuple) and len(key) == 2 and key[::-1] in keys:
                 self._places.setdefault(key[::-1], place)
 
-    def __getstate__(self) -> dict[str, Any]:
-        """A checkpoint's fingerprint may read this, and how it is drawn is no part of that."""
-        return {name: each for name, each in vars(self).items() if name != "grid"}
-
     def new_variable(self, place: int, index: int, domain: Domain) -> Variable:
         return self._variable_class(index, f"{self.name}[{spelt(self._keys[place])}]", domain)
 

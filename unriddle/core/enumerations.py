@@ -12,12 +12,13 @@ from typing import Any, Generic, NoReturn, Protocol, TypeAlias, TypeVar, cast, o
 
 from ..runtime.errors import ModelError, suggestion
 from .arithmetic import Element, IfThenElse
-from .arrays import Array, Key, flattened, has_axes, item_by_item, leaves_of
+from .arrays import Array, Key, has_axes, item_by_item
 from .codes import CodeConstant, merged, spelt_value
 from .expressions import Expr, Term, as_condition, as_term
 from .iterables import items_of, list_of, places_of, sorting_key
 from .limits import MAX_TERMS, check_size
 from .numbers import whole
+from .operands import flattened, leaves_of
 from .places import grid_of
 from .structure import GridFigure, Structure
 from .types import Condition, Nested, Row

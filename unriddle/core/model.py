@@ -13,11 +13,11 @@ from ..runtime.errors import ModelError, suggestion
 from ..runtime.garbage import collector_paused
 from .admission import admit
 from .arithmetic import Sum
-from .arrays import flattened, leaves_of
 from .declarations import Declarations
 from .enumerations import Comparables, EnumTerm
 from .expressions import Condition, Expr, Variable, as_condition, as_term
 from .numbers import spelt, whole
+from .operands import flattened, leaves_of
 from .origin import Origin
 from .protocols import Whole
 from .rankings import Ranking

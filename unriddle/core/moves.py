@@ -7,11 +7,12 @@ from typing import Any, NamedTuple, NoReturn, TypeAlias
 
 from ..runtime.errors import ModelError
 from .arithmetic import Element
-from .arrays import Array, as_terms, flattened, is_collection
+from .arrays import Array
 from .enumerations import EnumArray, EnumTerm
 from .expressions import Expr, Variable
 from .iterables import list_of
 from .numbers import spelt
+from .operands import as_terms, flattened, is_collection
 from .rationals import has_fractions
 from .text import texts_of
 from .types import Nested

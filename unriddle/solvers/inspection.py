@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from ..core.evaluator import Program
-from ..core.expressions import Expr, Variable
+from ..core.expressions import Expr, Variable, as_term
 from ..core.walks import scope
 
 
@@ -20,7 +20,7 @@ def variables_in(expression: Expr) -> list[Variable]:
     >>> variables_in(z * x > z)
     [v[2], v[0]]
     """
-    return scope(expression)
+    return scope(as_term(expression))
 
 
 def evaluator(
@@ -38,5 +38,5 @@ def evaluator(
     >>> quotient([7, 2]), quotient([7, 0])
     (3, None)
     """
-    program = Program([expression], variables)
+    program = Program([as_term(expression)], variables)
     return lambda values: program.evaluate(values)[0]

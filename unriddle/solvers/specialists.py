@@ -6,10 +6,11 @@ import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, Literal, TypeVar
 
-from ..core.arrays import Array, flattened
+from ..core.arrays import Array
 from ..core.evaluator import Program
 from ..core.model import Model
 from ..core.numbers import whole
+from ..core.operands import flattened
 from ..core.structure import Structure
 from ..puzzles.puzzle import Puzzle, call_hook
 from ..runtime.alarms import can_use_signals

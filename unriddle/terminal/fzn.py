@@ -12,8 +12,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from ..core.arrays import flattened
 from ..core.model import Model
+from ..core.operands import flattened
 from ..core.solution import Solution
 from ..runtime.clock import Clock
 from ..runtime.errors import LimitReached, warn

@@ -53,10 +53,6 @@ class Route(Structure, Generic[Node]):
         self._numbers = {node: number for number, node in enumerate(self.nodes)}
         self.neighbours = [[self._numbers[to] for to in graph.adj[node]] for node in graph]
 
-    def __getstate__(self) -> dict[str, Any]:
-        """A checkpoint's fingerprint may read this, and the model's codes are no part of that."""
-        return {name: each for name, each in vars(self).items() if name != "_codes"}
-
     @abstractmethod
     def value(self, assignment: Sequence[int]) -> list[Node]:
         """The nodes in order, given a value for each of the model's variables."""
@@ -120,8 +116,6 @@ class Route(Structure, Generic[Node]):
     def _named(self, number: Expr) -> Expr | EnumTerm[Any]:
         if all(isinstance(node, Integral) for node in self.nodes):
             return Element(number, map(as_term, self.nodes))
-        if not hasattr(self, "_codes"):
-            raise ModelError(f"this is a copy of {self.name}: write at(i, node), with a plain node")
         nodes = enumeration_of(self.name, self.nodes, self._codes)
         return EnumTerm(self.name, Element(number, map(nodes.term, self.nodes)), nodes)
 

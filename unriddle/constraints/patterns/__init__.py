@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from ...core.arrays import leaves_of
 from ...core.codes import CodeConstant
 from ...core.enumerations import Comparable, EitherName, EnumTerm
 from ...core.expressions import Expr, Truth, as_term
+from ...core.operands import leaves_of
 from ...core.types import Condition, Nested
 from ...runtime.errors import ModelError
 from ..automata import accepted

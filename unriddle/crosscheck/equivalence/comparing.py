@@ -6,9 +6,9 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from ...core.arrays import flattened
 from ...core.declarations import Over
 from ...core.model import Model, Rule
+from ...core.operands import flattened
 from ...runtime.clock import GRACE, Clock, stopping_on_ctrl_c
 from ...runtime.errors import Declined, ModelError
 from ...search.verified import Assignment, VerifiedSearch

@@ -26,10 +26,10 @@ from ...constraints.scheduling import cumulative, no_overlap
 from ...constraints.selection import maximum, minimum
 from ...constraints.tables import Rows, Table, one_of
 from ...core.arithmetic import Element, Sum
-from ...core.arrays import as_terms, flattened
 from ...core.conditions import And, Or
 from ...core.domain import Domain
 from ...core.expressions import Constant, Expr, Variable, as_term
+from ...core.operands import as_terms, flattened
 from ...runtime.errors import ModelError
 from ..flatzinc.builtins import odd, quotient, remainder
 

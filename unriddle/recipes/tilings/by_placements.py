@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from ...core.arrays import flattened
 from ...core.conditions import Or
 from ...core.domain import BOOLEAN, Domain
 from ...core.expressions import BoolVariable, Expr, Truth, Variable
 from ...core.model import Model
+from ...core.operands import flattened
 from ...core.permutations import Permutation
 from ...core.unknowns import Unknown
 from ...puzzles.shapes import Point

@@ -6,6 +6,7 @@ operands. Names and labels do not count.
 
 from __future__ import annotations
 
+import copy
 import hashlib
 from collections.abc import Callable, Iterator
 from pathlib import PurePath
@@ -13,9 +14,11 @@ from typing import Any
 
 from ...constraints.base import Constraint, declared_parameters, declares_its_shape, own_attributes
 from ...constraints.graphs.costs import RouteCost
+from ...constraints.graphs.route import Route
 from ...constraints.predicates import runs_users_code
 from ...constraints.tables import Rows
 from ...core.arrays import Array
+from ...core.dictionaries import Dictionary
 from ...core.domain import Domain
 from ...core.expressions import Expr, Variable
 from ...core.model import Model
@@ -129,6 +132,9 @@ def _parts(value: Any) -> Parts:
         return Parts("array", [value.shape, *value.items])
     if isinstance(value, Model):
         return Parts("model", [value.named, value.notes])
+    if isinstance(value, Dictionary | Route):  # How it is drawn and named is no part of it.
+        value = copy.copy(value)
+        vars(value).pop("grid" if isinstance(value, Dictionary) else "_codes", None)
     return parts_of_object(value)
 
 

@@ -5,7 +5,7 @@ name and shape, with None in a solution where it has no variable. Annotations ar
 warning. Anything else that CPMpy's reader lacks is refused, with its name and line: symbolic, set
 and real variables, reified and soft constraints, hybrid tables, an index that does not start at
 0, several objectives, a `product` or `lex` objective, a variable exponent, and constraints such as
-`flow`. An automaton is made deterministic, which can take it past the limit on a model's size.
+`flow`.
 
 Where CPMpy's reader differs from the specification, we follow the specification. `div` and `mod`
 round towards zero, and a zero divisor makes the nearest condition false.

@@ -13,6 +13,7 @@ import cpmpy as cp
 from cpmpy.tools.xcsp3.parser_callbacks import CallbacksCPMPy
 from pycsp3.classes.nodes import Node
 
+from ....constraints.automata import regular
 from ....constraints.counting import count_distinct, count_of
 from ....constraints.logic import all_of, any_of
 from ....constraints.ordering import value_precedence
@@ -26,10 +27,8 @@ from ....runtime.errors import ModelError
 from ..meanings import (
     OPERATORS,
     STAR,
-    automaton,
     boxes_apart,
     channel,
-    diagram,
     item_at,
     short_table,
     subcircuit,
@@ -38,7 +37,6 @@ from ..meanings import (
     weighted_sum,
 )
 from ..translation import Translation
-from .subsets import determinised
 
 _SYMBOLS = {"LT": "<", "LE": "<=", "GE": ">=", "GT": ">", "EQ": "==", "NE": "!="}
 _LOGICAL = {"not", "and", "or", "xor", "iff", "imp"}
@@ -144,16 +142,15 @@ class Callbacks(CallbacksCPMPy):  # type: ignore[misc]
 
     def ctr_regular(self, scope: Any, transitions: Any, start: Any, finals: Any) -> Any:
         """CPMpy takes only a deterministic automaton."""
-        moves, states = determinised(transitions, start)
-        accepting = [number for number, state in enumerate(states) if not state.isdisjoint(finals)]
-        return automaton(self.terms(scope), moves, 0, accepting)
+        return regular(self.terms(scope), list(transitions), start, finals)
 
     def ctr_mdd(self, scope: Any, transitions: Any) -> Any:
         """CPMpy takes the first node for the root, and walks every path."""
         roots = {at for at, _, _ in transitions} - {to for _, _, to in transitions}
         if len(roots) != 1:
             raise ModelError(f"it has {len(roots)} roots: give it one")
-        return diagram(self.terms(scope), determinised(transitions, *roots)[0], 0)
+        ends = {node for _, _, node in transitions}
+        return regular(self.terms(scope), list(transitions), roots, ends)
 
     def ctr_precedence(self, lst: Any, values: Any, covered: bool) -> Any:
         """By default CPMpy orders the values in the gaps of the domains too."""
