@@ -191,6 +191,23 @@ def test_wide_words_take_part_in_other_constraints_and_verbs():
     assert u.explain(model).status == "unsatisfiable"
 
 
+@pytest.mark.parametrize("solver", ["auto", "learn"])
+@pytest.mark.parametrize("least", [0, -1])
+def test_a_wide_word_is_shifted_by_an_unknown_count(least, solver):
+    model = u.Model()
+    x, count = model.int_var("x", 0, M64), model.int_var("count", least, 8)
+    model.add(x >> count == 5)
+    assert u.count(model, solver=solver, time_limit=30) == len(listed(model, solver)) == 2**9 - 1
+
+
+def test_a_stated_search_goes_on_past_a_word():
+    model = u.Model()
+    x, y = model.int_var("x", 1, 300), model.int_var("y", 0, 5)
+    model.add(u.bit_and(x, 1) == 1)
+    model.search([y, x], choose="max")
+    assert dict(u.solve(model, solver="backtrack").solution) == {"x": 299, "y": 5}
+
+
 def test_a_word_may_be_one_of_some_terms():
     model = u.Model()
     x, y = model.int_array("x", 2, 0, 3)

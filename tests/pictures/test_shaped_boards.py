@@ -190,8 +190,8 @@ def test_other_pairs_are_no_cells(keys):
 
 def test_the_marginals_of_hexagons_are_hexagons_too():
     model = Model()
-    on = model.bool_array("on", HexGrid.triangle(2).shape)
-    model.add(on[0, 0], on.sum() == 2)
+    on = model.bool_dict("on", HexGrid.triangle(2))
+    model.add(on[0, 0], sum(on.values()) == 2)
     assert "on:\n   100%\n50%     50%" in str(marginals(model))
 
 

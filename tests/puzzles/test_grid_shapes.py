@@ -181,17 +181,15 @@ def test_bad_grids_are_refused(make, message):
         make()
 
 
-def test_what_an_array_has_off_the_board_adds_no_solutions():
-    model, shape = Model(), HexGrid.triangle(2).shape
-    model.bool_array("on", shape)
-    model.enum_array("side", shape, ["left", "right"])
-    model.add(model.int_array("x", shape, 1, 2).sum() == 4)
-    assert count(model) == 8 * 8 * 3
+def test_an_array_is_refused_since_it_would_reach_off_the_board():
+    for declare in Model().bool_array, lambda name, shape: Model().enum_array(name, shape, "ab"):
+        with pytest.raises(ModelError, match=r"off the board.*int_dict"):
+            declare("x", HexGrid.triangle(2).shape)
 
 
-def test_symmetries_move_an_array():
+def test_symmetries_move_a_dictionary():
     model, grid = Model(), HexGrid.hexagon(2)
-    model.symmetry(model.bool_array("on", grid.shape), places=grid.symmetries())
+    model.symmetry(model.bool_dict("on", grid), places=grid.symmetries())
     assert count(model, up_to_symmetry=True) == 2 * 13  # The middle, and a bracelet of six beads.
 
 

@@ -46,8 +46,7 @@ def test_a_condition_is_worded_by_its_name_and_read_back(name, false, true):
     assert u.hint(model, f"{false}, {true}").status == "solved"
 
 
-@pytest.mark.parametrize("kind", ["array", "dict"])
-@pytest.mark.parametrize("grid", GRIDS, ids=lambda grid: type(grid).__name__)
+@pytest.mark.parametrize(("grid", "kind"), [(GRIDS[0], "array"), *((x, "dict") for x in GRIDS)])
 def test_a_cell_has_the_name_that_its_grid_gives_it(grid, kind):
     model, (*others, last) = last_only(grid, kind=kind), grid
     result = u.steps(model)

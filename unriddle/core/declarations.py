@@ -21,7 +21,7 @@ from .iterables import list_of
 from .limits import check_size
 from .numbers import whole
 from .operands import flattened
-from .places import Place, grid_of
+from .places import Place
 from .protocols import Whole
 from .structure import Structure
 from .types import BoolVariable
@@ -390,11 +390,6 @@ class Declarations:
             kind(index, f"{name}[{', '.join(place)}]", domain)
             for index, place in enumerate(places, len(self.variables))
         ]
-        if grid := grid_of([shape]):  # What is off a board of hexagons must add no solutions.
-            nothing = Domain.of([domain.nth(0) if kind not in (Variable, BoolVariable) else 0])
-            for at, spare in enumerate(variables):
-                if divmod(at, shape[1]) not in grid:
-                    variables[at] = kind(spare.index, spare.name, nothing)
         self.variables += variables
         self.named[name] = array = Array(variables, shape)
         return array
@@ -445,7 +440,12 @@ def _domain(
 
 
 def _shape(name: str, shape: Whole | Sequence[Whole]) -> tuple[int, ...]:
+    if isinstance(shape, Place):
+        raise ModelError(
+            f"{name} would have items that are off the board, since these cells are not squares: "
+            f"declare a dictionary, as in model.int_dict({name!r}, grid, lo, hi) or bool_dict"
+        )
     sizes = tuple(whole(size, f"the shape of {name}") for size in flattened([shape]))
     if not sizes or min(sizes) < 0:
         raise ModelError(f"the shape of {name} is {shape}: give sizes of 0 or more")
-    return shape if isinstance(shape, Place) else sizes
+    return sizes

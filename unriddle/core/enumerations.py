@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from enum import Enum
 from functools import partial
 from itertools import product
@@ -19,7 +18,6 @@ from .iterables import items_of, list_of, places_of, sorting_key
 from .limits import MAX_TERMS, check_size
 from .numbers import whole
 from .operands import flattened, leaves_of
-from .places import grid_of
 from .structure import GridFigure, Structure
 from .types import Condition, Nested, Row
 from .unknowns import Unknown, unknown_at
@@ -379,8 +377,6 @@ class EnumArray(Enumerated, Generic[Row]):
 
 def unknowns_in(name: str, terms: Expr | Array, values: Mapping[int, Any]) -> list[Unknown]:
     array = Array.of(terms)
-    if grid := grid_of([array.shape]):  # Only its own cells know their names.
-        return [replace(unknown_at((name, x), array[x], values), key=(name, *x)) for x in grid]
     indices = product(*map(range, array.shape))
     return [unknown_at((name, *at), x, values) for at, x in zip(indices, array.items, strict=True)]
 

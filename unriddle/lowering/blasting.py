@@ -51,12 +51,9 @@ class Blaster:
         self._kept_alive: list[Expr] = []
 
     def takes(self, node: Expr) -> bool:
-        """Whether a term or a comparison is to be lowered here."""
-        if isinstance(node, Comparison):
-            is_wanted = identity(node) in self.words or self.is_too_large(node)
-            return is_wanted and node.args[0].total and node.args[1].total
+        """Whether a term or a comparison is to be lowered here. It must then be total."""
         is_wanted = is_on_bits(node) or identity(node) in self.words or self.is_too_large(node)
-        return is_wanted and self._has_gates(node)
+        return is_wanted and (isinstance(node, Comparison) or self._has_gates(node))
 
     def is_too_large(self, node: Expr) -> bool:
         """Whether the back end might not hold its value, or an operand's."""

@@ -14,10 +14,19 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, Final, final
 
-from ..constraints.bits import Bitwise
 from ..constraints.selection import Extremum
 from ..constraints.tables import OneOf, Table
-from ..core.arithmetic import Absolute, Element, IfThenElse, Product, Quotient, Remainder, Sum
+from ..core.arithmetic import (
+    Absolute,
+    Element,
+    IfThenElse,
+    LeftShift,
+    Product,
+    Quotient,
+    Remainder,
+    RightShift,
+    Sum,
+)
 from ..core.conditions import And, Comparison, Not, Or
 from ..core.decomposition import decomposed
 from ..core.domain import Domain
@@ -34,7 +43,7 @@ from .builder import Builder
 from .flat import NO_RULE, Divide, Native, Opaque, variable_of
 from .forms import Form, of_literal, of_variable
 from .posters import Poster, Use
-from .words import is_on_bits, is_wide
+from .words import has_gates, is_on_bits, is_wide
 
 # A back end that has `Divide` gets it if the dividend times the number of divisors is past these.
 # A product of two variables is far harder to run backwards than a product with a constant.
@@ -119,7 +128,7 @@ class Rewriter:
 
     def _require_comparison(self, node: Comparison) -> None:
         if self.blaster and self.blaster.takes(node):
-            self.blaster.require(node)
+            self.blaster.require(self._total(node, True, []))
             # Adders show the parity of a short sum, but only its bounds keep count.
             if self.blaster.is_too_large(node) or not any(map(_is_a_short_sum, node.args)):
                 return
@@ -234,7 +243,7 @@ class Rewriter:
         builder = self.builder
         if isinstance(node, Comparison):
             if self.blaster and self.blaster.takes(node):
-                return self.blaster.literal(node)
+                return self.blaster.literal(self._total(node, False, defined))
             form = Form({}, int(node.relation == "<"))
             self._add(form, 1, node.args[0], False, defined)
             self._add(form, -1, node.args[1], False, defined)
@@ -334,11 +343,8 @@ class Rewriter:
         if self.blaster is None:
             if is_on_bits(node):
                 raise HasWords
-        elif self.blaster.takes(node):
-            return self.blaster.form(node)
-        elif isinstance(node, Bitwise):
-            operands = [self._stand_in(arg, strict, defined) for arg in node.args]
-            return self.blaster.form(node.with_args(operands))
+        elif self.blaster.takes(node) or is_on_bits(node):
+            return self.blaster.form(self._total(node, strict, defined))
         if isinstance(node, IfThenElse):
             return self._branches(node, into, defined)
         if (simpler := self._decomposition(node)) is not None:
@@ -374,11 +380,31 @@ class Rewriter:
     def _input(self, node: Expr) -> Form:
         return self._form(node, False, [])
 
-    def _stand_in(self, node: Expr, strict: bool, defined: list[int]) -> Expr:
-        """A term that is always defined, and equals the node wherever that is."""
-        if node.total:
-            return node
-        variable = self.builder.variable(self._form(node, strict, defined))
+    def _total(self, root: Expr, strict: bool, defined: list[int]) -> Any:
+        """The same node for the gates, with stand-ins for the operands that may be undefined."""
+
+        def partial_operands(node: Expr) -> Sequence[Expr]:
+            is_open = node is root or is_on_bits(node) or isinstance(node, (Sum, Product))
+            is_open = is_open or (isinstance(node, (Quotient, Remainder)) and has_gates(node))
+            return [arg for arg in node.args if not arg.total] if is_open else ()
+
+        if root.total and all_total(root.args):
+            return root
+        totals: dict[int, Expr] = {}
+        for node in postorder([root], partial_operands):
+            if not (is_on_bits(node) or partial_operands(node)):
+                totals[identity(node)] = self._stand_in(self._form(node, strict, defined))
+                continue
+            args = [totals.get(identity(arg), arg) for arg in node.args]
+            if isinstance(node, (LeftShift, RightShift)) and args[1].lo < 0:
+                count, counts = self._input(args[1]), Domain.between(0, args[1].hi)
+                safe = arithmetic.guarded(self.builder, count, counts, 0, strict, defined)
+                args[1] = self._stand_in(safe)
+            totals[identity(node)] = node.with_args(args)
+        return totals[identity(root)]
+
+    def _stand_in(self, form: Form) -> Expr:
+        variable = self.builder.variable(form)
         return Variable(variable, "stand-in", self.builder.domains[variable])
 
     def _element(self, node: Element, strict: bool, into: int | None, defined: list[int]) -> Form:

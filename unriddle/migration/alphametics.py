@@ -12,7 +12,10 @@ from typing import Any
 
 from ..constraints.digits import number
 from ..constraints.logic import if_then_else
+from ..core.expressions import Expr
 from ..core.model import Model
+from ..core.shapes import shape_of
+from ..core.walks import scope
 
 _PUZZLE = "unriddle.models.alphametic"
 
@@ -26,6 +29,8 @@ def forms_of(model: Model) -> Iterator[Model]:
     if origin is None or origin.puzzle.__module__ != _PUZZLE:
         return
     puzzle, made, base = sys.modules[_PUZZLE], origin.extent[1], origin.arguments["base"]
+    if _meaning(model.conditions[:made]) != _meaning(origin.puzzle(**origin.arguments).conditions):
+        return
     equations = puzzle.parse_equations(origin.arguments["text"])
     numbers = {x: number([*map(model.__getitem__, x)], base) for x in puzzle.words_of(equations)}
     old = model.copy()
@@ -35,6 +40,10 @@ def forms_of(model: Model) -> Iterator[Model]:
         old.add([top * below == above * bottom for above, below in others])
     old.rules += model.rules[made:]
     yield old
+
+
+def _meaning(conditions: list[Expr]) -> object:
+    return shape_of(conditions), [variable.index for variable in scope(*conditions)]
 
 
 def _value(tree: Any, numbers: dict[str, Any], model: Model) -> tuple[Any, Any]:

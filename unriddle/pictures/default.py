@@ -7,7 +7,7 @@ from typing import Any
 
 from ..core.arrays import Array
 from ..core.dictionaries import Dictionary
-from ..core.enumerations import EnumArray, plain_name
+from ..core.enumerations import plain_name
 from ..core.expressions import Expr
 from ..core.model import Model
 from ..core.numbers import spelt
@@ -109,8 +109,6 @@ def own_picture(model: Model, hook: str, *args: Solution) -> Picture | None:
 
 
 def _figure(thing: Any, value: Any) -> Picture | None:
-    if isinstance(thing, Array | EnumArray) and (grid := grid_of([thing.shape])):
-        return _of_cells({cell: value[cell[0]][cell[1]] for cell in grid}, thing[next(iter(grid))])
     if isinstance(thing, Array) and thing.ndim == 2 and thing.size:
         cells = {(r, c): each for r, row in enumerate(value) for c, each in enumerate(row)}
         return _of_cells(cells, thing.items[0])

@@ -46,8 +46,6 @@ def _panels(marginals: Mapping[Any, Any], model: Model) -> Iterator[tuple[str, A
     for name in marginals:
         if isinstance(thing := model[name], Structure):
             yield from ((each.name, marginals[each], each.indices()) for each in thing.panels())
-        elif grid := grid_of([getattr(thing, "shape", None)]):
-            yield name, {cell: marginals[name][cell[0]][cell[1]] for cell in grid}, []
         else:
             yield name, marginals[name], []
 

@@ -53,19 +53,24 @@ class Partition(Structure, Generic[Key]):
         self._over: dict[Cell, list[int]] = {cell: [] for cell in grid}
         for hole in holes:
             self._over.pop(hole, None)
-        size = 0
+        size, listed = 0, dict[int, tuple[object, range]]()  # Regions may share one generator.
         for number, (key, parts) in enumerate(regions.items(), 1):
             first = len(self._cells)
-            for part in parts:
+            shared = listed.get(id(parts))
+            for part in [self._cells[at] for at in shared[1]] if shared else parts:
                 self._cells.append(cells := tuple(part))
+                if not cells:
+                    raise ModelError(f"a part of {name} is empty: give each part some cells")
                 if (size := size + len(cells)) > MAX_TERMS:
                     check_size(terms=size)
             self._places[key] = range(first, len(self._cells))
+            listed[id(parts)] = parts, self._places[key]
             self._numbers += [number] * len(self._places[key])
         try:
             for place, cells in enumerate(self._cells):
                 for cell in cells:
-                    self._over[cell].append(place)
+                    if place not in (over := self._over[cell])[-1:]:  # A cell may be its own image.
+                        over.append(place)
         except (KeyError, TypeError):
             raise ModelError(
                 f"a part of {name} holds {cell!r:.40}, which is a hole or no cell of the grid: "

@@ -62,8 +62,10 @@ class Split:
         self.bits: dict[int, list[tuple[int, int]]] = {}  # A value and an index for each.
         self.sums: dict[int, Expr] = {}
         model = job.model.with_rules([])
-        model.phases = [x for x in model.phases if not _has_any(x.variables, words)]
         ranges = [self._split(model, word) for word in words]
+        model.phases = [
+            x._replace(variables=self._in_order(x.variables, model)) for x in model.phases
+        ]
         rules, conditions = job.model.rules, substitute(job.model.conditions, self.sums)
         model.rules = [x._replace(condition=c) for x, c in zip(rules, conditions, strict=True)]
         model.add(And(ranges))
@@ -92,6 +94,11 @@ class Split:
         return And(
             [free >= word.lo] * (free.lo < word.lo) + [free <= word.hi] * (word.hi < free.hi)
         )
+
+    def _in_order(self, variables: list[Variable], model: Model) -> list[Variable]:
+        """For a stated search. A word's highest bit comes first."""
+        indices = (self.bits.get(x.index, [(0, x.index)])[::-1] for x in variables)
+        return [model.variables[index] for each in indices for _, index in each]
 
     def apart(self, pairs: Iterable[tuple[int, int]]) -> Assumptions:
         """Each (variable index, value) of a word becomes one for each of its bits."""
@@ -163,7 +170,3 @@ class _Shared(Incumbent):
             return known
         values = dict.fromkeys(self.split.bits, 0) | dict(self.split.apart(enumerate(known)))
         return [values[index] for index in range(len(values))]
-
-
-def _has_any(variables: list[Variable], words: list[Variable]) -> bool:
-    return not {x.index for x in variables}.isdisjoint(x.index for x in words)

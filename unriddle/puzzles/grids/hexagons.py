@@ -31,11 +31,9 @@ class HexGrid(StaggeredGrid):
 
     Names, as on the right, count along each row as people do, and hints use them.
 
-    Declare variables with `model.int_dict("x", grid, ...)`. An array of the grid's `shape` is
-    indexed in the same way, but also has items off the board. Those are always 0, or the first of
-    its named values. So they add no solutions, and nothing to `x.sum()`; but `all_different(x)` and
-    `~x` include them. Either kind draws as hexagons with no `draw=`, and so does a route on one of
-    the grid's graphs.
+    Declare variables with `model.int_dict("x", grid, ...)`, since an array would have items that
+    are off the board. They draw as hexagons with no `draw=`, and so does a route on one of the
+    grid's graphs.
 
     Args:
         rows: A list of values for each row, with None for a blank. Rows of different lengths are

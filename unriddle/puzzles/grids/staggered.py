@@ -163,9 +163,7 @@ class StaggeredGrid(BaseGrid):
         """Where a motion about the board's middle takes each place, if it keeps the clues."""
         centres = {cell: complex(*self.centre(cell)) for cell in self}
         middle = sum(centres.values()) / len(centres)
-        # An array's items that are off the board stay where they are.
-        frame = itertools.product(range(self.shape[0]), range(self.shape[1]))
-        images = {} if corners else {cell: cell for cell in frame}
+        images: dict[Cell, Cell] = {}
 
         def moved(point: complex) -> complex:
             return motion(point - middle) + middle

@@ -89,8 +89,8 @@ class Auto(Presolving):
 
     In a race, the shares of the time for `backtrack`, `learn` and `cpsat` depend on the model:
 
-    - With a constraint on a graph or a simple route, unless it is being listed: 5%, 75% and 20%.
-      `learn` starts.
+    - With bit operations on wide words; or with a constraint on a graph or a simple route, unless
+      it is being listed: 5%, 75% and 20%. `learn` starts, for it is as quick on an easy one.
     - Over 200 variables and an objective, with only sums compared: 5%, 25% and 70%. `learn` starts.
     - Up to three `all_different`, or only tables, `!=` or products; a Hamiltonian route or a walk
       with no objective; any with a `predicate`: 40%, 30% and 30%. `backtrack` starts. This does
@@ -192,8 +192,6 @@ class Auto(Presolving):
         """For `backtrack`, at a model that suits `learn`."""
         presolve = self.presolve
         if not is_small(job.model):
-            if has_bit_operations(job.model):  # It would take as long again to make their gates.
-                return
             presolve = presolve.but_for("tables")
         elif adds_up(job.model, Condition):  # It has had one, and presolve would not help it.
             return
@@ -234,7 +232,8 @@ class Auto(Presolving):
         names = "backtrack", "learn", _CPSAT_TO_LIST if task == "list" else "cpsat"
         backtrack, learn, cpsat = map(self._named, names)
         soon, later = _delays(job)
-        if task != "list" and has_a_subgraph(job.model):  # `learn` is as quick on an easy one.
+        has_wide_words = not is_small(job.model) and has_bit_operations(job.model)
+        if has_wide_words or (task != "list" and has_a_subgraph(job.model)):
             return [(learn, 15, 0.0), (cpsat, 4, later), (backtrack, 1, later)]
         is_large = task == "optimise" and len(job.model.variables) > _FEW_VARIABLES
         if is_large and is_linear(job.model):
@@ -260,6 +259,8 @@ class Auto(Presolving):
                 learn,
                 [Contender(backtrack, lambda: 3 if sweep.is_rich() else 0.2, later)],
             )
+        elif has_bit_operations(job.model):  # Between solutions, gates have long dead ends.
+            lead, listers = backtrack, [Contender(learn, 4, glance / 4)]
         else:
             lead, listers = backtrack, [Contender(learn, sweep.until_a_solution(4), later)]
         listers.append(Contender(cpsat, sweep.until_a_solution(2), later))
