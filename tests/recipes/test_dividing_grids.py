@@ -42,6 +42,8 @@ def test_it_divides_any_grid_as_brute_force_does(grid, holes):
 
 def test_the_verbs_take_it_as_rows_of_numbers():
     model = pickle.loads(pickle.dumps(in_two(Grid.blank(1, 3))))
+    assert u.count(model, over="grid") == 2
+    assert "solve" in u.export(model, "flatzinc")
     assert not u.violations(model, {"grid": [[1, 2, 2]]})
     assert all(u.violations(model, {"grid": [row]}) for row in ([1, 2, 1], [1, 2, 3]))
     assert [dict(each) for each in u.marginals(model)["grid"][0]] == [{1: 2}, {1: 1, 2: 1}, {2: 2}]

@@ -44,7 +44,7 @@ class Partition(Structure, Generic[Key]):
         holes: Iterable[Cell],
     ) -> None:
         super().__init__(name)
-        self.grid, self.shape = grid, grid.shape
+        self.grid = grid
         #: The cells of each variable's part, and the number of its region.
         self._cells: list[tuple[Cell, ...]] = []
         self._numbers: list[int] = []
@@ -150,7 +150,7 @@ class Partition(Structure, Generic[Key]):
 
     def values_for(self, value: Iterable[Iterable[int | None]], /) -> list[int]:
         """Of a region's parts that fit in it, the largest are taken first."""
-        lines = zip(self.grid.lines[: self.shape[0]], value, strict=True)
+        lines = zip(self.grid.lines[: self.grid.shape[0]], value, strict=True)
         free = {cell: n for line, row in lines for cell, n in zip(line, row, strict=True)}
         values = [0] * len(self.variables)
         for place, cells in sorted(enumerate(self._cells), key=lambda each: -len(each[1])):
