@@ -28,7 +28,6 @@ def file(text):
         "A,A,B,/A,B,B,/,,,",
         "===/AAB/ABB/===",
         "| A | A | B |/|---|---|---|/| A | B | B |",
-        "[['A', 'A', 'B'],/['A', 'B', 'B']]",
         "2 3/- - -/- - -/A A B/A B B",
         ". . ./. . .//A A B/A B B",
     ],
@@ -70,6 +69,7 @@ def test_gaps_and_sizes_part_puzzles_but_not_clues_from_their_rooms(reading):
     ("text", "rows", "warning"),
     [
         ("# A B/A A @", [[None, "A", "B"], ["A", "A", None]], ""),
+        ("[ [ = =/] ] = (", [[*"[[=="], [*"]]=("]], ""),
         ("a b A/a B A", [[*"abA"], [*"aBA"]], ""),
         ("A a B/A B B", LABELS, "line 1: A and a were taken for one region"),
         ("A B B/B B A", [[*"ABB"], [*"BBA"]], "line 2: the cells labelled A lie apart"),
@@ -86,6 +86,7 @@ def test_holes_case_and_labels_that_are_used_twice(reading, text, rows, warning)
     [
         (READ_REGIONS, "A A B/A . B", "line 2: a cell cannot hold '.'"),
         (READ_REGIONS, "2 3/- x -/- - -/A A B/A B B", "line 1: this genre has no clues"),
+        (READ_REGIONS, "[[1, 1, 2], [1, 2, 2]]", "line 1: a cell cannot hold '[[1'"),
         (READ_REGIONS, "@ @ @", "line 1: there is no region here"),
         (READ_ROOMS, "1 . ./1 . ./A A B/A B B", "line 2: this has a second clue for the region A"),
         (READ_ROOMS, "1 . ./. . ./A A B", "line 1: give a grid of clues, and then"),

@@ -41,8 +41,8 @@ class Rooms(NamedTuple):
 def region_reader(*, holes: bool = False) -> Callable[[Iterable[str]], Iterator[Rows | ModelError]]:
     """A reader for `@puzzle(read=...)`, which yields the label of each cell's region, row by row.
 
-    A label is a word, a number, or any mark but a blank, `=` or a bracket. Some collections put a
-    grid of blanks above the labels, where other genres have their clues.
+    A label is a word, a number, or any mark but a blank. Some collections put a grid of blanks
+    above the labels, where other genres have their clues.
 
     Args:
         holes: Whether a cell may be `@` or `#`, for one that is in no region. It is then None.
@@ -149,6 +149,8 @@ def enclosed(beside: Walls, below: Walls) -> list[list[int]]:
 
 def _layout(holes: bool, layers: tuple[int, ...]) -> Layout:
     def cell(text: str) -> str | None:
+        if text in ("=", "|"):  # Either may be a label, but a line of nothing else is a rule.
+            raise ModelError("it is ruling")
         return None if text in BLANKS else _label(text, holes)
 
     return Layout(cell, is_full=1 in layers, layers=layers)
@@ -158,8 +160,8 @@ def _layout(holes: bool, layers: tuple[int, ...]) -> Layout:
 def _label(text: str, holes: bool) -> str | None:
     if text in HOLES and not holes:
         raise ModelError("it marks a hole, and this genre has none: write a label such as A")
-    if re.fullmatch(r"[]['|]|=+|--+", text):
-        raise ModelError("it would pass for a bracket or a ruled line: write a label such as A")
+    if re.fullmatch(r"\[.+|.+\]|--+", text):
+        raise ModelError("write a label such as A, with no brackets or ruling around it")
     return None if text in HOLES else region_label(text)
 
 
