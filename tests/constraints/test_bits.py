@@ -2,6 +2,8 @@ import itertools
 import math
 import operator
 import random
+import shutil
+from fractions import Fraction
 
 import pytest
 
@@ -215,12 +217,37 @@ def test_a_word_may_be_one_of_some_terms():
     assert listed(model, "learn") == brute_force(model, lambda x, y: x in (2 * y, 3))
 
 
-def test_an_identity_on_words_has_a_proof(tmp_path):
+@pytest.mark.parametrize("most", [M32, M64])
+def test_claims_about_words_have_proofs(most, tmp_path):
+    model, path = u.Model(), tmp_path / "proof"
+    x, y = model.int_array("x", 2, 0, most)
+    wrong = model.restricted(u.bit_xor(x, y) + 2 * u.bit_and(x, y) != x + y)
+    assert u.prove(wrong, path).claim == u.verify(wrong, path).claim == "unsatisfiable"
+    model.add(u.bit_or(x, y) == 2**31 + 1)
+    assert u.prove(model, path).count == u.verify(model, path).count == 9
+    assert u.prove(model, path, over=[x]).count == u.verify(model, path, over=[x]).count == 4
+    assert len(list(u.solutions(model, prove=True))) == 9
+    with pytest.raises(u.ModelError, match="another model"):
+        u.verify(wrong, path, over=[x])
+    model.maximize(u.fraction(x % 8, y % 8 + 3))
+    assert u.prove(model, path).objective == u.verify(model, path).objective == Fraction(1, 3)
+
+
+@pytest.mark.skipif(not shutil.which("fzn-gecode"), reason="Gecode is not installed")
+def test_a_32_bit_solver_holds_words_of_64():
     model = u.Model()
-    x, y = model.int_array("x", 2, 0, M32)
-    model.add(u.bit_xor(x, y) + 2 * u.bit_and(x, y) != x + y)
-    u.prove(model, tmp_path / "proof")
-    assert u.verify(model, tmp_path / "proof")
+    x = model.int_var("x", 0, M64)
+    model.add(u.bit_xor(x, x >> 1) == 2**63)
+    assert listed(model, "gecode") == [(M64,)]
+
+
+def test_many_terms_are_joined_in_turn():
+    model = u.Model()
+    heaps = model.int_array("heaps", 3, 0, 3)
+    for lost in u.bit_xor(*heaps) == 0, u.bit_xor(heaps) == 0:
+        assert u.count(model.restricted(lost)) == 16
+    alone = u.bit_and([heaps[0]]) == u.gcd([-heaps[0]])
+    assert u.count(model.restricted(alone, u.gcd(*heaps) == 2)) == 7
 
 
 def test_shifts_print_as_they_were_written():

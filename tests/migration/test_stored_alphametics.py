@@ -20,7 +20,9 @@ def test_they_open_for_their_own_model_and_no_other(text, tmp_path):
     checkpoint.write_text(json.dumps(stored["checkpoint"]))
     model, narrowed = (alphametic(text, stored["base"]) for _ in range(2))
     narrowed.add(narrowed["A"] != 1)
-    for other in narrowed, alphametic(text, stored["base"] + 1):
+    widened = alphametic(text, stored["base"])
+    widened.rules.pop()
+    for other in narrowed, widened, alphametic(text, stored["base"] + 1):
         with pytest.raises(u.ModelError, match="another model"):
             u.verify(other, proof)
         with pytest.raises(u.ModelError, match="different model"):

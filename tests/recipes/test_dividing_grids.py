@@ -68,3 +68,11 @@ def test_explain_names_a_cell_that_no_region_reaches():
 def test_a_slip_is_named(call, message):
     with pytest.raises(ModelError, match=message):
         call(Model())
+
+
+def test_parts_may_come_from_one_generator_and_repeat_a_cell():
+    grid, model = Grid.blank(1, 2), Model()
+    partition(model, grid, dict.fromkeys("AB", ([cell, cell] for cell in grid)))
+    assert u.count(model) == 4
+    with pytest.raises(ModelError, match="is empty"):
+        partition(Model(), grid, {"A": [list(grid), []]})

@@ -6,12 +6,15 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Sequence
+from functools import reduce
 from typing import Any, ClassVar, overload
 
 from ..core.arrays import Array, has_axes, item_by_item
-from ..core.expressions import Expr, Term, as_term
+from ..core.expressions import Constant, Expr, Term, as_term
 from ..core.numbers import Bounds, bitwise_bounds
+from ..core.operands import as_terms
 from ..core.types import Terms
+from ..runtime.errors import ModelError
 from .base import examples
 
 
@@ -43,19 +46,26 @@ class BitXor(Bitwise):
     function, operation = "bit_xor", operator.xor
 
 
-def on_pairs(kind: type[Expr], a: object, b: object) -> Expr | Array:
-    """A node on two terms; or if either is an array, one for each pair of items."""
-    if has_axes(a) or has_axes(b):
-        return item_by_item(lambda *pair: kind(pair), a, b)
-    return kind([as_term(a), as_term(b)])
+def folded(kind: type[Expr], operands: Sequence[Any]) -> Any:
+    """Nodes that join terms in turn; or arrays, item by item; or the items of one collection."""
+    if len(operands) == 1:
+        operands = as_terms(operands[0], kind.function)
+    if not operands:
+        raise ModelError(f"{kind.function} has no terms: give it one or more")
+    if any(map(has_axes, operands)):
+        return item_by_item(lambda *terms: folded(kind, terms), *operands)
+    first, *others = map(as_term, operands)
+    return reduce(lambda a, b: kind([a, b]), others or [Constant(-(kind is BitAnd))], first)
 
 
 @overload
-def bit_and(a: Term, b: Term) -> Expr: ...
+def bit_and(a: Terms) -> Expr: ...
 @overload
-def bit_and(a: Term | Terms, b: Term | Terms) -> Array: ...
+def bit_and(a: Term, *others: Term) -> Expr: ...
+@overload
+def bit_and(a: Term | Terms, *others: Term | Terms) -> Array: ...
 @examples(((3, 2), 2), ((-2, 3), 2), ((-3, -2), -4))
-def bit_and(a: Term | Terms, b: Term | Terms) -> Any:
+def bit_and(a: Term | Terms, *others: Term | Terms) -> Any:
     """The term that has the bits which are in both: Python's `a & b`, on numbers.
 
     The operators `&`, `|` and `^` are kept for conditions, so that `x == 1 & y == 2`, which Python
@@ -64,10 +74,11 @@ def bit_and(a: Term | Terms, b: Term | Terms) -> Any:
 
     Nothing overflows, so mask a result to keep it within a word: `bit_and(x << 13, 2**32 - 1)`, or
     `(x << 13) % 2**32`. Words, and the arithmetic on them, become logic gates. So they may have 64
-    bits or more, though in a proof a variable may have only 60.
+    bits or more. But `hint`, `steps` and `grade` hold only 60, as does a proof's objective.
 
     Args:
-        a, b: Terms, which may be negative. Arrays are taken item by item.
+        a, others: Two or more terms, which may be negative; or one list of them. Several arrays
+            are taken item by item.
 
     >>> from unriddle import Model, bit_and, count
     >>> model = Model()
@@ -76,19 +87,21 @@ def bit_and(a: Term | Terms, b: Term | Terms) -> Any:
     >>> count(model)  # The powers of two.
     64
     """
-    return on_pairs(BitAnd, a, b)
+    return folded(BitAnd, [a, *others])
 
 
 @overload
-def bit_or(a: Term, b: Term) -> Expr: ...
+def bit_or(a: Terms) -> Expr: ...
 @overload
-def bit_or(a: Term | Terms, b: Term | Terms) -> Array: ...
+def bit_or(a: Term, *others: Term) -> Expr: ...
+@overload
+def bit_or(a: Term | Terms, *others: Term | Terms) -> Array: ...
 @examples(((1, 2), 3), ((-4, 1), -3), ((-3, -2), -1))
-def bit_or(a: Term | Terms, b: Term | Terms) -> Any:
+def bit_or(a: Term | Terms, *others: Term | Terms) -> Any:
     """The term that has the bits which are in either: Python's `a | b`, on numbers.
 
     Args:
-        a, b: As for `bit_and`.
+        a, others: As for `bit_and`.
 
     >>> from unriddle import Model, bit_or, solve
     >>> model = Model()
@@ -97,19 +110,21 @@ def bit_or(a: Term | Terms, b: Term | Terms) -> Any:
     >>> hex(solve(model).solution[x])
     '0xba'
     """
-    return on_pairs(BitOr, a, b)
+    return folded(BitOr, [a, *others])
 
 
 @overload
-def bit_xor(a: Term, b: Term) -> Expr: ...
+def bit_xor(a: Terms) -> Expr: ...
 @overload
-def bit_xor(a: Term | Terms, b: Term | Terms) -> Array: ...
+def bit_xor(a: Term, *others: Term) -> Expr: ...
+@overload
+def bit_xor(a: Term | Terms, *others: Term | Terms) -> Array: ...
 @examples(((3, 1), 2), ((-1, 2), -3), ((-3, -2), 3))
-def bit_xor(a: Term | Terms, b: Term | Terms) -> Any:
+def bit_xor(a: Term | Terms, *others: Term | Terms) -> Any:
     """The term that has the bits which are in just one: Python's `a ^ b`, on numbers.
 
     Args:
-        a, b: As for `bit_and`.
+        a, others: As for `bit_and`.
 
     >>> from unriddle import Model, bit_xor, solve
     >>> model = Model()
@@ -118,4 +133,4 @@ def bit_xor(a: Term | Terms, b: Term | Terms) -> Any:
     >>> solve(model).solution[x]
     8
     """
-    return on_pairs(BitXor, a, b)
+    return folded(BitXor, [a, *others])

@@ -13,21 +13,23 @@ from ..core.arithmetic import IfThenElse, Sum
 from ..core.arrays import Array
 from ..core.conditions import And
 from ..core.decomposition import TermDecomposition, auxiliary
-from ..core.expressions import Constant, Expr, Term
+from ..core.expressions import Constant, Expr, Term, as_term
 from ..core.numbers import Bounds
 from ..core.types import Terms
 from .base import examples
-from .bits import on_pairs
+from .bits import folded
 from .selection import maximum
 from .tables import one_of
 
 # With so few, each divisor gets a condition, which rules out values as Euclid's method cannot.
 _FEW_DIVISORS = 300
 _FEW_VALUES = 2000
-_LARGEST_FACTORED = 10**10
+_LARGEST_FACTORED = 2**64
 
 
 class Gcd(Expr):
+    function = "gcd"
+
     def meaning(self, values: Sequence[int]) -> int:
         return math.gcd(*values)
 
@@ -43,19 +45,14 @@ class Gcd(Expr):
 
     def decompose(self) -> Expr | TermDecomposition:
         a, b = self.args
-        if (divisors := self._candidates()) is None:
+        for term, other in (a, b), (b, a):
+            if term.lo == term.hi and 0 < abs(term.lo) <= _LARGEST_FACTORED:
+                return _by_primes(abs(term.lo), other)
+        if self.hi > _FEW_DIVISORS:
             return self._by_euclid()
-        greatest = maximum([1, *(d * (_divides(d, a) & _divides(d, b)) for d in divisors[1:])])
+        common = (d * (_divides(d, a) & _divides(d, b)) for d in range(2, self.hi + 1))
+        greatest = maximum([1, *common])
         return greatest if self.lo else IfThenElse([(a == 0) & (b == 0), Constant(0), greatest])
-
-    def _candidates(self) -> Sequence[int] | None:
-        """All that it could be but for 0, from 1 up; None if those are many."""
-        candidates: Sequence[int] = range(1, min(self.hi, _FEW_DIVISORS + 1) + 1)
-        for term in self.args:
-            if term.lo == term.hi and 0 < (n := abs(term.lo)) <= _LARGEST_FACTORED:
-                small = [d for d in range(1, math.isqrt(n) + 1) if not n % d]
-                candidates = sorted(d for d in {*small, *(n // d for d in small)} if d <= self.hi)
-        return candidates if len(candidates) <= _FEW_DIVISORS else None
 
     def _by_euclid(self) -> TermDecomposition:
         """The last remainder before 0. They shrink as Fibonacci's numbers grow, or faster."""
@@ -72,6 +69,17 @@ class Gcd(Expr):
         return TermDecomposition(result, And(definitions))
 
 
+def _by_primes(number: int, term: Expr) -> Expr:
+    """The product, for each prime in the number, of its highest power that divides both."""
+    from flint import fmpz  # Late: slow to import.
+
+    factors = [
+        1 + sum((p**k - p ** (k - 1)) * _divides(p**k, term) for k in range(1, exponent + 1))
+        for p, exponent in ((int(prime), times) for prime, times in fmpz(number).factor())
+    ]
+    return as_term(math.prod(factors))
+
+
 def _divides(divisor: int, term: Expr) -> Expr:
     if term.hi - term.lo > _FEW_VALUES:
         return term % divisor == 0
@@ -79,15 +87,17 @@ def _divides(divisor: int, term: Expr) -> Expr:
 
 
 @overload
-def gcd(a: Term, b: Term) -> Expr: ...
+def gcd(a: Terms) -> Expr: ...
 @overload
-def gcd(a: Term | Terms, b: Term | Terms) -> Array: ...
+def gcd(a: Term, *others: Term) -> Expr: ...
+@overload
+def gcd(a: Term | Terms, *others: Term | Terms) -> Array: ...
 @examples(((4, 6), 2), ((-3, 0), 3), ((0, 0), 0))
-def gcd(a: Term | Terms, b: Term | Terms) -> Any:
+def gcd(a: Term | Terms, *others: Term | Terms) -> Any:
     """The term for the greatest common divisor: `math.gcd`. It is never negative.
 
     Args:
-        a, b: Terms. Arrays are taken item by item.
+        a, others: Two or more terms, or one list of them. Several arrays are taken item by item.
 
     >>> from unriddle import Model, count, gcd
     >>> model = Model()
@@ -95,4 +105,4 @@ def gcd(a: Term | Terms, b: Term | Terms) -> Any:
     >>> count(model)
     96
     """
-    return on_pairs(Gcd, a, b)
+    return folded(Gcd, [a, *others])

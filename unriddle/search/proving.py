@@ -10,12 +10,15 @@ from __future__ import annotations
 import copy
 from typing import TYPE_CHECKING
 
+from ..core.declarations import Over
 from ..core.evaluator import SolutionChecker
 from ..core.model import Model
+from ..lowering.splitting import split_words
 from ..runtime.errors import ModelError, WrongAnswer
 from ..solvers import registry
 from ..solvers.protocol import Backend, Job, Receiver, Values
 from ..solvers.registry import Solver
+from .projections import shown_variables
 
 if TYPE_CHECKING:
     from ..proofs.claims import Claim
@@ -44,6 +47,13 @@ def as_asked(solver: Solver | None, prove: bool) -> Solver | None:
     if prove not in (True, False):
         raise ModelError("prove= is True or False: to keep a proof, call prove(model, path)")
     return self_verifying(solver) if prove else solver
+
+
+def as_proved(model: Model, over: Over | None) -> tuple[Model, Over | None]:
+    """The model that a stored proof is of. Any word that is too large to hold is in bits."""
+    if (words := split_words(model, for_a_proof=True)) is None:
+        return model, over
+    return words.model, None if over is None else words.variables(shown_variables(model, over))
 
 
 def claim_of(model: Model, derivation: Derivation, best: Values | None) -> Claim:

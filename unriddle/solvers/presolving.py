@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from ..lowering.presolve import Presolve
 from .protocol import Backend
-from .splitting_words import QUESTIONS, on_split_words
+from .split_jobs import QUESTIONS, on_split_words
 
 
 class Presolving(Backend):

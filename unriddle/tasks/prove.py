@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 
 from ..core.declarations import Over
 from ..core.evaluator import Program
-from ..core.model import Model
+from ..core.model import Model, require_model
 from ..core.rationals import Value
 from ..core.spaces import require_no_moves
 from ..pictures.wording import duration, plural
 from ..runtime.clock import Clock
 from ..runtime.errors import Ignored, warn
 from ..runtime.files import check_writable, require_path
-from ..search.proving import claim_of, proving
+from ..search.proving import as_proved, claim_of, proving
 from ..search.standing import in_turn
 from ..search.verified import VerifiedSearch
 from ..solvers.protocol import Job, Values
@@ -117,6 +117,7 @@ def prove(
 
     require_no_moves(model, "prove")
     check_writable(require_path(path))
+    model, over = as_proved(require_model(model), over)
     if over is not None and model.objective is not None:
         warn(Ignored("over is ignored: the proof is of the optimum"))
     clock, parts = Clock(time_limit), list["Derivation"]()

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from ..core.declarations import Over
 from ..core.expressions import Variable
-from ..core.model import Model
+from ..core.model import Model, require_model
 from ..core.spaces import require_no_moves
 from ..migration.alphametics import forms_of
 from ..runtime.clock import GRACE, Clock
@@ -18,7 +18,7 @@ from ..runtime.errors import Ignored, ModelError, warn
 from ..runtime.files import require_path
 from ..runtime.host import raise_if_from_host
 from ..search.projections import names_within, shown_variables
-from ..search.proving import self_verifying
+from ..search.proving import as_proved, self_verifying
 from ..search.standing import in_turn
 from ..search.user_constraints import exhaust_constraints
 from ..search.verified import VerifiedSearch
@@ -105,6 +105,7 @@ def verify(
     from ..search.checkpoints.fingerprint import proof_fingerprint
 
     require_no_moves(model, "verify")
+    model, over = as_proved(require_model(model), over)
     clock, result = Clock(time_limit), Verification(path=path)
     try:
         with result._running(clock):
@@ -129,7 +130,7 @@ def verify(
                 # A model may have a projection of its own, which a proof need not follow.
                 is_projected = claim.over is not None or model.shown is not None
                 if claim.claim == "solutions" and is_projected:
-                    result.over = [variable.name for variable in _shown(model, claim)]
+                    result.over = [*dict.fromkeys(x.name for x in _shown(model, claim))]
                 if not claim.is_of_this_lowering:
                     result.afresh, result.reason = True, _AFRESH.format(claim.lowering)
     except Foreign:
