@@ -3,7 +3,7 @@
 import pytest
 
 from unriddle import HexGrid, ModelError, TriangleGrid
-from unriddle.formats import hex_reader, triangle_reader, write_indented
+from unriddle.formats.pencil import hex_reader, triangle_reader, write_indented
 
 READERS = {HexGrid: hex_reader(range(1000)), TriangleGrid: triangle_reader(range(1000))}
 FLOWER = [[1, None], [None, 5, None], [None, None]]

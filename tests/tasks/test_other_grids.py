@@ -9,8 +9,7 @@ import networkx as nx
 import pytest
 
 import unriddle as u
-from unriddle.formats import hex_reader, triangle_reader, write_indented
-from unriddle.formats.pencil import read_one
+from unriddle.formats.pencil import hex_reader, read_one, triangle_reader, write_indented
 from unriddle.pictures import Board
 
 

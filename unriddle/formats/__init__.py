@@ -1,6 +1,6 @@
 """What a puzzle's reader is made with: lines, tables, numbers, names and graphs.
 
-Grids of squares are in `unriddle.formats.pencil`, and addresses in `unriddle.formats.puzzlink`.
+Grids are in `unriddle.formats.pencil`, and addresses in `unriddle.formats.puzzlink`.
 
 A line that starts with `# ` is a comment. Any other `#` is data wherever it can be:
 
@@ -37,9 +37,7 @@ from .records import as_column_name, every, is_aside, only, records, under_headi
 from .typed import certain_number, is_number, normalised, ungrouped, whole_number
 
 if TYPE_CHECKING:
-    from .counted import counted_reader
     from .graphs import read_graph
-    from .indented import hex_reader, triangle_reader, write_indented
     from .lists import read_numbers
     from .names import check_choice, check_names, plain_name, settled_names, without_bullets
 else:
@@ -48,8 +46,7 @@ else:
         """Every command imports this package, and few need these."""
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        homes = dict.fromkeys(["hex_reader", "triangle_reader", "write_indented"], ".indented")
-        homes |= {"counted_reader": ".counted", "read_graph": ".graphs", "read_numbers": ".lists"}
+        homes = {"read_graph": ".graphs", "read_numbers": ".lists"}
         return getattr(import_module(homes.get(name, ".names"), __name__), name)
 
 
@@ -59,9 +56,7 @@ __all__ = [
     "certain_number",
     "check_choice",
     "check_names",
-    "counted_reader",
     "every",
-    "hex_reader",
     "is_aside",
     "is_number",
     "normalised",
@@ -72,12 +67,10 @@ __all__ = [
     "read_numbers",
     "records",
     "settled_names",
-    "triangle_reader",
     "under_heading",
     "ungrouped",
     "whole_number",
     "within",
     "without_bullets",
     "without_remark",
-    "write_indented",
 ]

@@ -26,9 +26,9 @@ from ..puzzles.facts import Fact, Step
 from ..puzzles.grids import HexGrid
 from ..puzzles.wording import wording_of
 from ..runtime.errors import ModelError, suggestion
-from .indented import hex_reader, triangle_reader
 from .lines import numbered, read_lines
 from .pencil import grid_reader
+from .pencil.indented import hex_reader, triangle_reader
 from .records import only
 from .typed import normalised, whole_number
 

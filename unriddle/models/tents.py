@@ -5,8 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from unriddle import Expr, Grid, Model, ModelError, Solution, optional, puzzle
-from unriddle.formats import counted_reader
-from unriddle.formats.pencil import MAX_SIDE, Rows, read_one, write_rows
+from unriddle.formats.pencil import MAX_SIDE, Rows, counted_reader, read_one, write_rows
 from unriddle.formats.puzzlink import Address, Packed, pack_numbers
 from unriddle.pictures import Board, Tent, Tree
 

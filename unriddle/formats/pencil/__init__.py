@@ -1,8 +1,9 @@
 """The reader of grids, in the layouts that people type and that large collections use.
 
 `grid_reader` serves where a puzzle is one grid of clues, `region_reader` where it is a grid of
-regions, `room_reader` where it has both, and `read_sheets` for any other. `Rows` is the type of a
-grid, and `MAX_SIDE` the most cells that it may have on a side.
+regions, `room_reader` where it has both, `counted_reader` where its lines have counts, `hex_reader`
+and `triangle_reader` where its cells are no squares, and `read_sheets` for any other. `Rows` is the
+type of a grid, and `MAX_SIDE` the most cells that it may have on a side.
 
 These rules settle what is ambiguous:
 
@@ -24,6 +25,8 @@ from typing import Any
 
 from ...puzzles import catalogue
 from .cells import Rows, cell_reader, region_label
+from .counted import counted_reader
+from .indented import hex_reader, triangle_reader, write_indented
 from .layout import Layout
 from .one_grid import grid_reader, read_one, write_rows
 from .rooms import Rooms, region_reader, room_reader, write_regions, write_rooms
@@ -37,12 +40,16 @@ __all__ = [
     "Rows",
     "Sheet",
     "cell_reader",
+    "counted_reader",
     "grid_reader",
+    "hex_reader",
     "read_one",
     "read_sheets",
     "region_label",
     "region_reader",
     "room_reader",
+    "triangle_reader",
+    "write_indented",
     "write_regions",
     "write_rooms",
     "write_rows",

@@ -7,10 +7,10 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-from ..runtime.errors import ModelError
-from .pencil.cells import CellReader, Clues, Rows, cell_reader
-from .pencil.layout import Layout
-from .pencil.rows import MAX_SIDE, TOO_LARGE, Row, rows_of, without_margins
+from ...runtime.errors import ModelError
+from .cells import CellReader, Clues, Rows, cell_reader
+from .layout import Layout
+from .rows import MAX_SIDE, TOO_LARGE, Row, rows_of, without_margins
 
 T = TypeVar("T")
 Counts = list[int | None]

@@ -6,12 +6,12 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby, pairwise
 
-from ..puzzles.grids import HexGrid, TriangleGrid
-from ..puzzles.grids.staggered import StaggeredGrid, StaggeredRows
-from ..runtime.errors import ModelError
-from .lines import Line, read_lines
-from .pencil.cells import CellReader, Clues, Rows, cell_reader
-from .pencil.rows import MAX_SIDE, TOO_LARGE, Row
+from ...puzzles.grids import HexGrid, TriangleGrid
+from ...puzzles.grids.staggered import StaggeredGrid, StaggeredRows
+from ...runtime.errors import ModelError
+from ..lines import Line, read_lines
+from .cells import CellReader, Clues, Rows, cell_reader
+from .rows import MAX_SIDE, TOO_LARGE, Row
 
 Reader = Callable[[Iterable[str]], Iterator[Rows | ModelError]]
 
