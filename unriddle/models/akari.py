@@ -7,7 +7,7 @@ from unriddle.formats.puzzlink import grid_address
 from unriddle.pictures import Board, Bulb
 
 #: It takes a file's lines, and yields the walls of each Akari there.
-read_akaris = grid_reader(range(5), "x")
+read_akaris = grid_reader(range(5), "x", {"#": "x"})
 EXAMPLE = read_one(
     read_akaris,
     """
@@ -64,8 +64,8 @@ def akari(walls: Rows = EXAMPLE) -> Model:
     Args:
         walls: A list for each row, of "x" for a wall, 0 to 4 for a wall with a clue, or None.
 
-    In a file, a wall is `x`, or `0` to `4`. To drop a clue, as `explain` may suggest, is to leave
-    its wall blank. The answer is the array `bulbs`.
+    In a file, a wall is `x` or `#`, or `0` to `4`. To drop a clue, as `explain` may suggest, is to
+    leave its wall blank. The answer is the array `bulbs`.
 
     >>> from unriddle import solve
     >>> solve(akari([[None, 2, None], [None, "x", "x"]])).solution["bulbs"]

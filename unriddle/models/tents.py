@@ -125,7 +125,7 @@ def tents(clues: Campsite = EXAMPLE) -> Model:
             A blank is None.
 
     A file has the columns' counts on a line, the rows' on the next, and then the grid, where a tree
-    is `x` or `T`. A count may be blank.
+    is `x` or `T`. A count may be blank. The counts may instead stand in the margins, as in a book.
 
     ```text
     1 0 1 -

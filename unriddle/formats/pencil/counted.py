@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from itertools import islice, product, takewhile
 from typing import TypeVar
 
 from ...runtime.errors import ModelError
@@ -17,6 +19,7 @@ Counts = list[int | None]
 
 _COUNTS = range(MAX_SIDE + 1)
 _count = cell_reader(_COUNTS, {"?": None}, advice=f"a count up to {MAX_SIDE}, or . for a blank")
+_MARGIN_RULE = re.compile(r"[-=─ ]*[+┼][-=─ ]*")
 _ORDER = "give the columns' counts on a line, the rows' on the next, and then the grid"
 
 
@@ -25,7 +28,8 @@ def counted_reader(
 ) -> Callable[[Iterable[str]], Iterator[T | ModelError]]:
     """A reader of the columns' counts on a line, the rows' on the next, and then a grid.
 
-    A line `ROWS COLS` may come first, and a count may be blank.
+    A line `ROWS COLS` may come first, and a count may be blank. The counts may instead stand in the
+    margins: each row's at its left or right end, and the columns' above the grid or below it.
 
     Args:
         make: It takes those three, and returns the puzzle's first argument.
@@ -45,12 +49,65 @@ def counted_reader(
             return
         while _skip(rows, lambda row: row.is_doubtful):
             try:
-                yield make(*_take_puzzle(rows, cell))
+                yield make(*(_take_with_margins(rows, cell) or _take_puzzle(rows, cell)))
             except ModelError as error:
                 yield error
                 _skip(rows, lambda row: not _has_numbers(row))
 
     return read
+
+
+def _take_with_margins(rows: deque[Row], cell: CellReader) -> tuple[Counts, Counts, Rows] | None:
+    """None unless counts share lines with marks, as in a book. One such line may be a slip."""
+    block = [rows[0], *takewhile(lambda row: not row.follows_gap, islice(rows, 1, MAX_SIDE + 2))]
+    mixed = [
+        row for row in block if _has_numbers(row) and any(_is_mark(x, cell) for x in _cut(row))
+    ]
+    lines = [_cut(row) for row in block if not _MARGIN_RULE.fullmatch(row.line.text)]
+    readings = []
+    for start, is_above, is_left in product((0, 1) if mixed else (), (True, False), (True, False)):
+        with suppress(ModelError, ValueError):
+            reading = _with_margins(lines[start:], is_above, is_left, cell)
+            if not start or block[0].numbers == [len(reading[1]), len(reading[0])]:
+                readings.append(reading)
+    if not readings and len(mixed) < 2:
+        return None
+    for _ in block:
+        for title in rows.popleft().titles:
+            title.pass_over()
+    if not readings or any(each != readings[0] for each in readings):
+        raise mixed[0].line.error(
+            "the counts seem to be in the margins, but do not fit the grid: give every row and "
+            "column one, or . for none, and every cell a mark or a dot, with no empty line inside"
+        )
+    return readings[0]
+
+
+def _with_margins(
+    lines: list[list[str]], is_above: bool, is_left: bool, cell: CellReader
+) -> tuple[Counts, Counts, Rows]:
+    """It raises ModelError or ValueError if the counts are not on these sides."""
+    down, across = (1 if is_first else -1 for is_first in (is_above, is_left))
+    heading, *body = (line[::across] for line in lines[::down])
+    [length] = set(map(len, body))
+    columns = [*map(_count, heading)]
+    if len(columns) == length and columns[0] is None:  # The corner.
+        del columns[0]
+    if len(columns) != length - 1 or max(len(columns), len(body)) > MAX_SIDE:
+        raise ValueError
+    grid = [[*map(cell, line[1:])][::across] for line in body[::down]]
+    return columns[::across], [_count(line[0]) for line in body[::down]], grid
+
+
+def _cut(row: Row) -> list[str]:
+    """Its cells. Beside a count, the others may be run together."""
+    return [part for text in row.cells for part in re.findall("[0-9]+|.", text) or [""]]
+
+
+def _is_mark(text: str, cell: CellReader) -> bool:
+    with suppress(ModelError):
+        return cell(text) is not None
+    return False
 
 
 def _take_puzzle(rows: deque[Row], cell: CellReader) -> tuple[Counts, Counts, Rows]:

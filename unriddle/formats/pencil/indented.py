@@ -49,7 +49,7 @@ def triangle_reader(*clues: Clues, blanks: bool = True) -> Reader:
 
 
 def write_indented(rows: Rows) -> str:
-    """Rows as `hex_reader` and `triangle_reader` take them, for `@puzzle(write=...)`.
+    """Rows as `hex_reader` and `triangle_reader` take them. `generate` writes them so.
 
     Args:
         rows: What a grid's `rows` gave. Any others are taken for hexagons.
