@@ -19,6 +19,18 @@ _FOR_CALLS = {
     "pow": "x ** y for math.pow(x, y)",
     "bin": "bit_and(x >> i, 1) for its bit i",
 }
+#: For the methods of an int, and a term that is not negative.
+_FOR_METHODS = {
+    "bit_count": "sum(bit_and(x >> i, 1) for i in range(x.hi.bit_length()))",
+    "bit_length": "sum(x >= 2**i for i in range(x.hi.bit_length()))",
+}
+
+
+def has_no_method(term: object, name: str) -> str:
+    return (
+        f"{term!r} has no value until it is solved. Write {_FOR_METHODS[name]} for x.{name}(), "
+        "with abs(x) for an x that may be negative"
+    )
 
 
 def has_no_value(term: object, asker: FrameType | None) -> str:

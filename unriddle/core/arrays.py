@@ -8,6 +8,7 @@ import itertools
 import math
 import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from fractions import Fraction
 from functools import cached_property, partial, reduce
 from types import EllipsisType
 from typing import Any, Generic, NoReturn, Protocol, TypeAlias, TypeVar, cast, overload
@@ -91,9 +92,10 @@ class Array(NumpyOperand, Generic[Row]):
     Its type names what one index leads to: `Array[Variable]` is a row, and `Array[Array[Variable]]`
     a grid. `Model.int_array`, `Model.bool_array` and `Array.of` make them.
 
-    It also has `.flat`, `.T` and `@`. NumPy's arithmetic and comparison functions work on it too,
-    as do `np.abs`, `np.sum`, `np.prod`, `np.min`, `np.max`, `np.all` and `np.any`. A NumPy function
-    that cannot work raises an error that says what to write instead. Its items may be fractions.
+    It also has `.flat`, `.ravel()`, `.T` and `@`. NumPy's arithmetic and comparison functions work
+    on it too, as do `np.abs`, `np.sum`, `np.mean`, `np.prod`, `np.min`, `np.max`, `np.all` and
+    `np.any`. A NumPy function that cannot work raises an error that says what to write instead. Its
+    items may be fractions.
 
     Args:
         items: The expressions, row after row.
@@ -177,6 +179,25 @@ class Array(NumpyOperand, Generic[Row]):
         [x[0, 0], x[1, 0]]
         """
         return self.flat
+
+    ravel = flatten
+
+    def mean(self, axis: int | None = None, **options: None) -> Any:
+        """The term for the average of the items, which is an exact fraction.
+
+        Args:
+            axis, options: As for `sum`.
+
+        >>> from unriddle import Model, solve
+        >>> model = Model()
+        >>> x = model.int_array("x", 2, 1, 2)
+        >>> model.add(x[0] < x[1])
+        >>> solve(model).solution[x.mean()]
+        Fraction(3, 2)
+        """
+        if not self.size:
+            raise ModelError("an empty array has no mean: give it at least one item")
+        return self._reduced(lambda items: total(items) / Fraction(len(items)), axis, options)
 
     @overload
     def sum(self, axis: None = None, **options: None) -> Expr: ...

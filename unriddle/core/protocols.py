@@ -16,7 +16,7 @@ from types import FunctionType
 from typing import Any, Literal, NoReturn, Protocol, TypeAlias, TypeVar
 
 from ..runtime.errors import ModelError
-from .advice import has_no_value
+from .advice import has_no_method, has_no_value
 
 Gives = TypeVar("Gives", covariant=True)
 
@@ -157,6 +157,12 @@ class _Integral:
         return self if digits is None or digits >= 0 else round(round(self / Fraction(1), digits))
 
     __floor__ = __ceil__ = __trunc__ = __round__
+
+    def bit_count(self) -> NoReturn:
+        raise ModelError(has_no_method(self, "bit_count"))
+
+    def bit_length(self) -> NoReturn:
+        raise ModelError(has_no_method(self, "bit_length"))
 
     def __iter__(self) -> NoReturn:
         raise ModelError(f"{self!r} is one expression, and a collection is needed: write [x, y]")
