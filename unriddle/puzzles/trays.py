@@ -173,13 +173,23 @@ def placements(
       numbers has a cell in each row.
     - A drawing, with `X`, `x` or `#` for a cell and `.` for a gap. `/` or a new line begins a row,
       and `|` a layer. A list of rows will do too.
-    - A NumPy array of Booleans, which is True at each cell.
+    - A NumPy array of Booleans, which is True at each cell. Lists of 0s and 1s are no such picture:
+      they are refused if they repeat, and read as cells, with a warning, if they could be either.
     - A `Grid`, `HexGrid` or `TriangleGrid`, for all of its cells.
 
     The board decides what shape the cells are. Hexagons and triangles remember their grid, so
     `[cell for cell in grid if cell not in holes]` is a board of them, but pairs that you make
-    yourself are squares. A piece is read in the board's coordinates, even if it is drawn. In a
-    solid board, a flat piece is one layer thick, and lies in a layer until it is turned.
+    yourself are squares. A piece's cells are read in the board's coordinates. In a solid board, a
+    flat piece is one layer thick, and lies in a layer until it is turned.
+
+    A piece is drawn as it looks on that board. Hexagons have a space between them, which a single
+    row can do without. Triangles point up and down in turn: the top left of the drawing points up,
+    unless the piece holds together only the other way.
+
+    ```text
+    " X/X X"     X       "X X/   X"    X X       ".X./XXX"     ▲       "XXX/XXX"    ▲▼▲
+                X X                       X                   ▲▼▲                   ▼▲▼
+    ```
 
     There may be 2,000,000 placements, with 10,000,000 cells in all. More are refused at once.
 
@@ -190,5 +200,6 @@ def placements(
     (8, 12)
     """
     check_flags(turn=turn, flip=flip or False)
-    [found] = Tray(cells).placements({"the piece": piece_of(piece, "the piece")}, turn, flip)
+    tray = Tray(cells)
+    [found] = tray.placements({"the piece": piece_of(piece, "the piece", tray.grid)}, turn, flip)
     return [*map(frozenset, found)]

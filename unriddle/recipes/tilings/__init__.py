@@ -88,7 +88,9 @@ def tiling(
     check_flags(turn=turn, flip=flip or False, reuse=reuse, cover=cover)
     with collector_paused():
         tray = Tray(cells)
-        shapes = {(what := f"the piece {x!r}"): piece_of(pieces[x], what) for x in pieces}
+        shapes = {
+            (what := f"the piece {x!r}"): piece_of(pieces[x], what, tray.grid) for x in pieces
+        }
         found = tray.placements(shapes, turn, flip)
         fault = _fault_in_area(len(tray.cells), [*map(len, shapes.values())], reuse, cover)
         if reuse and into is not None:  # Its variables are for placements, so those must be made.

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import operator
 from abc import abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, Generic, TypeAlias, TypeVar, cast
+from typing import Any, Generic, NoReturn, TypeAlias, TypeVar, cast
 
 from ...core.arithmetic import Sum
 from ...core.conditions import Not
-from ...core.enumerations import Codes, EnumTerm, enumeration_of, plain_name
+from ...core.enumerations import Codes, EitherName, Enumerated, EnumTerm, enumeration_of, plain_name
 from ...core.expressions import Expr, Truth
 from ...core.model import Model, Rule
 from ...core.permutations import Permutation, check_one_to_one
@@ -25,6 +26,19 @@ Name = TypeVar("Name", bound=Hashable)
 #: The place of a piece among the pieces, and the cells that it covers.
 Option: TypeAlias = tuple[int, Placement]
 Move: TypeAlias = dict[Point, Point]
+
+
+class _PieceOn(EnumTerm[Any]):
+    """Its code is a sum with a case for each name. To test for a name, that case prunes more."""
+
+    cases: list[Expr]
+
+    def _compared(self, compare: Callable[[Any, Any], Condition], other: object) -> Condition:
+        names = list(self.enumeration.names.values())
+        if isinstance(other, Enumerated | EitherName | Expr) or other not in self.enumeration:
+            return super()._compared(compare, other)
+        case = self.cases[names.index(other)]
+        return cast(Condition, case if compare is operator.eq else Not([case]))
 
 
 class Tiling(Structure, Generic[Name]):
@@ -72,14 +86,22 @@ class Tiling(Structure, Generic[Name]):
         cell, codes = self._own(cell), list(self.enumeration.names)
         cases = [self._covers(piece, cell) for piece in range(len(self.names))]
         cases += [Not([self._is_covered(cell)])] * (len(codes) - len(cases))
-        return EnumTerm(f"{self.name}.at({cell})", Sum(cases, codes), self.enumeration)
+        term = _PieceOn(f"{self.name}.at({cell})", Sum(cases, codes), self.enumeration)
+        term.cases = cases
+        return term
+
+    def __getitem__(self, key: object) -> NoReturn:
+        raise ModelError(
+            f"{self.name} cannot be indexed or looped over: write {self.name}.at((0, 0)) for the "
+            f"piece on a cell, and solution[{self.name}] for the pieces that are laid"
+        )
 
     def covered(self, cell: Sequence[int], by: Name | None = None) -> Condition:
         """The condition that a piece covers a cell.
 
         Args:
             cell: One of the board's.
-            by: The name of the piece, if not just any will do. It prunes more than `at` does.
+            by: The name of the piece, if not just any will do.
 
         >>> from unriddle import Model, count, tiling
         >>> model = Model()
@@ -242,7 +264,8 @@ class Tiling(Structure, Generic[Name]):
         return self.names.index(piece)
 
     def _option(self, piece: Any, cells: Shape) -> Option:
-        return self._place(piece), tuple(sorted(map(self._own, cells_of(cells, "the placement"))))
+        given = cells_of(cells, "the placement", is_sure=True)
+        return self._place(piece), tuple(sorted(map(self._own, given)))
 
     def _spelt(self, piece: int, cells: Iterable[Point]) -> str:
         return f"{in_words(self.names[piece])} on {' '.join(map(name_of, cells))}"
