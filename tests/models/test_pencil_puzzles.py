@@ -365,8 +365,11 @@ def test_a_puzzle_with_no_picture_of_its_clues_says_so(m):
         u.export(m, "svg")
 
 
-def test_generate_refuses_a_genre_whose_clues_are_no_givens(cli):
-    assert "does not read one" in cli("generate", "nurikabe", code=2).stderr
+@pytest.mark.parametrize("genre", ["nurikabe", "lits", "hashi"])
+def test_generate_refuses_a_genre_and_names_those_that_it_serves(cli, genre):
+    refusal, served = cli("generate", genre, code=2).stderr.split("Choose from:")
+    assert f"cannot make {genre} puzzles" in refusal
+    assert {"akari", "sudoku"} <= {*served.replace(",", " ").split()} and genre not in served
 
 
 def test_auto_counts_what_only_learn_can_finish():

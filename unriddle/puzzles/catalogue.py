@@ -33,6 +33,10 @@ def has(name: str) -> bool:
     return name in _own_files() or name in plugins.names(PLUGIN_GROUP)
 
 
+def is_built_in(puzzle: Puzzle[...]) -> bool:
+    return puzzle.__module__.startswith("unriddle.models.")
+
+
 def find(name: str) -> Puzzle[...]:
     spelling = name.lower().replace("_", "-")
     if spelling in _own_files():

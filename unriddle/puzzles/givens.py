@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Sized
+from collections.abc import Mapping, Sized
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -12,9 +12,12 @@ from ..core.conditions import Not
 from ..core.expressions import Expr, Variable
 from ..core.model import Model, Rule
 from ..core.origin import Origin
+from ..core.places import grid_of
+from ..core.structure import Structure
 from ..core.walks import as_given
 from ..runtime.errors import LimitReached, warn
 from ..runtime.host import raise_if_from_host
+from .grids.staggered import StaggeredGrid, StaggeredRows
 
 #: A variable's index, and its value.
 Given = tuple[int, int]
@@ -35,9 +38,26 @@ def grid_name(model: Model) -> str | None:
     return "grid" if "grid" in names else names[0] if len(names) == 1 else None
 
 
+def staggered_grid(model: Model) -> StaggeredGrid | None:
+    """The grid of hexagons or triangles that its clues, or else its keys or nodes, came from."""
+    rows = model.origin and model.origin.arguments.get(model.origin.first)
+    if isinstance(rows, StaggeredRows):
+        return rows.grid
+    structures = (x for x in model.named.values() if isinstance(x, Structure))
+    places = (x if isinstance(x, Mapping) else x.movable() for x in structures)
+    return grid_of(chain.from_iterable(places))  # type: ignore[no-any-return]
+
+
+def row_lengths(rows: Any) -> list[int] | None:
+    """None if it is no list of rows."""
+    if isinstance(rows, list | tuple) and all(isinstance(row, list | tuple) for row in rows):
+        return list(map(len, rows))
+    return None
+
+
 def is_grid(rows: Any) -> bool:
     """Whether it is rows of one length, whose cells are numbers, words or blanks."""
-    if not isinstance(rows, list | tuple) or not all(isinstance(row, list | tuple) for row in rows):
+    if row_lengths(rows) is None:
         return False
     plain = all(isinstance(cell, int | str | None) for row in rows for cell in row)
     return plain and len(set(map(len, rows))) == 1

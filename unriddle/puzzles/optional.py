@@ -5,10 +5,12 @@ from __future__ import annotations
 import copy
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import repeat
 from typing import Any
 
 from ..core.unknowns import Cell, is_cell
 from ..runtime.errors import ModelError
+from .grids.staggered import StaggeredRows
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +34,8 @@ def optional(
 
     Args:
         value: The clue. None is no clue, and is left as it is.
-        at: Its row and column, for `pattern=`. In a list of rows, that is its place there.
+        at: Its row and column, for `pattern=`. In a list of rows, that is its place there. On
+            hexagons or triangles, it is one of the grid's own cells or corners.
         early: Whether to try removing it before any that are not early.
         otherwise: What stands in its place once it is removed.
         omit: Whether its list or dict then loses it altogether.
@@ -58,6 +61,9 @@ def located(clues: Any, row: int | None = None, at: Cell | None = None) -> Any:
         return replace(clues, at=clues.at or at)
     if isinstance(clues, Mapping):
         return {key: located(each, at=key if is_cell(key) else None) for key, each in clues.items()}
+    if isinstance(clues, StaggeredRows):
+        rows = zip(clues, clues.grid.lines, strict=False)
+        return _like(clues, ([*map(located, x, repeat(None), cells)] for x, cells in rows))
     if isinstance(clues, list):
         places = (None if row is None else (row, column) for column in range(len(clues)))
         return _like(clues, map(located, clues, range(len(clues)), places))

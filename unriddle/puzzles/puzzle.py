@@ -165,7 +165,7 @@ def puzzle(
         answers: For `generate`. It returns the model from which those solutions are drawn, and may
             name `rng` and `shape`, the size wanted. By default, that is the puzzle with no clues.
         write: It takes a first argument, and returns it as text that `read` reads. A list of rows
-            needs none.
+            needs none, on any grid.
         address: How a puzz.link address holds a first argument: an `Address` or a `grid_address`,
             from `unriddle.formats.puzzlink`.
 

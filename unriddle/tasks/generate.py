@@ -18,6 +18,7 @@ from ..core.spaces import require_no_moves
 from ..pictures import Board, Picture, Text
 from ..pictures.default import picture_of_clues
 from ..puzzles.givens import givens_in, grid_name, is_grid
+from ..puzzles.grids.staggered import StaggeredRows
 from ..runtime.clock import GRACE, Clock
 from ..runtime.errors import Declined, LimitReached, ModelError, suggestion
 from ..search.projections import names_within
@@ -92,7 +93,8 @@ class Generated(BaseResult):
         """
         if (own := picture_of_clues(self.model)) is not None:
             return own
-        return Board(self.clues) if is_grid(self.clues) else Text(str(self))
+        is_board = isinstance(self.clues, StaggeredRows) or is_grid(self.clues)
+        return Board(self.clues) if is_board else Text(str(self))
 
 
 # fmt: off
@@ -155,6 +157,10 @@ def generate(
     given. It might instead be a rule, such as "the centre is always 5". To find out, the `@puzzle`
     function is called with a blank grid, and any that it still adds are kept. Without `@puzzle`,
     those that have a `name=` are kept, and there is a warning for dropping any that have no label.
+
+    A puzzle on hexagons or triangles needs `clues=`. It keeps its outline: a triangle or a hexagon
+    takes `rows` alone, and for a rectangle or a parallelogram, `cols` is the cells in each row. Its
+    `pattern` must be a symmetry of that outline: a half turn, or a mirror from left to right.
 
     Every cage, and every clue of a nonogram, has to stay, so those genres have no `pattern`, and
     reach a level only by trying again. Masyu seldom has a pattern beyond 6×6. Tents keeps every

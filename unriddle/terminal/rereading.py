@@ -1,12 +1,16 @@
 """A puzzle that is printed must read back, through `-f`, as one with the same single solution."""
 
+from __future__ import annotations
+
 import io
 import warnings
 
 from ..core.model import Model
 from ..formats.grids import write_grid
 from ..formats.records import only
-from ..puzzles.givens import givens_in, grid_name
+from ..puzzles import catalogue
+from ..puzzles.givens import givens_in, grid_name, staggered_grid
+from ..puzzles.puzzle import Puzzle
 from ..runtime.errors import LimitReached, ModelError
 from ..runtime.host import raise_if_from_host
 from ..tasks._result import raise_if_stopped
@@ -50,21 +54,39 @@ def check_reads_back(
 
 def check_takes_givens(instance: Instance, model: Model) -> None:
     """Before any long work."""
-    if instance.puzzle.clues or (name := grid_name(model)) is None:
+    puzzle = instance.puzzle
+    if puzzle.clues or (fix := _lack_of_givens(instance, model)) is None:
         return
-    grid, fix = model[name], "annotate it as list[list[int | None]]"
-    text = write_grid(grid.nested([cell.hi for cell in grid.items]))
-    reads_grids = parameters(instance.puzzle) and reader_of(instance.puzzle)
-    if reads_grids and (full := _rebuilt(instance, text)):
-        cells = {cell.index for cell in full.variables_of(name, "generate")}
-        if not cells.isdisjoint(index for index, _ in givens_in(full)):
-            return
-        fix = "state each as grid[r, c] == value"
-    raise ModelError(
-        "generate needs a puzzle whose first parameter is a grid of givens, which are some of the "
-        f"answer's own numbers, and {instance.puzzle.name} does not read one. If it should, {fix}. "
-        "For clues of another kind, give @puzzle a clues= function"
-    )
+    if catalogue.is_built_in(puzzle):
+        served = ", ".join(name for name, x in catalogue.puzzles().items() if _is_served(x))
+        raise ModelError(f"generate cannot make {puzzle.name} puzzles. Choose from: {served}")
+    if grid_name(model) is not None and not staggered_grid(model):  # Else `generate` says why.
+        raise ModelError(
+            "generate needs a puzzle whose first parameter is a grid of givens, which are some of "
+            f"the answer's own numbers, and {puzzle.name} does not read one. If it should, {fix}. "
+            "For clues of another kind, give @puzzle a clues= function"
+        )
+
+
+def _lack_of_givens(instance: Instance, model: Model) -> str | None:
+    """What to do about it, if the puzzle does not read a grid of them."""
+    name = grid_name(model)
+    if name is not None and parameters(instance.puzzle) and reader_of(instance.puzzle):
+        text = write_grid(model[name].nested([cell.hi for cell in model[name].items]))
+        if full := _rebuilt(instance, text):
+            cells = {cell.index for cell in full.variables_of(name, "generate")}
+            has_givens = not cells.isdisjoint(index for index, _ in givens_in(full))
+            return None if has_givens else "state each as grid[r, c] == value"
+    return "annotate it as list[list[int | None]]"
+
+
+def _is_served(puzzle: Puzzle[...] | ModelError) -> bool:
+    if isinstance(puzzle, ModelError) or puzzle.clues:
+        return not isinstance(puzzle, ModelError)
+    has_example = all(x.default is not x.empty for x in puzzle.signature.parameters.values())
+    if not (catalogue.is_built_in(puzzle) and puzzle.read and has_example):
+        return False
+    return _lack_of_givens(Instance(puzzle, {}), puzzle()) is None
 
 
 def _rebuilt(instance: Instance, text: str) -> Model | None:

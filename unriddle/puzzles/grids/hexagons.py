@@ -106,6 +106,11 @@ class HexGrid(StaggeredGrid):
         """
         return cls._blank(whole(height, "a height"), lambda _: whole(width, "a width"), lean=True)
 
+    @classmethod
+    def _regular(cls, height: int) -> dict[str, StaggeredGrid | None]:
+        hexagon = cls.hexagon(height // 2 + 1) if height % 2 else None
+        return {"hexagon": hexagon, "triangle": cls.triangle(height)}
+
     def corners(self, cell: Cell) -> list[Cell]:
         # A row of corners zigzags along the top of a row of cells, with its odd ones higher.
         return self._corners_from((cell[0], 2 * cell[1]), _CORNERS)

@@ -91,6 +91,29 @@ class StaggeredGrid(BaseGrid):
         rows = [[None] * length(r) for r in range(height)]
         return cls(rows, range(1, height + 1) if lean else None)
 
+    @classmethod
+    @abstractmethod
+    def _regular(cls, height: int) -> dict[str, StaggeredGrid | None]:
+        """The triangle and the hexagon that have so many rows, where there are such."""
+
+    def _resized(self, height: int, width: int) -> StaggeredGrid:
+        """A blank grid with the same outline. A triangle or a hexagon needs only its height."""
+        cells, rows = list(self), self.shape[0]
+        for outline, grid in self._regular(rows).items():
+            if grid and list(grid) == cells:
+                if width != height:
+                    raise ModelError(f"it is a {outline}, so give rows= alone")
+                if grid := self._regular(height)[outline]:
+                    return grid
+                raise ModelError(f"no such {outline} has {height} rows: choose {height + 1}")
+        for lean in False, True:
+            if list(self._blank(rows, lambda _: len(self.lines[0]), lean)) == cells:
+                return self._blank(height, lambda _: width, lean)
+        raise ModelError(
+            "its outline is no triangle, hexagon, rectangle or parallelogram. Give the puzzle a "
+            "blank board of the size that you want, and leave out rows= and cols="
+        )
+
     def _place(self, row: int, column: int, kind: type[Place] = Place) -> Cell:
         place = kind((row, column))
         place.grid = self

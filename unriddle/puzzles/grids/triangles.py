@@ -99,6 +99,11 @@ class TriangleGrid(StaggeredGrid):
         length = 2 * whole(width, "a width")
         return cls._blank(whole(height, "a height"), lambda _: length, lean=True)
 
+    @classmethod
+    def _regular(cls, height: int) -> dict[str, StaggeredGrid | None]:
+        hexagon = None if height % 2 else cls.hexagon(height // 2)
+        return {"hexagon": hexagon, "triangle": cls.triangle(height)}
+
     def shifted(self, cells: Iterable[Cell], start: Cell, end: Cell) -> list[Cell] | None:
         return super().shifted(cells, start, end) if _is_up(start) == _is_up(end) else None
 

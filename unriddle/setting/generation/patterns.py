@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
+from ...core.places import Corner, Place, grid_of
 from ...core.unknowns import Cell
+from ...puzzles.grids import BaseGrid
 from ...puzzles.optional import OptionalClue
 from ...runtime.errors import ModelError
 
@@ -20,22 +22,46 @@ PATTERNS: dict[str, Callable[[int, int, int, int], Cell]] = {
 }
 
 
-def grouped(clues: Sequence[OptionalClue], pattern: str | None, shape: Shape | None) -> list[Group]:
-    """A clue whose partner's cell has none is in no group."""
+def grouped(
+    clues: Sequence[OptionalClue],
+    pattern: str | None,
+    shape: Shape | None,
+    grid: BaseGrid | None = None,
+) -> list[Group]:
+    """A clue whose partner's cell has none is in no group. `grid` is of hexagons or triangles."""
     if pattern is None:
         return [(clue,) for clue in clues]
-    if shape is None or any(clue.at is None for clue in clues):
-        raise ModelError(
-            "a pattern needs clues on a grid: give each optional clue at=(row, column)"
-        )
-    if pattern == "diagonal" and shape[0] != shape[1]:
+    places = [clue.at for clue in clues if clue.at]
+    if (grid := grid or grid_of(places)) and all(isinstance(x.at, Place) for x in clues):
+        pairs = _about_its_middle(places, pattern, grid)
+    elif grid or shape is None or len(places) < len(clues):
+        place = "at=cell, with one of the grid's own" if grid else "at=(row, column)"
+        raise ModelError(f"a pattern needs clues on a grid: give each optional clue {place}")
+    elif pattern == "diagonal" and shape[0] != shape[1]:
         raise ModelError("a diagonal pattern needs a square grid: choose rotational or mirror")
+    else:
+        pairs = [(at, PATTERNS[pattern](*at, shape[0] - 1, shape[1] - 1)) for at in places]
     by_cell: dict[Cell, list[OptionalClue]] = {}
-    for clue in clues:
-        by_cell.setdefault(clue.at or (0, 0), []).append(clue)
-    groups = []
-    for cell, here in by_cell.items():
-        partner = PATTERNS[pattern](*cell, shape[0] - 1, shape[1] - 1)
-        if partner in by_cell and cell <= partner:
-            groups.append((*here, *(by_cell[partner] if partner != cell else ())))
-    return groups
+    for clue, (cell, _) in zip(clues, pairs, strict=True):
+        by_cell.setdefault(cell, []).append(clue)
+    return [
+        (*by_cell[cell], *(by_cell[partner] if partner != cell else ()))
+        for cell, partner in dict(pairs).items()
+        if partner in by_cell and cell <= partner
+    ]
+
+
+def _about_its_middle(places: list[Cell], pattern: str, grid: BaseGrid) -> list[tuple[Cell, Cell]]:
+    """Each place and its partner, in hundredths of a cell down and across from the middle."""
+    middle = sum(complex(*grid.centre(cell)) for cell in grid) / len(grid)
+
+    def position(place: Cell) -> Cell:
+        z = complex(*(grid.point if isinstance(place, Corner) else grid.centre)(place)) - middle
+        return round(round(100 * z.imag, 4)), round(round(100 * z.real, 4))
+
+    cells = set(map(position, grid))
+    fitting = [x for x, move in PATTERNS.items() if cells == {move(*at, 0, 0) for at in cells}]
+    if pattern not in fitting:
+        advice = f"choose {' or '.join(fitting)}" if fitting else "leave out the pattern"
+        raise ModelError(f"this board has no {pattern} symmetry: {advice}")
+    return [(at, PATTERNS[pattern](*at, 0, 0)) for at in map(position, places)]

@@ -14,7 +14,9 @@ from ...core.origin import Origin
 from ...core.solution import Solution, checked_already
 from ...core.unknowns import Cell
 from ...formats.grids import write_grid
-from ...puzzles.givens import is_grid
+from ...formats.pencil import write_indented
+from ...puzzles.givens import is_grid, row_lengths, staggered_grid
+from ...puzzles.grids.staggered import StaggeredGrid, StaggeredRows
 from ...puzzles.optional import located
 from ...puzzles.puzzle import call_hook
 from ...runtime.errors import ModelError
@@ -26,7 +28,10 @@ from .patterns import grouped
 
 
 def drafts_read_off(
-    origin: Origin, new_answers: Callable[[], Model], request: Request, rng: random.Random
+    origin: Origin,
+    new_answers: Callable[[], tuple[Model, Origin]],
+    request: Request,
+    rng: random.Random,
 ) -> Iterator[Draft | None]:
     """None stands for one whose clues left another solution.
 
@@ -37,12 +42,8 @@ def drafts_read_off(
     last = None
     while True:
         if not held:
-            answers = new_answers()
+            answers, source = new_answers()
         answer = _drawn(answers, held, request, rng)
-        # The model of answers may have been given a layout of its own, such as walls.
-        source = (
-            answers.origin if answers.origin and answers.origin.puzzle is origin.puzzle else origin
-        )
         offered = {"difficulty": request.difficulty, **source.arguments}
         offered |= {"rng": rng, "shape": request.shape}
         clues = call_hook(origin.puzzle.clues, offered, answer)
@@ -50,12 +51,28 @@ def drafts_read_off(
             raise ModelError(
                 "the clues= function returned None: return the puzzle's first argument"
             )
+        if grid := staggered_grid(answers):
+            clues = _on_grid(clues, grid, source)
         draft = ReadOffDraft(request, located(clues), origin)
-        groups = grouped(draft.optional, request.pattern, request.shape)
+        groups = grouped(draft.optional, request.pattern, request.shape, grid)
         doubtful = draft.doubtful_cells([clue for group in groups for clue in group])
         is_stuck, last = last == answer.assignment, answer.assignment
         held = _far_from(doubtful, answer) if doubtful and not is_stuck else []
         yield draft if doubtful is None else None
+
+
+def _on_grid(clues: Any, grid: StaggeredGrid, source: Origin) -> Any:
+    """Rows that fit a grid of hexagons or triangles are made to remember it."""
+    rows = grid.rows({})
+    if row_lengths(clues) == row_lengths(rows) and not isinstance(clues, StaggeredRows):
+        rows[:] = clues
+        return rows
+    if isinstance(clues, StaggeredRows) and len(clues) != len(rows):
+        raise ModelError(
+            f"the clues= function returned {len(clues)} rows for a board of {len(rows)}: "
+            f"give it the parameter {source.first!r} too, and make its grid from that"
+        )
+    return clues
 
 
 def _drawn(answers: Model, held: Sequence[Expr], request: Request, rng: random.Random) -> Solution:
@@ -104,6 +121,8 @@ class ReadOffDraft(Draft):
 
     def text(self, kept: Kept) -> str | None:
         argument, write = self.argument(kept), self.origin.puzzle.write
+        if write is None and isinstance(argument, StaggeredRows):
+            return write_indented(argument)
         if write is None:
             return write_grid(argument) if is_grid(argument) else None
         if not isinstance(text := call_hook(write, self.origin.arguments, argument), str):

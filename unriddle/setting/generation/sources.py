@@ -8,7 +8,8 @@ from functools import partial
 
 from ...core.model import Model
 from ...core.origin import Origin
-from ...puzzles.givens import grid_name, is_grid
+from ...puzzles.givens import grid_name, is_grid, row_lengths, staggered_grid
+from ...puzzles.grids import Grid
 from ...puzzles.puzzle import call_hook
 from ...runtime.errors import ModelError
 from .drafts import Draft, Request
@@ -45,6 +46,11 @@ def drafts_for(
     if model.origin and reads_off:
         answers = partial(_answers, model, model.origin, request.shape, rng)
         return drafts_read_off(model.origin, answers, request, rng)
+    if staggered_grid(model):
+        raise ModelError(
+            "on hexagons or triangles, generate needs a clues= function in @puzzle. For givens, "
+            'have it return grid.rows({cell: optional(solution["x"][cell]) for cell in grid})'
+        )
     model = _resized(model, request.shape)
     if (name := grid_name(model)) is None:
         raise ModelError(
@@ -54,15 +60,19 @@ def drafts_for(
     return drafts_of_givens(Blank(model, model[name]), request, rng)
 
 
-def _answers(model: Model, origin: Origin, shape: Shape | None, rng: random.Random) -> Model:
-    """The model from which an answer is drawn."""
+def _answers(
+    model: Model, origin: Origin, shape: Shape | None, rng: random.Random
+) -> tuple[Model, Origin]:
+    """The model from which an answer is drawn, and the call that gave it its size and layout."""
     if origin.puzzle.answers is None:
         model = _resized(model, shape)
-        return model.with_rules(rule for rule in model.rules if rule.label is None)
+        blank = model.with_rules(rule for rule in model.rules if rule.label is None)
+        return blank, model.origin or origin
     answers = call_hook(origin.puzzle.answers, origin.arguments | {"shape": shape, "rng": rng})
     if not isinstance(answers, Model):
         raise ModelError(f"the answers= function returned {answers!r}: return a Model")
-    return _having_shape(answers, shape)
+    own = answers.origin
+    return _having_shape(answers, shape), own if own and own.puzzle is origin.puzzle else origin
 
 
 def _resized(model: Model, shape: Shape | None) -> Model:
@@ -71,12 +81,15 @@ def _resized(model: Model, shape: Shape | None) -> Model:
         return model
     origin = model.origin
     rows = origin.arguments.get(origin.first, ()) if origin else ()
-    if origin is None or not (rows is None or is_grid(rows)):
+    grid = staggered_grid(model)
+    is_its_board = grid and row_lengths(rows) == row_lengths(grid.rows({}))
+    if origin is None or not (is_its_board or rows is None or is_grid(rows)):
         raise _no_such_shape(shape, "it takes no grid. Give @puzzle an answers= function")
     cells = [cell for row in rows or () for cell in row]
     blank = 0 if 0 in cells and None not in cells else None
     try:
-        resized = origin.called_with(origin.first, [[blank] * shape[1] for _ in range(shape[0])])
+        board = grid._resized(*shape) if grid else Grid.blank(*shape)
+        resized = origin.called_with(origin.first, board.rows(dict.fromkeys(board, blank)))
     except ModelError as error:
         raise _no_such_shape(shape, str(error)) from error
     return _having_shape(resized, shape)
