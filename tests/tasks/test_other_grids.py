@@ -25,7 +25,7 @@ def slitherlink_on(kind, read):
         used = {cell: sum(solution[loop.uses(*side)] for side in grid.sides(cell)) for cell in grid}
         return grid.rows({cell: u.optional(number) for cell, number in used.items()})
 
-    @u.puzzle(read=read, write=write_indented, draw=draw, draw_clues=draw_clues, clues=read_off)
+    @u.puzzle(read=read, draw=draw, draw_clues=draw_clues, clues=read_off)
     def slitherlink(clues):
         """Draw one loop along the sides. A clue counts those of its cell that are used."""
         model, grid = u.Model(), kind(clues)
@@ -154,3 +154,91 @@ def test_steps_name_the_sides_of_a_cell_and_show_them_round_it(kind, rows, sides
         "found",
         "solved",
     )
+
+
+def mines_on(kind, **options):
+    """Its clues are read off as plain rows, which know no grid."""
+
+    def read_off(solution, clues):
+        grid = kind(clues)
+        return [[u.optional(solution["mine"][x]) for x in row] for row in grid.lines[: len(clues)]]
+
+    @u.puzzle(**{"clues": read_off} | options)
+    def mines(clues):
+        model, grid = u.Model(), kind(clues)
+        mine = model.bool_dict("mine", grid)
+        model.add(sum(mine.values()) == 2)
+        for cell, number in grid.clues.items():
+            model.add(mine[cell] == number, label=grid.label(cell))
+        return model
+
+    return mines
+
+
+@pytest.mark.parametrize(
+    ("old", "size", "new"),
+    [
+        (u.HexGrid.hexagon(2), {"rows": 5}, u.HexGrid.hexagon(3)),
+        (u.HexGrid.triangle(2), {"rows": 3}, u.HexGrid.triangle(3)),
+        (u.HexGrid.parallelogram(3, 2), {"rows": 4, "cols": 3}, u.HexGrid.parallelogram(4, 3)),
+        (u.HexGrid.blank(3, 2), {"rows": 3}, u.HexGrid.blank(3, 3)),
+        (u.TriangleGrid.triangle(2), {"rows": 3}, u.TriangleGrid.triangle(3)),
+        (u.TriangleGrid.hexagon(2), {"rows": 2}, u.TriangleGrid.hexagon(1)),
+    ],
+)
+def test_a_board_of_another_size_keeps_its_outline(old, size, new):
+    kind = type(old)
+    made = u.generate(mines_on(kind)(old.rows({})), seed=1, **size)
+    assert list(kind(read_one(READERS[kind], made.text))) == list(new)
+
+
+@pytest.mark.parametrize(
+    ("rows", "pattern"),
+    [
+        ([[None] * n for n in (3, 4, 5, 4, 3)], "rotational"),
+        ([[None] * n for n in (2, 3, 4)], "mirror"),
+        ([[None] * 3] * 4, "rotational"),
+    ],
+)
+def test_a_pattern_is_symmetric_as_the_board_is_seen(rows, pattern):
+    made = u.generate(mines_on(u.HexGrid)(rows), seed=1, pattern=pattern)
+    shown = [[clue is not None for clue in row] for row in made.clues]
+    assert shown == [row[::-1] for row in shown[:: 1 if pattern == "mirror" else -1]]
+    assert not all(map(all, shown)) and u.unique(made.model)
+
+
+@pytest.mark.parametrize(
+    ("grid", "hooks", "options", "message"),
+    [
+        (u.HexGrid.hexagon(2), {}, {"rows": 4}, "no such hexagon has 4 rows"),
+        (u.HexGrid.triangle(3), {}, {"rows": 4, "cols": 5}, "rows= alone"),
+        (u.HexGrid([[None] * 3, [None] * 2]), {}, {"rows": 4}, "a blank board of the size"),
+        (u.HexGrid.triangle(3), {}, {"pattern": "rotational"}, "choose mirror"),
+        (u.HexGrid.blank(2, 2), {}, {"pattern": "diagonal"}, "no diagonal symmetry"),
+        (u.HexGrid.hexagon(2), {"clues": None}, {}, "needs a clues= function"),
+        (
+            u.HexGrid.triangle(2),
+            {"clues": lambda solution: u.HexGrid.triangle(2).rows({})},
+            {"rows": 3},
+            "returned 2 rows for a board of 3",
+        ),
+    ],
+)
+def test_what_cannot_be_generated_on_hexagons_is_refused(grid, hooks, options, message):
+    with pytest.raises(u.ModelError, match=message):
+        u.generate(mines_on(u.HexGrid, **hooks)(grid.rows({})), **options)
+
+
+@pytest.mark.parametrize("grid", [u.HexGrid.hexagon(2), u.TriangleGrid.triangle(3)])
+@pytest.mark.parametrize("on_sides", [False, True])
+def test_the_marginals_of_a_loop_stand_on_its_edges(grid, on_sides):
+    graph, at = (grid.corner_graph(), grid.point) if on_sides else (grid.graph(), grid.centre)
+    model, cycles = u.Model(), list(nx.simple_cycles(graph))
+    u.simple_cycle(model, graph, name="loop")
+    used = [{*map(frozenset, itertools.pairwise([*x, x[0]]))} for x in cycles]
+    middles = {frozenset(x): sum(complex(*at(end)) for end in x) / 2 for x in graph.edges}
+    edges = sorted(middles, key=lambda x: (round(middles[x].imag, 3), middles[x].real))
+    shares = [int(100 * sum(edge in x for x in used) / len(used) + 0.5) for edge in edges]
+    picture = u.marginals(model).picture()
+    assert [*map(int, re.findall(r"(\d+)%", picture.text()))] == shares
+    assert picture.svg().count("%<") == len(edges)

@@ -228,12 +228,27 @@ class BoardData:
 
     def borders(self, group_of: Mapping[Cell, Hashable]) -> list[Segment]:
         """The sides that part groups of cells and enclose them, each from its earlier corner."""
-        within = {side: group for cell, group in group_of.items() for side in self.grid.sides(cell)}
-        parting = (side for side, group in within.items() if within.get(side[::-1]) != group)
-        return sorted({(a, b) if a < b else (b, a) for a, b in parting})
+        group = group_of.get
+        return [side for side, (one, other) in self._parted.items() if group(one) != group(other)]
 
     def cell_borders(self) -> list[Segment]:
-        return self.borders({cell: cell for cell in self.region_of})
+        return list(self._parted)
+
+    @functools.cached_property
+    def _parted(self) -> dict[Segment, tuple[Any, Any]]:
+        """Each side, in order, with the cells on its right and left; or None, beyond the board."""
+        right: dict[Segment, Cell] = {}
+        left: dict[Segment, Cell] = {}
+        for cell in self.region_of:
+            corners = self.grid.corners(cell)
+            start = corners[-1]
+            for end in corners:
+                if start < end:
+                    right[start, end] = cell
+                else:
+                    left[end, start] = cell
+                start = end
+        return {side: (right.get(side), left.get(side)) for side in sorted(right | left)}
 
     def box_borders(self) -> list[Segment]:
         if not self.boxes:

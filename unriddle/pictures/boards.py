@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..core.places import grid_of
+from ..runtime.garbage import collector_paused
 from .board_data import BoardData, Cell
 from .board_painting import Painter
 from .board_text import text_of
@@ -76,7 +77,8 @@ class Board(BoardData, Picture):
         return text_of(self)
 
     def paint(self, canvas: Canvas) -> tuple[float, float]:
-        return Painter(self, canvas).paint()
+        with collector_paused():
+            return Painter(self, canvas).paint()
 
 
 def tour_board(visits: Sequence[Cell], *, closed: bool = False, caption: str = "") -> Board:

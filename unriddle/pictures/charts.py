@@ -7,8 +7,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..core.numbers import in_full
-from .board_data import Cell
+from ..core.places import has_corners
+from ..puzzles.grids import BaseGrid
+from .board_data import Cell, Segment
 from .boards import Board
+from .marks import Mark, Pen, Position
 from .picture import ACCENT, INK, Canvas, Picture, right_aligned, width_of
 
 _BAR_LENGTH = 30
@@ -115,6 +118,36 @@ def heat_board(spots: Mapping[Cell, Spot], total: int) -> Board:
     (texts,) = HeatMap([list(spots.values())], total).texts
     colours = {cell: _tint(0.6 * (spot.share or 0) / total) for cell, spot in spots.items()}
     return Board(dict(zip(spots, texts, strict=True)), colours=colours)
+
+
+def heat_edges(counts: Mapping[Segment, int], total: int, grid: BaseGrid) -> Board:
+    """The share of each edge, whose ends are neighbouring cells or corners of such a grid."""
+    are_sides = has_corners(next(iter(counts)))
+    beside = {frozenset(side): cell for cell in grid for side in grid.sides(cell)}
+    marks = []
+    for edge, count in counts.items():
+        start, end = (complex(*(grid.point if are_sides else grid.centre)(x)) for x in edge)
+        one = beside[frozenset(edge)] if are_sides else edge[0]
+        beyond = start + end - complex(*grid.centre(one))
+        other = grid._cell_at(beyond.real, beyond.imag)
+        place = (one[0] + other[0]) / 2, (one[1] + other[1]) / 2
+        marks.append(_Stripe(place, (end - start) / 2, count, total))
+    return Board(grid.rows({}), marks=marks)
+
+
+class _Stripe(Mark):
+    """A tinted line that reaches so far each way, with its share on it."""
+
+    def __init__(self, place: Position, reach: complex, count: int, total: int) -> None:
+        super().__init__(place)
+        self.reach, self.colour = reach, _tint(0.6 * count / total)
+        self.symbol = percent(count, total).rjust(4)
+
+    def paint(self, pen: Pen) -> None:
+        pen.line(
+            [(z.real, z.imag) for z in (-0.6 * self.reach, 0.6 * self.reach)], 0.2, self.colour
+        )
+        pen.write((0, 0), self.symbol.strip(), 0.3)
 
 
 def _tint(share: float) -> str:

@@ -13,9 +13,10 @@ from ..core.places import grid_of, has_corners
 from ..core.structure import Structure
 from ..core.unknowns import cells_in, is_cell
 from ..puzzles.distribution import Distribution
+from ..puzzles.grids import BaseGrid
 from .board_data import Cell
 from .boards import Board
-from .charts import HeatMap, Histogram, Spot, heat_board, percent
+from .charts import HeatMap, Histogram, Spot, heat_board, heat_edges, percent
 from .default import own_picture
 from .picture import Picture, Stack, Text
 
@@ -66,7 +67,10 @@ def _picture(marginals: Any, total: int, clues: Mapping[Cell, str], indices: Ind
         if (grid := grid_of(entries)) and all(cell in grid for cell in entries):
             return heat_board({cell: rows[cell[0]][cell[1]] for cell in entries}, total)
         return HeatMap(rows, total)
-    if all(map(_is_side, entries)):
+    grid = grid_of(end for key in entries for end in cells_in(key))
+    if grid and _are_edges(entries, grid):
+        return heat_edges({edge: each.get(1, 0) for edge, each in entries.items()}, total, grid)
+    if not grid and all(map(_is_side, entries)):
         between = {(a[0] + b[0], a[1] + b[1]): each for (a, b), each in entries.items()}
         nodes = {(2 * r, 2 * c): "·" for side in entries for r, c in side}
         return HeatMap(_of_cells(between, nodes), total)
@@ -139,6 +143,14 @@ def _is_cell(key: Any) -> bool:
 def _is_side(key: Any) -> bool:
     ends = cells_in(key)
     return len(ends) == 2 and all(map(_is_cell, ends)) and math.dist(*ends) == 1
+
+
+def _are_edges(entries: Mapping[Any, Distribution], grid: BaseGrid) -> bool:
+    """Whether they are conditions, each on an edge of its own in one of the grid's graphs."""
+    edges = {frozenset(cells_in(key)) for key in entries}
+    graph = grid.corner_graph() if has_corners(next(iter(edges))) else grid.graph()
+    are_distinct = len(edges) == len(entries) and edges <= set(map(frozenset, graph.edges))
+    return are_distinct and set(_values(entries)) <= {0, 1}
 
 
 def _line(key: Any, counts: Distribution, total: int) -> str:

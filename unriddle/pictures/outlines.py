@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,9 +15,14 @@ from .picture import Point
 def straight_runs(grid: BaseGrid, sides: Iterable[Segment]) -> list[list[Point]]:
     """The ends of each. The sides are sorted, and each is given from its earlier corner."""
     starts: dict[Point, dict[Cell, Cell]] = defaultdict(dict)
+
+    @functools.cache
+    def going(down: float, across: float) -> dict[Cell, Cell]:
+        return starts[round(down, 3), round(across, 3)]
+
     for one, other in sides:
         (x, y), (u, v) = grid.point(one), grid.point(other)
-        start_of = starts[round(v - y, 3), round(u - x, 3)]
+        start_of = going(v - y, u - x)
         start_of[other] = start_of.pop(one, one)
     runs = (run for way in sorted(starts) for run in starts[way].items())
     return [[grid.point(start), grid.point(end)] for end, start in runs]
