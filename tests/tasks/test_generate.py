@@ -62,8 +62,15 @@ def test_generate_warns_where_a_rule_and_a_given_look_alike():
         u.generate(later, 1)
 
 
-def test_generate_says_what_a_puzzle_that_it_cannot_serve_lacks(cli):
-    error = cli("generate", "hitori", code=2).stderr
+def test_generate_says_what_a_puzzle_that_it_cannot_serve_lacks(cli, tmp_path):
+    (file := tmp_path / "mine.py").write_text(
+        "from unriddle import Model, puzzle\n"
+        "@puzzle\n"
+        "def mine(n: int = 2):\n"
+        "    (model := Model()).bool_array('shaded', (n, n))\n"
+        "    return model\n"
+    )
+    error = cli("generate", file, code=2).stderr
     assert "grid of givens" in error and "clues=" in error
 
 

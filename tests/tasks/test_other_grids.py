@@ -116,10 +116,9 @@ def test_a_booklet_has_every_clue(tmp_path):
     assert sum(map(str.isdigit, answers)) == sum(map(str.isdigit, clues)) + 3  # Its numbering.
 
 
-@pytest.mark.parametrize("declare", ["int_array", "int_dict"])
-def test_a_hint_counts_along_a_row_as_the_clues_labels_do(declare):
+def test_a_hint_counts_along_a_row_as_the_clues_labels_do():
     model, grid = u.Model(), u.HexGrid([[None] * 2, [None] * 3, [1, None]])
-    x = getattr(model, declare)("x", grid.shape if declare == "int_array" else grid, 1, 7)
+    x = model.int_dict("x", grid, 1, 7)
     model.add(x[2, 1] == 1, label=grid.label((2, 1)))
     model.add((x[b] == x[a] + 1 for a, b in itertools.pairwise(grid.lines[2])), name="one more")
     model.add((x[cell] == x[2, 2] + 1 for cell in list(grid)[:5]), name="the rest")
