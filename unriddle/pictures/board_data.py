@@ -229,26 +229,28 @@ class BoardData:
     def borders(self, group_of: Mapping[Cell, Hashable]) -> list[Segment]:
         """The sides that part groups of cells and enclose them, each from its earlier corner."""
         group = group_of.get
-        return [side for side, (one, other) in self._parted.items() if group(one) != group(other)]
+        return [side for side, one, other in self._parted if group(one) != group(other)]
 
     def cell_borders(self) -> list[Segment]:
-        return list(self._parted)
+        return [side for side, _, _ in self._parted]
 
     @functools.cached_property
-    def _parted(self) -> dict[Segment, tuple[Any, Any]]:
-        """Each side, in order, with the cells on its right and left; or None, beyond the board."""
-        right: dict[Segment, Cell] = {}
-        left: dict[Segment, Cell] = {}
+    def _parted(self) -> list[tuple[Segment, Any, Any]]:
+        """Each side, in order, with the cells that it parts. Beyond the board is None."""
+        parted = []
+        alone: dict[Segment, Cell] = {}  # It stays small, which makes it quick.
         for cell in self.region_of:
             corners = self.grid.corners(cell)
             start = corners[-1]
             for end in corners:
-                if start < end:
-                    right[start, end] = cell
+                side = (start, end) if start < end else (end, start)
+                if other := alone.pop(side, None):
+                    parted.append((side, cell, other))
                 else:
-                    left[end, start] = cell
+                    alone[side] = cell
                 start = end
-        return {side: (right.get(side), left.get(side)) for side in sorted(right | left)}
+        edge = [(side, cell, None) for side, cell in alone.items()]
+        return sorted([*parted, *edge], key=lambda each: each[0][0] + each[0][1])
 
     def box_borders(self) -> list[Segment]:
         if not self.boxes:
