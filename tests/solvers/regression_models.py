@@ -10,6 +10,7 @@ from unriddle import (
     all_equal,
     all_of,
     any_of,
+    bit_xor,
     cardinality,
     circuit,
     count_of,
@@ -421,3 +422,22 @@ def optional_demand_that_can_only_be_absent(model):
     x, on = model.int_var("x", values=[-3, 1, 2, 3]), model.bool_var("on")
     model.add(count_of([x], on) <= on // x)
     model.add(cumulative([on, 0], [1, 2], [1, 1], 1, present=[on, True]))
+
+
+@case(solutions=7)
+def a_wide_word_among_terms(model):
+    x, y = model.int_var("x", 0, 3), model.int_var("y", 0, 3)
+    model.add(one_of(x << 70, [y << 70, 0]))
+
+
+@case(solutions=4)
+def a_named_word_that_is_split_into_bits(model):
+    x = model.int_array("x", 2, 0, 257)
+    model.add(bit_xor(x[0], x[0] >> 1) % 128 == 5, x[1] >> 1 == 128, x[0] < 256)
+
+
+@case(solutions=257)
+def a_short_range_far_from_0(model):
+    x = model.int_var("x", values=[2**63 + n for n in range(258) if n != 6])
+    model.add(bit_xor(y := model.int_var("y", 0, 1), 1) == 1 - 2 * y)
+    model.add(x > y)

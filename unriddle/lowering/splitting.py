@@ -42,12 +42,19 @@ def is_large(term: Expr) -> bool:
     return 4 * max(-term.lo, term.hi) > LARGEST
 
 
+def _base(word: Variable) -> int:
+    """A round number just below a range that is far from 0, whose high bits then need no search."""
+    places = (word.hi - word.lo).bit_length()
+    return word.lo >> places << places if word.lo > 0 or word.hi < 0 else 0
+
+
 class SplitWords:
     """`model` has those words fixed at 0, and their bits after all the other variables."""
 
     def __init__(self, whole: Model, words: list[Variable]) -> None:
         self.declared = len(whole.variables)
         self.bits: dict[int, list[tuple[int, int]]] = {}  # What each is worth, and its index.
+        self.bases: dict[int, int] = {}  # What each word is when its bits are all 0.
         self.sums: dict[int, Expr] = {}
         self.model = model = whole.with_rules([])
         ranges = [self._split(word) for word in words]
@@ -67,17 +74,19 @@ class SplitWords:
 
     def _split(self, word: Variable) -> Expr:
         """Returns the condition that its bits spell one of its values."""
-        values = place_values(word.lo, word.hi)
+        self.bases[word.index] = base = _base(word)
+        rest = word.domain.shifted(-base)
+        values = place_values(rest.lo, rest.hi)
         bits = [self.model.hidden_var(word.name, BOOLEAN) for _ in values]
         self.model.variables[word.index] = Variable(word.index, word.name, Domain.between(0, 0))
         self.bits[word.index] = [(n, bit.index) for n, bit in zip(values, bits, strict=True)]
-        self.sums[id(word)] = total = Sum(bits, values)
+        self.sums[id(word)] = total = Sum(bits, values, base)
         total.lo, total.hi = word.lo, word.hi  # So that what was always defined still is.
         free = Sum(bits, values)
-        if len(word.domain.intervals) > 1:
-            return OneOf(free, word.domain)
-        at_least = [free >= word.lo] if free.lo < word.lo else []
-        return And([*at_least, free <= word.hi] if word.hi < free.hi else at_least)
+        if len(rest.intervals) > 1:
+            return OneOf(free, rest)
+        at_least = [free >= rest.lo] if free.lo < rest.lo else []
+        return And([*at_least, free <= rest.hi] if rest.hi < free.hi else at_least)
 
     def _restated(self, rules: list[Any]) -> list[Any]:
         conditions = self.terms([rule.condition for rule in rules])
@@ -96,7 +105,7 @@ class SplitWords:
     def apart(self, pairs: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
         """Each (variable index, value) of a word becomes one for each of its bits."""
         return [
-            (index, int(value & abs(worth) != 0)) if worth else (index, value)
+            (index, int((value - self.bases[variable]) & abs(worth) != 0) if worth else value)
             for variable, value in pairs
             for worth, index in self.bits.get(variable, [(0, variable)])
         ]
@@ -104,5 +113,5 @@ class SplitWords:
     def joined(self, values: Sequence[int]) -> Sequence[int]:
         joined = list(values[: self.declared])
         for variable, bits in self.bits.items():
-            joined[variable] = sum([worth for worth, index in bits if values[index]])
+            joined[variable] = sum([n for n, index in bits if values[index]], self.bases[variable])
         return joined
