@@ -10,6 +10,7 @@ from pathlib import Path
 
 import families
 import pytest
+from awkward_models import AWKWARD
 from samples import needs_minizinc
 
 import unriddle as u
@@ -58,22 +59,30 @@ def gecodes(model, **options):
     return found
 
 
+def agrees(model, expected):
+    try:
+        found = gecodes(model)
+    except Declined:
+        with pytest.raises(Declined):
+            u.export(model, "flatzinc")
+        return True
+    if model.objective is None:
+        return sorted(found) == sorted(expected)
+    return found[-1] in expected if found else not expected
+
+
 def test_random_models_have_the_solutions_of_brute_force(thorough):
-    # These have met faults in MiniZinc 2.6 or Gecode 6.2, or need lowering or safe operands.
-    awkward = [96, 105, 215, 528, 943, 949, 1199, 2558, 2745, 21039, 21112]
-    seeds = [*range(1000 if thorough else 50), *awkward]
-    for seed in seeds:
+    for seed in range(1000 if thorough else 50):
         case = Case(seed)
-        try:
-            found = gecodes(case.model)
-        except Declined:
-            with pytest.raises(Declined):
-                u.export(case.model, "flatzinc")
-            continue
-        if case.model.objective is None:
-            assert sorted(found) == sorted(case.expected), seed
-        else:
-            assert found[-1] in case.expected if found else not case.expected, seed
+        assert agrees(case.model, case.expected), seed
+
+
+@pytest.mark.parametrize("fill", AWKWARD, ids=lambda fill: fill.__name__)
+def test_awkward_models_have_the_solutions_of_brute_force(fill):
+    count = fill(model := u.Model())
+    expected = {each.assignment for each in u.solutions(model, solver="exhaustive")}
+    assert len(expected) == count
+    assert agrees(model, expected)
 
 
 @pytest.mark.parametrize("family", families.FAMILIES)
