@@ -7,7 +7,9 @@ import pytest
 
 import unriddle as u
 from unriddle.core.arithmetic import Element
+from unriddle.core.codes import names_in
 from unriddle.core.evaluator import Program
+from unriddle.core.ratios import nonzero
 from unriddle.core.text import LONGEST_TEXT, texts_of
 from unriddle.core.walks import postorder, scope
 from unriddle.fuzzing.generator import Case
@@ -43,8 +45,9 @@ def test_the_text_of_random_expressions_has_their_value():
             constant = any(each.args and not scope(each) for each in inner)
             constant |= any(type(x) is Element and not scope(x.args[0]) for x in inner)
             named = all(case.model.named.get(each.name) is each for each in variables)
+            named &= not names_in([node])  # A choice between two names is no term by itself.
             if plain and named and node.args and not constant and len(text) < LONGEST_TEXT:
-                again = eval(text, {**vars(u), **case.model.named})
+                again = eval(text, {**vars(u), "nonzero": nonzero, **case.model.named})
                 both = Program([node, again], variables)
                 every = itertools.product(*(v.domain for v in variables))
                 for values in itertools.islice(every, 20):

@@ -81,7 +81,9 @@ def fuzz(
     nested and *reified* (used as a true-or-false value inside another expression). They have
     domains with gaps, negative numbers, huge coefficients, undefined values, `over=`, objectives
     and preferences. One in ten has named values, one in ten has values near the size of a machine
-    word, where solvers tend to overflow, and one in ten has a route through a small graph.
+    word, where solvers tend to overflow, one in ten has a route through a small graph or
+    grid, and one in twenty has a tiling. One in five has operations on bits, with words of up to 64
+    of them, and one in seven has fractions.
 
     Each model is also written separately in plain Python, and solved by brute force. Every back end
     that searches completely, which rules out the heuristics, must list and count exactly those

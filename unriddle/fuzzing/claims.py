@@ -11,7 +11,6 @@ from typing import Any
 
 import unriddle as u
 
-from ..core.evaluator import SolutionChecker
 from ..core.walks import scope
 from ..solvers.protocol import Backend
 from .generator import Case
@@ -53,7 +52,9 @@ def proof_faults(backend: Backend, case: Case) -> Iterator[str]:
             proof = u.prove(model, path, over=over, solver=backend, time_limit=limit)
             result = u.verify(model, path, over=over, time_limit=limit) if proof else proof
         except Exception as error:
-            yield repr(error)
+            # A proof has no presolve and holds its objective whole, so these may be too large.
+            if not (isinstance(error, u.Declined) and (case.has_bits or model.rankings)):
+                yield repr(error)
             return
     if not result:
         yield f"its proof is {result.status}: {result.reason}"
@@ -61,11 +62,11 @@ def proof_faults(backend: Backend, case: Case) -> Iterator[str]:
         yield f"it proves {claim}, and not {_true_claim(case)}"
 
 
-def _true_claim(case: Case) -> tuple[str, int | None, list[int]]:
+def _true_claim(case: Case) -> tuple[str, int | None, list[Any]]:
     """The claim, its count and its objectives."""
     _, solutions = _projected(case)
     if solutions and case.model.objective is not None:
-        return "optimal", None, SolutionChecker(case.model).objectives(solutions[0])
+        return "optimal", None, case.optimum
     return "solutions" if solutions else "unsatisfiable", len(solutions), []
 
 

@@ -27,6 +27,7 @@ class RandomConstraints:
         return [
             self.table,
             self.regular,
+            self.regular,
             self.cardinality,
             self.one_of,
             self.predicate,
@@ -79,10 +80,14 @@ class RandomConstraints:
         return apply(u.table, meanings.one_of, self.xs, rows)
 
     def regular(self) -> Paired:
-        rng = self.rng
-        moves = {(rng.randrange(3), value): rng.randrange(3) for value in self.values(12)}
+        rng, is_deterministic = self.rng, self.rng.random() < 0.5
+
+        def states() -> int | list[int]:
+            return rng.randrange(3) if is_deterministic else rng.sample(range(3), rng.randint(1, 2))
+
+        moves = {(rng.randrange(3), value): states() for value in self.values(12)}
         accepting = rng.sample(range(3), rng.randint(0, 3))
-        return call(u.regular, self.xs, *map(fixed, (moves, 0, accepting)))
+        return call(u.regular, self.xs, *map(fixed, (moves, states(), accepting)))
 
     def cardinality(self) -> Paired:
         rng, counted = self.rng, list(set(self.values(2)))

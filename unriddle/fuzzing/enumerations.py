@@ -10,13 +10,14 @@ from typing import Any
 import unriddle as u
 
 from .paired import Paired, apply, call, chosen, fixed, listed
+from .patterns import LETTERS
 
-_NAMES = ["red", "green", None, ("a", 1), 2]
+_NAMES: list[object] = ["red", "green", None, ("a", 1), 2]
 
 
 def named_variable(rng: random.Random, model: u.Model, name: str, size: int) -> Paired:
     """It is declared alone, or as the only item of an array or a dictionary."""
-    values = rng.sample(_NAMES, min(size, len(_NAMES)))
+    values = rng.sample(rng.choice([_NAMES, LETTERS]), min(size, len(_NAMES)))
     declare: list[Callable[[], Any]] = [
         lambda: model.enum_var(name, values),
         lambda: model.enum_array(name, 1, values)[0],

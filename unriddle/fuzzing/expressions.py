@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import operator
 import random
 from collections.abc import Callable, Sequence
@@ -11,13 +12,16 @@ import unriddle as u
 
 from ..core.expressions import as_term
 from . import meanings
+from .arrays import on_an_array
 from .constraints import RandomConstraints
 from .enumerations import on_names
 from .graphs import on_a_subgraph
-from .paired import Paired, apply, call, chosen, fixed, listed
+from .paired import COMPARISONS, Paired, apply, call, chosen, decided, fixed, listed
+from .patterns import on_a_pattern
+from .rationals import RandomFractions
+from .words import on_bits, word
 
 _ARITHMETIC = [operator.add, operator.sub, operator.mul, operator.floordiv, operator.mod]
-_COMPARISONS = [operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge]
 
 
 class RandomExpressions:
@@ -30,6 +34,9 @@ class RandomExpressions:
         self.named: list[Paired] = []
         self.shared: list[Paired] = []
         self.huge, self.scale = False, 0
+        # Most have neither, since bits change how arithmetic is lowered, and fractions enlarge it.
+        self.has_bits, self.has_fractions = rng.random() < 0.2, rng.random() < 0.15
+        self.fractions = RandomFractions(self)
 
     def constant(self) -> Paired:
         value = self.rng.randint(-3, 5)
@@ -37,6 +44,8 @@ class RandomExpressions:
             value += self.rng.choice([2**31, -(2**32), 2**53, 2**62, -(2**63), 10**25])
         elif self.scale and self.rng.random() < 0.6:
             value += self.scale * self.rng.randint(-2, 2)
+        elif self.has_bits and self.rng.random() < 0.4:
+            value = word(self.rng)
         return Paired(as_term(value), lambda _: value)
 
     def terms(self, depth: int, count: int | None = None) -> Paired:
@@ -58,6 +67,13 @@ class RandomExpressions:
             return self.constant()
         return self.shared[-1]
 
+    def narrow(self, depth: int) -> Paired:
+        """A term that is no wide word, for what would then take too many gates to try quickly."""
+        term = self.term(depth)
+        if self.has_bits and max(-term.expr.lo, term.expr.hi) > 2**12:
+            return apply(operator.mod, operator.mod, term, fixed(self.rng.choice([16, -512, 1024])))
+        return term
+
     def _compound_terms(self, depth: int) -> list[Callable[[], Paired]]:
         rng = self.rng
 
@@ -70,7 +86,8 @@ class RandomExpressions:
         def power() -> Paired:
             exponent = self.term(depth)
             small = exponent if exponent.expr.hi <= 6 else fixed(rng.randint(-1, 4))
-            return apply(operator.pow, meanings.power, self.term(depth), small)
+            base = self.term if small is not exponent and small.expr < 3 else self.narrow
+            return apply(operator.pow, meanings.power, base(depth), small)
 
         def spelt(digits: Sequence[int]) -> int:
             return sum(digit * 10**place for place, digit in enumerate(reversed(digits)))
@@ -91,6 +108,10 @@ class RandomExpressions:
             lambda: apply(u.number, spelt, self.terms(depth)),
             lambda: self.condition(depth),
             lambda: on_a_subgraph(self, "component_size"),
+            lambda: apply(u.gcd, math.gcd, self.narrow(depth), self.narrow(depth)),
+            lambda: on_an_array(self, depth),
+            *on_bits(self, depth) * 4 * self.has_bits,
+            *[lambda: self.fractions.term(depth)] * 4 * self.has_fractions,
         ]
 
     def condition(self, depth: int) -> Paired:
@@ -99,14 +120,16 @@ class RandomExpressions:
             return on_names(rng, self.named, self.condition(0))
         if depth <= 0 and self.flags and roll < 0.4:
             return rng.choice(self.flags)
-        if depth <= 0 or roll < 0.35:
-            compare = rng.choice(_COMPARISONS)
+        if depth > 0 and self.has_fractions and rng.random() < 0.5:
+            paired = self.fractions.condition(depth - 1)
+        elif depth <= 0 or roll < 0.35:
+            compare = rng.choice(COMPARISONS)
             paired = apply(compare, compare, self.term(depth), self.term(depth - rng.randint(0, 1)))
         elif roll < 0.6:
             paired = self._logical(depth - 1)
         else:
             paired = rng.choice(self._globals(depth - 1))()
-        return Paired(paired.expr, lambda values: bool(paired.value(values)))  # False if undefined.
+        return decided(paired)
 
     def _logical(self, depth: int) -> Paired:
         kind = self.rng.randrange(8)
@@ -125,4 +148,5 @@ class RandomExpressions:
             *RandomConstraints(self, depth).makers,
             lambda: on_a_subgraph(self, rng.choice(["connected", "acyclic", "tree"])),
             lambda: on_a_subgraph(self, rng.choice(["connected", "component_sizes"])),
+            *[lambda: on_a_pattern(self, self.named, depth)] * (2 + 8 * bool(self.named)),
         ]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -12,23 +12,34 @@ import networkx as nx
 
 import unriddle as u
 
-from .meanings import routes, steps, uses
-from .paired import Paired, Source, apply, listed
+from .grids import random_grid
+from .meanings import element, routes, steps, uses
+from .paired import Paired, RandomStructure, Source, apply, decided, listed
+
+_ROUTES = ["simple_cycle", "simple_path", "simple_path", "disjoint_paths", "hamiltonian_cycle"]
 
 
-def random_graph(rng: random.Random, most_nodes: int, most_edges: int, kind: Any) -> Any:
+def random_graph(
+    rng: random.Random, most_nodes: int, most_edges: int, kind: Any
+) -> tuple[Any, Any]:
+    """A graph or a grid to give, and the graph that it stands for."""
+    if rng.random() < 0.25:
+        (grid, geometry), diagonal = random_grid(rng, most_nodes), rng.random() < 0.3
+        graph = geometry.graph([*grid], diagonal)
+        if graph.number_of_edges() <= most_edges:
+            return grid.graph(diagonal=True) if diagonal else grid, graph
     graph = kind()
     graph.add_nodes_from(range(size := rng.randint(1, most_nodes)))
     for _ in range(rng.randint(size - 1, most_edges)):
         ends = rng.sample(range(size), 2) if size > 1 and rng.random() < 0.9 else [0, 0]
         graph.add_edge(*ends, weight=rng.randint(-2, 6))
-    return graph
+    return graph, graph
 
 
 def on_a_subgraph(source: Source, kind: str) -> Paired:
     """The function of this name, on a graph whose nodes and edges have random conditions."""
     rng = source.rng
-    graph = random_graph(rng, 5, 7, rng.choice([nx.Graph, nx.Graph, nx.MultiGraph]))
+    given, graph = random_graph(rng, 6, 9, rng.choice([nx.Graph, nx.Graph, nx.MultiGraph]))
     sized, one_each = rng.sample(list(graph), rng.randint(1, len(graph))), rng.random() < 0.5
 
     def chooser(count: int) -> Paired:
@@ -37,11 +48,13 @@ def on_a_subgraph(source: Source, kind: str) -> Paired:
         return listed([source.condition(0) for _ in range(count)])
 
     def build(nodes: Any, edges: Any, sizes: Any) -> Any:
+        if nodes and 0 not in graph:
+            nodes = dict(zip(graph, nodes, strict=True))
         chosen = nodes, None if edges is None else dict(zip(graph.edges, edges, strict=True))
         if kind == "component_sizes":
             wanted = dict(zip(sized, sizes, strict=True))
-            return u.component_sizes(graph, wanted, *chosen, one_each=one_each)
-        return getattr(u, kind)(graph, *sized[: kind == "component_size"], *chosen)
+            return u.component_sizes(given, wanted, *chosen, one_each=one_each)
+        return getattr(u, kind)(given, *sized[: kind == "component_size"], *chosen)
 
     def plain(nodes: Any, edges: Any, sizes: Any) -> Any:
         part = _chosen_part(graph, nodes, edges)
@@ -72,45 +85,49 @@ def _chosen_part(graph: Any, nodes: Any, edges: Any) -> Any:
     return part
 
 
-class RandomRoute:
-    """A route that is the first thing in its model, with what can be asked of it.
-
-    `visits` has its nodes for each assignment of its variables that is a route.
-    """
+class RandomRoute(RandomStructure):
+    """Its plain value is the list of its nodes."""
 
     def __init__(self, rng: random.Random, model: u.Model) -> None:
-        graph = random_graph(rng, 4, 5, rng.choice([nx.Graph, nx.DiGraph]))
-        start, end, *others = [*rng.sample(list(graph), len(graph)), 0, 0, 0][:4]
+        kind = rng.choice(_ROUTES)
+        is_open = [kind == "simple_path" and rng.random() < 0.5 for _ in range(2)]
+        most = 4 - all(is_open), 5 - sum(is_open)  # An open end has a variable for each node.
+        given, graph = random_graph(rng, *most, rng.choice([nx.Graph, nx.DiGraph]))
+        start, end, *others = [*rng.sample(list(graph), len(graph)), *[min(graph)] * 3][:4]
         cycles = [each for each in routes(graph, closed=True) if _is_as_listed(graph, each)]
-        kind = rng.choice(["simple_cycle", "simple_path", "disjoint_paths", "hamiltonian_cycle"])
         closed, between = "cycle" in kind, partial(_between, routes(graph, closed=False))
         values: Sequence[Any]
         if closed:
-            route = getattr(u, kind)(model, graph)
+            route = getattr(u, kind)(model, given)
             values = [each for each in cycles if kind == "simple_cycle" or len(each) == len(graph)]
         elif kind == "simple_path":
-            route, values = u.simple_path(model, graph, start, end), between(start, end)
+            start, end = None if is_open[0] else start, None if is_open[1] else end
+            route, values = u.simple_path(model, given, start, end), between(start, end)
         else:
-            route = u.disjoint_paths(model, graph, [(start, end), others])[0]
+            route = u.disjoint_paths(model, given, [(start, end), others])[0]
             pairs = itertools.product(between(start, end), between(*others))
             values = [[a, b] for a, b in pairs if not set(a) & set(b)]
-        self.size = len(model.variables)
-        self.visits: dict[tuple[int, ...], Any] = {
-            tuple(model["route"].values_for(value)): value[0] if kind == "disjoint_paths" else value
-            for value in values
-        }
+        firsts = [value[0] for value in values] if kind == "disjoint_paths" else values
+        super().__init__(model, zip(map(model["route"].values_for, values), firsts, strict=True))
         node, other, place = *rng.choices(list(graph), k=2), rng.randrange(-1, len(graph))
-        self.cost = self._paired(route.cost(), lambda nodes: _cost(graph, nodes, closed))
+        self.numbers = [self.asked(route.cost(), lambda nodes: _cost(graph, nodes, closed))]
         self.flags = [
-            self._paired(route.includes(node), lambda nodes: node in nodes),
-            self._paired(route.uses(node, other), lambda x: uses(graph, x, closed, node, other)),
+            self.asked(route.includes(node), lambda nodes: node in nodes),
+            self.asked(route.uses(node, other), lambda x: uses(graph, x, closed, node, other)),
         ]
-        if kind != "hamiltonian_cycle":  # Which way round that is listed is not promised.
+        # Which way round a Hamiltonian cycle is listed is not promised.
+        self.route, self.node, self.is_ordered = route, node, kind != "hamiltonian_cycle"
+        if self.is_ordered:
             at = route.at(place, node)
-            self.flags.append(self._paired(at, lambda nodes: nodes[place:][:1] == [node]))
+            self.flags.append(self.asked(at, lambda nodes: nodes[place:][:1] == [node]))
 
-    def _paired(self, expr: Any, ask: Callable[[list[int]], Any]) -> Paired:
-        return Paired(expr, lambda values: ask(self.visits[tuple(values[: self.size])]))
+    def ask_at(self, place: Paired) -> None:
+        if self.is_ordered:
+            item = self.asked(self.route.at(place.expr), element, place)
+            test = Paired(item.expr == self.node, lambda values: item.plain(values) == self.node)
+            self.numbers += [item] * isinstance(self.node, int)
+            direct = test._replace(expr=self.route.at(place.expr, self.node))
+            self.flags += [decided(test), decided(direct)]
 
 
 def _is_as_listed(graph: Any, cycle: list[int]) -> bool:
@@ -122,5 +139,5 @@ def _cost(graph: Any, nodes: list[int], closed: bool) -> int:
     return sum(graph.edges[step]["weight"] for step in steps(nodes, closed))
 
 
-def _between(orders: list[list[int]], start: int, end: int) -> list[list[int]]:
-    return [order for order in orders if (order[0], order[-1]) == (start, end)]
+def _between(orders: list[list[int]], start: Any, end: Any) -> list[list[int]]:
+    return [order for order in orders if start in (order[0], None) and end in (order[-1], None)]

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate, combinations, compress, pairwise, permutations, starmap
 from typing import Any
 
@@ -13,6 +14,12 @@ def power(base: int, exponent: int) -> int:
     if exponent < 0:
         raise ArithmeticError
     return int(base**exponent)
+
+
+def shifted(shift: Callable[[int, int], int], number: int, count: int) -> int:
+    if count < 0:
+        raise ArithmeticError
+    return shift(number, count)
 
 
 def element(items: Numbers, index: int) -> int:
@@ -26,9 +33,16 @@ def increasing(xs: Numbers, strict: bool) -> bool:
 
 
 def regular(xs: Numbers, moves: Mapping[Any, Any], start: Any, accepting: Sequence[Any]) -> bool:
-    for x in xs:
-        start = moves.get((start, x))
-    return start in accepting
+    """Where there are several states, to start in or to go to, they are in a list."""
+    if isinstance(start, list):
+        return any(regular(xs, moves, each, accepting) for each in start)
+    return (
+        regular(xs[1:], moves, moves.get((start, xs[0])), accepting) if xs else start in accepting
+    )
+
+
+def matches(xs: Sequence[int | str], pattern: str) -> bool:
+    return bool(re.fullmatch(pattern, "".join(x if isinstance(x, str) else f"{x:d}" for x in xs)))
 
 
 def inverse(xs: Numbers, ys: Numbers) -> bool:

@@ -33,7 +33,7 @@ class RandomMoves(RandomExpressions):
     def __init__(self, board: Board, seed: int, view: View, sign: int = 1) -> None:
         super().__init__(random.Random(seed))
         self.board, self.view, self.sign, self.size = board, view, sign, board.size
-        self.huge = self.rng.random() < 0.1
+        self.huge, self.has_bits = self.rng.random() < 0.1, self.rng.random() < 0.4
         self.array = board.array[list(view.places)]
         self.values = [board.values[at] for at in view.values]
         #: The index of each variable, as it is seen from here.
@@ -53,6 +53,7 @@ class RandomMoves(RandomExpressions):
             self.slide,
             self.carry,
             self.toggle,
+            self.flip_bits,
         ]
         if not reversible:
             makers += [self.assign, self.assign, self.put, self.put, self.fill, self.pour]
@@ -142,6 +143,12 @@ class RandomMoves(RandomExpressions):
         if size < 10 and self.rng.random() < 0.5:
             return PlainMove([self.becomes(at, _both(lambda x: (x - lo + step) % size + lo, x))])
         return PlainMove([self.becomes(at, _both(lambda x: x + step, x))])
+
+    def flip_bits(self) -> PlainMove:
+        at, mask = self._some(self.numbers, 1)[0], fixed(self.rng.choice([1, 1, 2, 3, -1, 256]))
+        return PlainMove(
+            [self.becomes(at, apply(u.bit_xor, operator.xor, self.variables[at], mask))]
+        )
 
     def toggle(self) -> PlainMove:
         places = self._some(self.flags, self.rng.randint(1, 3))

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import operator
 import random
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from ..constraints.logic import if_then_else
 from ..core.expressions import as_term
+from ..core.model import Model
 from . import meanings
+
+COMPARISONS = [operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge]
 
 
 class Paired(NamedTuple):
@@ -31,8 +35,31 @@ class Source(Protocol):
     rng: random.Random
 
     def term(self, depth: int) -> Paired: ...
+    def narrow(self, depth: int) -> Paired: ...
     def terms(self, depth: int, count: int | None = None) -> Paired: ...
     def condition(self, depth: int) -> Paired: ...
+
+
+class RandomStructure:
+    """A structure that is the first thing in its model, with what can be asked of it.
+
+    `values` has its plain value for each assignment of its variables that keeps its rules.
+    """
+
+    numbers: list[Paired]
+    flags: list[Paired]
+
+    def __init__(self, model: Model, values: Iterable[tuple[Sequence[int], Any]]) -> None:
+        self.size = len(model.variables)
+        self.values = {tuple(assignment): value for assignment, value in values}
+
+    def asked(self, expr: Any, ask: Callable[..., Any], *operands: Paired) -> Paired:
+        """`ask` is given its plain value, and then those of the operands."""
+        given = listed(operands).plain
+        return Paired(expr, lambda xs: ask(self.values[tuple(xs[: self.size])], *given(xs)))
+
+    def ask_at(self, place: Paired) -> None:
+        """If it is a sequence, add terms and conditions on its item at a variable place."""
 
 
 def apply(build: Callable[..., Any], plain: Callable[..., Any], *operands: Paired) -> Paired:
@@ -51,6 +78,11 @@ def chosen(test: Paired, then: Paired, otherwise: Paired) -> Paired:
     """Unlike an operand, the branch that is not taken may be undefined."""
     expr = if_then_else(test.expr, then.expr, otherwise.expr)
     return Paired(expr, lambda values: (then if test.plain(values) else otherwise).plain(values))
+
+
+def decided(condition: Paired) -> Paired:
+    """A condition is false where an operand is undefined."""
+    return Paired(condition.expr, lambda values: bool(condition.value(values)))
 
 
 def keyed(pairs: Mapping[Any, Paired]) -> Paired:

@@ -30,6 +30,9 @@ def _either(on_terms: Any, on_numbers: Any) -> Callable[[Iterable[Any]], Any]:
 _any = _either(u.any_of, any)
 _max, _min = _either(u.maximum, max), _either(u.minimum, min)
 _differ = _either(u.all_different, lambda xs: len(set(xs)) == len(xs))
+_and = _either(lambda pair: u.bit_and(*pair), lambda pair: pair[0] & pair[1])
+_or = _either(lambda pair: u.bit_or(*pair), lambda pair: pair[0] | pair[1])
+_xor = _either(lambda pair: u.bit_xor(*pair), lambda pair: pair[0] ^ pair[1])
 
 
 class Structured:
@@ -330,8 +333,52 @@ def _cages(case: Structured) -> None:
         case.on(count, condition)
 
 
+def _mixers(case: Structured) -> None:
+    """A word is scrambled in steps, each of which is one to one, and then some bits are known."""
+    rng, width = case.rng, case.rng.choice([6, 8, 9, 10, 32, 64])
+    size, lo = 2**width, rng.choice([0, 0, 0, -(2 ** (width - 1))])
+    case.declare(1, lo, lo + size - 1)
+    is_linear = rng.random() < 0.5
+    steps = [_mixing_step(rng, width, is_linear) for _ in range(rng.randint(1, 4))]
+    free = sum(bits := [1 << at for at in rng.sample(range(width), rng.choice([0, 0, 1, 2, 4]))])
+
+    def mixed(x: Sequence[Any]) -> Any:
+        return functools.reduce(lambda word, step: step(word), steps, x[0] % size)
+
+    if width <= 10:
+        case.declare(1, 0, rng.choice([0, 1, 3]))
+        case.keep(lambda x: _and([_xor([mixed(x), x[1] << 2]), ~free]))
+        return
+    near = {case.planted[0] ^ sum(each) for each in itertools.product(*((0, x) for x in bits))}
+    case.candidates = [((x - lo) % size + lo,) for x in near]
+    if free:  # Too wide to try in full, so the rest of the word's own bits are given.
+        known, bound = case.planted[0] % size & ~free, mixed(case.planted)
+        compare = rng.choice([operator.eq, operator.ne, operator.le, operator.ge])
+        case.rules.append(
+            lambda x: (_and([x[0] % size, ~free]) == known) & compare(mixed(x), bound)
+        )
+    else:
+        result = mixed(case.planted)
+        case.rules.append(lambda x: mixed(x) == result)
+
+
+def _mixing_step(rng: random.Random, width: int, is_linear: bool) -> Callable[[Any], Any]:
+    size, shift, key = 2**width, rng.randrange(1, width), rng.getrandbits(width)
+    steps: list[Callable[[Any], Any]] = [
+        lambda x: _xor([x, x >> shift]),
+        lambda x: _xor([x, x << shift]) % size,
+        lambda x: _xor([x, _and([x << shift, key])]),
+        lambda x: _or([x << shift, x >> width - shift]) % size,
+        lambda x: (x + key) % size,
+        lambda x: (x - (x << shift)) % size,
+        lambda x: _and([x * (key | 1), size - 1]),
+    ]
+    return rng.choice(steps[: 4 if is_linear else None])
+
+
 #: For each pass, what makes a model for it.
 AIMS: dict[str, Callable[[Structured], None]] = {
+    "gates": _mixers,
     "equivalences": _clauses,
     "subsumption": _repeats,
     "divisors": _products,

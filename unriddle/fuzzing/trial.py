@@ -9,6 +9,7 @@ from typing import Any
 
 import unriddle as u
 
+from ..core.evaluator import SolutionChecker
 from ..core.walks import postorder
 from ..search.decomposition_faults import decomposition_fault
 from ..solvers.protocol import Backend
@@ -47,8 +48,8 @@ def faults(
         result = u.solve(model, **options)
         if result.status == "stopped":
             if expected and result.bound is not None:
-                best = u.evaluator(model.objectives[0], model.variables)(next(iter(expected)))
-                if best is None or model.signs[0] * (result.bound - best) > 0:
+                best, *_ = model.true_values(SolutionChecker(model).objectives(min(expected)))
+                if model.signs[0] * (result.bound - best) > 0:
                     return f"its bound is {result.bound}, but {best} can be reached"
             return f"it stopped: {result.reason}" if backend.complete else None
         if result.solution is None:
