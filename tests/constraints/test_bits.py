@@ -269,3 +269,12 @@ def test_gcd_matches_python(first, second, solver):
     few = [b for b in y.domain if second[1] <= 1000 or b % 500 <= 1]
     expected = [(a, b) for a in x.domain for b in few if math.gcd(a, b) % 3 != 1]
     assert listed(model, solver) == expected
+
+
+def test_a_fraction_of_a_wide_word_is_proved_best(tmp_path):
+    model, values = u.Model(), range(2**63, 2**63 + 300)
+    x = model.int_var("x", values=values)
+    model.maximize(u.fraction(u.bit_xor(x, x >> 1) % 16, x % 8), x % 512)
+    best = max([Fraction((n ^ n >> 1) % 16, n % 8), n % 512] for n in values if n % 8)
+    assert u.prove(model, tmp_path / "proof").objectives == best
+    assert u.verify(model, tmp_path / "proof").objectives == best

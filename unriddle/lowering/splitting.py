@@ -6,6 +6,7 @@ A back end then holds words of any length, and keeps no bounds that only follow 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from copy import copy
 from typing import Any
 
 from ..constraints.tables import OneOf
@@ -14,6 +15,9 @@ from ..core.conditions import And
 from ..core.domain import BOOLEAN, Domain
 from ..core.expressions import Expr, Variable
 from ..core.model import Model
+from ..core.rankings import Ranking
+from ..core.rationals import Rational
+from ..core.ratios import Ratio
 from ..core.walks import identity, scope, substitute
 from .provable import LARGEST
 from .words import place_values, words_in
@@ -67,7 +71,8 @@ class SplitWords:
         model.preferences = self._restated(whole.preferences)
         model.add(And(ranges))
         model._stated = self.terms(whole._stated)
-        model.maximising, model.rankings = whole.maximising, whole.rankings
+        model.maximising = whole.maximising
+        model.rankings = {rank: self._ranking(each) for rank, each in whole.rankings.items()}
         model.phases = [x._replace(variables=self.variables(x.variables)) for x in whole.phases]
         if whole.shown is not None:
             model.shown = [*self.variables(scope(*whole.shown))]
@@ -91,6 +96,13 @@ class SplitWords:
     def _restated(self, rules: list[Any]) -> list[Any]:
         conditions = self.terms([rule.condition for rule in rules])
         return [x._replace(condition=new) for x, new in zip(rules, conditions, strict=True)]
+
+    def _ranking(self, whole: Ranking) -> Ranking:
+        """The same keys, for the same fraction on the bits."""
+        ranking, (top, scale, bottom) = copy(whole), whole.numbers[0].ratio
+        top, bottom, *ranking.keys = self.terms([top, bottom, *whole.keys])
+        ranking.numbers = [Rational(Ratio(top, scale, bottom))]
+        return ranking
 
     def terms(self, terms: Sequence[Expr]) -> list[Expr]:
         return substitute(terms, self.sums)
