@@ -7,6 +7,7 @@ Shikaku takes.
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, Generic, TypeVar, cast
 
@@ -124,18 +125,21 @@ class Partition(Structure, Generic[Key]):
             raise ModelError(f"{self.name} has no region {key!r:.40}: give one of its keys")
         return self._places[key]
 
-    def _covers(self, labels: Mapping[Cell, str]) -> tuple[list[str], list[Expr]]:
-        """The conditions that each cell is in one part, and labels for the first of them."""
+    def _covers(self, labels: Mapping[Cell, str]) -> dict[Cell, tuple[Expr, str | None]]:
+        """For enough of the cells, the condition that it is in one part, and any label."""
         over, clues = self._over, {self._cell(cell): text for cell, text in labels.items()}
         # Neighbours often lie in just the same parts, and one rule then serves for them all.
-        plain = dict.fromkeys(map(tuple, over.values()))
+        plain = dict(zip(map(tuple, over.values()), over, strict=True))
         if () in plain:  # As a clue, it tells `explain` where to point.
             stranded = next(cell for cell in over if not over[cell])
             clues.setdefault(stranded, f"some region reaches {cell_name(stranded)}")
         for cell in clues:
             plain.pop(tuple(over[cell]), None)
-        groups, variable = [*map(over.__getitem__, clues), *plain], self.variables.__getitem__
-        return [*clues.values()], [Sum(map(variable, x), [1] * len(x)) == 1 for x in groups]
+        variable = self.variables.__getitem__
+        return {
+            cell: (Sum(map(variable, over[cell]), [1] * len(over[cell])) == 1, clues.get(cell))
+            for cell in [*clues, *plain.values()]
+        }
 
     def _number(self, cell: Cell) -> Expr:
         over = self._over[cell]
@@ -236,10 +240,12 @@ def partition(
     with collector_paused():
         made = Partition(name, grid, regions, holes)
         model._declare(made, [BOOLEAN] * len(made._cells))
-        clues, covers = made._covers(labels or {})
-        rules = model._rules_of("partition", covers, None, "each cell is in one region")
-    rules[: len(clues)] = (
-        Rule(x.condition, text, x.file, x.line) for x, text in zip(rules, clues, strict=False)
-    )
-    model.rules += rules
+        caller = sys._getframe(1)
+        place = caller.f_code.co_filename, caller.f_lineno
+        model._add_rules(
+            [
+                Rule(once, label, *place, None if label else f"{cell_name(cell)} is in one region")
+                for cell, (once, label) in made._covers(labels or {}).items()
+            ]
+        )
     return made

@@ -39,7 +39,7 @@ class Explanation(WithSolution):
         redundant: With one solution, the clues that can go, one at a time.
         sufficient: With one solution, clues that together keep it unique, with none to spare.
         solution: A solution, if there is one.
-        texts: For each of `rules`, the conditions that its line added, as text.
+        texts: For each of `rules`, the conditions that its line added, as text, after any name.
 
     >>> from unriddle import Model, explain
     >>> model = Model()
@@ -161,7 +161,9 @@ def _texts(rules: Iterable[Rule]) -> list[str]:
     """A rule from another language is given in the words of its source."""
     listed = list(rules)
     quoted = dict.fromkeys(x.quotation.text for x in listed if isinstance(x, QuotedRule))
-    return [*quoted, *texts_of([x.condition for x in listed if not isinstance(x, QuotedRule)])]
+    plain = [x for x in listed if not isinstance(x, QuotedRule)]
+    texts = zip(plain, texts_of([x.condition for x in plain]), strict=True)
+    return [*quoted, *(f"{x.name} ({text})" if x.name else text for x, text in texts)]
 
 
 def _grouped(rules: Iterable[Rule]) -> dict[str, list[Expr]]:

@@ -62,6 +62,7 @@ def cell_reader(*clues: Clues, blanks: bool = True, advice: str = "") -> CellRea
     return read
 
 
+@lru_cache(maxsize=1000)
 def region_label(text: str) -> str:
     """A reader of a cell that holds the label of its region: a word, a number or a mark.
 

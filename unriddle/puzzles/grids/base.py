@@ -121,8 +121,11 @@ class BaseGrid(ABC):
         >>> Grid.blank(2, 2).graph(diagonal=True).number_of_edges()
         6
         """
+        return _graph(self, self._pairs(diagonal))
+
+    def _pairs(self, diagonal: bool) -> Iterable[tuple[Cell, Cell]]:
         pairs = ((cell, near) for cell in self for near in self.neighbours(cell, diagonal=diagonal))
-        return _graph(self, (pair for pair in pairs if pair[0] < pair[1]))
+        return _in_order(pair for pair in pairs if pair[0] < pair[1])
 
     def corner_graph(self) -> nx.Graph[Cell]:
         """The networkx graph of the corners, with an edge for each side of a cell.
@@ -137,7 +140,7 @@ class BaseGrid(ABC):
 
     def _joined_corners(self) -> nx.Graph[Cell]:
         sides = {(min(side), max(side)) for cell in self for side in self.sides(cell)}
-        return _graph(sorted({corner for side in sides for corner in side}), sides)
+        return _graph(sorted({corner for side in sides for corner in side}), _in_order(sides))
 
     def sides(self, cell: Cell) -> list[tuple[Cell, Cell]]:
         """A cell's sides, clockwise from the top, as edges of `corner_graph`.
@@ -365,6 +368,10 @@ def _graph(nodes: Iterable[Cell], edges: Iterable[tuple[Cell, Cell]]) -> nx.Grap
 
     graph: nx.Graph[Cell] = nx.Graph()
     graph.add_nodes_from(nodes)
-    # Stored proofs and checkpoints depend on this order: those between rows, then those along.
-    graph.add_edges_from(sorted(edges, key=lambda edge: (edge[0][0] == edge[1][0], edge)))
+    graph.add_edges_from(edges)
     return graph
+
+
+def _in_order(edges: Iterable[tuple[Cell, Cell]]) -> list[tuple[Cell, Cell]]:
+    """Stored proofs and checkpoints depend on this order: those between rows, then those along."""
+    return sorted(edges, key=lambda edge: (edge[0][0] == edge[1][0], edge))

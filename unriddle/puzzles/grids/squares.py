@@ -138,5 +138,11 @@ class Grid(BaseGrid):
     def _own(self, cell: Cell) -> Cell | None:
         return cell if 0 <= cell[0] < self.shape[0] and 0 <= cell[1] < self.shape[1] else None
 
+    def _pairs(self, diagonal: bool) -> Iterable[tuple[Cell, Cell]]:
+        if diagonal:
+            return super()._pairs(diagonal)
+        rows = self.lines[: self.shape[0]]  # These are in order already.
+        return itertools.chain(*map(zip, rows, rows[1:]), *map(itertools.pairwise, rows))
+
     def _steps(self, cell: Cell, diagonal: bool) -> Iterable[Cell]:
         return _STRAIGHT + _DIAGONAL if diagonal else _STRAIGHT

@@ -232,8 +232,8 @@ class Auto(Presolving):
         names = "backtrack", "learn", _CPSAT_TO_LIST if task == "list" else "cpsat"
         backtrack, learn, cpsat = map(self._named, names)
         soon, later = _delays(job)
-        has_wide_words = not is_small(job.model) and has_bit_operations(job.model)
-        if has_wide_words or (task != "list" and has_a_subgraph(job.model)):
+        on_a_graph = task != "list" and has_a_subgraph(job.model)
+        if on_a_graph or (not is_small(job.model) and has_bit_operations(job.model)):
             return [(learn, 15, 0.0), (cpsat, 4, later), (backtrack, 1, later)]
         is_large = task == "optimise" and len(job.model.variables) > _FEW_VARIABLES
         if is_large and is_linear(job.model):

@@ -50,7 +50,7 @@ def adds_up(model: Model, *classes: type) -> bool:
 
 
 def has_a_subgraph(model: Model) -> bool:
-    return has_any(model, OnSubgraph, ComponentSize)
+    return requires_a_subgraph(model) or has_any(model, OnSubgraph, ComponentSize)
 
 
 def requires_a_subgraph(model: Model) -> bool:
