@@ -288,6 +288,7 @@ ANY_VALUE = {
     "Array.__getitem__ return",  # Only with NumPy's fancy indices.
     "Array.__matmul__ return",  # Only with NumPy's arrays, whose axes are not known.
     "Array.__rmatmul__ return",
+    "Array.mean return",  # A fraction, or with an axis an array of them.
     "Constraint.grouped return",
     "Dialogue.report return",
     "EnumArray.__getitem__ return",

@@ -22,7 +22,7 @@ REFUSAL = "does not apply to a state space"
 WORKING = {"solve", "solutions", "count", "unique", "sample"}
 WORKING |= {"hint", "reachable", "check", "compare"}
 #: These only declare variables and rules, or hold a model for a back end.
-MODELLING = {"Job", "Plan", "walk", "disjoint_paths"}
+MODELLING = {"Job", "Plan", "walk", "disjoint_paths", "tiling", "partition"}
 MODELLING |= {f"{x}_{y}" for x in ("hamiltonian", "simple") for y in ("path", "cycle")}
 #: A value for each option that has no meaning here, and for each required parameter.
 REFUSED = {"over": "n", "by": "n", "start_from": {}, "checkpoint": "file"}

@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING
 from ..core.declarations import Over
 from ..core.evaluator import SolutionChecker
 from ..core.model import Model
-from ..lowering.splitting import split_words
 from ..runtime.errors import ModelError, WrongAnswer
 from ..solvers import registry
 from ..solvers.protocol import Backend, Job, Receiver, Values
@@ -51,6 +50,8 @@ def as_asked(solver: Solver | None, prove: bool) -> Solver | None:
 
 def as_proved(model: Model, over: Over | None) -> tuple[Model, Over | None]:
     """The model that a stored proof is of. Any word that is too large to hold is in bits."""
+    from ..lowering.splitting import split_words  # Late: slow to import.
+
     if (words := split_words(model, for_a_proof=True)) is None:
         return model, over
     return words.model, None if over is None else words.variables(shown_variables(model, over))
