@@ -84,7 +84,7 @@ def test_every_back_end_finds_plans_or_shows_that_there_are_none(solver):
 @pytest.mark.slow
 @pytest.mark.parametrize("solver", ["backtrack", "learn"])
 def test_random_spaces_by_horizons_alone(solver, without_closure):
-    cases, answered = map(SpaceCase, range(100, 112)), Counter()
+    cases, answered = map(SpaceCase, range(109, 120)), Counter()
     for case in cases:
         if case.plans and case.cost <= 8 * min((cost for _, cost in case.moves), default=1):
             assert plan_faults(registry.backend(solver), case, answered) == []

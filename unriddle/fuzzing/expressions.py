@@ -67,10 +67,10 @@ class RandomExpressions:
             return self.constant()
         return self.shared[-1]
 
-    def narrow(self, depth: int) -> Paired:
+    def narrow(self, depth: int, most: float = math.inf) -> Paired:
         """A term that is no wide word, for what would then take too many gates to try quickly."""
         term = self.term(depth)
-        if self.has_bits and max(-term.expr.lo, term.expr.hi) > 2**12:
+        if max(-term.expr.lo, term.expr.hi) > (2**12 if self.has_bits else most):
             return apply(operator.mod, operator.mod, term, fixed(self.rng.choice([16, -512, 1024])))
         return term
 
@@ -108,7 +108,7 @@ class RandomExpressions:
             lambda: apply(u.number, spelt, self.terms(depth)),
             lambda: self.condition(depth),
             lambda: on_a_subgraph(self, "component_size"),
-            lambda: apply(u.gcd, math.gcd, self.narrow(depth), self.narrow(depth)),
+            lambda: apply(u.gcd, math.gcd, self.narrow(depth, 2**18), self.narrow(depth, 2**18)),
             lambda: on_an_array(self, depth),
             *on_bits(self, depth) * 4 * self.has_bits,
             *[lambda: self.fractions.term(depth)] * 4 * self.has_fractions,
