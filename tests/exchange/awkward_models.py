@@ -177,3 +177,10 @@ def a_size_of_a_piece_in_an_objective(model):
     model.add(x2 - 134217725 <= size)
     model.maximize(x1 // u.element([x0, 134217731], size))
     return 6
+
+
+@awkward
+def an_objective_that_divides_by_a_constant_0(model):
+    x, y = model.int_var("x", 1, 5), model.int_var("y", 0, 2)
+    model.minimize(u.fraction(x, 0) + u.fraction(x, y) + 2, x)
+    return 0

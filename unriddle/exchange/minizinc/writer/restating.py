@@ -85,6 +85,7 @@ class _Restater:
         # These go by the `id` of a node.
         self._required: set[int] = set()
         self._strict: set[int] = set()
+        self._varying: set[int] = set()
         self._simpler: dict[int, Expr] = {}
         self._plain: dict[int, Expr] = {}
         self._guards: dict[int, Expr] = {}
@@ -175,17 +176,23 @@ class _Restater:
     def _restated(self, node: Expr) -> Expr:
         """Its operands have been restated."""
         if not node.args and isinstance(node, Variable | Constant):
+            self._varying.update([id(node)] * (node.lo < node.hi))
             return self._fitting(node)
         is_plain = _is_plain(node)
         below = node.args if is_plain else self._needs(node)
         args = [self._plain[id(arg)] for arg in below]
         guards = self._guards_of(node, below)
+        if not self._varying.isdisjoint(map(id, below)):
+            self._varying.add(id(node))
         if not is_plain:
             plain = args[0]
         else:
             if not node.total and (guard := _guard(node, args)) is not None:
                 guards.append(guard)
-                if id(node) not in self._strict or not guard.bounds(_ranges(guard.args))[1]:
+                # MiniZinc itself works out what is constant, and stops if that is undefined.
+                tested = below[not isinstance(node, Element)]
+                may_stay = id(node) in self._strict and id(tested) in self._varying
+                if not may_stay or not guard.bounds(_ranges(guard.args))[1]:
                     args = _safe_operands(node, args, guard)
             is_same = len(args) == len(below) and all(map(operator.is_, args, below))
             plain = worked_around(self._fitting(node if is_same else node.with_args(args)))
