@@ -107,7 +107,7 @@ def ones(w, x):
 
 
 def ones_in_parallel(w, x):
-    for place, mask in enumerate([0x5555, 0x3333, 0x0F0F, 0x00FF]):
+    for place, mask in enumerate([0x55555555, 0x33333333, 0x0F0F0F0F, 0x00FF00FF, 0xFFFF]):
         x = w.both(x, mask) + w.both(w.right(x, 1 << place), mask)
     return x
 
@@ -139,7 +139,7 @@ TO_PROVE = {
         lambda w, a, b: (w.cut(w.xor(a, b) + 2 * w.both(a, b)), w.cut(a + b)),
     ),
     "The lowest bit": (64, 1, lambda w, x: (w.both(x, -x), w.xor(x, w.both(x, x - 1)))),
-    "Counting ones in parallel": (16, 1, lambda w, x: (ones(w, x), ones_in_parallel(w, x))),
+    "Counting ones in parallel": (32, 1, lambda w, x: (ones(w, x), ones_in_parallel(w, x))),
 }
 
 
@@ -165,8 +165,8 @@ def theirs(bits, count, rules, make):
 def seconds(work, is_right):
     times = []
     while len(times) < 3 and sum(times) < LIMIT / 3:
-        started, answer = time.process_time(), work()
-        times.append(time.process_time() - started)
+        started, answer = time.perf_counter(), work()
+        times.append(time.perf_counter() - started)
         assert answer == "stopped" or is_right(answer), answer
     return min(statistics.median(times), LIMIT)
 

@@ -29,9 +29,9 @@ from ..core.walks import identity, postorder
 from ..runtime.clock import Clock
 from .builder import Builder
 from .forms import Form
-from .gates import FALSE, TRUE, Weighted
+from .gates import FALSE, TRUE, Weighted, weighted
 from .wiring import Wiring
-from .words import has_gates, is_on_bits, is_power_of_two, place_values, width
+from .words import has_gates, is_on_bits, is_power_of_two, is_wide, place_values, width
 
 _LARGEST: Final = 1 << 60
 
@@ -151,6 +151,8 @@ class Blaster:
             terms = [(node.constant, TRUE)]
             for factor, (arg, needed) in zip(node.weights, needs, strict=True):
                 terms += [(factor * value, bit) for value, bit in self._weighted(arg, needed)]
+                if not is_wide(node):  # Search can reason on a count through its running totals.
+                    terms = weighted(gates.modular(terms, count))
             return gates.modular(terms, count)
         if isinstance(node, Product):
             left, right = [self._weighted(arg, count) for arg in node.args]
