@@ -28,7 +28,7 @@ METHODS = {
     unriddle.Comparison: "load report to_csv plot",
     unriddle.BaseResult: "to_dict pictures paragraphs",
     unriddle.Report: "save",
-    unriddle.Array: "of diagonal reshape sum all any map tolist",
+    unriddle.Array: "of diagonal reshape flatten sum prod mean min max all any map tolist by_index",
     Tiling: "at covered together uses count turns turns_and_flips",
     Route: "at uses includes cost",
     unriddle.Grid: "blank graph corner_graph sides neighbours ray blocks regions rows name label "

@@ -41,7 +41,7 @@ def all_of(conditions: Conditions) -> Condition:
     >>> solve(model).solution[x]
     12
     """
-    return And(as_condition(item, "all_of") for item in as_terms(conditions, "all_of"))
+    return And([as_condition(item, "all_of") for item in as_terms(conditions, "all_of")])
 
 
 @examples((([False, True],), True), (([],), False), (([False, False],), False))
@@ -57,7 +57,7 @@ def any_of(conditions: Conditions) -> Condition:
     >>> count(model)
     11
     """
-    return Or(as_condition(item, "any_of") for item in as_terms(conditions, "any_of"))
+    return Or([as_condition(item, "any_of") for item in as_terms(conditions, "any_of")])
 
 
 @overload

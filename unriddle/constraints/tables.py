@@ -156,7 +156,8 @@ def table(xs: Comparables, rows: Iterable[Iterable[Hashable]]) -> Condition:
             raise ModelError(
                 f"row {place} of this table is {row!r}: give it {len(terms)} values, in a tuple"
             )
-        allowed.append(tuple([c.code(cell) for c, cell in zip(columns, cells, strict=True)]))
+        pairs = zip(columns, cells, strict=True)
+        allowed.append(tuple([x if c is plain and type(x) is int else c.code(x) for c, x in pairs]))
     return Table(terms, Rows(allowed))
 
 

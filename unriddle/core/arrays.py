@@ -7,7 +7,7 @@ from __future__ import annotations
 import itertools
 import math
 import operator
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, partial, reduce
 from types import EllipsisType
@@ -313,10 +313,17 @@ class Array(NumpyOperand, Generic[Row]):
     def described(self) -> str:
         return f"{'×'.join(map(str, self.shape))} variable{'s' * (self.shape != (1,))}"
 
-    def by_index(self) -> dict[Any, Expr]:
-        """A dict from each index to its item. With several axes, an index is a tuple."""
+    def by_index(self: Holding[Item]) -> dict[Hashable, Item]:
+        """A dict from each index to its item, which is quicker to index than the array is.
+
+        With several axes, an index is a tuple.
+
+        >>> from unriddle import Model
+        >>> Model().int_array("x", (1, 2), 0, 9).by_index()
+        {(0, 0): x[0, 0], (0, 1): x[0, 1]}
+        """
         indices = itertools.product(*map(range, self.shape)) if self.ndim > 1 else range(self.size)
-        return dict(zip(indices, self.items, strict=True))
+        return dict(zip(indices, cast(list[Item], self.items), strict=True))
 
     @overload
     def map(self: Array[Item], change: Callable[[Item], Made]) -> Array[Made]: ...
@@ -383,14 +390,14 @@ class Array(NumpyOperand, Generic[Row]):
     @overload
     def __getitem__(self, key: Key) -> Any: ...
     def __getitem__(self, key: Any) -> Any:
-        if type(key) is int and len(self.shape) == 1 and 0 <= key < self.shape[0]:
+        shape, start = self.shape, 0
+        if isinstance(key, tuple) and len(key) == len(shape) == 2:  # A grid's model is mostly this.
+            r, c = key
+            if type(r) is type(c) is int and 0 <= r < shape[0] and 0 <= c < shape[1]:
+                return self.items[r * shape[1] + c]
+        elif type(key) is int and len(shape) == 1 and 0 <= key < shape[0]:
             return self.items[key]
         keys = key if isinstance(key, tuple) else (key,)
-        shape, start = self.shape, 0
-        # A grid's model is mostly this.
-        if len(keys) == len(shape) == 2 and type(keys[0]) is type(keys[1]) is int:
-            if 0 <= keys[0] < shape[0] and 0 <= keys[1] < shape[1]:
-                return self.items[keys[0] * shape[1] + keys[1]]
         if len(keys) > len(shape):
             return self._sliced(keys)
         for index, length in zip(keys, shape, strict=False):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Set
+from itertools import repeat
 from typing import Any
 
 from ..runtime.errors import ModelError
@@ -53,6 +54,8 @@ def as_terms(values: Any, place: str, *, compared: bool = False) -> list[Expr]:
     """A collection of expressions and numbers, as a flat list. `place` names what wanted it."""
     if isinstance(values, Array) and not has_fractions(values.items):
         return list(values.items)
+    if type(values) is list and all(map(isinstance, values, repeat(Expr))):  # The usual case.
+        return [*map(as_term, values)]
     return [*map(as_term, leaves_of(values, place, compared=compared))]
 
 

@@ -72,7 +72,7 @@ def akari(walls: Rows = EXAMPLE) -> Model:
     [[1, 0, 1], [0, 0, 0]]
     """
     model, grid = Model(), Grid(walls)
-    bulbs = model.bool_array("bulbs", grid.shape)
+    bulbs = model.bool_array("bulbs", grid.shape).by_index()
     model.add((~bulbs[wall] for wall in grid.clues), name="no bulb is in a wall")
     for wall, number in grid.clues.items():
         if number in range(5):

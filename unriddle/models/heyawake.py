@@ -103,6 +103,6 @@ def heyawake(clues: Rooms = EXAMPLE) -> Model:
     for line in grid.lines:
         borders = [at for at, (a, b) in enumerate(pairwise(line)) if room_of[a] != room_of[b]]
         runs = (line[first : second + 2] for first, second in pairwise(borders))
-        broken = (any_of(shaded[cell] for cell in run) for run in runs)
+        broken = (any_of([shaded[cell] for cell in run]) for run in runs)
         model.add(broken, name="no white run crosses two borders")
     return model

@@ -1,5 +1,6 @@
 from collections import defaultdict
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from unriddle import Grid, Model, Solution, all_of, check_size, connected, placements, puzzle, table
@@ -67,7 +68,7 @@ def lits(regions: Rows = EXAMPLE) -> Model:
     'L'
     """
     model, grid = Model(), Grid(regions)
-    shaded, graph = model.bool_array("shaded", grid.shape), grid.graph()
+    shaded, graph = model.bool_array("shaded", grid.shape).by_index(), grid.graph()
     shape, region_of = model.enum_dict("shape", grid.regions(), TETROMINOES), grid.clues
     ways = tetrominoes_by_region(grid)
     for label, cells in grid.regions().items():
@@ -78,11 +79,15 @@ def lits(regions: Rows = EXAMPLE) -> Model:
     model.add(
         (~shaded[cell] for cell in grid if cell not in region_of), name="a hole is not shaded"
     )
-    for a, b in graph.subgraph(region_of).edges:
-        if region_of[a] != region_of[b]:
-            differ = shape[region_of[a]] != shape[region_of[b]]
-            model.add(~(shaded[a] & shaded[b]) | differ, name="equal shapes never touch")
+    differ = cache(lambda one, other: shape[one] != shape[other])
+    borders = [(a, b) for a, b in graph.edges if a in region_of and b in region_of]
+    apart = (
+        ~(shaded[a] & shaded[b]) | differ(region_of[a], region_of[b])
+        for a, b in borders
+        if region_of[a] != region_of[b]
+    )
+    model.add(apart, name="equal shapes never touch")
     model.add(connected(graph, shaded), name="the shaded cells are connected")
-    blocks = (all_of(shaded[cell] for cell in block) for block in grid.blocks(2, 2))
+    blocks = (all_of([shaded[cell] for cell in block]) for block in grid.blocks(2, 2))
     model.add((~block for block in blocks), name="no shaded square")
     return model

@@ -152,7 +152,7 @@ def yajilin(clues: Rows = EXAMPLE) -> Model:
     [(0, 0), (0, 1), (1, 1), (1, 0)]
     """
     model, grid = Model(), Grid(clues)
-    shaded, graph = model.bool_array("shaded", grid.shape), grid.graph()
+    shaded, graph = model.bool_array("shaded", grid.shape).by_index(), grid.graph()
     graph.remove_edges_from([*graph.edges(grid.clues)])
     loop = simple_cycle(model, graph, name="loop")
     model.add((~shaded[cell] for cell in grid.clues), name="a clue is not shaded")

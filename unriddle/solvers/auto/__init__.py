@@ -27,6 +27,7 @@ from .features import (
     has_bit_operations,
     has_few_values,
     has_tasks_or_a_circuit,
+    is_boolean,
     is_dense,
     is_linear,
     is_small,
@@ -103,7 +104,8 @@ class Auto(Presolving):
 
     The one that starts runs alone for 0.6 seconds, and longer on a large model, though in the
     second case `learn` joins after 0.3. In the last case, `backtrack` has a few milliseconds, which
-    settle any easy model. When listing, whichever finds the first solution lists the rest.
+    settle any easy model, unless it is large and all Booleans. When listing, whichever finds the
+    first solution lists the rest.
     """
 
     name = "auto"
@@ -192,6 +194,8 @@ class Auto(Presolving):
         """For `backtrack`, at a model that suits `learn`."""
         presolve = self.presolve
         if not is_small(job.model):
+            if is_boolean(job.model):  # `learn` is as quick on an easy one.
+                return
             presolve = presolve.but_for("tables")
         elif adds_up(job.model, Condition):  # It has had one, and presolve would not help it.
             return

@@ -27,6 +27,10 @@ def has_few_values(model: Model) -> bool:
     return all(variable.domain.size <= _FEW_VALUES for variable in model.variables)
 
 
+def is_boolean(model: Model) -> bool:
+    return all(0 <= variable.lo <= variable.hi <= 1 for variable in model.variables)
+
+
 def is_small(model: Model) -> bool:
     return model._terms < _FEW_TERMS and all(
         -_NARROW < x.lo <= x.hi < _NARROW for x in model.variables
