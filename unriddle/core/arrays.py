@@ -7,7 +7,7 @@ from __future__ import annotations
 import itertools
 import math
 import operator
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, partial, reduce
 from types import EllipsisType
@@ -313,7 +313,7 @@ class Array(NumpyOperand, Generic[Row]):
     def described(self) -> str:
         return f"{'×'.join(map(str, self.shape))} variable{'s' * (self.shape != (1,))}"
 
-    def by_index(self: Holding[Item]) -> dict[Hashable, Item]:
+    def by_index(self: Holding[Item]) -> dict[Any, Item]:
         """A dict from each index to its item, which is quicker to index than the array is.
 
         With several axes, an index is a tuple.

@@ -148,12 +148,17 @@ class Blaster:
     def _worked_out(self, node: Expr, needs: list[tuple[Expr, int]], count: int) -> list[int]:
         gates = self.gates
         if isinstance(node, Sum):
-            terms = [(node.constant, TRUE)]
-            for factor, (arg, needed) in zip(node.weights, needs, strict=True):
-                terms += [(factor * value, bit) for value, bit in self._weighted(arg, needed)]
-                if not is_wide(node):  # Search can reason on a count through its running totals.
-                    terms = weighted(gates.modular(terms, count))
-            return gates.modular(terms, count)
+            addends = [
+                [(factor * value, bit) for value, bit in self._weighted(arg, needed)]
+                for factor, (arg, needed) in zip(node.weights, needs, strict=True)
+            ]
+            # Search can reason on a count through its subtotals, so that is added up in pairs.
+            while len(addends) > 2 and not is_wide(node):
+                pairs = range(0, len(addends), 2)
+                addends = [
+                    weighted(gates.modular(_joined(addends[n : n + 2]), count)) for n in pairs
+                ]
+            return gates.modular([(node.constant, TRUE), *_joined(addends)], count)
         if isinstance(node, Product):
             left, right = [self._weighted(arg, count) for arg in node.args]
             return gates.multiplied(left, right, count)
@@ -169,12 +174,16 @@ class Blaster:
             return gates.looked_up(first, rest, node.args[0].lo, node.args[0].hi)
         if isinstance(node, (Quotient, Remainder)):
             return gates.divided(first, rest[0])[isinstance(node, Remainder)][:count]
-        pairs = zip(first, rest[0], strict=True)
+        both = zip(first, rest[0], strict=True)
         if isinstance(node, BitAnd):
-            return [gates.both(a, b) for a, b in pairs]
+            return [gates.both(a, b) for a, b in both]
         if isinstance(node, BitOr):
-            return [-gates.both(-a, -b) for a, b in pairs]
-        return [gates.xor(a, b) for a, b in pairs]
+            return [-gates.both(-a, -b) for a, b in both]
+        return [gates.xor(a, b) for a, b in both]
+
+
+def _joined(addends: list[Weighted]) -> Weighted:
+    return [term for addend in addends for term in addend]
 
 
 def _needs(node: Expr, count: int) -> list[int]:
