@@ -20,7 +20,7 @@ RELEASES = {
 LATEST = RELEASES["bf6bc64"]
 ROOT = Path(__file__).resolve().parents[2]
 #: A line from each example of that manual which no longer runs. The changelog must quote it.
-BROKEN = []
+BROKEN = ["shaded r1c3 = 0"]
 
 
 @pytest.fixture(params=sorted(RELEASES))

@@ -58,7 +58,7 @@ def test_one_bad_instance_does_not_lose_the_others(cli):
         (["solve", "sudoku", "-f", "missing.txt"], "cannot read"),
         (["solve", "queens", "--solver", "sieve"], "only the puzzle primes"),
         (["solve", "queens", "--svg", "no/where.svg"], "folder that exists"),
-        (["generate", "zebra"], "needs a grid"),
+        (["generate", "zebra"], "cannot make zebra puzzles"),
         (["export", "queens", "n=4..5", "--to", "dimacs"], "one instance"),
     ],
 )

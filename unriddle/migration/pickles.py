@@ -23,6 +23,7 @@ _EARLIER_TASKS = (
 MOVED = {
     "constraints.ordering": ["constraints.lexicographic"],
     "constraints.routes": ["constraints.graphs.routes"],
+    "core.arrays": ["core.operands"],
     "core.clock": ["runtime.clock"],
     "core.distribution": ["puzzles.distribution"],
     "core.errors": ["runtime.errors"],
