@@ -11,14 +11,16 @@ from typing import Any
 
 import unriddle as u
 
-from ..core.rationals import Rational
+from ..core.rationals import Rational, rational
 from . import meanings
 from .paired import COMPARISONS, Paired, Source, apply, call, chosen, fixed, listed
 
 _ARITHMETIC = [operator.add, operator.sub, operator.mul, operator.truediv]
 _UNARY: list[Callable[[Any], Any]] = [operator.neg, abs, lambda x: round(x, 1)]
 _TO_WHOLE: list[Callable[[Any], Any]] = [math.floor, math.ceil, math.trunc, round]
-_TO_WHOLE += map(operator.attrgetter, ["numerator", "denominator"])
+_LOWEST_TERMS: list[Callable[[Any], Any]] = [
+    *map(operator.attrgetter, ["numerator", "denominator"])
+]
 
 
 class RandomFractions:
@@ -70,8 +72,11 @@ class RandomFractions:
             return apply(u.count_of, list.count, self._some(), self._any(0))
         if rng.random() < 0.1:
             return apply(u.count_distinct, lambda xs: len(set(xs)), self._some())
-        whole = rng.choice(_TO_WHOLE)
-        return apply(whole, whole, self.fraction(depth))
+        whole, fraction = rng.choice(_TO_WHOLE + _LOWEST_TERMS), self.fraction(depth)
+        below = rational(fraction.expr).ratio.denominator
+        if whole in _LOWEST_TERMS and max(-below.lo, below.hi) > 2**18:
+            whole = math.floor  # To check each step of so long a gcd would pass the time limit.
+        return apply(whole, whole, fraction)
 
     def condition(self, depth: int) -> Paired:
         rng = self.rng
