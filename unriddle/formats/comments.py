@@ -40,6 +40,8 @@ def comment_start(text: str, dialect: Dialect) -> int:
 
 def evidence(text: str, names: bool) -> str:
     """The part of a line that shows the file's separator. A remark's commas are those of prose."""
+    if not _ANY.search(text):
+        return text
     if WHOLE_LINE.match(text):
         return ""
     if re.search(r'#[^\s"]*[\t;,|]\S', text) or (names and re.search(r"#.*[\t;,|]\S", text)):

@@ -22,9 +22,11 @@ def without_labels(lines: Iterable[Line], could_be_cells: bool = False) -> Itera
     """
     source, ahead = iter(lines), deque[Line]()
     while line := ahead.popleft() if ahead else next(source, None):
-        labels = _labels(line)
-        ahead.extend(islice(source, max(2 * len(labels) + 2 - len(ahead), 0) if labels else 0))
-        rows = [row for row in ahead if not row.is_empty][: len(labels)] if labels else []
+        if not (labels := _labels(line)):
+            yield line
+            continue
+        ahead.extend(islice(source, max(2 * len(labels) + 2 - len(ahead), 0)))
+        rows = [row for row in ahead if not row.is_empty][: len(labels)]
         index = [row.cells[0] for row in rows if len(row.cells) > len(labels)]
         is_labelled = len(index) == len(labels) and counts_up(index)
         if is_labelled and not (could_be_cells and _keeps(line, labels, rows)):
@@ -37,7 +39,7 @@ def without_labels(lines: Iterable[Line], could_be_cells: bool = False) -> Itera
 
 def _labels(line: Line) -> list[str]:
     cells = line.cells[:-1] if line.cells[-1:] == [""] else line.cells
-    return next((each for each in (cells, cells[1:]) if counts_up(each)), [])
+    return cells if counts_up(cells) else cells[1:] if counts_up(cells[1:]) else []
 
 
 def _keeps(line: Line, labels: list[str], rows: list[Line]) -> bool:

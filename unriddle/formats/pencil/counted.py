@@ -61,11 +61,13 @@ def _take_with_margins(rows: deque[Row], cell: CellReader) -> tuple[Counts, Coun
     """None unless counts share lines with marks, as in a book. One such line may be a slip."""
     block = [rows[0], *takewhile(lambda row: not row.follows_gap, islice(rows, 1, MAX_SIDE + 2))]
     mixed = [
-        row for row in block if _has_numbers(row) and any(_is_mark(x, cell) for x in _cut(row))
+        row for row in block if _has_numbers(row) and any(_is_mark(x, cell) for x in {*_cut(row)})
     ]
+    if not mixed:
+        return None
     lines = [_cut(row) for row in block if not _MARGIN_RULE.fullmatch(row.line.text)]
     readings = []
-    for start, is_above, is_left in product((0, 1) if mixed else (), (True, False), (True, False)):
+    for start, is_above, is_left in product((0, 1), (True, False), (True, False)):
         with suppress(ModelError, ValueError):
             reading = _with_margins(lines[start:], is_above, is_left, cell)
             if not start or block[0].numbers == [len(reading[1]), len(reading[0])]:

@@ -153,7 +153,7 @@ def _row(line: Line, layout: Layout, is_column: bool = False, widths: Container[
         cells = [cell if cell == "'" else cell.strip("'") for cell in cells]
     # With spaces inside a cell, the separators only indent the row or divide it into boxes. But
     # among numbers of any size, 1,5 or 1 200 may be one.
-    elif any(" " in cell for cell in cells) and (line.separator == "|" or not layout.squares):
+    elif " " in "".join(cells) and (line.separator == "|" or not layout.squares):
         cells = line.words
     if not layout.squares and (size := _BY.fullmatch(" ".join(_trimmed(cells)))):
         marks = cells if len(cells) > 1 else [*cells[0]]  # In an akari, 2 x 3 may be a row.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import filterfalse
 from string import ascii_lowercase
 
 from ..lines import Line
@@ -15,10 +16,13 @@ def is_title(
     line: Line, cells: list[str], above: list[str], layout: Layout, is_first: bool
 ) -> bool:
     """Not so a row with a slip in it, which must be reported."""
-    cells = [cell for cell in cells if cell]
     if line.has_date:
         return True
-    wrong = [cell for cell in cells if not layout.holds(cell)]
+    cells = [*filter(None, cells)]
+    refused = {*filterfalse(layout.holds, {*cells})}  # A row repeats its few marks.
+    if not refused and not WORD.search(line.text):
+        return False
+    wrong = [cell for cell in cells if cell in refused]
     if not WORD.search(line.text):  # It may name the columns, as a b c does, or be an ornament.
         marks = [cell for cell in wrong if not re.match(r"\W?[0-9]", cell)]
         names = {cell for cell in marks if cell[0].isalpha() and is_first}
