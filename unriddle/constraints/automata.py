@@ -222,18 +222,19 @@ def _arcs_in(transitions: Any) -> list[tuple[Any, Any, Any]]:
         arcs = [(*key, to) if isinstance(key, tuple) else () for key, to in transitions.items()]
     elif isinstance(transitions, Iterable):
         arcs = list_of(transitions)
-    if not all(isinstance(arc, tuple | list) and len(arc) == 3 for arc in arcs):
+    if not all(isinstance(arc, (tuple, list)) and len(arc) == 3 for arc in arcs):
         raise ModelError("regular takes its transitions as a dict: write {(state, value): state}")
     return arcs
 
 
 def _states_in(given: Any, known: set[Any]) -> list[Any]:
     """A frozenset of states is several too, unless it is itself a state that goes on or accepts."""
-    is_doubtful = isinstance(given, tuple | frozenset) and given not in known
-    if isinstance(given, set | list):
+    if isinstance(given, (set, list)):
         return list(items_of(given))
-    if is_doubtful and isinstance(given, frozenset) and not known.isdisjoint(given):
+    if given in known or not isinstance(given, (tuple, frozenset)):
+        return [given]
+    if isinstance(given, frozenset) and not known.isdisjoint(given):
         return list(items_of(given))
-    if is_doubtful and given and known.issuperset(given):
+    if given and known.issuperset(given):
         warn(f"regular takes {given!r} as one state: for several, write {list(given)!r}")
     return [given]

@@ -307,7 +307,7 @@ class Declarations:
         """The variables in something, each once.
 
         Args:
-            things: Over mixture of variables, arrays, routes and their names.
+            things: Any mixture of variables, arrays, routes and their names.
             place: What wanted them, for the message if one is something else.
 
         >>> from unriddle import Model
@@ -319,7 +319,8 @@ class Declarations:
         found: dict[int, Variable] = {}
         named = [self[thing] if isinstance(thing, str) else thing for thing in flattened([things])]
         projected = (t.projection(named) if isinstance(t, Structure) else t for t in named)
-        for thing in flattened(projected):
+        are_variables = all(map(isinstance, named, itertools.repeat(Variable)))  # Far quicker.
+        for thing in named if are_variables else flattened(projected):
             if isinstance(thing, Constant):
                 continue
             if not isinstance(thing, Variable):

@@ -64,6 +64,8 @@ class Shapes:
 
 def frozen(value: Any) -> Any:
     """A parameter in hashable form. What has no such form is equal only to itself."""
+    if type(value) is int:  # Most are, and the test for a mapping is slow.
+        return value
     if isinstance(value, (list, tuple)):
         return type(value), tuple([frozen(each) for each in value])
     if isinstance(value, Mapping):
