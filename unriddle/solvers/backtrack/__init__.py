@@ -24,6 +24,7 @@ import importlib.machinery
 import sys
 import types
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -88,32 +89,40 @@ class Backtrack(Presolving):
 
     def suits(self, job: Job) -> bool:
         """It takes any model, but is at its best on an exact cover."""
-        return self._engine(job).cover is not None
+        with closing(self._engine(job)) as engine:
+            return engine.cover is not None
 
     def solve(self, job: Job) -> Values | None:
-        return self._engine(job).first([])
+        with closing(self._engine(job)) as engine:
+            return engine.first([])
 
     def solutions(self, job: Job) -> Iterator[Values]:
-        return self._engine(job).solutions()
+        return self._listed(job)
 
     def improve(self, job: Job) -> Iterator[Values]:
-        return self._engine(job).solutions()
+        return self._listed(job)
 
     def count(self, job: Job) -> int:
         # A piece's bounds, or a projection, may be on a variable that a count would leave out.
         is_whole = job.over is None and not isinstance(job.model, Narrowed)
-        return self._engine(job, is_whole).count(self.option("cache"), []).total
+        with closing(self._engine(job, is_whole)) as engine:
+            return engine.count(self.option("cache"), []).total
 
     def distributions(self, job: Job, terms: Sequence[Expr]) -> list[dict[int, int]]:
         model = job.model.restricted()
         asked = [_variable_for(term, model).index for term in job.clock.ticking(terms)]
         job = job.about(model)
         job.over = None if job.over is None else [*job.over, *asked]
-        marginals = self._engine(job).count(self.option("cache"), asked).marginals
+        with closing(self._engine(job)) as engine:
+            marginals = engine.count(self.option("cache"), asked).marginals
         return [marginals.get(index, {}) for index in asked]
 
     def incremental(self, job: Job) -> Oracle:
         return self._engine(job).first
+
+    def _listed(self, job: Job) -> Iterator[Values]:
+        with closing(self._engine(job)) as engine:
+            yield from engine.solutions()
 
     def _engine(self, job: Job, counting: bool = False) -> Engine:
         from .engine import Engine

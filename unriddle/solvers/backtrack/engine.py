@@ -108,6 +108,10 @@ class Engine:
         finally:
             self._report()
 
+    def close(self) -> None:
+        """It cannot be used afterwards."""
+        self.store.close()
+
     def _counter(self, asked: list[int], trial: int) -> Counter:
         overhead = _OVERHEAD if self.cover is None else _OVERHEAD_OF_A_COVER
         leading = set(self.flat.leading)

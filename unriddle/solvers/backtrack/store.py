@@ -266,6 +266,13 @@ class Store:
         self._wake(self.propagators)
         return self.propagate()
 
+    def close(self) -> None:
+        """Break its cycles, so that it is freed at once, and not whenever the collector runs."""
+        self.poll = lambda: None
+        for var in self.vars:
+            var.on_fix = var.on_lo = var.on_hi = var.on_change = vec[Propagator]()
+            var.on_loss = vec[Propagator | None]()
+
     def push(self) -> None:
         if self.depth == len(self.levels):
             self.levels = append(self.levels, _Level())

@@ -44,7 +44,7 @@ class Clauses(Propagator):
 
     def __init__(self, store: Store, variables: i64) -> None:
         super().__init__(CHEAP)
-        self.watches = Watches(store, variables)
+        self.watches = Watches(variables)
         self.channel = Channel()
         self.arena = vec[i64]()
         self.end: i64 = 0
@@ -59,7 +59,7 @@ class Clauses(Propagator):
 
     def make_room(self, store: Store) -> None:
         """For the views that the store has gained."""
-        self.watches.make_room()
+        self.watches.make_room(store)
         self.channel.make_room(store)
         while len(self.place_in_clause) < len(store.lo):
             self.place_in_clause = append(self.place_in_clause, 0)

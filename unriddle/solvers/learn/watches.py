@@ -33,8 +33,9 @@ _LISTS_FOR_ALL_VIEWS: Final = 4_000_000
 class Watches:
     """All the lists lie in one pool. One that outgrows its place moves to the end."""
 
-    def __init__(self, store: Store, variables: i64) -> None:
-        self.store = store
+    def __init__(self, variables: i64) -> None:
+        #: The store's. To hold the store itself would make a cycle, which only the collector frees.
+        self.declared = vec[i64]()
         self.most_lists = max(min(_MOST_LISTS, _LISTS_FOR_ALL_VIEWS // (2 * variables + 1)), 2)
         self.pool = vec[i64]()
         self.used: i64 = 0
@@ -44,9 +45,10 @@ class Watches:
         # begins; and each list's width in bits.
         self.layout = vec[i64]()
 
-    def make_room(self) -> None:
+    def make_room(self, store: Store) -> None:
         """For the views that the store has gained."""
-        while len(self.layout) < 3 * len(self.store.lo):
+        self.declared = store.declared
+        while len(self.layout) < 3 * len(store.lo):
             self.layout = append(append(append(self.layout, -1), 0), 0)
 
     def head_of(self, view: i64, bound: i64) -> i64:
@@ -104,8 +106,8 @@ class Watches:
             self.used_when_packed = self.used
 
     def _lay_out(self, view: i64) -> None:
-        least = self.store.declared[view] + 1
-        span = 1 - self.store.declared[view ^ 1] - least
+        least = self.declared[view] + 1
+        span = 1 - self.declared[view ^ 1] - least
         shift: i64 = 0
         while span >> shift >= self.most_lists:
             shift += 1
