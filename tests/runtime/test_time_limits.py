@@ -121,6 +121,59 @@ def test_the_callers_own_code_is_not_interrupted_between_solutions(call):
     assert signal.getitimer(signal.ITIMER_REAL) == (0, 0)
 
 
+def drop_a_generator(clean_up):
+    def items():
+        try:
+            yield
+        finally:
+            clean_up()
+
+    next(items())
+
+
+def drop_an_object(clean_up):
+    class Dropped:
+        def __del__(self):
+            clean_up()
+
+    Dropped()
+
+
+@pytest.mark.parametrize("call", [directly, from_a_thread])
+@pytest.mark.parametrize("drop", [drop_a_generator, drop_an_object])
+def test_a_finalizer_is_not_interrupted(call, drop):
+    """Python would print the interruption, with a traceback, and go on."""
+    finished = []
+
+    def clean_up():
+        for _ in range(15):
+            time.sleep(0.01)
+        finished.append(True)
+
+    def work():
+        with Clock(0.02).interrupting():
+            drop(clean_up)
+            spin()
+
+    with pytest.raises(u.LimitReached):
+        call(work)
+    assert finished
+
+
+@pytest.mark.parametrize("call", [directly, from_a_thread])
+@pytest.mark.parametrize("drop", [drop_a_generator, drop_an_object])
+def test_a_limit_that_a_finalizer_sets_is_kept(call, drop):
+    stops = []
+
+    def clean_up():
+        with pytest.raises(u.LimitReached) as stop, Clock(0.02).interrupting():
+            spin()
+        stops.append(stop.type)
+
+    call(partial(drop, clean_up))
+    assert stops == [u.LimitReached]
+
+
 def test_a_programs_own_timer_is_left_running():
     model = digit()
     model.add(u.predicate(lambda x: spin(), model["x"]))

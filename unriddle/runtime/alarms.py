@@ -39,7 +39,8 @@ _SECONDS_NOT_ALLOWED_FOR = 0.2
 # A thread that is still asleep so long after its limit must not go on holding the collector back.
 _SECONDS_UNTIL_ABANDONED = 1
 # A module that was half imported stays broken, and our processes and threads must be ended.
-# In the callback of a weak reference, Python would print the interruption and drop it.
+# In the callback of a weak reference, Python would print the interruption and drop it. So it would
+# in any other finalizer: a `__del__`, or a generator that is being closed.
 _NEVER_INTERRUPTED = (
     *("weakref", "_weakrefset"),
     *("importlib._bootstrap", "_frozen_importlib"),
@@ -148,8 +149,9 @@ class Alarm:
 
     def may_interrupt(self, frame: FrameType | None) -> bool:
         """Whether this frame is inside the block, and can be interrupted now."""
-        safe = not _is_inside_this_module(frame)
+        safe, closing = not _is_inside_this_module(frame), _generators_being_closed()
         while frame is not None and frame is not self.block:
+            safe = safe and frame not in closing and frame.f_code.co_name != "__del__"
             safe = safe and not frame.f_globals.get("__name__", "").startswith(_NEVER_INTERRUPTED)
             frame = frame.f_back
         return safe and frame is not None
@@ -239,6 +241,17 @@ def _has_been_left(block: FrameType) -> bool:
         return False
     stacks = map(traceback.walk_stack, sys._current_frames().values())
     return not any(frame is block for stack in stacks for frame, _ in stack)
+
+
+def _generators_being_closed() -> set[FrameType]:
+    closing = set()
+    for handled in sys._current_exceptions().values():
+        error = handled[1] if isinstance(handled, tuple) else handled  # A tuple before Python 3.12.
+        while error is not None:
+            if isinstance(error, GeneratorExit) and error.__traceback__:
+                closing.add(error.__traceback__.tb_frame)
+            error = error.__context__
+    return closing
 
 
 def _is_inside_this_module(frame: FrameType | None) -> bool:
